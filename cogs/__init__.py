@@ -1,0 +1,1 @@
+"""One thin cog per feature: read the request, call triadbot, reply."""

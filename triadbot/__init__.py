@@ -1,0 +1,1 @@
+"""Triad Hunt: a Discord bot for the pattern game Gyul! Hap!"""

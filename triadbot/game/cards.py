@@ -1,0 +1,104 @@
+"""The three decks. Every feature has three values, and a deck holds each combination once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from itertools import product
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    name: str
+    values: tuple[str, str, str]
+
+
+class Deck(StrEnum):
+    CLASSIC = "classic"
+    FINALE = "finale"
+    DEATHMATCH = "deathmatch"
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return _FEATURES[self]
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Every card, in the order of `Card.index`."""
+        return _cards(self)
+
+    @property
+    def columns(self) -> int:
+        return 4 if self is Deck.DEATHMATCH else 3
+
+    @property
+    def grid_size(self) -> int:
+        return 3 * self.columns
+
+    @property
+    def label(self) -> str:
+        return "Death Match" if self is Deck.DEATHMATCH else self.value.capitalize()
+
+
+# Stored grids and grid codes name cards by index, so the order of features and values must never change.
+_FEATURES = {
+    Deck.CLASSIC: (
+        Feature("shape", ("circle", "square", "triangle")),
+        Feature("colour", ("red", "yellow", "blue")),
+        Feature("background", ("black", "white", "grey")),
+    ),
+    Deck.FINALE: (
+        Feature("object", ("moon", "robot", "UFO")),
+        Feature("colour", ("red", "green", "grey")),
+        Feature("background", ("black", "grey", "white")),
+    ),
+    Deck.DEATHMATCH: (
+        Feature("quantity", ("one", "two", "three")),
+        Feature("colour", ("blue", "green", "red")),
+        Feature("shading", ("clear", "lined", "solid")),
+        Feature("shape", ("squiggle", "diamond", "oval")),
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    deck: Deck
+    features: tuple[int, ...]
+
+    @property
+    def index(self) -> int:
+        """The card's place in its deck."""
+        index = 0
+        for value in self.features:
+            index = 3 * index + value
+        return index
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The value of each feature, in the order of `Deck.features`."""
+        return tuple(feature.values[value] for feature, value in zip(self.deck.features, self.features, strict=True))
+
+    def __str__(self) -> str:
+        if self.deck is Deck.DEATHMATCH:
+            return " ".join(self.words) + ("" if self.words[0] == "one" else "s")
+        figure, colour, background = self.words
+        return f"{colour} {figure} on {background}"
+
+
+@cache
+def _cards(deck: Deck) -> tuple[Card, ...]:
+    return tuple(Card(deck, values) for values in product(range(3), repeat=len(deck.features)))
+
+
+def completing_card(first: Card, second: Card) -> Card:
+    """The one card that makes a Hap with these two."""
+    # Three values are all the same or all different exactly when they sum to 0 modulo 3.
+    return Card(first.deck, tuple(-(a + b) % 3 for a, b in zip(first.features, second.features, strict=True)))
+
+
+def differing_features(first: Card, second: Card) -> tuple[str, ...]:
+    """The kind of the Hap that these two belong to: the features on which its cards differ."""
+    pairs = zip(first.deck.features, first.features, second.features, strict=True)
+    return tuple(feature.name for feature, a, b in pairs if a != b)

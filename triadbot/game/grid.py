@@ -1,0 +1,94 @@
+"""Grids: different cards of one deck, numbered from 1, and the Haps among them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import combinations
+from random import Random
+
+from triadbot.game.cards import Card, Deck, completing_card
+
+Trio = tuple[int, int, int]
+"""Three card numbers in rising order. A trio may or may not be a Hap."""
+
+SOLO_HAPS = range(2, 7)
+ANY_HAPS = range(1000)
+SOME_HAPS = range(1, 1000)
+
+
+def trio_of(numbers: Iterable[int]) -> Trio:
+    low, middle, high = sorted(numbers)
+    return low, middle, high
+
+
+def write_trio(trio: Trio) -> str:
+    return "-".join(map(str, trio))
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """How three cards stand on one feature."""
+
+    feature: str
+    values: tuple[str, ...]
+
+    @property
+    def spoils(self) -> bool:
+        return len(set(self.values)) == 2
+
+    def __str__(self) -> str:
+        odd, *_, common = sorted(self.values, key=self.values.count)
+        if not self.spoils:
+            return f"{self.feature}: all {common if odd == common else 'different'}"
+        if self.feature == "quantity":
+            # "Two one, one three" cannot be read.
+            return f"quantity: {', '.join(self.values)}"
+        plural = "s" if self.feature in ("shape", "object") else ""
+        return f"{self.feature}: two {common}{plural}, one {odd}"
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    cards: tuple[Card, ...]
+    haps: tuple[Trio, ...] = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        numbers = {card: number for number, card in enumerate(self.cards, 1)}
+        if len(numbers) < len(self.cards) or len({card.deck for card in self.cards}) != 1:
+            raise ValueError("A grid is made of different cards of one deck.")
+        pairs = combinations(numbers.items(), 2)
+        trios = ((low, middle, numbers.get(completing_card(a, b), 0)) for (a, low), (b, middle) in pairs)
+        object.__setattr__(self, "haps", tuple(trio for trio in trios if trio[2] > trio[1]))
+
+    @classmethod
+    def from_indexes(cls, deck: Deck, indexes: Iterable[int]) -> Grid:
+        return cls(tuple(deck.cards[index] for index in indexes))
+
+    @property
+    def deck(self) -> Deck:
+        return self.cards[0].deck
+
+    def card(self, number: int) -> Card:
+        return self.cards[number - 1]
+
+    def compare(self, trio: Trio) -> tuple[Comparison, ...]:
+        """A trio read feature by feature."""
+        columns = zip(*(self.card(number).words for number in trio), strict=True)
+        return tuple(Comparison(each.name, values) for each, values in zip(self.deck.features, columns, strict=True))
+
+    def spoilers(self, trio: Trio) -> tuple[Comparison, ...]:
+        """The features that split two and one. A Hap has none."""
+        return tuple(comparison for comparison in self.compare(trio) if comparison.spoils)
+
+    def lines(self) -> list[str]:
+        """The cards as alt text and `triadbot deal` word them."""
+        return [f"{number}: {card}" for number, card in enumerate(self.cards, 1)]
+
+
+def deal(deck: Deck, haps: range, rng: Random) -> Grid:
+    """A grid whose number of Haps is in `haps`. Dealing again until one fits makes all such grids equally likely."""
+    while True:
+        grid = Grid(tuple(rng.sample(deck.cards, deck.grid_size)))
+        if len(grid.haps) in haps:
+            return grid
