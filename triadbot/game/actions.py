@@ -1,0 +1,224 @@
+"""What every format is made of: timed actions go in, and a new state and a verdict come out.
+
+Times are whole milliseconds since the Unix epoch. The values of these enums are stored, so they never change.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from random import Random
+from typing import Generic, Protocol, Self, TypeVar
+
+from triadbot.game.grid import Grid, Trio
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+class Kind(StrEnum):
+    # A player's
+    HAP = "hap"
+    GYUL = "gyul"
+    PASS = "pass"
+    LIST = "list"
+    READY = "ready"
+    ANSWER = "answer"
+    HINT = "hint"
+    RESIGN = "resign"
+    POST = "post"
+    EDIT = "edit"
+    DELETE = "delete"
+    # A referee's
+    PAUSE = "pause"
+    RESUME = "resume"
+    AWARD = "award"
+    REPLAY = "replay"
+    VOID = "void"
+    # The bot's
+    START = "start"
+    SHOWN = "shown"
+    DEAL = "deal"
+    TIMEOUT = "timeout"
+    SETTLE = "settle"
+    AFRESH = "afresh"
+    CLOSE = "close"
+    UNSCHEDULE = "unschedule"
+    ABANDON = "abandon"
+
+
+CALLS = frozenset({Kind.HAP, Kind.GYUL, Kind.PASS, Kind.LIST})
+RULINGS = frozenset({Kind.PAUSE, Kind.RESUME, Kind.AWARD, Kind.REPLAY, Kind.VOID})
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    kind: Kind
+    at: int
+    seat: int | None = None
+    trios: tuple[Trio, ...] = ()
+    grids: tuple[Grid, ...] = ()
+    number: int | None = None
+    """The puzzle grid answered, or the post made, edited or deleted."""
+
+
+class Verdict(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    REPEATED = "repeated"
+    BEATEN = "beaten"
+    """A hunt's Hap that someone else had only just taken."""
+    PASSED = "passed"
+    HELD = "held"
+    """A Death Match list that waits for the Gyul race to be settled."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One line of a game's log."""
+
+    action: Action
+    verdict: Verdict | None = None
+
+
+class Refusal(Enum):
+    OVER = auto()
+    NOT_IN_THIS_FORMAT = auto()
+    NO_ROUND = auto()
+    OUT_OF_TURN = auto()
+    EARLY = auto()
+    LATE = auto()
+    OLD_KEYPAD = auto()
+    PAUSED = auto()
+    NOT_PAUSED = auto()
+    ALREADY_READY = auto()
+    GYUL_FIRST = auto()
+    LIST_DUE = auto()
+    NOTHING_TO_REPLAY = auto()
+    TOO_OLD = auto()
+
+
+class RefusedError(Exception):
+    """The action changes nothing and costs nothing."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.name)
+        self.refusal = refusal
+
+
+class Ending(StrEnum):
+    PLAYED_OUT = "played out"
+    RESIGNED = "resigned"
+    AWARDED = "awarded"
+    IDLE = "idle"
+    ABANDONED = "abandoned"
+    VOID = "void"
+
+
+class Outcome(StrEnum):
+    PLAYING = "playing"
+    SOLVED = "solved"
+    FAILED = "failed"
+    WON = "won"
+    LOST = "lost"
+    DRAW = "draw"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+    VOID = "void"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How a game stands, or ended, for one seat."""
+
+    outcome: Outcome
+    score: int | None = None
+    millis: int | None = None
+    ranked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Find:
+    hap: Trio
+    seat: int
+    at: int
+
+
+class Start(Enum):
+    ANNOUNCEMENT = auto()
+    NOW = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """A deadline, as data. A timer is set for one Wait, and does nothing once the game has a different one."""
+
+    millis: int
+    since: int | Start
+    turn: int = 0
+    grace: int = 0
+    """How much later the time-out is declared, so that a call made in time and still on its way counts."""
+
+
+S_co = TypeVar("S_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Step(Generic[S_co]):
+    state: S_co
+    verdict: Verdict | None = None
+    quiet: bool = False
+    """Stored, but not worth a message."""
+
+
+class Rules(Protocol):
+    """The state of a game in any format."""
+
+    @property
+    def ending(self) -> Ending | None: ...
+
+    @property
+    def floor(self) -> int:
+        """Changes when the right to call changes hands. Only calls made after that is announced count."""
+
+    @property
+    def wait(self) -> Wait | None: ...
+
+    def due(self, at: int, rng: Random) -> Action:
+        """What happens when `wait` runs out."""
+
+    def apply(self, action: Action) -> Step[Self]:
+        """Raises RefusedError for an action that the rules do not allow now."""
+
+    def results(self) -> tuple[Result, ...]:
+        """One for each seat."""
+
+
+def judge_hap(grid: Grid, found: tuple[Find, ...], trio: Trio) -> Verdict:
+    if trio not in grid.haps:
+        return Verdict.WRONG
+    return Verdict.REPEATED if any(find.hap == trio for find in found) else Verdict.RIGHT
+
+
+def judge_gyul(grid: Grid, found: tuple[Find, ...]) -> Verdict:
+    return Verdict.WRONG if missed_haps(grid, found) else Verdict.RIGHT
+
+
+def missed_haps(grid: Grid, found: tuple[Find, ...]) -> tuple[Trio, ...]:
+    taken = {find.hap for find in found}
+    return tuple(hap for hap in grid.haps if hap not in taken)
+
+
+def points(kind: Kind, verdict: Verdict | None) -> int:
+    """What a call is worth in a hunt, under show rules and in the Finale."""
+    if verdict is Verdict.RIGHT:
+        return 3 if kind is Kind.GYUL else 1
+    return -1 if verdict in (Verdict.WRONG, Verdict.REPEATED) else 0
+
+
+def add_points(scores: tuple[int, ...], seat: int, gain: int) -> tuple[int, ...]:
+    """`scores` with `gain` for `seat`, grown if the seat is new."""
+    grown = scores + (0,) * (seat + 1 - len(scores))
+    return tuple(score + gain * (each == seat) for each, score in enumerate(grown))
