@@ -1,0 +1,46 @@
+"""A grid, face down: the invitation to a game whose cards must not be seen yet."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from PIL import Image
+
+from triadbot.art.faces import Cut
+from triadbot.art.layout import MARGIN, TITLE_HEIGHT, Spread, write_title
+from triadbot.art.palette import BOARD, GOLD, PANEL, STOCK, blank, blend, to_indexes
+from triadbot.art.pen import Pen, box, circle, turned
+from triadbot.art.picture import Picture, finish, shorten
+from triadbot.art.tiles import large_cut
+from triadbot.game.cards import Deck
+
+
+def face_down_picture(deck: Deck, title: str) -> Picture:
+    face = large_cut(deck)
+    spread = Spread(Cut(face.width, face.height - face.tab, 0, face.rim, BOARD), deck.grid_size, deck.columns, gap=14)
+    canvas = blank((spread.width + 2 * MARGIN, TITLE_HEIGHT + spread.height + 2 * MARGIN))
+    write_title(canvas, title)
+    for at in spread.positions(MARGIN, MARGIN + TITLE_HEIGHT):
+        canvas.paste(_back(spread.cut), at)
+    return finish(canvas, f"Face-down grid of {deck.grid_size} cards: {shorten(title, 100)}", "face-down.png")
+
+
+@cache
+def _back(cut: Cut) -> Image.Image:
+    """Rays around a medal that holds a circle, a square and a triangle."""
+    pen = Pen((cut.width, cut.height), cut.ground, centred=True)
+    x, y = cut.width / 2, cut.height / 2
+    pen.rectangle(-x, -y, x, y, STOCK, cut.radius)
+    pen.rectangle(cut.rim - x, cut.rim - y, x - cut.rim, y - cut.rim, PANEL, cut.radius - cut.rim)
+    x, y = x - 13, y - 13
+    for degrees in range(0, 360, 10):
+        ((across, down),) = turned([(1, 0)], degrees + 5)
+        reach = min((x - 8) / abs(across), (y - 8) / abs(down))
+        pen.line([(0, 0), (across * reach, down * reach)], blend(PANEL, GOLD, 3 / 8), 2)
+    pen.outline(box(-x, -y, x, y, 5), GOLD, 2)
+    pen.dot(0, 0, 54, PANEL)
+    pen.outline(circle(0, 0, 47), GOLD, 3)
+    pen.fill([(0, -35), (17, -6), (-17, -6)], GOLD)
+    pen.dot(-17, 13, 13.5, GOLD)
+    pen.rectangle(5, 1, 29, 25, GOLD, 1)
+    return to_indexes(pen.image())

@@ -1,0 +1,159 @@
+"""A player's times and ratings over time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from math import ceil, floor, isfinite, log10
+from statistics import median
+
+from PIL import Image
+
+from triadbot.art.layout import MARGIN, lay_panel
+from triadbot.art.palette import BOARD, GOLD, MINT, MUTED, PANEL, WHITE, blank, blend, to_indexes
+from triadbot.art.pen import Path, Pen
+from triadbot.art.picture import Picture, finish, shorten
+from triadbot.art.text import Style, text_width, write
+
+Reading = tuple[datetime, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    title: str
+    points: tuple[Reading, ...]
+    unit: str = ""
+    lower_is_better: bool = False
+
+
+_WIDTH, _HEIGHT, _GAP, _PADDING = 684, 272, 12, 16
+_PLOT_TOP, _PLOT_HEIGHT = 84, 150
+# Room inside the plot for a dot on its edge.
+_INSET = 12
+_MOST_DOTS = 40
+_TITLE = Style(30, WHITE, PANEL, bold=True)
+_LABEL = Style(22, MUTED, PANEL)
+
+
+def chart_picture(series: Sequence[Series]) -> Picture:
+    """One panel for each series, with its best point in gold."""
+    series = [_tidy(each) for each in series] or [Series("Games", ())]
+    canvas = blank((_WIDTH + 2 * MARGIN, len(series) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN))
+    for place, each in enumerate(series):
+        canvas.paste(_panel(each), (MARGIN, MARGIN + place * (_HEIGHT + _GAP)))
+    return finish(canvas, "Chart: " + "; ".join(map(_describe, series)), "chart.png")
+
+
+def _tidy(series: Series) -> Series:
+    # Sorted by time alone, so that results of one moment keep their order.
+    points = sorted((point for point in series.points if isfinite(point[1])), key=lambda point: point[0])
+    return replace(series, points=tuple(points))
+
+
+def _best(series: Series) -> float:
+    return (min if series.lower_is_better else max)(value for _, value in series.points)
+
+
+def _amount(value: float, unit: str) -> str:
+    return f"{value:,.{0 if abs(value) >= 1000 else 1}f}".removesuffix(".0") + f" {unit}".rstrip()
+
+
+def _date(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def _describe(series: Series) -> str:
+    title, unit = shorten(series.title, 60), shorten(series.unit, 12)
+    if not series.points:
+        return f"{title}, no results yet"
+    (start, first), (end, last) = series.points[0], series.points[-1]
+    if len(series.points) == 1:
+        return f"{title}, one result, {_amount(first, unit)} on {_date(start)}"
+    return (
+        f"{title}, {len(series.points):,} results, from {_amount(first, unit)} on {_date(start)}"
+        f" to {_amount(last, unit)} on {_date(end)}, best {_amount(_best(series), unit)}"
+    )
+
+
+def _panel(series: Series) -> Image.Image:
+    panel = blank((_WIDTH, _HEIGHT))
+    lay_panel(panel, 0, 0, _WIDTH, _HEIGHT)
+    inner = _WIDTH - 2 * _PADDING
+    if not series.points:
+        write(panel, series.title, _TITLE, _PADDING, 10, inner)
+        write(panel, "No results yet", _LABEL, _PADDING, _HEIGHT // 2, inner, align=0.5)
+        return panel
+
+    latest = _amount(series.points[-1][1], series.unit)
+    write(panel, series.title, _TITLE, _PADDING, 10, inner - 200)
+    write(panel, latest, replace(_TITLE, ink=MINT), _PADDING + inner - 190, 10, 190, align=1)
+    count = f"{len(series.points):,} results" if len(series.points) > 1 else "1 result"
+    write(panel, count + (", lower is better" if series.lower_is_better else ""), _LABEL, _PADDING, 48, inner - 200)
+    best = f"best {_amount(_best(series), series.unit)}"
+    write(panel, best, replace(_LABEL, ink=GOLD), _PADDING + inner - 190, 48, 190, align=1)
+
+    ticks = _ticks([value for _, value in series.points])
+    labels = [f"{round(tick, 6):,.10g}" for tick in ticks]
+    gutter = min(max(text_width(label, _LABEL) for label in labels), 160)
+    for tick, label in zip(ticks, labels, strict=True):
+        top = _PLOT_TOP + round(_level(tick, ticks)) - _LABEL.height // 2
+        write(panel, label, _LABEL, _PADDING, top, gutter, align=1)
+    left, width = _PADDING + gutter + 4, inner - gutter - 4
+    panel.paste(_plot(series, ticks, width), (left, _PLOT_TOP))
+    for label, align in _time_labels(series.points[0][0], series.points[-1][0]):
+        write(panel, label, _LABEL, left, _PLOT_TOP + _PLOT_HEIGHT, width, align=align)
+    return panel
+
+
+def _ticks(values: Sequence[float]) -> list[float]:
+    """Up to five round levels that take in every value."""
+    low, high = min(values), max(values)
+    if high - low < 0.1:
+        low, high = low - (0 if 0 <= low < 1 else 1), high + 1
+    magnitude = 10.0 ** floor(log10((high - low) / 4))
+    steps = (magnitude * factor for factor in (1, 2, 5, 10, 20))
+    step = next(step for step in steps if ceil(high / step) - floor(low / step) <= 4)
+    return [step * multiple for multiple in range(floor(low / step), ceil(high / step) + 1)]
+
+
+def _level(value: float, ticks: Sequence[float]) -> float:
+    return _INSET + (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (_PLOT_HEIGHT - 2 * _INSET)
+
+
+def _time_labels(start: datetime, end: datetime) -> list[tuple[str, float]]:
+    if start.date() == end.date():
+        return [(_date(start), 0.5)]
+    return [(_date(start), 0), (_date(end), 1)]
+
+
+def _plot(series: Series, ticks: Sequence[float], width: int) -> Image.Image:
+    pen = Pen((width, _PLOT_HEIGHT), PANEL)
+    for tick in ticks:
+        level = round(_level(tick, ticks))
+        pen.rectangle(0, level - 1, width, level + 1, BOARD)
+
+    # People play in bursts, which a true time axis would pile into a few columns. Results are spaced evenly.
+    values = [value for _, value in series.points]
+    last = len(values) - 1
+    shares = [place / last for place in range(last + 1)] if last else [0.5]
+    path = [(_INSET + x * (width - 2 * _INSET), _level(y, ticks)) for x, y in zip(shares, values, strict=True)]
+    if len(path) <= _MOST_DOTS:
+        pen.line(path, MINT, 3)
+        for x, y in path:
+            pen.dot(x, y, 5, MINT)
+    else:
+        for x, y in {(round(x), round(y)) for x, y in path}:
+            pen.dot(x, y, 2.5 if len(path) < 500 else 1.5, blend(PANEL, MINT, 3 / 8))
+        pen.line(_trend(path), MINT, 4)
+    x, y = path[values.index(_best(series))]
+    pen.dot(x, y, 11, PANEL)
+    pen.dot(x, y, 8, GOLD)
+    return to_indexes(pen.image())
+
+
+def _trend(path: Path) -> Path:
+    """A running median, since a line through every one of many results is a scribble."""
+    reach = max(2, len(path) // _MOST_DOTS)
+    places = (round(step * (len(path) - 1) / _MOST_DOTS) for step in range(_MOST_DOTS + 1))
+    return [(path[at][0], median(y for _, y in path[max(0, at - reach) : at + reach + 1])) for at in places]

@@ -1,0 +1,160 @@
+"""The face of a card, in full colour, with the tab above it that will hold its number."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from PIL import Image, ImageChops, ImageDraw
+
+from triadbot.art import palette
+from triadbot.art.figures import FIGURES, SHAPES
+from triadbot.art.palette import BLACK, STOCK, WHITE, Ink
+from triadbot.art.pen import Pen
+from triadbot.game.cards import Card, Deck
+
+# Green has the G, so grey goes by "silver".
+LETTERS = {"red": "R", "yellow": "Y", "blue": "B", "green": "G", "grey": "S"}
+
+_BACKGROUNDS = {"black": BLACK, "grey": palette.GREY, "white": WHITE}
+_FIGURE_INKS = {
+    "red": palette.RED,
+    "yellow": palette.YELLOW,
+    "blue": palette.BLUE,
+    "green": palette.GREEN,
+    "grey": palette.SILVER,
+}
+_LINE_INKS = {"red": palette.RED, "blue": palette.DEEP_BLUE, "green": palette.DEEP_GREEN}
+_LIGHT_INKS = (palette.YELLOW, palette.GREEN, palette.SILVER)
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """A size of card, in pixels, and the ink that it lies on. The height includes the tab."""
+
+    width: int
+    height: int
+    tab: int
+    rim: int
+    ground: Ink
+    numbered: bool = True
+
+    @property
+    def tab_width(self) -> int:
+        return self.tab * 3 // 2
+
+    @property
+    def radius(self) -> int:
+        return self.rim * 3 + 1
+
+    @property
+    def window(self) -> tuple[int, int]:
+        """The size of what the rim surrounds."""
+        return self.width - 2 * self.rim, self.height - self.tab - 2 * self.rim
+
+
+def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
+    if card.deck is Deck.DEATHMATCH:
+        _, colour, shading, shape = card.words
+        ink = _LINE_INKS[colour]
+        face = draw_blank(cut, WHITE).copy()
+        _stack(face, cut, _shape(shape, shading, ink, cut), card.features[0] + 1)
+    else:
+        figure, colour, background = card.words
+        ink = _FIGURE_INKS[colour]
+        face = draw_blank(cut, _BACKGROUNDS[background], background if marks else None).copy()
+        letter = LETTERS[colour] if marks and card.deck is Deck.CLASSIC else ""
+        _stack(face, cut, _figure(figure, ink, letter, cut), 1)
+    # Only the classic figures have room for a letter. The others carry theirs on a second tab.
+    if marks and card.deck is not Deck.CLASSIC:
+        tab = _letter_tab(LETTERS[colour], ink, cut)
+        face.paste(tab, (cut.width - cut.radius - tab.width, 0))
+    return face
+
+
+@cache
+def draw_blank(cut: Cut, background: Ink, pattern: str | None = None) -> Image.Image:
+    pen = Pen((cut.width, cut.height), cut.ground)
+    pen.rectangle(0, cut.tab, cut.width, cut.height, STOCK, cut.radius)
+    if cut.numbered:
+        pen.rectangle(0, 0, cut.tab_width, cut.tab + 2 * cut.radius, STOCK, cut.radius)
+    blank = pen.image()
+    window = Pen(cut.window, BLACK)
+    window.rectangle(0, 0, *cut.window, WHITE, cut.radius - cut.rim)
+    mask = window.image().getchannel(0).point(lambda value: (value - BLACK[0]) * 255 // (WHITE[0] - BLACK[0]))
+    blank.paste(_pattern(pattern, background, cut) if pattern else background, (cut.rim, cut.tab + cut.rim), mask)
+    return blank
+
+
+def _pattern(name: str, background: Ink, cut: Cut) -> Image.Image:
+    """Dots on black, slanting stripes on grey and squares on white. Each is faint enough to leave the shade plain."""
+    step = cut.rim * 5
+    pen = Pen((step, step), background)
+    if name == "black":
+        pen.dot(step / 2, step / 2, step / 6, (100, 100, 100))
+    elif name == "grey":
+        for shift in (-step, 0, step):
+            pen.line([(shift - step, 2 * step), (shift + 2 * step, -step)], (100, 100, 100), step / 5)
+    else:
+        middle, half = step // 2, cut.rim // 2
+        pen.rectangle(0, middle, step, middle + half, (184, 184, 184))
+        pen.rectangle(middle, 0, middle + half, step, (184, 184, 184))
+    swatch = pen.image()
+    width, height = cut.window
+    pattern = Image.new("RGB", cut.window)
+    for top in range(height % step // 2 - step, height, step):
+        for left in range(width % step // 2 - step, width, step):
+            pattern.paste(swatch, (left, top))
+    return pattern
+
+
+def _stack(face: Image.Image, cut: Cut, sprite: Image.Image, count: int) -> None:
+    top = (cut.tab + cut.height - count * sprite.height) // 2
+    for place in range(count):
+        face.paste(sprite, ((cut.width - sprite.width) // 2, top + place * sprite.height), sprite)
+
+
+@cache
+def _figure(name: str, ink: Ink, letter: str, cut: Cut) -> Image.Image:
+    side = min(cut.window)
+    pen = Pen((side, side), scale=side / 108, centred=True)
+    FIGURES[name](pen, ink)
+    if letter:
+        pen.letter(0, 12 if name == "triangle" else 0, letter, 46, _letter_ink(ink))
+    return pen.image()
+
+
+@cache
+def _shape(name: str, shading: str, ink: Ink, cut: Cut) -> Image.Image:
+    width, height = cut.window
+    size = (width, (height - 2 * cut.rim) // 3)
+    scale = min(width / 112, size[1] / 46)
+    body, edge = (Pen(size, scale=scale, centred=True) for _ in range(2))
+    body.fill(SHAPES[name], ink)
+    edge.outline(SHAPES[name], ink, 4)
+    cover = body.image().getchannel("A")
+    if shading != "solid":
+        # Whole-pixel lines stay crisp, and are far enough apart to stay lines in a phone's preview.
+        lines = Image.new("L", size)
+        if shading == "lined":
+            step = max(5, round(scale * 8.5))
+            for left in range((width // 2 - step // 6) % step, width, step):
+                ImageDraw.Draw(lines).rectangle((left, 0, left + round(step / 3) - 1, size[1]), 255)
+        cover = ImageChops.darker(cover, lines)
+    sprite = Image.new("RGB", size, ink)
+    sprite.putalpha(ImageChops.lighter(cover, edge.image().getchannel("A")))
+    return sprite
+
+
+@cache
+def _letter_tab(letter: str, ink: Ink, cut: Cut) -> Image.Image:
+    width, edge = cut.tab + cut.rim, cut.rim // 2
+    pen = Pen((width, cut.tab), cut.ground)
+    pen.rectangle(0, 0, width, 2 * cut.tab, STOCK, cut.radius)
+    pen.rectangle(edge, edge, width - edge, 2 * cut.tab, ink, cut.radius - edge)
+    pen.letter(width / 2, (cut.tab + edge) / 2, letter, cut.tab * 0.88, _letter_ink(ink))
+    return pen.image()
+
+
+def _letter_ink(ink: Ink) -> Ink:
+    return BLACK if ink in _LIGHT_INKS else WHITE

@@ -1,0 +1,76 @@
+"""Where cards go, and the furniture around them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from math import ceil, sqrt
+
+from PIL import Image
+
+from triadbot.art.faces import Cut
+from triadbot.art.palette import BOARD, COLOURS, PANEL, WHITE, to_indexes
+from triadbot.art.pen import Pen
+from triadbot.art.text import Style, write
+from triadbot.art.tiles import Position, lay_card
+from triadbot.game.cards import Card, Deck
+
+MARGIN = 18
+TITLE_HEIGHT = 56
+
+_TITLE = Style(38, WHITE, BOARD, bold=True)
+_CORNER = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """Cards laid in rows, left to right."""
+
+    cut: Cut
+    count: int
+    columns: int
+    gap: int
+
+    @property
+    def width(self) -> int:
+        return self.columns * (self.cut.width + self.gap) - self.gap
+
+    @property
+    def height(self) -> int:
+        return ceil(self.count / self.columns) * (self.cut.height + self.gap) - self.gap
+
+    def positions(self, left: int, top: int) -> list[Position]:
+        across, down = self.cut.width + self.gap, self.cut.height + self.gap
+        places = (divmod(place, self.columns) for place in range(self.count))
+        return [(left + column * across, top + row * down) for row, column in places]
+
+    def lay(self, canvas: Image.Image, left: int, top: int, cards: tuple[Card, ...], marks: bool) -> None:
+        for number, (card, at) in enumerate(zip(cards, self.positions(left, top), strict=True), 1):
+            lay_card(canvas, at, card, number, self.cut, marks)
+
+
+def columns_for(deck: Deck, count: int) -> int:
+    """The deck's own number, like the keypad, until there are so many cards that a square is easier to take in."""
+    return max(deck.columns, round(sqrt(count)))
+
+
+def write_title(canvas: Image.Image, title: str) -> None:
+    write(canvas, title, _TITLE, MARGIN, MARGIN - 3, canvas.width - 2 * MARGIN, align=0.5)
+
+
+def lay_panel(canvas: Image.Image, left: int, top: int, width: int, height: int) -> None:
+    canvas.paste(COLOURS.index(PANEL), (left, top, left + width, top + height))
+    for (across, down), corner in _corners().items():
+        canvas.paste(corner, (left + across * (width - _CORNER), top + down * (height - _CORNER)))
+
+
+@cache
+def _corners() -> dict[Position, Image.Image]:
+    pen = Pen((2 * _CORNER, 2 * _CORNER), BOARD)
+    pen.dot(_CORNER, _CORNER, _CORNER, PANEL)
+    disc = to_indexes(pen.image())
+    return {
+        (x, y): disc.crop((x * _CORNER, y * _CORNER, (x + 1) * _CORNER, (y + 1) * _CORNER))
+        for x in (0, 1)
+        for y in (0, 1)
+    }
