@@ -1,0 +1,156 @@
+"""The AI opponent. It searches a grid as a person does, and never learns how many Haps the grid has.
+
+A move is a pure function of the match and its log. Each turn retraces the same seeded search from the deal up to
+that turn, so there is nothing to keep between turns or across a restart.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import combinations, takewhile
+from operator import ne
+from random import Random
+
+from triadbot.game.actions import SECOND, Entry, Kind, Verdict
+from triadbot.game.cards import Card, completing_card
+from triadbot.game.grid import Grid, Trio, trio_of
+from triadbot.game.turns import TurnMatch
+
+SOONEST = 2 * SECOND
+"""No move comes earlier in its turn."""
+SPARE = SECOND
+"""No move comes closer to the end of its turn."""
+SPEAKING = SECOND
+"""From seeing a Hap to having called it."""
+PATIENCE = (4 * SECOND, 7 * SECOND)
+"""How long it looks before it passes, at least and at most."""
+MOST_SWEEPS = 4
+"""It then stops looking, which also bounds the work after a pause of hours."""
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    pace: int
+    """Milliseconds on an average pair."""
+    overlook: float
+    """The chance that one sweep misses a Hap, for each feature on which its cards differ."""
+    slip: float
+    """The chance of settling for a near miss when the card that a pair needs is not there."""
+
+
+SKILLS = {
+    Level.EASY: Skill(pace=2000, overlook=0.16, slip=0.012),
+    Level.NORMAL: Skill(pace=1200, overlook=0.08, slip=0.007),
+    Level.HARD: Skill(pace=750, overlook=0.03, slip=0.003),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    delay: int
+    """Milliseconds from the start of the turn."""
+    kind: Kind
+    trios: tuple[Trio, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Thought:
+    after: int
+    """Milliseconds from the deal."""
+    trio: Trio | None
+    """What looks like a Hap, or None for the end of a sweep."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Memory:
+    """What anyone at the table has heard in this round."""
+
+    called: frozenset[Trio]
+    wrong_gyuls: int
+    hap_is_left: bool
+    """A Gyul has failed, and no Hap has been found since."""
+
+
+def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, level: Level | None = None) -> Move:
+    """The move of the seat on turn, at the match's own level unless `level` is given."""
+    wait = match.wait
+    if wait is None or not match.in_round:
+        raise ValueError("No turn is running.")
+    skill = SKILLS[level or Level(match.numbers.level or "")]
+    seed = f"{match.numbers.ai_seed} {match.deals} {match.on_turn}"
+    mood = Random(f"{seed} {match.turn}")
+    latest = max(SOONEST, wait.millis - SPARE)
+    soonest = min(latest, SOONEST + mood.randrange(SECOND))
+    # A grid that it has only just seen, or a pass that would end the round, is worth a longer look.
+    lingers = match.first_turn or match.passes == match.numbers.passes - 1
+    gives_up = min(latest, mood.randint(*PATIENCE) + lingers * PATIENCE[0])
+
+    memory = _recall(log)
+    # Each failed Gyul, its own or the other player's, makes it check once more before it trusts itself.
+    sweeps_owed = min(1 + memory.wrong_gyuls, MOST_SWEEPS)
+    head_start = turn_starts - match.round.dealt_at
+    gyul = None
+    for thought in _search(match.round.grid, skill, Random(seed), until=head_start + gives_up - SPEAKING):
+        delay = max(soonest, thought.after + SPEAKING - head_start)
+        if gyul and delay > gyul.delay:
+            break
+        if thought.trio is None:
+            sweeps_owed -= 1
+            if sweeps_owed == 0 and not memory.hap_is_left:
+                # It looks on until it speaks, and a Hap seen by then comes first.
+                gyul = Move(delay, Kind.GYUL)
+        elif thought.trio not in memory.called:
+            return Move(delay, Kind.HAP, (thought.trio,))
+    return gyul or Move(gives_up, Kind.PASS)
+
+
+def _recall(log: Sequence[Entry]) -> _Memory:
+    this_round = list(takewhile(lambda entry: entry.action.kind is not Kind.DEAL, reversed(log)))
+    since_last_find = takewhile(lambda entry: entry.verdict is not Verdict.RIGHT, this_round)
+    # A right Gyul ends its round, so every Gyul of a round in play was wrong.
+    return _Memory(
+        called=frozenset(trio for entry in this_round for trio in entry.action.trios),
+        wrong_gyuls=sum(entry.action.kind is Kind.GYUL for entry in this_round),
+        hap_is_left=any(entry.action.kind is Kind.GYUL for entry in since_last_find),
+    )
+
+
+def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thought]:
+    """Sweeps over all the pairs, for `until` milliseconds. A longer search begins exactly as a shorter one does."""
+    numbers = {card.features: number for number, card in enumerate(grid.cards, 1)}
+    pairs = [(numbers[a], numbers[b], sum(map(ne, a, b))) for a, b in combinations(numbers, 2)]
+    # Look-alikes catch the eye first, but not in strict order.
+    pairs.sort(key=lambda pair: pair[2] + 3 * rng.random())
+    clock = 0
+    for _ in range(MOST_SWEEPS):
+        # A Hap lies on three pairs, and an eye that slides over it once does so all through that sweep.
+        met: set[Trio] = set()
+        for first, second, differences in pairs:
+            clock += round(skill.pace * (differences + 2) / 4 * (0.5 + rng.random()))
+            if clock > until:
+                return
+            wanted = completing_card(grid.card(first), grid.card(second))
+            if third := numbers.get(wanted.features):
+                hap = trio_of((first, second, third))
+                if hap not in met and rng.random() >= skill.overlook * differences:
+                    yield _Thought(clock, hap)
+                met.add(hap)
+            elif rng.random() < skill.slip and (third := _look_alike(grid, wanted, besides=(first, second))):
+                yield _Thought(clock, trio_of((first, second, third)))
+        yield _Thought(clock, None)
+
+
+def _look_alike(grid: Grid, wanted: Card, besides: tuple[int, int]) -> int | None:
+    """The number of a card that is one feature away from `wanted`."""
+    for number, card in enumerate(grid.cards, 1):
+        if number not in besides and sum(map(ne, card.features, wanted.features)) == 1:
+            return number
+    return None
