@@ -1,0 +1,86 @@
+"""One gateway socket, and the session that can outlive it."""
+
+import asyncio
+import contextlib
+import json
+import secrets
+from collections import deque
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from aiohttp import web
+
+REPLAY_LIMIT = 10_000
+
+
+class Op(IntEnum):
+    DISPATCH = 0
+    HEARTBEAT = 1
+    IDENTIFY = 2
+    RESUME = 6
+    INVALID_SESSION = 9
+    HELLO = 10
+    HEARTBEAT_ACK = 11
+
+
+class Connection:
+    """Frames go through a queue, so that sending is synchronous, ordered and can be paused."""
+
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+        self.session: Session | None = None
+        self.audible = asyncio.Event()
+        self.audible.set()
+        self._socket = socket
+        self._transport = transport
+        self._outbox: asyncio.Queue[str] = asyncio.Queue()
+
+    def send(self, op: Op, data: object = None) -> None:
+        self.send_frame(json.dumps({"op": op, "d": data}))
+
+    def send_frame(self, frame: str) -> None:
+        self._outbox.put_nowait(frame)
+
+    async def pump(self) -> None:
+        with contextlib.suppress(ConnectionError):
+            while True:
+                frame = await self._outbox.get()
+                await self.audible.wait()
+                await self._socket.send_str(frame)
+
+    def detach(self) -> None:
+        if self.session:
+            self.session.connection = None
+            self.session = None
+
+    def cut(self) -> None:
+        """Vanish with no closing handshake, as a failed network does."""
+        self.detach()
+        self._transport.abort()
+
+
+@dataclass(eq=False)
+class Session:
+    shard: int
+    shard_count: int
+    intents: int
+    id: str = field(default_factory=secrets.token_hex)
+    connection: Connection | None = None
+    sequence: int = 0
+    recent: deque[str] = field(default_factory=lambda: deque(maxlen=REPLAY_LIMIT))
+
+    def attach(self, connection: Connection) -> None:
+        if self.connection:
+            self.connection.cut()
+        self.connection, connection.session = connection, self
+
+    def dispatch(self, name: str, data: object) -> None:
+        self.sequence += 1
+        frame = json.dumps({"op": Op.DISPATCH, "t": name, "s": self.sequence, "d": data})
+        self.recent.append(frame)
+        if self.connection:
+            self.connection.send_frame(frame)
+
+    def missed_since(self, sequence: int) -> list[str] | None:
+        """The frames after `sequence`, or None if they are no longer all here."""
+        start = len(self.recent) - (self.sequence - sequence)
+        return list(self.recent)[start:] if start >= 0 else None

@@ -1,0 +1,60 @@
+"""Waiting for something to happen, with a time limit and without polling."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+PATIENCE = 10.0
+"""Seconds that a wait lasts unless told otherwise: long enough for a busy CI machine."""
+
+
+class Signal:
+    """Lets waiters look at their condition again whenever its owner has changed something."""
+
+    def __init__(self) -> None:
+        self._waiters: set[asyncio.Event] = set()
+
+    def notify(self) -> None:
+        for waiter in self._waiters:
+            waiter.set()
+
+    async def until(self, condition: Callable[[], T | None], what: str, within: float) -> T:
+        """The condition's first true value."""
+        changed = asyncio.Event()
+        self._waiters.add(changed)
+        try:
+            async with asyncio.timeout(within):
+                while not (found := condition()):
+                    await changed.wait()
+                    changed.clear()
+                return found
+        except TimeoutError:
+            raise TimeoutError(f"waited {within:g} s for {what}") from None
+        finally:
+            self._waiters.remove(changed)
+
+
+class Inbox(Generic[T]):
+    """Things that have arrived and not been read, so that a wait cannot miss what came just before it."""
+
+    def __init__(self, what: str, capacity: int | None = None) -> None:
+        self.unread: deque[T] = deque(maxlen=capacity)
+        self._what = what
+        self._arrived = Signal()
+
+    def put(self, item: T) -> None:
+        self.unread.append(item)
+        self._arrived.notify()
+
+    def discard(self, item: T) -> None:
+        if item in self.unread:
+            self.unread.remove(item)
+
+    async def take(self, where: Callable[[T], object] | None, within: float) -> T:
+        """The oldest item that fits. The others stay unread."""
+        item = await self._arrived.until(lambda: next(filter(where, self.unread), None), self._what, within)
+        self.unread.remove(item)
+        return item
