@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 
 
@@ -188,6 +189,7 @@ _BREAK = len(_GAPS) - 2
 """From this strength on, a gap is never taken for the inside of a trio when a list is flawed."""
 
 
+@lru_cache(maxsize=256)
 def _strength(gap: str) -> int:
     """The place in `_GAPS` of the strongest kind that the gap shows."""
     return next((strength for strength in reversed(range(len(_GAPS))) if _GAPS[strength].search(gap)), _BREAK)
@@ -249,7 +251,7 @@ def _punctuation_agrees(trios: list[list[_Spaced]]) -> bool:
     """False for `4 7, 2 5 12 6`, whose six numbers are not the two trios that counting alone would make."""
     insides = [{each.gap for each in trio[1:]} for trio in trios]
     between = [trio[0].gap for trio in trios[1:]]
-    if all(inside.isdisjoint(between) for inside in insides):
+    if set(between).isdisjoint(gap for inside in insides for gap in inside):
         return True
     return all(
         max(inside, default=_TOUCHING) < edge or inside <= {edge}
