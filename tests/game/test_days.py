@@ -1,0 +1,149 @@
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from triadbot.game.days import (
+    daily_number,
+    day_ends,
+    day_of,
+    find_zone,
+    last_due,
+    moment,
+    next_due,
+    read_time,
+    suggest_zones,
+    write_time,
+)
+
+HOUR = 3_600_000
+DAY = timedelta(days=1)
+
+# The zone, the day of the change, its length in hours, a time that is skipped or repeated, and when that falls due.
+CLOCK_CHANGES = [
+    ("America/New_York", date(2026, 3, 8), 23, "02:30", "2026-03-08 03:00-04:00"),
+    ("America/New_York", date(2026, 11, 1), 25, "01:30", "2026-11-01 01:30-04:00"),
+    ("Europe/Berlin", date(2026, 3, 29), 23, "02:30", "2026-03-29 03:00+02:00"),
+    ("Europe/Berlin", date(2026, 10, 25), 25, "02:30", "2026-10-25 02:30+02:00"),
+    ("Australia/Sydney", date(2026, 10, 4), 23, "02:00", "2026-10-04 03:00+11:00"),
+    ("Australia/Sydney", date(2026, 4, 5), 25, "02:00", "2026-04-05 02:00+11:00"),
+    ("America/Santiago", date(2026, 9, 6), 23, "00:00", "2026-09-06 01:00-03:00"),
+    ("America/Santiago", date(2026, 4, 4), 25, "23:30", "2026-04-04 23:30-03:00"),
+    ("America/Nuuk", date(2026, 3, 28), 23, "23:30", "2026-03-29 00:00-01:00"),
+    ("Australia/Lord_Howe", date(2026, 10, 4), 23.5, "02:10", "2026-10-04 02:30+11:00"),
+]
+
+
+def instant(text):
+    return int(datetime.fromisoformat(text).timestamp()) * 1000
+
+
+@pytest.mark.parametrize(
+    ("written", "texts"),
+    [
+        ("09:00", ["9", "09", "9am", "9 A.M.", "900", "9h", "at 9 o'clock", " ９ "]),
+        ("09:30", ["0930", "930", "9.30", "9 30", "9:30a", "09:30:00"]),
+        ("21:00", ["21", "9 pm", "9PM", "2100", "21h"]),
+        ("21:30", ["9:30pm", "21.30", "21h30", "21 h 30", "9:30 p.m.", "930pm", "9:30\u202fPM", "21:30 pm"]),
+        ("00:00", ["0", "12am", "midnight", "12 midnight", "24:00", "0000"]),
+        ("00:30", ["12:30am", "0:30", "030"]),
+        ("12:00", ["12", "12pm", "Noon", "midday", "12:00 noon"]),
+    ],
+)
+def test_a_time_is_read_as_people_type_it(written, texts):
+    assert {text: write_time(read_time(text)) for text in texts} == dict.fromkeys(texts, written)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "@everyone", "25", "9:60", "24:01", "9:5", "9.5", "13am", "0pm", "-9", "9pm EST", "9-10", "9" * 5000]
+)
+def test_what_is_no_time_is_refused_in_a_sentence(text):
+    with pytest.raises(ValueError, match=r"^[A-Z][^@]{20,100}\.$"):
+        read_time(text)
+
+
+def test_every_written_time_is_read_back():
+    assert [read_time(write_time(minute)) for minute in range(1440)] == list(range(1440))
+
+
+def test_a_day_turns_at_the_zones_own_midnight():
+    seoul = ZoneInfo("Asia/Seoul")
+    midnight = day_ends(date(2026, 5, 1), seoul)
+    assert midnight == instant("2026-05-01 15:00Z")
+    assert (day_of(midnight - 1, seoul), day_of(midnight, seoul)) == (date(2026, 5, 1), date(2026, 5, 2))
+
+
+@pytest.mark.parametrize(("name", "day", "hours", "time", "due"), CLOCK_CHANGES)
+def test_a_skipped_time_is_due_after_the_gap_and_a_repeated_one_the_first_time(name, day, hours, time, due):
+    zone = ZoneInfo(name)
+    assert moment(day, read_time(time), zone) == instant(due)
+    assert day_ends(day, zone) - day_ends(day - DAY, zone) == hours * HOUR
+
+
+@pytest.mark.parametrize(("name", "day"), [change[:2] for change in CLOCK_CHANGES])
+def test_every_time_falls_due_once_a_day_while_the_clocks_change(name, day):
+    zone = ZoneInfo(name)
+    for minute in [*range(0, 4 * 60, 30), 12 * 60, 23 * 60, 23 * 60 + 59]:
+        sweeps = range(moment(day - DAY, minute, zone), moment(day + 2 * DAY, minute, zone), HOUR // 2)
+        answers = [last_due(minute, zone, now) for now in sweeps]
+        assert answers == sorted(answers)
+        assert [due_day for due_day, _ in sorted(set(answers))] == [day - DAY, day, day + DAY]
+
+
+def test_a_time_is_due_from_its_very_millisecond():
+    utc, nine = ZoneInfo("UTC"), instant("2026-05-02 09:00Z")
+    assert next_due(540, utc, nine - 1) == last_due(540, utc, nine) == (date(2026, 5, 2), nine)
+    assert last_due(540, utc, nine - 1) == (date(2026, 5, 1), nine - 24 * HOUR)
+    assert next_due(540, utc, nine) == (date(2026, 5, 3), nine + 24 * HOUR)
+
+
+@given(st.sampled_from(CLOCK_CHANGES), st.integers(0, 1439), st.integers(-30 * HOUR, 30 * HOUR))
+def test_now_always_lies_between_the_last_due_moment_and_the_next(change, minute, offset):
+    zone, now = ZoneInfo(change[0]), instant(change[-1]) + offset
+    assert last_due(minute, zone, now)[1] <= now < next_due(minute, zone, now)[1]
+
+
+def test_dailies_are_numbered_from_the_first_day_of_2026():
+    assert (daily_number(date(2026, 1, 1)), daily_number(date(2027, 1, 1))) == (1, 366)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("utc", "UTC"),
+        ("EUROPE/BERLIN", "Europe/Berlin"),
+        (" america / new york ", "America/New_York"),
+        ("seoul", "Asia/Seoul"),
+        ("São Paulo", "America/Sao_Paulo"),
+        ("buenos aires", "America/Argentina/Buenos_Aires"),
+    ],
+)
+def test_a_zone_is_found_by_its_name_or_its_city(text, name):
+    assert find_zone(text).key == name
+
+
+@pytest.mark.parametrize(
+    "text", ["", "Europe", "Mars/Olympus", "west", "GMT+5", "localtime", "../UTC", "\0", "\ud800", "a" * 6000]
+)
+def test_what_names_no_one_zone_finds_none(text):
+    assert find_zone(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "first"), [("", "UTC"), ("utc", "UTC"), ("new", "America/New_York"), ("SE", "Asia/Seoul")]
+)
+def test_the_likeliest_zone_is_suggested_first(text, first):
+    assert suggest_zones(text)[0] == first
+
+
+@pytest.mark.parametrize("text", ["", "a", "europe/"])
+def test_suggestions_fit_the_autocomplete_and_can_all_be_chosen(text):
+    names = suggest_zones(text)
+    assert len(names) == 25
+    assert [find_zone(name).key for name in names] == names
+
+
+def test_zones_whose_sign_is_reversed_are_not_suggested():
+    assert suggest_zones("gmt+5") == []
