@@ -1,0 +1,105 @@
+"""`triadbot solve` and `triadbot deal`, for hosts who run the game by hand."""
+
+from __future__ import annotations
+
+import codecs
+import sys
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from pathlib import Path
+from random import SystemRandom
+
+from triadbot.art import grid_picture
+from triadbot.errors import SetupError
+from triadbot.game.cards import Deck
+from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, SOME_HAPS, Grid, deal, write_trio
+from triadbot.game.grid_text import GridTextError, read_grid
+
+_HAPS = {Deck.CLASSIC: SOLO_HAPS, Deck.FINALE: ANY_HAPS, Deck.DEATHMATCH: SOME_HAPS}
+_MAX_BYTES = 100_000
+
+
+def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
+    summary = "print the Haps of a grid"
+    solve = subparsers.add_parser("solve", help=summary, description=f"{summary}, one a line")
+    solve.add_argument("file", metavar="FILE", help="cards like 'red circle on black', one a line; - is standard input")
+    solve.set_defaults(run=_solve)
+
+    summary = "print a new grid"
+    dealer = subparsers.add_parser("deal", help=summary, description=f"{summary} in the form that solve reads")
+    decks = [deck.value for deck in Deck]
+    dealer.add_argument(
+        "--deck", metavar="NAME", type=str.lower, choices=decks, default=decks[0], help="%(choices)s (default: classic)"
+    )
+    dealer.set_defaults(run=_deal)
+
+    for parser in (solve, dealer):
+        parser.add_argument("--image", metavar="PNG", type=Path, help="also draw the grid, with no answers, to a file")
+        parser.add_argument("--marks", action="store_true", help="add the colour-blind marks to the picture")
+
+
+def _solve(args: Namespace) -> int:
+    try:
+        grid = read_grid(_decode(_read_bytes(args.file)))
+    except GridTextError as error:
+        raise SetupError(str(error)) from error
+    if args.image and args.file != "-" and args.image.resolve() == Path(args.file).resolve():
+        raise SetupError(f"The picture would replace the cards in {args.file}: give --image another name.")
+    _draw(grid, args)
+    for hap in sorted(grid.haps):
+        print(write_trio(hap))
+    if not grid.haps:
+        print(f"These {len(grid.cards)} cards hold no Hap.", file=sys.stderr)
+    return 0
+
+
+def _deal(args: Namespace) -> int:
+    deck = Deck(args.deck)
+    grid = deal(deck, _HAPS[deck], SystemRandom())
+    _draw(grid, args)
+    print(*grid.lines(), sep="\n")
+    return 0
+
+
+def _draw(grid: Grid, args: Namespace) -> None:
+    if args.image is None:
+        return
+    try:
+        args.image.write_bytes(grid_picture(grid, marks=args.marks).png)
+    except OSError as error:
+        raise SetupError(f"Can't write the picture to {args.image}: {error.strerror}.") from error
+
+
+def _read_bytes(name: str) -> bytes:
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(_MAX_BYTES + 1)
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise SetupError(f"Can't read {name}: {error.strerror}.") from error
+    if len(data) > _MAX_BYTES:
+        raise SetupError("That is too long to be a grid: give a text file with one card a line.")
+    return data
+
+
+def _decode(data: bytes) -> str:
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text or data.startswith((b"\x89PNG", b"PK\x03\x04", b"%PDF", b"\xff\xd8\xff", b"{\\rtf")):
+        raise SetupError("That is not plain text: save the cards as a text file, one a line.")
+    return text
+
+
+def _encoding(data: bytes) -> str:
+    # UTF-32's mark starts with UTF-16's, so it is tried first.
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in data:
+        # With no mark, the zero bytes of ASCII letters show the byte order.
+        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    return "utf-8-sig"
