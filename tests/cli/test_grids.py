@@ -64,9 +64,10 @@ def test_a_grid_with_no_hap_is_a_note_and_not_a_failure(file, capsys):
     [
         (GRID.replace("clear diamond", "clear dimond").encode(), "Line 10: 'dimond'"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not plain text"),
+        (GRID.encode() + b"\0", "not plain text"),
         (b"\n" * 200_000, "too long"),
     ],
-    ids=["typo", "picture", "huge"],
+    ids=["typo", "picture", "stray zero", "huge"],
 )
 def test_a_file_that_is_no_grid_is_the_users_mistake(content, message, file):
     file.write_bytes(content)

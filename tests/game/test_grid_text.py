@@ -39,6 +39,10 @@ def test_a_title_is_passed_over(title):
     assert names(f"{title}1: {CLASSIC[0]}\n{CLASSIC[1]}\n{CLASSIC[2]}") == CLASSIC
 
 
+def test_characters_that_nobody_sees_are_ignored():
+    assert names("\x1b[1;32m" + "\x1b[0m\n".join(CLASSIC).replace("circle", "cir\u00adcle\u200b")) == CLASSIC
+
+
 def test_small_changes_of_wording_are_read():
     assert names("a red circle on a black background\nblue,square,gray\nyellow\u00a0triangles on white") == CLASSIC
 

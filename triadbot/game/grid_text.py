@@ -26,7 +26,8 @@ _FIGURES = {
 _SPELLINGS = {"gray": "grey"} | {f"{figure}s": figure for figure in _FIGURES}
 _FILLERS = ("a", "an", "background")
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+# Soft hyphens, zero-width marks and a terminal's colour codes.
+_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060\ufeff]|\x1b\[[\d;]*m")
 # A picture's alt text may have a caption before its first card: "Answers: 1: red circle on black; 2: …".
 _ITEM_BREAK = re.compile(r";|: (?=1: )")
 _NUMBERING = re.compile(r"\W*(?:card )?(?P<number>\d{1,3})(?!\d)(?P<mark> ?[:.)])?")
