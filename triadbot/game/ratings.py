@@ -1,0 +1,38 @@
+"""Ratings for matches between people, on openskill's Plackett-Luce model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from openskill.models import PlackettLuce
+
+from triadbot.game.actions import Outcome
+
+PROVISIONAL_MATCHES = 5
+_MODEL = PlackettLuce()
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+    matches: int = 0
+
+    @property
+    def shown(self) -> int:
+        # The mean alone, on a chess-like scale: a figure that allows for doubt can rise after a loss.
+        return round(1500 + 40 * (self.mu - _MODEL.mu))
+
+    @property
+    def provisional(self) -> bool:
+        return self.matches < PROVISIONAL_MATCHES
+
+    def __str__(self) -> str:
+        return f"{self.shown}{'?' if self.provisional else ''}"
+
+
+def rate(first: Rating, second: Rating, outcome: Outcome) -> tuple[Rating, Rating]:
+    """Both ratings after a match that had this outcome for `first`."""
+    ranks = {Outcome.WON: [1.0, 2.0], Outcome.LOST: [2.0, 1.0], Outcome.DRAW: [1.0, 1.0]}[outcome]
+    (one,), (other,) = _MODEL.rate([[_MODEL.rating(each.mu, each.sigma)] for each in (first, second)], ranks=ranks)
+    return Rating(one.mu, one.sigma, first.matches + 1), Rating(other.mu, other.sigma, second.matches + 1)

@@ -1,0 +1,1 @@
+"""Tables, migrations and queries. A query is a plain function of a connection, run by `Database`."""

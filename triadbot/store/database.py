@@ -1,0 +1,165 @@
+"""Runs queries. When `write` returns, its work is committed; when it raises, none of it is."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from triadbot.errors import SetupError
+from triadbot.store.migrate import is_current, migrate
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+BUSY_SECONDS = 2
+POSTGRES_SECONDS = 15
+LARGEST_BATCH = 64
+
+
+class StoreError(Exception):
+    """The database cannot be used just now: it is locked, full or out of reach."""
+
+
+class ConflictError(StoreError):
+    """Another process wrote the same key first."""
+
+
+def is_postgres(address: str) -> bool:
+    return address.startswith(("postgresql://", "postgres://"))
+
+
+@dataclass(slots=True)
+class _Write:
+    query: Callable[[Connection], Any]
+    done: asyncio.Future[Any]
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        """`address` is a SQLite file or a postgresql:// URL. Nothing is touched before `open`."""
+        self.file = None if is_postgres(address) else Path(address).expanduser().absolute()
+        self.engine = _sqlite_engine(self.file) if self.file else _postgres_engine(address)
+        self._waiting: list[_Write] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        """Creates or migrates the database. Raises SetupError if it cannot be used."""
+        try:
+            if self.file:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+                await self.read(is_current)
+                await self.read(lambda db: db.exec_driver_sql("PRAGMA journal_mode = WAL").close())
+            await self.write(migrate)
+        except (StoreError, OSError) as error:
+            await self.close()
+            where = self.file or self.engine.url.set(drivername="postgresql", query={})
+            raise SetupError(
+                f"The database {where} can't be written ({error}), so mend that or change TRIADBOT_DATABASE."
+            ) from error
+        except SetupError:
+            await self.close()
+            raise
+
+    async def close(self) -> None:
+        if self._writer:
+            await asyncio.wait([self._writer])
+        await self.engine.dispose()
+
+    async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            async with self.engine.connect() as connection:
+                return await connection.run_sync(query, *args, **kwargs)
+        except Exception as error:
+            raise _translated(error) from None
+
+    async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs `query` in a transaction, which other writes that are waiting may share.
+
+        It may be run again after a rollback, so it must change nothing but the database.
+        """
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
+        # A task of its own, so that cancelling a caller never leaves a transaction open.
+        self._writer = self._writer or asyncio.create_task(self._drain())
+        return await asyncio.shield(done)
+
+    async def _drain(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+                await self._commit(batch)
+        finally:
+            self._writer = None
+
+    async def _commit(self, batch: Sequence[_Write]) -> None:
+        try:
+            async with self.engine.connect() as connection:
+                results = await connection.run_sync(self._transact, batch)
+        except Exception as raised:
+            error = _translated(raised)
+            for write in batch:
+                # Unless the database itself is at fault, one bad write must not fail its neighbours.
+                if len(batch) > 1 and type(error) is not StoreError:
+                    await self._commit([write])
+                else:
+                    write.done.set_exception(error)
+        else:
+            for write, result in zip(batch, results, strict=True):
+                write.done.set_result(result)
+
+    def _transact(self, db: Connection, batch: Sequence[_Write]) -> list[Any]:
+        if self.file:
+            # A transaction that starts by reading fails at once if it later meets another writer.
+            db.exec_driver_sql("BEGIN IMMEDIATE")
+        results = [write.query(db) for write in batch]
+        db.commit()
+        return results
+
+
+def _translated(error: Exception) -> Exception:
+    if isinstance(error, DBAPIError):
+        # Only the driver's own words: SQLAlchemy's would quote the statement and its values.
+        return (ConflictError if isinstance(error, IntegrityError) else StoreError)(str(error.orig))
+    # While it connects, asyncpg's errors reach us unwrapped.
+    if isinstance(error, OSError | PoolTimeoutError | sqlite3.Error) or type(error).__module__.startswith("asyncpg"):
+        return StoreError(str(error) or type(error).__name__)
+    return error
+
+
+def _sqlite_engine(file: Path) -> AsyncEngine:
+    url = URL.create("sqlite+aiosqlite", database=str(file))
+    engine = create_async_engine(url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: DBAPIConnection, _record: object) -> None:
+        cursor = connection.cursor()
+        cursor.execute("PRAGMA synchronous = FULL")
+        cursor.execute("PRAGMA foreign_keys = ON")
+        cursor.execute("PRAGMA secure_delete = ON")
+        cursor.close()
+
+    return engine
+
+
+def _postgres_engine(address: str) -> AsyncEngine:
+    try:
+        url = make_url(address).set(drivername="postgresql+asyncpg")
+        if "sslmode" in url.query:
+            # Hosts hand out URLs with libpq's name for what asyncpg calls `ssl`.
+            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(url.query["sslmode"])})
+        timeouts = {"timeout": POSTGRES_SECONDS, "command_timeout": POSTGRES_SECONDS}
+        return create_async_engine(url, connect_args=timeouts, pool_pre_ping=True)
+    except (ArgumentError, ValueError):
+        raise SetupError("Write the database's URL as postgresql://user:password@host:port/name.") from None
+    except ImportError:
+        raise SetupError("PostgreSQL needs its driver, so install triadbot with its `postgres` extra.") from None

@@ -1,0 +1,48 @@
+"""Actions to rows and back. These texts are a stored format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Row
+
+from triadbot.game.actions import Action, Entry, Kind, Verdict
+from triadbot.game.cards import Deck
+from triadbot.game.grid import Grid, trio_of, write_trio
+from triadbot.store.records import Line
+
+
+def write_grids(grids: Iterable[Grid]) -> str:
+    """Each card's index in its deck: `3 17 20 …`, with `;` between grids."""
+    return ";".join(" ".join(str(card.index) for card in grid.cards) for grid in grids)
+
+
+def read_grids(deck: Deck, text: str | None) -> tuple[Grid, ...]:
+    return tuple(Grid.from_indexes(deck, map(int, part.split())) for part in text.split(";")) if text else ()
+
+
+def line_values(game_id: int, seq: int, line: Line) -> dict[str, object]:
+    action = line.entry.action
+    source_id, source_part = line.source or (None, None)
+    return {
+        "game_id": game_id,
+        "seq": seq,
+        "kind": action.kind.value,
+        "at": action.at,
+        "seat": action.seat,
+        "trios": " ".join(map(write_trio, action.trios)) or None,
+        "grids": write_grids(action.grids) or None,
+        "number": action.number,
+        "verdict": line.entry.verdict and line.entry.verdict.value,
+        "source_id": source_id,
+        "source_part": source_part,
+        "referee_id": line.referee_id,
+    }
+
+
+def read_line(deck: Deck, row: Row[Any]) -> Line:
+    trios = tuple(trio_of(map(int, trio.split("-"))) for trio in (row.trios or "").split())
+    action = Action(Kind(row.kind), row.at, row.seat, trios, read_grids(deck, row.grids), row.number)
+    source = (row.source_id, row.source_part) if row.source_id else None
+    return Line(Entry(action, Verdict(row.verdict) if row.verdict else None), source, row.referee_id)

@@ -1,0 +1,110 @@
+"""Saving and loading games: their seats and their logs."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from sqlalchemy import Connection, and_, insert, select, update
+
+from triadbot.game.cards import Deck
+from triadbot.game.formats import NUMBERS, Format, deck_of
+from triadbot.store import people
+from triadbot.store.encoding import line_values, read_line
+from triadbot.store.records import Line, Place, Player, Record, Shards
+from triadbot.store.tables import actions, games, members, seats
+from triadbot.store.tables import people as settings
+
+_ADD_ACTIONS = insert(actions)
+_LOADED_AT_ONCE = 500
+
+
+def create(db: Connection, record: Record) -> int:
+    """Stores a new game, and returns its id."""
+    values = {
+        "format": record.format.value,
+        "deck": deck_of(record.replay()).value,
+        "numbers": json.dumps(asdict(record.numbers), separators=(",", ":")),
+        "guild_id": record.place.guild_id,
+        "channel_id": record.place.channel_id,
+        "day": record.day,
+        "started_at": record.lines[0].entry.action.at,
+    }
+    game_id: int = db.execute(insert(games).returning(games.c.id), values).scalar_one()
+    add_seats(db, game_id, record.place.guild_id, dict(enumerate(record.players)))
+    append(db, game_id, 0, record.lines)
+    return game_id
+
+
+def add_seats(db: Connection, game_id: int, guild_id: int, players: Mapping[int, Player]) -> None:
+    for seat, player in players.items():
+        db.execute(insert(seats), {"game_id": game_id, "seat": seat, "user_id": player.user_id})
+        people.remember_name(db, guild_id, player)
+
+
+def append(db: Connection, game_id: int, seq: int, lines: Sequence[Line]) -> None:
+    """Adds to a log. If `seq` is taken, another process has moved the game on, and this fails."""
+    db.execute(_ADD_ACTIONS, [line_values(game_id, each, line) for each, line in enumerate(lines, seq)])
+
+
+def move(db: Connection, game_id: int, place: Place) -> None:
+    db.execute(update(games).where(games.c.id == game_id).values(asdict(place)))
+
+
+def close(db: Connection, game_id: int) -> None:
+    """Notes that the ending has been told. A game that a referee has just reopened stays open."""
+    db.execute(update(games).where(games.c.id == game_id).values(closed_at=games.c.ended_at))
+
+
+def load(db: Connection, game_id: int) -> Record | None:
+    return next(iter(load_many(db, [game_id])), None)
+
+
+def load_many(db: Connection, ids: Sequence[int]) -> list[Record]:
+    """The games that exist among `ids`, in that order."""
+    found: dict[int, Record] = {}
+    for start in range(0, len(ids), _LOADED_AT_ONCE):
+        found |= _load(db, ids[start : start + _LOADED_AT_ONCE])
+    return [found[game_id] for game_id in ids if game_id in found]
+
+
+def _load(db: Connection, ids: Sequence[int]) -> dict[int, Record]:
+    records, decks = {}, {}
+    for row in db.execute(select(games).where(games.c.id.in_(ids))):
+        format_ = Format(row.format)
+        numbers = NUMBERS[format_](**json.loads(row.numbers))
+        records[row.id] = Record(format_, numbers, Place(row.guild_id, row.channel_id), day=row.day, id=row.id)
+        decks[row.id] = Deck(row.deck)
+    players = (
+        select(seats.c.game_id, seats.c.user_id, members.c.name, settings.c.colourblind)
+        .join_from(seats, games)
+        .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
+        .outerjoin(settings, settings.c.user_id == seats.c.user_id)
+        .where(seats.c.game_id.in_(records))
+        .order_by(seats.c.game_id, seats.c.seat)
+    )
+    for game_id, user_id, name, colourblind in db.execute(players):
+        records[game_id].players.append(Player(user_id, name or "", bool(colourblind)))
+    log = select(actions).where(actions.c.game_id.in_(records)).order_by(actions.c.game_id, actions.c.seq)
+    for row in db.execute(log):
+        records[row.game_id].lines.append(read_line(decks[row.game_id], row))
+    return records
+
+
+def unclosed(db: Connection, shards: Shards) -> list[Record]:
+    """The games that this process must take up at start-up, oldest first."""
+    rows = db.execute(select(games.c.id, games.c.guild_id).where(games.c.closed_at.is_(None)).order_by(games.c.id))
+    return load_many(db, [game_id for game_id, guild_id in rows.all() if shards.serves(guild_id)])
+
+
+def last_match_in(db: Connection, place: Place) -> Record | None:
+    here = (games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id)
+    matches = games.c.format.in_([each.value for each in Format if each.is_match])
+    game_id = db.scalar(select(games.c.id).where(*here, matches).order_by(games.c.id.desc()).limit(1))
+    return load(db, game_id) if game_id else None
+
+
+def ids_of(db: Connection, user_id: int) -> list[int]:
+    """Every game in which a person has a seat, oldest first."""
+    return list(db.scalars(select(seats.c.game_id).where(seats.c.user_id == user_id).order_by(seats.c.game_id)))

@@ -1,0 +1,74 @@
+"""A game as it is stored."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from triadbot.game.actions import Entry
+from triadbot.game.formats import Format, Numbers, State, replay
+
+NO_SERVER = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    guild_id: int
+    channel_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    user_id: int | None
+    """None for the AI, and for a person who has had their data deleted."""
+    name: str = ""
+    colourblind: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """An entry of the log, and where it came from."""
+
+    entry: Entry
+    source: tuple[int, int] | None = None
+    """The id of a message or an interaction, and the action's place in it."""
+    referee_id: int | None = None
+
+
+@dataclass(slots=True)
+class Record:
+    format: Format
+    numbers: Numbers
+    place: Place
+    players: list[Player] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    day: int | None = None
+    id: int = 0
+
+    @property
+    def log(self) -> list[Entry]:
+        return [line.entry for line in self.lines]
+
+    def replay(self) -> State:
+        return replay(self.format, self.numbers, self.log)
+
+    def seat_of(self, user_id: int) -> int | None:
+        return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Shards:
+    """The part of Discord that one process serves."""
+
+    count: int = 1
+    ids: frozenset[int] | None = None
+
+    def of(self, guild_id: int) -> int:
+        # DMs have guild 0, so they fall to shard 0, as they do on Discord.
+        return (guild_id >> 22) % self.count
+
+    def serves(self, guild_id: int) -> bool:
+        return self.ids is None or self.of(guild_id) in self.ids
+
+    @property
+    def share(self) -> float:
+        return 1.0 if self.ids is None else len(self.ids) / self.count

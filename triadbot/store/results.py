@@ -1,0 +1,76 @@
+"""What a game's end adds to the rankings, and how a referee takes that back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, case, func, select, update
+
+from triadbot.game.actions import Outcome, Result
+from triadbot.game.cards import Deck
+from triadbot.game.formats import Format
+from triadbot.store import dailies, ratings
+from triadbot.store.records import NO_SERVER, Record
+from triadbot.store.sql import upsert
+from triadbot.store.tables import games, seats, tallies
+
+_SET_RESULT = update(seats).where(seats.c.game_id == bindparam("game"), seats.c.seat == bindparam("place"))
+
+
+def record(db: Connection, game: Record, deck: Deck, results: Sequence[Result], at: int) -> None:
+    db.execute(update(games).where(games.c.id == game.id), {"ended_at": at, "closed_at": None})
+    for seat, result in enumerate(results):
+        values = {"outcome": result.outcome.value, "score": result.score, "millis": result.millis}
+        db.execute(_SET_RESULT, {"game": game.id, "place": seat, "ranked": result.ranked, **values})
+    users = _users(db, game.id)
+    _tally(db, game, deck, users, results, +1)
+    if game.format.is_match and results[0].ranked and game.place.guild_id != NO_SERVER:
+        ratings.rate_match(db, game, users, [result.outcome for result in results], at)
+    if game.day is not None and users[0] is not None:
+        dailies.finish(db, game.day, users[0], results[0].millis)
+
+
+def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result]) -> None:
+    """Undoes `record` for a match."""
+    db.execute(update(games).where(games.c.id == game.id).values(ended_at=None, closed_at=None))
+    db.execute(update(seats).where(seats.c.game_id == game.id).values(outcome=None, score=None, ranked=None))
+    _tally(db, game, deck, _users(db, game.id), results, -1)
+    ratings.retract(db, game)
+
+
+def personal_best(db: Connection, user_id: int, format_: Format, deck: Deck) -> int | None:
+    mine = (tallies.c.user_id == user_id, tallies.c.format == format_.value, tallies.c.deck == deck.value)
+    best: int | None = db.scalar(select(func.min(tallies.c.best_millis)).where(*mine))
+    return best
+
+
+def _users(db: Connection, game_id: int) -> list[int | None]:
+    # Read afresh: another process may have deleted a player since the game began.
+    return list(db.scalars(select(seats.c.user_id).where(seats.c.game_id == game_id).order_by(seats.c.seat)))
+
+
+def _tally(
+    db: Connection, game: Record, deck: Deck, users: Sequence[int | None], results: Sequence[Result], sign: int
+) -> None:
+    # A Daily belongs to its player, so it outlasts the server where it was played.
+    guild_id = NO_SERVER if game.format is Format.DAILY else game.place.guild_id
+    top = max((result.score or 0 for result in results), default=0)
+    for user_id, result in zip(users, results, strict=False):
+        if user_id is None or result.outcome in (Outcome.ABANDONED, Outcome.VOID):
+            continue
+        came_first = result.outcome is Outcome.FINISHED and result.ranked and result.score == top > 0
+        counts = {
+            "played": sign,
+            "won": sign * (came_first or result.outcome in (Outcome.WON, Outcome.SOLVED)),
+            "ranked": sign * result.ranked,
+            "points": sign * result.ranked * (result.score or 0),
+        }
+        best = result.millis if result.ranked else None
+        changes: dict[str, object] = {name: tallies.c[name] + count for name, count in counts.items()}
+        if best is not None:
+            changes["best_millis"] = case((tallies.c.best_millis < best, tallies.c.best_millis), else_=best)
+        key = {"guild_id": guild_id, "format": game.format.value, "deck": deck.value, "user_id": user_id}
+        if sign > 0:
+            upsert(db, tallies, {**key, **counts, "best_millis": best}, changes)
+        else:
+            db.execute(update(tallies).filter_by(**key).values(changes))

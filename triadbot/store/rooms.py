@@ -1,0 +1,57 @@
+"""Member rooms, and what each lock replaced. A lock lasts while any match holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection, delete, exists, select
+
+from triadbot.store.sql import insert_new
+from triadbot.store.tables import games, room_holds, room_locks, rooms
+
+
+@dataclass(frozen=True, slots=True)
+class Lock:
+    guild_id: int
+    channel_id: int
+    user_id: int
+    allow: int | None
+    deny: int | None
+    """The player's own overwrite before the lock. Both are None if they had none."""
+
+
+def rooms_of(db: Connection, guild_id: int) -> list[int]:
+    return list(db.scalars(select(rooms.c.channel_id).filter_by(guild_id=guild_id).order_by(rooms.c.channel_id)))
+
+
+def set_room(db: Connection, guild_id: int, channel_id: int, locked: bool) -> bool:
+    """Says whether anything changed."""
+    room = {"guild_id": guild_id, "channel_id": channel_id}
+    return insert_new(db, rooms, room) if locked else db.execute(delete(rooms).filter_by(**room)).rowcount > 0
+
+
+def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
+    """Saves the old state, unless an earlier lock already has: what is there now would be that lock."""
+    for lock in locks:
+        insert_new(db, room_locks, asdict(lock))
+        insert_new(db, room_holds, {"game_id": game_id, "channel_id": lock.channel_id, "user_id": lock.user_id})
+
+
+def unheld(db: Connection, guild_id: int | None = None) -> list[Lock]:
+    """The locks whose matches have all ended, in one server or in all."""
+    held = exists().where(
+        room_holds.c.channel_id == room_locks.c.channel_id,
+        room_holds.c.user_id == room_locks.c.user_id,
+        room_holds.c.game_id == games.c.id,
+        games.c.ended_at.is_(None),
+    )
+    locks = select(room_locks).where(~held)
+    rows = db.execute(locks if guild_id is None else locks.filter_by(guild_id=guild_id))
+    return [Lock(**row) for row in rows.mappings()]
+
+
+def forget(db: Connection, lock: Lock) -> None:
+    """After the old state is back."""
+    for table in (room_holds, room_locks):
+        db.execute(delete(table).filter_by(channel_id=lock.channel_id, user_id=lock.user_id))
