@@ -27,8 +27,9 @@ class Call:
         self.query = request.query
         self.json: Any = {}
         self.files: dict[int, tuple[str, bytes]] = {}
-        if request.content_type == "multipart/form-data":
-            self._read_form(body, request.headers["Content-Type"].partition("boundary=")[2].strip('"'))
+        # Not request.content_type, whose e-mail parser costs more than all the rest of a send.
+        if boundary := request.headers.get("Content-Type", "").partition("boundary=")[2]:
+            self._read_form(body, boundary.strip('"'))
         elif body:
             self.json = json.loads(body)
 
