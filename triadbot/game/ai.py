@@ -26,6 +26,8 @@ SPEAKING = SECOND
 """From seeing a Hap to having called it."""
 PATIENCE = (4 * SECOND, 7 * SECOND)
 """How long it looks before it passes, at least and at most."""
+FORM = 2.5
+"""Some grids click and some do not: its pace on one is up to this many times quicker or slower than usual."""
 MOST_SWEEPS = 4
 """It then stops looking, which also bounds the work after a pause of hours."""
 
@@ -47,9 +49,9 @@ class Skill:
 
 
 SKILLS = {
-    Level.EASY: Skill(pace=2000, overlook=0.16, slip=0.012),
-    Level.NORMAL: Skill(pace=1200, overlook=0.08, slip=0.007),
-    Level.HARD: Skill(pace=750, overlook=0.03, slip=0.003),
+    Level.EASY: Skill(pace=2400, overlook=0.15, slip=0.006),
+    Level.NORMAL: Skill(pace=1550, overlook=0.12, slip=0.005),
+    Level.HARD: Skill(pace=1000, overlook=0.08, slip=0.003),
 }
 
 
@@ -129,12 +131,13 @@ def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thou
     pairs = [(numbers[a], numbers[b], sum(map(ne, a, b))) for a, b in combinations(numbers, 2)]
     # Look-alikes catch the eye first, but not in strict order.
     pairs.sort(key=lambda pair: pair[2] + 3 * rng.random())
+    pace = skill.pace * FORM ** rng.uniform(-1, 1)
     clock = 0
     for _ in range(MOST_SWEEPS):
         # A Hap lies on three pairs, and an eye that slides over it once does so all through that sweep.
         met: set[Trio] = set()
         for first, second, differences in pairs:
-            clock += round(skill.pace * (differences + 2) / 4 * (0.5 + rng.random()))
+            clock += round(pace * (differences + 2) / 4 * (0.5 + rng.random()))
             if clock > until:
                 return
             wanted = completing_card(grid.card(first), grid.card(second))
