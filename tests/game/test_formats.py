@@ -1,0 +1,248 @@
+"""The rules of every match, the referee, and how a game's state comes from its log."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from tests.game.tables import (
+    DEATH_GRID,
+    FINALE_GRID,
+    FIRST,
+    NO_HAPS,
+    OTHER,
+    THREE_HAPS,
+    Table,
+    match_on,
+    new_match,
+    refused,
+)
+from triadbot.game.actions import DAY, HOUR, SECOND, Ending, Kind, Outcome, Refusal, Start
+from triadbot.game.cards import Deck
+from triadbot.game.formats import NUMBERS, Format, ai_match_numbers, deck_of, history, match_numbers, replay
+from triadbot.game.hunt import HuntNumbers
+from triadbot.game.match import Phase
+from triadbot.game.puzzle import PuzzleNumbers
+from triadbot.game.solo import RunNumbers
+
+GRIDS = {Format.SHOW: THREE_HAPS, Format.FINALE: FINALE_GRID, Format.DEATHMATCH: DEATH_GRID}
+
+
+@pytest.fixture(params=GRIDS)
+def format_(request):
+    return request.param
+
+
+@pytest.fixture
+def match(format_):
+    return match_on(format_, GRIDS[format_])
+
+
+def win_round(match, seat=FIRST):
+    """Deals a round if none is in play, and has `seat` take every point of it."""
+    if not match.in_round:
+        match.deal(GRIDS[match.format])
+    if match.format is Format.DEATHMATCH:
+        return match.say(seat, "gyul").wait_out().do(Kind.LIST, seat, trios=match.round.grid.haps)
+    while match.in_round:
+        if match.on_turn != seat:
+            match.say(match.on_turn, "pass")
+        missed = match.round.missed
+        match.do(Kind.HAP if missed else Kind.GYUL, seat, trios=missed[:1])
+    return match
+
+
+def win_match(match):
+    while not match.ending:
+        win_round(match)
+    return match
+
+
+def ranked(match):
+    return {result.ranked for result in match.results()}
+
+
+class TestEveryMatch:
+    def test_round_one_is_dealt_as_soon_as_both_are_ready_and_no_sooner(self, format_):
+        match = new_match(format_).other("ready")
+        assert match.due(match.now, Random(0)).kind is not Kind.DEAL
+        with refused(Refusal.NO_ROUND):
+            match.other("gyul")
+        assert match.first("ready").wait.millis == 0
+        assert match.wait_out().in_round
+
+    def test_one_player_cannot_be_ready_for_both(self, format_):
+        with refused(Refusal.ALREADY_READY):
+            new_match(format_).first("ready", "ready")
+
+    def test_a_break_of_a_few_seconds_separates_rounds_and_takes_no_calls(self, match):
+        win_round(match)
+        assert (match.wait.millis, match.wait.since) == (6 * SECOND, Start.ANNOUNCEMENT)
+        with refused(Refusal.NO_ROUND):
+            match.say(match.on_turn, "gyul")
+        assert len(match.wait_out().rounds) == 2
+
+    def test_a_call_made_before_a_grid_was_announced_cannot_count_for_it(self, match):
+        floor = win_round(match).floor
+        assert match.wait_out().floor != floor
+
+    def test_resigning_loses_the_match_even_from_ahead(self, match):
+        assert win_round(match).first("resign").outcomes == (Outcome.LOST, Outcome.WON)
+        assert ranked(match) == {True}
+
+    def test_an_abandoned_match_has_no_winner_and_changes_no_rating(self, match):
+        assert win_round(match).do(Kind.ABANDON).outcomes == (Outcome.ABANDONED,) * 2
+        assert ranked(match) == {False}
+
+    def test_a_match_on_a_clock_of_its_own_is_not_rated(self, format_):
+        match = match_on(format_, GRIDS[format_], seconds=45).first("gyul").wait_out()
+        assert match.wait.millis == 45 * SECOND
+        assert ranked(match.first("resign")) == {False}
+
+    @pytest.mark.parametrize("kind", [Kind.GYUL, Kind.RESIGN, Kind.TIMEOUT, Kind.PAUSE, Kind.RESUME, Kind.AWARD])
+    def test_a_finished_match_takes_no_more_actions(self, match, kind):
+        assert win_match(match).wait is None
+        with refused(Refusal.OVER):
+            match.do(kind, FIRST)
+
+    def test_after_a_restart_the_player_on_turn_gets_a_whole_new_turn(self, match):
+        match.first("gyul").wait_out()
+        on_turn, scores, wait = match.on_turn, match.scores, match.wait
+        match.after(HOUR).do(Kind.AFRESH)
+        assert (match.on_turn, match.scores, match.deadline) == (on_turn, scores, match.now + wait.millis)
+
+
+class TestTheReferee:
+    def test_a_pause_stops_the_clock_and_the_calls(self, match):
+        assert match.do(Kind.PAUSE).wait is None
+        with refused(Refusal.PAUSED):
+            match.first("gyul")
+
+    def test_nobody_can_start_a_paused_match_by_being_ready(self, format_):
+        with refused(Refusal.PAUSED):
+            new_match(format_).first("ready").do(Kind.PAUSE).other("ready")
+
+    def test_a_restart_does_not_lift_a_pause(self, match):
+        with refused(Refusal.PAUSED):
+            match.do(Kind.PAUSE).do(Kind.AFRESH)
+
+    def test_a_player_may_resign_during_a_pause(self, match):
+        assert match.do(Kind.PAUSE).other("resign").winner == FIRST
+
+    def test_resuming_gives_a_whole_new_turn_that_no_old_timer_or_call_can_touch(self, match):
+        before = match.first("gyul").wait_out().state
+        match.after(5 * SECOND).do(Kind.PAUSE).after(HOUR).do(Kind.RESUME)
+        assert (match.on_turn, match.deadline) == (before.on_turn, match.now + before.wait.millis)
+        assert match.wait != before.wait
+        assert match.floor != before.floor
+
+    def test_only_a_running_match_is_paused_and_only_a_paused_one_resumed(self, match):
+        with refused(Refusal.NOT_PAUSED):
+            match.do(Kind.RESUME)
+        match.do(Kind.PAUSE)
+        with refused(Refusal.PAUSED):
+            match.do(Kind.PAUSE)
+
+    def test_an_award_ends_the_match_unrated_in_one_players_favour(self, match):
+        assert win_round(match).do(Kind.AWARD, OTHER).outcomes == (Outcome.LOST, Outcome.WON)
+        assert ranked(match) == {False}
+
+    def test_a_replay_takes_back_the_last_round_and_deals_it_anew(self, match):
+        scores = win_round(match).scores
+        assert win_round(match, OTHER).do(Kind.REPLAY).scores == scores
+        assert (len(match.wait_out().rounds), match.deals) == (2, 3)
+
+    def test_a_replay_asked_for_after_the_next_deal_still_takes_back_the_finished_round(self, match):
+        scores = win_round(match).scores
+        win_round(match, OTHER).wait_out().do(Kind.REPLAY)
+        assert (match.scores, len(match.rounds), match.phase) == (scores, 1, Phase.BREAK)
+
+    def test_a_replay_during_round_one_starts_it_again(self, match):
+        match.first("gyul").do(Kind.REPLAY).wait_out()
+        assert (match.scores, len(match.rounds), match.deals) == ((0, 0), 1, 2)
+
+    def test_a_replayed_round_keeps_its_starter(self):
+        match = win_round(match_on(Format.SHOW, THREE_HAPS))
+        assert win_round(match).do(Kind.REPLAY).wait_out().on_turn == OTHER
+
+    def test_a_replay_does_not_lift_a_pause(self, match):
+        assert win_round(match).do(Kind.PAUSE).do(Kind.REPLAY).wait is None
+        assert match.do(Kind.RESUME).wait_out().in_round
+
+    def test_there_is_nothing_to_replay_before_round_one(self, format_):
+        with refused(Refusal.NOTHING_TO_REPLAY):
+            new_match(format_).do(Kind.REPLAY)
+
+    @pytest.mark.parametrize("kind", [Kind.RESIGN, Kind.AWARD, Kind.ABANDON])
+    def test_a_match_that_no_round_decided_cannot_be_reopened(self, match, kind):
+        win_round(match).do(kind, FIRST)
+        with refused(Refusal.NOTHING_TO_REPLAY):
+            match.do(Kind.REPLAY)
+
+    def test_replaying_the_deciding_round_reopens_a_finished_match(self, match):
+        rounds = len(win_match(match).rounds)
+        assert match.after(DAY).do(Kind.REPLAY).outcomes == (Outcome.PLAYING,) * 2
+        assert match.wait_out().deadline > match.now
+        assert (len(win_round(match).rounds), match.winner) == (rounds, FIRST)
+
+    @pytest.mark.parametrize("play", [win_round, win_match])
+    def test_a_void_cancels_a_match_and_its_result(self, match, play):
+        assert play(match).after(DAY).do(Kind.VOID).outcomes == (Outcome.VOID,) * 2
+        assert ranked(match) == {False}
+
+    @pytest.mark.parametrize("kind", [Kind.VOID, Kind.REPLAY])
+    def test_a_void_is_final(self, match, kind):
+        win_match(match).do(Kind.VOID)
+        with refused(Refusal.OVER):
+            match.do(kind)
+
+    @pytest.mark.parametrize("kind", [Kind.VOID, Kind.REPLAY])
+    def test_a_result_stands_after_a_day(self, match, kind):
+        win_match(match).after(DAY + 1)
+        with refused(Refusal.TOO_OLD):
+            match.do(kind)
+
+
+def test_the_ai_is_always_ready():
+    match = Table(Format.SHOW, ai_match_numbers(Format.SHOW, "hard", Random(0)))
+    assert match.first("ready").wait_out().in_round
+
+
+def test_each_match_against_the_ai_has_a_seed_of_its_own():
+    rng = Random(0)
+    assert len({ai_match_numbers(Format.SHOW, "hard", rng).ai_seed for _ in range(20)}) == 20
+
+
+def test_quick_mode_has_three_rounds_against_the_ai_too():
+    assert ai_match_numbers(Format.SHOW, "easy", Random(0), quick=True).rounds == 3
+
+
+class TestTheLog:
+    @pytest.fixture(params=Format)
+    def game(self, request):
+        format_ = request.param
+        if format_.is_match:
+            return win_round(win_round(match_on(format_, GRIDS[format_])).wait_out(), OTHER)
+        if format_ is Format.PUZZLE:
+            return Table(format_, PuzzleNumbers(), *[THREE_HAPS] * 3).first("answer 1-2-3", number=2).wait_out()
+        numbers = HuntNumbers() if format_ is Format.HUNT else RunNumbers()
+        return Table(format_, numbers, THREE_HAPS).after(SECOND).first("hap 1-2-3", "hap 1-2-4").wait_out()
+
+    def test_replaying_it_gives_the_state(self, game):
+        assert replay(game.format, game.numbers, game.log) == game.state
+
+    def test_each_format_names_the_numbers_and_the_deck_that_it_is_played_with(self, game):
+        decks = {Format.FINALE: Deck.FINALE, Format.DEATHMATCH: Deck.DEATHMATCH}
+        assert type(game.numbers) is NUMBERS[game.format]
+        assert deck_of(game.state) is game.format.deck is decks.get(game.format, Deck.CLASSIC)
+
+    def test_its_history_pairs_each_line_with_the_state_after_it(self):
+        match = match_on(Format.SHOW, THREE_HAPS).first("hap 1-2-3", "gyul")
+        lines = [(entry.action.kind, state.scores) for entry, state in history(Format.SHOW, match.numbers, match.log)]
+        assert lines[0] == (Kind.START, (0, 0))
+        assert lines[-3:] == [(Kind.DEAL, (0, 0)), (Kind.HAP, (1, 0)), (Kind.GYUL, (0, 0))]
+
+    def test_a_game_is_replayed_with_its_own_numbers_and_not_with_the_defaults(self):
+        numbers = replace(match_numbers(Format.SHOW), rounds=1)
+        match = Table(Format.SHOW, numbers).first("ready").other("ready").deal(NO_HAPS).first("gyul")
+        assert replay(Format.SHOW, numbers, match.log).ending is Ending.PLAYED_OUT

@@ -1,0 +1,92 @@
+from itertools import combinations
+
+import pytest
+
+from tests.game.tables import FIRST, NOON, THREE_HAPS, TWO_HAPS, Table, refused
+from triadbot.game.actions import DAY, HOUR, Kind, Outcome, Refusal, Result
+from triadbot.game.formats import Format
+from triadbot.game.puzzle import PuzzleNumbers
+
+
+def three_grids(**numbers):
+    return Table(Format.PUZZLE, PuzzleNumbers(**numbers), THREE_HAPS, TWO_HAPS, THREE_HAPS)
+
+
+def scores_at_the_reveal(puzzle):
+    return [result.score for result in puzzle.wait_out().results()]
+
+
+def test_each_right_hap_scores_a_point_and_each_wrong_one_costs_a_point():
+    puzzle = three_grids().first("answer 1-2-3 1-5-9", number=1).first("answer 1-4-9 7-8-9", number=2)
+    puzzle.first("answer 2-4-6", number=3).other("answer 7-8-9", number=1)
+    assert puzzle.wait_out().results() == (
+        Result(Outcome.FINISHED, 3, ranked=True),
+        Result(Outcome.FINISHED, -1, ranked=True),
+    )
+
+
+def test_a_hap_counts_only_for_the_grid_that_it_was_given_for():
+    assert scores_at_the_reveal(three_grids().first("answer 1-4-9", number=1)) == [-1]
+
+
+def test_a_trio_listed_twice_counts_once():
+    assert scores_at_the_reveal(three_grids().first("answer 1-2-3 3-2-1 1-5-9 7-8-9 7-8-9 7-8-9", number=1)) == [1]
+
+
+def test_listing_every_trio_loses():
+    puzzle = three_grids().do(Kind.ANSWER, FIRST, trios=tuple(combinations(range(1, 10), 3)), number=1)
+    assert scores_at_the_reveal(puzzle) == [3 - 81]
+
+
+def test_a_new_answer_replaces_only_that_persons_answer_to_that_grid():
+    puzzle = three_grids().first("answer 7-8-9", number=1).first("answer 1-4-9", number=2)
+    puzzle.other("answer 7-8-9", number=1).first("answer 1-2-3", number=1)
+    assert scores_at_the_reveal(puzzle) == [2, -1]
+
+
+def test_an_empty_answer_takes_an_answer_back():
+    assert scores_at_the_reveal(three_grids().first("answer 7-8-9", "answer", number=1)) == [0]
+
+
+@pytest.mark.parametrize("answer", ["answer 1-2-3", "answer 7-8-9"])
+def test_an_answer_is_private_and_gets_no_verdict_before_the_reveal(answer):
+    puzzle = three_grids().first(answer, number=1)
+    assert puzzle.step.quiet
+    assert puzzle.verdict is None
+    assert puzzle.results() == (Result(Outcome.PLAYING),)
+
+
+def test_the_reveal_comes_a_day_after_the_post_however_late_the_last_answer():
+    puzzle = three_grids().after(23 * HOUR).first("answer 1-2-3", number=1)
+    assert puzzle.deadline == NOON + DAY
+    assert puzzle.wait_out().revealed
+    assert puzzle.wait is None
+
+
+def test_no_answer_is_taken_after_the_reveal():
+    puzzle = three_grids().wait_out()
+    with refused(Refusal.OVER):
+        puzzle.first("answer 1-2-3", number=1)
+    assert puzzle.results() == ()
+
+
+def test_a_scheduled_puzzle_is_revealed_with_the_next_post():
+    puzzle = three_grids(scheduled=True)
+    assert puzzle.deadline > NOON + DAY + HOUR  # the longest day, when the clocks go back
+    assert puzzle.after(DAY).do(Kind.CLOSE).revealed
+
+
+def test_a_puzzle_that_loses_its_schedule_is_revealed_a_day_after_its_post():
+    assert three_grids(scheduled=True).after(HOUR).do(Kind.UNSCHEDULE).deadline == NOON + DAY
+
+
+def test_an_abandoned_puzzle_is_never_scored():
+    puzzle = three_grids().first("answer 1-2-3", number=1).do(Kind.ABANDON)
+    assert not puzzle.revealed
+    assert puzzle.results() == (Result(Outcome.ABANDONED),)
+
+
+@pytest.mark.parametrize("call", ["hap 1-2-3", "gyul", "hint"])
+def test_a_public_call_gets_no_verdict_either(call):
+    with refused(Refusal.NOT_IN_THIS_FORMAT):
+        three_grids().first(call, number=1)
