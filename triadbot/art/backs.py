@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 
 from PIL import Image
 
 from triadbot.art.faces import Cut
-from triadbot.art.layout import MARGIN, TITLE_HEIGHT, Spread, write_title
-from triadbot.art.palette import BOARD, GOLD, PANEL, STOCK, blank, blend, to_indexes
+from triadbot.art.layout import MARGIN, TITLE_HEIGHT, large_spread, write_title
+from triadbot.art.palette import GOLD, PANEL, STOCK, blank, blend, to_indexes
 from triadbot.art.pen import Pen, box, circle, turned
 from triadbot.art.picture import Picture, finish, shorten
-from triadbot.art.tiles import large_cut
 from triadbot.game.cards import Deck
 
 
 def face_down_picture(deck: Deck, title: str) -> Picture:
-    face = large_cut(deck)
-    spread = Spread(Cut(face.width, face.height - face.tab, 0, face.rim, BOARD), deck.grid_size, deck.columns, gap=14)
+    faces = large_spread(deck, deck.grid_size)
+    spread = replace(faces, cut=replace(faces.cut, height=faces.cut.height - faces.cut.tab, tab=0))
     canvas = blank((spread.width + 2 * MARGIN, TITLE_HEIGHT + spread.height + 2 * MARGIN))
     write_title(canvas, title)
     for at in spread.positions(MARGIN, MARGIN + TITLE_HEIGHT):

@@ -27,13 +27,15 @@ class Series:
     lower_is_better: bool = False
 
 
-_WIDTH, _HEIGHT, _GAP, _PADDING = 684, 272, 12, 16
-_PLOT_TOP, _PLOT_HEIGHT = 84, 150
+_WIDTH, _HEIGHT, _GAP, _PADDING = 684, 290, 12, 16
+_PLOT_TOP, _PLOT_HEIGHT = 84, 168
 # Room inside the plot for a dot on its edge.
 _INSET = 12
 _MOST_DOTS = 40
 _TITLE = Style(30, WHITE, PANEL, bold=True)
 _LABEL = Style(22, MUTED, PANEL)
+_LATEST = Style(26, MINT, PANEL, bold=True)
+_BEST = Style(22, GOLD, PANEL)
 
 
 def chart_picture(series: Sequence[Series]) -> Picture:
@@ -86,14 +88,16 @@ def _panel(series: Series) -> Image.Image:
         return panel
 
     latest = _amount(series.points[-1][1], series.unit)
-    write(panel, series.title, _TITLE, _PADDING, 10, inner - 200)
-    write(panel, latest, replace(_TITLE, ink=MINT), _PADDING + inner - 190, 10, 190, align=1)
+    if len(series.points) > 1:
+        latest = f"latest {latest}"
+        write(panel, f"best {_amount(_best(series), series.unit)}", _BEST, _PADDING + inner - 260, 48, 260, align=1)
+    taken = min(text_width(latest, _LATEST), 260)
+    write(panel, series.title, _TITLE, _PADDING, 10, inner - taken - 10)
+    write(panel, latest, _LATEST, _PADDING + inner - taken, 14, taken)
     count = f"{len(series.points):,} results" if len(series.points) > 1 else "1 result"
-    write(panel, count + (", lower is better" if series.lower_is_better else ""), _LABEL, _PADDING, 48, inner - 200)
-    best = f"best {_amount(_best(series), series.unit)}"
-    write(panel, best, replace(_LABEL, ink=GOLD), _PADDING + inner - 190, 48, 190, align=1)
+    write(panel, count + (", lower is better" if series.lower_is_better else ""), _LABEL, _PADDING, 48, inner - 270)
 
-    ticks = _ticks([value for _, value in series.points])
+    ticks = _ticks(*_span(series))
     labels = [f"{round(tick, 6):,.10g}" for tick in ticks]
     gutter = min(max(text_width(label, _LABEL) for label in labels), 160)
     for tick, label in zip(ticks, labels, strict=True):
@@ -106,11 +110,19 @@ def _panel(series: Series) -> Image.Image:
     return panel
 
 
-def _ticks(values: Sequence[float]) -> list[float]:
-    """Up to five round levels that take in every value."""
-    low, high = min(values), max(values)
+def _span(series: Series) -> tuple[float, float]:
+    values = sorted(value for _, value in series.points)
+    low, high = values[0], values[-1]
+    if series.lower_is_better and len(values) > _MOST_DOTS:
+        # A few runs left open over lunch would flatten all the rest, so the slowest may go off the top.
+        high = values[len(values) * 95 // 100]
     if high - low < 0.1:
-        low, high = low - (0 if 0 <= low < 1 else 1), high + 1
+        return low - (0 if 0 <= low < 2 else 1.5), high + 1.5
+    return low, high
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Up to five round levels that take in the span."""
     magnitude = 10.0 ** floor(log10((high - low) / 4))
     steps = (magnitude * factor for factor in (1, 2, 5, 10, 20))
     step = next(step for step in steps if ceil(high / step) - floor(low / step) <= 4)
@@ -118,7 +130,8 @@ def _ticks(values: Sequence[float]) -> list[float]:
 
 
 def _level(value: float, ticks: Sequence[float]) -> float:
-    return _INSET + (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (_PLOT_HEIGHT - 2 * _INSET)
+    """How far down the plot a value lies. One that is off the top sits in the margin there."""
+    return max(3, _INSET + (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (_PLOT_HEIGHT - 2 * _INSET))
 
 
 def _time_labels(start: datetime, end: datetime) -> list[tuple[str, float]]:
@@ -128,7 +141,7 @@ def _time_labels(start: datetime, end: datetime) -> list[tuple[str, float]]:
 
 
 def _plot(series: Series, ticks: Sequence[float], width: int) -> Image.Image:
-    pen = Pen((width, _PLOT_HEIGHT), PANEL)
+    pen = Pen((width, _PLOT_HEIGHT), PANEL, fineness=3)
     for tick in ticks:
         level = round(_level(tick, ticks))
         pen.rectangle(0, level - 1, width, level + 1, BOARD)

@@ -25,7 +25,7 @@ _FIGURE_INKS = {
     "grey": palette.SILVER,
 }
 _LINE_INKS = {"red": palette.RED, "blue": palette.DEEP_BLUE, "green": palette.DEEP_GREEN}
-_LIGHT_INKS = (palette.YELLOW, palette.GREEN, palette.SILVER)
+_LIGHT_INKS = (palette.YELLOW, palette.GREEN, palette.DEEP_GREEN, palette.SILVER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Cut:
 
     @property
     def radius(self) -> int:
-        return self.rim * 3 + 1
+        return self.rim * 2 + 2
 
     @property
     def window(self) -> tuple[int, int]:
@@ -53,16 +53,19 @@ class Cut:
         return self.width - 2 * self.rim, self.height - self.tab - 2 * self.rim
 
 
+def ink_of(card: Card) -> Ink:
+    return (_LINE_INKS if card.deck is Deck.DEATHMATCH else _FIGURE_INKS)[card.words[1]]
+
+
 def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
+    ink = ink_of(card)
     if card.deck is Deck.DEATHMATCH:
         _, colour, shading, shape = card.words
-        ink = _LINE_INKS[colour]
-        face = draw_blank(cut, WHITE).copy()
+        face = draw_blank(cut, WHITE)
         _stack(face, cut, _shape(shape, shading, ink, cut), card.features[0] + 1)
     else:
         figure, colour, background = card.words
-        ink = _FIGURE_INKS[colour]
-        face = draw_blank(cut, _BACKGROUNDS[background], background if marks else None).copy()
+        face = draw_blank(cut, _BACKGROUNDS[background], background if marks else None)
         letter = LETTERS[colour] if marks and card.deck is Deck.CLASSIC else ""
         _stack(face, cut, _figure(figure, ink, letter, cut), 1)
     # Only the classic figures have room for a letter. The others carry theirs on a second tab.
@@ -72,34 +75,38 @@ def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
     return face
 
 
-@cache
 def draw_blank(cut: Cut, background: Ink, pattern: str | None = None) -> Image.Image:
-    pen = Pen((cut.width, cut.height), cut.ground)
-    pen.rectangle(0, cut.tab, cut.width, cut.height, STOCK, cut.radius)
-    if cut.numbered:
-        pen.rectangle(0, 0, cut.tab_width, cut.tab + 2 * cut.radius, STOCK, cut.radius)
-    blank = pen.image()
-    window = Pen(cut.window, BLACK)
-    window.rectangle(0, 0, *cut.window, WHITE, cut.radius - cut.rim)
-    mask = window.image().getchannel(0).point(lambda value: (value - BLACK[0]) * 255 // (WHITE[0] - BLACK[0]))
-    blank.paste(_pattern(pattern, background, cut) if pattern else background, (cut.rim, cut.tab + cut.rim), mask)
+    frame, window = _frame(cut)
+    blank = frame.copy()
+    blank.paste(_pattern(pattern, background, cut) if pattern else background, (cut.rim, cut.tab + cut.rim), window)
     return blank
 
 
+@cache
+def _frame(cut: Cut) -> tuple[Image.Image, Image.Image]:
+    """The card stock, and the mask of its window."""
+    stock = Pen((cut.width, cut.height), cut.ground)
+    stock.rectangle(0, cut.tab, cut.width, cut.height, STOCK, cut.radius)
+    if cut.numbered:
+        stock.rectangle(0, 0, cut.tab_width, cut.tab + 2 * cut.radius, STOCK, cut.radius)
+    window = Pen(cut.window)
+    window.rectangle(0, 0, *cut.window, WHITE, cut.radius - cut.rim)
+    return stock.image(), window.image().getchannel("A")
+
+
 def _pattern(name: str, background: Ink, cut: Cut) -> Image.Image:
-    """Dots on black, slanting stripes on grey and squares on white. Each is faint enough to leave the shade plain."""
-    step = cut.rim * 5
-    pen = Pen((step, step), background)
+    """Dots on black, upright stripes on grey and squares on white, each faint enough to leave the shade plain."""
+    # Whole pixels on upright lines: smooth edges here would cost more bytes than the figure does.
+    unit = cut.rim // 2
+    step = 12 * unit
+    swatch = Image.new("RGB", (step, step), background)
     if name == "black":
-        pen.dot(step / 2, step / 2, step / 6, (100, 100, 100))
+        swatch.paste(palette.GREY, (5 * unit, 5 * unit, 7 * unit, 7 * unit))
     elif name == "grey":
-        for shift in (-step, 0, step):
-            pen.line([(shift - step, 2 * step), (shift + 2 * step, -step)], (100, 100, 100), step / 5)
+        swatch.paste(palette.SLATE, (5 * unit, 0, 7 * unit, step))
     else:
-        middle, half = step // 2, cut.rim // 2
-        pen.rectangle(0, middle, step, middle + half, (184, 184, 184))
-        pen.rectangle(middle, 0, middle + half, step, (184, 184, 184))
-    swatch = pen.image()
+        swatch.paste(palette.SILVER, (0, step // 2, step, step // 2 + unit))
+        swatch.paste(palette.SILVER, (step // 2, 0, step // 2 + unit, step))
     width, height = cut.window
     pattern = Image.new("RGB", cut.window)
     for top in range(height % step // 2 - step, height, step):
@@ -116,23 +123,18 @@ def _stack(face: Image.Image, cut: Cut, sprite: Image.Image, count: int) -> None
 
 @cache
 def _figure(name: str, ink: Ink, letter: str, cut: Cut) -> Image.Image:
-    side = min(cut.window)
-    pen = Pen((side, side), scale=side / 108, centred=True)
+    pen = Pen(cut.window, scale=min(cut.window) / 108, centred=True)
     FIGURES[name](pen, ink)
     if letter:
-        pen.letter(0, 12 if name == "triangle" else 0, letter, 46, _letter_ink(ink))
+        pen.letter(0, 13 if name == "triangle" else 0, letter, 42, _letter_ink(ink))
     return pen.image()
 
 
-@cache
 def _shape(name: str, shading: str, ink: Ink, cut: Cut) -> Image.Image:
     width, height = cut.window
     size = (width, (height - 2 * cut.rim) // 3)
     scale = min(width / 112, size[1] / 46)
-    body, edge = (Pen(size, scale=scale, centred=True) for _ in range(2))
-    body.fill(SHAPES[name], ink)
-    edge.outline(SHAPES[name], ink, 4)
-    cover = body.image().getchannel("A")
+    cover, edge = _shape_masks(name, size, scale)
     if shading != "solid":
         # Whole-pixel lines stay crisp, and are far enough apart to stay lines in a phone's preview.
         lines = Image.new("L", size)
@@ -142,17 +144,27 @@ def _shape(name: str, shading: str, ink: Ink, cut: Cut) -> Image.Image:
                 ImageDraw.Draw(lines).rectangle((left, 0, left + round(step / 3) - 1, size[1]), 255)
         cover = ImageChops.darker(cover, lines)
     sprite = Image.new("RGB", size, ink)
-    sprite.putalpha(ImageChops.lighter(cover, edge.image().getchannel("A")))
+    sprite.putalpha(ImageChops.lighter(cover, edge))
     return sprite
+
+
+@cache
+def _shape_masks(name: str, size: tuple[int, int], scale: float) -> tuple[Image.Image, Image.Image]:
+    body, edge = (Pen(size, scale=scale, centred=True) for _ in range(2))
+    body.fill(SHAPES[name], WHITE)
+    edge.outline(SHAPES[name], WHITE, 4)
+    return body.image().getchannel("A"), edge.image().getchannel("A")
 
 
 @cache
 def _letter_tab(letter: str, ink: Ink, cut: Cut) -> Image.Image:
     width, edge = cut.tab + cut.rim, cut.rim // 2
+    # At this size B and R are alike, and so are their inks in greyscale, so blue's tab is reversed.
+    paper, letter_ink = (WHITE, ink) if letter == "B" else (ink, _letter_ink(ink))
     pen = Pen((width, cut.tab), cut.ground)
-    pen.rectangle(0, 0, width, 2 * cut.tab, STOCK, cut.radius)
-    pen.rectangle(edge, edge, width - edge, 2 * cut.tab, ink, cut.radius - edge)
-    pen.letter(width / 2, (cut.tab + edge) / 2, letter, cut.tab * 0.88, _letter_ink(ink))
+    pen.rectangle(0, 0, width, 2 * cut.tab, STOCK, cut.rim + edge)
+    pen.rectangle(edge, edge, width - edge, 2 * cut.tab, paper, cut.rim)
+    pen.letter(width / 2, (cut.tab + edge) / 2, letter, cut.tab * 0.88, letter_ink)
     return pen.image()
 
 

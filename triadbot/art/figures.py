@@ -1,4 +1,4 @@
-"""The artwork on the cards. Each figure is drawn about the origin and fits in 100 units."""
+"""The artwork on the cards. Each figure is drawn about the origin and is about 100 units across."""
 
 from __future__ import annotations
 
@@ -23,49 +23,50 @@ def _triangle(pen: Pen, ink: Ink) -> None:
 
 def _moon(pen: Pen, ink: Ink) -> None:
     # Two circles that cross at the horns.
-    outer, inner, horn = 45, 34, radians(42)
+    outer, inner, horn = 44, 33, radians(46)
     inner_horn = degrees(atan(outer * sin(horn) / (inner**2 - (outer * sin(horn)) ** 2) ** 0.5))
     centre = outer * cos(horn) - inner * cos(radians(inner_horn))
     crescent = [
         *arc(0, 0, outer, outer, degrees(horn), 360 - degrees(horn)),
         *arc(centre, 0, inner, inner, 360 - inner_horn, inner_horn),
     ]
-    pen.shape(turned(crescent, -32), ink)
-    for x, y, radius in ((-29, 6, 5.5), (-13, 28, 4), (-27, -14, 2.5)):
-        pen.outline(circle(x, y, radius), BLACK, 2)
-    star = [turned([(0, -7 if point % 2 else -16)], 36 * point)[0] for point in range(10)]
-    pen.shape([(x + 20, y - 12) for x, y in star], ink, 2.5)
+    pen.shape([(x + 4, y) for x, y in turned(crescent, -25)], ink)
+    # Craters, which a banana lacks.
+    for x, y, radius in ((-26, 2, 4.5), (-14, 24, 3.5), (6, 33, 2.5)):
+        pen.dot(x, y, radius, BLACK)
 
 
 def _robot(pen: Pen, ink: Ink) -> None:
-    pen.shape(box(-3, -40, 3, -28, 0), ink, 2.5)
-    pen.shape(circle(0, -42, 5.5), ink, 2.5)
-    for side in (-1, 1):
-        pen.shape(box(side * 29 - 6, -21, side * 29 + 6, -5, 3), ink)
-        pen.shape(box(side * 11 - 7, 30, side * 11 + 7, 47, 2), ink)
-        pen.shape([(side * x, y) for x, y in ((20, 9), (38, 14), (38, 33), (28, 33), (28, 22), (20, 20))], ink)
-    pen.shape(box(-21, 5, 21, 35, 4), ink)
-    pen.shape(box(-27, -32, 27, 6, 7), ink)
-    for side in (-1, 1):
-        pen.shape(circle(side * 12, -17, 7.5), WHITE, 2.5)
-        pen.dot(side * 12, -17, 3, BLACK)
-    pen.line([(-10, -3), (10, -3)], BLACK, 3)
-    for x in (-10, 0, 10):
-        pen.dot(x, 20, 2.8, BLACK)
+    def part(left: int, top: int, right: int, bottom: int, fill: Ink = ink, radius: float = 0) -> None:
+        # Multiples of three units are whole pixels on a large card, which keeps these straight edges crisp.
+        pen.rectangle(left - 3, top - 3, right + 3, bottom + 3, BLACK, radius + 2)
+        pen.rectangle(left, top, right, bottom, fill, radius)
+
+    pen.shape(circle(0, -42, 6), ink)
+    pen.rectangle(-4.5, -37.5, 4.5, -30, BLACK)
+    pen.rectangle(-1.5, -39, 1.5, -30, ink)
+    part(-33, -21, 33, -9)
+    for left in (-18, 6):
+        part(left, 30, left + 12, 45)
+    for left in (-36, 27):
+        part(left, 9, left + 9, 30)
+    part(-21, 6, 21, 33)
+    pen.rectangle(-30, 9, 30, 15, ink)
+    part(-24, -30, 24, 3, radius=4)
+    for x in (-12, 12):
+        pen.dot(x, -18, 7.5, WHITE)
+        pen.dot(x, -18, 3.75, BLACK)
+    pen.rectangle(-12, -6, 12, -3, BLACK)
+    part(-9, 18, 9, 24, WHITE)
 
 
 def _ufo(pen: Pen, ink: Ink) -> None:
-    def part(path: Path, fill: Ink, edge: float = 3) -> None:
-        pen.shape(turned(path, -10), fill, edge)
-
     for side in (-1, 1):
-        part([(side * x, y) for x, y in ((14, 18), (24, 16), (33, 35), (25, 37))], ink, 2.5)
-    part(arc(0, 18, 22, 12), ink)
-    part(arc(0, 3, 48, 19), ink)
-    part([*arc(0, -9, 23, 27, 180, 360), *arc(0, -9, 23, 7, 0, 180)], ink)
-    pen.line(turned(arc(0, -10, 15, 18, 200, 255), -10), WHITE, 4)
-    for x, y in ((-34, 4), (-13, 10), (13, 10), (34, 4)):
-        part(circle(x, y, 5), WHITE, 2)
+        pen.shape([(side * x, y) for x, y in ((13.5, 15), (24, 15), (33, 33), (22.5, 33))], ink)
+    pen.shape(arc(0, 4.5, 50, 17), ink)
+    pen.shape([*arc(0, -10.5, 24, 24, 180, 360), *arc(0, -10.5, 24, 6, 0, 180)], ink)
+    for x, y in ((-28.5, 6), (0, 9), (28.5, 6)):
+        pen.dot(x, y, 5.25, WHITE)
 
 
 FIGURES: dict[str, Callable[[Pen, Ink], None]] = {

@@ -12,11 +12,11 @@ from triadbot.art.faces import Cut
 from triadbot.art.palette import BOARD, COLOURS, PANEL, WHITE, to_indexes
 from triadbot.art.pen import Pen
 from triadbot.art.text import Style, write
-from triadbot.art.tiles import Position, lay_card
+from triadbot.art.tiles import Position, large_cut, lay_card
 from triadbot.game.cards import Card, Deck
 
-MARGIN = 18
-TITLE_HEIGHT = 56
+MARGIN = 14
+TITLE_HEIGHT = 54
 
 _TITLE = Style(38, WHITE, BOARD, bold=True)
 _CORNER = 14
@@ -41,8 +41,13 @@ class Spread:
 
     def positions(self, left: int, top: int) -> list[Position]:
         across, down = self.cut.width + self.gap, self.cut.height + self.gap
-        places = (divmod(place, self.columns) for place in range(self.count))
-        return [(left + column * across, top + row * down) for row, column in places]
+        positions = []
+        for place in range(self.count):
+            row, column = divmod(place, self.columns)
+            # A short last row is centred.
+            missing = max(0, (row + 1) * self.columns - self.count)
+            positions.append((left + column * across + missing * across // 2, top + row * down))
+        return positions
 
     def lay(self, canvas: Image.Image, left: int, top: int, cards: tuple[Card, ...], marks: bool) -> None:
         for number, (card, at) in enumerate(zip(cards, self.positions(left, top), strict=True), 1):
@@ -52,6 +57,10 @@ class Spread:
 def columns_for(deck: Deck, count: int) -> int:
     """The deck's own number, like the keypad, until there are so many cards that a square is easier to take in."""
     return max(deck.columns, round(sqrt(count)))
+
+
+def large_spread(deck: Deck, count: int) -> Spread:
+    return Spread(large_cut(deck), count, columns_for(deck, count), gap=12 if deck is Deck.DEATHMATCH else 16)
 
 
 def write_title(canvas: Image.Image, title: str) -> None:

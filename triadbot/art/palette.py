@@ -34,15 +34,22 @@ GREEN = (56, 200, 88)
 DEEP_BLUE = (24, 64, 200)
 DEEP_GREEN = (0, 164, 84)
 
-_STEPS = 8
-_NEIGHBOURS = {
-    BLACK: (RED, YELLOW, BLUE, GREEN, STOCK),
-    WHITE: (RED, BLUE, DEEP_BLUE, DEEP_GREEN, BOARD, PANEL),
-    STOCK: (BOARD, PANEL, GREY, RED, GREEN, DEEP_BLUE, DEEP_GREEN),
-    PANEL: (GOLD, MUTED, MINT, CORAL),
-    BOARD: (GOLD, MUTED),
+# Even steps from black to white serve as the blends between any two greys.
+CHARCOAL = (56, 56, 56)
+SLATE = (96, 96, 96)
+MIST = (220, 220, 220)
+GREYS = (BLACK, CHARCOAL, SLATE, GREY, SILVER, MIST, WHITE)
+
+_FINE_STEPS = 8
+# Lettering and charts, whose thin strokes are nearly all edge, get fine blends.
+_FINE = {PANEL: (WHITE, GOLD, MUTED, MINT, CORAL), BOARD: (WHITE, MUTED)}
+# Cards get as few as still look smooth, since their edges are most of a grid's bytes.
+_COARSE = {
+    BLACK: {RED: 3, YELLOW: 5, BLUE: 3, GREEN: 4, DEEP_GREEN: 3, STOCK: 4},
+    WHITE: {RED: 4, BLUE: 4, DEEP_BLUE: 4, DEEP_GREEN: 4, STOCK: 1},
+    STOCK: {BOARD: 4, PANEL: 4, GREY: 2, RED: 3, GREEN: 2, DEEP_BLUE: 3, DEEP_GREEN: 3},
+    BOARD: {PANEL: 2},
 }
-_CLOSE_NEIGHBOURS = ((BOARD, PANEL), (STOCK, WHITE), (STOCK, SILVER))
 
 
 def blend(under: Ink, over: Ink, share: float) -> Ink:
@@ -50,29 +57,44 @@ def blend(under: Ink, over: Ink, share: float) -> Ink:
     return red, green, blue
 
 
-def _colours() -> list[Ink]:
-    greys = sorted({*range(BLACK[0], WHITE[0], 12), SILVER[0], WHITE[0]})
-    colours = [(grey, grey, grey) for grey in greys]
-    for ink, others in _NEIGHBOURS.items():
-        colours += [blend(ink, other, step / _STEPS) for other in others for step in range(_STEPS + 1)]
-    colours += [blend(ink, other, step / 3) for ink, other in _CLOSE_NEIGHBOURS for step in (1, 2)]
+def _blends(under: Ink, over: Ink, steps: int) -> list[Ink]:
+    return [blend(under, over, step / steps) for step in range(steps + 1)]
+
+
+def _colours(inks: frozenset[Ink] | None) -> list[Ink]:
+    """The coarse blends among these inks, or else the whole palette."""
+    colours = [*GREYS, *sorted(inks or ())]
+    for under, overs in _COARSE.items():
+        for over, steps in overs.items():
+            if inks is None or (over in inks and under in (*inks, *GREYS)):
+                colours += _blends(under, over, steps)
+    if inks is None:
+        colours += [each for under in _FINE for over in _FINE[under] for each in _blends(under, over, _FINE_STEPS)]
     return list(dict.fromkeys(colours))
 
 
-COLOURS = _colours()
+COLOURS = _colours(None)
 PALETTE = bytes(channel for colour in COLOURS for channel in colour)
 
-_reference = Image.new("P", (1, 1))
-_reference.putpalette(PALETTE)
-# Pillow fills the reference's look-up table as it goes, with the GIL released.
+# Pillow fills a reference's look-up table as it goes, with the GIL released.
 _reference_lock = Lock()
 
 
-def to_indexes(image: Image.Image) -> Image.Image:
-    """A full-colour drawing as a tile."""
+@cache
+def _reference(inks: frozenset[Ink] | None) -> tuple[Image.Image, bytes]:
+    """An image whose palette is part of ours, and the table from its indexes to ours."""
+    colours = _colours(inks)
+    reference = Image.new("P", (1, 1))
+    reference.putpalette(b"".join(map(bytes, colours)))
+    return reference, bytes(map(COLOURS.index, colours)).ljust(256, b"\0")
+
+
+def to_indexes(image: Image.Image, *inks: Ink) -> Image.Image:
+    """A full-colour drawing as a tile. Naming its inks, greys aside, keeps other inks' blends out of its edges."""
+    reference, table = _reference(frozenset(inks) or None)
     with _reference_lock:
-        indexed = image.convert("RGB").quantize(palette=_reference, dither=Image.Dither.NONE)
-    return Image.frombytes("L", image.size, indexed.tobytes())
+        indexed = image.quantize(palette=reference, dither=Image.Dither.NONE)
+    return Image.frombytes("L", image.size, indexed.tobytes().translate(table))
 
 
 def blank(size: tuple[int, int], ink: Ink = BOARD) -> Image.Image:
@@ -82,5 +104,5 @@ def blank(size: tuple[int, int], ink: Ink = BOARD) -> Image.Image:
 @cache
 def ramp(ground: Ink, ink: Ink) -> bytes:
     """For each coverage from 0 to 255, the index of that much ink on the ground."""
-    blends = (blend(ground, ink, round(coverage / 255 * _STEPS) / _STEPS) for coverage in range(256))
-    return to_indexes(Image.frombytes("RGB", (256, 1), b"".join(map(bytes, blends)))).tobytes()
+    indexes = [COLOURS.index(each) for each in _blends(ground, ink, _FINE_STEPS)]
+    return bytes(indexes[round(coverage / 255 * _FINE_STEPS)] for coverage in range(256))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import cos, radians, sin
+from math import cos, hypot, radians, sin
 
 from PIL import Image, ImageDraw
 
@@ -13,8 +13,6 @@ from triadbot.art.text import font
 
 Point = tuple[float, float]
 Path = list[Point]
-
-_OVERSAMPLE = 4
 
 
 def arc(x: float, y: float, across: float, down: float, start: float = 0, end: float = 360) -> Path:
@@ -43,15 +41,25 @@ def turned(path: Path, degrees: float) -> Path:
 
 
 class Pen:
-    """Draws on a sheet of `size` pixels, in units of `scale` pixels counted from the corner or the centre."""
+    """Draws on a sheet of `size` pixels, in units of `scale` pixels counted from the corner or the centre.
+
+    The sheet is transparent if it has no `ground`, and `fineness` times as large until it is done.
+    """
 
     def __init__(
-        self, size: tuple[int, int], ground: Ink | None = None, *, scale: float = 1, centred: bool = False
+        self,
+        size: tuple[int, int],
+        ground: Ink | None = None,
+        *,
+        scale: float = 1,
+        centred: bool = False,
+        fineness: int = 8,
     ) -> None:
-        width, height = (side * _OVERSAMPLE for side in size)
+        self._fineness = fineness
+        width, height = (side * fineness for side in size)
         self._sheet = Image.new("RGB" if ground else "RGBA", (width, height), ground or 0)
         self._draw = ImageDraw.Draw(self._sheet)
-        self._scale = scale * _OVERSAMPLE
+        self._scale = scale * fineness
         self._origin = (width / 2, height / 2) if centred else (0, 0)
 
     def fill(self, path: Path, ink: Ink) -> None:
@@ -59,7 +67,7 @@ class Pen:
 
     def rectangle(self, left: float, top: float, right: float, bottom: float, ink: Ink, radius: float = 0) -> None:
         """Unlike a filled path, this ends exactly on a pixel's edge: crisper, and smaller as a PNG."""
-        (x0, y0), (x1, y1) = self._place([(left, top), (right, bottom)])
+        x0, y0, x1, y1 = (round(each) for point in self._place([(left, top), (right, bottom)]) for each in point)
         self._draw.rounded_rectangle((x0, y0, x1 - 1, y1 - 1), radius * self._scale, ink)
 
     def dot(self, x: float, y: float, radius: float, ink: Ink) -> None:
@@ -67,11 +75,14 @@ class Pen:
 
     def line(self, path: Sequence[Point], ink: Ink, width: float) -> None:
         points = self._place(path)
-        # Pillow's own joints leave cracks in a thick curve.
-        for segment in pairwise(points):
-            self._draw.line(segment, ink, round(width * self._scale))
+        radius = width * self._scale / 2
+        # Pillow's own thick lines wobble, and crack at the joints.
+        for (x0, y0), (x1, y1) in pairwise(points):
+            if length := hypot(x1 - x0, y1 - y0):
+                x, y = (y1 - y0) * radius / length, (x0 - x1) * radius / length
+                self._draw.polygon([(x0 + x, y0 + y), (x1 + x, y1 + y), (x1 - x, y1 - y), (x0 - x, y0 - y)], ink)
         for point in points:
-            self._dot(point, width * self._scale / 2, ink)
+            self._dot(point, radius, ink)
 
     def outline(self, path: Path, ink: Ink, width: float) -> None:
         self.line([*path, path[0]], ink, width)
@@ -88,7 +99,7 @@ class Pen:
         self._draw.text(baseline, letter, ink, font(pixels), anchor="ms", stroke_width=pixels / 26)
 
     def image(self) -> Image.Image:
-        return self._sheet.reduce(_OVERSAMPLE)
+        return self._sheet.reduce(self._fineness)
 
     def _dot(self, centre: Point, radius: float, ink: Ink) -> None:
         x, y = centre

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from io import BytesIO
 
 from PIL import Image
 
-from triadbot.art.palette import PALETTE
+from triadbot.art.png import encode
 
 ALT_LIMIT = 1024
 
@@ -19,12 +18,8 @@ class Picture:
     name: str
 
 
-def finish(canvas: Image.Image, alt: str, name: str) -> Picture:
-    """Encode a canvas of palette indexes."""
-    canvas.putpalette(PALETTE)
-    png = BytesIO()
-    canvas.save(png, "PNG", compress_level=2)
-    return Picture(png.getvalue(), _fit(alt), name)
+def finish(canvas: Image.Image, alt: str, name: str, *, repeats: bool = True) -> Picture:
+    return Picture(encode(canvas, repeats=repeats), _fit(alt), name)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -9,9 +9,10 @@ _MARKS = "©«°±·»‘’“”…‹›™"
 _SPELLINGS = {
     **dict(zip("абвгдеёзийклмнопрстуфыэіґ", "abvgdeeziyklmnoprstufyeig", strict=True)),
     **dict(zip("αβγδεζηικλμνξοπρσςτυφω", "avgdeziiklmnxoprsstyfo", strict=True)),
-    **{"ж": "zh", "х": "kh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "yu", "я": "ya", "є": "ye"},
-    **{"ъ": "", "ь": "", "θ": "th", "χ": "ch", "ψ": "ps", "ß": "ss", "þ": "th", "ð": "d", "ー": ""},
-    **{"−": "-", "–": "-", "—": "-", "×": "x", "•": "·", "→": ">"},
+    **dict(zip("жхцчшщюяє", ("zh", "kh", "ts", "ch", "sh", "shch", "yu", "ya", "ye"), strict=True)),
+    **dict(zip("θχψßþð", ("th", "ch", "ps", "ss", "th", "d"), strict=True)),
+    **dict(zip("−–—×•→", "---x·>", strict=True)),
+    **dict.fromkeys("ъьー", ""),
 }
 # Unicode's own name for a character often spells it: HANGUL SYLLABLE MIN, LATIN SMALL LETTER O WITH STROKE.
 _SPELT_IN_NAME = re.compile(

@@ -68,7 +68,7 @@ def _clip(text: str, style: Style, width: int) -> str:
     return head[: max(too_long - 1, 0)].rstrip() + ending
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def coverage(text: str, style: Style, width: int = 2000) -> Image.Image:
     """One line, at most `width` pixels wide, as a mask."""
     ends = text if len(text) <= 2 * _LONGEST else text[:_LONGEST] + text[-_LONGEST:]
@@ -82,12 +82,8 @@ def coverage(text: str, style: Style, width: int = 2000) -> Image.Image:
     return mask
 
 
-def lettering(text: str, style: Style, width: int = 2000) -> Image.Image:
-    mask = coverage(text, style, width)
-    return Image.frombytes("L", mask.size, mask.tobytes().translate(ramp(style.ground, style.ink)))
-
-
 def write(canvas: Image.Image, text: str, style: Style, left: int, top: int, width: int, *, align: float = 0) -> None:
     """Write in a space `width` wide: at its left for an `align` of 0, in its middle for 0.5, at its right for 1."""
-    line = lettering(text, style, width)
+    mask = coverage(text, style, width)
+    line = Image.frombytes("L", mask.size, mask.tobytes().translate(ramp(style.ground, style.ink)))
     canvas.paste(line, (left + round((width - line.width) * align), top))

@@ -6,38 +6,47 @@ from functools import cache
 
 from PIL import Image
 
-from triadbot.art.faces import Cut, draw_face
+from triadbot.art.faces import Cut, draw_face, ink_of
 from triadbot.art.palette import BOARD, PANEL, STOCK, to_indexes
-from triadbot.art.text import Style, lettering
+from triadbot.art.text import Style, coverage
 from triadbot.game.cards import Card, Deck
 
 Position = tuple[int, int]
 
 
 def large_cut(deck: Deck) -> Cut:
-    return Cut(148, 222, 36, 4, BOARD) if deck is Deck.DEATHMATCH else Cut(188, 204, 36, 4, BOARD)
+    # A grid of either is 600 pixels wide. At that width, each shape in a Death Match stack is just close enough to
+    # the one above it (32 kB of pixels) for the PNG to store it as a repeat.
+    return Cut(134, 210, 34, 4, BOARD) if deck is Deck.DEATHMATCH else Cut(180, 186, 34, 4, BOARD)
+
+
+def trio_cut(deck: Deck) -> Cut:
+    return Cut(106, 130 if deck is Deck.DEATHMATCH else 116, 24, 2, PANEL)
 
 
 def small_cut(deck: Deck) -> Cut:
-    return Cut(78, 124, 24, 2, PANEL) if deck is Deck.DEATHMATCH else Cut(106, 116, 24, 2, PANEL)
+    """A row of the grid at this size is as wide as a trio."""
+    return Cut(78, 124, 24, 2, PANEL) if deck is Deck.DEATHMATCH else trio_cut(deck)
 
 
 @cache
 def card_tile(card: Card, cut: Cut, marks: bool) -> Image.Image:
-    return to_indexes(draw_face(card, cut, marks))
+    return to_indexes(draw_face(card, cut, marks), ink_of(card), STOCK, cut.ground)
 
 
-def number_style(cut: Cut) -> Style:
-    return Style(cut.tab - cut.rim // 2, PANEL, STOCK, bold=True)
+def draw_number(number: int, cut: Cut) -> tuple[Image.Image, Position]:
+    """A number trimmed to its ink, and where on a card it goes."""
+    mask = coverage(str(number), Style(cut.tab - cut.rim // 2, PANEL, STOCK, bold=True))
+    mask = mask.crop(mask.getbbox())
+    drawn = Image.new("RGB", mask.size, STOCK)
+    drawn.paste(PANEL, mask=mask)
+    return drawn, ((cut.tab_width - drawn.width) // 2, (cut.tab + cut.rim - drawn.height) // 2)
 
 
 @cache
 def number_tile(number: int, cut: Cut) -> tuple[Image.Image, Position]:
-    """A number trimmed to its ink, and where on a card it goes."""
-    line = lettering(str(number), number_style(cut))
-    paper = line.tobytes()[0]
-    tile = line.crop(line.point(lambda index: index != paper).getbbox())
-    return tile, ((cut.tab_width - tile.width) // 2, (cut.tab + cut.rim - tile.height) // 2)
+    drawn, at = draw_number(number, cut)
+    return to_indexes(drawn, PANEL, STOCK), at
 
 
 def lay_card(canvas: Image.Image, at: Position, card: Card, number: int, cut: Cut, marks: bool) -> None:
@@ -49,7 +58,7 @@ def lay_card(canvas: Image.Image, at: Position, card: Card, number: int, cut: Cu
 def warm_up() -> None:
     """Draw the cards ahead of time, so that no player waits for one."""
     for deck in Deck:
-        for cut in (large_cut(deck), small_cut(deck)):
+        for cut in (large_cut(deck), trio_cut(deck), small_cut(deck)):
             for number in range(1, deck.grid_size + 1):
                 number_tile(number, cut)
             for card in deck.cards:

@@ -14,7 +14,7 @@ from triadbot.art.palette import CORAL, GOLD, MINT, MUTED, PANEL, WHITE, blank, 
 from triadbot.art.pen import Pen, circle
 from triadbot.art.picture import ALT_LIMIT, Picture, finish, shorten
 from triadbot.art.text import Style, text_width, write
-from triadbot.art.tiles import lay_card, small_cut
+from triadbot.art.tiles import lay_card, small_cut, trio_cut
 from triadbot.game.grid import Grid, Trio, write_trio
 
 
@@ -92,7 +92,7 @@ def _heading_width(row: Row) -> int:
 
 
 def _row_panel(grid: Grid, row: Row, width: int, notes_below: bool, marks: bool) -> Image.Image:
-    cards = Spread(small_cut(grid.deck), 3, 3, gap=8)
+    cards = Spread(trio_cut(grid.deck), 3, 3, gap=8)
     cards_top = _HEADING.height + 4 + (_NOTE.height if notes_below else 0)
     details_top = cards_top + cards.height + (6 if row.details else 0)
     panel = _panel(width, details_top + len(row.details) * _DETAIL.height)

@@ -1,0 +1,107 @@
+"""Drawing a new grid, beside the usual way: paste RGBA tiles and save with Pillow's defaults.
+
+Run it with `python -m benchmarks.drawing`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from io import BytesIO
+from random import Random
+from statistics import mean, median
+from time import perf_counter
+
+from PIL import Image, ImageChops, ImageStat
+
+from triadbot.art import grid_picture
+from triadbot.art.faces import Cut, draw_face
+from triadbot.art.layout import MARGIN, large_spread
+from triadbot.art.palette import BOARD
+from triadbot.art.tiles import Position, draw_number
+from triadbot.game.cards import Card, Deck
+from triadbot.game.grid import ANY_HAPS, Grid, deal
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    deck: Deck
+    marks: bool
+    ours_ms: float
+    """The median over the grids, as is the baseline."""
+    baseline_ms: float
+    bytes: int
+    """The largest file."""
+    width: int
+    pixel_error: float
+    """The mean difference from the RGBA picture, per channel, out of 255."""
+
+    @property
+    def speed_up(self) -> float:
+        return self.baseline_ms / self.ours_ms
+
+
+@cache
+def _rgba_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
+    return draw_face(card, cut, marks).convert("RGBA")
+
+
+@cache
+def _rgba_number(number: int, cut: Cut) -> tuple[Image.Image, Position]:
+    drawn, at = draw_number(number, cut)
+    return drawn.convert("RGBA"), at
+
+
+def baseline_png(grid: Grid, marks: bool) -> bytes:
+    """The same picture from the same artwork, with no palette."""
+    spread = large_spread(grid.deck, len(grid.cards))
+    canvas = Image.new("RGBA", (spread.width + 2 * MARGIN, spread.height + 2 * MARGIN), BOARD)
+    for number, (left, top) in enumerate(spread.positions(MARGIN, MARGIN), 1):
+        canvas.paste(_rgba_face(grid.card(number), spread.cut, marks), (left, top))
+        digits, (across, down) = _rgba_number(number, spread.cut)
+        canvas.paste(digits, (left + across, top + down))
+    png = BytesIO()
+    canvas.save(png, "PNG")
+    return png.getvalue()
+
+
+def difference(first: bytes, second: bytes) -> Image.Image:
+    return ImageChops.difference(*(Image.open(BytesIO(png)).convert("RGB") for png in (first, second)))
+
+
+def _measure(deck: Deck, marks: bool, count: int) -> Drawing:
+    # Both ways start with their tiles drawn.
+    for cards in (deck.cards[: deck.grid_size], deck.cards):
+        grid_picture(Grid(cards), marks=marks)
+        baseline_png(Grid(cards), marks)
+    rng = Random(1)
+    ours, baseline, sizes, errors = [], [], [], []
+    for _ in range(count):
+        grid = deal(deck, ANY_HAPS, rng)
+        start = perf_counter()
+        png = grid_picture(grid, marks=marks).png
+        middle = perf_counter()
+        original = baseline_png(grid, marks)
+        baseline.append(1000 * (perf_counter() - middle))
+        ours.append(1000 * (middle - start))
+        sizes.append(len(png))
+        errors.append(mean(ImageStat.Stat(difference(png, original)).mean))
+    return Drawing(deck, marks, median(ours), median(baseline), max(sizes), Image.open(BytesIO(png)).width, max(errors))
+
+
+def measure(grids: int = 40) -> list[Drawing]:
+    """One result for each deck, plain and marked, over this many random grids."""
+    return [_measure(deck, marks, grids) for deck in Deck for marks in (False, True)]
+
+
+def main() -> None:
+    print(f"{'deck':<11}{'marks':<6}{'ours ms':>8}{'usual ms':>10}{'times':>7}{'bytes':>8}{'width':>7}{'error':>7}")
+    for each in measure():
+        print(
+            f"{each.deck:<11}{'yes' if each.marks else 'no':<6}{each.ours_ms:>8.2f}{each.baseline_ms:>10.2f}"
+            f"{each.speed_up:>7.1f}{each.bytes:>8}{each.width:>7}{each.pixel_error:>7.2f}"
+        )
+
+
+if __name__ == "__main__":
+    main()
