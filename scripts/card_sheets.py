@@ -1,4 +1,4 @@
-"""Write sheets of every card, to judge by eye: `python scripts/card_sheets.py FOLDER`."""
+"""Write sheets of every card, to judge by eye: `python -m scripts.card_sheets FOLDER`."""
 
 from __future__ import annotations
 
