@@ -53,9 +53,9 @@ def keep_grid(db: Connection, day: int, grid: Grid) -> Grid:
     return grid_of(db, day) or grid
 
 
-def begin(db: Connection, day: int, user_id: int, game_id: int) -> None:
+def begin(db: Connection, day: int, player: Player, game_id: int) -> None:
     """Uses up a person's attempt. A second one fails on the key."""
-    db.execute(insert(daily_runs), {"day": day, "user_id": user_id, "game_id": game_id, "over": False})
+    db.execute(insert(daily_runs), {"day": day, "user_id": player.user_id, "game_id": game_id, "over": False})
 
 
 def last_attempt(db: Connection, user_id: int) -> Attempt | None:

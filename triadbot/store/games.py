@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 from sqlalchemy import Connection, and_, insert, select, update
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import NUMBERS, Format, deck_of
-from triadbot.store import people
+from triadbot.game.formats import NUMBERS, Format, State, deck_of
+from triadbot.store import dailies, people, results, schedules
 from triadbot.store.encoding import line_values, read_line
-from triadbot.store.records import Line, Place, Player, Record, Shards
+from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
 from triadbot.store.tables import actions, games, members, seats
 from triadbot.store.tables import people as settings
 
@@ -20,8 +20,8 @@ _ADD_ACTIONS = insert(actions)
 _LOADED_AT_ONCE = 500
 
 
-def create(db: Connection, record: Record) -> int:
-    """Stores a new game, and returns its id."""
+def create(db: Connection, record: Record, post: schedules.Claim | None = None) -> Record:
+    """Stores a new game, with the attempt or the scheduled post that it is. Returns it with its id."""
     values = {
         "format": record.format.value,
         "deck": deck_of(record.replay()).value,
@@ -32,24 +32,49 @@ def create(db: Connection, record: Record) -> int:
         "started_at": record.lines[0].entry.action.at,
     }
     game_id: int = db.execute(insert(games).returning(games.c.id), values).scalar_one()
-    add_seats(db, game_id, record.place.guild_id, dict(enumerate(record.players)))
-    append(db, game_id, 0, record.lines)
-    return game_id
+    stored = replace(record, id=game_id, players=[], lines=[])
+    _append(db, stored, record.lines)
+    players = _add_seats(db, stored, record.players)
+    if record.day is not None:
+        dailies.begin(db, record.day, record.players[0], game_id)
+        dailies.share(db, record.place.guild_id, record.day, record.players[0])
+    if post:
+        schedules.amend(db, post, game_id=game_id)
+    return replace(stored, players=players, lines=list(record.lines))
 
 
-def add_seats(db: Connection, game_id: int, guild_id: int, players: Mapping[int, Player]) -> None:
-    for seat, player in players.items():
-        db.execute(insert(seats), {"game_id": game_id, "seat": seat, "user_id": player.user_id})
-        people.remember_name(db, guild_id, player)
+def extend(
+    db: Connection, record: Record, lines: Sequence[Line], joining: Sequence[Player], before: State, after: State
+) -> list[Player]:
+    """Adds to a game's log, with its results if that ends it. Returns the new players, with their settings.
+
+    If another process has moved the game on, the log's key is taken and this fails.
+    """
+    _append(db, record, lines)
+    joined = _add_seats(db, record, joining)
+    if before.ending:
+        results.retract(db, record, deck_of(before), before.results())
+    if after.ending:
+        results.record(db, record, deck_of(after), after.results(), lines[-1].entry.action.at)
+    return joined
 
 
-def append(db: Connection, game_id: int, seq: int, lines: Sequence[Line]) -> None:
-    """Adds to a log. If `seq` is taken, another process has moved the game on, and this fails."""
-    db.execute(_ADD_ACTIONS, [line_values(game_id, each, line) for each, line in enumerate(lines, seq)])
+def _append(db: Connection, record: Record, lines: Sequence[Line]) -> None:
+    db.execute(_ADD_ACTIONS, [line_values(record.id, seq, line) for seq, line in enumerate(lines, len(record.lines))])
 
 
-def move(db: Connection, game_id: int, place: Place) -> None:
-    db.execute(update(games).where(games.c.id == game_id).values(asdict(place)))
+def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> list[Player]:
+    for seat, player in enumerate(players, len(record.players)):
+        db.execute(insert(seats), {"game_id": record.id, "seat": seat, "user_id": player.user_id})
+        people.remember_name(db, record.place.guild_id, player)
+    return people.with_settings(db, players)
+
+
+def show_daily_in(db: Connection, record: Record, place: Place, player: Player) -> None:
+    """A Daily in play counts in each server where it is shown, and belongs to the last."""
+    if record.day is not None and place.guild_id != NO_SERVER:
+        db.execute(update(games).where(games.c.id == record.id).values(asdict(place)))
+        dailies.share(db, place.guild_id, record.day, player)
 
 
 def close(db: Connection, game_id: int) -> None:

@@ -1,0 +1,34 @@
+"""Paces scheduled posts, so that live turns go first within Discord's 50 requests a second."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import deque
+
+# Below the limit by enough that a burst of calls, which never waits here, still fits.
+REQUESTS_A_SECOND = 44
+LEAST_POSTS_A_SECOND = 2
+
+
+class Budget:
+    def __init__(self, share: float) -> None:
+        """`share` is this process's part of all the shards, and so of the budget that they have between them."""
+        self._share = share
+        self._requests: deque[float] = deque(maxlen=4 * REQUESTS_A_SECOND)
+        self._posts: deque[float] = deque(maxlen=4 * REQUESTS_A_SECOND)
+        self._queue = asyncio.Lock()
+
+    def note_request(self) -> None:
+        """For every request that counts toward the limit."""
+        self._requests.append(asyncio.get_running_loop().time())
+
+    async def wait_for_room(self) -> None:
+        """Before each request that can wait."""
+        loop = asyncio.get_running_loop()
+        async with self._queue:
+            now = loop.time()
+            live = max(0, sum(now - at < 1 for at in self._requests) - sum(now - at < 1 for at in self._posts))
+            rate = max(REQUESTS_A_SECOND * self._share - live, LEAST_POSTS_A_SECOND * self._share)
+            if self._posts and (pause := self._posts[-1] + 1 / rate - now) > 0:
+                await asyncio.sleep(pause)
+            self._posts.append(loop.time())

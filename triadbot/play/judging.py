@@ -1,0 +1,101 @@
+"""Judges a request against a game and its clock, without changing either."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from triadbot.game.actions import CALLS, Action, Entry, Refusal, RefusedError, Step, Wait
+from triadbot.game.formats import State
+from triadbot.game.match import Match
+from triadbot.play.live import LiveGame
+from triadbot.play.stage import Reply
+from triadbot.store.records import Line, Place, Player
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Typed text, a command, the keypad, the AI and a deadline all come to a game as one of these."""
+
+    actions: Sequence[Action]
+    player: Player | None = None
+    """Who acts. The actions are given their seat, which in a hunt or a puzzle may be a new one."""
+    source_id: int | None = None
+    first_part: int = 0
+    place: Place | None = None
+    reply: Reply | None = None
+    referee_id: int | None = None
+    deal: int | None = None
+    """The deal whose keypad was pressed."""
+    wait: Wait | None = None
+    """The wait that a timer was set for."""
+
+
+@dataclass(slots=True)
+class Judgement:
+    state: State
+    lines: list[Line] = field(default_factory=list)
+    news: list[Entry] = field(default_factory=list)
+    joining: list[Player] = field(default_factory=list)
+    refusal: Refusal | None = None
+    """Why the first action that did not count was refused. None of those after it counts either."""
+
+    def take(self, action: Action, step: Step[State], source: tuple[int, int] | None, referee_id: int | None) -> None:
+        entry = Entry(action, step.verdict)
+        self.state = step.state
+        self.lines.append(Line(entry, source, referee_id))
+        if not step.quiet:
+            self.news.append(entry)
+
+    def run_on(self, now: int, rng: Random) -> None:
+        """Does at once whatever has no time to wait, so that it is saved and told with what led to it."""
+        while (wait := self.state.wait) and wait.millis == 0:
+            action = self.state.due(now, rng)
+            self.take(action, self.state.apply(action), None, None)
+
+
+def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
+    judgement = Judgement(game.state)
+    if _is_stale(game, request):
+        return judgement
+    seat = game.record.seat_of(request.player.user_id) if request.player and request.player.user_id else None
+    if request.player and seat is None:
+        if not game.format.is_open:
+            return replace(judgement, refusal=Refusal.OVER)
+        seat = len(game.record.players)
+        judgement.joining.append(request.player)
+    try:
+        for part, each in enumerate(request.actions, request.first_part):
+            action = each if seat is None else replace(each, seat=seat)
+            _check_keypad(judgement.state, request)
+            step = judgement.state.apply(action)
+            if action.kind in CALLS:
+                _check_clock(game, judgement.state, action)
+            judgement.take(action, step, (request.source_id, part) if request.source_id else None, request.referee_id)
+            judgement.run_on(now, rng)
+    except RefusedError as error:
+        judgement.refusal = error.refusal
+    return judgement
+
+
+def _is_stale(game: LiveGame, request: Request) -> bool:
+    """A timer set for an earlier turn, or an event that has been counted already."""
+    if request.wait:
+        return request.wait != game.state.wait
+    source = (request.source_id, request.first_part)
+    return request.source_id is not None and any(line.source == source for line in game.record.lines)
+
+
+def _check_keypad(state: State, request: Request) -> None:
+    if isinstance(state, Match) and not state.ending and request.deal not in (None, state.deals):
+        raise RefusedError(Refusal.OLD_KEYPAD)
+
+
+def _check_clock(game: LiveGame, state: State, action: Action) -> None:
+    """A call counts when Discord's timestamp on it is inside the turn, however late it reaches us."""
+    if game.announced or state.floor != game.state.floor or action.at < game.opens:
+        raise RefusedError(Refusal.EARLY)
+    timer = game.timer
+    if timer and timer.wait.grace and timer.closes is not None and action.at > timer.closes:
+        raise RefusedError(Refusal.LATE)

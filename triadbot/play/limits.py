@@ -1,0 +1,48 @@
+"""Limits that keep one person or one server from crowding out the rest. All are far above real use."""
+
+from __future__ import annotations
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import MINUTE
+from triadbot.play.clock import Clock
+
+LIVE_GAMES_A_PERSON = 10
+LIVE_GAMES_A_SERVER = 2000
+NEW_GAMES_A_MINUTE = 30
+CALLS_A_MINUTE = 300
+NOTICES_A_MINUTE = 20
+
+
+class LimitError(PlayerError):
+    def __init__(self, message: str, *, repeated: bool = False) -> None:
+        super().__init__(message)
+        self.repeated = repeated
+        """Whether the person has been told already."""
+
+
+class PerMinute:
+    """Counts what each person does, in a minute that starts with their first."""
+
+    def __init__(self, clock: Clock, limit: int, what: str) -> None:
+        self._clock, self._limit, self._what = clock, limit, what
+        self._minutes: dict[int, tuple[int, int]] = {}
+        self._swept_at = 0
+
+    def allows(self, user_id: int) -> bool:
+        return self._count(user_id) <= self._limit
+
+    def spend(self, user_id: int) -> None:
+        if (count := self._count(user_id)) > self._limit:
+            message = f"That's more than {self._limit} {self._what} in a minute. Wait a minute, then go on."
+            raise LimitError(message, repeated=count > self._limit + 1)
+
+    def _count(self, user_id: int) -> int:
+        now = self._clock.now()
+        if now - self._swept_at >= MINUTE:
+            self._minutes = {user: minute for user, minute in self._minutes.items() if now - minute[0] < MINUTE}
+            self._swept_at = now
+        began, count = self._minutes.get(user_id, (now, 0))
+        if now - began >= MINUTE:
+            began, count = now, 0
+        self._minutes[user_id] = began, count + 1
+        return count + 1

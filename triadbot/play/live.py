@@ -1,0 +1,133 @@
+"""A game in memory. Its record and state are never ahead of what is stored."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from triadbot.game.actions import Entry, Kind, Wait
+from triadbot.game.formats import Format, State
+from triadbot.play.stage import Reply
+from triadbot.store.records import Place, Record
+
+
+@dataclass(slots=True)
+class Timer:
+    wait: Wait
+    handle: asyncio.TimerHandle | None = None
+    """None until the wait's announcement is delivered."""
+    closes: int | None = None
+    session: int = 0
+    interrupted: bool = False
+    """The bot could not hear, speak or save for a part of this wait, so nobody is timed out by it."""
+
+    def interrupt(self) -> None:
+        self.interrupted, self.closes = True, None
+
+
+@dataclass(slots=True)
+class Untold:
+    """What has piled up for the next message."""
+
+    place: Place
+    entries: list[Entry] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class LiveGame:
+    record: Record
+    state: State
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    opens: int = 0
+    """Discord's timestamp on the announcement that last gave someone the right to call."""
+    announced: asyncio.Event | None = None
+    """Present while that announcement is on its way."""
+    timer: Timer | None = None
+    untold: Untold | None = None
+    teller: asyncio.Task[None] | None = None
+    failing: bool = False
+    gone: str | None = None
+    """Why nothing more can be sent."""
+    last_message_id: int | None = None
+    marks_asked: bool = False
+    """Whether whoever opened a hunt or a puzzle, and has no seat in it yet, needs colour-blind marks."""
+
+    @property
+    def id(self) -> int:
+        return self.record.id
+
+    @property
+    def format(self) -> Format:
+        return self.record.format
+
+    @property
+    def marks(self) -> bool:
+        return self.marks_asked or any(player.colourblind for player in self.record.players)
+
+    def open_floor(self, at: int) -> None:
+        if self.announced:
+            self.opens = at
+            self.announced.set()
+            self.announced = None
+
+    def author_of(self, post_id: int) -> int | None:
+        """The seat that made a post in a Death Match."""
+        posts = (line for line in self.record.lines if line.entry.action.kind is Kind.POST)
+        return next((line.entry.action.seat for line in posts if line.source and line.source[0] == post_id), None)
+
+    def __str__(self) -> str:
+        return f"game {self.id} ({self.format})"
+
+
+class Index:
+    """The games in play, by id, channel, person and server, so that talk costs no query."""
+
+    def __init__(self) -> None:
+        self._games: defaultdict[tuple[str, int], dict[int, LiveGame]] = defaultdict(dict)
+        self._keys: dict[LiveGame, set[tuple[str, int]]] = {}
+
+    def __iter__(self) -> Iterator[LiveGame]:
+        return iter(list(self._keys))
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def add(self, game: LiveGame, place: Place | None = None) -> None:
+        """Lists a game as the newest in its place, or in one more place where it is shown."""
+        place = place or game.record.place
+        keys = {("channel", place.channel_id), ("server", place.guild_id)}
+        if not game.format.is_open:
+            keys |= {("person", player.user_id) for player in game.record.players if player.user_id}
+        for key in keys:
+            self._games[key].pop(game.id, None)
+            self._games[key][game.id] = game
+        self._keys.setdefault(game, set()).update(keys)
+
+    def remove(self, game: LiveGame) -> None:
+        for key in self._keys.pop(game, ()):
+            del self._games[key][game.id]
+            if not self._games[key]:
+                del self._games[key]
+
+    def in_channel(self, channel_id: int, format_: Format | None = None) -> list[LiveGame]:
+        """Newest first, as are the lists below."""
+        return self._newest_first(("channel", channel_id), format_)
+
+    def in_server(self, guild_id: int, format_: Format | None = None) -> list[LiveGame]:
+        return self._newest_first(("server", guild_id), format_)
+
+    def of_person(self, user_id: int, format_: Format | None = None) -> list[LiveGame]:
+        """A person's own runs and matches. Hunts and puzzles belong to their channel."""
+        return self._newest_first(("person", user_id), format_)
+
+    def own_in(self, channel_id: int, user_id: int) -> list[LiveGame]:
+        return [game for game in self.of_person(user_id) if ("channel", channel_id) in self._keys[game]]
+
+    def count_in_server(self, guild_id: int) -> int:
+        return len(self._games.get(("server", guild_id), ()))
+
+    def _newest_first(self, key: tuple[str, int], format_: Format | None) -> list[LiveGame]:
+        return [game for game in reversed(self._games.get(key, {}).values()) if format_ in (None, game.format)]

@@ -1,0 +1,145 @@
+"""Starts games of every format, within the limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from random import Random
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.cards import Deck
+from triadbot.game.formats import Format, Numbers
+from triadbot.game.grid import SOLO_HAPS, Grid, deal
+from triadbot.game.hunt import HuntNumbers
+from triadbot.game.match import SEATS
+from triadbot.game.puzzle import PUZZLE_GRIDS, PuzzleNumbers
+from triadbot.game.solo import RunNumbers
+from triadbot.play.clock import Clock
+from triadbot.play.games import Games
+from triadbot.play.limits import LIVE_GAMES_A_PERSON, LIVE_GAMES_A_SERVER, NEW_GAMES_A_MINUTE, LimitError, PerMinute
+from triadbot.play.live import LiveGame
+from triadbot.play.stage import Reply
+from triadbot.play.tasks import Locks
+from triadbot.store import dailies, people
+from triadbot.store import games as stored
+from triadbot.store.database import ConflictError, Database
+from triadbot.store.records import NO_SERVER, Line, Place, Player, Record
+from triadbot.store.schedules import Claim
+
+
+class Lobby:
+    def __init__(self, db: Database, games: Games, clock: Clock, rng: Random) -> None:
+        self._db, self._games, self._clock, self.rng = db, games, clock, rng
+        self.new_games = PerMinute(clock, NEW_GAMES_A_MINUTE, "new games")
+        self._doors = Locks()
+
+    async def practice(
+        self, user_id: int, name: str, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None
+    ) -> None:
+        """`grid` comes from a code, and makes the run unranked."""
+        async with self._doors[user_id]:
+            self.new_games.spend(user_id)
+            last = self._games.live.of_person(user_id, Format.PRACTICE)
+            if not last:
+                self.check_room(place.guild_id, [user_id])
+            for game in last:
+                await self._games.order(game, Kind.ABANDON)
+            numbers = RunNumbers(hints=True, from_code=grid is not None)
+            grids = (grid or deal(deck, SOLO_HAPS, self.rng),)
+            await self._games.start(
+                self._record(Format.PRACTICE, numbers, place, [Player(user_id, name)], grids), reply
+            )
+
+    async def daily(self, user_id: int, name: str, place: Place, reply: Reply) -> LiveGame | None:
+        """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
+        player = Player(user_id, name)
+        async with self._doors[user_id]:
+            today = self._clock.today()
+            attempt = await self._db.read(dailies.last_attempt, user_id)
+            if not attempt or (attempt.over and attempt.day < today):
+                self.new_games.spend(user_id)
+                record = self._record(Format.DAILY, RunNumbers(), place, [player], (await self.daily_grid(today),))
+                record.day = today
+                # If another process began it first, that run is the one to show.
+                with suppress(ConflictError):
+                    await self._games.start(record, reply)
+                    return None
+                attempt = await self._db.read(dailies.last_attempt, user_id)
+            game = await self._games.fetch(attempt.game_id) if attempt and attempt.game_id else None
+            if not game:
+                raise PlayerError("You have used today's attempt. There is a new Daily tomorrow.")
+            await self._games.refresh(game)
+            if game.state.ending:
+                return game
+            await self._db.write(stored.show_daily_in, game.record, place, player)
+            self._games.show(game, reply, place)
+            return None
+
+    async def daily_in_play(self, user_id: int) -> LiveGame | None:
+        """A person's unfinished Daily, through whichever process it was begun."""
+        attempt = await self._db.read(dailies.last_attempt, user_id)
+        return await self._games.fetch(attempt.game_id) if attempt and attempt.game_id and not attempt.over else None
+
+    async def daily_grid(self, day: int) -> Grid:
+        grid = await self._db.read(dailies.grid_of, day)
+        return grid or await self._db.write(dailies.keep_grid, day, deal(Deck.CLASSIC, SOLO_HAPS, self.rng))
+
+    async def open_game(self, format_: Format, user_id: int, place: Place, deck: Deck, reply: Reply) -> None:
+        """Posts a hunt or a puzzle, or shows the one that the channel has."""
+        async with self._doors[place]:
+            self.new_games.spend(user_id)
+            marks = await self._db.read(people.is_colourblind, user_id)
+            if game := next(iter(self._games.live.in_channel(place.channel_id, format_)), None):
+                game.marks_asked |= marks
+                self._games.show(game, reply)
+                return
+            self.check_room(place.guild_id, [])
+            await self._games.start(self._open_record(format_, place, deck, scheduled=False), reply, marks=marks)
+
+    async def scheduled_game(self, post: Claim, place: Place) -> LiveGame:
+        async with self._doors[place]:
+            record = self._open_record(post.post, place, Deck.CLASSIC, scheduled=True)
+            return await self._games.start(record, None, post=post)
+
+    async def match(
+        self,
+        format_: Format,
+        numbers: Numbers,
+        players: Sequence[Player],
+        place: Place,
+        reply: Reply | None,
+        referee_id: int | None = None,
+    ) -> LiveGame:
+        async with self._doors[place]:
+            self.check_seats(place.channel_id, players)
+            start = Line(Entry(Action(Kind.START, self._clock.now(), self.rng.choice(SEATS))), referee_id=referee_id)
+            return await self._games.start(Record(format_, numbers, place, list(players), [start]), reply)
+
+    def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
+        """Raises LimitError if a server, or one of these people, has too many games going."""
+        if guild_id != NO_SERVER and self._games.live.count_in_server(guild_id) >= LIVE_GAMES_A_SERVER:
+            raise LimitError(f"This server has {LIVE_GAMES_A_SERVER} games going, which is the limit. Try again soon.")
+        for user_id in user_ids:
+            if len(self._games.live.of_person(user_id)) >= LIVE_GAMES_A_PERSON:
+                raise LimitError(
+                    f"<@{user_id}> has {LIVE_GAMES_A_PERSON} games going, which is the limit. One must end first."
+                )
+
+    def check_seats(self, channel_id: int, players: Sequence[Player]) -> None:
+        """A call must have one match to go to, so nobody plays two in one channel."""
+        for player in players:
+            if player.user_id and any(g.format.is_match for g in self._games.live.own_in(channel_id, player.user_id)):
+                raise PlayerError(f"<@{player.user_id}> is already in a match here. It must end first, or `/resign`.")
+
+    def _open_record(self, format_: Format, place: Place, deck: Deck, *, scheduled: bool) -> Record:
+        is_hunt = format_ is Format.HUNT
+        numbers = HuntNumbers(scheduled=scheduled) if is_hunt else PuzzleNumbers(scheduled=scheduled)
+        grids = tuple(deal(deck, SOLO_HAPS, self.rng) for _ in range(1 if is_hunt else PUZZLE_GRIDS))
+        return self._record(format_, numbers, place, [], grids)
+
+    def _record(
+        self, format_: Format, numbers: Numbers, place: Place, players: list[Player], grids: tuple[Grid, ...]
+    ) -> Record:
+        start = Line(Entry(Action(Kind.START, self._clock.now(), grids=grids)))
+        return Record(format_, numbers, place, players, [start])
