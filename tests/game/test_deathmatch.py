@@ -78,6 +78,10 @@ def test_the_rooms_stay_locked_through_a_break_and_open_when_the_match_ends(kind
     assert not match.do(kind, FIRST).rooms_locked
 
 
+def test_a_restart_is_announced_in_a_chance_but_not_in_the_preparation_or_a_race():
+    assert [each.do(Kind.AFRESH).step.quiet for each in (first_chance(), preparing(), race())] == [False, True, True]
+
+
 def test_grids_are_twelve_cards_with_at_least_one_hap():
     match, rng = preparing().first("ready").other("ready"), Random(0)
     # About one in thirty sets of twelve cards has none.
@@ -133,9 +137,10 @@ class TestTheRace:
         match = open_grid().first("gyul", SHORT_LIST, FULL_LIST).wait_out(2)
         assert (match.verdict, match.on_turn, match.wait.millis) == (Verdict.WRONG, OTHER, MINUTE)
 
-    def test_nothing_of_one_race_is_carried_into_the_next(self):
+    @pytest.mark.parametrize("seat", [FIRST, OTHER])
+    def test_nothing_of_one_race_is_carried_into_the_next(self, seat):
         match = open_grid().first("gyul", FULL_LIST).wait_out(2).after(MINUTE).deal(DEATH_GRID)
-        assert match.other("gyul").wait_out().on_turn == OTHER
+        assert match.say(seat, "gyul").wait_out().on_turn == seat
         assert match.deadline == match.round.dealt_at + MINUTE
 
     @pytest.mark.parametrize("position", [race, first_chance])

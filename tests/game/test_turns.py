@@ -254,6 +254,10 @@ def test_the_ais_calls_do_not_keep_a_match_alive():
     assert ai_match(NO_HAPS).other("gyul").deal(NO_HAPS).wait_out().other("gyul").ending is Ending.IDLE
 
 
+def test_the_persons_pass_keeps_a_match_against_the_ai_alive():
+    assert ai_match(NO_HAPS).other("gyul").deal(NO_HAPS).first("pass").other("gyul").ending is None
+
+
 def test_a_match_against_the_ai_is_not_rated():
     assert ai_match(THREE_HAPS).first("resign").results() == (Result(Outcome.LOST, 0), Result(Outcome.WON, 0))
 
