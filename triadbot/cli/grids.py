@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
@@ -13,6 +12,7 @@ from triadbot.errors import SetupError
 from triadbot.game.cards import Deck
 from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, SOME_HAPS, Grid, deal, write_trio
 from triadbot.game.grid_text import GridTextError, read_grid
+from triadbot.textfiles import encoding_of
 
 _HAPS = {Deck.CLASSIC: SOLO_HAPS, Deck.FINALE: ANY_HAPS, Deck.DEATHMATCH: SOME_HAPS}
 _MAX_BYTES = 100_000
@@ -84,22 +84,8 @@ def _read_bytes(name: str) -> bytes:
 
 
 def _decode(data: bytes) -> str:
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    encoding = encoding_of(data)
+    text = data.decode("cp1252" if encoding == "latin-1" else encoding, errors="replace")
     if "\0" in text or data.startswith((b"\x89PNG", b"PK\x03\x04", b"%PDF", b"\xff\xd8\xff", b"{\\rtf")):
         raise SetupError("That is not plain text: save the cards as a text file, one a line.")
     return text
-
-
-def _encoding(data: bytes) -> str:
-    # UTF-32's mark starts with UTF-16's, so it is tried first.
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if data.count(0) > len(data) // 4:
-        # With no mark, the zero bytes of ASCII letters show the byte order.
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    return "utf-8-sig"

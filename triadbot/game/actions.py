@@ -5,6 +5,7 @@ Times are whole milliseconds since the Unix epoch. The values of these enums are
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from random import Random
@@ -206,7 +207,7 @@ def judge_gyul(grid: Grid, found: tuple[Find, ...]) -> Verdict:
     return Verdict.WRONG if missed_haps(grid, found) else Verdict.RIGHT
 
 
-def missed_haps(grid: Grid, found: tuple[Find, ...]) -> tuple[Trio, ...]:
+def missed_haps(grid: Grid, found: Iterable[Find]) -> tuple[Trio, ...]:
     taken = {find.hap for find in found}
     return tuple(hap for hap in grid.haps if hap not in taken)
 

@@ -69,8 +69,8 @@ class Puzzle:
                 return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
-    def answered(self, seat: int, number: int) -> tuple[Trio, ...]:
-        answer = self.answers.get((seat, number))
+    def answered(self, seat: int | None, number: int) -> tuple[Trio, ...]:
+        answer = None if seat is None else self.answers.get((seat, number))
         return tuple(dict.fromkeys(answer.trios)) if answer else ()
 
     def verdict(self, number: int, trio: Trio) -> Verdict:

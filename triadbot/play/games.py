@@ -30,14 +30,15 @@ SAVE_AGAIN_SECONDS = 30
 
 
 class Games:
-    def __init__(self, db: Database, clock: Clock, stage: Stage, tasks: Tasks, rng: Random) -> None:
-        self.live = Index()
+    def __init__(self, db: Database, live: Index, clock: Clock, stage: Stage, tasks: Tasks, rng: Random) -> None:
+        self.live = live
         self._db, self._clock, self._stage, self._tasks, self._rng = db, clock, stage, tasks, rng
         self._deadlines = Deadlines(clock, stage, rng, self._wake)
         self._outbox = Outbox(clock, stage, self._deadlines, tasks, self._told)
         # One object for each game that anything still refers to, so that there is only ever one lock for it.
         self._known: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._recovered: list[LiveGame] = []
+        self._stopped = False
 
     async def start(
         self, record: Record, reply: Reply | None, *, marks: bool = False, post: Claim | None = None
@@ -48,16 +49,16 @@ class Games:
         game = self.adopt(
             await self._db.write(stored.create, replace(record, lines=record.lines + opening.lines), post)
         )
-        game.announced, game.marks_asked = asyncio.Event(), marks
+        game.announcing, game.marks_asked = True, marks
         log.info("Started %s", game)
         self._outbox.post(game, game.record.log, reply)
         return game
 
     async def act(self, game: LiveGame, request: Request) -> Judgement:
         """Raises StoreError if the request could not be recorded. The game is then as it was."""
-        if game.announced and any(action.kind in CALLS for action in request.actions):
+        while game.announcing and game.teller and any(action.kind in CALLS for action in request.actions):
             # A call can overtake Discord's answer to our send, and only that answer tells whether it was early.
-            await game.announced.wait()
+            await game.told()
         async with game.lock:
             while True:
                 judgement = judge(game, request, self._clock.now(), self._rng)
@@ -83,7 +84,8 @@ class Games:
 
     def show(self, game: LiveGame, reply: Reply | None, place: Place | None = None) -> None:
         """Posts a game again, as it stands."""
-        self.live.add(game, place)
+        if not game.state.ending:
+            self.live.add(game, place)
         self._outbox.post(game, [], reply, place)
 
     def announce_again(self, game: LiveGame) -> None:
@@ -110,6 +112,11 @@ class Games:
         """Takes in what other processes have stored: a Daily's calls, and its players' settings."""
         async with game.lock:
             await self._reload(game)
+
+    async def refresh_all(self, user_id: int) -> None:
+        """After a change to a person: their settings, or the removal of their data."""
+        for game in [game for game in self._known.values() if game.record.seat_of(user_id) is not None]:
+            await self.refresh(game)
 
     def adopt(self, record: Record) -> LiveGame:
         if not (game := self._known.get(record.id)):
@@ -140,6 +147,8 @@ class Games:
                 self._deadlines.follow(game)
 
     def stop(self) -> None:
+        """At shutdown. No clock runs out after this, whatever is still being told."""
+        self._stopped = True
         for game in self.live:
             self._deadlines.stop(game)
 
@@ -152,14 +161,15 @@ class Games:
         )
         record.lines += judgement.lines
         if after.floor != game.state.floor:
-            game.announced = game.announced or asyncio.Event()
+            game.announcing = True
         self._become(game, after)
 
     async def _reload(self, game: LiveGame) -> bool:
         """Says whether the stored game was ahead."""
         record = await self._db.read(stored.load, game.id)
         if record is None:
-            # Its player had their data deleted through another process.
+            # Its player has had their data deleted.
+            self._known.pop(game.id, None)
             self._retire(game)
             return False
         ahead = len(record.lines) > len(game.record.lines)
@@ -184,9 +194,14 @@ class Games:
         game.open_floor(self._clock.now())
 
     def _wake(self, game: LiveGame, request: Request) -> None:
-        self._tasks.start(self._act_on_time(game, request), f"The clock of {game}")
+        if not self._stopped:
+            self._tasks.start(self._act_on_time(game, request), f"The clock of {game}")
 
     async def _act_on_time(self, game: LiveGame, request: Request) -> None:
+        if _costs_a_turn(game, request) and not await self._stage.has_heard_all(game):
+            if request.wait == game.state.wait:
+                self._deadlines.try_again(game)
+            return
         try:
             await self.act(game, request)
         except StoreError as error:
@@ -211,3 +226,9 @@ class Games:
         # If this is lost, the ending is told once more after the next start.
         with suppress(StoreError):
             await self._db.write(stored.close, game.id)
+
+
+def _costs_a_turn(game: LiveGame, request: Request) -> bool:
+    # A turn that was given afresh is not doubted twice, or a check that always failed would stall the match.
+    doubted = game.record.lines[-1].entry.action.kind is Kind.AFRESH
+    return game.format.is_match and request.actions[0].kind is Kind.TIMEOUT and not doubted

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from triadbot.game.actions import CALLS, Action, Entry, Refusal, RefusedError, Step, Wait
+from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Wait
 from triadbot.game.formats import State
-from triadbot.game.match import Match
+from triadbot.game.match import Match, Phase
 from triadbot.play.live import LiveGame
 from triadbot.play.stage import Reply
 from triadbot.store.records import Line, Place, Player
@@ -69,6 +69,8 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
         for part, each in enumerate(request.actions, request.first_part):
             action = each if seat is None else replace(each, seat=seat)
             _check_keypad(judgement.state, request)
+            if _is_needless_gyul(judgement.state, action, request):
+                continue
             step = judgement.state.apply(action)
             if action.kind in CALLS:
                 _check_clock(game, judgement.state, action)
@@ -87,6 +89,12 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
     return request.source_id is not None and any(line.source == source for line in game.record.lines)
 
 
+def _is_needless_gyul(state: State, action: Action, request: Request) -> bool:
+    """A chance needs no new Gyul, but one in front of the list does no harm."""
+    has_chance = isinstance(state, Match) and state.phase is Phase.TURN
+    return has_chance and action.kind is Kind.GYUL and request.actions[-1].kind is Kind.LIST
+
+
 def _check_keypad(state: State, request: Request) -> None:
     if isinstance(state, Match) and not state.ending and request.deal not in (None, state.deals):
         raise RefusedError(Refusal.OLD_KEYPAD)
@@ -94,7 +102,7 @@ def _check_keypad(state: State, request: Request) -> None:
 
 def _check_clock(game: LiveGame, state: State, action: Action) -> None:
     """A call counts when Discord's timestamp on it is inside the turn, however late it reaches us."""
-    if game.announced or state.floor != game.state.floor or action.at < game.opens:
+    if game.announcing or state.floor != game.state.floor or action.at < game.opens:
         raise RefusedError(Refusal.EARLY)
     timer = game.timer
     if timer and timer.wait.grace and timer.closes is not None and action.at > timer.closes:

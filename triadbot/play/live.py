@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from triadbot.game.actions import Entry, Kind, Wait
 from triadbot.game.formats import Format, State
+from triadbot.game.match import Match
 from triadbot.play.stage import Reply
 from triadbot.store.records import Place, Record
 
@@ -43,8 +44,8 @@ class LiveGame:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     opens: int = 0
     """Discord's timestamp on the announcement that last gave someone the right to call."""
-    announced: asyncio.Event | None = None
-    """Present while that announcement is on its way."""
+    announcing: bool = False
+    """Whether that announcement is still on its way."""
     timer: Timer | None = None
     untold: Untold | None = None
     teller: asyncio.Task[None] | None = None
@@ -67,11 +68,23 @@ class LiveGame:
     def marks(self) -> bool:
         return self.marks_asked or any(player.colourblind for player in self.record.players)
 
+    @property
+    def announcing_deal(self) -> bool:
+        return (
+            self.announcing
+            and isinstance(self.state, Match)
+            and self.state.in_round
+            and self.opens < self.state.round.dealt_at
+        )
+
     def open_floor(self, at: int) -> None:
-        if self.announced:
-            self.opens = at
-            self.announced.set()
-            self.announced = None
+        if self.announcing:
+            self.opens, self.announcing = at, False
+
+    async def told(self) -> None:
+        """Waits until all the game's news has gone out, or been given up."""
+        if self.teller:
+            await asyncio.wait([self.teller])
 
     def author_of(self, post_id: int) -> int | None:
         """The seat that made a post in a Death Match."""
@@ -125,6 +138,9 @@ class Index:
 
     def own_in(self, channel_id: int, user_id: int) -> list[LiveGame]:
         return [game for game in self.of_person(user_id) if ("channel", channel_id) in self._keys[game]]
+
+    def any_in_channel(self, channel_id: int) -> bool:
+        return ("channel", channel_id) in self._games
 
     def count_in_server(self, guild_id: int) -> int:
         return len(self._games.get(("server", guild_id), ()))

@@ -72,9 +72,13 @@ class Lobby:
             await self._games.refresh(game)
             if game.state.ending:
                 return game
-            await self._db.write(stored.show_daily_in, game.record, place, player)
-            self._games.show(game, reply, place)
+            await self.show_daily(game, player, place, reply)
             return None
+
+    async def show_daily(self, game: LiveGame, player: Player, place: Place, reply: Reply) -> None:
+        await self._db.write(stored.show_daily_in, game.record, place, player)
+        await self._games.refresh(game)
+        self._games.show(game, reply, place)
 
     async def daily_in_play(self, user_id: int) -> LiveGame | None:
         """A person's unfinished Daily, through whichever process it was begun."""

@@ -60,5 +60,8 @@ class Stage(Protocol):
     def hears(self, game: LiveGame) -> bool:
         """Whether the gateway is up, and has echoed the game's last message."""
 
+    async def has_heard_all(self, game: LiveGame) -> bool:
+        """Whether the gateway still delivers, so that a call made in this turn would have arrived."""
+
     def session(self, game: LiveGame) -> int:
         """Changes whenever something that the game's players said may have been lost."""

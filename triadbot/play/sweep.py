@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import replace
@@ -36,10 +35,10 @@ TIDY_EVERY = HOUR
 
 
 class Poster(Protocol):
-    """What the sweep needs from Discord. All but `check` raise UndeliveredError or GoneError."""
+    """What the sweep needs from Discord. Each may raise UndeliveredError or GoneError."""
 
     def check(self, schedule: Schedule) -> None:
-        """Raises GoneError, with no request, if the post is sure to fail."""
+        """Raises, with no request, if the post is sure to fail."""
 
     async def has_posted(self, schedule: Schedule, claim: Claim) -> bool:
         """Looks in the channel for a post that may have been sent before a crash."""
@@ -152,10 +151,10 @@ class Sweep:
             here = self._games.live.in_channel(schedule.channel_id, schedule.post)
             for last in {*self._scheduled_games(schedule.guild_id, schedule.post), *here}:
                 await self._games.order(last, Kind.CLOSE)
-                await _all_told(last)
+                await last.told()
                 await self._budget.wait_for_room()
             game = await self._lobby.scheduled_game(claim, Place(schedule.guild_id, schedule.channel_id))
-        await _all_told(game)
+        await game.told()
         if game.last_message_id is None:
             raise GoneError(game.gone) if game.gone else UndeliveredError("Discord would not take it")
 
@@ -173,8 +172,3 @@ class Sweep:
     async def _tidy(self) -> None:
         while await self._db.write(privacy.drop_expired, self._clock.now(), self._clock.today()):
             pass
-
-
-async def _all_told(game: LiveGame) -> None:
-    if game.teller:
-        await asyncio.wait([game.teller])

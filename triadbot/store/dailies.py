@@ -115,7 +115,8 @@ def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int 
 
 def is_over(db: Connection, day: int, today: int) -> bool:
     """Whether a Daily's answers may be shown: its day has passed, and so has its last run."""
-    return day < today and not db.scalar(select(exists().where(daily_runs.c.day == day, ~daily_runs.c.over)))
+    going = exists().where(daily_runs.c.day == day, daily_runs.c.millis.is_(None), ~daily_runs.c.over)
+    return day < today and not db.scalar(select(going))
 
 
 def last_over(db: Connection, today: int) -> tuple[int, Grid] | None:

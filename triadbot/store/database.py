@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,25 +48,40 @@ class _Write:
 class Database:
     def __init__(self, address: str) -> None:
         """`address` is a SQLite file or a postgresql:// URL. Nothing is touched before `open`."""
+        if "://" in address and not is_postgres(address):
+            # It would quietly become the name of a new, empty file.
+            raise SetupError("Name the database by a SQLite file's path or a postgresql:// URL, and no other URL.")
         self.file = None if is_postgres(address) else Path(address).expanduser().absolute()
         self.engine = _sqlite_engine(self.file) if self.file else _postgres_engine(address)
+        self.counts: Counter[str] = Counter()
+        self._is_open = False
         self._waiting: list[_Write] = []
         self._writer: asyncio.Task[None] | None = None
 
+    @property
+    def name(self) -> str:
+        """Where it is, with no password."""
+        return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
+
+    def unwritable(self, why: object) -> SetupError:
+        return SetupError(
+            f"The database {self.name} can't be written ({why}), so mend that or change TRIADBOT_DATABASE."
+        )
+
     async def open(self) -> None:
         """Creates or migrates the database. Raises SetupError if it cannot be used."""
+        if self._is_open:
+            return
         try:
             if self.file:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
                 await self.read(is_current)
                 await self.read(lambda db: db.exec_driver_sql("PRAGMA journal_mode = WAL").close())
             await self.write(migrate)
+            self._is_open = True
         except (StoreError, OSError) as error:
             await self.close()
-            where = self.file or self.engine.url.set(drivername="postgresql", query={})
-            raise SetupError(
-                f"The database {where} can't be written ({error}), so mend that or change TRIADBOT_DATABASE."
-            ) from error
+            raise self.unwritable(error) from error
         except SetupError:
             await self.close()
             raise
@@ -76,6 +92,7 @@ class Database:
         await self.engine.dispose()
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        self.counts["reads"] += 1
         try:
             async with self.engine.connect() as connection:
                 return await connection.run_sync(query, *args, **kwargs)
@@ -112,8 +129,10 @@ class Database:
                 if len(batch) > 1 and type(error) is not StoreError:
                     await self._commit([write])
                 else:
+                    self.counts["failed writes"] += 1
                     write.done.set_exception(error)
         else:
+            self.counts["writes"] += len(batch)
             for write, result in zip(batch, results, strict=True):
                 write.done.set_result(result)
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from sqlalchemy import Connection, and_, insert, select, update
+from sqlalchemy import Connection, and_, exists, insert, select, update
 
 from triadbot.game.cards import Deck
 from triadbot.game.formats import NUMBERS, Format, State, deck_of
@@ -29,7 +29,7 @@ def create(db: Connection, record: Record, post: schedules.Claim | None = None) 
         "guild_id": record.place.guild_id,
         "channel_id": record.place.channel_id,
         "day": record.day,
-        "started_at": record.lines[0].entry.action.at,
+        "started_at": record.started_at,
     }
     game_id: int = db.execute(insert(games).returning(games.c.id), values).scalar_one()
     stored = replace(record, id=game_id, players=[], lines=[])
@@ -123,8 +123,9 @@ def unclosed(db: Connection, shards: Shards) -> list[Record]:
     return load_many(db, [game_id for game_id, guild_id in rows.all() if shards.serves(guild_id)])
 
 
-def last_match_in(db: Connection, place: Place) -> Record | None:
-    here = (games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id)
+def last_match_in(db: Connection, place: Place, user_id: int | None = None) -> Record | None:
+    here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
+    here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
     matches = games.c.format.in_([each.value for each in Format if each.is_match])
     game_id = db.scalar(select(games.c.id).where(*here, matches).order_by(games.c.id.desc()).limit(1))
     return load(db, game_id) if game_id else None

@@ -48,6 +48,10 @@ class Record:
     def log(self) -> list[Entry]:
         return [line.entry for line in self.lines]
 
+    @property
+    def started_at(self) -> int:
+        return self.lines[0].entry.action.at
+
     def replay(self) -> State:
         return replay(self.format, self.numbers, self.log)
 

@@ -74,5 +74,5 @@ def claim(db: Connection, schedule: Schedule, day: date, now: int) -> tuple[Clai
     return Claim(**{**db.execute(select(posts).filter_by(**key)).mappings().one(), "post": schedule.post}), False
 
 
-def amend(db: Connection, claim: Claim, **changes: int) -> None:
+def amend(db: Connection, claim: Claim, /, **changes: int) -> None:
     db.execute(update(posts).filter_by(guild_id=claim.guild_id, post=claim.post, date=claim.date).values(changes))

@@ -1,0 +1,42 @@
+"""The drill: two cards are drawn, and the player picks the third. A seed gives all its questions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+from random import Random
+
+from triadbot.game.cards import Card, Deck, completing_card
+from triadbot.game.coach import HapKind
+
+QUESTIONS = 10
+_SHARE_OF_THE_WEAK_KIND = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    pair: tuple[Card, Card]
+    choices: tuple[Card, ...]
+
+    @property
+    def answer(self) -> Card:
+        return completing_card(*self.pair)
+
+
+def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Question:
+    rng = Random(f"{seed} {number}")
+    first, second = rng.sample(deck.cards, 2)
+    if weak and rng.random() < _SHARE_OF_THE_WEAK_KIND:
+        steps = [rng.choice((1, 2)) * (feature.name in weak.differing) for feature in deck.features]
+        second = Card(deck, tuple((value + step) % 3 for value, step in zip(first.features, steps, strict=True)))
+    return Question((first, second), _choices(completing_card(first, second), rng))
+
+
+def _choices(answer: Card, rng: Random) -> tuple[Card, ...]:
+    """Every mix of three values of one feature and two of another, so that the answer is not the most typical card."""
+    values = [[value] for value in answer.features]
+    wide, narrow = rng.sample(range(len(values)), 2)
+    values[wide] = [0, 1, 2]
+    values[narrow].append((answer.features[narrow] + rng.choice((1, 2))) % 3)
+    cards = [Card(answer.deck, features) for features in product(*values)]
+    return tuple(rng.sample(cards, len(cards)))

@@ -1,0 +1,48 @@
+"""A challenge. It lives in its own buttons, so only the fact that it was answered is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from triadbot.game.actions import MINUTE, SECOND
+from triadbot.game.deathmatch import STANDARD_CHANCE, DeathNumbers
+from triadbot.game.formats import Format, match_numbers
+from triadbot.game.turns import QUICK_ROUNDS, STANDARD_TURN, TurnNumbers
+
+LAPSES_AFTER = 5 * MINUTE
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    challenger: int
+    opponent: int
+    format: Format
+    quick: bool = False
+    seconds: int | None = None
+    prep: int | None = None
+
+    @classmethod
+    def rematch(cls, challenger: int, opponent: int, format_: Format, numbers: TurnNumbers | DeathNumbers) -> Challenge:
+        if isinstance(numbers, DeathNumbers):
+            return cls(challenger, opponent, format_, False, numbers.chance // SECOND, numbers.preparation // MINUTE)
+        return cls(challenger, opponent, format_, numbers.rounds == QUICK_ROUNDS, numbers.turn // SECOND)
+
+    @classmethod
+    def read(cls, words: Sequence[str]) -> Challenge:
+        challenger, opponent, format_, quick, *times = words
+        seconds, prep = (int(each) if each else None for each in times)
+        return cls(int(challenger), int(opponent), Format(format_), quick == "1", seconds, prep)
+
+    def words(self) -> list[str]:
+        values = (self.challenger, self.opponent, self.format, int(self.quick), self.seconds, self.prep)
+        return ["" if value is None else str(value) for value in values]
+
+    @property
+    def numbers(self) -> TurnNumbers | DeathNumbers:
+        return match_numbers(self.format, quick=self.quick, seconds=self.seconds, prep=self.prep)
+
+    @property
+    def rated(self) -> bool:
+        standard = STANDARD_CHANCE if self.format is Format.DEATHMATCH else STANDARD_TURN
+        return self.seconds in (None, standard // SECOND)

@@ -1,0 +1,62 @@
+"""Finished games for the coach, with a Daily or a puzzle held back for as long as its answers are."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+
+from triadbot.game.actions import CALLS, Kind, Outcome
+from triadbot.game.coach import Form, HapKind, form_by_kind
+from triadbot.game.puzzle import Puzzle
+from triadbot.game.review import Story, stories
+from triadbot.play.clock import Clock
+from triadbot.store import careers, dailies
+from triadbot.store.database import Database
+from triadbot.store.records import Record
+
+FORM_GAMES = 30
+_LOOKED_BACK = 10
+
+
+def stories_of(record: Record, seat: int) -> list[Story]:
+    """None for a game in play, or for a puzzle that was never revealed."""
+    state = record.replay()
+    hidden = not state.ending or (isinstance(state, Puzzle) and not state.revealed)
+    return [] if hidden else stories(state, record.log, seat)
+
+
+class Coach:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db, self._clock = db, clock
+
+    async def is_secret(self, record: Record) -> bool:
+        return record.day is not None and not await self._db.read(dailies.is_over, record.day, self._clock.today())
+
+    async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
+        """The last game that can be reviewed, and a Daily after it that cannot be yet."""
+        secret = None
+        for record in await self._db.read(careers.recent_games, user_id, None, _LOOKED_BACK):
+            if await self.is_secret(record):
+                secret = secret or record
+            elif _is_worth_reviewing(record, record.seat_of(user_id) or 0):
+                return record, secret
+        return None, secret
+
+    async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
+        recent = await self._db.read(careers.recent_games, user_id, guild_id, FORM_GAMES)
+        today = self._clock.today()
+        # Only the last two Dailies can still be open.
+        shown = [each for each in recent if not (each.day and each.day >= today - 1 and await self.is_secret(each))]
+        return await asyncio.to_thread(_form, shown, user_id)
+
+
+def _is_worth_reviewing(record: Record, seat: int) -> bool:
+    acted = any(entry.action.seat == seat and entry.action.kind in CALLS | {Kind.RESIGN} for entry in record.log)
+    return bool(stories_of(record, seat)) and (
+        acted or record.replay().results()[seat].outcome is not Outcome.ABANDONED
+    )
+
+
+def _form(records: Sequence[Record], user_id: int) -> dict[HapKind, Form]:
+    seated = ((record, record.seat_of(user_id) or 0) for record in records)
+    return form_by_kind((story, seat) for record, seat in seated for story in stories_of(record, seat))

@@ -1,0 +1,104 @@
+"""A person's own data: all of it as JSON, and its removal."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from triadbot.game.actions import CALLS, SECOND, Action, Entry, Kind, Verdict
+from triadbot.game.formats import State, deck_of
+from triadbot.game.grid import write_trio
+from triadbot.game.match import Match
+from triadbot.game.puzzle import Puzzle
+from triadbot.play.clock import Clock
+from triadbot.play.games import Games
+from triadbot.play.judging import Request
+from triadbot.store import games as stored
+from triadbot.store import privacy
+from triadbot.store.database import Database
+from triadbot.store.records import Player, Record
+
+_AT_ONCE = 25
+
+
+async def export(db: Database, user_id: int) -> bytes:
+    ids = await db.read(stored.ids_of, user_id)
+    games: list[dict[str, Any]] = []
+    # In small parts, so that a long career stalls nobody's turn.
+    for start in range(0, len(ids), _AT_ONCE):
+        games += [_game(record, user_id) for record in await db.read(stored.load_many, ids[start : start + _AT_ONCE])]
+    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read(privacy.rows_about, user_id))}
+    return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
+
+
+async def delete(db: Database, games: Games, clock: Clock, user_id: int) -> None:
+    """Leaving in mid-match is resigning, so that the opponent's record is whole."""
+    for game in games.live.of_person(user_id):
+        kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
+        await games.act(game, Request([Action(kind, clock.now())], Player(user_id)))
+    await db.write(privacy.forget_person, user_id, clock.today())
+    await games.refresh_all(user_id)
+
+
+def _game(record: Record, user_id: int) -> dict[str, Any]:
+    state, seat = record.replay(), record.seat_of(user_id) or 0
+    results = state.results()
+    own = [line for line in record.lines if line.entry.action.seat == seat and line.source and not line.referee_id]
+    return {
+        "id": record.id,
+        "format": record.format.value,
+        "deck": deck_of(state).value,
+        "server_id": str(record.place.guild_id) if record.place.guild_id else None,
+        "channel_id": str(record.place.channel_id),
+        "daily_number": record.day,
+        "started_at": _time(record.started_at),
+        "outcome": results[seat].outcome.value,
+        "ranked": results[seat].ranked,
+        "seconds": None if (millis := results[seat].millis) is None else millis / SECOND,
+        "score": results[seat].score,
+        "opponent_score": results[1 - seat].score if isinstance(state, Match) else None,
+        "rounds": len(state.rounds) if isinstance(state, Match) else None,
+        "calls": _calls(state, record, seat),
+        "other_actions": [
+            {"action": line.entry.action.kind.value, "at": _time(line.entry.action.at)}
+            for line in own
+            if line.entry.action.kind not in CALLS | {Kind.ANSWER}
+        ],
+        "discord_ids": list(dict.fromkeys(str(line.source[0]) for line in own if line.source)),
+    }
+
+
+def _calls(state: State, record: Record, seat: int) -> list[dict[str, Any]]:
+    if isinstance(state, Puzzle):
+        return [
+            {"call": "hap", "grid": number, "cards": [write_trio(trio)], "at": _time(answer.at)}
+            | {"verdict": state.verdict(number, trio).value if state.revealed else None}
+            for (answerer, number), answer in sorted(state.answers.items())
+            if answerer == seat
+            for trio in answer.trios
+        ]
+    own = [entry for entry in record.log if entry.action.seat == seat and entry.action.kind in CALLS]
+    # A list that was held for the Gyul race is in the log again with its verdict.
+    judged = {entry.action for entry in own if entry.verdict is not Verdict.HELD}
+    return [_call(entry) for entry in own if entry.verdict is not Verdict.HELD or entry.action not in judged]
+
+
+def _call(entry: Entry) -> dict[str, Any]:
+    verdict = None if entry.verdict in (None, Verdict.HELD) else str(entry.verdict)
+    cards = [write_trio(trio) for trio in entry.action.trios]
+    return {"call": entry.action.kind.value, "cards": cards, "at": _time(entry.action.at), "verdict": verdict}
+
+
+def _time(at: int) -> str:
+    return datetime.fromtimestamp(at / SECOND, UTC).isoformat(timespec="milliseconds")
+
+
+def _ids_as_text(tables: dict[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
+    # Many JSON readers round a number as long as a Discord id.
+    long = ("user_id", "guild_id", "channel_id")
+    return {
+        name: [{key: str(value) if key in long else value for key, value in row.items()} for row in rows]
+        for name, rows in tables.items()
+    }

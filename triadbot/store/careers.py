@@ -1,0 +1,90 @@
+"""One person's record. Every query is bounded, however many games there are.
+
+With a `guild_id`, only what happened in that server is read. That is all that other people may see.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, exists, func, select
+
+from triadbot.game.cards import Deck
+from triadbot.game.formats import Format
+from triadbot.game.ratings import Rating
+from triadbot.store import dailies
+from triadbot.store.games import load_many
+from triadbot.store.records import NO_SERVER, Record
+from triadbot.store.tables import daily_shares, daily_totals, games, rating_ledger, ratings, seats, tallies
+
+MOST_POINTS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    format: Format
+    deck: Deck
+    played: int
+    won: int
+    points: int
+    best_millis: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Career:
+    totals: list[Total]
+    streak: tuple[int, int] | None
+    """Now, and the best."""
+    ratings: dict[Format, Rating]
+    times: dict[tuple[Format, Deck], list[tuple[int, int]]]
+    """When each ranked run ended, and its time."""
+    rating_history: dict[Format, list[tuple[int, int]]]
+
+
+def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
+    """Ratings are always those of the server."""
+    mine = {"guild_id": guild_id, "user_id": user_id}
+    rated = db.execute(select(ratings).filter_by(**mine).order_by(ratings.c.format))
+    current = {Format(row.format): Rating(row.mu, row.sigma, row.matches) for row in rated}
+    history: dict[Format, list[tuple[int, int]]] = {}
+    ledger = select(rating_ledger).filter_by(**mine).order_by(rating_ledger.c.id.desc()).limit(MOST_POINTS)
+    for row in reversed(db.execute(ledger).all()):
+        history.setdefault(Format(row.format), []).append((row.at, Rating(row.mu).shown))
+    times: dict[tuple[Format, Deck], list[tuple[int, int]]] = {}
+    runs = _finished(user_id, None if everywhere else guild_id).where(seats.c.ranked, seats.c.millis.is_not(None))
+    for row in reversed(db.execute(runs.limit(MOST_POINTS)).all()):
+        times.setdefault((Format(row.format), Deck(row.deck)), []).append((row.ended_at, row.millis))
+    shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
+    streak = dailies.streak_of(db, user_id, today) if shares else None
+    return Career(_totals(db, user_id, None if everywhere else guild_id), streak, current, times, history)
+
+
+def recent_games(db: Connection, user_id: int, guild_id: int | None, most: int) -> list[Record]:
+    """Finished games, the last to end first."""
+    rows = db.execute(_finished(user_id, guild_id).limit(most)).all()
+    return load_many(db, [row.id for row in sorted(rows, key=lambda row: -row.ended_at)])
+
+
+def _finished(user_id: int, guild_id: int | None) -> Select[Any]:
+    columns = select(games.c.id, games.c.format, games.c.deck, games.c.ended_at, seats.c.millis)
+    mine = columns.join_from(seats, games).where(seats.c.user_id == user_id, games.c.ended_at.is_not(None))
+    # The sum keeps the planner from walking the server's games instead of the person's.
+    here = mine if guild_id is None else mine.where(games.c.guild_id + 0 == guild_id)
+    return here.order_by(seats.c.game_id.desc())
+
+
+def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
+    sums = func.sum(tallies.c.played), func.sum(tallies.c.won), func.sum(tallies.c.points)
+    rows = select(tallies.c.format, tallies.c.deck, *sums, func.min(tallies.c.best_millis)).filter_by(user_id=user_id)
+    rows = rows if guild_id is None else rows.filter_by(guild_id=guild_id)
+    totals = [
+        Total(Format(format_), Deck(deck), played, won, points, best)
+        for format_, deck, played, won, points, best in db.execute(rows.group_by(tallies.c.format, tallies.c.deck))
+        if played
+    ]
+    if guild_id not in (None, NO_SERVER):
+        shared = select(func.count(), func.count(daily_shares.c.millis), func.min(daily_shares.c.millis))
+        played, won, best = db.execute(shared.filter_by(guild_id=guild_id, user_id=user_id)).one()
+        totals += [Total(Format.DAILY, Deck.CLASSIC, played, won, 0, best)] if played else []
+    return sorted(totals, key=lambda total: (list(Format).index(total.format), list(Deck).index(total.deck)))

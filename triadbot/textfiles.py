@@ -1,0 +1,28 @@
+"""Text files as people save them."""
+
+from __future__ import annotations
+
+import codecs
+
+
+def encoding_of(data: bytes) -> str:
+    """Unicode in any of its forms, or else what Windows calls ANSI."""
+    encoding = _unicode_form(data)
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        # Unlike cp1252, this has a character for every byte.
+        return "latin-1"
+    return encoding
+
+
+def _unicode_form(data: bytes) -> str:
+    # UTF-32's mark starts with UTF-16's, so it is tried first.
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if data.count(0) > len(data) // 4:
+        # With no mark, the zero bytes of ASCII letters show the byte order.
+        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    return "utf-8-sig"
