@@ -1,0 +1,74 @@
+"""What only a Death Match has: the form for a list, and the rule against edits and deletes."""
+
+from __future__ import annotations
+
+import discord
+from discord.ext import commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import SECOND, Action, Kind
+from triadbot.game.calls import Unclear, read_calls
+from triadbot.game.cards import Deck
+from triadbot.game.formats import Format
+from triadbot.play.judging import Request
+from triadbot.store.records import Player
+from triadbot.ui.answer import Answer
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.desk import actions_for
+from triadbot.ui.ids import time_of
+from triadbot.ui.post import Box, form_of, route
+
+# A post's own actions count up from 0, so its deletion is told from them.
+_DELETION = -1
+
+
+class DeathMatches(Feature):
+    @on_route("list")
+    async def open_form(self, answer: Answer, game_id: str, deal: str) -> None:
+        game = await self.parts.desk.pressed_game(answer, game_id)
+        draft = self.parts.screens[game].drafts.get((answer.user_id, deal), "")
+        box = Box("Every Hap of the grid", "Like 4 7 12, 2 5 12", draft, required=True)
+        await answer.open_form(form_of("Your list", route("listed", game_id, deal), [box]))
+
+    @on_route("listed")
+    async def submit_form(self, answer: Answer, game_id: str, deal: str) -> None:
+        game, (text,) = await self.parts.desk.pressed_game(answer, game_id), answer.boxes
+        self.parts.screens[game].drafts[answer.user_id, deal] = text
+        try:
+            reading = read_calls(text, Deck.DEATHMATCH.grid_size, expected=True)
+            if isinstance(reading, Unclear):
+                raise PlayerError(reading.cause)
+            await self.parts.desk.answer(game, answer, actions_for(game, reading.calls, answer.at), int(deal))
+        except PlayerError as error:
+            raise PlayerError(f"{error} What you wrote is still behind **Answer**.") from error
+
+    @commands.Cog.listener()
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        # A link preview or a pin leaves the time of the last edit as it was.
+        if not message.edited_at or message.author.bot:
+            return
+        own = self.parts.games.live.own_in(event.channel_id, message.author.id)
+        for game in own:
+            if game.format is Format.DEATHMATCH and time_of(message.id) >= game.record.started_at:
+                edit = Action(Kind.EDIT, round(message.edited_at.timestamp() * SECOND), number=message.id)
+                await self.parts.games.act(game, Request([edit], Player(message.author.id)))
+        if not own:
+            self.parts.typed.shush(message)
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        for game in self.parts.games.live.in_channel(event.channel_id, Format.DEATHMATCH):
+            delete = Action(Kind.DELETE, self.parts.clock.now(), number=event.message_id)
+            # The post itself may still be on its way into the log.
+            async with game.lock:
+                seat = game.author_of(event.message_id)
+            if seat is not None:
+                await self.parts.games.act(
+                    game, Request([delete], game.record.players[seat], event.message_id, _DELETION)
+                )
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(DeathMatches(bot))

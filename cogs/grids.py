@@ -1,0 +1,56 @@
+"""Showing a game again, and private copies of a grid with the colour-blind marks."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.formats import Format
+from triadbot.game.match import Match
+from triadbot.game.puzzle import Puzzle
+from triadbot.play.live import LiveGame
+from triadbot.store import people
+from triadbot.ui.answer import Answer
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.post import Post
+from triadbot.ui.refusals import NO_GAME
+from triadbot.ui.scenes.parts import InPlay
+from triadbot.ui.scenes.puzzle import puzzle_grids
+
+
+class Grids(Feature):
+    @app_commands.command(description="Show your game again")
+    @app_commands.describe(marks="A private copy with the colour-blind marks")
+    async def grid(self, interaction: discord.Interaction, marks: bool = False) -> None:
+        answer, parts = Answer.to(interaction), self.parts
+        game = parts.desk.game_here(answer.place, answer.user_id) or await parts.lobby.daily_in_play(answer.user_id)
+        if game and game.format is Format.DAILY and not marks:
+            await parts.lobby.show_daily(game, answer.player, answer.place, answer)
+        elif game and not marks:
+            parts.games.show(game, answer)
+        else:
+            watched = (each for each in parts.games.live.in_channel(answer.place.channel_id) if each.record.day is None)
+            if not (game := game or next(watched, None)):
+                raise PlayerError(NO_GAME)
+            await answer.say(_copy(game, marks or await parts.db.read(people.is_colourblind, answer.user_id)))
+
+    @on_route("marks")
+    async def marked_copy(self, answer: Answer, game_id: str) -> None:
+        await answer.say(_copy(await self.parts.games.fetch(int(game_id)), marks=True))
+
+
+def _copy(game: LiveGame | None, marks: bool) -> Post:
+    # Until its announcement is out, a new grid is nobody's to see.
+    state = game.state if game and not game.state.ending and not game.announcing_deal else None
+    if not state or (isinstance(state, Match) and not state.in_round):
+        raise PlayerError("No grid is in play just now.")
+    text = "Your own copy." + (" `/settings` puts these marks on all your games." if marks else "")
+    if isinstance(state, Puzzle):
+        return Post(text, puzzle_grids(state, marks))
+    return Post(text, [InPlay(state.round.grid if isinstance(state, Match) else state.grid, marks)])
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(Grids(bot))

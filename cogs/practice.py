@@ -1,0 +1,47 @@
+"""Solo practice, with its hints and grid codes."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import Action, Kind
+from triadbot.game.cards import Deck
+from triadbot.game.codes import CodeError, read_code
+from triadbot.game.formats import Format
+from triadbot.game.grid import Grid
+from triadbot.ui.answer import Answer
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.permissions import check_can_play
+
+
+class Practice(Feature):
+    @app_commands.command(description="A solo run: find every Hap, then call Gyul")
+    @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
+    @app_commands.choices(deck=choices(Deck))
+    async def practice(self, interaction: discord.Interaction, deck: str = "classic", code: str | None = None) -> None:
+        try:
+            grid = None if code is None else read_code(code)
+        except CodeError as error:
+            raise PlayerError(str(error)) from error
+        await self.start(Answer.to(interaction), deck, grid)
+
+    @app_commands.command(description="In practice: a card, then a pair, from a Hap. The run is then unranked")
+    async def hint(self, interaction: discord.Interaction) -> None:
+        answer = Answer.to(interaction)
+        own = self.parts.games.live.own_in(answer.place.channel_id, answer.user_id)
+        run = next((game for game in own if game.format is Format.PRACTICE), None)
+        if not run:
+            raise PlayerError("Hints are only for a `/practice` run, and you have none here.")
+        await self.parts.desk.answer(run, answer, [Action(Kind.HINT, answer.at)])
+
+    @on_route("practice")
+    async def start(self, answer: Answer, deck: str, grid: Grid | None = None) -> None:
+        check_can_play(answer.interaction)
+        await self.parts.lobby.practice(answer.user_id, answer.player.name, answer.place, Deck(deck), answer, grid)
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(Practice(bot))

@@ -1,0 +1,75 @@
+"""`triadbot doctor`: checks a set-up without starting the bot, and without changing anything."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+
+import discord
+
+from triadbot.cli.serve import NO_INTENT, NO_TOKEN, explained
+from triadbot.errors import SetupError
+from triadbot.settings import Settings, load_settings
+from triadbot.store import upkeep
+from triadbot.store.database import Database, StoreError
+from triadbot.store.migrate import is_current
+from triadbot.ui import permissions, transport
+
+
+def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
+    summary = "check the settings, database, token and intent, and print the invite link"
+    subparsers.add_parser("doctor", help=summary, description=summary).set_defaults(run=_doctor)
+
+
+def _doctor(_args: Namespace) -> int:
+    settings = load_settings()
+    print(f"ok    Settings: the Daily turns at midnight in {settings.timezone.key}.")
+    failed = False
+    for check in (_check_database, _check_discord):
+        try:
+            asyncio.run(check(settings))
+        except SetupError as error:
+            print(f"FAIL  {error}")
+            failed = True
+    return int(failed)
+
+
+async def _check_database(settings: Settings) -> None:
+    db = Database(settings.database)
+    try:
+        if db.file:
+            nearest = next(path for path in (db.file, *db.file.parents) if os.path.exists(path))  # noqa: ASYNC240, PTH110
+            if not os.access(nearest, os.W_OK) or nearest.is_dir() == (nearest == db.file):
+                raise SetupError(f"The database {db.name} can't be written, so mend that or change TRIADBOT_DATABASE.")
+            if nearest != db.file:
+                print(f"ok    Database: {db.name} will be made at the first start.")
+                return
+        current = await db.read(is_current)
+        if damage := await db.read(upkeep.damage):
+            raise SetupError(f"The database {db.name} is damaged ({damage}), so restore it from a backup.")
+        state = "is sound and up to date" if current else "will be migrated at the next start"
+        print(f"ok    Database: {db.name} {state}.")
+    except StoreError as error:
+        raise SetupError(
+            f"The database {db.name} can't be read ({error}), so mend that or change TRIADBOT_DATABASE."
+        ) from None
+    finally:
+        await db.close()
+
+
+async def _check_discord(settings: Settings) -> None:
+    if not settings.token:
+        raise SetupError(NO_TOKEN)
+    if settings.api_url:
+        transport.use_api(settings.api_url)
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        with explained():
+            await client.login(settings.token.get_secret_value())
+        print(f"ok    Token: it belongs to {client.user}.")
+        for label, wanted in (("the least permissions", permissions.LEAST), ("every feature", permissions.FULL)):
+            print(f"      Invite link, with {label}: {permissions.invite_link(client.application_id or 0, wanted)}")
+        flags = client.application_flags
+        if settings.message_content and not (flags.gateway_message_content or flags.gateway_message_content_limited):
+            raise SetupError(NO_INTENT)
+        print(f"ok    Intent: message content is {'switched on' if settings.message_content else 'not asked for'}.")

@@ -1,0 +1,28 @@
+"""The `triadbot` command."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from triadbot.cli import data, demo, doctor, grids, serve
+from triadbot.errors import SetupError
+
+MISTAKE = 2
+
+
+def run_command(words: Sequence[str], assemble: serve.Assemble) -> int:
+    parser = ArgumentParser(prog="triadbot", description="Triad Hunt. With no command, it starts the bot.")
+    parser.set_defaults(run=serve.run, assemble=assemble)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (demo, grids, doctor, data):
+        module.add_commands(subparsers)
+    args = parser.parse_args(words)
+    try:
+        return int(args.run(args))
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        return MISTAKE
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,110 @@
+"""The operator's settings, from the environment or a `.env` file."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from triadbot.errors import SetupError
+from triadbot.game.days import find_zone
+from triadbot.textfiles import encoding_of
+
+ENV_FILE = Path(".env")
+
+# No message quotes a value: it could be a token on the wrong line.
+_WANTED = {
+    "discord_token": "the token from the Bot page of Discord's developer portal, with nothing around it",
+    "database": "a SQLite file or a postgresql:// URL",
+    "timezone": "a zone's name, such as UTC or Europe/Berlin",
+    "message_content": "true or false",
+    "shard_count": "a whole number from 1 up",
+    "shard_ids": "shard numbers with commas between them, such as 0,1",
+    "api_url": "an http:// or https:// address",
+    "privacy_url": "an http:// or https:// address",
+    "metrics_address": "a host and a port, such as 127.0.0.1:9100",
+    "log_level": "DEBUG, INFO, WARNING, ERROR or CRITICAL",
+}
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TRIADBOT_", env_ignore_empty=True, extra="ignore", str_strip_whitespace=True, frozen=True
+    )
+
+    token: SecretStr | None = Field(None, validation_alias="discord_token")
+    database: str = Field("data/triadbot.db", min_length=1, repr=False)
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    message_content: bool = True
+    shard_count: int | None = Field(None, ge=1)
+    shard_ids: Annotated[frozenset[int] | None, NoDecode] = None
+    api_url: str | None = None
+    privacy_url: str | None = None
+    metrics_address: Annotated[tuple[str, int] | None, NoDecode] = None
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
+
+    @field_validator("token", mode="before")
+    @classmethod
+    def _read_token(cls, value: str | None) -> str | None:
+        token = (value or "").strip().strip("\"'“”‘’").removeprefix("Bot ").strip()
+        if not re.fullmatch(r"[!-~]*", token):
+            raise ValueError
+        return token or None
+
+    @field_validator("timezone", mode="before")
+    @classmethod
+    def _read_zone(cls, value: object) -> ZoneInfo | None:
+        return find_zone(str(value))
+
+    @field_validator("message_content", "log_level", mode="before")
+    @classmethod
+    def _read_word(cls, value: object) -> object:
+        return value.strip().upper() if isinstance(value, str) else value
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _read_shard_ids(cls, value: object) -> object:
+        return re.split(r"[\s,;]+", value.strip(" ,[]")) if isinstance(value, str) else value
+
+    @field_validator("api_url", "privacy_url")
+    @classmethod
+    def _read_url(cls, value: str | None) -> str | None:
+        if value and not (urlsplit(value).scheme in ("http", "https") and urlsplit(value).hostname):
+            raise ValueError
+        return value and value.rstrip("/")
+
+    @field_validator("metrics_address", mode="before")
+    @classmethod
+    def _read_address(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if value.strip().lower() == "off":
+            return None
+        address = urlsplit(f"//{value.strip()}")
+        return address.hostname, address.port
+
+    @model_validator(mode="after")
+    def _check_shards(self) -> Self:
+        if self.shard_ids and not self.shard_ids <= set(range(self.shard_count or 0)):
+            raise SetupError(
+                "Set TRIADBOT_SHARD_COUNT to more than the highest of TRIADBOT_SHARD_IDS, which start at 0."
+            )
+        return self
+
+
+def load_settings() -> Settings:
+    """Raises SetupError, naming the first setting that is wrong."""
+    try:
+        encoding = encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else None
+        return Settings(_env_file=ENV_FILE, _env_file_encoding=encoding)
+    except OSError as error:
+        raise SetupError(f"Can't read {ENV_FILE} ({error.strerror}), so mend its permissions.") from None
+    except ValidationError as error:
+        field = str(error.errors()[0]["loc"][0]).lower()
+        name = field if field == "discord_token" else f"triadbot_{field}"
+        raise SetupError(f"{name.upper()} is not valid: set it to {_WANTED[field]}.") from None

@@ -1,0 +1,1 @@
+"""Events in, Discord messages and buttons out."""

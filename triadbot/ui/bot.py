@@ -1,0 +1,152 @@
+"""The discord.py client: starting, stopping, and handing each command and button its Answer."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from triadbot import resources
+from triadbot.errors import PlayerError
+from triadbot.play.stage import GoneError, UndeliveredError
+from triadbot.settings import Settings
+from triadbot.store import once
+from triadbot.store.database import StoreError
+from triadbot.store.records import Shards
+from triadbot.ui import transport
+from triadbot.ui.answer import Answer
+from triadbot.ui.failures import if_possible
+from triadbot.ui.ids import Recent
+from triadbot.ui.parts import Parts
+from triadbot.ui.refusals import NOT_RECORDED
+
+log = logging.getLogger(__name__)
+
+FINISHING_SECONDS = 1.5
+
+
+class Tree(app_commands.CommandTree["TriadBot"]):
+    async def interaction_check(self, interaction: discord.Interaction[TriadBot], /) -> bool:
+        return interaction.type is discord.InteractionType.autocomplete or self.client.admit(interaction) is not None
+
+    async def on_error(
+        self, interaction: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /
+    ) -> None:
+        if interaction.type is discord.InteractionType.autocomplete:
+            log.error("An autocomplete failed", exc_info=error)
+        else:
+            await explain(Answer.to(interaction), error.__cause__ or error)
+
+
+class TriadBot(commands.AutoShardedBot, commands.Bot):
+    parts: Parts
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True, messages=True, message_content=settings.message_content),
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            chunk_guilds_at_startup=False,
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            activity=discord.Game("Gyul! Hap! · /help"),
+            # A longer wait raises instead, so that the game can pause, and give up in the end.
+            max_ratelimit_timeout=30,
+        )
+        self.settings = settings
+        if settings.shard_count:
+            self.shard_count = settings.shard_count
+        self.shard_ids = sorted(settings.shard_ids) if settings.shard_ids else None
+        self.served = Shards(settings.shard_count or 1, settings.shard_ids)
+        self.routes: dict[str, Callable[..., Awaitable[None]]] = {}
+        self._seen = Recent()
+
+    async def login(self, token: str) -> None:
+        if self.settings.api_url:
+            transport.use_api(self.settings.api_url)
+        await super().login(token)
+
+    async def setup_hook(self) -> None:
+        transport.limit_hangs(self)
+        if self.settings.api_url:
+            await transport.use_the_apis_gateway(self)
+        await self.parts.db.open()
+        await self.parts.games.recover(self.served)
+        for extension in resources.extensions():
+            await self.load_extension(extension)
+        # Every process has the same commands, so one of them speaks for all.
+        if self.served.serves(0):
+            await self._sync_if_changed()
+        if self.settings.metrics_address:
+            await self.parts.monitor.start(*self.settings.metrics_address)
+        self.parts.sweep.start()
+
+    async def close(self) -> None:
+        """All that matters is stored already, so nothing is waited for long."""
+        self.parts.sweep.stop()
+        self.parts.games.stop()
+        await self.parts.tasks.finish(FINISHING_SECONDS)
+        await self.parts.monitor.stop()
+        try:
+            # Before it has logged in, discord.py has nothing to close and fails at trying.
+            if self.loop is not discord.client._loop:
+                await super().close()
+        finally:
+            await self.parts.db.close()
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands."""
+
+    async def on_interaction(self, interaction: discord.Interaction[TriadBot]) -> None:
+        custom_id = interaction.data.get("custom_id") if interaction.data else None
+        if isinstance(custom_id, str) and (answer := self.admit(interaction)):
+            name, *words = custom_id.split(":")
+            try:
+                if name not in self.routes:
+                    raise PlayerError("That button no longer does anything.")
+                await self.routes[name](answer, *words)
+            except Exception as error:
+                await explain(answer, error)
+
+    def admit(self, interaction: discord.Interaction[TriadBot]) -> Answer | None:
+        """None for an event that has come before."""
+        return Answer(interaction, self.parts.tasks) if self._seen.is_new(interaction.id) else None
+
+    async def _sync_if_changed(self) -> None:
+        wanted = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps(wanted, sort_keys=True).encode()).hexdigest()
+        key = f"commands of {self.application_id}"
+        # The names are asked for as well, in case something else has replaced the commands.
+        there = {command.name for command in await self.tree.fetch_commands()}
+        if digest != await self.parts.db.read(once.note, key) or there != {each["name"] for each in wanted}:
+            await self.tree.sync()
+            await self.parts.db.write(once.set_note, key, digest)
+            log.info("Synced %d slash commands", len(wanted))
+
+
+async def explain(answer: Answer, error: BaseException) -> None:
+    """Whatever went wrong, the person gets a reply."""
+    what = answer.interaction.command.qualified_name if answer.interaction.command else "A button"
+    match error:
+        case PlayerError():
+            text = str(error)
+        case StoreError():
+            log.warning("%s in channel %s could not use the database: %s", what, answer.place.channel_id, error)
+            text = NOT_RECORDED
+        case UndeliveredError() | GoneError():
+            log.warning("%s in channel %s could not reach Discord: %s", what, answer.place.channel_id, error)
+            text = f"That did not work: {error}."
+        case app_commands.TransformerError():
+            text = "I can't use that choice here. Pick a member or a channel of this server."
+        case _:
+            log.error("%s failed in channel %s", what, answer.place.channel_id, exc_info=error)
+            text = "Something went wrong on my side, and it has been logged. Please try again."
+    with if_possible():
+        await answer.say(text)

@@ -1,0 +1,37 @@
+"""What every cog starts from: the bot's parts, routes for buttons, and the choices that commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
+
+from discord import app_commands
+from discord.ext import commands
+
+from triadbot.game.cards import Deck
+from triadbot.game.formats import Format
+from triadbot.ui.bot import TriadBot
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+
+
+def on_route(name: str) -> Callable[[Handler], Handler]:
+    """Marks the method for buttons and forms whose id starts with `name`. It gets their Answer and the id's rest."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.__dict__["route"] = name
+        return handler
+
+    return mark
+
+
+def choices(values: Iterable[Deck | Format]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=value.label, value=value.value) for value in values]
+
+
+class Feature(commands.Cog):
+    def __init__(self, bot: TriadBot) -> None:
+        self.bot, self.parts = bot, bot.parts
+        for name, method in vars(type(self)).items():
+            if route := getattr(method, "route", None):
+                bot.routes[route] = getattr(self, name)

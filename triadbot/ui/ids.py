@@ -1,0 +1,37 @@
+"""Discord's objects as the plain values that games keep."""
+
+from __future__ import annotations
+
+import discord
+
+from triadbot.store.records import Player
+
+
+def time_of(discord_id: int) -> int:
+    """Discord's own timestamp on a message or an interaction."""
+    return (discord_id >> 22) + discord.utils.DISCORD_EPOCH
+
+
+def host_time() -> int:
+    return round(discord.utils.utcnow().timestamp() * 1000)
+
+
+def player_of(user: discord.abc.User) -> Player:
+    return Player(user.id, user.display_name)
+
+
+class Recent:
+    """Discord may deliver an event twice. This remembers the last few thousand."""
+
+    def __init__(self, size: int = 4096) -> None:
+        self._size = size
+        self._newer: set[int] = set()
+        self._older: set[int] = set()
+
+    def is_new(self, discord_id: int) -> bool:
+        if discord_id in self._newer or discord_id in self._older:
+            return False
+        if len(self._newer) == self._size:
+            self._older, self._newer = self._newer, set()
+        self._newer.add(discord_id)
+        return True

@@ -1,0 +1,122 @@
+"""A message before it is sent, and its translation for discord.py.
+
+A button's id names its route and all that the route needs, as in `key:42:3:5`. Nothing is kept in memory for it, so
+it works after a restart.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from io import BytesIO
+from typing import Any
+
+import discord
+from discord import ButtonStyle
+
+from triadbot.art import Picture
+
+MOST_CHARACTERS = 2000
+
+Drawing = Callable[[], Picture]
+
+
+def route(*parts: object) -> str:
+    return ":".join(map(str, parts))
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    route: str
+    """Or a web address."""
+    style: ButtonStyle = ButtonStyle.secondary
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str
+    data: bytes
+    alt: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    text: str
+    drawings: Sequence[Drawing] = ()
+    buttons: Sequence[Sequence[Button]] = ()
+    attachments: Sequence[Attachment] = ()
+    notify: discord.AllowedMentions | None = None
+
+    async def drawn(self) -> Post:
+        """With its drawings made into attachments, off the event loop."""
+        if not self.drawings:
+            return self
+        pictures = await asyncio.to_thread(lambda: [draw() for draw in self.drawings])
+        made = [
+            Attachment(f"{number}-{each.name}" if len(pictures) > 1 else each.name, each.png, each.alt)
+            for number, each in enumerate(pictures, 1)
+        ]
+        return replace(self, drawings=(), attachments=(*made, *self.attachments))
+
+    def arguments(self, *, editing: bool = False) -> dict[str, Any]:
+        """For `send` or an edit. They serve once, as discord.py uses up a file."""
+        files = [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
+        arguments: dict[str, Any] = {"content": self.text[:MOST_CHARACTERS]}
+        if files or editing:
+            arguments["attachments" if editing else "files"] = files
+        if self.buttons or editing:
+            arguments["view"] = view_of(self.buttons)
+        if self.notify:
+            arguments["allowed_mentions"] = self.notify
+        return arguments
+
+
+def notifying(*user_ids: int) -> discord.AllowedMentions:
+    return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(each) for each in user_ids])
+
+
+def view_of(rows: Sequence[Sequence[Button]]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for row, buttons in enumerate(rows):
+        for each in buttons:
+            url, custom_id = (each.route, None) if "://" in each.route else (None, each.route)
+            view.add_item(
+                discord.ui.Button(
+                    label=each.label, style=each.style, disabled=each.disabled, url=url, custom_id=custom_id, row=row
+                )
+            )
+    # discord.py keeps every view that is still running.
+    view.stop()
+    return view
+
+
+def buttons_of(message: discord.Message) -> list[discord.Button]:
+    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
+    return [each for row in rows for each in row.children if isinstance(each, discord.Button)]
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    label: str
+    hint: str
+    text: str = ""
+    required: bool = False
+
+
+def form_of(title: str, route_: str, boxes: Sequence[Box]) -> discord.ui.Modal:
+    form = discord.ui.Modal(title=title, custom_id=route_)
+    for number, box in enumerate(boxes, 1):
+        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id=str(number),
+            style=discord.TextStyle.paragraph,
+            placeholder=box.hint,
+            default=box.text[:1000] or None,
+            required=box.required,
+            max_length=1000,
+        )
+        form.add_item(discord.ui.Label(text=box.label, component=field))
+    form.stop()
+    return form

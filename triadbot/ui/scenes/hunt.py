@@ -1,0 +1,62 @@
+"""The open hunt."""
+
+from __future__ import annotations
+
+from discord import ButtonStyle
+
+from triadbot.game.actions import Ending, Kind, missed_haps
+from triadbot.game.hunt import Hunt
+from triadbot.ui.post import Button, Post, route
+from triadbot.ui.scenes.parts import (
+    Cue,
+    InPlay,
+    answers,
+    gyul_button,
+    how_to_call,
+    keypad,
+    marks_button,
+    news_lines,
+    review_button,
+    scored_line,
+)
+from triadbot.ui.words import figure, fitted, found_line, lines, stamp, write_trios
+
+
+def hunt_scene(cue: Cue, hunt: Hunt) -> Post:
+    game_id = cue.record.id
+    verdicts = news_lines(cue, lambda entry: scored_line(cue, entry, hunt.grid))
+    if hunt.ending:
+        return _result(cue, hunt, verdicts)
+    closes = (
+        "open until the next one" if hunt.numbers.scheduled else f"closes {stamp(cue.closes or 0)} if it stays quiet"
+    )
+    text = lines(
+        f"**Open hunt** · {closes}",
+        "Anyone may call. Hap **+1** · Gyul **+3** · a wrong call **−1**" if not hunt.scores else None,
+        "This hunt is no longer on a schedule." if cue.has(Kind.UNSCHEDULE) else None,
+        verdicts,
+        found_line(hunt.found),
+        _scores(cue, hunt) or how_to_call(cue),
+    )
+    buttons = [*keypad(game_id, hunt.grid), [gyul_button(game_id), marks_button(game_id)]]
+    return Post(text, [InPlay(hunt.grid, cue.marks)], buttons)
+
+
+def _scores(cue: Cue, hunt: Hunt) -> str:
+    seats = sorted(range(len(hunt.scores)), key=lambda seat: -hunt.scores[seat])
+    scores = [f"{cue.name(seat)} **{figure(hunt.scores[seat])}**" for seat in seats]
+    return fitted(scores, 400, "{} more").replace("\n", " · ")
+
+
+def _result(cue: Cue, hunt: Hunt, verdicts: str) -> Post:
+    missed = missed_haps(hunt.grid, hunt.found)
+    text = lines(
+        verdicts,
+        "### The hunt is over" if hunt.ending is Ending.PLAYED_OUT else "### The hunt has closed",
+        _scores(cue, hunt) or "Nobody called.",
+        f"Missed: {write_trios(missed)}" if missed else None,
+        "-# Unranked: that takes two or more people." if hunt.scores and not hunt.ranked else None,
+    )
+    again = Button("New hunt", route("hunt", hunt.grid.deck), ButtonStyle.primary)
+    picture = answers(hunt.grid, hunt.found, hunt.shown_at, "Answers", cue.marks, cue.raw_name)
+    return Post(text, [picture], [[again, review_button(cue.record.id)]])
