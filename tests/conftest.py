@@ -1,4 +1,48 @@
+import logging
+import os
+import secrets
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=20, help="how often the crash test kills the bot")
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty working directory and no settings, so that a developer's own token and database are out of reach."""
+    for name in list(os.environ):
+        if name.upper().startswith(("TRIADBOT_", "DISCORD_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+async def club(home, caplog):
+    from tests.club import open_club
+
+    async with open_club() as club:
+        yield club
+    # The bot answers a failure politely, so only its log shows one.
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+async def postgres():
+    """The URL of a new, empty database."""
+    server = os.environ.get("TEST_POSTGRES_URL")
+    if not server:
+        pytest.skip("TEST_POSTGRES_URL names no PostgreSQL; .ci/run starts one")
+    import asyncpg
+
+    name, admin = f"test_{secrets.token_hex(6)}", await asyncpg.connect(server)
+    await admin.execute(f"CREATE DATABASE {name}")
+    yield f"{server.rpartition('/')[0]}/{name}"
+    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    await admin.close()

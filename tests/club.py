@@ -1,0 +1,216 @@
+"""A SimCord server with the real bot in it, and people who know only what Discord shows them."""
+
+import json
+import re
+from contextlib import asynccontextmanager
+from itertools import combinations
+from random import Random
+
+import discord
+import simcord
+
+from triadbot.app import assemble
+from triadbot.game.grid import write_trio
+from triadbot.game.grid_text import read_grid
+from triadbot.settings import load_settings
+
+# Timers further off than this follow the virtual clock. A loaded machine may need all of it for one step.
+SETTLE_SECONDS = 4.5
+
+
+def grid_in(message, index=0):
+    return read_grid(message.attachments[index].description.replace("; ", "\n"))
+
+
+def haps_in(message, index=0):
+    return [write_trio(hap) for hap in grid_in(message, index).haps]
+
+
+def wrong_in(message, index=0):
+    grid = grid_in(message, index)
+    return next(write_trio(trio) for trio in combinations(range(1, 10), 3) if trio not in grid.haps)
+
+
+def is_in_play(message):
+    return bool(message.attachments) and message.attachments[0].description.startswith("1: ")
+
+
+def buttons_in(message):
+    message = getattr(message, "message", message)
+    return [[button for button in row.children] for row in message.components]  # noqa: C416
+
+
+def labels_in(message):
+    return [[button.label for button in row] for row in buttons_in(message)]
+
+
+def mentioned_in(message):
+    return [int(each) for each in re.findall(r"<@(\d+)>", message.content)]
+
+
+def said(result):
+    """What an interaction was answered with."""
+    return (result.followups or [result.response])[-1].content
+
+
+class Club:
+    def __init__(self, env, seeds):
+        self.env, self._seeds = env, seeds
+        self.guild = env.create_guild("Club")
+        self.channel = self.guild.create_text_channel("general")
+        self.ann, self.bo, self.cy = (self.join(name) for name in ("Ann", "Bo", "Cy"))
+        self.host = self.join("Host", manage_guild=True, manage_threads=True, manage_messages=True)
+
+    @property
+    def parts(self):
+        return self.env.bot.parts
+
+    def join(self, name, guild=None, **permissions):
+        guild = guild or self.guild
+        roles = [guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
+        return guild.add_member(self.env.create_user(name), roles=roles)
+
+    def posts(self, channel=None, viewer=None):
+        """The bot's messages. With no viewer, only the public ones."""
+        history = (channel or self.channel).history(viewer=viewer)
+        return [each for each in history if each.author.bot and (viewer or not each.flags.ephemeral)]
+
+    def last(self, channel=None, viewer=None):
+        return self.posts(channel, viewer)[-1]
+
+    def notified(self, message):
+        stored = self.env.backend.get_message(message.channel.id, message.id)
+        return sorted(stored.ping_user_ids + stored.ping_role_ids)
+
+    def deny_bot(self, channel, **permissions):
+        self.overwrite(channel, self.env.bot.user, deny=discord.Permissions(**permissions).value)
+
+    def overwrite(self, channel, member, allow=0, deny=0):
+        self.env.backend.set_overwrite(channel.id, simcord.backend.models.Overwrite(member.id, 1, allow, deny))
+
+    def overwrites(self, channel):
+        return {each.target_id: (each.allow, each.deny) for each in self.env.backend.get_channel(channel.id).overwrites}
+
+    async def wait(self, seconds):
+        # In parts, since SimCord gives each call only so much real time.
+        while seconds > 0:
+            await self.env.advance_time(min(seconds, 3600 if seconds > 3600 else 60))
+            seconds -= 3600 if seconds > 3600 else 60
+
+    async def restart(self, down_for=0):
+        """A crash, and a new process after so many seconds."""
+        old = self.env.bot
+        if down_for:
+            await self.env.restart_bot(discord.AutoShardedClient(intents=discord.Intents(guilds=True)))
+            await self.env.advance_time(down_for)
+        await self.env.restart_bot(assemble(load_settings(), Random(next(self._seeds))))
+        await old.parts.db.close()
+
+    async def export(self, person):
+        result = await person.slash(self.channel, "mydata export")
+        assert result.ephemeral
+        return json.loads(await result.response.attachments[0].read())
+
+    async def games_of(self, person):
+        return (await self.export(person))["games"]
+
+    async def solve(self, person, command="practice", channel=None, seconds=10, **options):
+        """A whole solo run by slash commands. Returns the result's message."""
+        channel = channel or self.channel
+        shown = (await person.slash(channel, command, **options)).response
+        await self.wait(seconds)
+        await person.slash(channel, "hap", cards=", ".join(haps_in(shown)))
+        return (await person.slash(channel, "gyul")).response
+
+    async def match(self, first=None, second=None, *, ready=True, **options):
+        first, second = first or self.ann, second or self.bo
+        challenge = (await first.slash(self.channel, "challenge", opponent=second, **options)).response
+        before = {thread.id for parent in self.guild.channels.values() for thread in parent.threads}
+        await second.click(challenge, label="Accept")
+        threads = [thread for parent in self.guild.channels.values() for thread in parent.threads]
+        table = Table(self, next((each for each in threads if each.id not in before), self.channel), first, second)
+        if ready:
+            await table.get_ready()
+        return table
+
+
+class Table:
+    """A match between two people, played from its newest message."""
+
+    def __init__(self, club, channel, *players):
+        self.club, self.channel, self.players = club, channel, players
+
+    @property
+    def last(self):
+        return self.club.last(self.channel)
+
+    @property
+    def shown(self):
+        """The newest message with a grid in play."""
+        return [each for each in self.club.posts(self.channel) if is_in_play(each)][-1]
+
+    @property
+    def on_turn(self):
+        (user_id,) = mentioned_in(self.shown)
+        return next(each for each in self.players if each.id == user_id)
+
+    @property
+    def waiting(self):
+        return next(each for each in self.players if each is not self.on_turn)
+
+    @property
+    def left(self):
+        found = re.search(r"Found: (.*)", self.shown.content)
+        return [hap for hap in haps_in(self.shown) if not found or hap not in found[1]]
+
+    @property
+    def is_over(self):
+        return any("Rematch" in row for row in labels_in(self.last))
+
+    async def get_ready(self):
+        for player in self.players:
+            await player.click(self.last, label="Ready")
+        await self.club.wait(0.01)
+
+    async def type(self, player, call):
+        return await player.send(self.channel, call)
+
+    async def press(self, player, call):
+        message = self.shown
+        for label in call.removeprefix("hap ").split("-"):
+            await player.click(message, label=label.capitalize())
+
+    async def command(self, player, call):
+        name, _, cards = call.partition(" ")
+        await player.slash(self.channel, name, **({"cards": cards} if cards else {}))
+
+    async def play_round(self, winner, how=None):
+        """The winner finds every Hap and calls Gyul, and the other passes. Then comes the break."""
+        how = how or self.type
+        while is_in_play(self.last):
+            player = self.on_turn
+            await how(player, "pass" if player is not winner else f"hap {self.left[0]}" if self.left else "gyul")
+        if not self.is_over:
+            await self.club.wait(6.01)
+
+    async def win_list_round(self, winner):
+        await winner.send(self.channel, f"gyul {', '.join(haps_in(self.shown))}")
+        await self.club.wait(1.01)
+        if not self.is_over:
+            await self.club.wait(6.01)
+
+
+@asynccontextmanager
+async def open_club(seed=1):
+    seeds = iter(range(seed, seed + 1000))
+    bot = assemble(load_settings(), Random(next(seeds)))
+    # Not simcord.run, which must be left in the task that entered it, as a fixture never is.
+    env = simcord.Env(bot, shard_count=1, settle_timeout=SETTLE_SECONDS)
+    await env.start()
+    try:
+        club = Club(env, seeds)
+        await env.settle()
+        yield club
+    finally:
+        await env.shutdown()
+        await env.bot.parts.db.close()
