@@ -170,6 +170,11 @@ class Gateway:
             self._resume(connection, data)
         elif op == Op.HEARTBEAT and connection.audible.is_set():
             connection.send(Op.HEARTBEAT_ACK)
+        elif op == Op.REQUEST_MEMBERS and connection.session:
+            server = self._servers[int(data["guild_id"])]
+            members = [server.member_payload(user) for user in server.members if user.id in map(int, data["user_ids"])]
+            chunk = {"members": members, "chunk_index": 0, "chunk_count": 1, "nonce": data["nonce"]}
+            connection.session.dispatch("GUILD_MEMBERS_CHUNK", {"guild_id": str(server.id), **chunk})
         return None
 
     def _identify(self, connection: Connection, data: Json) -> Close | None:

@@ -10,12 +10,10 @@ import discord
 import simcord
 
 from triadbot.app import assemble
+from triadbot.demo import VirtualEnv
 from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 from triadbot.settings import load_settings
-
-# Timers further off than this follow the virtual clock. A loaded machine may need all of it for one step.
-SETTLE_SECONDS = 4.5
 
 
 def grid_in(message, index=0):
@@ -37,7 +35,7 @@ def is_in_play(message):
 
 def buttons_in(message):
     message = getattr(message, "message", message)
-    return [[button for button in row.children] for row in message.components]  # noqa: C416
+    return [row.children for row in message.components]
 
 
 def labels_in(message):
@@ -92,10 +90,13 @@ class Club:
         return {each.target_id: (each.allow, each.deny) for each in self.env.backend.get_channel(channel.id).overwrites}
 
     async def wait(self, seconds):
-        # In parts, since SimCord gives each call only so much real time.
-        while seconds > 0:
-            await self.env.advance_time(min(seconds, 3600 if seconds > 3600 else 60))
-            seconds -= 3600 if seconds > 3600 else 60
+        await self.env.advance_time(seconds)
+
+    async def sweep(self):
+        """One tick of the schedule. APScheduler does not follow the virtual clock."""
+        with self.env._bot_scope():
+            self.parts.tasks.start(self.parts.sweep.run(), "A tick")
+        await self.env.settle()
 
     async def restart(self, down_for=0):
         """A crash, and a new process after so many seconds."""
@@ -204,8 +205,7 @@ class Table:
 async def open_club(seed=1):
     seeds = iter(range(seed, seed + 1000))
     bot = assemble(load_settings(), Random(next(seeds)))
-    # Not simcord.run, which must be left in the task that entered it, as a fixture never is.
-    env = simcord.Env(bot, shard_count=1, settle_timeout=SETTLE_SECONDS)
+    env = VirtualEnv(bot)
     await env.start()
     try:
         club = Club(env, seeds)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 import webbrowser
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
 
 import discord
 import simcord
@@ -20,8 +22,21 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.post import Button, Post, route
 
 TICK_SECONDS = 0.1
-# SimCord runs a shorter timer on the real clock, and holds up the page while it does.
-SETTLE_SECONDS = 5.0
+
+
+class VirtualEnv(simcord.Env):
+    """Timers follow the virtual clock alone.
+
+    SimCord also runs them on the real one, and holds up a press until any that is nearly due has fired. That would
+    cost a player the last seconds of every turn.
+    """
+
+    def __init__(self, bot: discord.Client) -> None:
+        super().__init__(bot, shard_count=1, settle_timeout=30)
+
+    def _schedule_timer(self, record: Any, *rest: Any) -> None:  # type: ignore[override]  # noqa: ANN401
+        if record.when - self._virtual_time < TICK_SECONDS:
+            super()._schedule_timer(record, *rest)
 
 
 async def serve_demo(
@@ -31,46 +46,43 @@ async def serve_demo(
     *,
     open_browser: bool,
 ) -> None:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     await asyncio.to_thread(warm_up)
     # An idle client holds the bot's place, so that the server is made at SimCord's first instant and has the same
     # ids on every run, and so that no timer has to tick through the months from then to now.
-    placeholder = discord.AutoShardedClient(intents=discord.Intents(guilds=True))
+    env = VirtualEnv(discord.AutoShardedClient(intents=discord.Intents(guilds=True)))
     try:
-        async with simcord.run(placeholder, shard_count=1, check_errors=False, settle_timeout=SETTLE_SECONDS) as env:
-            guild = env.create_guild("Triad Hunt demo")
-            channel = guild.create_text_channel("game")
-            guild.create_text_channel("lounge")
-            host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True, manage_threads=True))
-            viewers = [
-                guild.add_member(env.create_user("Ann"), roles=[host]),
-                guild.add_member(env.create_user("Bo")),
-                guild.add_member(
-                    env.create_user("Referee"),
-                    roles=[guild.create_role("Referee", permissions=discord.Permissions(manage_threads=True))],
-                ),
-            ]
-            await _catch_up(env)
-            await env.restart_bot(bot)
-            # The page shows one channel, so matches are played in it.
-            await bot.parts.db.write(servers.set_match_settings, guild.id, servers.MatchSettings(threads=False))
-            await bot.parts.sender.send(channel.id, _welcome())
-            zone = bot.settings.timezone.key
-            async with env.preview(channel, viewers=viewers, layout="channel", port=port, timezone=zone) as page:
-                print(
-                    f"The demo is at {page.url}\nIts games are kept in {bot.parts.db.name}. Ctrl-C stops it.",
-                    flush=True,
-                )
-                if open_browser:
-                    asyncio.get_running_loop().run_in_executor(None, webbrowser.open, page.url)
-                ticking = asyncio.create_task(_keep_time(env, page))
-                await until_stopped(page.wait_closed())
-                ticking.cancel()
-                await asyncio.wait([ticking])
+        await env.start()
+        channel, viewers = _furnish(env)
+        await _catch_up(env)
+        await env.restart_bot(bot)
+        # The page shows one channel, so matches are played in it.
+        await bot.parts.db.write(servers.set_match_settings, env.guild.id, servers.MatchSettings(threads=False))
+        await bot.parts.sender.send(channel.id, _welcome())
+        zone = bot.settings.timezone.key
+        async with env.preview(channel, viewers=viewers, layout="channel", port=port, timezone=zone) as page:
+            print(f"The demo is at {page.url}", flush=True)
+            print(f"Its games are kept in {bot.parts.db.name}. Ctrl-C stops it.", flush=True)
+            if open_browser:
+                threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
+            ticking = asyncio.create_task(_keep_time(env, page))
+            await until_stopped(page.wait_closed())
+            ticking.cancel()
+            await asyncio.wait([ticking])
     except (OSError, simcord.SetupError) as error:
         raise SetupError(f"The demo could not start ({error}), so try another --port.") from None
     finally:
+        await env.shutdown()
         await bot.parts.db.close()
+
+
+def _furnish(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    guild = env.create_guild("Triad Hunt demo")
+    channel = guild.create_text_channel("game")
+    guild.create_text_channel("lounge")
+    admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True, manage_threads=True))
+    referee = guild.create_role("Referee", permissions=discord.Permissions(manage_threads=True))
+    people = {"Ann": [admin], "Bo": [], "Referee": [referee]}
+    return channel, [guild.add_member(env.create_user(name), roles=roles) for name, roles in people.items()]
 
 
 def _welcome() -> Post:

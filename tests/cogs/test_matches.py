@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import discord
 import pytest
@@ -304,9 +305,7 @@ async def test_a_match_against_each_level_of_the_ai_is_played_to_the_end(club, l
             await club.wait(1)
 
     posts = club.posts(table.channel)
-    thinking = [
-        b.created_at - a.created_at for a, b in zip(posts, posts[1:], strict=False) if "is looking" in a.content
-    ]
+    thinking = [b.created_at - a.created_at for a, b in pairwise(posts) if "is looking" in a.content]
     assert min(each.total_seconds() for each in thinking) >= 2
     assert "against the AI are for practice" in table.last.content
     await club.ann.click(table.last, label="Rematch")

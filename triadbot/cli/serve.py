@@ -42,8 +42,6 @@ def run(args: Namespace) -> int:
     if not settings.token:
         raise SetupError(NO_TOKEN)
     start_logging(settings)
-    # The bot has no use for voice, so its libraries are not missed.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     bot = args.assemble(settings)
     with sole_use_of(bot.parts.db), explained():
         asyncio.run(_serve(bot, settings.token.get_secret_value()))
@@ -93,6 +91,8 @@ async def _serve(bot: TriadBot, token: str) -> None:
         await bot.parts.db.open()
         await bot.login(token)
         await asyncio.to_thread(warm_up)
+        if bot.settings.metrics_address:
+            bot.parts.monitor.watch_the_loop()
         await bot.connect()
 
     try:

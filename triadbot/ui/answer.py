@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 import discord
@@ -60,7 +60,9 @@ class Answer:
                     message = await self.interaction.followup.send(**post.arguments(), ephemeral=not public, wait=True)
                     self._thinking = False
                     return message.id
-                sent = await self._respond(self.interaction.response.send_message, post.arguments(), not public)
+                sent = await self._respond(
+                    self.interaction.response.send_message(**post.arguments(), ephemeral=not public)
+                )
                 return sent or (await self.interaction.original_response()).id
 
     async def update(self, post: Post, *, same_pictures: bool = False) -> None:
@@ -76,7 +78,7 @@ class Answer:
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:
             with reaching_discord():
-                await self._respond(self.interaction.response.send_modal, {"modal": form})
+                await self._respond(self.interaction.response.send_modal(form))
 
     async def acknowledge(self) -> None:
         """Answers with as little as can be, unless it has been answered. Never raises."""
@@ -97,20 +99,20 @@ class Answer:
                 if self._responded:
                     await self.interaction.edit_original_response(**arguments)
                 else:
-                    await self._respond(self.interaction.response.edit_message, arguments)
+                    await self._respond(self.interaction.response.edit_message(**arguments))
 
     async def _defer(self) -> None:
         async with self._lock:
             if not self._responded:
                 with if_possible():
                     # Private, since nothing says yet that the answer may be seen.
-                    await self._respond(self.interaction.response.defer, {"thinking": not self.pressed}, True)
+                    await self._respond(self.interaction.response.defer(thinking=not self.pressed, ephemeral=True))
                     self._thinking = not self.pressed
 
-    async def _respond(self, how: Any, arguments: dict[str, Any], private: bool = False) -> int | None:  # noqa: ANN401
+    async def _respond(self, response: Awaitable[discord.InteractionCallbackResponse[Any] | None]) -> int | None:
         self._watchdog.cancel()
         try:
-            receipt = await how(**arguments, **({"ephemeral": True} if private else {}))
+            receipt = await response
         except discord.HTTPException as error:
             # An earlier try got through, and only Discord's receipt for it was lost.
             if error.code != ALREADY_ACKNOWLEDGED:

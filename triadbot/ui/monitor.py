@@ -43,6 +43,9 @@ class Monitor:
             raise SetupError(
                 f"Can't listen on {host}:{port} ({error.strerror}), so change TRIADBOT_METRICS_ADDRESS."
             ) from None
+
+    def watch_the_loop(self) -> None:
+        """Only the real process asks for this: under a simulated clock, a pulse would never let things settle."""
         self._beat(asyncio.get_running_loop().time())
 
     async def stop(self) -> None:

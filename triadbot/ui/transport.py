@@ -1,4 +1,4 @@
-"""The two things that discord.py has no setting for. Its version is pinned, and the fault tests cover both."""
+"""What discord.py has no setting for. Its version is pinned, and the fault tests cover all of this."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ import yarl
 from discord.gateway import DiscordWebSocket
 
 HANG_SECONDS = 10
+
+# The bot has no use for voice, so its libraries are not missed.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 def use_api(url: str) -> None:

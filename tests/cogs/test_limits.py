@@ -1,0 +1,62 @@
+import gc
+
+from tests.club import haps_in, said, wrong_in
+from triadbot.play import limits
+from triadbot.play.live import LiveGame
+from triadbot.ui.screens import Screen
+
+
+async def test_thirty_new_games_a_minute(club):
+    for _ in range(30):
+        assert not (await club.ann.slash(club.channel, "practice")).ephemeral
+    assert "more than 30 new games in a minute" in said(await club.ann.slash(club.channel, "practice"))
+    await club.wait(60)
+    assert not (await club.ann.slash(club.channel, "practice")).ephemeral
+
+
+async def test_a_flood_of_calls_is_refused_once(club):
+    wrong = wrong_in((await club.ann.slash(club.channel, "practice")).response)
+    for _ in range(limits.CALLS_A_MINUTE - 1):
+        club.parts.desk.calls_a_minute.spend(club.ann.id)
+    before = len(club.posts())
+    for _ in range(10):
+        await club.ann.send(club.channel, wrong)
+    verdict, refusal = club.posts()[before:]
+    assert "is not a Hap" in verdict.content
+    assert "more than 300 calls" in refusal.content
+
+
+async def test_a_flood_of_unclear_calls_stops_being_answered(club):
+    await club.ann.slash(club.channel, "practice")
+    before = len(club.posts())
+    for _ in range(30):
+        await club.ann.send(club.channel, "hap")
+    assert len(club.posts()) - before == limits.NOTICES_A_MINUTE
+
+
+async def test_a_list_has_a_longest_length(club):
+    await club.ann.slash(club.channel, "practice")
+    assert "at most 40" in said(await club.ann.slash(club.channel, "hap", cards="159, " * 41))
+
+
+async def test_a_person_and_a_server_have_only_so_many_games_going(club, monkeypatch):
+    for _ in range(limits.LIVE_GAMES_A_PERSON):
+        await club.ann.slash(club.channel, "play")
+    assert "has 10 games going" in said(await club.ann.slash(club.channel, "play"))
+    monkeypatch.setattr("triadbot.play.lobby.LIVE_GAMES_A_SERVER", 10)
+    assert "This server has 10 games going" in said(await club.bo.slash(club.channel, "hunt"))
+
+
+async def test_finished_games_leave_nothing_in_memory(club):
+    def kept():
+        gc.collect()
+        return {id(each) for each in gc.get_objects() if type(each) in (LiveGame, Screen)}
+
+    before = kept()
+    await club.solve(club.ann)
+    await club.solve(club.ann, "daily")
+    await club.bo.slash((await club.match(format="deathmatch")).channel, "resign")
+    hunt = (await club.ann.slash(club.channel, "hunt")).response
+    assert kept() - before
+    await club.ann.send(club.channel, f"hap {', '.join(haps_in(hunt))} gyul")
+    assert kept() - before == set()
