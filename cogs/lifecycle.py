@@ -14,7 +14,7 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature
 from triadbot.ui.failures import if_possible
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
-from triadbot.ui.scenes.help import hello
+from triadbot.ui.scenes.help import greeting
 
 _REMOVED = "I am not in the server"
 _DELETED = "the channel has been deleted"
@@ -55,7 +55,7 @@ class Lifecycle(Feature):
         is_first = await self.parts.db.write(once.claim, f"hello:{guild.id}", self.parts.clock.now())
         if channel and is_first:
             with if_possible():
-                await self.parts.sender.send(channel.id, hello())
+                await self.parts.sender.send(channel.id, greeting("hello"))
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

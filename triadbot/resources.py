@@ -17,5 +17,9 @@ def extensions() -> list[str]:
 
 
 @cache
+def data_text(name: str) -> str:
+    return (_ROOT / "data" / name).read_text("utf-8")
+
+
 def help_text(topic: str) -> str:
-    return (_ROOT / "data" / "help" / f"{topic}.md").read_text("utf-8").strip()
+    return data_text(f"help/{topic}.md").strip()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from importlib.util import find_spec
 
@@ -11,6 +12,7 @@ from triadbot.errors import SetupError
 from triadbot.logs import start_logging
 from triadbot.settings import Settings, load_settings
 from triadbot.store.lock import sole_use_of
+from triadbot.ui.bot import TriadBot
 
 DATABASE = "data/demo.db"
 
@@ -28,15 +30,23 @@ def _demo(args: Namespace) -> int:
         raise SetupError("The demo needs SimCord, so install triadbot with its `demo` extra, or use scripts/run.")
     if args.port is not None and not 0 <= args.port <= 65535:
         raise SetupError("A port is a number from 0 to 65535.")
-    from triadbot.demo import serve_demo
-
     # Of the operator's settings, none may apply that points at a real database or a real Discord.
     own = load_settings()
     settings = Settings.model_construct(
         database=DATABASE, timezone=own.timezone, message_content=own.message_content, log_level="WARNING"
     )
     start_logging(settings)
+    # Importing SimCord makes discord.py warn about the intents of a client that is not ours.
+    logging.getLogger("discord.state").setLevel(logging.ERROR)
     bot = args.assemble(settings)
     with sole_use_of(bot.parts.db):
-        asyncio.run(serve_demo(bot, args.port or None, until_stopped, open_browser=not args.no_browser))
+        asyncio.run(_serve(bot, args))
     return 0
+
+
+async def _serve(bot: TriadBot, args: Namespace) -> None:
+    from triadbot.demo.server import demo_page
+
+    async with demo_page(bot, args.port or None, open_browser=not args.no_browser) as page:
+        print(f"The demo is at {page.url}\nIts games are kept in {bot.parts.db.name}. Ctrl-C stops it.", flush=True)
+        await until_stopped(page.wait_closed())

@@ -82,7 +82,7 @@ def tip(stories: Sequence[Story], seat: int, *, hap_keeps_turn: bool = False) ->
     faults = [
         # An early Gyul is what leaves a solo run's Haps overlooked, so it outweighs them.
         (3 * early, f"You called Gyul too soon {_times(early)}. A last sweep of the pairs costs only seconds."),
-        (split, f"{feature.capitalize()} split two and one {_times(split)}. Check it last, on purpose.{surest}"),
+        (split, f"A split in {feature} caught you {_times(split)}. Check {feature} before every call.{surest}"),
         (repeated, f"You repeated a Hap {_times(repeated)}. Glance at the Haps found before you call."),
         (overlooked, f"You missed a Hap where {kind} {_times(overlooked)}. Work out a pair's third card, then look."),
         (time_outs // 2, f"Your time ran out {_times(time_outs)}. Keep searching on the other player's time."),

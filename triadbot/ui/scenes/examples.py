@@ -17,13 +17,18 @@ def explained(grid: Grid, trio: Trio) -> Row:
     return Row(trio, note, tone, tuple(map(str, grid.compare(trio))))
 
 
-def worked_example(deck: Deck, marks: bool, each: int = 3) -> Drawing:
-    """So many Haps, and as many near misses."""
-    return partial(_draw, deck, marks, each)
+def short_example(deck: Deck, marks: bool) -> list[Drawing]:
+    grid = example_grid(deck)
+    return [partial(_draw, grid, (*grid.haps[:2], near_misses(grid)[0]), "Example", marks)]
+
+
+def worked_example(deck: Deck, marks: bool) -> list[Drawing]:
+    """Three Haps and three near misses. In one picture they would be too small for a phone."""
+    grid = example_grid(deck)
+    parts = {"Example: three Haps": grid.haps, "Example: three near misses": tuple(near_misses(grid)[:3])}
+    return [partial(_draw, grid, trios, title, marks) for title, trios in parts.items()]
 
 
 @cache
-def _draw(deck: Deck, marks: bool, each: int) -> Picture:
-    grid = example_grid(deck)
-    rows = [explained(grid, trio) for trio in (*grid.haps[:each], *near_misses(grid)[:each])]
-    return trios_picture(grid, rows, title="Example", marks=marks)
+def _draw(grid: Grid, trios: tuple[Trio, ...], title: str, marks: bool) -> Picture:
+    return trios_picture(grid, [explained(grid, trio) for trio in trios], title=title, marks=marks)

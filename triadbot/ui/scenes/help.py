@@ -12,7 +12,7 @@ from triadbot.game.drill import question
 from triadbot.game.examples import example_grid
 from triadbot.resources import help_text
 from triadbot.ui.post import Button, Drawing, Post, route
-from triadbot.ui.scenes.examples import worked_example
+from triadbot.ui.scenes.examples import short_example
 from triadbot.ui.scenes.parts import solution
 
 TOPICS = {
@@ -38,20 +38,20 @@ def help_scene(topic: str, marks: bool, privacy_url: str | None) -> Post:
     return Post(help_text(topic), _pictures(topic, marks), [first, *rows])
 
 
-def hello() -> Post:
+def greeting(name: str) -> Post:
     lesson = Button("First lesson", route("lesson"), ButtonStyle.primary)
-    return Post(help_text("hello"), buttons=[[lesson, Button("Practice", route("practice", Deck.CLASSIC))]])
+    return Post(help_text(name), buttons=[[lesson, Button("Practice", route("practice", Deck.CLASSIC))]])
 
 
 def _pictures(topic: str, marks: bool) -> list[Drawing]:
     classic = example_grid(Deck.CLASSIC)
     match topic:
         case "basics":
-            return [worked_example(Deck.CLASSIC, marks, each=2)]
+            return short_example(Deck.CLASSIC, marks)
         case "finale":
-            return [worked_example(Deck.FINALE, marks, each=2)]
+            return short_example(Deck.FINALE, marks)
         case "deathmatch":
-            return [worked_example(Deck.DEATHMATCH, marks)]
+            return short_example(Deck.DEATHMATCH, marks)
         case "practice" | "hunt":
             return [partial(grid_picture, classic, marks=marks, caption="Example: can you find three Haps?")]
         case "show" | "puzzle":

@@ -45,7 +45,7 @@ def hunt_scene(cue: Cue, hunt: Hunt) -> Post:
 def _scores(cue: Cue, hunt: Hunt) -> str:
     seats = sorted(range(len(hunt.scores)), key=lambda seat: -hunt.scores[seat])
     scores = [f"{cue.name(seat)} **{figure(hunt.scores[seat])}**" for seat in seats]
-    return fitted(scores, 400, "{} more").replace("\n", " · ")
+    return "Scores: " + fitted(scores, 400, "{} more").replace("\n", " · ") if scores else ""
 
 
 def _result(cue: Cue, hunt: Hunt, verdicts: str) -> Post:

@@ -29,13 +29,13 @@ def opening_scene(format_: Format, numbers: TurnNumbers | DeathNumbers, players:
         rules = deathmatch.rules(numbers)
         ends = f"The preparation ends {stamp(now + numbers.preparation)}, or sooner if you are both ready. "
         start = f"{ends if numbers.preparation else ''}Round 1 is dealt once you have both said **Ready**."
-        drawings = [worked_example(Deck.DEATHMATCH, any(player.colourblind for player in players))]
+        drawings = worked_example(Deck.DEATHMATCH, any(player.colourblind for player in players))
     else:
         rules, drawings = turns.rules(numbers), []
         start = f"Press **Ready** to start. The match lapses {stamp(now + numbers.ready)}."
     people = [player.user_id for player in players if player.user_id]
     return Post(
-        lines(f"## {format_.label}", f"{first} against {second}", rules, start),
+        lines(f"## {format_.label}", f"{first} against {second}", f"{rules}\n", start),
         drawings,
         [[READY_BUTTON]],
         notify=notifying(*people),

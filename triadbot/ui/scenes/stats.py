@@ -68,7 +68,7 @@ def _kinds(forms: dict[HapKind, Form]) -> str | None:
     ]
     return lines(
         "### By kind of Hap",
-        f"-# Weakest first · {deck.label} deck · last {FORM_GAMES} games at most",
+        f"-# Weakest first · {deck.label} deck · up to {FORM_GAMES} recent games",
         *rows[:_MOST_KINDS],
     )
 
