@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -149,6 +149,15 @@ class BotProcess:
     async def interrupt(self, *, within: float = PATIENCE) -> int:
         """SIGINT, as Ctrl-C sends."""
         return await self._signal(signal.SIGINT, within)
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        """As on a host that stalls."""
+        self._started().send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._started().send_signal(signal.SIGCONT)
 
     async def _signal(self, number: signal.Signals, within: float) -> int:
         with contextlib.suppress(ProcessLookupError):

@@ -10,7 +10,7 @@ import discord
 import simcord
 
 from triadbot.app import assemble
-from triadbot.demo import VirtualEnv
+from triadbot.demo.simulator import VirtualEnv
 from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 from triadbot.settings import load_settings

@@ -103,8 +103,8 @@ async def test_a_newcomer_goes_from_the_lesson_to_a_reviewed_match_by_buttons_al
     ).response
     for label, words in (
         ("Next", "near miss"),
-        ("Shape", "That one is fine"),
-        ("Background", "One split spoils it"),
+        ("Background", "That one is fine"),
+        ("Colour", "One split spoils it"),
         ("5", "already"),
         ("8", "1-5-8 is not a Hap"),
         ("9", "**1-5-9** is a Hap"),

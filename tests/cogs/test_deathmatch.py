@@ -30,7 +30,7 @@ async def call_gyul(table, player):
 async def test_the_first_post_gives_the_rules_and_a_drawn_example(club):
     first = (await club.match(format="deathmatch", ready=False)).last
     assert "first to win 5 rounds" in first.content
-    example = first.attachments[0].description
+    example = " ".join(each.description for each in first.attachments)
     assert example.startswith("Example")
     assert (example.count("(right, Hap"), example.count("(wrong, not a Hap")) == (3, 3)
     assert [example.count(f"{feature}: ") for feature in ("quantity", "colour", "shading", "shape")] == [6] * 4
@@ -270,7 +270,7 @@ class TestRooms:
             case "void":
                 await club.host.slash(table.channel, "referee void")
             case "crash":
-                club.env.inject_error("PUT", "/channels/*/permissions/*", status=503, times=4)
+                club.env.inject_error("PUT", "/channels/*/permissions/*", status=503)
                 await club.bo.slash(table.channel, "resign")
                 assert club.overwrites(room) != before
                 await club.restart()

@@ -101,7 +101,7 @@ async def test_a_crash_between_sending_and_recording_does_not_post_twice(club, m
 async def test_a_post_that_failed_before_a_crash_is_made_after_it(club, post):
     await schedule(club, post=post)
     before = len(club.posts())
-    club.env.inject_error("POST", "/channels/*/messages", status=503, times=1 if post == "daily" else 4)
+    club.env.inject_error("POST", "/channels/*/messages", status=503)
     await club.restart(down_for=9 * HOUR)
     assert len(club.posts()) == before
     await club.restart(down_for=600)

@@ -14,7 +14,7 @@ import discord
 import simcord
 
 from triadbot.art import warm_up
-from triadbot.demo.simulator import TICK_SECONDS, LivePage, VirtualEnv
+from triadbot.demo.simulator import BRIEF_SECONDS, LivePage, VirtualEnv
 from triadbot.errors import SetupError
 from triadbot.store import servers
 from triadbot.ui.bot import TriadBot
@@ -56,7 +56,7 @@ async def demo_page(bot: TriadBot, port: int | None, *, open_browser: bool) -> A
 def _remove_posts_later(bot: TriadBot) -> None:
     """The page reports a failure if a message is gone before its own send is over."""
     sender: Any = bot.parts.sender
-    sender.remove = partial(asyncio.get_running_loop().call_later, 2 * TICK_SECONDS, sender.remove)
+    sender.remove = partial(asyncio.get_running_loop().call_later, 2 * BRIEF_SECONDS, sender.remove)
 
 
 def _furnish(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:

@@ -13,11 +13,12 @@ from aiohttp import web
 from triadbot.resources import data_text
 
 TICK_SECONDS = 0.1
+BRIEF_SECONDS = 0.3
 _ADDITIONS = {"/preview.css": "demo.css", "/app.js": "demo.js"}
 
 
 class VirtualEnv(simcord.Env):
-    """Timers follow the virtual clock alone.
+    """All but the briefest timers follow the virtual clock alone.
 
     SimCord also runs them on the real one, and holds up a press until any that is nearly due has fired. That would
     cost a player the last seconds of every turn.
@@ -30,7 +31,7 @@ class VirtualEnv(simcord.Env):
         await self.advance_time(max(0.0, (datetime.now(UTC) - self.now()).total_seconds()))
 
     def _schedule_timer(self, record: Any, *rest: Any) -> None:  # noqa: ANN401
-        if record.when - self._virtual_time < TICK_SECONDS:
+        if record.when - self._virtual_time < BRIEF_SECONDS:
             super()._schedule_timer(record, *rest)
 
 

@@ -17,6 +17,7 @@ from triadbot.play.deadlines import Deadlines
 from triadbot.play.judging import Judgement, Request, judge
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.outbox import Outbox
+from triadbot.play.overtaking import let_earlier_calls_in
 from triadbot.play.stage import Delivery, Reply, Stage
 from triadbot.play.tasks import Tasks
 from triadbot.store import games as stored
@@ -59,6 +60,7 @@ class Games:
         while game.announcing and game.teller and any(action.kind in CALLS for action in request.actions):
             # A call can overtake Discord's answer to our send, and only that answer tells whether it was early.
             await game.told()
+        await let_earlier_calls_in(game, request)
         async with game.lock:
             while True:
                 judgement = judge(game, request, self._clock.now(), self._rng)

@@ -46,6 +46,8 @@ class LiveGame:
     """Discord's timestamp on the announcement that last gave someone the right to call."""
     announcing: bool = False
     """Whether that announcement is still on its way."""
+    holds: list[tuple[int, asyncio.Task[None]]] = field(default_factory=list)
+    """Calls that wait for any that they may have overtaken, by Discord id."""
     timer: Timer | None = None
     untold: Untold | None = None
     teller: asyncio.Task[None] | None = None

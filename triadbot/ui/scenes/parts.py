@@ -18,7 +18,9 @@ from triadbot.store.records import Player, Record
 from triadbot.ui.post import Button, Drawing, route
 from triadbot.ui.words import fitted, plain, signed, span
 
-_ROOM_FOR_VERDICTS = 1200
+_ROOM_FOR_VERDICTS = 1300
+# With more calls than this in one message, there is room for their verdicts but not for the reasons.
+_MOST_EXPLAINED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +92,7 @@ def how_to_call(cue: Cue) -> str:
     return f"-# {typed} or press three numbers. Call Gyul when no Hap is left."
 
 
-def verdict_line(entry: Entry, grid: Grid) -> str | None:
+def verdict_line(cue: Cue, entry: Entry, grid: Grid) -> str | None:
     """A Hap or a Gyul, and what was wrong with it."""
     if entry.action.kind is Kind.GYUL:
         return "✅ **Gyul!**" if entry.verdict is Verdict.RIGHT else "❌ **Gyul** came too soon"
@@ -105,11 +107,12 @@ def verdict_line(entry: Entry, grid: Grid) -> str | None:
             return f"❌ {called} was already found"
         case Verdict.BEATEN:
             return f"💨 {called} was taken a moment ago"
-    return f"❌ {called} is not a Hap ({'; '.join(map(str, grid.spoilers(trio)))})"
+    why = f" ({'; '.join(map(str, grid.spoilers(trio)))})" if len(cue.entries) <= _MOST_EXPLAINED else ""
+    return f"❌ {called} is not a Hap{why}"
 
 
 def scored_line(cue: Cue, entry: Entry, grid: Grid) -> str | None:
-    line, gain = verdict_line(entry, grid), points(entry.action.kind, entry.verdict)
+    line, gain = verdict_line(cue, entry, grid), points(entry.action.kind, entry.verdict)
     return line and f"{line} · {cue.name(entry.action.seat)} {signed(gain) if gain else 'loses nothing'}"
 
 

@@ -47,7 +47,7 @@ def verdicts(cue: Cue, run: Run) -> str:
         if entry.action.kind is not Kind.HAP:
             return None
         cost = "" if entry.verdict is Verdict.RIGHT else f" · +{span(run.numbers.penalty)}"
-        return f"{verdict_line(entry, run.grid)}{cost}"
+        return f"{verdict_line(cue, entry, run.grid)}{cost}"
 
     return news_lines(cue, line_of)
 

@@ -1,0 +1,151 @@
+import asyncio
+import re
+import sqlite3
+from collections import Counter
+from contextlib import closing, suppress
+from random import Random
+
+import pytest
+
+from standin import StandIn
+from standin.playing import WatchedBot, haps_in, is_in_play, wrongs_in
+from triadbot.game.formats import Format, begin
+from triadbot.store import games
+from triadbot.store.database import Database
+
+VERDICTS = {"is a Hap": "right", "is not a Hap": "wrong", "was already found": "repeated", "was taken": "beaten"}
+
+
+class Regulars:
+    """Two people who play one format for ever, and note each verdict that they are sent."""
+
+    def __init__(self, discord, server, format_, told):
+        self.discord, self.server, self.format, self.told = discord, server, format_, told
+        self.rng, self.channel, self.people = Random(format_), None, ()
+
+    async def play(self):
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.step(), 3)
+            await asyncio.sleep(self.rng.uniform(0, 0.1))
+
+    async def step(self):
+        shown = [each for each in self.channel.messages.values() if each.buttons] if self.channel else []
+        labels = {button.label for button in shown[-1].buttons} if shown else set()
+        if "Ready" in labels:
+            for person in self.people:
+                await person.press(shown[-1], "Ready").acknowledged()
+        elif shown and is_in_play(shown[-1]):
+            await self.call(shown[-1])
+        else:
+            await self.begin()
+
+    async def begin(self):
+        # New people each time, since a Daily has one attempt. In a thread, a match is played in place.
+        self.channel = self.discord.add_thread(self.discord.add_channel(self.server))
+        self.people = first, second = [self.discord.add_person(name, self.server) for name in ("ann", "bo")]
+        if Format(self.format).is_match:
+            challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
+            await second.press(challenge, "Accept").answer()
+            await self.channel.next_message()
+        else:
+            await first.run(self.channel, self.format).answer()
+
+    async def call(self, shown):
+        on_turn = [each for each in self.people if f"<@{each.id}>" in shown.content]
+        person = self.rng.choice(self.people) if self.format == "hunt" else (on_turn or self.people)[0]
+        trio = self.rng.choice(haps_in(shown) * 10 + wrongs_in(shown)[:10])
+        if self.format == "puzzle":
+            call = person.run(self.channel, "answer", grid=1, cards=trio)
+            if f"Grid 1: {trio}" in (await call.answer()).content:
+                self.told[call.id] = self.format, "answer", None
+            # The receipt has a button, but no grid.
+            await person.run(self.channel, "puzzle").answer()
+        elif self.format == "deathmatch":
+            call = person.run(self.channel, "hap", cards=f"gyul {trio}")
+            if re.search(r"fails|wins the round", (await call.answer()).content):
+                self.told[call.id] = self.format, "list", "right" if haps_in(shown) == [trio] else "wrong"
+        elif self.rng.random() < 0.1:
+            call = person.run(self.channel, "gyul")
+            if "Gyul" in (text := (await call.answer()).content):
+                self.told[call.id] = self.format, "gyul", "wrong" if "too soon" in text else "right"
+        else:
+            call = person.say(self.channel, f"hap {trio}")
+            reply = await self.channel.next_message(lambda each: each.id > call.id)
+            for words, verdict in VERDICTS.items():
+                if f"**{trio}** {words}" in reply.content:
+                    self.told[call.id] = self.format, "hap", verdict
+
+
+async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(request):
+    rng, told = Random(9), {}
+    async with StandIn(rate_limits=False, keep_files=False) as discord:
+        server = discord.add_server()
+        regulars = [Regulars(discord, server, format_.value, told) for format_ in Format]
+        async with WatchedBot(discord) as bot:
+            for kill in range(request.config.getoption("kills")):
+                if kill:
+                    await bot.start()
+                playing = [asyncio.create_task(each.play()) for each in regulars]
+                await asyncio.sleep(rng.uniform(0.5, 2.5))
+                await bot.kill()
+                # What was sent just before the kill must be noted too.
+                await asyncio.sleep(0.1)
+                for task in playing:
+                    task.cancel()
+                assert {type(each) for each in await asyncio.gather(*playing, return_exceptions=True)} == {
+                    asyncio.CancelledError
+                }
+            assert " ERROR triadbot" not in bot.log
+            await check_stored(bot.database, told)
+
+
+async def check_stored(file, told):
+    with closing(sqlite3.connect(file)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+        calls = db.execute("SELECT source_id, kind, verdict FROM actions WHERE source_id").fetchall()
+        ids = [game_id for (game_id,) in db.execute("SELECT id FROM games")]
+    assert {format_ for format_, *_ in told.values()} == set(Format)
+    assert {(source, *call) for source, (_, *call) in told.items()} <= set(calls)
+    assert max(Counter(call[:2] for call in calls).values()) == 1
+
+    db = Database(str(file))
+    for record in await db.read(games.load_many, ids):
+        state = begin(record.format, record.numbers, record.log[0].action)
+        for entry in record.log[1:]:
+            step = state.apply(entry.action)
+            state = step.state
+            assert step.verdict == entry.verdict
+    await db.close()
+    print(f"{len(told)} verdicts in {len(ids)} games, all stored once")
+
+
+@pytest.mark.parametrize("signal", ["terminate", "interrupt"])
+async def test_a_signal_ends_the_process_cleanly_within_five_seconds_even_in_mid_send(scene, signal):
+    shown = await scene.practice()
+    hang = scene.discord.faults.hang("POST /channels/*/messages")
+    scene.ann.say(scene.channel, haps_in(shown)[0])
+    await hang.struck()
+    assert await getattr(scene.bot, signal)(within=5) == 0
+    assert "Traceback" not in scene.bot.log
+    assert "Unclosed" not in scene.bot.log
+    await scene.bot.start()
+    assert f"Found: {haps_in(shown)[0]}" in (await scene.ann.run(scene.channel, "grid").answer()).content
+
+
+async def test_a_signal_ends_the_process_while_the_gateway_is_down(scene):
+    with scene.discord.gateway.refusing():
+        scene.discord.gateway.drop()
+        await scene.bot.until_health(503)
+        assert await scene.bot.terminate(within=5) == 0
+
+
+async def test_a_result_that_was_saved_but_never_sent_is_told_after_the_restart(scene):
+    shown = await scene.practice()
+    hang = scene.discord.faults.hang("POST /channels/*/messages")
+    scene.ann.say(scene.channel, " ".join([*haps_in(shown), "gyul"]))
+    await hang.struck()
+    await scene.bot.kill()
+    await scene.bot.start()
+    assert "Solved" in (await scene.channel.next_message()).content

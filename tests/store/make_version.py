@@ -1,0 +1,51 @@
+"""Plays every format, and keeps the database and its exports: `python -m tests.store.make_version 0002`."""
+
+import asyncio
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.club import haps_in, open_club, wrong_in
+from triadbot.store import upkeep
+
+
+async def play(club):
+    await club.ann.slash(club.channel, "settings", colourblind=True)
+    await club.host.slash(club.channel, "setup room", channel=club.guild.create_text_channel("allies"))
+    await club.host.slash(club.channel, "setup matches", private=True)
+    await club.solve(club.ann, deck="finale")
+    await club.solve(club.ann, "daily")
+    puzzle = (await club.ann.slash(club.channel, "puzzle")).response
+    await club.bo.slash(club.channel, "answer", grid=1, cards=f"{haps_in(puzzle)[0]}, {wrong_in(puzzle)}")
+    hunt = (await club.ann.slash(club.channel, "hunt")).response
+    await club.ann.send(club.channel, f"hap {wrong_in(hunt)}")
+    await club.bo.send(club.channel, f"hap {', '.join(haps_in(hunt))} gyul")
+    show = await club.match(quick=True)
+    while not show.is_over:
+        await show.play_round(club.ann)
+    await club.host.slash((await club.match(format="finale")).channel, "referee void")
+    await club.cy.slash(club.channel, "play", level="hard")
+    await club.cy.send(club.channel.threads[-1], "ready")
+    await club.wait(40)
+    await club.host.slash(club.channel, "setup schedule", channel=club.channel, time="0:01")
+    await club.restart(down_for=86400)
+    await (await club.match(format="deathmatch")).win_list_round(club.bo)
+
+
+async def exports(file):
+    async with open_club() as club:
+        await play(club)
+        upkeep.back_up(club.parts.db.file, file)
+        return {each.id: await club.export(each) for each in (club.ann, club.bo, club.cy, club.host)}
+
+
+if __name__ == "__main__":
+    kept = Path(__file__).resolve().with_name("versions") / f"{sys.argv[1]}.db"
+    if kept.exists():
+        sys.exit(f"{kept.name} exists, and a released version's database is never made again.")
+    with tempfile.TemporaryDirectory() as directory:
+        os.chdir(directory)
+        os.environ["TRIADBOT_DATABASE"] = "made.db"
+        kept.with_suffix(".json").write_text(json.dumps(asyncio.run(exports(kept)), indent=1) + "\n", "utf-8")

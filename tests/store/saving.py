@@ -1,0 +1,56 @@
+"""Games stored the way that the live layer stores them."""
+
+from sqlalchemy import select
+
+from tests.game.tables import NOON, THREE_HAPS
+from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.formats import Format, match_numbers
+from triadbot.game.solo import RunNumbers
+from triadbot.store import games
+from triadbot.store.records import Line, Place, Player, Record
+from triadbot.store.tables import metadata
+
+# As long as Discord's own ids, which do not fit in 32 bits.
+SERVER, OTHER_SERVER, ANN, BO, CY = range(10**18, 10**18 + 5)
+NAMES = {ANN: "Ann", BO: "Bo'); DROP TABLE games; -- 🍊", CY: "Cy"}
+
+
+def player(user_id):
+    return Player(user_id, NAMES[user_id])
+
+
+async def begin(db, format_, numbers, *user_ids, guild_id=SERVER, day=None, grids=()):
+    start = Line(Entry(Action(Kind.START, NOON, 0, grids=grids)))
+    record = Record(format_, numbers, Place(guild_id, 7), [player(each) for each in user_ids], [start], day)
+    return await db.write(games.create, record)
+
+
+async def act(db, record, *actions, joining=()):
+    before = after = record.replay()
+    lines = []
+    for action in actions:
+        step = after.apply(action)
+        after = step.state
+        lines.append(Line(Entry(action, step.verdict), (10**18 + len(record.lines), len(lines))))
+    record.players += await db.write(games.extend, record, lines, joining, before, after)
+    record.lines += lines
+    return record
+
+
+async def run(db, user_id, millis, *, day=None, guild_id=SERVER):
+    """A solo run: solved in `millis`, or failed with None."""
+    format_ = Format.PRACTICE if day is None else Format.DAILY
+    record = await begin(db, format_, RunNumbers(), user_id, guild_id=guild_id, day=day, grids=(THREE_HAPS,))
+    haps = [Action(Kind.HAP, NOON, 0, (hap,)) for hap in THREE_HAPS.haps] if millis else []
+    return await act(db, record, *haps, Action(Kind.GYUL, NOON + (millis or 1), 0))
+
+
+async def beat(db, winner, loser):
+    record = await begin(db, Format.SHOW, match_numbers(Format.SHOW), winner, loser)
+    return await act(db, record, Action(Kind.RESIGN, NOON, 1))
+
+
+def all_rows(db):
+    return {
+        table.name: db.execute(select(table).order_by(*table.primary_key)).all() for table in metadata.sorted_tables
+    }

@@ -1,0 +1,67 @@
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from triadbot.errors import SetupError
+from triadbot.store import once
+from triadbot.store.database import Database
+from triadbot.store.tables import metadata
+
+
+async def test_the_migrations_make_the_schema_that_the_code_expects(db):
+    assert await db.read(lambda c: compare_metadata(MigrationContext.configure(c), metadata)) == []
+
+
+async def test_one_bad_write_fails_alone_and_leaves_nothing(db):
+    def half_done(connection):
+        once.set_note(connection, "bad", "x")
+        raise ValueError
+
+    writes = db.write(once.set_note, "a", "1"), db.write(half_done), db.write(once.set_note, "b", "2")
+    results = await asyncio.gather(*writes, return_exceptions=True)
+    assert [type(each) for each in results] == [type(None), ValueError, type(None)]
+    assert [await db.read(once.note, key) for key in ("a", "bad", "b")] == ["1", None, "2"]
+
+
+async def test_a_cancelled_caller_leaves_no_transaction_open(db, address):
+    writing = asyncio.create_task(db.write(once.set_note, "a", "1"))
+    await asyncio.sleep(0)
+    writing.cancel()
+    await db.write(once.set_note, "b", "2")
+    other = Database(address)
+    await other.write(once.set_note, "c", "3")
+    assert await other.read(once.note, "a") == "1"
+    await other.close()
+
+
+async def test_only_the_first_claim_wins(db):
+    assert sorted(await asyncio.gather(*(db.write(once.claim, "key", 0) for _ in range(3)))) == [False, False, True]
+
+
+async def test_sqlite_commits_to_the_disk_and_checks_its_keys(tmp_path):
+    db = Database(str(tmp_path / "test.db"))
+    await db.open()
+    pragmas = ("journal_mode", "synchronous", "foreign_keys")
+    assert await db.write(lambda c: [c.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas]) == ["wal", 2, 1]
+    await db.close()
+
+
+async def test_opening_a_new_database_twice_at_once_migrates_once(postgres):
+    both = [Database(postgres), Database(postgres)]
+    await asyncio.gather(*(db.open() for db in both))
+    assert await both[0].read(lambda c: c.exec_driver_sql("SELECT count(*) FROM alembic_version").scalar()) == 1
+    await asyncio.gather(*(db.close() for db in both))
+
+
+async def test_a_newer_releases_database_is_refused(db, address):
+    await db.write(lambda c: c.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'").close())
+    with pytest.raises(SetupError, match="newer release"):
+        await Database(address).open()
+
+
+@pytest.mark.parametrize("address", ["mysql://host/db", "sqlite:///data/triadbot.db"])
+def test_another_url_is_not_taken_for_a_file(address):
+    with pytest.raises(SetupError, match="postgresql://"):
+        Database(address)

@@ -1,0 +1,160 @@
+from datetime import date
+
+import pytest
+
+from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
+from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, player, run
+from triadbot.game.actions import DAY, Action, Kind
+from triadbot.game.cards import Deck
+from triadbot.game.formats import Format, match_numbers
+from triadbot.game.hunt import HuntNumbers
+from triadbot.store import boards, careers, dailies, games, people, privacy, ratings, results, rooms, schedules, servers
+from triadbot.store.database import ConflictError
+from triadbot.store.records import Shards
+
+
+async def ranking(db, board):
+    return [(each.rank, each.user_id, each.value, each.detail) for each in (await db.read(boards.page, board)).places]
+
+
+async def test_a_game_comes_back_as_it_was_stored(db):
+    record = await run(db, BO, 1234)
+    assert await db.read(games.load, record.id) == record
+    assert record.players[0].name == NAMES[BO]
+
+
+async def test_of_two_processes_that_move_a_game_on_one_is_told_to_reload(db):
+    record = await begin(db, Format.SHOW, match_numbers(Format.SHOW), ANN, BO)
+    stale = await db.read(games.load, record.id)
+    await act(db, record, Action(Kind.READY, NOON, 0))
+    with pytest.raises(ConflictError):
+        await act(db, stale, Action(Kind.RESIGN, NOON, 1))
+    assert await db.read(games.load, record.id) == record
+
+
+async def test_a_game_is_recovered_by_its_own_shard_until_its_ending_is_told(db):
+    record = await run(db, ANN, 5)
+    own = Shards(2).of(SERVER)
+    assert await db.read(games.unclosed, Shards(2, frozenset({own}))) == [record]
+    assert await db.read(games.unclosed, Shards(2, frozenset({1 - own}))) == []
+    await db.write(games.close, record.id)
+    assert await db.read(games.unclosed, Shards()) == []
+
+
+async def test_practice_ranks_each_persons_best_and_shares_a_tie(db):
+    for user_id, millis in ((ANN, 900), (ANN, 500), (ANN, 700), (BO, 500), (CY, 600), (CY, None)):
+        await run(db, user_id, millis)
+    await run(db, CY, 100, guild_id=OTHER_SERVER)
+    assert await ranking(db, boards.practice(SERVER, Deck.CLASSIC)) == [
+        (1, ANN, 500, 3),
+        (1, BO, 500, 1),
+        (3, CY, 600, 1),
+    ]
+    assert await db.read(results.personal_best, CY, Format.PRACTICE, Deck.CLASSIC) == 100
+    await db.write(people.set_excluded, SERVER, player(ANN), True)
+    assert [row[1] for row in await ranking(db, boards.practice(SERVER, Deck.CLASSIC))] == [BO, CY]
+
+
+async def test_a_hunt_adds_up_points(db):
+    hunt = await begin(db, Format.HUNT, HuntNumbers(), grids=(THREE_HAPS,))
+    await act(db, hunt, Action(Kind.HAP, NOON, 0, (THREE_HAPS.haps[0],)), joining=[player(ANN)])
+    await act(db, hunt, Action(Kind.GYUL, NOON, 1), Action(Kind.CLOSE, NOON), joining=[player(BO)])
+    assert await ranking(db, boards.points(SERVER, Format.HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
+
+
+async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(db):
+    await beat(db, ANN, BO)
+    voided = await beat(db, BO, CY)
+    last = await beat(db, CY, ANN)
+    await act(db, voided, Action(Kind.VOID, NOON))
+    corrected = await ranking(db, boards.rating(SERVER, Format.SHOW)), await db.read(ratings.changes, last.id)
+
+    for user_id in (ANN, BO, CY):
+        await db.write(privacy.forget_person, user_id, 1)
+    await beat(db, ANN, BO)
+    last = await beat(db, CY, ANN)
+    assert (await ranking(db, boards.rating(SERVER, Format.SHOW)), await db.read(ratings.changes, last.id)) == corrected
+
+
+async def test_a_day_has_one_grid_and_a_person_one_attempt(db):
+    assert [await db.write(dailies.keep_grid, 5, grid) for grid in (THREE_HAPS, TWO_HAPS)] == [THREE_HAPS] * 2
+    await run(db, ANN, None, day=5)
+    with pytest.raises(ConflictError):
+        await run(db, ANN, 10, day=5, guild_id=OTHER_SERVER)
+    assert len(await db.read(games.ids_of, ANN)) == 1
+    assert [await db.read(dailies.last_over, today) for today in (5, 6)] == [None, (5, THREE_HAPS)]
+
+
+async def test_dailies_give_boards_streaks_and_a_standing(db):
+    for user_id, day, millis in ((ANN, 1, 300), (ANN, 2, 100), (BO, 1, None), (BO, 2, 200), (CY, 2, None)):
+        await run(db, user_id, millis, day=day)
+    for days in (None, range(1, 3)):
+        assert await ranking(db, boards.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
+    assert await ranking(db, boards.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
+    assert await db.read(dailies.standing, SERVER, 2, BO, 200) == dailies.Standing(1, 2, 1, 2, 2)
+    assert [await db.read(dailies.group_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
+    assert [await db.write(dailies.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
+    assert await ranking(db, boards.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
+
+
+async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_server(db):
+    await run(db, ANN, 300)
+    await run(db, ANN, 100, guild_id=OTHER_SERVER)
+    await run(db, ANN, 200, day=1, guild_id=OTHER_SERVER)
+    await beat(db, ANN, BO)
+    own, seen = [await db.read(careers.career, ANN, SERVER, 1, everywhere=each) for each in (True, False)]
+    assert [(each.format, each.played, each.best_millis) for each in own.totals] == [
+        ("practice", 2, 100),
+        ("daily", 1, 200),
+        ("show", 1, None),
+    ]
+    assert [(each.format, each.best_millis) for each in seen.totals] == [("practice", 300), ("show", None)]
+    assert (own.streak, seen.streak) == ((1, 1), None)
+    assert seen.times == {(Format.PRACTICE, Deck.CLASSIC): [(NOON + 300, 300)]}
+    assert len(await db.read(careers.recent_games, ANN, SERVER, 10)) == 2
+
+
+async def test_forgetting_a_person_leaves_only_the_mark_of_todays_daily(db):
+    await db.write(people.set_colourblind, ANN, True)
+    await run(db, ANN, 5, day=1)
+    await run(db, ANN, 5, day=2)
+    match = await beat(db, BO, ANN)
+    await db.write(privacy.forget_person, ANN, 2)
+    left = {name: rows for name, rows in (await db.read(privacy.rows_about, ANN)).items() if rows}
+    assert left == {"daily_runs": [{"user_id": ANN, "day": 2, "game_id": None, "over": True, "millis": None}]}
+    assert (await db.read(games.load, match.id)).log == match.log
+    await db.write(privacy.drop_expired, NOON, 3)
+    assert str(ANN) not in str(await db.read(all_rows))
+
+
+async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
+    await beat(db, ANN, BO)
+    daily = await run(db, ANN, 5, day=1)
+    await db.write(servers.take_roll, {SERVER, OTHER_SERVER}, lambda _: True, NOON)
+    assert await db.write(servers.take_roll, {OTHER_SERVER}, lambda _: True, NOON) == [SERVER]
+    assert not await db.write(privacy.drop_expired, NOON + 30 * DAY - 1, 2)
+    while await db.write(privacy.drop_expired, NOON + 30 * DAY, 2):
+        pass
+    assert await db.read(games.ids_of, ANN) == [daily.id]
+    assert [row.guild_id for row in (await db.read(all_rows))["servers"]] == [OTHER_SERVER]
+
+
+async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
+    first, second = [await begin(db, Format.DEATHMATCH, match_numbers(Format.DEATHMATCH), ANN, BO) for _ in range(2)]
+    original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0)
+    await db.write(rooms.hold, first.id, [original])
+    await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024)])
+    await act(db, first, Action(Kind.RESIGN, NOON, 0))
+    assert await db.read(rooms.unheld) == []
+    await act(db, second, Action(Kind.RESIGN, NOON, 0))
+    assert await db.read(rooms.unheld, SERVER) == [original]
+
+
+async def test_a_days_post_is_claimed_once(db):
+    schedule, day = schedules.Schedule(SERVER, Format.DAILY, 7, 540, "UTC", None, NOON), date(2026, 3, 8)
+    await db.write(schedules.save, schedule)
+    assert [await db.read(schedules.due_by, at) for at in (NOON - 1, NOON)] == [[], [schedule]]
+    claim, new = await db.write(schedules.claim, schedule, day, NOON)
+    assert (new, await db.write(schedules.claim, schedule, day, NOON + 5)) == (True, (claim, False))
+    await db.write(schedules.amend, claim, sent=True)
+    assert await db.read(schedules.is_sent, SERVER, Format.DAILY, day)

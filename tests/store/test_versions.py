@@ -1,0 +1,60 @@
+"""Each schema version has a small database in `versions/`, made by `make_version.py`. It must open whole for ever."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.store.saving import ANN, SERVER, all_rows, run
+from triadbot.errors import SetupError
+from triadbot.game.formats import begin
+from triadbot.play.mydata import export
+from triadbot.store import games, migrate, upkeep
+from triadbot.store.database import Database
+
+VERSIONS = Path(__file__).with_name("versions")
+FILES = sorted(VERSIONS.glob("*.db"))
+
+
+def within(old, new):
+    """A later release may add keys to an export, and may change nothing."""
+    if isinstance(old, dict):
+        return all(key in new and within(value, new[key]) for key, value in old.items())
+    return len(old) == len(new) and all(map(within, old, new)) if isinstance(old, list) else old == new
+
+
+def test_every_migration_has_its_database():
+    migrations = Path(migrate.__file__).with_name("migrations").glob("versions/*.py")
+    assert sorted(each.name[:4] for each in migrations) == [each.stem for each in FILES]
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+async def test_an_old_database_opens_whole(file, tmp_path):
+    db = Database(shutil.copy(file, tmp_path))
+    await db.open()
+    for user_id, then in json.loads(file.with_suffix(".json").read_text("utf-8")).items():
+        assert within(then, json.loads(await export(db, int(user_id))))
+        for record in await db.read(games.load_many, [game["id"] for game in then["games"]]):
+            state = begin(record.format, record.numbers, record.log[0].action)
+            for entry in record.log[1:]:
+                step = state.apply(entry.action)
+                state = step.state
+                assert step.verdict == entry.verdict
+    await db.close()
+
+
+async def test_copying_moves_every_row_and_new_games_count_on(tmp_path, address):
+    source = Database(shutil.copy(FILES[-1], tmp_path / "source.db").as_posix())
+    await source.open()
+    newest = (await run(source, ANN, 5)).id
+    await source.write(lambda c: c.exec_driver_sql(f"DELETE FROM games WHERE id = {newest}").close())
+    rows = await source.read(all_rows)
+    assert [name for name, found in rows.items() if not found] == []
+
+    assert await upkeep.copy(source, Database(address)) == sum(map(len, rows.values()))
+    target = Database(address)
+    assert await target.read(all_rows) == rows
+    assert (await run(target, ANN, 5, guild_id=SERVER)).id == newest + 1
+    with pytest.raises(SetupError, match="already holds"):
+        await upkeep.copy(source, target)

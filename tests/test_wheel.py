@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+# Only what the docs call public: `create_bot`, the commands, alt text and `triadbot solve`.
+RUN = """
+import asyncio, json, subprocess, sys
+import simcord
+from triadbot.app import create_bot
+
+async def main():
+    async with simcord.run(create_bot(), shard_count=1, settle_timeout=20) as env:
+        guild = env.create_guild()
+        channel, ann = guild.create_text_channel("general"), guild.add_member(env.create_user("Ann"))
+        assert (await ann.slash(channel, "help")).response.attachments
+        cards = (await ann.slash(channel, "practice")).response.attachments[0].description.replace("; ", "\\n")
+        await ann.send(channel, subprocess.check_output([sys.argv[1], "solve", "-"], input=cards, text=True))
+        await ann.send(channel, "gyul")
+        export = await (await ann.slash(channel, "mydata export")).response.attachments[0].read()
+        print(json.loads(export)["games"][0]["outcome"])
+
+asyncio.run(main())
+"""
+
+
+@pytest.mark.skipif(not os.environ.get("TEST_WHEEL"), reason="it installs packages; .ci/run sets TEST_WHEEL")
+def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home):
+    subprocess.run([sys.executable, "-m", "venv", "clean"], check=True)
+    python, triadbot = (str(home / "clean" / "bin" / name) for name in ("python", "triadbot"))
+    subprocess.run([python, "-m", "pip", "wheel", "-q", "--no-deps", str(ROOT)], check=True)
+    (wheel,) = home.glob("*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert {name.split("/")[0] for name in names if "dist-info" not in name} == {"triadbot"}
+    assert not any(".db" in name for name in names)
+    pinned = ["--constraint", str(ROOT / "requirements.txt")]
+    subprocess.run([python, "-m", "pip", "install", "-q", *pinned, f"{wheel}[demo]"], check=True)
+
+    assert subprocess.run([triadbot], check=False).returncode == 2
+    assert subprocess.check_output([python, "-c", RUN, triadbot], text=True) == "solved\n"
+    assert (home / "data" / "triadbot.db").is_file()

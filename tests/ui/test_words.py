@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from triadbot.ui.words import fitted, plain, stopwatch
+
+ACTIVE = re.compile(r"<[@#t:a/]|@everyone|@here|://|discord\.gg/\w|:\w+:|\n|\u202e")
+PIECES = [
+    "<",
+    "@",
+    "#",
+    "everyone",
+    "here",
+    "https",
+    ":",
+    "/",
+    "discord.gg",
+    "t",
+    "1",
+    "*",
+    "_",
+    "\\",
+    "`",
+    "\n",
+    "\u202e",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
+def test_no_name_does_anything(name):
+    escaped = plain(name)
+    assert not ACTIVE.search(escaped)
+    assert not re.search(r"[\\*_~`|\[\]]", re.sub(r"\\.", "", escaped))
+
+
+@pytest.mark.parametrize("name", ["Ann", "홍진호", "José 👩‍🚀"])
+def test_an_ordinary_name_is_unchanged(name):
+    assert plain(name) == name
+
+
+@pytest.mark.parametrize(("millis", "shown"), [(5, "0.005 s"), (59999, "59.999 s"), (61005, "1:01.005")])
+def test_times_keep_their_milliseconds(millis, shown):
+    assert stopwatch(millis) == shown
+
+
+def test_what_does_not_fit_is_counted():
+    assert fitted(["aaaa", "bbbb", "cccc"], 10, "{} more") == "aaaa\nbbbb\n1 more"
