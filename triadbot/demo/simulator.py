@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -51,10 +52,12 @@ class LivePage:
         while True:
             await asyncio.sleep(TICK_SECONDS)
             async with self._turn:
-                await self._env.catch_up()
-                if len(self._env.backend.transcript) != shown:
-                    await self._preview.refresh()
-                    shown = len(self._env.backend.transcript)
+                # On a very busy machine SimCord may give up waiting for the bot. The next tick carries on.
+                with suppress(TimeoutError):
+                    await self._env.catch_up()
+                    if len(self._env.backend.transcript) != shown:
+                        await self._preview.refresh()
+                        shown = len(self._env.backend.transcript)
 
     async def _act_in_turn(self, context_id: str | None, body: object) -> object:
         async with self._turn:

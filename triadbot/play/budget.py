@@ -16,7 +16,7 @@ class Budget:
         self._share = share
         self._requests: deque[float] = deque(maxlen=4 * REQUESTS_A_SECOND)
         self._posts: deque[float] = deque(maxlen=4 * REQUESTS_A_SECOND)
-        self._queue = asyncio.Lock()
+        self._last_in_line: asyncio.Task[None] | None = None
 
     def note_request(self) -> None:
         """For every request that counts toward the limit."""
@@ -24,11 +24,17 @@ class Budget:
 
     async def wait_for_room(self) -> None:
         """Before each request that can wait."""
+        self._last_in_line = asyncio.create_task(self._wait_behind(self._last_in_line))
+        await self._last_in_line
+
+    async def _wait_behind(self, ahead: asyncio.Task[None] | None) -> None:
+        # A line of tasks, where a lock would do, because SimCord can tell that these wait only for the clock.
+        if ahead:
+            await asyncio.wait([ahead])
         loop = asyncio.get_running_loop()
-        async with self._queue:
-            now = loop.time()
-            live = max(0, sum(now - at < 1 for at in self._requests) - sum(now - at < 1 for at in self._posts))
-            rate = max(REQUESTS_A_SECOND * self._share - live, LEAST_POSTS_A_SECOND * self._share)
-            if self._posts and (pause := self._posts[-1] + 1 / rate - now) > 0:
-                await asyncio.sleep(pause)
-            self._posts.append(loop.time())
+        now = loop.time()
+        live = max(0, sum(now - at < 1 for at in self._requests) - sum(now - at < 1 for at in self._posts))
+        rate = max(REQUESTS_A_SECOND * self._share - live, LEAST_POSTS_A_SECOND * self._share)
+        if self._posts and (pause := self._posts[-1] + 1 / rate - now) > 0:
+            await asyncio.sleep(pause)
+        self._posts.append(loop.time())
