@@ -1,7 +1,4 @@
-"""Drawing a new grid, beside the usual way: paste RGBA tiles and save with Pillow's defaults.
-
-Run it with `python -m benchmarks.drawing`.
-"""
+"""Drawing a new grid, beside the usual way: paste RGBA tiles and save with Pillow's defaults."""
 
 from __future__ import annotations
 
@@ -14,6 +11,7 @@ from time import perf_counter
 
 from PIL import Image, ImageChops, ImageStat
 
+from benchmarks.rig import Figure
 from triadbot.art import grid_picture
 from triadbot.art.faces import Cut, draw_face
 from triadbot.art.layout import MARGIN, large_spread
@@ -21,6 +19,8 @@ from triadbot.art.palette import BOARD
 from triadbot.art.tiles import Position, draw_number
 from triadbot.game.cards import Card, Deck
 from triadbot.game.grid import ANY_HAPS, Grid, deal
+
+GRIDS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,19 +89,15 @@ def _measure(deck: Deck, marks: bool, count: int) -> Drawing:
     return Drawing(deck, marks, median(ours), median(baseline), max(sizes), Image.open(BytesIO(png)).width, max(errors))
 
 
-def measure(grids: int = 40) -> list[Drawing]:
-    """One result for each deck, plain and marked, over this many random grids."""
-    return [_measure(deck, marks, grids) for deck in Deck for marks in (False, True)]
-
-
-def main() -> None:
-    print(f"{'deck':<11}{'marks':<6}{'ours ms':>8}{'usual ms':>10}{'times':>7}{'bytes':>8}{'width':>7}{'error':>7}")
-    for each in measure():
-        print(
-            f"{each.deck:<11}{'yes' if each.marks else 'no':<6}{each.ours_ms:>8.2f}{each.baseline_ms:>10.2f}"
-            f"{each.speed_up:>7.1f}{each.bytes:>8}{each.width:>7}{each.pixel_error:>7.2f}"
+async def drawing() -> list[Figure]:
+    measured = [_measure(deck, marks, GRIDS) for deck in Deck for marks in (False, True)]
+    return [
+        Figure(
+            f"Drawing a {each.deck.label} grid{', marked' if each.marks else ''}",
+            f"{each.ours_ms:.1f} ms: {each.speed_up:.1f} times as fast; {each.width} px, {each.bytes / 1000:.1f} kB",
+            f"the usual way: {each.baseline_ms:.1f} ms; pixels differ by {each.pixel_error:.2f} of 255",
+            "8 times, 600 px, 25 kB",
+            each.speed_up >= 8 and each.width >= 600 and each.bytes <= 25_000,
         )
-
-
-if __name__ == "__main__":
-    main()
+        for each in measured
+    ]

@@ -1,0 +1,64 @@
+"""What the benchmarks share: their figures, the two bots, and a core for each side."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from standin import BotProcess, Message, StandIn
+from standin.playing import WatchedBot
+
+CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    what: str
+    measured: str
+    beside: str = ""
+    target: str = ""
+    met: bool | None = None
+
+    def __str__(self) -> str:
+        verdict = {None: "", True: "met", False: "**missed**"}[self.met]
+        return f"| {self.what} | {self.measured} | {self.beside} | {self.target} | {verdict} |"
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def ms(seconds: float) -> str:
+    return f"{seconds * 1000:,.1f} ms"
+
+
+def pin(bot: BotProcess) -> None:
+    """Every thread of the bot on the last core, and the stand-in on the first."""
+    os.sched_setaffinity(0, CORES[:1])
+    for thread in Path(f"/proc/{bot.pid}/task").iterdir():
+        os.sched_setaffinity(int(thread.name), CORES[-1:])
+
+
+@asynccontextmanager
+async def real_bot(discord: StandIn, **options: object) -> AsyncIterator[WatchedBot]:
+    async with WatchedBot(discord, **options) as bot:
+        pin(bot)
+        yield bot
+        if " ERROR " in bot.log:
+            raise RuntimeError("The bot logged an error.")
+
+
+@asynccontextmanager
+async def floor_bot(discord: StandIn, like: Message) -> AsyncIterator[BotProcess]:
+    """A bare bot that answers every message with a copy of `like`."""
+    (picture,) = like.attachments
+    reply = {"content": like.content, "rows": like.components, "alt": picture.alt}
+    reply["png"] = base64.b64encode(picture.data or b"").decode()
+    async with BotProcess(discord, Path(__file__).with_name("floor.py"), env={"REPLY": json.dumps(reply)}) as bot:
+        pin(bot)
+        yield bot
