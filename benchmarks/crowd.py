@@ -6,7 +6,6 @@ import asyncio
 import gc
 from collections import deque
 from dataclasses import dataclass, field
-from itertools import count
 from random import Random
 from time import perf_counter
 
@@ -14,6 +13,7 @@ from standin import Channel, Message, Person, StandIn
 from standin.playing import haps_in, is_in_play, wrongs_in
 
 MATCHES_A_SERVER = 10
+RAMP_SECONDS = 20
 
 
 @dataclass(eq=False)
@@ -36,6 +36,7 @@ class Crowd:
         self.calls = self.time_outs = self.rounds = 0
         self.sample: Message | None = None
         self._discord, self._rng, self._is_floor = discord, Random(1), against_the_floor
+        self._measured_from = 0.0
         self._tables: dict[Channel, Seated] = {}
         self._due: deque[Seated] = deque()
         for number in range(matches):
@@ -59,21 +60,23 @@ class Crowd:
             await asyncio.sleep(pause)
 
     async def play(self, rate: float, seconds: float) -> None:
-        """Starts the matches one by one at that rate, and then makes calls for so many seconds."""
+        """Starts the matches over `RAMP_SECONDS`, as calls rise to `rate`, and then measures for `seconds`."""
         self._discord.listeners.append(self._hear)
-        unstarted = deque(self._tables.values())
+        unstarted, matches, owed = deque(self._tables.values()), len(self._tables), 0.0
         # The stand-in's own collections would count as the bot's delay.
         gc.collect()
         gc.disable()
         began = perf_counter()
-        for tick in count():
+        self._measured_from = began + RAMP_SECONDS
+        for tick in range(round(rate * (RAMP_SECONDS + seconds))):
             await asyncio.sleep(began + tick / rate - perf_counter())
-            if tick >= len(self._tables) + rate * seconds:
-                break
-            if unstarted:
+            share = min(1, tick / rate / RAMP_SECONDS)
+            while matches - len(unstarted) < share * matches:
                 self._start(unstarted.popleft())
-            elif self._due:
+            owed += share
+            if owed >= 1 and self._due:
                 self._call(self._due.popleft())
+            owed %= 1
         await asyncio.sleep(2)
         gc.enable()
         self._discord.listeners.remove(self._hear)
@@ -94,9 +97,9 @@ class Crowd:
     def _hear(self, message: Message) -> None:
         if not (table := self._tables.get(message.channel)):
             return
-        if table.call:
+        if table.call and table.call.at >= self._measured_from:
             self.waits.append(message.at - table.call.at)
-            table.call = None
+        table.call = None
         self.time_outs += "ran out of time" in message.content
         self.rounds += " is over" in message.content
         if is_in_play(message):

@@ -6,6 +6,7 @@ import os
 from io import BytesIO
 
 import discord
+import uvloop
 
 REPLY = json.loads(os.environ["REPLY"])
 PNG = base64.b64decode(REPLY["png"])
@@ -28,4 +29,5 @@ class Floor(discord.AutoShardedClient):
 if __name__ == "__main__":
     discord.http.Route.BASE = os.environ["TRIADBOT_API_URL"]
     intents = discord.Intents(guilds=True, messages=True, message_content=True)
-    Floor(intents=intents, max_messages=None, guild_ready_timeout=0.2).run(os.environ["DISCORD_TOKEN"])
+    # The same event loop and JSON library as the real bot, so that neither counts in its favour.
+    uvloop.run(Floor(intents=intents, max_messages=None, guild_ready_timeout=0.2).start(os.environ["DISCORD_TOKEN"]))

@@ -6,7 +6,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-from benchmarks.crowd import Crowd
+from benchmarks.crowd import RAMP_SECONDS, Crowd
 from benchmarks.rig import Figure, floor_bot, ms, percentile, real_bot
 from standin import StandIn
 
@@ -20,8 +20,10 @@ async def load() -> list[Figure]:
         async with real_bot(discord) as bot:
             idle = await bot.metrics()
             await ours.open()
+            playing = asyncio.create_task(ours.play(RATE, SECONDS))
+            await asyncio.sleep(RAMP_SECONDS - 0.5)
             before = await bot.metrics()
-            await ours.play(RATE, SECONDS)
+            await playing
             after = await bot.metrics()
             with closing(sqlite3.connect(bot.database)) as db:
                 (stored,) = db.execute("SELECT count(*) FROM actions WHERE kind IN ('hap', 'gyul')").fetchone()
@@ -34,10 +36,10 @@ async def load() -> list[Figure]:
     slow, floor = percentile(ours.waits, 0.99), percentile(floors.waits, 0.99)
     lost, live = max(ours.unanswered, ours.calls - stored), after['triadbot_live_games{format="show"}']
     each = (after[MEMORY] - idle[MEMORY]) / live / 1000
-    busy = (after[CPU] - before[CPU]) / (SECONDS + MATCHES / RATE)
+    busy = (after[CPU] - before[CPU]) / SECONDS
     return [
         Figure(
-            f"{live:,.0f} matches, {ours.calls / SECONDS:.0f} calls a second: 99th percentile",
+            f"{live:,.0f} matches, {len(ours.waits) / SECONDS:.0f} calls a second: 99th percentile",
             f"{ms(slow)}: {slow / floor:.1f} times",
             f"the floor: {ms(floor)}",
             "5 times",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 
-from benchmarks.crowd import Crowd
+from benchmarks.crowd import RAMP_SECONDS, Crowd
 from benchmarks.rig import Figure, ms, percentile, real_bot
 from standin import StandIn
 from triadbot.game.formats import Format
@@ -30,7 +30,7 @@ async def posts() -> list[Figure]:
             ]
             await asyncio.gather(*(db.write(schedules.save, row) for row in rows))
             await db.close()
-            await asyncio.sleep(due - time.time() - MATCHES / RATE)
+            await asyncio.sleep(due - time.time() - RAMP_SECONDS)
             began = time.perf_counter() + due - time.time()
             discord.traffic.clear()
             await crowd.play(RATE, SECONDS)

@@ -15,13 +15,11 @@ from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.desk import actions_for
-from triadbot.ui.ids import time_of
 
 
 class Calls(Feature):
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        self.parts.hearing.heard(message.guild.id if message.guild else 0, time_of(message.id))
         await self.parts.typed.hear(message)
 
     @app_commands.command(description="Call a Hap")

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import signal
+import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +20,11 @@ from triadbot.logs import start_logging
 from triadbot.settings import Settings, load_settings
 from triadbot.store.lock import sole_use_of
 from triadbot.ui.bot import TriadBot
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +50,8 @@ def run(args: Namespace) -> int:
         raise SetupError(NO_TOKEN)
     start_logging(settings)
     bot = args.assemble(settings)
-    with sole_use_of(bot.parts.db), explained():
-        asyncio.run(_serve(bot, settings.token.get_secret_value()))
+    with sole_use_of(bot.parts.db), explained(), asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(_serve(bot, settings.token.get_secret_value()))
     return 0
 
 
@@ -86,11 +93,21 @@ async def until_stopped(work: Awaitable[object]) -> None:
         working.result()
 
 
+def _tune_the_interpreter() -> None:
+    # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5000, 10, 50)
+    # By default, the writing thread waits 5 ms for the interpreter after every statement.
+    sys.setswitchinterval(0.001)
+
+
 async def _serve(bot: TriadBot, token: str) -> None:
     async def start() -> None:
         await bot.parts.db.open()
         await bot.login(token)
         await asyncio.to_thread(warm_up)
+        _tune_the_interpreter()
         if bot.settings.metrics_address:
             bot.parts.monitor.watch_the_loop()
         await bot.connect()

@@ -39,9 +39,8 @@ class VirtualEnv(simcord.Env):
 class LivePage:
     """A preview whose clock runs. Make it before the preview is entered."""
 
-    def __init__(self, env: VirtualEnv, preview: simcord.Preview) -> None:
-        self._env = env
-        self._preview: Any = preview
+    def __init__(self, env: VirtualEnv, preview: Any) -> None:  # noqa: ANN401 - its private parts
+        self._env, self._preview = env, preview
         # SimCord does one thing at a time, and a press that meets a tick would lock the page.
         self._turn = asyncio.Lock()
         self._act, self._preview._action = self._preview._action, self._act_in_turn

@@ -7,23 +7,21 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, event, make_url
-from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from triadbot.errors import SetupError
+from triadbot.store.engines import SqliteWriter, postgres_engine, sqlite_engine
 from triadbot.store.migrate import is_current, migrate
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-BUSY_SECONDS = 2
-POSTGRES_SECONDS = 15
 LARGEST_BATCH = 64
 
 
@@ -52,7 +50,8 @@ class Database:
             # It would quietly become the name of a new, empty file.
             raise SetupError("Name the database by a SQLite file's path or a postgresql:// URL, and no other URL.")
         self.file = None if is_postgres(address) else Path(address).expanduser().absolute()
-        self.engine = _sqlite_engine(self.file) if self.file else _postgres_engine(address)
+        self.engine = sqlite_engine(self.file) if self.file else postgres_engine(address)
+        self._sqlite = SqliteWriter(self.file) if self.file else None
         self.counts: Counter[str] = Counter()
         self._is_open = False
         self._waiting: list[_Write] = []
@@ -90,19 +89,25 @@ class Database:
         if self._writer:
             await asyncio.wait([self._writer])
         await self.engine.dispose()
+        if self._sqlite:
+            await self._sqlite.close()
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         self.counts["reads"] += 1
+        return await self.run(lambda db: query(db, *args, **kwargs))
+
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        """On a connection of the pool, with no transaction begun."""
         try:
             async with self.engine.connect() as connection:
-                return await connection.run_sync(query, *args, **kwargs)
+                return await connection.run_sync(work)
         except Exception as error:
             raise _translated(error) from None
 
     async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `query` in a transaction, which other writes that are waiting may share.
 
-        It may be run again after a rollback, so it must change nothing but the database.
+        It may run on another thread, and again after a rollback, so it must change nothing but the database.
         """
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
@@ -120,8 +125,8 @@ class Database:
 
     async def _commit(self, batch: Sequence[_Write]) -> None:
         try:
-            async with self.engine.connect() as connection:
-                results = await connection.run_sync(self._transact, batch)
+            work = partial(transact, queries=[write.query for write in batch])
+            results = await (self._sqlite.run(work) if self._sqlite else self.run(work))
         except Exception as raised:
             error = _translated(raised)
             for write in batch:
@@ -136,13 +141,14 @@ class Database:
             for write, result in zip(batch, results, strict=True):
                 write.done.set_result(result)
 
-    def _transact(self, db: Connection, batch: Sequence[_Write]) -> list[Any]:
-        if self.file:
-            # A transaction that starts by reading fails at once if it later meets another writer.
-            db.exec_driver_sql("BEGIN IMMEDIATE")
-        results = [write.query(db) for write in batch]
-        db.commit()
-        return results
+
+def transact(db: Connection, queries: Sequence[Callable[[Connection], T]]) -> list[T]:
+    if db.dialect.name == "sqlite":
+        # A transaction that starts by reading fails at once if it later meets another writer.
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+    results = [query(db) for query in queries]
+    db.commit()
+    return results
 
 
 def _translated(error: Exception) -> Exception:
@@ -153,32 +159,3 @@ def _translated(error: Exception) -> Exception:
     if isinstance(error, OSError | PoolTimeoutError | sqlite3.Error) or type(error).__module__.startswith("asyncpg"):
         return StoreError(str(error) or type(error).__name__)
     return error
-
-
-def _sqlite_engine(file: Path) -> AsyncEngine:
-    url = URL.create("sqlite+aiosqlite", database=str(file))
-    engine = create_async_engine(url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: DBAPIConnection, _record: object) -> None:
-        cursor = connection.cursor()
-        cursor.execute("PRAGMA synchronous = FULL")
-        cursor.execute("PRAGMA foreign_keys = ON")
-        cursor.execute("PRAGMA secure_delete = ON")
-        cursor.close()
-
-    return engine
-
-
-def _postgres_engine(address: str) -> AsyncEngine:
-    try:
-        url = make_url(address).set(drivername="postgresql+asyncpg")
-        if "sslmode" in url.query:
-            # Hosts hand out URLs with libpq's name for what asyncpg calls `ssl`.
-            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(url.query["sslmode"])})
-        timeouts = {"timeout": POSTGRES_SECONDS, "command_timeout": POSTGRES_SECONDS}
-        return create_async_engine(url, connect_args=timeouts, pool_pre_ping=True)
-    except (ArgumentError, ValueError):
-        raise SetupError("Write the database's URL as postgresql://user:password@host:port/name.") from None
-    except ImportError:
-        raise SetupError("PostgreSQL needs its driver, so install triadbot with its `postgres` extra.") from None

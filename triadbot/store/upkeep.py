@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, exists, func, insert, select, text
 
 from triadbot.errors import SetupError
-from triadbot.store.database import Database, StoreError
+from triadbot.store.database import Database, StoreError, transact
 from triadbot.store.tables import games, metadata, rating_ledger
 
 _ROWS_AT_ONCE = 2000
@@ -24,21 +25,21 @@ def damage(db: Connection) -> str | None:
 
 def back_up(source: Path, target: Path) -> None:
     """A plain copy would lose what is still in the log. An old backup stays until the new one is whole."""
-    partial = target.with_name(f"{target.name}.partial") if target.name else target
+    unfinished = target.with_name(f"{target.name}.partial") if target.name else target
     try:
         if target.exists():
             _check_replaceable(source, target)
-        partial.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(partial)) as copy:
+        unfinished.unlink(missing_ok=True)
+        unfinished.touch(mode=0o600)
+        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(unfinished)) as copy:
             live.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
             if (found := copy.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(found)
-        partial.replace(target)
+        unfinished.replace(target)
     except (OSError, sqlite3.Error) as error:
-        if partial.is_file():
-            partial.unlink()
+        if unfinished.is_file():
+            unfinished.unlink()
         why = error.strerror if isinstance(error, OSError) else error
         raise SetupError(f"No backup was written to {target} ({why}).") from None
 
@@ -56,8 +57,10 @@ async def copy(source: Database, target: Database) -> int:
     try:
         await source.open()
         await target.open()
-        async with source.engine.connect() as reading:
-            return await target.write(lambda db: _copy_rows(reading.sync_connection or db, db))
+        async with source.engine.connect() as connection:
+            reading = await connection.run_sync(lambda db: db)
+            (copied,) = await target.run(partial(transact, queries=[partial(_copy_rows, reading)]))
+            return copied
     except StoreError as error:
         raise SetupError(f"Nothing was copied, as a database failed ({error}).") from None
     finally:

@@ -13,7 +13,7 @@ from triadbot.play.tasks import Tasks
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.failures import ALREADY_ACKNOWLEDGED, if_possible, reaching_discord
 from triadbot.ui.ids import player_of, time_of
-from triadbot.ui.post import Button, Post, view_of
+from triadbot.ui.post import Button, Buttons, Post
 
 DEFER_AFTER_SECONDS = 2.0
 TOKEN_LASTS = 14 * MINUTE
@@ -73,7 +73,7 @@ class Answer:
         await self._edit(arguments)
 
     async def update_buttons(self, rows: Sequence[Sequence[Button]]) -> None:
-        await self._edit({"view": view_of(rows)})
+        await self._edit({"view": Buttons(rows)})
 
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:

@@ -75,6 +75,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
     async def setup_hook(self) -> None:
         transport.limit_hangs(self)
+        transport.divert_echoes(self, self.parts.hearing.heard)
         if self.settings.api_url:
             await transport.use_the_apis_gateway(self)
         await self.parts.db.open()

@@ -13,6 +13,7 @@ import discord
 from triadbot.play.clock import Clock
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Shards
+from triadbot.ui.ids import time_of
 
 PROBE_SECONDS = 2.0
 
@@ -49,10 +50,10 @@ class Hearing:
     def dropped(self, shard_id: int) -> None:
         self._shards[shard_id].up = False
 
-    def heard(self, guild_id: int, at: int) -> None:
+    def heard(self, guild_id: int, message_id: int) -> None:
         """For every message, the echoes of the bot's own among them."""
         shard = self._shard_of(guild_id)
-        shard.heard_to = max(shard.heard_to, at)
+        shard.heard_to = max(shard.heard_to, time_of(message_id))
 
     @property
     def all_ready(self) -> bool:

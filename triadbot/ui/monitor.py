@@ -17,7 +17,7 @@ from triadbot.store import once
 from triadbot.store.database import Database, StoreError
 from triadbot.ui.hearing import Hearing
 
-_PULSE_SECONDS = 0.02
+_PULSE_SECONDS = 0.025
 
 
 class Monitor:

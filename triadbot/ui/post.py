@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
@@ -18,6 +19,9 @@ from discord import ButtonStyle
 from triadbot.art import Picture
 
 MOST_CHARACTERS = 2000
+_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
+# More threads would only take turns at the interpreter, and each would keep memory of its own.
+_EASEL = ThreadPoolExecutor(1, thread_name_prefix="drawing")
 
 Drawing = Callable[[], Picture]
 
@@ -33,6 +37,10 @@ class Button:
     """Or a web address."""
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
+
+    def component(self) -> dict[str, Any]:
+        style, key = (ButtonStyle.link, "url") if "://" in self.route else (self.style, "custom_id")
+        return {"type": _BUTTON, "style": style.value, "label": self.label, "disabled": self.disabled, key: self.route}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +62,7 @@ class Post:
         """With its drawings made into attachments, off the event loop."""
         if not self.drawings:
             return self
-        pictures = await asyncio.to_thread(lambda: [draw() for draw in self.drawings])
+        pictures = await asyncio.get_running_loop().run_in_executor(_EASEL, lambda: [draw() for draw in self.drawings])
         made = [
             Attachment(f"{number}-{each.name}" if len(pictures) > 1 else each.name, each.png, each.alt)
             for number, each in enumerate(pictures, 1)
@@ -68,7 +76,7 @@ class Post:
         if files or editing:
             arguments["attachments" if editing else "files"] = files
         if self.buttons or editing:
-            arguments["view"] = view_of(self.buttons)
+            arguments["view"] = Buttons(self.buttons)
         if self.notify:
             arguments["allowed_mentions"] = self.notify
         return arguments
@@ -78,19 +86,17 @@ def notifying(*user_ids: int) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(each) for each in user_ids])
 
 
-def view_of(rows: Sequence[Sequence[Button]]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for row, buttons in enumerate(rows):
-        for each in buttons:
-            url, custom_id = (each.route, None) if "://" in each.route else (None, each.route)
-            view.add_item(
-                discord.ui.Button(
-                    label=each.label, style=each.style, disabled=each.disabled, url=url, custom_id=custom_id, row=row
-                )
-            )
-    # discord.py keeps every view that is still running.
-    view.stop()
-    return view
+class Buttons(discord.ui.View):
+    """Rows that are only sent. discord.py's own items, which could also listen, are slow to make."""
+
+    def __init__(self, rows: Sequence[Sequence[Button]]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        # discord.py keeps every view that is still running.
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [{"type": _ROW, "components": [each.component() for each in row]} for row in self._rows]
 
 
 def buttons_of(message: discord.Message) -> list[discord.Button]:

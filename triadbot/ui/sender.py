@@ -10,6 +10,7 @@ from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
 from triadbot.play.stage import GoneError
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Player
+from triadbot.ui import transport
 from triadbot.ui.answer import Answer
 from triadbot.ui.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
 from triadbot.ui.post import Post
@@ -33,10 +34,7 @@ class Sender:
         self._budget.note_request()
         with reaching_discord():
             try:
-                # No cache is needed for this, so it also reaches an archived thread.
-                channel, arguments = self._client.get_partial_messageable(channel_id), post.arguments()
-                arguments["nonce"] = nonce
-                return (await channel.send(**arguments)).id
+                return await transport.send(self._client, channel_id, post.arguments(), nonce)
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from triadbot.game.actions import MINUTE, SECOND, Find
 from triadbot.game.grid import Trio, write_trio
@@ -15,6 +16,7 @@ _ACTIVE = re.compile(r"[<@:/]|(?<=www)\.")
 _JOINER = "\u200d"
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Someone's own text, on one line, so that Discord shows it and does nothing with it."""
     visible = (each for each in " ".join(text.split()) if each == _JOINER or unicodedata.category(each)[0] != "C")

@@ -1,0 +1,72 @@
+"""Connections to SQLite and PostgreSQL."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import URL, Connection, StaticPool, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from triadbot.errors import SetupError
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 2
+POSTGRES_SECONDS = 15
+_SQLITE_OPTIONS = {"timeout": BUSY_SECONDS, "isolation_level": None}
+
+
+class SqliteWriter:
+    """Runs each whole transaction on one thread. Through aiosqlite, every statement would cross threads and back."""
+
+    def __init__(self, file: Path) -> None:
+        url = URL.create("sqlite", database=str(file))
+        self._engine = create_engine(
+            url, poolclass=StaticPool, connect_args=_SQLITE_OPTIONS | {"check_same_thread": False}
+        )
+        event.listen(self._engine, "connect", _configure)
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writing")
+
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, work)
+
+    async def close(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)
+
+    def _run(self, work: Callable[[Connection], T]) -> T:
+        with self._engine.connect() as connection:
+            return work(connection)
+
+
+def sqlite_engine(file: Path) -> AsyncEngine:
+    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(file)), connect_args=_SQLITE_OPTIONS)
+    event.listen(engine.sync_engine, "connect", _configure)
+    return engine
+
+
+def _configure(connection: DBAPIConnection, _record: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA synchronous = FULL")
+    cursor.execute("PRAGMA foreign_keys = ON")
+    cursor.execute("PRAGMA secure_delete = ON")
+    cursor.close()
+
+
+def postgres_engine(address: str) -> AsyncEngine:
+    try:
+        url = make_url(address).set(drivername="postgresql+asyncpg")
+        if "sslmode" in url.query:
+            # Hosts hand out URLs with libpq's name for what asyncpg calls `ssl`.
+            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(url.query["sslmode"])})
+        timeouts = {"timeout": POSTGRES_SECONDS, "command_timeout": POSTGRES_SECONDS}
+        return create_async_engine(url, connect_args=timeouts, pool_pre_ping=True)
+    except (ArgumentError, ValueError):
+        raise SetupError("Write the database's URL as postgresql://user:password@host:port/name.") from None
+    except ImportError:
+        raise SetupError("PostgreSQL needs its driver, so install triadbot with its `postgres` extra.") from None
