@@ -1,10 +1,9 @@
-"""Calls in any game: typed, by command, and by keypad."""
+"""Calls in any game, by command and by keypad."""
 
 from __future__ import annotations
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
@@ -18,10 +17,6 @@ from triadbot.ui.desk import actions_for
 
 
 class Calls(Feature):
-    @commands.Cog.listener()
-    async def on_message(self, message: discord.Message) -> None:
-        await self.parts.typed.hear(message)
-
     @app_commands.command(description="Call a Hap")
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
     async def hap(self, interaction: discord.Interaction, cards: str) -> None:

@@ -93,13 +93,11 @@ async def until_stopped(work: Awaitable[object]) -> None:
         working.result()
 
 
-def _tune_the_interpreter() -> None:
+def _spare_the_collector() -> None:
     # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5000, 10, 50)
-    # By default, the writing thread waits 5 ms for the interpreter after every statement.
-    sys.setswitchinterval(0.001)
+    gc.set_threshold(700, 5, 200)
 
 
 async def _serve(bot: TriadBot, token: str) -> None:
@@ -107,7 +105,7 @@ async def _serve(bot: TriadBot, token: str) -> None:
         await bot.parts.db.open()
         await bot.login(token)
         await asyncio.to_thread(warm_up)
-        _tune_the_interpreter()
+        _spare_the_collector()
         if bot.settings.metrics_address:
             bot.parts.monitor.watch_the_loop()
         await bot.connect()

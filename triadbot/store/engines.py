@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, StaticPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
@@ -26,10 +26,10 @@ class SqliteWriter:
     """Runs each whole transaction on one thread. Through aiosqlite, every statement would cross threads and back."""
 
     def __init__(self, file: Path) -> None:
-        url = URL.create("sqlite", database=str(file))
         self._engine = create_engine(
-            url, poolclass=StaticPool, connect_args=_SQLITE_OPTIONS | {"check_same_thread": False}
+            URL.create("sqlite", database=str(file)), poolclass=NullPool, connect_args=_SQLITE_OPTIONS
         )
+        self._connection: Connection | None = None
         event.listen(self._engine, "connect", _configure)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writing")
 
@@ -37,11 +37,21 @@ class SqliteWriter:
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, work)
 
     async def close(self) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
 
     def _run(self, work: Callable[[Connection], T]) -> T:
-        with self._engine.connect() as connection:
+        connection = self._connection = self._connection or self._engine.connect()
+        try:
             return work(connection)
+        except BaseException:
+            # Closing rolls back, whatever state the failure has left.
+            self._disconnect()
+            raise
+
+    def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
 
 
 def sqlite_engine(file: Path) -> AsyncEngine:

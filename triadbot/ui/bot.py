@@ -103,7 +103,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await self.parts.db.close()
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands."""
+        # In place of discord.py's search for prefix commands, of which there are none.
+        await self.parts.typed.hear(message)
 
     async def on_interaction(self, interaction: discord.Interaction[TriadBot]) -> None:
         custom_id = interaction.data.get("custom_id") if interaction.data else None

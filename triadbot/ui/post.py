@@ -60,21 +60,29 @@ class Post:
 
     async def drawn(self) -> Post:
         """With its drawings made into attachments, off the event loop."""
-        if not self.drawings:
-            return self
-        pictures = await asyncio.get_running_loop().run_in_executor(_EASEL, lambda: [draw() for draw in self.drawings])
+        return await asyncio.get_running_loop().run_in_executor(_EASEL, self.drawn_now) if self.drawings else self
+
+    def drawn_now(self) -> Post:
+        pictures = [draw() for draw in self.drawings]
         made = [
             Attachment(f"{number}-{each.name}" if len(pictures) > 1 else each.name, each.png, each.alt)
             for number, each in enumerate(pictures, 1)
         ]
         return replace(self, drawings=(), attachments=(*made, *self.attachments))
 
+    @property
+    def content(self) -> str:
+        return self.text[:MOST_CHARACTERS]
+
+    def files(self) -> list[discord.File]:
+        """They serve once, as discord.py uses them up."""
+        return [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
+
     def arguments(self, *, editing: bool = False) -> dict[str, Any]:
-        """For `send` or an edit. They serve once, as discord.py uses up a file."""
-        files = [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
-        arguments: dict[str, Any] = {"content": self.text[:MOST_CHARACTERS]}
-        if files or editing:
-            arguments["attachments" if editing else "files"] = files
+        """For discord.py's ways to send or edit."""
+        arguments: dict[str, Any] = {"content": self.content}
+        if self.attachments or editing:
+            arguments["attachments" if editing else "files"] = self.files()
         if self.buttons or editing:
             arguments["view"] = Buttons(self.buttons)
         if self.notify:
@@ -96,7 +104,11 @@ class Buttons(discord.ui.View):
         self.stop()
 
     def to_components(self) -> list[dict[str, Any]]:
-        return [{"type": _ROW, "components": [each.component() for each in row]} for row in self._rows]
+        return components_of(self._rows)
+
+
+def components_of(rows: Sequence[Sequence[Button]]) -> list[dict[str, Any]]:
+    return [{"type": _ROW, "components": [each.component() for each in row]} for row in rows]
 
 
 def buttons_of(message: discord.Message) -> list[discord.Button]:

@@ -40,7 +40,9 @@ class Screen:
     async def draw(self, post: Post) -> Post:
         """Draws a grid once for as long as it stays on show."""
         if post.drawings != self.drawings:
-            self.attachments, self.drawings = (await post.drawn()).attachments, post.drawings
+            # A game's one picture takes a few milliseconds. On a thread, it waits far longer for the interpreter.
+            drawn = post.drawn_now() if len(post.drawings) == 1 else await post.drawn()
+            self.attachments, self.drawings = drawn.attachments, post.drawings
         return replace(post, drawings=(), attachments=self.attachments)
 
 

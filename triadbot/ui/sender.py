@@ -34,7 +34,7 @@ class Sender:
         self._budget.note_request()
         with reaching_discord():
             try:
-                return await transport.send(self._client, channel_id, post.arguments(), nonce)
+                return await transport.send(self._client, channel_id, post, nonce)
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import aiohttp
 import discord
+import orjson
 import yarl
 from discord.gateway import DiscordWebSocket
+
+from triadbot.ui.post import Attachment, Post, components_of
 
 HANG_SECONDS = 10
 
@@ -30,8 +33,7 @@ async def use_the_apis_gateway(client: discord.Client) -> None:
 
 def limit_hangs(client: discord.Client) -> None:
     """A send must never be cancelled, so it is the socket that gives up, and sooner than aiohttp's five minutes."""
-    session = getattr(client.http, "_HTTPClient__session", None)
-    if isinstance(session, aiohttp.ClientSession):
+    if session := _session_of(client):
         session._timeout = aiohttp.ClientTimeout(total=300, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
 
 
@@ -48,9 +50,47 @@ def divert_echoes(client: discord.Client, heard: Callable[[int, int], None]) -> 
     parsers["MESSAGE_CREATE"] = parse_unless_own
 
 
-async def send(client: discord.Client, channel_id: int, arguments: dict[str, Any], nonce: str | None) -> int:
-    """As `channel.send`, but it needs no cache, and reads only the id out of Discord's copy of the message."""
-    with discord.http.handle_message_parameters(
-        **arguments, nonce=nonce or secrets.randbits(64), previous_allowed_mentions=client.allowed_mentions
-    ) as params:
-        return int((await client.http.send_message(channel_id, params=params))["id"])
+async def send(client: discord.Client, channel_id: int, post: Post, nonce: str | None) -> int:
+    """As `channel.send` for a post that is drawn, but it needs no cache, and it reads only the new message's id."""
+    mentions = (post.notify or discord.AllowedMentions.none()).to_dict()
+    payload = {
+        "content": post.content,
+        "components": components_of(post.buttons),
+        "attachments": [
+            {"id": n, "filename": each.name, "description": each.alt} for n, each in enumerate(post.attachments)
+        ],
+        "allowed_mentions": mentions,
+        "nonce": nonce or secrets.token_hex(8),
+        "enforce_nonce": True,
+    }
+    route = discord.http.Route("POST", "/channels/{channel_id}/messages", channel_id=channel_id)
+    if _session_of(client):
+        sent = await client.http.request(route, data=_form(payload, post.attachments))
+    else:
+        # SimCord has no socket, and takes the files as they are.
+        sent = await client.http.request(route, json=payload, files=post.files())
+    return int(sent["id"])
+
+
+def _form(payload: object, attachments: Sequence[Attachment]) -> aiohttp.BytesPayload:
+    """The whole request in one piece. aiohttp's writer of forms took a sixth of the event loop's time for a move."""
+    boundary = secrets.token_hex(16)
+    parts = [('name="payload_json"', "application/json", orjson.dumps(payload))]
+    parts += [
+        (f'name="files[{number}]"; filename="{each.name}"', "application/octet-stream", each.data)
+        for number, each in enumerate(attachments)
+    ]
+    body = b"".join(
+        f"--{boundary}\r\nContent-Disposition: form-data; {names}\r\nContent-Type: {kind}\r\n\r\n".encode()
+        + data
+        + b"\r\n"
+        for names, kind, data in parts
+    )
+    return aiohttp.BytesPayload(
+        body + f"--{boundary}--\r\n".encode(), content_type=f"multipart/form-data; boundary={boundary}"
+    )
+
+
+def _session_of(client: discord.Client) -> aiohttp.ClientSession | None:
+    session = getattr(client.http, "_HTTPClient__session", None)
+    return session if isinstance(session, aiohttp.ClientSession) else None

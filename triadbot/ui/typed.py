@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
+from functools import lru_cache
 
 import discord
 
@@ -31,6 +32,10 @@ log = logging.getLogger(__name__)
 _STILL_VISIBLE = "⚠️ I can't remove what you type here, so others can read it. Use the keypad, or type to me in a DM."
 # "Pass" in a solo run, or "ready" said twice, needs no reply.
 _NOT_WORTH_A_REPLY = (Refusal.NOT_IN_THIS_FORMAT, Refusal.ALREADY_READY, Refusal.OVER)
+
+# Most calls are one of a few hundred short texts.
+_SHORT = len("hap 10-11-12")
+_read_short = lru_cache(maxsize=2048)(read_calls)
 
 
 class Typed:
@@ -117,7 +122,7 @@ class Typed:
 
 
 def _read(game: LiveGame, caller: Caller, text: str) -> Calls | Unclear | None:
-    reading = read_calls(text, deck_of(game.state).grid_size)
+    reading = (_read_short if len(text) <= _SHORT else read_calls)(text, deck_of(game.state).grid_size)
     # In a whole channel, bare numbers are more often talk.
     is_stranger = game.format is Format.HUNT and game.record.seat_of(caller.user_id) is None
     return None if reading and reading.bare and is_stranger else reading
