@@ -56,7 +56,7 @@ class Referee(Feature):
         if first.id == second.id:
             raise PlayerError("A match needs two different people.")
         for person in (first, second):
-            check_can_join(answer, person)
+            await check_can_join(answer, person)
         self.parts.lobby.new_games.spend(answer.user_id)
         terms = Challenge(first.id, second.id, Format(format_), prep=prep)
         thread = await matchmaker.open(answer, terms.format, terms.numbers, [first, second], answer, answer.user_id)

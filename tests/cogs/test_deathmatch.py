@@ -295,6 +295,14 @@ class TestRooms:
         assert (self.shut_out(club, lounge), self.shut_out(club, club.channel)) == (["Ann", "Bo"], [])
         assert f"{club.channel.mention} stays open" in table.last.content
 
+    async def test_a_room_is_not_locked_over_a_match_whose_thread_has_archived_itself(self, club):
+        await club.host.slash(club.channel, "setup room", channel=club.channel)
+        table = await club.match(format="deathmatch", prep=1, ready=False)
+        club.env.backend.edit_channel(table.channel.id, {}, thread_metadata={"archived": True})
+        await club.wait(61)
+        assert self.shut_out(club, club.channel) == []
+        assert "stays open" in table.last.content
+
     async def test_what_cannot_be_locked_is_said_and_play_goes_on(self, club, room):
         club.deny_bot(room, manage_roles=True)
         table = await club.match(club.ann, club.join("Boss", administrator=True), format="deathmatch")

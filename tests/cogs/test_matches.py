@@ -83,6 +83,8 @@ async def test_a_server_can_choose_private_threads_a_forum_or_none(club):
     private = (await club.match(ready=False)).channel
     assert club.env.bot.get_channel(private.id).is_private()
     assert {club.ann.id, club.bo.id} <= set(club.env.backend.get_channel(private.id).thread_members)
+    assert "can't see this channel" in said(await club.ann.slash(private, "challenge", opponent=club.cy))
+    assert "challenges you" in said(await club.ann.slash(private, "challenge", opponent=club.bo))
 
     forum = club.guild.create_forum_channel("matches")
     await club.host.slash(club.channel, "setup matches", forum=forum)

@@ -6,7 +6,7 @@ import asyncio
 from collections import deque
 
 # Below the limit by enough that a burst of calls, which never waits here, still fits.
-REQUESTS_A_SECOND = 44
+REQUESTS_A_SECOND = 46
 LEAST_POSTS_A_SECOND = 2
 
 
@@ -31,10 +31,9 @@ class Budget:
         # A line of tasks, where a lock would do, because SimCord can tell that these wait only for the clock.
         if ahead:
             await asyncio.wait([ahead])
-        loop = asyncio.get_running_loop()
-        now = loop.time()
+        now = asyncio.get_running_loop().time()
         live = max(0, sum(now - at < 1 for at in self._requests) - sum(now - at < 1 for at in self._posts))
         rate = max(REQUESTS_A_SECOND * self._share - live, LEAST_POSTS_A_SECOND * self._share)
-        if self._posts and (pause := self._posts[-1] + 1 / rate - now) > 0:
-            await asyncio.sleep(pause)
-        self._posts.append(loop.time())
+        # The time that was meant is kept, not the time of waking, or every late wake would slow the rest.
+        self._posts.append(max(now, self._posts[-1] + 1 / rate) if self._posts else now)
+        await asyncio.sleep(self._posts[-1] - now)

@@ -56,7 +56,7 @@ class Matchmaker:
         check_can_play(answer.interaction)
         if opponent.id == answer.user_id:
             raise PlayerError("You can't challenge yourself. Try `/practice`, or `/play` against the AI.")
-        check_can_join(answer, opponent)
+        await check_can_join(answer, opponent)
         if challenge.quick and challenge.format is Format.DEATHMATCH:
             raise PlayerError("A Death Match has no Quick mode: the first to five rounds wins.")
         self.lobby.new_games.spend(answer.user_id)
@@ -74,7 +74,7 @@ class Matchmaker:
             return
         try:
             challenger = await member_of(answer, challenge.challenger)
-            check_can_join(answer, challenger)
+            await check_can_join(answer, challenger)
             thread = await self.open(answer, challenge.format, challenge.numbers, [challenger, answer.interaction.user])
         except Exception:
             # The challenge stands, so that it can be accepted once the cause is mended.
@@ -140,17 +140,23 @@ async def member_of(answer: Answer, user_id: int | None) -> discord.Member:
     raise PlayerError("The other player is no longer in this server.")
 
 
-def check_can_join(answer: Answer, person: Person) -> None:
+async def check_can_join(answer: Answer, person: Person) -> None:
     name, channel = f"**{plain(person.display_name)}**", answer.interaction.channel
     if person.bot:
         raise PlayerError(f"{name} is a bot, and can't play. For a match against the AI, use `/play`.")
     if not isinstance(person, discord.Member):
         raise PlayerError(f"{name} is not in this server.")
-    if (
-        isinstance(channel, discord.abc.GuildChannel | discord.Thread)
-        and not channel.permissions_for(person).view_channel
-    ):
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not await _can_see(channel, person):
         raise PlayerError(f"{name} can't see this channel. Try one that you share.")
+
+
+async def _can_see(channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member) -> bool:
+    held = channel.permissions_for(member)
+    if held.view_channel and isinstance(channel, discord.Thread) and channel.is_private() and not held.manage_threads:
+        with suppress(GoneError), reaching_discord():
+            return bool(await channel.fetch_member(member.id))
+        return False
+    return held.view_channel
 
 
 def _key(message: discord.abc.Snowflake | None) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -56,7 +57,8 @@ class Rooms:
             if not channels or game.state.ending:
                 return []
             members, notes = await self._lockable_players(guild, game)
-            problems = [await self._lock_room(game, each, members) for each in channels] if members else []
+            arenas = await self._arenas(guild, members)
+            problems = [await self._lock_room(game, each, members, arenas) for each in channels] if members else []
             locked = ["🔒 The member rooms are locked until the match ends."] if None in problems else []
             return [*locked, *notes, *filter(None, problems)]
 
@@ -90,9 +92,11 @@ class Rooms:
                 members.append(member.id)
         return members, notes
 
-    async def _lock_room(self, game: LiveGame, room: discord.abc.GuildChannel, user_ids: list[int]) -> str | None:
+    async def _lock_room(
+        self, game: LiveGame, room: discord.abc.GuildChannel, user_ids: list[int], arenas: set[int]
+    ) -> str | None:
         """Returns why the room stays open, if it does."""
-        if any(self._is_in(room, each) for user_id in user_ids for each in self._live.of_person(user_id)):
+        if room.id in arenas:
             return f"⚠️ {room.mention} stays open: locking it would hide a match from its players."
         if names := bot_lacks(room, TO_LOCK_ROOMS):
             return f"⚠️ I can't lock {room.mention}: I need {names} there."
@@ -110,10 +114,16 @@ class Rooms:
             return f"⚠️ I can't lock {room.mention}: {error}."
         return None
 
-    def _is_in(self, room: discord.abc.GuildChannel, game: LiveGame) -> bool:
-        channel_id = game.record.place.channel_id
-        thread = room.guild.get_thread(channel_id)
-        return game.format.is_match and room.id in (channel_id, thread and thread.parent_id)
+    async def _arenas(self, guild: discord.Guild, user_ids: list[int]) -> set[int]:
+        """The channels that hold any match of these people."""
+        matches = (game for user_id in user_ids for game in self._live.of_person(user_id) if game.format.is_match)
+        arenas = set()
+        for channel_id in {game.record.place.channel_id for game in matches if game.record.place.guild_id == guild.id}:
+            # A thread that has archived itself is in no cache.
+            with suppress(GoneError), reaching_discord():
+                channel = guild.get_channel_or_thread(channel_id) or await guild.fetch_channel(channel_id)
+                arenas.add(channel.parent_id if isinstance(channel, discord.Thread) else channel.id)
+        return arenas
 
     async def _overwrites_now(self, room: discord.abc.GuildChannel, user_ids: list[int]) -> list[Lock]:
         # The cache may still show a lock that was just lifted, and discord.py's types drop bits that they don't know.

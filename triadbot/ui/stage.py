@@ -80,19 +80,17 @@ class DiscordStage:
             await self.rooms.restore(game.record.place.guild_id)
 
     def hears(self, game: LiveGame) -> bool:
-        last = time_of(game.last_message_id) if game.last_message_id and game.format.is_match else 0
-        return self.hearing.hears(self._heard_in(game), last)
+        guild_id = game.record.place.guild_id
+        if game.format is Format.DAILY and not self.hearing.session(guild_id):
+            # It belongs to another process. Its timer here only finds out whether it has ended.
+            return True
+        return self.hearing.hears(guild_id, time_of(game.last_message_id or 0) if game.format.is_match else 0)
 
     async def has_heard_all(self, game: LiveGame) -> bool:
-        return await self.hearing.confirm(self._heard_in(game), game.timer.closes or 0 if game.timer else 0)
+        return await self.hearing.confirm(game.record.place.guild_id, game.timer.closes or 0 if game.timer else 0)
 
     def session(self, game: LiveGame) -> int:
-        return self.hearing.session(self._heard_in(game))
-
-    def _heard_in(self, game: LiveGame) -> int:
-        """A Daily that was begun through another process is heard here in a DM, or where it was last shown."""
-        guild_id = game.record.place.guild_id
-        return NO_SERVER if game.format is Format.DAILY and not self.hearing.session(guild_id) else guild_id
+        return self.hearing.session(game.record.place.guild_id)
 
     async def _whisper(self, game: LiveGame, news: News, post: Post, answer: Answer | None) -> Delivery:
         screen = self.screens[game]

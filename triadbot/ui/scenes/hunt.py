@@ -28,7 +28,9 @@ def hunt_scene(cue: Cue, hunt: Hunt) -> Post:
     if hunt.ending:
         return _result(cue, hunt, verdicts)
     closes = (
-        "open until the next one" if hunt.numbers.scheduled else f"closes {stamp(cue.closes or 0)} if it stays quiet"
+        "open until the next one"
+        if hunt.numbers.scheduled
+        else f"closes {stamp(hunt.last_at + hunt.numbers.quiet)} if it stays quiet"
     )
     text = lines(
         f"**Open hunt** · {closes}",

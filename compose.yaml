@@ -1,0 +1,52 @@
+# One process on SQLite:          docker compose up --detach
+# Two processes on PostgreSQL:    docker compose --profile cluster up --detach shard-0 shard-1
+
+x-bot: &bot
+  build: .
+  env_file: .env
+  restart: unless-stopped
+  # Discord resets the token of a bot that logs in 1,000 times in a day, and Docker's own back-off is too short to
+  # prevent that. So a bot that fails waits three minutes before its container ends.
+  entrypoint:
+    - sh
+    - -c
+    - |
+      triadbot & bot=$$!
+      trap 'kill $$bot 2>/dev/null; wait $$bot; exit' TERM INT
+      wait $$bot || { sleep 180 & wait $$!; exit 1; }
+
+x-shard: &shard
+  TRIADBOT_DATABASE: postgresql://triadbot:${POSTGRES_PASSWORD:-}@postgres/triadbot
+  TRIADBOT_SHARD_COUNT: "2"
+
+services:
+  bot:
+    <<: *bot
+    volumes: ["data:/app/data"]
+
+  shard-0: &on-postgres
+    <<: *bot
+    profiles: [cluster]
+    environment: { <<: *shard, TRIADBOT_SHARD_IDS: "0" }
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  shard-1:
+    <<: *on-postgres
+    environment: { <<: *shard, TRIADBOT_SHARD_IDS: "1" }
+
+  postgres:
+    image: postgres:17
+    profiles: [cluster]
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: triadbot
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, triadbot]
+      interval: 5s
+
+volumes:
+  data:
+  postgres:
