@@ -89,8 +89,12 @@ def _measure(deck: Deck, marks: bool, count: int) -> Drawing:
     return Drawing(deck, marks, median(ours), median(baseline), max(sizes), Image.open(BytesIO(png)).width, max(errors))
 
 
+def measure(grids: int) -> list[Drawing]:
+    """One result for each deck, plain and marked, over this many random grids."""
+    return [_measure(deck, marks, grids) for deck in Deck for marks in (False, True)]
+
+
 async def drawing() -> list[Figure]:
-    measured = [_measure(deck, marks, GRIDS) for deck in Deck for marks in (False, True)]
     return [
         Figure(
             f"Drawing a {each.deck.label} grid{', marked' if each.marks else ''}",
@@ -99,5 +103,5 @@ async def drawing() -> list[Figure]:
             "8 times, 600 px, 25 kB",
             each.speed_up >= 8 and each.width >= 600 and each.bytes <= 25_000,
         )
-        for each in measured
+        for each in measure(GRIDS)
     ]
