@@ -11,6 +11,8 @@ async def board(club):
 async def test_a_referee_opens_a_death_match_between_two_others(club):
     await club.host.slash(club.channel, "referee start", first=club.ann, second=club.bo, prep=0)
     table = Table(club, club.channel.threads[0], club.ann, club.bo)
+    assert "opened by Host" in table.last.content
+    assert [each["kind"] for each in (await club.export(club.host))["rulings"]] == ["start"]
     await table.get_ready()
     assert grid_in(table.last).deck == "deathmatch"
 

@@ -14,7 +14,7 @@ import discord
 import simcord
 
 from triadbot.art import warm_up
-from triadbot.demo.simulator import BRIEF_SECONDS, LivePage, VirtualEnv
+from triadbot.demo.simulator import BRIEF_SECONDS, LivePage, VirtualEnv, lighten_pages
 from triadbot.errors import SetupError
 from triadbot.store import servers
 from triadbot.ui.bot import TriadBot
@@ -29,6 +29,7 @@ async def demo_page(bot: TriadBot, port: int | None, *, open_browser: bool) -> A
     env = VirtualEnv(discord.AutoShardedClient(intents=discord.Intents(guilds=True)))
     env.backend.bot_user.name = "Triad Hunt"
     _remove_posts_later(bot)
+    lighten_pages()
     try:
         await env.start()
         channel, viewers = _furnish(env)

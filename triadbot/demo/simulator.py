@@ -10,11 +10,14 @@ from typing import Any
 import discord
 import simcord
 from aiohttp import web
+from simcord.preview import _action_plans, _snapshot
 
 from triadbot.resources import data_text
 
 TICK_SECONDS = 0.1
 BRIEF_SECONDS = 0.3
+# Messages in the side list, and on the page. With fewer than 25 on it, the page stops following the channel.
+_LISTED, _SHOWN = 8, 30
 _ADDITIONS = {"/preview.css": "demo.css", "/app.js": "demo.js"}
 
 
@@ -34,6 +37,15 @@ class VirtualEnv(simcord.Env):
     def _schedule_timer(self, record: Any, *rest: Any) -> None:  # noqa: ANN401
         if record.when - self._virtual_time < BRIEF_SECONDS:
             super()._schedule_timer(record, *rest)
+
+
+def lighten_pages() -> None:
+    """At every press SimCord reads the whole channel again for its side list, and a long match would bog it down."""
+    snapshot: Any = _snapshot
+    plans: Any = _action_plans
+    navigation = snapshot._message_navigation
+    snapshot._message_navigation = lambda preview, page, visible: navigation(preview, page, visible[-_LISTED:])
+    snapshot.HISTORY_WINDOW_SIZE = plans.HISTORY_WINDOW_SIZE = _SHOWN
 
 
 class LivePage:

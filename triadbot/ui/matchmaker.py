@@ -108,7 +108,7 @@ class Matchmaker:
         self.lobby.check_room(place.guild_id, [each.id for each in persons])
         players = await self.db.read(people.with_settings, [*map(player_of, persons), Player(None)][:2])
         settings = await self.db.read(servers.match_settings, place.guild_id)
-        post = opening_scene(format_, numbers, players, self.clock.now())
+        post = opening_scene(format_, numbers, players, self.clock.now(), asked.player.name if referee_id else None)
         name = f"{format_.label}: {seat_name(numbers, players, 0)} vs {seat_name(numbers, players, 1)}"
         members = [each for each in persons if isinstance(each, discord.Member)]
         venue = await open_venue(channel, settings, members, name, post)

@@ -21,7 +21,9 @@ from triadbot.ui.scenes.parts import seat_name
 from triadbot.ui.words import lines, plain, span, stamp
 
 
-def opening_scene(format_: Format, numbers: TurnNumbers | DeathNumbers, players: Sequence[Player], now: int) -> Post:
+def opening_scene(
+    format_: Format, numbers: TurnNumbers | DeathNumbers, players: Sequence[Player], now: int, referee: str | None
+) -> Post:
     first, second = (
         f"<@{players[seat].user_id}>" if players[seat].user_id else seat_name(numbers, players, seat) for seat in SEATS
     )
@@ -33,9 +35,10 @@ def opening_scene(format_: Format, numbers: TurnNumbers | DeathNumbers, players:
     else:
         rules, drawings = turns.rules(numbers), []
         start = f"Press **Ready** to start. The match lapses {stamp(now + numbers.ready)}."
+    opened = f" · ⚖️ opened by {plain(referee)}" if referee else ""
     people = [player.user_id for player in players if player.user_id]
     return Post(
-        lines(f"## {format_.label}", f"{first} against {second}", f"{rules}\n", start),
+        lines(f"## {format_.label}", f"{first} against {second}{opened}", f"{rules}\n", start),
         drawings,
         [[READY_BUTTON]],
         notify=notifying(*people),
