@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from triadbot.art import Row, Series, Tone, chart_picture, drill_picture, trios_picture
+from triadbot.art import Row, Series, Tone, chart_picture, drill_picture, trios, trios_picture
 from triadbot.art.palette import CORAL, GOLD
+from triadbot.art.text import text_width
 from triadbot.game.cards import Deck
+from triadbot.game.examples import example_grid
 from triadbot.game.grid import Grid, write_trio
 
 CIRCLES = Grid.from_indexes(Deck.CLASSIC, range(9))
@@ -125,3 +127,13 @@ def test_a_chart_of_any_results_shows_the_best_one(series):
     plot = opened(picture).crop((0, 98, 712, 266))
     assert sum(count for count, colour in plot.getcolors() if colour == GOLD) > 150
     assert "nan" not in picture.alt
+
+
+def test_the_longest_explanation_is_set_smaller_and_not_cut_short(monkeypatch):
+    written = []
+    monkeypatch.setattr(trios, "write", lambda _, text, style, *at, **__: written.append((text, style, at[-1])))
+    grid = example_grid(Deck.DEATHMATCH)
+    trios_picture(grid, [Row((1, 11, 12), details=("shape: two diamonds, one squiggle",))], title="Example")
+    text, style, room = written[-1]
+    assert text == "shape: two diamonds, one squiggle"
+    assert text_width(text, style) <= room

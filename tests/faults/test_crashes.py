@@ -30,7 +30,9 @@ class Regulars:
             await asyncio.sleep(self.rng.uniform(0, 0.1))
 
     async def step(self):
-        shown = [each for each in self.channel.messages.values() if each.buttons] if self.channel else []
+        # A break starts afresh after each kill and would never end, so a match that reaches one is left there.
+        messages = self.channel.messages.values() if self.channel else ()
+        shown = [each for each in messages if each.buttons or " is over\n" in each.content]
         labels = {button.label for button in shown[-1].buttons} if shown else set()
         if "Ready" in labels:
             for person in self.people:

@@ -43,6 +43,7 @@ _INNER = 336
 _PADDING = 10
 _GAP = 10
 _ICON = 32
+_SMALLEST_TYPE = 17
 _MOST_ROWS_IN_TWO_COLUMNS = 10
 
 
@@ -114,6 +115,9 @@ def _row_panel(grid: Grid, row: Row, width: int, notes_below: bool, marks: bool)
     spoilers = {str(spoiler) for spoiler in grid.spoilers(row.trio)} if row.details else set()
     for line, detail in enumerate(row.details):
         style = _SPOILER if detail in spoilers else _DETAIL
+        if (needed := text_width(detail, style)) > width:
+            # Smaller type, since the words that a cut would take are the explanation.
+            style = replace(style, size=max(_SMALLEST_TYPE, style.size * width // needed))
         write(panel, detail, style, _PADDING, _PADDING + details_top + line * _DETAIL.height, width)
     return panel
 

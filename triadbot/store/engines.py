@@ -65,6 +65,8 @@ def _configure(connection: DBAPIConnection, _record: object) -> None:
     cursor.execute("PRAGMA synchronous = FULL")
     cursor.execute("PRAGMA foreign_keys = ON")
     cursor.execute("PRAGMA secure_delete = ON")
+    # In kilobytes, for each connection. The operating system caches the file as well.
+    cursor.execute("PRAGMA cache_size = -512")
     cursor.close()
 
 
