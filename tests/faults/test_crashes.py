@@ -73,7 +73,12 @@ class Regulars:
                 self.told[call.id] = self.format, "gyul", "wrong" if "too soon" in text else "right"
         else:
             call = person.say(self.channel, f"hap {trio}")
-            reply = await self.channel.next_message(lambda each: each.id > call.id)
+            # Only its own verdict or refusal ends the wait. Were a restart's announcement taken for the reply, this
+            # verdict would be noted against the next call of the same cards.
+            marks = f"**{trio}**", f"**{person.name}**:"
+            reply = await self.channel.next_message(
+                lambda each: each.id > call.id and any(mark in each.content for mark in marks)
+            )
             for words, verdict in VERDICTS.items():
                 if f"**{trio}** {words}" in reply.content:
                     self.told[call.id] = self.format, "hap", verdict
