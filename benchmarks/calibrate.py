@@ -16,9 +16,9 @@ from random import Random
 
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, Move, choose_move
-from triadbot.game.formats import Format, ai_match_numbers, begin
+from triadbot.game.formats import Format, ai_match_rules, begin
+from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
-from triadbot.game.turns import AI_SEAT, TurnMatch
 
 Player = Callable[[TurnMatch, Sequence[Entry], int], Move]
 
@@ -45,7 +45,7 @@ class Person:
     """The share of their Hap calls that name a wrong card."""
 
     def __call__(self, match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Move:
-        rng = Random(f"person {match.numbers.ai_seed} {match.deals}")
+        rng = Random(f"person {match.rules.ai_seed} {match.deals}")
         order = rng.sample(PAIRS, len(PAIRS))
         pace = round(self.pace * rng.uniform(0.5, 1.5))
 
@@ -60,7 +60,7 @@ class Person:
             return Move(match.wait.millis + match.wait.grace, Kind.TIMEOUT)
         if hap is None:
             return Move(delay, Kind.GYUL)
-        if Random(f"person {match.numbers.ai_seed} turn {match.turn}").random() < self.mistakes:
+        if Random(f"person {match.rules.ai_seed} turn {match.turn}").random() < self.mistakes:
             hap = next(trio for trio in combinations(range(1, 10), 3) if trio not in match.round.grid.haps)
         return Move(delay, Kind.HAP, (hap,))
 
@@ -85,7 +85,7 @@ PAIRINGS = (
 def play(format_: Format, pairing: Pairing, rng: Random) -> tuple[TurnMatch, list[Entry]]:
     """One whole match, on the clock that a person gets against that level."""
     start = Action(Kind.START, 0, rng.randrange(2))
-    match = begin(format_, ai_match_numbers(format_, pairing.level, rng), start)
+    match = begin(format_, ai_match_rules(format_, pairing.level, rng), start)
     assert isinstance(match, TurnMatch)
     log = [Entry(start)]
     action = Action(Kind.READY, 0, CHALLENGER_SEAT)

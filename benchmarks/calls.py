@@ -6,8 +6,8 @@ import asyncio
 from statistics import median
 
 from benchmarks.rig import Figure, floor_bot, ms, real_bot
-from standin import StandIn
-from standin.playing import Table, is_in_play, open_match, wrongs_in
+from tests.rig.playing import Table, is_in_play, open_match, wrongs_in
+from triadbot.standin import StandIn
 
 CALLS = 500
 EACH_KIND = 30

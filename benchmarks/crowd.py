@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from random import Random
 from time import perf_counter
 
-from standin import Channel, Message, Person, StandIn
-from standin.playing import haps_in, is_in_play, wrongs_in
+from tests.rig.playing import haps_in, is_in_play, wrongs_in
+from triadbot.standin import Channel, Message, Person, StandIn
 
 MATCHES_A_SERVER = 10
 RAMP_SECONDS = 20

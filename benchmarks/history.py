@@ -11,8 +11,9 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks.rig import Figure, ms, real_bot
-from standin import BotProcess, Channel, Person, StandIn
-from standin.playing import haps_in, open_match
+from tests.rig.playing import haps_in, open_match
+from tests.rig.process import BotProcess
+from triadbot.standin import Channel, Person, StandIn
 
 SIZES = (100_000, 1_000_000)
 PEOPLE, PEOPLE_A_SERVER = 10_000, 100

@@ -10,8 +10,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from standin import BotProcess, Message, StandIn
-from standin.playing import WatchedBot
+from tests.rig.playing import WatchedBot
+from tests.rig.process import BotProcess
+from triadbot.standin import Message, StandIn
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 

@@ -13,14 +13,14 @@ from triadbot.game.formats import Format
 from triadbot.store import people, rooms, schedules, servers
 from triadbot.store.schedules import Schedule
 from triadbot.ui import permissions
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
 from triadbot.ui.ids import player_of
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.outbound.rooms import channels_of
+from triadbot.ui.pages.server import schedule_line, settings_scene, where_matches_go
 from triadbot.ui.permissions import bot_lacks, check_user
-from triadbot.ui.post import Button, Post, route
-from triadbot.ui.rooms import channels_of
-from triadbot.ui.scenes.server import schedule_line, settings_scene, where_matches_go
 from triadbot.ui.words import lines, plain, stamp
 
 _NEEDED = discord.Permissions(manage_guild=True)
@@ -43,14 +43,14 @@ class Admin(Feature):
     @app_commands.choices(post=_POSTS)
     async def schedule(
         self,
-        interaction: discord.Interaction,
+        raw: discord.Interaction,
         channel: discord.TextChannel,
         time: str,
         timezone: str | None = None,
         post: str = "daily",
         role: discord.Role | None = None,
     ) -> None:
-        answer = _from_an_admin(Answer.to(interaction))
+        interaction = _from_an_admin(Interaction.of(raw))
         try:
             minute = days.read_time(time)
         except ValueError as error:
@@ -65,37 +65,37 @@ class Admin(Feature):
             f"✅ {schedule_line(await self.parts.sweep.schedule(wanted))}",
             "⚠️ That role won't be notified until you allow anyone to mention it." if silent else None,
         )
-        await answer.say(Post(text, buttons=[[Button("Post now", route("postnow", post), ButtonStyle.primary)]]))
+        await interaction.say(Post(text, buttons=[[Button("Post now", route("postnow", post), ButtonStyle.primary)]]))
 
     @schedule.autocomplete("timezone")
-    async def _zones(self, _interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def _zones(self, _raw: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return [app_commands.Choice(name=name, value=name) for name in days.suggest_zones(typed)]
 
     @on_route("postnow")
-    async def post_now(self, answer: Answer, post: str) -> None:
-        saved = await self.parts.db.read(schedules.of_server, _from_an_admin(answer).place.guild_id)
+    async def post_now(self, interaction: Interaction, post: str) -> None:
+        saved = await self.parts.db.read(schedules.of_server, _from_an_admin(interaction).place.guild_id)
         if not (schedule := next((each for each in saved if each.post == post), None)):
             raise PlayerError("That post is no longer scheduled.")
         made, due_at = await self.parts.sweep.post_now(schedule)
         done = f"Posted in <#{schedule.channel_id}>." if made else "Today's post has already been made."
-        await answer.say(f"{done} Next post: {stamp(due_at, 'f')}.")
+        await interaction.say(f"{done} Next post: {stamp(due_at, 'f')}.")
 
     @group.command(description="Stop a daily post")
     @app_commands.describe(post="All of them unless you choose")
     @app_commands.choices(post=_POSTS)
-    async def unschedule(self, interaction: discord.Interaction, post: str | None = None) -> None:
-        answer = _from_an_admin(Answer.to(interaction))
-        saved = await self.parts.db.read(schedules.of_server, answer.place.guild_id)
+    async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:
+        interaction = _from_an_admin(Interaction.of(raw))
+        saved = await self.parts.db.read(schedules.of_server, interaction.place.guild_id)
         stopped = [each.post.label for each in saved if post in (None, each.post)]
-        await self.parts.sweep.unschedule(answer.place.guild_id, Format(post) if post else None)
-        await answer.say(f"No longer scheduled: {', '.join(stopped)}." if stopped else "That was not scheduled.")
+        await self.parts.sweep.unschedule(interaction.place.guild_id, Format(post) if post else None)
+        await interaction.say(f"No longer scheduled: {', '.join(stopped)}." if stopped else "That was not scheduled.")
 
     @group.command(description="Take someone out of this server's rankings, or put them back")
     @app_commands.describe(player="Who", excluded="False puts them back")
-    async def exclude(self, interaction: discord.Interaction, player: discord.User, excluded: bool = True) -> None:
-        answer = _from_an_admin(Answer.to(interaction))
-        await self.parts.db.write(people.set_excluded, answer.place.guild_id, player_of(player), excluded)
-        await answer.say(
+    async def exclude(self, raw: discord.Interaction, player: discord.User, excluded: bool = True) -> None:
+        interaction = _from_an_admin(Interaction.of(raw))
+        await self.parts.db.write(people.set_excluded, interaction.place.guild_id, player_of(player), excluded)
+        await interaction.say(
             f"**{plain(player.display_name)}** is {'out of' if excluded else 'in'} this server's rankings."
         )
 
@@ -107,62 +107,66 @@ class Admin(Feature):
     )
     async def matches(
         self,
-        interaction: discord.Interaction,
+        raw: discord.Interaction,
         forum: discord.ForumChannel | None = None,
         threads: bool | None = None,
         private: bool | None = None,
     ) -> None:
-        answer = _from_an_admin(Answer.to(interaction))
+        interaction = _from_an_admin(Interaction.of(raw))
         if (forum and private) or (threads is False and (forum or private)):
             raise PlayerError("Choose one: a forum (whose posts can't be private), private threads, or no threads.")
         if forum and (names := bot_lacks(forum, permissions.TO_OPEN_POSTS)):
             raise PlayerError(f"I can't open matches in {forum.mention}: I need {names} there.")
-        settings = await self.parts.db.read(servers.match_settings, answer.place.guild_id)
+        settings = await self.parts.db.read(servers.match_settings, interaction.place.guild_id)
         if forum or private or threads is not None:
             settings = servers.MatchSettings(forum.id if forum else None, threads is not False, bool(private))
         elif private is False:
             settings = replace(settings, private=False)
-        await self.parts.db.write(servers.set_match_settings, answer.place.guild_id, settings)
-        await answer.say(f"Matches are played {where_matches_go(settings)}.")
+        await self.parts.db.write(servers.set_match_settings, interaction.place.guild_id, settings)
+        await interaction.say(f"Matches are played {where_matches_go(settings)}.")
 
     @group.command(description="Mark a member room, which a Death Match locks for its two players")
     @app_commands.describe(channel="A text channel, a forum or a whole category", locked="False drops it from the list")
     async def room(
         self,
-        interaction: discord.Interaction,
+        raw: discord.Interaction,
         channel: discord.TextChannel | discord.ForumChannel | discord.CategoryChannel,
         locked: bool = True,
     ) -> None:
-        answer = _from_an_admin(Answer.to(interaction))
+        interaction = _from_an_admin(Interaction.of(raw))
         changed = await self.parts.db.write(rooms.set_room, channel.guild.id, channel.id, locked)
         if not locked:
-            await answer.say(f"{channel.mention} {'is no longer' if changed else 'was not listed as'} a member room.")
+            await interaction.say(
+                f"{channel.mention} {'is no longer' if changed else 'was not listed as'} a member room."
+            )
             return
         lacks = (bot_lacks(each, permissions.TO_LOCK_ROOMS) for each in channels_of(channel.guild, [channel.id]))
         warning = next((f"⚠️ To lock it, I need {names} there." for names in lacks if names), None)
-        await answer.say(lines(f"{channel.mention} is a member room, locked for a Death Match's players.", warning))
+        await interaction.say(
+            lines(f"{channel.mention} is a member room, locked for a Death Match's players.", warning)
+        )
 
     @group.command(description="This server's settings, and any permission that I lack")
-    async def show(self, interaction: discord.Interaction) -> None:
-        answer, db = _from_an_admin(Answer.to(interaction)), self.parts.db
-        guild_id = answer.place.guild_id
+    async def show(self, raw: discord.Interaction) -> None:
+        interaction, db = _from_an_admin(Interaction.of(raw)), self.parts.db
+        guild_id = interaction.place.guild_id
         if not (guild := self.bot.get_guild(guild_id)):
             raise PlayerError("I am still connecting to this server. Try again in a moment.")
         post = settings_scene(
             guild,
-            interaction.app_permissions,
+            raw.app_permissions,
             await db.read(servers.match_settings, guild_id),
             await db.read(schedules.of_server, guild_id),
             await db.read(rooms.rooms_of, guild_id),
             {lock.channel_id for lock in await db.read(rooms.unheld, guild_id)},
             (await db.read(people.excluded_from, guild_id)).values(),
         )
-        await answer.say(post)
+        await interaction.say(post)
 
 
-def _from_an_admin(answer: Answer) -> Answer:
-    check_user(answer.interaction, _NEEDED)
-    return answer
+def _from_an_admin(interaction: Interaction) -> Interaction:
+    check_user(interaction.raw, _NEEDED)
+    return interaction
 
 
 async def setup(bot: TriadBot) -> None:

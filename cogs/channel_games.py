@@ -12,16 +12,16 @@ from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import read_entries
 from triadbot.game.cards import Deck
 from triadbot.game.formats import Format
+from triadbot.game.formats.puzzle import PUZZLE_GRIDS, Puzzle
 from triadbot.game.grid import write_trio
-from triadbot.game.puzzle import PUZZLE_GRIDS, Puzzle
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.formats.puzzle import receipt
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.post import Box, form_of, route
 from triadbot.ui.permissions import check_can_play
-from triadbot.ui.post import Box, form_of, route
-from triadbot.ui.scenes.puzzle import receipt
 
 _CLOSED = "That puzzle has closed, so its answers can no longer be changed."
 
@@ -30,64 +30,64 @@ class ChannelGames(Feature):
     @app_commands.command(description="An open hunt: one grid, and anyone here may call")
     @app_commands.describe(deck="Classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
-    async def hunt(self, interaction: discord.Interaction, deck: str = "classic") -> None:
-        await self.new_hunt(Answer.to(interaction), deck)
+    async def hunt(self, raw: discord.Interaction, deck: str = "classic") -> None:
+        await self.new_hunt(Interaction.of(raw), deck)
 
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
-    async def puzzle(self, interaction: discord.Interaction) -> None:
-        await self._open(Answer.to(interaction), Format.PUZZLE, Deck.CLASSIC)
+    async def puzzle(self, raw: discord.Interaction) -> None:
+        await self._open(Interaction.of(raw), Format.PUZZLE, Deck.CLASSIC)
 
     @app_commands.command(name="answer", description="Your private answers for one grid of the puzzle")
     @app_commands.describe(
         grid="1, 2 or 3", cards="All your Haps for it, like 1 5 9, 2 4 6. They replace what you sent"
     )
     async def answer_grid(
-        self, interaction: discord.Interaction, grid: app_commands.Range[int, 1, PUZZLE_GRIDS], cards: str
+        self, raw: discord.Interaction, grid: app_commands.Range[int, 1, PUZZLE_GRIDS], cards: str
     ) -> None:
-        answer = Answer.to(interaction)
-        game = next(iter(self.parts.games.live.in_channel(answer.place.channel_id, Format.PUZZLE)), None)
+        interaction = Interaction.of(raw)
+        game = next(iter(self.parts.games.live.in_channel(interaction.place.channel_id, Format.PUZZLE)), None)
         if not game:
             raise PlayerError("There is no open puzzle in this channel. Post one with `/puzzle`.")
-        await self._save(answer, game, {grid: cards})
+        await self._save(interaction, game, {grid: cards})
 
     @on_route("hunt")
-    async def new_hunt(self, answer: Answer, deck: str) -> None:
-        await self._open(answer, Format.HUNT, Deck(deck))
+    async def new_hunt(self, interaction: Interaction, deck: str) -> None:
+        await self._open(interaction, Format.HUNT, Deck(deck))
 
     @on_route("puzzle")
-    async def open_form(self, answer: Answer, game_id: str) -> None:
+    async def open_form(self, interaction: Interaction, game_id: str) -> None:
         game = await self.parts.games.fetch(int(game_id))
-        puzzle, seat = _open_puzzle(game), game.record.seat_of(answer.user_id) if game else None
+        puzzle, seat = _open_puzzle(game), game.record.seat_of(interaction.user_id) if game else None
         boxes = [
             Box(f"Grid {number}", "Like 1 5 9, 2 4 6", "\n".join(map(write_trio, puzzle.answered(seat, number))))
             for number in range(1, len(puzzle.grids) + 1)
         ]
-        await answer.open_form(form_of("Your Haps", route("answers", game_id), boxes))
+        await interaction.open_form(form_of("Your Haps", route("answers", game_id), boxes))
 
     @on_route("answers")
-    async def submit_form(self, answer: Answer, game_id: str) -> None:
-        await self._save(answer, await self.parts.games.fetch(int(game_id)), dict(enumerate(answer.boxes, 1)))
+    async def submit_form(self, interaction: Interaction, game_id: str) -> None:
+        await self._save(interaction, await self.parts.games.fetch(int(game_id)), dict(enumerate(interaction.boxes, 1)))
 
-    async def _open(self, answer: Answer, format_: Format, deck: Deck) -> None:
-        check_can_play(answer.interaction)
-        await self.parts.lobby.open_game(format_, answer.user_id, answer.place, deck, answer)
+    async def _open(self, interaction: Interaction, format_: Format, deck: Deck) -> None:
+        check_can_play(interaction.raw)
+        await self.parts.lobby.open_game(format_, interaction.user_id, interaction.place, deck, interaction)
 
-    async def _save(self, answer: Answer, game: LiveGame | None, texts: Mapping[int, str]) -> None:
+    async def _save(self, interaction: Interaction, game: LiveGame | None, texts: Mapping[int, str]) -> None:
         if not game:
             raise PlayerError(_CLOSED)
-        self.parts.desk.calls_a_minute.spend(answer.user_id)
+        self.parts.calls.calls_a_minute.spend(interaction.user_id)
         read = {number: read_entries(text, Deck.CLASSIC.grid_size) for number, text in texts.items()}
-        seated = game.record.seat_of(answer.user_id) is not None
+        seated = game.record.seat_of(interaction.user_id) is not None
         # Text with nothing readable in it must not wipe out what was saved before.
         actions = [
-            Action(Kind.ANSWER, answer.at, trios=entries.trios, number=number)
+            Action(Kind.ANSWER, interaction.at, trios=entries.trios, number=number)
             for number, entries in read.items()
             if entries.trios or (seated and not entries.unreadable)
         ]
-        judgement = await self.parts.games.act(game, Request(actions, answer.player, answer.interaction.id))
+        judgement = await self.parts.games.act(game, Request(actions, interaction.player, interaction.raw.id))
         if judgement.refusal:
             raise PlayerError(_CLOSED)
-        await answer.say(receipt(game.id, _open_puzzle(game), game.record.seat_of(answer.user_id), read))
+        await interaction.say(receipt(game.id, _open_puzzle(game), game.record.seat_of(interaction.user_id), read))
 
 
 def _open_puzzle(game: LiveGame | None) -> Puzzle:

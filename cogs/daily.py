@@ -6,48 +6,50 @@ import discord
 from discord import app_commands
 
 from triadbot.errors import PlayerError
-from triadbot.game.solo import Run
+from triadbot.game.formats.solo import Run
 from triadbot.store import dailies, once
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.scenes.daily import old_post
-from triadbot.ui.scenes.parts import Cue
+from triadbot.ui.formats.common import Scene
+from triadbot.ui.formats.daily import old_post
+from triadbot.ui.inbound.interaction import Interaction
 
 
 class Daily(Feature):
     @app_commands.command(description="Today's grid, the same for everyone. One attempt, and only you see it")
-    async def daily(self, interaction: discord.Interaction) -> None:
-        await self._play(Answer.to(interaction))
+    async def daily(self, raw: discord.Interaction) -> None:
+        await self._play(Interaction.of(raw))
 
     @on_route("daily")
-    async def press_play(self, answer: Answer, day: str, _post_date: str) -> None:
+    async def press_play(self, interaction: Interaction, day: str, _post_date: str) -> None:
         today = self.parts.clock.today()
-        if int(day) == today or await self.parts.lobby.daily_in_play(answer.user_id):
-            await self._play(answer)
+        if int(day) == today or await self.parts.lobby.daily_in_play(interaction.user_id):
+            await self._play(interaction)
         else:
-            await answer.say(old_post(int(day), today, self.parts.director.closing(today)))
+            await interaction.say(old_post(int(day), today, self.parts.scenes.closing(today)))
 
     @on_route("share")
-    async def share(self, answer: Answer, game_id: str) -> None:
-        parts, place = self.parts, answer.place
+    async def share(self, interaction: Interaction, game_id: str) -> None:
+        parts, place = self.parts, interaction.place
         game = await parts.games.fetch(int(game_id))
-        if not game or not isinstance(game.state, Run) or game.record.seat_of(answer.user_id) is None:
+        if not game or not isinstance(game.state, Run) or game.record.seat_of(interaction.user_id) is None:
             raise PlayerError("That result is no longer stored.")
-        await parts.db.write(dailies.share, place.guild_id, game.record.day or 0, answer.player)
-        post = await parts.director.shared_daily(game.record, game.state, place, answer.player.name)
-        if not await parts.db.write(once.claim, f"share:{game.id}:{place.channel_id}", answer.at):
+        await parts.db.write(dailies.share, place.guild_id, game.record.day or 0, interaction.player)
+        post = await parts.scenes.shared_daily(game.record, game.state, place, interaction.player.name)
+        if not await parts.db.write(once.claim, f"share:{game.id}:{place.channel_id}", interaction.at):
             raise PlayerError("You have shared that result here already.")
-        await parts.sender.send(place.channel_id, post, answer=answer)
+        await parts.sender.send(place.channel_id, post, interaction=interaction)
 
-    async def _play(self, answer: Answer) -> None:
-        finished = await self.parts.lobby.daily(answer.user_id, answer.player.name, answer.place, answer)
+    async def _play(self, interaction: Interaction) -> None:
+        finished = await self.parts.lobby.daily(
+            interaction.user_id, interaction.player.name, interaction.place, interaction
+        )
         if finished and isinstance(finished.state, Run):
-            cue = Cue(finished.record, (), None, marks=False, typing=False)
-            shareable = answer.place.guild_id != NO_SERVER
-            await answer.say(
-                await self.parts.director.daily_result(cue, finished.state, answer.place, shareable=shareable)
+            scene = Scene(finished.record, (), None, marks=False, typing=False)
+            shareable = interaction.place.guild_id != NO_SERVER
+            await interaction.say(
+                await self.parts.scenes.daily_result(scene, finished.state, interaction.place, shareable=shareable)
             )
 
 

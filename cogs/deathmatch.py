@@ -12,12 +12,12 @@ from triadbot.game.cards import Deck
 from triadbot.game.formats import Format
 from triadbot.play.judging import Request
 from triadbot.store.records import Player
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.desk import actions_for
 from triadbot.ui.ids import time_of
-from triadbot.ui.post import Box, form_of, route
+from triadbot.ui.inbound.calls import actions_for
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.post import Box, form_of, route
 
 # A post's own actions count up from 0, so its deletion is told from them.
 _DELETION = -1
@@ -25,21 +25,23 @@ _DELETION = -1
 
 class DeathMatches(Feature):
     @on_route("list")
-    async def open_form(self, answer: Answer, game_id: str, deal: str) -> None:
-        game = await self.parts.desk.pressed_game(answer, game_id)
-        draft = self.parts.screens[game].drafts.get((answer.user_id, deal), "")
+    async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
+        game = await self.parts.calls.pressed_game(interaction, game_id)
+        draft = self.parts.boards[game].drafts.get((interaction.user_id, deal), "")
         box = Box("Every Hap of the grid", "Like 4 7 12, 2 5 12", draft, required=True)
-        await answer.open_form(form_of("Your list", route("listed", game_id, deal), [box]))
+        await interaction.open_form(form_of("Your list", route("listed", game_id, deal), [box]))
 
     @on_route("listed")
-    async def submit_form(self, answer: Answer, game_id: str, deal: str) -> None:
-        game, (text,) = await self.parts.desk.pressed_game(answer, game_id), answer.boxes
-        self.parts.screens[game].drafts[answer.user_id, deal] = text
+    async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
+        game, (text,) = await self.parts.calls.pressed_game(interaction, game_id), interaction.boxes
+        self.parts.boards[game].drafts[interaction.user_id, deal] = text
         try:
             reading = read_calls(text, Deck.DEATHMATCH.grid_size, expected=True)
             if isinstance(reading, Unclear):
                 raise PlayerError(reading.cause)
-            await self.parts.desk.answer(game, answer, actions_for(game, reading.calls, answer.at), int(deal))
+            await self.parts.calls.take_interaction(
+                game, interaction, actions_for(game, reading.calls, interaction.at), int(deal)
+            )
         except PlayerError as error:
             raise PlayerError(f"{error} What you wrote is still behind **Answer**.") from error
 

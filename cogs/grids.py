@@ -7,38 +7,42 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.formats import Format
-from triadbot.game.match import Match
-from triadbot.game.puzzle import Puzzle
+from triadbot.game.formats.match import Match
+from triadbot.game.formats.puzzle import Puzzle
 from triadbot.play.live import LiveGame
 from triadbot.store import people
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.post import Post
-from triadbot.ui.refusals import NO_GAME
-from triadbot.ui.scenes.parts import InPlay
-from triadbot.ui.scenes.puzzle import puzzle_grids
+from triadbot.ui.formats.common import InPlay
+from triadbot.ui.formats.puzzle import puzzle_grids
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.refusals import NO_GAME
+from triadbot.ui.outbound.post import Post
 
 
 class Grids(Feature):
     @app_commands.command(description="Show your game again")
     @app_commands.describe(marks="A private copy with the colour-blind marks")
-    async def grid(self, interaction: discord.Interaction, marks: bool = False) -> None:
-        answer, parts = Answer.to(interaction), self.parts
-        game = parts.desk.game_here(answer.place, answer.user_id) or await parts.lobby.daily_in_play(answer.user_id)
+    async def grid(self, raw: discord.Interaction, marks: bool = False) -> None:
+        interaction, parts = Interaction.of(raw), self.parts
+        game = parts.calls.game_here(interaction.place, interaction.user_id) or await parts.lobby.daily_in_play(
+            interaction.user_id
+        )
         if game and game.format is Format.DAILY and not marks:
-            await parts.lobby.show_daily(game, answer.player, answer.place, answer)
+            await parts.lobby.show_daily(game, interaction.player, interaction.place, interaction)
         elif game and not marks:
-            parts.games.show(game, answer)
+            parts.games.show(game, interaction)
         else:
-            watched = (each for each in parts.games.live.in_channel(answer.place.channel_id) if each.record.day is None)
+            watched = (
+                each for each in parts.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
+            )
             if not (game := game or next(watched, None)):
                 raise PlayerError(NO_GAME)
-            await answer.say(_copy(game, marks or await parts.db.read(people.is_colourblind, answer.user_id)))
+            await interaction.say(_copy(game, marks or await parts.db.read(people.is_colourblind, interaction.user_id)))
 
     @on_route("marks")
-    async def marked_copy(self, answer: Answer, game_id: str) -> None:
-        await answer.say(_copy(await self.parts.games.fetch(int(game_id)), marks=True))
+    async def marked_copy(self, interaction: Interaction, game_id: str) -> None:
+        await interaction.say(_copy(await self.parts.games.fetch(int(game_id)), marks=True))
 
 
 def _copy(game: LiveGame | None, marks: bool) -> Post:

@@ -12,9 +12,9 @@ from triadbot.play.live import LiveGame
 from triadbot.store import once, rooms, servers
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature
-from triadbot.ui.failures import if_possible
+from triadbot.ui.outbound.failures import if_possible
+from triadbot.ui.pages.help import greeting
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
-from triadbot.ui.scenes.help import greeting
 
 _REMOVED = "I am not in the server"
 _DELETED = "the channel has been deleted"
@@ -23,21 +23,21 @@ _DELETED = "the channel has been deleted"
 class Lifecycle(Feature):
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        self.parts.hearing.identified(shard_id)
+        self.parts.gateway.identified(shard_id)
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.parts.hearing.dropped(shard_id)
+        self.parts.gateway.dropped(shard_id)
 
     @commands.Cog.listener()
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self.parts.hearing.resumed(shard_id)
+        self.parts.gateway.resumed(shard_id)
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         """This comes again after every failed resume, so all of it is safe to repeat."""
-        parts, shard = self.parts, self.parts.hearing.only(shard_id)
-        parts.hearing.ready(shard_id)
+        parts, shard = self.parts, self.parts.gateway.only(shard_id)
+        parts.gateway.ready(shard_id)
         parts.games.resume(shard)
         await parts.sweep.run()
         for guild_id in {lock.guild_id for lock in await parts.db.read(rooms.unheld) if shard.serves(lock.guild_id)}:

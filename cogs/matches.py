@@ -7,16 +7,16 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.ai import Level
-from triadbot.game.deathmatch import DeathNumbers
 from triadbot.game.formats import Format
-from triadbot.game.turns import QUICK_ROUNDS, TurnNumbers
+from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.turns import QUICK_ROUNDS, TurnRules
 from triadbot.play.challenges import Challenge
 from triadbot.store import games as stored
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.formats.opening import challenge_over
+from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.matchmaker import member_of
-from triadbot.ui.scenes.opening import challenge_over
 
 _LEVELS = [
     app_commands.Choice(name=level.capitalize(), value=level.value) for level in (Level.NORMAL, Level.EASY, Level.HARD)
@@ -31,9 +31,9 @@ class Matches(Feature):
     )
     @app_commands.choices(level=_LEVELS, format_=choices([Format.SHOW, Format.FINALE]))
     async def play(
-        self, interaction: discord.Interaction, level: str = "normal", format_: str = "show", quick: bool = False
+        self, raw: discord.Interaction, level: str = "normal", format_: str = "show", quick: bool = False
     ) -> None:
-        await self.parts.matchmaker.play_ai(Answer.to(interaction), Format(format_), level, quick=quick)
+        await self.parts.matchmaker.play_ai(Interaction.of(raw), Format(format_), level, quick=quick)
 
     @app_commands.command(description="Challenge someone to a match")
     @app_commands.guild_only()
@@ -48,57 +48,57 @@ class Matches(Feature):
     @app_commands.choices(format_=choices([Format.SHOW, Format.FINALE, Format.DEATHMATCH]))
     async def challenge(
         self,
-        interaction: discord.Interaction,
+        raw: discord.Interaction,
         opponent: discord.User,
         format_: str = "show",
         quick: bool = False,
         seconds: app_commands.Range[int, 3, 600] | None = None,
         prep: app_commands.Range[int, 0, 1440] | None = None,
     ) -> None:
-        answer = Answer.to(interaction)
-        challenge = Challenge(answer.user_id, opponent.id, Format(format_), quick, seconds, prep)
-        await self.parts.matchmaker.challenge(answer, challenge, opponent)
+        interaction = Interaction.of(raw)
+        challenge = Challenge(interaction.user_id, opponent.id, Format(format_), quick, seconds, prep)
+        await self.parts.matchmaker.challenge(interaction, challenge, opponent)
 
     @on_route("play")
-    async def press_play(self, answer: Answer, format_: str, level: str, quick: str) -> None:
-        await self.parts.matchmaker.play_ai(answer, Format(format_), level, quick=quick == "1")
+    async def press_play(self, interaction: Interaction, format_: str, level: str, quick: str) -> None:
+        await self.parts.matchmaker.play_ai(interaction, Format(format_), level, quick=quick == "1")
 
     @on_route("accept")
-    async def accept(self, answer: Answer, *words: str) -> None:
-        await self.parts.matchmaker.accept(answer, _put_to(answer, Challenge.read(words)))
+    async def accept(self, interaction: Interaction, *words: str) -> None:
+        await self.parts.matchmaker.accept(interaction, _put_to(interaction, Challenge.read(words)))
 
     @on_route("decline")
-    async def decline(self, answer: Answer, *words: str) -> None:
-        challenge = _put_to(answer, Challenge.read(words))
-        if await self.parts.matchmaker.settle(answer, challenge):
-            await answer.update(challenge_over(challenge, "Declined."))
+    async def decline(self, interaction: Interaction, *words: str) -> None:
+        challenge = _put_to(interaction, Challenge.read(words))
+        if await self.parts.matchmaker.settle(interaction, challenge):
+            await interaction.update(challenge_over(challenge, "Declined."))
 
     @on_route("withdraw")
-    async def withdraw(self, answer: Answer, *words: str) -> None:
+    async def withdraw(self, interaction: Interaction, *words: str) -> None:
         challenge = Challenge.read(words)
-        if answer.user_id != challenge.challenger:
+        if interaction.user_id != challenge.challenger:
             raise PlayerError("Only the challenger can withdraw a challenge.")
-        if await self.parts.matchmaker.settle(answer, challenge):
-            await answer.update(challenge_over(challenge, "Withdrawn."))
+        if await self.parts.matchmaker.settle(interaction, challenge):
+            await interaction.update(challenge_over(challenge, "Withdrawn."))
 
     @on_route("rematch")
-    async def rematch(self, answer: Answer, game_id: str) -> None:
+    async def rematch(self, interaction: Interaction, game_id: str) -> None:
         record = await self.parts.db.read(stored.load, int(game_id))
-        seat = record.seat_of(answer.user_id) if record else None
-        if not record or seat is None or not isinstance(numbers := record.numbers, TurnNumbers | DeathNumbers):
+        seat = record.seat_of(interaction.user_id) if record else None
+        if not record or seat is None or not isinstance(rules := record.rules, TurnRules | DeathMatchRules):
             raise PlayerError("Only that match's players can ask for a rematch. Start your own with `/challenge`.")
-        if isinstance(numbers, TurnNumbers) and numbers.level:
+        if isinstance(rules, TurnRules) and rules.level:
             await self.parts.matchmaker.play_ai(
-                answer, record.format, numbers.level, quick=numbers.rounds == QUICK_ROUNDS
+                interaction, record.format, rules.level, quick=rules.rounds == QUICK_ROUNDS
             )
             return
-        opponent = await member_of(answer, record.players[1 - seat].user_id)
-        challenge = Challenge.rematch(answer.user_id, opponent.id, record.format, numbers)
-        await self.parts.matchmaker.challenge(answer, challenge, opponent)
+        opponent = await member_of(interaction, record.players[1 - seat].user_id)
+        challenge = Challenge.rematch(interaction.user_id, opponent.id, record.format, rules)
+        await self.parts.matchmaker.challenge(interaction, challenge, opponent)
 
 
-def _put_to(answer: Answer, challenge: Challenge) -> Challenge:
-    if answer.user_id != challenge.opponent:
+def _put_to(interaction: Interaction, challenge: Challenge) -> Challenge:
+    if interaction.user_id != challenge.opponent:
         raise PlayerError("Only the person challenged can accept or decline.")
     return challenge
 

@@ -10,10 +10,10 @@ from discord import ButtonStyle, app_commands
 
 from triadbot.play import mydata
 from triadbot.store import people
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.post import Attachment, Button, Post, route
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.post import Attachment, Button, Post, route
 
 _MARKS = (
     "They put a letter on each colour (**R**ed, **Y**ellow, **B**lue, **G**reen, and **S**ilver for grey) "
@@ -30,36 +30,36 @@ class Personal(Feature):
 
     @app_commands.command(description="Your own settings, the same in every server")
     @app_commands.describe(colourblind="Add a letter to each colour and a pattern to each background")
-    async def settings(self, interaction: discord.Interaction, colourblind: bool | None = None) -> None:
-        answer, db = Answer.to(interaction), self.parts.db
+    async def settings(self, raw: discord.Interaction, colourblind: bool | None = None) -> None:
+        interaction, db = Interaction.of(raw), self.parts.db
         if colourblind is None:
-            colourblind = await db.read(people.is_colourblind, answer.user_id)
+            colourblind = await db.read(people.is_colourblind, interaction.user_id)
         else:
-            await db.write(people.set_colourblind, answer.user_id, colourblind)
-            await self.parts.games.refresh_all(answer.user_id)
-        await answer.say(f"Colour-blind marks are **{'on' if colourblind else 'off'}**. {_MARKS}")
+            await db.write(people.set_colourblind, interaction.user_id, colourblind)
+            await self.parts.games.refresh_all(interaction.user_id)
+        await interaction.say(f"Colour-blind marks are **{'on' if colourblind else 'off'}**. {_MARKS}")
 
     @data.command(description="All that is stored about you, as a private JSON file")
-    async def export(self, interaction: discord.Interaction) -> None:
-        answer = Answer.to(interaction)
-        file = Attachment("triad-hunt-data.json", await mydata.export(self.parts.db, answer.user_id))
-        if len(file.data) > interaction.filesize_limit:
+    async def export(self, raw: discord.Interaction) -> None:
+        interaction = Interaction.of(raw)
+        file = Attachment("triad-hunt-data.json", await mydata.export(self.parts.db, interaction.user_id))
+        if len(file.data) > raw.filesize_limit:
             file = Attachment(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, file.data))
-        await answer.say(Post("This is all that I store about you.", attachments=[file]))
+        await interaction.say(Post("This is all that I store about you.", attachments=[file]))
 
     @data.command(description="Remove all that is stored about you")
-    async def delete(self, interaction: discord.Interaction) -> None:
+    async def delete(self, raw: discord.Interaction) -> None:
         buttons = [Button("Delete", route("forget"), ButtonStyle.danger), Button("Keep", route("keep"))]
-        await Answer.to(interaction).say(Post(_WARNING, buttons=[buttons]))
+        await Interaction.of(raw).say(Post(_WARNING, buttons=[buttons]))
 
     @on_route("forget")
-    async def confirm_delete(self, answer: Answer) -> None:
-        await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, answer.user_id)
-        await answer.update(Post("Your data has been deleted."))
+    async def confirm_delete(self, interaction: Interaction) -> None:
+        await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, interaction.user_id)
+        await interaction.update(Post("Your data has been deleted."))
 
     @on_route("keep")
-    async def keep(self, answer: Answer) -> None:
-        await answer.update(Post("Nothing was deleted."))
+    async def keep(self, interaction: Interaction) -> None:
+        await interaction.update(Post("Nothing was deleted."))
 
 
 async def setup(bot: TriadBot) -> None:

@@ -11,9 +11,9 @@ from triadbot.game.cards import Deck
 from triadbot.game.codes import CodeError, read_code
 from triadbot.game.formats import Format
 from triadbot.game.grid import Grid
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
 
 
@@ -21,26 +21,28 @@ class Practice(Feature):
     @app_commands.command(description="A solo run: find every Hap, then call Gyul")
     @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
     @app_commands.choices(deck=choices(Deck))
-    async def practice(self, interaction: discord.Interaction, deck: str = "classic", code: str | None = None) -> None:
+    async def practice(self, raw: discord.Interaction, deck: str = "classic", code: str | None = None) -> None:
         try:
             grid = None if code is None else read_code(code)
         except CodeError as error:
             raise PlayerError(str(error)) from error
-        await self.start(Answer.to(interaction), deck, grid)
+        await self.start(Interaction.of(raw), deck, grid)
 
     @app_commands.command(description="In practice: a card, then a pair, from a Hap. The run is then unranked")
-    async def hint(self, interaction: discord.Interaction) -> None:
-        answer = Answer.to(interaction)
-        own = self.parts.games.live.own_in(answer.place.channel_id, answer.user_id)
+    async def hint(self, raw: discord.Interaction) -> None:
+        interaction = Interaction.of(raw)
+        own = self.parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)
         run = next((game for game in own if game.format is Format.PRACTICE), None)
         if not run:
             raise PlayerError("Hints are only for a `/practice` run, and you have none here.")
-        await self.parts.desk.answer(run, answer, [Action(Kind.HINT, answer.at)])
+        await self.parts.calls.take_interaction(run, interaction, [Action(Kind.HINT, interaction.at)])
 
     @on_route("practice")
-    async def start(self, answer: Answer, deck: str, grid: Grid | None = None) -> None:
-        check_can_play(answer.interaction)
-        await self.parts.lobby.practice(answer.user_id, answer.player.name, answer.place, Deck(deck), answer, grid)
+    async def start(self, interaction: Interaction, deck: str, grid: Grid | None = None) -> None:
+        check_can_play(interaction.raw)
+        await self.parts.lobby.practice(
+            interaction.user_id, interaction.player.name, interaction.place, Deck(deck), interaction, grid
+        )
 
 
 async def setup(bot: TriadBot) -> None:

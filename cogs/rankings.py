@@ -10,13 +10,13 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
 from triadbot.game.formats import Format
-from triadbot.store import boards
+from triadbot.store import rankings
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
-from triadbot.ui.post import Post
-from triadbot.ui.scenes.boards import BOARDS, PERIODS, STREAK, Viewing, board_scene
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.post import Post
+from triadbot.ui.pages.rankings import BOARDS, PERIODS, STREAK, Viewing, board_scene
 
 
 class Rankings(Feature):
@@ -29,38 +29,40 @@ class Rankings(Feature):
         deck=choices(Deck),
     )
     async def leaderboard(
-        self, interaction: discord.Interaction, board: str = "daily", period: str = "today", deck: str = "classic"
+        self, raw: discord.Interaction, board: str = "daily", period: str = "today", deck: str = "classic"
     ) -> None:
-        answer = Answer.to(interaction)
-        viewing = Viewing(board, deck if board == Format.PRACTICE else period, 1, answer.user_id)
-        await answer.say(await self._scene(answer, viewing), public=True)
+        interaction = Interaction.of(raw)
+        viewing = Viewing(board, deck if board == Format.PRACTICE else period, 1, interaction.user_id)
+        await interaction.say(await self._scene(interaction, viewing), public=True)
 
     @on_route("board")
-    async def turn(self, answer: Answer, board: str, variant: str, page: str, user_id: str, _label: str) -> None:
+    async def turn(
+        self, interaction: Interaction, board: str, variant: str, page: str, user_id: str, _label: str
+    ) -> None:
         viewing = Viewing(board, variant, int(page), int(user_id))
-        if viewing.user_id == answer.user_id:
-            await answer.update(await self._scene(answer, viewing))
+        if viewing.user_id == interaction.user_id:
+            await interaction.update(await self._scene(interaction, viewing))
         else:
-            await answer.say(await self._scene(answer, replace(viewing, user_id=answer.user_id)))
+            await interaction.say(await self._scene(interaction, replace(viewing, user_id=interaction.user_id)))
 
-    async def _scene(self, answer: Answer, viewing: Viewing) -> Post:
-        if answer.place.guild_id == NO_SERVER:
+    async def _scene(self, interaction: Interaction, viewing: Viewing) -> Post:
+        if interaction.place.guild_id == NO_SERVER:
             raise PlayerError("Rankings belong to a server. Here, try `/stats`.")
-        board = self._board(answer.place.guild_id, viewing)
-        return board_scene(viewing, await self.parts.db.read(boards.page, board, viewing.page, viewing.user_id))
+        board = self._board(interaction.place.guild_id, viewing)
+        return board_scene(viewing, await self.parts.db.read(rankings.page, board, viewing.page, viewing.user_id))
 
-    def _board(self, guild_id: int, viewing: Viewing) -> boards.Board:
+    def _board(self, guild_id: int, viewing: Viewing) -> rankings.Ranking:
         today, date = self.parts.clock.today(), self.parts.clock.date()
         if viewing.board == STREAK:
-            return boards.streak(guild_id, today)
+            return rankings.streak(guild_id, today)
         match Format(viewing.board):
             case Format.DAILY:
                 back = {"today": 0, "week": date.weekday(), "month": date.day - 1}.get(viewing.variant)
-                return boards.daily(guild_id, None if back is None else range(today - back, today + 1))
+                return rankings.daily(guild_id, None if back is None else range(today - back, today + 1))
             case Format.PRACTICE:
-                return boards.practice(guild_id, Deck(viewing.variant))
+                return rankings.practice(guild_id, Deck(viewing.variant))
             case format_:
-                return (boards.points if format_.is_open else boards.rating)(guild_id, format_)
+                return (rankings.points if format_.is_open else rankings.rating)(guild_id, format_)
 
 
 async def setup(bot: TriadBot) -> None:

@@ -8,18 +8,18 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats import Format
-from triadbot.game.match import Match
+from triadbot.game.formats.match import Match
 from triadbot.play.challenges import Challenge
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.store import games as stored
-from triadbot.ui.answer import Answer
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.refusals import REFUSALS
 from triadbot.ui.matchmaker import check_can_join
+from triadbot.ui.pages.match_log import log_scene
 from triadbot.ui.permissions import check_can_play, check_user
-from triadbot.ui.refusals import REFUSALS
-from triadbot.ui.scenes.match_log import log_scene
 
 _NEEDED = discord.Permissions(manage_threads=True)
 _NOT_YOUR_OWN = "You can't referee a match that you play in."
@@ -42,86 +42,88 @@ class Referee(Feature):
     @app_commands.choices(format_=choices([Format.DEATHMATCH, Format.SHOW, Format.FINALE]))
     async def start(
         self,
-        interaction: discord.Interaction,
+        raw: discord.Interaction,
         first: discord.User,
         second: discord.User,
         format_: str = "deathmatch",
         prep: app_commands.Range[int, 0, 1440] | None = None,
     ) -> None:
-        answer, matchmaker = Answer.to(interaction), self.parts.matchmaker
-        check_user(interaction, _NEEDED)
-        check_can_play(interaction)
-        if answer.user_id in (first.id, second.id):
+        interaction, matchmaker = Interaction.of(raw), self.parts.matchmaker
+        check_user(raw, _NEEDED)
+        check_can_play(raw)
+        if interaction.user_id in (first.id, second.id):
             raise PlayerError(f"{_NOT_YOUR_OWN} Use `/challenge`.")
         if first.id == second.id:
             raise PlayerError("A match needs two different people.")
         for person in (first, second):
-            await check_can_join(answer, person)
-        self.parts.lobby.new_games.spend(answer.user_id)
+            await check_can_join(interaction, person)
+        self.parts.lobby.new_games.spend(interaction.user_id)
         terms = Challenge(first.id, second.id, Format(format_), prep=prep)
-        thread = await matchmaker.open(answer, terms.format, terms.numbers, [first, second], answer, answer.user_id)
-        await matchmaker.point_to(answer, thread)
+        thread = await matchmaker.open(
+            interaction, terms.format, terms.rules, [first, second], interaction, interaction.user_id
+        )
+        await matchmaker.point_to(interaction, thread)
 
     @referee.command(description="Stop this match's clocks")
     @_which_match
-    async def pause(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Answer.to(interaction), Kind.PAUSE, player)
+    async def pause(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
+        await self._rule(Interaction.of(raw), Kind.PAUSE, player)
 
     @referee.command(description="Go on with this match, with a fresh clock")
     @_which_match
-    async def resume(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Answer.to(interaction), Kind.RESUME, player)
+    async def resume(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
+        await self._rule(Interaction.of(raw), Kind.RESUME, player)
 
     @referee.command(description="End this match, unrated, in one player's favour")
     @app_commands.describe(player="The winner")
-    async def award(self, interaction: discord.Interaction, player: discord.User) -> None:
-        await self._rule(Answer.to(interaction), Kind.AWARD, player)
+    async def award(self, raw: discord.Interaction, player: discord.User) -> None:
+        await self._rule(Interaction.of(raw), Kind.AWARD, player)
 
     @referee.command(description="Take back the last finished round, and deal it anew")
     @_which_match
-    async def replay(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Answer.to(interaction), Kind.REPLAY, player)
+    async def replay(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
+        await self._rule(Interaction.of(raw), Kind.REPLAY, player)
 
     @referee.command(description="Cancel this match and its result")
     @_which_match
-    async def void(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Answer.to(interaction), Kind.VOID, player)
+    async def void(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
+        await self._rule(Interaction.of(raw), Kind.VOID, player)
 
     @referee.command(description="The finished rounds' grids and timed calls")
     @_which_match
-    async def log(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
-        answer = Answer.to(interaction)
-        game = await self._match(answer, player)
+    async def log(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
+        interaction = Interaction.of(raw)
+        game = await self._match(interaction, player)
         if isinstance(game.state, Match):
-            await answer.say(log_scene(game.record, game.state))
+            await interaction.say(log_scene(game.record, game.state))
 
-    async def _rule(self, answer: Answer, kind: Kind, player: discord.User | None) -> None:
-        game = await self._match(answer, player)
+    async def _rule(self, interaction: Interaction, kind: Kind, player: discord.User | None) -> None:
+        game = await self._match(interaction, player)
         if kind is Kind.REPLAY and game.state.ending:
-            self.parts.lobby.check_seats(answer.place.channel_id, game.record.players)
-        ruling = Action(kind, answer.at, game.record.seat_of(player.id) if player and kind is Kind.AWARD else None)
-        request = Request([ruling], source_id=answer.interaction.id, reply=answer, referee_id=answer.user_id)
+            self.parts.lobby.check_seats(interaction.place.channel_id, game.record.players)
+        ruling = Action(kind, interaction.at, game.record.seat_of(player.id) if player and kind is Kind.AWARD else None)
+        request = Request([ruling], source_id=interaction.raw.id, reply=interaction, referee_id=interaction.user_id)
         if refusal := (await self.parts.games.act(game, request)).refusal:
             raise PlayerError(REFUSALS[refusal])
 
-    async def _match(self, answer: Answer, player: discord.User | None) -> LiveGame:
+    async def _match(self, interaction: Interaction, player: discord.User | None) -> LiveGame:
         """The match in play here, or else the last one that was."""
-        check_user(answer.interaction, _NEEDED)
+        check_user(interaction.raw, _NEEDED)
         games, user_id = self.parts.games, player.id if player else None
         here = (
-            games.live.own_in(answer.place.channel_id, user_id)
+            games.live.own_in(interaction.place.channel_id, user_id)
             if user_id
-            else games.live.in_channel(answer.place.channel_id)
+            else games.live.in_channel(interaction.place.channel_id)
         )
         matches = [game for game in here if game.format.is_match]
         if len(matches) > 1:
             raise PlayerError("Several matches are going here. Name one of the players with `player`.")
-        last = None if matches else await self.parts.db.read(stored.last_match_in, answer.place, user_id)
+        last = None if matches else await self.parts.db.read(stored.last_match_in, interaction.place, user_id)
         if not (game := games.adopt(last) if last else next(iter(matches), None)):
             raise PlayerError(
                 "That person has no match here." if player else "There is no match here. Use this in its thread."
             )
-        if game.record.seat_of(answer.user_id) is not None:
+        if game.record.seat_of(interaction.user_id) is not None:
             raise PlayerError(_NOT_YOUR_OWN)
         return game
 

@@ -10,10 +10,20 @@ import discord
 import simcord
 
 from triadbot.app import assemble
-from triadbot.demo.simulator import VirtualEnv
 from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 from triadbot.settings import load_settings
+
+
+class VirtualEnv(simcord.Env):
+    """All but the briefest timers follow the virtual clock alone. SimCord would also run them on the real one."""
+
+    def __init__(self, bot):
+        super().__init__(bot, shard_count=1, settle_timeout=30)
+
+    def _schedule_timer(self, record, *rest):
+        if record.when - self._virtual_time < 0.3:
+            super()._schedule_timer(record, *rest)
 
 
 def grid_in(message, index=0):

@@ -18,20 +18,20 @@ from triadbot.play.tasks import Tasks
 from triadbot.settings import Settings, load_settings
 from triadbot.store.database import Database
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.desk import Desk
-from triadbot.ui.director import Director
-from triadbot.ui.hearing import Hearing
+from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.ids import host_time
+from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
+from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.display import DiscordDisplay
+from triadbot.ui.outbound.private import PrivateReplies
+from triadbot.ui.outbound.rooms import RoomLocks
+from triadbot.ui.outbound.scheduled import DiscordPoster
+from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.parts import Parts
-from triadbot.ui.poster import DiscordPoster
-from triadbot.ui.rooms import Rooms
-from triadbot.ui.screens import Screens
-from triadbot.ui.sender import Sender
-from triadbot.ui.stage import DiscordStage
-from triadbot.ui.typed import Typed
-from triadbot.ui.whispers import Whispers
 
 if TYPE_CHECKING:
     from discord.ext import commands
@@ -48,33 +48,33 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     rng = rng or SystemRandom()
     bot = TriadBot(settings)
     db, clock, tasks = Database(settings.database), Clock(host_time, settings.timezone), Tasks()
-    live, screens, budget = Index(), Screens(), Budget(bot.served.share)
-    hearing = Hearing(bot, clock, tasks)
+    live, boards, budget = Index(), Boards(), Budget(bot.served.share)
+    gateway = GatewayCheck(bot, clock, tasks)
     sender = Sender(bot, clock, budget, tasks)
-    whispers = Whispers(bot, clock, sender, screens)
-    director = Director(db, clock, reads_messages=settings.message_content)
-    rooms = Rooms(bot, db, live)
-    games = Games(db, live, clock, DiscordStage(clock, director, screens, sender, whispers, hearing, rooms), tasks, rng)
+    private = PrivateReplies(bot, clock, sender, boards)
+    scenes = Scenes(db, clock, reads_messages=settings.message_content)
+    rooms = RoomLocks(bot, db, live)
+    games = Games(db, live, clock, DiscordDisplay(clock, scenes, boards, sender, private, gateway, rooms), tasks, rng)
     lobby = Lobby(db, games, clock, rng)
-    desk = Desk(games, lobby, clock, screens, sender, whispers)
-    poster = DiscordPoster(bot, db, clock, director, sender)
+    calls = CallTaker(games, lobby, clock, boards, sender, private)
+    poster = DiscordPoster(bot, db, clock, scenes, sender)
     bot.parts = Parts(
         db=db,
         clock=clock,
         tasks=tasks,
         games=games,
         lobby=lobby,
-        sweep=Sweep(db, games, lobby, clock, tasks, budget, poster, hearing.is_ready),
+        sweep=Sweep(db, games, lobby, clock, tasks, budget, poster, gateway.is_ready),
         coach=Coach(db, clock),
-        hearing=hearing,
+        gateway=gateway,
         sender=sender,
-        screens=screens,
-        director=director,
+        boards=boards,
+        scenes=scenes,
         rooms=rooms,
-        desk=desk,
-        typed=Typed(bot, games, lobby, desk, screens, sender),
+        calls=calls,
+        typed=TypedCalls(bot, games, lobby, calls, boards, sender),
         matchmaker=Matchmaker(db, clock, lobby, sender, tasks),
-        monitor=Monitor(db, games, hearing),
+        monitor=Monitor(db, games, gateway),
     )
     return bot
 

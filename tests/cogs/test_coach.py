@@ -4,7 +4,7 @@ import pytest
 
 from tests.club import Table, grid_in, haps_in, labels_in, mentioned_in, said, wrong_in
 from triadbot.game.cards import Deck, completing_card
-from triadbot.ui.scenes.help import TOPICS
+from triadbot.ui.pages.help import TOPICS
 
 CARDS = {str(card): card for deck in Deck for card in deck.cards}
 

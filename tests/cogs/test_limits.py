@@ -3,7 +3,7 @@ import gc
 from tests.club import haps_in, said, wrong_in
 from triadbot.play import limits
 from triadbot.play.live import LiveGame
-from triadbot.ui.screens import Screen
+from triadbot.ui.outbound.boards import Board
 
 
 async def test_thirty_new_games_a_minute(club):
@@ -17,7 +17,7 @@ async def test_thirty_new_games_a_minute(club):
 async def test_a_flood_of_calls_is_refused_once(club):
     wrong = wrong_in((await club.ann.slash(club.channel, "practice")).response)
     for _ in range(limits.CALLS_A_MINUTE - 1):
-        club.parts.desk.calls_a_minute.spend(club.ann.id)
+        club.parts.calls.calls_a_minute.spend(club.ann.id)
     before = len(club.posts())
     for _ in range(10):
         await club.ann.send(club.channel, wrong)
@@ -50,7 +50,7 @@ async def test_a_person_and_a_server_have_only_so_many_games_going(club, monkeyp
 async def test_finished_games_leave_nothing_in_memory(club):
     def kept():
         gc.collect()
-        return {id(each) for each in gc.get_objects() if type(each) in (LiveGame, Screen)}
+        return {id(each) for each in gc.get_objects() if type(each) in (LiveGame, Board)}
 
     before = kept()
     await club.solve(club.ann)

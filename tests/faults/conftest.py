@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from standin import StandIn
-from standin.playing import WatchedBot, open_match
+from tests.rig.playing import WatchedBot, open_match
+from triadbot.standin import StandIn
 
 
 class Scene:

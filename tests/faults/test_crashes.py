@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from standin import StandIn
-from standin.playing import WatchedBot, haps_in, is_in_play, wrongs_in
+from tests.rig.playing import WatchedBot, haps_in, is_in_play, wrongs_in
 from triadbot.game.formats import Format, begin
+from triadbot.standin import StandIn
 from triadbot.store import games
 from triadbot.store.database import Database
 
@@ -119,7 +119,7 @@ async def check_stored(file, told):
 
     db = Database(str(file))
     for record in await db.read(games.load_many, ids):
-        state = begin(record.format, record.numbers, record.log[0].action)
+        state = begin(record.format, record.rules, record.log[0].action)
         for entry in record.log[1:]:
             step = state.apply(entry.action)
             state = step.state

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from standin.playing import haps_in, wrongs_in
+from tests.rig.playing import haps_in, wrongs_in
 
 
 async def test_events_that_come_twice_count_once(scene):

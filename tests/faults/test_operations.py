@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from standin import BotProcess, StandIn
-from standin.playing import haps_in
+from tests.rig.playing import haps_in
+from tests.rig.process import BotProcess
+from triadbot.standin import StandIn
 
 
 async def command(discord, *arguments, **options):

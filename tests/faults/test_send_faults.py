@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from standin import Permission
-from standin.playing import haps_in, wrongs_in
+from tests.rig.playing import haps_in, wrongs_in
+from triadbot.standin import Permission
 
 SEND = "POST /channels/*/messages"
 CALLBACK = "POST /interactions/*"

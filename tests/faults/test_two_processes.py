@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 import asyncpg
 import pytest
 
-from standin import Permission, StandIn
-from standin.playing import WatchedBot, grid_in, haps_in, open_match, wrongs_in
+from tests.rig.playing import WatchedBot, grid_in, haps_in, open_match, wrongs_in
+from triadbot.standin import Permission, StandIn
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from triadbot.game.actions import CALLS, SECOND, Action, Ending, Entry, Kind, Outcome, RefusedError, Start
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, ai_match_numbers, begin, match_numbers, replay
+from triadbot.game.formats import Format, ai_match_rules, begin, match_rules, replay
 from triadbot.game.grid import Grid, trio_of
 
 NOON = 1_700_049_600_000
@@ -83,10 +83,10 @@ DEATH_GRID = grid(
 class Table:
     """A game, its log and its clock. Each step returns the table, and other names are looked up on the state."""
 
-    def __init__(self, format_, numbers, *grids, starter=FIRST):
+    def __init__(self, format_, rules, *grids, starter=FIRST):
         start = Action(Kind.START, NOON, starter, grids=grids)
         self.format = format_
-        self.state = begin(format_, numbers, start)
+        self.state = begin(format_, rules, start)
         self.log = [Entry(start)]
         self.now = self.announced_at = NOON
         self.step = None
@@ -158,7 +158,7 @@ def refused(refusal):
 
 
 def new_match(format_, *, starter=FIRST, **options):
-    return Table(format_, match_numbers(format_, **options), starter=starter)
+    return Table(format_, match_rules(format_, **options), starter=starter)
 
 
 def match_on(format_, grid, **options):
@@ -168,7 +168,7 @@ def match_on(format_, grid, **options):
 
 def ai_match(grid, level="hard", *, seed=0, format_=Format.SHOW, starter=OTHER):
     """A match against the AI, which has the other seat, with round 1 just dealt."""
-    return Table(format_, ai_match_numbers(format_, level, Random(seed)), starter=starter).first("ready").deal(grid)
+    return Table(format_, ai_match_rules(format_, level, Random(seed)), starter=starter).first("ready").deal(grid)
 
 
 class MatchMachine(RuleBasedStateMachine):
@@ -257,7 +257,7 @@ class MatchMachine(RuleBasedStateMachine):
         """The log replays to the same state, and a match left alone from here comes to an end."""
         if not (table := getattr(self, "table", None)):
             return
-        assert replay(table.format, table.numbers, table.log) == table.state
+        assert replay(table.format, table.rules, table.log) == table.state
         self.attempt(Kind.RESUME)
         for _ in range(100):
             if table.wait:

@@ -12,7 +12,7 @@ from triadbot.game import ai
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, choose_move
 from triadbot.game.cards import completing_card
-from triadbot.game.formats import Format, ai_match_numbers, replay
+from triadbot.game.formats import Format, ai_match_rules, replay
 
 SEEDS = range(300)
 LOOK_ALIKE, ALL_DIFFERENT = (2, 4, 6), (1, 5, 9)
@@ -32,7 +32,7 @@ def take_turn(match):
 
 def turns_of_a_match(format_, level, seed):
     """The table at the start of each turn of a match in which the AI plays both seats."""
-    match = Table(format_, ai_match_numbers(format_, level, Random(seed), quick=True)).first("ready")
+    match = Table(format_, ai_match_rules(format_, level, Random(seed), quick=True)).first("ready")
     match.rng = Random(seed)
     while not match.ending:
         if match.in_round:
@@ -50,7 +50,7 @@ def many_turns(level):
 
 def alone_with(grid, level, seed):
     """The AI's calls in one round that no number of passes ends, against someone who always passes."""
-    numbers = replace(ai_match_numbers(Format.SHOW, level, Random(seed)), passes=1000)
+    numbers = replace(ai_match_rules(Format.SHOW, level, Random(seed)), passes=1000)
     match = Table(Format.SHOW, numbers, starter=OTHER).first("ready").deal(grid)
     while match.in_round and match.now < match.round.dealt_at + 20 * MINUTE:
         if match.on_turn == FIRST:
@@ -78,7 +78,7 @@ def test_it_moves_inside_its_turn_and_never_in_the_first_two_seconds(level):
 
 def test_it_fits_a_clock_shorter_than_its_patience():
     for seed in SEEDS:
-        numbers = replace(ai_match_numbers(Format.SHOW, "easy", Random(seed)), turn=3 * SECOND)
+        numbers = replace(ai_match_rules(Format.SHOW, "easy", Random(seed)), turn=3 * SECOND)
         match = Table(Format.SHOW, numbers, starter=OTHER).first("ready").deal(THREE_HAPS)
         assert move_of(match).delay == 2 * SECOND
 
@@ -118,7 +118,7 @@ def test_it_works_out_only_the_pairs_that_it_has_had_time_for(monkeypatch):
 
 def test_a_match_rebuilt_from_its_log_brings_the_same_move():
     for match in turns_of_a_match(Format.SHOW, Level.NORMAL, seed=1):
-        assert choose_move(replay(match.format, match.numbers, match.log), match.log, match.now) == move_of(match)
+        assert choose_move(replay(match.format, match.rules, match.log), match.log, match.now) == move_of(match)
 
 
 def test_each_match_deal_and_seat_has_a_search_of_its_own(faultless):
@@ -180,7 +180,7 @@ def test_now_and_then_it_slips_and_a_slip_is_wrong_on_one_feature_only(easy_roun
 def test_it_never_calls_a_trio_that_either_player_has_called_in_the_round(level):
     called = {}
     for match in many_turns(level):
-        heard = called.setdefault((match.format, match.numbers.ai_seed, match.deals), set())
+        heard = called.setdefault((match.format, match.rules.ai_seed, match.deals), set())
         for trio in move_of(match).trios:
             assert trio not in heard
             heard.add(trio)

@@ -10,8 +10,8 @@ from hypothesis.stateful import initialize, invariant, precondition, rule
 from tests.game.tables import DEATH_GRID, FIRST, NOON, OTHER, MatchMachine, Table, match_on, new_match, refused
 from triadbot.game.actions import HOUR, MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Verdict
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, match_numbers
-from triadbot.game.match import Phase
+from triadbot.game.formats import Format, match_rules
+from triadbot.game.formats.match import Phase
 
 FULL_LIST = "list 1-7-8 2-7-10 6-8-12"
 SHORT_LIST = "list 1-7-8 2-7-10"
@@ -259,7 +259,7 @@ class DeathMachine(MatchMachine):
     @initialize(wins=st.integers(1, 3), ready=st.integers(0, 7))
     def open_a_match(self, wins, ready):
         # Short matches reach their deciding rounds within a run.
-        self.sit_down(Table(Format.DEATHMATCH, replace(match_numbers(Format.DEATHMATCH), wins=wins)), ready=ready)
+        self.sit_down(Table(Format.DEATHMATCH, replace(match_rules(Format.DEATHMATCH), wins=wins)), ready=ready)
 
     @rule(seat=MatchMachine.seats, lag=st.integers(0, SECOND))
     def call_gyul(self, seat, lag):
@@ -291,9 +291,9 @@ class DeathMachine(MatchMachine):
     def the_match_is_played_out_exactly_when_someone_has_enough_rounds(self):
         match = self.table
         if match.ending is not Ending.VOID:
-            assert (match.ending is Ending.PLAYED_OUT) == (max(match.scores) >= match.numbers.wins)
+            assert (match.ending is Ending.PLAYED_OUT) == (max(match.scores) >= match.rules.wins)
         if match.ending is Ending.PLAYED_OUT:
-            assert match.scores[match.winner] == match.numbers.wins
+            assert match.scores[match.winner] == match.rules.wins
 
 
 TestAnyDeathMatch = DeathMachine.TestCase

@@ -22,8 +22,8 @@ from tests.game.tables import (
 )
 from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Start, Verdict
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, ai_match_numbers, match_numbers
-from triadbot.game.match import Phase
+from triadbot.game.formats import Format, ai_match_rules, match_rules
+from triadbot.game.formats.match import Phase
 
 both_formats = pytest.mark.parametrize("format_", [Format.SHOW, Format.FINALE])
 every_length = pytest.mark.parametrize(
@@ -271,7 +271,7 @@ class TurnMachine(MatchMachine):
         ready=st.integers(0, 7),
     )
     def open_a_match(self, format_, against_ai, rounds, starter, ready):
-        numbers = ai_match_numbers(format_, "easy", Random(0)) if against_ai else match_numbers(format_)
+        numbers = ai_match_rules(format_, "easy", Random(0)) if against_ai else match_rules(format_)
         # Short matches reach their last rounds and tie-breaks within a run.
         self.sit_down(Table(format_, replace(numbers, rounds=rounds), starter=starter), ready=ready)
 
@@ -301,7 +301,7 @@ class TurnMachine(MatchMachine):
     @invariant()
     def only_a_tie_brings_an_extra_round_and_only_one(self):
         match = self.table
-        usual, extra = match.rounds[: match.numbers.rounds], match.rounds[match.numbers.rounds :]
+        usual, extra = match.rounds[: match.rules.rounds], match.rounds[match.rules.rounds :]
         assert len(extra) <= 1
         if extra:
             assert sum(each.points[FIRST] - each.points[OTHER] for each in usual) == 0
@@ -311,7 +311,7 @@ class TurnMachine(MatchMachine):
         if self.table.ending is Ending.PLAYED_OUT:
             first, other = self.table.scores
             assert self.table.winner == (None if first == other else FIRST if first > other else OTHER)
-            assert len(self.table.rounds) >= self.table.numbers.rounds + (first == other)
+            assert len(self.table.rounds) >= self.table.rules.rounds + (first == other)
 
 
 TestAnyTurnMatch = TurnMachine.TestCase

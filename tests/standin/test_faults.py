@@ -6,7 +6,7 @@ import aiohttp
 import discord
 import pytest
 
-from standin.limits import Rate
+from triadbot.standin.limits import Rate
 
 SEND = "POST /channels/*/messages"
 

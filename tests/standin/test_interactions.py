@@ -5,7 +5,7 @@ import discord
 import pytest
 from discord import app_commands
 
-from standin import Callback, Permission
+from triadbot.standin import Callback, Permission
 
 
 @pytest.fixture

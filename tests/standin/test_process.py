@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from standin import BotExitedError, BotProcess
+from tests.rig.process import BotExitedError, BotProcess
 
 TINY_BOT = Path(__file__).with_name("tiny_bot.py")
 

@@ -4,7 +4,7 @@ import aiohttp
 import discord
 import pytest
 
-from standin import ChannelType, Permission, StandIn
+from triadbot.standin import ChannelType, Permission, StandIn
 
 PICTURE = b"\x89PNG\r\n\r\n--\x00\r\n"
 

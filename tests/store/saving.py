@@ -4,8 +4,8 @@ from sqlalchemy import select
 
 from tests.game.tables import NOON, THREE_HAPS
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.formats import Format, match_numbers
-from triadbot.game.solo import RunNumbers
+from triadbot.game.formats import Format, match_rules
+from triadbot.game.formats.solo import RunRules
 from triadbot.store import games
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.store.tables import metadata
@@ -19,9 +19,9 @@ def player(user_id):
     return Player(user_id, NAMES[user_id])
 
 
-async def begin(db, format_, numbers, *user_ids, guild_id=SERVER, day=None, grids=()):
+async def begin(db, format_, rules, *user_ids, guild_id=SERVER, day=None, grids=()):
     start = Line(Entry(Action(Kind.START, NOON, 0, grids=grids)))
-    record = Record(format_, numbers, Place(guild_id, 7), [player(each) for each in user_ids], [start], day)
+    record = Record(format_, rules, Place(guild_id, 7), [player(each) for each in user_ids], [start], day)
     return await db.write(games.create, record)
 
 
@@ -40,13 +40,13 @@ async def act(db, record, *actions, joining=()):
 async def run(db, user_id, millis, *, day=None, guild_id=SERVER):
     """A solo run: solved in `millis`, or failed with None."""
     format_ = Format.PRACTICE if day is None else Format.DAILY
-    record = await begin(db, format_, RunNumbers(), user_id, guild_id=guild_id, day=day, grids=(THREE_HAPS,))
+    record = await begin(db, format_, RunRules(), user_id, guild_id=guild_id, day=day, grids=(THREE_HAPS,))
     haps = [Action(Kind.HAP, NOON, 0, (hap,)) for hap in THREE_HAPS.haps] if millis else []
     return await act(db, record, *haps, Action(Kind.GYUL, NOON + (millis or 1), 0))
 
 
 async def beat(db, winner, loser):
-    record = await begin(db, Format.SHOW, match_numbers(Format.SHOW), winner, loser)
+    record = await begin(db, Format.SHOW, match_rules(Format.SHOW), winner, loser)
     return await act(db, record, Action(Kind.RESIGN, NOON, 1))
 
 

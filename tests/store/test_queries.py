@@ -6,15 +6,27 @@ from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, player, run
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, match_numbers
-from triadbot.game.hunt import HuntNumbers
-from triadbot.store import boards, careers, dailies, games, people, privacy, ratings, results, rooms, schedules, servers
+from triadbot.game.formats import Format, match_rules
+from triadbot.game.formats.hunt import HuntRules
+from triadbot.store import (
+    careers,
+    dailies,
+    games,
+    people,
+    privacy,
+    rankings,
+    ratings,
+    results,
+    rooms,
+    schedules,
+    servers,
+)
 from triadbot.store.database import ConflictError
 from triadbot.store.records import Shards
 
 
 async def ranking(db, board):
-    return [(each.rank, each.user_id, each.value, each.detail) for each in (await db.read(boards.page, board)).places]
+    return [(each.rank, each.user_id, each.value, each.detail) for each in (await db.read(rankings.page, board)).places]
 
 
 async def test_a_game_comes_back_as_it_was_stored(db):
@@ -24,7 +36,7 @@ async def test_a_game_comes_back_as_it_was_stored(db):
 
 
 async def test_of_two_processes_that_move_a_game_on_one_is_told_to_reload(db):
-    record = await begin(db, Format.SHOW, match_numbers(Format.SHOW), ANN, BO)
+    record = await begin(db, Format.SHOW, match_rules(Format.SHOW), ANN, BO)
     stale = await db.read(games.load, record.id)
     await act(db, record, Action(Kind.READY, NOON, 0))
     with pytest.raises(ConflictError):
@@ -45,21 +57,21 @@ async def test_practice_ranks_each_persons_best_and_shares_a_tie(db):
     for user_id, millis in ((ANN, 900), (ANN, 500), (ANN, 700), (BO, 500), (CY, 600), (CY, None)):
         await run(db, user_id, millis)
     await run(db, CY, 100, guild_id=OTHER_SERVER)
-    assert await ranking(db, boards.practice(SERVER, Deck.CLASSIC)) == [
+    assert await ranking(db, rankings.practice(SERVER, Deck.CLASSIC)) == [
         (1, ANN, 500, 3),
         (1, BO, 500, 1),
         (3, CY, 600, 1),
     ]
     assert await db.read(results.personal_best, CY, Format.PRACTICE, Deck.CLASSIC) == 100
     await db.write(people.set_excluded, SERVER, player(ANN), True)
-    assert [row[1] for row in await ranking(db, boards.practice(SERVER, Deck.CLASSIC))] == [BO, CY]
+    assert [row[1] for row in await ranking(db, rankings.practice(SERVER, Deck.CLASSIC))] == [BO, CY]
 
 
 async def test_a_hunt_adds_up_points(db):
-    hunt = await begin(db, Format.HUNT, HuntNumbers(), grids=(THREE_HAPS,))
+    hunt = await begin(db, Format.HUNT, HuntRules(), grids=(THREE_HAPS,))
     await act(db, hunt, Action(Kind.HAP, NOON, 0, (THREE_HAPS.haps[0],)), joining=[player(ANN)])
     await act(db, hunt, Action(Kind.GYUL, NOON, 1), Action(Kind.CLOSE, NOON), joining=[player(BO)])
-    assert await ranking(db, boards.points(SERVER, Format.HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
+    assert await ranking(db, rankings.points(SERVER, Format.HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
 
 
 async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(db):
@@ -67,13 +79,16 @@ async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(d
     voided = await beat(db, BO, CY)
     last = await beat(db, CY, ANN)
     await act(db, voided, Action(Kind.VOID, NOON))
-    corrected = await ranking(db, boards.rating(SERVER, Format.SHOW)), await db.read(ratings.changes, last.id)
+    corrected = await ranking(db, rankings.rating(SERVER, Format.SHOW)), await db.read(ratings.changes, last.id)
 
     for user_id in (ANN, BO, CY):
         await db.write(privacy.forget_person, user_id, 1)
     await beat(db, ANN, BO)
     last = await beat(db, CY, ANN)
-    assert (await ranking(db, boards.rating(SERVER, Format.SHOW)), await db.read(ratings.changes, last.id)) == corrected
+    assert (
+        await ranking(db, rankings.rating(SERVER, Format.SHOW)),
+        await db.read(ratings.changes, last.id),
+    ) == corrected
 
 
 async def test_a_day_has_one_grid_and_a_person_one_attempt(db):
@@ -89,12 +104,12 @@ async def test_dailies_give_boards_streaks_and_a_standing(db):
     for user_id, day, millis in ((ANN, 1, 300), (ANN, 2, 100), (BO, 1, None), (BO, 2, 200), (CY, 2, None)):
         await run(db, user_id, millis, day=day)
     for days in (None, range(1, 3)):
-        assert await ranking(db, boards.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
-    assert await ranking(db, boards.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
+        assert await ranking(db, rankings.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
+    assert await ranking(db, rankings.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
     assert await db.read(dailies.standing, SERVER, 2, BO, 200) == dailies.Standing(1, 2, 1, 2, 2)
     assert [await db.read(dailies.group_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
     assert [await db.write(dailies.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
-    assert await ranking(db, boards.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
+    assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
 
 
 async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_server(db):
@@ -140,7 +155,7 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
 
 
 async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
-    first, second = [await begin(db, Format.DEATHMATCH, match_numbers(Format.DEATHMATCH), ANN, BO) for _ in range(2)]
+    first, second = [await begin(db, Format.DEATHMATCH, match_rules(Format.DEATHMATCH), ANN, BO) for _ in range(2)]
     original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0)
     await db.write(rooms.hold, first.id, [original])
     await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024)])

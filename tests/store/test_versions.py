@@ -36,7 +36,7 @@ async def test_an_old_database_opens_whole(file, tmp_path):
     for user_id, then in json.loads(file.with_suffix(".json").read_text("utf-8")).items():
         assert within(then, json.loads(await export(db, int(user_id))))
         for record in await db.read(games.load_many, [game["id"] for game in then["games"]]):
-            state = begin(record.format, record.numbers, record.log[0].action)
+            state = begin(record.format, record.rules, record.log[0].action)
             for entry in record.log[1:]:
                 step = state.apply(entry.action)
                 state = step.state

@@ -1,7 +1,7 @@
 import json
 from email import message_from_bytes
 
-from triadbot.ui.post import Attachment
+from triadbot.ui.outbound.post import Attachment
 from triadbot.ui.transport import _form
 
 

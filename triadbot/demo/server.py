@@ -18,7 +18,7 @@ from triadbot.demo.simulator import BRIEF_SECONDS, LivePage, VirtualEnv, lighten
 from triadbot.errors import SetupError
 from triadbot.store import servers
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.scenes.help import greeting
+from triadbot.ui.pages.help import greeting
 
 
 @asynccontextmanager

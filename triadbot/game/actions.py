@@ -174,7 +174,7 @@ class Step(Generic[S_co]):
     """Stored, but not worth a message."""
 
 
-class Rules(Protocol):
+class State(Protocol):
     """The state of a game in any format."""
 
     @property

@@ -15,8 +15,8 @@ from random import Random
 
 from triadbot.game.actions import SECOND, Entry, Kind, Verdict
 from triadbot.game.cards import Card, completing_card
+from triadbot.game.formats.turns import TurnMatch
 from triadbot.game.grid import Grid, Trio, trio_of
-from triadbot.game.turns import TurnMatch
 
 SOONEST = 2 * SECOND
 """No move comes earlier in its turn."""
@@ -86,13 +86,13 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
     wait = match.wait
     if wait is None or not match.in_round:
         raise ValueError("No turn is running.")
-    skill = SKILLS[level or Level(match.numbers.level or "")]
-    seed = f"{match.numbers.ai_seed} {match.deals} {match.on_turn}"
+    skill = SKILLS[level or Level(match.rules.level or "")]
+    seed = f"{match.rules.ai_seed} {match.deals} {match.on_turn}"
     mood = Random(f"{seed} {match.turn}")
     latest = max(SOONEST, wait.millis - SPARE)
     soonest = min(latest, SOONEST + mood.randrange(SECOND))
     # A grid that it has only just seen, or a pass that would end the round, is worth a longer look.
-    lingers = match.first_turn or match.passes == match.numbers.passes - 1
+    lingers = match.first_turn or match.passes == match.rules.passes - 1
     gives_up = min(latest, mood.randint(*PATIENCE) + lingers * PATIENCE[0])
 
     memory = _recall(log)

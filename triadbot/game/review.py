@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from triadbot.game.actions import Ending, Entry, Find, Kind, Verdict, missed_haps
-from triadbot.game.deathmatch import DeathMatch
 from triadbot.game.formats import State
+from triadbot.game.formats.deathmatch import DeathMatch
+from triadbot.game.formats.match import Match, Round
+from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import Grid, Trio
-from triadbot.game.match import Match, Round
-from triadbot.game.puzzle import Puzzle
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from triadbot.game.actions import MINUTE, SECOND
-from triadbot.game.deathmatch import STANDARD_CHANCE, DeathNumbers
-from triadbot.game.formats import Format, match_numbers
-from triadbot.game.turns import QUICK_ROUNDS, STANDARD_TURN, TurnNumbers
+from triadbot.game.formats import Format, match_rules
+from triadbot.game.formats.deathmatch import STANDARD_CHANCE, DeathMatchRules
+from triadbot.game.formats.turns import QUICK_ROUNDS, STANDARD_TURN, TurnRules
 
 LAPSES_AFTER = 5 * MINUTE
 
@@ -23,10 +23,10 @@ class Challenge:
     prep: int | None = None
 
     @classmethod
-    def rematch(cls, challenger: int, opponent: int, format_: Format, numbers: TurnNumbers | DeathNumbers) -> Challenge:
-        if isinstance(numbers, DeathNumbers):
-            return cls(challenger, opponent, format_, False, numbers.chance // SECOND, numbers.preparation // MINUTE)
-        return cls(challenger, opponent, format_, numbers.rounds == QUICK_ROUNDS, numbers.turn // SECOND)
+    def rematch(cls, challenger: int, opponent: int, format_: Format, rules: TurnRules | DeathMatchRules) -> Challenge:
+        if isinstance(rules, DeathMatchRules):
+            return cls(challenger, opponent, format_, False, rules.chance // SECOND, rules.preparation // MINUTE)
+        return cls(challenger, opponent, format_, rules.rounds == QUICK_ROUNDS, rules.turn // SECOND)
 
     @classmethod
     def read(cls, words: Sequence[str]) -> Challenge:
@@ -39,8 +39,8 @@ class Challenge:
         return ["" if value is None else str(value) for value in values]
 
     @property
-    def numbers(self) -> TurnNumbers | DeathNumbers:
-        return match_numbers(self.format, quick=self.quick, seconds=self.seconds, prep=self.prep)
+    def rules(self) -> TurnRules | DeathMatchRules:
+        return match_rules(self.format, quick=self.quick, seconds=self.seconds, prep=self.prep)
 
     @property
     def rated(self) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.coach import Form, HapKind, form_by_kind
-from triadbot.game.puzzle import Puzzle
+from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.review import Story, stories
 from triadbot.play.clock import Clock
 from triadbot.store import careers, dailies

@@ -8,19 +8,19 @@ from random import Random
 
 from triadbot.game.actions import SECOND, Action, Kind, Start, Wait
 from triadbot.game.ai import choose_move
-from triadbot.game.turns import TurnMatch
+from triadbot.game.formats.turns import TurnMatch
 from triadbot.play.clock import Clock
+from triadbot.play.display import Display
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame, Timer
-from triadbot.play.stage import Stage
 
 LOOK_AGAIN = 2 * SECOND
 STALL_SECONDS = 0.25
 
 
 class Deadlines:
-    def __init__(self, clock: Clock, stage: Stage, rng: Random, wake: Callable[[LiveGame, Request], None]) -> None:
-        self._clock, self._stage, self._rng, self._wake = clock, stage, rng, wake
+    def __init__(self, clock: Clock, display: Display, rng: Random, wake: Callable[[LiveGame, Request], None]) -> None:
+        self._clock, self._display, self._rng, self._wake = clock, display, rng, wake
 
     def follow(self, game: LiveGame) -> None:
         """Makes the game's timer the one for its present wait."""
@@ -57,7 +57,7 @@ class Deadlines:
 
     def _run(self, game: LiveGame, timer: Timer, since: int) -> None:
         timer.closes, timer.interrupted = since + timer.wait.millis, False
-        timer.session = self._stage.session(game)
+        timer.session = self._display.session(game)
         state = game.state
         if isinstance(state, TurnMatch) and state.in_round and state.is_ai(state.on_turn):
             move = choose_move(state, game.record.log, since)
@@ -74,9 +74,9 @@ class Deadlines:
 
     def _ring(self, game: LiveGame, timer: Timer, move: Action | None, meant_for: float) -> None:
         wait, now = timer.wait, self._clock.now()
-        if not self._stage.hears(game) or (wait.grace and game.failing):
+        if not self._display.hears(game) or (wait.grace and game.failing):
             self.try_again(game)
-        elif wait.grace and (timer.interrupted or self._stage.session(game) != timer.session):
+        elif wait.grace and (timer.interrupted or self._display.session(game) != timer.session):
             if game.format.is_match:
                 self._wake(game, Request([Action(Kind.AFRESH, now)], wait=wait))
             else:

@@ -11,14 +11,14 @@ from weakref import WeakValueDictionary
 
 from triadbot.game.actions import CALLS, Action, Kind, Refusal
 from triadbot.game.formats import State
-from triadbot.game.solo import Run
+from triadbot.game.formats.solo import Run
 from triadbot.play.clock import Clock
 from triadbot.play.deadlines import Deadlines
+from triadbot.play.display import Delivery, Display, Reply
 from triadbot.play.judging import Judgement, Request, judge
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.outbox import Outbox
 from triadbot.play.overtaking import let_earlier_calls_in
-from triadbot.play.stage import Delivery, Reply, Stage
 from triadbot.play.tasks import Tasks
 from triadbot.store import games as stored
 from triadbot.store.database import ConflictError, Database, StoreError
@@ -31,11 +31,11 @@ SAVE_AGAIN_SECONDS = 30
 
 
 class Games:
-    def __init__(self, db: Database, live: Index, clock: Clock, stage: Stage, tasks: Tasks, rng: Random) -> None:
+    def __init__(self, db: Database, live: Index, clock: Clock, display: Display, tasks: Tasks, rng: Random) -> None:
         self.live = live
-        self._db, self._clock, self._stage, self._tasks, self._rng = db, clock, stage, tasks, rng
-        self._deadlines = Deadlines(clock, stage, rng, self._wake)
-        self._outbox = Outbox(clock, stage, self._deadlines, tasks, self._told)
+        self._db, self._clock, self._display, self._tasks, self._rng = db, clock, display, tasks, rng
+        self._deadlines = Deadlines(clock, display, rng, self._wake)
+        self._outbox = Outbox(clock, display, self._deadlines, tasks, self._told)
         # One object for each game that anything still refers to, so that there is only ever one lock for it.
         self._known: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._recovered: list[LiveGame] = []
@@ -184,7 +184,7 @@ class Games:
         if state.ending and not before.ending:
             log.info("Ended %s: %s", game, state.ending)
             self._retire(game)
-            self._tasks.start(self._stage.clear(game), f"Clearing up after {game}")
+            self._tasks.start(self._display.clear(game), f"Clearing up after {game}")
         elif not state.ending:
             if before.ending:
                 self.live.add(game)
@@ -200,7 +200,7 @@ class Games:
             self._tasks.start(self._act_on_time(game, request), f"The clock of {game}")
 
     async def _act_on_time(self, game: LiveGame, request: Request) -> None:
-        if _costs_a_turn(game, request) and not await self._stage.has_heard_all(game):
+        if _costs_a_turn(game, request) and not await self._display.has_heard_all(game):
             if request.wait == game.state.wait:
                 self._deadlines.try_again(game)
             return

@@ -8,9 +8,9 @@ from random import Random
 
 from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Wait
 from triadbot.game.formats import State
-from triadbot.game.match import Match, Phase
+from triadbot.game.formats.match import Match, Phase
+from triadbot.play.display import Reply
 from triadbot.play.live import LiveGame
-from triadbot.play.stage import Reply
 from triadbot.store.records import Line, Place, Player
 
 

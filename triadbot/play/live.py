@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from triadbot.game.actions import Entry, Kind, Wait
 from triadbot.game.formats import Format, State
-from triadbot.game.match import Match
-from triadbot.play.stage import Reply
+from triadbot.game.formats.match import Match
+from triadbot.play.display import Reply
 from triadbot.store.records import Place, Record
 
 

@@ -9,17 +9,17 @@ from random import Random
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, Numbers
+from triadbot.game.formats import Format, Rules
+from triadbot.game.formats.hunt import HuntRules
+from triadbot.game.formats.match import SEATS
+from triadbot.game.formats.puzzle import PUZZLE_GRIDS, PuzzleRules
+from triadbot.game.formats.solo import RunRules
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
-from triadbot.game.hunt import HuntNumbers
-from triadbot.game.match import SEATS
-from triadbot.game.puzzle import PUZZLE_GRIDS, PuzzleNumbers
-from triadbot.game.solo import RunNumbers
 from triadbot.play.clock import Clock
+from triadbot.play.display import Reply
 from triadbot.play.games import Games
 from triadbot.play.limits import LIVE_GAMES_A_PERSON, LIVE_GAMES_A_SERVER, NEW_GAMES_A_MINUTE, LimitError, PerMinute
 from triadbot.play.live import LiveGame
-from triadbot.play.stage import Reply
 from triadbot.play.tasks import Locks
 from triadbot.store import dailies, people
 from triadbot.store import games as stored
@@ -45,11 +45,9 @@ class Lobby:
                 self.check_room(place.guild_id, [user_id])
             for game in last:
                 await self._games.order(game, Kind.ABANDON)
-            numbers = RunNumbers(hints=True, from_code=grid is not None)
+            rules = RunRules(hints=True, from_code=grid is not None)
             grids = (grid or deal(deck, SOLO_HAPS, self.rng),)
-            await self._games.start(
-                self._record(Format.PRACTICE, numbers, place, [Player(user_id, name)], grids), reply
-            )
+            await self._games.start(self._record(Format.PRACTICE, rules, place, [Player(user_id, name)], grids), reply)
 
     async def daily(self, user_id: int, name: str, place: Place, reply: Reply) -> LiveGame | None:
         """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
@@ -59,7 +57,7 @@ class Lobby:
             attempt = await self._db.read(dailies.last_attempt, user_id)
             if not attempt or (attempt.over and attempt.day < today):
                 self.new_games.spend(user_id)
-                record = self._record(Format.DAILY, RunNumbers(), place, [player], (await self.daily_grid(today),))
+                record = self._record(Format.DAILY, RunRules(), place, [player], (await self.daily_grid(today),))
                 record.day = today
                 # If another process began it first, that run is the one to show.
                 with suppress(ConflictError):
@@ -109,7 +107,7 @@ class Lobby:
     async def match(
         self,
         format_: Format,
-        numbers: Numbers,
+        rules: Rules,
         players: Sequence[Player],
         place: Place,
         reply: Reply | None,
@@ -118,7 +116,7 @@ class Lobby:
         async with self._doors[place]:
             self.check_seats(place.channel_id, players)
             start = Line(Entry(Action(Kind.START, self._clock.now(), self.rng.choice(SEATS))), referee_id=referee_id)
-            return await self._games.start(Record(format_, numbers, place, list(players), [start]), reply)
+            return await self._games.start(Record(format_, rules, place, list(players), [start]), reply)
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going."""
@@ -138,12 +136,12 @@ class Lobby:
 
     def _open_record(self, format_: Format, place: Place, deck: Deck, *, scheduled: bool) -> Record:
         is_hunt = format_ is Format.HUNT
-        numbers = HuntNumbers(scheduled=scheduled) if is_hunt else PuzzleNumbers(scheduled=scheduled)
+        rules = HuntRules(scheduled=scheduled) if is_hunt else PuzzleRules(scheduled=scheduled)
         grids = tuple(deal(deck, SOLO_HAPS, self.rng) for _ in range(1 if is_hunt else PUZZLE_GRIDS))
-        return self._record(format_, numbers, place, [], grids)
+        return self._record(format_, rules, place, [], grids)
 
     def _record(
-        self, format_: Format, numbers: Numbers, place: Place, players: list[Player], grids: tuple[Grid, ...]
+        self, format_: Format, rules: Rules, place: Place, players: list[Player], grids: tuple[Grid, ...]
     ) -> Record:
         start = Line(Entry(Action(Kind.START, self._clock.now(), grids=grids)))
-        return Record(format_, numbers, place, players, [start])
+        return Record(format_, rules, place, players, [start])

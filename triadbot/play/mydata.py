@@ -9,9 +9,9 @@ from typing import Any
 
 from triadbot.game.actions import CALLS, SECOND, Action, Entry, Kind, Verdict
 from triadbot.game.formats import State, deck_of
+from triadbot.game.formats.match import Match
+from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import write_trio
-from triadbot.game.match import Match
-from triadbot.game.puzzle import Puzzle
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request

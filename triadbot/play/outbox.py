@@ -11,8 +11,8 @@ from triadbot.game.actions import MINUTE, SECOND, Entry
 from triadbot.game.formats import State
 from triadbot.play.clock import Clock
 from triadbot.play.deadlines import Deadlines
+from triadbot.play.display import Delivery, Display, GoneError, News, Reply, UndeliveredError
 from triadbot.play.live import LiveGame, Untold
-from triadbot.play.stage import Delivery, GoneError, News, Reply, Stage, UndeliveredError
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Place
 
@@ -27,13 +27,13 @@ class Outbox:
     def __init__(
         self,
         clock: Clock,
-        stage: Stage,
+        display: Display,
         deadlines: Deadlines,
         tasks: Tasks,
         told: Callable[[LiveGame, State, Delivery | None], Awaitable[None]],
     ) -> None:
         """`told` hears how each message fared: with None, it could not be delivered and never will be."""
-        self._clock, self._stage, self._deadlines, self._tasks, self._told = clock, stage, deadlines, tasks, told
+        self._clock, self._display, self._deadlines, self._tasks, self._told = clock, display, deadlines, tasks, told
 
     def post(self, game: LiveGame, entries: Sequence[Entry], reply: Reply | None, place: Place | None = None) -> None:
         untold = game.untold = game.untold or Untold(game.record.place)
@@ -64,7 +64,9 @@ class Outbox:
         for tries in count():
             closes = self._deadlines.expected(game, state.wait, delayed=tries > 0)
             try:
-                delivery = await self._stage.tell(game, News(untold.entries, state, untold.place, reply, nonce, closes))
+                delivery = await self._display.tell(
+                    game, News(untold.entries, state, untold.place, reply, nonce, closes)
+                )
             except GoneError as error:
                 game.gone = str(error)
                 break

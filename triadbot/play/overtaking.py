@@ -5,11 +5,11 @@ from __future__ import annotations
 import asyncio
 
 from triadbot.game.actions import Kind, missed_haps
-from triadbot.game.deathmatch import DeathMatch
-from triadbot.game.hunt import Hunt
-from triadbot.game.match import Phase
-from triadbot.game.solo import Run
-from triadbot.game.turns import TurnMatch
+from triadbot.game.formats.deathmatch import DeathMatch
+from triadbot.game.formats.hunt import Hunt
+from triadbot.game.formats.match import Phase
+from triadbot.game.formats.solo import Run
+from triadbot.game.formats.turns import TurnMatch
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 
@@ -32,7 +32,7 @@ def _may_have_overtaken(game: LiveGame, request: Request) -> bool:
     match state:
         case Run() | Hunt():
             return kinds == [Kind.GYUL] and bool(missed_haps(state.grid, state.found))
-        case TurnMatch() if state.in_round and state.numbers.hap_keeps_turn:
+        case TurnMatch() if state.in_round and state.rules.hap_keeps_turn:
             return kinds == [Kind.GYUL] and bool(state.round.missed)
         case DeathMatch(phase=Phase.OPEN | Phase.RACE) if request.player:
             seat = game.record.seat_of(request.player.user_id or 0)

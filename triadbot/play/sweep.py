@@ -14,14 +14,14 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from triadbot.game import days
 from triadbot.game.actions import HOUR, MINUTE, SECOND, Kind
 from triadbot.game.formats import Format
-from triadbot.game.hunt import Hunt
-from triadbot.game.puzzle import Puzzle
+from triadbot.game.formats.hunt import Hunt
+from triadbot.game.formats.puzzle import Puzzle
 from triadbot.play.budget import Budget
 from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.stage import GoneError, UndeliveredError
 from triadbot.play.tasks import Locks, Tasks
 from triadbot.store import privacy, schedules
 from triadbot.store.database import Database, StoreError
@@ -160,7 +160,7 @@ class Sweep:
 
     def _scheduled_games(self, guild_id: int, post: Format | None) -> list[LiveGame]:
         games = self._games.live.in_server(guild_id, post)
-        return [game for game in games if isinstance(game.state, Hunt | Puzzle) and game.state.numbers.scheduled]
+        return [game for game in games if isinstance(game.state, Hunt | Puzzle) and game.state.rules.scheduled]
 
     async def _next_due(self, schedule: Schedule, now: int) -> int:
         zone = ZoneInfo(schedule.zone)

@@ -25,7 +25,7 @@ def create(db: Connection, record: Record, post: schedules.Claim | None = None) 
     values = {
         "format": record.format.value,
         "deck": deck_of(record.replay()).value,
-        "numbers": json.dumps(asdict(record.numbers), separators=(",", ":")),
+        "numbers": json.dumps(asdict(record.rules), separators=(",", ":")),
         "guild_id": record.place.guild_id,
         "channel_id": record.place.channel_id,
         "day": record.day,
@@ -98,8 +98,8 @@ def _load(db: Connection, ids: Sequence[int]) -> dict[int, Record]:
     records, decks = {}, {}
     for row in db.execute(select(games).where(games.c.id.in_(ids))):
         format_ = Format(row.format)
-        numbers = NUMBERS[format_](**json.loads(row.numbers))
-        records[row.id] = Record(format_, numbers, Place(row.guild_id, row.channel_id), day=row.day, id=row.id)
+        rules = NUMBERS[format_](**json.loads(row.numbers))
+        records[row.id] = Record(format_, rules, Place(row.guild_id, row.channel_id), day=row.day, id=row.id)
         decks[row.id] = Deck(row.deck)
     players = (
         select(seats.c.game_id, seats.c.user_id, members.c.name, settings.c.colourblind)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from triadbot.game.actions import Entry
-from triadbot.game.formats import Format, Numbers, State, replay
+from triadbot.game.formats import Format, Rules, State, replay
 
 NO_SERVER = 0
 
@@ -37,7 +37,7 @@ class Line:
 @dataclass(slots=True)
 class Record:
     format: Format
-    numbers: Numbers
+    rules: Rules
     place: Place
     players: list[Player] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Record:
         return self.lines[0].entry.action.at
 
     def replay(self) -> State:
-        return replay(self.format, self.numbers, self.log)
+        return replay(self.format, self.rules, self.log)
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -13,17 +13,17 @@ from discord.ext import commands
 
 from triadbot import resources
 from triadbot.errors import PlayerError
-from triadbot.play.stage import GoneError, UndeliveredError
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
 from triadbot.store import once
 from triadbot.store.database import StoreError
 from triadbot.store.records import Shards
 from triadbot.ui import transport
-from triadbot.ui.answer import Answer
-from triadbot.ui.failures import if_possible
 from triadbot.ui.ids import Recent
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.refusals import NOT_RECORDED
+from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.parts import Parts
-from triadbot.ui.refusals import NOT_RECORDED
 
 log = logging.getLogger(__name__)
 
@@ -31,16 +31,14 @@ FINISHING_SECONDS = 1.5
 
 
 class Tree(app_commands.CommandTree["TriadBot"]):
-    async def interaction_check(self, interaction: discord.Interaction[TriadBot], /) -> bool:
-        return interaction.type is discord.InteractionType.autocomplete or self.client.admit(interaction) is not None
+    async def interaction_check(self, raw: discord.Interaction[TriadBot], /) -> bool:
+        return raw.type is discord.InteractionType.autocomplete or self.client.admit(raw) is not None
 
-    async def on_error(
-        self, interaction: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /
-    ) -> None:
-        if interaction.type is discord.InteractionType.autocomplete:
+    async def on_error(self, raw: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /) -> None:
+        if raw.type is discord.InteractionType.autocomplete:
             log.error("An autocomplete failed", exc_info=error)
         else:
-            await explain(Answer.to(interaction), error.__cause__ or error)
+            await explain(Interaction.of(raw), error.__cause__ or error)
 
 
 class TriadBot(commands.AutoShardedBot, commands.Bot):
@@ -75,7 +73,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
     async def setup_hook(self) -> None:
         transport.limit_hangs(self)
-        transport.divert_echoes(self, self.parts.hearing.heard)
+        transport.divert_echoes(self, self.parts.gateway.heard)
         if self.settings.api_url:
             await transport.use_the_apis_gateway(self)
         await self.parts.db.open()
@@ -106,20 +104,20 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         # In place of discord.py's search for prefix commands, of which there are none.
         await self.parts.typed.hear(message)
 
-    async def on_interaction(self, interaction: discord.Interaction[TriadBot]) -> None:
-        custom_id = interaction.data.get("custom_id") if interaction.data else None
-        if isinstance(custom_id, str) and (answer := self.admit(interaction)):
+    async def on_interaction(self, raw: discord.Interaction[TriadBot]) -> None:
+        custom_id = raw.data.get("custom_id") if raw.data else None
+        if isinstance(custom_id, str) and (interaction := self.admit(raw)):
             name, *words = custom_id.split(":")
             try:
                 if name not in self.routes:
                     raise PlayerError("That button no longer does anything.")
-                await self.routes[name](answer, *words)
+                await self.routes[name](interaction, *words)
             except Exception as error:
-                await explain(answer, error)
+                await explain(interaction, error)
 
-    def admit(self, interaction: discord.Interaction[TriadBot]) -> Answer | None:
+    def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""
-        return Answer(interaction, self.parts.tasks) if self._seen.is_new(interaction.id) else None
+        return Interaction(raw, self.parts.tasks) if self._seen.is_new(raw.id) else None
 
     async def _sync_if_changed(self) -> None:
         wanted = [command.to_dict(self.tree) for command in self.tree.get_commands()]
@@ -133,22 +131,22 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             log.info("Synced %d slash commands", len(wanted))
 
 
-async def explain(answer: Answer, error: BaseException) -> None:
+async def explain(interaction: Interaction, error: BaseException) -> None:
     """Whatever went wrong, the person gets a reply."""
-    what = answer.interaction.command.qualified_name if answer.interaction.command else "A button"
+    what = interaction.raw.command.qualified_name if interaction.raw.command else "A button"
     match error:
         case PlayerError():
             text = str(error)
         case StoreError():
-            log.warning("%s in channel %s could not use the database: %s", what, answer.place.channel_id, error)
+            log.warning("%s in channel %s could not use the database: %s", what, interaction.place.channel_id, error)
             text = NOT_RECORDED
         case UndeliveredError() | GoneError():
-            log.warning("%s in channel %s could not reach Discord: %s", what, answer.place.channel_id, error)
+            log.warning("%s in channel %s could not reach Discord: %s", what, interaction.place.channel_id, error)
             text = f"That did not work: {error}."
         case app_commands.TransformerError():
             text = "I can't use that choice here. Pick a member or a channel of this server."
         case _:
-            log.error("%s failed in channel %s", what, answer.place.channel_id, exc_info=error)
+            log.error("%s failed in channel %s", what, interaction.place.channel_id, exc_info=error)
             text = "Something went wrong on my side, and it has been logged. Please try again."
     with if_possible():
-        await answer.say(text)
+        await interaction.say(text)

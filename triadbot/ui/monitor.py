@@ -15,14 +15,14 @@ from triadbot.game.formats import Format
 from triadbot.play.games import Games
 from triadbot.store import once
 from triadbot.store.database import Database, StoreError
-from triadbot.ui.hearing import Hearing
+from triadbot.ui.inbound.gateway import GatewayCheck
 
 _PULSE_SECONDS = 0.025
 
 
 class Monitor:
-    def __init__(self, db: Database, games: Games, hearing: Hearing) -> None:
-        self._db, self._games, self._hearing = db, games, hearing
+    def __init__(self, db: Database, games: Games, gateway: GatewayCheck) -> None:
+        self._db, self._games, self._gateway = db, games, gateway
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self._registry.register(self)
@@ -63,7 +63,7 @@ class Monitor:
         yield live
         waiting = sum(game.failing for game in self._games.live)
         yield GaugeMetricFamily("triadbot_games_waiting", "Games whose last message Discord has not taken", waiting)
-        yield GaugeMetricFamily("triadbot_connected", "Whether every shard is up", self._hearing.all_ready)
+        yield GaugeMetricFamily("triadbot_connected", "Whether every shard is up", self._gateway.all_ready)
         yield CounterMetricFamily("triadbot_writes", "Writes committed", self._db.counts["writes"])
         yield CounterMetricFamily("triadbot_reads", "Reads of the database", self._db.counts["reads"])
         yield CounterMetricFamily("triadbot_failed_writes", "Writes that failed", self._db.counts["failed writes"])
@@ -81,7 +81,7 @@ class Monitor:
             await self._db.read(once.note, "health")
         except StoreError:
             return web.Response(status=503, text="the database can't be read\n")
-        if not self._hearing.all_ready:
+        if not self._gateway.all_ready:
             return web.Response(status=503, text="not connected to Discord\n")
         return web.Response(text="ok\n")
 

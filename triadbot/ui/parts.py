@@ -11,15 +11,15 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
 from triadbot.store.database import Database
-from triadbot.ui.desk import Desk
-from triadbot.ui.director import Director
-from triadbot.ui.hearing import Hearing
+from triadbot.ui.formats.scenes import Scenes
+from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
-from triadbot.ui.rooms import Rooms
-from triadbot.ui.screens import Screens
-from triadbot.ui.sender import Sender
-from triadbot.ui.typed import Typed
+from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.rooms import RoomLocks
+from triadbot.ui.outbound.sender import Sender
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +31,12 @@ class Parts:
     lobby: Lobby
     sweep: Sweep
     coach: Coach
-    hearing: Hearing
+    gateway: GatewayCheck
     sender: Sender
-    screens: Screens
-    director: Director
-    rooms: Rooms
-    desk: Desk
-    typed: Typed
+    boards: Boards
+    scenes: Scenes
+    rooms: RoomLocks
+    calls: CallTaker
+    typed: TypedCalls
     matchmaker: Matchmaker
     monitor: Monitor

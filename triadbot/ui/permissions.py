@@ -42,18 +42,18 @@ def may_remove(message: discord.Message) -> bool:
     return isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not bot_lacks(channel, TO_REMOVE_POSTS)
 
 
-def check_can_play(interaction: discord.Interaction) -> None:
+def check_can_play(raw: discord.Interaction) -> None:
     """A command's own answer needs no permission, but the rest of a game does."""
-    needed = TO_PLAY_IN_A_THREAD if isinstance(interaction.channel, discord.Thread) else TO_PLAY
-    if interaction.guild_id and (names := lacking(interaction.app_permissions, needed)):
+    needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
+    if raw.guild_id and (names := lacking(raw.app_permissions, needed)):
         raise PlayerError(f"I need {names} in this channel to run a game. Ask an admin, or try another channel.")
 
 
-def check_user(interaction: discord.Interaction, needed: Permissions) -> None:
+def check_user(raw: discord.Interaction, needed: Permissions) -> None:
     # A server can open any command to anyone, so Discord's own check is not enough.
-    if not interaction.guild_id:
+    if not raw.guild_id:
         raise PlayerError("That works only in a server.")
-    if not interaction.permissions.administrator and (names := lacking(interaction.permissions, needed)):
+    if not raw.permissions.administrator and (names := lacking(raw.permissions, needed)):
         raise PlayerError(f"You need the {names} permission for that.")
 
 

@@ -12,7 +12,7 @@ import orjson
 import yarl
 from discord.gateway import DiscordWebSocket
 
-from triadbot.ui.post import Attachment, Post, components_of
+from triadbot.ui.outbound.post import Attachment, Post, components_of
 
 HANG_SECONDS = 10
 

@@ -1,0 +1,88 @@
+"""Playing Triad Hunt on the stand-in, knowing only what its messages show."""
+
+import asyncio
+import socket
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import aiohttp
+
+from tests.rig.process import STARTUP, BotProcess
+from triadbot.game.grid import Grid, write_trio
+from triadbot.game.grid_text import read_grid
+from triadbot.standin.commands import OptionValue
+from triadbot.standin.message import Message
+from triadbot.standin.people import Person
+from triadbot.standin.places import Channel
+from triadbot.standin.service import StandIn
+
+
+def is_in_play(message: Message) -> bool:
+    return bool(message.attachments) and (message.attachments[0].alt or "").startswith("1: ")
+
+
+def grid_in(message: Message) -> Grid:
+    return read_grid((message.attachments[0].alt or "").replace("; ", "\n"))
+
+
+def haps_in(message: Message) -> list[str]:
+    return [write_trio(hap) for hap in grid_in(message).haps]
+
+
+def wrongs_in(message: Message) -> list[str]:
+    haps = grid_in(message).haps
+    return [write_trio(trio) for trio in combinations(range(1, 10), 3) if trio not in haps]
+
+
+@dataclass
+class Table:
+    """A match between two people, and its newest message with a grid in play."""
+
+    channel: Channel
+    players: tuple[Person, Person]
+    shown: Message
+
+    @property
+    def on_turn(self) -> Person:
+        return next(each for each in self.players if f"<@{each.id}>" in self.shown.content)
+
+    async def next_turn(self, within: float = 10) -> Message:
+        self.shown = await self.channel.next_message(is_in_play, within=within)
+        return self.shown
+
+
+async def open_match(channel: Channel, first: Person, second: Person, **options: OptionValue) -> Table:
+    """From the challenge to the first grid, in a new thread."""
+    second.press(await first.run(channel, "challenge", opponent=second, **options).answer(), "Accept")
+    thread = await channel.next_thread()
+    opening = await thread.next_message()
+    await first.press(opening, "Ready").answer()
+    return Table(thread, (first, second), await second.press(opening, "Ready").answer())
+
+
+class WatchedBot(BotProcess):
+    """A bot with its metrics on, whose `start` waits until it says that it is healthy."""
+
+    def __init__(self, standin: StandIn, *, env: Mapping[str, str] | None = None, **options: object) -> None:
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            self.address = f"127.0.0.1:{free.getsockname()[1]}"
+        super().__init__(standin, env={"TRIADBOT_METRICS_ADDRESS": self.address, **(env or {})}, **options)
+
+    async def start(self, *, within: float = STARTUP) -> None:
+        await super().start(within=within)
+        await self.until_health(200, within)
+
+    async def until_health(self, status: int, within: float = STARTUP) -> None:
+        async with asyncio.timeout(within):
+            while (await self._get("/healthz"))[0] != status:  # noqa: ASYNC110 - another process has no event to wait on
+                await asyncio.sleep(0.05)
+
+    async def metrics(self) -> dict[str, float]:
+        lines = (await self._get("/metrics"))[1].splitlines()
+        return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if not line.startswith("#")}
+
+    async def _get(self, path: str) -> tuple[int, str]:
+        async with aiohttp.request("GET", f"http://{self.address}{path}") as response:
+            return response.status, await response.text()

@@ -1,0 +1,170 @@
+"""Runs a bot as a real process against the stand-in."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from triadbot.standin.service import StandIn
+from triadbot.standin.waiting import PATIENCE
+
+PACKAGE = Path(__file__).resolve().parent
+STARTUP = 60.0  # discord.py waits 5 s between shards.
+
+
+class BotExitedError(Exception):
+    """The process ended before its shards had identified."""
+
+    def __init__(self, status: int, log: str) -> None:
+        super().__init__(f"the bot exited with status {status}:\n{log}")
+        self.status = status
+
+
+class BotProcess:
+    """Use with `async with`, which starts the bot and at the end kills it and removes its directory.
+
+    In between it can be stopped and started again, with the same database and log.
+    """
+
+    def __init__(
+        self,
+        standin: StandIn,
+        script: Path = PACKAGE.parents[1] / "bot.py",
+        *,
+        arguments: Sequence[str] = (),
+        database: Path | str | None = None,
+        env: Mapping[str, str] | None = None,
+        autostart: bool = True,
+    ) -> None:
+        self._standin = standin
+        self._command = [sys.executable, str(script.resolve()), *arguments]
+        self._autostart = autostart
+        self._process: asyncio.subprocess.Process | None = None
+        # A directory of its own also keeps the bot away from a developer's .env and the real token in it.
+        self._temporary = tempfile.TemporaryDirectory(prefix="bot-")
+        self.directory = Path(self._temporary.name)
+        self.log_file = self.directory / "bot.log"
+        self.database = database or self.directory / "triadbot.db"
+        self.env = {
+            "PATH": os.defpath,
+            "HOME": str(self.directory),
+            "PYTHONPATH": str(PACKAGE / "fence"),
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONUTF8": "1",
+            "DISCORD_TOKEN": standin.token,
+            "TRIADBOT_API_URL": standin.api_url,
+            "TRIADBOT_DATABASE": str(self.database),
+            **(env or {}),
+        }
+
+    async def __aenter__(self) -> Self:
+        try:
+            if self._autostart:
+                await self.start()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, _type: object = None, error: BaseException | None = None, _trace: object = None) -> None:
+        try:
+            if self.running:
+                await self.kill()
+            if error:
+                error.add_note(f"The end of the bot's log:\n{self.log[-4000:]}")
+        finally:
+            self._temporary.cleanup()
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.returncode is None
+
+    @property
+    def pid(self) -> int:
+        return self._started().pid
+
+    @property
+    def log(self) -> str:
+        """All that the bot has printed, over all its runs."""
+        return self.log_file.read_text("utf-8", errors="replace") if self.log_file.exists() else ""
+
+    @property
+    def shards(self) -> list[int]:
+        if listed := self.env.get("TRIADBOT_SHARD_IDS"):
+            return [int(shard) for shard in listed.split(",")]
+        return list(range(int(self.env.get("TRIADBOT_SHARD_COUNT") or self._standin.application.shard_count)))
+
+    async def spawn(self) -> None:
+        """Start the process without waiting for it to connect."""
+        if self.running:
+            raise RuntimeError("the bot is already running")
+        with self.log_file.open("ab") as log:
+            self._process = await asyncio.create_subprocess_exec(
+                *self._command,
+                cwd=self.directory,
+                env=self.env,
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    async def start(self, *, within: float = STARTUP) -> None:
+        """Start the process and wait until each of its shards has identified."""
+        gateway, shards = self._standin.gateway, self.shards
+        before = gateway.identifies.copy()
+        await self.spawn()
+        process = self._started()
+        exited = asyncio.create_task(process.wait())
+        exited.add_done_callback(lambda _: gateway.changed.notify())
+        try:
+            await gateway.changed.until(
+                lambda: exited.done() or all(gateway.identifies[shard] > before[shard] for shard in shards),
+                f"shards {shards} to identify",
+                within,
+            )
+        except TimeoutError as error:
+            raise TimeoutError(f"{error}:\n{self.log}") from None
+        finally:
+            exited.cancel()
+        if process.returncode is not None:
+            raise BotExitedError(process.returncode, self.log)
+
+    async def wait(self, *, within: float = PATIENCE) -> int:
+        """The exit status, which is minus the signal's number if one ended the process."""
+        return await asyncio.wait_for(self._started().wait(), within)
+
+    async def kill(self) -> int:
+        """kill -9."""
+        return await self._signal(signal.SIGKILL, PATIENCE)
+
+    async def terminate(self, *, within: float = PATIENCE) -> int:
+        """SIGTERM, as a service manager sends."""
+        return await self._signal(signal.SIGTERM, within)
+
+    async def interrupt(self, *, within: float = PATIENCE) -> int:
+        """SIGINT, as Ctrl-C sends."""
+        return await self._signal(signal.SIGINT, within)
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        """As on a host that stalls."""
+        self._started().send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._started().send_signal(signal.SIGCONT)
+
+    async def _signal(self, number: signal.Signals, within: float) -> int:
+        with contextlib.suppress(ProcessLookupError):
+            self._started().send_signal(number)
+        return await self.wait(within=within)
+
+    def _started(self) -> asyncio.subprocess.Process:
+        if self._process is None:
+            raise RuntimeError("the bot has not been started")
+        return self._process

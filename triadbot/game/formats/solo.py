@@ -1,0 +1,105 @@
+"""Practice and the Daily: find every Hap, then call Gyul. The score is the time taken."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Self
+
+from triadbot.game.actions import (
+    MINUTE,
+    SECOND,
+    Action,
+    Ending,
+    Find,
+    Kind,
+    Outcome,
+    Refusal,
+    RefusedError,
+    Result,
+    Step,
+    Verdict,
+    Wait,
+    judge_gyul,
+    judge_hap,
+    missed_haps,
+)
+from triadbot.game.grid import Grid, Trio
+
+
+@dataclass(frozen=True, slots=True)
+class RunRules:
+    penalty: int = 10 * SECOND
+    idle: int = 30 * MINUTE
+    hints: bool = False
+    from_code: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    rules: RunRules
+    grid: Grid
+    shown_at: int
+    last_at: int
+    shown: bool = False
+    found: tuple[Find, ...] = ()
+    mistakes: int = 0
+    hinted: bool = False
+    hint: tuple[int, ...] = ()
+    """The cards given away so far, of the first Hap that is not yet found."""
+    ending: Ending | None = None
+    floor: int = 0
+
+    @property
+    def missed(self) -> tuple[Trio, ...]:
+        return missed_haps(self.grid, self.found)
+
+    @property
+    def penalties(self) -> int:
+        return self.mistakes * self.rules.penalty
+
+    @property
+    def wait(self) -> Wait | None:
+        return None if self.ending else Wait(self.rules.idle, self.last_at, grace=SECOND)
+
+    def due(self, at: int, rng: Random) -> Action:
+        return Action(Kind.TIMEOUT, at)
+
+    def apply(self, action: Action) -> Step[Self]:
+        if self.ending:
+            raise RefusedError(Refusal.OVER)
+        run = replace(self, last_at=max(self.last_at, action.at))
+        match action.kind:
+            case Kind.SHOWN if not self.shown:
+                return Step(replace(run, shown=True, shown_at=action.at), quiet=True)
+            case Kind.HAP:
+                return replace(run, shown=True)._hap(action)
+            case Kind.GYUL:
+                ended = replace(self, last_at=max(self.shown_at, action.at), ending=Ending.PLAYED_OUT)
+                return Step(ended, judge_gyul(self.grid, self.found))
+            case Kind.HINT if self.rules.hints:
+                cards = self.missed[0][: 2 if self.hint else 1] if self.missed else ()
+                return Step(replace(run, hinted=True, hint=cards))
+            case Kind.RESIGN:
+                return Step(replace(run, ending=Ending.RESIGNED))
+            case Kind.TIMEOUT:
+                return Step(replace(self, ending=Ending.IDLE))
+            case Kind.ABANDON:
+                return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
+        raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
+
+    def _hap(self, action: Action) -> Step[Self]:
+        (trio,) = action.trios
+        verdict = judge_hap(self.grid, self.found, trio)
+        if verdict is not Verdict.RIGHT:
+            return Step(replace(self, mistakes=self.mistakes + 1), verdict)
+        hint = () if trio == self.missed[0] else self.hint
+        return Step(replace(self, found=(*self.found, Find(trio, 0, action.at)), hint=hint), verdict)
+
+    def results(self) -> tuple[Result, ...]:
+        if self.ending is not Ending.PLAYED_OUT:
+            return (Result(Outcome.ABANDONED if self.ending else Outcome.PLAYING),)
+        if self.missed:
+            return (Result(Outcome.FAILED),)
+        millis = self.last_at - self.shown_at + self.penalties
+        return (Result(Outcome.SOLVED, millis=millis, ranked=not (self.hinted or self.rules.from_code)),)

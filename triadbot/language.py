@@ -1,0 +1,72 @@
+"""Translation. Every sentence that a player sees goes through here, whole, with named placeholders.
+
+The language is set once for each piece of work, by `speaking`, and the tasks which that work starts inherit it.
+"""
+
+from __future__ import annotations
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+ENGLISH = "en"
+CATALOGUES = Path(__file__).with_name("locale")
+
+_language = ContextVar("language", default=ENGLISH)
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """English, and each language that has a catalogue."""
+    return ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po"))
+
+
+def spoken() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def tr(message: str, /, **values: object) -> str:
+    """`tr("{name} passed", name=name)`"""
+    return _catalogue(spoken()).gettext(message).format(**values)
+
+
+def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
+    """`tr_count("{count} round", "{count} rounds", 3)`"""
+    return _catalogue(spoken()).ngettext(one, many, count).format(count=f"{count:,}", **values)
+
+
+def tr_as(context: str, message: str, /, **values: object) -> str:
+    """For a word with two meanings: `tr_as("button", "Play")`."""
+    return _catalogue(spoken()).pgettext(context, message).format(**values)
+
+
+def tr_later(message: str) -> str:
+    """Marks a constant for the catalogue. It is given to `tr` where it is used."""
+    return message
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    if language not in languages()[1:]:
+        return gettext.NullTranslations()
+    # Compiled as it is loaded, so that a language is one text file. A bot that speaks only English never loads Babel.
+    from babel.messages import mofile, pofile
+
+    compiled = BytesIO()
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        mofile.write_mo(compiled, pofile.read_po(file))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)

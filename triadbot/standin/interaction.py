@@ -1,0 +1,117 @@
+"""A slash command, button press or form on its way to the bot, and the bot's answers to it."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from triadbot.standin.accounts import User
+from triadbot.standin.message import Message
+from triadbot.standin.places import Channel
+from triadbot.standin.waiting import PATIENCE, Inbox, Signal
+from triadbot.standin.wire import Json, flatten
+
+TEXT_INPUT = 4
+LABEL = 18
+
+
+class InteractionType(IntEnum):
+    COMMAND = 2
+    COMPONENT = 3
+    AUTOCOMPLETE = 4
+    MODAL_SUBMIT = 5
+
+
+class Callback(IntEnum):
+    MESSAGE = 4
+    DEFERRED_MESSAGE = 5
+    DEFERRED_UPDATE = 6
+    UPDATE = 7
+    CHOICES = 8
+    MODAL = 9
+
+
+@dataclass(eq=False)
+class Interaction:
+    id: int
+    type: InteractionType
+    user: User
+    channel: Channel
+    message: Message | None
+    """The message whose button began this."""
+    token: str = field(default_factory=secrets.token_hex, repr=False)
+    at: float = field(default_factory=time.perf_counter)
+    callback: Callback | None = None
+    callback_data: Json = field(default_factory=dict, repr=False)
+    original_id: int | None = None
+
+    def __post_init__(self) -> None:
+        self.answers: Inbox[Message] = Inbox(f"an answer to {self.user.name} in {self.channel}")
+        self._acknowledged = Signal()
+
+    def acknowledge(self, callback: Callback, data: Json) -> None:
+        self.callback, self.callback_data = callback, data
+        self._acknowledged.notify()
+
+    async def acknowledged(self, *, within: float = PATIENCE) -> Callback:
+        """How the bot first responded, which may be with nothing to show."""
+        return await self._acknowledged.until(lambda: self.callback, "the bot to acknowledge", within)
+
+    async def answer(self, *, within: float = PATIENCE) -> Message:
+        """The next message that the bot sent or edited through this interaction. "Thinking" is not one."""
+        message = await self.answers.take(None, within)
+        # Read here is read there, or the channel's next message would be this one again.
+        self.channel.posts.discard(message)
+        self.channel.edits.discard(message)
+        return message
+
+    async def modal(self, *, within: float = PATIENCE) -> "Modal":
+        data = await self._expect(Callback.MODAL, within)
+        return Modal(self, data["title"], data["custom_id"], data["components"])
+
+    async def choices(self, *, within: float = PATIENCE) -> list[str | float]:
+        """The values that autocomplete offers."""
+        return [choice["value"] for choice in (await self._expect(Callback.CHOICES, within))["choices"]]
+
+    async def _expect(self, expected: Callback, within: float) -> Json:
+        if (callback := await self.acknowledged(within=within)) is not expected:
+            raise AssertionError(f"the bot responded with {callback.name}, not {expected.name}: {self.callback_data}")
+        return self.callback_data
+
+    def metadata(self) -> Json:
+        return {"id": str(self.id), "type": self.type, "user": self.user.payload()}
+
+
+@dataclass(frozen=True)
+class Modal:
+    opened_by: Interaction
+    title: str
+    custom_id: str
+    components: list[Json]
+
+    @property
+    def labels(self) -> list[str]:
+        return [label for label, _, _ in self._inputs()]
+
+    def filled(self, values: dict[str, str]) -> Json:
+        """The submission's data, from values by label. Other boxes keep what the bot put in them."""
+        if unknown := values.keys() - self.labels:
+            raise LookupError(f"no box {sorted(unknown)} among {self.labels}")
+        components = []
+        for label, holder, box in self._inputs():
+            entry = {
+                "type": TEXT_INPUT,
+                "custom_id": box["custom_id"],
+                "value": values.get(label, box.get("value", "")),
+            }
+            components.append({"type": holder} | ({"component": entry} if holder == LABEL else {"components": [entry]}))
+        return {"custom_id": self.custom_id, "components": components}
+
+    def _inputs(self) -> list[tuple[str, int, Json]]:
+        # A box either sits in a Label component or, in the older form, in a row with a label of its own.
+        return [
+            (holder.get("label") or box["label"], holder["type"], box)
+            for holder in self.components
+            for box in flatten([holder])
+            if box["type"] == TEXT_INPUT
+        ]

@@ -1,0 +1,76 @@
+"""The way of every REST request: faults, the token, rate limits, its route, and the record."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+from aiohttp import web
+
+from triadbot.standin.faults import Faults
+from triadbot.standin.limits import RateLimits
+from triadbot.standin.replies import error_reply, json_reply, rate_limited_reply
+from triadbot.standin.routes import ROUTES
+from triadbot.standin.routes.call import Call, Handler
+from triadbot.standin.traffic import Request, Traffic
+from triadbot.standin.wire import ApiError, Problem
+from triadbot.standin.world import World
+
+PREFIX = "/api/v10"
+# An interaction's token is in the path. It stands in for the bot's, and is outside the bot's rate limits.
+INTERACTION_PATHS = ("/interactions/", "/webhooks/")
+
+
+class Rest:
+    def __init__(self, world: World, faults: Faults, limits: RateLimits, traffic: Traffic) -> None:
+        self.crashes: list[Exception] = []
+        self._world = world
+        self._faults = faults
+        self._limits = limits
+        self._traffic = traffic
+
+    def mount(self, router: web.UrlDispatcher) -> None:
+        for route, handler in ROUTES.items():
+            method, path = route.split()
+            router.add_route(method, PREFIX + path, self._endpoint(route, handler))
+
+    def _endpoint(self, route: str, handler: Handler) -> Callable[[web.Request], Awaitable[web.Response]]:
+        async def endpoint(request: web.Request) -> web.Response:
+            try:
+                body = await request.read()
+            except ConnectionError:  # The bot died in mid-request, so nothing happened.
+                return web.Response(status=400)
+            arrived = time.perf_counter()
+            line = f"{request.method} {request.path.removeprefix(PREFIX)}"
+            fault = self._faults.find(line)
+            reply = await fault.strike(request) if fault and not fault.after else None
+            if reply is None:
+                reply = self._answer(route, handler, request, body)
+            if fault and fault.after and (spoilt := await fault.strike(request)) is not None:
+                reply = spoilt
+            self._traffic.record(route, Request(line, reply.status, len(body), arrived))
+            return reply
+
+        return endpoint
+
+    def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
+        if request.path.removeprefix(PREFIX).startswith(INTERACTION_PATHS):
+            return self._run(handler, request, body)
+        if request.headers.get("Authorization") != f"Bot {self._world.application.token}":
+            return error_reply(*Problem.UNAUTHORIZED.value, "401: Unauthorized")
+        verdict = self._limits.admit(route, request.match_info.get("channel", ""))
+        if verdict.retry_after is None:
+            reply = self._run(handler, request, body)
+        else:
+            reply = rate_limited_reply(verdict.retry_after, everywhere=verdict.everywhere)
+        reply.headers.update(verdict.headers)
+        return reply
+
+    def _run(self, handler: Handler, request: web.Request, body: bytes) -> web.Response:
+        try:
+            result = handler(Call(self._world, request, body))
+        except ApiError as error:
+            return error_reply(error.status, error.code, str(error))
+        except Exception as error:
+            # The bot would retry a 500 and hide the bug, so it is raised again when the stand-in closes.
+            self.crashes.append(error)
+            return error_reply(500, 0, repr(error))
+        return web.Response(status=204) if result is None else json_reply(result)

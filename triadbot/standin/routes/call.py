@@ -1,0 +1,119 @@
+"""One request as a route sees it: its body, and the things that its path names."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from aiohttp import web
+
+from triadbot.standin.accounts import User
+from triadbot.standin.message import EPHEMERAL, LOADING, Attachment, Message
+from triadbot.standin.permissions import Permission
+from triadbot.standin.places import Channel
+from triadbot.standin.validation import validate
+from triadbot.standin.wire import ApiError, Json, Problem, timestamp
+from triadbot.standin.world import World
+
+PART_NAME = re.compile(rb'; name="(?:payload_json|files\[(\d+)\])"(?:; filename="([^"]*)")?')
+
+
+class Call:
+    def __init__(self, world: World, request: web.Request, body: bytes) -> None:
+        self.world = world
+        self.line = f"{request.method} {request.path}"
+        self.path = request.match_info
+        self.query = request.query
+        self.json: Any = {}
+        self.files: dict[int, tuple[str, bytes]] = {}
+        # Not request.content_type, whose e-mail parser costs more than all the rest of a send.
+        if boundary := request.headers.get("Content-Type", "").partition("boundary=")[2]:
+            self._read_form(body, boundary.strip('"'))
+        elif body:
+            self.json = json.loads(body)
+
+    def _read_form(self, body: bytes, boundary: str) -> None:
+        # The body is already in memory, and splitting it is far cheaper than aiohttp's streaming reader.
+        for part in body.split(f"--{boundary}".encode())[1:-1]:
+            head, _, content = part.removesuffix(b"\r\n").partition(b"\r\n\r\n")
+            if name := PART_NAME.search(head):
+                if name[1] is None:
+                    self.json = json.loads(content)
+                else:
+                    self.files[int(name[1])] = name[2].decode(), content
+
+    def channel(self) -> Channel:
+        """The channel in the path, if the bot can see it."""
+        channel = self.world.channels.get(int(self.path["channel"]))
+        if channel is None:
+            raise ApiError(Problem.UNKNOWN_CHANNEL)
+        if not channel.allows(self.world.bot, Permission.VIEW_CHANNEL):
+            raise ApiError(Problem.MISSING_ACCESS)
+        return channel
+
+    def user(self, user_id: str | int) -> User:
+        user = self.world.bot if user_id == "@me" else self.world.users.get(int(user_id))
+        if user is None:
+            raise ApiError(Problem.UNKNOWN_USER)
+        return user
+
+    def need(self, channel: Channel, permission: Permission) -> None:
+        if not channel.allows(self.world.bot, permission):
+            raise ApiError(Problem.MISSING_PERMISSIONS)
+
+    def compose(self, channel: Channel, data: Json, interaction_metadata: Json | None = None) -> Message:
+        """A valid new message by the bot, not yet posted."""
+        reference = data.get("message_reference")
+        blank = Message(
+            next(self.world.ids),
+            channel,
+            self.world.bot,
+            flags=data.get("flags") or 0,
+            nonce=str(data["nonce"]) if "nonce" in data else None,
+            reply_to=int(reference["message_id"]) if reference else None,
+            interaction_metadata=interaction_metadata,
+        )
+        return self._fill(blank, data)
+
+    def edit(self, message: Message, data: Json) -> Message:
+        """Change the fields that `data` names. Who can see a message is fixed when it is sent."""
+        if message.channel.archived:
+            raise ApiError(Problem.THREAD_IS_ARCHIVED)
+        now = None if message.loading else timestamp(next(self.world.ids))
+        flags = (message.flags | (data.get("flags") or 0) & ~EPHEMERAL) & ~LOADING
+        edited = self._fill(replace(message, flags=flags, edited=now), data)
+        self.world.revise(edited)
+        return edited
+
+    def _fill(self, message: Message, data: Json) -> Message:
+        content = data.get("content", message.content) or ""
+        filled = replace(
+            message,
+            content=content,
+            mentions=self.world.mentioned_in(content),
+            embeds=tuple(data.get("embeds", message.embeds) or ()),
+            components=tuple(data.get("components", message.components) or ()),
+            attachments=self._attachments(message.attachments, data.get("attachments")),
+        )
+        validate(filled)
+        return filled
+
+    def _attachments(self, old: tuple[Attachment, ...], listed: list[Json] | None) -> tuple[Attachment, ...]:
+        # The list names old files to keep by their ids, and describes new ones by their place in the form.
+        entries = {int(entry["id"]): entry for entry in listed or ()}
+        attachments = [file for file in old if listed is None or file.id in entries]
+        for index, (filename, content) in self.files.items():
+            alt = entries.get(index, {}).get("description")
+            kept = content if self.world.keep_files else None
+            attachments.append(Attachment(next(self.world.ids), filename, alt, len(content), kept))
+        return tuple(attachments)
+
+
+def stored(channel: Channel, message_id: str | int | None) -> Message:
+    if message := channel.messages.get(int(message_id or 0)):
+        return message
+    raise ApiError(Problem.UNKNOWN_MESSAGE)
+
+
+Handler = Callable[[Call], Json | list[Json] | None]

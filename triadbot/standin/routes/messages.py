@@ -1,0 +1,79 @@
+"""Messages sent, changed and read with the bot's own token."""
+
+from triadbot.standin.limits import SEND
+from triadbot.standin.message import Message
+from triadbot.standin.permissions import Permission
+from triadbot.standin.places import ChannelType
+from triadbot.standin.routes.call import Call, Handler, stored
+from triadbot.standin.wire import ApiError, Json, Problem
+
+
+def _message(call: Call) -> Message:
+    message = stored(call.channel(), call.path["message"])
+    if message.ephemeral:  # Only an interaction's token reaches it.
+        raise ApiError(Problem.UNKNOWN_MESSAGE)
+    return message
+
+
+def _as_read(call: Call, message: Message) -> Json:
+    return message.payload(blank=not (call.world.application.message_content or message.open_to(call.world.bot)))
+
+
+def send(call: Call) -> Json:
+    world, channel = call.world, call.channel()
+    if channel.type is ChannelType.FORUM:
+        raise ApiError(Problem.CANNOT_SEND_IN_A_FORUM)
+    call.need(channel, channel.permission_to_send)
+    if call.files:
+        call.need(channel, Permission.ATTACH_FILES)
+    if channel.locked and not channel.allows(world.bot, Permission.MANAGE_THREADS):
+        raise ApiError(Problem.THREAD_IS_LOCKED)
+    message = call.compose(channel, call.json)
+    if message.nonce:
+        # A nonce belongs to its author and not to a channel, so the earlier message may be elsewhere.
+        if call.json.get("enforce_nonce") and message.nonce in world.nonces:
+            if earlier := world.nonces[message.nonce]:
+                return earlier.payload()
+            raise ApiError(Problem.UNKNOWN_MESSAGE)
+        world.nonces.put(message.nonce, message)
+    world.post(message)
+    return message.payload()
+
+
+def get(call: Call) -> Json:
+    return _as_read(call, _message(call))
+
+
+def edit(call: Call) -> Json:
+    message = _message(call)
+    if message.author is not call.world.bot:
+        raise ApiError(Problem.CANNOT_EDIT_ANOTHER_USERS_MESSAGE)
+    return call.edit(message, call.json).payload()
+
+
+def delete(call: Call) -> None:
+    message = _message(call)
+    if message.author is not call.world.bot:
+        call.need(message.channel, Permission.MANAGE_MESSAGES)
+    call.world.delete_message(message)
+
+
+def history(call: Call) -> list[Json]:
+    """Newest first. With `after`, the page is the one that follows it; otherwise it is the latest."""
+    channel = call.channel()
+    if not channel.allows(call.world.bot, Permission.READ_MESSAGE_HISTORY):
+        return []
+    limit = int(call.query.get("limit", 50))
+    after, before = int(call.query.get("after", 0)), int(call.query.get("before", 1 << 64))
+    found = [message for message in channel.messages.values() if after < message.id < before and not message.ephemeral]
+    page = found[:limit] if "after" in call.query else found[-limit:]
+    return [_as_read(call, message) for message in reversed(page)]
+
+
+ROUTES: dict[str, Handler] = {
+    SEND: send,
+    "GET /channels/{channel}/messages": history,
+    "GET /channels/{channel}/messages/{message}": get,
+    "PATCH /channels/{channel}/messages/{message}": edit,
+    "DELETE /channels/{channel}/messages/{message}": delete,
+}

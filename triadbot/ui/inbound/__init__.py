@@ -1,0 +1,1 @@
+"""What comes in from Discord: typed text, the keypad, interactions, edits and deletes."""

@@ -1,0 +1,39 @@
+"""Sorts the ways in which a request to Discord fails: worth another try, or not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import aiohttp
+import discord
+
+from triadbot.play.display import GoneError, UndeliveredError
+
+UNKNOWN_CHANNEL = 10003
+UNKNOWN_MESSAGE = 10008
+ALREADY_ACKNOWLEDGED = 40060
+
+_WORTH_RETRYING = (401, 408, 429)
+
+
+@contextmanager
+def reaching_discord() -> Iterator[None]:
+    """Raises UndeliveredError or GoneError in place of discord.py's and the network's errors."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status >= 500 or error.status in _WORTH_RETRYING:
+            raise UndeliveredError(f"Discord answered {error.status}") from error
+        if error.code == UNKNOWN_CHANNEL:
+            raise GoneError("the channel has been deleted") from error
+        raise GoneError(f"Discord refused ({error.text or error.status})") from error
+    except (discord.RateLimited, aiohttp.ClientError, OSError) as error:
+        raise UndeliveredError(type(error).__name__) from error
+
+
+@contextmanager
+def if_possible() -> Iterator[None]:
+    """For a request that nothing depends on."""
+    with suppress(GoneError, UndeliveredError), reaching_discord():
+        yield

@@ -1,1 +1,0 @@
-"""What each message says and shows. A scene sends nothing: it returns a Post."""
