@@ -24,6 +24,16 @@ def within(old, new):
     return len(old) == len(new) and all(map(within, old, new)) if isinstance(old, list) else old == new
 
 
+def replays_as_stored(record):
+    """Today's rules give each action the verdict that it got then. Returns the last state."""
+    state = begin(record.format, record.rules, record.log[0].action)
+    for entry in record.log[1:]:
+        step = state.apply(entry.action)
+        state = step.state
+        assert step.verdict == entry.verdict, (record.id, entry)
+    return state
+
+
 def test_every_migration_has_its_database():
     migrations = Path(migrate.__file__).with_name("migrations").glob("versions/*.py")
     assert sorted(each.name[:4] for each in migrations) == [each.stem for each in FILES]
@@ -36,11 +46,7 @@ async def test_an_old_database_opens_whole(file, tmp_path):
     for user_id, then in json.loads(file.with_suffix(".json").read_text("utf-8")).items():
         assert within(then, json.loads(await export(db, int(user_id))))
         for record in await db.read(games.load_many, [game["id"] for game in then["games"]]):
-            state = begin(record.format, record.rules, record.log[0].action)
-            for entry in record.log[1:]:
-                step = state.apply(entry.action)
-                state = step.state
-                assert step.verdict == entry.verdict
+            replays_as_stored(record)
     await db.close()
 
 
