@@ -8,6 +8,8 @@ from random import Random
 
 import discord
 import simcord
+from simcord.backend.access import can_access_channel
+from simcord.results import to_discord_message
 
 from triadbot.app import assemble
 from triadbot.game.grid import write_trio
@@ -80,11 +82,18 @@ class Club:
 
     def posts(self, channel=None, viewer=None):
         """The bot's messages. With no viewer, only the public ones."""
-        history = (channel or self.channel).history(viewer=viewer)
-        return [each for each in history if each.author.bot and (viewer or not each.flags.ephemeral)]
+        return [*self.newest_first(channel, viewer)][::-1]
+
+    def newest_first(self, channel=None, viewer=None):
+        """The same, each made only when it is asked for, as SimCord is slow to make one."""
+        channel, backend = channel or self.channel, self.env.backend
+        assert not viewer or can_access_channel(self.env, channel.id, viewer, history=True)
+        for _, message in sorted(backend.messages.get(channel.id, {}).items(), reverse=True):
+            if backend.get_user(message.author_id).bot and message.visible_to(viewer and viewer.id):
+                yield to_discord_message(self.env, message)
 
     def last(self, channel=None, viewer=None):
-        return self.posts(channel, viewer)[-1]
+        return next(self.newest_first(channel, viewer))
 
     def notified(self, message):
         stored = self.env.backend.get_message(message.channel.id, message.id)
@@ -158,7 +167,7 @@ class Table:
     @property
     def shown(self):
         """The newest message with a grid in play."""
-        return [each for each in self.club.posts(self.channel) if is_in_play(each)][-1]
+        return next(filter(is_in_play, self.club.newest_first(self.channel)))
 
     @property
     def on_turn(self):
