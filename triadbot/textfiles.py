@@ -4,6 +4,27 @@ from __future__ import annotations
 
 import codecs
 
+from triadbot.game.causes import Cause, Flaw, UnreadableError
+
+MAX_UPLOAD = 64 * 1024
+_OTHER_FORMATS = (b"\x89PNG", b"PK\x03\x04", b"%PDF", b"\xff\xd8\xff", b"GIF8", b"{\\rtf")
+
+
+def check_size(size: int, limit: int = MAX_UPLOAD) -> None:
+    """Raises UnreadableError. An attachment's size is known before it is fetched."""
+    if size > limit:
+        raise UnreadableError(Cause(Flaw.LARGE_FILE, {"limit": limit // 1024}))
+
+
+def text_of(data: bytes, limit: int = MAX_UPLOAD) -> str:
+    """Raises UnreadableError for a file that is too large or is not text."""
+    check_size(len(data), limit)
+    encoding = encoding_of(data)
+    text = data.decode("cp1252" if encoding == "latin-1" else encoding, errors="replace")
+    if "\0" in text or data.startswith(_OTHER_FORMATS):
+        raise UnreadableError(Cause(Flaw.NOT_TEXT))
+    return text
+
 
 def encoding_of(data: bytes) -> str:
     """Unicode in any of its forms, or else what Windows calls ANSI."""

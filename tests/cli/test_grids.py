@@ -7,6 +7,7 @@ from triadbot.art import grid_picture
 from triadbot.cli.grids import add_commands
 from triadbot.errors import SetupError
 from triadbot.game.cards import Deck
+from triadbot.game.codes import read_codes
 from triadbot.game.grid_text import read_grid
 
 GRID = """Café round
@@ -114,3 +115,16 @@ def test_deal_gives_a_new_solo_grid_by_default(capsys):
         grids.add(read_grid(capsys.readouterr().out))
     assert len(grids) == 100
     assert all(grid.deck is Deck.CLASSIC and 2 <= len(grid.haps) <= 6 for grid in grids)
+
+
+def test_solve_prints_only_the_code_of_any_full_grid(file, capsys):
+    twelve_haps = "\n".join(map(str, Deck.CLASSIC.cards[:9]))
+    file.write_text(twelve_haps)
+    assert run("solve", file, "--code") == 0
+    assert read_codes(capsys.readouterr().out) == [read_grid(twelve_haps)]
+
+
+def test_a_grid_that_is_not_full_has_no_code(file):
+    file.write_text("\n".join(map(str, Deck.CLASSIC.cards[:8])))
+    with pytest.raises(SetupError, match="9 cards, not 8"):
+        run("solve", file, "--code")

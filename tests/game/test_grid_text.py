@@ -1,16 +1,27 @@
-from contextlib import suppress
+import re
+from contextlib import contextmanager, suppress
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from triadbot.game.cards import Deck
-from triadbot.game.grid import Grid
-from triadbot.game.grid_text import GridTextError, read_grid
+from triadbot.game.causes import UnreadableError
+from triadbot.game.grid import ANY_HAPS, Grid, deal
+from triadbot.game.grid_text import read_grid, read_grids
+from triadbot.ui.causes import explain
 
 CLASSIC = ["red circle on black", "blue square on grey", "yellow triangle on white"]
 DEATHMATCH = ["two red lined ovals", "one blue clear diamond", "three green solid squiggles"]
 EIGHT_MORE = "\n".join(map(str, Deck.CLASSIC.cards[1:9]))
+
+
+@contextmanager
+def refused(message):
+    with pytest.raises(UnreadableError) as caught:
+        yield
+    assert re.search(message, explain(caught.value.cause))
 
 
 def names(text):
@@ -63,29 +74,29 @@ def test_a_quantity_may_be_a_digit(text):
     ("last", "message"),
     [
         ("red cirle on white", r"'cirle' is not a word on any card \(the nearest is 'circle'\)"),
-        ("purple circle on white", "'purple' is not a word"),
-        ("RED circle on black", "red circle on black is already on line 2"),
-        ("red moon on black", "red moon on black is a finale card, but line 2 is from the classic deck"),
+        ("purple circle on white", "'purple' does not fit"),
+        ("RED circle on black", "'red circle on black' is already on line 2"),
+        ("red moon on black", "'red moon on black' is not from the same deck as .* on line 2"),
         ("green circle on black", "'green' does not fit"),
         ("black circle on red", "'red' does not fit"),
         ("red circle on white blue square on white", "'blue' does not fit"),
-        ("red circle", "the background is missing"),
-        ("red on white", "the shape is missing"),
-        ("4: red circle on white", "this is card 3 of the list, but it is numbered 4"),
+        ("red circle", "One of these words is missing: black, white, grey"),
+        ("red on white", "The shape is missing"),
+        ("4: red circle on white", "This is card 3 of the list, but it is numbered 4"),
     ],
 )
 def test_a_bad_card_is_refused_by_its_line_in_the_file(last, message):
-    with pytest.raises(GridTextError, match=f"^Line 5: {message}"):
+    with refused(f"^Line 5: {message}"):
         read_grid(f"Title\r\n{CLASSIC[0]}\r\n\r\n{CLASSIC[1]}\r\n{last}")
 
 
 def test_a_bad_card_in_pasted_alt_text_is_refused_by_its_place():
-    with pytest.raises(GridTextError, match=r"^Line 1, item 2: 'sqare'"):
+    with refused(r"^Line 1, item 2: 'sqare'"):
         read_grid("1: red circle on black; 2: blue sqare on grey; 3: red circle on white")
 
 
 def test_a_number_with_a_full_stop_is_never_a_quantity():
-    with pytest.raises(GridTextError, match=r"^Line 1: the quantity is missing"):
+    with refused(r"^Line 1: One of these words is missing: one, two, three"):
         read_grid("1. red lined oval\n2. two red lined ovals\n3. three red lined ovals")
 
 
@@ -93,7 +104,7 @@ def test_a_number_with_a_full_stop_is_never_a_quantity():
     "first", ["red cirle on black", "rde cirlce on blakc", "purple star on pink", "red", "1: ???", "tow red lnied ovls"]
 )
 def test_a_mistyped_first_card_is_not_taken_for_a_title(first):
-    with pytest.raises(GridTextError, match=r"^Line 1: "):
+    with refused(r"^Line 1: "):
         read_grid(f"{first}\n{EIGHT_MORE}")
 
 
@@ -101,11 +112,123 @@ def test_a_mistyped_first_card_is_not_taken_for_a_title(first):
     ("text", "message"), [("", "no cards"), ("Round 1", "no cards"), ("\n".join(CLASSIC[:2]), "Line 2: .* at least 3")]
 )
 def test_too_few_cards_are_refused(text, message):
-    with pytest.raises(GridTextError, match=message):
+    with refused(message):
         read_grid(text)
 
 
 @given(st.lists(st.sampled_from([*CLASSIC, *DEATHMATCH, "on", "2", "ovals", *"\n; :."]) | st.text()).map("".join))
 def test_no_text_raises_anything_else(text):
-    with suppress(GridTextError):
+    with suppress(UnreadableError):
         assert len(read_grid(text).cards) >= 3
+
+
+WORDINGS = [
+    "{back} background, {colour} {shape}",
+    "{back} background {colour} {shape}",
+    "{colour} {shape} with {back} background",
+    "{colour} {shape}, {back} bg",
+    "{colour} {shape} ({back} BG)",
+    "{shape} {colour} background {back}",
+    "on {back}: a {colour} {shape}",
+    "Shape: {shape}, Colour: {colour}, Background: {back}",
+    "**Background:** {back} **Color:** {colour} **Object:** {shape}",
+    "bg={back}; colour={colour}; shape={shape}",
+    "{back} / {colour} / {shape}",
+    "{shape};{colour};{back}",
+]
+
+
+def worded(card, wording):
+    return wording.format(**dict(zip(("shape", "colour", "back"), card.words, strict=True)))
+
+
+@pytest.mark.parametrize("deck", [Deck.CLASSIC, Deck.FINALE])
+@pytest.mark.parametrize("wording", WORDINGS)
+def test_every_card_is_read_in_other_wordings(deck, wording):
+    assert read_grid("\n".join(worded(card, wording) for card in deck.cards)).cards == deck.cards
+
+
+@pytest.mark.parametrize(
+    "line", ["red background, grey moon", "red background grey moon", "grey moon on red", "colour: black, grey moon"]
+)
+def test_a_word_is_never_moved_to_another_feature_than_the_text_gives_it(line):
+    with refused("^Line 1: '(red|black)' does not fit"):
+        read_grid(f"{line}\nred UFO on black\nred robot on black")
+
+
+def test_the_words_of_set_are_read():
+    text = "two purple striped ovals\none red open diamond\n3x green filled squiggle"
+    assert names(text) == ["two blue lined ovals", "one red clear diamond", "three green solid squiggles"]
+    with refused("^Line 4: Purple stands for blue"):
+        read_grid(text + "\none blue open oval")
+
+
+@pytest.mark.parametrize("deck", Deck)
+@pytest.mark.parametrize("between", [", ", "\t", " | ", ";", "    ", " / "])
+@pytest.mark.parametrize("start", ["", "Row {}: ", "{}.\t"])
+def test_a_line_may_hold_a_row_of_the_grid(deck, between, start):
+    grid = deal(deck, ANY_HAPS, Random(1))
+    rows = [grid.cards[row * deck.columns : (row + 1) * deck.columns] for row in range(3)]
+    lines = [start.format(number) + between.join(map(str, row)) for number, row in enumerate(rows, 1)]
+    assert read_grid("\n".join(lines)) == grid
+
+
+def test_a_row_that_lacks_a_card_is_refused():
+    cards = list(map(str, Deck.CLASSIC.cards))
+    with refused("^Line 2: This row is shorter"):
+        read_grid("\n".join(", ".join(row) for row in (cards[:3], cards[3:5], cards[6:9])))
+
+
+@pytest.mark.parametrize("deck", Deck)
+@pytest.mark.parametrize("between", [";", ",", "\t", " | "])
+def test_a_spreadsheet_is_read_by_its_header(deck, between):
+    grids = [deal(deck, ANY_HAPS, Random(seed)) for seed in range(2)]
+    rows = [["Grid", *(feature.name for feature in deck.features[::-1]), "Number", "Notes"]]
+    for name, grid in zip("AB", grids, strict=True):
+        rows += [[name, *card.words[::-1], str(at), '"red; or, not"'] for at, card in enumerate(grid.cards, 1)]
+    assert read_grids("\n".join(between.join(row) for row in rows)) == grids
+
+
+def test_a_cell_under_the_wrong_heading_is_refused():
+    with refused("^Line 2: 'red' does not fit"):
+        read_grid("object;colour;background\nmoon;grey;red\nUFO;red;black\nrobot;red;black")
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(Deck), st.integers()), min_size=1, max_size=4),
+    st.sampled_from(["\n", "Grid {}:\n\n", "## Round {}\n", "---\n", "Grid {}: ", "Red vs Blue, game {}\n"]),
+    st.sampled_from(["\n", "\n\n", "; "]),
+    st.booleans(),
+    st.sampled_from(["", "\nGood luck!", "Answers on Friday, red team first."]),
+)
+def test_grids_are_read_from_a_whole_post(deals, heading, between, numbered, ending):
+    grids = [deal(deck, ANY_HAPS, Random(seed)) for deck, seed in deals]
+    listed = [between.join(grid.lines() if numbered else map(str, grid.cards)) for grid in grids]
+    text = "".join(f"{heading.format(number)}{cards}\n" for number, cards in enumerate(listed, 1)) + ending
+    assert read_grids(text) == grids
+    if len(grids) == 1:
+        assert read_grid(text) == grids[0]
+    else:
+        with refused("A second grid begins here"):
+            read_grid(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"Grid 1\n{EIGHT_MORE}\nGrid 2\n{EIGHT_MORE}", "^Line 9: This grid ends at card 8, and a full one .* 9"),
+        (f"{EIGHT_MORE}\n\n{EIGHT_MORE}", "^Line 17: This grid ends at card 16"),
+        (f"{EIGHT_MORE}\nred sqaure", "^Line 9: 'sqaure'"),
+        ("Good luck!", "no cards"),
+        ("word\n" * 5000, "too long"),
+    ],
+    ids=["short", "run together", "mistyped last", "none", "huge"],
+)
+def test_a_hosts_grids_must_be_full(text, message):
+    with refused(message):
+        read_grids(text)
+
+
+def test_a_remark_between_cards_is_refused():
+    with refused("^Line 3: 'oops'"):
+        read_grid(f"{CLASSIC[0]}\n{CLASSIC[1]}\noops\n{CLASSIC[2]}")

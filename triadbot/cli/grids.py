@@ -10,18 +10,22 @@ from random import SystemRandom
 from triadbot.art import grid_picture
 from triadbot.errors import SetupError
 from triadbot.game.cards import Deck
+from triadbot.game.causes import UnreadableError
+from triadbot.game.codes import grid_code
 from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, SOME_HAPS, Grid, deal, write_trio
-from triadbot.game.grid_text import GridTextError, read_grid
-from triadbot.textfiles import encoding_of
+from triadbot.game.grid_text import read_grid
+from triadbot.textfiles import text_of
+from triadbot.ui.causes import explain
 
 _HAPS = {Deck.CLASSIC: SOLO_HAPS, Deck.FINALE: ANY_HAPS, Deck.DEATHMATCH: SOME_HAPS}
-_MAX_BYTES = 100_000
+_MAX_BYTES = 100 * 1024
 
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
     summary = "print the Haps of a grid"
     solve = subparsers.add_parser("solve", help=summary, description=f"{summary}, one a line")
     solve.add_argument("file", metavar="FILE", help="cards like 'red circle on black', one a line; - is standard input")
+    solve.add_argument("--code", action="store_true", help="print only the grid's code, for /referee or /practice")
     solve.set_defaults(run=_solve)
 
     summary = "print a new grid"
@@ -39,12 +43,17 @@ def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
 
 def _solve(args: Namespace) -> int:
     try:
-        grid = read_grid(_decode(_read_bytes(args.file)))
-    except GridTextError as error:
-        raise SetupError(str(error)) from error
+        grid = read_grid(text_of(_read_bytes(args.file), _MAX_BYTES))
+    except UnreadableError as error:
+        raise SetupError(explain(error.cause)) from error
+    if args.code and len(grid.cards) != grid.deck.grid_size:
+        raise SetupError(f"Only a full grid has a code: that takes {grid.deck.grid_size} cards, not {len(grid.cards)}.")
     if args.image and args.file != "-" and args.image.resolve() == Path(args.file).resolve():
         raise SetupError(f"The picture would replace the cards in {args.file}: give --image another name.")
     _draw(grid, args)
+    if args.code:
+        print(grid_code(grid))
+        return 0
     for hap in sorted(grid.haps):
         print(write_trio(hap))
     if not grid.haps:
@@ -78,14 +87,4 @@ def _read_bytes(name: str) -> bytes:
                 data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise SetupError(f"Can't read {name}: {error.strerror}.") from error
-    if len(data) > _MAX_BYTES:
-        raise SetupError("That is too long to be a grid: give a text file with one card a line.")
     return data
-
-
-def _decode(data: bytes) -> str:
-    encoding = encoding_of(data)
-    text = data.decode("cp1252" if encoding == "latin-1" else encoding, errors="replace")
-    if "\0" in text or data.startswith((b"\x89PNG", b"PK\x03\x04", b"%PDF", b"\xff\xd8\xff", b"{\\rtf")):
-        raise SetupError("That is not plain text: save the cards as a text file, one a line.")
-    return text

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from triadbot.game.cards import Deck
+from triadbot.game.causes import Cause, Flaw, UnreadableError
 from triadbot.game.grid import SOLO_HAPS, Grid
 
 # Crockford's alphabet leaves out the letters that are mistaken for others.
@@ -17,17 +19,24 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOK_ALIKES = str.maketrans("OILU", "011V")
 _DECKS_BY_LENGTH = {12: (Deck.CLASSIC, Deck.FINALE), 18: (Deck.DEATHMATCH,)}
 _GROUPS = 3
+# "1.", "Grid 2:" and "and".
+_LIST_WORDS = re.compile(r"(?<![\w-])(?:(?:(?:grid|round|code) ?)?\d{1,2}[.:)]|(?:grid|code)s?:|and\b)", re.IGNORECASE)
 
 # Every code is a multiple of this prime. One wrong digit moves a code by d * 32**k and a swap of neighbours by
 # 31 * d * 32**k, where 0 < d < 32, and the prime divides neither.
 _PRIME = 32749
 _CHECK_RANGE = 32**3
 
-_MISTYPED = "That grid code has a mistake in it: check each character, or copy and paste it."
+_MISTYPED = Cause(Flaw.CODE_MISTYPED)
 
 
-class CodeError(ValueError):
-    """Its message is a sentence for the player."""
+class CodeError(UnreadableError):
+    def __str__(self) -> str:
+        if self.cause.flaw is Flaw.CODE_LENGTH:
+            return "A grid code has 12 letters and digits, or 18 for Death Match."
+        if self.cause.flaw is Flaw.CODE_NOT_FOR_PRACTICE:
+            return "That code is not for a practice grid: use one from the end of a practice run."
+        return "That grid code has a mistake in it: check each character, or copy and paste it."
 
 
 def grid_code(grid: Grid) -> str:
@@ -41,10 +50,49 @@ def grid_code(grid: Grid) -> str:
 
 
 def read_code(text: str) -> Grid:
-    digits = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).upper().translate(_LOOK_ALIKES)
+    """A grid to practise on. Raises UnreadableError."""
+    grid = _decode(text)
+    if len(grid.haps) not in SOLO_HAPS:
+        raise CodeError(Cause(Flaw.CODE_NOT_FOR_PRACTICE, {"least": SOLO_HAPS[0], "most": SOLO_HAPS[-1]}))
+    return grid
+
+
+def read_codes(text: str) -> list[Grid]:
+    """A host's list of codes, for grids with any number of Haps. Raises UnreadableError, naming the code at fault."""
+    codes = _split(unicodedata.normalize("NFKC", text))
+    grids = []
+    for item, code in enumerate(codes or [""], 1):
+        try:
+            grids.append(_decode(code))
+        except UnreadableError as error:
+            raise UnreadableError(replace(error.cause, item=item if len(codes) > 1 else None)) from None
+    return grids
+
+
+def _split(text: str) -> list[str]:
+    """A space may part two codes, or the groups of one."""
+    codes: list[str] = []
+    for part in re.split(r"[,;|/\n]", _LIST_WORDS.sub(",", text)):
+        groups = 0
+        for word in filter(None, map(_digits, part.split())):
+            is_group = len(word) * _GROUPS in _DECKS_BY_LENGTH
+            if is_group and groups % _GROUPS:
+                codes[-1] += word
+            else:
+                codes.append(word)
+            groups = groups + 1 if is_group else 0
+    return codes
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).upper().translate(_LOOK_ALIKES)
+
+
+def _decode(text: str) -> Grid:
+    digits = _digits(text)
     decks = _DECKS_BY_LENGTH.get(len(digits))
     if decks is None:
-        raise CodeError(f"A grid code has 12 letters and digits, or 18 for Death Match, and that has {len(digits)}.")
+        raise CodeError(Cause(Flaw.CODE_LENGTH, {"length": len(digits)}))
     if not set(digits) <= set(_ALPHABET):
         raise CodeError(_MISTYPED)
     number = sum(_ALPHABET.index(digit) * 32**place for place, digit in enumerate(reversed(digits)))
@@ -52,10 +100,7 @@ def read_code(text: str) -> Grid:
     if _with_check(payload) != number:
         raise CodeError(_MISTYPED)
     rank, deck = divmod(payload, len(decks))
-    grid = _unrank(rank, decks[deck])
-    if len(grid.haps) not in SOLO_HAPS:
-        raise CodeError("That code is not for a practice grid: use one from the end of a practice run.")
-    return grid
+    return _unrank(rank, decks[deck])
 
 
 def _with_check(payload: int) -> int:
