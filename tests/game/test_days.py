@@ -9,14 +9,12 @@ from triadbot.game.days import (
     daily_number,
     day_ends,
     day_of,
-    find_zone,
     last_due,
     moment,
     next_due,
-    read_time,
-    suggest_zones,
-    write_time,
+    zone_of,
 )
+from triadbot.game.times import read_time
 
 HOUR = 3_600_000
 DAY = timedelta(days=1)
@@ -40,34 +38,6 @@ def instant(text):
     return int(datetime.fromisoformat(text).timestamp()) * 1000
 
 
-@pytest.mark.parametrize(
-    ("written", "texts"),
-    [
-        ("09:00", ["9", "09", "9am", "9 A.M.", "900", "9h", "at 9 o'clock", " ９ "]),
-        ("09:30", ["0930", "930", "9.30", "9 30", "9:30a", "09:30:00"]),
-        ("21:00", ["21", "9 pm", "9PM", "2100", "21h"]),
-        ("21:30", ["9:30pm", "21.30", "21h30", "21 h 30", "9:30 p.m.", "930pm", "9:30\u202fPM", "21:30 pm"]),
-        ("00:00", ["0", "12am", "midnight", "12 midnight", "24:00", "0000"]),
-        ("00:30", ["12:30am", "0:30", "030"]),
-        ("12:00", ["12", "12pm", "Noon", "midday", "12:00 noon"]),
-    ],
-)
-def test_a_time_is_read_as_people_type_it(written, texts):
-    assert {text: write_time(read_time(text)) for text in texts} == dict.fromkeys(texts, written)
-
-
-@pytest.mark.parametrize(
-    "text", ["", "@everyone", "25", "9:60", "24:01", "9:5", "9.5", "13am", "0pm", "-9", "9pm EST", "9-10", "9" * 5000]
-)
-def test_what_is_no_time_is_refused_in_a_sentence(text):
-    with pytest.raises(ValueError, match=r"^[A-Z][^@]{20,100}\.$"):
-        read_time(text)
-
-
-def test_every_written_time_is_read_back():
-    assert [read_time(write_time(minute)) for minute in range(1440)] == list(range(1440))
-
-
 def test_a_day_turns_at_the_zones_own_midnight():
     seoul = ZoneInfo("Asia/Seoul")
     midnight = day_ends(date(2026, 5, 1), seoul)
@@ -78,7 +48,7 @@ def test_a_day_turns_at_the_zones_own_midnight():
 @pytest.mark.parametrize(("name", "day", "hours", "time", "due"), CLOCK_CHANGES)
 def test_a_skipped_time_is_due_after_the_gap_and_a_repeated_one_the_first_time(name, day, hours, time, due):
     zone = ZoneInfo(name)
-    assert moment(day, read_time(time), zone) == instant(due)
+    assert moment(day, read_time(time).minute, zone) == instant(due)
     assert day_ends(day, zone) - day_ends(day - DAY, zone) == hours * HOUR
 
 
@@ -109,41 +79,8 @@ def test_dailies_are_numbered_from_the_first_day_of_2026():
     assert (daily_number(date(2026, 1, 1)), daily_number(date(2027, 1, 1))) == (1, 366)
 
 
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [
-        ("utc", "UTC"),
-        ("EUROPE/BERLIN", "Europe/Berlin"),
-        (" america / new york ", "America/New_York"),
-        ("seoul", "Asia/Seoul"),
-        ("São Paulo", "America/Sao_Paulo"),
-        ("buenos aires", "America/Argentina/Buenos_Aires"),
-    ],
-)
-def test_a_zone_is_found_by_its_name_or_its_city(text, name):
-    assert find_zone(text).key == name
-
-
-@pytest.mark.parametrize(
-    "text", ["", "Europe", "Mars/Olympus", "west", "GMT+5", "localtime", "../UTC", "\0", "\ud800", "a" * 6000]
-)
-def test_what_names_no_one_zone_finds_none(text):
-    assert find_zone(text) is None
-
-
-@pytest.mark.parametrize(
-    ("text", "first"), [("", "UTC"), ("utc", "UTC"), ("new", "America/New_York"), ("SE", "Asia/Seoul")]
-)
-def test_the_likeliest_zone_is_suggested_first(text, first):
-    assert suggest_zones(text)[0] == first
-
-
-@pytest.mark.parametrize("text", ["", "a", "europe/"])
-def test_suggestions_fit_the_autocomplete_and_can_all_be_chosen(text):
-    names = suggest_zones(text)
-    assert len(names) == 25
-    assert [find_zone(name).key for name in names] == names
-
-
-def test_zones_whose_sign_is_reversed_are_not_suggested():
-    assert suggest_zones("gmt+5") == []
+@pytest.mark.parametrize(("key", "hours"), [("Asia/Seoul", 9), ("UTC+05:30", 5.5), ("UTC-03:30", -3.5), ("EST", -5)])
+def test_a_stored_zone_keeps_its_key_and_its_meaning(key, hours):
+    zone = zone_of(key)
+    assert str(zone) == key
+    assert moment(date(2026, 7, 1), 0, zone) == instant("2026-07-01 00:00Z") - hours * HOUR

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_left
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -54,6 +54,16 @@ _POPULAR_ZONES = (
     "Pacific/Auckland",
 )
 
+_OFFSET_KEY = re.compile(r"UTC([+-])(\d\d):(\d\d)")
+
+
+def zone_of(key: str) -> tzinfo:
+    """A stored zone: a name such as `Asia/Seoul`, or a fixed offset such as `UTC+05:30`. `str(zone)` is its key."""
+    if offset := _OFFSET_KEY.fullmatch(key):
+        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3]))
+        return timezone(ahead if offset[1] == "+" else -ahead)
+    return ZoneInfo(key)
+
 
 def read_time(text: str) -> int:
     """A time of day as people type it. The ValueError's message is a sentence for them."""
@@ -77,11 +87,11 @@ def write_time(minute: int) -> str:
     return f"{minute // 60:02}:{minute % 60:02}"
 
 
-def day_of(at: int, zone: ZoneInfo) -> date:
+def day_of(at: int, zone: tzinfo) -> date:
     return datetime.fromtimestamp(at // 1000, zone).date()
 
 
-def moment(day: date, minute: int, zone: ZoneInfo) -> int:
+def moment(day: date, minute: int, zone: tzinfo) -> int:
     """The first instant at which the zone's clocks show this time or a later one.
 
     So a time that the clocks skip is the end of the gap, and one that they repeat is its first occurrence.
@@ -96,12 +106,12 @@ def moment(day: date, minute: int, zone: ZoneInfo) -> int:
     return gap[bisect_left(gap, wanted, key=lambda seconds: datetime.fromtimestamp(seconds, zone))] * 1000
 
 
-def day_ends(day: date, zone: ZoneInfo) -> int:
+def day_ends(day: date, zone: tzinfo) -> int:
     """The first instant of the next day."""
     return moment(day + _DAY, 0, zone)
 
 
-def last_due(minute: int, zone: ZoneInfo, now: int) -> tuple[date, int]:
+def last_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
     """The latest day whose moment has come, and that moment."""
     # Clocks that go back over midnight show yesterday again after today has begun.
     day = day_of(now, zone) + _DAY
@@ -110,7 +120,7 @@ def last_due(minute: int, zone: ZoneInfo, now: int) -> tuple[date, int]:
     return day, due
 
 
-def next_due(minute: int, zone: ZoneInfo, now: int) -> tuple[date, int]:
+def next_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
     """The earliest day whose moment is still to come, and that moment."""
     day = last_due(minute, zone, now)[0] + _DAY
     return day, moment(day, minute, zone)

@@ -1,0 +1,136 @@
+"""A moment to come, as people type it: `21:00`, `tomorrow 9pm`, `Sat 21:00`, `2027-01-09 21:00`, `in 2 hours`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, timedelta, tzinfo
+
+from triadbot.game import days
+from triadbot.game.times import END_OF_DAY, Unclear, UnclearTimeError, read_time, read_timestamp, tidy
+
+FURTHEST_DAYS = 366
+
+_MINUTE = 60_000
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_KOREAN_WEEKDAYS = "월화수목금토일"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAYS_AHEAD = {"day after tomorrow": 2, "today": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1, "오늘": 0, "내일": 1, "모레": 2}
+_MINUTES_IN = {"m": 1, "분": 1, "h": 60, "시": 60, "d": 1440, "일": 1440, "w": 10080, "주": 10080}
+
+_LENGTH = r"(\d+(?:\.\d+)?|an?\b) ?(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?|분|시간|일|주)(?![a-z])"
+_LENGTHS = rf"(?:{_LENGTH}(?:,? and |,? )?)+"
+_FROM_NOW = re.compile(rf"in {_LENGTHS}|{_LENGTHS}(?:from now|later|[후뒤]에?)|\d+ ?(?:hours?|min(?:ute)?s?)|now|지금")
+
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)\b\.?"
+)
+_DAY = r"(?<![\d:.])(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?![:.]\d| ?[ap]\.?m\b)"
+_YEAR = r"(?:,? (?P<year>20\d\d)\b(?=.*\d))?"
+_DATES = (
+    re.compile(r"\b(?P<year>\d{4})[-/.] ?(?P<month>\d\d?)[-/.] ?(?P<day>\d\d?)(?:t(?=\d)|\b\.?)"),
+    re.compile(r"(?:(?P<year>\d{4})년 ?)?(?P<month>\d\d?)월 ?(?P<day>\d\d?)일"),
+    re.compile(rf"{_DAY}\.? (?:of )?{_MONTH}{_YEAR}"),
+    re.compile(rf"\b{_MONTH} {_DAY}{_YEAR}"),
+    re.compile(r"\b(?P<first>\d\d?)(?:/|[.-](?=\d\d?[.-]\d{4}))(?P<second>\d\d?)(?:[/.-](?P<year>\d{4}|\d\d))?\b"),
+)
+_WEEKDAY = re.compile(
+    r"(?:\b(?:(?P<next>next )|this )?(?P<english>(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun))(?:day)?\b\.?"
+    r"|(?P<korean>[월화수목금토일])요일)"
+)
+_NAMED_DAY = re.compile("|".join(_DAYS_AHEAD))
+_FILLER = re.compile(r"\b(?:on|at(?= \d| noon| mid)|the(?= *$| +\d|  )|this)\b|,|\( *\)")
+
+
+def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
+    """The instant meant, which is within a year from `now`. Raises UnclearTimeError.
+
+    `zone_for` is given the zone that the text names, or "", and is not called for a text that needs no zone.
+    """
+    words = tidy(text)
+    if (at := read_timestamp(words)) is None:
+        at = _from_now(words, now) if _FROM_NOW.fullmatch(words) else _by_the_calendar(words, now, zone_for)
+    if at < now:
+        raise UnclearTimeError(Unclear.PAST)
+    if at > now + FURTHEST_DAYS * END_OF_DAY * _MINUTE:
+        raise UnclearTimeError(Unclear.TOO_FAR)
+    return at
+
+
+def _from_now(words: str, now: int) -> int:
+    lengths = re.findall(_LENGTH, words)
+    minutes = sum((1 if count.isalpha() else float(count)) * _MINUTES_IN[unit[0]] for count, unit in lengths)
+    return now + round(minutes * _MINUTE)
+
+
+def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
+    # An ISO time's offset is no range, so it gets the space that marks a zone.
+    words = re.sub(r"(?<=\dt)([\d:.]+)-", r"\1 -", words.replace("tonight", "today night"))
+    written, words = _take(words, *_DATES)
+    weekday, words = _take(words, _WEEKDAY)
+    named, words = _take(words, _NAMED_DAY)
+    words = _FILLER.sub(" ", words)
+    if (written or weekday or named) and not re.search(r"\d|noon|mid|정오|자정", words):
+        raise UnclearTimeError(Unclear.NO_TIME)
+    try:
+        time = read_time(words)
+    except UnclearTimeError as error:
+        raise UnclearTimeError(Unclear.NOT_A_MOMENT) if error.cause is Unclear.NOT_A_TIME else error from None
+
+    zone = zone_for(time.zone)
+    today = days.day_of(now, zone)
+    later, minute = divmod(time.minute, END_OF_DAY)
+
+    def on(day: date) -> int:
+        return days.moment(day + timedelta(later), minute, zone)
+
+    if not (written or weekday or named):
+        return days.next_due(minute, zone, now)[1]
+    if written:
+        day = _written_date(written, today)
+    elif named:
+        day = today + timedelta(_DAYS_AHEAD[named[0]])
+    else:
+        coming = (today + timedelta(ahead) for ahead in range(1 if weekday and weekday["next"] else 0, 8))
+        day = next(day for day in coming if _falls_on(day, weekday) and on(day) > now)
+    if not _falls_on(day, weekday):
+        raise UnclearTimeError(Unclear.WRONG_WEEKDAY)
+    if abs(day - today).days > FURTHEST_DAYS:
+        raise UnclearTimeError(Unclear.PAST if day < today else Unclear.TOO_FAR)
+    return on(day)
+
+
+def _take(words: str, *patterns: re.Pattern[str]) -> tuple[re.Match[str] | None, str]:
+    """The first pattern's match that there is, and the words without it."""
+    for pattern in patterns:
+        if found := pattern.search(words):
+            return found, f"{words[: found.start()]} {words[found.end() :]}"
+    return None, words
+
+
+def _falls_on(day: date, weekday: re.Match[str] | None) -> bool:
+    if not weekday:
+        return True
+    if weekday["korean"]:
+        return weekday["korean"] == _KOREAN_WEEKDAYS[day.weekday()]
+    return weekday["english"].startswith(_WEEKDAYS[day.weekday()])
+
+
+def _written_date(written: re.Match[str], today: date) -> date:
+    """With no year, the next such date."""
+    said = written.groupdict()
+    if "first" in said:
+        month, day = sorted((int(said["first"]), int(said["second"])))
+        if month != day <= 12:
+            raise UnclearTimeError(Unclear.DAY_OR_MONTH)
+    else:
+        month = int(said["month"]) if said["month"].isdigit() else _MONTHS.index(said["month"][:3]) + 1
+        day = int(said["day"])
+    years = [int(said["year"].rjust(3, "0").rjust(4, "2"))] if said["year"] else [today.year, today.year + 1]
+    for year in years:
+        with suppress(ValueError):
+            if (found := date(year, month, day)) >= today or said["year"]:
+                return found
+    raise UnclearTimeError(Unclear.NO_SUCH_DATE)

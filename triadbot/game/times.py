@@ -1,0 +1,106 @@
+"""A time of day as people type it, in English or Korean. It may name a zone, which the caller looks up."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+
+END_OF_DAY = 24 * 60
+_LONGEST = 100
+
+_TIMESTAMP = re.compile(r"<t:(\d{1,11})(?::[a-z])?>")
+_NAMED = re.compile(r"(?:12(?::00)? ?)?(?:(?P<noon>noon|midday|정오)|midnight|자정)(?P<rest>.*)")
+_KOREAN = re.compile(r"(?P<hour>\d\d?) ?시(?!간) ?(?:(?P<minute>\d\d?) ?분|(?P<half_past>반))?에?(?P<rest>.*)")
+_CLOCK = re.compile(
+    r"(?P<hour>\d{1,2}?)(?:(?: ?[:.h] ?| )?(?P<minute>\d\d)(?::00(?:\.0+)?)?)?(?![\d:])"
+    r"(?: ?(?:hrs|h|o['’]?clock)\b)?(?: ?(?P<half>[ap])(?:\.? ?m)?\b\.?)?(?P<rest>.*)"
+)
+_PART_OF_DAY = re.compile(
+    r"(?:in the |at )?(?:(?P<a>\bmorning\b|오전|아침|새벽)|(?P<p>\b(?:afternoon|evening)\b|오후|저녁)"
+    r"|(?P<night>\bnight\b|밤)|(?P<day>낮))"
+)
+# A minus needs a space before it and none after, or `9:00-10:00` would be nine o'clock in Hawaii.
+_ZONE = re.compile(r"[ ,]*(?:in )?\(?(?P<zone>(?:[^\W\d]|\+\d|(?<= )-\d\d:?\d\d)[^()]*)\)?")
+
+
+class Unclear(Enum):
+    NOT_A_TIME = auto()
+    NO_SUCH_TIME = auto()
+    WRONG_HALF = auto()
+    NOT_A_MOMENT = auto()
+    NO_TIME = auto()
+    NO_SUCH_DATE = auto()
+    DAY_OR_MONTH = auto()
+    WRONG_WEEKDAY = auto()
+    PAST = auto()
+    TOO_FAR = auto()
+
+
+class UnclearTimeError(ValueError):
+    def __init__(self, cause: Unclear) -> None:
+        super().__init__(cause.name)
+        self.cause = cause
+
+
+@dataclass(frozen=True, slots=True)
+class ClockTime:
+    minute: int
+    """After midnight. `END_OF_DAY` is the midnight that ends a day, as in "Saturday midnight"."""
+    zone: str = ""
+    """As it was typed."""
+
+
+def tidy(text: str) -> str:
+    """Plain digits, signs and spaces, in lower case. Text too long to be a time becomes empty."""
+    if len(text) > _LONGEST:
+        return ""
+    words = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-").split()
+    return " ".join(words).strip("`\"'“”").rstrip(".!")
+
+
+def read_timestamp(text: str) -> int | None:
+    """The instant of a Discord timestamp."""
+    stamp = _TIMESTAMP.fullmatch(tidy(text))
+    return int(stamp[1]) * 1000 if stamp else None
+
+
+def read_time(text: str) -> ClockTime:
+    """Raises UnclearTimeError."""
+    words = tidy(text)
+    part = _PART_OF_DAY.search(words)
+    words = _PART_OF_DAY.sub("", words, count=1).strip().removeprefix("at ").lstrip("@ ")
+    if named := _NAMED.fullmatch(words):
+        return ClockTime(12 * 60 if named["noon"] else END_OF_DAY, _zone_in(named["rest"]))
+    if not (clock := _KOREAN.fullmatch(words) or _CLOCK.fullmatch(words)):
+        raise UnclearTimeError(Unclear.NOT_A_TIME)
+    said, zone = clock.groupdict(), _zone_in(clock["rest"])
+    hour, minute = int(said["hour"]), 30 if said.get("half_past") else int(said["minute"] or 0)
+    if minute > 59 or hour * 60 + minute > END_OF_DAY:
+        raise UnclearTimeError(Unclear.NO_SUCH_TIME)
+    return ClockTime(_hour_of_day(hour, said.get("half") or (part and part.lastgroup)) * 60 + minute, zone)
+
+
+def _hour_of_day(hour: int, part: str | None) -> int:
+    """From 0. The small hours of "Saturday night" are Sunday's, so they run on past 24."""
+    if (part == "a" and hour > 12) or (part == "p" and hour in (0, 24)):
+        raise UnclearTimeError(Unclear.WRONG_HALF)
+    match part:
+        case "a":
+            return hour % 12
+        case "p":
+            return hour % 12 + 12
+        case "night":
+            return hour % 12 + (24 if hour % 12 < 5 and not 12 < hour < 24 else 12)
+        case "day" if hour < 7:
+            return hour + 12
+    return hour
+
+
+def _zone_in(rest: str) -> str:
+    if not rest.strip():
+        return ""
+    if not (found := _ZONE.fullmatch(rest)):
+        raise UnclearTimeError(Unclear.NOT_A_TIME)
+    return found["zone"].strip()

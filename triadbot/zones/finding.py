@@ -1,0 +1,79 @@
+"""The zone that a text means, and the zones that a half-typed one may mean."""
+
+from __future__ import annotations
+
+import re
+from datetime import tzinfo
+from difflib import get_close_matches
+from zoneinfo import ZoneInfo
+
+from triadbot.game.days import zone_of
+from triadbot.game.times import tidy
+from triadbot.zones.names import clocks, fold, listed_keys, places
+
+MAX_SUGGESTIONS = 25
+"""As many as Discord's autocomplete shows."""
+
+_OFFSET = re.compile(r"\(?(?:utc|gmt)? ?([+-]) ?(\d\d?)(?:[:.]?(00|30|45)|(\.5))?\)?")
+_FURTHEST_HOURS = {"+": 14, "-": 12}
+_POPULAR = (
+    "UTC America/New_York America/Chicago America/Denver America/Los_Angeles America/Toronto America/Mexico_City "
+    "America/Sao_Paulo Europe/London Europe/Paris Europe/Berlin Europe/Athens Europe/Moscow Africa/Lagos "
+    "Africa/Johannesburg Asia/Dubai Asia/Kolkata Asia/Jakarta Asia/Singapore Asia/Shanghai Asia/Manila Asia/Seoul "
+    "Asia/Tokyo Australia/Sydney Pacific/Auckland"
+)
+
+
+def listed_zone(text: str) -> ZoneInfo | None:
+    """The zone that the tz database lists under this very name, in any letter case. Its `EST` has no summer time."""
+    key = listed_keys().get(fold(text))
+    return ZoneInfo(key) if key else None
+
+
+def find_zone(text: str) -> tzinfo | None:
+    """None for a text that names no zone, or a country with several."""
+    if key := _offset_key(text):
+        return zone_of(key)
+    # Discord sends a suggestion's label, and not its value, when the box is edited after it was picked.
+    for word in (text, *tidy(text).split()):
+        if "/" in word and (zone := listed_zone(word)):
+            return zone
+    if (place := places().get(fold(text))) and place.sure:
+        return ZoneInfo(place.zones[0])
+    # "Valencia, Spain"
+    city, country = (places().get(fold(part)) for part in text.partition(",")[::2])
+    shared = [key for key in city.zones if key in country.zones] if city and country else []
+    return ZoneInfo(shared[0]) if shared else None
+
+
+def suggest_zones(text: str) -> list[tuple[str, str]]:
+    """For what has been typed so far, the likeliest first: each zone's key, and the name by which it was found."""
+    if not (wanted := fold(text.partition(",")[0])):
+        return [(key, "") for key in _POPULAR.split()]
+    if key := _offset_key(text):
+        return [(key, "")]
+    names = [name for name in places() if wanted in name] or get_close_matches(wanted, places(), cutoff=0.75)
+
+    def unlikeliness(name: str) -> tuple[bool, bool, bool, bool]:
+        popular = places()[name].zones[0] in _POPULAR.split()
+        return name != wanted, not name.startswith(wanted), f" {wanted}" not in f" {name}", not popular
+
+    # What would be taken as it stands comes first, if no name leads to it.
+    found = {str(zone): ""} if fold(text) not in places() and (zone := find_zone(text)) else {}
+    for place in (places()[name] for name in sorted(names, key=unlikeliness)):
+        for key in place.zones:
+            found.setdefault(key, place.name)
+    return list(found.items())[:MAX_SUGGESTIONS]
+
+
+def same_clocks(first: tzinfo, second: tzinfo) -> bool:
+    return clocks(first) == clocks(second)
+
+
+def _offset_key(text: str) -> str | None:
+    if not (offset := _OFFSET.fullmatch(tidy(text))):
+        return None
+    sign, hours, minutes = offset[1], int(offset[2]), 30 if offset[4] else int(offset[3] or 0)
+    if hours * 60 + minutes > _FURTHEST_HOURS[sign] * 60:
+        return None
+    return f"UTC{sign}{hours:02}:{minutes:02}" if hours or minutes else "UTC"
