@@ -1,0 +1,111 @@
+"""Joining, checking in, leaving, and the start. Each gives a new tournament, or raises RefusedError."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from triadbot.game.actions import MINUTE
+from triadbot.game.tournaments.state import (
+    BEFORE_THE_START,
+    LIVE,
+    Entrant,
+    Refusal,
+    RefusedError,
+    Stage,
+    Status,
+    System,
+    Tournament,
+)
+from triadbot.game.tournaments.systems import FEWEST_ENTRANTS, SYSTEMS
+
+CHECK_IN = 10 * MINUTE
+
+
+def join(tournament: Tournament, user_id: int, name: str, *, by_host: bool = False) -> Tournament:
+    """During the check-in, this also confirms. Someone who comes back to a Swiss keeps their seed and their record."""
+    _check_live(tournament)
+    entrant = Entrant(user_id, name, Status.JOINED if tournament.stage is Stage.SIGN_UP else Status.CONFIRMED)
+    seed = tournament.seed_of(user_id)
+    if seed and tournament.entrant(seed).is_in:
+        if tournament.stage is not Stage.CHECK_IN or tournament.entrant(seed).status is Status.CONFIRMED:
+            raise RefusedError(Refusal.ALREADY_IN)
+        return _with_entrant(tournament, seed, entrant)
+    if seed and tournament.entrant(seed).status is Status.DROPPED and not by_host:
+        raise RefusedError(Refusal.DROPPED)
+    if tournament.stage in BEFORE_THE_START:
+        _check_room(tournament, len(tournament.still_in))
+        return replace(tournament, entrants=(*_without(tournament, user_id), entrant))
+    if not takes_back_leavers(tournament):
+        raise RefusedError(Refusal.STARTED)
+    if seed:
+        return _with_entrant(tournament, seed, entrant)
+    if not takes_newcomers(tournament):
+        raise RefusedError(Refusal.HALF_PLAYED)
+    _check_room(tournament, len(tournament.entrants))
+    return replace(tournament, entrants=(*tournament.entrants, entrant))
+
+
+def takes_back_leavers(tournament: Tournament) -> bool:
+    return tournament.system is System.SWISS and tournament.round < (tournament.rounds or 0)
+
+
+def takes_newcomers(tournament: Tournament) -> bool:
+    return tournament.system is System.SWISS and 2 * tournament.round < (tournament.rounds or 0)
+
+
+def leave(tournament: Tournament, user_id: int, *, by_host: bool = False) -> Tournament:
+    """No result changes. A match of theirs that is open has its own outcome."""
+    _check_live(tournament)
+    seed = tournament.seed_of(user_id)
+    if not seed or not tournament.entrant(seed).is_in:
+        raise RefusedError(Refusal.NOT_IN)
+    if tournament.stage in BEFORE_THE_START and not by_host:
+        return replace(tournament, entrants=_without(tournament, user_id))
+    return with_status(tournament, seed, Status.DROPPED if by_host else Status.LEFT)
+
+
+def with_status(tournament: Tournament, seed: int, status: Status) -> Tournament:
+    return _with_entrant(tournament, seed, replace(tournament.entrant(seed), status=status))
+
+
+def unconfirmed(tournament: Tournament) -> list[Entrant]:
+    return [entrant for entrant in tournament.entrants if entrant.status is Status.JOINED]
+
+
+def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by_hand: bool) -> Tournament:
+    """Seeds the field. A start by the clock leaves out whoever was asked to check in and did not."""
+    _check_live(tournament)
+    if tournament.stage not in BEFORE_THE_START:
+        raise RefusedError(Refusal.STARTED)
+    absent = unconfirmed(tournament) if tournament.stage is Stage.CHECK_IN and not by_hand else []
+    field = [entrant for entrant in tournament.entrants if entrant.is_in and entrant not in absent]
+    if len(field) < FEWEST_ENTRANTS:
+        return replace(tournament, stage=Stage.TOO_FEW, entrants=tuple(field), ended_at=at)
+    # The sort is stable, so equal ratings keep their order of joining.
+    field.sort(key=lambda entrant: -rating_of[entrant.user_id or 0])
+    rounds = tournament.rounds or SYSTEMS[tournament.system].rounds_for(len(field))
+    return replace(tournament, stage=Stage.RUNNING, entrants=tuple(field), rounds=rounds)
+
+
+def cancel(tournament: Tournament, at: int) -> Tournament:
+    _check_live(tournament)
+    return replace(tournament, stage=Stage.CANCELLED, ended_at=at)
+
+
+def _check_live(tournament: Tournament) -> None:
+    if tournament.stage not in LIVE:
+        raise RefusedError(Refusal.OVER)
+
+
+def _check_room(tournament: Tournament, taken: int) -> None:
+    if taken >= SYSTEMS[tournament.system].most_entrants:
+        raise RefusedError(Refusal.FULL)
+
+
+def _without(tournament: Tournament, user_id: int) -> tuple[Entrant, ...]:
+    return tuple(entrant for entrant in tournament.entrants if entrant.user_id != user_id)
+
+
+def _with_entrant(tournament: Tournament, seed: int, entrant: Entrant) -> Tournament:
+    return replace(tournament, entrants=(*tournament.entrants[: seed - 1], entrant, *tournament.entrants[seed:]))

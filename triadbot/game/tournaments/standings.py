@@ -1,0 +1,72 @@
+"""Who leads, and who is champion."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from triadbot.game.tournaments.knockout import goes_on
+from triadbot.game.tournaments.scores import Score, has_played, score_sheets, total
+from triadbot.game.tournaments.state import DRAWS, Result, Stage, System, Tournament
+from triadbot.game.tournaments.systems import SYSTEMS
+
+_NOT_LOST = DRAWS | {None, Result.PLAYING, Result.BYE, Result.VOID}
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    seed: int
+    points: float
+    """In a knockout, the rounds that they have come through."""
+    wins: int
+    draws: int
+    losses: int
+    byes: int
+    played: bool
+    knocked_out: bool
+    tie_breaks: tuple[float, ...]
+
+
+def standings(tournament: Tournament) -> list[Standing]:
+    """Best first. Whether someone has left makes no difference."""
+    rules = SYSTEMS[tournament.system]
+    sheets = score_sheets(tournament, rules.bye_points)
+    tie_breaks = rules.tie_breaks(sheets)
+    through = Counter(goes_on(pairing) for pairing in tournament.pairings)
+    out = knocked_out(tournament)
+    rows = [
+        Standing(
+            seed=seed,
+            points=through[seed] if tournament.system is System.KNOCKOUT else total(sheet),
+            wins=sum(map(_won, sheet)),
+            draws=sum(score.result in DRAWS for score in sheet),
+            losses=sum(score.result not in _NOT_LOST and not _won(score) for score in sheet),
+            byes=sum(score.result is Result.BYE for score in sheet),
+            played=has_played(sheet),
+            knocked_out=seed in out,
+            tie_breaks=tie_breaks[seed],
+        )
+        for seed, sheet in sheets.items()
+    ]
+    return sorted(rows, key=_merit, reverse=True)
+
+
+def knocked_out(tournament: Tournament) -> set[int]:
+    decided = [each for each in tournament.pairings if not each.pending and tournament.system is System.KNOCKOUT]
+    return {seed for pairing in decided for seed in pairing.seeds if seed != goes_on(pairing)}
+
+
+def champion(tournament: Tournament) -> int | None:
+    """Their seed. There is none before the end, or if nobody has scored."""
+    if tournament.stage is not Stage.FINISHED:
+        return None
+    leader = standings(tournament)[0]
+    return leader.seed if leader.points else None
+
+
+def _won(score: Score) -> bool:
+    return score.points == 1 and score.opponent is not None
+
+
+def _merit(row: Standing) -> tuple[float, ...]:
+    return row.points, not row.knocked_out, row.played, *row.tie_breaks, -row.seed

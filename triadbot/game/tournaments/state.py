@@ -1,0 +1,163 @@
+"""A tournament as a value. Pairings name seeds, not people, so deleting a person changes no result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from triadbot.game.actions import DAY
+
+FROZEN_AFTER = DAY
+
+
+class System(StrEnum):
+    KNOCKOUT = "knockout"
+    SWISS = "swiss"
+    LEAGUE = "league"
+
+
+class Stage(StrEnum):
+    SIGN_UP = "sign-up"
+    CHECK_IN = "check-in"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    TOO_FEW = "too few"
+
+
+class Status(StrEnum):
+    JOINED = "joined"
+    CONFIRMED = "confirmed"
+    LEFT = "left"
+    """By their own choice, by deleting their data, or by missing a Swiss match."""
+    DROPPED = "dropped"
+    """By a host, so only a host can bring them back."""
+
+
+class Result(StrEnum):
+    PLAYING = "playing"
+    PLAYED = "played"
+    DRAW = "draw"
+    WALKOVER = "walkover"
+    AWARDED = "awarded"
+    BYE = "bye"
+    NEVER_TOGETHER = "never together"
+    """Both were ready, but never at once. It counts as a draw."""
+    NOBODY_CAME = "nobody came"
+    ABANDONED = "abandoned"
+    VOID = "void"
+
+
+DRAWS = frozenset({Result.DRAW, Result.NEVER_TOGETHER})
+BEFORE_THE_START = frozenset({Stage.SIGN_UP, Stage.CHECK_IN})
+LIVE = BEFORE_THE_START | {Stage.RUNNING}
+
+Pair = tuple[int, int | None]
+"""Two seeds who are to meet, or one who has a bye."""
+
+
+class Refusal(Enum):
+    OVER = auto()
+    STARTED = auto()
+    FULL = auto()
+    HALF_PLAYED = auto()
+    ALREADY_IN = auto()
+    NOT_IN = auto()
+    DROPPED = auto()
+    NEXT_MATCH_BEGUN = auto()
+    FROZEN = auto()
+
+
+class RefusedError(Exception):
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.name)
+        self.refusal = refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    user_id: int | None
+    """None once they have had their data deleted."""
+    name: str
+    status: Status = Status.JOINED
+
+    @property
+    def is_in(self) -> bool:
+        return self.status in (Status.JOINED, Status.CONFIRMED)
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    round: int
+    number: int
+    """Its place in the round, from 0. In a knockout, 0 and 1 lead to the next round's 0, and so on."""
+    first: int
+    second: int | None
+    result: Result = Result.PLAYING
+    winner: int | None = None
+    keener: int | None = None
+    """Of two who were never ready together, the one who was ready in more separate hours."""
+    dealt: bool = False
+    """Whether its match got as far as a grid."""
+    game_id: int | None = None
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.round, self.number
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+    @property
+    def pending(self) -> bool:
+        return self.result is Result.PLAYING
+
+    @property
+    def played(self) -> bool:
+        return self.dealt and self.result not in (Result.PLAYING, Result.VOID)
+
+    def opponent_of(self, seed: int) -> int | None:
+        return self.second if seed == self.first else self.first
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    system: System
+    stage: Stage = Stage.SIGN_UP
+    rounds: int | None = None
+    """Before the start, what the host asked for, if anything."""
+    entrants: tuple[Entrant, ...] = ()
+    """In order of joining, and from the start on in order of seed."""
+    pairings: tuple[Pairing, ...] = ()
+    """By round and number."""
+    round: int = 0
+    ended_at: int | None = None
+
+    @property
+    def seeds(self) -> range:
+        return range(1, len(self.entrants) + 1)
+
+    @property
+    def still_in(self) -> list[int]:
+        """The seeds who have not left or been dropped."""
+        return [seed for seed in self.seeds if self.entrant(seed).is_in]
+
+    @property
+    def pending(self) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if pairing.pending]
+
+    def entrant(self, seed: int) -> Entrant:
+        return self.entrants[seed - 1]
+
+    def seed_of(self, user_id: int) -> int | None:
+        return next((seed for seed in self.seeds if self.entrant(seed).user_id == user_id), None)
+
+    def in_round(self, round_: int) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if pairing.round == round_]
+
+    def pairing_of_game(self, game_id: int) -> Pairing | None:
+        return next((pairing for pairing in self.pairings if pairing.game_id == game_id), None)
+
+    def is_frozen(self, now: int) -> bool:
+        return self.stage is Stage.FINISHED and self.ended_at is not None and now - self.ended_at > FROZEN_AFTER
