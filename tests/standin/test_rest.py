@@ -152,11 +152,15 @@ async def test_a_deleted_channel_takes_its_threads_with_it(standin, bot, channel
             await place.send("anyone?")
 
 
-async def test_a_stranger_is_no_member_but_can_be_sent_a_dm(standin, bot, channel):
+async def test_a_stranger_is_no_member_and_can_be_sent_a_dm_only_after_installing_the_app(standin, bot, channel):
     stranger = standin.add_person("stranger")
     with pytest.raises(discord.NotFound, match="10007"):
         await channel.guild.fetch_member(stranger.id)
-    await (await bot.fetch_user(stranger.id)).send("hello")
+    user = await bot.fetch_user(stranger.id)
+    with pytest.raises(discord.Forbidden, match="50278"):
+        await user.send("hello")
+    stranger.installed = True
+    await user.send("hello")
     assert (await stranger.dm.next_message()).content == "hello"
 
 

@@ -1,8 +1,17 @@
 """Users, and the application that the bot logs in as."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from triadbot.standin.wire import Json
+
+ENTRY_POINT = 4
+"""The type of the command that launches an Activity."""
+
+
+class Install(IntEnum):
+    SERVER = 0
+    USER = 1
 
 
 @dataclass(eq=False)
@@ -10,13 +19,25 @@ class User:
     id: int
     name: str
     bot: bool = False
+    display_name: str | None = None
+    locale: str = "en-US"
+    installed: bool = False
+    """Whether the app is installed on this account."""
+    accepts_dms: bool = True
 
     @property
     def mention(self) -> str:
         return f"<@{self.id}>"
 
     def payload(self) -> Json:
-        return {"id": str(self.id), "username": self.name, "discriminator": "0", "avatar": None, "bot": self.bot}
+        return {
+            "id": str(self.id),
+            "username": self.name,
+            "global_name": self.display_name,
+            "discriminator": "0",
+            "avatar": None,
+            "bot": self.bot,
+        }
 
 
 @dataclass
@@ -29,6 +50,14 @@ class Application:
     token: str = "stand-in.token.that-opens-nothing"
     commands: list[Json] = field(default_factory=list)
     syncs: int = 0
+    installs: set[Install] = field(default_factory=lambda: set(Install))
+    """The Installation page's switches, both on for a new app."""
+    owner_has_two_factor: bool = False
+
+    def add_launch_command(self) -> None:
+        """As switching Activities on does."""
+        launch = {"id": "4", "application_id": str(self.user.id), "type": ENTRY_POINT, "name": "launch", "handler": 2}
+        self.commands.append(launch | {"description": "Launch", "integration_types": [0, 1], "contexts": [0, 1, 2]})
 
     def payload(self) -> Json:
         return {
@@ -40,6 +69,7 @@ class Application:
             "bot_require_code_grant": False,
             "owner": User(1, "owner").payload(),
             "verify_key": "",
+            "integration_types_config": {str(kind): {} for kind in self.installs},
             # GATEWAY_MESSAGE_CONTENT_LIMITED: the portal's switch, for an app too small to need review.
             "flags": 1 << 19 if self.message_content else 0,
         }

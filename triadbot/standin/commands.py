@@ -1,14 +1,24 @@
 """Turns a slash command as a test writes it into an interaction's data, refusing what Discord's client would."""
 
 from triadbot.standin.accounts import User
+from triadbot.standin.message import Attachment
 from triadbot.standin.places import Channel, Role
 from triadbot.standin.wire import Json
 
-OptionValue = str | bool | int | float | User | Channel | Role
+OptionValue = str | bool | int | float | User | Channel | Role | Attachment
 
 SUBCOMMAND, GROUP, INTEGER, NUMBER = 1, 2, 4, 10
 # bool comes before int, of which it is a subclass.
-OPTION_TYPES: dict[type, int] = {str: 3, bool: 5, int: INTEGER, User: 6, Channel: 7, Role: 8, float: NUMBER}
+OPTION_TYPES: dict[type, int] = {
+    str: 3,
+    bool: 5,
+    int: INTEGER,
+    User: 6,
+    Channel: 7,
+    Role: 8,
+    float: NUMBER,
+    Attachment: 11,
+}
 
 
 def command_data(
@@ -23,7 +33,11 @@ def command_data(
     options = [_option(name, value) | ({"focused": True} if name == focused else {}) for name, value in values.items()]
     # A bot whose database says that it has synced before registers nothing, and then there is nothing to check.
     if registered:
-        _check(_definition(registered, path), options, complete=focused is None)
+        defined = _definition(registered, path)
+        _check(defined, options, complete=focused is None)
+        for name, value in values.items():
+            if isinstance(value, Channel) and value.type not in (defined[name].get("channel_types") or [value.type]):
+                raise ValueError(f"{name}={value!r} is the wrong kind of channel")
     for name, kind in zip(reversed(path[1:]), (SUBCOMMAND, GROUP), strict=False):
         options = [{"name": name, "type": kind, "options": options}]
     command_id = next((entry["id"] for entry in registered if entry["name"] == path[0]), "1")
@@ -33,7 +47,7 @@ def command_data(
 
 def _option(name: str, value: OptionValue) -> Json:
     kind = next(code for cls, code in OPTION_TYPES.items() if isinstance(value, cls))
-    return {"name": name, "type": kind, "value": str(value.id) if isinstance(value, User | Channel | Role) else value}
+    return {"name": name, "type": kind, "value": value if isinstance(value, str | int | float) else str(value.id)}
 
 
 def _definition(entries: list[Json], path: list[str]) -> dict[str, Json]:
@@ -63,10 +77,12 @@ def _check(defined: dict[str, Json], options: list[Json], *, complete: bool) -> 
             raise ValueError(f"{name}={value!r} is not one of {choices}")
         if not definition.get("min_value", value) <= value <= definition.get("max_value", value):
             raise ValueError(f"{name}={value!r} is out of range")
+        if complete and not definition.get("min_length", 0) <= len(str(value)) <= definition.get("max_length", 6000):
+            raise ValueError(f"{name} is too short or too long")
 
 
 def _resolved(user: User, channel: Channel, values: dict[str, OptionValue]) -> Json:
-    resolved: Json = {"users": {}, "members": {}, "channels": {}, "roles": {}}
+    resolved: Json = {"users": {}, "members": {}, "channels": {}, "roles": {}, "attachments": {}}
     for value in values.values():
         match value:
             case User():
@@ -79,4 +95,6 @@ def _resolved(user: User, channel: Channel, values: dict[str, OptionValue]) -> J
                 resolved["channels"][str(value.id)] = value.payload() | permissions
             case Role():
                 resolved["roles"][str(value.id)] = value.payload()
+            case Attachment():
+                resolved["attachments"][str(value.id)] = value.payload()
     return resolved

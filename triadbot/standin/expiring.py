@@ -21,6 +21,9 @@ class Expiring(Generic[T]):
         while self._entries and next(iter(self._entries)) not in self:
             self._entries.popitem(last=False)
 
+    def clear(self) -> None:
+        self._entries.clear()
+
     def __contains__(self, key: str) -> bool:
         return key in self._entries and time.monotonic() - self._entries[key][0] < self.lifetime
 

@@ -92,13 +92,14 @@ class Faults:
         retry_after: float = 0.1,
         *,
         everywhere: bool = False,
+        shared: bool = False,
         times: int | None = 1,
         after: bool = False,
     ) -> Fault:
-        """Answer with 429, for the route or, with `everywhere`, as the global limit."""
+        """Answer with 429, for the route, as the global limit (`everywhere`), or as a limit `shared` with others."""
 
         async def effect(*_: object) -> web.Response:
-            return rate_limited_reply(retry_after, everywhere=everywhere)
+            return rate_limited_reply(retry_after, "global" if everywhere else "shared" if shared else "user")
 
         return self._arm(Fault(pattern, effect, times, after))
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
@@ -19,6 +19,8 @@ from triadbot.standin.wire import Json
 class Intent(IntEnum):
     NONE = 0
     GUILDS = 1 << 0
+    GUILD_MEMBERS = 1 << 1
+    GUILD_PRESENCES = 1 << 8
     GUILD_MESSAGES = 1 << 9
     DIRECT_MESSAGES = 1 << 12
     MESSAGE_CONTENT = 1 << 15
@@ -41,26 +43,30 @@ class Event:
 
 
 class Gateway:
-    def __init__(self, application: Application, servers: Mapping[int, Server], heartbeat_interval: float) -> None:
+    def __init__(self, application: Application, heartbeat_interval: float) -> None:
         self.url = ""
         self.heartbeat_interval = heartbeat_interval
         self.identifies: Counter[int] = Counter()
         self.resumes: Counter[int] = Counter()
         self.refusals = 0
         self.changed = Signal()
-        self._application = application
-        self._servers = servers
+        self.application = application
+        self.servers: dict[int, Server] = {}
         self._sessions: dict[str, Session] = {}
         self._connections: set[Connection] = set()
         self._refusing = False
+        self._held: dict[Server | None, list[Event]] = {}
         self._route: Callable[[Event], None] = self._deliver
 
     def dispatch(self, event: Event) -> None:
-        self._route(event)
+        if event.server in self._held:
+            self._held[event.server].append(event)
+        elif event.server is None or event.server.available:
+            self._route(event)
 
     async def connected(self, *shards: int, within: float = PATIENCE) -> None:
         """Wait until these shards, or all that Discord recommends, have identified or resumed."""
-        wanted = set(shards or range(self._application.shard_count))
+        wanted = set(shards or range(self.application.shard_count))
         await self.changed.until(
             lambda: wanted <= {session.shard for session in self._sessions.values() if session.connection},
             f"shards {sorted(wanted)} to connect",
@@ -112,11 +118,30 @@ class Gateway:
             yield
 
     @contextmanager
-    def holding(self) -> Iterator[list[Event]]:
-        """Collect events instead of delivering them. Pass them to `deliver` later, or lose them."""
+    def holding(self, server: Server | None = None) -> Iterator[list[Event]]:
+        """Collect events instead of delivering them. Pass them to `deliver` later, or lose them.
+
+        Given a server, only its events are held, and with them the replies to requests for its members.
+        """
         held: list[Event] = []
-        with self._routing(held.append):
+        if server is None:
+            with self._routing(held.append):
+                yield held
+            return
+        self._held[server] = held
+        try:
             yield held
+        finally:
+            del self._held[server]
+
+    def withdraw_message_content(self, *, close: bool = True) -> None:
+        """Switch the intent off in the portal. Sessions that have it are closed, or else hear empty messages."""
+        self.application.message_content = False
+        for session in self._sessions_of(None) if close else ():
+            if session.intents & Intent.MESSAGE_CONTENT:
+                del self._sessions[session.id]
+                if session.connection:
+                    session.connection.close(Close.DISALLOWED_INTENT)
 
     def deliver(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -162,7 +187,7 @@ class Gateway:
 
     def _receive(self, connection: Connection, frame: Json) -> Close | None:
         op, data = frame["op"], frame["d"]
-        if op in (Op.IDENTIFY, Op.RESUME) and data["token"] != self._application.token:
+        if op in (Op.IDENTIFY, Op.RESUME) and data["token"] != self.application.token:
             return Close.AUTHENTICATION_FAILED
         if op == Op.IDENTIFY:
             return self._identify(connection, data)
@@ -171,17 +196,29 @@ class Gateway:
         elif op == Op.HEARTBEAT and connection.audible.is_set():
             connection.send(Op.HEARTBEAT_ACK)
         elif op == Op.REQUEST_MEMBERS and connection.session:
-            server = self._servers[int(data["guild_id"])]
-            members = [server.member_payload(user) for user in server.members if user.id in map(int, data["user_ids"])]
-            chunk = {"members": members, "chunk_index": 0, "chunk_count": 1, "nonce": data["nonce"]}
-            connection.session.dispatch("GUILD_MEMBERS_CHUNK", {"guild_id": str(server.id), **chunk})
+            self._send_members(connection.session, data)
         return None
+
+    def _send_members(self, session: Session, request: Json) -> None:
+        server = self.servers.get(int(request["guild_id"]))
+        if server is None or not server.available or self.application.user not in server.members:
+            return
+        wanted = set(map(int, request.get("user_ids") or ()))
+        members = [server.member_payload(user) for user in server.members if user.id in wanted]
+        chunk = {"guild_id": str(server.id), "members": members, "chunk_index": 0, "chunk_count": 1}
+        event = Event("GUILD_MEMBERS_CHUNK", chunk | {"nonce": request.get("nonce")}, server, Intent.NONE)
+        if server in self._held:
+            self.dispatch(event)
+        else:
+            session.dispatch(event.name, event.data)
 
     def _identify(self, connection: Connection, data: Json) -> Close | None:
         shard, count = data.get("shard", (0, 1))
         if not 0 <= shard < count:
             return Close.INVALID_SHARD
-        if data["intents"] & Intent.MESSAGE_CONTENT and not self._application.message_content:
+        if data["intents"] & Intent.MESSAGE_CONTENT and not self.application.message_content:
+            return Close.DISALLOWED_INTENT
+        if data["intents"] & (Intent.GUILD_MEMBERS | Intent.GUILD_PRESENCES):
             return Close.DISALLOWED_INTENT
         for old in self._sessions_of(shard):
             if old.connection is None:  # Left by a crash: nobody will resume it now.
@@ -190,13 +227,13 @@ class Gateway:
         session.attach(connection)
         self._sessions[session.id] = session
 
-        bot = self._application.user
-        servers = [server for server in self._servers.values() if bot in server.members]
+        bot = self.application.user
+        servers = [server for server in self.servers.values() if bot in server.members]
         servers = [server for server in servers if server.shard(count) == shard]
         ready = {
             "v": 10,
             "user": bot.payload(),
-            "application": self._application.payload(),
+            "application": self.application.payload(),
             "guilds": [{"id": str(server.id), "unavailable": True} for server in servers],
             "session_id": session.id,
             "resume_gateway_url": self.url,
@@ -204,7 +241,8 @@ class Gateway:
         }
         session.dispatch("READY", ready)
         for server in servers:
-            session.dispatch("GUILD_CREATE", server.payload(bot) | {"unavailable": False})
+            if server.available:
+                session.dispatch("GUILD_CREATE", server.payload(bot) | {"unavailable": False})
         self.identifies[shard] += 1
         self.changed.notify()
         return None
@@ -228,5 +266,5 @@ class Gateway:
         for session in self._sessions.values():
             shard = event.server.shard(session.shard_count) if event.server else 0
             if shard == session.shard and session.intents & event.intent == event.intent:
-                sees_content = session.intents & Intent.MESSAGE_CONTENT
+                sees_content = session.intents & Intent.MESSAGE_CONTENT and self.application.message_content
                 session.dispatch(event.name, event.data if sees_content else event.blanked or event.data)

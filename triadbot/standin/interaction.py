@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from triadbot.standin.accounts import User
-from triadbot.standin.message import Message
+from triadbot.standin.message import Attachment, Message
 from triadbot.standin.places import Channel
 from triadbot.standin.waiting import PATIENCE, Inbox, Signal
 from triadbot.standin.wire import Json, flatten
@@ -44,6 +44,10 @@ class Interaction:
     callback: Callback | None = None
     callback_data: Json = field(default_factory=dict, repr=False)
     original_id: int | None = None
+    owners: dict[str, str] = field(default_factory=dict)
+    """`authorizing_integration_owners`."""
+    files: tuple[Attachment, ...] = ()
+    follow_ups: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.answers: Inbox[Message] = Inbox(f"an answer to {self.user.name} in {self.channel}")
@@ -66,7 +70,13 @@ class Interaction:
         return message
 
     async def modal(self, *, within: float = PATIENCE) -> "Modal":
-        data = await self._expect(Callback.MODAL, within)
+        return self._form(await self._expect(Callback.MODAL, within))
+
+    @property
+    def form(self) -> "Modal | None":
+        return self._form(self.callback_data) if self.callback is Callback.MODAL else None
+
+    def _form(self, data: Json) -> "Modal":
         return Modal(self, data["title"], data["custom_id"], data["components"])
 
     async def choices(self, *, within: float = PATIENCE) -> list[str | float]:
@@ -79,7 +89,12 @@ class Interaction:
         return self.callback_data
 
     def metadata(self) -> Json:
-        return {"id": str(self.id), "type": self.type, "user": self.user.payload()}
+        return {
+            "id": str(self.id),
+            "type": self.type,
+            "user": self.user.payload(),
+            "authorizing_integration_owners": self.owners,
+        }
 
 
 @dataclass(frozen=True)
@@ -94,16 +109,15 @@ class Modal:
         return [label for label, _, _ in self._inputs()]
 
     def filled(self, values: dict[str, str]) -> Json:
-        """The submission's data, from values by label. Other boxes keep what the bot put in them."""
-        if unknown := values.keys() - self.labels:
+        """The submission's data, from values by label or id. Other boxes keep what the bot put in them."""
+        if unknown := values.keys() - self.labels - {box["custom_id"] for _, _, box in self._inputs()}:
             raise LookupError(f"no box {sorted(unknown)} among {self.labels}")
         components = []
         for label, holder, box in self._inputs():
-            entry = {
-                "type": TEXT_INPUT,
-                "custom_id": box["custom_id"],
-                "value": values.get(label, box.get("value", "")),
-            }
+            value = values.get(box["custom_id"], values.get(label, box.get("value") or ""))
+            if len(value) > (box.get("max_length") or 4000):
+                raise ValueError(f"the box {label!r} does not take {len(value)} characters")
+            entry = {"type": TEXT_INPUT, "custom_id": box["custom_id"], "value": value}
             components.append({"type": holder} | ({"component": entry} if holder == LABEL else {"components": [entry]}))
         return {"custom_id": self.custom_id, "components": components}
 

@@ -2,10 +2,16 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from triadbot.standin.wire import seconds_since
+
 SEND = "POST /channels/{channel}/messages"
+EDIT = "PATCH /channels/{channel}/messages/{message}"
+DELETE = "DELETE /channels/{channel}/messages/{message}"
+TOO_MANY_OLD_EDITS = 30046
 
 
 class Rate(NamedTuple):
@@ -35,30 +41,60 @@ class Window:
 class Verdict(NamedTuple):
     headers: dict[str, str]
     retry_after: float | None = None
-    everywhere: bool = False
+    scope: str = "user"
+    code: int = 0
 
 
 class RateLimits:
+    """Discord publishes only `overall`. The other sizes are reported by bots' authors, or guessed."""
+
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
         self.overall = Rate(50, 1.0)
+        # In each channel.
         self.sends = Rate(5, 5.0)
+        self.edits = Rate(5, 5.0)
+        self.deletes = Rate(5, 1.0)
+        self.threads = Rate(50, 300.0)
+        self.old_edits = Rate(3, 10.0)
+        self.old_after = 3600.0
+        """The age in seconds from which an edit of a message also counts toward `old_edits`."""
+        self.webhooks = Rate(5, 2.0)
+        """Follow-ups and edits through one interaction's token."""
         self._overall = Window()
-        self._channels: dict[str, Window] = {}
+        self._windows: dict[tuple[str, str], Window] = {}
+        self._next_clearing = 0.0
 
-    def admit(self, route: str, channel: str) -> Verdict:
+    def admit(self, route: str, path: Mapping[str, str]) -> Verdict:
         """Count a request made with the bot's token."""
-        now = time.monotonic()
+        now, channel = time.monotonic(), path.get("channel", "")
         if self.enabled and not self._overall.take(self.overall, now):
-            return Verdict({"X-RateLimit-Global": "true"}, self._overall.seconds_left(now), everywhere=True)
-        if self.enabled and route == SEND:
-            rate, window = self.sends, self._channels.setdefault(channel, Window())
+            return Verdict({"X-RateLimit-Global": "true"}, self._overall.seconds_left(now), "global")
+        if route.endswith("/threads"):
+            return self._count("threads", channel, self.threads, now)
+        rate = {SEND: self.sends, EDIT: self.edits, DELETE: self.deletes}.get(route, AMPLE)
+        verdict = self._count(route, channel, rate, now)
+        if route == EDIT and verdict.retry_after is None and seconds_since(int(path["message"])) >= self.old_after:
+            # No header warns of this cap.
+            wait = self._count("old edits", channel, self.old_edits, now).retry_after
+            return Verdict(verdict.headers, wait, code=TOO_MANY_OLD_EDITS)
+        return verdict
+
+    def admit_webhook(self, token: str) -> Verdict:
+        return self._count("webhooks", token, self.webhooks, time.monotonic())
+
+    def _count(self, bucket: str, owner: str, rate: Rate, now: float) -> Verdict:
+        if now >= self._next_clearing:
+            self._windows = {key: window for key, window in self._windows.items() if window.closes > now}
+            self._next_clearing = now + 60
+        if self.enabled and rate is not AMPLE:
+            window = self._windows.setdefault((bucket, owner), Window())
         else:
             rate, window = AMPLE, Window()
         admitted = window.take(rate, now)
         left = window.seconds_left(now)
         headers = {
-            "X-RateLimit-Bucket": route,
+            "X-RateLimit-Bucket": bucket,
             "X-RateLimit-Limit": str(rate.requests),
             "X-RateLimit-Remaining": str(max(0, rate.requests - window.used)),
             "X-RateLimit-Reset": f"{time.time() + left:.3f}",

@@ -1,37 +1,50 @@
 """One version of a message. An edit makes a new one, so what a test holds never changes under it."""
 
+import mimetypes
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from triadbot.standin.accounts import User
-from triadbot.standin.places import Channel
+from triadbot.standin.places import Channel, Role
 from triadbot.standin.wire import Json, flatten, timestamp
 
+SUPPRESS_EMBEDS = 1 << 2
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
+SILENT = 1 << 12
+FILE_LIMIT = 10 << 20
 
 BUTTON = 2
 TEXT_DISPLAY = 10
 
 
-@dataclass(frozen=True, slots=True)
+class Upload(NamedTuple):
+    """A file on a person's device."""
+
+    filename: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Attachment:
     id: int
     filename: str
     alt: str | None
     size: int
     data: bytes | None = field(repr=False)
+    url: str = ""
 
     def payload(self) -> Json:
-        url = f"attachment://{self.filename}"  # There is no CDN, and this address leads to no other host.
         return {
             "id": str(self.id),
             "filename": self.filename,
             "description": self.alt,
             "size": self.size,
-            "url": url,
-            "proxy_url": url,
+            "content_type": mimetypes.guess_type(self.filename)[0],
+            "url": self.url,
+            "proxy_url": self.url,
         }
 
 
@@ -58,6 +71,10 @@ class Message:
     reply_to: int | None = None
     interaction_metadata: Json | None = None
     edited: str | None = None
+    viewer: User | None = None
+    """The one person who sees an ephemeral message."""
+    notifies: tuple[User | Role, ...] = ()
+    """Whom this version alerts by a mention: nobody, if it is silent or an edit."""
     at: float = field(default_factory=time.perf_counter, init=False)
     """When this version reached the stand-in, by `time.perf_counter`."""
 
@@ -67,6 +84,13 @@ class Message:
     @property
     def ephemeral(self) -> bool:
         return bool(self.flags & EPHEMERAL)
+
+    @property
+    def silent(self) -> bool:
+        return bool(self.flags & SILENT)
+
+    def visible_to(self, user: User) -> bool:
+        return self.viewer in (None, user) and self.channel.visible_to(user)
 
     @property
     def loading(self) -> bool:
@@ -113,14 +137,14 @@ class Message:
             "components": () if blank else self.components,
             "attachments": () if blank else [attachment.payload() for attachment in self.attachments],
             "mentions": [user.payload() for user in self.mentions],
-            "mention_roles": (),
+            "mention_roles": [str(each.id) for each in self.notifies if isinstance(each, Role)],
             "flags": self.flags,
-            "nonce": self.nonce,
         }
         if self.reply_to:
             payload["message_reference"] = self.channel.address() | {"message_id": str(self.reply_to)}
         if self.interaction_metadata:
             payload["interaction_metadata"] = self.interaction_metadata
+            payload["webhook_id"] = payload["application_id"] = str(self.author.id)
         return payload
 
 

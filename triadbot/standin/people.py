@@ -2,20 +2,22 @@
 
 from dataclasses import replace
 
+from triadbot.standin import installs
 from triadbot.standin.accounts import User
 from triadbot.standin.commands import OptionValue, command_data
 from triadbot.standin.gateway import Event, Intent
 from triadbot.standin.interaction import Interaction, InteractionType, Modal
-from triadbot.standin.message import BUTTON, Message
+from triadbot.standin.mentions import notified
+from triadbot.standin.message import BUTTON, FILE_LIMIT, Attachment, Message, Upload
 from triadbot.standin.permissions import Permission
-from triadbot.standin.places import Channel
+from triadbot.standin.places import Channel, ChannelType
 from triadbot.standin.wire import Json, timestamp
 from triadbot.standin.world import World
 
 
 class Person(User):
-    def __init__(self, world: World, name: str, *, bot: bool = False) -> None:
-        super().__init__(next(world.ids), name, bot)
+    def __init__(self, world: World, name: str, *, bot: bool = False, id: int | None = None) -> None:
+        super().__init__(id or next(world.ids), name, bot)
         self._world = world
 
     @property
@@ -23,15 +25,24 @@ class Person(User):
         """This person's direct messages with the bot."""
         return self._world.dm(self)
 
-    def say(self, channel: Channel, content: str) -> Message:
+    def say(self, channel: Channel, content: str, *, reply_to: Message | None = None) -> Message:
+        if channel.type in (ChannelType.FORUM, ChannelType.CATEGORY):
+            raise ValueError(f"{channel} takes no messages")
         self._need(channel, Permission.MANAGE_THREADS if channel.locked else channel.permission_to_send)
-        message = Message(next(self._world.ids), channel, self, content, mentions=self._world.mentioned_in(content))
-        self._world.post(message)
-        return message
+        return self._post(next(self._world.ids), channel, content, reply_to.id if reply_to else None)
+
+    def start_post(self, forum: Channel, name: str, content: str) -> Channel:
+        self._need(forum, Permission.SEND_MESSAGES)
+        thread = self._world.add_thread(forum, name, owner=self)
+        self._post(thread.id, thread, content, None)
+        return thread
 
     def edit(self, message: Message, content: str) -> Message:
+        if message.author is not self:
+            raise PermissionError(f"{message} is not {self.name}'s")
+        _need_active(message.channel)
         mentions, now = self._world.mentioned_in(content), timestamp(next(self._world.ids))
-        edited = replace(_current(message), content=content, mentions=mentions, edited=now)
+        edited = replace(_current(message), content=content, mentions=mentions, notifies=(), edited=now)
         self._world.revise(edited)
         return edited
 
@@ -40,15 +51,18 @@ class Person(User):
             self._need(message.channel, Permission.MANAGE_MESSAGES)
         self._world.delete_message(_current(message))
 
-    def run(self, channel: Channel, command: str, /, **options: OptionValue) -> Interaction:
+    def run(self, channel: Channel, command: str, /, **options: OptionValue | Upload) -> Interaction:
         """Run a slash command, as in `run(general, "setup room", channel=lounge, locked=True)`."""
-        data = command_data(self._world.application.commands, self, channel, command, options)
-        return self._interact(InteractionType.COMMAND, channel, data)
+        values = {
+            name: self._world.attach(*value) if isinstance(value, Upload) else value for name, value in options.items()
+        }
+        interaction = self._command(InteractionType.COMMAND, channel, command, values)
+        interaction.files = tuple(value for value in values.values() if isinstance(value, Attachment))
+        return interaction
 
     def autocomplete(self, channel: Channel, command: str, /, **options: OptionValue) -> Interaction:
         """Begin a slash command, with the cursor in the last option given."""
-        data = command_data(self._world.application.commands, self, channel, command, options, list(options)[-1])
-        return self._interact(InteractionType.AUTOCOMPLETE, channel, data)
+        return self._command(InteractionType.AUTOCOMPLETE, channel, command, options, list(options)[-1])
 
     def press(self, message: Message, label: str) -> Interaction:
         """Press a button on the message as it now stands."""
@@ -56,22 +70,60 @@ class Person(User):
         button = message.button(label)
         if button.disabled or button.custom_id is None:
             raise ValueError(f"the button {label!r} is disabled or a link")
-        data = {"component_type": BUTTON, "custom_id": button.custom_id}
-        return self._interact(InteractionType.COMPONENT, message.channel, data, message)
+        return self.click(message, button.custom_id)
+
+    def click(self, message: Message, custom_id: str) -> Interaction:
+        """Press a button by its id, as a client can that has yet to hear of an edit or a delete."""
+        if message.viewer not in (None, self):
+            raise PermissionError(f"{self.name} cannot see {message}")
+        data = {"component_type": BUTTON, "custom_id": custom_id}
+        current = message.channel.messages.get(message.id, message)
+        return self._interact(InteractionType.COMPONENT, message.channel, data, current)
 
     def submit(self, modal: Modal, values: dict[str, str]) -> Interaction:
-        """Fill in a form's boxes by label, and send it."""
+        """Fill in a form's boxes by label or id, and send it."""
         opener = modal.opened_by
         return self._interact(InteractionType.MODAL_SUBMIT, opener.channel, modal.filled(values), opener.message)
+
+    def _post(self, message_id: int, channel: Channel, content: str, reply_to: int | None) -> Message:
+        mentions = self._world.mentioned_in(content)
+        message = Message(message_id, channel, self, content, mentions=mentions, reply_to=reply_to)
+        message = replace(message, notifies=notified(message))
+        self._world.post(message)
+        return message
+
+    def _command(
+        self,
+        kind: InteractionType,
+        channel: Channel,
+        command: str,
+        values: dict[str, OptionValue],
+        focused: str | None = None,
+    ) -> Interaction:
+        self._need(channel, Permission.USE_APPLICATION_COMMANDS)
+        registered, owners = self._world.application.commands, self._owners(channel)
+        data = command_data(registered, self, channel, command, values, focused)
+        definition = next((each for each in registered if each["id"] == data["id"]), None)
+        if not owners or (definition and not installs.offered(definition, channel, owners)):
+            raise PermissionError(f"/{data['name']} is not offered to {self.name} in {channel}")
+        return self._interact(kind, channel, data)
+
+    def _owners(self, channel: Channel) -> dict[str, str]:
+        shared = channel.is_bot_dm and self._world.shares_a_server(self)
+        return installs.owners(channel, self, self._world.bot, shares_a_server=shared)
 
     def _interact(
         self, kind: InteractionType, channel: Channel, data: Json, message: Message | None = None
     ) -> Interaction:
         self._need(channel, Permission.VIEW_CHANNEL)
-        world, server = self._world, channel.server
-        if server and world.bot not in server.members:
-            raise PermissionError(f"the bot is not in {server}")
-        interaction = Interaction(next(world.ids), kind, self, channel, message)
+        _need_active(channel)
+        world, server, owners = self._world, channel.server, self._owners(channel)
+        if message and message.interaction_metadata and not channel.includes(world.bot):
+            # Anyone may press the buttons of a public answer, on the strength of its installer's install.
+            owners = installs.of_a_user(message.interaction_metadata["authorizing_integration_owners"])
+        if not owners and not channel.is_bot_dm:
+            raise PermissionError(f"the app is not installed for {self.name} in {channel}")
+        interaction = Interaction(next(world.ids), kind, self, channel, message, owners=owners)
         world.interactions.put(interaction.token, interaction)
         payload = channel.address() | {
             "id": str(interaction.id),
@@ -81,12 +133,16 @@ class Person(User):
             "version": 1,
             "data": data,
             "channel": channel.payload(),
-            "context": 0 if server else 1,
-            "app_permissions": str(channel.permissions_for(world.bot)),
-            "attachment_size_limit": 10 << 20,
+            "context": installs.context_of(channel),
+            "authorizing_integration_owners": owners,
+            "app_permissions": str(installs.app_permissions(channel, world.bot)),
+            "attachment_size_limit": FILE_LIMIT,
+            "locale": self.locale,
         }
         if server:
             payload["member"] = server.member_payload(self) | {"permissions": str(channel.permissions_for(self))}
+            payload["guild"] = {"id": str(server.id), "locale": server.locale, "features": []}
+            payload["guild_locale"] = server.locale
         else:
             payload["user"] = self.payload()
         if message:
@@ -99,6 +155,11 @@ class Person(User):
             raise LookupError(f"{channel} has been deleted")
         if not channel.allows(self, permission):
             raise PermissionError(f"{self.name} lacks {permission.name} in {channel}")
+
+
+def _need_active(channel: Channel) -> None:
+    if channel.archived:
+        raise PermissionError(f"{channel} is archived")
 
 
 def _current(message: Message) -> Message:

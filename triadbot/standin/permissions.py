@@ -17,12 +17,14 @@ class Permission(IntFlag):
     ATTACH_FILES = 1 << 15
     READ_MESSAGE_HISTORY = 1 << 16
     MENTION_EVERYONE = 1 << 17
+    CONNECT = 1 << 20
     MANAGE_ROLES = 1 << 28
     USE_APPLICATION_COMMANDS = 1 << 31
     MANAGE_THREADS = 1 << 34
     CREATE_PUBLIC_THREADS = 1 << 35
     CREATE_PRIVATE_THREADS = 1 << 36
     SEND_MESSAGES_IN_THREADS = 1 << 38
+    USE_EXTERNAL_APPS = 1 << 50
 
 
 EVERYTHING = (1 << 53) - 1
@@ -37,8 +39,12 @@ EVERYONE = (
     | Permission.CREATE_PUBLIC_THREADS
     | Permission.CREATE_PRIVATE_THREADS
     | Permission.SEND_MESSAGES_IN_THREADS
+    | Permission.CONNECT
+    | Permission.USE_EXTERNAL_APPS
 )
 BOT = EVERYONE | Permission.MANAGE_THREADS | Permission.MANAGE_ROLES
+MODERATION = Permission.MANAGE_MESSAGES | Permission.MANAGE_ROLES | Permission.MANAGE_THREADS
+"""What a server can reserve for accounts with two-factor authentication."""
 
 
 class Overwrite(NamedTuple):

@@ -16,22 +16,38 @@ if TYPE_CHECKING:
     from triadbot.standin.message import Message
 
 
+REQUIRE_TAG = 1 << 4
+
+
 class ChannelType(IntEnum):
     TEXT = 0
     DM = 1
+    VOICE = 2
+    GROUP_DM = 3
+    CATEGORY = 4
     PUBLIC_THREAD = 11
     PRIVATE_THREAD = 12
     FORUM = 15
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Role:
     id: int
     name: str
     permissions: int
+    position: int = 0
+    managed: bool = False
+    mentionable: bool = True
 
     def payload(self) -> Json:
-        return {"id": str(self.id), "name": self.name, "permissions": str(self.permissions), "mentionable": True}
+        return {
+            "id": str(self.id),
+            "name": self.name,
+            "permissions": str(self.permissions),
+            "position": self.position,
+            "managed": self.managed,
+            "mentionable": self.mentionable,
+        }
 
 
 @dataclass(eq=False, repr=False)
@@ -41,6 +57,11 @@ class Server:
     roles: dict[int, Role] = field(default_factory=dict)
     members: dict[User, list[Role]] = field(default_factory=dict)
     channels: dict[int, Channel] = field(default_factory=dict)
+    locale: str = "en-US"
+    two_factor: bool = False
+    """Whether moderators must have two-factor authentication."""
+    available: bool = True
+    thread_cap: int = 1000
 
     def __repr__(self) -> str:
         return f"<Server {self.name}>"
@@ -52,24 +73,41 @@ class Server:
         roles = [str(role.id) for role in self.members.get(user, ())]
         return {"user": user.payload(), "roles": roles, "joined_at": timestamp(self.id), "flags": 0}
 
-    def payload(self, bot: User) -> Json:
-        channels = self.channels.values()
+    def permissions_for(self, user: User) -> int:
+        """Before any channel's overwrites."""
+        if user not in self.members:
+            return 0
+        bits = self.roles[self.id].permissions
+        for role in self.members[user]:
+            bits |= role.permissions
+        return EVERYTHING if bits & Permission.ADMINISTRATOR.value else bits
+
+    def active_threads(self) -> list[Channel]:
+        return [channel for channel in self.channels.values() if channel.parent and not channel.archived]
+
+    def summary(self) -> Json:
         return {
             "id": str(self.id),
             "name": self.name,
             "owner_id": "1",
-            "member_count": len(self.members),
+            "preferred_locale": self.locale,
+            "mfa_level": int(self.two_factor),
             "roles": [role.payload() for role in self.roles.values()],
+        }
+
+    def payload(self, bot: User) -> Json:
+        return self.summary() | {
+            "member_count": len(self.members),
             # Without the privileged intents for members and presences, a bot is told only of itself.
             "members": [self.member_payload(bot)],
-            "channels": [channel.payload() for channel in channels if not channel.parent],
-            "threads": [channel.payload() for channel in channels if channel.parent and not channel.archived],
+            "channels": [channel.payload() for channel in self.channels.values() if not channel.parent],
+            "threads": [thread.payload() for thread in self.active_threads() if thread.visible_to(bot)],
         }
 
 
 @dataclass(eq=False, repr=False)
 class Channel:
-    """A text channel, forum, thread or DM. `members` are those added to a thread, or a DM's one person."""
+    """A channel, category, thread or DM. `members` are those added to a thread, or the people in a DM."""
 
     id: int
     name: str
@@ -83,6 +121,10 @@ class Channel:
     messages: dict[int, Message] = field(default_factory=dict)
     archived: bool = False
     locked: bool = False
+    invitable: bool = True
+    category: Channel | None = None
+    required_tag: int | None = None
+    """The id of a forum's one tag, if every post must have it."""
 
     def __post_init__(self, history: int | None) -> None:
         self.posts: Inbox[Message] = Inbox(f"a message from the bot in {self}", history)
@@ -108,20 +150,25 @@ class Channel:
         for inbox in (self.posts, self.edits, self.threads):
             inbox.unread.clear()
 
+    @property
+    def is_bot_dm(self) -> bool:
+        return self.type is ChannelType.DM and len(self.members) == 1
+
+    def includes(self, bot: User) -> bool:
+        """Whether the bot is in this channel's server, or is a party to this DM."""
+        return bot in self.server.members if self.server else self.is_bot_dm
+
     def permissions_for(self, user: User) -> int:
         if self.server is None:
-            return EVERYTHING
-        if user not in self.server.members:
-            return 0
-        roles = self.server.members[user]
+            return EVERYTHING if user in self.members or (user.bot and self.is_bot_dm) else 0
+        bits = self.server.permissions_for(user)
+        if bits == EVERYTHING or user not in self.server.members:
+            return bits
         overwrites = (self.parent or self).overwrites
-        bits, allow, deny = self.server.roles[self.server.id].permissions, 0, 0
-        for role in roles:
-            bits |= role.permissions
+        allow = deny = 0
+        for role in self.server.members[user]:
             if overwrite := overwrites.get(role.id):
                 allow, deny = allow | overwrite.allow, deny | overwrite.deny
-        if bits & Permission.ADMINISTRATOR.value:
-            return EVERYTHING
         # Later wins: @everyone, then the member's roles together, then the member.
         for overwrite in (overwrites.get(self.server.id), Overwrite(allow, deny), overwrites.get(user.id)):
             if overwrite:
@@ -134,8 +181,13 @@ class Channel:
     def allows(self, user: User, needed: Permission) -> bool:
         return self.permissions_for(user) & needed.value == needed.value
 
+    def visible_to(self, user: User) -> bool:
+        return self.allows(user, Permission.VIEW_CHANNEL)
+
     @property
     def permission_to_send(self) -> Permission:
+        if self.type is ChannelType.VOICE:
+            return Permission.SEND_MESSAGES | Permission.CONNECT
         return Permission.SEND_MESSAGES_IN_THREADS if self.parent else Permission.SEND_MESSAGES
 
     def address(self) -> Json:
@@ -152,7 +204,13 @@ class Channel:
                 {"id": str(target), "type": int(target not in self.server.roles), "allow": str(on), "deny": str(off)}
                 for target, (on, off) in self.overwrites.items()
             ]
-            return payload | {"position": 0, "permission_overwrites": overwrites}
+            if self.type is ChannelType.VOICE:
+                payload |= {"bitrate": 64_000, "user_limit": 0}
+            if self.required_tag:
+                tag = {"id": str(self.required_tag), "name": "tag", "moderated": False, "emoji_id": None}
+                payload |= {"flags": REQUIRE_TAG, "available_tags": [tag | {"emoji_name": None}]}
+            category = str(self.category.id) if self.category else None
+            return payload | {"position": 0, "parent_id": category, "permission_overwrites": overwrites}
         return payload | {
             "parent_id": str(self.parent.id),
             "owner_id": str(self.owner.id if self.owner else 1),
@@ -161,6 +219,7 @@ class Channel:
             "thread_metadata": {
                 "archived": self.archived,
                 "locked": self.locked,
+                "invitable": self.invitable,
                 "auto_archive_duration": 1440,
                 "archive_timestamp": timestamp(self.id),
             },

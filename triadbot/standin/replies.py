@@ -14,11 +14,10 @@ def error_reply(status: int, code: int, message: str) -> web.Response:
     return json_reply({"message": message, "code": code}, status)
 
 
-def rate_limited_reply(retry_after: float, *, everywhere: bool) -> web.Response:
-    reply = json_reply(
-        {"message": "You are being rate limited.", "retry_after": retry_after, "global": everywhere}, 429
-    )
+def rate_limited_reply(retry_after: float, scope: str, code: int = 0) -> web.Response:
+    body = {"message": "You are being rate limited.", "retry_after": retry_after, "global": scope == "global"}
+    reply = json_reply(body | {"code": code}, 429)
     # Without Via, discord.py takes a 429 for a Cloudflare ban and does not retry.
     reply.headers["Via"] = "1.1 google"
-    reply.headers["X-RateLimit-Scope"] = "global" if everywhere else "user"
+    reply.headers["X-RateLimit-Scope"] = scope
     return reply

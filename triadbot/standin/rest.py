@@ -15,8 +15,6 @@ from triadbot.standin.wire import ApiError, Problem
 from triadbot.standin.world import World
 
 PREFIX = "/api/v10"
-# An interaction's token is in the path. It stands in for the bot's, and is outside the bot's rate limits.
-INTERACTION_PATHS = ("/interactions/", "/webhooks/")
 
 
 class Rest:
@@ -46,21 +44,27 @@ class Rest:
                 reply = self._answer(route, handler, request, body)
             if fault and fault.after and (spoilt := await fault.strike(request)) is not None:
                 reply = spoilt
-            self._traffic.record(route, Request(line, reply.status, len(body), arrived))
+            self._traffic.record(
+                route, Request(line, reply.status, len(body), arrived, reply.headers.get("X-RateLimit-Scope"))
+            )
             return reply
 
         return endpoint
 
     def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
-        if request.path.removeprefix(PREFIX).startswith(INTERACTION_PATHS):
+        # An interaction's token is in the path. It stands in for the bot's, and is outside the bot's rate limits.
+        if "interaction" in request.match_info:
             return self._run(handler, request, body)
-        if request.headers.get("Authorization") != f"Bot {self._world.application.token}":
+        if "token" in request.match_info:
+            verdict = self._limits.admit_webhook(request.match_info["token"])
+        elif request.headers.get("Authorization") == f"Bot {self._world.application.token}":
+            verdict = self._limits.admit(route, request.match_info)
+        else:
             return error_reply(*Problem.UNAUTHORIZED.value, "401: Unauthorized")
-        verdict = self._limits.admit(route, request.match_info.get("channel", ""))
         if verdict.retry_after is None:
             reply = self._run(handler, request, body)
         else:
-            reply = rate_limited_reply(verdict.retry_after, everywhere=verdict.everywhere)
+            reply = rate_limited_reply(verdict.retry_after, verdict.scope, verdict.code)
         reply.headers.update(verdict.headers)
         return reply
 

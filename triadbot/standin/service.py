@@ -1,16 +1,21 @@
 """The stand-in itself: a world, served on a loopback port."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from aiohttp import web
 
+from triadbot.standin.accounts import Application, User
 from triadbot.standin.faults import Faults
+from triadbot.standin.gateway import Event, Gateway
 from triadbot.standin.limits import RateLimits
 from triadbot.standin.people import Person
 from triadbot.standin.permissions import Permission
 from triadbot.standin.places import Server
 from triadbot.standin.rest import PREFIX, Rest
 from triadbot.standin.traffic import Traffic
+from triadbot.standin.wire import snowflakes
 from triadbot.standin.world import World
 
 
@@ -30,14 +35,11 @@ class StandIn(World):
         heartbeat_interval: float = 41.25,
         history: int | None = None,
         keep_files: bool = True,
+        bot_id: int | None = None,
     ) -> None:
-        super().__init__(
-            shard_count=shard_count,
-            message_content=message_content,
-            heartbeat_interval=heartbeat_interval,
-            history=history,
-            keep_files=keep_files,
-        )
+        bot = User(bot_id or next(snowflakes()) - 1, "Triad Hunt", bot=True)
+        gateway = Gateway(Application(bot, message_content, shard_count), heartbeat_interval)
+        super().__init__(gateway, history=history, keep_files=keep_files)
         self.api_url = ""
         self.faults = Faults()
         self.limits = RateLimits(enabled=rate_limits)
@@ -45,6 +47,7 @@ class StandIn(World):
         self._rest = Rest(self, self.faults, self.limits, self.traffic)
         app = web.Application(client_max_size=25 << 20)
         app.router.add_get("/gateway", self.gateway.serve)
+        app.router.add_get(r"/attachments/{file:\d+}/{name}", self._download)
         self._rest.mount(app.router)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
 
@@ -53,14 +56,43 @@ class StandIn(World):
         return self.application.token
 
     def add_person(
-        self, name: str, *servers: Server, permissions: Permission = Permission.NONE, bot: bool = False
+        self,
+        name: str,
+        *servers: Server,
+        permissions: Permission = Permission.NONE,
+        bot: bool = False,
+        id: int | None = None,
+        locale: str = "en-US",
+        display_name: str | None = None,
+        installed: bool = False,
     ) -> Person:
         """A member of these servers, with `permissions` on top of everyone's."""
-        person = Person(self, name, bot=bot)
+        person = Person(self, name, bot=bot, id=id)
+        person.locale, person.display_name, person.installed = locale, display_name, installed
         self.users[person.id] = person
         for server in servers:
             self.add_member(server, person, permissions)
         return person
+
+    @contextmanager
+    def outage(self, server: Server) -> Iterator[None]:
+        """The server is unavailable to the bot: its events are lost, and requests about it get a 503."""
+        self.gateway.dispatch(Event("GUILD_DELETE", {"id": str(server.id), "unavailable": True}, server))
+        server.available = False
+        try:
+            yield
+        finally:
+            server.available = True
+            self.gateway.dispatch(Event("GUILD_CREATE", server.payload(self.bot) | {"unavailable": False}, server))
+
+    def withdraw_message_content(self, *, close: bool = True) -> None:
+        self.gateway.withdraw_message_content(close=close)
+
+    async def _download(self, request: web.Request) -> web.Response:
+        file = self.files.get(int(request.match_info["file"]))
+        if file is None or file.data is None:
+            raise web.HTTPNotFound
+        return web.Response(body=file.data, content_type="application/octet-stream")
 
     async def __aenter__(self) -> Self:
         await self._runner.setup()
@@ -69,6 +101,7 @@ class StandIn(World):
         host, port = self._runner.addresses[0]
         self.api_url = f"http://{host}:{port}{PREFIX}"
         self.gateway.url = f"ws://{host}:{port}/gateway"
+        self.files_url = f"http://{host}:{port}/attachments"
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -77,3 +110,5 @@ class StandIn(World):
         await self._runner.cleanup()
         if self._rest.crashes:
             raise self._rest.crashes[0]
+        if self.traffic.banned_for:
+            raise AssertionError(f"Discord would ban this rate of invalid requests: {dict(self.traffic.banned_for)}")

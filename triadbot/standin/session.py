@@ -33,7 +33,7 @@ class Connection:
         self.audible.set()
         self._socket = socket
         self._transport = transport
-        self._outbox: asyncio.Queue[str] = asyncio.Queue()
+        self._outbox: asyncio.Queue[str | int] = asyncio.Queue()
 
     def send(self, op: Op, data: object = None) -> None:
         self.send_frame(json.dumps({"op": op, "d": data}))
@@ -41,12 +41,20 @@ class Connection:
     def send_frame(self, frame: str) -> None:
         self._outbox.put_nowait(frame)
 
+    def close(self, code: int) -> None:
+        """Close with this code, after the frames already queued."""
+        self.detach()
+        self._outbox.put_nowait(code)
+
     async def pump(self) -> None:
         with contextlib.suppress(ConnectionError):
             while True:
                 frame = await self._outbox.get()
                 await self.audible.wait()
-                await self._socket.send_str(frame)
+                if isinstance(frame, int):
+                    await self._socket.close(code=frame)
+                else:
+                    await self._socket.send_str(frame)
 
     def detach(self) -> None:
         if self.session:

@@ -4,6 +4,11 @@ from collections import Counter, deque
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from triadbot.standin.limits import Rate
+
+BAN = Rate(167, 10.0)
+"""Discord bans an address for 10,000 invalid requests in 10 minutes. This is that rate, over a test's span."""
+
 
 class Request(NamedTuple):
     line: str
@@ -11,6 +16,12 @@ class Request(NamedTuple):
     status: int
     size: int
     at: float
+    scope: str | None = None
+    """Whose limit a 429 was."""
+
+    @property
+    def invalid(self) -> bool:
+        return self.status in (401, 403, 429) and self.scope != "shared"
 
 
 class Traffic:
@@ -20,6 +31,11 @@ class Traffic:
         self.log: deque[Request] = deque(maxlen=capacity)
         self.statuses: Counter[int] = Counter()
         self.bytes = 0
+        self.invalid = 0
+        self.ban = BAN
+        self.banned_for: Counter[str] = Counter()
+        """The invalid requests that first reached the ban's rate, by status and route. `clear` leaves them."""
+        self._recent: deque[tuple[float, str]] = deque()
         self._routes: Counter[str] = Counter()
 
     def record(self, route: str, request: Request) -> None:
@@ -27,6 +43,13 @@ class Traffic:
         self.statuses[request.status] += 1
         self.bytes += request.size
         self._routes[route] += 1
+        if request.invalid:
+            self.invalid += 1
+            self._recent.append((request.at, f"{request.status} {route}"))
+            while self._recent[0][0] < request.at - self.ban.seconds:
+                self._recent.popleft()
+            if len(self._recent) >= self.ban.requests and not self.banned_for:
+                self.banned_for.update(line for _, line in self._recent)
 
     def count(self, pattern: str = "*") -> int:
         """Requests by route, as in `POST /channels/*/messages`. For one channel's, use `matching`."""
@@ -42,5 +65,5 @@ class Traffic:
     def clear(self) -> None:
         self.log.clear()
         self.statuses.clear()
-        self.bytes = 0
+        self.bytes = self.invalid = 0
         self._routes.clear()

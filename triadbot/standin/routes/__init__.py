@@ -1,6 +1,6 @@
 """The REST routes. Each is a plain function that runs to its end, so a request takes effect whole or not at all."""
 
-from triadbot.standin.routes import account, channels, interactions, messages
+from triadbot.standin.routes import account, channels, interactions, members, messages
 from triadbot.standin.routes.call import Call, Handler
 
 
@@ -11,6 +11,7 @@ def _not_modelled(call: Call) -> None:
 ROUTES: dict[str, Handler] = {
     **account.ROUTES,
     **channels.ROUTES,
+    **members.ROUTES,
     **messages.ROUTES,
     **interactions.ROUTES,
     "* /{anything:.*}": _not_modelled,

@@ -1,7 +1,9 @@
 """Logging in, slash command registration, and looking people up."""
 
+from triadbot.standin.changes import Changed
+from triadbot.standin.registration import validate_commands
 from triadbot.standin.routes.call import Call, Handler
-from triadbot.standin.wire import ApiError, Json, Problem
+from triadbot.standin.wire import Json
 
 
 def get_user(call: Call) -> Json:
@@ -22,30 +24,32 @@ def get_gateway(call: Call) -> Json:
 
 
 def get_commands(call: Call) -> list[Json]:
-    return call.world.application.commands
+    commands = call.world.application.commands
+    return commands if call.flag("with_localizations") else [_untranslated(command) for command in commands]
+
+
+def _untranslated(entry: Json) -> Json:
+    return {
+        key: [_untranslated(each) for each in value] if key in ("options", "choices") else value
+        for key, value in entry.items()
+        if not key.endswith("_localizations")
+    }
 
 
 def put_commands(call: Call) -> list[Json]:
     application = call.world.application
+    validate_commands(application, call.json)
     ids = {command["name"]: command["id"] for command in application.commands}
     application.commands = [
         {"description": "", "application_id": str(application.user.id)}
         | command
+        | {"integration_types": command.get("integration_types") or sorted(application.installs)}
         | {"id": ids.get(command["name"]) or str(next(call.world.ids))}
         for command in call.json
     ]
     application.syncs += 1
+    call.world.changed(Changed.COMMANDS, application)
     return application.commands
-
-
-def get_member(call: Call) -> Json:
-    server = call.world.servers.get(int(call.path["server"]))
-    if server is None or call.world.bot not in server.members:
-        raise ApiError(Problem.UNKNOWN_GUILD)
-    user = call.user(call.path["user"])
-    if user not in server.members:
-        raise ApiError(Problem.UNKNOWN_MEMBER)
-    return server.member_payload(user)
 
 
 def open_dm(call: Call) -> Json:
@@ -59,5 +63,4 @@ ROUTES: dict[str, Handler] = {
     "GET /gateway/bot": get_gateway,
     "GET /applications/{application}/commands": get_commands,
     "PUT /applications/{application}/commands": put_commands,
-    "GET /guilds/{server}/members/{user}": get_member,
 }

@@ -9,13 +9,16 @@ from typing import Any
 from aiohttp import web
 
 from triadbot.standin.accounts import User
-from triadbot.standin.message import EPHEMERAL, LOADING, Attachment, Message
-from triadbot.standin.permissions import Permission
-from triadbot.standin.places import Channel
-from triadbot.standin.validation import validate
+from triadbot.standin.interaction import Interaction
+from triadbot.standin.mentions import notified
+from triadbot.standin.message import EPHEMERAL, LOADING, SUPPRESS_EMBEDS, Attachment, Message
+from triadbot.standin.permissions import MODERATION, Permission
+from triadbot.standin.places import Channel, Server
+from triadbot.standin.validation import COMPONENTS_V2, validate
 from triadbot.standin.wire import ApiError, Json, Problem, timestamp
 from triadbot.standin.world import World
 
+EDITABLE_FLAGS = SUPPRESS_EMBEDS | COMPONENTS_V2
 PART_NAME = re.compile(rb'; name="(?:payload_json|files\[(\d+)\])"(?:; filename="([^"]*)")?')
 
 
@@ -43,12 +46,31 @@ class Call:
                 else:
                     self.files[int(name[1])] = name[2].decode(), content
 
+    def flag(self, name: str) -> bool:
+        return self.query.get(name, "").lower() in ("1", "true")
+
+    def server(self) -> Server:
+        server = self.world.servers.get(int(self.path["server"]))
+        if server is None or self.world.bot not in server.members:
+            raise ApiError(Problem.UNKNOWN_GUILD)
+        if not server.available:
+            raise ApiError(Problem.SERVICE_UNAVAILABLE)
+        return server
+
+    def member(self, server: Server | None) -> User:
+        user = self.user(self.path["user"])
+        if server is None or user not in server.members:
+            raise ApiError(Problem.UNKNOWN_MEMBER)
+        return user
+
     def channel(self) -> Channel:
         """The channel in the path, if the bot can see it."""
         channel = self.world.channels.get(int(self.path["channel"]))
         if channel is None:
             raise ApiError(Problem.UNKNOWN_CHANNEL)
-        if not channel.allows(self.world.bot, Permission.VIEW_CHANNEL):
+        if channel.server and not channel.server.available:
+            raise ApiError(Problem.SERVICE_UNAVAILABLE)
+        if not channel.visible_to(self.world.bot):
             raise ApiError(Problem.MISSING_ACCESS)
         return channel
 
@@ -58,31 +80,44 @@ class Call:
             raise ApiError(Problem.UNKNOWN_USER)
         return user
 
-    def need(self, channel: Channel, permission: Permission) -> None:
-        if not channel.allows(self.world.bot, permission):
+    def need(self, place: Channel | Server, permission: Permission) -> None:
+        if place.permissions_for(self.world.bot) & permission.value != permission.value:
             raise ApiError(Problem.MISSING_PERMISSIONS)
+        server = place.server if isinstance(place, Channel) else place
+        if server and server.two_factor and permission & MODERATION and not self.world.application.owner_has_two_factor:
+            raise ApiError(Problem.TWO_FACTOR_IS_REQUIRED)
 
-    def compose(self, channel: Channel, data: Json, interaction_metadata: Json | None = None) -> Message:
+    def need_to_show(self, channel: Channel, data: Json) -> None:
+        if self.files:
+            self.need(channel, Permission.ATTACH_FILES)
+        if data.get("embeds"):
+            self.need(channel, Permission.EMBED_LINKS)
+
+    def compose(self, channel: Channel, data: Json, answering: Interaction | None = None) -> Message:
         """A valid new message by the bot, not yet posted."""
         reference = data.get("message_reference")
+        flags = data.get("flags") or 0
         blank = Message(
             next(self.world.ids),
             channel,
             self.world.bot,
-            flags=data.get("flags") or 0,
+            flags=flags if answering else flags & ~EPHEMERAL,
             nonce=str(data["nonce"]) if "nonce" in data else None,
             reply_to=int(reference["message_id"]) if reference else None,
-            interaction_metadata=interaction_metadata,
+            interaction_metadata=answering.metadata() if answering else None,
+            viewer=answering.user if answering and flags & EPHEMERAL else None,
         )
-        return self._fill(blank, data)
+        message = self._fill(blank, data)
+        notifies = notified(message, data.get("allowed_mentions"))
+        return replace(message, notifies=notifies) if notifies else message
 
     def edit(self, message: Message, data: Json) -> Message:
         """Change the fields that `data` names. Who can see a message is fixed when it is sent."""
         if message.channel.archived:
             raise ApiError(Problem.THREAD_IS_ARCHIVED)
         now = None if message.loading else timestamp(next(self.world.ids))
-        flags = (message.flags | (data.get("flags") or 0) & ~EPHEMERAL) & ~LOADING
-        edited = self._fill(replace(message, flags=flags, edited=now), data)
+        flags = (message.flags | (data.get("flags") or 0) & EDITABLE_FLAGS) & ~LOADING
+        edited = self._fill(replace(message, flags=flags, edited=now, notifies=()), data)
         self.world.revise(edited)
         return edited
 
@@ -104,9 +139,7 @@ class Call:
         entries = {int(entry["id"]): entry for entry in listed or ()}
         attachments = [file for file in old if listed is None or file.id in entries]
         for index, (filename, content) in self.files.items():
-            alt = entries.get(index, {}).get("description")
-            kept = content if self.world.keep_files else None
-            attachments.append(Attachment(next(self.world.ids), filename, alt, len(content), kept))
+            attachments.append(self.world.attach(filename, content, entries.get(index, {}).get("description")))
         return tuple(attachments)
 
 

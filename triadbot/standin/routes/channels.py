@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from triadbot.standin.permissions import Overwrite, Permission
+from triadbot.standin.accounts import User
+from triadbot.standin.changes import Changed
+from triadbot.standin.permissions import EVERYTHING, Overwrite, Permission
 from triadbot.standin.places import Channel, ChannelType
 from triadbot.standin.routes.call import Call, Handler, stored
 from triadbot.standin.validation import require
@@ -10,6 +12,8 @@ from triadbot.standin.wire import ApiError, Json, Problem
 
 THREADS = (ChannelType.PUBLIC_THREAD, ChannelType.PRIVATE_THREAD)
 PARENTS = (ChannelType.TEXT, ChannelType.FORUM)
+WITH_OVERWRITES = (*PARENTS, ChannelType.VOICE, ChannelType.CATEGORY)
+ARCHIVE_PERIODS = (None, 60, 1440, 4320, 10080)
 
 
 def _channel_of_type(call: Call, types: tuple[ChannelType, ...]) -> Channel:
@@ -26,19 +30,30 @@ def get_channel(call: Call) -> Json:
 def create_thread(call: Call) -> Json:
     world, parent, name = call.world, _channel_of_type(call, PARENTS), call.json["name"]
     require(1 <= len(name) <= 100, "a thread's name is 1 to 100 characters")
+    require(call.json.get("auto_archive_duration") in ARCHIVE_PERIODS, "no such archive period")
+    if parent.server and len(parent.server.active_threads()) >= parent.server.thread_cap:
+        raise ApiError(Problem.TOO_MANY_ACTIVE_THREADS)
     if parent.type is ChannelType.FORUM:
         return _create_post(call, parent, name)
     starter_id = stored(parent, call.path["message"]).id if "message" in call.path else None
+    if starter_id in world.channels:
+        raise ApiError(Problem.MESSAGE_ALREADY_HAS_A_THREAD)
     private = starter_id is None and call.json.get("type") != ChannelType.PUBLIC_THREAD
     call.need(parent, Permission.CREATE_PRIVATE_THREADS if private else Permission.CREATE_PUBLIC_THREADS)
-    return world.add_thread(parent, name, private=private, owner=world.bot, starter_id=starter_id).payload()
+    invitable = not private or call.json.get("invitable", True)
+    return world.add_thread(
+        parent, name, private=private, invitable=invitable, owner=world.bot, id=starter_id
+    ).payload()
 
 
 def _create_post(call: Call, forum: Channel, name: str) -> Json:
     call.need(forum, Permission.SEND_MESSAGES)
+    call.need_to_show(forum, call.json["message"])
+    if forum.required_tag and forum.required_tag not in map(int, call.json.get("applied_tags") or ()):
+        raise ApiError(Problem.A_TAG_IS_REQUIRED)
     # Composed first, so that a refused message leaves no thread behind.
     draft = call.compose(forum, call.json["message"])
-    thread = call.world.add_thread(forum, name, owner=call.world.bot, starter_id=draft.id)
+    thread = call.world.add_thread(forum, name, owner=call.world.bot, id=draft.id)
     starter = replace(draft, channel=thread)
     call.world.post(starter)
     return thread.payload() | {"message": starter.payload()}
@@ -46,7 +61,8 @@ def _create_post(call: Call, forum: Channel, name: str) -> Json:
 
 def edit_thread(call: Call) -> Json:
     thread, changes = _channel_of_type(call, THREADS), call.json
-    if thread.locked or changes.get("locked") or thread.owner is not call.world.bot:
+    only_reopens = changes == {"archived": False}
+    if thread.locked or changes.get("locked") or not (only_reopens or thread.owner is call.world.bot):
         call.need(thread, Permission.MANAGE_THREADS)
     if thread.archived and changes.get("archived", True):
         raise ApiError(Problem.THREAD_IS_ARCHIVED)
@@ -69,7 +85,13 @@ def add_thread_member(call: Call) -> None:
     if thread.archived:
         raise ApiError(Problem.THREAD_IS_ARCHIVED)
     call.need(thread, Permission.SEND_MESSAGES_IN_THREADS)
-    thread.members.add(call.user(call.path["user"]))
+    user = call.member(thread.server)
+    # Discord does not say that a thread's creator is exempt, so here it is not.
+    moderator = thread.permissions_for(call.world.bot) & (Permission.MANAGE_THREADS | Permission.MANAGE_MESSAGES)
+    if not (thread.invitable or moderator) or not (thread.parent or thread).visible_to(user):
+        raise ApiError(Problem.MISSING_ACCESS)
+    thread.members.add(user)
+    call.world.changed(Changed.CHANNEL, thread)
 
 
 def put_overwrite(call: Call) -> None:
@@ -80,9 +102,21 @@ def delete_overwrite(call: Call) -> None:
     _set_overwrite(call, None)
 
 
+def _settable(room: Channel, bot: User) -> int:
+    """The bits that the bot holds in the room's category or server; all, if the room lets it manage permissions."""
+    if room.server is None:
+        return 0
+    targets = [bot.id, *(role.id for role in room.server.members[bot])]
+    if any(room.overwrites.get(target, Overwrite()).allow & Permission.MANAGE_ROLES for target in targets):
+        return EVERYTHING
+    return (room.category or room.server).permissions_for(bot)
+
+
 def _set_overwrite(call: Call, overwrite: Overwrite | None) -> None:
-    channel = _channel_of_type(call, PARENTS)
+    channel = _channel_of_type(call, WITH_OVERWRITES)
     call.need(channel, Permission.MANAGE_ROLES)
+    if overwrite and (overwrite.allow | overwrite.deny) & ~_settable(channel, call.world.bot):
+        raise ApiError(Problem.MISSING_PERMISSIONS)
     call.world.set_overwrite(channel, int(call.path["target"]), overwrite)
 
 

@@ -2,13 +2,18 @@
 
 import time
 
+from triadbot.standin.accounts import Install
+from triadbot.standin.changes import Changed
+from triadbot.standin.installs import forces_private
 from triadbot.standin.interaction import Callback, Interaction, InteractionType
 from triadbot.standin.message import EPHEMERAL, LOADING, Message
 from triadbot.standin.routes.call import Call, Handler, stored
-from triadbot.standin.validation import require
+from triadbot.standin.validation import require, validate_choices, validate_form
 from triadbot.standin.wire import ApiError, Json, Problem
 
 UPDATES = (Callback.DEFERRED_UPDATE, Callback.UPDATE)
+FOLLOW_UPS = 5
+"""For each interaction, where only a person's install lets the app in."""
 
 
 def respond(call: Call) -> Json | None:
@@ -26,10 +31,15 @@ def respond(call: Call) -> Json | None:
         message = _send(call, interaction, {"flags": data.get("flags", 0) & EPHEMERAL | LOADING})
     elif callback is Callback.UPDATE and interaction.message:
         message = _edit(call, interaction, stored(interaction.channel, interaction.message.id), data)
+    elif callback is Callback.MODAL:
+        validate_form(data)
+    elif callback is Callback.CHOICES:
+        validate_choices(data["choices"])
     if original := interaction.message if callback in UPDATES else message:
         interaction.original_id = original.id
     interaction.acknowledge(callback, data)
-    return _receipt(interaction, message) if call.query.get("with_response") in ("1", "true") else None
+    call.world.changed(Changed.ANSWERED, interaction)
+    return _receipt(interaction, message) if call.flag("with_response") else None
 
 
 def _unanswered(call: Call) -> Interaction:
@@ -58,7 +68,9 @@ def _receipt(interaction: Interaction, message: Message | None) -> Json:
 def _send(call: Call, interaction: Interaction, data: Json) -> Message:
     if interaction.channel.id not in call.world.channels:
         raise ApiError(Problem.UNKNOWN_CHANNEL)
-    message = call.compose(interaction.channel, data, interaction.metadata())
+    if forces_private(interaction.channel, interaction.user, call.world.bot):
+        data = data | {"flags": (data.get("flags") or 0) | EPHEMERAL}
+    message = call.compose(interaction.channel, data, interaction)
     call.world.post(message)
     if not message.loading:
         interaction.answers.put(message)
@@ -84,15 +96,24 @@ def _answered(call: Call) -> Interaction:
 
 def _target(call: Call) -> tuple[Interaction, Message]:
     interaction, name = _answered(call), call.path["message"]
-    return interaction, stored(interaction.channel, interaction.original_id if name == "@original" else name)
+    message = stored(interaction.channel, interaction.original_id if name == "@original" else name)
+    if message.id != interaction.original_id and message.id not in interaction.follow_ups:
+        raise ApiError(Problem.UNKNOWN_MESSAGE)
+    return interaction, message
 
 
 def follow_up(call: Call) -> Json:
     interaction = _answered(call)
+    if str(Install.SERVER) not in interaction.owners and len(interaction.follow_ups) >= FOLLOW_UPS:
+        raise ApiError(Problem.TOO_MANY_FOLLOW_UPS)
     original = interaction.channel.messages.get(interaction.original_id or 0)
     if original and original.loading:  # The first follow-up replaces "thinking", and inherits who can see it.
-        return _edit(call, interaction, original, call.json).payload()
-    return _send(call, interaction, call.json).payload()
+        call.world.deprecated.add('a follow-up replaced "thinking"')
+        message = _edit(call, interaction, original, call.json)
+    else:
+        message = _send(call, interaction, call.json)
+    interaction.follow_ups.append(message.id)
+    return message.payload()
 
 
 def get(call: Call) -> Json:
