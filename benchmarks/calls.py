@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.rig import Figure, floor_bot, ms, real_bot
 from tests.rig.playing import Table, is_in_play, open_match, wrongs_in
-from triadbot.standin import StandIn
+from tests.rig.standin import StandIn
 
 CALLS = 500
 EACH_KIND = 30

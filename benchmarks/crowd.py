@@ -10,7 +10,8 @@ from random import Random
 from time import perf_counter
 
 from tests.rig.playing import haps_in, is_in_play, wrongs_in
-from triadbot.standin import Channel, Message, Person, StandIn
+from tests.rig.standin import StandIn
+from triadbot.standin import Channel, Message, Person
 
 MATCHES_A_SERVER = 10
 RAMP_SECONDS = 20

@@ -13,7 +13,8 @@ from time import perf_counter
 from benchmarks.rig import Figure, ms, real_bot
 from tests.rig.playing import haps_in, open_match
 from tests.rig.process import BotProcess
-from triadbot.standin import Channel, Person, StandIn
+from tests.rig.standin import StandIn
+from triadbot.standin import Channel, Person
 
 SIZES = (100_000, 1_000_000)
 PEOPLE, PEOPLE_A_SERVER = 10_000, 100

@@ -8,7 +8,7 @@ from contextlib import closing
 
 from benchmarks.crowd import RAMP_SECONDS, Crowd
 from benchmarks.rig import Figure, floor_bot, ms, percentile, real_bot
-from triadbot.standin import StandIn
+from tests.rig.standin import StandIn
 
 MATCHES, RATE, SECONDS = 1000, 200, 60
 MEMORY, CPU = "process_resident_memory_bytes", "process_cpu_seconds_total"

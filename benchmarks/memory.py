@@ -7,7 +7,7 @@ import asyncio
 from benchmarks.load import MEMORY
 from benchmarks.rig import Figure, real_bot
 from tests.rig.playing import haps_in
-from triadbot.standin import StandIn
+from tests.rig.standin import StandIn
 
 GAMES, STEPS, AT_ONCE = 20_000, 4, 10
 # Less than the smallest object that a game could leave behind, with its place in a dictionary.

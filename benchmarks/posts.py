@@ -7,8 +7,8 @@ import time
 
 from benchmarks.crowd import RAMP_SECONDS, Crowd
 from benchmarks.rig import Figure, ms, percentile, real_bot
+from tests.rig.standin import StandIn
 from triadbot.game.formats import Format
-from triadbot.standin import StandIn
 from triadbot.store import schedules
 from triadbot.store.database import Database
 

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from tests.rig.playing import WatchedBot
 from tests.rig.process import BotProcess
-from triadbot.standin import Message, StandIn
+from tests.rig.standin import StandIn
+from triadbot.standin import Message
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 

@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import asynccontextmanager
-from itertools import combinations
 from random import Random
 
 import discord
@@ -11,9 +10,8 @@ import simcord
 from simcord.backend.access import can_access_channel
 from simcord.results import to_discord_message
 
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in  # noqa: F401
 from triadbot.app import assemble
-from triadbot.game.grid import write_trio
-from triadbot.game.grid_text import read_grid
 from triadbot.settings import load_settings
 
 
@@ -26,23 +24,6 @@ class VirtualEnv(simcord.Env):
     def _schedule_timer(self, record, *rest):
         if record.when - self._virtual_time < 0.3:
             super()._schedule_timer(record, *rest)
-
-
-def grid_in(message, index=0):
-    return read_grid(message.attachments[index].description.replace("; ", "\n"))
-
-
-def haps_in(message, index=0):
-    return [write_trio(hap) for hap in grid_in(message, index).haps]
-
-
-def wrong_in(message, index=0):
-    grid = grid_in(message, index)
-    return next(write_trio(trio) for trio in combinations(range(1, 10), 3) if trio not in grid.haps)
-
-
-def is_in_play(message):
-    return bool(message.attachments) and message.attachments[0].description.startswith("1: ")
 
 
 def buttons_in(message):

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.rig.playing import WatchedBot, open_match
-from triadbot.standin import StandIn
+from tests.rig.standin import StandIn
 
 
 class Scene:

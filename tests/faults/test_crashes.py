@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from tests.rig.playing import WatchedBot, haps_in, is_in_play, wrongs_in
+from tests.rig.standin import StandIn
 from triadbot.game.formats import Format, begin
-from triadbot.standin import StandIn
 from triadbot.store import games
 from triadbot.store.database import Database
 

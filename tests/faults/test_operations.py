@@ -7,7 +7,7 @@ import pytest
 
 from tests.rig.playing import haps_in
 from tests.rig.process import BotProcess
-from triadbot.standin import StandIn
+from tests.rig.standin import StandIn
 
 
 async def command(discord, *arguments, **options):

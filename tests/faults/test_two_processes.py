@@ -5,7 +5,8 @@ import asyncpg
 import pytest
 
 from tests.rig.playing import WatchedBot, grid_in, haps_in, open_match, wrongs_in
-from triadbot.standin import Permission, StandIn
+from tests.rig.standin import StandIn
+from triadbot.standin import Permission
 
 
 @pytest.fixture

@@ -4,35 +4,16 @@ import asyncio
 import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 
 import aiohttp
 
 from tests.rig.process import STARTUP, BotProcess
-from triadbot.game.grid import Grid, write_trio
-from triadbot.game.grid_text import read_grid
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrongs_in  # noqa: F401
+from tests.rig.standin import StandIn
 from triadbot.standin.commands import OptionValue
 from triadbot.standin.message import Message
 from triadbot.standin.people import Person
 from triadbot.standin.places import Channel
-from triadbot.standin.service import StandIn
-
-
-def is_in_play(message: Message) -> bool:
-    return bool(message.attachments) and (message.attachments[0].alt or "").startswith("1: ")
-
-
-def grid_in(message: Message) -> Grid:
-    return read_grid((message.attachments[0].alt or "").replace("; ", "\n"))
-
-
-def haps_in(message: Message) -> list[str]:
-    return [write_trio(hap) for hap in grid_in(message).haps]
-
-
-def wrongs_in(message: Message) -> list[str]:
-    haps = grid_in(message).haps
-    return [write_trio(trio) for trio in combinations(range(1, 10), 3) if trio not in haps]
 
 
 @dataclass

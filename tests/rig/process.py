@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from triadbot.standin.service import StandIn
+from tests.rig.standin import StandIn
 from triadbot.standin.waiting import PATIENCE
 
 PACKAGE = Path(__file__).resolve().parent

@@ -5,8 +5,8 @@ import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from tests.rig.standin import StandIn
 from tests.standin.tiny_bot import TinyBot
-from triadbot.standin import StandIn
 
 
 @pytest.fixture

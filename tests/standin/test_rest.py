@@ -4,7 +4,8 @@ import aiohttp
 import discord
 import pytest
 
-from triadbot.standin import ChannelType, Permission, StandIn
+from tests.rig.standin import StandIn
+from triadbot.standin import ChannelType, Permission
 
 PICTURE = b"\x89PNG\r\n\r\n--\x00\r\n"
 

@@ -1,7 +1,6 @@
 """A loopback stand-in for Discord, for the demo, tests and benchmarks. See docs/stand-in.md."""
 
 from triadbot.standin.changes import Change, Changed
-from triadbot.standin.faults import Fault
 from triadbot.standin.interaction import Callback, Interaction, Modal
 from triadbot.standin.message import Attachment, Button, Message, Upload
 from triadbot.standin.people import Person
@@ -17,7 +16,6 @@ __all__ = [
     "Changed",
     "Channel",
     "ChannelType",
-    "Fault",
     "Interaction",
     "Message",
     "Modal",

@@ -1,9 +1,7 @@
-"""The gateway: who is connected, which events each hears, and the ways in which that can go wrong."""
+"""The gateway: who is connected, and which events each hears."""
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -55,14 +53,13 @@ class Gateway:
         self._sessions: dict[str, Session] = {}
         self._connections: set[Connection] = set()
         self._refusing = False
-        self._held: dict[Server | None, list[Event]] = {}
-        self._route: Callable[[Event], None] = self._deliver
 
     def dispatch(self, event: Event) -> None:
-        if event.server in self._held:
-            self._held[event.server].append(event)
-        elif event.server is None or event.server.available:
-            self._route(event)
+        for session in self._sessions.values():
+            shard = event.server.shard(session.shard_count) if event.server else 0
+            if shard == session.shard and session.intents & event.intent == event.intent:
+                sees_content = session.intents & Intent.MESSAGE_CONTENT and self.application.message_content
+                session.dispatch(event.name, event.data if sees_content else event.blanked or event.data)
 
     async def connected(self, *shards: int, within: float = PATIENCE) -> None:
         """Wait until these shards, or all that Discord recommends, have identified or resumed."""
@@ -72,90 +69,6 @@ class Gateway:
             f"shards {sorted(wanted)} to connect",
             within,
         )
-
-    # Faults. Where one takes a shard, None means every shard.
-
-    def drop(self, shard: int | None = None, *, resume: bool = True) -> None:
-        """Cut the socket. Events from now on are replayed if the bot may resume, and lost if not."""
-        for session in self._sessions_of(shard):
-            if session.connection:
-                session.connection.cut()
-            if not resume:
-                del self._sessions[session.id]
-
-    def invalidate(self, shard: int | None = None) -> None:
-        """End the session by telling the bot so, on a socket that still works."""
-        for session in self._sessions_of(shard):
-            del self._sessions[session.id]
-            if session.connection:
-                session.connection.send(Op.INVALID_SESSION, False)
-
-    @contextmanager
-    def refusing(self) -> Iterator[None]:
-        """Answer new connections with 503. Open ones carry on."""
-        before, self._refusing = self._refusing, True
-        try:
-            yield
-        finally:
-            self._refusing = before
-
-    @contextmanager
-    def silent(self, shard: int | None = None) -> Iterator[None]:
-        """Keep the open sockets open and send nothing on them. Their events arrive afterwards; new sockets work."""
-        muted = [session.connection for session in self._sessions_of(shard) if session.connection]
-        for connection in muted:
-            connection.audible.clear()
-        try:
-            yield
-        finally:
-            for connection in muted:
-                connection.audible.set()
-
-    @contextmanager
-    def doubling(self) -> Iterator[None]:
-        """Deliver each event twice."""
-        with self._routing(lambda event: self.deliver([event, event])):
-            yield
-
-    @contextmanager
-    def holding(self, server: Server | None = None) -> Iterator[list[Event]]:
-        """Collect events instead of delivering them. Pass them to `deliver` later, or lose them.
-
-        Given a server, only its events are held, and with them the replies to requests for its members.
-        """
-        held: list[Event] = []
-        if server is None:
-            with self._routing(held.append):
-                yield held
-            return
-        self._held[server] = held
-        try:
-            yield held
-        finally:
-            del self._held[server]
-
-    def withdraw_message_content(self, *, close: bool = True) -> None:
-        """Switch the intent off in the portal. Sessions that have it are closed, or else hear empty messages."""
-        self.application.message_content = False
-        for session in self._sessions_of(None) if close else ():
-            if session.intents & Intent.MESSAGE_CONTENT:
-                del self._sessions[session.id]
-                if session.connection:
-                    session.connection.close(Close.DISALLOWED_INTENT)
-
-    def deliver(self, events: Iterable[Event]) -> None:
-        for event in events:
-            self._deliver(event)
-
-    @contextmanager
-    def _routing(self, route: Callable[[Event], None]) -> Iterator[None]:
-        before, self._route = self._route, route
-        try:
-            yield
-        finally:
-            self._route = before
-
-    # The protocol.
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         if self._refusing or request.transport is None:
@@ -206,11 +119,10 @@ class Gateway:
         wanted = set(map(int, request.get("user_ids") or ()))
         members = [server.member_payload(user) for user in server.members if user.id in wanted]
         chunk = {"guild_id": str(server.id), "members": members, "chunk_index": 0, "chunk_count": 1}
-        event = Event("GUILD_MEMBERS_CHUNK", chunk | {"nonce": request.get("nonce")}, server, Intent.NONE)
-        if server in self._held:
-            self.dispatch(event)
-        else:
-            session.dispatch(event.name, event.data)
+        self._reply(session, Event("GUILD_MEMBERS_CHUNK", chunk | {"nonce": request.get("nonce")}, server, Intent.NONE))
+
+    def _reply(self, session: Session, event: Event) -> None:
+        session.dispatch(event.name, event.data)
 
     def _identify(self, connection: Connection, data: Json) -> Close | None:
         shard, count = data.get("shard", (0, 1))
@@ -261,10 +173,3 @@ class Gateway:
 
     def _sessions_of(self, shard: int | None) -> list[Session]:
         return [session for session in self._sessions.values() if shard in (None, session.shard)]
-
-    def _deliver(self, event: Event) -> None:
-        for session in self._sessions.values():
-            shard = event.server.shard(session.shard_count) if event.server else 0
-            if shard == session.shard and session.intents & event.intent == event.intent:
-                sees_content = session.intents & Intent.MESSAGE_CONTENT and self.application.message_content
-                session.dispatch(event.name, event.data if sees_content else event.blanked or event.data)

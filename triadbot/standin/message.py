@@ -36,6 +36,11 @@ class Attachment:
     data: bytes | None = field(repr=False)
     url: str = ""
 
+    @property
+    def description(self) -> str | None:
+        """The alt text, under discord.py's name for it."""
+        return self.alt
+
     def payload(self) -> Json:
         return {
             "id": str(self.id),

@@ -1,16 +1,13 @@
-"""The way of every REST request: faults, the token, rate limits, its route, and the record."""
+"""The way of every REST request: the token, rate limits, and its route."""
 
-import time
 from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 
-from triadbot.standin.faults import Faults
 from triadbot.standin.limits import RateLimits
 from triadbot.standin.replies import error_reply, json_reply, rate_limited_reply
 from triadbot.standin.routes import ROUTES
 from triadbot.standin.routes.call import Call, Handler
-from triadbot.standin.traffic import Request, Traffic
 from triadbot.standin.wire import ApiError, Problem
 from triadbot.standin.world import World
 
@@ -18,12 +15,10 @@ PREFIX = "/api/v10"
 
 
 class Rest:
-    def __init__(self, world: World, faults: Faults, limits: RateLimits, traffic: Traffic) -> None:
+    def __init__(self, world: World, limits: RateLimits) -> None:
         self.crashes: list[Exception] = []
         self._world = world
-        self._faults = faults
         self._limits = limits
-        self._traffic = traffic
 
     def mount(self, router: web.UrlDispatcher) -> None:
         for route, handler in ROUTES.items():
@@ -36,22 +31,11 @@ class Rest:
                 body = await request.read()
             except ConnectionError:  # The bot died in mid-request, so nothing happened.
                 return web.Response(status=400)
-            arrived = time.perf_counter()
-            line = f"{request.method} {request.path.removeprefix(PREFIX)}"
-            fault = self._faults.find(line)
-            reply = await fault.strike(request) if fault and not fault.after else None
-            if reply is None:
-                reply = self._answer(route, handler, request, body)
-            if fault and fault.after and (spoilt := await fault.strike(request)) is not None:
-                reply = spoilt
-            self._traffic.record(
-                route, Request(line, reply.status, len(body), arrived, reply.headers.get("X-RateLimit-Scope"))
-            )
-            return reply
+            return await self._answer(route, handler, request, body)
 
         return endpoint
 
-    def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
+    async def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
         # An interaction's token is in the path. It stands in for the bot's, and is outside the bot's rate limits.
         if "interaction" in request.match_info:
             return self._run(handler, request, body)

@@ -1,20 +1,16 @@
 """The stand-in itself: a world, served on a loopback port."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Self
 
 from aiohttp import web
 
 from triadbot.standin.accounts import Application, User
-from triadbot.standin.faults import Faults
-from triadbot.standin.gateway import Event, Gateway
+from triadbot.standin.gateway import Gateway
 from triadbot.standin.limits import RateLimits
 from triadbot.standin.people import Person
 from triadbot.standin.permissions import Permission
 from triadbot.standin.places import Server
 from triadbot.standin.rest import PREFIX, Rest
-from triadbot.standin.traffic import Traffic
 from triadbot.standin.wire import snowflakes
 from triadbot.standin.world import World
 
@@ -23,8 +19,11 @@ class StandIn(World):
     """Use with `async with`.
 
     `message_content` is the developer portal's switch for that intent. For long runs, `history` bounds the messages
-    kept in each channel and the log of requests, and `keep_files=False` keeps only the size of an attachment.
+    kept in each channel, and `keep_files=False` keeps only the size of an attachment.
     """
+
+    gateway_type = Gateway
+    rest_type = Rest
 
     def __init__(
         self,
@@ -38,13 +37,11 @@ class StandIn(World):
         bot_id: int | None = None,
     ) -> None:
         bot = User(bot_id or next(snowflakes()) - 1, "Triad Hunt", bot=True)
-        gateway = Gateway(Application(bot, message_content, shard_count), heartbeat_interval)
+        gateway = self.gateway_type(Application(bot, message_content, shard_count), heartbeat_interval)
         super().__init__(gateway, history=history, keep_files=keep_files)
         self.api_url = ""
-        self.faults = Faults()
         self.limits = RateLimits(enabled=rate_limits)
-        self.traffic = Traffic(history)
-        self._rest = Rest(self, self.faults, self.limits, self.traffic)
+        self._rest = self.rest_type(self, self.limits)
         app = web.Application(client_max_size=25 << 20)
         app.router.add_get("/gateway", self.gateway.serve)
         app.router.add_get(r"/attachments/{file:\d+}/{name}", self._download)
@@ -74,20 +71,6 @@ class StandIn(World):
             self.add_member(server, person, permissions)
         return person
 
-    @contextmanager
-    def outage(self, server: Server) -> Iterator[None]:
-        """The server is unavailable to the bot: its events are lost, and requests about it get a 503."""
-        self.gateway.dispatch(Event("GUILD_DELETE", {"id": str(server.id), "unavailable": True}, server))
-        server.available = False
-        try:
-            yield
-        finally:
-            server.available = True
-            self.gateway.dispatch(Event("GUILD_CREATE", server.payload(self.bot) | {"unavailable": False}, server))
-
-    def withdraw_message_content(self, *, close: bool = True) -> None:
-        self.gateway.withdraw_message_content(close=close)
-
     async def _download(self, request: web.Request) -> web.Response:
         file = self.files.get(int(request.match_info["file"]))
         if file is None or file.data is None:
@@ -105,10 +88,7 @@ class StandIn(World):
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.faults.lift_all()
         self.gateway.close()
         await self._runner.cleanup()
         if self._rest.crashes:
             raise self._rest.crashes[0]
-        if self.traffic.banned_for:
-            raise AssertionError(f"Discord would ban this rate of invalid requests: {dict(self.traffic.banned_for)}")

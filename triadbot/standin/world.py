@@ -12,8 +12,6 @@ from triadbot.standin.expiring import Expiring
 from triadbot.standin.gateway import Event, Gateway, Intent
 from triadbot.standin.interaction import Interaction
 from triadbot.standin.message import Attachment, Message
-from triadbot.standin.permissions import Overwrite, Permission
-from triadbot.standin.places import Channel
 from triadbot.standin.wire import Json
 
 
@@ -34,21 +32,6 @@ class World(Directory):
 
     def shares_a_server(self, user: User) -> bool:
         return any(user in server.members and self.bot in server.members for server in self.servers.values())
-
-    def expire_tokens(self) -> None:
-        """As if every interaction so far were over 15 minutes old."""
-        self.interactions.clear()
-
-    def deny_bot(
-        self, channel: Channel, permissions: Permission = Permission.SEND_MESSAGES | Permission.SEND_MESSAGES_IN_THREADS
-    ) -> None:
-        """Take permissions from the bot. A thread has none of its own, so there its parent's change."""
-        self.set_overwrite(channel.parent or channel, self.bot.id, Overwrite(deny=int(permissions)))
-
-    def restore_bot(self, channel: Channel) -> None:
-        self.set_overwrite(channel.parent or channel, self.bot.id, None)
-
-    # Messages.
 
     def attach(self, filename: str, data: bytes, alt: str | None = None) -> Attachment:
         file_id = next(self.ids)

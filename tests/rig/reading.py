@@ -1,0 +1,27 @@
+"""What a player can read from a message, whether it is SimCord's or the stand-in's."""
+
+from itertools import combinations
+
+from triadbot.game.grid import write_trio
+from triadbot.game.grid_text import read_grid
+
+
+def is_in_play(message):
+    return bool(message.attachments) and (message.attachments[0].description or "").startswith("1: ")
+
+
+def grid_in(message, index=0):
+    return read_grid(message.attachments[index].description.replace("; ", "\n"))
+
+
+def haps_in(message, index=0):
+    return [write_trio(hap) for hap in grid_in(message, index).haps]
+
+
+def wrongs_in(message, index=0):
+    haps = grid_in(message, index).haps
+    return [write_trio(trio) for trio in combinations(range(1, 10), 3) if trio not in haps]
+
+
+def wrong_in(message, index=0):
+    return wrongs_in(message, index)[0]

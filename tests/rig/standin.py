@@ -1,0 +1,88 @@
+"""The stand-in as tests and benchmarks use it: with faults on demand, and a record of the bot's requests."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from aiohttp import web
+
+from tests.rig.faults import Faults
+from tests.rig.gateway import FaultyGateway
+from tests.rig.traffic import Request, Traffic
+from triadbot import standin
+from triadbot.standin import Channel, Overwrite, Permission, Server
+from triadbot.standin.gateway import Event
+from triadbot.standin.limits import RateLimits
+from triadbot.standin.rest import PREFIX, Rest
+from triadbot.standin.routes.call import Handler
+from triadbot.standin.world import World
+
+
+class FaultyRest(Rest):
+    def __init__(self, world: World, limits: RateLimits) -> None:
+        super().__init__(world, limits)
+        self.faults = Faults()
+        self.traffic = Traffic(world.history)
+
+    async def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
+        arrived = time.perf_counter()
+        line = f"{request.method} {request.path.removeprefix(PREFIX)}"
+        fault = self.faults.find(line)
+        reply = await fault.strike(request) if fault and not fault.after else None
+        if reply is None:
+            reply = await super()._answer(route, handler, request, body)
+        if fault and fault.after and (spoilt := await fault.strike(request)) is not None:
+            reply = spoilt
+        scope = reply.headers.get("X-RateLimit-Scope")
+        self.traffic.record(route, Request(line, reply.status, len(body), arrived, scope))
+        return reply
+
+
+class StandIn(standin.StandIn):
+    """On closing, it fails the test if the bot made invalid requests at the rate for which Discord bans."""
+
+    gateway_type = FaultyGateway
+    rest_type = FaultyRest
+    gateway: FaultyGateway
+    _rest: FaultyRest
+
+    @property
+    def faults(self) -> Faults:
+        return self._rest.faults
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._rest.traffic
+
+    def expire_tokens(self) -> None:
+        """As if every interaction so far were over 15 minutes old."""
+        self.interactions.clear()
+
+    def deny_bot(
+        self, channel: Channel, permissions: Permission = Permission.SEND_MESSAGES | Permission.SEND_MESSAGES_IN_THREADS
+    ) -> None:
+        """Take permissions from the bot. A thread has none of its own, so there its parent's change."""
+        self.set_overwrite(channel.parent or channel, self.bot.id, Overwrite(deny=int(permissions)))
+
+    def restore_bot(self, channel: Channel) -> None:
+        self.set_overwrite(channel.parent or channel, self.bot.id, None)
+
+    def withdraw_message_content(self, *, close: bool = True) -> None:
+        self.gateway.withdraw_message_content(close=close)
+
+    @contextmanager
+    def outage(self, server: Server) -> Iterator[None]:
+        """The server is unavailable to the bot: its events are lost, and requests about it get a 503."""
+        self.gateway.dispatch(Event("GUILD_DELETE", {"id": str(server.id), "unavailable": True}, server))
+        server.available = False
+        try:
+            yield
+        finally:
+            server.available = True
+            self.gateway.dispatch(Event("GUILD_CREATE", server.payload(self.bot) | {"unavailable": False}, server))
+
+    async def __aexit__(self, *error: object) -> None:
+        self.faults.lift_all()
+        await super().__aexit__(*error)
+        if self.traffic.banned_for:
+            raise AssertionError(f"Discord would ban this rate of invalid requests: {dict(self.traffic.banned_for)}")
