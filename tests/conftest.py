@@ -19,6 +19,8 @@ def home(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.upper().startswith(("TRIADBOT_", "DISCORD_")):
             monkeypatch.delenv(name)
+    # On a virtual clock a whole match takes no time at all, which Discord's limit would not allow.
+    monkeypatch.setenv("TRIADBOT_REQUESTS_A_SECOND", "100000")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -25,6 +25,7 @@ _WANTED = {
     "message_content": "true or false",
     "shard_count": "a whole number from 1 up",
     "shard_ids": "shard numbers with commas between them, such as 0,1",
+    "requests_a_second": "a whole number from 1 up",
     "api_url": "an http:// or https:// address",
     "privacy_url": "an http:// or https:// address",
     "metrics_address": "a host and a port, such as 127.0.0.1:9100",
@@ -43,6 +44,7 @@ class Settings(BaseSettings):
     message_content: bool = True
     shard_count: int | None = Field(None, ge=1)
     shard_ids: Annotated[frozenset[int] | None, NoDecode] = None
+    requests_a_second: int = Field(50, ge=1)
     api_url: str | None = None
     privacy_url: str | None = None
     metrics_address: Annotated[tuple[str, int] | None, NoDecode] = None

@@ -14,7 +14,7 @@ from triadbot.settings import Settings, load_settings
 from triadbot.store import upkeep
 from triadbot.store.database import Database, StoreError
 from triadbot.store.migrate import is_current
-from triadbot.ui import permissions, transport
+from triadbot.ui import internals, permissions
 
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
@@ -61,9 +61,8 @@ async def _check_database(settings: Settings) -> None:
 async def _check_discord(settings: Settings) -> None:
     if not settings.token:
         raise SetupError(NO_TOKEN)
-    if settings.api_url:
-        transport.use_api(settings.api_url)
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        internals.prepare(client, settings.api_url)
         with explained():
             await client.login(settings.token.get_secret_value())
         print(f"ok    Token: it belongs to {client.user}.")

@@ -1,9 +1,7 @@
-"""The discord.py client: starting, stopping, and handing each command and button its Answer."""
+"""The discord.py client: starting, stopping, and handing each command and button its Interaction."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 import logging
 from collections.abc import Awaitable, Callable
 
@@ -15,15 +13,18 @@ from triadbot import resources
 from triadbot.errors import PlayerError
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
-from triadbot.store import once
+from triadbot.store import identity
 from triadbot.store.database import StoreError
 from triadbot.store.records import Shards
-from triadbot.ui import transport
+from triadbot.ui import internals
 from triadbot.ui.ids import Recent
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import NOT_RECORDED
 from triadbot.ui.outbound.failures import if_possible
+from triadbot.ui.outbound.limiter import Limiter
+from triadbot.ui.outbound.pacing import Pacing
 from triadbot.ui.parts import Parts
+from triadbot.ui.sync import sync_if_changed
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,9 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
     parts: Parts
 
     def __init__(self, settings: Settings) -> None:
+        self.served = Shards(settings.shard_count or 1, settings.shard_ids)
+        self.limiter = Limiter(settings.requests_a_second, self.served.share)
+        self._pacing = Pacing(self.limiter)
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -55,34 +59,35 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             activity=discord.Game("Gyul! Hap! · /help"),
-            # A longer wait raises instead, so that the game can pause, and give up in the end.
-            max_ratelimit_timeout=30,
+            http_trace=self._pacing.trace(),
         )
         self.settings = settings
         if settings.shard_count:
             self.shard_count = settings.shard_count
         self.shard_ids = sorted(settings.shard_ids) if settings.shard_ids else None
-        self.served = Shards(settings.shard_count or 1, settings.shard_ids)
+        self.intent_withdrawn = False
+        """Whether the operator asked for the message intent, and Discord has refused it."""
         self.routes: dict[str, Callable[..., Awaitable[None]]] = {}
         self._seen = Recent()
 
     async def login(self, token: str) -> None:
-        if self.settings.api_url:
-            transport.use_api(self.settings.api_url)
+        internals.prepare(self, self.settings.api_url)
+        internals.pace(self, self._pacing)
         await super().login(token)
 
     async def setup_hook(self) -> None:
-        transport.limit_hangs(self)
-        transport.divert_echoes(self, self.parts.gateway.heard)
+        internals.limit_hangs(self)
+        internals.filter_events(self, self.parts.gateway.channels.filters())
         if self.settings.api_url:
-            await transport.use_the_apis_gateway(self)
+            await internals.use_the_apis_gateway(self)
         await self.parts.db.open()
+        self.parts.sender.database_id = await self.parts.db.write(identity.database_id)
         await self.parts.games.recover(self.served)
         for extension in resources.extensions():
             await self.load_extension(extension)
         # Every process has the same commands, so one of them speaks for all.
         if self.served.serves(0):
-            await self._sync_if_changed()
+            await sync_if_changed(self, self.parts.db)
         if self.settings.metrics_address:
             await self.parts.monitor.start(*self.settings.metrics_address)
         self.parts.sweep.start()
@@ -94,11 +99,16 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         await self.parts.tasks.finish(FINISHING_SECONDS)
         await self.parts.monitor.stop()
         try:
-            # Before it has logged in, discord.py has nothing to close and fails at trying.
-            if self.loop is not discord.client._loop:
+            if internals.has_started(self):
                 await super().close()
         finally:
             await self.parts.db.close()
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self.parts.gateway.server_lost(guild.id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.parts.gateway.server_back(guild.id)
 
     async def on_message(self, message: discord.Message, /) -> None:
         # In place of discord.py's search for prefix commands, of which there are none.
@@ -118,17 +128,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""
         return Interaction(raw, self.parts.tasks) if self._seen.is_new(raw.id) else None
-
-    async def _sync_if_changed(self) -> None:
-        wanted = [command.to_dict(self.tree) for command in self.tree.get_commands()]
-        digest = hashlib.sha256(json.dumps(wanted, sort_keys=True).encode()).hexdigest()
-        key = f"commands of {self.application_id}"
-        # The names are asked for as well, in case something else has replaced the commands.
-        there = {command.name for command in await self.tree.fetch_commands()}
-        if digest != await self.parts.db.read(once.note, key) or there != {each["name"] for each in wanted}:
-            await self.tree.sync()
-            await self.parts.db.write(once.set_note, key, digest)
-            log.info("Synced %d slash commands", len(wanted))
 
 
 async def explain(interaction: Interaction, error: BaseException) -> None:

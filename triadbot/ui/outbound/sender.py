@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+
 import discord
 
 from triadbot.play.budget import Budget
@@ -10,7 +12,6 @@ from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Player
-from triadbot.ui import transport
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
@@ -19,29 +20,44 @@ from triadbot.ui.words import fitted, plain
 
 class Sender:
     def __init__(self, client: discord.Client, clock: Clock, budget: Budget, tasks: Tasks) -> None:
-        self._client, self._budget, self._tasks = client, budget, tasks
+        self._client, self._tasks = client, tasks
+        self.database_id = ""
+        """Set once the database is open."""
         self._notices: dict[int, list[str]] = {}
         self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE, "notices")
 
     async def send(
         self, channel_id: int, post: Post, nonce: str | None = None, interaction: Interaction | None = None
     ) -> int:
-        """Returns the message's id. Raises UndeliveredError or GoneError; another try with that nonce is safe."""
+        """Returns the message's id. Raises UndeliveredError or GoneError.
+
+        `nonce` is any text that names this message in its channel. Another try with it is safe, even after a restart.
+        """
         post = await post.drawn()
         if interaction and interaction.is_fresh:
             try:
                 return await interaction.say(post, public=True)
             except GoneError:
                 interaction.drop()
-        self._budget.note_request()
         with reaching_discord():
             try:
-                return await transport.send(self._client, channel_id, post, nonce)
+                channel = self._client.get_partial_messageable(channel_id)
+                return (await channel.send(**post.arguments(), nonce=self._nonce(channel_id, nonce))).id
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
                 # An earlier try got through, and someone has deleted it.
                 return discord.utils.time_snowflake(discord.utils.utcnow())
+
+    async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
+        """Returns Discord's time on the edit. Raises UndeliveredError, or GoneError if only a new message will do."""
+        arguments = (await post.drawn()).arguments(editing=True)
+        if same_pictures:
+            del arguments["attachments"]
+        with reaching_discord():
+            message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+            edited = await message.edit(**arguments)
+        return round((edited.edited_at or discord.utils.utcnow()).timestamp() * 1000)
 
     def notice(self, channel_id: int, to: Player, text: str) -> None:
         """A short reply to something typed. Replies that pile up go out together, and a flood gets none."""
@@ -56,8 +72,11 @@ class Sender:
     def remove(self, message: discord.Message) -> None:
         self._tasks.start(self._remove(message), f"Removing a post in channel {message.channel.id}")
 
+    def _nonce(self, channel_id: int, name: str | None) -> str | None:
+        # Discord compares nonces over all that the bot has sent, and a new database numbers its games from 1 again.
+        return name and hashlib.blake2s(f"{self.database_id} {channel_id} {name}".encode(), digest_size=12).hexdigest()
+
     async def _remove(self, message: discord.Message) -> None:
-        self._budget.note_request()
         with if_possible():
             await message.delete()
 

@@ -1,0 +1,161 @@
+"""Keeps the requests made with the bot's token within Discord's limit for a second, the most urgent first.
+
+There is one slot for each request of a second. A request holds its slot for a second from when Discord received it, so
+however the network bunches requests, Discord never counts too many in one second.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import heapq
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+from triadbot.errors import PlayerError
+from triadbot.language import tr
+from triadbot.play.urgency import Urgency, urgency
+
+BUSY_SECONDS = 10
+# Discord bans an address at 10,000 refusals in ten minutes, which is 17 a second.
+MOST_REFUSALS_A_SECOND = 12
+
+_LATEST_ARRIVAL_SECONDS = 1.0
+_A_DAY = 86_400
+# Turns go first, but a queue of them that never empties must not stop all else.
+_FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
+
+
+@dataclass(slots=True, eq=False)
+class Slot:
+    taken_at: float
+    frees_at: float = math.inf
+    refused: bool = False
+
+
+@dataclass(order=True, slots=True)
+class _Release:
+    at: float
+    slot: Slot = field(compare=False)
+
+
+@dataclass(slots=True, eq=False)
+class _Waiter:
+    since: float
+    sleep: asyncio.Task[None]
+    slot: Slot | None = None
+
+
+class Limiter:
+    def __init__(self, requests_a_second: int, share: float = 1.0) -> None:
+        """`share` is this process's part of all the shards, and so of the requests that they have between them."""
+        self._rate = requests_a_second * share
+        self._size = max(1, int(self._rate))
+        self._hold = max(1.0, 1 / self._rate)
+        self._hold_refused = self._hold * max(1.0, requests_a_second / MOST_REFUSALS_A_SECOND)
+        self._held: set[Slot] = set()
+        self._releases: list[_Release] = []
+        self._queues: dict[Urgency, deque[_Waiter]] = {level: deque() for level in Urgency}
+        self._timer: asyncio.TimerHandle | None = None
+        self._quickest_answer = math.inf
+        self._agenda_waits_until = -math.inf
+        self.requests = self.refusals = 0
+
+    @property
+    def wait(self) -> float:
+        """About how many seconds a game's next message would wait."""
+        turns = self._queues[Urgency.TURN]
+        waited = _now() - turns[0].since if turns else 0.0
+        return max(waited, len(turns) / self._rate)
+
+    def check_not_busy(self) -> None:
+        """Before a match that a person asks for. Raises PlayerError while the games in play are already slowed."""
+        if self.wait > BUSY_SECONDS:
+            raise PlayerError(
+                tr("So many games are on that a new match would be slow to play. Please try again in a few minutes.")
+            )
+
+    async def take(self) -> Slot:
+        """Waits until one request may be sent, at the urgency of the work in hand."""
+        level, now = urgency(), _now()
+        self._release_due(now)
+        if not any(self._queues[each] for each in Urgency if each <= level) and self._has_room(level, now):
+            return self._grant(level, now)
+        # A sleep that is cut short, where a future would do, because SimCord can tell that a sleep waits for its clock.
+        waiter = _Waiter(now, asyncio.create_task(asyncio.sleep(_A_DAY)))
+        self._queues[level].append(waiter)
+        self._admit()
+        try:
+            await asyncio.wait([waiter.sleep])
+        finally:
+            waiter.sleep.cancel()
+            if not waiter.slot:
+                self._queues[level].remove(waiter)
+        if not waiter.slot:
+            raise TimeoutError
+        return waiter.slot
+
+    def answered(self, slot: Slot) -> None:
+        """Discord has the request by now, so the slot need not allow for a slow journey."""
+        now = _now()
+        self._quickest_answer = min(self._quickest_answer, now - slot.taken_at)
+        frees_at = now - self._quickest_answer + self._hold
+        if frees_at < slot.frees_at and not slot.refused:
+            self._hold_until(slot, frees_at)
+            self._admit()
+
+    def refused(self, slot: Slot) -> None:
+        """For a 401, 403 or 429. Its slot is held for so long that refusals can never reach the rate of a ban."""
+        self.refusals += 1
+        slot.refused = True
+        self._hold_until(slot, _now() + self._hold_refused)
+
+    def _has_room(self, level: Urgency, now: float) -> bool:
+        free = self._size - len(self._held)
+        if level is not Urgency.AGENDA or free > self._size / 2:
+            return free > 0
+        # The agenda leaves a few slots for a turn that may come, and spreads its requests so that slots free evenly.
+        spared = 0 if self._queues[Urgency.TURN] or self._queues[Urgency.REPLY] else self._size // 12
+        return free > spared and now >= self._agenda_waits_until
+
+    def _grant(self, level: Urgency, now: float) -> Slot:
+        self.requests += 1
+        if level is Urgency.AGENDA:
+            # Timers wake late, so a little lost time may be made up.
+            self._agenda_waits_until = max(self._agenda_waits_until, now - 2 / self._rate) + 1 / self._rate
+        slot = Slot(now)
+        self._hold_until(slot, now + _LATEST_ARRIVAL_SECONDS + self._hold)
+        return slot
+
+    def _hold_until(self, slot: Slot, at: float) -> None:
+        slot.frees_at = at
+        self._held.add(slot)
+        heapq.heappush(self._releases, _Release(at, slot))
+
+    def _release_due(self, now: float) -> None:
+        while self._releases and self._releases[0].at <= now:
+            slot = heapq.heappop(self._releases).slot
+            if slot.frees_at <= now:
+                self._held.discard(slot)
+
+    def _admit(self) -> None:
+        """Lets in all who can go now, and sets the timer for the next."""
+        now = _now()
+        self._release_due(now)
+        while (level := self._next_level(now)) is not None:
+            waiter = self._queues[level].popleft()
+            waiter.slot = self._grant(level, now)
+            waiter.sleep.cancel()
+        if self._timer:
+            self._timer.cancel()
+        if any(self._queues.values()):
+            times = (self._releases[0].at, self._agenda_waits_until)
+            self._timer = asyncio.get_running_loop().call_later(min(at for at in times if at > now) - now, self._admit)
+
+    def _next_level(self, now: float) -> Urgency | None:
+        levels = (_FIRST_CHOICE[self.requests % len(_FIRST_CHOICE)], *Urgency)
+        return next((level for level in levels if self._queues[level] and self._has_room(level, now)), None)
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

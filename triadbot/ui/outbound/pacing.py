@@ -1,0 +1,71 @@
+"""Puts the limiter in front of every request that discord.py makes with the bot's token, its own retries included."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+
+from triadbot.ui.outbound.limiter import Limiter, Slot
+from triadbot.ui.outbound.route_limits import check_wait
+
+Request = Callable[..., Awaitable[Any]]
+
+_COUNT_TOWARD_A_BAN = (401, 403, 429)
+_SLOT_KEEPS_SECONDS = 0.5
+
+
+@dataclass(slots=True)
+class _Attempt:
+    slot: Slot
+    sent: bool = False
+
+
+# Unset for an interaction's requests, which share the HTTP session but are outside the limit.
+_attempt: ContextVar[_Attempt | None] = ContextVar("attempt", default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Pacing:
+    limiter: Limiter
+
+    def around(self, request: Request) -> Request:
+        """A request waits here first, so that it holds none of its route's limit while more urgent ones pass it."""
+
+        async def paced(*arguments: object, **options: object) -> object:
+            attempt = _Attempt(await self.limiter.take())
+            token = _attempt.set(attempt)
+            try:
+                answer = await request(*arguments, **options)
+            finally:
+                _attempt.reset(token)
+            self.limiter.answered(attempt.slot)
+            return answer
+
+        return paced
+
+    def trace(self) -> aiohttp.TraceConfig:
+        """For the client's `http_trace`, which sees each try as it leaves."""
+        trace = aiohttp.TraceConfig()
+        trace.on_request_start.append(self._before_try)
+        trace.on_request_end.append(self._after_try)
+        return trace
+
+    async def _before_try(self, _session: object, _context: object, _params: object) -> None:
+        if attempt := _attempt.get():
+            # A retry needs a slot of its own, and so does a first try that discord.py has held up.
+            if attempt.sent or asyncio.get_running_loop().time() - attempt.slot.taken_at > _SLOT_KEEPS_SECONDS:
+                attempt.slot = await self.limiter.take()
+            attempt.sent = True
+
+    async def _after_try(self, _session: object, _context: object, params: aiohttp.TraceRequestEndParams) -> None:
+        attempt, response = _attempt.get(), params.response
+        if attempt and response.status in _COUNT_TOWARD_A_BAN:
+            self.limiter.refused(attempt.slot)
+            if response.status == 429 and response.content_type == "application/json":
+                # discord.py would sleep through a wait of any length.
+                check_wait(float((await response.json()).get("retry_after", 0)))
