@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import secrets
 
 import discord
 
@@ -72,9 +73,10 @@ class Sender:
     def remove(self, message: discord.Message) -> None:
         self._tasks.start(self._remove(message), f"Removing a post in channel {message.channel.id}")
 
-    def _nonce(self, channel_id: int, name: str | None) -> str | None:
+    def _nonce(self, channel_id: int, name: str | None) -> str:
         # Discord compares nonces over all that the bot has sent, and a new database numbers its games from 1 again.
-        return name and hashlib.blake2s(f"{self.database_id} {channel_id} {name}".encode(), digest_size=12).hexdigest()
+        whole = f"{self.database_id} {channel_id} {name or secrets.token_hex()}"
+        return hashlib.blake2s(whole.encode(), digest_size=12).hexdigest()
 
     async def _remove(self, message: discord.Message) -> None:
         with if_possible():
