@@ -1,5 +1,10 @@
 FROM python:3.14-slim
 
+# For Chinese, Japanese and Korean names in pictures. Only the one face that is drawn with is kept.
+RUN apt-get update && apt-get install --yes --no-install-recommends fonts-noto-cjk \
+    && find /usr/share/fonts -name 'Noto*CJK*' ! -name NotoSansCJK-Regular.ttc -delete \
+    && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /src
 COPY pyproject.toml requirements.txt README.md LICENSE ./
 COPY triadbot triadbot

@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from triadbot.art import Row, Series, Tone, chart_picture, drill_picture, trios, trios_picture
+from triadbot.art import Row, Series, Tone, chart_picture, drill_picture, miss_picture, trios_picture
 from triadbot.art.palette import CORAL, GOLD
-from triadbot.art.text import text_width
 from triadbot.game.cards import Deck
-from triadbot.game.examples import example_grid
+from triadbot.game.drill import Miss
 from triadbot.game.grid import Grid, write_trio
 
 CIRCLES = Grid.from_indexes(Deck.CLASSIC, range(9))
@@ -58,7 +57,7 @@ def test_twenty_rows_with_long_notes_are_all_named_in_a_picture_that_is_not_too_
 
 def test_the_feature_that_spoils_a_trio_stands_out():
     def explained(trio):
-        return trios_picture(CIRCLES, [Row(trio, details=tuple(map(str, CIRCLES.compare(trio))))], title="Example")
+        return trios_picture(CIRCLES, [Row(trio, explained=True)], title="Example")
 
     assert pixels_of(CORAL, explained((1, 2, 3))) == 0
     assert pixels_of(CORAL, explained((1, 2, 4))) > 100
@@ -66,7 +65,7 @@ def test_the_feature_that_spoils_a_trio_stands_out():
 
 def test_each_tone_has_an_icon_of_its_own_shape():
     def silhouette(tone):
-        icon = opened(trios_picture(CIRCLES, [Row((1, 2, 3), tone=tone)], title="Answers")).crop((390, 78, 422, 110))
+        icon = opened(trios_picture(CIRCLES, [Row((1, 2, 3), tone=tone)], title="Answers")).crop((390, 24, 422, 56))
         return icon.convert("L").point(lambda value: value > 100).tobytes()
 
     for one, other in combinations(map(silhouette, Tone), 2):
@@ -74,8 +73,8 @@ def test_each_tone_has_an_icon_of_its_own_shape():
 
 
 @given(st.text(), st.text(), st.text())
-def test_no_text_breaks_the_answers_or_widens_them(title, note, detail):
-    picture = trios_picture(CIRCLES, [Row((1, 2, 3), note, details=(detail,))], title=title)
+def test_no_text_breaks_the_answers_or_widens_them(title, note, name):
+    picture = trios_picture(CIRCLES, [Row((1, 2, 3), note, name=name)], title=title)
     assert opened(picture).width == 750
     assert "1-2-3" in picture.alt
 
@@ -103,9 +102,9 @@ def test_a_drill_shows_every_card_whole(deck, count):
 def test_a_chart_sums_up_each_series_in_words():
     rating = Series("Rating", ((NOON + timedelta(days=1), 1180.4), (NOON, 1200)))
     assert chart_picture([times(61.25, 30, 42.5), rating, times(9), times()]).alt == (
-        "Chart: Practice, 3 results, from 61.2 s on 1 Mar 2026 to 42.5 s on 3 Mar 2026, best 30 s; "
-        "Rating, 2 results, from 1,200 on 1 Mar 2026 to 1,180 on 2 Mar 2026, best 1,200; "
-        "Practice, one result, 9 s on 1 Mar 2026; Practice, no results yet"
+        "Chart: Practice, 3 results, from 61.2 s on 2026-03-01 to 42.5 s on 2026-03-03, best 30 s; "
+        "Rating, 2 results, from 1,200 on 2026-03-01 to 1,180 on 2026-03-02, best 1,200; "
+        "Practice, one result, 9 s on 2026-03-01; Practice, no results yet"
     )
 
 
@@ -129,11 +128,22 @@ def test_a_chart_of_any_results_shows_the_best_one(series):
     assert "nan" not in picture.alt
 
 
-def test_the_longest_explanation_is_set_smaller_and_not_cut_short(monkeypatch):
-    written = []
-    monkeypatch.setattr(trios, "write", lambda _, text, style, *at, **__: written.append((text, style, at[-1])))
-    grid = example_grid(Deck.DEATHMATCH)
-    trios_picture(grid, [Row((1, 11, 12), details=("shape: two diamonds, one squiggle",))], title="Example")
-    text, style, room = written[-1]
-    assert text == "shape: two diamonds, one squiggle"
-    assert text_width(text, style) <= room
+@pytest.mark.parametrize("deck", Deck)
+def test_a_wrong_pick_stays_in_view_with_its_pair_and_the_right_card(deck):
+    cards = deck.cards
+    misses = [Miss(cards[:2], cards[5]), Miss(cards[:2], cards[6]), Miss((cards[0], cards[3]), cards[5])]
+    pictures = [drill_picture(cards[10:12], cards[12:18], miss=miss) for miss in (None, *misses)]
+    assert len({picture.png for picture in pictures}) == 4
+    assert [pixels_of(CORAL, picture) > 100 for picture in pictures] == [False, True, True, True]
+    assert miss_picture(misses[0]).alt.endswith(f"with {cards[2]}, and not with {cards[5]}")
+
+
+def test_words_change_the_alt_text_and_not_the_picture():
+    one, other = (trios_picture(CIRCLES, [Row((1, 2, 3), word)], title=word) for word in ("Answers", "정답"))
+    assert one.png == other.png
+    assert one.alt != other.alt
+
+
+def test_a_finders_name_and_time_are_drawn():
+    rows = [Row((1, 2, 3), name=name, millis=millis) for name in ("Ann", "W" * 10) for millis in (4000, 9000)]
+    assert len({trios_picture(CIRCLES, [row], title="Answers").png for row in rows}) == 4

@@ -58,11 +58,12 @@ def test_the_alt_text_lists_the_cards_in_order():
     assert picture.alt == "1: red circle on black; 2: blue square on grey; 3: yellow triangle on white"
 
 
-def test_a_caption_heads_the_picture_and_its_alt_text():
+def test_a_caption_heads_the_alt_text_and_a_label_the_picture():
     grid = Grid.from_indexes(Deck.CLASSIC, range(9))
     plain, captioned = grid_picture(grid), grid_picture(grid, caption="Example")
     assert captioned.alt == f"Example: {plain.alt}"
-    assert opened(captioned).height > opened(plain).height
+    assert captioned.png == plain.png
+    assert opened(grid_picture(grid, label="2")).height > opened(plain).height
 
 
 def test_the_file_name_is_the_same_however_many_haps_there_are():
@@ -128,10 +129,10 @@ def test_threads_drawing_from_cold_agree_with_a_warmed_up_drawing():
 
 
 @every_deck
-def test_a_face_down_grid_shows_its_title(deck):
-    picture = face_down_picture(deck, "Daily #12")
+def test_a_face_down_grid_shows_its_label(deck):
+    picture = face_down_picture(deck, "Daily #12", label="#12")
     assert picture.alt == f"Face-down grid of {deck.grid_size} cards: Daily #12"
-    assert picture.png != face_down_picture(deck, "Daily #13").png
+    assert picture.png != face_down_picture(deck, "Daily #12", label="#13").png
     assert opened(picture).width >= 600
 
 

@@ -2,43 +2,52 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from triadbot.art.palette import PANEL, WHITE
-from triadbot.art.spelling import respell
-from triadbot.art.text import Style, coverage, font
+from triadbot.art import drawn_names, fonts
+from triadbot.art.names import NAME, NAME_WIDTH
+from triadbot.art.text import coverage, text_width
 
-STYLE = Style(24, WHITE, PANEL)
+HAS_NOTO = fonts.can_draw("한")
 
 
 @pytest.mark.parametrize(
-    ("written", "drawn"),
+    ("people", "drawn"),
     [
-        ("Zoë Ørsted", "Zoe Orsted"),
-        ("홍진호, 4.2 s", "hongjinho, 4.2 s"),
-        ("Женя", "Zhenya"),
-        ("さくら", "sakura"),
-        ("𝓜𝓲𝓷𝓪 🎉, −1", "Mina, -1"),
-        ("🎉🎉, 4.2 s", "4.2 s"),
-        ("李 明 won", "… won"),
-        ("two\nlines", "two lines"),
+        ([("Ann", "ann1"), ("Bob  Lee", "bob")], ["Ann", "Bob Lee"]),
+        ([("🍊", "orange"), ("🍋", "lemon")], ["orange", "lemon"]),
+        ([("דנה", "dana"), ("\u3164", "blank")], ["dana", "blank"]),
+        ([("Ann", "ann1"), ("ann", "ann2"), ("Bob", "bob")], ["ann1", "ann2", "Bob"]),
+        ([("🍊", None), ("🍋", "")], ["#1", "#2"]),
+        ([("Ann", None), ("Ann", None)], ["Ann #1", "Ann #2"]),
+        ([("W" * 30 + "a", "first"), ("W" * 30 + "b", "second")], ["first", "second"]),
     ],
 )
-def test_names_are_respelt_in_letters_that_the_font_has(written, drawn):
-    assert respell(written) == drawn
+def test_a_name_is_drawn_as_it_is_or_else_the_username_is(people, drawn):
+    assert drawn_names(people) == drawn
 
 
-@given(st.text())
-@example("".join(map(chr, range(0x3400))))
-def test_no_text_is_drawn_with_a_missing_glyph(text):
-    missing = bytes(font(24).getmask("\uffff"))
-    assert all(bytes(font(24).getmask(character)) != missing for character in set(respell(text)))
+def test_chinese_and_korean_names_are_drawn_only_with_noto_and_are_never_respelt():
+    people = [("李明", "liming"), ("王芳", "wangfang"), ("철수", "cs99")]
+    names = drawn_names(people)
+    assert names == [person[0 if HAS_NOTO else 1] for person in people]
+    assert len({coverage(name, NAME).tobytes() for name in names}) == 3
+
+
+NAMES = st.one_of(st.text(max_size=8), st.sampled_from(["Ann", "ann", "Ann #2", "#1", "🍊", "W" * 40]))
+
+
+@given(st.lists(st.tuples(NAMES, st.none() | NAMES), max_size=6))
+@example([("Ann #2", None), ("Ann", None), ("Ann", None)])
+def test_everyone_is_told_apart_by_a_name_that_fits(people):
+    names = drawn_names(people)
+    assert len({coverage(name, NAME).tobytes() for name in names}) == len(people)
+    assert all(name and fonts.can_draw(name) and text_width(name, NAME) <= NAME_WIDTH for name in names)
+
+
+def test_a_character_that_no_font_has_is_left_out_and_not_drawn_as_a_box():
+    assert coverage("A🍊\0B", NAME) == coverage("AB", NAME)
 
 
 @given(st.text(), st.integers(60, 400))
 @example("W" * 5000, 100)
 def test_a_line_keeps_to_its_width(text, width):
-    assert coverage(text, STYLE, width).width <= width
-
-
-def test_a_long_name_is_clipped_before_its_time_is():
-    name = "Bartholomew " * 100
-    assert coverage(f"{name}, 4.2 s", STYLE, 300) != coverage(f"{name}, 9.7 s", STYLE, 300)
+    assert coverage(text, NAME, width).width <= width

@@ -1,12 +1,18 @@
-"""Cards in, PNG bytes and alt text out. Every function here is pure, and safe to call from any thread."""
+"""Cards in, PNG bytes and alt text out. Every function here is safe to call from any thread.
+
+A picture needs no words to be understood, and so no font for its language. Its words are in its alt text, in the
+language being spoken, and in its message.
+"""
 
 from triadbot.art.backs import face_down_picture
 from triadbot.art.chart import Series, chart_picture
-from triadbot.art.drill import drill_picture
+from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.grids import grid_picture
+from triadbot.art.names import drawn_names
 from triadbot.art.picture import Picture
 from triadbot.art.tiles import warm_up
-from triadbot.art.trios import Row, Tone, trios_picture
+from triadbot.art.trios import Row, trios_picture
+from triadbot.art.verdicts import Tone
 
 __all__ = [
     "Picture",
@@ -14,9 +20,11 @@ __all__ = [
     "Series",
     "Tone",
     "chart_picture",
+    "drawn_names",
     "drill_picture",
     "face_down_picture",
     "grid_picture",
+    "miss_picture",
     "trios_picture",
     "warm_up",
 ]

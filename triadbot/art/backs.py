@@ -8,21 +8,23 @@ from functools import cache
 from PIL import Image
 
 from triadbot.art.faces import Cut
-from triadbot.art.layout import MARGIN, TITLE_HEIGHT, large_spread, write_title
+from triadbot.art.layout import MARGIN, large_spread, top_under, write_label
 from triadbot.art.palette import GOLD, PANEL, STOCK, blank, blend, to_indexes
 from triadbot.art.pen import Pen, box, circle, turned
 from triadbot.art.picture import Picture, finish, shorten
 from triadbot.game.cards import Deck
+from triadbot.language import tr
 
 
-def face_down_picture(deck: Deck, title: str) -> Picture:
+def face_down_picture(deck: Deck, title: str, *, label: str = "") -> Picture:
     faces = large_spread(deck, deck.grid_size)
     spread = replace(faces, cut=replace(faces.cut, height=faces.cut.height - faces.cut.tab, tab=0))
-    canvas = blank((spread.width + 2 * MARGIN, TITLE_HEIGHT + spread.height + 2 * MARGIN))
-    write_title(canvas, title)
-    for at in spread.positions(MARGIN, MARGIN + TITLE_HEIGHT):
+    canvas = blank((spread.width + 2 * MARGIN, top_under(label) + spread.height + MARGIN))
+    write_label(canvas, label)
+    for at in spread.positions(MARGIN, top_under(label)):
         canvas.paste(_back(spread.cut), at)
-    return finish(canvas, f"Face-down grid of {deck.grid_size} cards: {shorten(title, 100)}", "face-down.png")
+    alt = tr("Face-down grid of {size} cards: {title}", size=deck.grid_size, title=shorten(title, 100))
+    return finish(canvas, alt, "face-down.png")
 
 
 @cache

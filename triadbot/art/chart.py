@@ -10,11 +10,13 @@ from statistics import median
 
 from PIL import Image
 
+from triadbot.art.fonts import can_draw
 from triadbot.art.layout import MARGIN, lay_panel
-from triadbot.art.palette import BOARD, GOLD, MINT, MUTED, PANEL, WHITE, blank, blend, to_indexes
+from triadbot.art.palette import BOARD, GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank, blend, to_indexes
 from triadbot.art.pen import Path, Pen
 from triadbot.art.picture import Picture, finish, shorten
 from triadbot.art.text import Style, text_width, write
+from triadbot.language import tr, tr_count
 
 Reading = tuple[datetime, float]
 
@@ -35,16 +37,16 @@ _MOST_DOTS = 40
 _TITLE = Style(30, WHITE, PANEL, bold=True)
 _LABEL = Style(22, MUTED, PANEL)
 _LATEST = Style(26, MINT, PANEL, bold=True)
-_BEST = Style(22, GOLD, PANEL)
+_BEST = Style(26, GOLD, PANEL, bold=True)
 
 
 def chart_picture(series: Sequence[Series]) -> Picture:
-    """One panel for each series, with its best point in gold."""
-    series = [_tidy(each) for each in series] or [Series("Games", ())]
+    """One numbered panel for each series, with its best point in gold. The message says what the numbers are."""
+    series = [_tidy(each) for each in series] or [Series(tr("Games"), ())]
     canvas = blank((_WIDTH + 2 * MARGIN, len(series) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN))
     for place, each in enumerate(series):
-        canvas.paste(_panel(each), (MARGIN, MARGIN + place * (_HEIGHT + _GAP)))
-    return finish(canvas, "Chart: " + "; ".join(map(_describe, series)), "chart.png")
+        canvas.paste(_panel(each, place + 1), (MARGIN, MARGIN + place * (_HEIGHT + _GAP)))
+    return finish(canvas, tr("Chart: {series}", series="; ".join(map(_describe, series))), "chart.png")
 
 
 def _tidy(series: Series) -> Series:
@@ -62,40 +64,45 @@ def _amount(value: float, unit: str) -> str:
 
 
 def _date(moment: datetime) -> str:
-    return f"{moment.day} {moment:%b %Y}"
+    return moment.date().isoformat()
 
 
 def _describe(series: Series) -> str:
     title, unit = shorten(series.title, 60), shorten(series.unit, 12)
     if not series.points:
-        return f"{title}, no results yet"
+        return tr("{title}, no results yet", title=title)
     (start, first), (end, last) = series.points[0], series.points[-1]
     if len(series.points) == 1:
-        return f"{title}, one result, {_amount(first, unit)} on {_date(start)}"
-    return (
-        f"{title}, {len(series.points):,} results, from {_amount(first, unit)} on {_date(start)}"
-        f" to {_amount(last, unit)} on {_date(end)}, best {_amount(_best(series), unit)}"
+        return tr("{title}, one result, {value} on {date}", title=title, value=_amount(first, unit), date=_date(start))
+    return tr_count(
+        "{title}, {count} result, from {first} on {start} to {last} on {end}, best {best}",
+        "{title}, {count} results, from {first} on {start} to {last} on {end}, best {best}",
+        len(series.points),
+        title=title,
+        first=_amount(first, unit),
+        start=_date(start),
+        last=_amount(last, unit),
+        end=_date(end),
+        best=_amount(_best(series), unit),
     )
 
 
-def _panel(series: Series) -> Image.Image:
+def _panel(series: Series, number: int) -> Image.Image:
     panel = blank((_WIDTH, _HEIGHT))
     lay_panel(panel, 0, 0, _WIDTH, _HEIGHT)
     inner = _WIDTH - 2 * _PADDING
+    write(panel, f"{number}. {series.title if can_draw(series.title) else ''}", _TITLE, _PADDING, 10, inner)
     if not series.points:
-        write(panel, series.title, _TITLE, _PADDING, 10, inner)
-        write(panel, "No results yet", _LABEL, _PADDING, _HEIGHT // 2, inner, align=0.5)
         return panel
 
-    latest = _amount(series.points[-1][1], series.unit)
-    if len(series.points) > 1:
-        latest = f"latest {latest}"
-        write(panel, f"best {_amount(_best(series), series.unit)}", _BEST, _PADDING + inner - 260, 48, 260, align=1)
-    taken = min(text_width(latest, _LATEST), 260)
-    write(panel, series.title, _TITLE, _PADDING, 10, inner - taken - 10)
-    write(panel, latest, _LATEST, _PADDING + inner - taken, 14, taken)
-    count = f"{len(series.points):,} results" if len(series.points) > 1 else "1 result"
-    write(panel, count + (", lower is better" if series.lower_is_better else ""), _LABEL, _PADDING, 48, inner - 270)
+    # Each figure is in the ink of its dot.
+    unit = series.unit if can_draw(series.unit) else ""
+    right = _PADDING + inner
+    for value, style in ((series.points[-1][1], _LATEST), (_best(series), _BEST)):
+        taken = min(text_width(_amount(value, unit), style), 260)
+        write(panel, _amount(value, unit), style, right - taken, 48, taken)
+        panel.paste(_dot(style.ink), (right - taken - 22, 54))
+        right -= taken + 46
 
     ticks = _ticks(*_span(series))
     labels = [f"{round(tick, 6):,.10g}" for tick in ticks]
@@ -108,6 +115,12 @@ def _panel(series: Series) -> Image.Image:
     for label, align in _time_labels(series.points[0][0], series.points[-1][0]):
         write(panel, label, _LABEL, left, _PLOT_TOP + _PLOT_HEIGHT, width, align=align)
     return panel
+
+
+def _dot(ink: Ink) -> Image.Image:
+    pen = Pen((20, 20), PANEL, centred=True)
+    pen.dot(0, 0, 8, ink)
+    return to_indexes(pen.image())
 
 
 def _span(series: Series) -> tuple[float, float]:

@@ -9,19 +9,27 @@ from functools import cache
 from PIL import Image
 
 from triadbot.art.faces import Cut, draw_blank
-from triadbot.art.layout import MARGIN, Spread, lay_panel
-from triadbot.art.palette import BOARD, GOLD, MUTED, PANEL, blank, to_indexes
+from triadbot.art.layout import MARGIN, PADDING, Spread, lay_panel, new_panel
+from triadbot.art.palette import GOLD, PANEL, blank, to_indexes
 from triadbot.art.picture import Picture, finish
 from triadbot.art.text import Style, write
-from triadbot.art.tiles import card_tile, large_cut
+from triadbot.art.tiles import card_tile, large_cut, trio_cut
+from triadbot.art.verdicts import ICON, Tone, icon
+from triadbot.card_words import describe_card
 from triadbot.game.cards import Card
+from triadbot.game.drill import Miss
+from triadbot.language import tr
 
 _WIDTH = 624
-_PROMPT = Style(28, MUTED, BOARD)
 _QUESTION = Style(96, GOLD, PANEL, bold=True)
 
 
-def drill_picture(pair: tuple[Card, Card], choices: Sequence[Card], *, marks: bool = False) -> Picture:
+def drill_picture(
+    pair: tuple[Card, Card], choices: Sequence[Card], *, marks: bool = False, miss: Miss | None = None
+) -> Picture:
+    """`miss` is a wrong pick at the question before, which stays in view above this one."""
+    above = _miss_panel(miss, marks) if miss else None
+    top = MARGIN + (above.height + 2 * MARGIN if above else 0)
     cut = large_cut(pair[0].deck)
     shown = Spread(replace(cut, ground=PANEL, numbered=False), 3, 3, gap=14)
     # Four wide cards do not fit in a row, and two and two look better than three and one.
@@ -30,18 +38,57 @@ def drill_picture(pair: tuple[Card, Card], choices: Sequence[Card], *, marks: bo
     # With no number and no letter, the room for the tabs would be an empty band.
     trim = 0 if marks else cut.tab
     panel_height = shown.height - trim + 2 * MARGIN
-    choices_top = MARGIN + panel_height + _PROMPT.height + 24
+    choices_top = top + panel_height + 2 * MARGIN
 
     canvas = blank((_WIDTH, choices_top + offered.height + MARGIN))
-    lay_panel(canvas, MARGIN, MARGIN, _WIDTH - 2 * MARGIN, panel_height)
+    if above:
+        canvas.paste(above, (MARGIN, MARGIN))
+    lay_panel(canvas, MARGIN, top, _WIDTH - 2 * MARGIN, panel_height)
     tiles = [*(card_tile(card, shown.cut, marks) for card in pair), _gap(shown.cut)]
-    for tile, at in zip(tiles, shown.positions((_WIDTH - shown.width) // 2, 2 * MARGIN), strict=True):
+    for tile, at in zip(tiles, shown.positions((_WIDTH - shown.width) // 2, top + MARGIN), strict=True):
         canvas.paste(tile.crop((0, trim, cut.width, cut.height)), at)
-    write(canvas, "Which card completes the Hap?", _PROMPT, 0, MARGIN + panel_height + 12, _WIDTH, align=0.5)
     offered.lay(canvas, (_WIDTH - offered.width) // 2, choices_top, tuple(choices), marks)
 
-    numbered = "; ".join(f"{number}: {card}" for number, card in enumerate(choices, 1))
-    return finish(canvas, f"Drill: which card makes a Hap with {pair[0]} and {pair[1]}? {numbered}", "drill.png")
+    first, second = map(describe_card, pair)
+    numbered = "; ".join(f"{number}: {describe_card(card)}" for number, card in enumerate(choices, 1))
+    alt = tr(
+        "Drill: which card makes a Hap with {first} and {second}? {choices}",
+        first=first,
+        second=second,
+        choices=numbered,
+    )
+    return finish(canvas, alt, "drill.png")
+
+
+def miss_picture(miss: Miss, *, marks: bool = False) -> Picture:
+    """A wrong pick at the last question."""
+    panel = _miss_panel(miss, marks)
+    canvas = blank((_WIDTH, panel.height + 2 * MARGIN))
+    canvas.paste(panel, (MARGIN, MARGIN))
+    first, second, picked, answer = map(describe_card, (*miss.pair, miss.picked, miss.answer))
+    alt = tr(
+        "Drill: {first} and {second} make a Hap with {answer}, and not with {picked}",
+        first=first,
+        second=second,
+        answer=answer,
+        picked=picked,
+    )
+    return finish(canvas, alt, "drill.png")
+
+
+def _miss_panel(miss: Miss, marks: bool) -> Image.Image:
+    """The pair and the pick, with a cross, and then the right card, with a tick."""
+    cut = replace(trio_cut(miss.picked.deck), numbered=False)
+    trim = 0 if marks else cut.tab
+    panel = new_panel(_WIDTH - 2 * MARGIN - 2 * PADDING, cut.height - trim)
+    step, middle = cut.width + 8, (panel.height - ICON) // 2
+    answer_left = panel.width - PADDING - ICON - step
+    lefts = (PADDING, PADDING + step, PADDING + 2 * step, answer_left)
+    for card, left in zip((*miss.pair, miss.picked, miss.answer), lefts, strict=True):
+        panel.paste(card_tile(card, cut, marks).crop((0, trim, cut.width, cut.height)), (left, PADDING))
+    panel.paste(icon(Tone.BAD), (PADDING + 3 * step, middle))
+    panel.paste(icon(Tone.GOOD), (answer_left + step, middle))
+    return panel
 
 
 @cache

@@ -16,8 +16,8 @@ from triadbot.game.cards import Card, Deck
 # Green has the G, so grey goes by "silver".
 LETTERS = {"red": "R", "yellow": "Y", "blue": "B", "green": "G", "grey": "S"}
 
-_BACKGROUNDS = {"black": BLACK, "grey": palette.GREY, "white": WHITE}
-_FIGURE_INKS = {
+BACKGROUNDS = {"black": BLACK, "grey": palette.GREY, "white": WHITE}
+FIGURE_INKS = {
     "red": palette.RED,
     "yellow": palette.YELLOW,
     "blue": palette.BLUE,
@@ -54,7 +54,7 @@ class Cut:
 
 
 def ink_of(card: Card) -> Ink:
-    return (_LINE_INKS if card.deck is Deck.DEATHMATCH else _FIGURE_INKS)[card.words[1]]
+    return (_LINE_INKS if card.deck is Deck.DEATHMATCH else FIGURE_INKS)[card.words[1]]
 
 
 def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
@@ -65,7 +65,7 @@ def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
         _stack(face, cut, _shape(shape, shading, ink, cut), card.features[0] + 1)
     else:
         figure, colour, background = card.words
-        face = draw_blank(cut, _BACKGROUNDS[background], background if marks else None)
+        face = draw_blank(cut, BACKGROUNDS[background], background if marks else None)
         letter = LETTERS[colour] if marks and card.deck is Deck.CLASSIC else ""
         _stack(face, cut, _figure(figure, ink, letter, cut), 1)
     # Only the classic figures have room for a letter. The others carry theirs on a second tab.
@@ -126,7 +126,7 @@ def _figure(name: str, ink: Ink, letter: str, cut: Cut) -> Image.Image:
     pen = Pen(cut.window, scale=min(cut.window) / 108, centred=True)
     FIGURES[name](pen, ink)
     if letter:
-        pen.letter(0, 13 if name == "triangle" else 0, letter, 42, _letter_ink(ink))
+        pen.letter(0, 13 if name == "triangle" else 0, letter, 42, letter_ink(ink))
     return pen.image()
 
 
@@ -160,13 +160,13 @@ def _shape_masks(name: str, size: tuple[int, int], scale: float) -> tuple[Image.
 def _letter_tab(letter: str, ink: Ink, cut: Cut) -> Image.Image:
     width, edge = cut.tab + cut.rim, cut.rim // 2
     # At this size B and R are alike, and so are their inks in greyscale, so blue's tab is reversed.
-    paper, letter_ink = (WHITE, ink) if letter == "B" else (ink, _letter_ink(ink))
+    paper, lettering = (WHITE, ink) if letter == "B" else (ink, letter_ink(ink))
     pen = Pen((width, cut.tab), cut.ground)
     pen.rectangle(0, 0, width, 2 * cut.tab, STOCK, cut.rim + edge)
     pen.rectangle(edge, edge, width - edge, 2 * cut.tab, paper, cut.rim)
-    pen.letter(width / 2, (cut.tab + edge) / 2, letter, cut.tab * 0.88, letter_ink)
+    pen.letter(width / 2, (cut.tab + edge) / 2, letter, cut.tab * 0.88, lettering)
     return pen.image()
 
 
-def _letter_ink(ink: Ink) -> Ink:
+def letter_ink(ink: Ink) -> Ink:
     return BLACK if ink in _LIGHT_INKS else WHITE

@@ -9,16 +9,17 @@ from math import ceil, sqrt
 from PIL import Image
 
 from triadbot.art.faces import Cut
-from triadbot.art.palette import BOARD, COLOURS, PANEL, WHITE, to_indexes
+from triadbot.art.palette import BOARD, COLOURS, PANEL, WHITE, blank, to_indexes
 from triadbot.art.pen import Pen
 from triadbot.art.text import Style, write
 from triadbot.art.tiles import Position, large_cut, lay_card
 from triadbot.game.cards import Card, Deck
 
 MARGIN = 14
-TITLE_HEIGHT = 54
+PADDING = 10
 
-_TITLE = Style(38, WHITE, BOARD, bold=True)
+_LABEL_HEIGHT = 54
+_LABEL = Style(38, WHITE, BOARD, bold=True)
 _CORNER = 14
 
 
@@ -63,14 +64,26 @@ def large_spread(deck: Deck, count: int) -> Spread:
     return Spread(large_cut(deck), count, columns_for(deck, count), gap=12 if deck is Deck.DEATHMATCH else 16)
 
 
-def write_title(canvas: Image.Image, title: str) -> None:
-    write(canvas, title, _TITLE, MARGIN, MARGIN - 3, canvas.width - 2 * MARGIN, align=0.5)
+def top_under(label: str) -> int:
+    """Where a picture's content starts. A label is figures that tell it from its fellows, such as `2` or `#359`."""
+    return MARGIN + (_LABEL_HEIGHT if label else 0)
+
+
+def write_label(canvas: Image.Image, label: str) -> None:
+    if label:
+        write(canvas, label, _LABEL, MARGIN, MARGIN - 3, canvas.width - 2 * MARGIN, align=0.5)
 
 
 def lay_panel(canvas: Image.Image, left: int, top: int, width: int, height: int) -> None:
     canvas.paste(COLOURS.index(PANEL), (left, top, left + width, top + height))
     for (across, down), corner in _corners().items():
         canvas.paste(corner, (left + across * (width - _CORNER), top + down * (height - _CORNER)))
+
+
+def new_panel(inner_width: int, inner_height: int) -> Image.Image:
+    panel = blank((inner_width + 2 * PADDING, inner_height + 2 * PADDING))
+    lay_panel(panel, 0, 0, *panel.size)
+    return panel
 
 
 @cache

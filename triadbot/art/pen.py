@@ -8,8 +8,8 @@ from math import cos, hypot, radians, sin
 
 from PIL import Image, ImageDraw
 
+from triadbot.art.fonts import font_for
 from triadbot.art.palette import BLACK, Ink
-from triadbot.art.text import font
 
 Point = tuple[float, float]
 Path = list[Point]
@@ -96,7 +96,7 @@ class Pen:
         """A bold capital, centred on a point."""
         pixels = round(size * self._scale)
         baseline = self._place([(x, y + size * 0.35)])[0]
-        self._draw.text(baseline, letter, ink, font(pixels), anchor="ms", stroke_width=pixels / 26)
+        self._draw.text(baseline, letter, ink, font_for(letter, pixels), anchor="ms", stroke_width=pixels / 26)
 
     def image(self) -> Image.Image:
         return self._sheet.reduce(self._fineness)

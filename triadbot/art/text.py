@@ -1,19 +1,20 @@
-"""Lines of text as tiles."""
+"""Lines of text as tiles. Pictures hold figures and names, and a character that no font has is left out."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import ceil
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from triadbot.art.fonts import can_draw, font_for
 from triadbot.art.palette import Ink, ramp
-from triadbot.art.spelling import respell
 
 # More characters than the widest picture holds.
 _LONGEST = 200
+_DASHES = str.maketrans("−–—", "---")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +29,11 @@ class Style:
         return ceil(self.size * 1.25)
 
 
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont:
-    bundled = ImageFont.load_default(size)
-    if not isinstance(bundled, ImageFont.FreeTypeFont):
-        raise RuntimeError("Pillow was built without FreeType, which the pictures need.")
-    return bundled
-
-
-@cache
+@lru_cache(maxsize=2048)
 def _glyph(character: str, size: int, bold: bool) -> tuple[Image.Image, float]:
     """A character's coverage and its advance. Pasting these is many times as fast as having FreeType set a line."""
     # Drawn large, since the font's hinting spaces small letters unevenly. It has no bold, so a stroke stands in.
-    large = font(4 * size)
+    large = font_for(character, 4 * size)
     weight = size / (7 if bold else 24)
     advance = (large.getlength(character) + weight) / 4
     sheet = Image.new("L", (4 * ceil(advance + 4), 4 * ceil(size * 1.25)))
@@ -53,26 +46,26 @@ def _width(text: str, style: Style) -> int:
 
 
 def text_width(text: str, style: Style) -> int:
-    return _width(respell(text[:_LONGEST]), style)
+    return _width(_drawable(text), style)
 
 
-def _clip(text: str, style: Style, width: int) -> str:
-    """Shortened from the middle when it ends in a figure, so that a long name does not push out its time."""
+def clip(text: str, style: Style, width: int) -> str:
+    """As much as fits in `width` pixels."""
+    text = _drawable(text)
     if _width(text, style) <= width:
         return text
-    head, comma, tail = text.rpartition(", ")
-    ending = f"…{comma}{tail}"
-    if not head or _width(ending, style) > width * 0.6:
-        head, ending = text, "…"
-    too_long = bisect_left(range(len(head)), True, key=lambda end: _width(head[:end] + ending, style) > width)
-    return head[: max(too_long - 1, 0)].rstrip() + ending
+    too_long = bisect_left(range(len(text)), True, key=lambda end: _width(text[:end] + "…", style) > width)
+    return text[: max(too_long - 1, 0)].rstrip() + "…"
+
+
+def _drawable(text: str) -> str:
+    return "".join(filter(can_draw, " ".join(text[:_LONGEST].translate(_DASHES).split())))
 
 
 @lru_cache(maxsize=128)
 def coverage(text: str, style: Style, width: int = 2000) -> Image.Image:
     """One line, at most `width` pixels wide, as a mask."""
-    ends = text if len(text) <= 2 * _LONGEST else text[:_LONGEST] + text[-_LONGEST:]
-    line = _clip(respell(ends), style, width)
+    line = clip(text, style, width)
     mask = Image.new("L", (_width(line, style), style.height))
     left = 0.0
     for character in line:

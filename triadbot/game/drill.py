@@ -23,13 +23,29 @@ class Question:
         return completing_card(*self.pair)
 
 
-def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Question:
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """A wrong pick."""
+
+    pair: tuple[Card, Card]
+    picked: Card
+
+    @property
+    def answer(self) -> Card:
+        return completing_card(*self.pair)
+
+
+def question(deck: Deck, weak: HapKind | None, seed: int, number: int, *, may_offer_pair: bool = False) -> Question:
+    """`may_offer_pair` gives the question as version 1.0 asked it, for the buttons on its messages."""
     rng = Random(f"{seed} {number}")
     first, second = rng.sample(deck.cards, 2)
     if weak and rng.random() < _SHARE_OF_THE_WEAK_KIND:
         steps = [rng.choice((1, 2)) * (feature.name in weak.differing) for feature in deck.features]
         second = Card(deck, tuple((value + step) % 3 for value, step in zip(first.features, steps, strict=True)))
-    return Question((first, second), _choices(completing_card(first, second), rng))
+    while True:
+        choices = _choices(completing_card(first, second), rng)
+        if may_offer_pair or not {first, second} & set(choices):
+            return Question((first, second), choices)
 
 
 def _choices(answer: Card, rng: Random) -> tuple[Card, ...]:

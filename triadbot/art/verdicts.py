@@ -1,0 +1,85 @@
+"""Verdicts with no words: a tick, a cross or a ring, and a trio's features set side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cache, lru_cache
+
+from PIL import Image
+
+from triadbot.art.faces import BACKGROUNDS, FIGURE_INKS, LETTERS, letter_ink
+from triadbot.art.figures import FIGURES, SHAPES
+from triadbot.art.palette import CORAL, GOLD, MINT, MUTED, PANEL, WHITE, to_indexes
+from triadbot.art.pen import Pen, box, circle
+from triadbot.game.grid import Comparison
+
+ICON = 32
+FEATURE_HEIGHT = 40
+_SWATCH = (52, 30)
+
+
+class Tone(Enum):
+    GOOD = auto()
+    BAD = auto()
+    MISSED = auto()
+    PLAIN = auto()
+
+
+INKS = {Tone.GOOD: MINT, Tone.BAD: CORAL, Tone.MISSED: GOLD, Tone.PLAIN: WHITE}
+
+
+@cache
+def icon(tone: Tone, size: int = ICON) -> Image.Image:
+    """A tick, a cross or an empty ring, for those who cannot go by the colour."""
+    pen = Pen((size, size), PANEL, scale=size / ICON, centred=True)
+    if tone is Tone.MISSED:
+        pen.outline(circle(0, 0, 13), INKS[tone], 4.5)
+    elif tone is Tone.GOOD:
+        pen.dot(0, 0, 16, INKS[tone])
+        pen.line([(-8, 1), (-2, 7), (8, -6)], PANEL, 4.5)
+    else:
+        pen.rectangle(-15, -15, 15, 15, INKS[tone], 6)
+        pen.line([(-7, -7), (7, 7)], PANEL, 4.5)
+        pen.line([(-7, 7), (7, -7)], PANEL, 4.5)
+    return to_indexes(pen.image())
+
+
+def lay_comparison(panel: Image.Image, comparison: Comparison, middles: Sequence[int], top: int, marks: bool) -> None:
+    """One feature of three cards, each under its card's middle, with a tick or with a cross and a frame."""
+    left = 4
+    if comparison.spoils:
+        panel.paste(_frame(panel.width - 2 * left), (left, top))
+    panel.paste(icon(Tone.BAD if comparison.spoils else Tone.GOOD, 22), (left + 7, top + 9))
+    for value, middle in zip(comparison.values, middles, strict=True):
+        swatch = _swatch(comparison.feature, value, marks)
+        panel.paste(swatch, (middle - swatch.width // 2, top + (FEATURE_HEIGHT - swatch.height) // 2))
+
+
+@lru_cache(maxsize=4)
+def _frame(width: int) -> Image.Image:
+    pen = Pen((width, FEATURE_HEIGHT), PANEL, fineness=4)
+    pen.outline(box(2, 2, width - 2, FEATURE_HEIGHT - 2, 8), CORAL, 2)
+    return to_indexes(pen.image())
+
+
+@cache
+def _swatch(feature: str, value: str, marks: bool) -> Image.Image:
+    """A value by itself: a shape with no colour, or a colour with no shape."""
+    pen = Pen(_SWATCH, PANEL, scale=0.5 if value in SHAPES else 0.3, centred=True)
+    if value in FIGURES:
+        FIGURES[value](pen, WHITE)
+    elif value in SHAPES:
+        pen.fill(SHAPES[value], WHITE)
+    elif feature == "quantity":
+        pen.letter(0, 0, str(("one", "two", "three").index(value) + 1), 100, WHITE)
+    elif feature == "colour":
+        pen.rectangle(-80, -36, 80, 36, FIGURE_INKS[value], 36)
+        if marks:
+            pen.letter(0, 0, LETTERS[value], 70, letter_ink(FIGURE_INKS[value]))
+    else:
+        pen.rectangle(-80, -44, 80, 44, MUTED if feature == "background" else WHITE)
+        pen.rectangle(-73, -37, 73, 37, BACKGROUNDS.get(value, WHITE if value == "solid" else PANEL))
+        for left in range(-53, 60, 33) if value == "lined" else ():
+            pen.rectangle(left, -37, left + 10, 37, WHITE)
+    return to_indexes(pen.image())

@@ -1,0 +1,89 @@
+"""Cards, their features and how three of them compare, in the language being spoken."""
+
+from __future__ import annotations
+
+from triadbot.game.cards import Card, Deck
+from triadbot.game.grid import Comparison, Grid, Trio
+from triadbot.language import tr, tr_as, tr_later
+
+# Every value of a feature. Beside it is the word for several such cards.
+_PLURALS = {
+    tr_later("circle"): tr_later("circles"),
+    tr_later("square"): tr_later("squares"),
+    tr_later("triangle"): tr_later("triangles"),
+    tr_later("moon"): tr_later("moons"),
+    tr_later("robot"): tr_later("robots"),
+    tr_later("UFO"): tr_later("UFOs"),
+    tr_later("squiggle"): tr_later("squiggles"),
+    tr_later("diamond"): tr_later("diamonds"),
+    tr_later("oval"): tr_later("ovals"),
+    tr_later("red"): "red",
+    tr_later("yellow"): "yellow",
+    tr_later("blue"): "blue",
+    tr_later("green"): "green",
+    tr_later("grey"): "grey",
+    tr_later("black"): "black",
+    tr_later("white"): "white",
+    tr_later("one"): "one",
+    tr_later("two"): "two",
+    tr_later("three"): "three",
+    tr_later("clear"): "clear",
+    tr_later("lined"): "lined",
+    tr_later("solid"): "solid",
+}
+
+
+def deck_name(deck: Deck) -> str:
+    return {
+        Deck.CLASSIC: tr_as("deck", "Classic"),
+        Deck.FINALE: tr_as("deck", "Finale"),
+        Deck.DEATHMATCH: tr_as("deck", "Death Match"),
+    }[deck]
+
+
+def feature_name(feature: str) -> str:
+    return {
+        "shape": tr_as("feature", "shape"),
+        "object": tr_as("feature", "object"),
+        "colour": tr_as("feature", "colour"),
+        "background": tr_as("feature", "background"),
+        "quantity": tr_as("feature", "quantity"),
+        "shading": tr_as("feature", "shading"),
+    }[feature]
+
+
+def describe_card(card: Card) -> str:
+    if card.deck is not Deck.DEATHMATCH:
+        figure, colour, background = map(_value, card.words)
+        return tr("{colour} {figure} on {background}", colour=colour, figure=figure, background=background)
+    quantity, colour, shading = map(_value, card.words[:3])
+    shape = _value(card.words[3], several=card.words[0] != "one")
+    return tr("{quantity} {colour} {shading} {shape}", quantity=quantity, colour=colour, shading=shading, shape=shape)
+
+
+def card_lines(grid: Grid) -> list[str]:
+    return [f"{number}: {describe_card(card)}" for number, card in enumerate(grid.cards, 1)]
+
+
+def describe_comparison(comparison: Comparison) -> str:
+    feature = feature_name(comparison.feature)
+    odd, *_, common = sorted(comparison.values, key=comparison.values.count)
+    if odd == common:
+        return tr("{feature}: all {value}", feature=feature, value=_value(common))
+    if not comparison.spoils:
+        return tr("{feature}: all different", feature=feature)
+    if comparison.feature == "quantity":
+        # "Two one, one three" cannot be read.
+        return f"{feature}: {', '.join(map(_value, comparison.values))}"
+    return tr(
+        "{feature}: two {common}, one {odd}", feature=feature, common=_value(common, several=True), odd=_value(odd)
+    )
+
+
+def why_not(grid: Grid, trio: Trio) -> str:
+    """The features that keep a trio from being a Hap. Empty for a Hap."""
+    return "; ".join(map(describe_comparison, grid.spoilers(trio)))
+
+
+def _value(word: str, *, several: bool = False) -> str:
+    return tr(_PLURALS[word] if several else word)
