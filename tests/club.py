@@ -1,9 +1,12 @@
 """A SimCord server with the real bot in it, and people who know only what Discord shows them."""
 
 import json
+import pickle
 import re
 from contextlib import asynccontextmanager
+from importlib import import_module
 from random import Random
+from types import SimpleNamespace
 
 import discord
 import simcord
@@ -13,6 +16,22 @@ from simcord.results import to_discord_message
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in  # noqa: F401
 from triadbot.app import assemble
 from triadbot.settings import load_settings
+
+
+def quick_copy(payload):
+    return pickle.loads(pickle.dumps(payload))
+
+
+# SimCord copies each payload several times, and `deepcopy` would take an eighth of a test's time.
+simcord.components.deepcopy = simcord.results.deepcopy = quick_copy
+simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=quick_copy)
+
+
+def new_bot(seed):
+    """Its cogs are imported once for all tests. discord.py would run their modules again for each bot."""
+    bot = assemble(load_settings(), Random(seed))
+    bot.load_extension = lambda name: import_module(name).setup(bot)
+    return bot
 
 
 class VirtualEnv(simcord.Env):
@@ -104,7 +123,7 @@ class Club:
         if down_for:
             await self.env.restart_bot(discord.AutoShardedClient(intents=discord.Intents(guilds=True)))
             await self.env.advance_time(down_for)
-        await self.env.restart_bot(assemble(load_settings(), Random(next(self._seeds))))
+        await self.env.restart_bot(new_bot(next(self._seeds)))
         await old.parts.db.close()
 
     async def export(self, person):
@@ -204,7 +223,7 @@ class Table:
 @asynccontextmanager
 async def open_club(seed=1):
     seeds = iter(range(seed, seed + 1000))
-    bot = assemble(load_settings(), Random(next(seeds)))
+    bot = new_bot(next(seeds))
     env = VirtualEnv(bot)
     await env.start()
     try:
