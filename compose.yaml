@@ -1,5 +1,6 @@
 # One process on SQLite:          docker compose up --detach
 # Two processes on PostgreSQL:    docker compose --profile cluster up --detach shard-0 shard-1
+# A command:                      docker compose run --rm bot doctor
 
 x-bot: &bot
   build: .
@@ -11,12 +12,16 @@ x-bot: &bot
     - sh
     - -c
     - |
+      if [ $$# -gt 0 ]; then exec triadbot "$$@"; fi
       triadbot & bot=$$!
       trap 'kill $$bot 2>/dev/null; wait $$bot; exit' TERM INT
       wait $$bot || { sleep 180 & wait $$!; exit 1; }
+    - triadbot # the script's $0, so that the first argument is not taken for it
 
 x-shard: &shard
-  TRIADBOT_DATABASE: postgresql://triadbot:${POSTGRES_PASSWORD:-}@postgres/triadbot
+  TRIADBOT_DATABASE: postgresql://triadbot@postgres/triadbot
+  # Not in the URL, where some characters would need escaping.
+  PGPASSWORD: ${POSTGRES_PASSWORD:-}
   TRIADBOT_SHARD_COUNT: "2"
 
 services:
