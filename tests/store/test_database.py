@@ -1,17 +1,70 @@
 import asyncio
+import subprocess
+import sys
+import threading
+from functools import partial
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import event
 
 from triadbot.errors import SetupError
 from triadbot.store import once
 from triadbot.store.database import Database
+from triadbot.store.engines import transact
+from triadbot.store.migrate import is_current, run_migrations
 from triadbot.store.tables import metadata
 
 
-async def test_the_migrations_make_the_schema_that_the_code_expects(db):
+async def test_the_migrations_make_the_schema_that_the_code_expects(address):
+    db = Database(address)
+    await db.writer.run(partial(transact, queries=[run_migrations]))
     assert await db.read(lambda c: compare_metadata(MigrationContext.configure(c), metadata)) == []
+    assert await db.read(is_current)
+    await db.close()
+
+
+async def test_a_read_only_file_is_refused_at_the_start(tmp_path):
+    db = Database(str(tmp_path / "test.db"))
+    await db.open()
+    await db.close()
+    db = Database(db.name)
+
+    # A file's permissions would not stop root, who runs the tests in a container.
+    @event.listens_for(db.writer._engine, "do_connect")
+    def read_only(_dialect, _record, arguments, options):
+        arguments[0], options["uri"] = f"{db.file.as_uri()}?mode=ro", True
+
+    with pytest.raises(SetupError, match=r"can't be written.*readonly"):
+        await db.open()
+
+
+async def test_a_long_read_holds_up_no_other_work(db):
+    begun, done = threading.Event(), threading.Event()
+
+    def slowly(connection):
+        begun.set()
+        assert done.wait(10)
+        return once.note(connection, "key")
+
+    reading = asyncio.create_task(db.read_long(slowly))
+    await asyncio.to_thread(begun.wait)
+    await db.write(once.set_note, "key", "1")
+    assert await db.read(once.note, "key") == "1"
+    done.set()
+    assert await reading == "1"
+
+
+def test_a_bot_on_sqlite_imports_neither_alembic_nor_the_orm(tmp_path):
+    script = (
+        "import asyncio, sys, triadbot.app; from triadbot.store.database import Database\n"
+        "async def start(): db = Database(sys.argv[1]); await db.open(); await db.close()\n"
+        "asyncio.run(start()); asyncio.run(start()); print({'alembic', 'sqlalchemy.orm'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", script, tmp_path / "test.db"]
+    assert subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True) == "set()\n"
 
 
 async def test_one_bad_write_fails_alone_and_leaves_nothing(db):

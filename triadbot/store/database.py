@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import sqlite3
+import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,25 +12,23 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from triadbot.errors import SetupError
-from triadbot.store.engines import SqliteWriter, postgres_engine, sqlite_engine
+from triadbot.store import engines
+from triadbot.store.engines import Query, SqliteWriter, Worker, on_loop, transact, with_connection
+from triadbot.store.errors import ConflictError, StoreError, translated
 from triadbot.store.migrate import is_current, migrate
+from triadbot.store.postgres import PostgresWriter
+from triadbot.store.postgres_url import unmet_demands
+
+__all__ = ["ConflictError", "Database", "StoreError", "is_postgres"]
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 LARGEST_BATCH = 64
-
-
-class StoreError(Exception):
-    """The database cannot be used just now: it is locked, full or out of reach."""
-
-
-class ConflictError(StoreError):
-    """Another process wrote the same key first."""
 
 
 def is_postgres(address: str) -> bool:
@@ -39,7 +37,7 @@ def is_postgres(address: str) -> bool:
 
 @dataclass(slots=True)
 class _Write:
-    query: Callable[[Connection], Any]
+    query: Query
     done: asyncio.Future[Any]
 
 
@@ -50,12 +48,15 @@ class Database:
             # It would quietly become the name of a new, empty file.
             raise SetupError("Name the database by a SQLite file's path or a postgresql:// URL, and no other URL.")
         self.file = None if is_postgres(address) else Path(address).expanduser().absolute()
-        self.engine = sqlite_engine(self.file) if self.file else postgres_engine(address)
-        self._sqlite = SqliteWriter(self.file) if self.file else None
+        make = partial(engines.sqlite_engine, self.file) if self.file else partial(engines.postgres_engine, address)
+        self.engine, single = make(pooled=True), make(pooled=False)
+        self.writer = SqliteWriter(single, "writing") if self.file else PostgresWriter(single, self._fail_waiting)
         self.counts: Counter[str] = Counter()
+        self._long_reader = Worker(make(pooled=False), "reading")
+        self._unmet = [] if self.file else unmet_demands(address)
         self._is_open = False
         self._waiting: list[_Write] = []
-        self._writer: asyncio.Task[None] | None = None
+        self._draining: asyncio.Task[None] | None = None
 
     @property
     def name(self) -> str:
@@ -71,38 +72,43 @@ class Database:
         """Creates or migrates the database. Raises SetupError if it cannot be used."""
         if self._is_open:
             return
+        for option in self._unmet:
+            log.warning("The database's URL asks for %s, which its driver can't give. Use sslmode=verify-full.", option)
         try:
             if self.file:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
-                await self.read(is_current)
-                await self.read(lambda db: db.exec_driver_sql("PRAGMA journal_mode = WAL").close())
-            await self.write(migrate)
+                await self.writer.run(_use_a_write_ahead_log)
+            await self.writer.run(partial(transact, queries=[migrate]))
             self._is_open = True
-        except (StoreError, OSError) as error:
+        except Exception as raised:
             await self.close()
-            raise self.unwritable(error) from error
-        except SetupError:
-            await self.close()
+            if isinstance(error := translated(raised), StoreError):
+                raise self.unwritable(error) from None
             raise
 
     async def close(self) -> None:
-        if self._writer:
-            await asyncio.wait([self._writer])
-        await self.engine.dispose()
-        if self._sqlite:
-            await self._sqlite.close()
+        if self._draining:
+            if isinstance(self.writer, PostgresWriter):
+                self.writer.closing = True
+            await asyncio.wait([self._draining])
+        await on_loop(self.engine.dispose)
+        await self._long_reader.close()
+        await self.writer.close()
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         self.counts["reads"] += 1
-        return await self.run(lambda db: query(db, *args, **kwargs))
-
-    async def run(self, work: Callable[[Connection], T]) -> T:
-        """On a connection of the pool, with no transaction begun."""
         try:
-            async with self.engine.connect() as connection:
-                return await connection.run_sync(work)
+            return await on_loop(partial(with_connection, self.engine, lambda db: query(db, *args, **kwargs)))
         except Exception as error:
-            raise _translated(error) from None
+            raise translated(error) from None
+
+    async def read_long(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For a read that may take long. It runs on another thread, one at a time, so that no game waits for it."""
+        self.counts["reads"] += 1
+        try:
+            return await self._long_reader.run(lambda db: query(db, *args, **kwargs))
+        except Exception as error:
+            raise translated(error) from None
 
     async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `query` in a transaction, which other writes that are waiting may share.
@@ -112,7 +118,7 @@ class Database:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
         # A task of its own, so that cancelling a caller never leaves a transaction open.
-        self._writer = self._writer or asyncio.create_task(self._drain())
+        self._draining = self._draining or asyncio.create_task(self._drain())
         return await asyncio.shield(done)
 
     async def _drain(self) -> None:
@@ -121,41 +127,35 @@ class Database:
                 batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
                 await self._commit(batch)
         finally:
-            self._writer = None
+            self._draining = None
 
     async def _commit(self, batch: Sequence[_Write]) -> None:
         try:
-            work = partial(transact, queries=[write.query for write in batch])
-            results = await (self._sqlite.run(work) if self._sqlite else self.run(work))
+            results = await self.writer.commit([write.query for write in batch])
         except Exception as raised:
-            error = _translated(raised)
-            for write in batch:
-                # Unless the database itself is at fault, one bad write must not fail its neighbours.
-                if len(batch) > 1 and type(error) is not StoreError:
+            error = translated(raised)
+            # Unless the database itself is at fault, one bad write must not fail its neighbours.
+            if len(batch) > 1 and (isinstance(error, ConflictError) or not isinstance(error, StoreError)):
+                for write in batch:
                     await self._commit([write])
-                else:
-                    self.counts["failed writes"] += 1
-                    write.done.set_exception(error)
+            else:
+                self._fail(batch, error)
         else:
             self.counts["writes"] += len(batch)
             for write, result in zip(batch, results, strict=True):
                 write.done.set_result(result)
 
+    def _fail_waiting(self, error: Exception) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._fail(waiting, error)
 
-def transact(db: Connection, queries: Sequence[Callable[[Connection], T]]) -> list[T]:
-    if db.dialect.name == "sqlite":
-        # A transaction that starts by reading fails at once if it later meets another writer.
-        db.exec_driver_sql("BEGIN IMMEDIATE")
-    results = [query(db) for query in queries]
-    db.commit()
-    return results
+    def _fail(self, writes: Sequence[_Write], error: Exception) -> None:
+        self.counts["failed writes"] += len(writes)
+        for write in writes:
+            write.done.set_exception(error)
 
 
-def _translated(error: Exception) -> Exception:
-    if isinstance(error, DBAPIError):
-        # Only the driver's own words: SQLAlchemy's would quote the statement and its values.
-        return (ConflictError if isinstance(error, IntegrityError) else StoreError)(str(error.orig))
-    # While it connects, asyncpg's errors reach us unwrapped.
-    if isinstance(error, OSError | PoolTimeoutError | sqlite3.Error) or type(error).__module__.startswith("asyncpg"):
-        return StoreError(str(error) or type(error).__name__)
-    return error
+def _use_a_write_ahead_log(db: Connection) -> None:
+    # A newer release's database is refused before anything in it changes.
+    is_current(db)
+    db.exec_driver_sql("PRAGMA journal_mode = WAL").close()

@@ -1,37 +1,41 @@
-"""Connections to SQLite and PostgreSQL."""
+"""Connections to SQLite and PostgreSQL, and the two ways to use one without blocking the event loop."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, NullPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+# What `sqlalchemy.ext.asyncio` is built on. That package also imports the whole ORM, which nothing here uses.
+from sqlalchemy.util import greenlet_spawn
 
 from triadbot.errors import SetupError
+from triadbot.store.postgres_url import read_url
 
 T = TypeVar("T")
+Query = Callable[[Connection], Any]
 
 BUSY_SECONDS = 2
-POSTGRES_SECONDS = 15
 _SQLITE_OPTIONS = {"timeout": BUSY_SECONDS, "isolation_level": None}
 
 
-class SqliteWriter:
-    """Runs each whole transaction on one thread. Through aiosqlite, every statement would cross threads and back."""
+async def on_loop(work: Callable[[], T]) -> T:
+    """Runs plain code that uses aiosqlite or asyncpg. Other tasks go on whenever it waits for the database."""
+    return await greenlet_spawn(work)
 
-    def __init__(self, file: Path) -> None:
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(file)), poolclass=NullPool, connect_args=_SQLITE_OPTIONS
-        )
+
+class Worker:
+    """A thread with a connection of its own. Through aiosqlite, every statement would cross threads and back."""
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self._engine = engine
         self._connection: Connection | None = None
-        event.listen(self._engine, "connect", _configure)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writing")
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, work)
@@ -40,6 +44,9 @@ class SqliteWriter:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
 
     def _run(self, work: Callable[[Connection], T]) -> T:
+        if self._engine.dialect.is_async:
+            # asyncpg needs an event loop on this thread, and its connection ends with that loop.
+            return asyncio.run(on_loop(lambda: with_connection(self._engine, work)))
         connection = self._connection = self._connection or self._engine.connect()
         try:
             return work(connection)
@@ -54,9 +61,30 @@ class SqliteWriter:
             connection.close()
 
 
-def sqlite_engine(file: Path) -> AsyncEngine:
-    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(file)), connect_args=_SQLITE_OPTIONS)
-    event.listen(engine.sync_engine, "connect", _configure)
+class SqliteWriter(Worker):
+    async def commit(self, queries: Sequence[Query]) -> list[Any]:
+        return await self.run(lambda db: transact(db, queries))
+
+
+def with_connection(engine: Engine, work: Callable[[Connection], T]) -> T:
+    with engine.connect() as connection:
+        return work(connection)
+
+
+def transact(db: Connection, queries: Sequence[Callable[[Connection], T]]) -> list[T]:
+    if db.dialect.name == "sqlite":
+        # A transaction that starts by reading fails at once if it later meets another writer.
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+    results = [query(db) for query in queries]
+    db.commit()
+    return results
+
+
+def sqlite_engine(file: Path, *, pooled: bool) -> Engine:
+    """A pool for the event loop, or else single connections for a Worker."""
+    url = URL.create("sqlite+aiosqlite" if pooled else "sqlite", database=str(file))
+    engine = create_engine(url, connect_args=_SQLITE_OPTIONS, poolclass=None if pooled else NullPool)
+    event.listen(engine, "connect", _configure)
     return engine
 
 
@@ -70,15 +98,10 @@ def _configure(connection: DBAPIConnection, _record: object) -> None:
     cursor.close()
 
 
-def postgres_engine(address: str) -> AsyncEngine:
+def postgres_engine(address: str, *, pooled: bool) -> Engine:
+    url, arguments = read_url(address)
+    pool = {"pool_pre_ping": True} if pooled else {"poolclass": NullPool}
     try:
-        url = make_url(address).set(drivername="postgresql+asyncpg")
-        if "sslmode" in url.query:
-            # Hosts hand out URLs with libpq's name for what asyncpg calls `ssl`.
-            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(url.query["sslmode"])})
-        timeouts = {"timeout": POSTGRES_SECONDS, "command_timeout": POSTGRES_SECONDS}
-        return create_async_engine(url, connect_args=timeouts, pool_pre_ping=True)
-    except (ArgumentError, ValueError):
-        raise SetupError("Write the database's URL as postgresql://user:password@host:port/name.") from None
+        return create_engine(url, connect_args=arguments, **pool)
     except ImportError:
         raise SetupError("PostgreSQL needs its driver, so install triadbot with its `postgres` extra.") from None

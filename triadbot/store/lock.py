@@ -1,19 +1,24 @@
-"""One process to a SQLite file. Two would each run every game's clocks."""
+"""One process to a SQLite file, or to a shard on PostgreSQL. Two would each judge every call."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
 from triadbot.errors import SetupError
-from triadbot.store.database import Database
+from triadbot.store.database import Database, StoreError
+from triadbot.store.postgres import PostgresWriter, ShardsTakenError
+from triadbot.store.records import Shards
+
+CHECK_SECONDS = 1.0
 
 
 @contextmanager
 def sole_use_of(db: Database) -> Iterator[None]:
-    """The operating system lets go of the lock however the process ends. PostgreSQL is shared, and has none."""
+    """The operating system lets go of the lock however the process ends. For PostgreSQL, see `serving`."""
     if not db.file:
         yield
         return
@@ -29,3 +34,24 @@ def sole_use_of(db: Database) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+async def serving(db: Database, shards: Shards, work: Callable[[], Awaitable[None]]) -> None:
+    """Opens the database and does `work`, for as long as no other process has any of these shards."""
+    await db.open()
+    if not isinstance(db.writer, PostgresWriter):
+        await work()
+        return
+    try:
+        await db.writer.hold(shards)
+    except StoreError as error:
+        raise db.unwritable(error) from None
+    working = asyncio.ensure_future(work())
+    while not (await asyncio.wait([working], timeout=CHECK_SECONDS))[0]:
+        # While the database is out of reach, nothing can be stored, and so no call is judged.
+        with suppress(StoreError):
+            try:
+                await db.writer.check()
+            except ShardsTakenError as error:
+                raise SetupError(f"{error}. It started while this one was cut off, so this one stops.") from None
+    working.result()

@@ -1,40 +1,60 @@
-"""Brings a database up to this release's schema, and refuses one from a newer release."""
+"""Brings a database up to this release's schema, and refuses one from a newer release.
+
+A migration's file is named after its revision, as in `0001_first_schema.py`. So Alembic, which is slow to import and
+large, is needed only when there is something to migrate.
+"""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, func, inspect, select
 
 from triadbot.errors import SetupError
+from triadbot.store.tables import metadata
 
 _MIGRATION_LOCK = 0x7472696164  # "triad"
+_SCRIPTS = Path(__file__).with_name("migrations")
+REVISIONS = sorted(each.name[:4] for each in _SCRIPTS.glob("versions/[0-9]*.py"))
 
-
-def _config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    return config
+_version = Table(
+    "alembic_version",
+    MetaData(),
+    Column("version_num", String(32), nullable=False),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
 
 
 def is_current(db: Connection) -> bool:
     """Whether the schema is this release's. It only reads, so a database that it refuses is untouched."""
-    scripts = ScriptDirectory.from_config(_config())
-    version = MigrationContext.configure(db).get_current_revision()
-    if version is not None and version not in {script.revision for script in scripts.walk_revisions()}:
-        raise SetupError("The database was written by a newer release of Triad Hunt, so upgrade the bot to open it.")
-    return version == scripts.get_current_head()
+    return _revision(db) == REVISIONS[-1]
 
 
 def migrate(db: Connection) -> None:
     if db.dialect.name == "postgresql":
         # Of two processes that start together, the second waits here and then finds nothing to do.
         db.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    if not is_current(db):
-        config = _config()
-        config.attributes["connection"] = db
-        command.upgrade(config, "head")
+    if (revision := _revision(db)) is None:
+        metadata.create_all(db, checkfirst=False)
+        _version.create(db, checkfirst=True)
+    elif revision != REVISIONS[-1]:
+        run_migrations(db)
+    # Written even if nothing has changed, so that a read-only database is found out now, and not at the first call.
+    db.execute(_version.delete())
+    db.execute(_version.insert().values(version_num=REVISIONS[-1]))
+
+
+def run_migrations(db: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+def _revision(db: Connection) -> str | None:
+    revision: str | None = db.scalar(select(_version)) if inspect(db).has_table(_version.name) else None
+    if revision is not None and revision not in REVISIONS:
+        raise SetupError("The database was written by a newer release of Triad Hunt, so upgrade the bot to open it.")
+    return revision

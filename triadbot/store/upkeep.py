@@ -10,7 +10,10 @@ from pathlib import Path
 from sqlalchemy import Connection, exists, func, insert, select, text
 
 from triadbot.errors import SetupError
-from triadbot.store.database import Database, StoreError, transact
+from triadbot.store.database import Database, StoreError
+from triadbot.store.engines import transact, with_connection
+from triadbot.store.postgres import PostgresWriter
+from triadbot.store.records import Shards
 from triadbot.store.tables import games, metadata, rating_ledger
 
 _ROWS_AT_ONCE = 2000
@@ -57,10 +60,12 @@ async def copy(source: Database, target: Database) -> int:
     try:
         await source.open()
         await target.open()
-        async with source.engine.connect() as connection:
-            reading = await connection.run_sync(lambda db: db)
-            (copied,) = await target.run(partial(transact, queries=[partial(_copy_rows, reading)]))
-            return copied
+        if isinstance(source.writer, PostgresWriter):
+            # Refused while a bot runs, whose later writes would be left behind.
+            await source.writer.hold(Shards())
+        return await source.read(
+            lambda reading: with_connection(target.engine, partial(transact, queries=[partial(_copy_rows, reading)]))[0]
+        )
     except StoreError as error:
         raise SetupError(f"Nothing was copied, as a database failed ({error}).") from None
     finally:

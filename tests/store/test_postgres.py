@@ -1,0 +1,159 @@
+"""Dropped connections, shards and URLs."""
+
+import asyncio
+
+import pytest
+
+from tests.store.cutting import relay_to
+from triadbot.errors import SetupError
+from triadbot.store import lock, once
+from triadbot.store import postgres as writing
+from triadbot.store.database import Database, StoreError
+from triadbot.store.postgres_url import read_url
+from triadbot.store.records import Shards
+
+
+@pytest.fixture
+async def opened(monkeypatch):
+    for module, name in ((writing, "ASK_AGAIN_SECONDS"), (writing, "TAKE_OVER_SECONDS"), (lock, "CHECK_SECONDS")):
+        monkeypatch.setattr(module, name, 0.02)
+    made = []
+
+    async def opened(address):
+        made.append(db := Database(address))
+        await db.open()
+        return db
+
+    yield opened
+    for db in made:
+        await db.close()
+
+
+@pytest.fixture
+async def relay(postgres):
+    async with relay_to(postgres) as relay:
+        yield relay
+
+
+async def serve(db, count=1, *ids):
+    """A process's work, once it has begun. It lasts until `stop` is set."""
+    begun, stop = asyncio.Event(), asyncio.Event()
+
+    async def work():
+        begun.set()
+        await stop.wait()
+
+    task = asyncio.create_task(lock.serving(db, Shards(count, frozenset(ids) or None), work))
+    await asyncio.wait([task, waiting := asyncio.create_task(begun.wait())], return_when=asyncio.FIRST_COMPLETED)
+    waiting.cancel()
+    if task.done():
+        task.result()
+    return task, stop
+
+
+async def test_a_write_whose_commit_got_no_answer_returns_its_result(relay, opened):
+    db = await opened(relay.address)
+    relay.cut_at = "after"
+    assert await db.write(once.claim, "key", 0) is True
+    assert relay.was_cut.is_set()
+    assert await db.write(once.claim, "key", 0) is False
+
+
+@pytest.mark.parametrize("when", ["before", "unnoticed"])
+async def test_a_write_whose_commit_never_arrived_fails_and_leaves_nothing(relay, opened, when):
+    db = await opened(relay.address)
+    await db.writer.hold(Shards())
+    await db.write(once.set_note, "earlier", "1")
+    relay.cut_at = when
+    with pytest.raises(StoreError):
+        await db.write(once.claim, "key", 0)
+    assert await db.write(once.claim, "key", 0) is True
+
+
+async def test_a_write_in_doubt_waits_for_the_database_while_later_ones_fail(relay, opened):
+    db = await opened(relay.address)
+    relay.cut_at, relay.stay_down = "after", True
+    in_doubt = asyncio.create_task(db.write(once.claim, "key", 0))
+    await relay.was_cut.wait()
+    with pytest.raises(StoreError):
+        await db.write(once.set_note, "later", "1")
+    assert not in_doubt.done()
+    relay.down = False
+    assert await in_doubt is True
+    assert await db.read(once.note, "later") is None
+
+
+async def test_a_connection_that_dropped_while_idle_costs_no_write(relay, opened):
+    db = await opened(relay.address)
+    await db.read(once.note, "key")
+    relay.cut_all()
+    await db.write(once.set_note, "key", "1")
+    assert await db.read(once.note, "key") == await db.read_long(once.note, "key") == "1"
+
+
+async def test_a_shard_is_served_by_one_process_at_a_time(postgres, opened):
+    first, second, third = [await opened(postgres) for _ in range(3)]
+    running = [await serve(first, 4, 0, 1), await serve(second, 4, 2)]
+    for shards, why in (((4, 1, 3), "shard 1"), ((4,), "serves shard"), ((2, 1), "SHARD_COUNT"), ((1,), "SHARD_COUNT")):
+        with pytest.raises(SetupError, match=why):
+            await serve(third, *shards)
+    for task, stop in running:
+        stop.set()
+        await task
+    await first.close()
+    task, stop = await serve(third, 4, 1, 3)
+    stop.set()
+    await task
+
+
+async def test_a_process_takes_its_shards_again_or_stops_if_another_has_them(postgres, relay, opened):
+    first, second = await opened(relay.address), await opened(postgres)
+    task, stop = await serve(first)
+    relay.cut_all()
+    await first.write(once.set_note, "key", "first")
+    with pytest.raises(SetupError, match="shard 0"):
+        await serve(second)
+
+    relay.down = True
+    relay.cut_all()
+    writing.TAKE_OVER_SECONDS = 3
+    await second.writer.hold(Shards())
+    relay.down = False
+    with pytest.raises(StoreError, match="shard 0"):
+        await first.write(once.set_note, "key", "too late")
+    with pytest.raises(SetupError, match="this one stops"):
+        await task
+    stop.set()
+    assert await second.read(once.note, "key") == "first"
+
+
+async def test_a_read_only_server_is_refused_at_the_start(postgres, opened):
+    await opened(postgres)
+    with pytest.raises(SetupError, match=r"can't be written.*read-only"):
+        await opened(f"{postgres}?options=-c%20default_transaction_read_only%3Don")
+
+
+async def test_a_url_may_have_libpqs_options(postgres, opened, caplog):
+    options = "channel_binding=require&sslmode=disable&connect_timeout=10&keepalives=1&gssencmode=disable"
+    db = await opened(f"{postgres}?{options}&application_name=mine&target_session_attrs=read-write")
+    assert await db.read(lambda c: c.exec_driver_sql("SHOW application_name").scalar()) == "mine"
+    assert "asks for channel_binding" in caplog.text
+
+
+async def test_an_option_that_nobody_knows_is_named(postgres, opened):
+    with pytest.raises(SetupError, match="conect_timeout"):
+        await opened(f"{postgres}?conect_timeout=10")
+
+
+@pytest.mark.parametrize("password", ["plain", "p@ss", "@a@b@", "a/b#c?d:e", "a/b@c"])
+def test_a_password_may_hold_punctuation(password):
+    url, _ = read_url(f"postgres://me:{password}@host:5433/name?application_name=a@b")
+    assert (url.username, url.password, url.host, url.port, url.database) == ("me", password, "host", 5433, "name")
+
+
+def test_a_url_keeps_its_demand_for_tls_and_its_time_limit():
+    _, arguments = read_url("postgresql://host/name?channel_binding=require&connect_timeout=3")
+    assert (arguments["dsn"], arguments["timeout"]) == ("postgresql://?sslmode=require", 3)
+    assert read_url("postgresql://host/name?sslrootcert=system")[1]["ssl"].check_hostname
+    with pytest.raises(SetupError, match="connect_timeout"):
+        read_url("postgresql://host/name?connect_timeout=soon")
