@@ -1,9 +1,14 @@
+import gc
 import logging
 import os
 import secrets
+import sys
 
 import pytest
 from hypothesis import settings
+
+# Each bot loads its cogs anew, and without bytecode would compile them again.
+sys.dont_write_bytecode = False
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -11,6 +16,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=20, help="how often the crash test kills the bot")
+
+
+def pytest_collection_finish():
+    # What has been imported never becomes garbage, so the collector need not walk it again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture
