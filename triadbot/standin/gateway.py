@@ -13,6 +13,8 @@ from triadbot.standin.session import Connection, Op, Session
 from triadbot.standin.waiting import PATIENCE, Signal
 from triadbot.standin.wire import Json
 
+SERVERS_IN_A_SHARD = 2500
+
 
 class Intent(IntEnum):
     NONE = 0
@@ -27,6 +29,7 @@ class Intent(IntEnum):
 class Close(IntEnum):
     AUTHENTICATION_FAILED = 4004
     INVALID_SHARD = 4010
+    SHARDING_REQUIRED = 4011
     DISALLOWED_INTENT = 4014
 
 
@@ -132,6 +135,10 @@ class Gateway:
             return Close.DISALLOWED_INTENT
         if data["intents"] & (Intent.GUILD_MEMBERS | Intent.GUILD_PRESENCES):
             return Close.DISALLOWED_INTENT
+        bot = self.application.user
+        servers = [server for server in self.servers.values() if bot in server.members and server.shard(count) == shard]
+        if len(servers) > SERVERS_IN_A_SHARD:
+            return Close.SHARDING_REQUIRED
         for old in self._sessions_of(shard):
             if old.connection is None:  # Left by a crash: nobody will resume it now.
                 del self._sessions[old.id]
@@ -139,9 +146,6 @@ class Gateway:
         session.attach(connection)
         self._sessions[session.id] = session
 
-        bot = self.application.user
-        servers = [server for server in self.servers.values() if bot in server.members]
-        servers = [server for server in servers if server.shard(count) == shard]
         ready = {
             "v": 10,
             "user": bot.payload(),
