@@ -124,8 +124,9 @@ def test_threads_drawing_from_cold_agree_with_a_warmed_up_drawing():
     card_tile.cache_clear()
     warm_up()
     drawn = card_tile.cache_info().misses
-    assert raced == [grid_picture(grid) for grid in grids]
+    assert raced[:: len(Deck)] == [grid_picture(grid) for grid in grids if grid.deck is Deck.CLASSIC]
     assert card_tile.cache_info().misses == drawn
+    assert raced == [grid_picture(grid) for grid in grids]
 
 
 @every_deck

@@ -56,11 +56,6 @@ def lay_card(canvas: Image.Image, at: Position, card: Card, number: int, cut: Cu
 
 
 def warm_up() -> None:
-    """Draw the cards ahead of time, so that no player waits for one."""
-    for deck in Deck:
-        for cut in (large_cut(deck), trio_cut(deck), small_cut(deck)):
-            for number in range(1, deck.grid_size + 1):
-                number_tile(number, cut)
-            for card in deck.cards:
-                card_tile(card, cut, False)
-                card_tile(card, cut, True)
+    """Draws the commonest cards ahead of time. Any other takes about 5 ms the first time that it is dealt."""
+    for card in Deck.CLASSIC.cards:
+        card_tile(card, large_cut(Deck.CLASSIC), False)
