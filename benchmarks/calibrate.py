@@ -16,13 +16,18 @@ from random import Random
 
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, Move, choose_move
-from triadbot.game.formats import Format, ai_match_rules, begin
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.options import ai_match_rules
+from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
+from triadbot.play.deadlines import GRACE
+from triadbot.ui.formats.names import format_name
 
 Player = Callable[[TurnMatch, Sequence[Entry], int], Move]
 
-FORMATS = (Format.SHOW, Format.FINALE)
+FORMATS = (SHOW, FINALE)
 CHALLENGER_SEAT = 1 - AI_SEAT
 PAIRS = tuple(combinations(range(1, 10), 2))
 DELIVERY = 300
@@ -57,7 +62,7 @@ class Person:
         delay = max(0, known_at - turn_starts) + self.typing
         assert match.wait
         if delay > match.wait.millis:
-            return Move(match.wait.millis + match.wait.grace, Kind.TIMEOUT)
+            return Move(match.wait.millis + GRACE, Kind.TIMEOUT)
         if hap is None:
             return Move(delay, Kind.GYUL)
         if Random(f"person {match.rules.ai_seed} turn {match.turn}").random() < self.mistakes:
@@ -82,10 +87,10 @@ PAIRINGS = (
 )
 
 
-def play(format_: Format, pairing: Pairing, rng: Random) -> tuple[TurnMatch, list[Entry]]:
+def play(format_: AnyFormat, pairing: Pairing, rng: Random) -> tuple[TurnMatch, list[Entry]]:
     """One whole match, on the clock that a person gets against that level."""
     start = Action(Kind.START, 0, rng.randrange(2))
-    match = begin(format_, ai_match_rules(format_, pairing.level, rng), start)
+    match = format_.begin(ai_match_rules(format_, pairing.level, rng), start)
     assert isinstance(match, TurnMatch)
     log = [Entry(start)]
     action = Action(Kind.READY, 0, CHALLENGER_SEAT)
@@ -120,7 +125,7 @@ class Tally:
         return wrong / max(1, wrong + self.calls[kind, Verdict.RIGHT])
 
 
-def measure(format_: Format, pairing: Pairing, matches: int, seed: int) -> Tally:
+def measure(format_: AnyFormat, pairing: Pairing, matches: int, seed: int) -> Tally:
     rng = Random(f"{seed} {format_} {pairing.name}")
     outcomes: Counter[Outcome] = Counter()
     calls: Counter[tuple[Kind, Verdict | None]] = Counter()
@@ -149,7 +154,7 @@ def main() -> int:
             met = least <= tally.share(Outcome.WON) <= most
             all_met &= met
             cells = (
-                format_.label,
+                format_name(format_),
                 pairing.name,
                 pairing.level,
                 *(f"{tally.share(outcome):.1%}" for outcome in (Outcome.WON, Outcome.DRAW, Outcome.LOST)),

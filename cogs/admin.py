@@ -9,12 +9,16 @@ from discord import ButtonStyle, app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game import days
-from triadbot.game.formats import Format
+from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.solo import DAILY
 from triadbot.store import people, rooms, schedules, servers
 from triadbot.store.schedules import Schedule
 from triadbot.ui import permissions
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Button, Post, route
@@ -24,7 +28,7 @@ from triadbot.ui.permissions import bot_lacks, check_user
 from triadbot.ui.words import lines, plain, stamp
 
 _NEEDED = discord.Permissions(manage_guild=True)
-_POSTS = choices([Format.DAILY, Format.HUNT, Format.PUZZLE])
+_POSTS = choices([DAILY, HUNT, PUZZLE])
 
 
 class Admin(Feature):
@@ -59,7 +63,7 @@ class Admin(Feature):
             raise PlayerError("I don't know that time zone. Start typing a big city near you, and pick from the list.")
         if names := bot_lacks(channel, permissions.TO_POST_DAILY):
             raise PlayerError(f"I can't post in {channel.mention}: I need {names} there.")
-        wanted = Schedule(channel.guild.id, Format(post), channel.id, minute, zone.key, role.id if role else None, 0)
+        wanted = Schedule(channel.guild.id, FORMATS[post], channel.id, minute, zone.key, role.id if role else None, 0)
         silent = role and not role.mentionable and not channel.permissions_for(channel.guild.me).mention_everyone
         text = lines(
             f"✅ {schedule_line(await self.parts.sweep.schedule(wanted))}",
@@ -74,7 +78,7 @@ class Admin(Feature):
     @on_route("postnow")
     async def post_now(self, interaction: Interaction, post: str) -> None:
         saved = await self.parts.db.read(schedules.of_server, _from_an_admin(interaction).place.guild_id)
-        if not (schedule := next((each for each in saved if each.post == post), None)):
+        if not (schedule := next((each for each in saved if each.post.key == post), None)):
             raise PlayerError("That post is no longer scheduled.")
         made, due_at = await self.parts.sweep.post_now(schedule)
         done = f"Posted in <#{schedule.channel_id}>." if made else "Today's post has already been made."
@@ -86,8 +90,8 @@ class Admin(Feature):
     async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:
         interaction = _from_an_admin(Interaction.of(raw))
         saved = await self.parts.db.read(schedules.of_server, interaction.place.guild_id)
-        stopped = [each.post.label for each in saved if post in (None, each.post)]
-        await self.parts.sweep.unschedule(interaction.place.guild_id, Format(post) if post else None)
+        stopped = [format_name(each.post) for each in saved if post in (None, each.post.key)]
+        await self.parts.sweep.unschedule(interaction.place.guild_id, FORMATS[post] if post else None)
         await interaction.say(f"No longer scheduled: {', '.join(stopped)}." if stopped else "That was not scheduled.")
 
     @group.command(description="Take someone out of this server's rankings, or put them back")

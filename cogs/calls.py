@@ -8,11 +8,9 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
-from triadbot.game.formats import deck_of
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.inbound import keypad
-from triadbot.ui.inbound.calls import actions_for
 from triadbot.ui.inbound.interaction import Interaction
 
 
@@ -21,11 +19,11 @@ class Calls(Feature):
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
     async def hap(self, raw: discord.Interaction, cards: str) -> None:
         interaction = Interaction.of(raw)
-        game = await self.parts.calls.game_for(interaction)
-        reading = read_calls(cards, deck_of(game.state).grid_size, expected=True)
+        game = await self.parts.router.for_command(interaction.place, interaction.user_id)
+        reading = read_calls(cards, game.state.deck.grid_size, expected=True)
         if isinstance(reading, Unclear):
             raise PlayerError(reading.cause)
-        await self.parts.calls.take_interaction(game, interaction, actions_for(game, reading.calls, interaction.at))
+        await self.parts.calls.take_interaction(game, interaction, *reading.calls)
 
     @app_commands.command(description="Claim that no Hap is left")
     async def gyul(self, raw: discord.Interaction) -> None:
@@ -43,29 +41,31 @@ class Calls(Feature):
     async def resign(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
         await self.parts.calls.take_interaction(
-            await self.parts.calls.own_game(interaction), interaction, [Action(Kind.RESIGN, interaction.at)]
+            await self.parts.router.own_game(interaction.place, interaction.user_id),
+            interaction,
+            actions=[Action(Kind.RESIGN, interaction.at)],
         )
 
     @on_route("ready")
     async def press_ready(self, interaction: Interaction) -> None:
-        game = self.parts.calls.game_here(interaction.place, interaction.user_id, Word.READY)
+        game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)
         if not game or not game.format.is_match:
             raise PlayerError("You have no match here that is waiting for you.")
-        await self.parts.calls.take_interaction(game, interaction, [Action(Kind.READY, interaction.at)])
+        await self.parts.calls.take_interaction(game, interaction, Word.READY)
 
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
-        game = await self.parts.calls.pressed_game(interaction, game_id)
+        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
         await keypad.press(self.parts.calls, self.parts.boards[game], game, interaction, int(deal), int(number))
 
     @on_route("call")
     async def press_word(self, interaction: Interaction, game_id: str, deal: str, word: str) -> None:
-        game = await self.parts.calls.pressed_game(interaction, game_id)
-        await self.parts.calls.take_interaction(game, interaction, [Action(Kind(word), interaction.at)], int(deal))
+        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        await self.parts.calls.take_interaction(game, interaction, Word(word), deal=int(deal))
 
     async def _say(self, interaction: Interaction, word: Word) -> None:
         await self.parts.calls.take_interaction(
-            await self.parts.calls.game_for(interaction), interaction, [Action(Kind(word), interaction.at)]
+            await self.parts.router.for_command(interaction.place, interaction.user_id), interaction, word
         )
 
 

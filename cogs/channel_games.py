@@ -11,8 +11,9 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import read_entries
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
-from triadbot.game.formats.puzzle import PUZZLE_GRIDS, Puzzle
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.game.grid import write_trio
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
@@ -35,28 +36,26 @@ class ChannelGames(Feature):
 
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
     async def puzzle(self, raw: discord.Interaction) -> None:
-        await self._open(Interaction.of(raw), Format.PUZZLE, Deck.CLASSIC)
+        await self._open(Interaction.of(raw), PUZZLE, Deck.CLASSIC)
 
     @app_commands.command(name="answer", description="Your private answers for one grid of the puzzle")
     @app_commands.describe(
         grid="1, 2 or 3", cards="All your Haps for it, like 1 5 9, 2 4 6. They replace what you sent"
     )
-    async def answer_grid(
-        self, raw: discord.Interaction, grid: app_commands.Range[int, 1, PUZZLE_GRIDS], cards: str
-    ) -> None:
+    async def answer_grid(self, raw: discord.Interaction, grid: app_commands.Range[int, 1, 3], cards: str) -> None:
         interaction = Interaction.of(raw)
-        game = next(iter(self.parts.games.live.in_channel(interaction.place.channel_id, Format.PUZZLE)), None)
+        game = next(iter(self.parts.games.live.in_channel(interaction.place.channel_id, PUZZLE)), None)
         if not game:
             raise PlayerError("There is no open puzzle in this channel. Post one with `/puzzle`.")
         await self._save(interaction, game, {grid: cards})
 
     @on_route("hunt")
     async def new_hunt(self, interaction: Interaction, deck: str) -> None:
-        await self._open(interaction, Format.HUNT, Deck(deck))
+        await self._open(interaction, HUNT, Deck(deck))
 
     @on_route("puzzle")
     async def open_form(self, interaction: Interaction, game_id: str) -> None:
-        game = await self.parts.games.fetch(int(game_id))
+        game = await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id))
         puzzle, seat = _open_puzzle(game), game.record.seat_of(interaction.user_id) if game else None
         boxes = [
             Box(f"Grid {number}", "Like 1 5 9, 2 4 6", "\n".join(map(write_trio, puzzle.answered(seat, number))))
@@ -66,9 +65,13 @@ class ChannelGames(Feature):
 
     @on_route("answers")
     async def submit_form(self, interaction: Interaction, game_id: str) -> None:
-        await self._save(interaction, await self.parts.games.fetch(int(game_id)), dict(enumerate(interaction.boxes, 1)))
+        await self._save(
+            interaction,
+            await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id)),
+            dict(enumerate(interaction.boxes, 1)),
+        )
 
-    async def _open(self, interaction: Interaction, format_: Format, deck: Deck) -> None:
+    async def _open(self, interaction: Interaction, format_: AnyFormat, deck: Deck) -> None:
         check_can_play(interaction.raw)
         await self.parts.lobby.open_game(format_, interaction.user_id, interaction.place, deck, interaction)
 

@@ -42,9 +42,7 @@ class Daily(Feature):
         await parts.sender.send(place.channel_id, post, interaction=interaction)
 
     async def _play(self, interaction: Interaction) -> None:
-        finished = await self.parts.lobby.daily(
-            interaction.user_id, interaction.player.name, interaction.place, interaction
-        )
+        finished = await self.parts.lobby.daily(interaction.user_id, interaction.player, interaction.place, interaction)
         if finished and isinstance(finished.state, Run):
             scene = Scene(finished.record, (), None, marks=False, typing=False)
             shareable = interaction.place.guild_id != NO_SERVER

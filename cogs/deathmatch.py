@@ -9,13 +9,12 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND, Action, Kind
 from triadbot.game.calls import Unclear, read_calls
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
+from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.play.judging import Request
 from triadbot.store.records import Player
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.ids import time_of
-from triadbot.ui.inbound.calls import actions_for
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Box, form_of, route
 
@@ -26,22 +25,23 @@ _DELETION = -1
 class DeathMatches(Feature):
     @on_route("list")
     async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
-        game = await self.parts.calls.pressed_game(interaction, game_id)
+        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
         draft = self.parts.boards[game].drafts.get((interaction.user_id, deal), "")
         box = Box("Every Hap of the grid", "Like 4 7 12, 2 5 12", draft, required=True)
         await interaction.open_form(form_of("Your list", route("listed", game_id, deal), [box]))
 
     @on_route("listed")
     async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
-        game, (text,) = await self.parts.calls.pressed_game(interaction, game_id), interaction.boxes
+        game, (text,) = (
+            await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id)),
+            interaction.boxes,
+        )
         self.parts.boards[game].drafts[interaction.user_id, deal] = text
         try:
             reading = read_calls(text, Deck.DEATHMATCH.grid_size, expected=True)
             if isinstance(reading, Unclear):
                 raise PlayerError(reading.cause)
-            await self.parts.calls.take_interaction(
-                game, interaction, actions_for(game, reading.calls, interaction.at), int(deal)
-            )
+            await self.parts.calls.take_interaction(game, interaction, *reading.calls, deal=int(deal))
         except PlayerError as error:
             raise PlayerError(f"{error} What you wrote is still behind **Answer**.") from error
 
@@ -53,7 +53,7 @@ class DeathMatches(Feature):
             return
         own = self.parts.games.live.own_in(event.channel_id, message.author.id)
         for game in own:
-            if game.format is Format.DEATHMATCH and time_of(message.id) >= game.record.started_at:
+            if game.state.watches_posts and time_of(message.id) >= game.record.started_at:
                 edit = Action(Kind.EDIT, round(message.edited_at.timestamp() * SECOND), number=message.id)
                 await self.parts.games.act(game, Request([edit], Player(message.author.id)))
         if not own:
@@ -61,7 +61,7 @@ class DeathMatches(Feature):
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        for game in self.parts.games.live.in_channel(event.channel_id, Format.DEATHMATCH):
+        for game in self.parts.games.live.in_channel(event.channel_id, DEATHMATCH):
             delete = Action(Kind.DELETE, self.parts.clock.now(), number=event.message_id)
             # The post itself may still be on its way into the log.
             async with game.lock:

@@ -6,17 +6,15 @@ import discord
 from discord import app_commands
 
 from triadbot.errors import PlayerError
-from triadbot.game.formats import Format
-from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.play.live import LiveGame
+from triadbot.play.routing import no_game
 from triadbot.store import people
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.formats.common import InPlay
 from triadbot.ui.formats.puzzle import puzzle_grids
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.refusals import NO_GAME
 from triadbot.ui.outbound.post import Post
 
 
@@ -25,10 +23,10 @@ class Grids(Feature):
     @app_commands.describe(marks="A private copy with the colour-blind marks")
     async def grid(self, raw: discord.Interaction, marks: bool = False) -> None:
         interaction, parts = Interaction.of(raw), self.parts
-        game = parts.calls.game_here(interaction.place, interaction.user_id) or await parts.lobby.daily_in_play(
+        game = parts.router.game_here(interaction.place, interaction.user_id) or await parts.lobby.daily_in_play(
             interaction.user_id
         )
-        if game and game.format is Format.DAILY and not marks:
+        if game and game.format.private and not marks:
             await parts.lobby.show_daily(game, interaction.player, interaction.place, interaction)
         elif game and not marks:
             parts.games.show(game, interaction)
@@ -37,23 +35,25 @@ class Grids(Feature):
                 each for each in parts.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
             )
             if not (game := game or next(watched, None)):
-                raise PlayerError(NO_GAME)
+                raise no_game()
             await interaction.say(_copy(game, marks or await parts.db.read(people.is_colourblind, interaction.user_id)))
 
     @on_route("marks")
     async def marked_copy(self, interaction: Interaction, game_id: str) -> None:
-        await interaction.say(_copy(await self.parts.games.fetch(int(game_id)), marks=True))
+        await interaction.say(
+            _copy(await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id)), marks=True)
+        )
 
 
 def _copy(game: LiveGame | None, marks: bool) -> Post:
     # Until its announcement is out, a new grid is nobody's to see.
     state = game.state if game and not game.state.ending and not game.announcing_deal else None
-    if not state or (isinstance(state, Match) and not state.in_round):
+    if not state or not state.grids_in_play:
         raise PlayerError("No grid is in play just now.")
     text = "Your own copy." + (" `/settings` puts these marks on all your games." if marks else "")
     if isinstance(state, Puzzle):
         return Post(text, puzzle_grids(state, marks))
-    return Post(text, [InPlay(state.round.grid if isinstance(state, Match) else state.grid, marks)])
+    return Post(text, [InPlay(state.grids_in_play[0], marks)])
 
 
 async def setup(bot: TriadBot) -> None:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 import discord
 from discord.ext import commands
 
-from triadbot.game.formats import Format
 from triadbot.play.live import LiveGame
 from triadbot.store import once, rooms, servers
 from triadbot.ui.bot import TriadBot
@@ -21,6 +20,9 @@ _DELETED = "the channel has been deleted"
 
 
 class Lifecycle(Feature):
+    async def cog_unload(self) -> None:
+        self.parts.agenda.stop()
+
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         self.parts.gateway.identified(shard_id)
@@ -39,6 +41,7 @@ class Lifecycle(Feature):
         parts, shard = self.parts, self.parts.gateway.only(shard_id)
         parts.gateway.ready(shard_id)
         parts.games.resume(shard)
+        parts.agenda.start(shard)
         await parts.sweep.run()
         for guild_id in {lock.guild_id for lock in await parts.db.read(rooms.unheld) if shard.serves(lock.guild_id)}:
             self._restore_rooms(guild_id)
@@ -87,7 +90,7 @@ class Lifecycle(Feature):
 
     def _abandon(self, games: Iterable[LiveGame], why: str) -> None:
         # A Daily can go on anywhere else.
-        for game in (game for game in games if game.format is not Format.DAILY):
+        for game in (game for game in games if not game.format.private):
             self.parts.tasks.start(self.parts.games.abandon(game, why), f"Abandoning {game}")
 
 

@@ -7,9 +7,12 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.ai import Level
-from triadbot.game.formats import Format
-from triadbot.game.formats.deathmatch import DeathMatchRules
-from triadbot.game.formats.turns import QUICK_ROUNDS, TurnRules
+from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.options import QUICK_ROUNDS
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.turns import TurnRules
 from triadbot.play.challenges import Challenge
 from triadbot.store import games as stored
 from triadbot.ui.bot import TriadBot
@@ -29,11 +32,11 @@ class Matches(Feature):
     @app_commands.describe(
         level="Normal unless you choose", format_="Show rules unless you choose", quick="Three rounds"
     )
-    @app_commands.choices(level=_LEVELS, format_=choices([Format.SHOW, Format.FINALE]))
+    @app_commands.choices(level=_LEVELS, format_=choices([SHOW, FINALE]))
     async def play(
         self, raw: discord.Interaction, level: str = "normal", format_: str = "show", quick: bool = False
     ) -> None:
-        await self.parts.matchmaker.play_ai(Interaction.of(raw), Format(format_), level, quick=quick)
+        await self.parts.matchmaker.play_ai(Interaction.of(raw), FORMATS[format_], level, quick=quick)
 
     @app_commands.command(description="Challenge someone to a match")
     @app_commands.guild_only()
@@ -45,7 +48,7 @@ class Matches(Feature):
         seconds="The length of a turn. Any but the standard one makes the match unrated",
         prep="Minutes to prepare for a Death Match: 30 unless you choose",
     )
-    @app_commands.choices(format_=choices([Format.SHOW, Format.FINALE, Format.DEATHMATCH]))
+    @app_commands.choices(format_=choices([SHOW, FINALE, DEATHMATCH]))
     async def challenge(
         self,
         raw: discord.Interaction,
@@ -56,12 +59,12 @@ class Matches(Feature):
         prep: app_commands.Range[int, 0, 1440] | None = None,
     ) -> None:
         interaction = Interaction.of(raw)
-        challenge = Challenge(interaction.user_id, opponent.id, Format(format_), quick, seconds, prep)
+        challenge = Challenge(interaction.user_id, opponent.id, FORMATS[format_], quick, seconds, prep)
         await self.parts.matchmaker.challenge(interaction, challenge, opponent)
 
     @on_route("play")
     async def press_play(self, interaction: Interaction, format_: str, level: str, quick: str) -> None:
-        await self.parts.matchmaker.play_ai(interaction, Format(format_), level, quick=quick == "1")
+        await self.parts.matchmaker.play_ai(interaction, FORMATS[format_], level, quick=quick == "1")
 
     @on_route("accept")
     async def accept(self, interaction: Interaction, *words: str) -> None:

@@ -9,7 +9,7 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.codes import CodeError, read_code
-from triadbot.game.formats import Format
+from triadbot.game.formats.solo import PRACTICE
 from triadbot.game.grid import Grid
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
@@ -32,16 +32,16 @@ class Practice(Feature):
     async def hint(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
         own = self.parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)
-        run = next((game for game in own if game.format is Format.PRACTICE), None)
+        run = next((game for game in own if game.format is PRACTICE), None)
         if not run:
             raise PlayerError("Hints are only for a `/practice` run, and you have none here.")
-        await self.parts.calls.take_interaction(run, interaction, [Action(Kind.HINT, interaction.at)])
+        await self.parts.calls.take_interaction(run, interaction, actions=[Action(Kind.HINT, interaction.at)])
 
     @on_route("practice")
     async def start(self, interaction: Interaction, deck: str, grid: Grid | None = None) -> None:
         check_can_play(interaction.raw)
         await self.parts.lobby.practice(
-            interaction.user_id, interaction.player.name, interaction.place, Deck(deck), interaction, grid
+            interaction.user_id, interaction.player, interaction.place, Deck(deck), interaction, grid
         )
 
 

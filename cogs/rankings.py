@@ -9,7 +9,8 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.store import rankings
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.bot import TriadBot
@@ -32,7 +33,7 @@ class Rankings(Feature):
         self, raw: discord.Interaction, board: str = "daily", period: str = "today", deck: str = "classic"
     ) -> None:
         interaction = Interaction.of(raw)
-        viewing = Viewing(board, deck if board == Format.PRACTICE else period, 1, interaction.user_id)
+        viewing = Viewing(board, deck if board == PRACTICE.key else period, 1, interaction.user_id)
         await interaction.say(await self._scene(interaction, viewing), public=True)
 
     @on_route("board")
@@ -55,14 +56,13 @@ class Rankings(Feature):
         today, date = self.parts.clock.today(), self.parts.clock.date()
         if viewing.board == STREAK:
             return rankings.streak(guild_id, today)
-        match Format(viewing.board):
-            case Format.DAILY:
-                back = {"today": 0, "week": date.weekday(), "month": date.day - 1}.get(viewing.variant)
-                return rankings.daily(guild_id, None if back is None else range(today - back, today + 1))
-            case Format.PRACTICE:
-                return rankings.practice(guild_id, Deck(viewing.variant))
-            case format_:
-                return (rankings.points if format_.is_open else rankings.rating)(guild_id, format_)
+        format_ = FORMATS[viewing.board]
+        if format_ is DAILY:
+            back = {"today": 0, "week": date.weekday(), "month": date.day - 1}.get(viewing.variant)
+            return rankings.daily(guild_id, None if back is None else range(today - back, today + 1))
+        if format_.is_solo:
+            return rankings.times(guild_id, format_, Deck(viewing.variant))
+        return (rankings.points if format_.is_open else rankings.rating)(guild_id, format_)
 
 
 async def setup(bot: TriadBot) -> None:

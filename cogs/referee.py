@@ -7,8 +7,11 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
-from triadbot.game.formats import Format
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Match
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.show import SHOW
 from triadbot.play.challenges import Challenge
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
@@ -16,7 +19,7 @@ from triadbot.store import games as stored
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.refusals import REFUSALS
+from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.matchmaker import check_can_join
 from triadbot.ui.pages.match_log import log_scene
 from triadbot.ui.permissions import check_can_play, check_user
@@ -39,7 +42,7 @@ class Referee(Feature):
         format_="Death Match unless you choose",
         prep="Minutes to prepare for a Death Match: 30 unless you choose",
     )
-    @app_commands.choices(format_=choices([Format.DEATHMATCH, Format.SHOW, Format.FINALE]))
+    @app_commands.choices(format_=choices([DEATHMATCH, SHOW, FINALE]))
     async def start(
         self,
         raw: discord.Interaction,
@@ -58,7 +61,7 @@ class Referee(Feature):
         for person in (first, second):
             await check_can_join(interaction, person)
         self.parts.lobby.new_games.spend(interaction.user_id)
-        terms = Challenge(first.id, second.id, Format(format_), prep=prep)
+        terms = Challenge(first.id, second.id, FORMATS[format_], prep=prep)
         thread = await matchmaker.open(
             interaction, terms.format, terms.rules, [first, second], interaction, interaction.user_id
         )
@@ -104,7 +107,7 @@ class Referee(Feature):
         ruling = Action(kind, interaction.at, game.record.seat_of(player.id) if player and kind is Kind.AWARD else None)
         request = Request([ruling], source_id=interaction.raw.id, reply=interaction, referee_id=interaction.user_id)
         if refusal := (await self.parts.games.act(game, request)).refusal:
-            raise PlayerError(REFUSALS[refusal])
+            raise PlayerError(why_refused(refusal))
 
     async def _match(self, interaction: Interaction, player: discord.User | None) -> LiveGame:
         """The match in play here, or else the last one that was."""

@@ -7,12 +7,14 @@ from random import Random, SystemRandom
 from typing import TYPE_CHECKING, NoReturn
 
 from triadbot.cli.main import run_command
+from triadbot.play.agenda import Agenda
 from triadbot.play.budget import Budget
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
 from triadbot.play.live import Index
 from triadbot.play.lobby import Lobby
+from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
 from triadbot.settings import Settings, load_settings
@@ -26,6 +28,7 @@ from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.daily_results import DailyResults
 from triadbot.ui.outbound.display import DiscordDisplay
 from triadbot.ui.outbound.private import PrivateReplies
 from triadbot.ui.outbound.rooms import RoomLocks
@@ -56,7 +59,10 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     rooms = RoomLocks(bot, db, live)
     games = Games(db, live, clock, DiscordDisplay(clock, scenes, boards, sender, private, gateway, rooms), tasks, rng)
     lobby = Lobby(db, games, clock, rng)
-    calls = CallTaker(games, lobby, clock, boards, sender, private)
+    router = CallRouter(games, lobby)
+    agenda = Agenda(db, clock, tasks)
+    games.endings.listen(DailyResults(scenes, sender).hear)
+    calls = CallTaker(games, clock, boards, sender, private)
     poster = DiscordPoster(bot, db, clock, scenes, sender)
     bot.parts = Parts(
         db=db,
@@ -64,6 +70,8 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         tasks=tasks,
         games=games,
         lobby=lobby,
+        router=router,
+        agenda=agenda,
         sweep=Sweep(db, games, lobby, clock, tasks, budget, poster, gateway.is_ready),
         coach=Coach(db, clock),
         gateway=gateway,
@@ -72,7 +80,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         scenes=scenes,
         rooms=rooms,
         calls=calls,
-        typed=TypedCalls(bot, games, lobby, calls, boards, sender),
+        typed=TypedCalls(bot, games, lobby, router, calls, boards, sender),
         matchmaker=Matchmaker(db, clock, lobby, sender, tasks),
         monitor=Monitor(db, games, gateway),
     )

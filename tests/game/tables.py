@@ -11,8 +11,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from triadbot.game.actions import CALLS, SECOND, Action, Ending, Entry, Kind, Outcome, RefusedError, Start
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, ai_match_rules, begin, match_rules, replay
+from triadbot.game.formats.options import ai_match_rules, match_rules
+from triadbot.game.formats.show import SHOW
 from triadbot.game.grid import Grid, trio_of
+from triadbot.play.deadlines import GRACE
 
 NOON = 1_700_049_600_000
 FIRST, OTHER = 0, 1
@@ -86,7 +88,7 @@ class Table:
     def __init__(self, format_, rules, *grids, starter=FIRST):
         start = Action(Kind.START, NOON, starter, grids=grids)
         self.format = format_
-        self.state = begin(format_, rules, start)
+        self.state = format_.begin(rules, start)
         self.log = [Entry(start)]
         self.now = self.announced_at = NOON
         self.step = None
@@ -145,7 +147,7 @@ class Table:
         for _ in range(times):
             wait = self.state.wait
             if wait.millis:
-                self.now = max(self.now, self.deadline + wait.grace)
+                self.now = max(self.now, self.deadline + GRACE * wait.on_a_person)
             self.apply(self.state.due(self.now, self.rng))
         return self
 
@@ -166,7 +168,7 @@ def match_on(format_, grid, **options):
     return new_match(format_, **options).first("ready").other("ready").after(SECOND).deal(grid)
 
 
-def ai_match(grid, level="hard", *, seed=0, format_=Format.SHOW, starter=OTHER):
+def ai_match(grid, level="hard", *, seed=0, format_=SHOW, starter=OTHER):
     """A match against the AI, which has the other seat, with round 1 just dealt."""
     return Table(format_, ai_match_rules(format_, level, Random(seed)), starter=starter).first("ready").deal(grid)
 
@@ -257,7 +259,7 @@ class MatchMachine(RuleBasedStateMachine):
         """The log replays to the same state, and a match left alone from here comes to an end."""
         if not (table := getattr(self, "table", None)):
             return
-        assert replay(table.format, table.rules, table.log) == table.state
+        assert table.format.replay(table.rules, table.log) == table.state
         self.attempt(Kind.RESUME)
         for _ in range(100):
             if table.wait:

@@ -12,7 +12,9 @@ from triadbot.game import ai
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, choose_move
 from triadbot.game.cards import completing_card
-from triadbot.game.formats import Format, ai_match_rules, replay
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.options import ai_match_rules
+from triadbot.game.formats.show import SHOW
 
 SEEDS = range(300)
 LOOK_ALIKE, ALL_DIFFERENT = (2, 4, 6), (1, 5, 9)
@@ -43,15 +45,15 @@ def turns_of_a_match(format_, level, seed):
 
 
 def many_turns(level):
-    for format_ in Format.SHOW, Format.FINALE:
+    for format_ in SHOW, FINALE:
         for seed in range(8):
             yield from turns_of_a_match(format_, level, seed)
 
 
 def alone_with(grid, level, seed):
     """The AI's calls in one round that no number of passes ends, against someone who always passes."""
-    numbers = replace(ai_match_rules(Format.SHOW, level, Random(seed)), passes=1000)
-    match = Table(Format.SHOW, numbers, starter=OTHER).first("ready").deal(grid)
+    numbers = replace(ai_match_rules(SHOW, level, Random(seed)), passes=1000)
+    match = Table(SHOW, numbers, starter=OTHER).first("ready").deal(grid)
     while match.in_round and match.now < match.round.dealt_at + 20 * MINUTE:
         if match.on_turn == FIRST:
             match.after(10 * SECOND).first("pass")
@@ -78,8 +80,8 @@ def test_it_moves_inside_its_turn_and_never_in_the_first_two_seconds(level):
 
 def test_it_fits_a_clock_shorter_than_its_patience():
     for seed in SEEDS:
-        numbers = replace(ai_match_rules(Format.SHOW, "easy", Random(seed)), turn=3 * SECOND)
-        match = Table(Format.SHOW, numbers, starter=OTHER).first("ready").deal(THREE_HAPS)
+        numbers = replace(ai_match_rules(SHOW, "easy", Random(seed)), turn=3 * SECOND)
+        match = Table(SHOW, numbers, starter=OTHER).first("ready").deal(THREE_HAPS)
         assert move_of(match).delay == 2 * SECOND
 
 
@@ -117,8 +119,8 @@ def test_it_works_out_only_the_pairs_that_it_has_had_time_for(monkeypatch):
 
 
 def test_a_match_rebuilt_from_its_log_brings_the_same_move():
-    for match in turns_of_a_match(Format.SHOW, Level.NORMAL, seed=1):
-        assert choose_move(replay(match.format, match.rules, match.log), match.log, match.now) == move_of(match)
+    for match in turns_of_a_match(SHOW, Level.NORMAL, seed=1):
+        assert choose_move(match.format.replay(match.rules, match.log), match.log, match.now) == move_of(match)
 
 
 def test_each_match_deal_and_seat_has_a_search_of_its_own(faultless):
@@ -235,4 +237,4 @@ def test_it_has_no_move_when_no_turn_is_running():
 
 @pytest.mark.parametrize("pairing", PAIRINGS[:3], ids=lambda pairing: f"{pairing.name} against {pairing.level}")
 def test_the_stronger_player_wins_most_of_a_short_calibration(pairing):
-    assert measure(Format.SHOW, pairing, matches=30, seed=0).share(Outcome.WON) > 0.6
+    assert measure(SHOW, pairing, matches=30, seed=0).share(Outcome.WON) > 0.6

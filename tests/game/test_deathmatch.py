@@ -10,19 +10,20 @@ from hypothesis.stateful import initialize, invariant, precondition, rule
 from tests.game.tables import DEATH_GRID, FIRST, NOON, OTHER, MatchMachine, Table, match_on, new_match, refused
 from triadbot.game.actions import HOUR, MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Verdict
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, match_rules
+from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.match import Phase
+from triadbot.game.formats.options import match_rules
 
 FULL_LIST = "list 1-7-8 2-7-10 6-8-12"
 SHORT_LIST = "list 1-7-8 2-7-10"
 
 
 def preparing(**options):
-    return new_match(Format.DEATHMATCH, **options)
+    return new_match(DEATHMATCH, **options)
 
 
 def open_grid():
-    return match_on(Format.DEATHMATCH, DEATH_GRID)
+    return match_on(DEATHMATCH, DEATH_GRID)
 
 
 def race():
@@ -107,7 +108,7 @@ class TestTheRace:
         match = race()
         posted = match.now
         assert match.after(500).first("gyul").wait_out().deadline == posted + MINUTE
-        assert match.wait.grace == SECOND
+        assert match.wait.on_a_person
 
     def test_a_gyul_after_it_is_settled_changes_nothing(self):
         match = first_chance()
@@ -259,7 +260,7 @@ class DeathMachine(MatchMachine):
     @initialize(wins=st.integers(1, 3), ready=st.integers(0, 7))
     def open_a_match(self, wins, ready):
         # Short matches reach their deciding rounds within a run.
-        self.sit_down(Table(Format.DEATHMATCH, replace(match_rules(Format.DEATHMATCH), wins=wins)), ready=ready)
+        self.sit_down(Table(DEATHMATCH, replace(match_rules(DEATHMATCH), wins=wins)), ready=ready)
 
     @rule(seat=MatchMachine.seats, lag=st.integers(0, SECOND))
     def call_gyul(self, seat, lag):

@@ -19,13 +19,17 @@ from tests.game.tables import (
 )
 from triadbot.game.actions import DAY, HOUR, SECOND, Ending, Kind, Outcome, Refusal, Start
 from triadbot.game.cards import Deck
-from triadbot.game.formats import NUMBERS, Format, ai_match_rules, deck_of, history, match_rules, replay
-from triadbot.game.formats.hunt import HuntRules
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.puzzle import PuzzleRules
+from triadbot.game.formats.options import ai_match_rules, match_rules
+from triadbot.game.formats.puzzle import PUZZLE, PuzzleRules
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import RunRules
 
-GRIDS = {Format.SHOW: THREE_HAPS, Format.FINALE: FINALE_GRID, Format.DEATHMATCH: DEATH_GRID}
+GRIDS = {SHOW: THREE_HAPS, FINALE: FINALE_GRID, DEATHMATCH: DEATH_GRID}
 
 
 @pytest.fixture(params=GRIDS)
@@ -42,7 +46,7 @@ def win_round(match, seat=FIRST):
     """Deals a round if none is in play, and has `seat` take every point of it."""
     if not match.in_round:
         match.deal(GRIDS[match.format])
-    if match.format is Format.DEATHMATCH:
+    if match.format is DEATHMATCH:
         return match.say(seat, "gyul").wait_out().do(Kind.LIST, seat, trios=match.round.grid.haps)
     while match.in_round:
         if match.on_turn != seat:
@@ -162,7 +166,7 @@ class TestTheReferee:
         assert (match.scores, len(match.rounds), match.deals) == ((0, 0), 1, 2)
 
     def test_a_replayed_round_keeps_its_starter(self):
-        match = win_round(match_on(Format.SHOW, THREE_HAPS))
+        match = win_round(match_on(SHOW, THREE_HAPS))
         assert win_round(match).do(Kind.REPLAY).wait_out().on_turn == OTHER
 
     def test_a_replay_does_not_lift_a_pause(self, match):
@@ -204,45 +208,45 @@ class TestTheReferee:
 
 
 def test_the_ai_is_always_ready():
-    match = Table(Format.SHOW, ai_match_rules(Format.SHOW, "hard", Random(0)))
+    match = Table(SHOW, ai_match_rules(SHOW, "hard", Random(0)))
     assert match.first("ready").wait_out().in_round
 
 
 def test_each_match_against_the_ai_has_a_seed_of_its_own():
     rng = Random(0)
-    assert len({ai_match_rules(Format.SHOW, "hard", rng).ai_seed for _ in range(20)}) == 20
+    assert len({ai_match_rules(SHOW, "hard", rng).ai_seed for _ in range(20)}) == 20
 
 
 def test_quick_mode_has_three_rounds_against_the_ai_too():
-    assert ai_match_rules(Format.SHOW, "easy", Random(0), quick=True).rounds == 3
+    assert ai_match_rules(SHOW, "easy", Random(0), quick=True).rounds == 3
 
 
 class TestTheLog:
-    @pytest.fixture(params=Format)
+    @pytest.fixture(params=FORMATS.values(), ids=str)
     def game(self, request):
         format_ = request.param
         if format_.is_match:
             return win_round(win_round(match_on(format_, GRIDS[format_])).wait_out(), OTHER)
-        if format_ is Format.PUZZLE:
+        if format_ is PUZZLE:
             return Table(format_, PuzzleRules(), *[THREE_HAPS] * 3).first("answer 1-2-3", number=2).wait_out()
-        rules = HuntRules() if format_ is Format.HUNT else RunRules()
+        rules = HuntRules() if format_ is HUNT else RunRules()
         return Table(format_, rules, THREE_HAPS).after(SECOND).first("hap 1-2-3", "hap 1-2-4").wait_out()
 
     def test_replaying_it_gives_the_state(self, game):
-        assert replay(game.format, game.rules, game.log) == game.state
+        assert game.format.replay(game.rules, game.log) == game.state
 
     def test_each_format_names_the_numbers_and_the_deck_that_it_is_played_with(self, game):
-        decks = {Format.FINALE: Deck.FINALE, Format.DEATHMATCH: Deck.DEATHMATCH}
-        assert type(game.rules) is NUMBERS[game.format]
-        assert deck_of(game.state) is game.format.deck is decks.get(game.format, Deck.CLASSIC)
+        decks = {FINALE: Deck.FINALE, DEATHMATCH: Deck.DEATHMATCH}
+        assert type(game.rules) is FORMATS[game.format]
+        assert game.state.deck is game.format.deck is decks.get(game.format, Deck.CLASSIC)
 
     def test_its_history_pairs_each_line_with_the_state_after_it(self):
-        match = match_on(Format.SHOW, THREE_HAPS).first("hap 1-2-3", "gyul")
-        lines = [(entry.action.kind, state.scores) for entry, state in history(Format.SHOW, match.rules, match.log)]
+        match = match_on(SHOW, THREE_HAPS).first("hap 1-2-3", "gyul")
+        lines = [(entry.action.kind, state.scores) for entry, state in SHOW.history(match.rules, match.log)]
         assert lines[0] == (Kind.START, (0, 0))
         assert lines[-3:] == [(Kind.DEAL, (0, 0)), (Kind.HAP, (1, 0)), (Kind.GYUL, (0, 0))]
 
     def test_a_game_is_replayed_with_its_own_numbers_and_not_with_the_defaults(self):
-        rules = replace(match_rules(Format.SHOW), rounds=1)
-        match = Table(Format.SHOW, rules).first("ready").other("ready").deal(NO_HAPS).first("gyul")
-        assert replay(Format.SHOW, rules, match.log).ending is Ending.PLAYED_OUT
+        rules = replace(match_rules(SHOW), rounds=1)
+        match = Table(SHOW, rules).first("ready").other("ready").deal(NO_HAPS).first("gyul")
+        assert SHOW.replay(rules, match.log).ending is Ending.PLAYED_OUT

@@ -2,14 +2,13 @@ import pytest
 
 from tests.game.tables import NOON, THREE_HAPS, Table, refused
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Verdict
-from triadbot.game.formats import Format
-from triadbot.game.formats.hunt import HuntRules
+from triadbot.game.formats.hunt import HUNT, HuntRules
 
 THIRD = 2
 
 
 def open_hunt(**numbers):
-    return Table(Format.HUNT, HuntRules(**numbers), THREE_HAPS)
+    return Table(HUNT, HuntRules(**numbers), THREE_HAPS)
 
 
 def test_anyone_may_call_in_any_order_and_a_hap_scores_a_point():

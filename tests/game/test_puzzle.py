@@ -4,12 +4,11 @@ import pytest
 
 from tests.game.tables import FIRST, NOON, THREE_HAPS, TWO_HAPS, Table, refused
 from triadbot.game.actions import DAY, HOUR, Kind, Outcome, Refusal, Result
-from triadbot.game.formats import Format
-from triadbot.game.formats.puzzle import PuzzleRules
+from triadbot.game.formats.puzzle import PUZZLE, PuzzleRules
 
 
 def three_grids(**numbers):
-    return Table(Format.PUZZLE, PuzzleRules(**numbers), THREE_HAPS, TWO_HAPS, THREE_HAPS)
+    return Table(PUZZLE, PuzzleRules(**numbers), THREE_HAPS, TWO_HAPS, THREE_HAPS)
 
 
 def scores_at_the_reveal(puzzle):

@@ -2,14 +2,13 @@ import pytest
 
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS, Table, refused
 from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Verdict
-from triadbot.game.formats import Format
-from triadbot.game.formats.solo import RunRules
+from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 
 EVERY_HAP = ("hap 1-2-3", "hap 1-5-9", "hap 2-4-6")
 
 
 def practice(grid=THREE_HAPS, **numbers):
-    return Table(Format.PRACTICE, RunRules(**numbers), grid).do(Kind.SHOWN)
+    return Table(PRACTICE, RunRules(**numbers), grid).do(Kind.SHOWN)
 
 
 def test_every_hap_and_then_gyul_solves_the_run_in_the_time_taken_to_the_millisecond():
@@ -40,7 +39,7 @@ def test_a_gyul_while_a_hap_is_left_fails_the_run_at_once():
 
 
 def test_time_runs_from_when_the_grid_is_shown_not_from_when_it_was_asked_for():
-    run = Table(Format.DAILY, RunRules(), THREE_HAPS).after(4 * SECOND).do(Kind.SHOWN)
+    run = Table(DAILY, RunRules(), THREE_HAPS).after(4 * SECOND).do(Kind.SHOWN)
     assert run.after(9 * SECOND).first(*EVERY_HAP, "gyul").results()[0].millis == 9 * SECOND
 
 
@@ -52,7 +51,7 @@ def test_showing_the_grid_again_does_not_restart_the_clock():
 
 
 def test_the_clock_cannot_be_started_after_the_first_call():
-    run = Table(Format.DAILY, RunRules(), THREE_HAPS).after(MINUTE).first("hap 1-2-3")
+    run = Table(DAILY, RunRules(), THREE_HAPS).after(MINUTE).first("hap 1-2-3")
     with refused(Refusal.NOT_IN_THIS_FORMAT):
         run.do(Kind.SHOWN)
 

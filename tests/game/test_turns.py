@@ -22,21 +22,23 @@ from tests.game.tables import (
 )
 from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Start, Verdict
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, ai_match_rules, match_rules
+from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Phase
+from triadbot.game.formats.options import ai_match_rules, match_rules
+from triadbot.game.formats.show import SHOW
 
-both_formats = pytest.mark.parametrize("format_", [Format.SHOW, Format.FINALE])
+both_formats = pytest.mark.parametrize("format_", [SHOW, FINALE])
 every_length = pytest.mark.parametrize(
-    ("format_", "quick", "rounds"), [(Format.SHOW, False, 5), (Format.SHOW, True, 3), (Format.FINALE, False, 10)]
+    ("format_", "quick", "rounds"), [(SHOW, False, 5), (SHOW, True, 3), (FINALE, False, 10)]
 )
 
 
 def show_match(grid=THREE_HAPS):
-    return match_on(Format.SHOW, grid)
+    return match_on(SHOW, grid)
 
 
 def finale():
-    return match_on(Format.FINALE, FINALE_GRID)
+    return match_on(FINALE, FINALE_GRID)
 
 
 def pass_turns(match, turns):
@@ -152,7 +154,7 @@ class TestFinale:
         assert finale().do(Kind.AFRESH).wait.millis == 15 * SECOND
 
     def test_the_easy_ai_brings_no_longer_clock(self):
-        match = ai_match(FINALE_GRID, "easy", format_=Format.FINALE).other("pass")
+        match = ai_match(FINALE_GRID, "easy", format_=FINALE).other("pass")
         assert match.wait.millis == 10 * SECOND
 
     def test_the_round_ends_when_each_player_has_gone_four_turns_without_calling(self):
@@ -191,10 +193,10 @@ def test_the_actions_of_other_formats_are_refused(call):
 @both_formats
 def test_a_turn_runs_from_its_announcement_and_its_time_out_is_declared_a_second_late(format_):
     wait = match_on(format_, THREE_HAPS).wait
-    assert (wait.since, wait.grace) == (Start.ANNOUNCEMENT, SECOND)
+    assert (wait.since, wait.on_a_person) == (Start.ANNOUNCEMENT, True)
 
 
-@pytest.mark.parametrize(("format_", "deck"), [(Format.SHOW, Deck.CLASSIC), (Format.FINALE, Deck.FINALE)])
+@pytest.mark.parametrize(("format_", "deck"), [(SHOW, Deck.CLASSIC), (FINALE, Deck.FINALE)])
 def test_grids_are_any_nine_cards_of_the_formats_deck(format_, deck):
     match, rng = new_match(format_).first("ready").other("ready"), Random(0)
     grids = (match.due(match.now, rng).grids[0] for _ in range(50_000))
@@ -214,7 +216,7 @@ def test_the_higher_total_wins_once_every_round_is_played(format_, quick, rounds
 
 
 def test_points_decide_a_match_and_not_rounds_won():
-    match = match_on(Format.SHOW, THREE_HAPS, quick=True).first("hap 1-2-3", "hap 1-5-9", "hap 2-4-6", "gyul")
+    match = match_on(SHOW, THREE_HAPS, quick=True).first("hap 1-2-3", "hap 1-5-9", "hap 2-4-6", "gyul")
     match.deal(NO_HAPS).other("hap 1-2-3")
     assert play_rounds(match, OTHER, OTHER).scores == (6, 5)
     assert match.winner == FIRST
@@ -264,7 +266,7 @@ def test_a_match_against_the_ai_is_not_rated():
 
 class TurnMachine(MatchMachine):
     @initialize(
-        format_=st.sampled_from([Format.SHOW, Format.FINALE]),
+        format_=st.sampled_from([SHOW, FINALE]),
         against_ai=st.booleans(),
         rounds=st.integers(1, 3),
         starter=MatchMachine.seats,

@@ -4,8 +4,9 @@ from sqlalchemy import select
 
 from tests.game.tables import NOON, THREE_HAPS
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.formats import Format, match_rules
-from triadbot.game.formats.solo import RunRules
+from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 from triadbot.store import games
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.store.tables import metadata
@@ -39,14 +40,14 @@ async def act(db, record, *actions, joining=()):
 
 async def run(db, user_id, millis, *, day=None, guild_id=SERVER):
     """A solo run: solved in `millis`, or failed with None."""
-    format_ = Format.PRACTICE if day is None else Format.DAILY
+    format_ = PRACTICE if day is None else DAILY
     record = await begin(db, format_, RunRules(), user_id, guild_id=guild_id, day=day, grids=(THREE_HAPS,))
     haps = [Action(Kind.HAP, NOON, 0, (hap,)) for hap in THREE_HAPS.haps] if millis else []
     return await act(db, record, *haps, Action(Kind.GYUL, NOON + (millis or 1), 0))
 
 
 async def beat(db, winner, loser):
-    record = await begin(db, Format.SHOW, match_rules(Format.SHOW), winner, loser)
+    record = await begin(db, SHOW, match_rules(SHOW), winner, loser)
     return await act(db, record, Action(Kind.RESIGN, NOON, 1))
 
 

@@ -6,8 +6,11 @@ from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, player, run
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, match_rules
-from triadbot.game.formats.hunt import HuntRules
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.hunt import HUNT, HuntRules
+from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.store import (
     careers,
     dailies,
@@ -36,7 +39,7 @@ async def test_a_game_comes_back_as_it_was_stored(db):
 
 
 async def test_of_two_processes_that_move_a_game_on_one_is_told_to_reload(db):
-    record = await begin(db, Format.SHOW, match_rules(Format.SHOW), ANN, BO)
+    record = await begin(db, SHOW, match_rules(SHOW), ANN, BO)
     stale = await db.read(games.load, record.id)
     await act(db, record, Action(Kind.READY, NOON, 0))
     with pytest.raises(ConflictError):
@@ -62,16 +65,16 @@ async def test_practice_ranks_each_persons_best_and_shares_a_tie(db):
         (1, BO, 500, 1),
         (3, CY, 600, 1),
     ]
-    assert await db.read(results.personal_best, CY, Format.PRACTICE, Deck.CLASSIC) == 100
+    assert await db.read(results.personal_best, CY, PRACTICE, Deck.CLASSIC) == 100
     await db.write(people.set_excluded, SERVER, player(ANN), True)
     assert [row[1] for row in await ranking(db, rankings.practice(SERVER, Deck.CLASSIC))] == [BO, CY]
 
 
 async def test_a_hunt_adds_up_points(db):
-    hunt = await begin(db, Format.HUNT, HuntRules(), grids=(THREE_HAPS,))
+    hunt = await begin(db, HUNT, HuntRules(), grids=(THREE_HAPS,))
     await act(db, hunt, Action(Kind.HAP, NOON, 0, (THREE_HAPS.haps[0],)), joining=[player(ANN)])
     await act(db, hunt, Action(Kind.GYUL, NOON, 1), Action(Kind.CLOSE, NOON), joining=[player(BO)])
-    assert await ranking(db, rankings.points(SERVER, Format.HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
+    assert await ranking(db, rankings.points(SERVER, HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
 
 
 async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(db):
@@ -79,14 +82,14 @@ async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(d
     voided = await beat(db, BO, CY)
     last = await beat(db, CY, ANN)
     await act(db, voided, Action(Kind.VOID, NOON))
-    corrected = await ranking(db, rankings.rating(SERVER, Format.SHOW)), await db.read(ratings.changes, last.id)
+    corrected = await ranking(db, rankings.rating(SERVER, SHOW)), await db.read(ratings.changes, last.id)
 
     for user_id in (ANN, BO, CY):
         await db.write(privacy.forget_person, user_id, 1)
     await beat(db, ANN, BO)
     last = await beat(db, CY, ANN)
     assert (
-        await ranking(db, rankings.rating(SERVER, Format.SHOW)),
+        await ranking(db, rankings.rating(SERVER, SHOW)),
         await db.read(ratings.changes, last.id),
     ) == corrected
 
@@ -125,7 +128,7 @@ async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_serve
     ]
     assert [(each.format, each.best_millis) for each in seen.totals] == [("practice", 300), ("show", None)]
     assert (own.streak, seen.streak) == ((1, 1), None)
-    assert seen.times == {(Format.PRACTICE, Deck.CLASSIC): [(NOON + 300, 300)]}
+    assert seen.times == {(PRACTICE, Deck.CLASSIC): [(NOON + 300, 300)]}
     assert len(await db.read(careers.recent_games, ANN, SERVER, 10)) == 2
 
 
@@ -155,7 +158,7 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
 
 
 async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
-    first, second = [await begin(db, Format.DEATHMATCH, match_rules(Format.DEATHMATCH), ANN, BO) for _ in range(2)]
+    first, second = [await begin(db, DEATHMATCH, match_rules(DEATHMATCH), ANN, BO) for _ in range(2)]
     original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0)
     await db.write(rooms.hold, first.id, [original])
     await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024)])
@@ -166,10 +169,10 @@ async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
 
 
 async def test_a_days_post_is_claimed_once(db):
-    schedule, day = schedules.Schedule(SERVER, Format.DAILY, 7, 540, "UTC", None, NOON), date(2026, 3, 8)
+    schedule, day = schedules.Schedule(SERVER, DAILY, 7, 540, "UTC", None, NOON), date(2026, 3, 8)
     await db.write(schedules.save, schedule)
     assert [await db.read(schedules.due_by, at) for at in (NOON - 1, NOON)] == [[], [schedule]]
     claim, new = await db.write(schedules.claim, schedule, day, NOON)
     assert (new, await db.write(schedules.claim, schedule, day, NOON + 5)) == (True, (claim, False))
     await db.write(schedules.amend, claim, sent=True)
-    assert await db.read(schedules.is_sent, SERVER, Format.DAILY, day)
+    assert await db.read(schedules.is_sent, SERVER, DAILY, day)

@@ -8,7 +8,6 @@ import pytest
 
 from tests.store.saving import ANN, SERVER, all_rows, run
 from triadbot.errors import SetupError
-from triadbot.game.formats import begin
 from triadbot.play.mydata import export
 from triadbot.store import games, migrate, upkeep
 from triadbot.store.database import Database
@@ -26,7 +25,7 @@ def within(old, new):
 
 def replays_as_stored(record):
     """Today's rules give each action the verdict that it got then. Returns the last state."""
-    state = begin(record.format, record.rules, record.log[0].action)
+    state = record.format.begin(record.rules, record.log[0].action)
     for entry in record.log[1:]:
         step = state.apply(entry.action)
         state = step.state

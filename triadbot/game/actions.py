@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from random import Random
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Generic, TypeVar
 
 from triadbot.game.grid import Grid, Trio
 
@@ -27,6 +26,7 @@ class Kind(StrEnum):
     LIST = "list"
     READY = "ready"
     ANSWER = "answer"
+    PRESS = "press"
     HINT = "hint"
     RESIGN = "resign"
     POST = "post"
@@ -99,6 +99,7 @@ class Refusal(Enum):
     LIST_DUE = auto()
     NOTHING_TO_REPLAY = auto()
     TOO_OLD = auto()
+    TOO_MANY_CALLS = auto()
 
 
 class RefusedError(Exception):
@@ -159,8 +160,8 @@ class Wait:
     millis: int
     since: int | Start
     turn: int = 0
-    grace: int = 0
-    """How much later the time-out is declared, so that a call made in time and still on its way counts."""
+    on_a_person: bool = False
+    """Whether someone loses by letting it run out. It then never does so while the bot can't hear them."""
 
 
 S_co = TypeVar("S_co", covariant=True)
@@ -172,29 +173,6 @@ class Step(Generic[S_co]):
     verdict: Verdict | None = None
     quiet: bool = False
     """Stored, but not worth a message."""
-
-
-class State(Protocol):
-    """The state of a game in any format."""
-
-    @property
-    def ending(self) -> Ending | None: ...
-
-    @property
-    def floor(self) -> int:
-        """Changes when the right to call changes hands. Only calls made after that is announced count."""
-
-    @property
-    def wait(self) -> Wait | None: ...
-
-    def due(self, at: int, rng: Random) -> Action:
-        """What happens when `wait` runs out."""
-
-    def apply(self, action: Action) -> Step[Self]:
-        """Raises RefusedError for an action that the rules do not allow now."""
-
-    def results(self) -> tuple[Result, ...]:
-        """One for each seat."""
 
 
 def judge_hap(grid: Grid, found: tuple[Find, ...], trio: Trio) -> Verdict:
@@ -210,13 +188,6 @@ def judge_gyul(grid: Grid, found: tuple[Find, ...]) -> Verdict:
 def missed_haps(grid: Grid, found: Iterable[Find]) -> tuple[Trio, ...]:
     taken = {find.hap for find in found}
     return tuple(hap for hap in grid.haps if hap not in taken)
-
-
-def points(kind: Kind, verdict: Verdict | None) -> int:
-    """What a call is worth in a hunt, under show rules and in the Finale."""
-    if verdict is Verdict.RIGHT:
-        return 3 if kind is Kind.GYUL else 1
-    return -1 if verdict in (Verdict.WRONG, Verdict.REPEATED) else 0
 
 
 def add_points(scores: tuple[int, ...], seat: int, gain: int) -> tuple[int, ...]:

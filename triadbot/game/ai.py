@@ -13,7 +13,7 @@ from itertools import combinations, takewhile
 from operator import ne
 from random import Random
 
-from triadbot.game.actions import SECOND, Entry, Kind, Verdict
+from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
 from triadbot.game.cards import Card, completing_card
 from triadbot.game.formats.turns import TurnMatch
 from triadbot.game.grid import Grid, Trio, trio_of
@@ -79,6 +79,14 @@ class _Memory:
     wrong_gyuls: int
     hap_is_left: bool
     """A Gyul has failed, and no Hap has been found since."""
+
+
+def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Action | None:
+    """The AI's move, at the time when it makes it. None unless the turn is the AI's."""
+    if not (match.in_round and match.is_ai(match.on_turn)):
+        return None
+    move = choose_move(match, log, turn_starts)
+    return Action(move.kind, turn_starts + move.delay, match.on_turn, move.trios)
 
 
 def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, level: Level | None = None) -> Move:

@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from triadbot.game.actions import Ending, Entry, Find, Kind, Verdict, missed_haps
-from triadbot.game.formats import State
-from triadbot.game.formats.deathmatch import DeathMatch
-from triadbot.game.formats.match import Match, Round
-from triadbot.game.formats.puzzle import Puzzle
+from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
 from triadbot.game.grid import Grid, Trio
 
 
@@ -18,7 +14,8 @@ class Story:
     """What happened on one grid. `found` is everyone's, and the rest is the player's own."""
 
     grid: Grid
-    since: int
+    since: int | None
+    """When the grid was shown, if the time since then says anything."""
     found: tuple[Find, ...]
     overlooked: tuple[Trio, ...]
     """Haps that the player had the chance to find, and nobody did."""
@@ -26,15 +23,18 @@ class Story:
     repeated: tuple[Trio, ...] = ()
     early_gyuls: int = 0
     time_outs: int = 0
-    timed: bool = True
-    """Whether Haps were called one by one, as they were seen."""
+    hints: int = 0
+    listed: bool = False
+    """Whether Haps were given as a whole list, and not one by one as they were seen."""
+    is_round: bool = False
+    hap_keeps_turn: bool = False
 
     def searches(self, seat: int) -> Iterator[tuple[Trio, int | None]]:
         """Each Hap that the player found, and how long after the one before it."""
         last = self.since
         for find in self.found:
             if find.seat == seat:
-                yield find.hap, max(0, find.at - last) if self.timed else None
+                yield find.hap, None if self.listed or last is None else max(0, find.at - last)
             last = find.at
 
 
@@ -48,52 +48,20 @@ def deals(log: Sequence[Entry]) -> list[list[Entry]]:
     return cut[1:]
 
 
-def stories(state: State, log: Sequence[Entry], seat: int) -> list[Story]:
-    if isinstance(state, Puzzle):
-        return [_puzzle_story(state, number, seat) for number in range(1, len(state.grids) + 1)]
-    if isinstance(state, Match):
-        entries = {(each[0].action.at, each[0].action.grids[0]): each for each in deals(log)}
-        tell = _list_story if isinstance(state, DeathMatch) else _round_story
-        return [tell(each, entries[each.dealt_at, each.grid], seat) for each in state.rounds]
-    over = state.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
-    return [_round_story(Round(state.grid, state.shown_at, state.found, over=over), log, seat)]
-
-
-def _round_story(round_: Round, entries: Sequence[Entry], seat: int) -> Story:
-    own = [entry for entry in entries if entry.action.seat == seat]
+def story_of_calls(grid: Grid, since: int, found: tuple[Find, ...], own: Sequence[Entry], *, over: bool) -> Story:
+    """From a player's own entries on a grid. It is `over` unless it was left with no end."""
 
     def called(verdict: Verdict) -> tuple[Trio, ...]:
         return tuple(trio for entry in own if entry.verdict is verdict for trio in entry.action.trios)
 
     return Story(
-        round_.grid,
-        round_.dealt_at,
-        round_.found,
-        overlooked=round_.missed if round_.over else (),
+        grid,
+        since,
+        found,
+        overlooked=missed_haps(grid, found) if over else (),
         wrong=called(Verdict.WRONG),
         repeated=called(Verdict.REPEATED),
         early_gyuls=sum(entry.action.kind is Kind.GYUL and entry.verdict is Verdict.WRONG for entry in own),
         time_outs=sum(entry.action.kind is Kind.TIMEOUT for entry in own),
+        hints=sum(entry.action.kind is Kind.HINT for entry in own),
     )
-
-
-def _list_story(round_: Round, entries: Sequence[Entry], seat: int) -> Story:
-    own = [entry for entry in entries if entry.action.seat == seat]
-    lists = [entry.action.trios for entry in own if entry.verdict in (Verdict.RIGHT, Verdict.WRONG)]
-    haps = round_.grid.haps
-    return Story(
-        round_.grid,
-        round_.dealt_at,
-        round_.found,
-        overlooked=tuple(hap for hap in haps if lists and hap not in lists[0]),
-        wrong=tuple(dict.fromkeys(trio for each in lists for trio in each if trio not in haps)),
-        time_outs=sum(entry.action.kind is Kind.TIMEOUT for entry in own),
-        timed=False,
-    )
-
-
-def _puzzle_story(puzzle: Puzzle, number: int, seat: int) -> Story:
-    grid, answered = puzzle.grids[number - 1], puzzle.answered(seat, number)
-    found = tuple(Find(trio, seat, puzzle.answers[seat, number].at) for trio in answered if trio in grid.haps)
-    wrong = tuple(trio for trio in answered if trio not in grid.haps)
-    return Story(grid, puzzle.shown_at, found, missed_haps(grid, found) if answered else (), wrong, timed=False)

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from triadbot.game.actions import MINUTE, SECOND
-from triadbot.game.formats import Format, match_rules
-from triadbot.game.formats.deathmatch import STANDARD_CHANCE, DeathMatchRules
-from triadbot.game.formats.turns import QUICK_ROUNDS, STANDARD_TURN, TurnRules
+from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.options import QUICK_ROUNDS, match_rules
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.turns import TurnRules
 
 LAPSES_AFTER = 5 * MINUTE
 
@@ -17,13 +19,15 @@ LAPSES_AFTER = 5 * MINUTE
 class Challenge:
     challenger: int
     opponent: int
-    format: Format
+    format: AnyFormat
     quick: bool = False
     seconds: int | None = None
     prep: int | None = None
 
     @classmethod
-    def rematch(cls, challenger: int, opponent: int, format_: Format, rules: TurnRules | DeathMatchRules) -> Challenge:
+    def rematch(
+        cls, challenger: int, opponent: int, format_: AnyFormat, rules: TurnRules | DeathMatchRules
+    ) -> Challenge:
         if isinstance(rules, DeathMatchRules):
             return cls(challenger, opponent, format_, False, rules.chance // SECOND, rules.preparation // MINUTE)
         return cls(challenger, opponent, format_, rules.rounds == QUICK_ROUNDS, rules.turn // SECOND)
@@ -32,7 +36,7 @@ class Challenge:
     def read(cls, words: Sequence[str]) -> Challenge:
         challenger, opponent, format_, quick, *times = words
         seconds, prep = (int(each) if each else None for each in times)
-        return cls(int(challenger), int(opponent), Format(format_), quick == "1", seconds, prep)
+        return cls(int(challenger), int(opponent), FORMATS[format_], quick == "1", seconds, prep)
 
     def words(self) -> list[str]:
         values = (self.challenger, self.opponent, self.format, int(self.quick), self.seconds, self.prep)
@@ -41,8 +45,3 @@ class Challenge:
     @property
     def rules(self) -> TurnRules | DeathMatchRules:
         return match_rules(self.format, quick=self.quick, seconds=self.seconds, prep=self.prep)
-
-    @property
-    def rated(self) -> bool:
-        standard = STANDARD_CHANCE if self.format is Format.DEATHMATCH else STANDARD_TURN
-        return self.seconds in (None, standard // SECOND)

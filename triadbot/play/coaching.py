@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.coach import Form, HapKind, form_by_kind
-from triadbot.game.formats.puzzle import Puzzle
-from triadbot.game.review import Story, stories
+from triadbot.game.review import Story
 from triadbot.play.clock import Clock
 from triadbot.store import careers, dailies
 from triadbot.store.database import Database
@@ -21,8 +20,7 @@ _LOOKED_BACK = 10
 def stories_of(record: Record, seat: int) -> list[Story]:
     """None for a game in play, or for a puzzle that was never revealed."""
     state = record.replay()
-    hidden = not state.ending or (isinstance(state, Puzzle) and not state.revealed)
-    return [] if hidden else stories(state, record.log, seat)
+    return state.stories(record.log, seat) if state.ending else []
 
 
 class Coach:

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from random import Random
 
 from triadbot.game.actions import SECOND, Action, Kind, Start, Wait
-from triadbot.game.ai import choose_move
-from triadbot.game.formats.turns import TurnMatch
 from triadbot.play.clock import Clock
 from triadbot.play.display import Display
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame, Timer
 
+GRACE = SECOND
+"""A person's time-out is declared this late, so that a call made in time and still on its way counts."""
 LOOK_AGAIN = 2 * SECOND
 STALL_SECONDS = 0.25
 
@@ -58,12 +58,10 @@ class Deadlines:
     def _run(self, game: LiveGame, timer: Timer, since: int) -> None:
         timer.closes, timer.interrupted = since + timer.wait.millis, False
         timer.session = self._display.session(game)
-        state = game.state
-        if isinstance(state, TurnMatch) and state.in_round and state.is_ai(state.on_turn):
-            move = choose_move(state, game.record.log, since)
-            self._set(game, timer, move.delay, Action(move.kind, since + move.delay, state.on_turn, move.trios))
+        if move := game.format.ai and game.format.ai(game.state, game.record.log, since):
+            self._set(game, timer, move.at - since, move)
         else:
-            self._set(game, timer, timer.closes + timer.wait.grace - self._clock.now())
+            self._set(game, timer, timer.closes + GRACE * timer.wait.on_a_person - self._clock.now())
 
     def _set(self, game: LiveGame, timer: Timer, delay: int, move: Action | None = None) -> None:
         if timer.handle:
@@ -74,19 +72,19 @@ class Deadlines:
 
     def _ring(self, game: LiveGame, timer: Timer, move: Action | None, meant_for: float) -> None:
         wait, now = timer.wait, self._clock.now()
-        if not self._display.hears(game) or (wait.grace and game.failing):
+        if not self._display.hears(game) or (wait.on_a_person and game.failing):
             self.try_again(game)
-        elif wait.grace and (timer.interrupted or self._display.session(game) != timer.session):
+        elif wait.on_a_person and (timer.interrupted or self._display.session(game) != timer.session):
             if game.format.is_match:
                 self._wake(game, Request([Action(Kind.AFRESH, now)], wait=wait))
             else:
                 self._run(game, timer, now)
-        elif wait.grace and not move and asyncio.get_running_loop().time() - meant_for > STALL_SECONDS:
+        elif wait.on_a_person and not move and asyncio.get_running_loop().time() - meant_for > STALL_SECONDS:
             # The host was stalled, so a call made in time may still be unread in the socket.
-            self._set(game, timer, wait.grace)
+            self._set(game, timer, GRACE)
         else:
             self._wake(game, Request([move or game.state.due(now, self._rng)], wait=wait))
 
 
 def _starts_on_delivery(game: LiveGame, timer: Timer, delayed: bool) -> bool:
-    return timer.handle is None or (delayed and game.format.is_match and timer.wait.grace > 0)
+    return timer.handle is None or (delayed and game.format.is_match and timer.wait.on_a_person)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from triadbot.game.actions import Entry
-from triadbot.game.formats import State
+from triadbot.game.formats.state import State
 from triadbot.store.records import Place
 
 if TYPE_CHECKING:

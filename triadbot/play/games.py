@@ -10,11 +10,11 @@ from random import Random
 from weakref import WeakValueDictionary
 
 from triadbot.game.actions import CALLS, Action, Kind, Refusal
-from triadbot.game.formats import State
-from triadbot.game.formats.solo import Run
+from triadbot.game.formats.state import State
 from triadbot.play.clock import Clock
 from triadbot.play.deadlines import Deadlines
 from triadbot.play.display import Delivery, Display, Reply
+from triadbot.play.endings import Endings
 from triadbot.play.judging import Judgement, Request, judge
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.outbox import Outbox
@@ -40,6 +40,7 @@ class Games:
         self._known: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._recovered: list[LiveGame] = []
         self._stopped = False
+        self.endings = Endings()
 
     async def start(
         self, record: Record, reply: Reply | None, *, marks: bool = False, post: Claim | None = None
@@ -57,12 +58,13 @@ class Games:
 
     async def act(self, game: LiveGame, request: Request) -> Judgement:
         """Raises StoreError if the request could not be recorded. The game is then as it was."""
-        while game.announcing and game.teller and any(action.kind in CALLS for action in request.actions):
+        while game.announcing and game.teller and any(action.kind in CALLS for action in request.actions_in(game)):
             # A call can overtake Discord's answer to our send, and only that answer tells whether it was early.
             await game.told()
         await let_earlier_calls_in(game, request)
         async with game.lock:
             while True:
+                was_over = game.state.ending is not None
                 judgement = judge(game, request, self._clock.now(), self._rng)
                 try:
                     await self._save(game, judgement)
@@ -76,7 +78,7 @@ class Games:
                 else:
                     if judgement.news:
                         self._outbox.post(game, judgement.news, request.reply, request.place)
-                    elif judgement.lines and game.state.ending:
+                    if judgement.lines and (was_over or game.state.ending):
                         self._tasks.start(self._close(game), f"Closing {game}")
                     return judgement
 
@@ -141,6 +143,8 @@ class Games:
         ready = [game for game in self._recovered if shards.serves(game.record.place.guild_id)]
         self._recovered = [game for game in self._recovered if not shards.serves(game.record.place.guild_id)]
         for game in ready:
+            if game.state.ending or any(entry.action.kind is Kind.REPLAY for entry in game.record.log):
+                self._tasks.start(self._close(game), f"Closing {game}")
             if game.state.ending:
                 self._outbox.post(game, game.record.log[-1:], None)
             elif game.format.is_match:
@@ -213,21 +217,24 @@ class Games:
 
     async def _told(self, game: LiveGame, state: State, delivery: Delivery | None) -> None:
         if state.ending:
-            await self._close(game)
-        elif delivery is None:
+            return
+        if delivery is None:
             await self.abandon(game)
         else:
-            if isinstance(state, Run) and not state.shown:
+            if showing := state.actions_for_showing(delivery.at):
                 # If this is lost, the run is timed from its request, a moment earlier.
                 with suppress(StoreError):
-                    await self.act(game, Request([Action(Kind.SHOWN, delivery.at)]))
+                    await self.act(game, Request(showing))
             if state.floor == game.state.floor:
                 game.open_floor(delivery.at)
 
     async def _close(self, game: LiveGame) -> None:
-        # If this is lost, the ending is told once more after the next start.
+        lines = len(game.record.lines)
+        await self.endings.announce(game)
+        await game.told()
+        # If this is lost, the ending is heard once more after the next start.
         with suppress(StoreError):
-            await self._db.write(stored.close, game.id)
+            await self._db.write(stored.close, game.id, lines)
 
 
 def _costs_a_turn(game: LiveGame, request: Request) -> bool:

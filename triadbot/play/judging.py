@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Wait
-from triadbot.game.formats import State
-from triadbot.game.formats.match import Match, Phase
+from triadbot.game.actions import CALLS, Action, Entry, Refusal, RefusedError, Step, Wait
+from triadbot.game.calls import Call
+from triadbot.game.formats.state import State
+from triadbot.play import limits
 from triadbot.play.display import Reply
 from triadbot.play.live import LiveGame
-from triadbot.store.records import Line, Place, Player
+from triadbot.store.records import Line, Place, Player, Record
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
     """Typed text, a command, the keypad, the AI and a deadline all come to a game as one of these."""
 
-    actions: Sequence[Action]
+    actions: Sequence[Action] = ()
     player: Player | None = None
     """Who acts. The actions are given their seat, which in a hunt or a puzzle may be a new one."""
     source_id: int | None = None
@@ -30,6 +31,16 @@ class Request:
     """The deal whose keypad was pressed."""
     wait: Wait | None = None
     """The wait that a timer was set for."""
+    calls: Sequence[Call] = ()
+    """They follow the actions. What they mean is for the game to say, when their turn to be judged has come."""
+    at: int = 0
+    """When the calls were made."""
+
+    def seat_in(self, record: Record) -> int | None:
+        return record.seat_of(self.player.user_id) if self.player and self.player.user_id else None
+
+    def actions_in(self, game: LiveGame) -> list[Action]:
+        return [*self.actions, *game.state.actions_for(self.calls, self.seat_in(game.record), self.at)]
 
 
 @dataclass(slots=True)
@@ -59,19 +70,19 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
     judgement = Judgement(game.state)
     if _is_stale(game, request):
         return judgement
-    seat = game.record.seat_of(request.player.user_id) if request.player and request.player.user_id else None
+    seat = request.seat_in(game.record)
     if request.player and seat is None:
         if not game.format.is_open:
             return replace(judgement, refusal=Refusal.OVER)
         seat = len(game.record.players)
         judgement.joining.append(request.player)
     try:
-        for part, each in enumerate(request.actions, request.first_part):
+        for part, each in enumerate(request.actions_in(game), request.first_part):
             action = each if seat is None else replace(each, seat=seat)
             _check_keypad(judgement.state, request)
-            if _is_needless_gyul(judgement.state, action, request):
-                continue
             step = judgement.state.apply(action)
+            if request.player and not step.state.ending:
+                _check_cap(game, judgement, seat)
             if action.kind in CALLS:
                 _check_clock(game, judgement.state, action)
             judgement.take(action, step, (request.source_id, part) if request.source_id else None, request.referee_id)
@@ -89,15 +100,17 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
     return request.source_id is not None and any(line.source == source for line in game.record.lines)
 
 
-def _is_needless_gyul(state: State, action: Action, request: Request) -> bool:
-    """A chance needs no new Gyul, but one in front of the list does no harm."""
-    has_chance = isinstance(state, Match) and state.phase is Phase.TURN
-    return has_chance and action.kind is Kind.GYUL and request.actions[-1].kind is Kind.LIST
-
-
 def _check_keypad(state: State, request: Request) -> None:
-    if isinstance(state, Match) and not state.ending and request.deal not in (None, state.deals):
+    if not state.ending and request.deal not in (None, state.deals):
         raise RefusedError(Refusal.OLD_KEYPAD)
+
+
+def _check_cap(game: LiveGame, judgement: Judgement, seat: int | None) -> None:
+    most = limits.ACTIONS_A_MATCH if game.format.is_match else limits.ACTIONS_A_GAME
+    if len(game.record.lines) + len(judgement.lines) >= most:
+        lines = (*game.record.lines, *judgement.lines)
+        if sum(line.entry.action.seat == seat for line in lines) >= most:
+            raise RefusedError(Refusal.TOO_MANY_CALLS)
 
 
 def _check_clock(game: LiveGame, state: State, action: Action) -> None:
@@ -105,5 +118,5 @@ def _check_clock(game: LiveGame, state: State, action: Action) -> None:
     if game.announcing or state.floor != game.state.floor or action.at < game.opens:
         raise RefusedError(Refusal.EARLY)
     timer = game.timer
-    if timer and timer.wait.grace and timer.closes is not None and action.at > timer.closes:
+    if timer and timer.wait.on_a_person and timer.closes is not None and action.at > timer.closes:
         raise RefusedError(Refusal.LATE)

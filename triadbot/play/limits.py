@@ -11,6 +11,9 @@ LIVE_GAMES_A_SERVER = 2000
 NEW_GAMES_A_MINUTE = 30
 CALLS_A_MINUTE = 300
 NOTICES_A_MINUTE = 20
+ACTIONS_A_GAME = 200
+ACTIONS_A_MATCH = 2000
+"""For each person. Every reader of a game replays its whole log."""
 
 
 class LimitError(PlayerError):

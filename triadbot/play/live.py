@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from triadbot.game.actions import Entry, Kind, Wait
-from triadbot.game.formats import Format, State
-from triadbot.game.formats.match import Match
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.state import State
 from triadbot.play.display import Reply
 from triadbot.store.records import Place, Record
 
@@ -63,7 +63,7 @@ class LiveGame:
         return self.record.id
 
     @property
-    def format(self) -> Format:
+    def format(self) -> AnyFormat:
         return self.record.format
 
     @property
@@ -72,12 +72,8 @@ class LiveGame:
 
     @property
     def announcing_deal(self) -> bool:
-        return (
-            self.announcing
-            and isinstance(self.state, Match)
-            and self.state.in_round
-            and self.opens < self.state.round.dealt_at
-        )
+        dealt = (line.entry.action for line in reversed(self.record.lines) if line.entry.action.kind is Kind.DEAL)
+        return self.announcing and self.opens < next((deal.at for deal in dealt), 0)
 
     def open_floor(self, at: int) -> None:
         if self.announcing:
@@ -127,14 +123,14 @@ class Index:
             if not self._games[key]:
                 del self._games[key]
 
-    def in_channel(self, channel_id: int, format_: Format | None = None) -> list[LiveGame]:
+    def in_channel(self, channel_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
         """Newest first, as are the lists below."""
         return self._newest_first(("channel", channel_id), format_)
 
-    def in_server(self, guild_id: int, format_: Format | None = None) -> list[LiveGame]:
+    def in_server(self, guild_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
         return self._newest_first(("server", guild_id), format_)
 
-    def of_person(self, user_id: int, format_: Format | None = None) -> list[LiveGame]:
+    def of_person(self, user_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
         """A person's own runs and matches. Hunts and puzzles belong to their channel."""
         return self._newest_first(("person", user_id), format_)
 
@@ -147,5 +143,5 @@ class Index:
     def count_in_server(self, guild_id: int) -> int:
         return len(self._games.get(("server", guild_id), ()))
 
-    def _newest_first(self, key: tuple[str, int], format_: Format | None) -> list[LiveGame]:
+    def _newest_first(self, key: tuple[str, int], format_: AnyFormat | None) -> list[LiveGame]:
         return [game for game in reversed(self._games.get(key, {}).values()) if format_ in (None, game.format)]

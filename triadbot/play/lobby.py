@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, Rules
-from triadbot.game.formats.hunt import HuntRules
-from triadbot.game.formats.match import SEATS
-from triadbot.game.formats.puzzle import PUZZLE_GRIDS, PuzzleRules
-from triadbot.game.formats.solo import RunRules
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.solo import DAILY, FROM_A_CODE, PRACTICE
+from triadbot.game.formats.state import Rules
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
@@ -35,29 +34,28 @@ class Lobby:
         self._doors = Locks()
 
     async def practice(
-        self, user_id: int, name: str, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None
+        self, user_id: int, player: Player, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None
     ) -> None:
         """`grid` comes from a code, and makes the run unranked."""
         async with self._doors[user_id]:
             self.new_games.spend(user_id)
-            last = self._games.live.of_person(user_id, Format.PRACTICE)
+            last = self._games.live.of_person(user_id, PRACTICE)
             if not last:
                 self.check_room(place.guild_id, [user_id])
             for game in last:
                 await self._games.order(game, Kind.ABANDON)
-            rules = RunRules(hints=True, from_code=grid is not None)
-            grids = (grid or deal(deck, SOLO_HAPS, self.rng),)
-            await self._games.start(self._record(Format.PRACTICE, rules, place, [Player(user_id, name)], grids), reply)
+            rules = FROM_A_CODE if grid else PRACTICE.usual
+            grids = (grid,) if grid else PRACTICE.deal(deck, self.rng)
+            await self._games.start(self._record(PRACTICE, rules, place, [player], grids), reply)
 
-    async def daily(self, user_id: int, name: str, place: Place, reply: Reply) -> LiveGame | None:
+    async def daily(self, user_id: int, player: Player, place: Place, reply: Reply) -> LiveGame | None:
         """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
-        player = Player(user_id, name)
         async with self._doors[user_id]:
             today = self._clock.today()
             attempt = await self._db.read(dailies.last_attempt, user_id)
             if not attempt or (attempt.over and attempt.day < today):
                 self.new_games.spend(user_id)
-                record = self._record(Format.DAILY, RunRules(), place, [player], (await self.daily_grid(today),))
+                record = self._record(DAILY, DAILY.usual, place, [player], (await self.daily_grid(today),))
                 record.day = today
                 # If another process began it first, that run is the one to show.
                 with suppress(ConflictError):
@@ -87,7 +85,7 @@ class Lobby:
         grid = await self._db.read(dailies.grid_of, day)
         return grid or await self._db.write(dailies.keep_grid, day, deal(Deck.CLASSIC, SOLO_HAPS, self.rng))
 
-    async def open_game(self, format_: Format, user_id: int, place: Place, deck: Deck, reply: Reply) -> None:
+    async def open_game(self, format_: AnyFormat, user_id: int, place: Place, deck: Deck, reply: Reply) -> None:
         """Posts a hunt or a puzzle, or shows the one that the channel has."""
         async with self._doors[place]:
             self.new_games.spend(user_id)
@@ -106,7 +104,7 @@ class Lobby:
 
     async def match(
         self,
-        format_: Format,
+        format_: AnyFormat,
         rules: Rules,
         players: Sequence[Player],
         place: Place,
@@ -115,7 +113,7 @@ class Lobby:
     ) -> LiveGame:
         async with self._doors[place]:
             self.check_seats(place.channel_id, players)
-            start = Line(Entry(Action(Kind.START, self._clock.now(), self.rng.choice(SEATS))), referee_id=referee_id)
+            start = Line(Entry(Action(Kind.START, self._clock.now(), self.rng.choice((0, 1)))), referee_id=referee_id)
             return await self._games.start(Record(format_, rules, place, list(players), [start]), reply)
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
@@ -134,14 +132,12 @@ class Lobby:
             if player.user_id and any(g.format.is_match for g in self._games.live.own_in(channel_id, player.user_id)):
                 raise PlayerError(f"<@{player.user_id}> is already in a match here. It must end first, or `/resign`.")
 
-    def _open_record(self, format_: Format, place: Place, deck: Deck, *, scheduled: bool) -> Record:
-        is_hunt = format_ is Format.HUNT
-        rules = HuntRules(scheduled=scheduled) if is_hunt else PuzzleRules(scheduled=scheduled)
-        grids = tuple(deal(deck, SOLO_HAPS, self.rng) for _ in range(1 if is_hunt else PUZZLE_GRIDS))
-        return self._record(format_, rules, place, [], grids)
+    def _open_record(self, format_: AnyFormat, place: Place, deck: Deck, *, scheduled: bool) -> Record:
+        rules = replace(format_.usual, scheduled=True) if scheduled else format_.usual
+        return self._record(format_, rules, place, [], format_.deal(deck, self.rng))
 
     def _record(
-        self, format_: Format, rules: Rules, place: Place, players: list[Player], grids: tuple[Grid, ...]
+        self, format_: AnyFormat, rules: Rules, place: Place, players: list[Player], grids: tuple[Grid, ...]
     ) -> Record:
         start = Line(Entry(Action(Kind.START, self._clock.now(), grids=grids)))
         return Record(format_, rules, place, players, [start])

@@ -7,10 +7,7 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
-from triadbot.game.actions import CALLS, SECOND, Action, Entry, Kind, Verdict
-from triadbot.game.formats import State, deck_of
-from triadbot.game.formats.match import Match
-from triadbot.game.formats.puzzle import Puzzle
+from triadbot.game.actions import CALLS, SECOND, Action, Entry, Kind
 from triadbot.game.grid import write_trio
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
@@ -48,8 +45,8 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
     own = [line for line in record.lines if line.entry.action.seat == seat and line.source and not line.referee_id]
     return {
         "id": record.id,
-        "format": record.format.value,
-        "deck": deck_of(state).value,
+        "format": record.format.key,
+        "deck": state.deck.value,
         "server_id": str(record.place.guild_id) if record.place.guild_id else None,
         "channel_id": str(record.place.channel_id),
         "daily_number": record.day,
@@ -58,9 +55,9 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
         "ranked": results[seat].ranked,
         "seconds": None if (millis := results[seat].millis) is None else millis / SECOND,
         "score": results[seat].score,
-        "opponent_score": results[1 - seat].score if isinstance(state, Match) else None,
-        "rounds": len(state.rounds) if isinstance(state, Match) else None,
-        "calls": _calls(state, record, seat),
+        "opponent_score": results[1 - seat].score if record.format.is_match else None,
+        "rounds": state.rounds_dealt,
+        "calls": [_call(entry) for entry in state.calls_of(record.log, seat)],
         "other_actions": [
             {"action": line.entry.action.kind.value, "at": _time(line.entry.action.at)}
             for line in own
@@ -70,25 +67,10 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
     }
 
 
-def _calls(state: State, record: Record, seat: int) -> list[dict[str, Any]]:
-    if isinstance(state, Puzzle):
-        return [
-            {"call": "hap", "grid": number, "cards": [write_trio(trio)], "at": _time(answer.at)}
-            | {"verdict": state.verdict(number, trio).value if state.revealed else None}
-            for (answerer, number), answer in sorted(state.answers.items())
-            if answerer == seat
-            for trio in answer.trios
-        ]
-    own = [entry for entry in record.log if entry.action.seat == seat and entry.action.kind in CALLS]
-    # A list that was held for the Gyul race is in the log again with its verdict.
-    judged = {entry.action for entry in own if entry.verdict is not Verdict.HELD}
-    return [_call(entry) for entry in own if entry.verdict is not Verdict.HELD or entry.action not in judged]
-
-
 def _call(entry: Entry) -> dict[str, Any]:
-    verdict = None if entry.verdict in (None, Verdict.HELD) else str(entry.verdict)
-    cards = [write_trio(trio) for trio in entry.action.trios]
-    return {"call": entry.action.kind.value, "cards": cards, "at": _time(entry.action.at), "verdict": verdict}
+    action = entry.action
+    call = {"call": action.kind.value, "cards": [write_trio(trio) for trio in action.trios], "at": _time(action.at)}
+    return call | {"verdict": entry.verdict} | ({"grid": action.number} if action.number else {})
 
 
 def _time(at: int) -> str:

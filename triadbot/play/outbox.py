@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import count
 
 from triadbot.game.actions import MINUTE, SECOND, Entry
-from triadbot.game.formats import State
+from triadbot.game.formats.state import State
 from triadbot.play.clock import Clock
 from triadbot.play.deadlines import Deadlines
 from triadbot.play.display import Delivery, Display, GoneError, News, Reply, UndeliveredError

@@ -13,9 +13,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from triadbot.game import days
 from triadbot.game.actions import HOUR, MINUTE, SECOND, Kind
-from triadbot.game.formats import Format
-from triadbot.game.formats.hunt import Hunt
-from triadbot.game.formats.puzzle import Puzzle
+from triadbot.game.formats.format import AnyFormat
 from triadbot.play.budget import Budget
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, UndeliveredError
@@ -100,7 +98,7 @@ class Sweep:
         await self.run()
         return schedule
 
-    async def unschedule(self, guild_id: int, post: Format | None) -> None:
+    async def unschedule(self, guild_id: int, post: AnyFormat | None) -> None:
         await self._db.write(schedules.remove, guild_id, post)
         for game in self._scheduled_games(guild_id, post):
             await self._games.order(game, Kind.UNSCHEDULE)
@@ -135,7 +133,7 @@ class Sweep:
         if claim.sent:
             return False
         if new or not await self._poster.has_posted(schedule, claim):
-            if schedule.post is Format.DAILY:
+            if schedule.post.private:
                 await self._poster.post_daily(schedule, claim)
             else:
                 await self._post_game(schedule, claim)
@@ -158,9 +156,9 @@ class Sweep:
         if game.last_message_id is None:
             raise GoneError(game.gone) if game.gone else UndeliveredError("Discord would not take it")
 
-    def _scheduled_games(self, guild_id: int, post: Format | None) -> list[LiveGame]:
+    def _scheduled_games(self, guild_id: int, post: AnyFormat | None) -> list[LiveGame]:
         games = self._games.live.in_server(guild_id, post)
-        return [game for game in games if isinstance(game.state, Hunt | Puzzle) and game.state.rules.scheduled]
+        return [game for game in games if game.state.scheduled]
 
     async def _next_due(self, schedule: Schedule, now: int) -> int:
         zone = ZoneInfo(schedule.zone)

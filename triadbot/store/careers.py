@@ -11,19 +11,23 @@ from typing import Any
 from sqlalchemy import Connection, Select, exists, func, select
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
 from triadbot.store import dailies
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
-from triadbot.store.tables import daily_shares, daily_totals, games, rating_ledger, ratings, seats, tallies
+from triadbot.store.tables.dailies import daily_shares, daily_totals
+from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.rankings import rating_ledger, ratings, tallies
 
 MOST_POINTS = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    format: Format
+    format: AnyFormat
     deck: Deck
     played: int
     won: int
@@ -36,25 +40,25 @@ class Career:
     totals: list[Total]
     streak: tuple[int, int] | None
     """Now, and the best."""
-    ratings: dict[Format, Rating]
-    times: dict[tuple[Format, Deck], list[tuple[int, int]]]
+    ratings: dict[AnyFormat, Rating]
+    times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]]
     """When each ranked run ended, and its time."""
-    rating_history: dict[Format, list[tuple[int, int]]]
+    rating_history: dict[AnyFormat, list[tuple[int, int]]]
 
 
 def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
     """Ratings are always those of the server."""
     mine = {"guild_id": guild_id, "user_id": user_id}
     rated = db.execute(select(ratings).filter_by(**mine).order_by(ratings.c.format))
-    current = {Format(row.format): Rating(row.mu, row.sigma, row.matches) for row in rated}
-    history: dict[Format, list[tuple[int, int]]] = {}
+    current = {FORMATS[row.format]: Rating(row.mu, row.sigma, row.matches) for row in rated}
+    history: dict[AnyFormat, list[tuple[int, int]]] = {}
     ledger = select(rating_ledger).filter_by(**mine).order_by(rating_ledger.c.id.desc()).limit(MOST_POINTS)
     for row in reversed(db.execute(ledger).all()):
-        history.setdefault(Format(row.format), []).append((row.at, Rating(row.mu).shown))
-    times: dict[tuple[Format, Deck], list[tuple[int, int]]] = {}
+        history.setdefault(FORMATS[row.format], []).append((row.at, Rating(row.mu).shown))
+    times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]] = {}
     runs = _finished(user_id, None if everywhere else guild_id).where(seats.c.ranked, seats.c.millis.is_not(None))
     for row in reversed(db.execute(runs.limit(MOST_POINTS)).all()):
-        times.setdefault((Format(row.format), Deck(row.deck)), []).append((row.ended_at, row.millis))
+        times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
     streak = dailies.streak_of(db, user_id, today) if shares else None
     return Career(_totals(db, user_id, None if everywhere else guild_id), streak, current, times, history)
@@ -79,12 +83,12 @@ def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
     rows = select(tallies.c.format, tallies.c.deck, *sums, func.min(tallies.c.best_millis)).filter_by(user_id=user_id)
     rows = rows if guild_id is None else rows.filter_by(guild_id=guild_id)
     totals = [
-        Total(Format(format_), Deck(deck), played, won, points, best)
+        Total(FORMATS[format_], Deck(deck), played, won, points, best)
         for format_, deck, played, won, points, best in db.execute(rows.group_by(tallies.c.format, tallies.c.deck))
         if played
     ]
     if guild_id not in (None, NO_SERVER):
         shared = select(func.count(), func.count(daily_shares.c.millis), func.min(daily_shares.c.millis))
         played, won, best = db.execute(shared.filter_by(guild_id=guild_id, user_id=user_id)).one()
-        totals += [Total(Format.DAILY, Deck.CLASSIC, played, won, 0, best)] if played else []
-    return sorted(totals, key=lambda total: (list(Format).index(total.format), list(Deck).index(total.deck)))
+        totals += [Total(DAILY, Deck.CLASSIC, played, won, 0, best)] if played else []
+    return sorted(totals, key=lambda total: (list(FORMATS).index(total.format.key), list(Deck).index(total.deck)))

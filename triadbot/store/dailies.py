@@ -13,7 +13,8 @@ from triadbot.store import people
 from triadbot.store.encoding import read_grids, write_grids
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables import dailies, daily_runs, daily_shares, daily_totals, members, streaks
+from triadbot.store.tables.dailies import dailies, daily_runs, daily_shares, daily_totals, streaks
+from triadbot.store.tables.people import members
 
 _RANKED_SHARES = daily_shares.join(
     members,

@@ -1,16 +1,37 @@
-"""Actions to rows and back. These texts are a stored format."""
+"""Rules and actions to rows and back. These texts are a stored format."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import Row
 
 from triadbot.game.actions import Action, Entry, Kind, Verdict
 from triadbot.game.cards import Deck
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.released import whole_rules
+from triadbot.game.formats.state import Rules
 from triadbot.game.grid import Grid, trio_of, write_trio
 from triadbot.store.records import Line
+
+
+def write_rules(rules: Rules) -> str:
+    return json.dumps(asdict(rules), separators=(",", ":"))
+
+
+def read_rules(format_: AnyFormat, text: str) -> Rules:
+    """Raises ValueError if they are not this format's."""
+    return _reader_of(format_).validate_python(whole_rules(format_.key, json.loads(text)))
+
+
+@cache
+def _reader_of(format_: AnyFormat) -> TypeAdapter[Rules]:
+    return TypeAdapter(type(format_.usual))
 
 
 def write_grids(grids: Iterable[Grid]) -> str:

@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
-from sqlalchemy import Connection, and_, exists, insert, select, update
+from sqlalchemy import Connection, and_, bindparam, exists, insert, select, update
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import NUMBERS, Format, State, deck_of
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.state import State
 from triadbot.store import dailies, people, results, schedules
-from triadbot.store.encoding import line_values, read_line
+from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
-from triadbot.store.tables import actions, games, members, seats
-from triadbot.store.tables import people as settings
+from triadbot.store.tables.games import actions, games, seats
+from triadbot.store.tables.people import members
+from triadbot.store.tables.people import people as settings
 
 _ADD_ACTIONS = insert(actions)
+_SET_TOLD = update(games).where(games.c.id == bindparam("game"))
 _LOADED_AT_ONCE = 500
 
 
 def create(db: Connection, record: Record, post: schedules.Claim | None = None) -> Record:
     """Stores a new game, with the attempt or the scheduled post that it is. Returns it with its id."""
     values = {
-        "format": record.format.value,
-        "deck": deck_of(record.replay()).value,
-        "numbers": json.dumps(asdict(record.rules), separators=(",", ":")),
-        "guild_id": record.place.guild_id,
-        "channel_id": record.place.channel_id,
+        "format": record.format.key,
+        "deck": record.replay().deck.value,
+        "numbers": write_rules(record.rules),
+        **asdict(record.place),
+        "language": record.language,
+        "told": 0,
         "day": record.day,
         "started_at": record.started_at,
     }
@@ -53,9 +56,9 @@ def extend(
     _append(db, record, lines)
     joined = _add_seats(db, record, joining)
     if before.ending:
-        results.retract(db, record, deck_of(before), before.results())
+        results.retract(db, record, before.deck, before.results())
     if after.ending:
-        results.record(db, record, deck_of(after), after.results(), lines[-1].entry.action.at)
+        results.record(db, record, after.deck, after.results(), lines[-1].entry.action.at)
     return joined
 
 
@@ -77,9 +80,15 @@ def show_daily_in(db: Connection, record: Record, place: Place, player: Player) 
         dailies.share(db, place.guild_id, record.day, player)
 
 
-def close(db: Connection, game_id: int) -> None:
-    """Notes that the ending has been told. A game that a referee has just reopened stays open."""
-    db.execute(update(games).where(games.c.id == game_id).values(closed_at=games.c.ended_at))
+def note_told(db: Connection, told: Mapping[int, int]) -> None:
+    """From how many lines have been told, by game."""
+    db.execute(_SET_TOLD, [{"game": game_id, "told": lines} for game_id, lines in told.items()])
+
+
+def close(db: Connection, game_id: int, lines: int) -> None:
+    """Notes that the ending has been told and heard, unless a referee has added to those lines since."""
+    added = exists().where(actions.c.game_id == game_id, actions.c.seq >= lines)
+    db.execute(update(games).where(games.c.id == game_id, ~added).values(closed_at=games.c.ended_at))
 
 
 def load(db: Connection, game_id: int) -> Record | None:
@@ -97,20 +106,20 @@ def load_many(db: Connection, ids: Sequence[int]) -> list[Record]:
 def _load(db: Connection, ids: Sequence[int]) -> dict[int, Record]:
     records, decks = {}, {}
     for row in db.execute(select(games).where(games.c.id.in_(ids))):
-        format_ = Format(row.format)
-        rules = NUMBERS[format_](**json.loads(row.numbers))
-        records[row.id] = Record(format_, rules, Place(row.guild_id, row.channel_id), day=row.day, id=row.id)
+        format_, place = FORMATS[row.format], Place(row.guild_id, row.channel_id, row.without_bot)
+        rules = read_rules(format_, row.numbers)
+        records[row.id] = Record(format_, rules, place, day=row.day, id=row.id, language=row.language, told=row.told)
         decks[row.id] = Deck(row.deck)
     players = (
-        select(seats.c.game_id, seats.c.user_id, members.c.name, settings.c.colourblind)
+        select(seats.c.game_id, seats.c.user_id, members.c.name, members.c.username, settings.c.colourblind)
         .join_from(seats, games)
         .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
         .outerjoin(settings, settings.c.user_id == seats.c.user_id)
         .where(seats.c.game_id.in_(records))
         .order_by(seats.c.game_id, seats.c.seat)
     )
-    for game_id, user_id, name, colourblind in db.execute(players):
-        records[game_id].players.append(Player(user_id, name or "", bool(colourblind)))
+    for game_id, user_id, name, username, colourblind in db.execute(players):
+        records[game_id].players.append(Player(user_id, name or "", bool(colourblind), username or ""))
     log = select(actions).where(actions.c.game_id.in_(records)).order_by(actions.c.game_id, actions.c.seq)
     for row in db.execute(log):
         records[row.game_id].lines.append(read_line(decks[row.game_id], row))
@@ -126,7 +135,7 @@ def unclosed(db: Connection, shards: Shards) -> list[Record]:
 def last_match_in(db: Connection, place: Place, user_id: int | None = None) -> Record | None:
     here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
     here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
-    matches = games.c.format.in_([each.value for each in Format if each.is_match])
+    matches = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
     game_id = db.scalar(select(games.c.id).where(*here, matches).order_by(games.c.id.desc()).limit(1))
     return load(db, game_id) if game_id else None
 

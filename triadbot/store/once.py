@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlalchemy import Connection, delete, select
 
 from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables import claims, notes
+from triadbot.store.tables.upkeep import claims, notes
 
 
 def claim(db: Connection, key: str, now: int) -> bool:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from triadbot.store.records import Player
 from triadbot.store.sql import upsert
-from triadbot.store.tables import members, people
+from triadbot.store.tables.people import members, people
 
 
 def is_colourblind(db: Connection, user_id: int) -> bool:
@@ -26,8 +26,8 @@ def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
 
 def remember_name(db: Connection, guild_id: int, player: Player) -> None:
     if player.user_id is not None and player.name:
-        member = {"guild_id": guild_id, "user_id": player.user_id, "name": player.name, "excluded": False}
-        upsert(db, members, member, {"name": player.name})
+        names = {"name": player.name, "username": player.username or None}
+        upsert(db, members, {"guild_id": guild_id, "user_id": player.user_id, "excluded": False, **names}, names)
 
 
 def set_excluded(db: Connection, guild_id: int, player: Player, excluded: bool) -> None:

@@ -9,8 +9,10 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, and_, cast, func, or_, select
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
-from triadbot.store.tables import daily_shares, daily_totals, members, ratings, streaks, tallies
+from triadbot.game.formats.format import AnyFormat
+from triadbot.store.tables.dailies import daily_shares, daily_totals, streaks
+from triadbot.store.tables.people import members
+from triadbot.store.tables.rankings import ratings, tallies
 
 PAGE = 10
 
@@ -40,26 +42,26 @@ class Page:
     pages: int
 
 
-def practice(guild_id: int, deck: Deck) -> Ranking:
+def times(guild_id: int, format_: AnyFormat, deck: Deck) -> Ranking:
     """Best time, and runs solved."""
     rows = select(tallies.c.user_id, tallies.c.best_millis.label("value"), tallies.c.ranked.label("detail"))
-    here = rows.filter_by(guild_id=guild_id, format=Format.PRACTICE.value, deck=deck.value)
+    here = rows.filter_by(guild_id=guild_id, format=format_.key, deck=deck.value)
     return Ranking(guild_id, here.where(tallies.c.best_millis.is_not(None)), lambda row: [row.value])
 
 
-def points(guild_id: int, format_: Format) -> Ranking:
+def points(guild_id: int, format_: AnyFormat) -> Ranking:
     """Points from hunts or puzzles, and how many were played."""
     totals = func.sum(tallies.c.points).label("value"), func.sum(tallies.c.ranked).label("detail")
-    here = select(tallies.c.user_id, *totals).filter_by(guild_id=guild_id, format=format_.value)
+    here = select(tallies.c.user_id, *totals).filter_by(guild_id=guild_id, format=format_.key)
     return Ranking(
         guild_id, here.where(tallies.c.ranked > 0).group_by(tallies.c.user_id), lambda row: [row.value.desc()]
     )
 
 
-def rating(guild_id: int, format_: Format) -> Ranking:
+def rating(guild_id: int, format_: AnyFormat) -> Ranking:
     """The rating's mean, and rated matches."""
     rows = select(ratings.c.user_id, ratings.c.mu.label("value"), ratings.c.matches.label("detail"))
-    return Ranking(guild_id, rows.filter_by(guild_id=guild_id, format=format_.value), lambda row: [row.value.desc()])
+    return Ranking(guild_id, rows.filter_by(guild_id=guild_id, format=format_.key), lambda row: [row.value.desc()])
 
 
 def daily(guild_id: int, days: range | None) -> Ranking:

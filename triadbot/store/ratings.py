@@ -13,8 +13,8 @@ from triadbot.game.actions import Outcome
 from triadbot.game.ratings import Rating, rate
 from triadbot.store.records import Record
 from triadbot.store.sql import upsert
-from triadbot.store.tables import rating_ledger as ledger
-from triadbot.store.tables import ratings
+from triadbot.store.tables.rankings import rating_ledger as ledger
+from triadbot.store.tables.rankings import ratings
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ def changes(db: Connection, game_id: int) -> list[Change]:
 
 
 def _board(game: Record) -> dict[str, object]:
-    return {"guild_id": game.place.guild_id, "format": game.format.value}
+    return {"guild_id": game.place.guild_id, "format": game.format.key}
 
 
 def _change(row: Row[Any]) -> Change:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from triadbot.game.actions import Entry
-from triadbot.game.formats import Format, Rules, State, replay
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.state import Rules, State
 
 NO_SERVER = 0
 
@@ -14,6 +15,13 @@ NO_SERVER = 0
 class Place:
     guild_id: int
     channel_id: int
+    without_bot: bool = False
+    """A chat that the bot is no member of. It is reached only through interactions, and counts as no server."""
+
+    @property
+    def is_dm(self) -> bool:
+        """Whether it is someone's own chat with the bot, which nobody else can read."""
+        return self.guild_id == NO_SERVER and not self.without_bot
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +30,7 @@ class Player:
     """None for the AI, and for a person who has had their data deleted."""
     name: str = ""
     colourblind: bool = False
+    username: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +45,16 @@ class Line:
 
 @dataclass(slots=True)
 class Record:
-    format: Format
+    format: AnyFormat
     rules: Rules
     place: Place
     players: list[Player] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     day: int | None = None
     id: int = 0
+    language: str | None = None
+    told: int | None = None
+    """How many of the lines had been told, when it was loaded."""
 
     @property
     def log(self) -> list[Entry]:
@@ -53,7 +65,8 @@ class Record:
         return self.lines[0].entry.action.at
 
     def replay(self) -> State:
-        return replay(self.format, self.rules, self.log)
+        state: State = self.format.replay(self.rules, self.log)
+        return state
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -8,11 +8,12 @@ from sqlalchemy import Connection, bindparam, case, func, select, update
 
 from triadbot.game.actions import Outcome, Result
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
+from triadbot.game.formats.format import AnyFormat
 from triadbot.store import dailies, ratings
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.store.sql import upsert
-from triadbot.store.tables import games, seats, tallies
+from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.rankings import tallies
 
 _SET_RESULT = update(seats).where(seats.c.game_id == bindparam("game"), seats.c.seat == bindparam("place"))
 
@@ -38,8 +39,8 @@ def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result])
     ratings.retract(db, game)
 
 
-def personal_best(db: Connection, user_id: int, format_: Format, deck: Deck) -> int | None:
-    mine = (tallies.c.user_id == user_id, tallies.c.format == format_.value, tallies.c.deck == deck.value)
+def personal_best(db: Connection, user_id: int, format_: AnyFormat, deck: Deck) -> int | None:
+    mine = (tallies.c.user_id == user_id, tallies.c.format == format_.key, tallies.c.deck == deck.value)
     best: int | None = db.scalar(select(func.min(tallies.c.best_millis)).where(*mine))
     return best
 
@@ -52,8 +53,8 @@ def _users(db: Connection, game_id: int) -> list[int | None]:
 def _tally(
     db: Connection, game: Record, deck: Deck, users: Sequence[int | None], results: Sequence[Result], sign: int
 ) -> None:
-    # A Daily belongs to its player, so it outlasts the server where it was played.
-    guild_id = NO_SERVER if game.format is Format.DAILY else game.place.guild_id
+    # A private game belongs to its player, so it outlasts the server where it was played.
+    guild_id = NO_SERVER if game.format.private else game.place.guild_id
     top = max((result.score or 0 for result in results), default=0)
     for user_id, result in zip(users, results, strict=False):
         if user_id is None or result.outcome in (Outcome.ABANDONED, Outcome.VOID):
@@ -69,7 +70,7 @@ def _tally(
         changes: dict[str, object] = {name: tallies.c[name] + count for name, count in counts.items()}
         if best is not None:
             changes["best_millis"] = case((tallies.c.best_millis < best, tallies.c.best_millis), else_=best)
-        key = {"guild_id": guild_id, "format": game.format.value, "deck": deck.value, "user_id": user_id}
+        key = {"guild_id": guild_id, "format": game.format.key, "deck": deck.value, "user_id": user_id}
         if sign > 0:
             upsert(db, tallies, {**key, **counts, "best_millis": best}, changes)
         else:

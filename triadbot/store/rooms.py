@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import Connection, delete, exists, select
 
 from triadbot.store.sql import insert_new
-from triadbot.store.tables import games, room_holds, room_locks, rooms
+from triadbot.store.tables.games import games
+from triadbot.store.tables.servers import room_holds, room_locks, rooms
 
 
 @dataclass(frozen=True, slots=True)

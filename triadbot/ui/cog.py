@@ -9,8 +9,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
+from triadbot.game.formats.format import AnyFormat
 from triadbot.ui.bot import TriadBot
+from triadbot.ui.formats.names import format_name
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
@@ -25,8 +26,11 @@ def on_route(name: str) -> Callable[[Handler], Handler]:
     return mark
 
 
-def choices(values: Iterable[Deck | Format]) -> list[app_commands.Choice[str]]:
-    return [app_commands.Choice(name=value.label, value=value.value) for value in values]
+def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]]:
+    return [
+        app_commands.Choice(name=value.label if isinstance(value, Deck) else format_name(value), value=str(value))
+        for value in values
+    ]
 
 
 class Feature(commands.Cog):

@@ -17,7 +17,7 @@ def host_time() -> int:
 
 
 def player_of(user: discord.abc.User) -> Player:
-    return Player(user.id, user.display_name)
+    return Player(user.id, user.display_name, username=user.name)
 
 
 class Recent:

@@ -11,8 +11,9 @@ import discord
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND
-from triadbot.game.formats import Format, ai_match_rules
-from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.options import ai_match_rules
 from triadbot.game.formats.turns import TurnRules
 from triadbot.play.challenges import LAPSES_AFTER, Challenge
 from triadbot.play.clock import Clock
@@ -23,6 +24,7 @@ from triadbot.store import once, people, servers
 from triadbot.store.database import Database, StoreError
 from triadbot.store.records import Place, Player
 from triadbot.ui.formats.common import seat_name
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.formats.opening import challenge_over, challenge_scene, opening_scene
 from triadbot.ui.ids import player_of, time_of
 from triadbot.ui.inbound.interaction import Interaction
@@ -46,7 +48,7 @@ class Matchmaker:
     sender: Sender
     tasks: Tasks
 
-    async def play_ai(self, interaction: Interaction, format_: Format, level: str, *, quick: bool) -> None:
+    async def play_ai(self, interaction: Interaction, format_: AnyFormat, level: str, *, quick: bool) -> None:
         check_can_play(interaction.raw)
         self.lobby.new_games.spend(interaction.user_id)
         rules = ai_match_rules(format_, level, self.lobby.rng, quick=quick)
@@ -59,7 +61,7 @@ class Matchmaker:
         if opponent.id == interaction.user_id:
             raise PlayerError("You can't challenge yourself. Try `/practice`, or `/play` against the AI.")
         await check_can_join(interaction, opponent)
-        if challenge.quick and challenge.format is Format.DEATHMATCH:
+        if challenge.quick and challenge.format is DEATHMATCH:
             raise PlayerError("A Death Match has no Quick mode: the first to five rounds wins.")
         self.lobby.new_games.spend(interaction.user_id)
         post = challenge_scene(challenge, interaction.player.name, interaction.at)
@@ -99,7 +101,7 @@ class Matchmaker:
     async def open(
         self,
         asked: Interaction,
-        format_: Format,
+        format_: AnyFormat,
         rules: TurnRules | DeathMatchRules,
         persons: Sequence[Person],
         interaction: Interaction | None = None,
@@ -111,7 +113,7 @@ class Matchmaker:
         players = await self.db.read(people.with_settings, [*map(player_of, persons), Player(None)][:2])
         settings = await self.db.read(servers.match_settings, place.guild_id)
         post = opening_scene(format_, rules, players, self.clock.now(), asked.player.name if referee_id else None)
-        name = f"{format_.label}: {seat_name(rules, players, 0)} vs {seat_name(rules, players, 1)}"
+        name = f"{format_name(format_)}: {seat_name(rules, players, 0)} vs {seat_name(rules, players, 1)}"
         members = [each for each in persons if isinstance(each, discord.Member)]
         venue = await open_venue(channel, settings, members, name, post)
         warning = _slowmode_warning(venue.thread if venue else channel, rules)

@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram,
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from triadbot.errors import SetupError
-from triadbot.game.formats import Format
+from triadbot.game.formats.registry import FORMATS
 from triadbot.play.games import Games
 from triadbot.store import once
 from triadbot.store.database import Database, StoreError
@@ -58,8 +58,8 @@ class Monitor:
             GaugeMetricFamily("triadbot_live_games", "Games in play", labels=["format"]),
             Counter(game.format for game in self._games.live),
         )
-        for format_ in Format:
-            live.add_metric([format_.value], by_format[format_])
+        for format_ in FORMATS.values():
+            live.add_metric([format_.key], by_format[format_])
         yield live
         waiting = sum(game.failing for game in self._games.live)
         yield GaugeMetricFamily("triadbot_games_waiting", "Games whose last message Discord has not taken", waiting)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
 from triadbot.play.lobby import Lobby
+from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
 from triadbot.store.database import Database
@@ -29,6 +31,8 @@ class Parts:
     tasks: Tasks
     games: Games
     lobby: Lobby
+    router: CallRouter
+    agenda: Agenda
     sweep: Sweep
     coach: Coach
     gateway: GatewayCheck

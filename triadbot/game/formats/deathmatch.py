@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
 from triadbot.game.actions import (
+    CALLS,
     MINUTE,
     SECOND,
     Action,
     Ending,
+    Entry,
     Find,
     Kind,
     Refusal,
@@ -21,18 +24,18 @@ from triadbot.game.actions import (
     Wait,
     add_points,
 )
+from triadbot.game.calls import Call, Word
 from triadbot.game.cards import Deck
-from triadbot.game.formats.match import Match, Phase
+from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.match import Match, MatchRules, Phase, Round
 from triadbot.game.grid import SOME_HAPS, deal
-
-STANDARD_CHANCE = MINUTE
-STANDARD_PREPARATION = 30 * MINUTE
+from triadbot.game.review import Story
 
 
-@dataclass(frozen=True, slots=True)
-class DeathMatchRules:
-    preparation: int = STANDARD_PREPARATION
-    chance: int = STANDARD_CHANCE
+@dataclass(frozen=True, kw_only=True)
+class DeathMatchRules(MatchRules):
+    preparation: int = 30 * MINUTE
+    chance: int = MINUTE
     race: int = SECOND
     idle: int = 30 * MINUTE
     wins: int = 5
@@ -49,13 +52,53 @@ class DeathMatch(Match):
     """Lists posted before the race was settled."""
     chance_from: int | Start = Start.ANNOUNCEMENT
 
+    @classmethod
+    def begin(cls, rules: DeathMatchRules, start: Action) -> Self:
+        return cls(rules=rules, prepared_from=start.at, last_post_at=start.at)
+
     @property
-    def rated(self) -> bool:
-        return self.rules.chance == STANDARD_CHANCE
+    def deck(self) -> Deck:
+        return Deck.DEATHMATCH
+
+    @property
+    def watches_posts(self) -> bool:
+        return True
 
     @property
     def rooms_locked(self) -> bool:
         return not self.ending and self.phase is not Phase.PREPARATION
+
+    def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
+        trios = tuple(call for call in calls if not isinstance(call, Word))
+        words = [Action(Kind(call), at) for call in dict.fromkeys(calls) if isinstance(call, Word)]
+        if trios and self.phase is Phase.TURN:
+            # A chance needs no new Gyul, but one in front of the list does no harm.
+            words = [word for word in words if word.kind is not Kind.GYUL]
+        return [*words, Action(Kind.LIST, at, trios=trios)] if trios else words
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        is_list = [action.kind for action in actions if action.kind is not Kind.POST] == [Kind.LIST]
+        return is_list and self.phase in (Phase.OPEN, Phase.RACE) and all(gyul.seat != seat for gyul in self.gyuls)
+
+    def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
+        own = [entry for entry in log if entry.action.seat == seat and entry.action.kind in CALLS]
+        # A list that was held for the Gyul race is in the log again with its verdict.
+        judged = {entry.action for entry in own if entry.verdict is not Verdict.HELD}
+        told = (entry for entry in own if entry.verdict is not Verdict.HELD or entry.action not in judged)
+        return [Entry(entry.action) if entry.verdict is Verdict.HELD else entry for entry in told]
+
+    def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
+        lists = [entry.action.trios for entry in own if entry.verdict in (Verdict.RIGHT, Verdict.WRONG)]
+        haps = round_.grid.haps
+        return Story(
+            round_.grid,
+            round_.dealt_at,
+            round_.found,
+            overlooked=tuple(hap for hap in haps if lists and hap not in lists[0]),
+            wrong=tuple(dict.fromkeys(trio for each in lists for trio in each if trio not in haps)),
+            time_outs=sum(entry.action.kind is Kind.TIMEOUT for entry in own),
+            listed=True,
+        )
 
     def _wait(self) -> Wait:
         match self.phase:
@@ -64,8 +107,8 @@ class DeathMatch(Match):
             case Phase.RACE:
                 return Wait(self.rules.race, Start.NOW, self.turn)
             case Phase.TURN:
-                return Wait(0 if self.held else self.rules.chance, self.chance_from, self.turn, grace=SECOND)
-        return Wait(self.rules.idle, self.last_post_at, grace=SECOND)
+                return Wait(0 if self.held else self.rules.chance, self.chance_from, self.turn, on_a_person=True)
+        return Wait(self.rules.idle, self.last_post_at, on_a_person=True)
 
     def due(self, at: int, rng: Random) -> Action:
         match self.phase:
@@ -156,3 +199,6 @@ class DeathMatch(Match):
             last_post_at=max(self.last_post_at, at),
             prepared_from=self.prepared_from + paused_for,
         )
+
+
+DEATHMATCH = Format("deathmatch", DeathMatchRules(), DeathMatch.begin, Seating.PAIR, Deck.DEATHMATCH)

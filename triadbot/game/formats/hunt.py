@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
@@ -12,6 +13,7 @@ from triadbot.game.actions import (
     SECOND,
     Action,
     Ending,
+    Entry,
     Find,
     Kind,
     Outcome,
@@ -24,31 +26,52 @@ from triadbot.game.actions import (
     add_points,
     judge_gyul,
     judge_hap,
-    points,
+    missed_haps,
 )
+from triadbot.game.cards import Deck
+from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.state import ScoredRules, State
 from triadbot.game.grid import Grid
+from triadbot.game.review import Story, story_of_calls
 
 # Two posts of one schedule are never further apart, so a game still open by then has lost its schedule.
 LONGEST_SCHEDULED = 49 * HOUR
 
 
-@dataclass(frozen=True, slots=True)
-class HuntRules:
+@dataclass(frozen=True, kw_only=True)
+class HuntRules(ScoredRules):
     quiet: int = 10 * MINUTE
     race: int = 5 * SECOND
+    """For this long after someone else has taken a Hap, calling it costs nothing."""
+    own_repeat_is_free: bool = False
+    fewest_ranked: int = 2
     scheduled: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Hunt:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hunt(State):
     rules: HuntRules
     grid: Grid
     shown_at: int
     last_at: int
     found: tuple[Find, ...] = ()
     scores: tuple[int, ...] = ()
-    ending: Ending | None = None
-    floor: int = 0
+
+    @classmethod
+    def begin(cls, rules: HuntRules, start: Action) -> Self:
+        return cls(rules=rules, grid=start.grids[0], shown_at=start.at, last_at=start.at)
+
+    @property
+    def deck(self) -> Deck:
+        return self.grid.deck
+
+    @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return () if self.ending else (self.grid,)
+
+    @property
+    def scheduled(self) -> bool:
+        return self.rules.scheduled
 
     @property
     def wait(self) -> Wait | None:
@@ -56,7 +79,7 @@ class Hunt:
             return None
         if self.rules.scheduled:
             return Wait(LONGEST_SCHEDULED, self.shown_at)
-        return Wait(self.rules.quiet, self.last_at, grace=SECOND)
+        return Wait(self.rules.quiet, self.last_at, on_a_person=True)
 
     def due(self, at: int, rng: Random) -> Action:
         return Action(Kind.CLOSE, at)
@@ -85,14 +108,29 @@ class Hunt:
             verdict = judge_hap(self.grid, self.found, trio)
             if verdict is Verdict.RIGHT:
                 hunt = replace(hunt, found=(*self.found, Find(trio, seat, action.at)))
-            elif any(find.hap == trio and action.at - find.at <= self.rules.race for find in self.found):
+            elif any(find.hap == trio and self._won_a_race(find, action) for find in self.found):
                 verdict = Verdict.BEATEN
-        return Step(replace(hunt, scores=add_points(self.scores, seat, points(action.kind, verdict))), verdict)
+        gain = self.rules.points(action.kind, verdict)
+        return Step(replace(hunt, scores=add_points(self.scores, seat, gain)), verdict)
+
+    def _won_a_race(self, find: Find, call: Action) -> bool:
+        return call.at - find.at <= self.rules.race and (find.seat != call.seat or self.rules.own_repeat_is_free)
 
     @property
     def ranked(self) -> bool:
-        return len(self.scores) >= 2 and self.ending in (Ending.PLAYED_OUT, Ending.IDLE)
+        enough_players = len(self.scores) >= self.rules.fewest_ranked
+        return self.rules.rated and enough_players and self.ending in (Ending.PLAYED_OUT, Ending.IDLE)
 
     def results(self) -> tuple[Result, ...]:
         outcome = {None: Outcome.PLAYING, Ending.ABANDONED: Outcome.ABANDONED}.get(self.ending, Outcome.FINISHED)
         return tuple(Result(outcome, score, ranked=self.ranked) for score in self.scores)
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        return [action.kind for action in actions] == [Kind.GYUL] and bool(missed_haps(self.grid, self.found))
+
+    def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
+        own = [entry for entry in log if entry.action.seat == seat]
+        return [story_of_calls(self.grid, self.shown_at, self.found, own, over=self.ending is Ending.PLAYED_OUT)]
+
+
+HUNT = Format("hunt", HuntRules(), Hunt.begin, Seating.OPEN, grids=1)

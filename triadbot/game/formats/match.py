@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Self
@@ -14,6 +15,7 @@ from triadbot.game.actions import (
     SECOND,
     Action,
     Ending,
+    Entry,
     Find,
     Kind,
     Outcome,
@@ -25,11 +27,19 @@ from triadbot.game.actions import (
     Wait,
     missed_haps,
 )
+from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import Grid, Trio
+from triadbot.game.review import Story, deals
 
 SEATS = (0, 1)
-BREAK = 6 * SECOND
-APPEAL = DAY
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchRules(Rules):
+    rest: int = 6 * SECOND
+    """The break between rounds."""
+    appeal: int = DAY
+    """How long after the end a referee may still rule."""
 
 
 class Phase(Enum):
@@ -59,24 +69,19 @@ class Round:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Match(ABC):
+class Match(State):
+    rules: MatchRules
     phase: Phase
     ready: frozenset[int] = frozenset()
     rounds: tuple[Round, ...] = ()
-    deals: int = 0
-    """Counts replayed rounds too, so that it tells every grid's keypad from the others."""
     on_turn: int = 0
-    turn: int = 0
-    floor: int = 0
     paused_at: int | None = None
-    ending: Ending | None = None
     ended_at: int = 0
     winner: int | None = None
 
-    @property
     @abstractmethod
-    def rated(self) -> bool:
-        """Whether two people play on the standard clock."""
+    def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
+        """From one player's entries in a round."""
 
     @abstractmethod
     def _wait(self) -> Wait:
@@ -99,6 +104,18 @@ class Match(ABC):
         return not self.ending and self.phase in (Phase.OPEN, Phase.RACE, Phase.TURN)
 
     @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return (self.round.grid,) if self.in_round else ()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.phase in (Phase.PREPARATION, Phase.READY)
+
+    @property
+    def rounds_dealt(self) -> int:
+        return len(self.rounds)
+
+    @property
     def paused(self) -> bool:
         return self.paused_at is not None
 
@@ -107,7 +124,7 @@ class Match(ABC):
         if self.ending or self.paused:
             return None
         if self.phase is Phase.BREAK:
-            return Wait(BREAK if self.deals else 0, Start.ANNOUNCEMENT, self.turn)
+            return Wait(self.rules.rest if self.deals else 0, Start.ANNOUNCEMENT, self.turn)
         return self._wait()
 
     def apply(self, action: Action) -> Step[Self]:
@@ -129,8 +146,24 @@ class Match(ABC):
         return self._note(action)._play(action)
 
     def results(self) -> tuple[Result, ...]:
-        ranked = self.rated and self.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
+        ranked = self.rules.rated and self.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
         return tuple(Result(self._outcome(seat), self.scores[seat], ranked=ranked) for seat in SEATS)
+
+    def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
+        if self.paused:
+            raise RefusedError(Refusal.PAUSED)
+        if not self.in_round:
+            raise RefusedError(Refusal.NO_ROUND)
+        if seat != self.on_turn:
+            raise RefusedError(Refusal.OUT_OF_TURN)
+        return []
+
+    def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
+        own = {
+            (deal.action.at, deal.action.grids[0]): [entry for entry in rest if entry.action.seat == seat]
+            for deal, *rest in deals(log)
+        }
+        return [replace(self._story(each, own[each.dealt_at, each.grid]), is_round=True) for each in self.rounds]
 
     def _outcome(self, seat: int) -> Outcome:
         if self.winner is not None:
@@ -151,7 +184,7 @@ class Match(ABC):
     def _rule(self, action: Action) -> Self:
         if self.ending is Ending.VOID or (self.ending and action.kind not in (Kind.VOID, Kind.REPLAY)):
             raise RefusedError(Refusal.OVER)
-        if self.ending and action.at - self.ended_at > APPEAL:
+        if self.ending and action.at - self.ended_at > self.rules.appeal:
             raise RefusedError(Refusal.TOO_OLD)
         match action.kind:
             case Kind.PAUSE if self.paused:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Self
@@ -11,6 +11,8 @@ from triadbot.game.actions import (
     DAY,
     Action,
     Ending,
+    Entry,
+    Find,
     Kind,
     Outcome,
     Refusal,
@@ -19,28 +21,51 @@ from triadbot.game.actions import (
     Step,
     Verdict,
     Wait,
+    missed_haps,
 )
+from triadbot.game.cards import Deck
+from triadbot.game.formats.format import Format, Seating
 from triadbot.game.formats.hunt import LONGEST_SCHEDULED
+from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import Grid, Trio
+from triadbot.game.review import Story
 
-PUZZLE_GRIDS = 3
 
-
-@dataclass(frozen=True, slots=True)
-class PuzzleRules:
+@dataclass(frozen=True, kw_only=True)
+class PuzzleRules(Rules):
+    hap: int = 1
+    wrong: int = 1
     open_for: int = DAY
     scheduled: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Puzzle:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Puzzle(State):
     rules: PuzzleRules
     grids: tuple[Grid, ...]
     shown_at: int
     answers: Mapping[tuple[int, int], Action] = field(default_factory=dict)
     """The latest answer by seat and grid number."""
-    ending: Ending | None = None
-    floor: int = 0
+
+    @classmethod
+    def begin(cls, rules: PuzzleRules, start: Action) -> Self:
+        return cls(rules=rules, grids=start.grids, shown_at=start.at)
+
+    @property
+    def deck(self) -> Deck:
+        return self.grids[0].deck
+
+    @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return () if self.ending else self.grids
+
+    @property
+    def takes_calls(self) -> bool:
+        return False
+
+    @property
+    def scheduled(self) -> bool:
+        return self.rules.scheduled
 
     @property
     def wait(self) -> Wait | None:
@@ -80,11 +105,31 @@ class Puzzle:
         seats = range(max((seat + 1 for seat, _ in self.answers), default=0))
         if not self.revealed:
             return tuple(Result(Outcome.ABANDONED if self.ending else Outcome.PLAYING) for _ in seats)
-        return tuple(Result(Outcome.FINISHED, self._score(seat), ranked=True) for seat in seats)
+        return tuple(Result(Outcome.FINISHED, self._score(seat), ranked=self.rules.rated) for seat in seats)
 
     def _score(self, seat: int) -> int:
         return sum(
-            1 if self.verdict(number, trio) is Verdict.RIGHT else -1
+            self.rules.hap if self.verdict(number, trio) is Verdict.RIGHT else -self.rules.wrong
             for number in range(1, len(self.grids) + 1)
             for trio in self.answered(seat, number)
         )
+
+    def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
+        return [
+            Entry(replace(answer, kind=Kind.HAP, trios=(trio,)), self.verdict(number, trio) if self.revealed else None)
+            for (answerer, number), answer in sorted(self.answers.items())
+            if answerer == seat
+            for trio in answer.trios
+        ]
+
+    def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
+        return [self._story(number, seat) for number in range(1, len(self.grids) + 1) if self.revealed]
+
+    def _story(self, number: int, seat: int) -> Story:
+        grid, answered = self.grids[number - 1], self.answered(seat, number)
+        found = tuple(Find(trio, seat, self.answers[seat, number].at) for trio in answered if trio in grid.haps)
+        wrong = tuple(trio for trio in answered if trio not in grid.haps)
+        return Story(grid, None, found, missed_haps(grid, found) if answered else (), wrong, listed=True)
+
+
+PUZZLE = Format("puzzle", PuzzleRules(), Puzzle.begin, Seating.OPEN, grids=3)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
 from triadbot.game.actions import (
+    DAY,
     MINUTE,
     SECOND,
     Action,
     Ending,
+    Entry,
     Find,
     Kind,
     Outcome,
@@ -24,19 +27,23 @@ from triadbot.game.actions import (
     judge_hap,
     missed_haps,
 )
+from triadbot.game.cards import Deck
+from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import Grid, Trio
+from triadbot.game.review import Story, story_of_calls
 
 
-@dataclass(frozen=True, slots=True)
-class RunRules:
+@dataclass(frozen=True, kw_only=True)
+class RunRules(Rules):
     penalty: int = 10 * SECOND
     idle: int = 30 * MINUTE
     hints: bool = False
     from_code: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run(State):
     rules: RunRules
     grid: Grid
     shown_at: int
@@ -47,8 +54,18 @@ class Run:
     hinted: bool = False
     hint: tuple[int, ...] = ()
     """The cards given away so far, of the first Hap that is not yet found."""
-    ending: Ending | None = None
-    floor: int = 0
+
+    @classmethod
+    def begin(cls, rules: RunRules, start: Action) -> Self:
+        return cls(rules=rules, grid=start.grids[0], shown_at=start.at, last_at=start.at)
+
+    @property
+    def deck(self) -> Deck:
+        return self.grid.deck
+
+    @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return () if self.ending else (self.grid,)
 
     @property
     def missed(self) -> tuple[Trio, ...]:
@@ -60,7 +77,8 @@ class Run:
 
     @property
     def wait(self) -> Wait | None:
-        return None if self.ending else Wait(self.rules.idle, self.last_at, grace=SECOND)
+        # Someone whom the grid has not reached is not idle, and may still ask for it.
+        return None if self.ending else Wait(self.rules.idle if self.shown else DAY, self.last_at, on_a_person=True)
 
     def due(self, at: int, rng: Random) -> Action:
         return Action(Kind.TIMEOUT, at)
@@ -102,4 +120,22 @@ class Run:
         if self.missed:
             return (Result(Outcome.FAILED),)
         millis = self.last_at - self.shown_at + self.penalties
-        return (Result(Outcome.SOLVED, millis=millis, ranked=not (self.hinted or self.rules.from_code)),)
+        return (Result(Outcome.SOLVED, millis=millis, ranked=self.rules.rated and not self.hinted),)
+
+    def actions_for_showing(self, at: int) -> list[Action]:
+        return [] if self.shown or self.ending else [Action(Kind.SHOWN, at)]
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        return [action.kind for action in actions] == [Kind.GYUL] and bool(missed_haps(self.grid, self.found))
+
+    def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
+        own = [entry for entry in log if entry.action.seat == seat]
+        over = self.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
+        return [story_of_calls(self.grid, self.shown_at, self.found, own, over=over)]
+
+
+PRACTICE = Format("practice", RunRules(hints=True), Run.begin, Seating.SOLO, grids=1)
+DAILY = Format("daily", RunRules(), Run.begin, Seating.SOLO, grids=1, private=True)
+
+FROM_A_CODE = replace(PRACTICE.usual, from_code=True, rated=False)
+"""Whoever has a grid's code may have seen its answers."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
@@ -11,6 +12,7 @@ from triadbot.game.actions import (
     SECOND,
     Action,
     Ending,
+    Entry,
     Find,
     Kind,
     Refusal,
@@ -22,58 +24,65 @@ from triadbot.game.actions import (
     add_points,
     judge_gyul,
     judge_hap,
-    points,
 )
 from triadbot.game.cards import Deck
-from triadbot.game.formats.match import Match, Phase
+from triadbot.game.formats.match import Match, MatchRules, Phase, Round
+from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import ANY_HAPS, deal
+from triadbot.game.review import Story, story_of_calls
 
 AI_SEAT = 1
-QUICK_ROUNDS = 3
-STANDARD_TURN = 10 * SECOND
-IDLE_ROUNDS = 2
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class TurnRules:
+@dataclass(frozen=True, kw_only=True)
+class TurnRules(MatchRules, ScoredRules):
+    deck: Deck
     rounds: int
     hap_keeps_turn: bool
     passes: int
     """This many passes in a row, counted over both players, end a round."""
-    turn: int = STANDARD_TURN
+    turn: int = 10 * SECOND
     first_turn_extra: int = 0
     ready: int = 5 * MINUTE
+    idle_rounds: int = 2
+    """This many rounds in a row in which no person acts abandon the match."""
     level: str | None = None
     """The AI's level, if it has a seat."""
     ai_seed: int = 0
 
 
-SHOW = TurnRules(rounds=5, hap_keeps_turn=True, passes=5)
-# Finale turns strictly alternate, so four passes each are eight in a row.
-FINALE = TurnRules(rounds=10, hap_keeps_turn=False, passes=8, first_turn_extra=5 * SECOND)
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TurnMatch(Match):
     rules: TurnRules
-    deck: Deck
     starter: int
     phase: Phase = Phase.READY
     passes: int = 0
     first_turn: bool = True
 
+    @classmethod
+    def begin(cls, rules: TurnRules, start: Action) -> Self:
+        return cls(rules=rules, starter=start.seat or 0, ready=frozenset({AI_SEAT} if rules.level else ()))
+
     @property
-    def rated(self) -> bool:
-        return self.rules.level is None and self.rules.turn == STANDARD_TURN
+    def deck(self) -> Deck:
+        return self.rules.deck
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        is_gyul = [action.kind for action in actions] == [Kind.GYUL]
+        return is_gyul and self.in_round and self.rules.hap_keeps_turn and bool(self.round.missed)
+
+    def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
+        story = story_of_calls(round_.grid, round_.dealt_at, round_.found, own, over=round_.over)
+        return replace(story, hap_keeps_turn=self.rules.hap_keeps_turn)
 
     def is_ai(self, seat: int | None) -> bool:
         return self.rules.level is not None and seat == AI_SEAT
 
     def _wait(self) -> Wait:
         if self.phase is Phase.READY:
-            return Wait(self.rules.ready, Start.ANNOUNCEMENT, self.turn, grace=SECOND)
+            return Wait(self.rules.ready, Start.ANNOUNCEMENT, self.turn, on_a_person=True)
         millis = self.rules.turn + self.rules.first_turn_extra * self.first_turn
-        return Wait(millis, Start.ANNOUNCEMENT, self.turn, grace=SECOND)
+        return Wait(millis, Start.ANNOUNCEMENT, self.turn, on_a_person=True)
 
     def due(self, at: int, rng: Random) -> Action:
         if self.phase is Phase.BREAK:
@@ -102,7 +111,7 @@ class TurnMatch(Match):
             found += (Find(action.trios[0], self.on_turn, action.at),)
         match = self._with_round(
             found=found,
-            points=add_points(self.round.points, self.on_turn, points(action.kind, verdict)),
+            points=add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict)),
             played=self.round.played or not (action.kind is Kind.TIMEOUT or self.is_ai(action.seat)),
         )
         match = replace(match, passes=self.passes + 1 if verdict is Verdict.PASSED else 0, first_turn=False)
@@ -117,7 +126,8 @@ class TurnMatch(Match):
         return judge_gyul(self.round.grid, self.round.found) if action.kind is Kind.GYUL else Verdict.PASSED
 
     def _end_if_decided(self, at: int) -> Self:
-        if len(self.rounds) >= IDLE_ROUNDS and not any(each.played for each in self.rounds[-IDLE_ROUNDS:]):
+        idle = self.rules.idle_rounds
+        if len(self.rounds) >= idle and not any(each.played for each in self.rounds[-idle:]):
             return self._end(Ending.IDLE, at)
         first, second = self.scores
         if len(self.rounds) >= self.rules.rounds and first != second:

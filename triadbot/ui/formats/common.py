@@ -10,8 +10,8 @@ from discord import ButtonStyle
 
 from triadbot.art import Picture, Row, Tone, grid_picture, trios_picture
 from triadbot.art.picture import shorten
-from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps, points
-from triadbot.game.formats import Rules
+from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
+from triadbot.game.formats.state import Rules, ScoredRules
 from triadbot.game.formats.turns import AI_SEAT, TurnRules
 from triadbot.game.grid import Grid, write_trio
 from triadbot.store.records import Player, Record
@@ -111,8 +111,8 @@ def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
     return f"❌ {called} is not a Hap{why}"
 
 
-def scored_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
-    line, gain = verdict_line(scene, entry, grid), points(entry.action.kind, entry.verdict)
+def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> str | None:
+    line, gain = verdict_line(scene, entry, grid), rules.points(entry.action.kind, entry.verdict)
     return line and f"{line} · {scene.name(entry.action.seat)} {signed(gain) if gain else 'loses nothing'}"
 
 

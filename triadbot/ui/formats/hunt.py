@@ -24,7 +24,7 @@ from triadbot.ui.words import figure, fitted, found_line, lines, stamp, write_tr
 
 def hunt_scene(scene: Scene, hunt: Hunt) -> Post:
     game_id = scene.record.id
-    verdicts = news_lines(scene, lambda entry: scored_line(scene, entry, hunt.grid))
+    verdicts = news_lines(scene, lambda entry: scored_line(scene, entry, hunt.grid, hunt.rules))
     if hunt.ending:
         return _result(scene, hunt, verdicts)
     closes = (

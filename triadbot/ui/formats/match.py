@@ -12,6 +12,7 @@ from triadbot.game.formats.match import SEATS, Match
 from triadbot.game.formats.turns import TurnMatch
 from triadbot.store.ratings import Change
 from triadbot.ui.formats.common import Scene, answers, review_button
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Drawing, Post, route
 from triadbot.ui.words import figure, lines, listed, signed, stamp, write_trios
 
@@ -70,7 +71,7 @@ def result(scene: Scene, match: TurnMatch | DeathMatch, news: str, changes: Sequ
         news,
         _missed(match) if match.rounds else None,
         f"### {_headline(scene, match)}",
-        f"{score(scene, match)} · {scene.record.format.label}",
+        f"{score(scene, match)} · {format_name(scene.record.format)}",
         by_round,
         f"Rating: {' · '.join(ratings)}" if changes else f"-# Unrated: {_why_unrated(match)}.",
         "-# A rating with ? is provisional." if any(each.after.provisional for each in changes) else None,
@@ -110,7 +111,7 @@ def _headline(scene: Scene, match: Match) -> str:
 def _why_unrated(match: TurnMatch | DeathMatch) -> str:
     if isinstance(match, TurnMatch) and match.rules.level:
         return "matches against the AI are for practice"
-    if not match.rated:
+    if not match.rules.rated:
         return "it was not played on the standard clock"
     reasons = {Ending.AWARDED: "a referee awarded it", Ending.VOID: "it was voided, so any change of rating is undone"}
     return reasons.get(match.ending or Ending.ABANDONED, "it was abandoned")

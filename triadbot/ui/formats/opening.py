@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
 from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.match import SEATS
 from triadbot.game.formats.turns import TurnRules
 from triadbot.play.challenges import LAPSES_AFTER, Challenge
@@ -16,13 +16,14 @@ from triadbot.store.records import Player
 from triadbot.ui.formats import deathmatch, turns
 from triadbot.ui.formats.common import seat_name
 from triadbot.ui.formats.match import READY_BUTTON
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Post, notifying, route
 from triadbot.ui.pages.examples import worked_example
 from triadbot.ui.words import lines, plain, span, stamp
 
 
 def opening_scene(
-    format_: Format, rules: TurnRules | DeathMatchRules, players: Sequence[Player], now: int, referee: str | None
+    format_: AnyFormat, rules: TurnRules | DeathMatchRules, players: Sequence[Player], now: int, referee: str | None
 ) -> Post:
     first, second = (
         f"<@{players[seat].user_id}>" if players[seat].user_id else seat_name(rules, players, seat) for seat in SEATS
@@ -38,7 +39,7 @@ def opening_scene(
     opened = f" · ⚖️ opened by {plain(referee)}" if referee else ""
     people = [player.user_id for player in players if player.user_id]
     return Post(
-        lines(f"## {format_.label}", f"{first} against {second}{opened}", f"{how}\n", start),
+        lines(f"## {format_name(format_)}", f"{first} against {second}{opened}", f"{how}\n", start),
         drawings,
         [[READY_BUTTON]],
         notify=notifying(*people),
@@ -51,7 +52,7 @@ def terms(challenge: Challenge) -> str:
         details = f"first to {rules.wins}, {span(rules.preparation)} to prepare, {span(rules.chance)} a list"
     else:
         details = f"{rules.rounds} rounds, {span(rules.turn)} a turn"
-    return f"**{challenge.format.label}** ({details}{'' if challenge.rated else ', unrated'})"
+    return f"**{format_name(challenge.format)}** ({details}{'' if rules.rated else ', unrated'})"
 
 
 def challenge_scene(challenge: Challenge, challenger_name: str, now: int) -> Post:

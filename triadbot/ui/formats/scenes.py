@@ -57,8 +57,9 @@ class Scenes:
                 return solo.practice_result(scene, state, best)
             case Hunt() | Puzzle():
                 return await self._open_scene(scene, state)
-            case _:
+            case TurnMatch() | DeathMatch():
                 return await self._match_scene(scene, state)
+        raise TypeError(state)
 
     def typing_works(self, place: Place) -> bool:
         return self._reads_messages or place.guild_id == NO_SERVER

@@ -39,7 +39,7 @@ def news(scene: Scene, match: TurnMatch) -> str:
             case Kind.TIMEOUT if entry.action.seat is not None:
                 return f"⌛ {scene.name(entry.action.seat)} ran out of time"
             case Kind.HAP | Kind.GYUL if match.rounds:
-                return scored_line(scene, entry, match.round.grid)
+                return scored_line(scene, entry, match.round.grid, match.rules)
             case Kind.READY if match.deals:
                 return None
         return common.common_line(scene, entry)

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import logging
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import discord
 
 from triadbot.game.actions import Action, Kind, Refusal
-from triadbot.game.calls import Calls, Unclear, Word, read_calls
+from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format, deck_of
-from triadbot.game.formats.deathmatch import DeathMatch
-from triadbot.game.formats.match import Match
 from triadbot.play.games import Games
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
+from triadbot.play.routing import CallRouter
 from triadbot.store.database import StoreError
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.ids import Recent, player_of, time_of
-from triadbot.ui.inbound.calls import Caller, CallTaker, actions_for
-from triadbot.ui.inbound.refusals import NOT_RECORDED, REFUSALS
+from triadbot.ui.inbound.calls import Caller, CallTaker
+from triadbot.ui.inbound.refusals import NOT_RECORDED, why_refused
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.permissions import may_remove
@@ -40,10 +39,18 @@ _read_short = lru_cache(maxsize=2048)(read_calls)
 
 class TypedCalls:
     def __init__(
-        self, client: discord.Client, games: Games, lobby: Lobby, calls: CallTaker, boards: Boards, sender: Sender
+        self,
+        client: discord.Client,
+        games: Games,
+        lobby: Lobby,
+        router: CallRouter,
+        calls: CallTaker,
+        boards: Boards,
+        sender: Sender,
     ) -> None:
         self._client, self._games, self._lobby = client, games, lobby
         self._calls, self._boards, self._sender = calls, boards, sender
+        self._router = router
         self._seen = Recent()
 
     async def hear(self, message: discord.Message) -> None:
@@ -57,13 +64,13 @@ class TypedCalls:
             return
         caller = Caller(user_id, player_of(message.author), place, message.id, time_of(message.id))
         text = self._without_mention(message)
-        game = self._calls.game_here(place, user_id, text)
+        game = self._router.game_here(place, user_id, ready=read_calls(text, 12) == Calls((Word.READY,), bare=False))
         try:
             if not game and guild_id == NO_SERVER and read_calls(text, Deck.CLASSIC.grid_size):
                 game = await self._lobby.daily_in_play(user_id)
             for match in self._games.live.own_in(place.channel_id, user_id):
-                if match.format is Format.DEATHMATCH and match is not game:
-                    await self._calls.take(match, caller, [Action(Kind.POST, caller.at)])
+                if match.state.watches_posts and match is not game:
+                    await self._calls.take(match, caller, actions=[Action(Kind.POST, caller.at)])
             if game:
                 await self._call(game, caller, message, text)
             else:
@@ -75,30 +82,31 @@ class TypedCalls:
 
     def shush(self, message: discord.Message) -> None:
         """Removes a spectator's post that could help a player in a Death Match's round."""
-        matches = self._games.live.in_channel(message.channel.id, Format.DEATHMATCH)
-        if any(isinstance(game.state, DeathMatch) and game.state.in_round for game in matches) and may_remove(message):
+        matches = self._games.live.in_channel(message.channel.id)
+        if any(game.state.watches_posts and game.state.grids_in_play for game in matches) and may_remove(message):
             reading = read_calls(self._without_mention(message), Deck.DEATHMATCH.grid_size)
             if isinstance(reading, Calls) and not all(isinstance(call, Word) for call in reading.calls):
                 self._sender.remove(message)
 
     async def _call(self, game: LiveGame, caller: Caller, message: discord.Message, text: str) -> None:
         reading = _read(game, caller, text)
-        is_exposed = game.format is Format.DAILY and caller.place.guild_id != NO_SERVER
+        is_exposed = game.format.private and caller.place.guild_id != NO_SERVER
         if reading and is_exposed:
             if may_remove(message):
                 self._sender.remove(message)
             elif isinstance(reading, Calls):
                 self._boards[game].notes = [_STILL_VISIBLE]
-        actions = [Action(Kind.POST, caller.at)] if game.format is Format.DEATHMATCH else []
+        actions = [Action(Kind.POST, caller.at)] if game.state.watches_posts else []
+        calls: Sequence[Call] = ()
         problem = reading.cause if isinstance(reading, Unclear) else None
         if isinstance(reading, Calls):
             try:
                 self._calls.calls_a_minute.spend(caller.user_id)
-                actions += actions_for(game, reading.calls, caller.at)
+                calls = reading.calls
             except LimitError as error:
                 problem = None if error.repeated else str(error)
-        if actions:
-            judgement = await self._calls.take(game, caller, actions)
+        if actions or calls:
+            judgement = await self._calls.take(game, caller, *calls, actions=actions)
             if judgement.refusal and not judgement.news:
                 problem = self._explain(game, caller, judgement.refusal)
         if problem:
@@ -107,11 +115,11 @@ class TypedCalls:
     def _explain(self, game: LiveGame, caller: Caller, refusal: Refusal) -> str | None:
         """Once a turn: a channel takes only a few messages in a turn, and the game needs them."""
         board = self._boards[game]
-        refused = caller.user_id, game.state.turn if isinstance(game.state, Match) else caller.at, refusal
+        refused = caller.user_id, game.state.turn if game.format.is_match else caller.at, refusal
         if refusal in _NOT_WORTH_A_REPLY or refused == board.refused:
             return None
         board.refused = refused
-        return REFUSALS[refusal]
+        return why_refused(refusal)
 
     def _without_mention(self, message: discord.Message) -> str:
         if "<@" not in message.content or not self._client.user:
@@ -122,7 +130,7 @@ class TypedCalls:
 
 
 def _read(game: LiveGame, caller: Caller, text: str) -> Calls | Unclear | None:
-    reading = (_read_short if len(text) <= _SHORT else read_calls)(text, deck_of(game.state).grid_size)
+    reading = (_read_short if len(text) <= _SHORT else read_calls)(text, game.state.deck.grid_size)
     # In a whole channel, bare numbers are more often talk.
-    is_stranger = game.format is Format.HUNT and game.record.seat_of(caller.user_id) is None
+    is_stranger = game.format.is_open and game.record.seat_of(caller.user_id) is None
     return None if reading and reading.bare and is_stranger else reading

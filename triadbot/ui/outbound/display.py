@@ -6,9 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from triadbot.game.actions import Ending, Kind
-from triadbot.game.formats import Format
-from triadbot.game.formats.deathmatch import DeathMatch
-from triadbot.game.formats.solo import Run
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, GoneError, News
 from triadbot.play.live import LiveGame
@@ -55,7 +52,7 @@ class DiscordDisplay:
                 news.place.channel_id, reply.post, news.nonce, reply.interaction
             )
             return Delivery(time_of(sent), sent)
-        if isinstance(news.state, DeathMatch) and news.state.rooms_locked and not board.rooms_locked:
+        if news.state.rooms_locked and not board.rooms_locked:
             notes, board.rooms_locked = await self.rooms.lock(game), True
             # After a restart the players have heard them already.
             board.notes += [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else notes
@@ -64,30 +61,24 @@ class DiscordDisplay:
         same_pictures = post.drawings == board.drawings
         asides = fitted(board.notes, 600, "⚠️ {} more rooms stay open: `/setup show` says why.")
         post = replace(await board.draw(post), text=lines(asides, post.text))
-        if (
-            isinstance(news.state, Run)
-            and interaction
-            and await _update_in_place(board, interaction, post, same_pictures)
-        ):
+        if game.format.is_solo and interaction and await _update_in_place(board, interaction, post, same_pictures):
             delivery = Delivery(interaction.at)
-        elif game.format is Format.DAILY:
+        elif game.format.private:
             delivery = await self._whisper(game, news, post, interaction)
         else:
             board.newest = await self.sender.send(game.record.place.channel_id, post, news.nonce, interaction)
             delivery = Delivery(time_of(board.newest), board.newest)
         board.notes = []
-        if game.format is Format.DAILY and isinstance(news.state, Run) and news.state.ending is Ending.PLAYED_OUT:
-            await self._share(game, news.state)
         return delivery
 
     async def clear(self, game: LiveGame) -> None:
-        if game.format is Format.DEATHMATCH:
+        if game.state.watches_posts:
             self.boards[game].rooms_locked = False
             await self.rooms.restore(game.record.place.guild_id)
 
     def hears(self, game: LiveGame) -> bool:
         guild_id = game.record.place.guild_id
-        if game.format is Format.DAILY and not self.gateway.session(guild_id):
+        if game.format.private and not self.gateway.session(guild_id):
             # It belongs to another process. Its timer here only finds out whether it has ended.
             return True
         return self.gateway.hears(guild_id, time_of(game.last_message_id or 0) if game.format.is_match else 0)
@@ -105,13 +96,6 @@ class DiscordDisplay:
         if news.state.ending is not Ending.IDLE or news.place.guild_id == NO_SERVER:
             board.newest = await self.private.send(game, news.place, post, news.nonce, interaction)
         return Delivery(time_of(board.newest) if board.newest else self.clock.now())
-
-    async def _share(self, game: LiveGame, run: Run) -> None:
-        record = game.record
-        if record.place.guild_id != NO_SERVER:
-            post = await self.scenes.shared_daily(record, run, record.place, record.players[0].name)
-            with suppress(GoneError):
-                await self.sender.send(record.place.channel_id, post, f"{game.id}.shared")
 
 
 async def _update_in_place(board: Board, interaction: Interaction, post: Post, same_pictures: bool) -> bool:

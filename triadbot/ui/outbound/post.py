@@ -57,6 +57,8 @@ class Post:
     buttons: Sequence[Sequence[Button]] = ()
     attachments: Sequence[Attachment] = ()
     notify: discord.AllowedMentions | None = None
+    silent: bool = False
+    """Sent with no sound and no push, even to those who follow every message of the channel."""
 
     async def drawn(self) -> Post:
         """With its drawings made into attachments, off the event loop."""
@@ -87,6 +89,8 @@ class Post:
             arguments["view"] = Buttons(self.buttons)
         if self.notify:
             arguments["allowed_mentions"] = self.notify
+        if self.silent and not editing:
+            arguments["silent"] = True
         return arguments
 
 

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 import discord
 
 from triadbot.game.actions import MINUTE, SECOND
-from triadbot.game.formats import Format
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.store import dailies, rankings
@@ -66,6 +65,6 @@ class DiscordPoster:
 
 def _is_post(message: discord.Message, claim: Claim) -> bool:
     routes = [(button.custom_id or "").split(":") for button in buttons_of(message)]
-    if claim.post is Format.DAILY:
+    if claim.post.private:
         return any(words[0] == "daily" and words[-1] == claim.date for words in routes)
     return ["marks", str(claim.game_id)] in routes

@@ -10,6 +10,7 @@ from triadbot.game.grid import write_trio
 from triadbot.game.review import deals
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import seat_name, solution
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.words import count, write_trios
 
@@ -21,7 +22,7 @@ def log_scene(record: Record, match: Match) -> Post:
     dealt = deals(record.log)
     start = len(record.lines) - sum(map(len, dealt))
     names = " against ".join(_name(record, seat) for seat in range(len(record.players)))
-    text = [f"{record.format.label}, game {record.id}: {names}. Times are Discord's, in UTC.", ""]
+    text = [f"{format_name(record.format)}, game {record.id}: {names}. Times are Discord's, in UTC.", ""]
     text += [_line(record, line, None) for line in record.lines[:start] if line.entry.action.kind not in _UNTOLD]
     numbers = {(each.dealt_at, each.grid): number for number, each in enumerate(match.rounds, 1)}
     pictures = []

@@ -7,24 +7,24 @@ from dataclasses import astuple, dataclass, replace
 from discord import ButtonStyle
 
 from triadbot.game.cards import Deck
-from triadbot.game.formats import Format
 from triadbot.game.ratings import Rating
 from triadbot.store.rankings import Page, Ranked
 from triadbot.ui.formats.daily import MEDALS
+from triadbot.ui.formats.names import NAMES
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import count, figure, lines, plain, stopwatch
 
 STREAK = "streak"
-BOARDS = {Format.DAILY.value: "Daily", STREAK: "Daily streaks"} | {each.value: each.label for each in Format}
+BOARDS = {"daily": NAMES["daily"], STREAK: "Daily streaks"} | NAMES
 PERIODS = {"today": "Today", "week": "This week", "month": "This month", "all": "All time"}
-VARIANTS = {Format.DAILY.value: PERIODS, Format.PRACTICE.value: {deck.value: deck.label for deck in Deck}}
+VARIANTS = {"daily": PERIODS, "practice": {deck.value: deck.label for deck in Deck}}
 
 _HOW_TO_JOIN = {
-    Format.DAILY: "Solve `/daily` here",
+    "daily": "Solve `/daily` here",
     STREAK: "Solve `/daily` here",
-    Format.PRACTICE: "Solve a `/practice` run here",
-    Format.HUNT: "Play a `/hunt` with someone",
-    Format.PUZZLE: "Answer a `/puzzle`",
+    "practice": "Solve a `/practice` run here",
+    "hunt": "Play a `/hunt` with someone",
+    "puzzle": "Answer a `/puzzle`",
 }
 
 
@@ -76,12 +76,12 @@ def _row(viewing: Viewing, place: Ranked) -> str:
 def _score(viewing: Viewing, place: Ranked) -> str:
     value = int(place.value)
     match viewing.board:
-        case Format.DAILY if viewing.variant != "today":
+        case "daily" if viewing.variant != "today":
             return f"{place.detail} solved · average {stopwatch(value // place.detail)}"
-        case Format.DAILY | Format.PRACTICE:
+        case "daily" | "practice":
             return stopwatch(value)
-        case Format.HUNT | Format.PUZZLE:
+        case "hunt" | "puzzle":
             return f"**{figure(value)}** from {count(place.detail, viewing.board)}"
-        case Format.SHOW | Format.FINALE | Format.DEATHMATCH:
+        case "show" | "finale" | "deathmatch":
             return f"**{Rating(place.value, matches=place.detail)}** · {count(place.detail, 'match', 'matches')}"
     return f"{count(value, 'day')} · best {place.detail}"

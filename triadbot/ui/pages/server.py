@@ -10,6 +10,7 @@ from triadbot.game.days import write_time
 from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.rooms import channels_of
 from triadbot.ui.permissions import bot_lacks, lacking
@@ -27,7 +28,7 @@ def where_matches_go(settings: MatchSettings) -> str:
 def schedule_line(schedule: Schedule) -> str:
     role = f" · notifies <@&{schedule.role_id}>" if schedule.role_id else ""
     return (
-        f"**{schedule.post.label}** in <#{schedule.channel_id}> every day at {write_time(schedule.minute)} "
+        f"**{format_name(schedule.post)}** in <#{schedule.channel_id}> every day at {write_time(schedule.minute)} "
         f"{plain(schedule.zone)}{role}. Next post: {stamp(schedule.due_at, 'f')} ({stamp(schedule.due_at)})."
     )
 
@@ -70,11 +71,11 @@ def _schedule_problems(guild: discord.Guild, schedules: Sequence[Schedule]) -> l
     for each in schedules:
         channel = guild.get_channel(each.channel_id)
         if not channel:
-            problems.append(f"The {each.post.label} post's channel has been deleted. Schedule it again.")
+            problems.append(f"The {format_name(each.post)} post's channel has been deleted. Schedule it again.")
         elif names := bot_lacks(channel, permissions.TO_POST_DAILY):
-            problems.append(f"The {each.post.label} post can't be made: I need {names} in {channel.mention}.")
+            problems.append(f"The {format_name(each.post)} post can't be made: I need {names} in {channel.mention}.")
         elif each.problem:
-            problems.append(f"The last {each.post.label} post was not made: {each.problem}.")
+            problems.append(f"The last {format_name(each.post)} post was not made: {each.problem}.")
     return problems
 
 

@@ -10,9 +10,10 @@ from triadbot.art import Series, chart_picture
 from triadbot.game.actions import SECOND
 from triadbot.game.cards import Deck
 from triadbot.game.coach import Form, HapKind
-from triadbot.game.formats import Format
+from triadbot.game.formats.format import AnyFormat
 from triadbot.play.coaching import FORM_GAMES
 from triadbot.store.careers import Career, Total
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import count, figure, lines, plain, span, stopwatch
 
@@ -38,8 +39,8 @@ def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], *, own: b
     return Post(text, [partial(chart_picture, series)] if series else [], drill)
 
 
-def _label(format_: Format, deck: Deck) -> str:
-    return format_.label if deck is format_.deck else f"{format_.label}, {deck.label} deck"
+def _label(format_: AnyFormat, deck: Deck) -> str:
+    return format_name(format_) if deck is format_.deck else f"{format_name(format_)}, {deck.label} deck"
 
 
 def _total(total: Total, career: Career) -> str:
@@ -79,7 +80,7 @@ def _series(career: Career) -> list[Series]:
     ratings = sorted(career.rating_history.items(), key=lambda item: -len(item[1]))[:2]
     return [
         *(Series(_label(*key), _points(runs, SECOND), "s", lower_is_better=True) for key, runs in times),
-        *(Series(f"{format_.label} rating", _points(history, 1)) for format_, history in ratings),
+        *(Series(f"{format_name(format_)} rating", _points(history, 1)) for format_, history in ratings),
     ]
 
 

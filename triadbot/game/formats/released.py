@@ -1,0 +1,28 @@
+"""The rules that earlier releases played by, but did not store. None of these values may ever change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+_POINTS = {"hap": 1, "gyul": 3, "wrong": 1}
+_MATCH = {"rest": 6_000, "appeal": 86_400_000}
+_TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2}
+
+_UNSTORED: dict[str, dict[str, object]] = {
+    "hunt": {**_POINTS, "fewest_ranked": 2, "own_repeat_is_free": True},
+    "puzzle": {"hap": 1, "wrong": 1},
+    "show": {**_TURNS, "deck": "classic"},
+    "finale": {**_TURNS, "deck": "finale"},
+    "deathmatch": {**_MATCH},
+}
+
+
+def whole_rules(key: str, stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A game's stored rules, with each key that they lack as it was when they were stored."""
+    return {"version": 1, "rated": _was_rated(stored), **_UNSTORED.get(key, {}), **stored}
+
+
+def _was_rated(stored: Mapping[str, Any]) -> bool:
+    on_the_usual_clock = stored.get("turn", 10_000) == 10_000 and stored.get("chance", 60_000) == 60_000
+    return on_the_usual_clock and not stored.get("level") and not stored.get("from_code")

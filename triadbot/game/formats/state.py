@@ -1,0 +1,134 @@
+"""All that the rest of the bot may ask of a game. A format overrides what it must, and what differs."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Self
+
+from triadbot.game.actions import CALLS, Action, Ending, Entry, Kind, Result, Step, Verdict, Wait
+from triadbot.game.calls import Call, Word
+from triadbot.game.cards import Deck
+from triadbot.game.grid import Grid
+from triadbot.game.review import Story
+
+VERSION = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """Every number that decides a game. They are stored with it, so that no later release changes its result.
+
+    A new field needs a value in `released.py`, for the games that were stored without it.
+    """
+
+    version: int = VERSION
+    rated: bool = True
+    """Whether a result can count toward the rankings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredRules(Rules):
+    hap: int = 1
+    gyul: int = 3
+    wrong: int = 1
+    """The points lost for a wrong or repeated call."""
+
+    def points(self, kind: Kind, verdict: Verdict | None) -> int:
+        if verdict is Verdict.RIGHT:
+            return self.gyul if kind is Kind.GYUL else self.hap
+        return -self.wrong if verdict in (Verdict.WRONG, Verdict.REPEATED) else 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class State(ABC):
+    rules: Rules
+    ending: Ending | None = None
+    floor: int = 0
+    """Changes when the right to call changes hands. Only calls made after that is announced count."""
+    turn: int = 0
+    """Changes whenever a clock starts anew."""
+    deals: int = 0
+    """The grids dealt after the start. It tells each one's keypad from the others."""
+
+    @property
+    @abstractmethod
+    def deck(self) -> Deck: ...
+
+    @property
+    @abstractmethod
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        """None between rounds, or after the end."""
+
+    @property
+    @abstractmethod
+    def wait(self) -> Wait | None: ...
+
+    @abstractmethod
+    def due(self, at: int, rng: Random) -> Action:
+        """What happens when `wait` runs out."""
+
+    @abstractmethod
+    def apply(self, action: Action) -> Step[Self]:
+        """Raises RefusedError for an action that the rules do not allow now."""
+
+    @abstractmethod
+    def results(self) -> tuple[Result, ...]:
+        """One for each seat."""
+
+    def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
+        """What a person's calls mean just now."""
+        return [
+            Action(Kind(call), at) if isinstance(call, Word) else Action(Kind.HAP, at, trios=(call,)) for call in calls
+        ]
+
+    def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
+        """What is worth storing of a key that makes no call yet. Raises RefusedError if this seat may not press."""
+        return []
+
+    def actions_for_showing(self, at: int) -> list[Action]:
+        """What follows when this state has reached its players."""
+        return []
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        """Whether these would fare better after an earlier call, which Discord may be delivering late."""
+        return False
+
+    def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
+        """A finished game, grid by grid, for the coach."""
+        return []
+
+    def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
+        """A seat's calls, with the verdicts that it was told."""
+        return [entry for entry in log if entry.action.seat == seat and entry.action.kind in CALLS]
+
+    @property
+    def takes_calls(self) -> bool:
+        """Whether Haps are called in the open, one by one."""
+        return True
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it takes only "ready" as yet."""
+        return False
+
+    @property
+    def rounds_dealt(self) -> int | None:
+        """None in a format with no rounds."""
+        return None
+
+    @property
+    def watches_posts(self) -> bool:
+        """Whether every post of a player is an action, and so is its edit or deletion."""
+        return False
+
+    @property
+    def rooms_locked(self) -> bool:
+        return False
+
+    @property
+    def scheduled(self) -> bool:
+        """Whether it stays open until a schedule posts the next one."""
+        return False

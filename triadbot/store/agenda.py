@@ -1,0 +1,52 @@
+"""The agenda's rows. Put one in the transaction that calls for it, so that a crash can't part the two."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, update
+
+from triadbot.store.records import NO_SERVER, Shards
+from triadbot.store.sql import upsert
+from triadbot.store.tables.upkeep import agenda
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    kind: str
+    key: str
+    """What it is about. One kind has one item for each key."""
+    due_at: int
+    guild_id: int = NO_SERVER
+    """It is done by the process that serves this server."""
+    user_id: int | None = None
+    """It is deleted with this person's data."""
+
+
+def put(db: Connection, item: Item) -> None:
+    upsert(db, agenda, asdict(item), asdict(item))
+
+
+def remove(db: Connection, kind: str, key: str) -> None:
+    db.execute(delete(agenda).filter_by(kind=kind, key=key))
+
+
+def holds(db: Connection, item: Item) -> bool:
+    return bool(db.scalar(select(exists(select(agenda).filter_by(kind=item.kind, key=item.key, due_at=item.due_at)))))
+
+
+def move_on(db: Connection, item: Item, due_at: int | None) -> None:
+    """To its next time, or off the agenda, unless it has been given another time since it was read."""
+    same = {"kind": item.kind, "key": item.key, "due_at": item.due_at}
+    db.execute((delete(agenda) if due_at is None else update(agenda).values(due_at=due_at)).filter_by(**same))
+
+
+def due(db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int) -> tuple[list[Item], int | None]:
+    """The items that are due, oldest first, and when the next one after them is."""
+    ours: list[ColumnElement[bool]] = [agenda.c.kind.in_(kinds)]
+    if shards.ids is not None:
+        ours.append((agenda.c.guild_id // 2**22 % shards.count).in_(shards.ids))
+    rows = db.execute(select(agenda).where(agenda.c.due_at <= now, *ours).order_by(agenda.c.due_at).limit(most))
+    items = [Item(**row) for row in rows.mappings()]
+    return items, db.scalar(select(func.min(agenda.c.due_at)).where(agenda.c.due_at > now, *ours))

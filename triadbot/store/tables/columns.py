@@ -1,0 +1,40 @@
+"""What every table is built from."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, MetaData, text
+
+metadata = MetaData()
+
+
+class OnDeletion(Enum):
+    """What `/mydata delete` does to the rows whose `user_id` is the person's. All of them are in the export."""
+
+    DELETE = auto()
+    UNLINK = auto()
+    KEEP = auto()
+
+
+# Every table with a `user_id` has one of these as its `info`.
+PERSONAL = {"on_deletion": OnDeletion.DELETE}
+SHARED = {"on_deletion": OnDeletion.UNLINK}
+"""The row is part of other people's records too, so it stays, with no name."""
+KEPT = {"on_deletion": OnDeletion.KEEP}
+"""`privacy.forget_person` deals with it in a way of its own, or the bot needs it to undo something."""
+
+# SQLite counts up only a key whose type is exactly INTEGER.
+SERIAL = BigInteger().with_variant(Integer(), "sqlite")
+
+
+def game_id_column(*, primary_key: bool = False) -> Column[int]:
+    return Column("game_id", BigInteger, ForeignKey("games.id", ondelete="CASCADE"), primary_key=primary_key)
+
+
+def key_column(name: str) -> Column[int]:
+    return Column(name, BigInteger, primary_key=True, autoincrement=False)
+
+
+def partial_index(name: str, column: str, where: str) -> Index:
+    return Index(name, column, sqlite_where=text(where), postgresql_where=text(where))

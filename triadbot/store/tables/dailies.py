@@ -1,0 +1,80 @@
+"""The Daily, and the posts that a server schedules."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text
+
+from triadbot.store.tables.columns import KEPT, PERSONAL, key_column, metadata, partial_index
+
+dailies = Table("dailies", metadata, key_column("day"), Column("grid", Text, nullable=False))
+
+# One row is one attempt. With no game, it is only the mark that a deleted person has played that day.
+daily_runs = Table(
+    "daily_runs",
+    metadata,
+    key_column("user_id"),
+    key_column("day"),
+    Column("game_id", BigInteger),
+    Column("over", Boolean, nullable=False),
+    Column("millis", BigInteger),
+    Index("daily_runs_by_time", "day", "millis"),
+    partial_index("daily_runs_marks", "day", "game_id IS NULL"),
+    info=KEPT,
+)
+
+# The servers in which a person's Daily counts.
+daily_shares = Table(
+    "daily_shares",
+    metadata,
+    key_column("guild_id"),
+    key_column("day"),
+    key_column("user_id"),
+    Column("millis", BigInteger),
+    Index("daily_shares_by_person", "user_id", "day"),
+    info=PERSONAL,
+)
+
+daily_totals = Table(
+    "daily_totals",
+    metadata,
+    key_column("guild_id"),
+    key_column("user_id"),
+    Column("solved", Integer, nullable=False),
+    Column("millis", BigInteger, nullable=False),
+    Index("daily_totals_by_person", "user_id"),
+    info=PERSONAL,
+)
+
+streaks = Table(
+    "streaks",
+    metadata,
+    key_column("user_id"),
+    Column("last_day", Integer, nullable=False),
+    Column("length", Integer, nullable=False),
+    Column("best", Integer, nullable=False),
+    info=PERSONAL,
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    key_column("guild_id"),
+    Column("post", Text, primary_key=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("minute", Integer, nullable=False),
+    Column("zone", Text, nullable=False),
+    Column("role_id", BigInteger),
+    Column("due_at", BigInteger, nullable=False),
+    Column("problem", Text),
+    Index("schedules_by_due", "due_at"),
+)
+
+# Written before the send. `date` is the schedule's own local day, so a change of the time never posts twice.
+posts = Table(
+    "posts",
+    metadata,
+    key_column("guild_id"),
+    Column("post", Text, primary_key=True),
+    Column("date", Text, primary_key=True),
+    Column("claimed_at", BigInteger, nullable=False),
+    Column("game_id", BigInteger),
+    Column("sent", Boolean, nullable=False),
+)
