@@ -237,7 +237,7 @@ class TestTheLog:
 
     def test_each_format_names_the_numbers_and_the_deck_that_it_is_played_with(self, game):
         decks = {FINALE: Deck.FINALE, DEATHMATCH: Deck.DEATHMATCH}
-        assert type(game.rules) is FORMATS[game.format]
+        assert type(game.rules) is type(game.format.usual)
         assert game.state.deck is game.format.deck is decks.get(game.format, Deck.CLASSIC)
 
     def test_its_history_pairs_each_line_with_the_state_after_it(self):
