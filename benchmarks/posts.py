@@ -8,7 +8,7 @@ import time
 from benchmarks.crowd import RAMP_SECONDS, Crowd
 from benchmarks.rig import Figure, ms, percentile, real_bot
 from tests.rig.standin import StandIn
-from triadbot.game.formats import Format
+from triadbot.game.formats.solo import DAILY
 from triadbot.store import schedules
 from triadbot.store.database import Database
 
@@ -25,9 +25,7 @@ async def posts() -> list[Figure]:
             # Far enough off that a tick sees it coming, as it would on any real day.
             due = time.time() + 65
             db = Database(str(bot.database))
-            rows = [
-                schedules.Schedule(c.server.id, Format.DAILY, c.id, 0, "UTC", None, int(due * 1000)) for c in channels
-            ]
+            rows = [schedules.Schedule(c.server.id, DAILY, c.id, 0, "UTC", None, int(due * 1000)) for c in channels]
             await asyncio.gather(*(db.write(schedules.save, row) for row in rows))
             await db.close()
             await asyncio.sleep(due - time.time() - RAMP_SECONDS)

@@ -227,7 +227,7 @@ async def test_a_channel_where_the_bot_cannot_attach_is_refused_by_name(club):
 
 async def test_a_failure_inside_a_command_is_logged_and_answered(home, caplog, monkeypatch):
     async with open_club() as club:
-        monkeypatch.setattr("triadbot.play.lobby.deal", lambda *_: 1 / 0)
+        monkeypatch.setattr("triadbot.game.formats.format.deal", lambda *_: 1 / 0)
         assert "Something went wrong" in said(await club.ann.slash(club.channel, "practice"))
         assert len(club.env.errors) == 1
     assert "ZeroDivisionError" in caplog.text

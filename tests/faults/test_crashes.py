@@ -9,7 +9,7 @@ import pytest
 
 from tests.rig.playing import WatchedBot, haps_in, is_in_play, wrongs_in
 from tests.rig.standin import StandIn
-from triadbot.game.formats import Format, begin
+from triadbot.game.formats.registry import FORMATS
 from triadbot.store import games
 from triadbot.store.database import Database
 
@@ -46,7 +46,7 @@ class Regulars:
         # New people each time, since a Daily has one attempt. In a thread, a match is played in place.
         self.channel = self.discord.add_thread(self.discord.add_channel(self.server))
         self.people = first, second = [self.discord.add_person(name, self.server) for name in ("ann", "bo")]
-        if Format(self.format).is_match:
+        if FORMATS[self.format].is_match:
             challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
             await second.press(challenge, "Accept").answer()
             await self.channel.next_message()
@@ -88,7 +88,7 @@ async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(requ
     rng, told = Random(9), {}
     async with StandIn(rate_limits=False, keep_files=False) as discord:
         server = discord.add_server()
-        regulars = [Regulars(discord, server, format_.value, told) for format_ in Format]
+        regulars = [Regulars(discord, server, format_.key, told) for format_ in FORMATS.values()]
         async with WatchedBot(discord) as bot:
             for kill in range(request.config.getoption("kills")):
                 if kill:
@@ -113,13 +113,13 @@ async def check_stored(file, told):
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
         calls = db.execute("SELECT source_id, kind, verdict FROM actions WHERE source_id").fetchall()
         ids = [game_id for (game_id,) in db.execute("SELECT id FROM games")]
-    assert {format_ for format_, *_ in told.values()} == set(Format)
+    assert {format_ for format_, *_ in told.values()} == set(FORMATS)
     assert {(source, *call) for source, (_, *call) in told.items()} <= set(calls)
     assert max(Counter(call[:2] for call in calls).values()) == 1
 
     db = Database(str(file))
     for record in await db.read(games.load_many, ids):
-        state = begin(record.format, record.rules, record.log[0].action)
+        state = record.format.begin(record.rules, record.log[0].action)
         for entry in record.log[1:]:
             step = state.apply(entry.action)
             state = step.state

@@ -2,7 +2,7 @@ import pytest
 
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS, Table, refused
 from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Verdict
-from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
+from triadbot.game.formats.solo import DAILY, FROM_A_CODE, PRACTICE, RunRules
 
 EVERY_HAP = ("hap 1-2-3", "hap 1-5-9", "hap 2-4-6")
 
@@ -103,7 +103,9 @@ def test_a_hinted_run_is_timed_but_not_ranked():
 
 
 def test_a_run_on_a_grid_chosen_by_its_code_is_not_ranked():
-    assert practice(from_code=True).first(*EVERY_HAP, "gyul").results() == (Result(Outcome.SOLVED, millis=0),)
+    assert Table(PRACTICE, FROM_A_CODE, THREE_HAPS).do(Kind.SHOWN).first(*EVERY_HAP, "gyul").results() == (
+        Result(Outcome.SOLVED, millis=0),
+    )
 
 
 @pytest.mark.parametrize("call", ["hint", "pass", "ready", "list 1-2-3", "pause"])

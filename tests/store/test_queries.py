@@ -52,7 +52,7 @@ async def test_a_game_is_recovered_by_its_own_shard_until_its_ending_is_told(db)
     own = Shards(2).of(SERVER)
     assert await db.read(games.unclosed, Shards(2, frozenset({own}))) == [record]
     assert await db.read(games.unclosed, Shards(2, frozenset({1 - own}))) == []
-    await db.write(games.close, record.id)
+    await db.write(games.close, record.id, len(record.lines))
     assert await db.read(games.unclosed, Shards()) == []
 
 
@@ -60,14 +60,14 @@ async def test_practice_ranks_each_persons_best_and_shares_a_tie(db):
     for user_id, millis in ((ANN, 900), (ANN, 500), (ANN, 700), (BO, 500), (CY, 600), (CY, None)):
         await run(db, user_id, millis)
     await run(db, CY, 100, guild_id=OTHER_SERVER)
-    assert await ranking(db, rankings.practice(SERVER, Deck.CLASSIC)) == [
+    assert await ranking(db, rankings.times(SERVER, PRACTICE, Deck.CLASSIC)) == [
         (1, ANN, 500, 3),
         (1, BO, 500, 1),
         (3, CY, 600, 1),
     ]
     assert await db.read(results.personal_best, CY, PRACTICE, Deck.CLASSIC) == 100
     await db.write(people.set_excluded, SERVER, player(ANN), True)
-    assert [row[1] for row in await ranking(db, rankings.practice(SERVER, Deck.CLASSIC))] == [BO, CY]
+    assert [row[1] for row in await ranking(db, rankings.times(SERVER, PRACTICE, Deck.CLASSIC))] == [BO, CY]
 
 
 async def test_a_hunt_adds_up_points(db):
@@ -121,7 +121,7 @@ async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_serve
     await run(db, ANN, 200, day=1, guild_id=OTHER_SERVER)
     await beat(db, ANN, BO)
     own, seen = [await db.read(careers.career, ANN, SERVER, 1, everywhere=each) for each in (True, False)]
-    assert [(each.format, each.played, each.best_millis) for each in own.totals] == [
+    assert [(each.format.key, each.played, each.best_millis) for each in own.totals] == [
         ("practice", 2, 100),
         ("daily", 1, 200),
         ("show", 1, None),

@@ -53,7 +53,7 @@ class Record:
     day: int | None = None
     id: int = 0
     language: str | None = None
-    told: int | None = None
+    told: int | None = field(default=None, compare=False)
     """How many of the lines had been told, when it was loaded."""
 
     @property

@@ -29,5 +29,5 @@ room_locks = Table(
 )
 
 room_holds = Table(
-    "room_holds", metadata, game_id_column(primary_key=True), key_column("channel_id"), key_column("user_id")
+    "room_holds", metadata, game_id_column(primary_key=True), key_column("channel_id"), key_column("user_id"), info=KEPT
 )
