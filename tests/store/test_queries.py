@@ -126,7 +126,7 @@ async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_serve
         ("daily", 1, 200),
         ("show", 1, None),
     ]
-    assert [(each.format, each.best_millis) for each in seen.totals] == [("practice", 300), ("show", None)]
+    assert [(each.format.key, each.best_millis) for each in seen.totals] == [("practice", 300), ("show", None)]
     assert (own.streak, seen.streak) == ((1, 1), None)
     assert seen.times == {(PRACTICE, Deck.CLASSIC): [(NOON + 300, 300)]}
     assert len(await db.read(careers.recent_games, ANN, SERVER, 10)) == 2
