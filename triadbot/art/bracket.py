@@ -1,0 +1,81 @@
+"""Up to four rounds of a knockout, narrow enough to read on a phone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PIL import Image
+
+from triadbot.art.layout import MARGIN, lay_panel
+from triadbot.art.palette import COLOURS, GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank, to_indexes
+from triadbot.art.pen import Pen
+from triadbot.art.picture import Picture, finish
+from triadbot.art.text import Style, write
+
+NAME_STYLE = Style(28, WHITE, PANEL, bold=True)
+NAME_WIDTH = 184
+
+_WIDTH, _HEIGHT, _GAP, _ROW = 272, 84, 12, 38
+# From the third round on, a match fits between the two that lead to it, so the columns can overlap.
+_LEFTS = (0, 296, 392, 488)
+_LINE = 3
+_SEED = Style(22, MUTED, PANEL)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    seed: int
+    name: str
+    goes_on: bool | None = None
+    """None while the match has no result."""
+    champion: bool = False
+
+
+Box = tuple[Slot | None, Slot | None]
+"""A match. An empty slot is a bye, or a player who is not known yet."""
+
+
+def bracket_picture(rounds: Sequence[Sequence[Box]], alt: str) -> Picture:
+    """Each round has half as many matches as the one before, down to one."""
+    size = (_LEFTS[len(rounds) - 1] + _WIDTH + 2 * MARGIN, len(rounds[0]) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN)
+    canvas = blank(size)
+    for depth, boxes in enumerate(rounds):
+        for number, box in enumerate(boxes):
+            if depth + 1 < len(rounds):
+                _connect(canvas, depth, number)
+            _lay_box(canvas, box, *_corner(depth, number))
+    return finish(canvas, alt, "bracket.png")
+
+
+def _corner(depth: int, number: int) -> tuple[int, int]:
+    return MARGIN + _LEFTS[depth], MARGIN + round(((number + 0.5) * 2**depth - 0.5) * (_HEIGHT + _GAP))
+
+
+def _connect(canvas: Image.Image, depth: int, number: int) -> None:
+    """A line to the middle of the next match, which is then laid over its end."""
+    (left, top), (next_left, next_top) = _corner(depth, number), _corner(depth + 1, number // 2)
+    start, end = top + _HEIGHT // 2, next_top + _HEIGHT // 2
+    turn = (left + _WIDTH + next_left + (_WIDTH if depth else 0)) // 2
+    ink = COLOURS.index(MUTED)
+    canvas.paste(ink, (left + _WIDTH, start, turn + _LINE, start + _LINE))
+    canvas.paste(ink, (turn, min(start, end), turn + _LINE, max(start, end) + _LINE))
+    canvas.paste(ink, (turn, end, max(turn, next_left), end + _LINE))
+
+
+def _lay_box(canvas: Image.Image, box: Box, left: int, top: int) -> None:
+    lay_panel(canvas, left, top, _WIDTH, _HEIGHT)
+    for row, slot in enumerate(box):
+        if slot:
+            y = top + 6 + row * _ROW
+            ink = GOLD if slot.champion else MUTED if slot.goes_on is False else WHITE
+            write(canvas, str(slot.seed), _SEED, left + 4, y + 5, 46, align=1)
+            write(canvas, slot.name, Style(NAME_STYLE.size, ink, PANEL, bool(slot.goes_on)), left + 54, y, NAME_WIDTH)
+            if slot.goes_on:
+                canvas.paste(_tick(GOLD if slot.champion else MINT), (left + _WIDTH - 32, y + 7))
+
+
+def _tick(ink: Ink) -> Image.Image:
+    pen = Pen((24, 22), PANEL, fineness=4)
+    pen.line([(3, 12), (9, 18), (21, 4)], ink, 4)
+    return to_indexes(pen.image())
