@@ -83,6 +83,13 @@ async def test_an_ephemeral_message_is_for_one_person(standin, server, play, ann
         bo.press(message, "1")
 
 
+async def test_a_channel_names_its_last_public_message_though_it_is_deleted(bot, play, general, ann):
+    said = ann.say(general, "hap")
+    ann.delete(said)
+    await play[1].response.send_message("secret", ephemeral=True)
+    assert (await bot.fetch_channel(general.id)).last_message_id == said.id
+
+
 async def test_a_message_notifies_whom_it_may_unless_it_is_silent_or_an_edit(standin, server, channel, general, ann):
     role = standin.add_role(server, "hunters")
     text = f"{ann.mention} <@&{role.id}> @everyone"

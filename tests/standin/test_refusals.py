@@ -105,6 +105,7 @@ async def test_adding_to_a_closed_thread_takes_a_moderator_and_a_member_who_sees
     with refused(50001):
         await closed.add_user(ann)
     await open_.add_user(ann)
+    await (await closed.edit(invitable=True)).add_user(ann)
     standin.set_overwrite(general, ann.id, Overwrite(deny=Permission.VIEW_CHANNEL))
     with refused(50001):
         await open_.add_user(ann)

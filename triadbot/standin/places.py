@@ -122,6 +122,8 @@ class Channel:
     archived: bool = False
     locked: bool = False
     invitable: bool = True
+    last_message_id: int | None = None
+    """The newest public message, even if it has been deleted."""
     category: Channel | None = None
     required_tag: int | None = None
     """The id of a forum's one tag, if every post must have it."""
@@ -195,7 +197,8 @@ class Channel:
         return {"channel_id": str(self.id)} | ({"guild_id": str(self.server.id)} if self.server else {})
 
     def payload(self) -> Json:
-        payload: Json = {"id": str(self.id), "type": self.type}
+        last = str(self.last_message_id) if self.last_message_id else None
+        payload: Json = {"id": str(self.id), "type": self.type, "last_message_id": last}
         if self.server is None:
             return payload | {"recipients": [user.payload() for user in self.members]}
         payload |= {"guild_id": str(self.server.id), "name": self.name}

@@ -51,6 +51,8 @@ class World(Directory):
             channel.archived = False
             self.channel_changed(channel)
         channel.messages[message.id] = message
+        if not message.ephemeral:
+            channel.last_message_id = message.id
         if self.history is not None and len(channel.messages) > self.history:
             del channel.messages[next(iter(channel.messages))]
         self._publish("MESSAGE_CREATE", message, new=True)

@@ -68,6 +68,7 @@ def edit_thread(call: Call) -> Json:
         raise ApiError(Problem.THREAD_IS_ARCHIVED)
     thread.name = changes.get("name", thread.name)
     thread.archived = changes.get("archived", thread.archived)
+    thread.invitable = changes.get("invitable", thread.invitable)
     thread.locked = changes.get("locked", thread.locked)
     call.world.channel_changed(thread)
     return thread.payload()
