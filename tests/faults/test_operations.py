@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.rig.playing import haps_in
+from tests.rig.playing import WatchedBot, haps_in
 from tests.rig.process import BotProcess
 from tests.rig.standin import StandIn
 
@@ -39,13 +39,13 @@ async def test_a_mistake_in_the_set_up_ends_with_one_sentence(stage, env, words)
     assert_one_sentence(await command(stage.discord, env=env), words)
 
 
-async def test_the_intent_not_being_switched_on_is_explained_and_can_be_done_without():
+async def test_the_intent_not_being_switched_on_is_explained_and_done_without():
     async with StandIn(message_content=False) as discord:
-        assert_one_sentence(await command(discord), "Message Content Intent")
         status, log = await command(discord, "doctor")
-        assert (status, "FAIL  Switch on Message Content Intent" in log) == (1, True)
-        async with BotProcess(discord, env={"TRIADBOT_MESSAGE_CONTENT": "false"}) as bot:
-            assert bot.running
+        assert (status, "FAIL  Discord does not grant the Message Content Intent" in log) == (1, True)
+        for asked in (True, False):
+            async with WatchedBot(discord, env={"TRIADBOT_MESSAGE_CONTENT": str(asked)}) as bot:
+                assert ("goes on without typed calls" in bot.log) == asked
 
 
 async def test_a_second_process_on_the_same_file_is_refused(scene):
@@ -72,6 +72,7 @@ async def test_doctor_checks_a_running_bots_set_up_and_prints_the_invite_link(sc
         "Intent:",
     ]
     assert f"client_id={scene.discord.bot.id}" in log
+    assert "integration_type=1" in log
     assert scene.discord.token not in log
 
 

@@ -15,10 +15,12 @@ from triadbot.store import upkeep
 from triadbot.store.database import Database, StoreError
 from triadbot.store.migrate import is_current
 from triadbot.ui import internals, permissions
+from triadbot.ui.inbound import intent
+from triadbot.ui.sync import allows_user_install
 
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
-    summary = "check the settings, database, token and intent, and print the invite link"
+    summary = "check the settings, database, token and intent, and print the links that add the bot"
     subparsers.add_parser("doctor", help=summary, description=summary).set_defaults(run=_doctor)
 
 
@@ -68,7 +70,10 @@ async def _check_discord(settings: Settings) -> None:
         print(f"ok    Token: it belongs to {client.user}.")
         for label, wanted in (("the least permissions", permissions.LEAST), ("every feature", permissions.FULL)):
             print(f"      Invite link, with {label}: {permissions.invite_link(client.application_id or 0, wanted)}")
-        flags = client.application_flags
-        if settings.message_content and not (flags.gateway_message_content or flags.gateway_message_content_limited):
+        if allows_user_install(client.application):
+            print(f"      Install link, for play in any chat: {permissions.install_link(client.application_id or 0)}")
+        else:
+            print("      For play in any chat, tick User Install on the portal's Installation page, then restart.")
+        if settings.message_content and not intent.is_granted(client.application_flags):
             raise SetupError(NO_INTENT)
         print(f"ok    Intent: message content is {'switched on' if settings.message_content else 'not asked for'}.")

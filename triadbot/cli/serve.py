@@ -10,6 +10,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from enum import Enum, auto
 
 import aiohttp
 import discord
@@ -35,8 +36,8 @@ NO_TOKEN = (
     "or try the game without one by running `triadbot demo`."
 )
 NO_INTENT = (
-    "Switch on Message Content Intent on the Bot page of Discord's developer portal, "
-    "or set TRIADBOT_MESSAGE_CONTENT=false to play without typed calls."
+    "Discord does not grant the Message Content Intent, so the bot goes on without typed calls. Switch it on, on the "
+    "Bot page of Discord's developer portal, and restart the bot, or set TRIADBOT_MESSAGE_CONTENT=false."
 )
 _BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN: reset the token on the Bot page of its developer portal, and use the new one."
@@ -44,15 +45,29 @@ _BAD_TOKEN = (
 _CLOSING_SECONDS = 4
 
 
+class _Stop(Enum):
+    ASKED = auto()
+    INTENT_WITHDRAWN = auto()
+
+
 def run(args: Namespace) -> int:
     settings = load_settings()
     if not settings.token:
         raise SetupError(NO_TOKEN)
     start_logging(settings)
-    bot = args.assemble(settings)
-    with sole_use_of(bot.parts.db), explained(), asyncio.Runner(loop_factory=new_event_loop) as runner:
-        runner.run(_serve(bot, settings.token.get_secret_value()))
+    token = settings.token.get_secret_value()
+    if _run_until_stopped(args.assemble(settings), token) is _Stop.INTENT_WITHDRAWN:
+        log.warning(NO_INTENT)
+        # A client's intents are fixed, so a new one takes up the games, as after a restart.
+        bot = args.assemble(settings.model_copy(update={"message_content": False}))
+        bot.message_intent.withdrawn = True
+        _run_until_stopped(bot, token)
     return 0
+
+
+def _run_until_stopped(bot: TriadBot, token: str) -> _Stop:
+    with sole_use_of(bot.parts.db), explained(), asyncio.Runner(loop_factory=new_event_loop) as runner:
+        return runner.run(_serve(bot, token))
 
 
 @contextmanager
@@ -62,8 +77,6 @@ def explained() -> Iterator[None]:
         yield
     except discord.LoginFailure:
         raise SetupError(_BAD_TOKEN) from None
-    except discord.PrivilegedIntentsRequired:
-        raise SetupError(NO_INTENT) from None
     except discord.ConnectionClosed as error:
         if error.code in (4010, 4011):
             raise SetupError("Discord refused the shards, so mend or unset TRIADBOT_SHARD_COUNT.") from None
@@ -79,15 +92,15 @@ def explained() -> Iterator[None]:
         raise SetupError(f"Discord can't be reached ({why}), so check the network and TRIADBOT_API_URL.") from None
 
 
-async def until_stopped(work: Awaitable[object]) -> None:
-    """Returns when `work` does, or on SIGTERM or Ctrl-C, leaving it running."""
+async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> None:
+    """Returns when any of them does, or on SIGTERM or Ctrl-C, leaving them running."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         # Windows has no such handlers. There, Ctrl-C cancels this task instead.
         with suppress(NotImplementedError):
             loop.add_signal_handler(number, stop.set)
     working, stopping = asyncio.ensure_future(work), asyncio.create_task(stop.wait())
-    await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+    await asyncio.wait([working, stopping, *map(asyncio.ensure_future, others)], return_when=asyncio.FIRST_COMPLETED)
     stopping.cancel()
     if working.done():
         working.result()
@@ -100,7 +113,7 @@ def _spare_the_collector() -> None:
     gc.set_threshold(700, 5, 200)
 
 
-async def _serve(bot: TriadBot, token: str) -> None:
+async def _serve(bot: TriadBot, token: str) -> _Stop:
     async def start() -> None:
         await bot.parts.db.open()
         await bot.login(token)
@@ -111,8 +124,12 @@ async def _serve(bot: TriadBot, token: str) -> None:
         await bot.connect()
 
     try:
-        await until_stopped(start())
+        await until_stopped(start(), bot.message_intent.lost.wait())
+    except discord.PrivilegedIntentsRequired:
+        return _Stop.INTENT_WITHDRAWN
+    else:
         log.info("Stopping")
+        return _Stop.INTENT_WITHDRAWN if bot.message_intent.lost.is_set() else _Stop.ASKED
     finally:
         # A silent gateway would take half a minute to close.
         await asyncio.wait([asyncio.create_task(bot.close())], timeout=_CLOSING_SECONDS)

@@ -11,6 +11,7 @@ from discord.ext import commands
 
 from triadbot import resources
 from triadbot.errors import PlayerError
+from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
 from triadbot.store import identity
@@ -18,6 +19,7 @@ from triadbot.store.database import StoreError
 from triadbot.store.records import Shards
 from triadbot.ui import internals
 from triadbot.ui.ids import Recent
+from triadbot.ui.inbound.intent import MessageIntent
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import NOT_RECORDED
 from triadbot.ui.outbound.failures import if_possible
@@ -65,8 +67,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         if settings.shard_count:
             self.shard_count = settings.shard_count
         self.shard_ids = sorted(settings.shard_ids) if settings.shard_ids else None
-        self.intent_withdrawn = False
-        """Whether the operator asked for the message intent, and Discord has refused it."""
+        self.message_intent = MessageIntent(self)
         self.routes: dict[str, Callable[..., Awaitable[None]]] = {}
         self._seen = Recent()
 
@@ -113,6 +114,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
     async def on_message(self, message: discord.Message, /) -> None:
         # In place of discord.py's search for prefix commands, of which there are none.
         await self.parts.typed.hear(message)
+        await self.message_intent.check_if_blank(message)
 
     async def on_interaction(self, raw: discord.Interaction[TriadBot]) -> None:
         custom_id = raw.data.get("custom_id") if raw.data else None
@@ -120,7 +122,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             name, *words = custom_id.split(":")
             try:
                 if name not in self.routes:
-                    raise PlayerError("That button no longer does anything.")
+                    raise PlayerError(tr("That button no longer does anything."))
                 await self.routes[name](interaction, *words)
             except Exception as error:
                 await explain(interaction, error)
@@ -141,11 +143,15 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
             text = NOT_RECORDED
         case UndeliveredError() | GoneError():
             log.warning("%s in channel %s could not reach Discord: %s", what, interaction.place.channel_id, error)
-            text = f"That did not work: {error}."
+            text = (
+                tr("Discord did not take my message just now. Please try again.")
+                if isinstance(error, UndeliveredError)
+                else tr("Discord refused that. An admin can see what I lack with `/setup show`.")
+            )
         case app_commands.TransformerError():
-            text = "I can't use that choice here. Pick a member or a channel of this server."
+            text = tr("I can't use that choice here. Pick a member or a channel of this server.")
         case _:
             log.error("%s failed in channel %s", what, interaction.place.channel_id, exc_info=error)
-            text = "Something went wrong on my side, and it has been logged. Please try again."
+            text = tr("Something went wrong on my side, and it has been logged. Please try again.")
     with if_possible():
         await interaction.say(text)

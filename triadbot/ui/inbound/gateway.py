@@ -19,6 +19,7 @@ from triadbot.play.clock import Clock
 from triadbot.play.tasks import Tasks
 from triadbot.play.urgency import Urgency, with_urgency
 from triadbot.store.records import NO_SERVER, Shards
+from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.channels import ChannelEvents
 from triadbot.ui.outbound.failures import if_possible
 
@@ -121,9 +122,10 @@ class GatewayCheck:
         if channel_id and self._source(guild_id) != _WHOLE_SHARD:
             with if_possible(), with_urgency(Urgency.TURN):
                 newest = getattr(await self._client.fetch_channel(channel_id), "last_message_id", None) or 0
+                shard = self._shard_of(guild_id)
                 return (
-                    newest <= self.channels.newest(channel_id)
-                    and self._shard_of(guild_id).heard_to.get(_WHOLE_SHARD, 0) >= since
+                    (newest <= self.channels.newest(channel_id) or time_of(newest) < shard.since)
+                    and shard.heard_to.get(_WHOLE_SHARD, 0) >= since
                     and self._is_up(guild_id)
                     and self.session(guild_id) == session
                 )

@@ -13,6 +13,7 @@ from triadbot.play.display import GoneError, UndeliveredError
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 ALREADY_ACKNOWLEDGED = 40060
+TWO_FACTOR_REQUIRED = 60003
 
 _WORTH_RETRYING = (401, 408, 429)
 
@@ -30,6 +31,11 @@ def reaching_discord() -> Iterator[None]:
         raise GoneError(f"Discord refused ({error.text or error.status})") from error
     except (discord.RateLimited, aiohttp.ClientError, OSError) as error:
         raise UndeliveredError(type(error).__name__) from error
+
+
+def code_of(error: GoneError) -> int | None:
+    """Discord's number for the refusal behind it."""
+    return error.__cause__.code if isinstance(error.__cause__, discord.HTTPException) else None
 
 
 @contextmanager

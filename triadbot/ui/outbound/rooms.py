@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
 import discord
 
+from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.tasks import Locks
 from triadbot.store import rooms
 from triadbot.store.database import Database, StoreError
 from triadbot.store.rooms import Lock
-from triadbot.ui.outbound.failures import reaching_discord
-from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks
+from triadbot.ui.outbound.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
+from triadbot.ui.outbound.overwrites import NO_OVERWRITE, read_overwrites, write_overwrite
+from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks, settable_in, why_not_lockable
 from triadbot.ui.words import plain
 
 log = logging.getLogger(__name__)
@@ -29,8 +30,8 @@ _DENIED = discord.Permissions(
     create_public_threads=True,
     create_private_threads=True,
 )
-_OF_A_MEMBER: Any = 1
 _LONGEST_PAUSE_SECONDS = 60
+_WHY_LOCKED, _WHY_LIFTED = "A Death Match has begun", "The Death Match is over"
 
 
 def channels_of(guild: discord.Guild, room_ids: list[int]) -> Iterator[discord.abc.GuildChannel]:
@@ -45,38 +46,63 @@ class RoomLocks:
         self._client, self._db, self._live = client, db, live
         self._servers = Locks()
         self.owed: set[int] = set()
-        """Servers with a lock that the bot is no longer allowed to lift."""
+        """Servers with a lock that could not be lifted."""
+        self._retrying: set[int] = set()
 
     async def lock(self, game: LiveGame) -> list[str]:
         """Returns what the players should be told. It is safe to repeat after an error or a crash."""
         guild = self._client.get_guild(game.record.place.guild_id)
         if not guild:
             return []
+        if guild.unavailable:
+            raise UndeliveredError("the server is unavailable")
         async with self._servers[guild.id]:
-            channels = list(channels_of(guild, await self._db.read(rooms.rooms_of, guild.id)))
+            channels = list(channels_of(guild, await self.listed(guild)))
             if not channels or game.state.ending:
                 return []
             members, notes = await self._lockable_players(guild, game)
             arenas = await self._arenas(guild, members)
             problems = [await self._lock_room(game, each, members, arenas) for each in channels] if members else []
-            locked = ["🔒 The member rooms are locked until the match ends."] if None in problems else []
-            return [*locked, *notes, *filter(None, problems)]
+            locked = [tr("🔒 The member rooms are locked until the match ends.")] if None in problems else []
+            return [*locked, *(f"⚠️ {each}" for each in (*notes, *problems) if each)]
 
     async def restore(self, guild_id: int) -> None:
-        """Lifts each lock that no match holds any longer, however long Discord or the database is down."""
-        pause = 1
-        while True:
-            try:
-                async with self._servers[guild_id]:
-                    self.owed.discard(guild_id)
-                    for lock in await self._db.read(rooms.unheld, guild_id):
-                        await self._lift(lock)
-            except (UndeliveredError, StoreError) as error:
-                log.warning("The rooms of server %s are still locked: %s", guild_id, error)
+        """Lifts each lock that no match holds any longer, and keeps trying for as long as the bot is in the server."""
+        pause = await self._try_to_restore(guild_id, 0.5)
+        if guild_id in self._retrying:
+            return
+        self._retrying.add(guild_id)
+        try:
+            while guild_id in self.owed and self._client.get_guild(guild_id):
                 await asyncio.sleep(pause)
-                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
-            else:
-                return
+                pause = await self._try_to_restore(guild_id, pause)
+        finally:
+            self._retrying.discard(guild_id)
+
+    async def left_locked(self, serves: Callable[[int], bool]) -> set[int]:
+        """The servers where a lock has outlasted its match, as after a crash."""
+        return {lock.guild_id for lock in await self._db.read(rooms.unheld) if serves(lock.guild_id)}
+
+    async def listed(self, guild: discord.Guild) -> list[int]:
+        """A server's member rooms. Any that has been deleted leaves the list."""
+        room_ids = await self._db.read(rooms.rooms_of, guild.id)
+        deleted = [] if guild.unavailable else [each for each in room_ids if not guild.get_channel(each)]
+        for room_id in deleted:
+            await self._db.write(rooms.set_room, guild.id, room_id, False)
+        return [each for each in room_ids if each not in deleted]
+
+    async def _try_to_restore(self, guild_id: int, last_pause: float) -> float:
+        """Returns how long to wait before the next try, if the server is still owed one."""
+        try:
+            async with self._servers[guild_id]:
+                # Owed meanwhile, so that a permission which comes back during this try brings another.
+                self.owed.add(guild_id)
+                if all([await self._lift(lock) for lock in await self._db.read(rooms.unheld, guild_id)]):
+                    self.owed.discard(guild_id)
+        except (UndeliveredError, StoreError) as error:
+            log.warning("The rooms of server %s are still locked: %s", guild_id, error)
+            return min(2 * last_pause, _LONGEST_PAUSE_SECONDS)
+        return _LONGEST_PAUSE_SECONDS
 
     async def _lockable_players(self, guild: discord.Guild, game: LiveGame) -> tuple[list[int], list[str]]:
         members, notes = [], []
@@ -87,7 +113,8 @@ class RoomLocks:
             except GoneError:
                 continue
             if member.guild_permissions.administrator:
-                notes.append(f"⚠️ **{plain(player.name)}** is an administrator, so no room can be locked for them.")
+                name = plain(player.name)
+                notes.append(tr("**{name}** is an administrator, so no room can be locked for them.", name=name))
             else:
                 members.append(member.id)
         return members, notes
@@ -97,21 +124,28 @@ class RoomLocks:
     ) -> str | None:
         """Returns why the room stays open, if it does."""
         if room.id in arenas:
-            return f"⚠️ {room.mention} stays open: locking it would hide a match from its players."
-        if names := bot_lacks(room, TO_LOCK_ROOMS):
-            return f"⚠️ I can't lock {room.mention}: I need {names} there."
-        # Discord lets a bot deny only what it holds itself, and View Channel alone shuts a room.
-        denied = _DENIED.value & room.permissions_for(room.guild.me).value
+            return tr("{room} stays open: locking it would hide a match from its players.", room=room.mention)
+        if problem := why_not_lockable(room):
+            return problem
+        # View Channel alone shuts a room, so the rest are denied only where the bot may.
+        denied = (_DENIED & settable_in(room)).value
         try:
             with reaching_discord():
-                locks = await self._overwrites_now(room, user_ids)
+                before = await read_overwrites(self._client, room.id)
+                locks = [Lock(room.guild.id, room.id, each, *before.get(each, NO_OVERWRITE)) for each in user_ids]
                 await self._db.write(rooms.hold, game.id, locks)
                 for lock in locks:
                     allow, deny = (lock.allow or 0) & ~denied, (lock.deny or 0) | denied
                     if (allow, deny) != (lock.allow, lock.deny):
-                        await self._overwrite(lock, allow, deny, "A Death Match has begun")
+                        await write_overwrite(self._client, room.id, lock.user_id, allow, deny, _WHY_LOCKED)
         except GoneError as error:
-            return f"⚠️ I can't lock {room.mention}: {error}."
+            if code_of(error) == TWO_FACTOR_REQUIRED:
+                return tr(
+                    "I can't lock {room}: this server demands 2FA of moderators, and my owner's account has none.",
+                    room=room.mention,
+                )
+            log.warning("Can't lock room %s of server %s: %s", room.id, room.guild.id, error)
+            return tr("I can't lock {room}: Discord refused the change.", room=room.mention)
         return None
 
     async def _arenas(self, guild: discord.Guild, user_ids: list[int]) -> set[int]:
@@ -125,34 +159,28 @@ class RoomLocks:
                 arenas.add(channel.parent_id if isinstance(channel, discord.Thread) else channel.id)
         return arenas
 
-    async def _overwrites_now(self, room: discord.abc.GuildChannel, user_ids: list[int]) -> list[Lock]:
-        # The cache may still show a lock that was just lifted, and discord.py's types drop bits that they don't know.
-        channel: Any = await self._client.http.get_channel(room.id)
-        found = {int(each["id"]): (int(each["allow"]), int(each["deny"])) for each in channel["permission_overwrites"]}
-        return [Lock(room.guild.id, room.id, user_id, *found.get(user_id, (None, None))) for user_id in user_ids]
-
-    async def _overwrite(self, lock: Lock, allow: int, deny: int, reason: str) -> None:
-        await self._client.http.edit_channel_permissions(
-            lock.channel_id, lock.user_id, str(allow), str(deny), _OF_A_MEMBER, reason=reason
-        )
-
-    async def _lift(self, lock: Lock) -> None:
+    async def _lift(self, lock: Lock) -> bool:
+        """Says whether it is gone."""
         guild = self._client.get_guild(lock.guild_id)
         room = guild and guild.get_channel(lock.channel_id)
         if not guild or guild.unavailable or (room and bot_lacks(room, TO_LOCK_ROOMS)):
-            self.owed.add(lock.guild_id)
-            return
-        reason = "The Death Match is over"
+            return False
         try:
             with reaching_discord():
-                if lock.allow is None or lock.deny is None:
-                    await self._client.http.delete_channel_permissions(lock.channel_id, lock.user_id, reason=reason)
-                else:
-                    await self._overwrite(lock, lock.allow, lock.deny, reason)
+                await self._put_back(lock)
         except GoneError as error:
             # Where the room or the member is gone, so is the lock.
             if not isinstance(error.__cause__, discord.NotFound):
                 log.warning("Can't unlock room %s of server %s: %s", lock.channel_id, lock.guild_id, error)
-                self.owed.add(lock.guild_id)
-                return
+                return False
         await self._db.write(rooms.forget, lock)
+        return True
+
+    async def _put_back(self, lock: Lock) -> None:
+        before = lock.allow, lock.deny
+        try:
+            await write_overwrite(self._client, lock.channel_id, lock.user_id, *before, _WHY_LIFTED)
+        except discord.Forbidden:
+            # Discord may have refused the lock as well, and then there is nothing to put back.
+            if (await read_overwrites(self._client, lock.channel_id)).get(lock.user_id, NO_OVERWRITE) != before:
+                raise

@@ -16,7 +16,10 @@ from triadbot.store.records import Player
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
+from triadbot.ui.outbound.route_limits import waiting_at_most
 from triadbot.ui.words import fitted, plain
+
+_EDIT_WAITS_SECONDS = 5
 
 
 class Sender:
@@ -55,9 +58,13 @@ class Sender:
         arguments = (await post.drawn()).arguments(editing=True)
         if same_pictures:
             del arguments["attachments"]
-        with reaching_discord():
-            message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
-            edited = await message.edit(**arguments)
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
+            try:
+                edited = await message.edit(**arguments)
+            except discord.RateLimited as error:
+                # Edits of a message over an hour old have a limit of their own.
+                raise GoneError("Discord takes no more edits of that message for now") from error
         return round((edited.edited_at or discord.utils.utcnow()).timestamp() * 1000)
 
     def notice(self, channel_id: int, to: Player, text: str) -> None:
