@@ -144,8 +144,8 @@ class Admin(Feature):
                 f"{channel.mention} {'is no longer' if changed else 'was not listed as'} a member room."
             )
             return
-        lacks = (bot_lacks(each, permissions.TO_LOCK_ROOMS) for each in channels_of(channel.guild, [channel.id]))
-        warning = next((f"⚠️ To lock it, I need {names} there." for names in lacks if names), None)
+        problems = map(permissions.why_not_lockable, channels_of(channel.guild, [channel.id]))
+        warning = next((f"⚠️ {each}" for each in problems if each), None)
         await interaction.say(
             lines(f"{channel.mention} is a member room, locked for a Death Match's players.", warning)
         )
@@ -161,9 +161,10 @@ class Admin(Feature):
             raw.app_permissions,
             await db.read(servers.match_settings, guild_id),
             await db.read(schedules.of_server, guild_id),
-            await db.read(rooms.rooms_of, guild_id),
+            await self.parts.rooms.listed(guild),
             {lock.channel_id for lock in await db.read(rooms.unheld, guild_id)},
             (await db.read(people.excluded_from, guild_id)).values(),
+            intent_withdrawn=self.bot.message_intent.withdrawn,
         )
         await interaction.say(post)
 

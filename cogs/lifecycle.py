@@ -8,7 +8,6 @@ import discord
 from discord.ext import commands
 
 from triadbot.play.live import LiveGame
-from triadbot.store import once, rooms, servers
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature
 from triadbot.ui.outbound.failures import if_possible
@@ -20,9 +19,6 @@ _DELETED = "the channel has been deleted"
 
 
 class Lifecycle(Feature):
-    async def cog_unload(self) -> None:
-        self.parts.agenda.stop()
-
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         self.parts.gateway.identified(shard_id)
@@ -43,28 +39,30 @@ class Lifecycle(Feature):
         parts.games.resume(shard)
         parts.agenda.start(shard)
         await parts.sweep.run()
-        for guild_id in {lock.guild_id for lock in await parts.db.read(rooms.unheld) if shard.serves(lock.guild_id)}:
-            self._restore_rooms(guild_id)
         present = {guild.id for guild in self.bot.guilds if shard.serves(guild.id)}
-        for guild_id in await parts.db.write(servers.take_roll, present, shard.serves, parts.clock.now()):
+        for guild_id in await parts.memberships.catch_up(shard, present):
             self._abandon(parts.games.live.in_server(guild_id), _REMOVED)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.parts.db.write(servers.set_left, guild.id, None)
-        self._restore_rooms(guild.id)
         channels = (each for each in (guild.system_channel, *guild.text_channels) if each)
         channel = next((each for each in channels if not bot_lacks(each, TO_PLAY)), None)
-        is_first = await self.parts.db.write(once.claim, f"hello:{guild.id}", self.parts.clock.now())
-        if channel and is_first:
+        if await self.parts.memberships.joined(guild.id) and channel:
             with if_possible():
                 await self.parts.sender.send(channel.id, greeting("hello"))
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._abandon(self.parts.games.live.in_server(guild.id), _REMOVED)
-        await self.parts.db.write(servers.set_left, guild.id, self.parts.clock.now())
-        await self.parts.db.write(once.give_back, f"hello:{guild.id}")
+        await self.parts.memberships.left(guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self.parts.gateway.server_lost(guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.parts.gateway.server_back(guild.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
@@ -74,19 +72,6 @@ class Lifecycle(Feature):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         for channel_id in (channel.id, *(each.id for each in channel.guild.threads if each.parent_id == channel.id)):
             self._abandon(self.parts.games.live.in_channel(channel_id), _DELETED)
-
-    @commands.Cog.listener("on_guild_channel_update")
-    @commands.Cog.listener("on_guild_role_update")
-    async def on_permissions_change(self, _before: object, after: discord.Role | discord.abc.GuildChannel) -> None:
-        await self.on_guild_available(after.guild)
-
-    @commands.Cog.listener()
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        if guild.id in self.parts.rooms.owed:
-            self._restore_rooms(guild.id)
-
-    def _restore_rooms(self, guild_id: int) -> None:
-        self.parts.tasks.start(self.parts.rooms.restore(guild_id), f"Unlocking the rooms of server {guild_id}")
 
     def _abandon(self, games: Iterable[LiveGame], why: str) -> None:
         # A Daily can go on anywhere else.

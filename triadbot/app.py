@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NoReturn
 
 from triadbot.cli.main import run_command
 from triadbot.play.agenda import Agenda
-from triadbot.play.budget import Budget
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
 from triadbot.play.live import Index
 from triadbot.play.lobby import Lobby
+from triadbot.play.memberships import Memberships
 from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
@@ -51,9 +51,9 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     rng = rng or SystemRandom()
     bot = TriadBot(settings)
     db, clock, tasks = Database(settings.database), Clock(host_time, settings.timezone), Tasks()
-    live, boards, budget = Index(), Boards(), Budget(bot.served.share)
+    live, boards = Index(), Boards()
     gateway = GatewayCheck(bot, clock, tasks)
-    sender = Sender(bot, clock, budget, tasks)
+    sender = Sender(bot, clock, tasks)
     private = PrivateReplies(bot, clock, sender, boards)
     scenes = Scenes(db, clock, reads_messages=settings.message_content)
     rooms = RoomLocks(bot, db, live)
@@ -72,8 +72,9 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         lobby=lobby,
         router=router,
         agenda=agenda,
-        sweep=Sweep(db, games, lobby, clock, tasks, budget, poster, gateway.is_ready),
+        sweep=Sweep(db, games, lobby, clock, tasks, poster, gateway.is_ready),
         coach=Coach(db, clock),
+        memberships=Memberships(db, clock),
         gateway=gateway,
         sender=sender,
         boards=boards,
@@ -82,7 +83,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         calls=calls,
         typed=TypedCalls(bot, games, lobby, router, calls, boards, sender),
         matchmaker=Matchmaker(db, clock, lobby, sender, tasks),
-        monitor=Monitor(db, games, gateway),
+        monitor=Monitor(db, games, gateway, bot.limiter),
     )
     return bot
 

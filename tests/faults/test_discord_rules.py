@@ -106,6 +106,7 @@ async def test_nobody_is_timed_out_while_their_own_server_is_unheard_or_unavaila
 
 
 async def test_a_game_goes_on_when_the_message_intent_is_withdrawn(scene):
+    admin = scene.discord.add_person("admin", scene.server, permissions=Permission.MANAGE_GUILD)
     for close in (True, False):
         shown = await scene.practice()
         identified = scene.discord.gateway.identifies[0]
@@ -115,6 +116,7 @@ async def test_a_game_goes_on_when_the_message_intent_is_withdrawn(scene):
         await scene.bot.until_health(200)
         assert "is a Hap" in (await scene.ann.run(scene.channel, "hap", cards=haps_in(shown)[0]).answer()).content
         assert scene.bot.log.count("goes on without typed calls") == (1 if close else 2)
+        assert "can't read typed calls" in (await admin.run(scene.channel, "setup show").answer()).content
         await scene.ann.run(scene.channel, "resign").answer()
         if close:
             assert await scene.bot.terminate() == 0

@@ -10,10 +10,11 @@ import discord
 
 from triadbot.cli.serve import NO_INTENT, NO_TOKEN, explained
 from triadbot.errors import SetupError
-from triadbot.settings import Settings, load_settings
+from triadbot.settings import ENV_FILE, Settings, load_settings
 from triadbot.store import upkeep
 from triadbot.store.database import Database, StoreError
 from triadbot.store.migrate import is_current
+from triadbot.token_slips import token_slip
 from triadbot.ui import internals, permissions
 from triadbot.ui.inbound import intent
 from triadbot.ui.sync import allows_user_install
@@ -26,7 +27,7 @@ def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
 
 def _doctor(_args: Namespace) -> int:
     settings = load_settings()
-    print(f"ok    Settings: the Daily turns at midnight in {settings.timezone.key}.")
+    print(f"ok    Settings: the Daily turns at midnight in {settings.timezone}.")
     failed = False
     for check in (_check_database, _check_discord):
         try:
@@ -62,7 +63,7 @@ async def _check_database(settings: Settings) -> None:
 
 async def _check_discord(settings: Settings) -> None:
     if not settings.token:
-        raise SetupError(NO_TOKEN)
+        raise SetupError(token_slip(ENV_FILE) or NO_TOKEN)
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         internals.prepare(client, settings.api_url)
         with explained():

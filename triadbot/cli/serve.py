@@ -16,10 +16,12 @@ import aiohttp
 import discord
 
 from triadbot.art import warm_up
+from triadbot.cli.memory import give_back_large_blocks
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
-from triadbot.settings import Settings, load_settings
-from triadbot.store.lock import sole_use_of
+from triadbot.settings import ENV_FILE, Settings, load_settings
+from triadbot.store.lock import serving, sole_use_of
+from triadbot.token_slips import token_slip
 from triadbot.ui.bot import TriadBot
 
 if sys.platform == "win32":
@@ -53,8 +55,9 @@ class _Stop(Enum):
 def run(args: Namespace) -> int:
     settings = load_settings()
     if not settings.token:
-        raise SetupError(NO_TOKEN)
+        raise SetupError(token_slip(ENV_FILE) or NO_TOKEN)
     start_logging(settings)
+    give_back_large_blocks()
     token = settings.token.get_secret_value()
     if _run_until_stopped(args.assemble(settings), token) is _Stop.INTENT_WITHDRAWN:
         log.warning(NO_INTENT)
@@ -115,7 +118,6 @@ def _spare_the_collector() -> None:
 
 async def _serve(bot: TriadBot, token: str) -> _Stop:
     async def start() -> None:
-        await bot.parts.db.open()
         await bot.login(token)
         await asyncio.to_thread(warm_up)
         _spare_the_collector()
@@ -124,7 +126,7 @@ async def _serve(bot: TriadBot, token: str) -> _Stop:
         await bot.connect()
 
     try:
-        await until_stopped(start(), bot.message_intent.lost.wait())
+        await until_stopped(serving(bot.parts.db, bot.served, start), bot.message_intent.lost.wait())
     except discord.PrivilegedIntentsRequired:
         return _Stop.INTENT_WITHDRAWN
     else:

@@ -14,13 +14,13 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from triadbot.game import days
 from triadbot.game.actions import HOUR, MINUTE, SECOND, Kind
 from triadbot.game.formats.format import AnyFormat
-from triadbot.play.budget import Budget
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.tasks import Locks, Tasks
+from triadbot.play.urgency import Urgency, with_urgency
 from triadbot.store import privacy, schedules
 from triadbot.store.database import Database, StoreError
 from triadbot.store.records import Place
@@ -52,13 +52,12 @@ class Sweep:
         lobby: Lobby,
         clock: Clock,
         tasks: Tasks,
-        budget: Budget,
         poster: Poster,
         serves: Callable[[int], bool],
     ) -> None:
         """`serves` says whether a server's shard is in this process, and ready."""
         self._db, self._games, self._lobby, self._clock = db, games, lobby, clock
-        self._tasks, self._budget, self._poster, self._serves = tasks, budget, poster, serves
+        self._tasks, self._poster, self._serves = tasks, poster, serves
         # Local cron triggers skip or repeat a day at daylight-saving changes, so the scheduler only ticks.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._posting = Locks()
@@ -82,7 +81,9 @@ class Sweep:
             return
         for schedule in near:
             if schedule.due_at <= now and not self._posting[schedule.guild_id, schedule.post].locked():
-                self._tasks.start(self._post_due(schedule), f"The {schedule.post} post of server {schedule.guild_id}")
+                with with_urgency(Urgency.AGENDA):
+                    name = f"The {schedule.post} post of server {schedule.guild_id}"
+                    self._tasks.start(self._post_due(schedule), name)
         if soonest := next((each.due_at for each in near if each.due_at > now), None):
             # One extra run, so that a post is made on its minute and not at the tick after it.
             run_date = datetime.now(UTC) + timedelta(milliseconds=soonest - now + 100)
@@ -128,7 +129,6 @@ class Sweep:
 
     async def _post(self, schedule: Schedule, day: date) -> bool:
         self._poster.check(schedule)
-        await self._budget.wait_for_room()
         claim, new = await self._db.write(schedules.claim, schedule, day, self._clock.now())
         if claim.sent:
             return False
@@ -150,7 +150,6 @@ class Sweep:
             for last in {*self._scheduled_games(schedule.guild_id, schedule.post), *here}:
                 await self._games.order(last, Kind.CLOSE)
                 await last.told()
-                await self._budget.wait_for_room()
             game = await self._lobby.scheduled_game(claim, Place(schedule.guild_id, schedule.channel_id))
         await game.told()
         if game.last_message_id is None:

@@ -61,6 +61,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             activity=discord.Game("Gyul! Hap! · /help"),
+            # Not the usual 2 s, since a server that arrives later is only unavailable until it does.
+            guild_ready_timeout=0.5,
             http_trace=self._pacing.trace(),
         )
         self.settings = settings
@@ -96,6 +98,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
     async def close(self) -> None:
         """All that matters is stored already, so nothing is waited for long."""
         self.parts.sweep.stop()
+        self.parts.agenda.stop()
         self.parts.games.stop()
         await self.parts.tasks.finish(FINISHING_SECONDS)
         await self.parts.monitor.stop()
@@ -104,12 +107,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await super().close()
         finally:
             await self.parts.db.close()
-
-    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self.parts.gateway.server_lost(guild.id)
-
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        self.parts.gateway.server_back(guild.id)
 
     async def on_message(self, message: discord.Message, /) -> None:
         # In place of discord.py's search for prefix commands, of which there are none.

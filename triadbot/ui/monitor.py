@@ -16,13 +16,14 @@ from triadbot.play.games import Games
 from triadbot.store import once
 from triadbot.store.database import Database, StoreError
 from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.outbound.limiter import Limiter
 
 _PULSE_SECONDS = 0.025
 
 
 class Monitor:
-    def __init__(self, db: Database, games: Games, gateway: GatewayCheck) -> None:
-        self._db, self._games, self._gateway = db, games, gateway
+    def __init__(self, db: Database, games: Games, gateway: GatewayCheck, limiter: Limiter) -> None:
+        self._db, self._games, self._gateway, self._limiter = db, games, gateway, limiter
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self._registry.register(self)
@@ -64,6 +65,9 @@ class Monitor:
         waiting = sum(game.failing for game in self._games.live)
         yield GaugeMetricFamily("triadbot_games_waiting", "Games whose last message Discord has not taken", waiting)
         yield GaugeMetricFamily("triadbot_connected", "Whether every shard is up", self._gateway.all_ready)
+        yield GaugeMetricFamily("triadbot_limiter_wait_seconds", "How long a game's message waits", self._limiter.wait)
+        yield CounterMetricFamily("triadbot_requests", "Requests made with the bot's token", self._limiter.requests)
+        yield CounterMetricFamily("triadbot_refusals", "Those answered with 401, 403 or 429", self._limiter.refusals)
         yield CounterMetricFamily("triadbot_writes", "Writes committed", self._db.counts["writes"])
         yield CounterMetricFamily("triadbot_reads", "Reads of the database", self._db.counts["reads"])
         yield CounterMetricFamily("triadbot_failed_writes", "Writes that failed", self._db.counts["failed writes"])

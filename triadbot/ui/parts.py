@@ -9,6 +9,7 @@ from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
 from triadbot.play.lobby import Lobby
+from triadbot.play.memberships import Memberships
 from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
@@ -35,6 +36,7 @@ class Parts:
     agenda: Agenda
     sweep: Sweep
     coach: Coach
+    memberships: Memberships
     gateway: GatewayCheck
     sender: Sender
     boards: Boards

@@ -7,7 +7,6 @@ import secrets
 
 import discord
 
-from triadbot.play.budget import Budget
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
@@ -23,7 +22,7 @@ _EDIT_WAITS_SECONDS = 5
 
 
 class Sender:
-    def __init__(self, client: discord.Client, clock: Clock, budget: Budget, tasks: Tasks) -> None:
+    def __init__(self, client: discord.Client, clock: Clock, tasks: Tasks) -> None:
         self._client, self._tasks = client, tasks
         self.database_id = ""
         """Set once the database is open."""

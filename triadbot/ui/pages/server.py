@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 import discord
 
 from triadbot.game.days import write_time
+from triadbot.language import tr
 from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
@@ -41,17 +42,20 @@ def settings_scene(
     room_ids: list[int],
     still_locked: Collection[int],
     excluded: Collection[str],
+    *,
+    intent_withdrawn: bool,
 ) -> Post:
+    no_intent = tr(
+        "I can't read typed calls: Discord has withdrawn my Message Content Intent, which whoever runs me can switch "
+        "on again. The keypad and slash commands still work."
+    )
     problems = [
+        *([no_intent] if intent_withdrawn else []),
         *_schedule_problems(guild, schedules),
         *_problems_here(held_here, settings),
         *_forum_problems(guild, settings),
         *(f"<#{room}> is still locked for a player: give me Manage Roles there." for room in still_locked),
-        *(
-            f"I can't lock {room.mention}: I need {names} there."
-            for room in channels_of(guild, room_ids)
-            if (names := bot_lacks(room, permissions.TO_LOCK_ROOMS))
-        ),
+        *filter(None, map(permissions.why_not_lockable, channels_of(guild, room_ids))),
     ]
     rooms = fitted([f"<#{room}>" for room in room_ids], 240, "and {} more").replace("\n", " ")
     names = fitted([plain(name) for name in excluded], 160, "and {} more").replace("\n", ", ")
