@@ -54,7 +54,7 @@ def bot_lacks(channel: discord.abc.GuildChannel | discord.Thread, needed: Permis
 def settable_in(room: discord.abc.GuildChannel) -> Permissions:
     """What Discord lets the bot allow or deny in a room: what it holds in the room's category, or else its server."""
     me = room.guild.me
-    if any(room.overwrites_for(target).manage_roles for target in (me, *me.roles)):
+    if room.overwrites_for(me).manage_roles or any(room.overwrites_for(role).manage_roles for role in me.roles):
         return Permissions.all()
     return room.category.permissions_for(me) if room.category else me.guild_permissions
 
