@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from triadbot.game.tournaments import entries, rounds
-from triadbot.game.tournaments.state import Result, Tournament
+from triadbot.game.tournaments.state import Entrant, Result, Tournament
 
 UNRATED = defaultdict(float)
 _DEALT = (Result.PLAYED, Result.DRAW, Result.ABANDONED)
@@ -13,7 +13,7 @@ _DEALT = (Result.PLAYED, Result.DRAW, Result.ABANDONED)
 def signed_up(system, count, **terms):
     tournament = Tournament(system, **terms)
     for user_id in range(1, count + 1):
-        tournament = entries.join(tournament, user_id, f"Player {user_id}")
+        tournament = entries.join(tournament, Entrant(user_id, f"Player {user_id}"))
     return tournament
 
 

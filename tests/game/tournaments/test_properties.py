@@ -11,7 +11,7 @@ import pytest
 from tests.game.tournaments.fields import decide, started
 from triadbot.game.tournaments import entries, knockout, rounds
 from triadbot.game.tournaments.standings import champion, standings
-from triadbot.game.tournaments.state import RefusedError, Result, Stage, System
+from triadbot.game.tournaments.state import Entrant, RefusedError, Result, Stage, System
 from triadbot.game.tournaments.systems import SYSTEMS
 
 SIZES = range(2, 129) if os.environ.get("TEST_FULL_SIZE") else [*range(2, 34), 63, 64, 65, 127, 128]
@@ -33,7 +33,7 @@ def something_happens(tournament, rng):
             assert len(after.entrants) > 32 or standings(after) == standings(tournament)
             return rounds.advance(after, 0)
         if chance < 0.14:
-            return entries.join(tournament, rng.choice([someone, rng.getrandbits(40)]), "Late")
+            return entries.join(tournament, Entrant(rng.choice([someone, rng.getrandbits(40)]), "Late"))
         if chance < 0.18 and (ended := [each for each in tournament.pairings if each.game_id and not each.pending]):
             rounds.check_ruling(tournament, pairing := rng.choice(ended), 0)
             return end_at_random(tournament, pairing, rng, [Result.VOID, Result.AWARDED, Result.PLAYING])

@@ -4,7 +4,7 @@ from tests.game.tournaments.fields import decide, favourites_win, latest_of, pai
 from triadbot.game.actions import DAY
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.standings import champion, standings
-from triadbot.game.tournaments.state import RefusedError, Result, Stage, System
+from triadbot.game.tournaments.state import Entrant, RefusedError, Result, Stage, System
 
 
 def order(tournament):
@@ -63,7 +63,7 @@ def test_a_swiss_ends_early_when_no_pairing_is_left():
 
 
 def test_a_late_joiner_is_not_handed_the_bye():
-    tournament = favourites_win(entries.join(started(System.SWISS, 8), 9, "Late"))
+    tournament = favourites_win(entries.join(started(System.SWISS, 8), Entrant(9, "Late")))
     assert pairs(tournament)[-1] == (8, None)
 
 

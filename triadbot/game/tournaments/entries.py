@@ -22,10 +22,11 @@ from triadbot.game.tournaments.systems import FEWEST_ENTRANTS, SYSTEMS
 CHECK_IN = 10 * MINUTE
 
 
-def join(tournament: Tournament, user_id: int, name: str, *, by_host: bool = False) -> Tournament:
+def join(tournament: Tournament, person: Entrant, *, by_host: bool = False) -> Tournament:
     """During the check-in, this also confirms. Someone who comes back to a Swiss keeps their seed and their record."""
     _check_live(tournament)
-    entrant = Entrant(user_id, name, Status.JOINED if tournament.stage is Stage.SIGN_UP else Status.CONFIRMED)
+    entrant = replace(person, status=Status.JOINED if tournament.stage is Stage.SIGN_UP else Status.CONFIRMED)
+    user_id = entrant.user_id or 0
     seed = tournament.seed_of(user_id)
     if seed and tournament.entrant(seed).is_in:
         if tournament.stage is not Stage.CHECK_IN or tournament.entrant(seed).status is Status.CONFIRMED:
@@ -54,15 +55,20 @@ def takes_newcomers(tournament: Tournament) -> bool:
     return tournament.system is System.SWISS and 2 * tournament.round < (tournament.rounds or 0)
 
 
-def leave(tournament: Tournament, user_id: int, *, by_host: bool = False) -> Tournament:
+def leave(tournament: Tournament, user_id: int) -> Tournament:
     """No result changes. A match of theirs that is open has its own outcome."""
-    _check_live(tournament)
-    seed = tournament.seed_of(user_id)
-    if not seed or not tournament.entrant(seed).is_in:
-        raise RefusedError(Refusal.NOT_IN)
-    if tournament.stage in BEFORE_THE_START and not by_host:
+    seed = _seed_of_entrant(tournament, user_id)
+    if tournament.stage in BEFORE_THE_START:
         return replace(tournament, entrants=_without(tournament, user_id))
-    return with_status(tournament, seed, Status.DROPPED if by_host else Status.LEFT)
+    return with_status(tournament, seed, Status.LEFT)
+
+
+def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
+    """A host who has entered can't give themselves a walkover."""
+    seed, host = _seed_of_entrant(tournament, user_id), tournament.seed_of(host_id)
+    if any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending):
+        raise RefusedError(Refusal.OWN_OPPONENT)
+    return with_status(tournament, seed, Status.DROPPED)
 
 
 def with_status(tournament: Tournament, seed: int, status: Status) -> Tournament:
@@ -71,6 +77,12 @@ def with_status(tournament: Tournament, seed: int, status: Status) -> Tournament
 
 def unconfirmed(tournament: Tournament) -> list[Entrant]:
     return [entrant for entrant in tournament.entrants if entrant.status is Status.JOINED]
+
+
+def put_off(tournament: Tournament) -> Tournament:
+    """Back to the sign-up, so that everyone checks in again before the new time."""
+    entrants = (replace(each, status=Status.JOINED) if each.is_in else each for each in tournament.entrants)
+    return replace(tournament, stage=Stage.SIGN_UP, entrants=tuple(entrants))
 
 
 def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by_hand: bool) -> Tournament:
@@ -96,6 +108,14 @@ def cancel(tournament: Tournament, at: int) -> Tournament:
 def _check_live(tournament: Tournament) -> None:
     if tournament.stage not in LIVE:
         raise RefusedError(Refusal.OVER)
+
+
+def _seed_of_entrant(tournament: Tournament, user_id: int) -> int:
+    _check_live(tournament)
+    seed = tournament.seed_of(user_id)
+    if not seed or not tournament.entrant(seed).is_in:
+        raise RefusedError(Refusal.NOT_IN)
+    return seed
 
 
 def _check_room(tournament: Tournament, taken: int) -> None:

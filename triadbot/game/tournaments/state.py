@@ -64,6 +64,7 @@ class Refusal(Enum):
     ALREADY_IN = auto()
     NOT_IN = auto()
     DROPPED = auto()
+    OWN_OPPONENT = auto()
     NEXT_MATCH_BEGUN = auto()
     FROZEN = auto()
 
@@ -80,6 +81,7 @@ class Entrant:
     """None once they have had their data deleted."""
     name: str
     status: Status = Status.JOINED
+    username: str = ""
 
     @property
     def is_in(self) -> bool:
