@@ -25,6 +25,16 @@ def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po"))
 
 
+def language_for(locale: str | None) -> str:
+    """The nearest to one of Discord's locales, such as `ko` or `es-419`."""
+    return next((each for each in (locale, (locale or "").partition("-")[0]) if each and each in languages()), ENGLISH)
+
+
+def own_name(language: str) -> str:
+    with speaking(language):
+        return tr_as("the name of your language, in that language", "English")
+
+
 def spoken() -> str:
     return _language.get()
 
@@ -53,6 +63,11 @@ def tr_as(context: str, message: str, /, **values: object) -> str:
     return _catalogue(spoken()).pgettext(context, message).format(**values)
 
 
+def tr_lines(text: str, /, **values: object) -> str:
+    """For a help page, each of whose lines is a message."""
+    return "\n".join(line and tr(line, **values) for line in text.splitlines())
+
+
 def tr_later(message: str) -> str:
     """Marks a constant for the catalogue. It is given to `tr` where it is used."""
     return message
@@ -62,7 +77,7 @@ def tr_later(message: str) -> str:
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language not in languages()[1:]:
         return gettext.NullTranslations()
-    # Compiled as it is loaded, so that a language is one text file. A bot that speaks only English never loads Babel.
+    # Compiled as it is loaded, so that a language is one text file.
     from babel.messages import mofile, pofile
 
     compiled = BytesIO()

@@ -66,6 +66,11 @@ def suggest_zones(text: str) -> list[tuple[str, str]]:
     return list(found.items())[:MAX_SUGGESTIONS]
 
 
+def mistaken_for(zone: tzinfo) -> tzinfo | None:
+    """What people mean by the name of a listed zone that never changes its clocks."""
+    return find_zone(str(zone)) if str(zone) in ("EST", "MST") else None
+
+
 def same_clocks(first: tzinfo, second: tzinfo) -> bool:
     return clocks(first) == clocks(second)
 

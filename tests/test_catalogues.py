@@ -1,0 +1,65 @@
+import ast
+
+import pytest
+from babel.messages import Catalog
+
+from scripts import catalogue
+from triadbot.language import language_for, languages, own_name, speaking, tr_lines
+
+CONSTANTS = (ast.Name, ast.Attribute, ast.Subscript)
+
+
+def test_every_sentence_is_a_whole_literal_and_is_given_its_values():
+    wrong = []
+    for file, function, call in catalogue.tr_calls():
+        texts = catalogue.literal_texts(function, call)[function == "tr_as" :]
+        given = {keyword.arg for keyword in call.keywords} | ({"count"} if function == "tr_count" else set())
+        arguments = call.args[: catalogue.TEXTS_TAKEN[function]]
+        if not all(isinstance(each, (ast.Constant, *CONSTANTS)) for each in arguments):
+            wrong.append(f"{file}:{call.lineno} is not a literal")
+        elif function != "tr_later" and None not in given and any(catalogue.placeholders(t) - given for t in texts):
+            wrong.append(f"{file}:{call.lineno} lacks a value")
+    assert wrong == []
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+def test_translations_keep_their_placeholders_and_fit_discords_limits(language):
+    assert list(catalogue.faults(catalogue.read(language))) == []
+
+
+@pytest.mark.parametrize(
+    ("context", "english", "translated", "fault"),
+    [
+        (None, "{name} passed", "{이름} 패스", "other placeholders"),
+        (None, "{name} passed", "{name 패스", "other placeholders"),
+        (None, "Try `/daily`", "`/데일리`", "other commands"),
+        ("option", "Who", "누" * 101, "too long"),
+    ],
+)
+def test_a_bad_translation_is_found(context, english, translated, fault):
+    bad = Catalog("ko")
+    bad.add(english, translated, context=context)
+    assert list(catalogue.faults(bad)) == [f"{fault}: {english!r}"]
+
+
+async def test_messages_come_from_the_code_the_help_and_the_commands(home):
+    source = await catalogue.source_messages()
+    assert source.get("That time has already passed.")
+    assert source.get("## How to play")
+    assert source.get("Go over your last finished game", "command")
+    assert source.get("Classic", "choice")
+    assert not source.get("review", "command")
+
+
+@pytest.mark.parametrize(("locale", "language"), [("ko", "ko"), ("en-GB", "en"), ("xx", "en"), (None, "en")])
+def test_discords_locale_falls_back_to_english(locale, language):
+    assert language_for(locale) == language
+
+
+def test_a_language_is_named_in_itself():
+    assert (own_name("en"), own_name("ko")) == ("English", "한국어")
+
+
+def test_a_blank_line_of_help_stays_blank():
+    with speaking("ko"):
+        assert tr_lines("a {n}\n\nb", n=1) == "a 1\n\nb"
