@@ -9,6 +9,7 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
 from triadbot.ui.bot import TriadBot
+from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.inbound import keypad
 from triadbot.ui.inbound.interaction import Interaction
@@ -22,7 +23,7 @@ class Calls(Feature):
         game = await self.parts.router.for_command(interaction.place, interaction.user_id)
         reading = read_calls(cards, game.state.deck.grid_size, expected=True)
         if isinstance(reading, Unclear):
-            raise PlayerError(reading.cause)
+            raise PlayerError(explain(reading.cause))
         await self.parts.calls.take_interaction(game, interaction, *reading.calls)
 
     @app_commands.command(description="Claim that no Hap is left")

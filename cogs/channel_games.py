@@ -15,6 +15,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.game.grid import write_trio
+from triadbot.language import tr
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.ui.bot import TriadBot
@@ -31,8 +32,18 @@ class ChannelGames(Feature):
     @app_commands.command(description="An open hunt: one grid, and anyone here may call")
     @app_commands.describe(deck="Classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
-    async def hunt(self, raw: discord.Interaction, deck: str = "classic") -> None:
-        await self.new_hunt(Interaction.of(raw), deck)
+    async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:
+        interaction = Interaction.of(raw)
+        open_hunts = self.parts.games.live.in_channel(interaction.place.channel_id, HUNT)
+        await self.new_hunt(interaction, deck or Deck.CLASSIC)
+        if deck and open_hunts and not open_hunts[0].state.ending:
+            await open_hunts[0].told()
+            await interaction.say(
+                tr(
+                    "A channel has one hunt at a time, and this one is still open, so `deck` does not apply. "
+                    "Finish it first, or use `/hunt` in another channel."
+                )
+            )
 
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
     async def puzzle(self, raw: discord.Interaction) -> None:

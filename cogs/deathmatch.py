@@ -8,15 +8,18 @@ from discord.ext import commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND, Action, Kind
 from triadbot.game.calls import Unclear, read_calls
-from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.posts import read_post
+from triadbot.language import tr
 from triadbot.play.judging import Request
 from triadbot.store.records import Player
 from triadbot.ui.bot import TriadBot
+from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Box, form_of, route
+from triadbot.ui.words import lines
 
 # A post's own actions count up from 0, so its deletion is told from them.
 _DELETION = -1
@@ -27,8 +30,8 @@ class DeathMatches(Feature):
     async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
         game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
         draft = self.parts.boards[game].drafts.get((interaction.user_id, deal), "")
-        box = Box("Every Hap of the grid", "Like 4 7 12, 2 5 12", draft, required=True)
-        await interaction.open_form(form_of("Your list", route("listed", game_id, deal), [box]))
+        box = Box(tr("Every Hap of the grid"), tr("Like 4 7 12, 2 5 12"), draft, required=True)
+        await interaction.open_form(form_of(tr("Your list"), route("listed", game_id, deal), [box]))
 
     @on_route("listed")
     async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
@@ -38,12 +41,13 @@ class DeathMatches(Feature):
         )
         self.parts.boards[game].drafts[interaction.user_id, deal] = text
         try:
-            reading = read_calls(text, Deck.DEATHMATCH.grid_size, expected=True)
+            size = game.state.deck.grid_size
+            reading = read_post(text, size, may_list=True) or read_calls(text, size, expected=True)
             if isinstance(reading, Unclear):
-                raise PlayerError(reading.cause)
+                raise PlayerError(explain(reading.cause))
             await self.parts.calls.take_interaction(game, interaction, *reading.calls, deal=int(deal))
         except PlayerError as error:
-            raise PlayerError(f"{error} What you wrote is still behind **Answer**.") from error
+            raise PlayerError(lines(str(error), tr("What you wrote is still behind **Answer**."))) from error
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:

@@ -8,10 +8,13 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
-from triadbot.game.codes import CodeError, read_code
+from triadbot.game.causes import UnreadableError
+from triadbot.game.codes import read_code
 from triadbot.game.formats.solo import PRACTICE
 from triadbot.game.grid import Grid
+from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
+from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
@@ -21,12 +24,17 @@ class Practice(Feature):
     @app_commands.command(description="A solo run: find every Hap, then call Gyul")
     @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
     @app_commands.choices(deck=choices(Deck))
-    async def practice(self, raw: discord.Interaction, deck: str = "classic", code: str | None = None) -> None:
+    async def practice(self, raw: discord.Interaction, deck: str | None = None, code: str | None = None) -> None:
         try:
             grid = None if code is None else read_code(code)
-        except CodeError as error:
-            raise PlayerError(str(error)) from error
-        await self.start(Interaction.of(raw), deck, grid)
+        except UnreadableError as error:
+            raise PlayerError(explain(error.cause)) from error
+        interaction = Interaction.of(raw)
+        await self.start(interaction, deck or Deck.CLASSIC, grid)
+        if grid and deck not in (None, grid.deck):
+            for run in self.parts.games.live.of_person(interaction.user_id, PRACTICE):
+                await run.told()
+            await interaction.say(tr("A grid code brings its own deck, so `deck` does not apply."))
 
     @app_commands.command(description="In practice: a card, then a pair, from a Hap. The run is then unranked")
     async def hint(self, raw: discord.Interaction) -> None:
@@ -34,7 +42,7 @@ class Practice(Feature):
         own = self.parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)
         run = next((game for game in own if game.format is PRACTICE), None)
         if not run:
-            raise PlayerError("Hints are only for a `/practice` run, and you have none here.")
+            raise PlayerError(tr("Hints are only for a `/practice` run, and you have none here."))
         await self.parts.calls.take_interaction(run, interaction, actions=[Action(Kind.HINT, interaction.at)])
 
     @on_route("practice")

@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 
 from triadbot.game.calls import MAX_CALLS, Calls, Entries, Unclear, Word, read_calls, read_entries
 from triadbot.game.grid import trio_of, write_trio
+from triadbot.game.near_calls import near_call
+from triadbot.game.posts import holds_trio, read_post
+from triadbot.ui.causes import explain
 
 TRIOS_OF_12 = list(combinations(range(1, 13), 3))
 
@@ -24,13 +27,21 @@ def listed(trios):
         *("“Hap 1 5 9”", "hap (1, 5, 9)", "hap [1][5][9]", "hap 1+5+9", "hap 1, 5, & 9", "/hap 1 5 9", "hap 1—5—9…"),
         *("hap 1️⃣ 5️⃣ 9️⃣", "hap 1️⃣5️⃣9️⃣", "hap①⑤⑨", "ｈａｐ　１，５，９！", "hap ١ ٥ ٩", "159합", "\u1112\u1161\u11b8 159"),
         *("\ufeffh\u200bap\u00a01\u200b 5\t9", "hap\n1\n5\n9", "Haaap 1 5 9 😎", "hap 01 05 09", "hap 1. 5 9"),
+        *("hap 1 5 9 <:party:123456789012345678>", "<a:party:123456789012345678> hap 1-5-9", "hap 1 5 9 :party:"),
+        *("hap 1 5 9 :D", "hap 1 5 9 <3", "hap 159 xD", "hap 1 5 9 ^_^", "hap 1 5 9 :3", "hap:1:5:9", "hap 1 5 9 🫨"),
+        *("합 1번 5번 9번", "1 5 9 합이요", "합 159 ㅋㅋ", "1번이랑 5번이랑 9번 합입니다", "합ㅋㅋ 1번5번9번이요"),
+        *("합 1ㆍ5ㆍ9", "hap -> 1 5 9", "hap => 1>5>9", "hap = 1 5 9", "hap １ー５ー９", "합 1ㅡ5ㅡ9", "hap 1〜5〜9"),
+        *("> your turn\nhap 1 5 9", "```txt\nhap 1 5 9\n```", "```hap\n1 5 9```", "/hap cards:1 5 9"),
+        *("hap 1 5 9\n>>> hap 2 6 7\ngyul", "hap ~~1 5 8~~ 1 5 9"),
     ],
 )
 def test_a_hap_is_read_however_it_is_typed(text):
     assert read_calls(text, 9) == Calls(((1, 5, 9),), bare=False)
 
 
-@pytest.mark.parametrize("text", ["159", "1 5 9", "9-5-1", "1. 5. 9.", "1.5.9", "(1) (5) (9)", "1. 159", "@bot 159!"])
+@pytest.mark.parametrize(
+    "text", ["159", "1 5 9", "9-5-1", "1. 5. 9.", "1.5.9", "(1) (5) (9)", "1. 159", "@bot 159!", "１ー５ー９", "159 😂"]
+)
 def test_numbers_alone_are_a_bare_hap(text):
     assert read_calls(text, 9) == Calls(((1, 5, 9),), bare=True)
 
@@ -72,6 +83,13 @@ def test_a_list_is_read_in_order(text):
     ("word", "texts"),
     [
         (Word.GYUL, ["gyul", "Gyul!", "GYUL!!!", "gyeol", "결", "**GYUUUL**", "gyul~~", "gyul gyul", "gyul ‼️ 🎉"]),
+        (Word.GYUL, ["gyul 😎", "gyul :)", "결이요", "결입니다", "결 ㅎㅎ", "> 1 5 9\ngyul", "```\ngyul\n```"]),
+        (Word.READY, ["준비 완료", "준비됐어요", "저 준비 됐습니다", "I'm ready", "I’m ready!", "ready, good luck!"]),
+        (
+            Word.READY,
+            ["ok im ready now", "Ready when you are", "<@1> ready", "I am ready, are you?", "hi! ready to go"],
+        ),
+        (Word.PASS, ["패스할게요", "pass 😭"]),
         (Word.PASS, ["pass", "Pass.", "pass...", "패스", "!pass"]),
         (Word.READY, ["ready", '"Ready!"', "“ready”", "준비", "ready 👍🏽", "ready 😤"]),
     ],
@@ -97,11 +115,13 @@ def test_several_calls_keep_their_order(text, calls):
 
 TALK = [
     *("happy 2 see 3 of you at 4", "perhaps 1 5 9", "I got 159 points", "not gyul yet", "gyul?", "not ready"),
-    *("> hap 1 5 9", "gyul\n>>> 1 5 9", "hap 1 5 9？", "gyul ⁉️", "hap 1 5 9 🤔", "~~hap 1 5 9~~", "gyul 😭", "159 😂"),
+    *("> hap 1 5 9", ">>> gyul\n1 5 9", "hap 1 5 9？", "gyul ⁉️", "hap 1 5 9 🤔", "~~hap 1 5 9~~"),
     *("<@123> hap 1 5 9", "@bob hap 1 5 9", "hap @bot 1 5 9", "<:gyul:159>", "https://hap.example/159", "$159", "159%"),
     *("Gyul! Hap!", "결합", "ready 3 2 1", "pass 159", "gyul/pass", "3 haps", "", " ", "...", "and", "👍"),
     *("2026", "10", "1 5", "100", "555", "3:45", "1.5", "1.234", "1,234", "10 20 30", "2-1 3-2", "1:23.456"),
     *("2026-01-05", "01/05/09", "159267", "1.5 2.6 3.7", "1 5 ²", "1²3", "½ 5 9", "1 + 2 = 3"),
+    *("결국 못 찾았다", "set a timer for 10", "합니다", "결과", "ㅋㅋㅋ", "준비 중", "준비 안 됐어요", "<t:159:R>"),
+    *("ready?", "are you ready", "almost ready", "ready in 5", "ready, but wait", "I'm not ready", "get ready"),
 ]
 
 
@@ -138,7 +158,7 @@ def test_what_would_be_talk_is_unclear_where_a_call_is_expected(text):
 )
 def test_an_unclear_call_names_its_cause(text, grid_size, cause, bare):
     reading = read_calls(text, grid_size)
-    assert cause in reading.cause
+    assert cause in explain(reading.cause)
     assert reading.bare is bare
 
 
@@ -155,14 +175,17 @@ def test_numbers_are_not_regrouped_against_their_punctuation(text):
 
 def test_a_list_past_the_limit_is_unclear_and_names_the_limit():
     assert len(read_calls(listed(TRIOS_OF_12[:MAX_CALLS]), 12).calls) == MAX_CALLS
-    assert str(MAX_CALLS) in read_calls(listed(TRIOS_OF_12[: MAX_CALLS + 1]), 12).cause
+    assert str(MAX_CALLS) in explain(read_calls(listed(TRIOS_OF_12[: MAX_CALLS + 1]), 12).cause)
 
 
 @pytest.mark.parametrize("piece", ["9", "1 ", "1-2 ", "1. ", "159,", "²", "٣", "\ud800", "\u200b", "*", "😀", "a1 "])
 def test_the_longest_messages_get_a_short_answer(piece):
     text = "hap " + piece * 5000
-    assert len(read_calls(text, 12, expected=True).cause) < 120
+    assert len(explain(read_calls(text, 12, expected=True).cause)) < 120
     assert len(read_entries(text, 12).unreadable) <= MAX_CALLS + 1
+    assert not isinstance(read_post(text, 12, may_list=True), Calls)
+    assert near_call(text, 12) is None
+    assert holds_trio(text + " or 4 7 12", 12)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +218,7 @@ def test_answers_past_the_limit_are_named_once():
     assert entries.trios == tuple(TRIOS_OF_12[:MAX_CALLS])
     [rest] = entries.unreadable
     assert rest.text == write_trio(TRIOS_OF_12[MAX_CALLS])
-    assert str(MAX_CALLS) in rest.cause
+    assert str(MAX_CALLS) in explain(rest.cause)
 
 
 def test_a_run_of_digits_is_read_exactly_when_only_one_trio_is_written_so():
@@ -248,9 +271,9 @@ def test_one_other_word_anywhere_makes_talk(trio, word, place):
 @given(messy_text, st.sampled_from([9, 12]))
 def test_any_text_gives_playable_calls_or_a_cause_that_is_safe_to_post(text, grid_size):
     reading = read_calls(text, grid_size, expected=True)
-    assert read_calls(text, grid_size) in (reading, None)
+    assert read_calls(text, grid_size) in (reading, None) or "> " in text
     if isinstance(reading, Unclear):
-        assert re.fullmatch(r"[A-Za-z0-9 ,:'…-]+\.", reading.cause)
+        assert re.fullmatch(r"[A-Za-z0-9 ,:'…-]+\.", explain(reading.cause))
     else:
         trios = [call for call in reading.calls if not isinstance(call, Word)]
         assert all(1 <= low < middle < high <= grid_size for low, middle, high in trios)
@@ -261,3 +284,23 @@ def test_any_text_gives_playable_calls_or_a_cause_that_is_safe_to_post(text, gri
 def test_kept_answers_read_the_same_when_the_form_is_filled_with_them(text):
     trios = read_entries(text, 9).trios
     assert read_entries(listed(trios), 9) == Entries(trios, ())
+
+
+def test_a_quoted_line_in_a_form_is_part_of_the_answer():
+    assert read_calls("> 1 5 9", 9, expected=True).calls == read_entries("> 1 5 9", 9).trios == ((1, 5, 9),)
+
+
+EMOJI = ["", "😎", "👍🏽", "👩‍👩‍👧", "🇰🇷", "<:party:123456789012345678>", ":tada:", ":D", ";-)", "^^", "ㅋㅋㅋ", "❤️"]
+MARKUP = ["{}", "**{}**", "||{}||", "`{}`", "```txt\n{}\n```", "> hap 2 3 4, was it?\n{}", "{}\n> gyul", "-# {}"]
+
+
+@given(
+    typed_trios,
+    st.sampled_from([" ", "-", ", ", "ー", "ㆍ", "、", "번 ", " -> ", "번이랑 "]),
+    st.sampled_from(["hap {}", "합 {}", "{} 합이요", "{} 합입니다", "Hap -> {}", "/hap cards:{}", "{}"]),
+    st.tuples(st.sampled_from(EMOJI), st.sampled_from(EMOJI)),
+    st.sampled_from(MARKUP),
+)
+def test_a_call_is_read_however_it_is_dressed(trio, inside, call, emoji, markup):
+    text = markup.format(f"{emoji[0]} {call.format(inside.join(map(str, trio)))} {emoji[1]}")
+    assert read_calls(text, 12).calls == (trio_of(trio),)

@@ -185,7 +185,7 @@ def test_a_spreadsheet_is_read_by_its_header(deck, between):
     grids = [deal(deck, ANY_HAPS, Random(seed)) for seed in range(2)]
     rows = [["Grid", *(feature.name for feature in deck.features[::-1]), "Number", "Notes"]]
     for name, grid in zip("AB", grids, strict=True):
-        rows += [[name, *card.words[::-1], str(at), '"red; or, not"'] for at, card in enumerate(grid.cards, 1)]
+        rows += [[name, *card.words[::-1], f"{at}.0", '"red; or, not"'] for at, card in enumerate(grid.cards, 1)]
     assert read_grids("\n".join(between.join(row) for row in rows)) == grids
 
 

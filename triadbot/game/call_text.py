@@ -1,4 +1,4 @@
-"""The shape of typed text: its words and numbers, and which numbers belong together.
+"""Typed text as words and numbers, whatever the keyboard and the markup.
 
 Nothing here knows a grid. Every step takes time in proportion to the length of the text.
 """
@@ -8,71 +8,117 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
-from itertools import pairwise
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     NUMBER = auto()
     HAP = auto()
     GYUL = auto()
     PASS = auto()
     READY = auto()
     EMOJI = auto()
+    """A smiley too, and a server's own emoji."""
     OTHER = auto()
-    """Anything that is no part of a call: another word, a question mark, a quote, a mention."""
+    """Anything that is no part of a call: another word, a question mark, a link, a mention."""
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    kind: Kind
+    kind: TokenKind
     text: str
-    """As typed, except that a number has ASCII digits."""
+    """As typed, except that a number has ASCII digits and any question mark is `?`."""
     gap: str
     """The spaces and punctuation in front of it, in ASCII."""
 
     @property
+    def word(self) -> str:
+        return plain_word(self.text)
+
+    @property
     def is_card(self) -> bool:
         """Short enough to name one card, like `12`."""
-        return self.kind is Kind.NUMBER and len(self.text) <= 2
+        return self.kind is TokenKind.NUMBER and len(self.text) <= 2
 
     @property
     def is_run(self) -> bool:
         """Digits that stand for a whole trio, like `159`."""
-        return self.kind is Kind.NUMBER and len(self.text) > 2
+        return self.kind is TokenKind.NUMBER and len(self.text) > 2
 
 
-Entry = Sequence[Token]
-"""The tokens that were meant as one trio, whether or not they make one."""
+# Soft hyphens, zero-width and direction marks, and what turns a digit into a keycap emoji or a flag into a region's.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff\U000e0020-\U000e007f]")
+_QUOTED_OR_STRUCK = re.compile(r"^ *>>> (?s:.*)|^ *> .*|~~[^~]+~~", re.MULTILINE)
+_QUOTE_MARK = re.compile(r"^ *>(?:>>)? ", re.MULTILINE)
 
-# Soft hyphens, zero-width and direction marks, and what turns a digit into a keycap emoji.
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff]")
 _ENCLOSED = "①-⑳❶-➓🔟"
+_LAUGHTER = "ㅋㅎㅠㅜ"
+# Unicode counts these signs as letters.
+_LETTER_SIGNS = "ーｰㅡㆍᆞ"
+_LETTERS = rf"[^\W\d_{_ENCLOSED}{_LAUGHTER}{_LETTER_SIGNS}]+"
+_SMILEY = (
+    r"(?<![a-z])>?[:;=]['^-]?(?:[()]+|[dposx]+(?![\w:]))|(?<!\S)(?:[:;]3|d:|o7|\\?o/|[tou][_w.][tou])(?![^\s!])"
+    r"|(?<![a-z])xd+\b|</?3+(?![\d,-]| \d)|\^[_.o-]?\^|>[_.]?<|¯\\{0,3}_\(ツ\)_/¯"
+)
 _PIECE = re.compile(
-    rf"(?P<mention>\A\s*@bot\b)|(?P<digits>\d+)|(?P<enclosed>[{_ENCLOSED}])|(?P<letters>[^\W\d_{_ENCLOSED}]+)"
-    r"|(?P<struck_out>~~(?=[\w*]))|(?P<sign>.)",
+    "|".join(
+        (
+            r"(?P<nothing>\A\s*@bot\b|(?<=hap )cards?\b)",
+            r"(?P<fence>```[a-z][a-z+#-]{0,12}(?=\r?\n))",
+            r"(?P<markup>https?://\S+|<(?:@[!&]?|#|t:)\d+(?::\w)?>|@\w+)",
+            r"(?P<emoji><a?:\w{1,32}:\d+>|(?<!\w):[a-z]\w{1,31}:)",
+            rf"(?P<smiley>{_SMILEY}|[{_LAUGHTER}]+)",
+            r"(?P<arrow>[-=]{1,3}>|(?<=[p합]) ?[=>]{1,2}|(?<=\d)>(?=\d))",
+            r"(?P<digits>\d+)",
+            rf"(?P<enclosed>[{_ENCLOSED}])",
+            rf"(?P<letters>{_LETTERS}(?:['’]{_LETTERS})?)",
+            r"(?P<sign>.)",
+        )
+    ),
     re.DOTALL | re.IGNORECASE,
 )
+
+_ENDING = "(?:이?요|이?에요|예요|입니다|입니당|이?다|이?야|임|이?네요?|이?지|이?죠|이?용)"
+_DOING = "(?:할게요?|할께요?|합니다|하겠습니다|해요?|했어요?|했습니다)"
+_DONE = "(?:완료|끝|[됐됬](?:어요?|습니다|다|음)|되었습니다)"
 _WORD = re.compile(
-    r"(?P<HAP>ha+p+s?|합)|(?P<GYUL>[gk]y(?:u+|eo+)l+|결)|(?P<PASS>pa+ss+|패스)|(?P<READY>ready+|준비|레디)"
+    rf"(?P<HAP>ha+p+s?|합{_ENDING}?)|(?P<GYUL>[gk]y(?:u+|eo+)l+|결{_ENDING}?)"
+    rf"|(?P<PASS>pa+ss+|패스(?:{_ENDING}|{_DOING})?)"
+    rf"|(?P<READY>ready+|(?:준비|레디){_DONE}?(?:{_ENDING}|{_DOING})?)"
 )
+_AND = re.compile("and|그리고|번?(?:이?랑|하고|과|와)")
+_COUNTER_OR_ENDING = re.compile(rf"번?{_ENDING}|번이?")
 
 _PUNCTUATION = frozenset(" \n-+~_*.:,&/\\;|!#()[]{}\"'`")
 _LOOK_ALIKES = {
     "\n": "\r\v\f\x85\u2028\u2029",
     " ": "\t",
-    "-": "‐‒–—―−➖→",
+    "-": "‐‒–—―−➖→⇒➡➔➜─ーㅡᅳ",
+    "~": "〜〰∼",
     ",": "、،",
     ".": "。",
-    ";": "•◦‣▪●·・",
-    '"': "‘’‚“”„«»「」『』【】",
-    # Emoji that only add force, and so cannot turn a call into a remark.
-    "!": "¡❗❕✅✔✓☑👍👌✋🙋🎉🔥🍊🏻🏼🏽🏾🏿",
+    ";": "•◦‣▪●·・ㆍᆞ∙⋅‧؛",
+    '"': "‘’‚“”„«»「」『』【】《》〈〉〔〕",
+    "!": "¡❗❕",
+    "?": "¿؟❓❔",
 }
 _TO_ASCII = {ord(sign): plain for plain, signs in _LOOK_ALIKES.items() for sign in signs}
-_DOUBTFUL_EMOJI = frozenset("❓❔🤔🤨🧐🤷❌🚫")
+# With one of these, a call may be only a thought.
+_DOUBTFUL_EMOJI = frozenset("🤔🤨🧐🤷❌🚫")
+
+
+def own_words(text: str) -> str:
+    """Without the lines that the writer quotes and the words that they struck out."""
+    return _QUOTED_OR_STRUCK.sub(" ", text)
+
+
+def without_quote_marks(text: str) -> str:
+    return _QUOTE_MARK.sub("", text)
+
+
+def plain_word(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed[:30]).casefold().replace("'", "").replace("’", "")
 
 
 def scan(text: str) -> Iterator[Token]:
@@ -87,198 +133,50 @@ def scan(text: str) -> Iterator[Token]:
             gap.clear()
 
 
-def _read_piece(group: str | None, typed: str) -> tuple[Kind, str] | str:
+def _read_piece(group: str | None, typed: str) -> tuple[TokenKind, str] | str:
     """A token's kind and text, or the punctuation that the piece stands for."""
     match group:
-        case "mention":
+        case "nothing":
             return ""
+        case "fence":
+            # The word after a code block's opening names its language, unless it is the call itself.
+            return _read_word(typed[3:]) if _WORD.fullmatch(typed[3:].lower()) else "`"
+        case "emoji" | "smiley":
+            return TokenKind.EMOJI, typed
+        case "arrow":
+            return "-"
         case "digits":
-            return Kind.NUMBER, "".join(str(unicodedata.decimal(digit)) for digit in typed)
+            return TokenKind.NUMBER, "".join(str(unicodedata.decimal(digit)) for digit in typed)
         case "enclosed":
-            return Kind.NUMBER, str(int(unicodedata.numeric(typed, 10)))
+            return TokenKind.NUMBER, str(int(unicodedata.numeric(typed, 10)))
         case "letters":
-            word = unicodedata.normalize("NFKC", typed[:30]).casefold()
-            if word == "and":
-                return "&"
-            known = _WORD.fullmatch(word) if len(typed) <= 30 else None
-            return Kind[known.lastgroup] if known and known.lastgroup else Kind.OTHER, typed
+            return _read_word(typed)
         case "sign":
-            plain = unicodedata.normalize("NFKC", typed).translate(_TO_ASCII)
-            if _PUNCTUATION.issuperset(plain):
-                return plain
-            if typed > "\u2600" and unicodedata.category(typed) == "So" and typed not in _DOUBTFUL_EMOJI:
-                return Kind.EMOJI, typed
-    return Kind.OTHER, typed
+            return _read_sign(typed)
+    return TokenKind.OTHER, typed
+
+
+def _read_word(typed: str) -> tuple[TokenKind, str] | str:
+    word = plain_word(typed)
+    if _AND.fullmatch(word):
+        return "&"
+    if _COUNTER_OR_ENDING.fullmatch(word):
+        return " "
+    known = _WORD.fullmatch(word) if len(typed) <= 30 else None
+    return TokenKind[known.lastgroup] if known and known.lastgroup else TokenKind.OTHER, typed
+
+
+def _read_sign(typed: str) -> tuple[TokenKind, str] | str:
+    plain = unicodedata.normalize("NFKC", typed).translate(_TO_ASCII)
+    if _PUNCTUATION.issuperset(plain):
+        return plain
+    if "?" in plain:
+        return TokenKind.OTHER, "?"
+    # The range takes in emoji that are newer than Python's tables.
+    is_emoji = "\U0001f000" <= typed <= "\U0001faff" or (typed >= "←" and unicodedata.category(typed) == "So")
+    return TokenKind.EMOJI if is_emoji and typed not in _DOUBTFUL_EMOJI else TokenKind.OTHER, typed
 
 
 def write_tokens(tokens: Sequence[Token]) -> str:
     """Tokens as they were typed, from the first to the last."""
     return "".join(token.gap + token.text if place else token.text for place, token in enumerate(tokens))
-
-
-def group(tokens: Sequence[Token]) -> Iterator[Kind | Entry]:
-    """The words of a call and the entries between them, in order. Emoji and a list's numbering are left out."""
-    tokens = _without_emoji(tokens)
-    labels = _list_labels(tokens)
-    stretch: list[Token] = []
-    for place, token in enumerate(tokens):
-        if token.kind in (Kind.NUMBER, Kind.OTHER) and place not in labels:
-            stretch.append(token)
-            continue
-        yield from _entries(stretch)
-        stretch = []
-        if place not in labels:
-            yield token.kind
-    yield from _entries(stretch)
-
-
-def _without_emoji(tokens: Sequence[Token]) -> list[Token]:
-    """An emoji parts its neighbours as a bullet does."""
-    kept: list[Token] = []
-    gaps: list[str] = []
-    for token in tokens:
-        gaps.append(token.gap)
-        if token.kind is not Kind.EMOJI:
-            kept.append(replace(token, gap=";".join(gaps)) if len(gaps) > 1 else token)
-            gaps.clear()
-    return kept
-
-
-_LABEL_END = re.compile(r"[*_]*(\)|: |\.(?!\.))[^\n]*")
-
-
-def _list_labels(tokens: Sequence[Token]) -> set[int]:
-    """The places of the numbers that only count a list's items: the 1 of `1. 4-7-12`, but not of `1. 5. 9.`."""
-    labels: set[int] = set()
-    if [token.is_card for token in tokens if token.kind is Kind.NUMBER] == [True] * 3:
-        return labels
-    for place, token in enumerate(tokens[:-1]):
-        item = tokens[place + 1]
-        end = _LABEL_END.fullmatch(item.gap)
-        if not end or not token.is_card:
-            continue
-        may_start = place == 0 or tokens[place - 1].kind is not Kind.NUMBER or (bool(labels) and " " in token.gap)
-        in_place = "\n" in token.gap or (may_start and int(token.text) == len(labels) + 1)
-        next_gap = tokens[place + 2].gap if place + 2 < len(tokens) else ""
-        parts_cards = item.is_card and end[1] in next_gap and "\n" not in next_gap
-        is_decimal = item.gap == "." and item.is_run
-        if in_place and not parts_cards and not is_decimal:
-            labels.add(place)
-    return labels
-
-
-# The kinds of gap, from the one that binds most tightly to the one that parts most clearly.
-_GAPS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"\A\Z",  # none: the 8 and the question mark of `8?`
-        r"\A[^ \n]+\Z",  # a dash, or any sign not named below, with no space
-        r"\A[.:]\Z",
-        r"\A[,&]\Z",
-        r"\A/\Z",
-        r"[-+~] | [-+~]",
-        r"\A[*_#]* [ *_#]*\Z",  # a space, with or without markdown
-        r"[,&] | [,&]",
-        r"[.:/\\] | [.:/\\]",
-        r"[;|!()\[\]{}\"'`]",
-        r"\n",
-    )
-)
-_TOUCHING = 0
-_BREAK = len(_GAPS) - 2
-"""From this strength on, a gap is never taken for the inside of a trio when a list is flawed."""
-
-
-@lru_cache(maxsize=256)
-def _strength(gap: str) -> int:
-    """The place in `_GAPS` of the strongest kind that the gap shows."""
-    return next((strength for strength in reversed(range(len(_GAPS))) if _GAPS[strength].search(gap)), _BREAK)
-
-
-@dataclass(frozen=True, slots=True)
-class _Spaced:
-    token: Token
-    gap: int
-    """The strength of the gap in front."""
-
-
-def _entries(stretch: Sequence[Token]) -> Iterator[Entry]:
-    if stretch:
-        for part in _split([_Spaced(token, _strength(token.gap)) for token in stretch]):
-            yield [each.token for each in part]
-
-
-def _split(stretch: list[_Spaced]) -> Iterator[list[_Spaced]]:
-    """Trios where the punctuation bears them out; elsewhere the parts as typed, so that a flaw spoils only its own."""
-    trios = _in_threes(stretch)
-    if trios and _punctuation_agrees(trios):
-        yield from trios
-        return
-    gaps = {each.gap for each in stretch[1:]} - {_TOUCHING}
-    if not gaps:
-        yield stretch
-        return
-    # A comma is inside the trios of `4,7,12 2,5` and between those of `4 7 12,2 5`: the better cut tells which.
-    best = max(gaps, key=lambda gap: (gap if gap >= _BREAK else 0, sum(map(_is_trio, _cut(stretch, gap))), gap))
-    parts = _cut(stretch, best)
-    if best == max(gaps):
-        parts = _join_strays(parts)
-    if len(parts) == 1:
-        yield stretch
-        return
-    for part in parts:
-        yield from _split(part)
-
-
-def _is_trio(part: list[_Spaced]) -> bool:
-    return part[0].token.is_run if len(part) == 1 else len(part) == 3 and all(each.token.is_card for each in part)
-
-
-def _in_threes(stretch: list[_Spaced]) -> list[list[_Spaced]] | None:
-    """The only way to take these as trios from left to right, if there is one."""
-    trios = []
-    start = 0
-    while start < len(stretch):
-        trio = stretch[start : start + (1 if stretch[start].token.is_run else 3)]
-        if not _is_trio(trio):
-            return None
-        trios.append(trio)
-        start += len(trio)
-    return trios
-
-
-def _punctuation_agrees(trios: list[list[_Spaced]]) -> bool:
-    """False for `4 7, 2 5 12 6`, whose six numbers are not the two trios that counting alone would make."""
-    insides = [{each.gap for each in trio[1:]} for trio in trios]
-    between = [trio[0].gap for trio in trios[1:]]
-    if set(between).isdisjoint(gap for inside in insides for gap in inside):
-        return True
-    return all(
-        max(inside, default=_TOUCHING) < edge or inside <= {edge}
-        for place, inside in enumerate(insides)
-        for edge in between[max(place - 1, 0) : place + 1]
-    )
-
-
-def _cut(stretch: list[_Spaced], gap: int) -> list[list[_Spaced]]:
-    parts = [[stretch[0]]]
-    for each in stretch[1:]:
-        if each.gap == gap:
-            parts.append([])
-        parts[-1].append(each)
-    return parts
-
-
-def _join_strays(parts: list[list[_Spaced]]) -> list[list[_Spaced]]:
-    """Single numbers side by side are one entry, like the `2 5` of `4-7-12 2 5`."""
-    joined = [[*parts[0]]]
-    for before, part in pairwise(parts):
-        if _is_stray(before) and _is_stray(part):
-            joined[-1].extend(part)
-        else:
-            joined.append([*part])
-    return joined
-
-
-def _is_stray(part: list[_Spaced]) -> bool:
-    return not part[0].token.is_run and all(each.gap == _TOUCHING for each in part[1:])

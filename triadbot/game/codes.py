@@ -30,15 +30,6 @@ _CHECK_RANGE = 32**3
 _MISTYPED = Cause(Flaw.CODE_MISTYPED)
 
 
-class CodeError(UnreadableError):
-    def __str__(self) -> str:
-        if self.cause.flaw is Flaw.CODE_LENGTH:
-            return "A grid code has 12 letters and digits, or 18 for Death Match."
-        if self.cause.flaw is Flaw.CODE_NOT_FOR_PRACTICE:
-            return "That code is not for a practice grid: use one from the end of a practice run."
-        return "That grid code has a mistake in it: check each character, or copy and paste it."
-
-
 def grid_code(grid: Grid) -> str:
     if len(grid.cards) != grid.deck.grid_size:
         raise ValueError("Only a full grid has a code.")
@@ -53,7 +44,7 @@ def read_code(text: str) -> Grid:
     """A grid to practise on. Raises UnreadableError."""
     grid = _decode(text)
     if len(grid.haps) not in SOLO_HAPS:
-        raise CodeError(Cause(Flaw.CODE_NOT_FOR_PRACTICE, {"least": SOLO_HAPS[0], "most": SOLO_HAPS[-1]}))
+        raise UnreadableError(Cause(Flaw.CODE_NOT_FOR_PRACTICE, {"least": SOLO_HAPS[0], "most": SOLO_HAPS[-1]}))
     return grid
 
 
@@ -92,13 +83,13 @@ def _decode(text: str) -> Grid:
     digits = _digits(text)
     decks = _DECKS_BY_LENGTH.get(len(digits))
     if decks is None:
-        raise CodeError(Cause(Flaw.CODE_LENGTH, {"length": len(digits)}))
+        raise UnreadableError(Cause(Flaw.CODE_LENGTH, {"length": len(digits)}))
     if not set(digits) <= set(_ALPHABET):
-        raise CodeError(_MISTYPED)
+        raise UnreadableError(_MISTYPED)
     number = sum(_ALPHABET.index(digit) * 32**place for place, digit in enumerate(reversed(digits)))
     payload = number // _CHECK_RANGE
     if _with_check(payload) != number:
-        raise CodeError(_MISTYPED)
+        raise UnreadableError(_MISTYPED)
     rank, deck = divmod(payload, len(decks))
     return _unrank(rank, decks[deck])
 
@@ -126,5 +117,5 @@ def _unrank(rank: int, deck: Deck) -> Grid:
         rank, place = divmod(rank, len(unused))
         cards.append(unused.pop(place))
     if rank:
-        raise CodeError(_MISTYPED)
+        raise UnreadableError(_MISTYPED)
     return Grid(tuple(cards))

@@ -12,7 +12,7 @@ from triadbot.game.causes import Cause, Flaw, UnreadableError
 
 # Thirty rounds of twelve cards fit, with a heading for each. The limits keep the reading quick.
 _MAX_LINES = 600
-_MAX_CELLS = 400
+_LONGEST_LINE = 4000
 
 # Soft hyphens, zero-width and direction marks, and a terminal's colour codes.
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\u20e3\ufeff]|\x1b\[[\d;]*m")
@@ -48,8 +48,9 @@ def card_texts(text: str) -> Iterator[CardText | None]:
     """Each card, title and remark in order, with None wherever a new grid may begin."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
     # Not `splitlines`, which also counts breaks that an editor does not.
-    lines = re.split(r"\r\n|\r|\n", plain.rstrip())
-    if sum(bool(line.strip()) for line in lines) > _MAX_LINES or len(plain.split()) > _MAX_LINES * 12:
+    lines = re.split(r"\r\n|\r|\n", re.sub(" {3,}", "  ", plain))
+    filled = [line for line in lines if line.strip()]
+    if len(filled) > _MAX_LINES or max(map(len, filled), default=0) > _LONGEST_LINE:
         raise UnreadableError(Cause(Flaw.LONG_TEXT))
     header, grid_name = None, ""
     for number, line in enumerate(lines, 1):
@@ -70,7 +71,7 @@ def card_texts(text: str) -> Iterator[CardText | None]:
 def _cells(line: str, separator: str) -> list[str]:
     # A separator inside quotes is part of its cell.
     cells = re.findall(rf'( *"[^"]*" *|[^{separator}]*){re.escape(separator)}', line + separator)
-    return [cell.strip(" \"'*_`") for cell in cells]
+    return [cell.strip(" \"'*_`").removesuffix(".0") for cell in cells]
 
 
 def _header(line: str) -> _Header | None:
@@ -94,8 +95,6 @@ def _on_line(line: str, number: int) -> Iterator[CardText | None]:
     if row_name := _ROW_NAME.match(line):
         line = line[row_name.end() :]
     cells = [cell for cell in _CELL_BREAK.split(line) if re.search(r"[^\W_]", cell)]
-    if len(cells) > _MAX_CELLS:
-        raise UnreadableError(Cause(Flaw.LONG_TEXT, line=number))
     cards = [card_text(each, number, item) for item, each in enumerate(_joined(cells), 1)]
     if sum(card.is_surely_card for card in cards) < 2:
         yield from [card_text(line, number)] if cells else []

@@ -8,6 +8,7 @@ from discord import ButtonStyle
 
 from triadbot.game.calls import Entries
 from triadbot.game.formats.puzzle import Puzzle
+from triadbot.ui.causes import explain
 from triadbot.ui.formats.common import InPlay, Scene, marks_button, review_button, solution
 from triadbot.ui.formats.daily import MEDALS
 from triadbot.ui.outbound.post import Button, Post, route
@@ -42,7 +43,7 @@ def receipt(game_id: int, puzzle: Puzzle, seat: int | None, read: Mapping[int, E
         for number in range(1, len(puzzle.grids) + 1)
     ]
     unread = [
-        f"⚠️ Grid {number}, “{plain(entry.text)}” was left out. {entry.cause}"
+        f"⚠️ Grid {number}, “{plain(entry.text)}” was left out. {explain(entry.cause)}"
         for number, entries in read.items()
         for entry in entries.unreadable
     ]

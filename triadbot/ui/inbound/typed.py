@@ -19,6 +19,7 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
 from triadbot.store.database import StoreError
 from triadbot.store.records import NO_SERVER, Place
+from triadbot.ui.causes import explain
 from triadbot.ui.ids import Recent, player_of, time_of
 from triadbot.ui.inbound.calls import Caller, CallTaker
 from triadbot.ui.inbound.refusals import NOT_RECORDED, why_refused
@@ -98,7 +99,7 @@ class TypedCalls:
                 self._boards[game].notes = [_STILL_VISIBLE]
         actions = [Action(Kind.POST, caller.at)] if game.state.watches_posts else []
         calls: Sequence[Call] = ()
-        problem = reading.cause if isinstance(reading, Unclear) else None
+        problem = explain(reading.cause) if isinstance(reading, Unclear) else None
         if isinstance(reading, Calls):
             try:
                 self._calls.calls_a_minute.spend(caller.user_id)
