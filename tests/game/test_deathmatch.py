@@ -53,8 +53,8 @@ class TestPreparation:
     def test_a_challenge_may_choose_its_length(self, minutes):
         assert preparing(prep=minutes).deadline == NOON + minutes * MINUTE
 
-    def test_round_one_still_waits_for_both_players_and_an_early_ready_stands(self):
-        match = preparing().first("ready").wait_out()
+    def test_round_one_still_waits_for_both_players_and_a_recent_ready_stands(self):
+        match = preparing().after(25 * MINUTE).first("ready").wait_out()
         assert match.phase is Phase.READY
         assert match.other("ready").wait_out().phase is Phase.OPEN
 

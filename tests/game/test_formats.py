@@ -106,7 +106,7 @@ class TestEveryMatch:
     @pytest.mark.parametrize("kind", [Kind.GYUL, Kind.RESIGN, Kind.TIMEOUT, Kind.PAUSE, Kind.RESUME, Kind.AWARD])
     def test_a_finished_match_takes_no_more_actions(self, match, kind):
         assert win_match(match).wait is None
-        with refused(Refusal.OVER):
+        with refused(Refusal.HAS_A_WINNER if kind is Kind.AWARD else Refusal.OVER):
             match.do(kind, FIRST)
 
     def test_after_a_restart_the_player_on_turn_gets_a_whole_new_turn(self, match):

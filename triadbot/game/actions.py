@@ -25,6 +25,7 @@ class Kind(StrEnum):
     PASS = "pass"
     LIST = "list"
     READY = "ready"
+    UNREADY = "unready"
     ANSWER = "answer"
     PRESS = "press"
     HINT = "hint"
@@ -45,6 +46,7 @@ class Kind(StrEnum):
     TIMEOUT = "timeout"
     SETTLE = "settle"
     AFRESH = "afresh"
+    EXTEND = "extend"
     CLOSE = "close"
     UNSCHEDULE = "unschedule"
     ABANDON = "abandon"
@@ -62,7 +64,7 @@ class Action:
     trios: tuple[Trio, ...] = ()
     grids: tuple[Grid, ...] = ()
     number: int | None = None
-    """The puzzle grid answered, or the post made, edited or deleted."""
+    """The puzzle grid answered; the post made, edited or deleted; the round replayed; or the milliseconds added."""
 
 
 class Verdict(StrEnum):
@@ -95,9 +97,15 @@ class Refusal(Enum):
     PAUSED = auto()
     NOT_PAUSED = auto()
     ALREADY_READY = auto()
+    NOT_READY = auto()
+    BEGUN = auto()
+    CARDS_DUE = auto()
+    ONLY_GYUL = auto()
     GYUL_FIRST = auto()
     LIST_DUE = auto()
     NOTHING_TO_REPLAY = auto()
+    OTHER_ROUND = auto()
+    HAS_A_WINNER = auto()
     TOO_OLD = auto()
     TOO_MANY_CALLS = auto()
 
@@ -114,6 +122,10 @@ class Ending(StrEnum):
     PLAYED_OUT = "played out"
     RESIGNED = "resigned"
     AWARDED = "awarded"
+    CALLED_OFF = "called off"
+    WALKOVER = "walkover"
+    NEVER_MET = "never met"
+    """Both players of a match were ready at some time, but never together."""
     IDLE = "idle"
     ABANDONED = "abandoned"
     VOID = "void"

@@ -15,7 +15,7 @@ from random import Random
 
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
 from triadbot.game.cards import Card, completing_card
-from triadbot.game.formats.turns import TurnMatch
+from triadbot.game.formats.turns import Owed, TurnMatch
 from triadbot.game.grid import Grid, Trio, trio_of
 
 SOONEST = 2 * SECOND
@@ -96,6 +96,12 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
         raise ValueError("No turn is running.")
     skill = SKILLS[level or Level(match.rules.level or "")]
     seed = f"{match.rules.ai_seed} {match.deals} {match.on_turn}"
+    if match.owed is Owed.CARDS:
+        # What it saw is the first thought of its search that has not been called.
+        called = _recall(log).called
+        search = _search(match.round.grid, skill, Random(seed), until=turn_starts - match.round.dealt_at)
+        seen = next(thought.trio for thought in search if thought.trio and thought.trio not in called)
+        return Move(min(SPEAKING, wait.millis // 2), Kind.HAP, (seen,))
     mood = Random(f"{seed} {match.turn}")
     latest = max(SOONEST, wait.millis - SPARE)
     soonest = min(latest, SOONEST + mood.randrange(SECOND))
@@ -118,8 +124,14 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
                 # It looks on until it speaks, and a Hap seen by then comes first.
                 gyul = Move(delay, Kind.GYUL)
         elif thought.trio not in memory.called:
-            return Move(delay, Kind.HAP, (thought.trio,))
+            return _on_seeing(match, thought.trio, delay)
     return gyul or Move(gives_up, Kind.PASS)
+
+
+def _on_seeing(match: TurnMatch, trio: Trio, delay: int) -> Move:
+    if match.owed is Owed.GYUL:
+        return Move(delay, Kind.PASS)
+    return Move(delay, Kind.PRESS) if match.rules.naming else Move(delay, Kind.HAP, (trio,))
 
 
 def _recall(log: Sequence[Entry]) -> _Memory:

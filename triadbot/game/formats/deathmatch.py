@@ -26,9 +26,10 @@ from triadbot.game.actions import (
 )
 from triadbot.game.calls import Call, Word
 from triadbot.game.cards import Deck
+from triadbot.game.formats.countdown import Countdown
 from triadbot.game.formats.format import Format, Seating
 from triadbot.game.formats.match import Match, MatchRules, Phase, Round
-from triadbot.game.grid import SOME_HAPS, deal
+from triadbot.game.grid import SOME_HAPS
 from triadbot.game.review import Story
 
 
@@ -39,6 +40,13 @@ class DeathMatchRules(MatchRules):
     race: int = SECOND
     idle: int = 30 * MINUTE
     wins: int = 5
+    most_failed: int | None = None
+    """This many failed chances in a row draw the match."""
+    free_edits_in_pause: bool = True
+
+    @property
+    def clock(self) -> int:
+        return self.chance
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,11 +58,15 @@ class DeathMatch(Match):
     gyuls: tuple[Action, ...] = ()
     held: tuple[Action, ...] = ()
     """Lists posted before the race was settled."""
-    chance_from: int | Start = Start.ANNOUNCEMENT
+    race_interrupted: bool = False
+    failed: int = 0
+    """The chances that have failed in this round."""
+    resumed_at: int = 0
 
     @classmethod
     def begin(cls, rules: DeathMatchRules, start: Action) -> Self:
-        return cls(rules=rules, prepared_from=start.at, last_post_at=start.at)
+        countdown = Countdown(start.at + rules.preparation, rules.grace or 0)
+        return cls(rules=rules, grids=start.grids, countdown=countdown, prepared_from=start.at, last_post_at=start.at)
 
     @property
     def deck(self) -> Deck:
@@ -66,7 +78,9 @@ class DeathMatch(Match):
 
     @property
     def rooms_locked(self) -> bool:
-        return not self.ending and self.phase is not Phase.PREPARATION
+        # Players who have days to meet in are not shut out for all that time.
+        still_open = self.is_waiting if self.rules.any_time else self.phase is Phase.PREPARATION
+        return not self.ending and not still_open
 
     def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
         trios = tuple(call for call in calls if not isinstance(call, Word))
@@ -106,14 +120,18 @@ class DeathMatch(Match):
                 return Wait(self.rules.preparation, self.prepared_from)
             case Phase.RACE:
                 return Wait(self.rules.race, Start.NOW, self.turn)
+            case Phase.TURN if self.held:
+                return Wait(0, Start.NOW, self.turn)
             case Phase.TURN:
-                return Wait(0 if self.held else self.rules.chance, self.chance_from, self.turn, on_a_person=True)
+                return self.countdown.wait(self.turn)
+            case Phase.READY if self.rules.grace:
+                return self.countdown.wait(self.turn)
         return Wait(self.rules.idle, self.last_post_at, on_a_person=True)
 
     def due(self, at: int, rng: Random) -> Action:
         match self.phase:
             case Phase.BREAK:
-                return Action(Kind.DEAL, at, grids=(deal(Deck.DEATHMATCH, SOME_HAPS, rng),))
+                return self._next_grid(at, SOME_HAPS, rng)
             case Phase.RACE:
                 return Action(Kind.SETTLE, at, min(self.gyuls, key=lambda gyul: gyul.at).seat)
             case Phase.TURN:
@@ -133,19 +151,24 @@ class DeathMatch(Match):
             case Action(kind=Kind.LIST):
                 return self._list(action)
             case Action(kind=Kind.EDIT | Kind.DELETE, seat=int(seat)):
-                # A pin or a preview repeats the time of an old edit, which falls before this round.
-                if not self.in_round or action.at < self.round.dealt_at:
-                    raise RefusedError(Refusal.NO_ROUND)
-                return Step(self._win_round(1 - seat, action.at))
+                return Step(self._forfeit(seat, action.at))
             case Action(kind=Kind.DEAL) if self.phase is Phase.BREAK:
-                return Step(replace(self._deal(action, Phase.OPEN), gyuls=(), held=()))
+                return Step(replace(self._deal(action, Phase.OPEN), gyuls=(), held=(), failed=0, time_outs=0))
             case Action(kind=Kind.SETTLE, seat=int(seat)) if self.phase is Phase.RACE:
-                return Step(self._settle(seat))
+                return Step(self._settle(seat, action.at))
             case Action(kind=Kind.TIMEOUT):
                 return Step(self._time_out(action.at))
             case Action(kind=Kind.AFRESH):
-                return Step(self._afresh(action.at), quiet=self.phase in (Phase.PREPARATION, Phase.RACE))
+                return Step(self._restart_clock(action.at), quiet=self.phase in (Phase.PREPARATION, Phase.RACE))
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
+
+    def _forfeit(self, seat: int, at: int) -> Self:
+        # A pin or a preview repeats the time of an old edit, which falls before this round or in a pause.
+        if not self.in_round or at < self.round.dealt_at:
+            raise RefusedError(Refusal.NO_ROUND)
+        if self.rules.free_edits_in_pause and (self.paused or at < self.resumed_at):
+            raise RefusedError(Refusal.PAUSED)
+        return self._win_round(1 - seat, at)
 
     def _gyul(self, action: Action) -> Step[Self]:
         if self.phase is Phase.TURN:
@@ -154,15 +177,15 @@ class DeathMatch(Match):
             raise RefusedError(Refusal.LIST_DUE)
         match = replace(self, gyuls=(*self.gyuls, action))
         if self.phase is Phase.OPEN:
-            match = replace(match, phase=Phase.RACE, turn=self.turn + 1, chance_from=Start.NOW)
+            match = replace(match, phase=Phase.RACE, turn=self.turn + 1, race_interrupted=False)
         return Step(match, quiet=True)
 
-    def _settle(self, seat: int) -> Self:
-        called_at = min(gyul.at for gyul in self.gyuls)
+    def _settle(self, seat: int, at: int) -> Self:
         # After a restart or a pause in mid-race, the minute since that post may be long gone.
-        chance_from = called_at if self.chance_from is Start.NOW else Start.ANNOUNCEMENT
+        since = at if self.race_interrupted else min(gyul.at for gyul in self.gyuls)
+        countdown = Countdown(since, self.rules.chance, from_a_call=not self.race_interrupted)
         held = tuple(each for each in self.held if each.seat == seat)[:1]
-        return replace(self, phase=Phase.TURN, on_turn=seat, turn=self.turn + 1, chance_from=chance_from, held=held)
+        return replace(self._count_down(countdown), phase=Phase.TURN, on_turn=seat, held=held)
 
     def _list(self, action: Action) -> Step[Self]:
         if self.phase is not Phase.TURN:
@@ -172,33 +195,39 @@ class DeathMatch(Match):
         if action.seat != self.on_turn:
             raise RefusedError(Refusal.OUT_OF_TURN)
         if set(action.trios) != set(self.round.grid.haps):
-            return Step(self._next_chance(), Verdict.WRONG)
+            return Step(replace(self, time_outs=0)._next_chance(action.at), Verdict.WRONG)
         found = tuple(Find(hap, self.on_turn, action.at) for hap in self.round.grid.haps)
         return Step(self._with_round(found=found)._win_round(self.on_turn, action.at), Verdict.RIGHT)
 
     def _time_out(self, at: int) -> Self:
         if self.phase is Phase.PREPARATION:
-            return replace(self, phase=Phase.READY, last_post_at=at)
-        if self.phase is Phase.TURN and at - self.last_post_at < self.rules.idle:
-            return self._next_chance()
-        return self._end(Ending.IDLE, at)
+            grace = Countdown(at, self.countdown.millis)
+            return replace(self, phase=Phase.READY, last_post_at=at, countdown=grace)._wait_for_the_asked()
+        if self.phase is Phase.READY:
+            return self._lapse(at)
+        match, most = replace(self, time_outs=self.time_outs + 1), self.rules.most_time_outs
+        silent = match.time_outs == most if most else at - self.last_post_at >= self.rules.idle
+        return match._next_chance(at) if self.phase is Phase.TURN and not silent else self._end(Ending.IDLE, at)
 
-    def _next_chance(self) -> Self:
-        return replace(self._hand_over(), held=(), chance_from=Start.ANNOUNCEMENT)
+    def _next_chance(self, at: int) -> Self:
+        match = replace(self, held=(), failed=self.failed + 1)
+        if match.failed == self.rules.most_failed:
+            return match._take_break()._end(Ending.PLAYED_OUT, at)
+        return match._hand_over(Countdown(at, self.rules.chance))
 
     def _win_round(self, seat: int, at: int) -> Self:
         match = self._with_round(points=add_points(self.round.points, seat, 1))._take_break()
         return match._end(Ending.PLAYED_OUT, at, winner=seat) if match.scores[seat] == self.rules.wins else match
 
-    def _afresh(self, at: int) -> Self:
-        paused_for = 0 if self.paused_at is None else at - self.paused_at
-        return replace(
-            self,
-            turn=self.turn + 1,
-            chance_from=Start.ANNOUNCEMENT,
-            last_post_at=max(self.last_post_at, at),
-            prepared_from=self.prepared_from + paused_for,
-        )
+    def _restart_clock(self, at: int) -> Self:
+        match = replace(self, turn=self.turn + 1, race_interrupted=True)
+        if self.phase is Phase.READY and self.rules.grace:
+            match = self._restart_wait(at, self.rules.grace)
+        elif self.phase is Phase.TURN:
+            match = self._count_down(Countdown(at, self.rules.chance))
+        if self.paused_at is not None:
+            match = replace(match, prepared_from=self.prepared_from + at - self.paused_at, resumed_at=at)
+        return replace(match, last_post_at=max(self.last_post_at, at))
 
 
 DEATHMATCH = Format("deathmatch", DeathMatchRules(), DeathMatch.begin, Seating.PAIR, Deck.DEATHMATCH)

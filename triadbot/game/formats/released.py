@@ -6,15 +6,25 @@ from collections.abc import Mapping
 from typing import Any
 
 _POINTS = {"hap": 1, "gyul": 3, "wrong": 1}
-_MATCH = {"rest": 6_000, "appeal": 86_400_000}
-_TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2}
+_MATCH = {
+    "rest": 6_000,
+    "appeal": 86_400_000,
+    "house": None,
+    "ready_lasts": None,
+    "asked_again_for": 300_000,
+    "grace": None,
+    "any_time": False,
+    "may_call_off": False,
+    "most_time_outs": None,
+}
+_TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2, "naming": 0, "gyul_window": 0, "extra_rounds": 1}
 
 _UNSTORED: dict[str, dict[str, object]] = {
     "hunt": {**_POINTS, "fewest_ranked": 2, "own_repeat_is_free": True},
     "puzzle": {"hap": 1, "wrong": 1},
     "show": {**_TURNS, "deck": "classic"},
     "finale": {**_TURNS, "deck": "finale"},
-    "deathmatch": {**_MATCH},
+    "deathmatch": {**_MATCH, "most_failed": None, "free_edits_in_pause": False},
 }
 
 

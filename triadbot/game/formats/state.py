@@ -88,6 +88,10 @@ class State(ABC):
         """What is worth storing of a key that makes no call yet. Raises RefusedError if this seat may not press."""
         return []
 
+    def bare_hap(self, at: int) -> list[Action]:
+        """What "hap" with no cards means. In most games it is no call."""
+        return []
+
     def actions_for_showing(self, at: int) -> list[Action]:
         """What follows when this state has reached its players."""
         return []

@@ -1,9 +1,10 @@
-"""Show rules and the Finale: one engine with two sets of numbers."""
+"""Show rules, the Finale and house rules over them: one engine with different numbers."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from random import Random
 from typing import Self
 
@@ -17,7 +18,6 @@ from triadbot.game.actions import (
     Kind,
     Refusal,
     RefusedError,
-    Start,
     Step,
     Verdict,
     Wait,
@@ -26,9 +26,11 @@ from triadbot.game.actions import (
     judge_hap,
 )
 from triadbot.game.cards import Deck
+from triadbot.game.formats.countdown import Countdown
 from triadbot.game.formats.match import Match, MatchRules, Phase, Round
+from triadbot.game.formats.readiness import Readiness
 from triadbot.game.formats.state import ScoredRules
-from triadbot.game.grid import ANY_HAPS, deal
+from triadbot.game.grid import ANY_HAPS
 from triadbot.game.review import Story, story_of_calls
 
 AI_SEAT = 1
@@ -43,6 +45,12 @@ class TurnRules(MatchRules, ScoredRules):
     """This many passes in a row, counted over both players, end a round."""
     turn: int = 10 * SECOND
     first_turn_extra: int = 0
+    naming: int = 0
+    """After a bare "hap" or a first key, this long to name the cards. With 0, neither binds the player."""
+    gyul_window: int = 0
+    """After a right Hap that does not keep the turn, this long in which its caller may still call Gyul."""
+    extra_rounds: int = 1
+    """A tie brings at most this many."""
     ready: int = 5 * MINUTE
     idle_rounds: int = 2
     """This many rounds in a row in which no person acts abandon the match."""
@@ -50,18 +58,37 @@ class TurnRules(MatchRules, ScoredRules):
     """The AI's level, if it has a seat."""
     ai_seed: int = 0
 
+    @property
+    def clock(self) -> int:
+        return self.turn
+
+
+class Owed(Enum):
+    """What the player on turn may do."""
+
+    ANY_CALL = auto()
+    CARDS = auto()
+    GYUL = auto()
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TurnMatch(Match):
     rules: TurnRules
     starter: int
     phase: Phase = Phase.READY
+    owed: Owed = Owed.ANY_CALL
     passes: int = 0
     first_turn: bool = True
 
     @classmethod
     def begin(cls, rules: TurnRules, start: Action) -> Self:
-        return cls(rules=rules, starter=start.seat or 0, ready=frozenset({AI_SEAT} if rules.level else ()))
+        return cls(
+            rules=rules,
+            starter=start.seat or 0,
+            grids=start.grids,
+            readiness=Readiness(frozenset({AI_SEAT} if rules.level else ())),
+            countdown=Countdown(start.at, rules.grace or rules.ready),
+        )
 
     @property
     def deck(self) -> Deck:
@@ -69,7 +96,19 @@ class TurnMatch(Match):
 
     def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
         is_gyul = [action.kind for action in actions] == [Kind.GYUL]
-        return is_gyul and self.in_round and self.rules.hap_keeps_turn and bool(self.round.missed)
+        may_follow_a_hap = self.rules.hap_keeps_turn or (self.rules.gyul_window > 0 and self.owed is not Owed.GYUL)
+        return is_gyul and self.in_round and may_follow_a_hap and bool(self.round.missed)
+
+    def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
+        Match.actions_for_press(self, seat, at)
+        if self.owed is Owed.GYUL:
+            raise RefusedError(Refusal.ONLY_GYUL)
+        # Most presses change nothing, and are not worth a write.
+        matters = self.rules.naming or not self.round.played or (self.rules.most_time_outs and self.time_outs)
+        return [Action(Kind.PRESS, at)] if matters and self.owed is Owed.ANY_CALL else []
+
+    def bare_hap(self, at: int) -> list[Action]:
+        return [Action(Kind.PRESS, at)] if self.rules.naming else []
 
     def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
         story = story_of_calls(round_.grid, round_.dealt_at, round_.found, own, over=round_.over)
@@ -79,57 +118,93 @@ class TurnMatch(Match):
         return self.rules.level is not None and seat == AI_SEAT
 
     def _wait(self) -> Wait:
-        if self.phase is Phase.READY:
-            return Wait(self.rules.ready, Start.ANNOUNCEMENT, self.turn, on_a_person=True)
-        millis = self.rules.turn + self.rules.first_turn_extra * self.first_turn
-        return Wait(millis, Start.ANNOUNCEMENT, self.turn, on_a_person=True)
+        return self.countdown.wait(self.turn)
 
     def due(self, at: int, rng: Random) -> Action:
         if self.phase is Phase.BREAK:
-            return Action(Kind.DEAL, at, grids=(deal(self.deck, ANY_HAPS, rng),))
+            return self._next_grid(at, ANY_HAPS, rng)
         return Action(Kind.TIMEOUT, at, self.on_turn if self.phase is Phase.TURN else None)
 
     def _play(self, action: Action) -> Step[Self]:
         match action.kind, self.phase:
             case Kind.DEAL, Phase.BREAK:
                 starter = (self.starter + len(self.rounds)) % 2
-                return Step(replace(self._deal(action, Phase.TURN), on_turn=starter, passes=0, first_turn=True))
+                dealt = replace(self._deal(action, Phase.TURN), on_turn=starter, passes=0, first_turn=True)
+                return Step(replace(dealt, owed=Owed.ANY_CALL)._restart_clock(action.at))
             case Kind.AFRESH, _:
-                return Step(self._afresh(action.at))
+                return Step(self._restart_clock(action.at))
             case Kind.TIMEOUT, Phase.READY:
-                return Step(self._end(Ending.IDLE, action.at))
-            case Kind.HAP | Kind.GYUL | Kind.PASS | Kind.TIMEOUT, Phase.TURN:
-                return self._take_turn(action)
+                return Step(self._lapse(action.at))
+            case Kind.PRESS | Kind.HAP | Kind.GYUL | Kind.PASS | Kind.TIMEOUT, Phase.TURN:
+                self._check_turn(action)
+                match = self._note_presence(action)
+                return match._press(action.at) if action.kind is Kind.PRESS else match._take_turn(action)
+            case Kind.PRESS, _:
+                raise RefusedError(Refusal.NO_ROUND)
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
-    def _take_turn(self, action: Action) -> Step[Self]:
+    def _check_turn(self, action: Action) -> None:
         if action.seat != self.on_turn:
             raise RefusedError(Refusal.OUT_OF_TURN)
-        verdict = self._judge(action)
+        if self.owed is Owed.CARDS and action.kind not in (Kind.HAP, Kind.TIMEOUT):
+            raise RefusedError(Refusal.CARDS_DUE)
+        if self.owed is Owed.GYUL and action.kind in (Kind.HAP, Kind.PRESS):
+            raise RefusedError(Refusal.ONLY_GYUL)
+
+    def _note_presence(self, action: Action) -> Self:
+        if self.is_ai(action.seat):
+            return self
+        if action.kind is Kind.TIMEOUT:
+            return replace(self, time_outs=self.time_outs + (self.owed is Owed.ANY_CALL))
+        return replace(self._with_round(played=True), time_outs=0)
+
+    def _press(self, at: int) -> Step[Self]:
+        if not self.rules.naming:
+            return Step(self, quiet=True)
+        return Step(replace(self, owed=Owed.CARDS, countdown=Countdown(at, self.rules.naming, from_a_call=True)))
+
+    def _take_turn(self, action: Action) -> Step[Self]:
+        verdict, at = self._judge(action), action.at
         found = self.round.found
         if action.kind is Kind.HAP and verdict is Verdict.RIGHT:
-            found += (Find(action.trios[0], self.on_turn, action.at),)
-        match = self._with_round(
-            found=found,
-            points=add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict)),
-            played=self.round.played or not (action.kind is Kind.TIMEOUT or self.is_ai(action.seat)),
-        )
-        match = replace(match, passes=self.passes + 1 if verdict is Verdict.PASSED else 0, first_turn=False)
-        if match.passes == self.rules.passes or (action.kind is Kind.GYUL and verdict is Verdict.RIGHT):
-            return Step(match._take_break()._end_if_decided(action.at), verdict)
-        keeps_turn = verdict is Verdict.RIGHT and self.rules.hap_keeps_turn
-        return Step(match._afresh(action.at) if keeps_turn else match._hand_over(), verdict)
+            found += (Find(action.trios[0], self.on_turn, at),)
+        points = add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict))
+        # Whoever lets the Gyul go has just called a Hap, so their turn was no pass.
+        passes = self.passes + 1 if verdict is Verdict.PASSED and self.owed is Owed.ANY_CALL else 0
+        match = replace(self._with_round(found=found, points=points), passes=passes, first_turn=False)
+        match = replace(match, owed=Owed.ANY_CALL)
+        if match.time_outs == self.rules.most_time_outs:
+            return Step(match._end(Ending.IDLE, at), verdict)
+        if passes == self.rules.passes or (action.kind is Kind.GYUL and verdict is Verdict.RIGHT):
+            return Step(match._take_break()._end_if_decided(at), verdict)
+        if verdict is Verdict.RIGHT and (self.rules.hap_keeps_turn or self.rules.gyul_window):
+            owed = Owed.ANY_CALL if self.rules.hap_keeps_turn else Owed.GYUL
+            return Step(replace(match, owed=owed)._restart_clock(at), verdict)
+        return Step(match._hand_over(Countdown(at, self.rules.turn)), verdict)
 
-    def _judge(self, action: Action) -> Verdict:
+    def _judge(self, action: Action) -> Verdict | None:
         if action.kind is Kind.HAP:
             return judge_hap(self.round.grid, self.round.found, action.trios[0])
-        return judge_gyul(self.round.grid, self.round.found) if action.kind is Kind.GYUL else Verdict.PASSED
+        if action.kind is Kind.GYUL:
+            return judge_gyul(self.round.grid, self.round.found)
+        if action.kind is Kind.TIMEOUT and self.owed is not Owed.ANY_CALL:
+            return Verdict.WRONG if self.owed is Owed.CARDS else None
+        return Verdict.PASSED
+
+    def _restart_clock(self, at: int) -> Self:
+        if self.phase is Phase.READY:
+            return self._restart_wait(at, self.rules.grace or self.rules.ready)
+        if self.owed is Owed.GYUL:
+            return self._count_down(Countdown(at, self.rules.gyul_window))
+        # The keys that were down are lost in a restart, so a player who was naming cards gets the whole turn back.
+        millis = self.rules.turn + self.rules.first_turn_extra * self.first_turn
+        return replace(self._count_down(Countdown(at, millis)), owed=Owed.ANY_CALL)
 
     def _end_if_decided(self, at: int) -> Self:
-        idle = self.rules.idle_rounds
-        if len(self.rounds) >= idle and not any(each.played for each in self.rounds[-idle:]):
+        idle, played = self.rules.idle_rounds, len(self.rounds)
+        if played >= idle and not any(each.played for each in self.rounds[-idle:]):
             return self._end(Ending.IDLE, at)
         first, second = self.scores
-        if len(self.rounds) >= self.rules.rounds and first != second:
+        if played >= self.rules.rounds and first != second:
             return self._end(Ending.PLAYED_OUT, at, winner=int(second > first))
-        return self._end(Ending.PLAYED_OUT, at) if len(self.rounds) > self.rules.rounds else self
+        return self._end(Ending.PLAYED_OUT, at) if played >= self.rules.rounds + self.rules.extra_rounds else self

@@ -16,11 +16,17 @@ _REFUSALS = {
     Refusal.PAUSED: tr_later("The match is paused."),
     Refusal.NOT_PAUSED: tr_later("The match is not paused."),
     Refusal.ALREADY_READY: tr_later("You are ready already."),
+    Refusal.NOT_READY: tr_later("You are not ready, so there is nothing to take back."),
+    Refusal.BEGUN: tr_later("The match has begun."),
+    Refusal.CARDS_DUE: tr_later("You have called Hap, so name its three cards now."),
+    Refusal.ONLY_GYUL: tr_later("After your Hap, only Gyul counts. That cost you nothing."),
     Refusal.GYUL_FIRST: tr_later("Call Gyul first, then give your list."),
     Refusal.LIST_DUE: tr_later("The chance is yours already: give your whole list in one message."),
     Refusal.NOTHING_TO_REPLAY: tr_later(
         "There is no round to replay: none was dealt, or the match did not end on a round."
     ),
+    Refusal.OTHER_ROUND: tr_later("That is no longer the last round, so nothing was taken back."),
+    Refusal.HAS_A_WINNER: tr_later("That match is over, and has a winner. `/referee void` cancels its result."),
     Refusal.TOO_OLD: tr_later("That match ended more than a day ago, so its result stands."),
     Refusal.TOO_MANY_CALLS: tr_later("You have made as many calls as one game allows."),
 }

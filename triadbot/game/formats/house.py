@@ -1,0 +1,111 @@
+"""House rules: a named set of numbers over a base format. The built-in sets are only data, like a server's own."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, replace
+from enum import Enum, StrEnum, auto
+from typing import Any
+
+from triadbot.game.actions import SECOND
+from triadbot.game.cards import Deck
+from triadbot.game.formats.countdown import LONG
+from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.terms import MOST_FAILED_CHANCES, SUDDEN_DEATH_ROUNDS, Terms
+from triadbot.game.formats.turns import TurnRules
+
+GYUL_WINDOW = 5 * SECOND
+MOST_TIME_OUTS = 4
+RANGES = {
+    "rounds": (1, 30),
+    "seconds": (3, 86_400),
+    "naming": (0, 60),
+    "hap": (0, 10),
+    "gyul": (0, 10),
+    "wrong": (0, 10),
+    "passes": (2, 20),
+}
+
+
+class After(StrEnum):
+    """What follows a right Hap."""
+
+    KEEP = "keep"
+    PASS = "pass"
+    GYUL = "gyul"
+
+
+class Tie(StrEnum):
+    EXTRA = "extra"
+    SUDDEN = "sudden"
+    DRAW = "draw"
+
+
+_EXTRA_ROUNDS = {Tie.EXTRA: 1, Tie.SUDDEN: SUDDEN_DEATH_ROUNDS, Tie.DRAW: 0}
+
+
+class Misfit(Enum):
+    OUT_OF_RANGE = auto()
+    NOT_IN_THE_BASE = auto()
+
+
+class OptionError(ValueError):
+    def __init__(self, option: str, misfit: Misfit) -> None:
+        super().__init__(option, misfit.name)
+        self.option, self.misfit = option, misfit
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class House:
+    """The options of `/rules save`. One that is not given keeps the base's value."""
+
+    base: str = "show"
+    """A format's key, or the name of a built-in set."""
+    deck: Deck | None = None
+    rounds: int | None = None
+    seconds: int | None = None
+    naming: int | None = None
+    hap: int | None = None
+    gyul: int | None = None
+    wrong: int | None = None
+    after: After | None = None
+    passes: int | None = None
+    tie: Tie | None = None
+
+    def terms(self, name: str) -> Terms:
+        """Raises OptionError."""
+        given = {option: value for option, value in asdict(self).items() if value is not None and option != "base"}
+        for option, (low, high) in RANGES.items():
+            if not low <= given.get(option, low) <= high:
+                raise OptionError(option, Misfit.OUT_OF_RANGE)
+        if self.base in BUILT_IN:
+            return replace(BUILT_IN[self.base], **given).terms(name)
+        format_ = FORMATS[self.base]
+        over = _over_a_death_match if isinstance(format_.usual, DeathMatchRules) else _over_turns
+        by_post = (self.seconds or 0) * SECOND >= LONG
+        rules = over(format_.usual, given)
+        return Terms(format_, replace(rules, house=name, most_time_outs=MOST_TIME_OUTS if by_post else None))
+
+
+def _over_turns(base: TurnRules, given: dict[str, Any]) -> TurnRules:
+    rules = replace(
+        base, **{key: given[key] for key in given.keys() & {"deck", "rounds", "hap", "gyul", "wrong", "passes"}}
+    )
+    rules = replace(rules, turn=given.get("seconds", 0) * SECOND or base.turn, naming=given.get("naming", 0) * SECOND)
+    if after := given.get("after"):
+        rules = replace(rules, hap_keeps_turn=after is After.KEEP, gyul_window=GYUL_WINDOW * (after is After.GYUL))
+    return replace(rules, extra_rounds=_EXTRA_ROUNDS[given["tie"]]) if "tie" in given else rules
+
+
+def _over_a_death_match(base: DeathMatchRules, given: dict[str, Any]) -> DeathMatchRules:
+    for option, value in given.items():
+        if option not in ("rounds", "seconds") and value is not Deck.DEATHMATCH:
+            raise OptionError(option, Misfit.NOT_IN_THE_BASE)
+    chance = given.get("seconds", 0) * SECOND or base.chance
+    # A long chance must not use up the silence that abandons a match.
+    idle = max(base.idle, MOST_TIME_OUTS * chance)
+    return replace(base, wins=given.get("rounds", base.wins), chance=chance, idle=idle, most_failed=MOST_FAILED_CHANCES)
+
+
+_TV = House(deck=Deck.CLASSIC, rounds=10, seconds=10, naming=5, after=After.PASS, passes=6, tie=Tie.SUDDEN)
+BUILT_IN = {"tv": _TV, "tv4": replace(_TV, after=After.GYUL)}

@@ -1,0 +1,114 @@
+"""The terms of a match: all that is settled before it opens, but for who plays and where.
+
+Whether a match is rated is decided here, and only here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from triadbot.game.actions import HOUR, MINUTE
+from triadbot.game.cards import Deck
+from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.turns import TurnRules
+from triadbot.game.grid import Grid
+
+GRACE = 15 * MINUTE
+TOURNAMENT_GRACE = 5 * MINUTE
+SUDDEN_DEATH_ROUNDS = 5
+MOST_FAILED_CHANCES = 20
+MOST_GRIDS = 60
+
+
+class Unrated(Enum):
+    AI = auto()
+    HOUSE_RULES = auto()
+    HOSTS_GRIDS = auto()
+    OTHER_CLOCK = auto()
+    WITHOUT_BOT = auto()
+
+
+class Flaw(Enum):
+    TOO_MANY = auto()
+    OTHER_DECK = auto()
+    NO_HAP = auto()
+
+
+class UnfitGridError(ValueError):
+    def __init__(self, number: int, flaw: Flaw) -> None:
+        super().__init__(number, flaw.name)
+        self.number, self.flaw = number, flaw
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    format: AnyFormat
+    rules: TurnRules | DeathMatchRules
+    grids: tuple[Grid, ...] = ()
+    """A host's own, dealt in order before any random one."""
+    tournament: str | None = None
+    """As the match is titled, such as "Winter Cup, round 2"."""
+    starter: int | None = None
+    """The seat that starts round 1, unless a coin decides."""
+    without_bot: bool = False
+    """It is played in a chat that the bot is no member of."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", replace(self.rules, rated=self.unrated is None))
+
+    @property
+    def unrated(self) -> Unrated | None:
+        reasons = {
+            Unrated.AI: self.level,
+            Unrated.HOUSE_RULES: self.rules.house,
+            Unrated.HOSTS_GRIDS: self.grids,
+            Unrated.OTHER_CLOCK: self.rules.clock != self.format.usual.clock,
+            Unrated.WITHOUT_BOT: self.without_bot,
+        }
+        return next((reason for reason, holds in reasons.items() if holds), None)
+
+    @property
+    def level(self) -> str | None:
+        """The AI's, if it has a seat."""
+        return self.rules.level if isinstance(self.rules, TurnRules) else None
+
+    @property
+    def has_turns(self) -> bool:
+        """Only such a match has a Quick mode and an AI, and can be played on the keypad alone."""
+        return isinstance(self.rules, TurnRules)
+
+    @property
+    def deck(self) -> Deck:
+        return self.rules.deck if isinstance(self.rules, TurnRules) else self.format.deck
+
+    def on_grids(self, grids: Sequence[Grid]) -> Terms:
+        """Raises UnfitGridError."""
+        for number, grid in enumerate(grids, 1):
+            if number > MOST_GRIDS:
+                raise UnfitGridError(number, Flaw.TOO_MANY)
+            if grid.deck is not self.deck:
+                raise UnfitGridError(number, Flaw.OTHER_DECK)
+            if isinstance(self.rules, DeathMatchRules) and not grid.haps:
+                raise UnfitGridError(number, Flaw.NO_HAP)
+        return replace(self, grids=tuple(grids))
+
+    def with_preparation(self, minutes: int | None) -> Terms:
+        if minutes is None or not isinstance(self.rules, DeathMatchRules):
+            return self
+        return replace(self, rules=replace(self.rules, preparation=minutes * MINUTE))
+
+    def with_grace(self, grace: int = GRACE) -> Terms:
+        """For a match whose time is set, which someone who stays away loses."""
+        return replace(self, rules=replace(self.rules, grace=grace))
+
+    def in_tournament(self, title: str, *, hours: int | None = None, knockout: bool = False) -> Terms:
+        """With `hours`, the players choose when to meet, and so have all that time to prepare."""
+        rules = replace(self.rules, grace=hours * HOUR if hours else TOURNAMENT_GRACE, any_time=bool(hours))
+        if isinstance(rules, DeathMatchRules):
+            rules = replace(rules, most_failed=MOST_FAILED_CHANCES, preparation=0 if hours else rules.preparation)
+        elif knockout:
+            rules = replace(rules, extra_rounds=SUDDEN_DEATH_ROUNDS)
+        return replace(self, rules=rules, tournament=title)
