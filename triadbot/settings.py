@@ -54,6 +54,8 @@ class Settings(BaseSettings):
     @classmethod
     def _read_token(cls, value: str | None) -> str | None:
         token = (value or "").strip().strip("\"'“”‘’").removeprefix("Bot ").strip()
+        if token.startswith(tuple("<[({")):
+            raise SetupError("DISCORD_TOKEN stands in brackets: take away the brackets, and leave only the token.")
         if not re.fullmatch(r"[!-~]*", token):
             raise ValueError
         return token or None
