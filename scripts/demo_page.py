@@ -4,99 +4,110 @@ from __future__ import annotations
 
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-PATIENCE = 30_000
+PATIENCE = 40_000
+PHONE, DESKTOP = (390, 720), (1280, 800)
 
 # No name resolves, so the browser reaches nothing but the demo.
 _OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-background-networking"]
 
 
-class DemoPage:
+class Demo:
+    """`triadbot demo`, run in a directory which gets its database."""
+
+    def __init__(self, directory: Path) -> None:
+        self.directory, self.url = directory, ""
+        self.errors = directory / "errors.txt"
+
+    def __enter__(self) -> Demo:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        command = [sys.executable, str(Path(__file__).parents[1] / "bot.py"), "demo", "--no-browser"]
+        with self.errors.open("a") as errors:
+            self._process = subprocess.Popen(
+                command, cwd=self.directory, stdout=subprocess.PIPE, stderr=errors, text=True
+            )
+        if not (self._process.stdout and (line := self._process.stdout.readline())):
+            raise RuntimeError(f"The demo did not start: {self.errors.read_text()}")
+        self.url = line.split()[-1]
+
+    def stop(self) -> int:
+        """As Ctrl-C does. Returns the exit status."""
+        with self._process as process:
+            process.send_signal(signal.SIGINT)
+            try:
+                return process.wait(PATIENCE / 1000)
+            finally:
+                process.kill()
+
+
+class Window:
     def __init__(self, page: Page) -> None:
         self.page = page
+        self.box = page.get_by_role("textbox", name="Message", exact=True)
+        self.status = page.get_by_role("status")
+        self.grid = page.locator('article img[alt^="1: "]').last
 
-    @property
-    def last(self) -> Locator:
-        return self.page.get_by_role("article").last
-
-    def message(self, words: str | re.Pattern[str], within: int = PATIENCE) -> Locator:
+    def message(self, words: str | re.Pattern[str]) -> Locator:
         """The newest message with these words, once there is one."""
         found = self.page.get_by_role("article").filter(has_text=words).last
-        expect(found).to_be_visible(timeout=within)
+        expect(found).to_be_visible()
         return found
+
+    def button(self, label: str) -> Locator:
+        return self.page.get_by_role("log").get_by_role("button", name=label, exact=True).last
+
+    def press(self, *labels: str) -> None:
+        for label in labels:
+            self.button(label).click()
+
+    def channel(self, name: str) -> Locator:
+        return self.page.locator("#channels a").filter(has_text=name).first
+
+    def go_to(self, name: str) -> None:
+        if self.page.locator("#menu").is_visible():
+            self.page.locator("#menu").click()
+        self.channel(name).click()
+        expect(self.page.locator("#title")).to_contain_text(name)
+
+    def send(self, text: str) -> None:
+        self.box.fill(text)
+        self.box.press("Enter")
 
     def haps(self) -> list[str]:
         """Those of the newest grid in play, read from its alt text."""
-        alt = self.page.locator('article img[alt^="1: "]').last.get_attribute("alt") or ""
+        alt = self.grid.get_attribute("alt") or ""
         return [write_trio(hap) for hap in read_grid(alt.replace("; ", "\n")).haps]
-
-    def view_as(self, name: str) -> None:
-        with self._acting():
-            self.page.get_by_role("combobox", name="Viewing as").select_option(label=name)
-
-    def type(self, text: str) -> None:
-        self.page.get_by_role("textbox", name="Message", exact=True).fill(text)
-        self._send()
-
-    def run(self, command: str, **options: str) -> None:
-        keys = self.page.keyboard
-        self.page.get_by_role("textbox", name="Message", exact=True).click()
-        keys.type(f"/{command}")
-        self.page.get_by_role("option", name=f"/{command}").first.click()
-        for name, value in options.items():
-            field = self.page.get_by_label(re.compile(rf"^{name}(, required)?$"))
-            if not field.count():
-                choice = self.page.get_by_role("option", name=re.compile(rf"^{name}\b"))
-                if not choice.count():
-                    self.page.get_by_role("button", name=re.compile(r"^\+\d")).click()
-                choice.click()
-            field.click()
-            keys.type(value)
-            if field.get_attribute("role") == "combobox":
-                self.page.get_by_role("option", name=re.compile(re.escape(value))).last.click()
-        self._send()
-
-    def press(self, label: str, message: Locator | None = None) -> None:
-        with self._acting():
-            (message or self.page.get_by_role("log")).get_by_role("button", name=label, exact=True).last.click()
-
-    def _send(self) -> None:
-        with self._acting():
-            self.page.get_by_role("button", name="Send", exact=True).click()
-
-    @contextmanager
-    def _acting(self) -> Iterator[None]:
-        with self.page.expect_response(lambda response: response.request.method == "POST" and "action" in response.url):
-            yield
-        self.page.wait_for_timeout(300)
 
 
 @contextmanager
-def open_demo(directory: Path, width: int = 1100, height: int = 900, scale: int = 1) -> Iterator[DemoPage]:
-    """Runs `triadbot demo` in `directory`, which gets its database."""
-    command = [sys.executable, str(Path(__file__).parents[1] / "bot.py"), "demo", "--no-browser"]
-    with subprocess.Popen(command, cwd=directory, stdout=subprocess.PIPE, text=True) as demo:
-        try:
-            url = demo.stdout.readline().split()[-1] if demo.stdout else ""
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=BROWSER, args=_OFFLINE)
-                page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
-                page.set_default_timeout(PATIENCE)
-                page.goto(url)
-                driver = DemoPage(page)
-                driver.message("Welcome to Triad Hunt")
-                yield driver
-                browser.close()
-        finally:
-            demo.terminate()
+def open_browser() -> Iterator[Browser]:
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=BROWSER, args=_OFFLINE) as browser:
+        yield browser
+
+
+def open_window(browser: Browser, address: str, size: tuple[int, int] = DESKTOP, scale: int = 1) -> Window:
+    context = browser.new_context(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
+    context.set_default_timeout(PATIENCE)
+    page = context.new_page()
+    page.goto(address)
+    expect(page.locator("#channels a").first).to_be_attached()
+    return Window(page)

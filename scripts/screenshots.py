@@ -1,4 +1,4 @@
-"""Makes the pictures in docs/images: `python -m scripts.screenshots`. It needs Chromium."""
+"""Makes the pictures in docs/images: `python -m scripts.screenshots`. It needs Chromium and an emoji font."""
 
 from __future__ import annotations
 
@@ -8,55 +8,90 @@ from io import BytesIO
 from pathlib import Path
 from random import Random
 
-from PIL import Image
+from PIL import Image, ImageDraw
+from playwright.sync_api import Browser
 
-from scripts.demo_page import DemoPage, open_demo
+from scripts.demo_page import PHONE, Demo, Window, open_browser, open_window
 from triadbot.art import grid_picture
 from triadbot.game.cards import Deck
 from triadbot.game.grid import SOLO_HAPS, deal
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-GAP = 24
+GAP, CORNER = 32, 28
+SCALE = 2
 
 
 def side_by_side(pngs: Sequence[bytes], name: str) -> None:
+    """With round corners, on a clear ground that suits a light page or a dark one."""
     images = [Image.open(BytesIO(png)).convert("RGB") for png in pngs]
     size = sum(each.width + GAP for each in images) - GAP, max(each.height for each in images)
-    sheet, left = Image.new("RGB", size, images[0].getpixel((images[0].width - 2, 2))), 0
+    sheet, left = Image.new("RGBA", size), 0
     for image in images:
-        sheet.paste(image, (left, 0))
+        shape = Image.new("L", image.size)
+        ImageDraw.Draw(shape).rounded_rectangle((0, 0, image.width - 1, image.height - 1), CORNER, fill=255)
+        sheet.paste(image, (left, 0), shape)
         left += image.width + GAP
-    sheet.quantize(dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
+    sheet.save(IMAGES / name, optimize=True)
 
 
-def shot(demo: DemoPage) -> bytes:
-    # A pointer on a message would bring up its toolbar.
-    demo.page.mouse.move(0, 0)
-    demo.page.evaluate("document.activeElement.blur()")
-    demo.page.wait_for_timeout(1000)
-    return demo.last.screenshot()
+def shot(window: Window) -> bytes:
+    window.page.mouse.move(0, 0)
+    window.page.evaluate("Promise.all([...document.images].map((image) => image.decode()))")
+    window.page.evaluate("document.activeElement.blur()")
+    return window.page.screenshot()
 
 
-def play(demo: DemoPage) -> list[bytes]:
-    """A match in play, and the end of a run."""
-    demo.run("practice", deck="Finale")
-    for hap in demo.haps():
-        demo.page.wait_for_timeout(4000)
-        demo.type(f"hap {hap}")
-    demo.type("gyul")
-    result = shot(demo)
-    demo.run("play", level="Easy")
-    demo.press("Ready")
-    demo.message("your turn")
-    demo.type(f"hap {next(hap for hap in demo.haps() if hap not in demo.last.inner_text())}")
-    return [shot(demo), result]
+def on_a_phone(browser: Browser, url: str) -> list[bytes]:
+    """The first screen, a turn against the AI, and the end of a run."""
+    cy = open_window(browser, f"{url}?as=Cy", PHONE, SCALE)
+    cy.page.wait_for_function("() => !document.getElementById('status').textContent")
+    first_screen = shot(cy)
+
+    cy.go_to("games")
+    cy.send("/practice deck:finale")
+    for hap in cy.haps():
+        # The picture of the answers shows how long each Hap took.
+        cy.page.wait_for_timeout(2000)
+        cy.press(*hap.split("-"))
+    cy.press("Gyul")
+    cy.message("Solved in")
+    result = shot(cy)
+
+    cy.send("/play level:easy")
+    cy.press("Ready")
+    cy.message("your turn")
+    found = cy.page.get_by_role("article").last.inner_text()
+    if hap := next((hap for hap in cy.haps() if hap not in found), None):
+        cy.press(*hap.split("-"))
+        cy.message(f"{hap} is a Hap")
+    turn = shot(cy)
+    cy.send("/resign")
+    return [first_screen, turn, result]
+
+
+def on_a_desktop(browser: Browser, url: str) -> bytes:
+    """A Death Match, as one of its players sees it."""
+    ann, bo = (open_window(browser, f"{url}?as={name}", (1180, 720), SCALE) for name in ("Ann", "Bo"))
+    for player in (ann, bo):
+        player.go_to("games")
+    ann.send("/challenge opponent:Bo format:deathmatch")
+    bo.press("Accept")
+    for player in (ann, bo):
+        player.press("Ready")
+    bo.message("Round 1")
+    bo.send("Gyul!")
+    bo.message("list every Hap")
+    bo.send("1 2 3, 4 7 12")
+    ann.message("@Ann, list every Hap")
+    return shot(ann)
 
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     side_by_side([grid_picture(deal(deck, SOLO_HAPS, Random(3))).png for deck in Deck], "decks.png")
-    with tempfile.TemporaryDirectory() as directory, open_demo(Path(directory), 440, 1050, scale=2) as demo:
-        side_by_side(play(demo), "game.png")
+    with tempfile.TemporaryDirectory() as directory, Demo(Path(directory)) as demo, open_browser() as browser:
+        side_by_side(on_a_phone(browser, demo.url), "game.png")
+        side_by_side([on_a_desktop(browser, demo.url)], "demo.png")
 
 
 if __name__ == "__main__":

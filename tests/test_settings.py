@@ -69,5 +69,5 @@ def test_create_bot_gives_independent_bots_and_touches_nothing(home):
 
 
 def test_the_plain_bot_does_not_import_the_demo(home):
-    check = "import sys, triadbot.app; triadbot.app.create_bot(); print('simcord' in sys.modules)"
+    check = "import sys, triadbot.app; triadbot.app.create_bot(); print('triadbot.standin' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], env={"PYTHONPATH": str(ROOT)}, text=True) == "False\n"

@@ -1,63 +1,215 @@
+"""The page in Chromium. The tests share one demo, which starts from the first release's demo.db, and one browser."""
+
+import json
 import re
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
-from scripts.demo_page import BROWSER, open_demo
+from scripts.demo_page import BROWSER, DESKTOP, PHONE, Demo, Window, open_browser, open_window
+from triadbot.demo.furniture import GAMES
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason="no Chromium on the PATH; .ci/run installs one")
 
+# Presses buttons of the last message 50 ms apart, whatever the page is doing.
+PRESS_QUICKLY = """async (labels) => {
+    for (const label of labels) {
+        [...document.querySelectorAll("#log button")].findLast((each) => each.textContent === label).click();
+        await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+}"""
+IS_UNCOVERED = """(element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const corners = [[left + 5, top + 5], [right - 5, top + 5], [left + 5, bottom - 5], [right - 5, bottom - 5]];
+    return corners.every(([x, y]) => document.elementFromPoint(x, y) === element);
+}"""
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    home = tmp_path_factory.mktemp("demo")
+    (home / "data").mkdir()
+    with closing(sqlite3.connect(home / "data" / "demo.db")) as db:
+        db.executescript(Path(__file__).with_name("first_demo.sql").read_text())
+    with Demo(home) as demo:
+        yield demo
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with open_browser() as browser:
+        yield browser
+
 
 @pytest.fixture
-def demo(home):
-    with open_demo(home) as page:
-        yield page
+def window(demo, browser):
+    errors, requests = [], []
+
+    def window(name, size=DESKTOP, place=f"#{GAMES}"):
+        opened = open_window(browser, f"{demo.url}?as={name}{place}", size)
+        opened.page.context.on("weberror", lambda error: errors.append(error.error))
+        opened.page.context.on("request", lambda request: requests.append(request.url))
+        return opened
+
+    yield window
+    for context in browser.contexts:
+        context.close()
+    assert errors == []
+    assert [url for url in requests if not url.startswith(demo.url)] == []
+    assert "Traceback" not in demo.errors.read_text()
 
 
-def outcomes(home):
-    with closing(sqlite3.connect(home / "data" / "demo.db")) as db:
-        query = "SELECT format, deck, outcome FROM games JOIN seats ON id = game_id ORDER BY id, seat"
-        return db.execute(query).fetchall()
+def exported_games(window):
+    downloads = window.page.locator("a[download]")
+    before = downloads.count()
+    window.send("/mydata export")
+    with window.page.expect_download() as download:
+        downloads.nth(before).click()
+    return json.loads(download.value.path().read_text())["games"]
 
 
-def test_a_run_on_each_deck_is_played_and_stored(demo, home):
-    for deck in ("Classic", "Finale", "Death Match"):
-        demo.run("practice", deck=deck)
-        first, *rest = demo.haps()
-        for number in first.split("-"):
-            demo.press(number)
-        demo.type(f"hap {', '.join(rest)}")
-        demo.press("Gyul")
-        demo.message(f"{deck} deck · no penalties")
-    assert outcomes(home) == [("practice", deck, "solved") for deck in ("classic", "finale", "deathmatch")]
+def board_places(window):
+    board = window.page.get_by_role("article").last
+    parts = [window.grid, *board.locator(".button").all()]
+    assert all(part.evaluate(IS_UNCOVERED) for part in parts)
+    return [part.bounding_box() for part in parts]
 
 
-def test_two_players_take_turns_on_a_clock_that_runs_in_real_time(demo, home):
-    demo.run("challenge", opponent="Bo")
-    demo.view_as("Bo")
-    demo.press("Accept")
-    demo.press("Ready")
-    demo.view_as("Ann")
-    demo.press("Ready")
-    demo.message("ran out of time")
-    demo.run("resign")
-    demo.message("Bo wins")
-    assert outcomes(home) == [("show", "classic", "lost"), ("show", "classic", "won")]
+def test_on_a_phone_the_board_fits_and_stays_still_and_ten_quick_presses_all_count(window):
+    cy = window("Cy", PHONE, place="")
+    cy.page.get_by_role("button", name="Practice run").click()
+    cy.message("Cy · Practice")
+    first, second, *_ = cy.haps()
+    places = board_places(cy)
+    expect(cy.page.locator("#spoken")).to_contain_text(cy.grid.get_attribute("alt"))
+
+    cy.page.evaluate(PRESS_QUICKLY, [*f"{first}-{second}-{first}".split("-"), "5"])
+    expect(cy.button("5")).to_contain_class("primary")
+    cy.message("+10")
+    assert board_places(cy) == places
+    expect(cy.page.locator("#spoken")).to_contain_text(f"{second} is a Hap")
+    assert [call["verdict"] == "right" for call in exported_games(cy)[-1]["calls"]] == [True, True, False]
 
 
-def test_an_admin_schedules_all_three_posts_and_two_players_take_part_in_each(demo, home):
-    soon = datetime.now(UTC) + timedelta(seconds=85)
-    for post in ("Daily", "Open hunt", "Three-grid puzzle"):
-        demo.run("setup schedule", channel="game", time=f"{soon:%H:%M}", post=post)
-    for words in ("Write down every Hap", "Anyone may call", "You get one attempt"):
-        demo.message(words, within=120_000)
-    for name in ("Ann", "Bo"):
-        demo.view_as(name)
-        demo.type("hap 1 2 3")
-        demo.run("answer", grid="1", cards="1 2 3")
-        demo.press("Play")
-        demo.type(" ".join([*demo.haps(), "gyul"]))
-        demo.message(re.compile(f"{name} solved Daily"))
-    assert sorted(format_ for format_, *_ in outcomes(home)) == ["daily"] * 2 + ["hunt"] * 2 + ["puzzle"] * 2
+def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
+    di = window("Di", place="")
+    keys = di.page.keyboard
+    keys.press("Alt+ArrowDown")
+    expect(di.box).to_be_focused()
+    keys.type("/practice deck:chess\n")
+    expect(di.status).to_contain_text("Choose classic, finale or deathmatch")
+    expect(di.box).to_have_value("/practice deck:chess")
+
+    for typed, offered, key in (("/prac", "/practice", "Enter"), ("de", "deck:", "Tab"), ("fi", "Finale", "Tab")):
+        keys.type(typed)
+        expect(di.page.locator("#suggestions b")).to_have_text([offered])
+        keys.press(key)
+    keys.press("Enter")
+    di.message("Di · Practice")
+    *typed, last = di.haps()
+    keys.type("".join(f"hap {hap}\n" for hap in [*typed, last]))
+    di.message(f"{last} is a Hap")
+    while not di.button("Gyul").evaluate("(button) => button === document.activeElement"):
+        keys.press("Shift+Tab")
+    keys.press("Enter")
+    di.message("Di · Finale deck · no penalties")
+
+
+def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):
+    eli, fay = window("Eli"), window("Fay")
+    eli.go_to("lounge")
+    eli.send("<img src=x onerror=alert(1)> **hello** @Fay")
+    expect(fay.channel("lounge").locator(".badge")).to_have_text("1")
+    fay.go_to("lounge")
+    post = fay.message("<img src=x onerror=alert(1)> hello @Fay")
+    expect(post.locator("strong")).to_have_text("hello")
+    expect(fay.channel("lounge")).not_to_contain_class("unread")
+    expect(post.get_by_role("button")).to_have_count(0)
+
+    eli.box.press("ArrowUp")
+    expect(eli.box).to_have_value(re.compile(r"\*\* @Fay$"))
+    eli.send("goodbye")
+    fay.message("goodbye (edited)")
+    eli.message("goodbye").get_by_role("button", name="Delete").click()
+    expect(fay.page.get_by_role("article")).to_have_count(0)
+
+    fay.send("/setup show")
+    expect(fay.status).to_contain_text("Open a window as Host")
+    fay.go_to("Start here")
+    fay.page.get_by_role("button", name="Take the lesson").click()
+    expect(fay.message("Only you can see this").locator(".files img")).to_be_visible()
+
+
+def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restart(demo, window):
+    gus, host = window("Gus"), window("Host")
+    host.box.fill("/setup schedule channel:daily time:9 timezone:berl")
+    host.page.get_by_role("option", name="Berlin").click()
+    expect(host.box).to_have_value(re.compile("timezone:Europe/Berlin $"))
+    host.send("/setup matches private:true")
+    host.message("private thread")
+    gus.go_to("daily")
+    gus.press("Play")
+    expect(gus.message("Gus · Daily")).to_contain_text("Only you can see this")
+    first, *rest = gus.haps()
+    host.go_to("daily")
+    host.page.reload()
+    expect(host.button("Play")).to_be_visible()
+    expect(host.grid).to_have_count(0)
+
+    url = demo.url
+    assert demo.stop() == 0
+    expect(gus.status).to_contain_text("Reconnecting")
+    gus.press(*first.split("-"))
+    demo.start()
+    assert demo.url == url
+    gus.message(f"{first} is a Hap")
+    gus.page.reload()
+    gus.message(f"{first} is a Hap")
+    gus.send(f"/hap {', '.join(rest)}")
+    gus.send("/gyul")
+    gus.message("Solved in")
+
+    # The demo chose where matches go only once, so the host's own choice has lasted.
+    host.send("/setup show")
+    host.message("private thread")
+    host.send("/setup matches forum:#matches")
+    host.message(re.compile(r"used /setup matches.*#matches"))
+
+
+def test_two_windows_play_a_death_match_in_a_forum_post_and_keep_their_old_history(window):
+    ann = window("Ann", place="")
+    with ann.page.context.expect_page() as opened:
+        ann.page.get_by_role("button", name="Death Match").click()
+    bo = Window(opened.value)
+    bo.page.set_viewport_size(dict(zip(("width", "height"), PHONE, strict=True)))
+    bo.press("Accept")
+    for player in (ann, bo):
+        expect(player.page.locator("#title")).to_contain_text("Death Match")
+        expect(player.channel("lounge")).to_be_attached()
+        player.send("ready")
+    for number in range(1, 6):
+        bo.message(f"Round {number} · first to")
+        haps = ", ".join(bo.haps())
+        if number > 1:
+            bo.send(f"gyul {haps}")
+            continue
+        expect(ann.channel("lounge")).not_to_be_attached()
+        bo.press("Gyul")
+        bo.message("list every Hap")
+        bo.press("Answer")
+        form = bo.page.get_by_role("dialog").get_by_role("textbox")
+        form.fill(haps)
+        board_places(bo)
+        form.press("Enter")
+    ann.message("Bo wins")
+    expect(ann.channel("lounge")).to_be_attached()
+    ann.go_to("matches")
+    expect(ann.page.locator("#forum a")).to_contain_text(["Ann vs Bo"])
+
+    for player, outcome in ((ann, "lost"), (bo, "won")):
+        player.go_to("Triad Hunt")
+        games = [(game["format"], game["outcome"]) for game in exported_games(player)]
+        assert games == [("practice", "solved"), ("deathmatch", outcome)]

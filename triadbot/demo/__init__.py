@@ -1,1 +1,1 @@
-"""The real bot in SimCord's browser page, on loopback. The plain bot never imports this."""
+"""The real bot on the stand-in for Discord, with a chat page of our own. The plain bot never imports this."""

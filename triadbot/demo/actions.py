@@ -1,0 +1,110 @@
+"""Does in the stand-in what a person did in the page."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64decode
+from dataclasses import dataclass
+
+from triadbot.demo.chat import Chat
+from triadbot.demo.commands import commands_in, read_command
+from triadbot.demo.furniture import greeting
+from triadbot.demo.view import may_post
+from triadbot.errors import PlayerError
+from triadbot.standin import Channel, Interaction, Message, Person
+from triadbot.standin.wire import Json
+
+LONGEST_MESSAGE = 2000
+
+
+@dataclass(frozen=True)
+class Actor:
+    chat: Chat
+    person: Person
+
+    def do(self, action: Json) -> Interaction | None:
+        """Returns what the bot now has to answer, if anything. Raises PlayerError with the reason for a refusal."""
+        match action:
+            case {"type": "send", "text": str(text)} if text.startswith("/"):
+                files = {name: b64decode(data) for name, data in action.get("files", {}).items()}
+                return self._run(self.open_channel(action), text, files)
+            case {"type": "send", "files": dict(files)} if files:
+                raise PlayerError("A file goes with a command that takes one. Send this again to go without.")
+            case {"type": "send", "text": str(text)}:
+                self._say(self._channel(action), text)
+            case {"type": "edit", "text": str(text)}:
+                self.person.edit(self._message(self.open_channel(action), action), self._content(text))
+            case {"type": "delete"}:
+                self._delete(self._message(self._channel(action), action))
+            case {"type": "press", "button": str(button)}:
+                return self._press(self.open_channel(action), int(action["message"]), button)
+            case {"type": "submit", "form": str(form_id), "values": dict(values)}:
+                if not (form := self.chat.forms.pop((self.person.id, form_id), None)):
+                    raise PlayerError("That form is out of date. Open it again: what you typed is kept.")
+                return self.person.submit(form, values)
+            case {"type": "lesson"}:
+                return self.person.click(greeting(self.chat.discord), "lesson")
+            case _:
+                raise PlayerError("The demo does not know that action. Reload the page.")
+        return None
+
+    def open_channel(self, action: Json) -> Channel:
+        channel = self._channel(action)
+        if channel.archived:
+            raise PlayerError(
+                "This thread is closed." if channel.locked else "This thread is closed. A post reopens it."
+            )
+        return channel
+
+    def _channel(self, action: Json) -> Channel:
+        channel = self.chat.discord.channels.get(int(action["channel"]))
+        if not channel or not channel.visible_to(self.person):
+            raise PlayerError("You can no longer see that channel.")
+        return channel
+
+    def _message(self, channel: Channel, action: Json) -> Message:
+        message = channel.messages.get(int(action["message"]))
+        if not message or not message.visible_to(self.person):
+            raise PlayerError("That message has been deleted.")
+        return message
+
+    def _run(self, channel: Channel, text: str, files: dict[str, bytes]) -> Interaction:
+        commands = commands_in(self.chat.discord.application.commands)
+        command, options = read_command(commands, text, self.chat.server, files)
+        if reason := command.why_not(self.person, channel):
+            raise PlayerError(reason)
+        interaction = self.person.run(channel, command.name, **options)
+        self.chat.causes[str(interaction.id)] = f"{self.person.name} used /{command.name}"
+        return interaction
+
+    def _say(self, channel: Channel, text: str) -> None:
+        if not may_post(self.person, channel):
+            raise PlayerError("You can't post here.")
+        self.person.say(channel, self._content(text))
+
+    def _content(self, text: str) -> str:
+        """With `@Bo` and `#games` made into mentions."""
+        server = self.chat.server
+        mentions = {f"@{user.name}": user.mention for user in server.members} | {"@bot": self.chat.discord.bot.mention}
+        mentions |= {f"@{role.name}": f"<@&{role.id}>" for role in server.roles.values() if not role.managed}
+        mentions |= {f"#{each.name}": f"<#{each.id}>" for each in server.channels.values() if not each.parent}
+        content = re.sub(rf"(?<!\w)({'|'.join(map(re.escape, mentions))})\b", lambda found: mentions[found[0]], text)
+        if len(content) > LONGEST_MESSAGE:
+            raise PlayerError(f"A message takes {LONGEST_MESSAGE:,} characters at most, and that is {len(content):,}.")
+        return content
+
+    def _delete(self, message: Message) -> None:
+        if message.ephemeral:
+            self.chat.dismissed.add(message.id)
+            self.chat.changed()
+        else:
+            self.person.delete(message)
+
+    def _press(self, channel: Channel, message_id: int, button: str) -> Interaction:
+        """A press that waited its turn while the board moved to a new message goes to the same button there."""
+        pressed = channel.messages.get(message_id)
+        candidates = [each for each in (pressed, *reversed(channel.messages.values())) if each]
+        holders = (each for each in candidates if any(has.custom_id == button for has in each.buttons))
+        if not (message := next((each for each in holders if each.visible_to(self.person)), pressed)):
+            raise PlayerError("That button's message has been deleted.")
+        return self.person.click(message, button)

@@ -1,0 +1,191 @@
+"""Reads `/command option:value` against whatever commands the bot has registered, as Discord's own box does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from discord import AppCommandOptionType as Kind
+
+from triadbot.errors import PlayerError
+from triadbot.standin import Channel, ChannelType, Permission, Person, Role, Server, Upload
+from triadbot.standin.accounts import User
+from triadbot.standin.commands import OptionValue
+from triadbot.standin.wire import Json
+
+# A quoted value is passed over whole, so it may hold what looks like an option.
+_OPTION_NAME = re.compile(r'(?<=:)\s*"[^"]*"|(?<!\S)([^\W\d][\w-]*):')
+_GROUPS = (Kind.subcommand.value, Kind.subcommand_group.value)
+_SLASH_COMMAND = 1
+_IN_A_SERVER, _IN_THE_BOTS_DM = 0, 1
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    """With any subcommand, as in `setup room`."""
+    entry: Json
+    top: Json
+    """The entry of its first word, which says who may use it and where."""
+
+    @property
+    def options(self) -> dict[str, Json]:
+        return {option["name"]: option for option in self.entry.get("options", ())}
+
+    def why_not(self, person: Person, channel: Channel) -> str | None:
+        contexts = self.top.get("contexts") or range(2 if self.top.get("dm_permission", True) else 1)
+        if (_IN_A_SERVER if channel.server else _IN_THE_BOTS_DM) not in contexts:
+            return f"/{self.name} can't be used {'in a server' if channel.server else 'in a DM'}."
+        if not channel.allows(person, Permission(int(self.top.get("default_member_permissions") or 0))):
+            return f"/{self.name} is for the server's host. Open a window as Host to use it."
+        return None
+
+
+def commands_in(registered: list[Json]) -> list[Command]:
+    def under(name: str, entry: Json, top: Json) -> Iterator[Command]:
+        parts = [option for option in entry.get("options", ()) if option["type"] in _GROUPS]
+        for part in parts:
+            yield from under(f"{name} {part['name']}", part, top)
+        if not parts:
+            yield Command(name, entry, top)
+
+    tops = [top for top in registered if top.get("type", _SLASH_COMMAND) == _SLASH_COMMAND]
+    return sorted((each for top in tops for each in under(top["name"], top, top)), key=lambda each: each.name)
+
+
+def find_command(commands: list[Command], text: str) -> tuple[Command, str] | None:
+    """The command that the text begins with, and the rest of the text."""
+    for command in commands:
+        if found := re.match(rf"/{command.name.replace(' ', ' +')}(?!\S)", text, re.IGNORECASE):
+            return command, text[found.end() :]
+    return None
+
+
+def split_options(command: Command, text: str) -> dict[str, str]:
+    """Each option's text, in the order typed. What comes before any name is for the first option not named."""
+    known = {name: option["name"] for option in command.options.values() for name in names_of(option)}
+    starts = []
+    for found in _OPTION_NAME.finditer(text):
+        name = (found[1] or "").casefold()
+        if name in known:
+            starts.append((known[name], found))
+        elif name and (not text[: found.start()].strip() or get_close_matches(name, known, cutoff=0.8)):
+            raise PlayerError(f"/{command.name} has no option “{name}”. It takes {_listed(command.options)}.")
+    ends = [*(found.start() for _, found in starts), len(text)]
+    texts: dict[str, str] = {}
+    for (name, found), end in zip(starts, ends[1:], strict=True):
+        if name in texts:
+            raise PlayerError(f"“{name}” is given twice.")
+        texts[name] = re.sub(r'^"([^"]*)"$', r"\1", text[found.end() : end].strip())
+    if unnamed := text[: ends[0]].strip():
+        if not (first := next((name for name in command.options if name not in texts), None)):
+            raise PlayerError(f"/{command.name} has no option for “{unnamed}”.")
+        texts = {first: unnamed} | texts
+    return texts
+
+
+def read_command(
+    commands: list[Command], text: str, server: Server, files: Mapping[str, bytes]
+) -> tuple[Command, dict[str, OptionValue | Upload]]:
+    if not (found := find_command(commands, text)):
+        raise PlayerError(_no_such_command(commands, text))
+    command, rest = found
+    texts = {name: typed for name, typed in split_options(command, rest).items() if typed}
+    if files:
+        takers = [name for name, option in command.options.items() if option["type"] == Kind.attachment.value]
+        if not takers:
+            raise PlayerError(f"/{command.name} takes no file. Send it again to go without.")
+        texts.setdefault(takers[0], next(iter(files)))
+    for name, option in command.options.items():
+        if option.get("required") and name not in texts:
+            raise PlayerError(f"/{command.name} needs {name}: ({option['description']}).")
+    return command, {name: read_value(command.options[name], typed, server, files) for name, typed in texts.items()}
+
+
+def read_value(option: Json, text: str, server: Server, files: Mapping[str, bytes]) -> OptionValue | Upload:
+    name = option["name"]
+    if (allowed := values_of(option, server)) is not None:
+        wanted = re.sub(r"^<(?:@[!&]?|#)(\d+)>$|^[@#]", r"\1", text).casefold()
+        for each in allowed:
+            if wanted in each.names:
+                return each.value
+        raise PlayerError(f"{name} can't be “{text}”. Choose {_listed([each.text for each in allowed], 'or')}.")
+    match Kind(option["type"]):
+        case Kind.attachment if text in files:
+            return Upload(text, files[text])
+        case Kind.attachment:
+            raise PlayerError(f"Choose the file for {name} with the + button.")
+        case Kind.integer | Kind.number:
+            return _read_number(option, text)
+    shortest, longest = option.get("min_length", 0), option.get("max_length", 6000)
+    if not shortest <= len(text) <= longest:
+        raise PlayerError(f"{name} takes {shortest} to {longest} characters, and that is {len(text)}.")
+    return text
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    """As it is best typed."""
+    value: OptionValue
+    names: tuple[str, ...]
+    """Every way to type it, in lower case."""
+    choice: Json | None = None
+
+
+def values_of(option: Json, server: Server) -> list[Value] | None:
+    """All that an option may be, or None if it is free."""
+    if choices := option.get("choices"):
+        return [
+            Value(str(each["value"]), each["value"], (str(each["value"]).casefold(), *names_of(each)), each)
+            for each in choices
+        ]
+    if option["type"] == Kind.boolean.value:
+        return [Value("true", True, ("true", "yes")), Value("false", False, ("false", "no"))]
+    people, roles = list(server.members), list(server.roles.values())
+    types = option.get("channel_types") or list(ChannelType)
+    channels = [channel for channel in server.channels.values() if channel.type in types]
+    things: dict[Kind, Sequence[User | Role | Channel]] = {
+        Kind.user: people,
+        Kind.role: roles,
+        Kind.mentionable: [*people, *roles],
+        Kind.channel: channels,
+    }
+    if Kind(option["type"]) not in things:
+        return None
+    return [
+        Value(each.name, each, (each.name.removeprefix("@").casefold(), str(each.id)))
+        for each in things[Kind(option["type"])]
+    ]
+
+
+def names_of(entry: Json) -> list[str]:
+    return [name.casefold() for name in (entry["name"], *(entry.get("name_localizations") or {}).values())]
+
+
+def _read_number(option: Json, text: str) -> float:
+    is_whole = option["type"] == Kind.integer.value
+    if not re.fullmatch(r"-?\d{1,15}" if is_whole else r"-?\d{1,15}(\.\d+)?", text):
+        raise PlayerError(f"{option['name']} takes a {'whole ' * is_whole}number, and “{text}” is not one.")
+    number = int(text) if is_whole else float(text)
+    if number < option.get("min_value", number):
+        raise PlayerError(f"{option['name']} is {option['min_value']} at least.")
+    if number > option.get("max_value", number):
+        raise PlayerError(f"{option['name']} is {option['max_value']} at most.")
+    return number
+
+
+def _no_such_command(commands: list[Command], text: str) -> str:
+    word = text.split()[0].casefold()
+    names = [f"/{command.name}" for command in commands]
+    if parts := [name.partition(" ")[2] for name in names if name.startswith(f"{word} ")]:
+        return f"{word} goes on with {_listed(parts, 'or')}."
+    close = get_close_matches(word, {name.split()[0] for name in names}, n=1)
+    return f"There is no command {word}. {f'Did you mean {close[0]}?' if close else 'Type / to see them all.'}"
+
+
+def _listed(names: Iterable[str], last: str = "and") -> str:
+    *most, final = list(names) or ["none"]
+    return f"{', '.join(most)} {last} {final}" if most else final

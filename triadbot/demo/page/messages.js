@@ -1,0 +1,117 @@
+// The open channel's messages. An edit changes only what differs, so a board keeps its place, focus and clicks.
+
+import { startEditing } from "./composer.js";
+import { act } from "./connection.js";
+import { $, avatar, el, fill } from "./dom.js";
+import { me, messagesIn, personOf, state } from "./state.js";
+import { showTimes, writeTime } from "./times.js";
+
+const BUTTON_STYLES = { 1: "primary", 3: "success", 4: "danger" };
+const articles = new Map();
+
+export function showMessages(channel) {
+  const messages = channel ? messagesIn(channel) : [];
+  const focused = $("log").contains(document.activeElement) && document.activeElement;
+  const pressed = focused && focused.dataset.id;
+  for (const [id, article] of articles) {
+    if (state.messages.get(id)?.channel === channel?.id && channel) continue;
+    article.remove();
+    articles.delete(id);
+  }
+  messages.forEach((message, index) => {
+    if (!articles.has(message.id)) articles.set(message.id, newArticle(message));
+    const article = articles.get(message.id);
+    if (article.message !== message) update(article, message);
+    if ($("log").children[index] !== article) $("log").insertBefore(article, $("log").children[index]);
+  });
+  if (focused && (!focused.isConnected || focused.disabled)) {
+    // The board has moved to a new message, and the keyboard follows it.
+    const same = [...$("log").querySelectorAll("button:enabled")].findLast((each) => each.dataset.id === pressed);
+    ((pressed && same) || $("box")).focus({ preventScroll: true });
+  }
+}
+
+// The demo made this markup from the message, with all of its text escaped.
+export function markup(html) {
+  const holder = el("div");
+  holder.innerHTML = html;
+  return showTimes(holder);
+}
+
+function newArticle(message) {
+  const author = personOf(message);
+  const heading = el(
+    "div", { class: "heading" },
+    el("b", { "data-colour": author.colour }, author.name),
+    author.bot && el("span", { class: "tag" }, "APP"),
+    el("small", {}, writeTime(new Date(message.at), "t")),
+    message.cause && el("small", { class: "cause" }, message.cause),
+    author === me() && el(
+      "span", { class: "tools" },
+      el("button", { onclick: () => startEditing(state.messages.get(message.id)) }, "Edit"),
+      el("button", { onclick: () => act({ type: "delete", channel: message.channel, message: message.id }) }, "Delete"),
+    ),
+  );
+  const dismiss = () => act({ type: "delete", channel: message.channel, message: message.id });
+  return el(
+    "article", { class: message.private && "private" },
+    avatar(author), heading, ...["text", "files", "buttons"].map((part) => el("div", { class: part })),
+    message.private && el("p", { class: "only" }, "Only you can see this · ", el("button", { onclick: dismiss }, "Dismiss")),
+  );
+}
+
+function update(article, message) {
+  const [text, files, buttons] = article.querySelectorAll(":scope > :is(.text, .files, .buttons)");
+  article.message = message;
+  article.classList.toggle("mentioned", message.mentioned);
+  text.replaceChildren(...markup(message.html).children);
+  if (message.thinking) text.append(el("p", { class: "subtext" }, "Triad Hunt is thinking…"));
+  if (message.edited) text.lastChild?.append(el("small", {}, " (edited)"));
+  fill(files, message.files.map(fileOf));
+  // The keypad is as wide as the grid, so that each key is under its column.
+  const grid = message.files.find(isGrid);
+  article.style.setProperty("--grid-shape", grid ? grid.width / grid.height : "");
+  fitChildren(buttons, message.buttons, () => el("div", { class: "row" }), (row, wanted) => {
+    row.classList.toggle("keys", Boolean(grid));
+    fitChildren(row, wanted, () => el("button"), (button, each) => updateButton(button, each, message));
+  });
+}
+
+function fitChildren(parent, items, make, change) {
+  while (parent.children.length > items.length) parent.lastChild.remove();
+  items.forEach((item, index) => change(parent.children[index] ?? parent.appendChild(make()), item));
+}
+
+function updateButton(button, { id, label, style, disabled, link }, message) {
+  if (button.textContent !== label) button.textContent = label;
+  button.className = `button ${BUTTON_STYLES[style] ?? ""}`;
+  button.disabled = disabled;
+  button.dataset.id = id ?? link;
+  button.onclick = () => {
+    if (!link) act({ type: "press", channel: message.channel, message: message.id, button: id });
+    else if (link.startsWith("#")) location.hash = link;
+    else open(link, "_blank", "noopener");
+  };
+}
+
+const isGrid = (file) => file.alt?.startsWith("1: ");
+
+function fileOf(file) {
+  if (!file.width) {
+    const size = `${Math.ceil(file.size / 1024)} KB`;
+    return el("a", { class: "download", href: file.url, download: file.name }, file.name, el("small", {}, size));
+  }
+  const { url: src, alt, width, height } = file;
+  const picture = el("img", { src, alt: alt ?? file.name, width, height, class: isGrid(file) && "grid" });
+  return isGrid(file) ? picture : el("a", { href: src, target: "_blank", rel: "noopener" }, picture);
+}
+
+// Tells a screen reader what is new in a message: the lines and the pictures that it did not have before.
+export function announce(message, before) {
+  const lines = message.html.split("\n").filter((line) => !before?.html.split("\n").includes(line));
+  const pictures = message.files.filter((file) => !before?.files.some((old) => old.alt === file.alt));
+  const news = [...lines.map((line) => markup(line).textContent), ...pictures.map((file) => file.alt ?? file.name)];
+  if (!news.some(Boolean)) return;
+  $("spoken").append(el("p", {}, !before && `${personOf(message).name}: `, news.join("\n")));
+  if ($("spoken").children.length > 10) $("spoken").firstChild.remove();
+}

@@ -1,0 +1,78 @@
+"""Runs the stand-in, the page and the bot together, in one process."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from triadbot.art import warm_up
+from triadbot.cli.serve import until_stopped
+from triadbot.demo import furniture
+from triadbot.demo.chat import Chat
+from triadbot.demo.history import History
+from triadbot.demo.site import listen, serving
+from triadbot.settings import Settings
+from triadbot.standin import StandIn
+from triadbot.store.lock import sole_use_of
+from triadbot.ui.bot import TriadBot
+
+_MESSAGES_KEPT = 300
+# Discord allows 3. On a busy laptop, a late answer is better than a lost press.
+_SECONDS_TO_ANSWER = 15
+
+
+async def run_demo(
+    assemble: Callable[[Settings], TriadBot], settings: Settings, port: int | None, *, open_browser: bool
+) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    discord = StandIn(bot_id=furniture.BOT_ID, message_content=settings.message_content, history=_MESSAGES_KEPT)
+    discord.interaction_deadline = _SECONDS_TO_ANSWER
+    # Nothing else on this machine, such as a page in the browser, can then pose as the bot.
+    discord.application.token = secrets.token_urlsafe()
+    async with discord, AsyncExitStack() as stack:
+        bot = assemble(settings.model_copy(update={"api_url": discord.api_url}))
+        chat, db = Chat(discord), bot.parts.db
+        history = History(Path(f"{settings.database}-chat"), chat)
+        # All is undone in reverse: the windows close, the bot finishes what it is sending, and the chat is saved.
+        stack.enter_context(sole_use_of(db))
+        stack.push_async_callback(db.close)
+        await db.open()
+        # Messages that outlived their database would point at games that are gone.
+        if await furniture.is_set_up(db):
+            history.restore()
+        if not chat.messages():
+            discord.post(furniture.greeting(discord))
+        listener = listen(port, history.port)
+        history.port = listener.getsockname()[1]
+        stack.callback(history.save)
+        stack.push_async_callback(bot.close)
+        await stack.enter_async_context(serving(chat, listener))
+
+        url = f"http://127.0.0.1:{history.port}/"
+        print(f"The demo is at {url}\nIts games are kept in {db.name}. Ctrl-C stops it.", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        work = asyncio.create_task(_run_bot(chat, bot))
+        for task in (work, asyncio.create_task(history.keep_saving())):
+            stack.callback(task.cancel)
+        await until_stopped(work)
+
+
+async def _run_bot(chat: Chat, bot: TriadBot) -> None:
+    await asyncio.to_thread(warm_up)
+    await chat.wanted.wait()
+    await bot.login(chat.discord.token)
+    await asyncio.gather(bot.connect(), _open_when_ready(chat, bot))
+
+
+async def _open_when_ready(chat: Chat, bot: TriadBot) -> None:
+    await bot.wait_until_ready()
+    if not await furniture.is_set_up(bot.parts.db):
+        await furniture.set_up(chat.discord, chat.people[furniture.HOST], bot.parts.db)
+    chat.ready.set()
+    chat.changed()

@@ -1,0 +1,93 @@
+"""One window's socket: its person's actions in order, and every change that they can see."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from triadbot.demo.actions import Actor
+from triadbot.demo.chat import Chat
+from triadbot.demo.commands import commands_in
+from triadbot.demo.suggestions import Suggester
+from triadbot.demo.view import View, form_event
+from triadbot.errors import PlayerError
+from triadbot.standin import Interaction, Person
+from triadbot.standin.wire import Json
+
+
+class Window:
+    def __init__(self, chat: Chat, person: Person, locale: str, socket: web.WebSocketResponse) -> None:
+        self._chat, self._person, self._locale, self._socket = chat, person, locale, socket
+        self._actor = Actor(chat, person)
+        self._actions: asyncio.Queue[Json] = asyncio.Queue()
+        self._typed: asyncio.Queue[Json] = asyncio.Queue()
+
+    async def serve(self) -> None:
+        self._chat.wanted.set()
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(work) for work in (self._show_changes(), self._act(), self._suggest())]
+            async for frame in self._socket:
+                if frame.type is WSMsgType.TEXT:
+                    request = frame.json()
+                    (self._typed if request["type"] == "suggest" else self._actions).put_nowait(request)
+            # The page still has every action that was not taken, and sends it again.
+            for task in tasks:
+                task.cancel()
+
+    async def _show_changes(self) -> None:
+        view = View(self._chat, self._person)
+        with self._chat.listening() as changed:
+            while True:
+                changed.clear()
+                await self._send(view.news())
+                await changed.wait()
+
+    async def _act(self) -> None:
+        await self._chat.ready.wait()
+        while True:
+            action = await self._actions.get()
+            interaction = refusal = None
+            if action["key"] not in self._chat.taken:
+                self._chat.taken.add(action["key"])
+                # One person may have two windows, each in its own language.
+                self._person.locale = self._locale
+                try:
+                    interaction = self._actor.do(action)
+                except (PlayerError, PermissionError, LookupError, ValueError) as error:
+                    # All but the first are how the stand-in refuses what Discord's own client would.
+                    refusal = str(error)
+            await self._send({"type": "taken", "key": action["key"], "refusal": refusal})
+            if interaction:
+                await self._see_answered(interaction)
+
+    async def _see_answered(self, interaction: Interaction) -> None:
+        """The next action waits for this, as it may be a call in the game that this one starts."""
+        try:
+            await interaction.acknowledged(within=self._chat.discord.interaction_deadline)
+        except TimeoutError:
+            await self._send({"type": "problem", "text": "The bot did not answer. Its terminal may say why."})
+        if form := interaction.form:
+            self._chat.forms[self._person.id, form.custom_id] = form
+            await self._send(form_event(form))
+
+    async def _suggest(self) -> None:
+        chat = self._chat
+        await chat.ready.wait()
+        while True:
+            request = await self._typed.get()
+            if self._typed.empty():
+                self._person.locale = self._locale
+                with suppress(PlayerError, PermissionError, LookupError, ValueError):
+                    commands, channel = (
+                        commands_in(chat.discord.application.commands),
+                        self._actor.open_channel(request),
+                    )
+                    await self._send(
+                        await Suggester(commands, chat.server, self._person, channel).event_for(request["text"])
+                    )
+
+    async def _send(self, event: Json) -> None:
+        with suppress(ConnectionError):
+            await self._socket.send_json(event)
