@@ -63,7 +63,7 @@ async def set_up(discord: StandIn, host: Person, db: Database) -> None:
     games = channels[GAMES]
     await host.run(games, "setup matches", forum=channels[MATCHES]).answer()
     await host.run(games, "setup room", channel=channels[LOUNGE]).answer()
-    if not any(each.post == "daily" for each in await db.read(schedules.of_server, SERVER_ID)):
+    if not any(each.post.key == "daily" for each in await db.read(schedules.of_server, SERVER_ID)):
         scheduled = await host.run(games, "setup schedule", channel=channels[DAILY], time="00:00").answer()
         await host.click(scheduled, "postnow:daily").answer()
     await db.write(once.set_note, _SET_UP, "yes")
