@@ -6,7 +6,14 @@ from babel.messages import Catalog
 from scripts import catalogue
 from triadbot.language import language_for, languages, own_name, speaking, tr_lines
 
-CONSTANTS = (ast.Name, ast.Attribute, ast.Subscript)
+
+def is_in_the_catalogue(text):
+    """A literal, or a constant that `tr_later` has marked."""
+    if isinstance(text, ast.IfExp):
+        return all(
+            is_in_the_catalogue(each) and not isinstance(each, ast.Constant) for each in (text.body, text.orelse)
+        )
+    return not isinstance(text, ast.JoinedStr | ast.BinOp | ast.BoolOp)
 
 
 def test_every_sentence_is_a_whole_literal_and_is_given_its_values():
@@ -15,7 +22,7 @@ def test_every_sentence_is_a_whole_literal_and_is_given_its_values():
         texts = catalogue.literal_texts(function, call)[function == "tr_as" :]
         given = {keyword.arg for keyword in call.keywords} | ({"count"} if function == "tr_count" else set())
         arguments = call.args[: catalogue.TEXTS_TAKEN[function]]
-        if not all(isinstance(each, (ast.Constant, *CONSTANTS)) for each in arguments):
+        if not all(map(is_in_the_catalogue, arguments)):
             wrong.append(f"{file}:{call.lineno} is not a literal")
         elif function != "tr_later" and None not in given and any(catalogue.placeholders(t) - given for t in texts):
             wrong.append(f"{file}:{call.lineno} lacks a value")

@@ -86,4 +86,4 @@ def why_not(grid: Grid, trio: Trio) -> str:
 
 
 def _value(word: str, *, several: bool = False) -> str:
-    return tr(_PLURALS[word] if several else word)
+    return tr(_PLURALS[word]) if several else tr(word)

@@ -27,6 +27,7 @@ from triadbot.ui.outbound.limiter import Limiter
 from triadbot.ui.outbound.pacing import Pacing
 from triadbot.ui.parts import Parts
 from triadbot.ui.sync import sync_if_changed
+from triadbot.ui.translator import CommandTranslator
 
 log = logging.getLogger(__name__)
 
@@ -88,6 +89,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         await self.parts.games.recover(self.served)
         for extension in resources.extensions():
             await self.load_extension(extension)
+        await self.tree.set_translator(CommandTranslator())
         # Every process has the same commands, so one of them speaks for all.
         if self.served.serves(0):
             await sync_if_changed(self, self.parts.db)
