@@ -28,8 +28,6 @@ class Actor:
             case {"type": "send", "text": str(text)} if text.startswith("/"):
                 files = {name: b64decode(data) for name, data in action.get("files", {}).items()}
                 return self._run(self.open_channel(action), text, files)
-            case {"type": "send", "files": dict(files)} if files:
-                raise PlayerError("A file goes with a command that takes one. Send this again to go without.")
             case {"type": "send", "text": str(text)}:
                 self._say(self._channel(action), text)
             case {"type": "edit", "text": str(text)}:

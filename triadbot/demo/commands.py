@@ -96,7 +96,7 @@ def read_command(
     if files:
         takers = [name for name, option in command.options.items() if option["type"] == Kind.attachment.value]
         if not takers:
-            raise PlayerError(f"/{command.name} takes no file. Send it again to go without.")
+            raise PlayerError(f"/{command.name} takes no file. Click the file's name to remove it.")
         texts.setdefault(takers[0], next(iter(files)))
     for name, option in command.options.items():
         if option.get("required") and name not in texts:

@@ -47,10 +47,23 @@ function changed() {
 function submit() {
   const text = box.value.trim();
   if (!text) return;
-  const what = editing ? { type: "edit", message: editing.id } : { type: "send", files };
-  act({ ...what, channel: currentChannel().id, text });
-  files = {};
+  const action = { channel: currentChannel().id, text };
+  if (editing) act({ ...action, type: "edit", message: editing.id });
+  else if (!text.startsWith("/")) act({ ...action, type: "send" });
+  else {
+    act({ ...action, type: "send", files });
+    hold({});
+  }
   stopEditing();
+}
+
+// The file that goes with the next command, in base 64 under its name.
+function hold(chosenFiles) {
+  files = chosenFiles;
+  const [name] = Object.keys(files);
+  $("held").hidden = !name;
+  $("held").textContent = `${name} ×`;
+  $("held").ariaLabel = `Remove ${name}`;
 }
 
 function offer(suggestions) {
@@ -110,6 +123,11 @@ $("composer").onsubmit = (event) => {
 };
 
 $("attach").onclick = () => $("file").click();
+$("held").onclick = () => {
+  hold({});
+  setStatus({ problem: "", hint: "" });
+  box.focus();
+};
 $("file").onchange = ({ target }) => {
   const [file] = target.files;
   target.value = "";
@@ -117,10 +135,10 @@ $("file").onchange = ({ target }) => {
   if (file.size > LARGEST_FILE) return setStatus({ problem: `${file.name} is larger than Discord's 10 MB.` });
   const reader = new FileReader();
   reader.onload = () => {
-    files = { [file.name]: reader.result.split("base64,")[1] ?? "" };
+    hold({ [file.name]: reader.result.split("base64,")[1] ?? "" });
     if (box.value.endsWith(":")) write(`${box.value}${file.name} `);
     box.focus();
-    setStatus({ problem: "", hint: `${file.name} goes with your next command.` });
+    setStatus({ problem: "", hint: "The file goes with your next command." });
   };
   reader.readAsDataURL(file);
 };
@@ -133,6 +151,6 @@ on("suggestions", (suggestions) => {
 on("refused", ({ action }) => {
   if (action.type !== "send" || box.value) return;
   box.value = action.text;
-  files = action.files ?? {};
+  hold(action.files ?? files);
   box.select();
 });
