@@ -54,6 +54,10 @@ class Calls(Feature):
             raise PlayerError("You have no match here that is waiting for you.")
         await self.parts.calls.take_interaction(game, interaction, Word.READY)
 
+    @on_route("which")
+    async def choose_game(self, interaction: Interaction, user_id: str, new_game_id: str, game_id: str) -> None:
+        await self.parts.typed.which_game.choose(interaction, int(user_id), int(new_game_id), int(game_id))
+
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
         game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))

@@ -6,23 +6,15 @@ import discord
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
-from triadbot.game.actions import SECOND, Action, Kind
 from triadbot.game.calls import Unclear, read_calls
-from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.posts import read_post
 from triadbot.language import tr
-from triadbot.play.judging import Request
-from triadbot.store.records import Player
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Box, form_of, route
 from triadbot.ui.words import lines
-
-# A post's own actions count up from 0, so its deletion is told from them.
-_DELETION = -1
 
 
 class DeathMatches(Feature):
@@ -51,29 +43,11 @@ class DeathMatches(Feature):
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        message = event.message
-        # A link preview or a pin leaves the time of the last edit as it was.
-        if not message.edited_at or message.author.bot:
-            return
-        own = self.parts.games.live.own_in(event.channel_id, message.author.id)
-        for game in own:
-            if game.state.watches_posts and time_of(message.id) >= game.record.started_at:
-                edit = Action(Kind.EDIT, round(message.edited_at.timestamp() * SECOND), number=message.id)
-                await self.parts.games.act(game, Request([edit], Player(message.author.id)))
-        if not own:
-            self.parts.typed.shush(message)
+        await self.parts.edits.edited(event.message)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        for game in self.parts.games.live.in_channel(event.channel_id, DEATHMATCH):
-            delete = Action(Kind.DELETE, self.parts.clock.now(), number=event.message_id)
-            # The post itself may still be on its way into the log.
-            async with game.lock:
-                seat = game.author_of(event.message_id)
-            if seat is not None:
-                await self.parts.games.act(
-                    game, Request([delete], game.record.players[seat], event.message_id, _DELETION)
-                )
+        await self.parts.edits.deleted(event.channel_id, event.message_id)
 
 
 async def setup(bot: TriadBot) -> None:

@@ -23,6 +23,7 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.ids import host_time
 from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
@@ -64,6 +65,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     games.endings.listen(DailyResults(scenes, sender).hear)
     calls = CallTaker(games, clock, boards, sender, private)
     poster = DiscordPoster(bot, db, clock, scenes, sender)
+    typed = TypedCalls(bot, games, lobby, router, calls, boards, sender)
     bot.parts = Parts(
         db=db,
         clock=clock,
@@ -81,7 +83,8 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         scenes=scenes,
         rooms=rooms,
         calls=calls,
-        typed=TypedCalls(bot, games, lobby, router, calls, boards, sender),
+        typed=typed,
+        edits=Edits(games, clock, typed.spoilers),
         matchmaker=Matchmaker(db, clock, lobby, sender, tasks),
         monitor=Monitor(db, games, gateway, bot.limiter),
     )

@@ -2,24 +2,46 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 from triadbot.errors import PlayerError
+from triadbot.game.actions import SECOND
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.store.records import Place
 
+_LATE_GYUL = 5 * SECOND
+_ENDINGS_KEPT = 64
+
 
 def no_game() -> PlayerError:
     return PlayerError(tr("You have no game here. Start one with `/practice`, `/daily` or `/play`."))
 
 
+def last_call(game: LiveGame, user_id: int) -> int:
+    """When a person last acted in a game, or 0."""
+    if (seat := game.record.seat_of(user_id)) is None:
+        return 0
+    actions = (line.entry.action for line in reversed(game.record.lines))
+    return next((action.at for action in actions if action.seat == seat), 0)
+
+
+def _last_attended(game: LiveGame, user_id: int) -> int:
+    """When a person last started a game, asked for it or called in it, or 0."""
+    started = 0 if game.format.is_open else game.record.started_at
+    return max(started, game.asked_for.get(user_id, 0), last_call(game, user_id))
+
+
 class CallRouter:
     def __init__(self, games: Games, lobby: Lobby) -> None:
         self._games, self._lobby = games, lobby
+        self._just_ended: deque[LiveGame] = deque(maxlen=_ENDINGS_KEPT)
+        games.endings.listen(self._note_ending)
 
     def game_here(self, place: Place, user_id: int, *, ready: bool = False) -> LiveGame | None:
-        """The person's match, then their own newest run, then the channel's hunt.
+        """The person's match; else the game that they last started, asked for or called in; else the channel's hunt.
 
         A match that is still waiting comes first only for a call of `ready`.
         """
@@ -27,9 +49,31 @@ class CallRouter:
         match = next((game for game in own if game.format.is_match), None)
         if match and (ready or not match.state.is_waiting):
             return match
-        here = self._games.live.in_channel(place.channel_id)
-        shared = (game for game in here if game.format.is_open and game.state.takes_calls)
-        return next((game for game in own if game is not match), None) or next(shared, match)
+        games = [*(game for game in own if game is not match), *self._shared(place)]
+        if len(games) > 1:
+            return max(games, key=lambda game: _last_attended(game, user_id))
+        return next(iter(games), match)
+
+    def newer_game(self, game: LiveGame, place: Place, user_id: int) -> LiveGame | None:
+        """A game that is open to the person, and has begun since they last attended to their own."""
+        if not game.format.is_solo:
+            return None
+        newer = (each for each in self._shared(place) if each.record.started_at >= _last_attended(game, user_id))
+        return next(newer, None)
+
+    def lost_the_race(self, game: LiveGame, place: Place, user_id: int, at: int) -> bool:
+        """Whether a Gyul may be meant for a hunt that has just ended, and so must not fail the person's own run."""
+        return game.format.is_solo and any(
+            hunt.record.place == place
+            and at - hunt.record.lines[-1].entry.action.at <= _LATE_GYUL
+            and max(hunt.record.started_at, _last_attended(hunt, user_id)) >= _last_attended(game, user_id)
+            for hunt in self._just_ended
+        )
+
+    def private_game(self, place: Place, user_id: int) -> LiveGame | None:
+        """The person's Daily, if what they type in this place could give it away."""
+        own = () if place.is_dm else self._games.live.own_in(place.channel_id, user_id)
+        return next((game for game in own if game.format.private), None)
 
     async def for_command(self, place: Place, user_id: int) -> LiveGame:
         """A command also reaches a Daily from anywhere, being private."""
@@ -64,3 +108,11 @@ class CallRouter:
         if not game.format.is_open and game.record.seat_of(user_id) is None:
             raise PlayerError(tr("That is someone else's game. Start your own with `/practice` or `/play`."))
         return game
+
+    def _shared(self, place: Place) -> list[LiveGame]:
+        here = self._games.live.in_channel(place.channel_id)
+        return [game for game in here if game.format.is_open and game.state.takes_calls]
+
+    async def _note_ending(self, game: LiveGame) -> None:
+        if game.format.is_open and game.state.takes_calls:
+            self._just_ended.append(game)

@@ -16,6 +16,7 @@ from triadbot.play.tasks import Tasks
 from triadbot.store.database import Database
 from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
@@ -44,5 +45,6 @@ class Parts:
     rooms: RoomLocks
     calls: CallTaker
     typed: TypedCalls
+    edits: Edits
     matchmaker: Matchmaker
     monitor: Monitor

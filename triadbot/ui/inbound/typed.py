@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Sequence
-from functools import lru_cache
 
 import discord
 
 from triadbot.game.actions import Action, Kind, Refusal
-from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
+from triadbot.game.calls import Calls, Unclear, Word, read_calls
 from triadbot.game.cards import Deck
+from triadbot.game.grid import write_trio
+from triadbot.game.near_calls import near_call
+from triadbot.language import ENGLISH, speaking, tr
 from triadbot.play.games import Games
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
+from triadbot.play.reading import lacks_the_word, near_call_in, reading_in
 from triadbot.play.routing import CallRouter
 from triadbot.store.database import StoreError
 from triadbot.store.records import NO_SERVER, Place
@@ -23,19 +25,16 @@ from triadbot.ui.causes import explain
 from triadbot.ui.ids import Recent, player_of, time_of
 from triadbot.ui.inbound.calls import Caller, CallTaker
 from triadbot.ui.inbound.refusals import NOT_RECORDED, why_refused
+from triadbot.ui.inbound.spoilers import Spoilers
+from triadbot.ui.inbound.which_game import HeldCall, WhichGame
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import may_remove
 
 log = logging.getLogger(__name__)
 
-_STILL_VISIBLE = "⚠️ I can't remove what you type here, so others can read it. Use the keypad, or type to me in a DM."
 # "Pass" in a solo run, or "ready" said twice, needs no reply.
 _NOT_WORTH_A_REPLY = (Refusal.NOT_IN_THIS_FORMAT, Refusal.ALREADY_READY, Refusal.OVER)
-
-# Most calls are one of a few hundred short texts.
-_SHORT = len("hap 10-11-12")
-_read_short = lru_cache(maxsize=2048)(read_calls)
+_LARGEST_GRID = max(deck.grid_size for deck in Deck)
 
 
 class TypedCalls:
@@ -53,63 +52,84 @@ class TypedCalls:
         self._calls, self._boards, self._sender = calls, boards, sender
         self._router = router
         self._seen = Recent()
+        self.spoilers = Spoilers(games.live, boards, sender)
+        self.which_game = WhichGame(router, sender, self._judge)
 
     async def hear(self, message: discord.Message) -> None:
         if message.author.bot or message.webhook_id or message.is_system():
             return
         guild_id = message.guild.id if message.guild else getattr(message.channel, "guild_id", None) or NO_SERVER
-        place, user_id = Place(guild_id, message.channel.id), message.author.id
+        place = Place(guild_id, message.channel.id)
         if guild_id != NO_SERVER and not self._games.live.any_in_channel(place.channel_id):
             return
         if not self._seen.is_new(message.id):
             return
-        caller = Caller(user_id, player_of(message.author), place, message.id, time_of(message.id))
+        caller = Caller(message.author.id, player_of(message.author), place, message.id, time_of(message.id))
         text = self._without_mention(message)
-        game = self._router.game_here(place, user_id, ready=read_calls(text, 12) == Calls((Word.READY,), bare=False))
-        try:
-            if not game and guild_id == NO_SERVER and read_calls(text, Deck.CLASSIC.grid_size):
-                game = await self._lobby.daily_in_play(user_id)
-            for match in self._games.live.own_in(place.channel_id, user_id):
-                if match.state.watches_posts and match is not game:
-                    await self._calls.take(match, caller, actions=[Action(Kind.POST, caller.at)])
-            if game:
-                await self._call(game, caller, message, text)
-            else:
-                self.shush(message)
-        except StoreError as error:
-            log.warning("A call in %s was not recorded: %s", game or "a DM", error)
-            if read_calls(text, Deck.DEATHMATCH.grid_size):
-                self._sender.notice(place.channel_id, caller.player, NOT_RECORDED)
+        game = next(iter(self._games.live.in_channel(place.channel_id)), None)
+        with speaking((game and game.record.language) or ENGLISH):
+            try:
+                await self._route(caller, message, text)
+            except StoreError as error:
+                log.warning("A call in channel %s was not recorded: %s", place.channel_id, error)
+                if read_calls(text, _LARGEST_GRID):
+                    self._sender.notice(place.channel_id, caller.player, tr(NOT_RECORDED))
 
-    def shush(self, message: discord.Message) -> None:
-        """Removes a spectator's post that could help a player in a Death Match's round."""
-        matches = self._games.live.in_channel(message.channel.id)
-        if any(game.state.watches_posts and game.state.grids_in_play for game in matches) and may_remove(message):
-            reading = read_calls(self._without_mention(message), Deck.DEATHMATCH.grid_size)
-            if isinstance(reading, Calls) and not all(isinstance(call, Word) for call in reading.calls):
-                self._sender.remove(message)
+    async def _route(self, caller: Caller, message: discord.Message, text: str) -> None:
+        place, user_id = caller.place, caller.user_id
+        own = self._games.live.own_in(place.channel_id, user_id)
+        is_ready = any(game.state.is_waiting for game in own) and _means_ready(text)
+        game = self._router.game_here(place, user_id, ready=is_ready)
+        if not game and place.is_dm and (read_calls(text, _LARGEST_GRID) or near_call(text, _LARGEST_GRID)):
+            game = await self._lobby.daily_in_play(user_id)
+        watching = [each for each in own if each.state.watches_posts]
+        for match in watching:
+            if match is not game:
+                await self._calls.take(match, caller, actions=[Action(Kind.POST, caller.at)])
+        if not game:
+            self.spoilers.check(message)
+            return
 
-    async def _call(self, game: LiveGame, caller: Caller, message: discord.Message, text: str) -> None:
-        reading = _read(game, caller, text)
-        is_exposed = game.format.private and caller.place.guild_id != NO_SERVER
-        if reading and is_exposed:
-            if may_remove(message):
-                self._sender.remove(message)
-            elif isinstance(reading, Calls):
-                self._boards[game].notes = [_STILL_VISIBLE]
+        newer = self._router.newer_game(game, place, user_id)
+        reading = reading_in(game, user_id, text, caller.at)
+        near = None if reading else near_call_in(game, user_id, text, caller.at)
+        if lacks_the_word(game, user_id, reading or near):
+            # Someone with a game of their own here expects their numbers to count.
+            reading, near = None, (reading or near) if own else None
+        is_call = bool(reading or near)
+        self.spoilers.check(message, is_call=is_call)
+        private = None if game.format.is_match or watching else self._router.private_game(place, user_id)
+        if private and is_call:
+            self.spoilers.hide_call(private, message)
+
+        if newer and any(isinstance(reading_in(each, user_id, text, caller.at), Calls) for each in (game, newer)):
+            await self.which_game.hold(HeldCall(caller, text), game, newer)
+        elif reading and Word.GYUL in reading.calls and self._router.lost_the_race(game, place, user_id, caller.at):
+            await self._calls.notice(
+                game, caller, tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
+            )
+        else:
+            await self._judge(game, caller, reading)
+            if near:
+                # The reply repeats the cards, so it is private wherever they may be a Daily's.
+                await self._calls.notice(private or game, caller, _right_form(near))
+
+    async def _judge(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> None:
         actions = [Action(Kind.POST, caller.at)] if game.state.watches_posts else []
-        calls: Sequence[Call] = ()
-        problem = explain(reading.cause) if isinstance(reading, Unclear) else None
-        if isinstance(reading, Calls):
+        calls, problem = reading.calls if reading else (), None
+        if isinstance(reading, Unclear):
+            begun = game.state.bare_hap(caller.at) if reading.is_lone_hap else []
+            actions += begun
+            problem = None if begun else explain(reading.cause)
+        if calls:
             try:
                 self._calls.calls_a_minute.spend(caller.user_id)
-                calls = reading.calls
             except LimitError as error:
-                problem = None if error.repeated else str(error)
+                calls, problem = (), None if error.repeated else str(error)
         if actions or calls:
             judgement = await self._calls.take(game, caller, *calls, actions=actions)
             if judgement.refusal and not judgement.news:
-                problem = self._explain(game, caller, judgement.refusal)
+                problem = problem or self._explain(game, caller, judgement.refusal)
         if problem:
             await self._calls.notice(game, caller, problem)
 
@@ -130,8 +150,13 @@ class TypedCalls:
         return re.sub(rf"<@!?{self._client.user.id}>|<@&{role.id if role else 0}>", " ", message.content)
 
 
-def _read(game: LiveGame, caller: Caller, text: str) -> Calls | Unclear | None:
-    reading = (_read_short if len(text) <= _SHORT else read_calls)(text, game.state.deck.grid_size)
-    # In a whole channel, bare numbers are more often talk.
-    is_stranger = game.format.is_open and game.record.seat_of(caller.user_id) is None
-    return None if reading and reading.bare and is_stranger else reading
+def _means_ready(text: str) -> bool:
+    reading = read_calls(text, _LARGEST_GRID) or near_call(text, _LARGEST_GRID)
+    return reading is not None and reading.calls == (Word.READY,)
+
+
+def _right_form(near: Calls | Unclear) -> str:
+    if isinstance(near, Unclear):
+        return explain(near.cause)
+    call = ", ".join(each if isinstance(each, Word) else f"hap {write_trio(each)}" for each in near.calls)
+    return tr("That didn't count, and cost you nothing. To call it, send only `{call}`.", call=call)
