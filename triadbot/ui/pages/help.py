@@ -17,6 +17,7 @@ from triadbot.ui.pages.examples import short_example
 
 TOPICS = {
     "basics": "Basics",
+    "calls": "Typing calls",
     "practice": "Practice",
     "daily": "Daily",
     "show": "Show rules",
