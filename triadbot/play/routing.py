@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from weakref import WeakKeyDictionary
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND
@@ -28,17 +29,16 @@ def last_call(game: LiveGame, user_id: int) -> int:
     return next((action.at for action in actions if action.seat == seat), 0)
 
 
-def _last_attended(game: LiveGame, user_id: int) -> int:
-    """When a person last started a game, asked for it or called in it, or 0."""
-    started = 0 if game.format.is_open else game.record.started_at
-    return max(started, game.asked_for.get(user_id, 0), last_call(game, user_id))
-
-
 class CallRouter:
     def __init__(self, games: Games, lobby: Lobby) -> None:
         self._games, self._lobby = games, lobby
         self._just_ended: deque[LiveGame] = deque(maxlen=_ENDINGS_KEPT)
+        self._asked_for: WeakKeyDictionary[LiveGame, dict[int, int]] = WeakKeyDictionary()
         games.endings.listen(self._note_ending)
+
+    def note_asking(self, game: LiveGame, user_id: int, at: int) -> None:
+        """A person has opened a hunt or asked to see a game, so their calls go to it."""
+        self._asked_for.setdefault(game, {})[user_id] = at
 
     def game_here(self, place: Place, user_id: int, *, ready: bool = False) -> LiveGame | None:
         """The person's match; else the game that they last started, asked for or called in; else the channel's hunt.
@@ -51,14 +51,14 @@ class CallRouter:
             return match
         games = [*(game for game in own if game is not match), *self._shared(place)]
         if len(games) > 1:
-            return max(games, key=lambda game: _last_attended(game, user_id))
+            return max(games, key=lambda game: self._last_attended(game, user_id))
         return next(iter(games), match)
 
     def newer_game(self, game: LiveGame, place: Place, user_id: int) -> LiveGame | None:
         """A game that is open to the person, and has begun since they last attended to their own."""
         if not game.format.is_solo:
             return None
-        newer = (each for each in self._shared(place) if each.record.started_at >= _last_attended(game, user_id))
+        newer = (each for each in self._shared(place) if each.record.started_at >= self._last_attended(game, user_id))
         return next(newer, None)
 
     def lost_the_race(self, game: LiveGame, place: Place, user_id: int, at: int) -> bool:
@@ -66,7 +66,7 @@ class CallRouter:
         return game.format.is_solo and any(
             hunt.record.place == place
             and at - hunt.record.lines[-1].entry.action.at <= _LATE_GYUL
-            and max(hunt.record.started_at, _last_attended(hunt, user_id)) >= _last_attended(game, user_id)
+            and max(hunt.record.started_at, self._last_attended(hunt, user_id)) >= self._last_attended(game, user_id)
             for hunt in self._just_ended
         )
 
@@ -108,6 +108,11 @@ class CallRouter:
         if not game.format.is_open and game.record.seat_of(user_id) is None:
             raise PlayerError(tr("That is someone else's game. Start your own with `/practice` or `/play`."))
         return game
+
+    def _last_attended(self, game: LiveGame, user_id: int) -> int:
+        """When a person last started a game, asked for it or called in it, or 0."""
+        started = 0 if game.format.is_open else game.record.started_at
+        return max(started, self._asked_for.get(game, {}).get(user_id, 0), last_call(game, user_id))
 
     def _shared(self, place: Place) -> list[LiveGame]:
         here = self._games.live.in_channel(place.channel_id)

@@ -65,7 +65,7 @@ class WhichGame:
         if interaction.user_id != user_id:
             raise PlayerError(tr("That question is for someone else."))
         game = await self._router.pressed(interaction.place, user_id, game_id)
-        game.asked_for[user_id] = interaction.at
+        self._router.note_asking(game, user_id, interaction.at)
         # Otherwise a Gyul could be typed early, the Haps found at leisure, and the early time claimed.
         since = last_call(game, user_id)
         held = [each for each in self._held.pop((user_id, new_game_id), []) if each.caller.at >= since]
