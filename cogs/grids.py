@@ -26,6 +26,8 @@ class Grids(Feature):
         game = parts.router.game_here(interaction.place, interaction.user_id) or await parts.lobby.daily_in_play(
             interaction.user_id
         )
+        if game:
+            parts.router.note_asking(game, interaction.user_id, interaction.at)
         if game and game.format.private and not marks:
             await parts.lobby.show_daily(game, interaction.player, interaction.place, interaction)
         elif game and not marks:

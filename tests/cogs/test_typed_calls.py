@@ -75,6 +75,15 @@ async def test_calls_go_to_the_game_last_started_asked_for_or_called_in(club):
     assert await verdicts(club, club.ann) == {"practice": ["right", "right"], "hunt": ["right"]}
 
 
+async def test_asking_for_the_daily_again_takes_calls_back_to_it(club):
+    daily = await start(club, club.ann, "daily")
+    await start(club, club.ann, "practice")
+    await start(club, club.bo, "hunt")
+    await start(club, club.ann, "daily")
+    await club.ann.send(club.channel, haps_in(daily)[0])
+    assert await verdicts(club, club.ann) == {"daily": ["right"], "practice": []}
+
+
 async def test_a_call_under_a_new_hunt_is_held_and_does_not_fail_the_daily(club):
     await start(club, club.ann, "daily")
     await start(club, club.bo, "hunt")
