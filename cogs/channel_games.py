@@ -64,7 +64,7 @@ class ChannelGames(Feature):
     async def new_hunt(self, interaction: Interaction, deck: str) -> None:
         await self._open(interaction, HUNT, Deck(deck))
         for hunt in self.parts.games.live.in_channel(interaction.place.channel_id, HUNT):
-            self.parts.router.note_asking(hunt, interaction.user_id, interaction.at)
+            self.parts.router.note_asking(hunt, interaction.user_id, interaction.at, interaction.raw.id)
 
     @on_route("puzzle")
     async def open_form(self, interaction: Interaction, game_id: str) -> None:

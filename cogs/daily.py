@@ -45,7 +45,7 @@ class Daily(Feature):
         finished = await self.parts.lobby.daily(interaction.user_id, interaction.player, interaction.place, interaction)
         for run in self.parts.games.live.of_person(interaction.user_id):
             if run.format.private:
-                self.parts.router.note_asking(run, interaction.user_id, interaction.at)
+                self.parts.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
         if finished and isinstance(finished.state, Run):
             scene = Scene(finished.record, (), None, marks=False, typing=False)
             shareable = interaction.place.guild_id != NO_SERVER

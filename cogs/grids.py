@@ -27,7 +27,7 @@ class Grids(Feature):
             interaction.user_id
         )
         if game:
-            parts.router.note_asking(game, interaction.user_id, interaction.at)
+            parts.router.note_asking(game, interaction.user_id, interaction.at, interaction.raw.id)
         if game and game.format.private and not marks:
             await parts.lobby.show_daily(game, interaction.player, interaction.place, interaction)
         elif game and not marks:

@@ -51,6 +51,8 @@ class Practice(Feature):
         await self.parts.lobby.practice(
             interaction.user_id, interaction.player, interaction.place, Deck(deck), interaction, grid
         )
+        for run in self.parts.games.live.of_person(interaction.user_id, PRACTICE):
+            self.parts.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
 
 
 async def setup(bot: TriadBot) -> None:

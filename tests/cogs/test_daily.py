@@ -60,7 +60,7 @@ async def test_a_typed_call_counts_is_removed_and_gets_a_private_verdict(club):
 async def test_where_calls_cannot_be_removed_the_player_and_the_admin_are_told(club):
     club.deny_bot(club.channel, manage_messages=True)
     await club.ann.send(club.channel, haps_in(await start(club))[0])
-    assert "Use the keypad, or type to me in a DM" in club.last(viewer=club.ann).content
+    assert "Use the keypad or `/hap`" in club.last(viewer=club.ann).content
     assert "Manage Messages" in said(await club.host.slash(club.channel, "setup show"))
 
 

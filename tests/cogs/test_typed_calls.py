@@ -14,9 +14,7 @@ async def verdicts(club, person):
 
 
 async def start(club, person, command):
-    shown = (await person.slash(club.channel, command)).response
-    await club.wait(1)
-    return shown
+    return (await person.slash(club.channel, command)).response
 
 
 def question(club):

@@ -13,6 +13,10 @@ from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.store.records import Place
 
+Moment = tuple[int, int]
+"""A time, and the id of the message or interaction, which orders those of one millisecond."""
+
+_NEVER = (0, 0)
 _LATE_GYUL = 5 * SECOND
 _ENDINGS_KEPT = 64
 
@@ -21,24 +25,23 @@ def no_game() -> PlayerError:
     return PlayerError(tr("You have no game here. Start one with `/practice`, `/daily` or `/play`."))
 
 
-def last_call(game: LiveGame, user_id: int) -> int:
-    """When a person last acted in a game, or 0."""
-    if (seat := game.record.seat_of(user_id)) is None:
-        return 0
-    actions = (line.entry.action for line in reversed(game.record.lines))
-    return next((action.at for action in actions if action.seat == seat), 0)
+def last_call(game: LiveGame, user_id: int) -> Moment:
+    """When a person last acted in a game."""
+    seat = game.record.seat_of(user_id)
+    own = (line for line in reversed(game.record.lines) if seat is not None and line.entry.action.seat == seat)
+    return next(((line.entry.action.at, line.source[0]) for line in own if line.source), _NEVER)
 
 
 class CallRouter:
     def __init__(self, games: Games, lobby: Lobby) -> None:
         self._games, self._lobby = games, lobby
         self._just_ended: deque[LiveGame] = deque(maxlen=_ENDINGS_KEPT)
-        self._asked_for: WeakKeyDictionary[LiveGame, dict[int, int]] = WeakKeyDictionary()
+        self._asked_for: WeakKeyDictionary[LiveGame, dict[int, Moment]] = WeakKeyDictionary()
         games.endings.listen(self._note_ending)
 
-    def note_asking(self, game: LiveGame, user_id: int, at: int) -> None:
-        """A person has opened a hunt or asked to see a game, so their calls go to it."""
-        self._asked_for.setdefault(game, {})[user_id] = at
+    def note_asking(self, game: LiveGame, user_id: int, at: int, source_id: int) -> None:
+        """A person has started a game or asked to see one, so their calls go to it."""
+        self._asked_for.setdefault(game, {})[user_id] = at, source_id
 
     def game_here(self, place: Place, user_id: int, *, ready: bool = False) -> LiveGame | None:
         """The person's match; else the game that they last started, asked for or called in; else the channel's hunt.
@@ -58,7 +61,7 @@ class CallRouter:
         """A game that is open to the person, and has begun since they last attended to their own."""
         if not game.format.is_solo:
             return None
-        newer = (each for each in self._shared(place) if each.record.started_at >= self._last_attended(game, user_id))
+        newer = (each for each in self._shared(place) if self._begun(each) > self._last_attended(game, user_id))
         return next(newer, None)
 
     def lost_the_race(self, game: LiveGame, place: Place, user_id: int, at: int) -> bool:
@@ -66,7 +69,7 @@ class CallRouter:
         return game.format.is_solo and any(
             hunt.record.place == place
             and at - hunt.record.lines[-1].entry.action.at <= _LATE_GYUL
-            and max(hunt.record.started_at, self._last_attended(hunt, user_id)) >= self._last_attended(game, user_id)
+            and max(self._begun(hunt), self._last_attended(hunt, user_id)) > self._last_attended(game, user_id)
             for hunt in self._just_ended
         )
 
@@ -109,10 +112,13 @@ class CallRouter:
             raise PlayerError(tr("That is someone else's game. Start your own with `/practice` or `/play`."))
         return game
 
-    def _last_attended(self, game: LiveGame, user_id: int) -> int:
-        """When a person last started a game, asked for it or called in it, or 0."""
-        started = 0 if game.format.is_open else game.record.started_at
-        return max(started, self._asked_for.get(game, {}).get(user_id, 0), last_call(game, user_id))
+    def _begun(self, game: LiveGame) -> Moment:
+        return game.record.started_at, min(self._asked_for.get(game, {}).values(), default=_NEVER)[1]
+
+    def _last_attended(self, game: LiveGame, user_id: int) -> Moment:
+        """When a person last started a game, asked for it or called in it."""
+        started = _NEVER if game.format.is_open else self._begun(game)
+        return max(started, self._asked_for.get(game, {}).get(user_id, _NEVER), last_call(game, user_id))
 
     def _shared(self, place: Place) -> list[LiveGame]:
         here = self._games.live.in_channel(place.channel_id)

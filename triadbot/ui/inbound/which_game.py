@@ -65,10 +65,11 @@ class WhichGame:
         if interaction.user_id != user_id:
             raise PlayerError(tr("That question is for someone else."))
         game = await self._router.pressed(interaction.place, user_id, game_id)
-        self._router.note_asking(game, user_id, interaction.at)
+        self._router.note_asking(game, user_id, interaction.at, interaction.raw.id)
         # Otherwise a Gyul could be typed early, the Haps found at leisure, and the early time claimed.
         since = last_call(game, user_id)
-        held = [each for each in self._held.pop((user_id, new_game_id), []) if each.caller.at >= since]
+        waiting = self._held.pop((user_id, new_game_id), [])
+        held = [each for each in waiting if (each.caller.at, each.caller.source_id) > since]
         with speaking(game.record.language or ENGLISH):
             for each in held:
                 await self._judge(game, each.caller, reading_in(game, user_id, each.text, each.caller.at))
