@@ -38,8 +38,8 @@ async def test_bare_numbers_count_only_from_someone_who_has_called(club):
 
 
 async def test_a_persons_own_game_takes_their_calls_first(club):
-    await club.bo.slash(club.channel, "practice")
     await post(club, "hunt")
+    await club.bo.slash(club.channel, "practice")
     await club.bo.send(club.channel, "hap 1 2 3")
     assert [(game["format"], len(game["calls"])) for game in await club.games_of(club.bo)] == [("practice", 1)]
 
