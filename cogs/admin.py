@@ -99,6 +99,7 @@ class Admin(Feature):
     async def exclude(self, raw: discord.Interaction, player: discord.User, excluded: bool = True) -> None:
         interaction = _from_an_admin(Interaction.of(raw))
         await self.parts.db.write(people.set_excluded, interaction.place.guild_id, player_of(player), excluded)
+        await self.parts.games.refresh_all(player.id)
         await interaction.say(
             f"**{plain(player.display_name)}** is {'out of' if excluded else 'in'} this server's rankings."
         )

@@ -49,7 +49,7 @@ class Coaching(Feature):
         guild_id, own = interaction.place.guild_id, person.id == interaction.user_id
         if not own and guild_id == NO_SERVER:
             raise PlayerError("Someone else's record can be seen only in a server.")
-        career = await parts.db.read(careers.career, person.id, guild_id, parts.clock.today(), everywhere=own)
+        career = await parts.db.read_long(careers.career, person.id, guild_id, parts.clock.today(), everywhere=own)
         forms = await parts.coach.form(person.id, None if own else guild_id)
         await interaction.say(stats_scene(person.display_name, career, forms, own=own))
 

@@ -21,7 +21,8 @@ _MARKS = (
 )
 _WARNING = (
     "**Delete everything stored about you?** Your games, times, ratings, streaks and settings go for good, in every "
-    "server. A match that you are playing is resigned. A mark that you played today's Daily stays until it closes."
+    "server. A match that you are playing is resigned. A mark that you played today's Daily stays until it closes. "
+    "So does a penalty in an open hunt, and a server that has excluded you from its rankings keeps your bare id."
 )
 
 
@@ -42,7 +43,8 @@ class Personal(Feature):
     @data.command(description="All that is stored about you, as a private JSON file")
     async def export(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
-        file = Attachment("triad-hunt-data.json", await mydata.export(self.parts.db, interaction.user_id))
+        data = await mydata.export(self.parts.db, interaction.user_id, self.parts.exports)
+        file = Attachment("triad-hunt-data.json", data)
         if len(file.data) > raw.filesize_limit:
             file = Attachment(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, file.data))
         await interaction.say(Post("This is all that I store about you.", attachments=[file]))

@@ -11,9 +11,11 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
+from triadbot.play.limits import ExportLimit
 from triadbot.play.live import Index
 from triadbot.play.lobby import Lobby
 from triadbot.play.memberships import Memberships
+from triadbot.play.rerating import finish_rerating
 from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
@@ -62,6 +64,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     lobby = Lobby(db, games, clock, rng)
     router = CallRouter(games, lobby)
     agenda = Agenda(db, clock, tasks)
+    finish_rerating(db, clock, games, agenda)
     games.endings.listen(DailyResults(scenes, sender).hear)
     calls = CallTaker(games, clock, boards, sender, private)
     poster = DiscordPoster(bot, db, clock, scenes, sender)
@@ -75,6 +78,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         router=router,
         agenda=agenda,
         sweep=Sweep(db, games, lobby, clock, tasks, poster, gateway.is_ready),
+        exports=ExportLimit(clock),
         coach=Coach(db, clock),
         memberships=Memberships(db, clock),
         gateway=gateway,

@@ -11,9 +11,10 @@ import discord
 from triadbot.cli.serve import NO_INTENT, NO_TOKEN, explained
 from triadbot.errors import SetupError
 from triadbot.settings import ENV_FILE, Settings, load_settings
-from triadbot.store import upkeep
+from triadbot.store import unreadable, upkeep
 from triadbot.store.database import Database, StoreError
 from triadbot.store.migrate import is_current
+from triadbot.store.records import Shards
 from triadbot.token_slips import token_slip
 from triadbot.ui import internals, permissions
 from triadbot.ui.inbound import intent
@@ -51,14 +52,27 @@ async def _check_database(settings: Settings) -> None:
         current = await db.read(is_current)
         if damage := await db.read(upkeep.damage):
             raise SetupError(f"The database {db.name} is damaged ({damage}), so restore it from a backup.")
-        state = "is sound and up to date" if current else "will be migrated at the next start"
-        print(f"ok    Database: {db.name} {state}.")
+        if current:
+            await _check_games(db)
+        else:
+            print(f"ok    Database: {db.name} will be migrated at the next start. Its games can be checked after that.")
     except StoreError as error:
         raise SetupError(
             f"The database {db.name} can't be read ({error}), so mend that or change TRIADBOT_DATABASE."
         ) from None
     finally:
         await db.close()
+
+
+async def _check_games(db: Database) -> None:
+    aside, damaged = await db.read(unreadable.already_aside), await db.read(unreadable.unclosed, Shards())
+    for game_id, why in aside.items():
+        print(f"note  Game {game_id} was set aside, as it could not be read ({why}).")
+    for game_id, why in damaged.items():
+        print(f"      Game {game_id} can't be read ({why}).")
+    if damaged:
+        raise SetupError(f"The database {db.name} holds unreadable games, which the next start will set aside.")
+    print(f"ok    Database: {db.name} is {'up to date' if aside else 'sound and up to date'}.")
 
 
 async def _check_discord(settings: Settings) -> None:

@@ -33,7 +33,7 @@ class Coach:
     async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
         """The last game that can be reviewed, and a Daily after it that cannot be yet."""
         secret = None
-        for record in await self._db.read(careers.recent_games, user_id, None, _LOOKED_BACK):
+        for record in await self._db.read_long(careers.recent_games, user_id, None, _LOOKED_BACK):
             if await self.is_secret(record):
                 secret = secret or record
             elif _is_worth_reviewing(record, record.seat_of(user_id) or 0):
@@ -41,7 +41,7 @@ class Coach:
         return None, secret
 
     async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
-        recent = await self._db.read(careers.recent_games, user_id, guild_id, FORM_GAMES)
+        recent = await self._db.read_long(careers.recent_games, user_id, guild_id, FORM_GAMES)
         today = self._clock.today()
         # Only the last two Dailies can still be open.
         shown = [each for each in recent if not (each.day and each.day >= today - 1 and await self.is_secret(each))]

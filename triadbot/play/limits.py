@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from triadbot.errors import PlayerError
-from triadbot.game.actions import MINUTE
+from triadbot.game.actions import MINUTE, SECOND
+from triadbot.language import tr
 from triadbot.play.clock import Clock
 
 LIVE_GAMES_A_PERSON = 10
@@ -14,6 +15,10 @@ NOTICES_A_MINUTE = 20
 ACTIONS_A_GAME = 200
 ACTIONS_A_MATCH = 2000
 """For each person. Every reader of a game replays its whole log."""
+EXPORT_WINDOW = 10 * MINUTE
+GAMES_EXPORTED = 2000
+SMALLEST_EXPORT = 20
+"""An export of fewer games counts as this many."""
 
 
 class LimitError(PlayerError):
@@ -49,3 +54,20 @@ class PerMinute:
             began, count = now, 0
         self._minutes[user_id] = began, count + 1
         return count + 1
+
+
+class ExportLimit:
+    """Counts the games that each person has had exported. The export that passes the limit is still whole."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._windows: dict[int, tuple[int, int]] = {}
+
+    def spend(self, user_id: int, games: int) -> None:
+        now = self._clock.now()
+        self._windows = {user: window for user, window in self._windows.items() if now < window[0]}
+        ends, spent = self._windows.get(user_id, (now + EXPORT_WINDOW, 0))
+        if spent >= GAMES_EXPORTED:
+            when = f"<t:{-(-ends // SECOND)}:R>"
+            raise LimitError(tr("You have exported a lot just now. You can export again {when}.", when=when))
+        self._windows[user_id] = ends, spent + max(games, SMALLEST_EXPORT)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,21 +13,27 @@ from triadbot.game.grid import write_trio
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
+from triadbot.play.limits import ExportLimit
 from triadbot.store import games as stored
-from triadbot.store import privacy
+from triadbot.store import privacy, unreadable
 from triadbot.store.database import Database
 from triadbot.store.records import Player, Record
 
-_AT_ONCE = 25
+_AT_ONCE = 100
 
 
-async def export(db: Database, user_id: int) -> bytes:
-    ids = await db.read(stored.ids_of, user_id)
+async def export(db: Database, user_id: int, limit: ExportLimit | None = None) -> bytes:
+    ids = await db.read_long(stored.ids_of, user_id)
+    if limit:
+        limit.spend(user_id, len(ids))
     games: list[dict[str, Any]] = []
-    # In small parts, so that a long career stalls nobody's turn.
+    # In parts, so that a long career keeps nobody else's export or `/stats` waiting.
     for start in range(0, len(ids), _AT_ONCE):
-        games += [_game(record, user_id) for record in await db.read(stored.load_many, ids[start : start + _AT_ONCE])]
-    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read(privacy.rows_about, user_id))}
+        some = ids[start : start + _AT_ONCE]
+        records = {record.id: record for record in await db.read_long(stored.load_many, some)}
+        damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
+        games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
+    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read_long(privacy.rows_about, user_id))}
     return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
 
 
@@ -39,9 +46,32 @@ async def delete(db: Database, games: Games, clock: Clock, user_id: int) -> None
     await games.refresh_all(user_id)
 
 
+def _games(records: Iterable[Record], damaged: Iterable[unreadable.Rows], user_id: int) -> list[dict[str, Any]]:
+    # A game with no rows at all was deleted a moment ago.
+    games = [_game(record, user_id) for record in records] + [_unreadable(*rows) for rows in damaged if rows[0]]
+    return sorted(games, key=lambda game: game["id"])
+
+
+def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        **{key: game[key] for key in ("id", "format", "deck", "outcome", "score")},
+        **dict.fromkeys(("opponent_score", "rounds")),
+        "server_id": str(game["guild_id"]) if game["guild_id"] else None,
+        "channel_id": str(game["channel_id"]),
+        "daily_number": game["day"],
+        "started_at": _time(game["started_at"]),
+        "ranked": bool(game["ranked"]),
+        "seconds": game["millis"] and game["millis"] / SECOND,
+        "calls": [],
+        "other_actions": [],
+        "discord_ids": list(dict.fromkeys(str(each["source_id"]) for each in actions if each["source_id"])),
+        "unreadable": [{key: each[key] for key in ("kind", "at", "trios", "verdict")} for each in actions],
+    }
+
+
 def _game(record: Record, user_id: int) -> dict[str, Any]:
     state, seat = record.replay(), record.seat_of(user_id) or 0
-    results = state.results()
+    results = record.results(state)
     own = [line for line in record.lines if line.entry.action.seat == seat and line.source and not line.referee_id]
     return {
         "id": record.id,

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
-from sqlalchemy import Connection, and_, bindparam, exists, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
 
 from triadbot.game.cards import Deck
 from triadbot.game.formats.registry import FORMATS
@@ -14,11 +16,10 @@ from triadbot.store import dailies, people, results, schedules
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
 from triadbot.store.tables.games import actions, games, seats
-from triadbot.store.tables.people import members
-from triadbot.store.tables.people import people as settings
 
 _ADD_ACTIONS = insert(actions)
 _SET_TOLD = update(games).where(games.c.id == bindparam("game"))
+_LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
 
@@ -58,7 +59,7 @@ def extend(
     if before.ending:
         results.retract(db, record, before.deck, before.results())
     if after.ending:
-        results.record(db, record, after.deck, after.results(), lines[-1].entry.action.at)
+        results.record(db, record, after, lines[-1].entry.action.at)
     return joined
 
 
@@ -70,6 +71,8 @@ def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> lis
     for seat, player in enumerate(players, len(record.players)):
         db.execute(insert(seats), {"game_id": record.id, "seat": seat, "user_id": player.user_id})
         people.remember_name(db, record.place.guild_id, player)
+    if players and record.format.is_open:
+        return people.seated(db, [record.id])[record.id][len(record.players) :]
     return people.with_settings(db, players)
 
 
@@ -96,40 +99,48 @@ def load(db: Connection, game_id: int) -> Record | None:
 
 
 def load_many(db: Connection, ids: Sequence[int]) -> list[Record]:
-    """The games that exist among `ids`, in that order."""
+    """The games among `ids` that exist and can be read, in that order."""
+    return try_to_load(db, ids)[0]
+
+
+def try_to_load(db: Connection, ids: Sequence[int]) -> tuple[list[Record], dict[int, str]]:
+    """The games that can be read, and what is wrong with each of the others."""
     found: dict[int, Record] = {}
+    faults = {}
     for start in range(0, len(ids), _LOADED_AT_ONCE):
-        found |= _load(db, ids[start : start + _LOADED_AT_ONCE])
-    return [found[game_id] for game_id in ids if game_id in found]
+        some = ids[start : start + _LOADED_AT_ONCE]
+        rows = db.execute(select(games).where(games.c.id.in_(some), games.c.set_aside.is_(None))).all()
+        players, logs = people.seated(db, some), defaultdict(list)
+        for line in db.execute(_LOGS, {"ids": some}):
+            logs[line.game_id].append(line)
+        for row in rows:
+            try:
+                found[row.id] = _record(row, players[row.id], logs[row.id])
+            except Exception as error:
+                faults[row.id] = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+    return [found[game_id] for game_id in ids if game_id in found], faults
 
 
-def _load(db: Connection, ids: Sequence[int]) -> dict[int, Record]:
-    records, decks = {}, {}
-    for row in db.execute(select(games).where(games.c.id.in_(ids))):
-        format_, place = FORMATS[row.format], Place(row.guild_id, row.channel_id, row.without_bot)
-        rules = read_rules(format_, row.numbers)
-        records[row.id] = Record(format_, rules, place, day=row.day, id=row.id, language=row.language, told=row.told)
-        decks[row.id] = Deck(row.deck)
-    players = (
-        select(seats.c.game_id, seats.c.user_id, members.c.name, members.c.username, settings.c.colourblind)
-        .join_from(seats, games)
-        .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
-        .outerjoin(settings, settings.c.user_id == seats.c.user_id)
-        .where(seats.c.game_id.in_(records))
-        .order_by(seats.c.game_id, seats.c.seat)
-    )
-    for game_id, user_id, name, username, colourblind in db.execute(players):
-        records[game_id].players.append(Player(user_id, name or "", bool(colourblind), username or ""))
-    log = select(actions).where(actions.c.game_id.in_(records)).order_by(actions.c.game_id, actions.c.seq)
-    for row in db.execute(log):
-        records[row.game_id].lines.append(read_line(decks[row.game_id], row))
-    return records
+def _record(row: Row[Any], players: list[Player], log: Sequence[Row[Any]]) -> Record:
+    """Raises whatever the damage leads to, if the rows are not those of a game."""
+    format_, place, deck = FORMATS[row.format], Place(row.guild_id, row.channel_id, row.without_bot), Deck(row.deck)
+    rules, lines = read_rules(format_, row.numbers), [read_line(deck, line) for line in log]
+    record = Record(format_, rules, place, players, lines, row.day, row.id, row.language, row.told)
+    if log[-1].seq != len(log) - 1:
+        raise ValueError("a line of its log is missing")
+    if len(record.replay().results()) > len(players):
+        raise ValueError("one of its seats is missing")
+    return record
 
 
 def unclosed(db: Connection, shards: Shards) -> list[Record]:
     """The games that this process must take up at start-up, oldest first."""
+    return load_many(db, unclosed_ids(db, shards))
+
+
+def unclosed_ids(db: Connection, shards: Shards) -> list[int]:
     rows = db.execute(select(games.c.id, games.c.guild_id).where(games.c.closed_at.is_(None)).order_by(games.c.id))
-    return load_many(db, [game_id for game_id, guild_id in rows.all() if shards.serves(guild_id)])
+    return [game_id for game_id, guild_id in rows.all() if shards.serves(guild_id)]
 
 
 def last_match_in(db: Connection, place: Place, user_id: int | None = None) -> Record | None:

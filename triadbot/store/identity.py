@@ -7,7 +7,7 @@ import secrets
 from sqlalchemy import Connection, select
 
 from triadbot.store.sql import insert_new
-from triadbot.store.tables import notes
+from triadbot.store.tables.upkeep import notes
 
 _KEY = "database id"
 

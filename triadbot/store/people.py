@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, exists, select, update
 
+from triadbot.game.actions import Kind
+from triadbot.game.formats.registry import FORMATS
 from triadbot.store.records import Player
 from triadbot.store.sql import upsert
+from triadbot.store.tables.games import actions, games, seats
 from triadbot.store.tables.people import members, people
+
+_SEATED = (
+    select(seats, games.c.format, games.c.ended_at, *members.c["name", "username", "excluded"], people.c.colourblind)
+    .join_from(seats, games)
+    .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
+    .outerjoin(people, people.c.user_id == seats.c.user_id)
+    .where(seats.c.game_id.in_(bindparam("ids")))
+    .order_by(seats.c.game_id, seats.c.seat)
+)
 
 
 def is_colourblind(db: Connection, user_id: int) -> bool:
@@ -24,6 +37,28 @@ def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
     return [replace(each, colourblind=is_colourblind(db, each.user_id)) if each.user_id else each for each in players]
 
 
+def seated(db: Connection, game_ids: Sequence[int]) -> defaultdict[int, list[Player]]:
+    """Each game's players, by seat. Who is left out of a hunt or a puzzle is settled when it ends."""
+    players = defaultdict(list)
+    for row in db.execute(_SEATED, {"ids": game_ids}):
+        is_open = row.ended_at is None and row.format in FORMATS and FORMATS[row.format].is_open
+        left_out = bool(row.left_out or (is_open and (row.excluded or row.user_id is None)))
+        players[row.game_id].append(
+            Player(row.user_id, row.name or "", bool(row.colourblind), row.username or "", left_out)
+        )
+    return players
+
+
+def unseat(db: Connection, *which: ColumnElement[bool]) -> None:
+    """Parts these seats from their people. The id of a message would lead back to its author, so those go too."""
+    in_such_a_game = actions.c.game_id.in_(select(seats.c.game_id).where(*which))
+    seated = exists().where(seats.c.game_id == actions.c.game_id, seats.c.seat == actions.c.seat, *which)
+    grid_answered = case((actions.c.kind == Kind.ANSWER.value, actions.c.number))
+    unlinked = {"number": grid_answered, "source_id": None, "source_part": None}
+    db.execute(update(actions).where(in_such_a_game, seated).values(unlinked))
+    db.execute(update(seats).where(*which).values(user_id=None))
+
+
 def remember_name(db: Connection, guild_id: int, player: Player) -> None:
     if player.user_id is not None and player.name:
         names = {"name": player.name, "username": player.username or None}
@@ -36,6 +71,6 @@ def set_excluded(db: Connection, guild_id: int, player: Player, excluded: bool) 
 
 
 def excluded_from(db: Connection, guild_id: int) -> dict[int, str]:
-    """Names by user id."""
+    """Names by user id. Someone who has deleted their data has only the id."""
     rows = db.execute(select(members).filter_by(guild_id=guild_id, excluded=True).order_by(members.c.name))
-    return {row.user_id: row.name for row in rows}
+    return {row.user_id: row.name or str(row.user_id) for row in rows}

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from sqlalchemy import Connection, Table, case, delete, exists, select, update
+from sqlalchemy import Connection, Table, delete, select, update
 
-from triadbot.game.actions import DAY, Kind
+from triadbot.game.actions import DAY
 from triadbot.game.formats.registry import FORMATS
-from triadbot.store.records import NO_SERVER
+from triadbot.store import people
+from triadbot.store.games import load_many
+from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.tables import metadata
 from triadbot.store.tables.columns import OnDeletion
 from triadbot.store.tables.dailies import daily_runs, posts
-from triadbot.store.tables.games import actions, games, seats
+from triadbot.store.tables.games import LeftOut, actions, games, seats
+from triadbot.store.tables.people import members
 from triadbot.store.tables.servers import servers
 from triadbot.store.tables.upkeep import claims
 
@@ -39,22 +42,28 @@ def forget_person(db: Connection, user_id: int, today: int) -> None:
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
     solo = games.c.format.in_([key for key, each in FORMATS.items() if each.is_solo])
     db.execute(delete(games).where(games.c.id.in_(mine), solo))
-    # The id of a message leads back to its author.
-    seated = exists().where(
-        seats.c.game_id == actions.c.game_id, seats.c.seat == actions.c.seat, seats.c.user_id == user_id
-    )
-    grid_answered = case((actions.c.kind == Kind.ANSWER.value, actions.c.number))
-    unlinked = {"source_id": None, "source_part": None}
-    db.execute(update(actions).where(actions.c.game_id.in_(mine), seated).values(number=grid_answered, **unlinked))
-    db.execute(update(actions).filter_by(referee_id=user_id).values(referee_id=None, **unlinked))
+    db.execute(update(actions).filter_by(referee_id=user_id).values(referee_id=None, source_id=None, source_part=None))
+    penalised = _open_games_with_a_penalty(db, user_id)
+    people.unseat(db, seats.c.user_id == user_id, seats.c.game_id.not_in(penalised))
+    excluded_from = db.scalars(select(members.c.guild_id).filter_by(user_id=user_id, excluded=True)).all()
     for table in _with_column("user_id"):
-        if table.info["on_deletion"] is OnDeletion.UNLINK:
+        if table.info["on_deletion"] is OnDeletion.UNLINK and table is not seats:
             db.execute(update(table).filter_by(user_id=user_id).values(user_id=None))
         elif table.info["on_deletion"] is OnDeletion.DELETE:
             db.execute(delete(table).filter_by(user_id=user_id))
+    # Deleting must not lift an exclusion or shed a penalty. The bare id stays, and in a hunt only until that ends.
+    for guild_id in excluded_from:
+        people.set_excluded(db, guild_id, Player(user_id), excluded=True)
+    db.execute(update(seats).filter_by(user_id=user_id).values(left_out=LeftOut.DELETED.value))
     # Today's attempt stays as a bare mark, or deleting would buy a second try.
     db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < today))
     db.execute(update(daily_runs).filter_by(user_id=user_id).values(game_id=None, millis=None, over=True))
+
+
+def _open_games_with_a_penalty(db: Connection, user_id: int) -> list[int]:
+    going = select(games.c.id).join(seats).where(seats.c.user_id == user_id, games.c.ended_at.is_(None))
+    records = [record for record in load_many(db, db.scalars(going).all()) if record.format.is_open]
+    return [each.id for each in records if (each.replay().results()[each.seat_of(user_id) or 0].score or 0) < 0]
 
 
 def drop_expired(db: Connection, now: int, today: int) -> bool:

@@ -2,19 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
 
 from triadbot.game.actions import Outcome
 from triadbot.game.ratings import Rating, rate
+from triadbot.store import agenda
+from triadbot.store.agenda import Item
 from triadbot.store.records import Record
 from triadbot.store.sql import upsert
 from triadbot.store.tables.rankings import rating_ledger as ledger
 from triadbot.store.tables.rankings import ratings
+
+RERATING = "rerating"
+RATED_AT_ONCE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A place in one ranking's ledger."""
+
+    guild_id: int
+    format: str
+    after: int
+
+    @classmethod
+    def of(cls, item: Item) -> Position:
+        format_, _, after = item.key.rpartition(":")
+        return cls(item.guild_id, format_, int(after))
+
+    @property
+    def ranking(self) -> dict[str, object]:
+        return {"guild_id": self.guild_id, "format": self.format}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,28 +50,57 @@ def rate_match(db: Connection, game: Record, users: Sequence[int | None], outcom
     first, second = (_current(db, game, user_id) for user_id in users)
     for seat, (before, after) in enumerate(zip((first, second), rate(first, second, outcomes[0]), strict=True)):
         who = {"game_id": game.id, "seat": seat, "user_id": users[seat], "outcome": outcomes[seat].value, "at": at}
-        db.execute(insert(ledger), {**_board(game), **who, **_ledger_values(before, after)})
-        _set(db, game, users[seat], after)
+        db.execute(insert(ledger), {**_ranking(game), **who, **_ledger_values(before, after)})
+        if users[seat] is not None:
+            upsert(db, ratings, {**_ranking(game), "user_id": users[seat], **asdict(after)}, asdict(after))
 
 
 def retract(db: Connection, game: Record) -> None:
-    """Takes a match out of the ledger, and rates every later match on its board again."""
+    """Takes a match out of the ledger, and rates the later ones again: a few now, and the rest by the agenda."""
     own = db.execute(select(ledger).where(ledger.c.game_id == game.id).order_by(ledger.c.id)).all()
     if not own:
         return
     db.execute(delete(ledger).where(ledger.c.game_id == game.id))
-    current = {row.user_id: _change(row).before for row in own if row.user_id}
-    later = db.execute(select(ledger).filter_by(**_board(game)).where(ledger.c.id > own[0].id).order_by(ledger.c.id))
-    for _, pair in groupby(later.all(), key=lambda row: row.game_id):
-        rows = list(pair)
-        first, second = (current.get(row.user_id, _change(row).before) for row in rows)
-        rated = rate(first, second, Outcome(rows[0].outcome))
-        for row, before, after in zip(rows, (first, second), rated, strict=True):
-            db.execute(update(ledger).where(ledger.c.id == row.id).values(_ledger_values(before, after)))
-            if row.user_id:
-                current[row.user_id] = after
-    for user_id, rating in current.items():
-        _set(db, game, user_id, rating)
+    start = Position(game.place.guild_id, game.format.key, own[0].id)
+    _take_latest(db, start, {row.user_id for row in own if row.user_id})
+    if rest := rate_again(db, start):
+        agenda.put(db, Item(RERATING, f"{rest.format}:{rest.after}", 0, rest.guild_id))
+
+
+def rate_again(db: Connection, start: Position) -> Position | None:
+    """Puts the next few matches right, and says where to go on from. It is safe to repeat."""
+    later = select(ledger).filter_by(**start.ranking).where(ledger.c.id > start.after).order_by(ledger.c.id)
+    rows = db.execute(later.limit(2 * RATED_AT_ONCE)).all()
+    current = _latest(db, start, {row.user_id for row in rows if row.user_id}, ledger.c.id <= start.after)
+    mended, users = [], set()
+    for _, group in groupby(rows, key=lambda row: row.game_id):
+        pair = list(group)
+        # Someone who was deleted has no earlier rows to go by.
+        first, second = (current.get(row.user_id, Rating()) if row.user_id else _change(row).before for row in pair)
+        stands = [first, second] == [_change(row).before for row in pair]
+        rated = [_change(row).after for row in pair] if stands else rate(first, second, Outcome(pair[0].outcome))
+        for row, before, after in zip(pair, (first, second), rated, strict=True):
+            current[row.user_id] = after
+            if not stands:
+                mended.append({"row": row.id, **_ledger_values(before, after)})
+                users.add(row.user_id)
+    if mended:
+        db.execute(update(ledger).where(ledger.c.id == bindparam("row")), mended)
+        _take_latest(db, start, users - {None})
+    return replace(start, after=rows[-1].id) if len(rows) == 2 * RATED_AT_ONCE else None
+
+
+def _latest(db: Connection, where: Position, users: Collection[int], *within: ColumnElement[bool]) -> dict[int, Rating]:
+    last = select(func.max(ledger.c.id)).filter_by(**where.ranking).where(ledger.c.user_id.in_(users), *within)
+    rows = db.execute(select(ledger).where(ledger.c.id.in_(last.group_by(ledger.c.user_id).correlate(None))))
+    return {row.user_id: _change(row).after for row in rows}
+
+
+def _take_latest(db: Connection, where: Position, users: Collection[int]) -> None:
+    """Sets these people's ratings to what the ledger ends with."""
+    db.execute(delete(ratings).filter_by(**where.ranking).where(ratings.c.user_id.in_(users)))
+    if latest := _latest(db, where, users):
+        db.execute(insert(ratings), [{**where.ranking, "user_id": user, **asdict(latest[user])} for user in latest])
 
 
 def changes(db: Connection, game_id: int) -> list[Change]:
@@ -56,7 +108,7 @@ def changes(db: Connection, game_id: int) -> list[Change]:
     return [_change(row) for row in db.execute(select(ledger).filter_by(game_id=game_id).order_by(ledger.c.seat))]
 
 
-def _board(game: Record) -> dict[str, object]:
+def _ranking(game: Record) -> dict[str, object]:
     return {"guild_id": game.place.guild_id, "format": game.format.key}
 
 
@@ -69,13 +121,5 @@ def _ledger_values(before: Rating, after: Rating) -> dict[str, object]:
 
 
 def _current(db: Connection, game: Record, user_id: int | None) -> Rating:
-    row = db.execute(select(ratings).filter_by(**_board(game), user_id=user_id)).first()
+    row = db.execute(select(ratings).filter_by(**_ranking(game), user_id=user_id)).first()
     return Rating(row.mu, row.sigma, row.matches) if row else Rating()
-
-
-def _set(db: Connection, game: Record, user_id: int | None, rating: Rating) -> None:
-    key = {**_board(game), "user_id": user_id}
-    if user_id is not None and rating.matches:
-        upsert(db, ratings, {**key, **asdict(rating)}, asdict(rating))
-    else:
-        db.execute(delete(ratings).filter_by(**key))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from triadbot.game.actions import Entry
+from triadbot.game.actions import Entry, Result
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import Rules, State
 
@@ -31,6 +31,8 @@ class Player:
     name: str = ""
     colourblind: bool = False
     username: str = ""
+    left_out: bool = False
+    """In a hunt or a puzzle: excluded by the server, or deleted. They are not announced, ranked or counted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,19 @@ class Record:
     def replay(self) -> State:
         state: State = self.format.replay(self.rules, self.log)
         return state
+
+    @property
+    def counted_seats(self) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if not player.left_out]
+
+    def results(self, state: State) -> tuple[Result, ...]:
+        """The state's results, as if those who are left out had not played."""
+        counted = set(self.counted_seats)
+        enough = len(counted) >= state.fewest_ranked
+        return tuple(
+            result if enough and seat in counted else replace(result, ranked=False)
+            for seat, result in enumerate(state.results())
+        )
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, case, func, select, update
 
 from triadbot.game.actions import Outcome, Result
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
-from triadbot.store import dailies, ratings
+from triadbot.game.formats.state import State
+from triadbot.store import dailies, people, ratings
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.store.sql import upsert
-from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.games import LeftOut, games, seats
 from triadbot.store.tables.rankings import tallies
 
 _SET_RESULT = update(seats).where(seats.c.game_id == bindparam("game"), seats.c.seat == bindparam("place"))
 
 
-def record(db: Connection, game: Record, deck: Deck, results: Sequence[Result], at: int) -> None:
+def record(db: Connection, game: Record, state: State, at: int) -> None:
+    if game.format.is_open:
+        game = _settle_who_is_left_out(db, game)
+    deck, results = state.deck, game.results(state)
     db.execute(update(games).where(games.c.id == game.id), {"ended_at": at, "closed_at": None})
     for seat, result in enumerate(results):
         values = {"outcome": result.outcome.value, "score": result.score, "millis": result.millis}
@@ -45,6 +50,16 @@ def personal_best(db: Connection, user_id: int, format_: AnyFormat, deck: Deck) 
     return best
 
 
+def _settle_who_is_left_out(db: Connection, game: Record) -> Record:
+    players = people.seated(db, [game.id])[game.id]
+    its_seats = update(seats).filter_by(game_id=game.id)
+    if left_out := [seat for seat, player in enumerate(players) if player.left_out]:
+        why = case((seats.c.user_id.is_(None), LeftOut.DELETED.value), else_=LeftOut.EXCLUDED.value)
+        db.execute(its_seats.where(seats.c.seat.in_(left_out)).filter_by(left_out=None).values(left_out=why))
+        people.unseat(db, seats.c.game_id == game.id, seats.c.left_out == LeftOut.DELETED.value)
+    return replace(game, players=players)
+
+
 def _users(db: Connection, game_id: int) -> list[int | None]:
     # Read afresh: another process may have deleted a player since the game began.
     return list(db.scalars(select(seats.c.user_id).where(seats.c.game_id == game_id).order_by(seats.c.seat)))
@@ -55,7 +70,7 @@ def _tally(
 ) -> None:
     # A private game belongs to its player, so it outlasts the server where it was played.
     guild_id = NO_SERVER if game.format.private else game.place.guild_id
-    top = max((result.score or 0 for result in results), default=0)
+    top = max((result.score or 0 for result in results if result.ranked), default=0)
     for user_id, result in zip(users, results, strict=False):
         if user_id is None or result.outcome in (Outcome.ABANDONED, Outcome.VOID):
             continue

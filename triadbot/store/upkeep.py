@@ -14,7 +14,7 @@ from triadbot.store.database import Database, StoreError
 from triadbot.store.engines import transact, with_connection
 from triadbot.store.postgres import PostgresWriter
 from triadbot.store.records import Shards
-from triadbot.store.tables import games, metadata, rating_ledger
+from triadbot.store.tables import metadata
 
 _ROWS_AT_ONCE = 2000
 _SQLITE_HEADER = b"SQLite format 3\0"
@@ -81,8 +81,9 @@ def _copy_rows(source: Connection, target: Connection) -> int:
         for rows in source.execution_options(yield_per=_ROWS_AT_ONCE).execute(select(table)).mappings().partitions():
             target.execute(insert(table), [dict(row) for row in rows])
             copied += len(rows)
-    for table in (games, rating_ledger):
-        _count_on_from(target, table.name, max(_last_id(source, table.name), target.scalar(func.max(table.c.id)) or 0))
+        if "id" in table.c and table.autoincrement_column is table.c.id:
+            highest = target.scalar(func.max(table.c.id)) or 0
+            _count_on_from(target, table.name, max(_last_id(source, table.name), highest))
     return copied
 
 

@@ -14,7 +14,7 @@ from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
-from triadbot.store import identity
+from triadbot.store import identity, unreadable
 from triadbot.store.database import StoreError
 from triadbot.store.records import Shards
 from triadbot.ui import internals
@@ -87,6 +87,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         await self.parts.db.open()
         self.parts.sender.database_id = await self.parts.db.write(identity.database_id)
         await self.parts.games.recover(self.served)
+        recovered = {game.id for game in self.parts.games.live}
+        await self.parts.db.write(unreadable.set_aside, self.served, recovered, self.parts.clock.now())
         for extension in resources.extensions():
             await self.load_extension(extension)
         await self.tree.set_translator(CommandTranslator())

@@ -8,6 +8,7 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
+from triadbot.play.limits import ExportLimit
 from triadbot.play.lobby import Lobby
 from triadbot.play.memberships import Memberships
 from triadbot.play.routing import CallRouter
@@ -36,6 +37,7 @@ class Parts:
     router: CallRouter
     agenda: Agenda
     sweep: Sweep
+    exports: ExportLimit
     coach: Coach
     memberships: Memberships
     gateway: GatewayCheck

@@ -117,8 +117,12 @@ class Hunt(State):
         return call.at - find.at <= self.rules.race and (find.seat != call.seat or self.rules.own_repeat_is_free)
 
     @property
+    def fewest_ranked(self) -> int:
+        return self.rules.fewest_ranked
+
+    @property
     def ranked(self) -> bool:
-        enough_players = len(self.scores) >= self.rules.fewest_ranked
+        enough_players = len(self.scores) >= self.fewest_ranked
         return self.rules.rated and enough_players and self.ending in (Ending.PLAYED_OUT, Ending.IDLE)
 
     def results(self) -> tuple[Result, ...]:

@@ -109,6 +109,11 @@ class State(ABC):
         return [entry for entry in log if entry.action.seat == seat and entry.action.kind in CALLS]
 
     @property
+    def fewest_ranked(self) -> int:
+        """How many people it takes for the results to count."""
+        return 1
+
+    @property
     def takes_calls(self) -> bool:
         """Whether Haps are called in the open, one by one."""
         return True

@@ -7,11 +7,8 @@ import pkgutil
 from importlib import import_module
 
 from triadbot.store.tables.columns import metadata
-from triadbot.store.tables.games import games
-from triadbot.store.tables.rankings import rating_ledger
-from triadbot.store.tables.upkeep import notes
 
-__all__ = ["games", "metadata", "notes", "rating_ledger"]
+__all__ = ["metadata"]
 
 # A copy, an export and a deletion go by `metadata`, so it must hold every table.
 for _module in pkgutil.iter_modules(__path__, f"{__name__}."):

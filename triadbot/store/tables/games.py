@@ -1,8 +1,18 @@
 """Games: their seats and their logs."""
 
+from enum import StrEnum
+
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, false
 
 from triadbot.store.tables.columns import SERIAL, SHARED, game_id_column, metadata, partial_index
+
+
+class LeftOut(StrEnum):
+    """Why a hunt or a puzzle does not count a seat."""
+
+    EXCLUDED = "excluded"
+    DELETED = "deleted"
+
 
 games = Table(
     "games",
@@ -22,6 +32,7 @@ games = Table(
     Column("told", Integer),
     Column("language", Text),
     Column("without_bot", Boolean, nullable=False, server_default=false()),
+    Column("set_aside", Text),  # why it could not be read
     partial_index("games_unclosed", "id", "closed_at IS NULL"),
     Index("games_by_place", "guild_id", "channel_id", "id"),
     # Old buttons carry game ids, so a deleted game's id is never used again.
@@ -38,6 +49,7 @@ seats = Table(
     Column("score", Integer),
     Column("millis", BigInteger),
     Column("ranked", Boolean),
+    Column("left_out", Text),
     Index("seats_by_person", "user_id", "game_id"),
     sqlite_with_rowid=False,
     info=SHARED,
