@@ -89,6 +89,8 @@ def test_a_list_is_read_in_order(text):
             Word.READY,
             ["ok im ready now", "Ready when you are", "<@1> ready", "I am ready, are you?", "hi! ready to go"],
         ),
+        (Word.READY, ["we're ready", "Ready! No mercy", "ready now, sorry for the wait", "준비 ㄱㄱ"]),
+        (Word.GYUL, ["결할게요"]),
         (Word.PASS, ["패스할게요", "pass 😭"]),
         (Word.PASS, ["pass", "Pass.", "pass...", "패스", "!pass"]),
         (Word.READY, ["ready", '"Ready!"', "“ready”", "준비", "ready 👍🏽", "ready 😤"]),
@@ -122,6 +124,7 @@ TALK = [
     *("2026-01-05", "01/05/09", "159267", "1.5 2.6 3.7", "1 5 ²", "1²3", "½ 5 9", "1 + 2 = 3"),
     *("결국 못 찾았다", "set a timer for 10", "합니다", "결과", "ㅋㅋㅋ", "준비 중", "준비 안 됐어요", "<t:159:R>"),
     *("ready?", "are you ready", "almost ready", "ready in 5", "ready, but wait", "I'm not ready", "get ready"),
+    *("ready... no wait", "ready, set, go"),
 ]
 
 

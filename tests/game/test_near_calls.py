@@ -10,6 +10,7 @@ NEAR = {
     (1, 5, 9): [
         *("hap 1 5 9 lol", "ok hap 1 5 9", "@host hap 1 5 9", "<@123> hap 159", "found one, hap 1-5-9", "1 5 9 lol"),
         *("hpa 1 5 9", "Gap 1-5-9", "set 1 5 9", "Happy 1 5 9", "jap 159", "gkq 1 5 9", "ㅗ메 1 5 9", "hap 1 5 9 🤔"),
+        *("hap one five nine", "hap 1x5x9"),
     ],
     Word.GYUL: [
         *("gyul pls", "I call gyul", "<@123> gyul", "gyul baby", "I think it's gyul", "guyl", "Gull", "gyil!", "귤"),
@@ -37,6 +38,7 @@ def test_a_flawed_call_beside_a_word_names_its_flaw():
         *("happy 2 see 3 of you at 4", "Gyul is hard", "nice gyul", "I love gyul", "pass the salt", "> ok hap 1 5 9"),
         *("1 5 9 is not a hap", "is 1 5 9 a hap?", "1 hap in 5 or 9 tries", "I had 159", "ok 159", "brb 123", "ok"),
         *("no more coffee", "nice hap", "a hap", "not ready", "mind the gap", "Gyul! Hap!", "ok 3:45", "no", "none"),
+        *("3 2 1 go", "one hap or two"),
     ],
 )
 def test_talk_is_not_a_near_call(text):

@@ -19,6 +19,7 @@ insides = st.sampled_from([" ", "-", ",", "/", " - "])
         *("My haps: 4 7 12, 2 5 12", "Answer: 4-7-12 2-5-12", "4 7 12, 2 5 12 that's all", "4 7 12 and also 2 5 12"),
         "• 4 7 12 (colour and shape differ)\n• 2 5 12 (all 4 differ)",
         "Round 3, 2 haps:\n1. 4, 7, 12 - colour\n2. 2, 5, 12 - shape",
+        *("2 haps: 4 7 12, 2 5 12", "Haps (2): 4 7 12, 2 5 12"),
         *("I found 2: 4 7 12, 2 5 12", "4 7 12, 2 5 12. Did I win?", "Ready? Here: 4 7 12, 2 5 12"),
         *("> you said 1 2 3\nmine are 4 7 12, 2 5 12", "so 4 7 12, ~~1 2 3~~, 2 5 12", "So 4 7 12, 2512"),
         *("<@123> 4 7 12, 2 5 12 and that makes it 2-1", "What I have: 4 7 12, 2 5 12", "답은 4 7 12, 2 5 12 입니다"),
@@ -44,6 +45,7 @@ def test_talk_and_questions_are_neither_a_list_nor_a_claim(text):
     ("text", "trios"),
     [
         *[(text, ()) for text in ("GYUL!!! got it", "Gyul, I think", "**Gyul**. One moment", "😎 gyul\nlist coming")],
+        ("Gyul! I'm ready", ()),
         ("Gyul! Is 4 7 12 one?", ()),
         ("Gyul! My list: 4 7 12, 2 5 12", LIST),
         ("gyul 4 7 12, 2 5 12 done", LIST),
@@ -58,6 +60,7 @@ def test_a_post_that_opens_with_gyul_claims_it(text, trios):
     ("text", "flaw", "calls"),
     [
         ("My haps: 4 7 12, 2 5", Flaw.TWO_NUMBERS, ()),
+        ("hap 4 7 12, 2", Flaw.ONE_NUMBER, ()),
         ("4 7 12 (colour)\n2 5 (shape)", Flaw.TWO_NUMBERS, ()),
         ("4 7 12 and then 2 5 13", Flaw.NO_SUCH_CARD, ()),
         ("Gyul! 4 7 12, 2 5", Flaw.TWO_NUMBERS, (Word.GYUL,)),

@@ -68,7 +68,7 @@ _PIECE = re.compile(
             r"(?P<fence>```[a-z][a-z+#-]{0,12}(?=\r?\n))",
             r"(?P<markup>https?://\S+|<(?:@[!&]?|#|t:)\d+(?::\w)?>|@\w+)",
             r"(?P<emoji><a?:\w{1,32}:\d+>|(?<!\w):[a-z]\w{1,31}:)",
-            rf"(?P<smiley>{_SMILEY}|[{_LAUGHTER}]+)",
+            rf"(?P<smiley>{_SMILEY}|[{_LAUGHTER}]+|ㄱㄱ+|ㄷㄷ+)",
             r"(?P<arrow>[-=]{1,3}>|(?<=[p합]) ?[=>]{1,2}|(?<=\d)>(?=\d))",
             r"(?P<digits>\d+)",
             rf"(?P<enclosed>[{_ENCLOSED}])",
@@ -83,10 +83,11 @@ _ENDING = "(?:이?요|이?에요|예요|입니다|입니당|이?다|이?야|임|
 _DOING = "(?:할게요?|할께요?|합니다|하겠습니다|해요?|했어요?|했습니다)"
 _DONE = "(?:완료|끝|[됐됬](?:어요?|습니다|다|음)|되었습니다)"
 _WORD = re.compile(
-    rf"(?P<HAP>ha+p+s?|합{_ENDING}?)|(?P<GYUL>[gk]y(?:u+|eo+)l+|결{_ENDING}?)"
+    rf"(?P<HAP>ha+p+s?|합(?:{_ENDING}|할게요?)?)|(?P<GYUL>[gk]y(?:u+|eo+)l+|결(?:{_ENDING}|할게요?)?)"
     rf"|(?P<PASS>pa+ss+|패스(?:{_ENDING}|{_DOING})?)"
     rf"|(?P<READY>ready+|(?:준비|레디){_DONE}?(?:{_ENDING}|{_DOING})?)"
 )
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _AND = re.compile("and|그리고|번?(?:이?랑|하고|과|와)")
 _COUNTER_OR_ENDING = re.compile(rf"번?{_ENDING}|번이?")
 
@@ -119,6 +120,13 @@ def without_quote_marks(text: str) -> str:
 
 def plain_word(typed: str) -> str:
     return unicodedata.normalize("NFKC", typed[:30]).casefold().replace("'", "").replace("’", "")
+
+
+def as_number(token: Token) -> Token:
+    """A number that is spelt out, as its digits. Any other token stays as it is."""
+    if token.word in _NUMBER_WORDS:
+        return Token(TokenKind.NUMBER, str(_NUMBER_WORDS.index(token.word) + 1), token.gap)
+    return token
 
 
 def scan(text: str) -> Iterator[Token]:

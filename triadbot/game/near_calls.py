@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from string import ascii_lowercase
 
-from triadbot.game.call_text import Token, TokenKind, own_words, plain_word, scan
+from triadbot.game.call_text import Token, TokenKind, as_number, own_words, plain_word, scan
 from triadbot.game.calls import Calls, Unclear, Word, read_tokens
 
 _LONGEST = 300
@@ -42,8 +42,8 @@ _NONE_LEFT = re.compile(
 # What people put beside a call.
 _ASIDES = _words(
     "ok okay k oh ah um uh hmm well so then now yes yeah yep pls plz please lol lmao haha hahaha hehe i ill im id will "
-    "call calling say think guess its it a my go going for with just again finally ez easy bro man guys ty thanks "
-    "final answer card cards 아 음 어 그럼 저 저는 나 이제 ㄱㄱ"
+    "call calling say think guess its it a my going for with just again finally ez easy bro man guys ty thanks "
+    "final answer card cards 아 음 어 그럼 저 저는 나 이제 hey hi right here x"
 )
 # What makes a sentence about a call, and not one.
 _TALK = _words(
@@ -66,6 +66,8 @@ def near_call(text: str, grid_size: int) -> Calls | Unclear | None:
     has_call_word = any(token.kind in _MEANT for token in tokens)
     if not has_call_word:
         tokens = [_as_meant(token) for token in tokens]
+    elif not any(token.kind is TokenKind.NUMBER for token in tokens) and len(others) >= 3:
+        tokens = [as_number(token) for token in tokens]
     reading = read_tokens([token for token in tokens if token.kind is not TokenKind.OTHER], grid_size)
     numbers = sum(token.kind is TokenKind.NUMBER for token in tokens)
     unknown = sum(token.kind is TokenKind.OTHER and not _is_aside(token) for token in tokens)

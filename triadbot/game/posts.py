@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from triadbot.game.call_text import Token, TokenKind, own_words, scan, without_quote_marks
+from triadbot.game.call_text import Token, TokenKind, as_number, own_words, scan, without_quote_marks
 from triadbot.game.calls import MAX_CALLS, Call, Calls, Unclear, Word, groups_of, read_calls
 from triadbot.game.causes import Cause, Flaw
 from triadbot.game.grid import Trio
@@ -18,7 +18,6 @@ from triadbot.game.trio_text import is_attempt, is_figure, read_trio
 _AFTER_A_CLAIM = re.compile(r"[ *_|`\"')~]*[!.,\n]")
 _SENTENCE_END = re.compile(r"[.!] |\n")
 _OPENS_A_QUESTION = re.compile("is|isnt|are|arent|was|wasnt|does|do|did|would|why|what|how")
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _BETWEEN_NUMBERS = re.compile("then|with|plus|cards?|numbers?|n|x|[^\\w@]")
 
 
@@ -29,6 +28,8 @@ def read_post(text: str, grid_size: int, *, may_list: bool) -> Calls | Unclear |
         return whole
     tokens = list(scan(own_words(text)))
     claim: tuple[Call, ...] = (Word.GYUL,) if _claims_gyul(tokens, grid_size) else ()
+    if whole and whole.cause.flaw is Flaw.ONE_NUMBER and _opens_with_a_count(tokens):
+        whole = None
     listed = whole or (_list_among_words(tokens, grid_size) if claim or may_list else None)
     if listed is None:
         return Calls(claim, bare=False) if claim else None
@@ -42,7 +43,7 @@ def holds_trio(text: str, grid_size: int) -> bool:
     if isinstance(reading, Calls) and not all(isinstance(call, Word) for call in reading.calls):
         return True
     tokens = [
-        _as_number(token)
+        as_number(token)
         for token in scan(text)
         if token.kind is not TokenKind.OTHER or not _BETWEEN_NUMBERS.fullmatch(token.word)
     ]
@@ -54,10 +55,10 @@ def holds_trio(text: str, grid_size: int) -> bool:
     )
 
 
-def _as_number(token: Token) -> Token:
-    if token.word in _NUMBER_WORDS:
-        return Token(TokenKind.NUMBER, str(_NUMBER_WORDS.index(token.word) + 1), token.gap)
-    return token
+def _opens_with_a_count(tokens: Sequence[Token]) -> bool:
+    """Like "2 haps: …" and "Haps (2): …"."""
+    after = next((following for token, following in pairwise(tokens) if token.is_card), None)
+    return after is not None and (after.kind is TokenKind.HAP or ":" in after.gap)
 
 
 def _claims_gyul(tokens: Sequence[Token], grid_size: int) -> bool:
