@@ -48,7 +48,8 @@ async def run(db, user_id, millis, *, day=None, guild_id=SERVER):
 
 async def beat(db, winner, loser):
     record = await begin(db, SHOW, match_rules(SHOW), winner, loser)
-    return await act(db, record, Action(Kind.RESIGN, NOON, 1))
+    ready = [Action(Kind.READY, NOON, seat) for seat in (0, 1)]
+    return await act(db, record, *ready, Action(Kind.DEAL, NOON, grids=(THREE_HAPS,)), Action(Kind.RESIGN, NOON, 1))
 
 
 def all_rows(db):
