@@ -1,6 +1,6 @@
 """The Daily, and the posts that a server schedules."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, text
 
 from triadbot.store.tables.columns import KEPT, PERSONAL, key_column, metadata, partial_index
 
@@ -50,6 +50,24 @@ streaks = Table(
     Column("last_day", Integer, nullable=False),
     Column("length", Integer, nullable=False),
     Column("best", Integer, nullable=False),
+    Column("freezes", Integer, nullable=False, server_default=text("0")),
+    # The last Daily that the person played before there were freezes. None covers a day up to it.
+    Column("freezes_after", Integer),
+    info=PERSONAL,
+)
+
+time_zones = Table("time_zones", metadata, key_column("user_id"), Column("zone", Text, nullable=False), info=PERSONAL)
+
+# `store.reminders.Reminder` explains the columns.
+reminders = Table(
+    "reminders",
+    metadata,
+    key_column("user_id"),
+    Column("minute", Integer, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("first_day", Integer, nullable=False),
+    Column("sent_day", Integer),
     info=PERSONAL,
 )
 

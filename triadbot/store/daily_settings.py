@@ -1,0 +1,45 @@
+"""How a server runs its Daily, and the zones that servers and people have chosen."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+from sqlalchemy import Connection, select
+
+from triadbot.store.sql import upsert
+from triadbot.store.tables.dailies import time_zones
+from triadbot.store.tables.daily_servers import daily_settings
+
+
+class Results(StrEnum):
+    BOARD = "board"
+    EACH = "each"
+    OFF = "off"
+
+
+@dataclass(frozen=True, slots=True)
+class DailySettings:
+    zone: str | None = None
+    results: Results = Results.BOARD
+    channel_id: int | None = None
+    role_id: int | None = None
+    """The champion's role."""
+
+
+def of_server(db: Connection, guild_id: int) -> DailySettings:
+    row = db.execute(select(daily_settings).filter_by(guild_id=guild_id)).first()
+    return DailySettings(row.zone, Results(row.results), row.channel_id, row.role_id) if row else DailySettings()
+
+
+def change(db: Connection, guild_id: int, /, **changes: str | int | None) -> None:
+    upsert(db, daily_settings, {"guild_id": guild_id, **asdict(DailySettings()), **changes}, changes)
+
+
+def zone_of_person(db: Connection, user_id: int) -> str | None:
+    zone: str | None = db.scalar(select(time_zones.c.zone).filter_by(user_id=user_id))
+    return zone
+
+
+def set_zone_of_person(db: Connection, user_id: int, zone: str) -> None:
+    upsert(db, time_zones, {"user_id": user_id, "zone": zone}, {"zone": zone})
