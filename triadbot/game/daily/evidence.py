@@ -1,0 +1,39 @@
+"""What stands out in someone's runs. No public data says where skill ends, so these limits only point, for an admin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from triadbot.game.actions import SECOND
+
+QUICK_START = 2 * SECOND
+QUICK_RUN = 5 * SECOND
+TIMES_THE_FIELD = 4
+SMALLEST_FIELD = 3
+
+
+class Unusual(Enum):
+    QUICK_START = auto()
+    QUICK_RUN = auto()
+    FAR_AHEAD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    to_first_hap: int
+    total: int
+    errors: int
+    field: int
+    """How many other people solved the same grid."""
+    field_median: int | None
+
+    @property
+    def unusual(self) -> list[Unusual]:
+        far_ahead = self.field >= SMALLEST_FIELD and self.total * TIMES_THE_FIELD < (self.field_median or 0)
+        found = {
+            Unusual.QUICK_START: self.to_first_hap < QUICK_START,
+            Unusual.QUICK_RUN: self.total < QUICK_RUN,
+            Unusual.FAR_AHEAD: far_ahead,
+        }
+        return [kind for kind, is_so in found.items() if is_so]
