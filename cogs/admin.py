@@ -24,19 +24,15 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.outbound.rooms import channels_of
 from triadbot.ui.pages.server import schedule_line, settings_scene, where_matches_go
-from triadbot.ui.permissions import bot_lacks, check_user
+from triadbot.ui.permissions import bot_lacks
+from triadbot.ui.setup_group import add_to_setup, from_an_admin
 from triadbot.ui.words import lines, plain, stamp
 
-_NEEDED = discord.Permissions(manage_guild=True)
 _POSTS = choices([DAILY, HUNT, PUZZLE])
 
 
 class Admin(Feature):
-    group = app_commands.Group(
-        name="setup", description="Server settings", default_permissions=_NEEDED, guild_only=True
-    )
-
-    @group.command(description="Post the Daily, a hunt or a puzzle every day")
+    @app_commands.command(description="Post the Daily, a hunt or a puzzle every day")
     @app_commands.describe(
         channel="Where to post",
         time="Like 9, 9:30pm or 21:30",
@@ -54,7 +50,7 @@ class Admin(Feature):
         post: str = "daily",
         role: discord.Role | None = None,
     ) -> None:
-        interaction = _from_an_admin(Interaction.of(raw))
+        interaction = from_an_admin(raw)
         try:
             minute = days.read_time(time)
         except ValueError as error:
@@ -77,34 +73,34 @@ class Admin(Feature):
 
     @on_route("postnow")
     async def post_now(self, interaction: Interaction, post: str) -> None:
-        saved = await self.parts.db.read(schedules.of_server, _from_an_admin(interaction).place.guild_id)
+        saved = await self.parts.db.read(schedules.of_server, from_an_admin(interaction.raw).place.guild_id)
         if not (schedule := next((each for each in saved if each.post.key == post), None)):
             raise PlayerError("That post is no longer scheduled.")
         made, due_at = await self.parts.sweep.post_now(schedule)
         done = f"Posted in <#{schedule.channel_id}>." if made else "Today's post has already been made."
         await interaction.say(f"{done} Next post: {stamp(due_at, 'f')}.")
 
-    @group.command(description="Stop a daily post")
+    @app_commands.command(description="Stop a daily post")
     @app_commands.describe(post="All of them unless you choose")
     @app_commands.choices(post=_POSTS)
     async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:
-        interaction = _from_an_admin(Interaction.of(raw))
+        interaction = from_an_admin(raw)
         saved = await self.parts.db.read(schedules.of_server, interaction.place.guild_id)
         stopped = [format_name(each.post) for each in saved if post in (None, each.post.key)]
         await self.parts.sweep.unschedule(interaction.place.guild_id, FORMATS[post] if post else None)
         await interaction.say(f"No longer scheduled: {', '.join(stopped)}." if stopped else "That was not scheduled.")
 
-    @group.command(description="Take someone out of this server's rankings, or put them back")
+    @app_commands.command(description="Take someone out of this server's rankings, or put them back")
     @app_commands.describe(player="Who", excluded="False puts them back")
     async def exclude(self, raw: discord.Interaction, player: discord.User, excluded: bool = True) -> None:
-        interaction = _from_an_admin(Interaction.of(raw))
+        interaction = from_an_admin(raw)
         await self.parts.db.write(people.set_excluded, interaction.place.guild_id, player_of(player), excluded)
         await self.parts.games.refresh_all(player.id)
         await interaction.say(
             f"**{plain(player.display_name)}** is {'out of' if excluded else 'in'} this server's rankings."
         )
 
-    @group.command(description="Choose where matches are played")
+    @app_commands.command(description="Choose where matches are played")
     @app_commands.describe(
         forum="Each match gets a post in this forum",
         threads="True gives each match a thread, and false plays it in place",
@@ -117,7 +113,7 @@ class Admin(Feature):
         threads: bool | None = None,
         private: bool | None = None,
     ) -> None:
-        interaction = _from_an_admin(Interaction.of(raw))
+        interaction = from_an_admin(raw)
         if (forum and private) or (threads is False and (forum or private)):
             raise PlayerError("Choose one: a forum (whose posts can't be private), private threads, or no threads.")
         if forum and (names := bot_lacks(forum, permissions.TO_OPEN_POSTS)):
@@ -130,7 +126,7 @@ class Admin(Feature):
         await self.parts.db.write(servers.set_match_settings, interaction.place.guild_id, settings)
         await interaction.say(f"Matches are played {where_matches_go(settings)}.")
 
-    @group.command(description="Mark a member room, which a Death Match locks for its two players")
+    @app_commands.command(description="Mark a member room, which a Death Match locks for its two players")
     @app_commands.describe(channel="A text channel, a forum or a whole category", locked="False drops it from the list")
     async def room(
         self,
@@ -138,7 +134,7 @@ class Admin(Feature):
         channel: discord.TextChannel | discord.ForumChannel | discord.CategoryChannel,
         locked: bool = True,
     ) -> None:
-        interaction = _from_an_admin(Interaction.of(raw))
+        interaction = from_an_admin(raw)
         changed = await self.parts.db.write(rooms.set_room, channel.guild.id, channel.id, locked)
         if not locked:
             await interaction.say(
@@ -151,9 +147,9 @@ class Admin(Feature):
             lines(f"{channel.mention} is a member room, locked for a Death Match's players.", warning)
         )
 
-    @group.command(description="This server's settings, and any permission that I lack")
+    @app_commands.command(description="This server's settings, and any permission that I lack")
     async def show(self, raw: discord.Interaction) -> None:
-        interaction, db = _from_an_admin(Interaction.of(raw)), self.parts.db
+        interaction, db = from_an_admin(raw), self.parts.db
         guild_id = interaction.place.guild_id
         if not (guild := self.bot.get_guild(guild_id)):
             raise PlayerError("I am still connecting to this server. Try again in a moment.")
@@ -170,10 +166,5 @@ class Admin(Feature):
         await interaction.say(post)
 
 
-def _from_an_admin(interaction: Interaction) -> Interaction:
-    check_user(interaction.raw, _NEEDED)
-    return interaction
-
-
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Admin(bot))
+    add_to_setup(Admin(bot))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from triadbot.cli.main import run_command
 from triadbot.play.agenda import Agenda
+from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
@@ -61,6 +62,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     scenes = Scenes(db, clock, reads_messages=settings.message_content)
     rooms = RoomLocks(bot, db, live)
     games = Games(db, live, clock, DiscordDisplay(clock, scenes, boards, sender, private, gateway, rooms), tasks, rng)
+    calendars = Calendars(db, clock)
     lobby = Lobby(db, games, clock, rng)
     router = CallRouter(games, lobby)
     agenda = Agenda(db, clock, tasks)
@@ -77,6 +79,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         lobby=lobby,
         router=router,
         agenda=agenda,
+        calendars=calendars,
         sweep=Sweep(db, games, lobby, clock, tasks, poster, gateway.is_ready),
         exports=ExportLimit(clock),
         coach=Coach(db, clock),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from triadbot.play.agenda import Agenda
+from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
@@ -36,6 +37,7 @@ class Parts:
     lobby: Lobby
     router: CallRouter
     agenda: Agenda
+    calendars: Calendars
     sweep: Sweep
     exports: ExportLimit
     coach: Coach
