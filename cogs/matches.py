@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import discord
 from discord import app_commands
 
@@ -9,101 +11,145 @@ from triadbot.errors import PlayerError
 from triadbot.game.ai import Level
 from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
 from triadbot.game.formats.finale import FINALE
-from triadbot.game.formats.options import QUICK_ROUNDS
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.options import against_the_ai, rematch_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.turns import TurnRules
-from triadbot.play.challenges import Challenge
-from triadbot.store import games as stored
+from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
-from triadbot.ui.formats.opening import challenge_over
+from triadbot.ui.ids import player_of, time_of
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.matchmaker import member_of
+from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
+from triadbot.ui.inbound.players import check_can_join, member_of
+from triadbot.ui.inbound.times import zone_choices
+from triadbot.ui.sync import any_chat
 
 _LEVELS = [
-    app_commands.Choice(name=level.capitalize(), value=level.value) for level in (Level.NORMAL, Level.EASY, Level.HARD)
+    app_commands.Choice(name="Normal", value=Level.NORMAL.value),
+    app_commands.Choice(name="Easy", value=Level.EASY.value),
+    app_commands.Choice(name="Hard", value=Level.HARD.value),
 ]
 
 
 class Matches(Feature):
+    @any_chat
     @app_commands.command(description="A match against the AI")
     @app_commands.rename(format_="format")
     @app_commands.describe(
-        level="Normal unless you choose", format_="Show rules unless you choose", quick="Three rounds"
+        level="Normal unless you choose",
+        format_="Show rules unless you choose",
+        quick="Three rounds",
+        rules="House rules, such as tv",
     )
     @app_commands.choices(level=_LEVELS, format_=choices([SHOW, FINALE]))
+    @app_commands.autocomplete(rules=rules_choices)
     async def play(
-        self, raw: discord.Interaction, level: str = "normal", format_: str = "show", quick: bool = False
+        self,
+        raw: discord.Interaction,
+        level: str = "normal",
+        format_: str | None = None,
+        quick: bool = False,
+        rules: str | None = None,
     ) -> None:
-        await self.parts.matchmaker.play_ai(Interaction.of(raw), FORMATS[format_], level, quick=quick)
+        await self._play(Interaction.of(raw), format_, level, quick, rules)
 
-    @app_commands.command(description="Challenge someone to a match")
-    @app_commands.guild_only()
+    @any_chat
+    @app_commands.command(description="Challenge someone, or anyone, to a match")
     @app_commands.rename(format_="format")
     @app_commands.describe(
-        opponent="Who to play",
+        opponent="Who to play. With nobody named, anyone may accept",
         format_="Show rules unless you choose",
         quick="Three rounds, under show rules or in the Finale",
         seconds="The length of a turn. Any but the standard one makes the match unrated",
         prep="Minutes to prepare for a Death Match: 30 unless you choose",
+        rules="House rules, such as tv",
+        at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
+        timezone="The zone of that time, if it is not your own",
     )
     @app_commands.choices(format_=choices([SHOW, FINALE, DEATHMATCH]))
+    @app_commands.autocomplete(rules=rules_choices, timezone=zone_choices)
     async def challenge(
         self,
         raw: discord.Interaction,
-        opponent: discord.User,
-        format_: str = "show",
+        opponent: discord.User | None = None,
+        format_: str | None = None,
         quick: bool = False,
         seconds: app_commands.Range[int, 3, 600] | None = None,
         prep: app_commands.Range[int, 0, 1440] | None = None,
+        rules: str | None = None,
+        at: str | None = None,
+        timezone: str | None = None,
     ) -> None:
-        interaction = Interaction.of(raw)
-        challenge = Challenge(interaction.user_id, opponent.id, FORMATS[format_], quick, seconds, prep)
-        await self.parts.matchmaker.challenge(interaction, challenge, opponent)
+        interaction, parts = Interaction.of(raw), self.parts
+        if opponent and not interaction.place.is_dm:
+            await check_can_join(interaction, opponent)
+        options = MatchOptions(
+            await parts.house_rules.terms(
+                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds
+            )
+        )
+        options.take_prep(prep)
+        zone = await parts.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        options.take_time(at, timezone, zone, interaction.at)
+        challenged = player_of(opponent) if opponent else None
+        await parts.matchmaker.challenge(interaction, options.terms, challenged, options.starts_at, options.note)
 
     @on_route("play")
     async def press_play(self, interaction: Interaction, format_: str, level: str, quick: str) -> None:
-        await self.parts.matchmaker.play_ai(interaction, FORMATS[format_], level, quick=quick == "1")
+        await self._play(interaction, format_, level, quick == "1")
 
     @on_route("accept")
     async def accept(self, interaction: Interaction, *words: str) -> None:
-        await self.parts.matchmaker.accept(interaction, _put_to(interaction, Challenge.read(words)))
+        await self.parts.matchmaker.accept(interaction, await self._challenge_id(interaction, words))
 
     @on_route("decline")
     async def decline(self, interaction: Interaction, *words: str) -> None:
-        challenge = _put_to(interaction, Challenge.read(words))
-        if await self.parts.matchmaker.settle(interaction, challenge):
-            await interaction.update(challenge_over(challenge, "Declined."))
+        await self.parts.matchmaker.decline(interaction, await self._challenge_id(interaction, words))
 
     @on_route("withdraw")
     async def withdraw(self, interaction: Interaction, *words: str) -> None:
-        challenge = Challenge.read(words)
-        if interaction.user_id != challenge.challenger:
-            raise PlayerError("Only the challenger can withdraw a challenge.")
-        if await self.parts.matchmaker.settle(interaction, challenge):
-            await interaction.update(challenge_over(challenge, "Withdrawn."))
+        await self.parts.matchmaker.withdraw(interaction, await self._challenge_id(interaction, words))
+
+    @on_route("calloff")
+    async def call_off(self, interaction: Interaction, plan_id: str) -> None:
+        plan, held = await self.parts.appointments.find(int(plan_id)), interaction.raw.permissions
+        if not plan:
+            raise PlayerError(tr("That match has begun, or was called off already."))
+        if interaction.user_id not in plan.user_ids and not (held.manage_threads or held.administrator):
+            raise PlayerError(tr("Only its players and a referee can call off a match."))
+        await self.parts.appointments.call_off(plan, interaction.player)
+        await interaction.acknowledge()
 
     @on_route("rematch")
     async def rematch(self, interaction: Interaction, game_id: str) -> None:
-        record = await self.parts.db.read(stored.load, int(game_id))
-        seat = record.seat_of(interaction.user_id) if record else None
-        if not record or seat is None or not isinstance(rules := record.rules, TurnRules | DeathMatchRules):
-            raise PlayerError("Only that match's players can ask for a rematch. Start your own with `/challenge`.")
-        if isinstance(rules, TurnRules) and rules.level:
-            await self.parts.matchmaker.play_ai(
-                interaction, record.format, rules.level, quick=rules.rounds == QUICK_ROUNDS
-            )
+        game = await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id))
+        seat = game.record.seat_of(interaction.user_id) if game else None
+        if not game or seat is None or not isinstance(rules := game.record.rules, TurnRules | DeathMatchRules):
+            raise PlayerError(tr("Only that match's players can ask for a rematch. Start your own with `/challenge`."))
+        terms, opponent = rematch_terms(game.format, rules, self.parts.lobby.rng), game.record.players[1 - seat]
+        if terms.level:
+            await self.parts.matchmaker.open(interaction, terms, [interaction.raw.user])
             return
-        opponent = await member_of(interaction, record.players[1 - seat].user_id)
-        challenge = Challenge.rematch(interaction.user_id, opponent.id, record.format, rules)
-        await self.parts.matchmaker.challenge(interaction, challenge, opponent)
+        if not (interaction.place.without_bot and opponent.user_id):
+            member = await member_of(interaction, opponent.user_id)
+            await check_can_join(interaction, member)
+            opponent = player_of(member)
+        await self.parts.matchmaker.challenge(interaction, terms, opponent)
 
+    async def _play(
+        self, interaction: Interaction, format_: str | None, level: str, quick: bool, rules: str | None = None
+    ) -> None:
+        terms = await self.parts.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick)
+        if not terms.has_turns:
+            raise PlayerError(tr("Those `rules` are for a Death Match, which the AI does not play."))
+        terms = against_the_ai(terms, level, self.parts.lobby.rng)
+        await self.parts.matchmaker.open(interaction, terms, [interaction.raw.user])
 
-def _put_to(interaction: Interaction, challenge: Challenge) -> Challenge:
-    if interaction.user_id != challenge.opponent:
-        raise PlayerError("Only the person challenged can accept or decline.")
-    return challenge
+    async def _challenge_id(self, interaction: Interaction, words: Sequence[str]) -> int:
+        if len(words) == 1 or not interaction.pressed:
+            return int(words[0])
+        message_id = interaction.pressed.id
+        return await self.parts.challenges.adopt(words, interaction.place, message_id, time_of(message_id))
 
 
 async def setup(bot: TriadBot) -> None:

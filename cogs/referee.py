@@ -1,4 +1,4 @@
-"""The host's commands, for a match of any format that they are not playing in."""
+"""A referee's rulings, on a match of any format that they are not playing in."""
 
 from __future__ import annotations
 
@@ -7,129 +7,152 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
-from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Match
-from triadbot.game.formats.registry import FORMATS
-from triadbot.game.formats.show import SHOW
-from triadbot.play.challenges import Challenge
-from triadbot.play.judging import Request
+from triadbot.language import tr
 from triadbot.play.live import LiveGame
-from triadbot.store import games as stored
+from triadbot.play.refereeing import check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices
+from triadbot.ui.cog import Feature, add_to_group, on_route
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.referee import TO_REFEREE, check_reach, game_choices, referee_group
 from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.matchmaker import check_can_join
+from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.match_log import log_scene
-from triadbot.ui.permissions import check_can_play, check_user
+from triadbot.ui.pages.rulings import replay_again, which_match
+from triadbot.ui.permissions import check_user
+from triadbot.ui.words import stamp
 
-_NEEDED = discord.Permissions(manage_threads=True)
-_NOT_YOUR_OWN = "You can't referee a match that you play in."
-_which_match = app_commands.describe(player="One of its players, if several matches share this channel")
+_LOG = "log"
+_which_match = app_commands.describe(
+    player="One of its players, if several matches share this channel", game="The number that its result shows"
+)
+_games = app_commands.autocomplete(game=game_choices)
 
 
 class Referee(Feature):
-    referee = app_commands.Group(
-        name="referee", description="Host a match", default_permissions=_NEEDED, guild_only=True
-    )
+    referee = referee_group()
 
-    @referee.command(description="Open a match between two other people")
-    @app_commands.rename(format_="format")
-    @app_commands.describe(
-        first="One player",
-        second="The other player",
-        format_="Death Match unless you choose",
-        prep="Minutes to prepare for a Death Match: 30 unless you choose",
-    )
-    @app_commands.choices(format_=choices([DEATHMATCH, SHOW, FINALE]))
-    async def start(
-        self,
-        raw: discord.Interaction,
-        first: discord.User,
-        second: discord.User,
-        format_: str = "deathmatch",
-        prep: app_commands.Range[int, 0, 1440] | None = None,
+    @referee.command(description="Stop a match's clocks")
+    @_which_match
+    @_games
+    async def pause(
+        self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None
     ) -> None:
-        interaction, matchmaker = Interaction.of(raw), self.parts.matchmaker
-        check_user(raw, _NEEDED)
-        check_can_play(raw)
-        if interaction.user_id in (first.id, second.id):
-            raise PlayerError(f"{_NOT_YOUR_OWN} Use `/challenge`.")
-        if first.id == second.id:
-            raise PlayerError("A match needs two different people.")
-        for person in (first, second):
-            await check_can_join(interaction, person)
-        self.parts.lobby.new_games.spend(interaction.user_id)
-        terms = Challenge(first.id, second.id, FORMATS[format_], prep=prep)
-        thread = await matchmaker.open(
-            interaction, terms.format, terms.rules, [first, second], interaction, interaction.user_id
-        )
-        await matchmaker.point_to(interaction, thread)
+        await self._command(Interaction.of(raw), Kind.PAUSE, player.id if player else None, game)
 
-    @referee.command(description="Stop this match's clocks")
+    @referee.command(description="Go on with a match, with a fresh clock")
     @_which_match
-    async def pause(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Interaction.of(raw), Kind.PAUSE, player)
+    @_games
+    async def resume(
+        self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None
+    ) -> None:
+        await self._command(Interaction.of(raw), Kind.RESUME, player.id if player else None, game)
 
-    @referee.command(description="Go on with this match, with a fresh clock")
-    @_which_match
-    async def resume(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Interaction.of(raw), Kind.RESUME, player)
-
-    @referee.command(description="End this match, unrated, in one player's favour")
-    @app_commands.describe(player="The winner")
-    async def award(self, raw: discord.Interaction, player: discord.User) -> None:
-        await self._rule(Interaction.of(raw), Kind.AWARD, player)
+    @referee.command(description="Give a match, unrated, to one player: in play, or after it lapsed or was drawn")
+    @app_commands.describe(player="The winner", game="The number that its result shows")
+    @_games
+    async def award(self, raw: discord.Interaction, player: discord.User, game: int | None = None) -> None:
+        await self._command(Interaction.of(raw), Kind.AWARD, player.id, game)
 
     @referee.command(description="Take back the last finished round, and deal it anew")
     @_which_match
-    async def replay(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Interaction.of(raw), Kind.REPLAY, player)
+    @_games
+    async def replay(
+        self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None
+    ) -> None:
+        await self._command(Interaction.of(raw), Kind.REPLAY, player.id if player else None, game)
 
-    @referee.command(description="Cancel this match and its result")
+    @referee.command(description="Cancel a game and its result")
     @_which_match
-    async def void(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        await self._rule(Interaction.of(raw), Kind.VOID, player)
+    @_games
+    async def void(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
+        await self._command(Interaction.of(raw), Kind.VOID, player.id if player else None, game)
 
     @referee.command(description="The finished rounds' grids and timed calls")
     @_which_match
-    async def log(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        interaction = Interaction.of(raw)
-        game = await self._match(interaction, player)
-        if isinstance(game.state, Match):
-            await interaction.say(log_scene(game.record, game.state))
+    @_games
+    async def log(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
+        await self._command(Interaction.of(raw), _LOG, player.id if player else None, game)
 
-    async def _rule(self, interaction: Interaction, kind: Kind, player: discord.User | None) -> None:
-        game = await self._match(interaction, player)
-        if kind is Kind.REPLAY and game.state.ending:
-            self.parts.lobby.check_seats(interaction.place.channel_id, game.record.players)
-        ruling = Action(kind, interaction.at, game.record.seat_of(player.id) if player and kind is Kind.AWARD else None)
-        request = Request([ruling], source_id=interaction.raw.id, reply=interaction, referee_id=interaction.user_id)
-        if refusal := (await self.parts.games.act(game, request)).refusal:
-            raise PlayerError(why_refused(refusal))
+    @on_route("rule")
+    async def choose(
+        self, interaction: Interaction, command: str, game_id: str, player_id: str, round_: str = "0"
+    ) -> None:
+        await self._command(interaction, command, int(player_id) or None, int(game_id), int(round_))
 
-    async def _match(self, interaction: Interaction, player: discord.User | None) -> LiveGame:
-        """The match in play here, or else the last one that was."""
-        check_user(interaction.raw, _NEEDED)
-        games, user_id = self.parts.games, player.id if player else None
-        here = (
-            games.live.own_in(interaction.place.channel_id, user_id)
-            if user_id
-            else games.live.in_channel(interaction.place.channel_id)
-        )
-        matches = [game for game in here if game.format.is_match]
-        if len(matches) > 1:
-            raise PlayerError("Several matches are going here. Name one of the players with `player`.")
-        last = None if matches else await self.parts.db.read(stored.last_match_in, interaction.place, user_id)
-        if not (game := games.adopt(last) if last else next(iter(matches), None)):
-            raise PlayerError(
-                "That person has no match here." if player else "There is no match here. Use this in its thread."
-            )
-        if game.record.seat_of(interaction.user_id) is not None:
-            raise PlayerError(_NOT_YOUR_OWN)
+    async def _command(
+        self, interaction: Interaction, command: str, player_id: int | None, game_id: int | None, confirmed: int = 0
+    ) -> None:
+        """`confirmed` is the round whose replay has been confirmed."""
+        check_user(interaction.raw, TO_REFEREE)
+        if game_id is None:
+            ruling = None if command == _LOG else Action(Kind(command), interaction.at, seat=0)
+            games = await self.parts.refereeing.meant(interaction.place, player_id, ruling, interaction.at)
+        else:
+            games = [await self._numbered(interaction, game_id, player_id)]
+        if not games:
+            await self._before_its_time(interaction, command, player_id)
+        elif len(games) > 1:
+            await interaction.say(which_match(games, command, player_id))
+        else:
+            check_impartial(games[0], interaction.user_id)
+            if command == _LOG:
+                await self._log(interaction, games[0])
+            else:
+                await self._rule(interaction, games[0], Kind(command), player_id, confirmed)
+
+    async def _numbered(self, interaction: Interaction, game_id: int, player_id: int | None) -> LiveGame:
+        game = await self.parts.refereeing.numbered(interaction.place.guild_id, game_id)
+        if not game or not game.format.is_match:
+            raise PlayerError(tr("This server has no match with that `game` number."))
+        await check_reach(interaction, game)
+        if player_id and game.record.seat_of(player_id) is None:
+            raise PlayerError(tr("That `player` is not in game {number}.", number=game_id))
         return game
+
+    async def _log(self, interaction: Interaction, game: LiveGame) -> None:
+        if isinstance(game.state, Match):
+            await interaction.say(log_scene(game.record, game.state, await self.parts.refereeing.referees(game)))
+
+    async def _rule(
+        self, interaction: Interaction, game: LiveGame, kind: Kind, player_id: int | None, confirmed: int
+    ) -> None:
+        number = None
+        if kind is Kind.REPLAY and isinstance(game.state, Match) and game.state.rounds:
+            number = confirmed or game.state.round_to_replay
+            if not confirmed and any(entry.action.kind is Kind.REPLAY for entry in game.record.log):
+                await _tell(interaction, replay_again(game, number))
+                return
+        winner = game.record.seat_of(player_id) if player_id and kind is Kind.AWARD else None
+        # A ruling is told where the match is. Only a command that was given there can have that as its answer.
+        reply = interaction if interaction.place == game.record.place and not interaction.pressed else None
+        ruling = Action(kind, interaction.at, winner, number=number)
+        if refusal := await self.parts.refereeing.rule(game, ruling, interaction.player, interaction.raw.id, reply):
+            raise PlayerError(why_refused(refusal))
+        if not reply:
+            thread = f"<#{game.record.place.channel_id}>"
+            await _tell(interaction, Post(tr("Done: see game {number} in {thread}", number=game.id, thread=thread)))
+
+    async def _before_its_time(self, interaction: Interaction, command: str, player_id: int | None) -> None:
+        waiting = await self.parts.appointments.at(interaction.place, player_id)
+        here = [plan for plan in waiting if plan.venue_id == interaction.place.channel_id]
+        if not here:
+            raise PlayerError(
+                tr("That person has no match here. Use this in its thread, or give its `game` number.")
+                if player_id
+                else tr("There is no match here. Use this in its thread, or give its `game` number.")
+            )
+        if command != Kind.VOID or len(here) > 1:
+            soon = stamp(here[0].starts_at or 0)
+            raise PlayerError(tr("That match starts {soon}. Until then, **Call off** cancels it.", soon=soon))
+        await self.parts.appointments.call_off(here[0], interaction.player)
+        await interaction.acknowledge()
+
+
+async def _tell(interaction: Interaction, post: Post) -> None:
+    """In place of the question that was answered, if there was one."""
+    await (interaction.update(post) if interaction.pressed else interaction.say(post))
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Referee(bot))
+    await add_to_group(bot, Referee(bot))

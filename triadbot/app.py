@@ -8,14 +8,19 @@ from typing import TYPE_CHECKING, NoReturn
 
 from triadbot.cli.main import run_command
 from triadbot.play.agenda import Agenda
+from triadbot.play.appointments import Appointments
 from triadbot.play.calendars import Calendars
+from triadbot.play.challenges import Challenges
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
+from triadbot.play.house_rules import HouseRules
 from triadbot.play.limits import ExportLimit
 from triadbot.play.live import Index
 from triadbot.play.lobby import Lobby
+from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
+from triadbot.play.refereeing import Refereeing
 from triadbot.play.rerating import finish_rerating
 from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
@@ -34,6 +39,7 @@ from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.daily_results import DailyResults
 from triadbot.ui.outbound.display import DiscordDisplay
+from triadbot.ui.outbound.match_posts import MatchPosts
 from triadbot.ui.outbound.private import PrivateReplies
 from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.outbound.scheduled import DiscordPoster
@@ -71,6 +77,10 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     calls = CallTaker(games, clock, boards, sender, private)
     poster = DiscordPoster(bot, db, clock, scenes, sender)
     typed = TypedCalls(bot, games, lobby, router, calls, boards, sender)
+    match_posts = MatchPosts(bot, db, clock, sender)
+    matches = Matches(db, clock, games, match_posts, rng)
+    appointments = Appointments(db, clock, agenda, matches, match_posts)
+    challenges = Challenges(db, agenda, matches, appointments, match_posts)
     bot.parts = Parts(
         db=db,
         clock=clock,
@@ -92,7 +102,12 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         calls=calls,
         typed=typed,
         edits=Edits(games, clock, typed.spoilers),
-        matchmaker=Matchmaker(db, clock, lobby, sender, tasks),
+        matches=matches,
+        challenges=challenges,
+        appointments=appointments,
+        house_rules=HouseRules(db),
+        refereeing=Refereeing(db, games),
+        matchmaker=Matchmaker(lobby, matches, challenges, appointments, sender, bot.limiter.check_not_busy),
         monitor=Monitor(db, games, gateway, bot.limiter),
     )
     return bot

@@ -45,8 +45,11 @@ async def test_a_challenge_lapses_after_five_minutes(club):
 async def test_a_challenge_keeps_its_five_minutes_across_a_restart(club, down_for, threads):
     posted = await challenge(club)
     await club.restart(down_for)
-    await club.bo.click(posted, label="Accept")
+    await club.wait(0.01)
+    if threads:
+        await club.bo.click(posted, label="Accept")
     assert len(club.channel.threads) == threads
+    assert ("has lapsed" in club.last().content) == (not threads)
 
 
 async def test_yourself_a_bot_and_someone_who_cannot_see_the_channel_are_refused(club):

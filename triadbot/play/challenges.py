@@ -1,47 +1,89 @@
-"""A challenge. It lives in its own buttons, so only the fact that it was answered is stored."""
+"""A challenge, from its posting to its one answer."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
 
-from triadbot.game.actions import MINUTE, SECOND
-from triadbot.game.formats.deathmatch import DeathMatchRules
-from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.options import QUICK_ROUNDS, match_rules
+from triadbot.errors import PlayerError
+from triadbot.game.actions import MINUTE
+from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.registry import FORMATS
-from triadbot.game.formats.turns import TurnRules
+from triadbot.language import speaking, spoken, tr
+from triadbot.play.agenda import Agenda
+from triadbot.play.appointments import Appointments, PlanPosts, check_plan_count
+from triadbot.play.display import Reply
+from triadbot.play.matches import Matches
+from triadbot.play.tasks import Locks
+from triadbot.store import plans
+from triadbot.store.agenda import Item
+from triadbot.store.database import Database
+from triadbot.store.plans import Plan
+from triadbot.store.records import Place, Player
 
 LAPSES_AFTER = 5 * MINUTE
 
 
-@dataclass(frozen=True, slots=True)
-class Challenge:
-    challenger: int
-    opponent: int
-    format: AnyFormat
-    quick: bool = False
-    seconds: int | None = None
-    prep: int | None = None
+class Challenges:
+    def __init__(
+        self, db: Database, agenda: Agenda, matches: Matches, appointments: Appointments, posts: PlanPosts
+    ) -> None:
+        self._db, self._agenda, self._matches, self._appointments = db, agenda, matches, appointments
+        self._posts = posts
+        self._locks = Locks()
+        agenda.handle(plans.CHALLENGE, self._lapse)
 
-    @classmethod
-    def rematch(
-        cls, challenger: int, opponent: int, format_: AnyFormat, rules: TurnRules | DeathMatchRules
-    ) -> Challenge:
-        if isinstance(rules, DeathMatchRules):
-            return cls(challenger, opponent, format_, False, rules.chance // SECOND, rules.preparation // MINUTE)
-        return cls(challenger, opponent, format_, rules.rounds == QUICK_ROUNDS, rules.turn // SECOND)
+    async def make(self, plan: Plan, now: int) -> Plan:
+        """Stores it, to be posted."""
+        await check_plan_count(self._db, plan)
+        lapses_at = plan.starts_at or now + LAPSES_AFTER
+        plan = replace(plan, lapses_at=lapses_at)
+        await self._db.write(plans.put, plan, lapses_at)
+        self._agenda.expect(lapses_at)
+        return plan
 
-    @classmethod
-    def read(cls, words: Sequence[str]) -> Challenge:
-        challenger, opponent, format_, quick, *times = words
+    async def note_message(self, plan: Plan, message_id: int) -> None:
+        await self._db.write(plans.note_message, plan.id, message_id)
+
+    async def adopt(self, words: Sequence[str], place: Place, message_id: int, posted_at: int) -> int:
+        """Stores a challenge of the first release, whose buttons held its terms. Returns its id."""
+        challenger, opponent, key, quick, *times = words
         seconds, prep = (int(each) if each else None for each in times)
-        return cls(int(challenger), int(opponent), FORMATS[format_], quick == "1", seconds, prep)
+        terms = match_terms(FORMATS[key], quick=quick == "1", seconds=seconds, prep=prep)
+        players, lapses_at = (Player(int(challenger)), Player(int(opponent))), posted_at + LAPSES_AFTER
+        plan = Plan(message_id, terms, players, place, spoken(), message_id=message_id, lapses_at=lapses_at)
+        await self._db.write(plans.put_once, plan, posted_at)
+        return plan.id
 
-    def words(self) -> list[str]:
-        values = (self.challenger, self.opponent, self.format, int(self.quick), self.seconds, self.prep)
-        return ["" if value is None else str(value) for value in values]
+    @asynccontextmanager
+    async def answering(self, plan_id: int) -> AsyncIterator[Plan]:
+        """One press at a time. It stands until it is dropped or accepted, so after an error it still does."""
+        async with self._locks[plan_id]:
+            plan = await self._db.read(plans.load, plan_id)
+            if not plan or not plan.lapses_at or not plan.players[0].user_id:
+                raise PlayerError(tr("That challenge has already been answered, or has lapsed."))
+            yield plan
 
-    @property
-    def rules(self) -> TurnRules | DeathMatchRules:
-        return match_rules(self.format, quick=self.quick, seconds=self.seconds, prep=self.prep)
+    async def drop(self, plan: Plan) -> None:
+        await self._db.write(plans.remove, plan.id)
+
+    async def accept(self, plan: Plan, asked: Reply) -> Plan:
+        """Opens the match of a plan that now has both players, or makes its appointment. Returns it with its venue."""
+        plan = replace(plan, lapses_at=None)
+        if plan.starts_at:
+            return await self._appointments.make(plan, asked)
+        venue = await self._matches.venue(plan.terms, plan.players, plan.place, asked=asked)
+        plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
+        # A match that is played in place tells its result there anyway.
+        use_up = partial(plans.use_up, plan=replace(plan, message_id=None) if venue.place == plan.place else plan)
+        await self._matches.open(plan.terms, plan.players, plan.place, asked=asked, venue=venue, link=use_up)
+        return plan
+
+    async def _lapse(self, item: Item) -> None:
+        async with self._locks[int(item.key)]:
+            if (plan := await self._db.read(plans.load, int(item.key))) and plan.lapses_at:
+                with speaking(plan.language):
+                    await self._posts.lapsed(plan)
+                await self.drop(plan)

@@ -33,6 +33,16 @@ def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]
     ]
 
 
+async def add_to_group(bot: TriadBot, cog: commands.Cog) -> None:
+    """Adds a cog whose one group of commands is shared with other cogs."""
+    (group,) = cog.get_app_commands()
+    earlier = bot.tree.remove_command(group.name)
+    await bot.add_cog(cog)
+    if isinstance(group, app_commands.Group) and isinstance(earlier, app_commands.Group):
+        for command in earlier.commands:
+            group.add_command(command)
+
+
 class Feature(commands.Cog):
     def __init__(self, bot: TriadBot) -> None:
         self.bot, self.parts = bot, bot.parts

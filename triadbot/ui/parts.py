@@ -5,13 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from triadbot.play.agenda import Agenda
+from triadbot.play.appointments import Appointments
 from triadbot.play.calendars import Calendars
+from triadbot.play.challenges import Challenges
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
+from triadbot.play.house_rules import HouseRules
 from triadbot.play.limits import ExportLimit
 from triadbot.play.lobby import Lobby
+from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
+from triadbot.play.refereeing import Refereeing
 from triadbot.play.routing import CallRouter
 from triadbot.play.sweep import Sweep
 from triadbot.play.tasks import Tasks
@@ -50,5 +55,10 @@ class Parts:
     calls: CallTaker
     typed: TypedCalls
     edits: Edits
+    matches: Matches
+    challenges: Challenges
+    appointments: Appointments
+    house_rules: HouseRules
+    refereeing: Refereeing
     matchmaker: Matchmaker
     monitor: Monitor

@@ -43,7 +43,7 @@ class UnfitGridError(ValueError):
         self.number, self.flaw = number, flaw
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Terms:
     format: AnyFormat
     rules: TurnRules | DeathMatchRules

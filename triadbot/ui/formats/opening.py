@@ -1,69 +1,94 @@
-"""The first post of a match, and the challenge that leads to it."""
+"""The first post of a match. It states the rules from the match's own numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle
 
-from triadbot.game.cards import Deck
+from triadbot.game.actions import SECOND
 from triadbot.game.formats.deathmatch import DeathMatchRules
-from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.match import SEATS
-from triadbot.game.formats.turns import TurnRules
-from triadbot.play.challenges import LAPSES_AFTER, Challenge
-from triadbot.store.records import Player
-from triadbot.ui.formats import deathmatch, turns
+from triadbot.game.formats.terms import Terms
+from triadbot.language import tr
+from triadbot.play.matches import Fixture
 from triadbot.ui.formats.common import seat_name
-from triadbot.ui.formats.match import READY_BUTTON
 from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.terms import exactly, rules_text, title, unrated_line
 from triadbot.ui.outbound.post import Button, Post, notifying, route
 from triadbot.ui.pages.examples import worked_example
-from triadbot.ui.words import lines, plain, span, stamp
+from triadbot.ui.words import lines, plain, stamp
 
 
-def opening_scene(
-    format_: AnyFormat, rules: TurnRules | DeathMatchRules, players: Sequence[Player], now: int, referee: str | None
-) -> Post:
+def thread_name(fixture: Fixture) -> str:
+    terms = fixture.terms
+    first, second = (seat_name(terms.rules, fixture.players, seat) for seat in (0, 1))
+    return tr(
+        "{match}: {first} vs {second}", match=terms.tournament or format_name(terms.format), first=first, second=second
+    )
+
+
+def opening_scene(fixture: Fixture, now: int) -> Post:
+    """Before an appointment's time it gives the time, and nobody can be ready yet."""
+    terms, players = fixture.terms, fixture.players
     first, second = (
-        f"<@{players[seat].user_id}>" if players[seat].user_id else seat_name(rules, players, seat) for seat in SEATS
+        f"<@{player.user_id}>" if player.user_id else plain(seat_name(terms.rules, players, seat))
+        for seat, player in enumerate(players)
     )
-    if isinstance(rules, DeathMatchRules):
-        how = deathmatch.rules_text(rules)
-        ends = f"The preparation ends {stamp(now + rules.preparation)}, or sooner if you are both ready. "
-        start = f"{ends if rules.preparation else ''}Round 1 is dealt once you have both said **Ready**."
-        drawings = worked_example(Deck.DEATHMATCH, any(player.colourblind for player in players))
-    else:
-        how, drawings = turns.rules_text(rules), []
-        start = f"Press **Ready** to start. The match lapses {stamp(now + rules.ready)}."
-    opened = f" · ⚖️ opened by {plain(referee)}" if referee else ""
-    people = [player.user_id for player in players if player.user_id]
-    return Post(
-        lines(f"## {format_name(format_)}", f"{first} against {second}{opened}", f"{how}\n", start),
-        drawings,
-        [[READY_BUTTON]],
-        notify=notifying(*people),
+    who = tr("{first} against {second}", first=first, second=second)
+    referee = (
+        tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None
     )
-
-
-def terms(challenge: Challenge) -> str:
-    rules = challenge.rules
-    if isinstance(rules, DeathMatchRules):
-        details = f"first to {rules.wins}, {span(rules.preparation)} to prepare, {span(rules.chance)} a list"
-    else:
-        details = f"{rules.rounds} rounds, {span(rules.turn)} a turn"
-    return f"**{format_name(challenge.format)}** ({details}{'' if rules.rated else ', unrated'})"
-
-
-def challenge_scene(challenge: Challenge, challenger_name: str, now: int) -> Post:
     text = lines(
-        f"<@{challenge.opponent}>, **{plain(challenger_name)}** challenges you: {terms(challenge)}",
-        f"-# The challenge lapses {stamp(now + LAPSES_AFTER)}.",
+        f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",
+        " · ".join(filter(None, [who, referee])),
+        f"{rules_text(terms)}\n",
+        _when(terms, fixture.starts_at) if fixture.starts_at else _how_to_start(terms, now),
+        f"-# {unrated_line(terms.unrated)}" if terms.unrated and not terms.level else None,
     )
-    styles = {"Accept": ButtonStyle.success, "Decline": ButtonStyle.danger, "Withdraw": ButtonStyle.secondary}
-    buttons = [Button(label, route(label.lower(), *challenge.words()), style) for label, style in styles.items()]
-    return Post(text, buttons=[buttons], notify=notifying(challenge.opponent))
+    drawings = [] if terms.has_turns else worked_example(terms.deck, any(player.colourblind for player in players))
+    # It names no game, so that it can go on a forum post, which is made before its match.
+    buttons = [] if fixture.starts_at else [[Button(tr("Ready"), route("ready"), ButtonStyle.success)]]
+    return Post(text, drawings, buttons, notify=notifying(*(each.user_id for each in players if each.user_id)))
 
 
-def challenge_over(challenge: Challenge, how: str) -> Post:
-    return Post(f"<@{challenge.challenger}> challenged <@{challenge.opponent}>: {terms(challenge)}\n{how}")
+def slowmode_warning(seconds: int, terms: Terms) -> str:
+    # Any slowmode is in the way: a Hap can be followed at once by another, and a Gyul by its list.
+    time = exactly(seconds * SECOND)
+    if terms.has_turns:
+        return tr("⚠️ Slowmode here ({time}) can hold up a typed call. Use the keypad, or turn it off.", time=time)
+    return tr(
+        "⚠️ Slowmode here ({time}) can hold up a typed call. Use the Gyul and Answer buttons, or turn it off.", time=time
+    )
+
+
+def _when(terms: Terms, starts_at: int) -> str:
+    when, grace = {"time": stamp(starts_at, "F"), "soon": stamp(starts_at)}, exactly(terms.rules.grace or 0)
+    if isinstance(terms.rules, DeathMatchRules) and terms.rules.preparation:
+        return tr(
+            "📅 The preparation starts {time} ({soon}). Be **Ready** within {grace} of its end, or lose by walkover.",
+            grace=grace,
+            **when,
+        )
+    return tr(
+        "📅 It starts {time} ({soon}). Be **Ready** within {grace} of then, or lose by walkover.", grace=grace, **when
+    )
+
+
+def _how_to_start(terms: Terms, now: int) -> str:
+    rules, preparation = terms.rules, None
+    if isinstance(rules, DeathMatchRules) and rules.preparation:
+        now += rules.preparation
+        preparation = tr("The preparation ends {soon}, or sooner if you are both ready.", soon=stamp(now))
+    if rules.grace:
+        ends = {"time": stamp(now + rules.grace, "f"), "soon": stamp(now + rules.grace)}
+        start = tr("Press **Ready** by {time} ({soon}), or lose by walkover.", **ends)
+        if rules.any_time:
+            start = tr(
+                "Agree on a time before {time} ({soon}). The match begins when you both press **Ready** within "
+                "{lasts} of each other. Someone who is never ready loses by walkover.",
+                lasts=exactly(rules.ready_lasts or 0),
+                **ends,
+            )
+    elif isinstance(rules, DeathMatchRules):
+        start = tr("Round 1 is dealt once you have both said **Ready**.")
+    else:
+        start = tr("Press **Ready** to start. The match lapses {soon}.", soon=stamp(now + rules.ready))
+    return lines(preparation, start)

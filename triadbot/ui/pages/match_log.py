@@ -1,57 +1,90 @@
-"""A match's log for its referee. It stops short of the round in play, whose answers it would give away."""
+"""A match's log for its referee. It holds only finished rounds, so it gives no answer away, nor a host's next grid."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from triadbot.game.actions import RULINGS, SECOND, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.grid import write_trio
 from triadbot.game.review import deals
+from triadbot.language import tr, tr_count
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import seat_name, solution
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.words import count, write_trios
+from triadbot.ui.words import write_trios
 
 _MOST_PICTURES = 9
 _UNTOLD = (Kind.DEAL, Kind.POST)
 
 
-def log_scene(record: Record, match: Match) -> Post:
+def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
+    """Kinds and verdicts are written as an export has them, in any language."""
     dealt = deals(record.log)
     start = len(record.lines) - sum(map(len, dealt))
-    names = " against ".join(_name(record, seat) for seat in range(len(record.players)))
-    text = [f"{format_name(record.format)}, game {record.id}: {names}. Times are Discord's, in UTC.", ""]
-    text += [_line(record, line, None) for line in record.lines[:start] if line.entry.action.kind not in _UNTOLD]
-    numbers = {(each.dealt_at, each.grid): number for number, each in enumerate(match.rounds, 1)}
+    first, second = (_name(record, seat) for seat in (0, 1))
+    head = tr(
+        "{format}, game {number}: {first} against {second}. Times are Discord's, in UTC.",
+        format=format_name(record.format),
+        number=record.id,
+        first=first,
+        second=second,
+    )
+    text = [head, "", *_told(record, record.lines[:start], None, referees)]
+    rounds = {(each.dealt_at, each.grid): (number, each) for number, each in enumerate(match.rounds, 1)}
     pictures = []
-    for entries in dealt[:-1] if match.in_round else dealt:
+    for entries in dealt:
         deal, (grid,) = entries[0].action, entries[0].action.grids
-        number = numbers.get((deal.at, grid))
-        title = f"Round {number}" if number else "Round taken back"
-        text += ["", f"{title}, dealt at {_time(deal.at)}", *grid.lines(), f"Haps: {write_trios(grid.haps) or 'none'}"]
         lines, start = record.lines[start : start + len(entries)], start + len(entries)
-        text += [_line(record, line, deal.at) for line in lines if line.entry.action.kind not in _UNTOLD]
-        pictures.append(solution(grid, title))
+        number, round_ = rounds.get((deal.at, grid), (0, None))
+        if round_ and not round_.over and not match.ending:
+            text += ["", *_told(record, [line for line in lines if line.referee_id], None, referees)]
+            continue
+        if not round_:
+            title = tr("Round taken back")
+        elif not round_.over:
+            title = tr("Round {number}, not finished", number=number)
+        else:
+            title = tr("Round {number}", number=number)
+            pictures.append(solution(grid, title))
+        haps = tr("Haps: {haps}", haps=write_trios(grid.haps)) if grid.haps else tr("Haps: none")
+        text += ["", tr("{round}, dealt at {time}", round=title, time=_time(deal.at)), *grid.lines(), haps]
+        text += _told(record, lines, deal.at, referees)
     log = Attachment(f"match-{record.id}.txt", "\n".join([*text, ""]).encode())
-    return Post(f"The log of {count(len(pictures), 'finished round')}.", pictures[-_MOST_PICTURES:], attachments=[log])
+    said = tr_count(
+        "The log of game {number}, with {count} finished round.",
+        "The log of game {number}, with {count} finished rounds.",
+        len(pictures),
+        number=record.id,
+    )
+    return Post(said, pictures[-_MOST_PICTURES:], attachments=[log])
 
 
 def _name(record: Record, seat: int) -> str:
     return " ".join(seat_name(record.rules, record.players, seat).split())
 
 
-def _line(record: Record, line: Line, since: int | None) -> str:
+def _told(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
+    return [_line(record, line, since, referees) for line in lines if line.entry.action.kind not in _UNTOLD]
+
+
+def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, str]) -> str:
     action = line.entry.action
+    referee = " ".join(referees.get(line.referee_id or 0, "").split()) or line.referee_id or tr("Someone")
+    numbers = {
+        Kind.REPLAY: tr("round {number}", number=action.number),
+        Kind.EXTEND: f"+{(action.number or 0) // SECOND} s",
+    }
     words = [
         _time(action.at),
         f"(+{(action.at - since) / SECOND:.3f} s)" if since is not None else None,
-        f"referee {line.referee_id or '(deleted)'}:" if line.referee_id or action.kind in RULINGS else None,
+        tr("referee {name}:", name=referee) if line.referee_id or action.kind in RULINGS else None,
         _name(record, action.seat) if action.seat is not None and action.kind is not Kind.START else None,
-        "won the race" if action.kind is Kind.SETTLE else action.kind.value,
+        tr("won the race") if action.kind is Kind.SETTLE else action.kind.value,
         *map(write_trio, action.trios),
-        f"message {action.number}" if action.number else None,
+        numbers.get(action.kind, tr("message {id}", id=action.number)) if action.number else None,
         f"[{line.entry.verdict}]" if line.entry.verdict else None,
     ]
     return " ".join(filter(None, words))

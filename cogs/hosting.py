@@ -1,0 +1,84 @@
+"""`/referee start`: a host opens a match between two others, now or at a time, on any grids."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.show import SHOW
+from triadbot.language import tr
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, add_to_group, choices
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
+from triadbot.ui.inbound.players import check_can_join
+from triadbot.ui.inbound.referee import TO_REFEREE, referee_group
+from triadbot.ui.inbound.times import zone_choices
+from triadbot.ui.permissions import check_user
+
+
+class Hosting(Feature):
+    referee = referee_group()
+
+    @referee.command(description="Open a match between two other people")
+    @app_commands.rename(format_="format")
+    @app_commands.describe(
+        first="One player",
+        second="The other player",
+        format_="Death Match unless you choose",
+        prep="Minutes to prepare for a Death Match: 30 unless you choose",
+        quick="Three rounds, under show rules or in the Finale",
+        seconds="The length of a turn. Any but the standard one makes the match unrated",
+        rules="House rules, such as tv",
+        at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
+        timezone="The zone of that time, if it is not your own",
+        grace="Minutes that a player may be late before losing by walkover: 15 unless you choose",
+        grids="Your own grids, as codes. They are dealt in order",
+        file="Your own grids, as a text file with one card a line",
+    )
+    @app_commands.choices(format_=choices([DEATHMATCH, SHOW, FINALE]))
+    @app_commands.autocomplete(rules=rules_choices, timezone=zone_choices)
+    async def start(
+        self,
+        raw: discord.Interaction,
+        first: discord.User,
+        second: discord.User,
+        format_: str | None = None,
+        prep: app_commands.Range[int, 0, 1440] | None = None,
+        quick: bool = False,
+        seconds: app_commands.Range[int, 3, 600] | None = None,
+        rules: str | None = None,
+        at: str | None = None,
+        timezone: str | None = None,
+        grace: app_commands.Range[int, 1, 1440] | None = None,
+        grids: str | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        interaction, parts, people = Interaction.of(raw), self.parts, [first, second]
+        check_user(raw, TO_REFEREE)
+        if interaction.user_id in (first.id, second.id):
+            raise PlayerError(tr("You can't referee a match that you play in, or choose its grids. Use `/challenge`."))
+        if first.id == second.id:
+            raise PlayerError(tr("A match needs two different people."))
+        for person in people:
+            await check_can_join(interaction, person)
+        options = MatchOptions(
+            await parts.house_rules.terms(
+                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, usual=DEATHMATCH.key
+            )
+        )
+        options.take_prep(prep)
+        zone = await parts.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        options.take_time(at, timezone, zone, interaction.at, grace)
+        await options.take_grids(grids, file)
+        if options.starts_at:
+            await parts.matchmaker.appoint(interaction, options.terms, people, options.starts_at, options.note)
+        else:
+            await parts.matchmaker.open(interaction, options.terms, people, options.note)
+
+
+async def setup(bot: TriadBot) -> None:
+    await add_to_group(bot, Hosting(bot))

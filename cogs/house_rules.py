@@ -1,0 +1,113 @@
+"""`/rules`: a server's own named sets of numbers."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.game.cards import Deck
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.house import BUILT_IN, After, House, Tie
+from triadbot.game.formats.show import SHOW
+from triadbot.language import tr
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, choices
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.match_options import rules_choices
+from triadbot.ui.inbound.referee import TO_REFEREE
+from triadbot.ui.pages.house_rules import all_sets, one_set
+from triadbot.ui.permissions import check_user
+from triadbot.ui.words import lines, plain
+
+_BASES = [*choices([SHOW, FINALE, DEATHMATCH]), *(app_commands.Choice(name=name, value=name) for name in BUILT_IN)]
+_AFTER = [
+    app_commands.Choice(name="The caller keeps the turn", value=After.KEEP.value),
+    app_commands.Choice(name="The turn passes", value=After.PASS.value),
+    app_commands.Choice(name="The caller may still call Gyul", value=After.GYUL.value),
+]
+_TIES = [
+    app_commands.Choice(name="One more round, and then a draw", value=Tie.EXTRA.value),
+    app_commands.Choice(name="More rounds, until one leads", value=Tie.SUDDEN.value),
+    app_commands.Choice(name="A draw at once", value=Tie.DRAW.value),
+]
+
+
+class HouseRules(Feature):
+    # Anyone may use `show`, and Discord can restrict only a whole group.
+    rules = app_commands.Group(name="rules", description="This server's house rules", guild_only=True)
+
+    @rules.command(description="Save a set of house rules, or replace one")
+    @app_commands.describe(
+        name="What to call it",
+        base="What the options that you leave out come from: show rules unless you choose",
+        deck="The cards to play with",
+        rounds="Rounds, or in a Death Match the wins needed: 1 to 30",
+        seconds="A turn, or in a Death Match a chance: 3 to 86400",
+        naming="Seconds to name the cards after a bare hap or a first key: 0 (off) to 60",
+        hap="Points for a right Hap: 0 to 10",
+        gyul="Points for a right Gyul: 0 to 10",
+        wrong="Points lost for a wrong call: 0 to 10",
+        after="What follows a right Hap",
+        passes="Passes in a row that end a round: 2 to 20",
+        tie="What a tie brings",
+    )
+    @app_commands.choices(base=_BASES, deck=choices(Deck), after=_AFTER, tie=_TIES)
+    async def save(
+        self,
+        raw: discord.Interaction,
+        name: str,
+        base: str = "show",
+        deck: str | None = None,
+        rounds: int | None = None,
+        seconds: int | None = None,
+        naming: int | None = None,
+        hap: int | None = None,
+        gyul: int | None = None,
+        wrong: int | None = None,
+        after: str | None = None,
+        passes: int | None = None,
+        tie: str | None = None,
+    ) -> None:
+        interaction = Interaction.of(raw)
+        check_user(raw, TO_REFEREE)
+        house = House(
+            base=base,
+            deck=Deck(deck) if deck else None,
+            rounds=rounds,
+            seconds=seconds,
+            naming=naming,
+            hap=hap,
+            gyul=gyul,
+            wrong=wrong,
+            after=After(after) if after else None,
+            passes=passes,
+            tie=Tie(tie) if tie else None,
+        )
+        terms = await self.parts.house_rules.save(interaction.place.guild_id, name, house)
+        await interaction.say(lines(tr("Saved."), one_set(terms)))
+
+    @rules.command(description="List the house rules, or show one set")
+    @app_commands.describe(name="The set to show")
+    @app_commands.autocomplete(name=rules_choices)
+    async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
+        interaction, house_rules = Interaction.of(raw), self.parts.house_rules
+        if name is not None:
+            await interaction.say(one_set(await house_rules.named(interaction.place.guild_id, name)))
+            return
+        for page in all_sets((await house_rules.of_server(interaction.place.guild_id)).values()):
+            await interaction.say(page)
+
+    @rules.command(description="Delete a set of house rules")
+    @app_commands.describe(name="The set to delete")
+    @app_commands.autocomplete(name=rules_choices)
+    async def delete(self, raw: discord.Interaction, name: str) -> None:
+        interaction = Interaction.of(raw)
+        check_user(raw, TO_REFEREE)
+        terms = await self.parts.house_rules.delete(interaction.place.guild_id, name)
+        deleted = plain(terms.rules.house or name)
+        await interaction.say(tr("Deleted “{name}”. Matches that were made with it keep their rules.", name=deleted))
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(HouseRules(bot))

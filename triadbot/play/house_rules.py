@@ -1,0 +1,100 @@
+"""A server's house rules, and the terms that a command's options ask for."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from triadbot.errors import PlayerError
+from triadbot.game.formats.house import BUILT_IN, RANGES, House, Misfit, OptionError
+from triadbot.game.formats.options import match_terms
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.terms import Terms
+from triadbot.language import tr, tr_count
+from triadbot.store import terms as stored
+from triadbot.store.database import Database
+
+MOST_SETS = 25
+LONGEST_NAME = 32
+
+
+class HouseRules:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def save(self, guild_id: int, name: str, house: House) -> Terms:
+        """Replaces a set of that name. A game that was made with it has its own copy of the numbers."""
+        name = " ".join(unicodedata.normalize("NFC", name).split())
+        if not (0 < len(name) <= LONGEST_NAME and name.isprintable() and re.search(r"\w", name)):
+            raise PlayerError(tr("`name` needs a letter or a digit, and {most} characters at most.", most=LONGEST_NAME))
+        if _key(name) in BUILT_IN:
+            raise PlayerError(
+                tr("`{name}` is built in. Give another `name`, and use it as the `base`.", name=_key(name))
+            )
+        try:
+            terms = house.terms(name)
+        except OptionError as error:
+            raise PlayerError(_explain(error)) from error
+        if not await self._db.write(stored.save_house, guild_id, _key(name), terms, MOST_SETS):
+            raise PlayerError(
+                tr_count(
+                    "This server has {count} set of rules, which is the limit. Delete one with `/rules delete`.",
+                    "This server has {count} sets of rules, which is the limit. Delete one with `/rules delete`.",
+                    MOST_SETS,
+                )
+            )
+        return terms
+
+    async def delete(self, guild_id: int, name: str) -> Terms:
+        if _key(name) in BUILT_IN:
+            raise PlayerError(tr("`{name}` is built in, and can't be deleted.", name=_key(name)))
+        terms = await self.named(guild_id, name)
+        await self._db.write(stored.delete_house, guild_id, _key(name))
+        return terms
+
+    async def of_server(self, guild_id: int) -> dict[str, Terms]:
+        """Its own sets, and then the built-in ones."""
+        own = await self._db.read(stored.houses, guild_id)
+        return own | {name: house.terms(name) for name, house in BUILT_IN.items()}
+
+    async def named(self, guild_id: int, name: str) -> Terms:
+        if terms := (await self.of_server(guild_id)).get(_key(name)):
+            return terms
+        raise PlayerError(tr("There are no `rules` of that name here. `/rules show` lists them."))
+
+    async def terms(
+        self,
+        guild_id: int,
+        format_key: str | None,
+        *,
+        rules: str | None = None,
+        quick: bool = False,
+        seconds: int | None = None,
+        usual: str = "show",
+    ) -> Terms:
+        """`usual` is the command's format when none is chosen. An option that does not apply is refused by name."""
+        if rules is None:
+            terms = match_terms(FORMATS[format_key or usual], quick=quick, seconds=seconds)
+            if quick and not terms.has_turns:
+                raise PlayerError(tr("`quick` does not apply: a Death Match has no Quick mode."))
+            return terms
+        terms = await self.named(guild_id, rules)
+        if format_key not in (None, terms.format.key):
+            raise PlayerError(tr("`format` does not apply: those `rules` are for another format."))
+        for option, given in (("quick", quick), ("seconds", seconds)):
+            if given:
+                raise PlayerError(
+                    tr("`{option}` does not apply: `rules` sets the rounds and the clock.", option=option)
+                )
+        return terms
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _explain(error: OptionError) -> str:
+    if error.misfit is Misfit.NOT_IN_THE_BASE:
+        return tr("`{option}` does not fit a Death Match, which takes `rounds` and `seconds`.", option=error.option)
+    low, high = RANGES[error.option]
+    return tr("`{option}` must be from {low} to {high}.", option=error.option, low=low, high=f"{high:,}")

@@ -1,0 +1,85 @@
+"""Which match a referee means, and their rulings on it."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import DAY, Action, Kind, Refusal, RefusedError
+from triadbot.language import tr
+from triadbot.play.display import Reply
+from triadbot.play.games import Games
+from triadbot.play.judging import Request
+from triadbot.play.live import LiveGame
+from triadbot.play.matches import check_seats
+from triadbot.store import matches, people
+from triadbot.store.database import Database
+from triadbot.store.matches import Listed
+from triadbot.store.records import Place, Player
+
+MOST_OFFERED = 25
+_OFFERED_FOR = 30 * DAY
+_LOOKED_AT = 200
+_LARGEST_ID = 2**63 - 1
+
+Check = Callable[[LiveGame, Kind, int], Awaitable[None]]
+"""Gets the game, the ruling and the referee's id, and raises PlayerError to refuse it."""
+
+
+class Refereeing:
+    def __init__(self, db: Database, games: Games) -> None:
+        self._db, self._games = db, games
+        self.checks: list[Check] = []
+
+    async def numbered(self, guild_id: int, game_id: int) -> LiveGame | None:
+        """A game of this server that is not someone's own."""
+        game = await self._games.fetch(game_id) if 0 < game_id <= _LARGEST_ID else None
+        return game if game and game.record.place.guild_id == guild_id and not game.format.is_solo else None
+
+    async def meant(self, place: Place, player_id: int | None, ruling: Action | None, now: int) -> list[LiveGame]:
+        """The matches here that a ruling could apply to, newest first. If there is none, the newest match here."""
+        listed = await self._db.read(matches.in_channel, place, player_id, MOST_OFFERED)
+        live = (game for game in self._games.live.in_channel(place.channel_id) if game.format.is_match)
+        ids = {game.id for game in live if not player_id or game.record.seat_of(player_id) is not None}
+        ids |= {each.id for each in listed if now - (each.ended_at or now) <= DAY}
+        recent = await self._fetch(sorted(ids, reverse=True))
+        fitting = [game for game in recent if not ruling or _allows(game, ruling)]
+        return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch([each.id for each in listed[:1]])
+
+    async def offered(self, place: Place, now: int) -> list[Listed]:
+        """For autocomplete: this channel's matches, and then the rest of the server's."""
+        here = await self._db.read(matches.in_channel, place, None, MOST_OFFERED)
+        elsewhere = await self._db.read(matches.in_server, place.guild_id, now - _OFFERED_FOR, _LOOKED_AT)
+        return list(dict.fromkeys([*here, *elsewhere]))
+
+    async def rule(
+        self, game: LiveGame, ruling: Action, referee: Player, source_id: int, reply: Reply | None
+    ) -> Refusal | None:
+        for check in self.checks:
+            await check(game, ruling.kind, referee.user_id or 0)
+        if ruling.kind is Kind.REPLAY and game.state.ending and _allows(game, ruling):
+            check_seats(self._games.live, game.record.place, game.record.players)
+        await self._db.write(people.remember_name, game.record.place.guild_id, referee)
+        request = Request([ruling], source_id=source_id, reply=reply, referee_id=referee.user_id)
+        return (await self._games.act(game, request)).refusal
+
+    async def referees(self, game: LiveGame) -> dict[int, str]:
+        """The names of those who opened it or ruled on it, by id."""
+        ids = {line.referee_id for line in game.record.lines if line.referee_id}
+        return await self._db.read(matches.names_of, game.record.place.guild_id, ids)
+
+    async def _fetch(self, ids: list[int]) -> list[LiveGame]:
+        return [game for game_id in ids if (game := await self._games.fetch(game_id))]
+
+
+def check_impartial(game: LiveGame, referee_id: int) -> None:
+    if game.record.seat_of(referee_id) is not None:
+        raise PlayerError(tr("You can't referee a match that you play in."))
+
+
+def _allows(game: LiveGame, ruling: Action) -> bool:
+    with suppress(RefusedError):
+        game.state.apply(ruling)
+        return True
+    return False

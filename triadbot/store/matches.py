@@ -1,0 +1,84 @@
+"""Finding a server's matches, and the messages that point to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, and_, exists, select
+
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.registry import FORMATS
+from triadbot.store import people
+from triadbot.store.records import Place, Player
+from triadbot.store.sql import insert_new
+from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.matches import match_pointers
+from triadbot.store.tables.people import members
+
+Link = Callable[[Connection, int], None]
+"""Gets a new game's id in the transaction that stores it, so that a crash can't part it from what called for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A match as a referee picks it from a list."""
+
+    id: int
+    format: AnyFormat
+    names: tuple[str, ...]
+    scores: tuple[int | None, ...]
+    ended_at: int | None
+
+
+def opened(db: Connection, game_id: int, *, guild_id: int, referee: Player | None, link: Link | None) -> None:
+    if referee:
+        people.remember_name(db, guild_id, referee)
+    if link:
+        link(db, game_id)
+
+
+def note_pointer(db: Connection, game_id: int, channel_id: int, message_id: int) -> None:
+    insert_new(db, match_pointers, {"game_id": game_id, "channel_id": channel_id, "message_id": message_id})
+
+
+def pointer_to(db: Connection, game_id: int) -> tuple[int, int] | None:
+    """Its channel and its message."""
+    row = db.execute(select(match_pointers).filter_by(game_id=game_id)).first()
+    return (row.channel_id, row.message_id) if row else None
+
+
+def in_channel(db: Connection, place: Place, user_id: int | None, most: int) -> list[Listed]:
+    """The newest first."""
+    here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
+    here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
+    return _listed(db, here, most)
+
+
+def in_server(db: Connection, guild_id: int, since: int, most: int) -> list[Listed]:
+    return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most)
+
+
+def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:
+    known = select(members).where(members.c.guild_id == guild_id, members.c.user_id.in_(user_ids))
+    return {row.user_id: row.name for row in db.execute(known)}
+
+
+def _listed(db: Connection, which: list[ColumnElement[bool]], most: int) -> list[Listed]:
+    is_match = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
+    found = db.execute(select(games).where(*which, is_match).order_by(games.c.id.desc()).limit(most)).all()
+    named = and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id)
+    players = db.execute(
+        select(seats.c.game_id, members.c.name, seats.c.score)
+        .join_from(seats, games)
+        .outerjoin(members, named)
+        .where(seats.c.game_id.in_([row.id for row in found]))
+        .order_by(seats.c.seat)
+    ).all()
+    listed = []
+    for row in found:
+        names, scores = zip(
+            *((name or "", score) for game_id, name, score in players if game_id == row.id), strict=True
+        )
+        listed.append(Listed(row.id, FORMATS[row.format], names, scores, row.ended_at))
+    return listed

@@ -1,0 +1,107 @@
+"""Matches that are yet to open: challenges and appointments. Each has one item on the agenda."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, insert, or_, select, update
+
+from triadbot.game.formats.terms import Terms
+from triadbot.store import agenda, matches, once, people
+from triadbot.store.records import Place, Player
+from triadbot.store.tables.matches import plan_seats, plans
+from triadbot.store.tables.people import members
+from triadbot.store.terms import read_terms, write_terms
+
+CHALLENGE, APPOINTMENT = "challenge", "appointment"
+_REFEREE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    id: int
+    """The id of the interaction that made it, which no restored database can give out again."""
+    terms: Terms
+    players: tuple[Player, ...]
+    """A challenge that anyone may accept has only its challenger."""
+    place: Place
+    """Where it was asked for."""
+    language: str
+    referee: Player | None = None
+    message_id: int | None = None
+    lapses_at: int | None = None
+    """Set while it is a challenge."""
+    starts_at: int | None = None
+    venue_id: int | None = None
+    """The thread, or the channel, where an appointment waits."""
+    private: bool = False
+
+    @property
+    def user_ids(self) -> list[int]:
+        return [player.user_id for player in self.players if player.user_id]
+
+
+def put(db: Connection, plan: Plan, due_at: int) -> None:
+    remove(db, plan.id)
+    own = {name: getattr(plan, name) for name in {*plans.c.keys()} - {"terms", *asdict(plan.place)}}
+    db.execute(insert(plans), {**own, **asdict(plan.place), "terms": write_terms(plan.terms)})
+    for seat, person in (*enumerate(plan.players), (_REFEREE, plan.referee)):
+        if person:
+            db.execute(insert(plan_seats), {"plan_id": plan.id, "seat": seat, "user_id": person.user_id})
+            people.remember_name(db, plan.place.guild_id, person)
+    agenda.put(db, agenda.Item(CHALLENGE if plan.lapses_at else APPOINTMENT, str(plan.id), due_at, plan.place.guild_id))
+
+
+def put_once(db: Connection, plan: Plan, now: int) -> None:
+    """For a challenge of the first release, of which only the fact that it had been answered was stored."""
+    if once.claim(db, f"challenge:{plan.id}", now):
+        put(db, plan, plan.lapses_at or now)
+
+
+def use_up(db: Connection, game_id: int, *, plan: Plan) -> None:
+    """Its match has opened. The plan's message is to tell the result, unless that is private."""
+    remove(db, plan.id)
+    if plan.message_id and not plan.private:
+        matches.note_pointer(db, game_id, plan.place.channel_id, plan.message_id)
+
+
+def note_message(db: Connection, plan_id: int, message_id: int) -> None:
+    db.execute(update(plans).filter_by(id=plan_id).values(message_id=message_id))
+
+
+def remove(db: Connection, plan_id: int) -> None:
+    db.execute(delete(plans).filter_by(id=plan_id))
+    for kind in (CHALLENGE, APPOINTMENT):
+        agenda.remove(db, kind, str(plan_id))
+
+
+def load(db: Connection, plan_id: int) -> Plan | None:
+    if not (row := db.execute(select(plans).filter_by(id=plan_id)).mappings().first()):
+        return None
+    named = and_(members.c.guild_id == row["guild_id"], members.c.user_id == plan_seats.c.user_id)
+    seated = db.execute(
+        select(plan_seats.c.seat, plan_seats.c.user_id, members.c.name, members.c.username)
+        .outerjoin_from(plan_seats, members, named)
+        .where(plan_seats.c.plan_id == plan_id)
+        .order_by(plan_seats.c.seat)
+    )
+    seats = {seat: Player(user_id, name or "", username=username or "") for seat, user_id, name, username in seated}
+    values = {**row, "terms": read_terms(row["terms"]), "referee": seats.pop(_REFEREE, None)}
+    place = Place(values.pop("guild_id"), values.pop("channel_id"), values.pop("without_bot"))
+    return Plan(players=tuple(seats.values()), place=place, **values)
+
+
+def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[Plan]:
+    """Those that were asked for, or wait, in a channel, soonest first."""
+    here: list[ColumnElement[bool]] = [plans.c.guild_id == place.guild_id, plans.c.lapses_at.is_(None)]
+    here.append(or_(plans.c.channel_id == place.channel_id, plans.c.venue_id == place.channel_id))
+    if user_id:
+        seat = plan_seats.c
+        here.append(exists().where(seat.plan_id == plans.c.id, seat.user_id == user_id, seat.seat != _REFEREE))
+    ids = db.scalars(select(plans.c.id).where(*here).order_by(plans.c.starts_at).limit(25)).all()
+    return [plan for plan_id in ids if (plan := load(db, plan_id))]
+
+
+def count_made_by(db: Connection, user_id: int, *, as_referee: bool) -> int:
+    made = select(func.count()).where(plan_seats.c.user_id == user_id, plan_seats.c.seat == _REFEREE * as_referee)
+    return db.scalar(made) or 0

@@ -1,0 +1,131 @@
+"""The one message that follows a match in the channel where it was asked for, from the challenge to the result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from triadbot.game.actions import Ending
+from triadbot.game.formats.match import Match
+from triadbot.game.formats.terms import Terms
+from triadbot.language import tr
+from triadbot.play.live import LiveGame
+from triadbot.store.plans import Plan
+from triadbot.store.records import Player
+from triadbot.ui.formats.common import seat_name
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.terms import summary
+from triadbot.ui.outbound.post import Button, Post, notifying, route
+from triadbot.ui.words import figure, lines, plain, stamp
+
+
+def challenge_post(plan: Plan) -> Post:
+    named = {"name": plain(plan.players[0].name), "terms": summary(plan.terms)}
+    accept = Button(tr("Accept"), route("accept", plan.id), ButtonStyle.success)
+    decline = Button(tr("Decline"), route("decline", plan.id), ButtonStyle.danger)
+    withdraw = Button(tr("Withdraw"), route("withdraw", plan.id))
+    if opponents := plan.user_ids[1:]:
+        asking = tr("{opponent}, **{name}** challenges you: {terms}", opponent=f"<@{opponents[0]}>", **named)
+    else:
+        asking = tr("**{name}** challenges anyone: {terms}", **named)
+    text = lines(asking, _when(plan), tr("-# The challenge lapses {soon}.", soon=stamp(plan.lapses_at or 0)))
+    buttons = [accept, decline, withdraw] if opponents else [accept, withdraw]
+    return Post(text, buttons=[buttons], notify=notifying(*opponents))
+
+
+def challenge_over(plan: Plan, how: str) -> Post:
+    if len(plan.user_ids) < len(plan.players):
+        return Post(lines(summary(plan.terms), how))
+    first, *second = (f"<@{user_id}>" for user_id in plan.user_ids)
+    if second:
+        asked = tr("{first} challenged {second}: {terms}", first=first, second=second[0], terms=summary(plan.terms))
+    else:
+        asked = tr("{first} challenged anyone: {terms}", first=first, terms=summary(plan.terms))
+    return Post(lines(asked, how))
+
+
+def challenge_lapsed(plan: Plan) -> Post:
+    return challenge_over(plan, tr("⌛ The challenge has lapsed."))
+
+
+def match_is_in(channel_id: int) -> str:
+    return tr("The match is in {thread}", thread=f"<#{channel_id}>")
+
+
+def pointer_post(terms: Terms, players: Sequence[Player], channel_id: int) -> Post:
+    return Post(lines(_heading(terms, players), match_is_in(channel_id)))
+
+
+def appointment_post(plan: Plan) -> Post:
+    """Its button is here, and not in the thread, because a thread that waits archives itself."""
+    in_place = plan.venue_id == plan.place.channel_id
+    where = None if in_place else match_is_in(plan.venue_id or 0)
+    return Post(
+        lines(_heading(plan.terms, plan.players, mentions=True), _when(plan), where),
+        buttons=[[Button(tr("Call off"), route("calloff", plan.id), ButtonStyle.danger)]],
+        notify=notifying(*plan.user_ids) if in_place else None,
+    )
+
+
+def appointment_begun(plan: Plan) -> Post:
+    return pointer_post(plan.terms, plan.players, plan.venue_id or 0)
+
+
+def reminder(plan: Plan) -> Post:
+    first, second = (f"<@{user_id}>" for user_id in plan.user_ids)
+    text = tr(
+        "⏰ {first} and {second}, your match starts {soon}.",
+        first=first,
+        second=second,
+        soon=stamp(plan.starts_at or 0),
+    )
+    return Post(text, notify=notifying(*plan.user_ids))
+
+
+def called_off(plan: Plan, by: Player | None) -> Post:
+    time = stamp(plan.starts_at or 0, "f")
+    if by:
+        how = tr("🚫 {name} called off the match of {time}.", name=plain(by.name), time=time)
+    else:
+        how = tr("🚫 The match of {time} can't be played, and is called off.", time=time)
+    others = [user_id for user_id in plan.user_ids if not by or user_id != by.user_id]
+    return Post(lines(_heading(plan.terms, plan.players, mentions=True), how), notify=notifying(*others))
+
+
+def standing_post(game: LiveGame) -> Post:
+    """The result, or where the match is, if a referee has reopened it."""
+    record, match = game.record, game.state
+    first, second = names = [plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1)]
+    details = [format_name(record.format), tr("Game {number}", number=record.id)]
+    if not (isinstance(match, Match) and match.ending):
+        who = tr("{first} against {second}", first=first, second=second)
+        return Post(lines(" · ".join([who, *details]), match_is_in(record.place.channel_id)))
+    score = f"{first} **{' : '.join(map(figure, match.scores))}** {second}"
+    details = [score if match.deals else tr("{first} against {second}", first=first, second=second), *details]
+    return Post(lines(_outcome(match, names), " · ".join([*details, f"<#{record.place.channel_id}>"])))
+
+
+def _outcome(match: Match, names: Sequence[str]) -> str:
+    if match.winner is not None and match.ending is Ending.WALKOVER:
+        return tr("🏆 **{name}** wins by walkover", name=names[match.winner])
+    if match.winner is not None:
+        return tr("🏆 **{name}** wins", name=names[match.winner])
+    return {
+        Ending.PLAYED_OUT: tr("🤝 A draw"),
+        Ending.NEVER_MET: tr("💤 The players were never ready together"),
+        Ending.CALLED_OFF: tr("🚫 Match called off"),
+        Ending.VOID: tr("⚖️ Match void"),
+    }.get(match.ending or Ending.ABANDONED, tr("💤 Match abandoned"))
+
+
+def _heading(terms: Terms, players: Sequence[Player], *, mentions: bool = False) -> str:
+    first, second = (
+        f"<@{player.user_id}>" if mentions and player.user_id else plain(seat_name(terms.rules, players, seat))
+        for seat, player in enumerate(players)
+    )
+    return tr("{first} against {second}: {terms}", first=first, second=second, terms=summary(terms))
+
+
+def _when(plan: Plan) -> str | None:
+    return f"📅 {stamp(plan.starts_at, 'F')} ({stamp(plan.starts_at)})" if plan.starts_at else None

@@ -1,0 +1,133 @@
+"""A match's terms in words, all from its numbers."""
+
+from __future__ import annotations
+
+from triadbot.card_words import deck_name
+from triadbot.game.actions import HOUR, MINUTE, SECOND
+from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.terms import Terms, Unrated
+from triadbot.game.formats.turns import TurnRules
+from triadbot.language import tr, tr_count
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.words import lines, plain, signed
+
+
+def exactly(millis: int) -> str:
+    """A length of time that is a rule, and so is never rounded."""
+    if millis <= MINUTE or millis % MINUTE:
+        return tr("{seconds} s", seconds=millis // SECOND)
+    return tr("{minutes} min", minutes=millis // MINUTE) if millis % HOUR else tr("{hours} h", hours=millis // HOUR)
+
+
+def title(terms: Terms) -> str:
+    """Not escaped, so that it can name a thread."""
+    return tr("House rules “{name}”", name=terms.rules.house) if terms.rules.house else format_name(terms.format)
+
+
+def summary(terms: Terms) -> str:
+    """One line, such as "**Finale** (3 rounds, 10 s a turn)"."""
+    rules = terms.rules
+    if isinstance(rules, DeathMatchRules):
+        preparation = tr("{time} to prepare", time=exactly(rules.preparation)) if rules.preparation else None
+        details = [tr("first to {wins}", wins=rules.wins), preparation, tr("{time} a list", time=exactly(rules.chance))]
+    else:
+        details = [_rounds(rules), tr("{time} a turn", time=exactly(rules.turn))]
+    return f"**{plain(title(terms))}** ({', '.join(filter(None, [*details, None if rules.rated else tr('unrated')]))})"
+
+
+def rules_text(terms: Terms) -> str:
+    rules = terms.rules
+    by_post = rules.most_time_outs and tr_count(
+        "- Each turn notifies its player. {count} time-out abandons the match.",
+        "- Each turn notifies its player. {count} time-outs in a row abandon the match.",
+        rules.most_time_outs,
+    )
+    how = _death_match(rules) if isinstance(rules, DeathMatchRules) else _turns(rules)
+    return lines(*how, by_post or None)
+
+
+def unrated_line(unrated: Unrated) -> str:
+    return {
+        Unrated.AI: tr("Unrated: matches against the AI are for practice."),
+        Unrated.HOUSE_RULES: tr("Unrated: house rules."),
+        Unrated.HOSTS_GRIDS: tr("Unrated: a host chose the grids."),
+        Unrated.OTHER_CLOCK: tr("Unrated: it is not played on the standard clock."),
+        Unrated.WITHOUT_BOT: tr("Unrated: only matches in a server that has the bot are rated."),
+    }[unrated]
+
+
+def _rounds(rules: TurnRules) -> str:
+    return tr_count("{count} round", "{count} rounds", rules.rounds)
+
+
+def _turns(rules: TurnRules) -> list[str | None]:
+    turn = tr("{time} a turn", time=exactly(rules.turn))
+    if rules.first_turn_extra:
+        first = exactly(rules.turn + rules.first_turn_extra)
+        turn = tr("{time} a turn ({first} to open a round)", time=exactly(rules.turn), first=first)
+    deck = tr("{deck} deck", deck=deck_name(rules.deck)) if rules.house else None
+    naming = tr(
+        "- Say **hap** or press a key in time, and you have {time} to name the cards. Silence is then a wrong call.",
+        time=exactly(rules.naming),
+    )
+    return [
+        " · ".join(filter(None, [_rounds(rules), turn, deck])),
+        _after_a_hap(rules),
+        naming if rules.naming else None,
+        tr(
+            "- Gyul, when no Hap is left: **{points}**, and the round ends. A grid may have no Haps.",
+            points=signed(rules.gyul),
+        ),
+        tr("- A wrong or repeated call: **{points}**, and the turn passes.", points=signed(-rules.wrong))
+        if rules.wrong
+        else tr("- A wrong or repeated call costs nothing, but the turn passes."),
+        tr_count("- {count} pass ends the round.", "- {count} passes in a row end the round.", rules.passes),
+        _tie(rules.extra_rounds),
+    ]
+
+
+def _after_a_hap(rules: TurnRules) -> str:
+    points = signed(rules.hap)
+    if rules.hap_keeps_turn:
+        return tr("- Hap **{points}**, and you keep the turn.", points=points)
+    if rules.gyul_window:
+        time = exactly(rules.gyul_window)
+        return tr(
+            "- Hap **{points}**. You then have {time} to call Gyul, and the turn passes.", points=points, time=time
+        )
+    return tr("- Hap **{points}**. Turns always alternate.", points=points)
+
+
+def _tie(extra_rounds: int) -> str:
+    if not extra_rounds:
+        return tr("- A tie is a draw.")
+    return tr_count(
+        "- A tie brings {count} more round, and then it is a draw.",
+        "- A tie brings up to {count} more rounds, until one of you leads.",
+        extra_rounds,
+    )
+
+
+def _death_match(rules: DeathMatchRules) -> list[str | None]:
+    drawn = rules.most_failed and tr_count(
+        "- After {count} failed chance, the match is drawn.",
+        "- After {count} failed chances in a row, the match is drawn.",
+        rules.most_failed,
+    )
+    return [
+        tr(
+            "Three cards are a **Hap** when quantity, colour, shading and shape are each all the same or all different."
+        ),
+        tr(
+            "- The first to post **Gyul** has {time} to list **all** the grid's Haps, in one message.",
+            time=exactly(rules.chance),
+        ),
+        tr("- A complete list wins the round. Otherwise the chance passes back and forth."),
+        tr("- **Edit or delete a post of yours during a round, and you lose the round.**"),
+        tr_count(
+            "- The first to win {count} round wins the match.",
+            "- The first to win {count} rounds wins the match.",
+            rules.wins,
+        ),
+        drawn or None,
+    ]

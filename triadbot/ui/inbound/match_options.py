@@ -1,0 +1,85 @@
+"""The options that the commands which start a match share. None is dropped in silence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from triadbot.card_words import deck_name
+from triadbot.errors import PlayerError
+from triadbot.game.actions import MINUTE
+from triadbot.game.formats.terms import GRACE, MOST_GRIDS, Flaw, Terms, UnfitGridError
+from triadbot.language import tr, tr_count
+from triadbot.play.appointments import check_start
+from triadbot.store.records import NO_SERVER
+from triadbot.ui.inbound.times import read_at
+from triadbot.ui.inbound.uploads import hosts_grids
+from triadbot.ui.words import lines
+
+if TYPE_CHECKING:
+    from triadbot.ui.bot import TriadBot
+
+
+@dataclass(slots=True)
+class MatchOptions:
+    """Terms as they are built up, and what the reply must say of them."""
+
+    terms: Terms
+    starts_at: int | None = None
+    note: str | None = None
+
+    def take_prep(self, minutes: int | None) -> None:
+        if minutes is not None and self.terms.has_turns:
+            self._add_note(tr("`prep` does not apply: only a Death Match has a preparation."))
+        self.terms = self.terms.with_preparation(minutes)
+
+    def take_time(self, at: str | None, zone: str | None, usual: tzinfo, now: int, grace: int | None = None) -> None:
+        if at is not None:
+            moment = read_at(at, zone, usual, now)
+            check_start(moment.at, now)
+            self.starts_at = moment.at
+            if moment.zone or zone:
+                self._add_note(moment.understood)
+        elif zone is not None:
+            raise PlayerError(tr("`timezone` does not apply without `at`."))
+        if self.starts_at or grace:
+            self.terms = self.terms.with_grace(grace * MINUTE if grace else GRACE)
+
+    async def take_grids(self, codes: str | None, file: discord.Attachment | None) -> None:
+        if not (grids := await hosts_grids(codes, file)):
+            return
+        try:
+            self.terms = self.terms.on_grids(grids)
+        except UnfitGridError as error:
+            deck = deck_name(self.terms.deck)
+            why = {
+                Flaw.TOO_MANY: tr("That is too many grids: the limit is {most}.", most=MOST_GRIDS),
+                Flaw.OTHER_DECK: tr(
+                    "Grid {number} is not from the {deck} deck, which this match uses. Check `format` and `rules`.",
+                    number=error.number,
+                    deck=deck,
+                ),
+                Flaw.NO_HAP: tr("Grid {number} has no Hap, and a Death Match grid needs one.", number=error.number),
+            }
+            raise PlayerError(why[error.flaw]) from error
+        self._add_note(
+            tr_count(
+                "Your {count} grid is dealt first, and random ones after it.",
+                "Your {count} grids are dealt in order, and random ones after them.",
+                len(grids),
+            )
+        )
+
+    def _add_note(self, note: str) -> None:
+        self.note = lines(self.note, f"-# {note}")
+
+
+async def rules_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
+    """`@app_commands.autocomplete(rules=rules_choices)`"""
+    sets = await raw.client.parts.house_rules.of_server(raw.guild_id or NO_SERVER)
+    names = [terms.rules.house or key for key, terms in sets.items() if typed.strip().casefold() in key]
+    return [app_commands.Choice(name=name, value=name) for name in names[:25]]

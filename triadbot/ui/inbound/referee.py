@@ -1,0 +1,58 @@
+"""What all of `/referee` shares: who may use it, and the option `game`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.language import tr
+from triadbot.play.display import GoneError
+from triadbot.play.live import LiveGame
+from triadbot.store.records import NO_SERVER, Place
+from triadbot.ui.ids import time_of
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.failures import reaching_discord
+from triadbot.ui.pages.rulings import choice_name
+from triadbot.ui.permissions import lacking
+
+if TYPE_CHECKING:
+    from triadbot.ui.bot import TriadBot
+
+TO_REFEREE = discord.Permissions(manage_threads=True)
+
+
+def referee_group() -> app_commands.Group:
+    """Each cog that has some of its commands makes one, and is added with `add_to_group`."""
+    return app_commands.Group(
+        name="referee", description="Host a match or a puzzle", default_permissions=TO_REFEREE, guild_only=True
+    )
+
+
+async def game_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[int]]:
+    """`@app_commands.autocomplete(game=game_choices)`"""
+    if lacking(raw.permissions, TO_REFEREE) and not raw.permissions.administrator:
+        return []
+    place = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
+    names = {each.id: choice_name(each) for each in await raw.client.parts.refereeing.offered(place, time_of(raw.id))}
+    wanted = str(typed).strip().casefold()
+    return [
+        app_commands.Choice(name=name[:100], value=id_) for id_, name in names.items() if wanted in name.casefold()
+    ][:25]
+
+
+async def check_reach(interaction: Interaction, game: LiveGame) -> None:
+    """A number can name a game in any channel, and someone may be a referee in only some of them."""
+    raw, channel_id = interaction.raw, game.record.place.channel_id
+    if channel_id == interaction.place.channel_id or not isinstance(raw.user, discord.Member):
+        return
+    held = raw.user.guild_permissions
+    with suppress(GoneError, discord.ClientException), reaching_discord():
+        channel = raw.client.get_channel(channel_id) or await raw.client.fetch_channel(channel_id)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            held = channel.permissions_for(raw.user)
+    if names := lacking(held, TO_REFEREE):
+        raise PlayerError(tr("You need the {permissions} permission where that game was played.", permissions=names))

@@ -1,0 +1,54 @@
+"""What a referee is asked, in private, before a ruling that could hit the wrong match or round."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from triadbot.game.actions import Kind
+from triadbot.language import tr
+from triadbot.play.live import LiveGame
+from triadbot.store.matches import Listed
+from triadbot.ui.formats.common import seat_name
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.words import figure, fitted, lines, plain, stamp
+
+_A_ROW = 5
+
+
+def choice_name(match: Listed) -> str:
+    first, second = (name or tr("Someone") for name in match.names)
+    scores = [figure(score) for score in match.scores if score is not None]
+    standing = " : ".join(scores) if match.ended_at else tr("in play")
+    return " · ".join(
+        [str(match.id), tr("{first} against {second}", first=first, second=second), standing, format_name(match.format)]
+    )
+
+
+def which_match(games: Sequence[LiveGame], command: str, player_id: int | None) -> Post:
+    buttons = [
+        Button(tr("Game {number}", number=game.id), route("rule", command, game.id, player_id or 0)) for game in games
+    ]
+    listed = fitted([_line(game) for game in games], 1800, "…")
+    text = lines(tr("Several matches here could be meant. Choose one, or give its number as `game`."), listed)
+    return Post(text, buttons=[buttons[start : start + _A_ROW] for start in range(0, len(buttons), _A_ROW)])
+
+
+def replay_again(game: LiveGame, number: int) -> Post:
+    text = tr(
+        "A round of game {game} has been taken back already. Take back **round {round}** now, and any after it?",
+        game=game.id,
+        round=number,
+    )
+    confirm = route("rule", Kind.REPLAY, game.id, 0, number)
+    return Post(text, buttons=[[Button(tr("Replay round {round}", round=number), confirm, ButtonStyle.danger)]])
+
+
+def _line(game: LiveGame) -> str:
+    record = game.record
+    first, second = (plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1))
+    scores = " : ".join(figure(result.score or 0) for result in game.state.results())
+    standing = tr("ended {when}", when=stamp(record.lines[-1].entry.action.at)) if game.state.ending else tr("in play")
+    return f"- {tr('Game {number}', number=game.id)} · {first} **{scores}** {second} · {standing}"
