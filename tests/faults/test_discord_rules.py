@@ -136,6 +136,7 @@ async def test_a_sync_names_where_each_command_works_keeps_the_launch_command_an
     discord, application = stage.discord, stage.discord.application
     application.add_launch_command()
     application.installs = {Install.SERVER}
+    application.commands[0] |= {"integration_types": [0], "contexts": [0]}
     async with WatchedBot(discord, autostart=False) as bot:
         discord.faults.fail("PUT /applications/*", 400)
         await bot.spawn()

@@ -63,10 +63,10 @@ class Limiter:
 
     @property
     def wait(self) -> float:
-        """About how many seconds a game's next message would wait."""
+        """About how many seconds the messages that people are waiting for will take to go out."""
         turns = self._queues[Urgency.TURN]
         waited = _now() - turns[0].since if turns else 0.0
-        return max(waited, len(turns) / self._rate)
+        return max(waited, (len(turns) + len(self._queues[Urgency.REPLY])) / self._rate)
 
     def check_not_busy(self) -> None:
         """Before a match that a person asks for. Raises PlayerError while the games in play are already slowed."""

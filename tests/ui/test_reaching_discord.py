@@ -1,0 +1,117 @@
+"""The sender, the limiter and the gateway's checks, in this process and over the stand-in's sockets."""
+
+import asyncio
+
+import discord
+import pytest
+
+from tests.rig.standin import StandIn
+from triadbot.app import assemble
+from triadbot.play.display import GoneError
+from triadbot.settings import load_settings
+from triadbot.standin.limits import Rate
+from triadbot.store.servers import MatchSettings
+from triadbot.ui.inbound import gateway
+from triadbot.ui.outbound.post import Attachment, Post
+from triadbot.ui.outbound.venues import open_venue
+
+SEND = "POST /channels/*/messages"
+
+
+class Connected:
+    def __init__(self, standin):
+        self.discord, self.server = standin, standin.add_server()
+        self.channel, self.ann = standin.add_channel(self.server), standin.add_person("ann", self.server)
+        self.bot = assemble(load_settings())
+        self.sender, self.gateway = self.bot.parts.sender, self.bot.parts.gateway
+
+    async def hear_all(self):
+        assert await self.gateway.confirm(self.server.id, self.bot.parts.clock.now())
+
+
+@pytest.fixture
+async def live(home, monkeypatch):
+    # The bot sets these for the whole process.
+    monkeypatch.setattr(discord.http.Route, "BASE", discord.http.Route.BASE)
+    socket = discord.gateway.DiscordWebSocket
+    monkeypatch.setattr(socket, "DEFAULT_GATEWAY", socket.DEFAULT_GATEWAY)
+    async with StandIn() as standin:
+        monkeypatch.setenv("TRIADBOT_API_URL", standin.api_url)
+        live = Connected(standin)
+        await live.bot.login(standin.token)
+        connection = asyncio.create_task(live.bot.connect())
+        await live.bot.wait_until_ready()
+        yield live
+        await live.bot.close()
+        await connection
+
+
+async def test_an_edit_keeps_the_picture_is_timed_by_discord_and_is_heard(live):
+    channel, deleted = live.channel, []
+    live.gateway.channels.on_delete.append(lambda *ids: deleted.append(ids))
+    board = await live.sender.send(channel.id, Post("one", attachments=[Attachment("a.png", b"png")], silent=True))
+    before = channel.messages[board]
+    edited_at = await live.sender.edit(channel.id, board, Post("two"), same_pictures=True)
+    after = channel.messages[board]
+    assert (before.silent, after.content, after.attachments) == (True, "two", before.attachments)
+    assert edited_at == round(discord.utils.parse_time(after.edited).timestamp() * 1000)
+
+    talk = live.ann.say(channel, "hello")
+    live.discord.delete_message(after)
+    await live.bot.wait_for("raw_message_delete")
+    assert (live.gateway.channels.newest(channel.id), deleted) == (talk.id, [(channel.id, board)])
+    with pytest.raises(GoneError):
+        await live.sender.edit(channel.id, board, Post("three"))
+
+
+async def test_the_echo_of_an_edit_is_proof_for_its_own_server_alone(live):
+    other = live.discord.add_server()
+    await live.bot.wait_for("guild_join")
+    board = await live.sender.send(live.channel.id, Post("one"))
+    await asyncio.sleep(0.01)
+    edited_at = await live.sender.edit(live.channel.id, board, Post("two"))
+    live.discord.delete_message(live.channel.messages[board])
+    await live.bot.wait_for("raw_message_delete")
+    assert (live.gateway.hears(live.server.id, edited_at), live.gateway.hears(other.id, edited_at)) == (True, False)
+
+
+async def test_when_probes_run_out_the_channel_itself_is_asked(live):
+    clock, server, channel = live.bot.parts.clock, live.server, live.channel
+    lobby = live.discord.add_channel(live.discord.add_server())
+    talker = live.discord.add_person("talker", lobby.server)
+    for _ in range(gateway.PROBES_A_MINUTE):
+        await asyncio.sleep(0.002)
+        await live.hear_all()
+
+    async def confirmed():
+        await asyncio.sleep(0.002)
+        since = clock.now()
+        await asyncio.sleep(0.002)
+        talker.say(lobby, "the shard is alive")
+        await live.bot.wait_for("message")
+        return await live.gateway.confirm(server.id, since, channel.id)
+
+    assert await confirmed()
+    assert live.discord.traffic.count("GET /channels/*") == 1
+    with live.discord.gateway.holding(server):
+        live.ann.say(channel, "pass")
+        assert not await confirmed()
+
+
+async def test_each_of_the_librarys_own_retries_passes_the_limiter(live):
+    limiter = live.bot.limiter
+    before = limiter.requests
+    live.discord.faults.throttle(SEND, 0.01, times=2)
+    await live.sender.send(live.channel.id, Post("one"))
+    assert (limiter.requests - before, limiter.refusals, len(live.channel.messages)) == (3, 2, 1)
+
+
+async def test_a_routes_limit_is_waited_out_with_no_refusal_by_those_who_can_wait(live):
+    live.discord.limits.threads = Rate(2, 1.5)
+
+    def venue(**options):
+        return open_venue(live.bot.get_channel(live.channel.id), MatchSettings(), [], "match", Post("hi"), **options)
+
+    assert [bool(await venue()) for _ in range(3)] == [True, True, False]
+    assert all(await asyncio.gather(venue(patient=True), venue(patient=True)))
+    assert live.discord.traffic.rate_limited == 0
