@@ -1,6 +1,6 @@
 import pytest
 
-from tests.club import open_club
+from tests.club import open_club, said
 from triadbot.play.urgency import Urgency, with_urgency
 from triadbot.ui.outbound.post import Post
 
@@ -23,6 +23,13 @@ async def test_the_limiter_follows_the_virtual_clock(slow):
     assert len(slow.posts(slow.busy)) == 5
     await slow.wait(2.01)
     assert [each.content for each in slow.posts(slow.busy)] == [str(number) for number in range(15)]
+
+
+async def test_new_matches_are_refused_while_turns_wait_over_ten_seconds(slow):
+    assert "try again in a few minutes" in said(await slow.ann.slash(slow.channel, "play"))
+    assert "try again in a few minutes" in said(await slow.ann.slash(slow.channel, "challenge", opponent=slow.bo))
+    await slow.wait(15)
+    assert "The match is in" in said(await slow.ann.slash(slow.channel, "play"))
 
 
 async def test_an_unlock_that_discord_refused_is_tried_again_on_a_timer(club):
