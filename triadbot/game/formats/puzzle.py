@@ -1,8 +1,8 @@
-"""The three-grid puzzle. Nothing is judged before the reveal."""
+"""The three-grid puzzle, and a host's own. Nothing is judged before the reveal."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Self
@@ -23,12 +23,16 @@ from triadbot.game.actions import (
     Wait,
     missed_haps,
 )
+from triadbot.game.calls import Entries
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import Format, Seating
 from triadbot.game.formats.hunt import LONGEST_SCHEDULED
-from triadbot.game.formats.state import Rules, State
+from triadbot.game.formats.state import Hosting, Rules, State
 from triadbot.game.grid import Grid, Trio
 from triadbot.game.review import Story
+
+MOST_GRIDS = 5
+"""A form has room for no more."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +41,21 @@ class PuzzleRules(Rules):
     wrong: int = 1
     open_for: int = DAY
     scheduled: bool = False
+    appeal: int = DAY
+    """For how long after the reveal a referee may void it."""
+    hosting: Hosting | None = None
+
+    def hosted(self, hosting: Hosting, open_for: int | None = None, wrong: int | None = None) -> Self:
+        """A host chooses the grids and the penalty, so such a puzzle counts toward no ranking but its own."""
+        wrong = self.wrong if wrong is None else wrong
+        return replace(self, rated=False, hosting=hosting, open_for=open_for or self.open_for, wrong=wrong)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    rank: int
+    seat: int
+    score: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +65,7 @@ class Puzzle(State):
     shown_at: int
     answers: Mapping[tuple[int, int], Action] = field(default_factory=dict)
     """The latest answer by seat and grid number."""
+    revealed_at: int | None = None
 
     @classmethod
     def begin(cls, rules: PuzzleRules, start: Action) -> Self:
@@ -68,6 +88,14 @@ class Puzzle(State):
         return self.rules.scheduled
 
     @property
+    def hosting(self) -> Hosting | None:
+        return self.rules.hosting
+
+    @property
+    def closes(self) -> int:
+        return self.shown_at + self.rules.open_for
+
+    @property
     def wait(self) -> Wait | None:
         if self.ending:
             return None
@@ -75,24 +103,56 @@ class Puzzle(State):
 
     @property
     def revealed(self) -> bool:
-        return self.ending is Ending.PLAYED_OUT
+        return self.revealed_at is not None
 
     def due(self, at: int, rng: Random) -> Action:
         return Action(Kind.CLOSE, at)
 
     def apply(self, action: Action) -> Step[Self]:
+        if action.kind is Kind.VOID:
+            return Step(self._void(action.at))
         if self.ending:
             raise RefusedError(Refusal.OVER)
         match action:
+            case Action(kind=Kind.ANSWER) if self.hosting and action.at > self.closes:
+                raise RefusedError(Refusal.OVER)
             case Action(kind=Kind.ANSWER, seat=int(seat), number=int(number)):
                 return Step(replace(self, answers={**self.answers, (seat, number): action}), quiet=True)
             case Action(kind=Kind.CLOSE):
-                return Step(replace(self, ending=Ending.PLAYED_OUT))
+                return Step(replace(self, ending=Ending.PLAYED_OUT, revealed_at=action.at))
             case Action(kind=Kind.UNSCHEDULE):
                 return Step(replace(self, rules=replace(self.rules, scheduled=False)), quiet=True)
             case Action(kind=Kind.ABANDON):
                 return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
+
+    def _void(self, at: int) -> Self:
+        if self.ending not in (None, Ending.PLAYED_OUT):
+            raise RefusedError(Refusal.OVER)
+        if self.revealed_at is not None and at - self.revealed_at > self.rules.appeal:
+            raise RefusedError(Refusal.TOO_OLD)
+        return replace(self, ending=Ending.VOID)
+
+    def changes(self, seat: int | None, read: Mapping[int, Entries], at: int) -> list[Action]:
+        """The answers, by grid number, that differ from those saved. Text with no trio in it wipes nothing out."""
+        return [
+            Action(Kind.ANSWER, at, trios=entries.trios, number=number)
+            for number, entries in read.items()
+            if (entries.trios or not entries.unreadable) and set(entries.trios) != set(self.answered(seat, number))
+        ]
+
+    def last_change(self, seat: int) -> int:
+        latest = (self.answers.get((seat, number)) for number in range(1, len(self.grids) + 1))
+        return max((answer.at for answer in latest if answer), default=self.shown_at)
+
+    def standings(self, seats: Iterable[int]) -> list[Standing]:
+        """The best first. Equal scores share a rank, except that in a host's puzzle the earlier last change wins."""
+        merits = {seat: (-self._score(seat), self.last_change(seat) if self.hosting else 0) for seat in seats}
+        ranks: dict[tuple[int, int], int] = {}
+        return [
+            Standing(ranks.setdefault(merits[seat], place), seat, -merits[seat][0])
+            for place, seat in enumerate(sorted(merits, key=merits.__getitem__), 1)
+        ]
 
     def answered(self, seat: int | None, number: int) -> tuple[Trio, ...]:
         answer = None if seat is None else self.answers.get((seat, number))
@@ -103,8 +163,9 @@ class Puzzle(State):
 
     def results(self) -> tuple[Result, ...]:
         seats = range(max((seat + 1 for seat, _ in self.answers), default=0))
-        if not self.revealed:
-            return tuple(Result(Outcome.ABANDONED if self.ending else Outcome.PLAYING) for _ in seats)
+        if self.ending is not Ending.PLAYED_OUT:
+            outcome = {None: Outcome.PLAYING, Ending.VOID: Outcome.VOID}.get(self.ending, Outcome.ABANDONED)
+            return tuple(Result(outcome) for _ in seats)
         return tuple(Result(Outcome.FINISHED, self._score(seat), ranked=self.rules.rated) for seat in seats)
 
     def _score(self, seat: int) -> int:

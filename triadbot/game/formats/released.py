@@ -21,7 +21,7 @@ _TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2, "naming": 0, "gyul_window": 0, 
 
 _UNSTORED: dict[str, dict[str, object]] = {
     "hunt": {**_POINTS, "fewest_ranked": 2, "own_repeat_is_free": True},
-    "puzzle": {"hap": 1, "wrong": 1},
+    "puzzle": {"hap": 1, "wrong": 1, "appeal": 86_400_000, "hosting": None},
     "show": {**_TURNS, "deck": "classic"},
     "finale": {**_TURNS, "deck": "finale"},
     "deathmatch": {**_MATCH, "most_failed": None, "free_edits_in_pause": False},

@@ -42,6 +42,15 @@ class ScoredRules(Rules):
         return -self.wrong if verdict in (Verdict.WRONG, Verdict.REPEATED) else 0
 
 
+@dataclass(frozen=True, slots=True)
+class Hosting:
+    """How a host has set a game for a whole channel."""
+
+    title: str = ""
+    role_id: int | None = None
+    """Only holders of this role may take part."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class State(ABC):
     rules: Rules
@@ -136,6 +145,11 @@ class State(ABC):
     @property
     def rooms_locked(self) -> bool:
         return False
+
+    @property
+    def hosting(self) -> Hosting | None:
+        """None unless a host has set it. No other game then takes its place in the channel."""
+        return None
 
     @property
     def scheduled(self) -> bool:
