@@ -39,6 +39,11 @@ def spoken() -> str:
     return _language.get()
 
 
+def speak(language: str) -> None:
+    """For the rest of this task."""
+    _language.set(language)
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     token = _language.set(language)

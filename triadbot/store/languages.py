@@ -1,0 +1,29 @@
+"""The languages that people and servers have chosen."""
+
+from __future__ import annotations
+
+from sqlalchemy import Connection, Table, delete, select
+
+from triadbot.store.sql import upsert
+from triadbot.store.tables.languages import person_languages, server_languages
+
+
+def all_chosen(db: Connection) -> tuple[dict[int, str], dict[int, str]]:
+    """By user id, and by server id."""
+    people, servers = ({row[0]: row[1] for row in db.execute(select(t))} for t in (person_languages, server_languages))
+    return people, servers
+
+
+def choose_for_person(db: Connection, user_id: int, language: str | None) -> None:
+    _choose(db, person_languages, {"user_id": user_id}, language)
+
+
+def choose_for_server(db: Connection, guild_id: int, language: str | None) -> None:
+    _choose(db, server_languages, {"guild_id": guild_id}, language)
+
+
+def _choose(db: Connection, table: Table, key: dict[str, int], language: str | None) -> None:
+    if language:
+        upsert(db, table, {**key, "language": language}, {"language": language})
+    else:
+        db.execute(delete(table).filter_by(**key))
