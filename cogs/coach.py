@@ -10,83 +10,97 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
-from triadbot.play.coaching import stories_of
-from triadbot.store import careers, people
-from triadbot.store import games as stored
-from triadbot.store.records import NO_SERVER, Record
+from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.spectators import may_watch
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.drill import Drill, after_pick, drill_scene
 from triadbot.ui.pages.review import review_scene
-from triadbot.ui.pages.stats import stats_scene
+from triadbot.ui.pages.stats import head_to_head, stats_scene
+from triadbot.ui.sync import any_chat
 from triadbot.ui.words import lines
 
 
 class Coaching(Feature):
+    @any_chat
     @app_commands.command(description="Go over your last finished game")
-    async def review(self, raw: discord.Interaction) -> None:
+    @app_commands.describe(game="Another game of yours, or any public match here, by the number in its result")
+    async def review(self, raw: discord.Interaction, game: app_commands.Range[int, 1] | None = None) -> None:
         interaction = Interaction.of(raw)
+        if game:
+            await interaction.say(await self._review(interaction, game, 1))
+            return
         record, secret = await self.parts.coach.last_game(interaction.user_id)
+        held_back = self._not_yet(secret.day) if secret else None
         if not record:
-            raise PlayerError(self._not_yet(secret) if secret else "You have no finished game yet. Try `/practice`.")
-        post = await self._review(interaction, record, 1)
-        note = f"-# {self._not_yet(secret)} This is your game before it." if secret else None
+            raise PlayerError(held_back or tr("You have no finished game yet. Try `/practice`."))
+        post = await self._review(interaction, record.id, 1)
+        note = held_back and f"-# {held_back} {tr('This is your game before it.')}"
         await interaction.say(replace(post, text=lines(note, post.text)))
 
+    @any_chat
     @app_commands.command(description="Ten timed questions: which card completes the Hap?")
     @app_commands.describe(deck="Classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
     async def drill(self, raw: discord.Interaction, deck: str = "classic") -> None:
         await self.start_drill(Interaction.of(raw), deck)
 
+    @any_chat
     @app_commands.command(description="Games, bests, ratings, and speed by kind of Hap")
-    @app_commands.describe(player="Someone else in this server")
+    @app_commands.describe(player="Someone else, with your head-to-head against them")
     async def stats(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        interaction, parts, person = Interaction.of(raw), self.parts, player or raw.user
+        interaction, coach, person = Interaction.of(raw), self.parts.coach, player or raw.user
         guild_id, own = interaction.place.guild_id, person.id == interaction.user_id
-        if not own and guild_id == NO_SERVER:
-            raise PlayerError("Someone else's record can be seen only in a server.")
-        career = await parts.db.read_long(careers.career, person.id, guild_id, parts.clock.today(), everywhere=own)
-        forms = await parts.coach.form(person.id, None if own else guild_id)
-        await interaction.say(stats_scene(person.display_name, career, forms, own=own))
+        meetings = None if own else await coach.head_to_head(interaction.user_id, person.id)
+        if meetings is not None and not guild_id:
+            rest = tr("-# The rest of someone else's record can be seen only in a server that I am in.")
+            await interaction.say(lines(head_to_head(person.display_name, meetings), rest))
+            return
+        career = await coach.career(person.id, guild_id, everywhere=own)
+        forms = await coach.form(person.id, None if own else guild_id)
+        await interaction.say(stats_scene(person.display_name, career, forms, meetings))
 
     @on_route("review")
     async def press_review(self, interaction: Interaction, game_id: str) -> None:
-        await interaction.say(await self._review(interaction, await self.parts.db.read(stored.load, int(game_id)), 1))
+        await interaction.say(await self._review(interaction, int(game_id), 1))
 
     @on_route("page")
     async def turn_page(self, interaction: Interaction, game_id: str, page: str) -> None:
-        await interaction.update(
-            await self._review(interaction, await self.parts.db.read(stored.load, int(game_id)), int(page))
-        )
+        await interaction.update(await self._review(interaction, int(game_id), int(page)))
 
     @on_route("drill")
     async def start_drill(self, interaction: Interaction, deck: str) -> None:
-        self.parts.lobby.new_games.spend(interaction.user_id)
-        weak = weak_kind(await self.parts.coach.form(interaction.user_id), Deck(deck))
-        marks = await self.parts.db.read(people.is_colourblind, interaction.user_id)
-        await interaction.say(drill_scene(Drill(Deck(deck), weak, self.parts.lobby.rng.getrandbits(32), marks)))
+        coach, lobby = self.parts.coach, self.parts.lobby
+        lobby.new_games.spend(interaction.user_id)
+        weak = weak_kind(await coach.form(interaction.user_id), Deck(deck))
+        marks = await coach.wants_marks(interaction.user_id)
+        await interaction.say(drill_scene(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), marks)))
 
     @on_route("pick")
     async def pick(self, interaction: Interaction, number: str, *words: str) -> None:
         shown_at = time_of(interaction.pressed.id) if interaction.pressed else interaction.at
         await interaction.update(after_pick(Drill.read(words), int(number), interaction.at - shown_at))
 
-    async def _review(self, interaction: Interaction, record: Record | None, page: int) -> Post:
-        seat = record.seat_of(interaction.user_id) if record else None
-        if not record or seat is None:
-            raise PlayerError("You did not play in that game. `/review` shows your own last one.")
-        if await self.parts.coach.is_secret(record):
-            raise PlayerError(self._not_yet(record))
-        if not (stories := stories_of(record, seat)):
-            raise PlayerError("That game has no finished grid to review just now.")
-        return review_scene(record, seat, stories, page, record.players[seat].colourblind)
+    async def _review(self, interaction: Interaction, game_id: int, page: int) -> Post:
+        coach = self.parts.coach
+        record = await coach.game(game_id)
+        played = record and record.seat_of(interaction.user_id) is not None
+        if not record or not (played or (record.format.is_match and await may_watch(interaction, record.place))):
+            raise PlayerError(
+                tr("You did not play in that game, and it is no public match here. `/review` shows your own last one.")
+            )
+        if await coach.is_secret(record):
+            raise PlayerError(self._not_yet(record.day))
+        if not (review := await coach.review(record, interaction.user_id)):
+            raise PlayerError(tr("That game has no finished grid to review just now."))
+        return review_scene(review, page)
 
-    def _not_yet(self, daily: Record) -> str:
-        return f"A Daily's review waits until nobody can play it. {self.parts.scenes.closing(daily.day or 0)}"
+    def _not_yet(self, day: int | None) -> str:
+        waits = tr("A Daily's review waits until nobody can play it.")
+        return f"{waits} {self.parts.scenes.closing(day or 0)}"
 
 
 async def setup(bot: TriadBot) -> None:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import discord
 from discord import app_commands
 
-from triadbot.store import people
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages import lesson
 from triadbot.ui.pages.help import TOPICS, help_scene
+from triadbot.ui.sync import any_chat
 
 
 class Help(Feature):
+    @any_chat
     @app_commands.command(description="How to play, with pictures and a one-minute lesson")
     @app_commands.describe(topic="The basics unless you choose")
     @app_commands.choices(topic=[app_commands.Choice(name=label, value=value) for value, label in TOPICS.items()])
@@ -38,7 +39,7 @@ class Help(Feature):
         return help_scene(topic, await self._marks(interaction), self.bot.settings.privacy_url)
 
     async def _marks(self, interaction: Interaction) -> bool:
-        return await self.parts.db.read(people.is_colourblind, interaction.user_id)
+        return await self.parts.coach.wants_marks(interaction.user_id)
 
 
 async def setup(bot: TriadBot) -> None:

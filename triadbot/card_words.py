@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from triadbot.game.cards import Card, Deck
+from triadbot.game.coach import HapKind
 from triadbot.game.grid import Comparison, Grid, Trio
 from triadbot.language import tr, tr_as, tr_later
 
@@ -78,6 +79,15 @@ def describe_comparison(comparison: Comparison) -> str:
     return tr(
         "{feature}: two {common}, one {odd}", feature=feature, common=_value(common, several=True), odd=_value(odd)
     )
+
+
+def describe_kind(kind: HapKind) -> str:
+    *others, last = map(feature_name, kind.differing)
+    if len(kind.differing) == len(kind.deck.features):
+        return tr("every feature differs")
+    if others:
+        return tr("{features} and {last} differ", features=", ".join(others), last=last)
+    return tr("only {feature} differs", feature=last)
 
 
 def why_not(grid: Grid, trio: Trio) -> str:

@@ -1,10 +1,16 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from tests.club import Table, grid_in, haps_in, labels_in, mentioned_in, said, wrong_in
+from triadbot.card_words import describe_comparison
 from triadbot.game.cards import Deck, completing_card
-from triadbot.ui.pages.help import TOPICS
+from triadbot.game.drill import Miss, question
+from triadbot.game.formats.hunt import HUNT
+from triadbot.ui.pages import figures
+from triadbot.ui.pages.drill import Drill, after_pick
+from triadbot.ui.pages.help import TOPICS, page_text
 
 CARDS = {str(card): card for deck in Deck for card in deck.cards}
 
@@ -25,9 +31,13 @@ async def test_a_review_shows_finds_misses_and_spoilers_with_one_tip(club):
 
     assert review.ephemeral
     spoiler = grid_in(shown).spoilers(tuple(map(int, wrong.split("-"))))[0]
-    for words in (f"Missed: {', '.join(missed)}", f"❌ {wrong} ({spoiler}", "**Tip:** You called Gyul too soon once"):
+    for words in (
+        f"Missed: {', '.join(missed)}",
+        f"❌ {wrong} ({describe_comparison(spoiler)}",
+        "**Tip:** You called Gyul too soon once",
+    ):
         assert words in said(review)
-    assert f"{found} (right, You · 7 s)" in review.response.attachments[0].description
+    assert f"{found} (right, Ann · 7 s)" in review.response.attachments[0].description
     assert said(await club.ann.click(result, label="Review")) == said(review)
     assert "did not play" in said(await club.bo.click(result, label="Review"))
 
@@ -48,6 +58,54 @@ async def test_a_match_is_reviewed_round_by_round(club):
     assert "(right, Bo · " in review.attachments[0].description
     await club.ann.click(review, label="Next")
     assert "Round 2 of 3" in review.content
+
+
+async def test_anyone_may_review_a_finished_public_match_and_see_their_head_to_head(club):
+    table = await club.match(quick=True)
+    assert "no finished grid" in said(await club.cy.slash(club.channel, "review", game=1))
+    while not table.is_over:
+        await table.play_round(club.bo)
+    review = (await club.cy.click(table.last, label="Review")).response
+    assert "**Ann** found 0 of" in review.content
+    assert "**Bo** found" in review.content
+    assert "Tip" not in review.content
+    assert said(await club.cy.slash(club.channel, "review", game=1)) == review.content
+    elsewhere = club.env.create_guild("Elsewhere")
+    stranger = club.join("Di", elsewhere)
+    assert "no public match here" in said(await stranger.slash(elsewhere.create_text_channel("x"), "review", game=1))
+
+    assert "Show rules: 0 won · 1 lost · 0 drawn" in said(await club.ann.slash(club.channel, "stats", player=club.bo))
+    assert "Show rules: 1 won · 0 lost" in said(await club.bo.slash(club.channel, "stats", player=club.ann))
+    assert "No matches yet" in said(await club.cy.slash(club.channel, "stats", player=club.bo))
+
+
+async def test_a_match_in_a_private_thread_is_not_for_spectators(club):
+    await club.host.slash(club.channel, "setup matches", private=True)
+    table = await club.match(quick=True)
+    await table.play_round(club.bo)
+    await club.bo.slash(table.channel, "resign")
+    assert "Review" in said(await club.ann.slash(club.channel, "review", game=1))
+    assert "no public match here" in said(await club.cy.slash(club.channel, "review", game=1))
+
+
+def test_an_old_drill_button_is_judged_by_the_cards_on_its_message():
+    seed = next(n for n in range(99) if (old := asked_in_1_0(n)).pair[0] in old.choices)
+    old, drill = asked_in_1_0(seed), Drill.read(["classic", "", str(seed), "0", "1", "0"])
+    assert "1 right" in after_pick(drill, old.choices.index(old.answer) + 1, 0).text
+    own_card = after_pick(drill, old.choices.index(old.pair[0]) + 1, 0)
+    assert "one of the pair" in own_card.text
+    assert own_card.drawings[0].keywords["miss"] == Miss(old.pair, old.pair[0])
+    assert not Drill.read(own_card.buttons[0][0].route.split(":")[2:]).may_offer_pair
+
+
+def asked_in_1_0(seed):
+    return question(Deck.CLASSIC, None, seed, 1, may_offer_pair=True)
+
+
+def test_help_takes_its_figures_from_the_rules(monkeypatch):
+    assert "Gyul: **+3**" in page_text("hunt")
+    monkeypatch.setattr(figures, "HUNT", replace(HUNT, usual=replace(HUNT.usual, gyul=2)))
+    assert "Gyul: **+2**" in page_text("hunt")
 
 
 @pytest.mark.parametrize("deck", list(Deck))

@@ -3,7 +3,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.club import haps_in, is_in_play, said
-from triadbot.resources import help_text
+from triadbot.ui.pages.help import page_text
 
 DAY = 86400
 
@@ -81,4 +81,4 @@ async def test_a_servers_data_goes_thirty_days_after_the_bot_leaves_but_dailies_
 
 def test_the_privacy_page_holds_the_policy_that_help_shows():
     page = (Path(__file__).parents[2] / "docs" / "privacy.md").read_text("utf-8")
-    assert help_text("privacy").removeprefix("## Privacy\n") in page
+    assert page_text("privacy").removeprefix("## Privacy\n") in page

@@ -3,12 +3,15 @@ from collections import Counter
 import pytest
 
 from tests.game.tables import THREE_HAPS
+from triadbot.card_words import describe_kind
 from triadbot.game.actions import Find
 from triadbot.game.cards import Deck, differing_features
-from triadbot.game.coach import HapKind, form_by_kind, tip, weak_kind
+from triadbot.game.coach import HapKind, form_by_kind, weak_kind
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid, near_misses
+from triadbot.game.grid import write_trio
 from triadbot.game.review import Story
+from triadbot.ui.pages.tips import tip_line
 
 TWO_DIFFER, ALL_DIFFER, ONE_DIFFERS = THREE_HAPS.haps
 
@@ -21,22 +24,23 @@ def story(found=(), overlooked=(), wrong=(), **rest):
     ("played", "advice"),
     [
         (story(overlooked=(ALL_DIFFER,), early_gyuls=1), "Gyul too soon once"),
-        (story(wrong=((1, 2, 4), (2, 3, 4)), repeated=(ONE_DIFFERS,)), "split in background caught you twice"),
+        (story(wrong=((1, 2, 4), (2, 3, 4)), repeated=(ONE_DIFFERS,)), "split in background caught you 2 times"),
         (story(repeated=(ONE_DIFFERS,)), "repeated a Hap once"),
-        (story(overlooked=(ALL_DIFFER,)), "where every feature differs"),
+        (story(overlooked=(ALL_DIFFER,)), f"missed {write_trio(ALL_DIFFER)} (every feature differs)"),
         (story(time_outs=4), "ran out 4 times"),
-        (story(found=[(ONE_DIFFERS, 0, 3000), (TWO_DIFFER, 0, 23000)]), "20 s for 1-2-3, where colour and background"),
+        (story(found=[(ONE_DIFFERS, 0, 3000), (TWO_DIFFER, 0, 23000)]), "20 s for 1-2-3 (colour and background"),
+        (story(found=[(ONE_DIFFERS, 0, 3000)], hints=2), "You took 2 hints"),
         (story(found=[(ONE_DIFFERS, 1, 3000)]), "no pair is skipped"),
     ],
 )
 def test_the_tip_comes_from_what_happened(played, advice):
-    assert advice in tip([played], 0)
+    assert advice in tip_line(played, 0)
 
 
 def test_form_counts_a_search_from_the_last_find_by_anyone_and_puts_the_weakest_first():
     played = story(found=[(ONE_DIFFERS, 1, 5000), (TWO_DIFFER, 0, 9000)], overlooked=(ALL_DIFFER,))
     forms = form_by_kind([(played, 0)] * 2)
-    assert [(str(kind), form.usual, form.missed) for kind, form in forms.items()] == [
+    assert [(describe_kind(kind), form.usual, form.missed) for kind, form in forms.items()] == [
         ("every feature differs", None, 2),
         ("colour and background differ", 4000, 0),
     ]

@@ -25,7 +25,7 @@ class Row:
     note: str = ""
     """For the alt text."""
     tone: Tone = Tone.PLAIN
-    explained: object = False
+    explained: bool = False
     """Whether its features are compared, one by one."""
     name: str = ""
     """Who found it, from `drawn_names`."""

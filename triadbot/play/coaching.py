@@ -4,17 +4,30 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.coach import Form, HapKind, form_by_kind
 from triadbot.game.review import Story
 from triadbot.play.clock import Clock
-from triadbot.store import careers, dailies
+from triadbot.store import careers, dailies, people
+from triadbot.store import games as stored
+from triadbot.store.careers import Career, HeadToHead
 from triadbot.store.database import Database
 from triadbot.store.records import Record
 
 FORM_GAMES = 30
 _LOOKED_BACK = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    record: Record
+    seat: int | None
+    """The reader's. None for a spectator."""
+    stories: dict[int, list[Story]]
+    """By seat: the reader's own, or for a spectator every player's."""
+    marks: bool
 
 
 def stories_of(record: Record, seat: int) -> list[Story]:
@@ -29,6 +42,24 @@ class Coach:
 
     async def is_secret(self, record: Record) -> bool:
         return record.day is not None and not await self._db.read(dailies.is_over, record.day, self._clock.today())
+
+    async def game(self, game_id: int) -> Record | None:
+        return await self._db.read(stored.load, game_id)
+
+    async def review(self, record: Record, user_id: int) -> Review | None:
+        """None while the game has no finished grid."""
+        own = record.seat_of(user_id)
+        stories = {seat: stories_of(record, seat) for seat in (range(len(record.players)) if own is None else [own])}
+        return Review(record, own, stories, await self.wants_marks(user_id)) if all(stories.values()) else None
+
+    async def wants_marks(self, user_id: int) -> bool:
+        return await self._db.read(people.is_colourblind, user_id)
+
+    async def career(self, user_id: int, guild_id: int, *, everywhere: bool) -> Career:
+        return await self._db.read_long(careers.career, user_id, guild_id, self._clock.today(), everywhere=everywhere)
+
+    async def head_to_head(self, user_id: int, opponent_id: int) -> HeadToHead:
+        return await self._db.read_long(careers.head_to_head, user_id, opponent_id)
 
     async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
         """The last game that can be reviewed, and a Daily after it that cannot be yet."""

@@ -5,11 +5,13 @@ With a `guild_id`, only what happened in that server is read. That is all that o
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Select, exists, func, select
 
+from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
@@ -23,6 +25,8 @@ from triadbot.store.tables.games import games, seats
 from triadbot.store.tables.rankings import rating_ledger, ratings, tallies
 
 MOST_POINTS = 1000
+
+HeadToHead = dict[AnyFormat, Counter[Outcome]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,20 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
     streak = dailies.streak_of(db, user_id, today) if shares else None
     return Career(_totals(db, user_id, None if everywhere else guild_id), streak, current, times, history)
+
+
+def head_to_head(db: Connection, user_id: int, opponent_id: int) -> HeadToHead:
+    """How one person's matches against another ended, wherever they were played."""
+    theirs = seats.alias()
+    met = exists().where(theirs.c.game_id == seats.c.game_id, theirs.c.user_id == opponent_id)
+    decided = seats.c.outcome.in_([each.value for each in (Outcome.WON, Outcome.LOST, Outcome.DRAW)])
+    counts = select(games.c.format, seats.c.outcome, func.count()).join_from(seats, games)
+    rows = db.execute(counts.where(seats.c.user_id == user_id, decided, met).group_by(games.c.format, seats.c.outcome))
+    found: HeadToHead = {each: Counter() for each in FORMATS.values() if each.is_match}
+    for key, outcome, times in rows:
+        if FORMATS[key].is_match:
+            found[FORMATS[key]][Outcome(outcome)] = times
+    return {format_: outcomes for format_, outcomes in found.items() if outcomes}
 
 
 def recent_games(db: Connection, user_id: int, guild_id: int | None, most: int) -> list[Record]:

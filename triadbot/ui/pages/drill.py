@@ -8,13 +8,18 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from triadbot.art import drill_picture
+from triadbot.art import drill_picture, miss_picture
+from triadbot.card_words import describe_card, describe_kind, why_not
 from triadbot.game.cards import Deck
 from triadbot.game.coach import HapKind
-from triadbot.game.drill import QUESTIONS, Question, question
+from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
+from triadbot.language import tr, tr_as
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, stopwatch
+
+_VERSION = 2
+"""The last word of a button's id. The first release's buttons have none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,44 +30,57 @@ class Drill:
     marks: bool
     asked: int = 1
     right: int = 0
+    may_offer_pair: bool = False
 
     @classmethod
     def read(cls, words: Sequence[str]) -> Drill:
         deck, differing, *numbers = words
-        seed, marks, asked, right = map(int, numbers)
+        seed, marks, asked, right, *version = map(int, numbers)
         weak = HapKind(Deck(deck), tuple(differing.split(","))) if differing else None
-        return cls(Deck(deck), weak, seed, bool(marks), asked, right)
+        return cls(Deck(deck), weak, seed, bool(marks), asked, right, may_offer_pair=not version)
 
     def words(self) -> list[object]:
         differing = ",".join(self.weak.differing) if self.weak else ""
-        return [self.deck, differing, self.seed, int(self.marks), self.asked, self.right]
+        return [self.deck, differing, self.seed, int(self.marks), self.asked, self.right, _VERSION]
 
     @property
     def question(self) -> Question:
-        return question(self.deck, self.weak, self.seed, self.asked)
+        return question(self.deck, self.weak, self.seed, self.asked, may_offer_pair=self.may_offer_pair)
 
 
-def drill_scene(drill: Drill, verdict: str | None = None) -> Post:
+def drill_scene(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
     asked = drill.question
-    leaning = f"-# It leans toward your weak kind: Haps where {drill.weak}." if drill.weak else None
+    weak = describe_kind(drill.weak) if drill.weak and not verdict else None
     text = lines(
-        verdict, f"**Drill** · {drill.asked} of {QUESTIONS} · {drill.right} right", None if verdict else leaning
+        verdict,
+        tr("**Drill** · {number} of {total} · {right} right", number=drill.asked, total=QUESTIONS, right=drill.right),
+        tr("Which card completes the Hap?"),
+        weak and tr("-# It leans toward your weak kind of Hap: {kind}.", kind=weak),
     )
     keys = [Button(str(number), route("pick", number, *drill.words())) for number in range(1, len(asked.choices) + 1)]
-    return Post(text, [partial(drill_picture, asked.pair, asked.choices, marks=drill.marks)], [keys[:3], keys[3:]])
+    picture = partial(drill_picture, asked.pair, asked.choices, marks=drill.marks, miss=miss)
+    return Post(text, [picture], [keys[:3], keys[3:]])
 
 
 def after_pick(drill: Drill, number: int, millis: int) -> Post:
     """`millis` is the time since the first question was shown."""
     asked = drill.question
     picked = asked.choices[number - 1]
-    if picked == asked.answer:
-        verdict, drill = "✅ Right.", replace(drill, right=drill.right + 1)
-    else:
-        why = "; ".join(map(str, Grid((*asked.pair, picked)).spoilers((1, 2, 3))))
-        verdict = f"❌ Not that one ({why}). It was **{asked.answer}**."
+    miss = None if picked == asked.answer else Miss(asked.pair, picked)
+    verdict, right = _explain(miss) if miss else tr("✅ Right."), drill.right + (not miss)
     if drill.asked < QUESTIONS:
-        return drill_scene(replace(drill, asked=drill.asked + 1), verdict)
-    again = Button("Drill again", route("drill", drill.deck), ButtonStyle.primary)
-    text = lines(verdict, f"### {drill.right} of {QUESTIONS} right in {stopwatch(millis)}")
-    return Post(text, buttons=[[again, Button("Practice", route("practice", drill.deck))]])
+        return drill_scene(replace(drill, asked=drill.asked + 1, right=right, may_offer_pair=False), verdict, miss)
+    score = tr("### {right} of {total} right in {time}", right=right, total=QUESTIONS, time=stopwatch(millis))
+    buttons = [
+        Button(tr_as("button", "Drill again"), route("drill", drill.deck), ButtonStyle.primary),
+        Button(tr_as("button", "Practice"), route("practice", drill.deck)),
+    ]
+    return Post(lines(verdict, score), [partial(miss_picture, miss, marks=drill.marks)] if miss else [], [buttons])
+
+
+def _explain(miss: Miss) -> str:
+    answer = describe_card(miss.answer)
+    if miss.picked in miss.pair:
+        return tr("❌ That card was one of the pair. It was **{card}**.", card=answer)
+    why = why_not(Grid((*miss.pair, miss.picked)), (1, 2, 3))
+    return tr("❌ Not that one ({why}). It was **{card}**.", why=why, card=answer)

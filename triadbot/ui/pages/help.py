@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from math import ceil
 
 from discord import ButtonStyle
 
@@ -10,56 +11,71 @@ from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.game.cards import Deck
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid
+from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
 from triadbot.ui.formats.common import solution
-from triadbot.ui.outbound.post import Button, Drawing, Post, route
-from triadbot.ui.pages.examples import short_example
+from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.pages.examples import Example, short_example
+from triadbot.ui.pages.figures import figures
+from triadbot.ui.words import lines
 
 TOPICS = {
-    "basics": "Basics",
-    "calls": "Typing calls",
-    "practice": "Practice",
-    "daily": "Daily",
-    "show": "Show rules",
-    "finale": "Finale",
-    "deathmatch": "Death Match",
-    "hunt": "Hunt",
-    "puzzle": "Puzzle",
-    "strategy": "Strategy",
-    "hosting": "Hosting",
-    "privacy": "Privacy",
+    "basics": tr_later("Basics"),
+    "calls": tr_later("Typing calls"),
+    "practice": tr_later("Practice"),
+    "daily": tr_later("Daily"),
+    "show": tr_later("Show rules"),
+    "finale": tr_later("Finale"),
+    "deathmatch": tr_later("Death Match"),
+    "hunt": tr_later("Hunt"),
+    "puzzle": tr_later("Puzzle"),
+    "strategy": tr_later("Strategy"),
+    "hosting": tr_later("Hosting"),
+    "privacy": tr_later("Privacy"),
 }
+_ROWS_OF_TOPICS = 4
+
+
+def page_text(topic: str) -> str:
+    """Each line of a page is one message of the catalogue, and its figures come from the rules."""
+    return tr_lines(help_text(topic), **figures(topic))
 
 
 def help_scene(topic: str, marks: bool, privacy_url: str | None) -> Post:
-    topics = [Button(label, route("help", each), disabled=each == topic) for each, label in TOPICS.items()]
-    first = [Button("First lesson", route("lesson"), ButtonStyle.primary)]
-    first += [Button("Privacy policy", privacy_url)] if privacy_url else []
-    rows = [topics[start : start + 3] for start in range(0, len(topics), 3)]
-    return Post(help_text(topic), _pictures(topic, marks), [first, *rows])
+    topics = [Button(tr(label), route("help", each), disabled=each == topic) for each, label in TOPICS.items()]
+    first = [_lesson_button(), *([Button(tr_as("button", "Privacy policy"), privacy_url)] if privacy_url else [])]
+    across = ceil(len(topics) / _ROWS_OF_TOPICS)
+    rows = [topics[start : start + across] for start in range(0, len(topics), across)]
+    example = _example(topic, marks)
+    return Post(lines(page_text(topic), example.text), example.drawings, [first, *rows])
 
 
 def greeting(name: str) -> Post:
-    lesson = Button("First lesson", route("lesson"), ButtonStyle.primary)
-    return Post(help_text(name), buttons=[[lesson, Button("Practice", route("practice", Deck.CLASSIC))]])
+    practice = Button(tr_as("button", "Practice"), route("practice", Deck.CLASSIC))
+    return Post(page_text(name), buttons=[[_lesson_button(), practice]])
 
 
-def _pictures(topic: str, marks: bool) -> list[Drawing]:
+def _lesson_button() -> Button:
+    return Button(tr_as("button", "First lesson"), route("lesson"), ButtonStyle.primary)
+
+
+def _example(topic: str, marks: bool) -> Example:
     classic = example_grid(Deck.CLASSIC)
     match topic:
         case "basics":
             return short_example(Deck.CLASSIC, marks)
-        case "finale":
-            return short_example(Deck.FINALE, marks)
-        case "deathmatch":
-            return short_example(Deck.DEATHMATCH, marks)
-        case "practice" | "hunt":
-            return [partial(grid_picture, classic, marks=marks, caption="Example: can you find three Haps?")]
+        case "finale" | "deathmatch":
+            return short_example(Deck(topic), marks)
+        case "practice" | "hunt" | "calls":
+            grid = partial(grid_picture, classic, marks=marks, caption=tr("Example"))
+            return Example(tr("-# Example: can you find three Haps?"), [grid])
         case "show" | "puzzle":
-            return [solution(classic, "Example: a grid and all its Haps", marks)]
+            return Example(tr("-# Example: a grid and all its Haps."), [solution(classic, tr("Example"), marks)])
         case "daily":
-            return [partial(face_down_picture, Deck.CLASSIC, "Face down until you press Play")]
+            backs = partial(face_down_picture, Deck.CLASSIC, tr("Example"))
+            return Example(tr("-# The grid is face down until you press **Play**."), [backs])
         case "strategy":
             asked = question(Deck.CLASSIC, None, seed=1, number=1)
-            return [partial(drill_picture, asked.pair, asked.choices, marks=marks)]
-    return []
+            drill = partial(drill_picture, asked.pair, asked.choices, marks=marks)
+            return Example(tr("-# Which card completes the Hap?"), [drill])
+    return Example("", [])

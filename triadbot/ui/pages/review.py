@@ -1,55 +1,91 @@
-"""A player's review of a finished game, one grid to a page."""
+"""The review of a finished game, one grid to a page: a player's own, or both sides of a match for a spectator."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 from triadbot.art import Row, Tone, trios_picture
+from triadbot.card_words import why_not
 from triadbot.game.actions import missed_haps
-from triadbot.game.coach import tip
 from triadbot.game.grid import write_trio
 from triadbot.game.review import Story
-from triadbot.store.records import Record
+from triadbot.language import tr, tr_as, tr_count
+from triadbot.play.coaching import Review
 from triadbot.ui.formats.common import found_rows, seat_name
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import count, fitted, lines, write_trios
+from triadbot.ui.pages.tips import tip_line
+from triadbot.ui.words import fitted, lines, plain, write_trios
 
 _MOST_WRONG_DRAWN = 6
+_ROOM_FOR_FAULTS = 900
 
 
-def review_scene(record: Record, seat: int, stories: Sequence[Story], page: int, marks: bool) -> Post:
-    page = min(page, len(stories))
-    story = stories[page - 1]
-    unit = "Round" if story.is_round else "Grid"
-    grid, wrong = story.grid, list(dict.fromkeys(story.wrong))
-    where = f"{unit} {page} of {len(stories)}" if len(stories) > 1 else ""
+def review_scene(review: Review, page: int) -> Post:
+    record, pages = review.record, max(map(len, review.stories.values()))
+    page = min(page, pages)
+    stories = {seat: each[page - 1] for seat, each in review.stories.items()}
+    shared = next(iter(stories.values()))
+    grid, missed = shared.grid, missed_haps(shared.grid, shared.found)
 
-    def name(finder: int) -> str:
-        return "You" if finder == seat else seat_name(record.rules, record.players, finder)
+    def name(seat: int) -> str:
+        return seat_name(record.rules, record.players, seat)
 
-    rows = found_rows(grid, story.found, story.since, name)
-    rows += [
-        Row(each, "not a Hap", Tone.BAD, tuple(map(str, grid.spoilers(each)))) for each in wrong[:_MOST_WRONG_DRAWN]
-    ]
-    faults = [f"❌ {write_trio(each)} ({'; '.join(map(str, grid.spoilers(each)))})" for each in wrong]
-    missed = missed_haps(grid, story.found)
-    text = lines(
-        " · ".join(filter(None, [f"**Review: {format_name(record.format)}**", where])),
-        f"You found {sum(find.seat == seat for find in story.found)} of {count(len(grid.haps), 'Hap')}.",
-        f"Missed: {write_trios(missed)}" if missed else None,
-        f"Left off your first list: {write_trios(story.overlooked)}"
-        if story.listed and story.is_round and story.overlooked
-        else None,
-        fitted(faults, 900, "❌ And {} more."),
-        f"❌ Already found: {write_trios(dict.fromkeys(story.repeated))}" if story.repeated else None,
-        f"❌ {count(story.early_gyuls, 'Gyul')} came too soon." if story.early_gyuls else None,
-        f"💡 **Tip:** {tip(stories, seat, hap_keeps_turn=story.hap_keeps_turn)}",
+    title = tr("Review: {format}", format=format_name(record.format))
+    sides = (
+        _side(story, seat, None if seat == review.seat else plain(name(seat)), _ROOM_FOR_FAULTS // len(stories))
+        for seat, story in stories.items()
     )
+    text = lines(
+        " · ".join(filter(None, [f"**{title}**", _where(shared, page, pages)])),
+        *(sides if grid.haps else [tr("This grid has no Haps."), *sides]),
+        tr("Missed: {haps}", haps=write_trios(missed)) if missed else None,
+        None if review.seat is None else tip_line(stories[review.seat], review.seat),
+    )
+    rows = found_rows(grid, shared.found, shared.since, name) + _wrong_rows(stories.values())
     turning = [
-        Button("Previous", route("page", record.id, page - 1), disabled=page == 1),
-        Button("Next", route("page", record.id, page + 1), disabled=page == len(stories)),
+        Button(tr_as("button", "Previous"), route("page", record.id, page - 1), disabled=page == 1),
+        Button(tr_as("button", "Next"), route("page", record.id, page + 1), disabled=page == pages),
     ]
-    picture = partial(trios_picture, grid, rows, title=f"Review: {where.lower()}" if where else "Review", marks=marks)
-    return Post(text, [picture], [[*(turning if where else ()), Button("Drill", route("drill", grid.deck))]])
+    picture = partial(trios_picture, grid, rows, title=title, marks=review.marks)
+    drill = Button(tr_as("button", "Drill"), route("drill", grid.deck))
+    return Post(text, [picture], [[*(turning if pages > 1 else ()), drill]])
+
+
+def _where(story: Story, page: int, pages: int) -> str | None:
+    if pages == 1:
+        return None
+    if story.is_round:
+        return tr("Round {number} of {total}", number=page, total=pages)
+    return tr("Grid {number} of {total}", number=page, total=pages)
+
+
+def _side(story: Story, seat: int, name: str | None, room: int) -> str:
+    """What one player did. With no `name`, it is the reader."""
+    found, haps = sum(find.seat == seat for find in story.found), len(story.grid.haps)
+    if name:
+        score = tr_count(
+            "**{name}** found {found} of {count} Hap.",
+            "**{name}** found {found} of {count} Haps.",
+            haps,
+            name=name,
+            found=found,
+        )
+    else:
+        score = tr_count("You found {found} of {count} Hap.", "You found {found} of {count} Haps.", haps, found=found)
+    faults = [f"❌ {write_trio(each)} ({why_not(story.grid, each)})" for each in dict.fromkeys(story.wrong)]
+    left_off = story.overlooked if story.listed and story.is_round else ()
+    early = tr_count("❌ {count} Gyul came too soon.", "❌ {count} Gyuls came too soon.", story.early_gyuls)
+    return lines(
+        score if haps or name else None,
+        tr("Left off the first list: {haps}", haps=write_trios(left_off)) if left_off else None,
+        fitted(faults, room, tr("❌ And {count} more.", count="{}")),
+        tr("❌ Already found: {haps}", haps=write_trios(dict.fromkeys(story.repeated))) if story.repeated else None,
+        early if story.early_gyuls else None,
+    )
+
+
+def _wrong_rows(stories: Iterable[Story]) -> list[Row]:
+    wrong = dict.fromkeys(trio for story in stories for trio in story.wrong)
+    return [Row(trio, tone=Tone.BAD, explained=True) for trio in wrong][:_MOST_WRONG_DRAWN]

@@ -7,81 +7,119 @@ from datetime import UTC, datetime
 from functools import partial
 
 from triadbot.art import Series, chart_picture
-from triadbot.game.actions import SECOND
+from triadbot.card_words import deck_name, describe_kind
+from triadbot.game.actions import SECOND, Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.coach import Form, HapKind
 from triadbot.game.formats.format import AnyFormat
+from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.coaching import FORM_GAMES
-from triadbot.store.careers import Career, Total
+from triadbot.store.careers import Career, HeadToHead, Total
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import count, figure, lines, plain, span, stopwatch
+from triadbot.ui.words import figure, lines, plain, span, stopwatch
 
 _MOST_KINDS = 7
 
 
-def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], *, own: bool) -> Post:
-    title = f"## {plain(name)}" + ("" if own else "\n-# In this server")
+def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings: HeadToHead | None) -> Post:
+    """`meetings` are the reader's matches against this person, and None in their own record."""
+    own = meetings is None
+    heading = lines(f"## {plain(name)}", None if own else tr("-# In this server"))
+    against = None if meetings is None else head_to_head(name, meetings)
     if not career.totals:
         if not own:
-            return Post(lines(title, "No finished games yet."))
-        buttons = [Button("First lesson", route("lesson")), Button("Practice", route("practice", Deck.CLASSIC))]
-        return Post(lines(title, "No finished games yet. Your record starts with your first."), buttons=[buttons])
-    streak = career.streak if career.streak and career.streak[1] else None
-    text = lines(
-        title,
-        *(_total(total, career) for total in career.totals),
-        streak and f"🔥 Daily streak: {count(streak[0], 'day')} · best {streak[1]}",
-        _kinds(forms),
-    )
+            return Post(lines(heading, tr("No finished games yet."), against))
+        buttons = [
+            Button(tr_as("button", "First lesson"), route("lesson")),
+            Button(tr_as("button", "Practice"), route("practice", Deck.CLASSIC)),
+        ]
+        return Post(lines(heading, tr("No finished games yet. Your record starts with your first.")), buttons=[buttons])
     series = _series(career)
-    drill = [[Button("Drill", route("drill", next(iter(forms)).deck))]] if own and forms else []
+    totals = (_total(total, career) for total in career.totals)
+    text = lines(heading, *totals, _streak(career), against, _kinds(forms), _legend(series))
+    drill = [[Button(tr_as("button", "Drill"), route("drill", next(iter(forms)).deck))]] if own and forms else []
     return Post(text, [partial(chart_picture, series)] if series else [], drill)
 
 
+def head_to_head(name: str, meetings: HeadToHead) -> str:
+    rows = [
+        tr(
+            "- {format}: {won} won · {lost} lost · {drawn} drawn",
+            format=format_name(format_),
+            won=outcomes[Outcome.WON],
+            lost=outcomes[Outcome.LOST],
+            drawn=outcomes[Outcome.DRAW],
+        )
+        for format_, outcomes in meetings.items()
+    ]
+    return lines(tr("### You against {name}", name=plain(name)), *rows or [tr("No matches yet. Try `/challenge`.")])
+
+
 def _label(format_: AnyFormat, deck: Deck) -> str:
-    return format_name(format_) if deck is format_.deck else f"{format_name(format_)}, {deck.label} deck"
+    if deck is format_.deck:
+        return format_name(format_)
+    return tr("{format}, {deck} deck", format=format_name(format_), deck=deck_name(deck))
 
 
 def _total(total: Total, career: Career) -> str:
+    won = f"{total.won:,}"
     facts = [
-        f"{total.played:,} played",
-        f"{total.won:,} {'won' if total.format.is_match or total.format.is_open else 'solved'}",
+        tr("{games} played", games=f"{total.played:,}"),
+        tr("{games} solved", games=won) if total.format.is_solo else tr("{games} won", games=won),
     ]
     if total.best_millis is not None:
-        facts.append(f"best {stopwatch(total.best_millis)}")
+        facts.append(tr("best {time}", time=stopwatch(total.best_millis)))
     if total.format.is_open:
-        facts.append(f"score {figure(total.points)}")
-    if rating := career.ratings.get(total.format):
-        facts.append(f"rated {rating.shown} here{' (provisional)' if rating.provisional else ''}")
+        facts.append(tr("score {points}", points=figure(total.points)))
+    if (rating := career.ratings.get(total.format)) and rating.provisional:
+        facts.append(tr("rated {rating} here (provisional)", rating=rating.shown))
+    elif rating:
+        facts.append(tr("rated {rating} here", rating=rating.shown))
     return f"**{_label(total.format, total.deck)}**: {' · '.join(facts)}"
+
+
+def _streak(career: Career) -> str | None:
+    if not (career.streak and career.streak[1]):
+        return None
+    days, best = career.streak[:2]
+    return tr_count(
+        "🔥 Daily streak: {count} day · best {best}", "🔥 Daily streak: {count} days · best {best}", days, best=best
+    )
 
 
 def _kinds(forms: dict[HapKind, Form]) -> str | None:
     if not forms:
         return None
     deck = max(Deck, key=lambda deck: sum(form.seen for kind, form in forms.items() if kind.deck is deck))
-    rows = [
-        f"- {str(kind).capitalize()}: {f'{span(form.usual)} to find · ' if form.usual is not None else ''}"
-        f"missed {form.missed} of {form.seen}"
-        for kind, form in forms.items()
-        if kind.deck is deck
-    ]
+    rows = [_kind_line(kind, form) for kind, form in forms.items() if kind.deck is deck]
     return lines(
-        "### By kind of Hap",
-        f"-# Weakest first · {deck.label} deck · up to {FORM_GAMES} recent games",
+        tr("### By kind of Hap"),
+        tr("-# Weakest first · {deck} deck · up to {games} recent games", deck=deck_name(deck), games=FORM_GAMES),
         *rows[:_MOST_KINDS],
     )
+
+
+def _kind_line(kind: HapKind, form: Form) -> str:
+    usual = None if form.usual is None else tr("{time} to find", time=span(form.usual))
+    missed = tr("missed {missed} of {seen}", missed=form.missed, seen=form.seen)
+    return f"- {describe_kind(kind).capitalize()}: {' · '.join(filter(None, (usual, missed)))}"
 
 
 def _series(career: Career) -> list[Series]:
     """The two longest histories of each sort, so that the chart fits a phone."""
     times = sorted(career.times.items(), key=lambda item: -len(item[1]))[:2]
     ratings = sorted(career.rating_history.items(), key=lambda item: -len(item[1]))[:2]
+    seconds = tr_as("the unit of seconds", "s")
     return [
-        *(Series(_label(*key), _points(runs, SECOND), "s", lower_is_better=True) for key, runs in times),
-        *(Series(f"{format_name(format_)} rating", _points(history, 1)) for format_, history in ratings),
+        *(Series(_label(*key), _points(runs, SECOND), seconds, lower_is_better=True) for key, runs in times),
+        *(Series(tr("{format} rating", format=format_name(each)), _points(history, 1)) for each, history in ratings),
     ]
+
+
+def _legend(series: Sequence[Series]) -> str | None:
+    charts = " · ".join(f"{number}. {each.title}" for number, each in enumerate(series, 1))
+    return tr("-# Charts: {charts}. Gold is the best, and green the latest.", charts=charts) if series else None
 
 
 def _points(readings: Sequence[tuple[int, int]], unit: int) -> tuple[tuple[datetime, float], ...]:
