@@ -89,7 +89,8 @@ class Club:
         channel, backend = channel or self.channel, self.env.backend
         assert not viewer or can_access_channel(self.env, channel.id, viewer, history=True)
         for _, message in sorted(backend.messages.get(channel.id, {}).items(), reverse=True):
-            if backend.get_user(message.author_id).bot and message.visible_to(viewer and viewer.id):
+            is_notice = message.type == discord.MessageType.thread_created.value
+            if backend.get_user(message.author_id).bot and message.visible_to(viewer and viewer.id) and not is_notice:
                 yield to_discord_message(self.env, message)
 
     def last(self, channel=None, viewer=None):

@@ -5,13 +5,17 @@ from __future__ import annotations
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.house import BUILT_IN
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.options import EASY_SHOW_TURN, QUICK_ROUNDS
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.state import ScoredRules
+from triadbot.game.formats.terms import GRACE
 from triadbot.game.formats.turns import TurnRules
+from triadbot.play.appointments import FURTHEST_AHEAD, REMINDER
+from triadbot.play.challenges import LAPSES_AFTER
 from triadbot.store.privacy import KEPT_AFTER_LEAVING
 
 
@@ -21,6 +25,14 @@ def figures(topic: str) -> dict[str, int]:
     return {
         "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},
         "daily": {"penalty": DAILY.usual.penalty // SECOND},
+        "matches": {
+            "lapses": LAPSES_AFTER // MINUTE,
+            "stale": (SHOW.usual.ready_lasts or 0) // MINUTE,
+            "days": FURTHEST_AHEAD // DAY,
+            "reminder": REMINDER // MINUTE,
+            "grace": GRACE // MINUTE,
+            "naming": BUILT_IN["tv"].naming or 0,
+        },
         "show": {**_turns(SHOW.usual), "easy": EASY_SHOW_TURN // SECOND, "quick": QUICK_ROUNDS},
         "finale": {**_turns(FINALE.usual), "first": (FINALE.usual.turn + FINALE.usual.first_turn_extra) // SECOND},
         "deathmatch": {"minutes": duel.preparation // MINUTE, "seconds": duel.chance // SECOND, "wins": duel.wins},

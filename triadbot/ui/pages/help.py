@@ -24,6 +24,7 @@ TOPICS = {
     "calls": tr_later("Typing calls"),
     "practice": tr_later("Practice"),
     "daily": tr_later("Daily"),
+    "matches": tr_later("Matches"),
     "show": tr_later("Show rules"),
     "finale": tr_later("Finale"),
     "deathmatch": tr_later("Death Match"),
@@ -69,7 +70,7 @@ def _example(topic: str, marks: bool) -> Example:
         case "practice" | "hunt" | "calls":
             grid = partial(grid_picture, classic, marks=marks, caption=tr("Example"))
             return Example(tr("-# Example: can you find three Haps?"), [grid])
-        case "show" | "puzzle":
+        case "show" | "puzzle" | "matches":
             return Example(tr("-# Example: a grid and all its Haps."), [solution(classic, tr("Example"), marks)])
         case "daily":
             backs = partial(face_down_picture, Deck.CLASSIC, tr("Example"))
