@@ -5,12 +5,16 @@ import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from scripts.demo_page import BROWSER, DESKTOP, PHONE, Demo, Window, open_browser, open_window
+from triadbot.art import grid_picture
 from triadbot.demo.furniture import GAMES
+from triadbot.game.cards import Deck
+from triadbot.game.grid import SOLO_HAPS, deal
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason="no Chromium on the PATH; .ci/run installs one")
 
@@ -180,30 +184,41 @@ def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restar
 
 
 def test_two_windows_play_a_death_match_in_a_forum_post_and_keep_their_old_history(window):
-    ann = window("Ann", place="")
+    ann, host = window("Ann", place=""), window("Host")
     with ann.page.context.expect_page() as opened:
         ann.page.get_by_role("button", name="Death Match").click()
     bo = Window(opened.value)
-    bo.page.set_viewport_size(dict(zip(("width", "height"), PHONE, strict=True)))
-    bo.press("Accept")
+    bo.page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+    bo.message("Death Match")
+    bo.press("Decline")
+    ann.message("declined")
+
+    # A full match has half a minute of breaks, so the host sets one of a single round, on a grid from a file.
+    grid = deal(Deck.DEATHMATCH, SOLO_HAPS, Random(1))
+    cards = grid_picture(grid).alt
+    host.send("/rules save name:short base:deathmatch rounds:1")
+    host.message("used /rules save")
+    host.box.fill("/referee start first:Ann second:Bo rules:short fil")
+    with host.page.expect_file_chooser() as picker:
+        host.page.get_by_role("option", name="file:").click()
+    picker.value.set_files({"name": "a b.txt", "mimeType": "text/plain", "buffer": cards.replace("; ", "\n").encode()})
+    expect(host.box).to_have_value(re.compile("file:a b.txt $"))
+    host.box.press("Enter")
     for player in (ann, bo):
-        expect(player.page.locator("#title")).to_contain_text("Death Match")
+        expect(player.page.locator("#title")).to_contain_text("Ann vs Bo")
         expect(player.channel("lounge")).to_be_attached()
-        player.send("ready")
-    for number in range(1, 6):
-        bo.message(f"Round {number} · first to")
-        haps = ", ".join(bo.haps())
-        if number > 1:
-            bo.send(f"gyul {haps}")
-            continue
-        expect(ann.channel("lounge")).not_to_be_attached()
-        bo.press("Gyul")
-        bo.message("list every Hap")
-        bo.press("Answer")
-        form = bo.page.get_by_role("dialog").get_by_role("textbox")
-        form.fill(haps)
-        board_places(bo)
-        form.press("Enter")
+        player.press("Ready")
+    expect(ann.grid).to_have_attribute("alt", cards)
+    expect(ann.channel("lounge")).not_to_be_attached()
+    expect(host.channel("lounge")).to_be_attached()
+
+    ann.send(f"gyul {ann.haps()[0]}")
+    bo.message("@Bo, list every Hap")
+    bo.press("Answer")
+    form = bo.page.get_by_role("dialog").get_by_role("textbox")
+    form.fill(", ".join(bo.haps()))
+    board_places(bo)
+    form.press("Enter")
     ann.message("Bo wins")
     expect(ann.channel("lounge")).to_be_attached()
     ann.go_to("matches")
