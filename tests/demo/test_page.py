@@ -116,8 +116,10 @@ def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     *typed, last = di.haps()
     keys.type("".join(f"hap {hap}\n" for hap in [*typed, last]))
     di.message(f"{last} is a Hap")
-    while not di.button("Gyul").evaluate("(button) => button === document.activeElement"):
-        keys.press("Shift+Tab")
+    # Past the file button.
+    keys.press("Shift+Tab")
+    keys.press("Shift+Tab")
+    expect(di.button("Gyul")).to_be_focused()
     keys.press("Enter")
     di.message("Di · Finale deck · no penalties")
 
@@ -178,7 +180,7 @@ def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restar
 
     # The demo chose where matches go only once, so the host's own choice has lasted.
     host.send("/setup show")
-    host.message("private thread")
+    expect(host.message("used /setup show")).to_contain_text("private thread")
     host.send("/setup matches forum:#matches")
     host.message(re.compile(r"used /setup matches.*#matches"))
 
