@@ -1,0 +1,75 @@
+from collections import defaultdict
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import insert
+
+from triadbot.game.formats.options import match_terms
+from triadbot.game.formats.show import SHOW
+from triadbot.game.tournaments import entries, rounds
+from triadbot.game.tournaments.state import Entrant, Result, Status, System, Tournament
+from triadbot.store import agenda, privacy, tournament_agenda, tournament_lists, tournaments, unreadable
+from triadbot.store.database import ConflictError
+from triadbot.store.records import Place, Player, Shards
+from triadbot.store.tables.games import games
+from triadbot.store.tournament_agenda import NoLongerPairedError
+from triadbot.store.tournaments import TournamentRecord
+
+ANN, BO = 2**60, 2**60 + 1
+
+
+async def save(db, before, state, joining=None):
+    await db.write(tournament_agenda.save, before, replace(before, state=rounds.advance(state, 5)), 5, joining)
+    return await db.read(tournaments.load, before.id)
+
+
+def open_match(db, record):
+    game = {"format": "show", "deck": "classic", "numbers": "{}", "guild_id": 1, "channel_id": 2, "started_at": 0}
+    game_id = db.scalar(insert(games).values(game).returning(games.c.id))
+    tournament_agenda.link(db, game_id, pairing_id=record.pairings[1, 0].id, now=5)
+    return game_id
+
+
+@pytest.fixture
+async def final(db):
+    """Ann and Bo are paired, and their match is still to be opened."""
+    draft = TournamentRecord("Cup", Place(1, 2), ANN, match_terms(SHOW), Tournament(System.KNOCKOUT), hours=24)
+    record = await db.write(tournament_agenda.create, draft, 0)
+    assert await db.read(tournaments.load, record.id) == record
+    for user_id, name in ((ANN, "Ann"), (BO, "Bo")):
+        record = await save(db, record, entries.join(record.state, Entrant(user_id, name)), Player(user_id, name))
+    return await save(db, record, entries.start(record.state, defaultdict(float), 0, by_hand=True))
+
+
+async def test_a_pairing_gets_one_match_and_its_result_outlasts_a_deletion(db, final):
+    game_id = await db.write(open_match, final)
+    with pytest.raises(NoLongerPairedError):
+        await db.write(open_match, final)
+    with pytest.raises(ConflictError):
+        await save(db, final, entries.cancel(final.state, 0))
+    record = await db.read(tournaments.load, final.id)
+    won = replace(record.state.pending[0], result=Result.PLAYED, winner=2, dealt=True)
+    await save(db, record, rounds.record(record.state, won))
+    assert await db.read(tournament_lists.of_game, game_id) == final.id
+    assert [await db.read(tournament_lists.titles, BO, each) for each in (1, None, 9)] == [["Cup"], ["Cup"], []]
+
+    await db.write(privacy.forget_person, ANN, 0)
+    record = await db.read(tournaments.load, final.id)
+    assert (record.host_id, record.state.entrant(1)) == (None, Entrant(None, "", Status.LEFT))
+    assert record.state.pairings == (won,)
+
+
+async def test_nothing_that_was_loaded_before_a_deletion_brings_the_person_back(db, final):
+    await db.write(privacy.forget_person, BO, 0)
+    with pytest.raises(NoLongerPairedError):
+        await db.write(open_match, final)
+    with pytest.raises(ConflictError):
+        await save(db, final, entries.leave(final.state, BO))
+
+
+async def test_a_match_that_cannot_be_read_is_abandoned_so_that_the_tournament_goes_on(db, final):
+    await db.write(open_match, final)
+    await db.write(unreadable.set_aside, Shards(), (), 5)
+    assert (await db.read(tournaments.load, final.id)).state.pairings[0].result is Result.ABANDONED
+    due, _ = await db.read(agenda.due, 5, [tournament_agenda.MATCHES], Shards(), 5)
+    assert [item.key for item in due] == [str(final.id)]

@@ -1,0 +1,57 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.game.tournaments.fields import favourites_win, signed_up, started
+from triadbot.game.formats.options import match_terms
+from triadbot.game.formats.show import SHOW
+from triadbot.game.tournaments.state import Stage, System
+from triadbot.store.records import Place
+from triadbot.store.tournaments import PairingRecord, TournamentRecord
+from triadbot.ui.outbound.post import MOST_CHARACTERS
+from triadbot.ui.pages.tournaments.announcements import announcements
+from triadbot.ui.pages.tournaments.message import tournament_scene
+
+LONG_ID = 10**18
+
+
+def record_of(state, name="Cup"):
+    state = replace(state, pairings=tuple(replace(each, game_id=1) for each in state.pairings))
+    terms = match_terms(SHOW)
+    pairings = {each.key: PairingRecord(1, LONG_ID) for each in state.pairings}
+    return TournamentRecord(name, Place(1, 1), 1, terms, state, 24, LONG_ID, 1, pairings=pairings)
+
+
+def pages_of(record):
+    count = re.search(r"Page \d+ of (\d+)", tournament_scene(record).text)
+    return [tournament_scene(record, number) for number in range(1, int(count[1]) + 1 if count else 2)]
+
+
+@pytest.mark.parametrize(("system", "count"), [(System.KNOCKOUT, 128), (System.SWISS, 127), (System.LEAGUE, 19)])
+def test_a_full_field_is_paged_so_that_every_match_and_name_is_shown_and_fits(system, count):
+    assert f"Player {count}" in pages_of(record_of(signed_up(system, count)))[-1].text
+    state = started(system, count)
+    for _ in range(5):
+        text = "\n".join(page.text for page in pages_of(record_of(state)))
+        assert all(f"- Player {each.first} vs Player {each.second} · <#" in text for each in state.pending)
+        marked = tuple(replace(each, name="*" * 32) for each in state.entrants)
+        worst = pages_of(record_of(replace(state, entrants=marked), "*" * 50))
+        assert max(len(page.text) for page in worst) <= MOST_CHARACTERS
+        state = favourites_win(state)
+    assert all(page.drawn_now().attachments[0].data.startswith(b"\x89PNG") for page in (worst[0], worst[-1]))
+
+
+@pytest.mark.parametrize("system", [System.KNOCKOUT, System.SWISS])
+def test_a_persons_own_copy_opens_at_their_page(system):
+    text = tournament_scene(record_of(started(system, 64)), viewer_id=62).text
+    assert "Page 1 of" not in text
+    assert text.count("Player 62") > 1
+
+
+def test_a_call_to_check_in_is_split_to_fit_discords_limits():
+    state = signed_up(System.SWISS, 128)
+    entrants = tuple(replace(each, user_id=LONG_ID + each.user_id) for each in state.entrants)
+    posts = [each.post for each in announcements(record_of(replace(state, stage=Stage.CHECK_IN, entrants=entrants)))]
+    assert [len(post.notify.users) for post in posts] == [64, 64]
+    assert all(len(post.text) <= MOST_CHARACTERS for post in posts)

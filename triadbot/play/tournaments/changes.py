@@ -1,0 +1,65 @@
+"""The one path for every change to a tournament: made under its lock, saved, and only then acted on."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from triadbot.errors import PlayerError
+from triadbot.game.tournaments import rounds
+from triadbot.game.tournaments.state import Tournament
+from triadbot.language import tr
+from triadbot.play.agenda import Agenda
+from triadbot.play.clock import Clock
+from triadbot.play.tasks import Locks
+from triadbot.store import tournament_agenda, tournaments
+from triadbot.store.database import ConflictError, Database
+from triadbot.store.records import Player
+from triadbot.store.tournaments import TournamentRecord
+
+log = logging.getLogger(__name__)
+
+
+class Changes:
+    def __init__(self, db: Database, clock: Clock, agenda: Agenda) -> None:
+        self._db, self._clock, self._agenda = db, clock, agenda
+        self._locks = Locks()
+
+    async def load(self, tournament_id: int) -> TournamentRecord:
+        if record := await self._db.read(tournaments.load, tournament_id):
+            return record
+        raise PlayerError(tr("That tournament is no longer stored."))
+
+    async def to_state(
+        self, tournament_id: int, change: Callable[[Tournament], Tournament], joining: Player | None = None
+    ) -> TournamentRecord:
+        return await self.to_record(tournament_id, lambda record: replace(record, state=change(record.state)), joining)
+
+    async def to_record(
+        self, tournament_id: int, change: Callable[[TournamentRecord], TournamentRecord], joining: Player | None = None
+    ) -> TournamentRecord:
+        """Makes a change, with all that follows from it: walkovers, the next round, or the end."""
+        async with self._locks[tournament_id]:
+            while True:
+                with suppress(ConflictError):
+                    return await self._make(tournament_id, change, joining)
+
+    async def _make(
+        self, tournament_id: int, change: Callable[[TournamentRecord], TournamentRecord], joining: Player | None
+    ) -> TournamentRecord:
+        before = await self.load(tournament_id)
+        after, now = change(before), self._clock.now()
+        # It may pair a round.
+        state = await asyncio.to_thread(rounds.advance, after.state, now)
+        after = replace(after, state=state)
+        if state.round > before.state.round:
+            after = replace(after, round_began_at=now, extension=0)
+        if after != before:
+            await self._db.write(tournament_agenda.save, before, after, now, joining)
+            self._agenda.expect(now)
+        if (state.stage, state.round) != (before.state.stage, before.state.round):
+            log.info("Tournament %d: %s, round %d", tournament_id, state.stage, state.round)
+        return after

@@ -1,0 +1,74 @@
+"""A tournament as spreadsheets, and a person's tournaments for their own export."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from triadbot.game.tournaments.knockout import goes_on
+from triadbot.game.tournaments.standings import champion, standings
+from triadbot.game.tournaments.state import Pairing, Result, Stage, System, Tournament
+from triadbot.game.tournaments.systems import SYSTEMS
+from triadbot.play.spreadsheets import Cell, id_cell, spreadsheet
+from triadbot.store import tournament_lists, tournaments
+from triadbot.store.database import Database
+
+_STANDINGS = ("rank", "user_id", "name", "seed", "points", "wins", "draws", "losses")
+_MATCHES = ("round", "game", "first_id", "second_id", "winner_id", "result", "first", "second", "goes_on_id", "detail")
+_UNPLAYED = (Result.NOBODY_CAME, Result.ABANDONED, Result.VOID)
+
+
+def standings_csv(state: Tournament) -> bytes:
+    rows: list[list[Cell]] = []
+    for rank, row in enumerate(standings(state), 1):
+        entrant = state.entrant(row.seed)
+        if state.round or entrant.is_in:
+            who = [id_cell(entrant.user_id), entrant.name, row.seed]
+            scores = [row.points, row.wins, row.draws, row.losses, *row.tie_breaks, row.byes]
+            rows.append([rank if state.round else len(rows) + 1, *who, *scores, "no" if entrant.is_in else "yes"])
+    return spreadsheet((*_STANDINGS, *SYSTEMS[state.system].tie_break_names, "byes", "withdrawn"), rows)
+
+
+def matches_csv(state: Tournament) -> bytes:
+    return spreadsheet(_MATCHES, [_match_row(state, pairing) for pairing in state.pairings])
+
+
+def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
+    through = goes_on(pairing) if state.system is System.KNOCKOUT else None
+    first, second, winner, going_on = (
+        id_cell(state.entrant(seed).user_id) if seed else None
+        for seed in (pairing.first, pairing.second, pairing.winner, through)
+    )
+    result = "draw" if pairing.result is Result.NEVER_TOGETHER else pairing.result.value
+    if pairing.result in _UNPLAYED or (pairing.pending and state.stage is Stage.CANCELLED):
+        result = "unplayed"
+    names = [state.entrant(seed).name if seed else None for seed in (pairing.first, pairing.second)]
+    detail = None if pairing.pending or pairing.result == result else pairing.result.value
+    return [pairing.round, pairing.game_id, first, second, winner, result, *names, going_on, detail]
+
+
+async def entered_by(db: Database, user_id: int) -> list[dict[str, Any]]:
+    found = []
+    for tournament_id in await db.read(tournament_lists.entered_by, user_id):
+        record = await db.read(tournaments.load, tournament_id)
+        if record and (seed := record.state.seed_of(user_id)):
+            about = {"id": record.id, "name": record.name, "server_id": str(record.place.guild_id)}
+            found.append(about | _part_in(record.state, seed))
+    return found
+
+
+def _part_in(state: Tournament, seed: int) -> dict[str, Any]:
+    rank, row = next((rank, row) for rank, row in enumerate(standings(state), 1) if row.seed == seed)
+    return {
+        "system": state.system.value,
+        "stage": state.stage.value,
+        "status": state.entrant(seed).status.value,
+        "seed": seed if state.round else None,
+        "rank": rank if state.round else None,
+        "points": row.points,
+        "champion": champion(state) == seed,
+        "pairings": [
+            {"round": each.round, "game": each.game_id, "result": each.result.value, "won": each.winner == seed}
+            for each in state.pairings
+            if seed in each.seeds
+        ],
+    }

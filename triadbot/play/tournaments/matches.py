@@ -1,0 +1,123 @@
+"""Brings a tournament's matches into line with its pairings: opens them, extends them, and ends those of leavers."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import DAY, MINUTE, Action, Kind
+from triadbot.game.formats.terms import Terms
+from triadbot.game.tournaments import entries
+from triadbot.game.tournaments.state import Pairing, RefusedError, Stage, System
+from triadbot.language import tr
+from triadbot.play.agenda import Agenda
+from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError
+from triadbot.play.games import Games
+from triadbot.play.judging import Request
+from triadbot.play.languages import Languages
+from triadbot.play.matches import Matches, Venue
+from triadbot.play.tournaments.changes import Changes
+from triadbot.store import tournament_agenda, tournaments
+from triadbot.store.agenda import Item
+from triadbot.store.database import Database
+from triadbot.store.records import Place, Player
+from triadbot.store.tournament_agenda import NoLongerPairedError
+from triadbot.store.tournaments import TournamentRecord
+
+log = logging.getLogger(__name__)
+
+GIVE_UP_AFTER = DAY
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentMatches:
+    db: Database
+    clock: Clock
+    agenda: Agenda
+    games: Games
+    matches: Matches
+    languages: Languages
+    changes: Changes
+    check_channel: Callable[[Place], None]
+    """Raises GoneError if the bot can't play there."""
+
+    async def follow_pairings(self, item: Item) -> int | None:
+        # A deletion changes what is stored without moving the tournament on.
+        await self.changes.to_state(int(item.key), lambda state: state)
+        record = await self.changes.load(int(item.key))
+        pending = record.state.pending if record.state.stage is Stage.RUNNING else []
+        for pairing in pending:
+            await self._follow(record, pairing)
+        try:
+            await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
+        except GoneError as error:
+            return await self._wait_for_the_channel(record, error)
+        except PlayerError:
+            # Matches are played in the channel itself, where one of the players has another going.
+            return self.clock.now() + MINUTE
+        return None
+
+    async def call_off(self, item: Item) -> None:
+        if game := await self.games.fetch(int(item.key)):
+            await self.games.order(game, Kind.ABANDON)
+
+    async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> None:
+        if pairings:
+            self.check_channel(record.place)
+        with self.languages.in_channel(record.place.guild_id):
+            errors = await asyncio.gather(*(self._open(record, each) for each in pairings), return_exceptions=True)
+        for error in filter(None, errors):
+            raise error
+
+    async def _open(self, record: TournamentRecord, pairing: Pairing) -> None:
+        people = map(record.state.entrant, pairing.seeds)
+        players = [Player(each.user_id, each.name, username=each.username) for each in people]
+        terms, stored = _terms(record, pairing), record.pairings[pairing.key]
+        if stored.channel_id:
+            venue = Venue(replace(record.place, channel_id=stored.channel_id), first_post_id=stored.message_id)
+        else:
+            venue = await self.matches.venue(terms, players, record.place)
+            stored = replace(stored, channel_id=venue.place.channel_id, message_id=venue.first_post_id)
+            await self.db.write(tournaments.note_venue, stored)
+        link = partial(tournament_agenda.link, pairing_id=stored.id, now=self.clock.now())
+        with suppress(NoLongerPairedError):
+            await self.matches.open(terms, players, record.place, venue=venue, link=link)
+        self.agenda.expect(self.clock.now())
+
+    async def _follow(self, record: TournamentRecord, pairing: Pairing) -> None:
+        """A match that has begun is played out, whoever has left."""
+        left = [seat for seat, seed in enumerate(pairing.seeds) if not record.state.entrant(seed).is_in]
+        game = await self.games.fetch(pairing.game_id) if pairing.game_id and (left or record.extension) else None
+        if not game or game.state.deals:
+            return
+        now = self.clock.now()
+        added = sum(entry.action.number or 0 for entry in game.record.log if entry.action.kind is Kind.EXTEND)
+        if left:
+            action = Action(Kind.RESIGN, now, left[0]) if len(left) == 1 else Action(Kind.ABANDON, now)
+            await self.games.act(game, Request([action]))
+        elif added < record.extension:
+            await self.games.act(game, Request([Action(Kind.EXTEND, now, number=record.extension - added)]))
+
+    async def _wait_for_the_channel(self, record: TournamentRecord, why: GoneError) -> int | None:
+        """An admin may give a permission back, and until then nobody loses a match that could not be played."""
+        now = self.clock.now()
+        if now - record.round_began_at < GIVE_UP_AFTER:
+            return now + MINUTE
+        log.warning("Tournament %d is cancelled: %s", record.id, why)
+        with suppress(RefusedError):
+            await self.changes.to_state(record.id, lambda state: entries.cancel(state, now))
+        return None
+
+
+def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
+    system = record.state.system
+    title = tr("{tournament}, round {number}", tournament=record.name, number=pairing.round)
+    terms = record.terms.in_tournament(title, hours=record.hours, knockout=system is System.KNOCKOUT)
+    # Berger's tables share out the starts evenly.
+    return replace(terms, starter=0) if system is System.LEAGUE else terms

@@ -1,0 +1,78 @@
+"""A match's result, as a tournament takes it in."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import reduce
+
+from triadbot.game.actions import Ending
+from triadbot.game.formats.match import SEATS, Match
+from triadbot.game.tournaments import knockout, rounds
+from triadbot.game.tournaments.state import Pairing, Result, System, Tournament
+from triadbot.play.clock import Clock
+from triadbot.play.games import Games
+from triadbot.play.live import LiveGame
+from triadbot.play.tournaments.changes import Changes
+from triadbot.store import tournament_lists
+from triadbot.store.database import Database
+
+_RESULTS = {
+    None: Result.PLAYING,
+    Ending.PLAYED_OUT: Result.PLAYED,
+    Ending.RESIGNED: Result.PLAYED,
+    Ending.AWARDED: Result.AWARDED,
+    Ending.WALKOVER: Result.WALKOVER,
+    Ending.NEVER_MET: Result.NEVER_TOGETHER,
+    Ending.VOID: Result.VOID,
+}
+
+
+class Results:
+    def __init__(self, db: Database, clock: Clock, games: Games, changes: Changes) -> None:
+        self._db, self._clock, self._games, self._changes = db, clock, games, changes
+
+    async def hear(self, game: LiveGame) -> None:
+        """After a game's ending, or a ruling on it."""
+        if tournament_id := await self._tournament_of(game):
+            games = [*await self._following(tournament_id, game), game]
+            await self._changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
+
+    async def check_ruling(self, game: LiveGame) -> None:
+        """Raises RefusedError if the game's tournament has gone too far for its result to change."""
+        if game.state.ending and (tournament_id := await self._tournament_of(game)):
+            following = await self._following(tournament_id, game)
+            state = reduce(_take_in, following, (await self._changes.load(tournament_id)).state)
+            if pairing := state.pairing_of_game(game.id):
+                rounds.check_ruling(state, pairing, self._clock.now())
+
+    async def _tournament_of(self, game: LiveGame) -> int | None:
+        return await self._db.read(tournament_lists.of_game, game.id) if game.format.is_match else None
+
+    async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
+        """The open match that a knockout's result has led to. Nothing else tells the tournament that it has begun."""
+        state = (await self._changes.load(tournament_id)).state
+        pairing = state.pairing_of_game(game.id)
+        later = knockout.later_pairings(state, pairing) if pairing and state.system is System.KNOCKOUT else []
+        found = [await self._games.fetch(each.game_id) for each in later if each.pending and each.game_id]
+        return [each for each in found if each]
+
+
+def _take_in(state: Tournament, game: LiveGame) -> Tournament:
+    pairing = state.pairing_of_game(game.id)
+    return rounds.record(state, _as_it_stands(pairing, game)) if pairing else state
+
+
+def _as_it_stands(pairing: Pairing, game: LiveGame) -> Pairing:
+    """A pairing's first player has its match's first seat."""
+    match = game.state
+    if not isinstance(match, Match):
+        return pairing
+    result = _RESULTS.get(match.ending, Result.ABANDONED)
+    if match.ending is Ending.IDLE and not match.deals:
+        result = Result.NOBODY_CAME
+    elif result is Result.PLAYED and match.winner is None:
+        result = Result.DRAW
+    first, second = map(match.hours_ready, SEATS)
+    keener = pairing.seeds[second > first] if result is Result.NEVER_TOGETHER and first != second else None
+    winner = None if match.winner is None else pairing.seeds[match.winner]
+    return replace(pairing, result=result, winner=winner, keener=keener, dealt=bool(match.deals))

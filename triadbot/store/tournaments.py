@@ -1,0 +1,179 @@
+"""Saving and loading tournaments."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, and_, delete, insert, select, update
+
+from triadbot.game.actions import HOUR
+from triadbot.game.formats.terms import Terms
+from triadbot.game.tournaments.standings import champion
+from triadbot.game.tournaments.state import Entrant, Pairing, Result, Stage, Status, System, Tournament
+from triadbot.store.database import ConflictError
+from triadbot.store.records import Place
+from triadbot.store.tables.people import members
+from triadbot.store.tables.tournaments import entrants, pairings, tournaments
+from triadbot.store.terms import read_terms, write_terms
+
+
+@dataclass(frozen=True, slots=True)
+class PairingRecord:
+    id: int
+    channel_id: int | None = None
+    """Where its match is, or is about to be."""
+    message_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentRecord:
+    """A tournament, with all that its rules need not know: its name, its place, its times and its matches' terms."""
+
+    name: str
+    place: Place
+    host_id: int | None
+    terms: Terms
+    state: Tournament
+    hours: int | None = None
+    role_id: int | None = None
+    starts_at: int | None = None
+    round_began_at: int = 0
+    extension: int = 0
+    """The time that has been added to this round, or to the check-in."""
+    id: int = 0
+    message_id: int | None = None
+    announced: Mapping[str, str] = field(default_factory=dict)
+    """What was last announced on each subject."""
+    pairings: Mapping[tuple[int, int], PairingRecord] = field(default_factory=dict)
+
+    @property
+    def round_closes_at(self) -> int | None:
+        return self.round_began_at + self.hours * HOUR + self.extension if self.hours else None
+
+
+def create(db: Connection, record: TournamentRecord) -> TournamentRecord:
+    values = {
+        "guild_id": record.place.guild_id,
+        "channel_id": record.place.channel_id,
+        "user_id": record.host_id,
+        "name": record.name,
+        "system": record.state.system.value,
+        "terms": write_terms(record.terms),
+        "hours": record.hours,
+        "role_id": record.role_id,
+        "announced": "{}",
+    }
+    created = db.execute(insert(tournaments).returning(tournaments.c.id), values | _progress(record))
+    return replace(record, id=created.scalar_one())
+
+
+def save(db: Connection, before: TournamentRecord, after: TournamentRecord) -> None:
+    """Writes what differs. Raises ConflictError if a change that takes no lock is in the way.
+
+    There are two of those: the deletion of an entrant's data, and the opening of a match.
+    """
+    db.execute(update(tournaments).filter_by(id=after.id), _progress(after))
+    if before.state.entrants != after.state.entrants:
+        _save_entrants(db, after.id, before.state, after.state)
+    _save_pairings(db, before, after.state)
+
+
+def _progress(record: TournamentRecord) -> dict[str, object]:
+    state = record.state
+    times = {"starts_at": record.starts_at, "round_began_at": record.round_began_at, "extension": record.extension}
+    stage = {"stage": state.stage.value, "rounds": state.rounds, "round": state.round, "ended_at": state.ended_at}
+    return {**times, **stage, "champion": champion(state)}
+
+
+def _save_entrants(db: Connection, tournament_id: int, before: Tournament, after: Tournament) -> None:
+    people = select(entrants.c.user_id).filter_by(tournament_id=tournament_id).order_by(entrants.c.seed)
+    if list(db.scalars(people.with_for_update())) != [each.user_id for each in before.entrants]:
+        raise ConflictError("the entrants have changed")
+    kept = [seed for seed in after.seeds if seed in before.seeds and before.entrant(seed) == after.entrant(seed)]
+    db.execute(delete(entrants).filter_by(tournament_id=tournament_id).where(entrants.c.seed.not_in(kept)))
+    rows = [
+        {"tournament_id": tournament_id, "seed": seed, "user_id": entrant.user_id, "status": entrant.status.value}
+        for seed, entrant in enumerate(after.entrants, 1)
+        if seed not in kept
+    ]
+    if rows:
+        db.execute(insert(entrants), rows)
+
+
+def _save_pairings(db: Connection, before: TournamentRecord, after: Tournament) -> None:
+    old, new = ({(each.key, each.seeds): each for each in state.pairings} for state in (before.state, after))
+    for key, pairing in old.items():
+        # A cancellation has to know of every open match.
+        if new.get(key) != pairing or (pairing.pending and after.stage is Stage.CANCELLED):
+            change = update(pairings).values(_pairing_values(new[key])) if key in new else delete(pairings)
+            if not db.execute(change.filter_by(id=before.pairings[pairing.key].id, game_id=pairing.game_id)).rowcount:
+                raise ConflictError("a match has been opened")
+    if added := [{"tournament_id": before.id, **_pairing_values(new[key])} for key in new if key not in old]:
+        db.execute(insert(pairings), added)
+
+
+def _pairing_values(pairing: Pairing) -> dict[str, object]:
+    return {each.name: getattr(pairing, each.name) for each in fields(pairing)} | {"result": pairing.result.value}
+
+
+def note_venue(db: Connection, pairing: PairingRecord) -> None:
+    place = {"channel_id": pairing.channel_id, "message_id": pairing.message_id}
+    db.execute(update(pairings).filter_by(id=pairing.id).values(place))
+
+
+def note_message(db: Connection, tournament_id: int, message_id: int) -> None:
+    db.execute(update(tournaments).filter_by(id=tournament_id).values(message_id=message_id))
+
+
+def note_announced(db: Connection, tournament_id: int, announced: Mapping[str, str]) -> None:
+    db.execute(update(tournaments).filter_by(id=tournament_id).values(announced=json.dumps(announced)))
+
+
+def load(db: Connection, tournament_id: int) -> TournamentRecord | None:
+    row = db.execute(select(tournaments).filter_by(id=tournament_id)).first()
+    if row is None:
+        return None
+    named = and_(members.c.guild_id == row.guild_id, members.c.user_id == entrants.c.user_id)
+    people = select(entrants, members.c.name, members.c.username).outerjoin(members, named)
+    entered = db.execute(people.where(entrants.c.tournament_id == row.id).order_by(entrants.c.seed)).all()
+    matches = select(pairings).filter_by(tournament_id=row.id)
+    paired = db.execute(matches.order_by(pairings.c.round, pairings.c.number)).all()
+    state = Tournament(
+        system=System(row.system),
+        stage=Stage(row.stage),
+        rounds=row.rounds,
+        entrants=tuple(map(_entrant, entered)),
+        pairings=tuple(map(_pairing, paired)),
+        round=row.round,
+        ended_at=row.ended_at,
+    )
+    return TournamentRecord(
+        name=row.name,
+        place=Place(row.guild_id, row.channel_id),
+        host_id=row.user_id,
+        terms=read_terms(row.terms),
+        state=state,
+        hours=row.hours,
+        role_id=row.role_id,
+        starts_at=row.starts_at,
+        round_began_at=row.round_began_at,
+        extension=row.extension,
+        id=row.id,
+        message_id=row.message_id,
+        announced=json.loads(row.announced),
+        pairings={
+            (each.round, each.number): PairingRecord(each.id, each.channel_id, each.message_id) for each in paired
+        },
+    )
+
+
+def _entrant(row: Row[Any]) -> Entrant:
+    return Entrant(row.user_id, row.name or "", Status(row.status) if row.user_id else Status.LEFT, row.username or "")
+
+
+def _pairing(row: Row[Any]) -> Pairing:
+    outcome = Result(row.result), row.winner, row.keener, row.dealt, row.game_id
+    return Pairing(row.round, row.number, row.first, row.second, *outcome)

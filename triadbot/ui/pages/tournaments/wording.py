@@ -1,0 +1,75 @@
+"""The lines that a tournament's pages and announcements share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from triadbot.art import drawn_names
+from triadbot.art.picture import shorten
+from triadbot.art.text import Style
+from triadbot.game.tournaments import knockout
+from triadbot.game.tournaments.state import Pairing, Result, System, Tournament
+from triadbot.language import tr, tr_later
+from triadbot.store.tournaments import TournamentRecord
+from triadbot.ui.words import plain
+
+SYSTEM_NAMES = {
+    System.KNOCKOUT: tr_later("Knockout"),
+    System.SWISS: tr_later("Swiss"),
+    System.LEAGUE: tr_later("League"),
+}
+LONGEST_NAME = 32
+
+_RESULTS = {
+    Result.PLAYING: tr_later("{first} vs {second}"),
+    Result.PLAYED: tr_later("**{first}** beat {second}"),
+    Result.WALKOVER: tr_later("**{first}** beat {second} by walkover"),
+    Result.AWARDED: tr_later("**{first}** beat {second} by a ruling"),
+    Result.BYE: tr_later("{first} has a bye"),
+    Result.DRAW: tr_later("{first} and {second} drew"),
+    Result.NEVER_TOGETHER: tr_later("{first} and {second} were never ready together"),
+    Result.NOBODY_CAME: tr_later("Neither {first} nor {second} came"),
+    Result.ABANDONED: tr_later("{first} vs {second} was abandoned"),
+    Result.VOID: tr_later("{first} vs {second} is void"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """The entrants' names, cut to a length at which a page fits one message."""
+
+    state: Tournament
+    longest: int = LONGEST_NAME
+
+    def __getitem__(self, seed: int | None) -> str:
+        return plain(self.bare(seed)) if seed else ""
+
+    def bare(self, seed: int) -> str:
+        entrant = self.state.entrant(seed)
+        return shorten(entrant.name, self.longest) if entrant.user_id else tr("A former player")
+
+    def drawn(self, seeds: list[int], width: int, style: Style) -> dict[int, str]:
+        entrants = map(self.state.entrant, seeds)
+        named = [(each.name, each.username) if each.user_id else ("?", "?") for each in entrants]
+        return dict(zip(seeds, drawn_names(named, width=width, style=style), strict=True))
+
+
+def round_name(state: Tournament, round_: int) -> str:
+    to_go = (state.rounds or 0) - round_
+    if state.system is System.KNOCKOUT and to_go < 3:
+        return (tr("Final"), tr("Semi-finals"), tr("Quarter-finals"))[to_go]
+    return tr("Round {number} of {rounds}", number=round_, rounds=state.rounds)
+
+
+def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names) -> str:
+    first = pairing.winner or pairing.first
+    parts = [tr(_RESULTS[pairing.result], first=names[first], second=names[pairing.opponent_of(first)])]
+    if pairing.pending:
+        parts += [f"<#{record.pairings[pairing.key].channel_id}>"] if pairing.game_id else []
+    elif record.state.system is System.KNOCKOUT and pairing.second and not pairing.winner:
+        parts.append(tr("**{name}** goes on", name=names[knockout.goes_on(pairing)]))
+    return f"- {' · '.join(parts)}"
+
+
+def points(amount: float) -> str:
+    return f"{amount:g}"
