@@ -22,7 +22,7 @@ from triadbot.game.formats.options import ai_match_rules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
-from triadbot.play.deadlines import GRACE
+from triadbot.play.deadline import GRACE
 from triadbot.ui.formats.names import format_name
 
 Player = Callable[[TurnMatch, Sequence[Entry], int], Move]

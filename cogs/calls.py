@@ -8,15 +8,18 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
+from triadbot.language import tr
+from triadbot.play.live import LiveGame
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.inbound import keypad
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.sync import any_chat
 
 
 class Calls(Feature):
     @app_commands.command(description="Call a Hap")
+    @any_chat
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
     async def hap(self, raw: discord.Interaction, cards: str) -> None:
         interaction = Interaction.of(raw)
@@ -27,18 +30,22 @@ class Calls(Feature):
         await self.parts.calls.take_interaction(game, interaction, *reading.calls)
 
     @app_commands.command(description="Claim that no Hap is left")
+    @any_chat
     async def gyul(self, raw: discord.Interaction) -> None:
         await self._say(Interaction.of(raw), Word.GYUL)
 
     @app_commands.command(name="pass", description="Pass your turn")
+    @any_chat
     async def pass_(self, raw: discord.Interaction) -> None:
         await self._say(Interaction.of(raw), Word.PASS)
 
     @app_commands.command(description="Say that you are ready for your match")
+    @any_chat
     async def ready(self, raw: discord.Interaction) -> None:
         await self.press_ready(Interaction.of(raw))
 
     @app_commands.command(description="Give up your game")
+    @any_chat
     async def resign(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
         await self.parts.calls.take_interaction(
@@ -49,10 +56,17 @@ class Calls(Feature):
 
     @on_route("ready")
     async def press_ready(self, interaction: Interaction) -> None:
-        game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)
-        if not game or not game.format.is_match:
-            raise PlayerError("You have no match here that is waiting for you.")
-        await self.parts.calls.take_interaction(game, interaction, Word.READY)
+        await self.parts.calls.take_interaction(self._own_match(interaction), interaction, Word.READY)
+
+    @on_route("unready")
+    async def press_not_ready(self, interaction: Interaction) -> None:
+        taking_back = [Action(Kind.UNREADY, interaction.at)]
+        await self.parts.calls.take_interaction(self._own_match(interaction), interaction, actions=taking_back)
+
+    @on_route("show")
+    async def go_on(self, interaction: Interaction, game_id: str) -> None:
+        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        self.parts.games.show(game, interaction)
 
     @on_route("which")
     async def choose_game(self, interaction: Interaction, user_id: str, new_game_id: str, game_id: str) -> None:
@@ -61,12 +75,18 @@ class Calls(Feature):
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
         game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        await keypad.press(self.parts.calls, self.parts.boards[game], game, interaction, int(deal), int(number))
+        await self.parts.keypad.press(game, interaction, int(deal), int(number))
 
     @on_route("call")
     async def press_word(self, interaction: Interaction, game_id: str, deal: str, word: str) -> None:
         game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
         await self.parts.calls.take_interaction(game, interaction, Word(word), deal=int(deal))
+
+    def _own_match(self, interaction: Interaction) -> LiveGame:
+        game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)
+        if not game or not game.format.is_match:
+            raise PlayerError(tr("You have no match here that is waiting for you."))
+        return game
 
     async def _say(self, interaction: Interaction, word: Word) -> None:
         await self.parts.calls.take_interaction(

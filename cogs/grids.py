@@ -16,10 +16,12 @@ from triadbot.ui.formats.common import InPlay
 from triadbot.ui.formats.puzzle import puzzle_grids
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
+from triadbot.ui.sync import any_chat
 
 
 class Grids(Feature):
     @app_commands.command(description="Show your game again")
+    @any_chat
     @app_commands.describe(marks="A private copy with the colour-blind marks")
     async def grid(self, raw: discord.Interaction, marks: bool = False) -> None:
         interaction, parts = Interaction.of(raw), self.parts

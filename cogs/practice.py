@@ -18,10 +18,12 @@ from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
+from triadbot.ui.sync import any_chat
 
 
 class Practice(Feature):
     @app_commands.command(description="A solo run: find every Hap, then call Gyul")
+    @any_chat
     @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
     @app_commands.choices(deck=choices(Deck))
     async def practice(self, raw: discord.Interaction, deck: str | None = None, code: str | None = None) -> None:
@@ -37,6 +39,7 @@ class Practice(Feature):
             await interaction.say(tr("A grid code brings its own deck, so `deck` does not apply."))
 
     @app_commands.command(description="In practice: a card, then a pair, from a Hap. The run is then unranked")
+    @any_chat
     async def hint(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
         own = self.parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)

@@ -31,11 +31,14 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.ids import host_time
 from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.deletions import DeletedBoards
 from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.inbound.keypad import Keypad
 from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
+from triadbot.ui.outbound.board_sender import BoardSender
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.daily_results import DailyResults
 from triadbot.ui.outbound.display import DiscordDisplay
@@ -65,9 +68,13 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     gateway = GatewayCheck(bot, clock, tasks)
     sender = Sender(bot, clock, tasks)
     private = PrivateReplies(bot, clock, sender, boards)
-    scenes = Scenes(db, clock, reads_messages=settings.message_content)
+    scenes = Scenes(db, clock)
     rooms = RoomLocks(bot, db, live)
-    games = Games(db, live, clock, DiscordDisplay(clock, scenes, boards, sender, private, gateway, rooms), tasks, rng)
+    board_sender = BoardSender(bot, clock, sender, private, gateway.channels)
+    display = DiscordDisplay(db, clock, boards, board_sender, gateway, rooms, lambda: bot.settings.message_content)
+    games = Games(db, live, clock, display, tasks, rng)
+    games.endings.listen(display.unlock_rooms)
+    gateway.channels.on_delete.append(DeletedBoards(games, boards, clock).hear)
     calendars = Calendars(db, clock)
     lobby = Lobby(db, games, clock, rng)
     router = CallRouter(games, lobby)
@@ -100,6 +107,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         scenes=scenes,
         rooms=rooms,
         calls=calls,
+        keypad=Keypad(games, calls, boards),
         typed=typed,
         edits=Edits(games, clock, typed.spoilers),
         matches=matches,

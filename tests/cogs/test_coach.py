@@ -117,7 +117,7 @@ async def test_a_drill_is_ten_timed_questions(club, deck):
     for _ in range(9):
         await club.wait(2)
         await club.ann.click(drill, label=right_choice(drill))
-    assert "9 of 10 right in 18.000 s" in drill.content
+    assert "9 of 10 right in 18.0 s" in drill.content
 
 
 async def test_a_drill_leans_toward_the_kind_that_is_missed(club):
@@ -132,14 +132,14 @@ async def test_stats_read_well_with_no_games_and_with_some(club):
     assert "No finished games yet" in said(await club.ann.slash(club.channel, "stats"))
     await club.solve(club.ann, seconds=12)
     one = (await club.ann.slash(club.channel, "stats")).response
-    assert "**Practice**: 1 played · 1 solved · best 12.000 s" in one.content
+    assert "**Practice**: 1 played · 1 solved · best 12.0 s" in one.content
     assert re.search(r"differs?: \d+ s to find · missed 0 of \d", one.content)
     assert one.attachments[0].description.startswith("Chart: Practice")
 
     await club.solve(club.ann, "daily", seconds=8)
     await club.bo.slash((await club.match()).channel, "resign")
     seen_by_bo = (await club.bo.slash(club.channel, "stats", player=club.ann)).response
-    for words in ("**Daily**: 1 played · 1 solved · best 8.000 s", "1 won · rated 1", "Daily streak: 1 day"):
+    for words in ("**Daily**: 1 played · 1 solved · best 8.0 s", "1 won · rated 1", "Daily streak: 1 day"):
         assert words in seen_by_bo.content
     assert "Show rules rating" in seen_by_bo.attachments[0].description
 

@@ -1,10 +1,20 @@
 import re
-from itertools import pairwise
 
 import discord
 import pytest
 
-from tests.club import Table, grid_in, haps_in, is_in_play, labels_in, mentioned_in, open_club, said, wrong_in
+from tests.club import (
+    Table,
+    buttons_in,
+    grid_in,
+    haps_in,
+    is_in_play,
+    labels_in,
+    mentioned_in,
+    open_club,
+    said,
+    wrong_in,
+)
 from triadbot.art import grid_picture
 
 
@@ -162,12 +172,16 @@ async def test_each_move_is_one_message_that_tells_all_and_notifies_nobody(club)
     assert labels_in(message)[3][:2] == ["Gyul", "Pass"]
 
 
-async def test_a_shared_keypad_shows_no_press_and_forgets_it_with_the_turn(club):
+async def test_a_shared_keypad_shows_how_many_keys_are_down_and_forgets_them_with_the_turn(club):
     table = await club.match()
     first, shown = table.on_turn, table.last
     for number in "12":
-        assert (await first.click(shown, label=number)).deferred
-    assert table.last.edited_at is None
+        await first.click(shown, label=number)
+        assert f"{number} of 3 keys" in table.last.content
+    assert (table.last.id, {key.style for row in buttons_in(table.last)[:3] for key in row}) == (
+        shown.id,
+        {discord.ButtonStyle.secondary},
+    )
     assert "not your turn" in said(await table.waiting.click(shown, label="3"))
     await first.send(table.channel, "pass")
     await table.on_turn.send(table.channel, "pass")
@@ -303,14 +317,16 @@ async def test_a_match_against_each_level_of_the_ai_is_played_to_the_end(club, l
     await club.ann.slash(club.channel, "play", level=level, format=format_, quick=True)
     table = Table(club, club.channel.threads[0], club.ann)
     await table.get_ready()
+    thinking = []
     while not table.is_over:
-        if mentioned_in(table.last):
+        board = table.last
+        if mentioned_in(board):
             await table.type(club.ann, f"hap {table.left[0]}" if table.left else "gyul")
-        else:
-            await club.wait(1)
+            continue
+        await club.wait(1)
+        if "is looking" in board.content and (after := table.last).content != board.content:
+            thinking.append((after.edited_at or after.created_at) - (board.edited_at or board.created_at))
 
-    posts = club.posts(table.channel)
-    thinking = [b.created_at - a.created_at for a, b in pairwise(posts) if "is looking" in a.content]
     assert min(each.total_seconds() for each in thinking) >= 2
     assert "against the AI are for practice" in table.last.content
     await club.ann.click(table.last, label="Rematch")

@@ -28,7 +28,7 @@ async def test_a_typed_run_is_timed_to_the_millisecond_and_stored(club, home, de
     await club.ann.send(club.channel, "Gyul!")
 
     result = club.last()
-    assert "Solved in 22.345 s" in result.content
+    assert "Solved in 22.3 s" in result.content
     assert "1 penalty (+10 s)" in result.content
     assert "New personal best" in result.content
     assert result.attachments[0].description.startswith("Answers")
@@ -89,7 +89,7 @@ async def test_the_last_hap_looks_like_any_other(club):
     for hap in haps_in(shown):
         await club.ann.send(club.channel, hap)
         last = club.last()
-        words = re.sub(r"\d-\d-\d(, )?", "", last.content)
+        words = frozenset(re.sub(r"\d-\d-\d(, )?", "", last.content).splitlines())
         keys = tuple((key.custom_id, key.style, key.disabled) for row in buttons_in(last) for key in row)
         looks.add((words, keys, last.attachments[0].filename, last.attachments[0].size))
     assert len(looks) == 1
@@ -104,7 +104,7 @@ async def test_an_early_gyul_fails_the_run_and_shows_what_was_missed(club):
 
 async def test_a_slower_run_shows_the_best_so_far(club):
     await club.solve(club.ann, seconds=5)
-    assert "Personal best: 5.000 s" in (await club.solve(club.ann, seconds=9)).content
+    assert "Personal best: 5.0 s" in (await club.solve(club.ann, seconds=9)).content
 
 
 @pytest.mark.parametrize("talk", ["I got 159 points", "gyul?", "> hap 1 5 9", "pass", "ready", "a" * 2000])
@@ -197,7 +197,7 @@ async def test_after_a_restart_the_run_and_a_half_pressed_keypad_go_on(club):
     await club.restart(down_for=60)
     await club.ann.click(keypad, label=second.split("-")[2])
     await club.ann.send(club.channel, " ".join([*rest, "gyul"]))
-    assert "Solved in 1:00.000" in club.last().content
+    assert "Solved in 1:00.0" in club.last().content
 
 
 async def test_the_colourblind_setting_marks_a_run_already_going(club):

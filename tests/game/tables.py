@@ -14,7 +14,7 @@ from triadbot.game.cards import Deck
 from triadbot.game.formats.options import ai_match_rules, match_rules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.grid import Grid, trio_of
-from triadbot.play.deadlines import GRACE
+from triadbot.play.deadline import GRACE
 
 NOON = 1_700_049_600_000
 FIRST, OTHER = 0, 1

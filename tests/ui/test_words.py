@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triadbot.ui.words import fitted, plain, stopwatch
+from triadbot.ui.words import fitted, plain, stopwatch, stopwatches
 
 ACTIVE = re.compile(r"<[@#t:a/]|@everyone|@here|://|discord\.gg/\w|:\w+:|\n|\u202e")
 PIECES = [
@@ -42,8 +42,12 @@ def test_an_ordinary_name_is_unchanged(name):
 
 @pytest.mark.parametrize(("millis", "shown"), [(5, "0.005 s"), (59999, "59.999 s"), (61005, "1:01.005")])
 def test_times_keep_their_milliseconds(millis, shown):
-    assert stopwatch(millis) == shown
+    assert stopwatch(millis, exact=True) == shown
 
 
 def test_what_does_not_fit_is_counted():
     assert fitted(["aaaa", "bbbb", "cccc"], 10, "{} more") == "aaaa\nbbbb\n1 more"
+
+
+def test_times_read_to_the_tenth_and_get_their_milliseconds_only_to_part_a_tie():
+    assert stopwatches([41_000, 59_999, 61_005, 61_050]) == ["41.0 s", "59.9 s", "1:01.005", "1:01.050"]

@@ -4,42 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from triadbot.game.actions import Entry
 from triadbot.game.formats.state import State
+from triadbot.play.deadline import Deadline
+from triadbot.play.live import LiveGame
 from triadbot.store.records import Place
-
-if TYPE_CHECKING:
-    from triadbot.play.live import LiveGame
 
 
 class Reply(Protocol):
-    """A command or a button press that is owed an answer."""
+    """A command or a button press that is owed a response."""
 
     async def acknowledge(self) -> None:
-        """Answers it with as little as can be, unless it has been answered. Never raises."""
+        """Responds with as little as can be, unless it has had its response. Never raises."""
 
 
 @dataclass(frozen=True, slots=True)
 class News:
-    """All that one message has to tell."""
+    """All that one change of the board has to tell."""
 
     entries: Sequence[Entry]
     state: State
+    lines: int
+    """The length of the log that leads to `state`."""
     place: Place
-    reply: Reply | None
     nonce: str
-    """The same on every try, so that the message appears once."""
-    closes: int | None
-    """When the clock will run out, for the countdown."""
+    """The same on every try, so that a new message appears once."""
+    reply: Reply | None = None
+    deadline: Deadline | None = None
+    keys_only: bool = False
+    """Only the keys that are down have changed, which is worth no new message and no second try."""
+    retry: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
     at: int
-    message_id: int | None = None
-    """Set for a new message that everyone can see: the gateway will echo it."""
+    """Discord's timestamp on the message or the edit."""
+    echoed: bool = False
+    """Whether the gateway will send it back, as it does with what a whole channel sees."""
+    delayed: bool = False
 
 
 class UndeliveredError(Exception):
@@ -50,18 +55,21 @@ class GoneError(Exception):
     """The channel is gone, or closed to the bot. The message says which, for an admin."""
 
 
+class OutOfReachError(Exception):
+    """The players can't be reached until one of them presses a button or uses a command."""
+
+
 class Display(Protocol):
     async def tell(self, game: LiveGame, news: News) -> Delivery:
-        """Sends one message. Raises UndeliveredError or GoneError."""
+        """Brings the board up to date. Raises UndeliveredError, GoneError or OutOfReachError."""
 
-    async def clear(self, game: LiveGame) -> None:
-        """Puts back whatever a game that has now ended had changed."""
+    async def has_told(self, game: LiveGame, news: News) -> bool:
+        """Looks for news that may have gone out just before a crash. Never raises."""
 
-    def hears(self, game: LiveGame) -> bool:
-        """Whether the gateway is up, and has echoed the game's last message."""
+    def can_reach(self, game: LiveGame) -> bool: ...
 
-    async def has_heard_all(self, game: LiveGame) -> bool:
-        """Whether the gateway still delivers, so that a call made in this turn would have arrived."""
+    async def has_heard(self, game: LiveGame, until: int) -> bool:
+        """Whether the gateway is up, and has delivered all that the players did before that time."""
 
     def session(self, game: LiveGame) -> int:
         """Changes whenever something that the game's players said may have been lost."""

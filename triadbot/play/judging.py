@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from triadbot.game.actions import CALLS, Action, Entry, Refusal, RefusedError, Step, Wait
+from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Wait
 from triadbot.game.calls import Call
 from triadbot.game.formats.state import State
 from triadbot.play import limits
 from triadbot.play.display import Reply
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Line, Place, Player, Record
+
+TIMED = CALLS | {Kind.PRESS}
+"""These count only inside a turn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +52,15 @@ class Judgement:
     lines: list[Line] = field(default_factory=list)
     news: list[Entry] = field(default_factory=list)
     joining: list[Player] = field(default_factory=list)
+    asked_again: list[Action] = field(default_factory=list)
+    """Calls that were not judged, since they only repeat one whose verdict a crash held up."""
     refusal: Refusal | None = None
     """Why the first action that did not count was refused. None of those after it counts either."""
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether the board changes, and so is the response to the request."""
+        return bool(self.news or self.asked_again)
 
     def take(self, action: Action, step: Step[State], source: tuple[int, int] | None, referee_id: int | None) -> None:
         entry = Entry(action, step.verdict)
@@ -79,11 +89,14 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
     try:
         for part, each in enumerate(request.actions_in(game), request.first_part):
             action = each if seat is None else replace(each, seat=seat)
-            _check_keypad(judgement.state, request)
+            check_keypad(judgement.state, request.deal)
+            if action.kind is Kind.HAP and (seat, action.trios) in game.untold_haps:
+                judgement.asked_again.append(action)
+                continue
             step = judgement.state.apply(action)
             if request.player and not step.state.ending:
                 _check_cap(game, judgement, seat)
-            if action.kind in CALLS:
+            if action.kind in TIMED:
                 _check_clock(game, judgement.state, action)
             judgement.take(action, step, (request.source_id, part) if request.source_id else None, request.referee_id)
             judgement.run_on(now, rng)
@@ -100,8 +113,8 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
     return request.source_id is not None and any(line.source == source for line in game.record.lines)
 
 
-def _check_keypad(state: State, request: Request) -> None:
-    if not state.ending and request.deal not in (None, state.deals):
+def check_keypad(state: State, deal: int | None) -> None:
+    if not state.ending and deal not in (None, state.deals):
         raise RefusedError(Refusal.OLD_KEYPAD)
 
 
@@ -117,6 +130,5 @@ def _check_clock(game: LiveGame, state: State, action: Action) -> None:
     """A call counts when Discord's timestamp on it is inside the turn, however late it reaches us."""
     if game.announcing or state.floor != game.state.floor or action.at < game.opens:
         raise RefusedError(Refusal.EARLY)
-    timer = game.timer
-    if timer and timer.wait.on_a_person and timer.closes is not None and action.at > timer.closes:
+    if game.deadline and game.deadline.is_late(action.at):
         raise RefusedError(Refusal.LATE)

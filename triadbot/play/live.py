@@ -7,34 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from triadbot.game.actions import Entry, Kind, Wait
+from triadbot.game.actions import Kind
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import State
-from triadbot.play.display import Reply
+from triadbot.game.grid import Trio
+from triadbot.play.deadline import Deadline
 from triadbot.store.records import Place, Record
-
-
-@dataclass(slots=True)
-class Timer:
-    wait: Wait
-    handle: asyncio.TimerHandle | None = None
-    """None until the wait's announcement is delivered."""
-    closes: int | None = None
-    session: int = 0
-    interrupted: bool = False
-    """The bot could not hear, speak or save for a part of this wait, so nobody is timed out by it."""
-
-    def interrupt(self) -> None:
-        self.interrupted, self.closes = True, None
-
-
-@dataclass(slots=True)
-class Untold:
-    """What has piled up for the next message."""
-
-    place: Place
-    entries: list[Entry] = field(default_factory=list)
-    replies: list[Reply] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -48,13 +26,21 @@ class LiveGame:
     """Whether that announcement is still on its way."""
     holds: list[tuple[int, asyncio.Task[None]]] = field(default_factory=list)
     """Calls that wait for any that they may have overtaken, by Discord id."""
-    timer: Timer | None = None
-    untold: Untold | None = None
+    deadline: Deadline | None = None
+    timer: asyncio.TimerHandle | None = None
     teller: asyncio.Task[None] | None = None
-    failing: bool = False
+    """Delivers one change of the board."""
+    delivered_at: int | None = None
+    echo_due: int = 0
+    """The time of the last change of the board that the gateway sends back."""
     gone: str | None = None
     """Why nothing more can be sent."""
-    last_message_id: int | None = None
+    out_of_reach: bool = False
+    """Whether this match waits, with no clock, for a press or a command that gives a way to its players."""
+    untold_haps: set[tuple[int | None, tuple[Trio, ...]]] = field(default_factory=set)
+    """By seat, the Haps whose verdicts a crash held up. Whoever calls one again only gets the verdict."""
+    deleted: bool = False
+    """Whether its player has had it deleted with their data."""
     marks_asked: bool = False
     """Whether whoever opened a hunt or a puzzle, and has no seat in it yet, needs colour-blind marks."""
 
@@ -65,6 +51,10 @@ class LiveGame:
     @property
     def format(self) -> AnyFormat:
         return self.record.format
+
+    @property
+    def last_message_id(self) -> int | None:
+        return self.delivered_at
 
     @property
     def marks(self) -> bool:
@@ -81,7 +71,12 @@ class LiveGame:
 
     async def told(self) -> None:
         """Waits until all the game's news has gone out, or been given up."""
-        if self.teller:
+        while self.teller:
+            await asyncio.wait([self.teller])
+
+    async def announced(self) -> None:
+        """A call can overtake Discord's receipt for our message, and only that receipt tells whether it was early."""
+        while self.announcing and self.teller:
             await asyncio.wait([self.teller])
 
     def author_of(self, post_id: int) -> int | None:

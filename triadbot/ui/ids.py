@@ -12,6 +12,13 @@ def time_of(discord_id: int) -> int:
     return (discord_id >> 22) + discord.utils.DISCORD_EPOCH
 
 
+def time_of_edit(message: object) -> int:
+    """Discord's timestamp on a message's last change, or the host's time if Discord has not sent the message back."""
+    if not isinstance(message, discord.Message):
+        return host_time()
+    return int(message.edited_at.timestamp() * 1000) if message.edited_at else time_of(message.id)
+
+
 def host_time() -> int:
     return round(discord.utils.utcnow().timestamp() * 1000)
 

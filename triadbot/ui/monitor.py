@@ -62,7 +62,7 @@ class Monitor:
         for format_ in FORMATS.values():
             live.add_metric([format_.key], by_format[format_])
         yield live
-        waiting = sum(game.failing for game in self._games.live)
+        waiting = self._games.failing
         yield GaugeMetricFamily("triadbot_games_waiting", "Games whose last message Discord has not taken", waiting)
         yield GaugeMetricFamily("triadbot_connected", "Whether every shard is up", self._gateway.all_ready)
         yield GaugeMetricFamily("triadbot_limiter_wait_seconds", "How long a game's message waits", self._limiter.wait)

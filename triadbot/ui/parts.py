@@ -25,6 +25,7 @@ from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.inbound.keypad import Keypad
 from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
@@ -53,6 +54,7 @@ class Parts:
     scenes: Scenes
     rooms: RoomLocks
     calls: CallTaker
+    keypad: Keypad
     typed: TypedCalls
     edits: Edits
     matches: Matches

@@ -7,6 +7,7 @@ from discord import Permissions
 
 from triadbot.errors import PlayerError
 from triadbot.language import tr, tr_later
+from triadbot.ui.inbound.interaction import place_of
 from triadbot.ui.words import listed
 
 TO_PLAY = Permissions(view_channel=True, send_messages=True, attach_files=True)
@@ -78,7 +79,7 @@ def may_remove(message: discord.Message) -> bool:
 def check_can_play(raw: discord.Interaction) -> None:
     """A command's own answer needs no permission, but the rest of a game does."""
     needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
-    if raw.guild_id and (names := lacking(raw.app_permissions, needed)):
+    if place_of(raw).guild_id and (names := lacking(raw.app_permissions, needed)):
         raise PlayerError(
             tr(
                 "I need {permissions} in this channel to run a game. Ask an admin, or try another channel.",

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from triadbot.game.actions import MINUTE, SECOND, Find
+from triadbot.game.actions import MINUTE, SECOND
 from triadbot.game.grid import Trio, write_trio
+from triadbot.language import tr
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]]")
 # After these, a zero-width space breaks a mention, a timestamp, an emoji's code or a link.
@@ -35,10 +37,18 @@ def figure(number: int) -> str:
     return str(number).replace("-", "−")
 
 
-def stopwatch(millis: int) -> str:
-    """A score, to the millisecond."""
+def stopwatch(millis: int, *, exact: bool = False) -> str:
+    """A time to the tenth of a second, as people say it. `exact` gives the milliseconds, to part a tie."""
     minutes, rest = divmod(millis, MINUTE)
-    return f"{minutes}:{rest / SECOND:06.3f}" if minutes else f"{rest / SECOND:.3f} s"
+    seconds, fraction = divmod(rest, SECOND)
+    decimals = f"{fraction:03}" if exact else fraction // 100
+    return f"{minutes}:{seconds:02}.{decimals}" if minutes else tr("{seconds} s", seconds=f"{seconds}.{decimals}")
+
+
+def stopwatches(times: Sequence[int]) -> list[str]:
+    """For times that are seen together: those that would read alike get their milliseconds."""
+    alike = Counter(millis // 100 for millis in times)
+    return [stopwatch(millis, exact=alike[millis // 100] > 1) for millis in times]
 
 
 def span(millis: float) -> str:
@@ -56,10 +66,6 @@ def stamp(at: int, style: str = "R") -> str:
 
 def write_trios(trios: Iterable[Trio]) -> str:
     return ", ".join(map(write_trio, trios))
-
-
-def found_line(found: Sequence[Find]) -> str:
-    return f"Found: {write_trios(find.hap for find in found) or 'none yet'}"
 
 
 def listed(words: Sequence[str]) -> str:
@@ -80,3 +86,14 @@ def fitted(parts: Sequence[str], room: int, rest: str) -> str:
             return lines(*kept, rest.format(len(parts) - len(kept)))
         kept.append(part)
     return lines(*kept)
+
+
+def in_parts(texts: Iterable[str], room: int) -> list[str]:
+    """The texts, one a line, in as few parts of `room` characters as keep them whole and in order."""
+    parts: list[str] = []
+    for text in texts:
+        if parts and len(parts[-1]) + len(text) < room:
+            parts[-1] += f"\n{text}"
+        else:
+            parts.append(text)
+    return parts

@@ -1,55 +1,31 @@
-"""What the scenes of all formats are built from: names, verdicts, the grid, the keypad and the answers."""
+"""What the boards of all formats are built from: verdicts, the grid, the keypad and the answers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
+import discord
 from discord import ButtonStyle
 
-from triadbot.art import Picture, Row, Tone, grid_picture, trios_picture
-from triadbot.art.picture import shorten
+from triadbot.art import Picture, Row, Tone, drawn_names, grid_picture, trios_picture
+from triadbot.card_words import why_not
 from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
-from triadbot.game.formats.state import Rules, ScoredRules
-from triadbot.game.formats.turns import AI_SEAT, TurnRules
+from triadbot.game.cards import Deck
+from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import Grid, write_trio
-from triadbot.store.records import Player, Record
-from triadbot.ui.outbound.post import Button, Drawing, route
-from triadbot.ui.words import fitted, plain, signed, span
+from triadbot.language import tr, tr_as
+from triadbot.store import schedules
+from triadbot.store.records import Record
+from triadbot.store.schedules import Schedule
+from triadbot.ui.formats.names import seat_name as seat_name
+from triadbot.ui.formats.scene import Scene
+from triadbot.ui.outbound.post import Button, Drawing, Post, route
+from triadbot.ui.words import lines, signed, span, write_trios
 
-_ROOM_FOR_VERDICTS = 1300
-# With more calls than this in one message, there is room for their verdicts but not for the reasons.
+# With more calls than this in one message, their verdicts come without the reasons.
 _MOST_EXPLAINED = 8
-
-
-@dataclass(frozen=True, slots=True)
-class Scene:
-    """All that a scene needs besides the state."""
-
-    record: Record
-    entries: Sequence[Entry]
-    closes: int | None
-    marks: bool
-    typing: bool
-    """Whether the bot can read what is typed there."""
-    referee: str = "A referee"
-
-    def name(self, seat: int | None) -> str:
-        return plain(self.raw_name(seat))
-
-    def raw_name(self, seat: int | None) -> str:
-        return seat_name(self.record.rules, self.record.players, seat or 0)
-
-    def has(self, *kinds: Kind) -> bool:
-        return any(entry.action.kind in kinds for entry in self.entries)
-
-
-def seat_name(rules: Rules, players: Sequence[Player], seat: int) -> str:
-    """As the person writes it, so it needs escaping for a message."""
-    if isinstance(rules, TurnRules) and rules.level and seat == AI_SEAT:
-        return f"AI ({rules.level})"
-    return players[seat].name or "Someone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,84 +34,137 @@ class InPlay:
 
     grid: Grid
     marks: bool
-    title: str | None = None
+    label: str = ""
 
     def __call__(self) -> Picture:
-        # A title tells a puzzle's grids apart, but the alt text of a grid in play is its cards alone.
-        return replace(grid_picture(self.grid, marks=self.marks, caption=self.title), alt="; ".join(self.grid.lines()))
+        return grid_picture(self.grid, marks=self.marks, label=self.label)
 
 
-def keypad(game_id: int, grid: Grid, deal: int = 0, pressed: Collection[int] = ()) -> list[list[Button]]:
+def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> list[list[Button]]:
     """The numbers, laid out like the grid."""
-    styles = {False: ButtonStyle.secondary, True: ButtonStyle.primary}
-    keys = [
-        Button(str(number), route("key", game_id, deal, number), styles[number in pressed])
-        for number in range(1, len(grid.cards) + 1)
+    return [
+        [replace(key, style=ButtonStyle.primary) if number in down else key for number, key in row]
+        for row in _keys(game_id, deck, deal)
     ]
-    return [keys[start : start + grid.deck.columns] for start in range(0, len(keys), grid.deck.columns)]
+
+
+@lru_cache(maxsize=2048)
+def _keys(game_id: int, deck: Deck, deal: int) -> list[list[tuple[int, Button]]]:
+    keys = [(n, Button(str(n), route("key", game_id, deal, n))) for n in range(1, deck.grid_size + 1)]
+    return [keys[start : start + deck.columns] for start in range(0, len(keys), deck.columns)]
+
+
+def own_keys(scene: Scene) -> frozenset[int]:
+    """In a game where one person at a time may press."""
+    return next((keys.numbers for keys in scene.keys if keys.numbers), frozenset())
+
+
+def key_count(down: int) -> str:
+    """Between people, the keypad shows how many keys are down, and never which."""
+    return tr("{dots} {down} of 3 keys", dots="●" * down + "○" * (3 - down), down=down)
 
 
 def gyul_button(game_id: int, deal: int = 0) -> Button:
-    return Button("Gyul", route("call", game_id, deal, "gyul"), ButtonStyle.success)
+    return Button(tr("Gyul"), route("call", game_id, deal, "gyul"), ButtonStyle.success)
 
 
 def marks_button(game_id: int) -> Button:
-    return Button("Colour-blind", route("marks", game_id))
+    return Button(tr("Colour-blind"), route("marks", game_id))
 
 
 def review_button(game_id: int) -> Button:
-    return Button("Review", route("review", game_id))
+    return Button(tr_as("button", "Review"), route("review", game_id))
 
 
 def how_to_call(scene: Scene) -> str:
-    typed = "Type `hap 1 5 9`" if scene.typing else "Use `/hap`"
-    return f"-# {typed} or press three numbers. Call Gyul when no Hap is left."
+    # What is typed in a server shows until it is removed, which would give a private grid away.
+    if scene.typing and (scene.place.is_dm or not scene.record.format.private):
+        return tr("-# Type `hap 1 5 9` or press three numbers. Call Gyul when no Hap is left.")
+    if scene.place.without_bot:
+        return tr("-# Press three numbers to call a Hap. Call Gyul when no Hap is left.")
+    return tr("-# Press three numbers or use `/hap`. Call Gyul when no Hap is left.")
+
+
+def found_so_far(found: Sequence[Find]) -> str:
+    return tr("Found: {haps}", haps=write_trios(find.hap for find in found)) if found else tr("Found: none yet")
+
+
+def missed_line(grid: Grid, found: Sequence[Find]) -> str | None:
+    missed = missed_haps(grid, found)
+    return tr("Missed: {haps}", haps=write_trios(missed)) if missed else None
 
 
 def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
     """A Hap or a Gyul, and what was wrong with it."""
     if entry.action.kind is Kind.GYUL:
-        return "✅ **Gyul!**" if entry.verdict is Verdict.RIGHT else "❌ **Gyul** came too soon"
+        return tr("✅ **Gyul!**") if entry.verdict is Verdict.RIGHT else tr("❌ **Gyul** came too soon")
     if entry.action.kind is not Kind.HAP:
         return None
     (trio,) = entry.action.trios
-    called = f"**{write_trio(trio)}**"
+    cards = write_trio(trio)
     match entry.verdict:
         case Verdict.RIGHT:
-            return f"✅ {called} is a Hap"
+            return tr("✅ **{cards}** is a Hap", cards=cards)
         case Verdict.REPEATED:
-            return f"❌ {called} was already found"
+            return tr("❌ **{cards}** was already found", cards=cards)
         case Verdict.BEATEN:
-            return f"💨 {called} was taken a moment ago"
-    why = f" ({'; '.join(map(str, grid.spoilers(trio)))})" if len(scene.entries) <= _MOST_EXPLAINED else ""
-    return f"❌ {called} is not a Hap{why}"
+            return tr("💨 **{cards}** was taken a moment ago", cards=cards)
+    why = f" ({why_not(grid, trio)})" if len(scene.entries) <= _MOST_EXPLAINED else ""
+    return tr("❌ **{cards}** is not a Hap", cards=cards) + why
 
 
 def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> str | None:
-    line, gain = verdict_line(scene, entry, grid), rules.points(entry.action.kind, entry.verdict)
-    return line and f"{line} · {scene.name(entry.action.seat)} {signed(gain) if gain else 'loses nothing'}"
-
-
-def news_lines(scene: Scene, line_of: Callable[[Entry], str | None]) -> str:
-    told = [line for entry in scene.entries if (line := line_of(entry))]
-    return fitted(told, _ROOM_FOR_VERDICTS, "-# {} more calls were judged, and are in the score.")
+    line, seat = verdict_line(scene, entry, grid), entry.action.seat
+    if not line or seat is None or scene.record.players[seat].left_out:
+        return line
+    gain = rules.points(entry.action.kind, entry.verdict)
+    if not gain and entry.verdict is not Verdict.RIGHT:
+        return f"{line} · {tr('{name} loses nothing', name=scene.name(seat))}"
+    return f"{line} · {scene.name(seat)} {signed(gain)}"
 
 
 def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Callable[[int], str] | None) -> list[Row]:
     """Every Hap of a grid: those found, by whom and after how long, and then those missed."""
     rows = []
     for find in found:
-        note = [shorten(name(find.seat), 14) if name else "", "" if since is None else span(find.at - since)]
-        rows.append(Row(find.hap, " · ".join(filter(None, note)), Tone.GOOD))
-    return rows + [Row(hap, "missed", Tone.MISSED) for hap in missed_haps(grid, found)]
+        finder, millis = name(find.seat) if name else "", None if since is None else find.at - since
+        note = " · ".join(filter(None, [finder, "" if millis is None else span(millis)]))
+        rows.append(Row(find.hap, note, Tone.GOOD, name=finder, millis=millis))
+    return rows + [Row(hap, tr("missed"), Tone.MISSED) for hap in missed_haps(grid, found)]
 
 
-def answers(
-    grid: Grid, found: Sequence[Find], since: int, title: str, marks: bool, name: Callable[[int], str] | None = None
-) -> Drawing:
-    return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, marks=marks)
+def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
+    """The names of those who found a Hap, by seat, as a picture can draw them."""
+    seats = list(range(2) if record.format.is_match else dict.fromkeys(find.seat for find in found))
+    seats = [seat for seat in seats if not record.players[seat].left_out]
+    people = [(seat_name(record.rules, record.players, seat), record.players[seat].username) for seat in seats]
+    names = dict(zip(seats, drawn_names(people), strict=True))
+    return lambda seat: names.get(seat, "")
 
 
-def solution(grid: Grid, title: str, marks: bool = False) -> Drawing:
+def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int, title: str) -> Drawing:
+    name = None if scene.record.format.is_solo else finders(scene.record, found)
+    return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, marks=scene.marks)
+
+
+def solution(grid: Grid, title: str, marks: bool = False, label: str = "") -> Drawing:
     """Every Hap of a grid, with no word of who found it."""
-    return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, marks=marks)
+    return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, marks=marks, label=label)
+
+
+def with_role(post: Post, schedule: Schedule) -> Post:
+    """A scheduled post notifies its schedule's role."""
+    if schedule.role_id is None:
+        return post
+    everyone = schedule.role_id == schedule.guild_id
+    roles = [] if everyone else [discord.Object(schedule.role_id)]
+    text = lines(post.text, "@everyone" if everyone else f"<@&{schedule.role_id}>")
+    return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))
+
+
+async def as_scheduled(scene: Scene, post: Post) -> Post:
+    """The first board of a game that a schedule has posted."""
+    for schedule in await scene.db.read(schedules.of_server, scene.record.place.guild_id):
+        if schedule.post is scene.record.format:
+            return with_role(post, schedule)
+    return post

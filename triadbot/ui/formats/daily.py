@@ -11,14 +11,31 @@ from triadbot.art import Picture, face_down_picture
 from triadbot.game.cards import Deck
 from triadbot.game.formats.solo import Run
 from triadbot.game.grid import Grid
+from triadbot.language import tr
+from triadbot.store import dailies
 from triadbot.store.dailies import Standing
 from triadbot.store.rankings import Ranked
-from triadbot.ui.formats.common import Scene, review_button, solution
-from triadbot.ui.formats.solo import headline, penalties, verdicts
+from triadbot.store.records import NO_SERVER
+from triadbot.ui.formats.common import review_button, solution
+from triadbot.ui.formats.scene import Scene
+from triadbot.ui.formats.solo import PracticePresenter, headline, penalties
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import count, lines, plain, stamp, stopwatch
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+class DailyPresenter(PracticePresenter):
+    def title(self, scene: Scene) -> str:
+        return tr("Daily #{number}", number=scene.record.day)
+
+    async def result(self, scene: Scene, run: Run) -> Post:
+        day, user_id = scene.record.day or 0, scene.record.players[0].user_id or 0
+        standing = await scene.db.read(dailies.standing, scene.place.guild_id, day, user_id, run.results()[0].millis)
+        closes = closing(day, scene.clock.daily_closes(day), scene.clock.now())
+        # Shown again on request, it can be shared in a server that has not heard of it.
+        shareable = not scene.entries and scene.place.guild_id != NO_SERVER
+        return private_result(scene, run, standing, closes, shareable=shareable)
 
 
 def play_button(day: int, post_date: str = "") -> Button:
@@ -35,7 +52,7 @@ def private_result(scene: Scene, run: Run, standing: Standing, closes: str, *, s
     score = "not solved" if result.millis is None else f"{stopwatch(result.millis)}, {penalties(run)}"
     streak = f" 🔥{standing.streak}" if standing.streak else ""
     text = lines(
-        verdicts(scene, run),
+        scene.news,
         f"### {headline(run)}",
         _details(run, standing),
         f"-# {closes} Its answers and your review open once its last run is over.",

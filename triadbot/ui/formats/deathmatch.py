@@ -1,4 +1,4 @@
-"""The Death Match. A failed list is told only that it failed."""
+"""The Death Match, which is a record of posts. A failed list is told only that it failed."""
 
 from __future__ import annotations
 
@@ -6,12 +6,80 @@ from discord import ButtonStyle
 
 from triadbot.game.actions import Action, Entry, Kind, Verdict
 from triadbot.game.formats.deathmatch import DeathMatch, DeathMatchRules
-from triadbot.game.formats.match import Phase
-from triadbot.ui.formats import match as common
-from triadbot.ui.formats.common import InPlay, Scene, gyul_button, marks_button, news_lines
+from triadbot.game.formats.match import SEATS, Phase
+from triadbot.language import tr, tr_as
+from triadbot.ui.formats import common
+from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
+from triadbot.ui.formats.scene import Scene
 from triadbot.ui.ids import time_of
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, span, stamp, write_trios
+
+
+class DeathMatchPresenter(MatchPresenter[DeathMatch]):
+    edits = False
+
+    def line(self, scene: Scene, state: DeathMatch, entry: Entry) -> str | None:
+        action, name = entry.action, scene.name(entry.action.seat)
+        match action.kind:
+            case Kind.SETTLE:
+                return tr("📣 {name} called Gyul first.", name=name)
+            case Kind.LIST if entry.verdict is Verdict.RIGHT:
+                return tr("✅ {name} listed {haps}, and wins the round.", name=name, haps=_listed(action))
+            case Kind.LIST:
+                return tr("❌ {name} listed {haps}. That list fails.", name=name, haps=_listed(action))
+            case Kind.TIMEOUT if action.seat is not None:
+                return tr("⌛ {name} ran out of time.", name=name)
+            case Kind.TIMEOUT if not state.ending:
+                return tr("The preparation is over.")
+            case Kind.EDIT | Kind.DELETE:
+                return _offence(scene, action)
+        return super().line(scene, state, entry)
+
+    def round_in_play(self, scene: Scene, match: DeathMatch) -> Post:
+        game_id, is_new = scene.record.id, scene.has(Kind.DEAL)
+        which = tr("Round {number} · first to {wins}", number=len(match.rounds), wins=match.rules.wins)
+        if match.phase is Phase.TURN:
+            typed = tr("-# The whole list goes in one message. Type it like `4 7 12, 2 5 12`, or press Answer.")
+            prompt = lines(
+                tr("### {player}, list every Hap", player=scene.mention(match.on_turn)) + ends(scene),
+                typed if scene.typing else tr("-# The whole list goes in one message. Use `/hap`, or press Answer."),
+            )
+        else:
+            both = [scene.mention(seat) for seat in SEATS if scene.record.players[seat].user_id]
+            prompt = lines(tr("### Call Gyul when you have every Hap"), " ".join(both) if is_new and both[1:] else None)
+        answer = Button(tr_as("button", "Answer"), route("list", game_id, match.deals), ButtonStyle.primary)
+        post = Post(
+            lines(scene.news, f"{score(scene, match)} · {which}", prompt),
+            [common.InPlay(match.round.grid, scene.marks)],
+            [[common.gyul_button(game_id, match.deals), answer, common.marks_button(game_id)]],
+        )
+        if is_new:
+            return notifying_seats(scene, post, *SEATS)
+        gives_a_long_chance = match.by_post and match.phase is Phase.TURN and bool(scene.entries)
+        return notifying_seats(scene, post, match.on_turn) if gives_a_long_chance else post
+
+    def after_round(self, match: DeathMatch) -> str:
+        return tr("The Haps: {haps}", haps=write_trios(match.round.grid.haps))
+
+    def unannounced(self, name: str, action: Action) -> str:
+        """The race is not announced until it is settled, but every Gyul and list in it is public."""
+        if action.trios:
+            return tr("{name} listed {haps}", name=name, haps=_listed(action))
+        return tr("{name} calls **Gyul**", name=name)
+
+
+def _listed(action: Action) -> str:
+    return write_trios(dict.fromkeys(action.trios))
+
+
+def _offence(scene: Scene, action: Action) -> str:
+    place, post_id = scene.record.place, action.number or 0
+    values = {"name": scene.name(action.seat), "time": stamp(time_of(post_id), "T")}
+    if action.kind is Kind.DELETE:
+        return tr("🚫 {name} deleted their post of {time} (message {id}), and loses the round.", id=post_id, **values)
+    link = f"https://discord.com/channels/{place.guild_id}/{place.channel_id}/{post_id}"
+    return tr("🚫 {name} edited their post of {time} ({link}), and loses the round.", link=link, **values)
 
 
 def rules_text(rules: DeathMatchRules) -> str:
@@ -21,64 +89,4 @@ def rules_text(rules: DeathMatchRules) -> str:
         "- A complete list wins the round. Otherwise the chance passes back and forth.",
         "- **Edit or delete a post of yours during a round, and you lose the round.**",
         f"- The first to win {rules.wins} rounds wins the match.",
-    )
-
-
-def list_line(name: str, action: Action) -> str:
-    return f"{name} listed {write_trios(dict.fromkeys(action.trios))}"
-
-
-def news(scene: Scene, match: DeathMatch) -> str:
-    def line_of(entry: Entry) -> str | None:
-        action, name = entry.action, scene.name(entry.action.seat)
-        match action.kind:
-            case Kind.SETTLE:
-                return f"📣 {name} called Gyul first."
-            case Kind.LIST if entry.verdict is Verdict.RIGHT:
-                return f"✅ {list_line(name, action)}, and wins the round."
-            case Kind.LIST:
-                return f"❌ {list_line(name, action)}. That list fails."
-            case Kind.TIMEOUT if action.seat is not None:
-                return f"⌛ {name} ran out of time."
-            case Kind.TIMEOUT if not match.ending:
-                return "The preparation is over."
-            case Kind.EDIT | Kind.DELETE:
-                return f"🚫 {name} {_offence(scene, action)}, and loses the round."
-        return common.common_line(scene, entry)
-
-    return news_lines(scene, line_of)
-
-
-def _offence(scene: Scene, action: Action) -> str:
-    place, post_id = scene.record.place, action.number or 0
-    which = f"their post of {stamp(time_of(post_id), 'T')}"
-    if action.kind is Kind.DELETE:
-        return f"deleted {which} (message {post_id})"
-    return f"edited {which} (https://discord.com/channels/{place.guild_id}/{place.channel_id}/{post_id})"
-
-
-def deathmatch_scene(scene: Scene, match: DeathMatch) -> Post:
-    told = news(scene, match)
-    match match.phase:
-        case Phase.PREPARATION:
-            return common.waiting(scene, match, told, "the preparation ends")
-        case Phase.READY:
-            return common.waiting(scene, match, told, "the match lapses")
-        case Phase.BREAK:
-            return common.between_rounds(scene, match, told)
-        case Phase.TURN:
-            how = "Type it like `4 7 12, 2 5 12`" if scene.typing else "Use `/hap`"
-            player = scene.record.players[match.on_turn]
-            prompt = lines(
-                f"### <@{player.user_id}>, list every Hap{common.countdown(scene, 'ends')}",
-                f"-# The whole list goes in one message. {how}, or press Answer.",
-            )
-        case _:
-            prompt = "### Call Gyul when you have every Hap"
-    game_id = scene.record.id
-    answer = Button("Answer", route("list", game_id, match.deals), ButtonStyle.primary)
-    return Post(
-        lines(told, f"{common.score(scene, match)} · Round {len(match.rounds)} · first to {match.rules.wins}", prompt),
-        [InPlay(match.round.grid, scene.marks)],
-        [[gyul_button(game_id, match.deals), answer, marks_button(game_id)]],
     )

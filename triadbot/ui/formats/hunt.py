@@ -4,61 +4,82 @@ from __future__ import annotations
 
 from discord import ButtonStyle
 
-from triadbot.game.actions import Ending, Kind, missed_haps
+from triadbot.game.actions import MINUTE, Ending, Entry, Kind
 from triadbot.game.formats.hunt import Hunt
-from triadbot.ui.formats.common import (
-    InPlay,
-    Scene,
-    answers,
-    gyul_button,
-    how_to_call,
-    keypad,
-    marks_button,
-    news_lines,
-    review_button,
-    scored_line,
-)
+from triadbot.language import tr, tr_count
+from triadbot.ui.formats import common
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.scene import Keys, Presenter, Scene
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import figure, fitted, found_line, lines, stamp, write_trios
+from triadbot.ui.words import figure, in_parts, lines, plain, signed, stamp
+
+_ROOM_FOR_SCORES = 350
+_MOST_PRESSING = 3
 
 
-def hunt_scene(scene: Scene, hunt: Hunt) -> Post:
-    game_id = scene.record.id
-    verdicts = news_lines(scene, lambda entry: scored_line(scene, entry, hunt.grid, hunt.rules))
-    if hunt.ending:
-        return _result(scene, hunt, verdicts)
-    closes = (
-        "open until the next one"
-        if hunt.rules.scheduled
-        else f"closes {stamp(hunt.last_at + hunt.rules.quiet)} if it stays quiet"
-    )
-    text = lines(
-        f"**Open hunt** · {closes}",
-        "Anyone may call. Hap **+1** · Gyul **+3** · a wrong call **−1**" if not hunt.scores else None,
-        "This hunt is no longer on a schedule." if scene.has(Kind.UNSCHEDULE) else None,
-        verdicts,
-        found_line(hunt.found),
-        _scores(scene, hunt) or how_to_call(scene),
-    )
-    buttons = [*keypad(game_id, hunt.grid), [gyul_button(game_id), marks_button(game_id)]]
-    return Post(text, [InPlay(hunt.grid, scene.marks)], buttons)
+class HuntPresenter(Presenter[Hunt]):
+    def line(self, scene: Scene, state: Hunt, entry: Entry) -> str | None:
+        if entry.action.kind is Kind.UNSCHEDULE:
+            return tr("This hunt is no longer on a schedule.")
+        return common.scored_line(scene, entry, state.grid, state.rules)
+
+    async def render(self, scene: Scene, state: Hunt) -> Post:
+        if state.ending:
+            return _result(scene, state)
+        rules, game_id = state.rules, scene.record.id
+        closes = tr("closes {when} if it stays quiet", when=stamp(scene.closes or state.last_at + rules.quiet))
+        points = {"hap": signed(rules.hap), "gyul": signed(rules.gyul), "wrong": signed(-rules.wrong)}
+        invitation = tr("Anyone may call. Hap **{hap}** · Gyul **{gyul}** · a wrong call **{wrong}**", **points)
+        text = lines(
+            f"**{format_name(scene.record.format)}** · {tr('open until the next one') if state.scheduled else closes}",
+            None if state.scores else invitation,
+            scene.news,
+            common.found_so_far(state.found),
+            _scores(scene, state) or common.how_to_call(scene),
+            _pressing(scene),
+        )
+        buttons = [*common.keypad(game_id, state.deck), [common.gyul_button(game_id), common.marks_button(game_id)]]
+        post = Post(text, [common.InPlay(state.grid, scene.marks)], buttons)
+        return await common.as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
+
+
+def _pressing(scene: Scene) -> str | None:
+    now = scene.clock.now()
+    recent = [keys for keys in scene.keys if (keys.numbers or keys.lapsed) and now - keys.at < MINUTE]
+    latest = sorted(recent, key=lambda keys: keys.at)[-_MOST_PRESSING:]
+    return lines(*(f"-# {_keys_line(keys)}" for keys in latest))
+
+
+def _keys_line(keys: Keys) -> str:
+    name, count = plain(keys.player.name), common.key_count(len(keys.numbers))
+    if not keys.numbers:
+        return tr("⌛ {name}: your presses have lapsed, so start the call again", name=name)
+    return tr("{name} {keys} (earlier presses had lapsed)", name=name, keys=count) if keys.lapsed else f"{name} {count}"
 
 
 def _scores(scene: Scene, hunt: Hunt) -> str:
-    seats = sorted(range(len(hunt.scores)), key=lambda seat: -hunt.scores[seat])
-    scores = [f"{scene.name(seat)} **{figure(hunt.scores[seat])}**" for seat in seats]
-    return "Scores: " + fitted(scores, 400, "{} more").replace("\n", " · ") if scores else ""
-
-
-def _result(scene: Scene, hunt: Hunt, verdicts: str) -> Post:
-    missed = missed_haps(hunt.grid, hunt.found)
-    text = lines(
-        verdicts,
-        "### The hunt is over" if hunt.ending is Ending.PLAYED_OUT else "### The hunt has closed",
-        _scores(scene, hunt) or "Nobody called.",
-        f"Missed: {write_trios(missed)}" if missed else None,
-        "-# Unranked: that takes two or more people." if hunt.scores and not hunt.ranked else None,
+    seats = sorted(
+        (seat for seat in scene.record.counted_seats if seat < len(hunt.scores)), key=lambda seat: -hunt.scores[seat]
     )
-    again = Button("New hunt", route("hunt", hunt.grid.deck), ButtonStyle.primary)
-    picture = answers(hunt.grid, hunt.found, hunt.shown_at, "Answers", scene.marks, scene.raw_name)
-    return Post(text, [picture], [[again, review_button(scene.record.id)]])
+    scores = [f"{scene.name(seat)} **{figure(hunt.scores[seat])}**" for seat in seats]
+    if not scores:
+        return ""
+    shown = in_parts(scores, _ROOM_FOR_SCORES)[0].split("\n")
+    if rest := len(scores) - len(shown):
+        shown.append(tr_count("{count} more", "{count} more", rest))
+    return tr("Scores: {scores}", scores=" · ".join(shown))
+
+
+def _result(scene: Scene, hunt: Hunt) -> Post:
+    unranked = tr("-# Unranked: that takes {fewest} or more people.", fewest=hunt.rules.fewest_ranked)
+    text = lines(
+        scene.news,
+        tr("### The hunt is over") if hunt.ending is Ending.PLAYED_OUT else tr("### The hunt has closed"),
+        _scores(scene, hunt) or tr("Nobody called."),
+        common.missed_line(hunt.grid, hunt.found),
+        unranked if hunt.scores and not any(each.ranked for each in scene.record.results(hunt)) else None,
+        tr("-# Game {number}", number=scene.record.id),
+    )
+    again = Button(tr("New hunt"), route("hunt", hunt.deck), ButtonStyle.primary)
+    picture = common.answers(scene, hunt.grid, hunt.found, hunt.shown_at, tr("Answers"))
+    return Post(text, [picture], [[again, common.review_button(scene.record.id)]])

@@ -1,37 +1,64 @@
-"""What the scenes of every match share: getting ready, the score, the referee, breaks and the result."""
+"""What the boards of every match share: getting ready, the score, the referee, breaks and the result."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from dataclasses import replace
+from typing import TypeVar
 
 from discord import ButtonStyle
 
 from triadbot.game.actions import Ending, Entry, Kind
 from triadbot.game.formats.deathmatch import DeathMatch
-from triadbot.game.formats.match import SEATS, Match
+from triadbot.game.formats.match import SEATS, Match, Phase
+from triadbot.game.formats.terms import Terms, Unrated
 from triadbot.game.formats.turns import TurnMatch
-from triadbot.store.ratings import Change
-from triadbot.ui.formats.common import Scene, answers, review_button
+from triadbot.language import tr, tr_later
+from triadbot.store import ratings
+from triadbot.ui.formats import common
 from triadbot.ui.formats.names import format_name
-from triadbot.ui.outbound.post import Button, Drawing, Post, route
-from triadbot.ui.words import figure, lines, listed, signed, stamp, write_trios
+from triadbot.ui.formats.scene import Presenter, Scene
+from triadbot.ui.outbound.post import Button, Drawing, Post, notifying, route
+from triadbot.ui.words import figure, lines, signed, stamp
 
-# It names no game, so that it can go on a forum post, which is made before its match.
-READY_BUTTON = Button("Ready", route("ready"), ButtonStyle.success)
+M = TypeVar("M", TurnMatch, DeathMatch)
+
+_LINES = {
+    Kind.READY: tr_later("{name} is ready."),
+    Kind.UNREADY: tr_later("{name} is no longer ready."),
+    Kind.RESIGN: tr_later("🏳️ {name} resigned."),
+    Kind.AFRESH: tr_later("I lost touch for a moment, so the clock starts afresh."),
+    Kind.EXTEND: tr_later("There is now more time to get ready."),
+    Kind.PAUSE: tr_later("⚖️ {referee} paused the match."),
+    Kind.RESUME: tr_later("⚖️ {referee} resumed the match, with a fresh clock."),
+    Kind.AWARD: tr_later("⚖️ {referee} awarded the match to {name}."),
+    Kind.REPLAY: tr_later("⚖️ {referee} took back round {round}. It will be dealt anew."),
+    Kind.VOID: tr_later("⚖️ {referee} voided the match."),
+}
+_NO_WINNER = {
+    Ending.PLAYED_OUT: tr_later("🤝 A draw"),
+    Ending.NEVER_MET: tr_later("🤝 A draw: the players were never ready together"),
+    Ending.CALLED_OFF: tr_later("Match called off"),
+    Ending.VOID: tr_later("Match void"),
+    Ending.ABANDONED: tr_later("Match abandoned: it could not go on"),
+}
+_UNRATED: dict[Unrated | Ending | None, str] = {
+    Unrated.AI: tr_later("Unrated: matches against the AI are for practice."),
+    Unrated.HOUSE_RULES: tr_later("Unrated: it was played under house rules."),
+    Unrated.HOSTS_GRIDS: tr_later("Unrated: it was played on a host's grids."),
+    Unrated.OTHER_CLOCK: tr_later("Unrated: it was not played on the standard clock."),
+    Unrated.WITHOUT_BOT: tr_later("Unrated: ratings belong to servers that I am in."),
+    Ending.AWARDED: tr_later("Unrated: a referee awarded it."),
+    Ending.VOID: tr_later("Unrated: it was voided, so any change of rating is undone."),
+    Ending.WALKOVER: tr_later("Unrated: it was a walkover."),
+    Ending.CALLED_OFF: tr_later("Unrated: no grid was dealt."),
+    Ending.NEVER_MET: tr_later("Unrated: no grid was dealt."),
+}
 
 
-def common_line(scene: Scene, entry: Entry) -> str | None:
-    name, referee = scene.name(entry.action.seat), f"⚖️ {scene.referee}"
-    return {
-        Kind.READY: f"{name} is ready.",
-        Kind.RESIGN: f"🏳️ {name} resigned.",
-        Kind.AFRESH: "I lost touch for a moment, so the clock starts afresh.",
-        Kind.PAUSE: f"{referee} paused the match.",
-        Kind.RESUME: f"{referee} resumed the match, with a fresh clock.",
-        Kind.AWARD: f"{referee} awarded the match to {name}.",
-        Kind.REPLAY: f"{referee} took back the last round. It will be dealt anew.",
-        Kind.VOID: f"{referee} voided the match.",
-    }.get(entry.action.kind)
+def ready_button() -> Button:
+    """It names no game, so that it can go on a forum post, which is made before its match."""
+    return Button(tr("Ready"), route("ready"), ButtonStyle.success)
 
 
 def score(scene: Scene, match: Match) -> str:
@@ -39,79 +66,130 @@ def score(scene: Scene, match: Match) -> str:
     return f"{scene.name(0)} **{first} : {second}** {scene.name(1)}"
 
 
-def countdown(scene: Scene, words: str) -> str:
-    return f" · {words} {stamp(scene.closes)}" if scene.closes else ""
+def ends(scene: Scene) -> str:
+    return f" · {tr('ends {when}', when=stamp(scene.closes))}" if scene.closes else ""
 
 
-def waiting(scene: Scene, match: Match, news: str, deadline: str) -> Post:
-    names = listed([f"**{scene.name(seat)}**" for seat in SEATS if seat not in match.ready])
-    return Post(lines(news, f"Waiting for {names} to be ready{countdown(scene, deadline)}"), buttons=[[READY_BUTTON]])
+def notifying_seats(scene: Scene, post: Post, *seats: int) -> Post:
+    players = (scene.record.players[seat] for seat in seats)
+    return replace(post, notify=notifying(*(player.user_id for player in players if player.user_id)))
 
 
-def paused(scene: Scene, match: Match, news: str) -> Post:
-    return Post(lines(news, score(scene, match), "### ⏸️ Paused", "-# No clock runs until `/referee resume`."))
+class MatchPresenter(Presenter[M]):
+    @abstractmethod
+    def round_in_play(self, scene: Scene, match: M) -> Post: ...
+
+    @abstractmethod
+    def after_round(self, match: M) -> str:
+        """What the last grid held."""
+
+    def before_round(self, match: M) -> str | None:
+        return None
+
+    def line(self, scene: Scene, state: M, entry: Entry) -> str | None:
+        action, referee = entry.action, scene.referee or tr("A referee")
+        if action.kind not in _LINES or (action.kind is Kind.READY and state.deals):
+            return None
+        return tr(_LINES[action.kind], name=scene.name(action.seat), referee=referee, round=len(state.rounds) + 1)
+
+    async def render(self, scene: Scene, state: M) -> Post:
+        if state.ending:
+            return await self._result(scene, state)
+        if state.paused:
+            paused = tr("### ⏸️ Paused"), tr("-# No clock runs until `/referee resume`.")
+            return Post(lines(scene.news, score(scene, state), *paused))
+        post = self.round_in_play(scene, state) if state.in_round else self._between_rounds(scene, state)
+        if scene.has(Kind.RESUME):
+            # In a round, only a message that gives someone the turn may mention one person alone.
+            both = "" if post.text.count("<@") else " ".join(map(scene.mention, SEATS))
+            return notifying_seats(scene, replace(post, text=lines(both, post.text)), *SEATS)
+        return post
+
+    def _between_rounds(self, scene: Scene, match: M) -> Post:
+        if match.is_waiting:
+            return _waiting(scene, match)
+        number, when = len(match.rounds), stamp(scene.closes or scene.clock.now())
+        coming = lines(self.before_round(match), tr("Round {number} starts {when}", number=number + 1, when=when))
+        # Where the bot is no member, a button is the way back to a match that a restart has stopped here.
+        go_on = [[Button(tr("Go on"), route("show", scene.record.id))]] if scene.place.without_bot else []
+        if not match.rounds or scene.has(Kind.REPLAY):
+            return Post(lines(scene.news, score(scene, match), coming), buttons=go_on)
+        over = tr("### Round {number} is over", number=number)
+        text = lines(scene.news, over, self.after_round(match), score(scene, match), coming)
+        return Post(text, _last_answers(scene, match), go_on)
+
+    async def _result(self, scene: Scene, match: M) -> Post:
+        record = scene.record
+        changes = await scene.db.read(ratings.changes, record.id) if match.results()[0].ranked else []
+        rounds = [each.points for each in match.rounds if each.over or any(each.points)]
+        by_round = [
+            tr("R{number} `{first}:{second}`", number=number, first=figure(first), second=figure(second))
+            for number, (first, second) in enumerate(rounds, 1)
+        ]
+        rated = [
+            f"{scene.name(seat)} {each.before} → **{each.after}** ({signed(each.after.shown - each.before.shown)})"
+            for seat, each in enumerate(changes)
+        ]
+        small_print = [
+            tr("Game {number}", number=record.id),
+            None if changes else _why_unrated(scene, match),
+            tr("A rating with ? is provisional.") if any(each.after.provisional for each in changes) else None,
+        ]
+        text = lines(
+            scene.news,
+            self.after_round(match) if match.rounds else None,
+            f"### {_headline(scene, match)}",
+            f"{score(scene, match)} · {format_name(record.format)}",
+            " · ".join(by_round),
+            tr("Rating: {changes}", changes=" · ".join(rated)) if changes else None,
+            f"-# {' · '.join(filter(None, small_print))}",
+        )
+        rematch = Button(tr("Rematch"), route("rematch", record.id), ButtonStyle.primary)
+        buttons = [rematch, common.review_button(record.id)] if match.rounds else [rematch]
+        return Post(text, _last_answers(scene, match), [buttons])
 
 
-def between_rounds(scene: Scene, match: Match, news: str) -> Post:
-    coming = f"Round {len(match.rounds) + 1}{countdown(scene, 'starts')}"
-    if not match.rounds or scene.has(Kind.REPLAY):
-        return Post(lines(news, score(scene, match), coming))
-    text = lines(news, f"### Round {len(match.rounds)} is over", _missed(match), score(scene, match), coming)
-    return Post(text, _last_answers(scene, match))
-
-
-def result(scene: Scene, match: TurnMatch | DeathMatch, news: str, changes: Sequence[Change]) -> Post:
-    rounds = [each.points for each in match.rounds if each.over or any(each.points)]
-    by_round = " · ".join(f"R{number} `{figure(a)}:{figure(b)}`" for number, (a, b) in enumerate(rounds, 1))
-    ratings = [
-        f"{scene.name(seat)} {each.before} → **{each.after}** ({signed(each.after.shown - each.before.shown)})"
-        for seat, each in enumerate(changes)
-    ]
-    text = lines(
-        news,
-        _missed(match) if match.rounds else None,
-        f"### {_headline(scene, match)}",
-        f"{score(scene, match)} · {format_name(scene.record.format)}",
-        by_round,
-        f"Rating: {' · '.join(ratings)}" if changes else f"-# Unrated: {_why_unrated(match)}.",
-        "-# A rating with ? is provisional." if any(each.after.provisional for each in changes) else None,
-    )
-    buttons = [
-        Button("Rematch", route("rematch", scene.record.id), ButtonStyle.primary),
-        review_button(scene.record.id),
-    ]
-    return Post(text, _last_answers(scene, match), [buttons if match.rounds else buttons[:1]])
-
-
-def _missed(match: Match) -> str | None:
-    if not match.round.grid.haps:
-        return "That grid had no Haps."
-    if isinstance(match, DeathMatch):
-        return f"The Haps: {write_trios(match.round.grid.haps)}"
-    return f"Missed: {write_trios(match.round.missed) or 'none'}"
+def _waiting(scene: Scene, match: Match) -> Post:
+    names = [f"**{scene.name(seat)}**" for seat in SEATS if seat not in match.ready]
+    if names[1:]:
+        waiting = tr("Waiting for {first} and {second} to be ready", first=names[0], second=names[1])
+    else:
+        waiting = tr("Waiting for {name} to be ready", name=names[0])
+    if scene.closes and match.phase is Phase.PREPARATION:
+        waiting += f" · {tr('the preparation ends {when}', when=stamp(scene.closes))}"
+    elif scene.closes and match.rules.grace:
+        waiting += f" · {tr('time is up {when}', when=stamp(scene.closes))}"
+    elif scene.closes:
+        waiting += f" · {tr('the match lapses {when}', when=stamp(scene.closes))}"
+    buttons = [[ready_button(), *([Button(tr("Not ready"), route("unready"))] if match.readiness.given else [])]]
+    asked = match.readiness.asked_again
+    if not asked or not scene.has(Kind.READY):
+        return Post(lines(scene.news, waiting), buttons=buttons)
+    again = tr("{player}, it is a while since you were ready. Press **Ready** again.", player=scene.mention(asked.seat))
+    return notifying_seats(scene, Post(lines(scene.news, again, waiting), buttons=buttons), asked.seat)
 
 
 def _last_answers(scene: Scene, match: Match) -> list[Drawing]:
     if not match.rounds:
         return []
-    title = f"Answers to round {len(match.rounds)}"
-    return [answers(match.round.grid, match.round.found, match.round.dealt_at, title, scene.marks, scene.raw_name)]
+    title = tr("Answers to round {number}", number=len(match.rounds))
+    return [common.answers(scene, match.round.grid, match.round.found, match.round.dealt_at, title)]
 
 
 def _headline(scene: Scene, match: Match) -> str:
+    if match.ending is Ending.WALKOVER:
+        return tr("🏆 {name} wins by walkover", name=scene.name(match.winner))
     if match.winner is not None:
-        return f"🏆 {scene.name(match.winner)} wins"
-    if match.ending is Ending.IDLE:
-        return f"💤 Match abandoned: {'nobody was playing' if match.deals else 'not everyone got ready'}"
-    return {Ending.PLAYED_OUT: "🤝 A draw", Ending.VOID: "Match void"}.get(
-        match.ending or Ending.ABANDONED, "Match abandoned: it could not go on"
+        return tr("🏆 {name} wins", name=scene.name(match.winner))
+    if match.ending is not Ending.IDLE:
+        return tr(_NO_WINNER[match.ending or Ending.ABANDONED])
+    return (
+        tr("💤 Match abandoned: nobody was playing")
+        if match.deals
+        else tr("💤 Match abandoned: not everyone got ready")
     )
 
 
-def _why_unrated(match: TurnMatch | DeathMatch) -> str:
-    if isinstance(match, TurnMatch) and match.rules.level:
-        return "matches against the AI are for practice"
-    if not match.rules.rated:
-        return "it was not played on the standard clock"
-    reasons = {Ending.AWARDED: "a referee awarded it", Ending.VOID: "it was voided, so any change of rating is undone"}
-    return reasons.get(match.ending or Ending.ABANDONED, "it was abandoned")
+def _why_unrated(scene: Scene, match: TurnMatch | DeathMatch) -> str:
+    terms = Terms(scene.record.format, match.rules, match.grids, without_bot=scene.place.without_bot)
+    return tr(_UNRATED.get(terms.unrated or match.ending, tr_later("Unrated: it was abandoned.")))

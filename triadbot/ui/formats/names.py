@@ -1,9 +1,14 @@
-"""What players call each format."""
+"""What players call each format, and each seat."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.state import Rules
+from triadbot.game.formats.turns import AI_SEAT, TurnRules
 from triadbot.language import tr, tr_later
+from triadbot.store.records import Player
 
 NAMES = {
     "practice": tr_later("Practice"),
@@ -18,3 +23,10 @@ NAMES = {
 
 def format_name(format_: AnyFormat) -> str:
     return tr(NAMES.get(format_.key, format_.key))
+
+
+def seat_name(rules: Rules, players: Sequence[Player], seat: int) -> str:
+    """As the person writes it, so it needs escaping for a message."""
+    if isinstance(rules, TurnRules) and rules.level and seat == AI_SEAT:
+        return {"easy": tr("AI (easy)"), "normal": tr("AI (normal)"), "hard": tr("AI (hard)")}[rules.level]
+    return players[seat].name or tr("Someone")

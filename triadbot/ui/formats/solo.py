@@ -2,95 +2,103 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from discord import ButtonStyle
 
+from triadbot.card_words import deck_name
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.solo import Run
-from triadbot.store.records import Record
-from triadbot.ui.formats.common import (
-    InPlay,
-    Scene,
-    answers,
-    gyul_button,
-    how_to_call,
-    keypad,
-    news_lines,
-    review_button,
-    verdict_line,
-)
+from triadbot.language import tr, tr_count
+from triadbot.store import results
+from triadbot.ui.formats import common
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.scene import Presenter, Scene
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import count, found_line, lines, listed, span, stamp, stopwatch, write_trios
+from triadbot.ui.words import lines, span, stamp, stopwatch
 
 
-def run_buttons(record: Record, run: Run, pressed: Collection[int] = ()) -> list[list[Button]]:
-    return [*keypad(record.id, run.grid, pressed=pressed), [gyul_button(record.id)]]
-
-
-def run_scene(scene: Scene, run: Run) -> Post:
-    title = "Practice" if scene.record.day is None else f"Daily #{scene.record.day}"
-    unranked = " · unranked" if run.hinted or run.rules.from_code else ""
-    text = lines(
-        f"**{scene.name(0)} · {title}**{unranked} · started {stamp(run.shown_at)}",
-        verdicts(scene, run),
-        found_line(run.found) + (f" · Penalties: +{span(run.penalties)}" if run.mistakes else ""),
-        _hint(scene, run),
-        None if run.found or run.mistakes else how_to_call(scene),
-    )
-    return Post(text, [InPlay(run.grid, scene.marks)], run_buttons(scene.record, run))
-
-
-def verdicts(scene: Scene, run: Run) -> str:
-    def line_of(entry: Entry) -> str | None:
+class PracticePresenter(Presenter[Run]):
+    def line(self, scene: Scene, state: Run, entry: Entry) -> str | None:
         if entry.action.kind is not Kind.HAP:
             return None
-        cost = "" if entry.verdict is Verdict.RIGHT else f" · +{span(run.rules.penalty)}"
-        return f"{verdict_line(scene, entry, run.grid)}{cost}"
+        cost = "" if entry.verdict is Verdict.RIGHT else f" · +{span(state.rules.penalty)}"
+        return f"{common.verdict_line(scene, entry, state.grid)}{cost}"
 
-    return news_lines(scene, line_of)
+    async def render(self, scene: Scene, state: Run) -> Post:
+        if state.ending:
+            return await self.result(scene, state)
+        heading = [f"**{scene.name(0)} · {self.title(scene)}**", tr("started {when}", when=stamp(state.shown_at))]
+        heading += [tr("unranked")] if state.hinted or not state.rules.rated else []
+        cost = f" · {tr('Penalties: +{time}', time=span(state.penalties))}" if state.mistakes else ""
+        text = lines(
+            " · ".join(heading),
+            scene.news,
+            common.found_so_far(state.found) + cost,
+            _hint(scene, state),
+            None if state.found or state.mistakes else common.how_to_call(scene),
+        )
+        keys = common.keypad(scene.record.id, state.deck, down=common.own_keys(scene))
+        return Post(text, [common.InPlay(state.grid, scene.marks)], [*keys, [common.gyul_button(scene.record.id)]])
 
+    def title(self, scene: Scene) -> str:
+        return format_name(scene.record.format)
 
-def _hint(scene: Scene, run: Run) -> str | None:
-    if run.hint:
-        cards = listed([f"**{number}**" for number in run.hint])
-        return f"💡 {'Cards' if run.hint[1:] else 'Card'} {cards} {'are' if run.hint[1:] else 'is'} in a Hap to find."
-    return "💡 There is no Hap left to hint at." if scene.has(Kind.HINT) and not run.missed else None
+    async def result(self, scene: Scene, run: Run) -> Post:
+        record = scene.record
+        best = await scene.db.read(results.personal_best, record.players[0].user_id or 0, record.format, run.deck)
+        text = lines(
+            scene.news,
+            f"### {headline(run)}",
+            f"**{scene.name(0)}** · {tr('{deck} deck', deck=deck_name(run.deck))} · {penalties(run)}",
+            common.missed_line(run.grid, run.found),
+            " · ".join(filter(None, [_against_the_best(run, best), _why_unranked(run)])),
+            tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid)),
+        )
+        again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
+        picture = common.answers(scene, run.grid, run.found, run.shown_at, tr("Answers"))
+        return Post(text, [picture], [[again, common.review_button(record.id)]])
 
 
 def penalties(run: Run) -> str:
     if not run.mistakes:
-        return "no penalties"
-    return f"{count(run.mistakes, 'penalty', 'penalties')} (+{span(run.penalties)})"
+        return tr("no penalties")
+    return tr_count("{count} penalty (+{time})", "{count} penalties (+{time})", run.mistakes, time=span(run.penalties))
 
 
 def headline(run: Run) -> str:
     (result,) = run.results()
     if result.millis is not None:
-        return f"✅ Gyul! Solved in {stopwatch(result.millis)}"
-    if run.ending is Ending.PLAYED_OUT:
-        return "❌ Gyul came too soon: the run has failed"
-    return {Ending.RESIGNED: "🏳️ Run given up", Ending.IDLE: f"💤 Run abandoned after {span(run.rules.idle)}"}.get(
-        run.ending or Ending.ABANDONED, "Run abandoned"
-    )
+        return tr("✅ Gyul! Solved in {time}", time=stopwatch(result.millis))
+    match run.ending:
+        case Ending.PLAYED_OUT:
+            return tr("❌ Gyul came too soon: the run has failed")
+        case Ending.RESIGNED:
+            return tr("🏳️ Run given up")
+        case Ending.IDLE:
+            return tr("💤 Run abandoned after {time}", time=span(run.rules.idle))
+    return tr("Run abandoned")
 
 
-def practice_result(scene: Scene, run: Run, best: int | None) -> Post:
+def _hint(scene: Scene, run: Run) -> str | None:
+    match run.hint:
+        case (card,):
+            return tr("💡 Card **{card}** is in a Hap to find.", card=card)
+        case (first, second):
+            return tr("💡 Cards **{first}** and **{second}** are in a Hap to find.", first=first, second=second)
+    return tr("💡 There is no Hap left to hint at.") if scene.has(Kind.HINT) and not run.missed else None
+
+
+def _against_the_best(run: Run, best: int | None) -> str:
     (result,) = run.results()
+    if best is None:
+        return tr("Personal best: none yet")
     if result.ranked and result.millis == best:
-        record = "🏅 **New personal best!**"
-    else:
-        record = f"Personal best: {stopwatch(best) if best is not None else 'none yet'}"
-    unranked = "a hint was used" if run.hinted else "the grid came from a code" if run.rules.from_code else None
-    text = lines(
-        verdicts(scene, run),
-        f"### {headline(run)}",
-        f"**{scene.name(0)}** · {run.grid.deck.label} deck · {penalties(run)}",
-        f"Missed: {write_trios(run.missed)}" if run.missed else None,
-        record + (f" · This run is unranked: {unranked}." if unranked else ""),
-        f"-# Friends can race this grid: `/practice code:{grid_code(run.grid)}`",
-    )
-    again = Button("Play again", route("practice", run.grid.deck), ButtonStyle.primary)
-    picture = answers(run.grid, run.found, run.shown_at, "Answers", scene.marks)
-    return Post(text, [picture], [[again, review_button(scene.record.id)]])
+        return tr("🏅 **New personal best!**")
+    ties = result.millis is not None and stopwatch(result.millis) == stopwatch(best)
+    return tr("Personal best: {time}", time=stopwatch(best, exact=ties))
+
+
+def _why_unranked(run: Run) -> str | None:
+    if run.hinted:
+        return tr("This run is unranked: a hint was used.")
+    return tr("This run is unranked: the grid came from a code.") if run.rules.from_code else None

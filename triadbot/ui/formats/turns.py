@@ -2,22 +2,79 @@
 
 from __future__ import annotations
 
-from triadbot.game.actions import Entry, Kind
-from triadbot.game.formats.match import Phase
-from triadbot.game.formats.turns import TurnMatch, TurnRules
-from triadbot.ui.formats import match as common
-from triadbot.ui.formats.common import (
-    InPlay,
-    Scene,
-    gyul_button,
-    how_to_call,
-    keypad,
-    marks_button,
-    news_lines,
-    scored_line,
-)
+from triadbot.game.actions import Entry, Kind, Verdict
+from triadbot.game.formats.match import SEATS
+from triadbot.game.formats.turns import Owed, TurnMatch, TurnRules
+from triadbot.language import tr
+from triadbot.ui.formats import common
+from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
+from triadbot.ui.formats.scene import Scene
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import found_line, lines, span
+from triadbot.ui.words import lines, signed, span
+
+
+class TurnsPresenter(MatchPresenter[TurnMatch]):
+    def line(self, scene: Scene, state: TurnMatch, entry: Entry) -> str | None:
+        action, name = entry.action, scene.name(entry.action.seat)
+        match action.kind:
+            case Kind.PASS:
+                return tr("⏭️ {name} passed", name=name)
+            case Kind.TIMEOUT if entry.verdict is Verdict.WRONG:
+                return tr("❌ {name} named no cards in time · {points}", name=name, points=signed(-state.rules.wrong))
+            case Kind.TIMEOUT if entry.verdict:
+                return tr("⌛ {name} ran out of time", name=name)
+            case Kind.PRESS if state.owed is Owed.CARDS:
+                return tr("📣 {name} calls Hap!", name=name)
+            case Kind.HAP | Kind.GYUL if state.rounds:
+                return common.scored_line(scene, entry, state.round.grid, state.rules)
+        return super().line(scene, state, entry)
+
+    def round_in_play(self, scene: Scene, match: TurnMatch) -> Post:
+        rules, game_id, number = match.rules, scene.record.id, len(match.rounds)
+        which = tr("Round {number} of {rounds}", number=number, rounds=rules.rounds)
+        passes = tr("Passes: {passes} of {most}", passes=match.passes, most=rules.passes)
+        down = common.own_keys(scene)
+        text = lines(
+            scene.news,
+            f"{score(scene, match)} · {which if number <= rules.rounds else tr('Tie-break round')}",
+            common.found_so_far(match.round.found) + (f" · {passes}" if match.passes else ""),
+            common.how_to_call(scene) if match.deals == 1 and match.first_turn else None,
+            # On a line that is there already, so that the keypad stays where it is.
+            _whose_turn(scene, match)
+            + ends(scene)
+            + (f" · {common.key_count(len(down))}" if down and not rules.level else ""),
+        )
+        calls = [
+            common.gyul_button(game_id, match.deals),
+            Button(tr("Pass"), route("call", game_id, match.deals, "pass")),
+            common.marks_button(game_id),
+        ]
+        keys = common.keypad(game_id, match.deck, match.deals, down if rules.level else ())
+        post = Post(text, [common.InPlay(match.round.grid, scene.marks)], [*keys, calls])
+        if scene.has(Kind.DEAL) and match.deals == 1:
+            return notifying_seats(scene, post, *SEATS)
+        is_a_new_turn = any(entry.action.kind is not Kind.PRESS for entry in scene.entries)
+        return notifying_seats(scene, post, match.on_turn) if match.by_post and is_a_new_turn else post
+
+    def after_round(self, match: TurnMatch) -> str:
+        if not match.round.grid.haps:
+            return tr("That grid had no Haps.")
+        return common.missed_line(match.round.grid, match.round.found) or tr("Missed: none")
+
+    def before_round(self, match: TurnMatch) -> str | None:
+        is_a_tie = len(match.rounds) >= match.rules.rounds
+        return tr("The score is level, so there is one more round.") if is_a_tie else None
+
+
+def _whose_turn(scene: Scene, match: TurnMatch) -> str:
+    player = scene.mention(match.on_turn)
+    if match.is_ai(match.on_turn):
+        return tr("### {name} is looking…", name=player)
+    if match.owed is Owed.CARDS:
+        return tr("### {player}, name the cards", player=player)
+    if match.owed is Owed.GYUL:
+        return tr("### {player}, call Gyul or pass", player=player)
+    return tr("### {player}, your turn", player=player)
 
 
 def rules_text(rules: TurnRules) -> str:
@@ -28,45 +85,4 @@ def rules_text(rules: TurnRules) -> str:
         "- Gyul, when no Hap is left: **+3**, and the round ends. A grid may have no Haps.",
         "- A wrong or repeated call: **−1**, and the turn passes.",
         f"- {rules.passes} passes in a row end the round.",
-    )
-
-
-def news(scene: Scene, match: TurnMatch) -> str:
-    def line_of(entry: Entry) -> str | None:
-        match entry.action.kind:
-            case Kind.PASS:
-                return f"⏭️ {scene.name(entry.action.seat)} passed"
-            case Kind.TIMEOUT if entry.action.seat is not None:
-                return f"⌛ {scene.name(entry.action.seat)} ran out of time"
-            case Kind.HAP | Kind.GYUL if match.rounds:
-                return scored_line(scene, entry, match.round.grid, match.rules)
-            case Kind.READY if match.deals:
-                return None
-        return common.common_line(scene, entry)
-
-    return news_lines(scene, line_of)
-
-
-def turns_scene(scene: Scene, match: TurnMatch) -> Post:
-    if match.phase is Phase.READY:
-        return common.waiting(scene, match, news(scene, match), "the match lapses")
-    number, rounds = len(match.rounds), match.rules.rounds
-    if match.phase is Phase.BREAK:
-        tie = "The score is level, so there is one more round." if number == rounds else None
-        return common.between_rounds(scene, match, lines(news(scene, match), tie))
-    if match.is_ai(match.on_turn):
-        turn = f"{scene.name(match.on_turn)} is looking…"
-    else:
-        turn = f"### <@{scene.record.players[match.on_turn].user_id}>, your turn{common.countdown(scene, 'ends')}"
-    text = lines(
-        news(scene, match),
-        f"{common.score(scene, match)} · {f'Round {number} of {rounds}' if number <= rounds else 'Tie-break round'}",
-        found_line(match.round.found) + (f" · Passes: {match.passes} of {match.rules.passes}" if match.passes else ""),
-        how_to_call(scene) if match.deals == 1 and match.first_turn else None,
-        turn,
-    )
-    game_id, grid = scene.record.id, match.round.grid
-    calls = [gyul_button(game_id, match.deals), Button("Pass", route("call", game_id, match.deals, "pass"))]
-    return Post(
-        text, [InPlay(grid, scene.marks)], [*keypad(game_id, grid, match.deals), [*calls, marks_button(game_id)]]
     )

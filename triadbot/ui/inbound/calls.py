@@ -9,17 +9,19 @@ from dataclasses import dataclass
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action
 from triadbot.game.calls import Call
+from triadbot.language import ENGLISH, speaking
 from triadbot.play.clock import Clock
-from triadbot.play.display import UndeliveredError
+from triadbot.play.display import OutOfReachError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Judgement, Request
 from triadbot.play.limits import CALLS_A_MINUTE, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Place, Player
-from triadbot.ui.formats.deathmatch import list_line
+from triadbot.ui.formats.registry import PRESENTERS
+from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.outbound.boards import Boards, Pressed
+from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.private import PrivateReplies
 from triadbot.ui.outbound.sender import Sender
@@ -57,9 +59,10 @@ class CallTaker:
     ) -> Judgement:
         """Raises StoreError if they could not be recorded."""
         board = self._boards[game]
-        board.pressed[caller.user_id] = Pressed(frozenset(), 0, caller.at)
-        if game.format.private and caller.interaction:
-            board.private = caller.interaction
+        if calls:
+            board.keys[caller.user_id] = Keys(caller.player, frozenset(), game.state.floor, caller.at)
+        if game.format.private and caller.interaction and not caller.interaction.pressed:
+            board.token = caller.interaction
         request = Request(
             actions,
             caller.player,
@@ -80,26 +83,25 @@ class CallTaker:
         actions: Sequence[Action] = (),
         deal: int | None = None,
     ) -> None:
-        """Takes actions that came by command, button or form, and sees that it is answered."""
+        """Takes actions that came by command, button or form, and sees that it gets its response."""
         self.calls_a_minute.spend(interaction.user_id)
         judgement = await self.take(game, Caller.of(interaction), *calls, actions=actions, deal=deal)
-        if judgement.news:
+        if judgement.is_shown:
             return
         if judgement.refusal:
             raise PlayerError(why_refused(judgement.refusal))
-        if not judgement.lines or interaction.pressed:
+        presenter, name = PRESENTERS[game.format.key], plain(interaction.player.name)
+        with speaking(game.record.language or ENGLISH):
+            text = lines(*(presenter.unannounced(name, line.entry.action) for line in judgement.lines))
+        if text and not interaction.pressed:
+            await self._sender.send(interaction.place.channel_id, Post(text, silent=True), interaction=interaction)
+        else:
             await interaction.acknowledge()
-            return
-        # A Death Match's race is not announced until it is settled, but every Gyul and list in it is public.
-        taken = [line.entry.action for line in judgement.lines]
-        name = plain(interaction.player.name)
-        told = [list_line(name, each) if each.trios else f"{name} calls **Gyul**" for each in taken]
-        await self._sender.send(interaction.place.channel_id, Post(lines(*told)), interaction=interaction)
 
     async def notice(self, game: LiveGame, caller: Caller, text: str) -> None:
         """A short reply to something typed, as private as the game is."""
         if not game.format.private or caller.place.is_dm:
             self._sender.notice(caller.place.channel_id, caller.player, text)
         elif self._sender.may_notice(caller.user_id):
-            with suppress(UndeliveredError):
+            with suppress(UndeliveredError, OutOfReachError):
                 await self._private.send(game, caller.place, Post(text))

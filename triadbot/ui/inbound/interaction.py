@@ -1,48 +1,59 @@
-"""The answer that a command, a button or a form is owed within Discord's three seconds."""
+"""A command, a button or a form, which is owed a response within Discord's three seconds."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable
 from typing import Any
 
 import discord
 
 from triadbot.game.actions import MINUTE
+from triadbot.language import tr
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import NO_SERVER, Place
-from triadbot.ui.ids import player_of, time_of
+from triadbot.ui.ids import player_of, time_of, time_of_edit
 from triadbot.ui.outbound.failures import ALREADY_ACKNOWLEDGED, if_possible, reaching_discord
-from triadbot.ui.outbound.post import Button, Buttons, Post
+from triadbot.ui.outbound.post import Post
 
 DEFER_AFTER_SECONDS = 2.0
 TOKEN_LASTS = 14 * MINUTE
 
+Receipt = discord.InteractionCallbackResponse[Any]
+
+
+def place_of(raw: discord.Interaction) -> Place:
+    only_the_persons = raw.is_user_integration() and not raw.is_guild_integration()
+    if raw.context.private_channel or (raw.guild_id and only_the_persons and not raw.client.get_guild(raw.guild_id)):
+        return Place(NO_SERVER, raw.channel_id or 0, without_bot=True)
+    return Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
+
 
 class Interaction:
-    """If nothing has been said when time runs short, it defers by itself, and later messages follow up."""
+    """If nothing has been said when time runs short, it defers by itself. Its token then reaches its messages."""
 
     def __init__(self, raw: discord.Interaction, tasks: Tasks) -> None:
-        self.raw = raw
-        self.at = time_of(raw.id)
-        self.place = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
+        self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
         self.user_id, self.player = raw.user.id, player_of(raw.user)
         self.pressed = raw.message if raw.type is discord.InteractionType.component else None
+        self.forced_private = False
+        """Whether Discord has made a public response private, as it may where the bot is no member."""
         self._lock = asyncio.Lock()
         self._responded = self._thinking = False
+        self._original_id: int | None = None
         self._watchdog = asyncio.get_running_loop().call_later(
-            DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring an answer")
+            DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
         )
-        raw.extras["answer"] = self
+        raw.extras["interaction"] = self
 
     @staticmethod
     def of(raw: discord.Interaction) -> Interaction:
-        interaction: Interaction = raw.extras["answer"]
+        interaction: Interaction = raw.extras["interaction"]
         return interaction
 
     @property
     def is_fresh(self) -> bool:
-        """Whether it can still be answered in public."""
+        """Whether its first response is still to be made."""
         return not self._responded and not self._lock.locked()
 
     @property
@@ -52,26 +63,34 @@ class Interaction:
         return [each["component"].get("value") or "" for each in data["components"]]
 
     async def say(self, post: Post | str, *, public: bool = False) -> int:
-        """Sends a new message, and returns its id. Raises UndeliveredError or GoneError, as does `update`."""
+        """Sends a new message, and returns its id. Raises UndeliveredError or GoneError, as do the edits below."""
         post = Post(post) if isinstance(post, str) else await post.drawn()
         async with self._lock:
             with reaching_discord():
-                if self._responded:
-                    message = await self.raw.followup.send(**post.arguments(), ephemeral=not public, wait=True)
-                    self._thinking = False
-                    return message.id
-                sent = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
-                return sent or (await self.raw.original_response()).id
+                if not self._responded:
+                    return await self._say_first(post, public)
+                if self._thinking:
+                    return await self._replace_thinking(post, public)
+                return await self._follow_up(post, public)
 
-    async def update(self, post: Post, *, same_pictures: bool = False) -> None:
-        """Changes the message whose button was pressed."""
-        arguments = (await post.drawn()).arguments(editing=True)
-        if same_pictures:
-            del arguments["attachments"]
-        await self._edit(arguments)
+    async def update(self, post: Post, *, same_pictures: bool = False) -> int:
+        """Changes the message whose button was pressed. Returns Discord's time on the edit."""
+        return await self.edit(self.pressed.id if self.pressed else None, post, same_pictures=same_pictures)
 
-    async def update_buttons(self, rows: Sequence[Sequence[Button]]) -> None:
-        await self._edit({"view": Buttons(rows)})
+    async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
+        """Changes a message that this interaction has made or updated. Returns Discord's time on the edit."""
+        post = await post.drawn()
+        async with self._lock:
+            with reaching_discord():
+                if not self._responded:
+                    update = self.raw.response.edit_message(**post.changes(same_pictures=same_pictures))
+                    receipt = await self._respond(update, message_id)
+                    if receipt:
+                        return time_of_edit(receipt.resource)
+                changes = post.changes(same_pictures=same_pictures)
+                if message_id is None or message_id == self._original_id:
+                    return time_of_edit(await self.raw.edit_original_response(**changes))
+                return time_of_edit(await self.raw.followup.edit_message(message_id, **changes))
 
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:
@@ -79,35 +98,52 @@ class Interaction:
                 await self._respond(self.raw.response.send_modal(form))
 
     async def acknowledge(self) -> None:
-        """Answers with as little as can be, unless it has been answered. Never raises."""
+        """Responds with as little as can be, unless it has had its response. Never raises."""
+        if self._responded and not self._thinking:
+            return
         with if_possible():
             if self.pressed:
                 await self._defer()
-            elif self._thinking or not self._responded:
-                await self.say("Done.")
+            else:
+                await self.say(tr("Done."))
 
     def drop(self) -> None:
-        """Discord no longer takes an answer to it."""
+        """Discord no longer takes a response to it."""
         self._watchdog.cancel()
         self._responded, self._thinking = True, False
 
-    async def _edit(self, arguments: dict[str, Any]) -> None:
-        async with self._lock:
-            with reaching_discord():
-                if self._responded:
-                    await self.raw.edit_original_response(**arguments)
-                else:
-                    await self._respond(self.raw.response.edit_message(**arguments))
+    async def _say_first(self, post: Post, public: bool) -> int:
+        receipt = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
+        self.forced_private = public and receipt is not None and receipt.is_ephemeral()
+        self._original_id = (receipt and receipt.message_id) or (await self.raw.original_response()).id
+        return self._original_id
+
+    async def _replace_thinking(self, post: Post, public: bool) -> int:
+        """The "thinking" is private and stays so, so a public message follows it, and it is then removed."""
+        original = await self.raw.edit_original_response(**(Post(tr("Done.")) if public else post).changes())
+        self._thinking, self._original_id = False, original.id
+        if not public:
+            return original.id
+        message_id = await self._follow_up(post, public)
+        with if_possible():
+            await self.raw.delete_original_response()
+        return message_id
+
+    async def _follow_up(self, post: Post, public: bool) -> int:
+        message = await self.raw.followup.send(**post.arguments(), ephemeral=not public, wait=True)
+        self.forced_private = public and message.flags.ephemeral
+        return message.id
 
     async def _defer(self) -> None:
         async with self._lock:
             if not self._responded:
                 with if_possible():
-                    # Private, since nothing says yet that the answer may be seen.
-                    await self._respond(self.raw.response.defer(thinking=not self.pressed, ephemeral=True))
+                    # Private, since nothing says yet that the response may be seen.
+                    deferral = self.raw.response.defer(thinking=not self.pressed, ephemeral=True)
+                    await self._respond(deferral, self.pressed.id if self.pressed else None)
                     self._thinking = not self.pressed
 
-    async def _respond(self, response: Awaitable[discord.InteractionCallbackResponse[Any] | None]) -> int | None:
+    async def _respond(self, response: Awaitable[Receipt | None], original_id: int | None = None) -> Receipt | None:
         self._watchdog.cancel()
         try:
             receipt = await response
@@ -116,5 +152,5 @@ class Interaction:
             if error.code != ALREADY_ACKNOWLEDGED:
                 raise
             receipt = None
-        self._responded = True
-        return receipt.message_id if receipt else None
+        self._responded, self._original_id = True, original_id
+        return receipt

@@ -2,54 +2,100 @@
 
 from __future__ import annotations
 
+import asyncio
+from dataclasses import dataclass, replace
+
 import discord
 
 from triadbot.errors import PlayerError
-from triadbot.game.actions import SECOND, Refusal, RefusedError
-from triadbot.game.formats.hunt import Hunt
-from triadbot.game.formats.solo import Run
-from triadbot.game.formats.state import State
+from triadbot.game.actions import SECOND, Action, Refusal, RefusedError
 from triadbot.game.grid import trio_of
+from triadbot.play.games import Games
+from triadbot.play.judging import Request, check_keypad
 from triadbot.play.live import LiveGame
-from triadbot.ui.formats.solo import run_buttons
+from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.outbound.boards import Board, Pressed
+from triadbot.ui.outbound.boards import Board, Boards
 from triadbot.ui.outbound.post import buttons_of
 
-# A shared keypad does not show what is pressed, so a forgotten press must not spoil a later call.
-HUNT_PRESS_LASTS = 15 * SECOND
+# A shared keypad does not show which keys are down, so a forgotten press must not spoil a later call.
+SHARED_PRESS_LASTS = 15 * SECOND
 
 
-async def press(
-    calls: CallTaker, board: Board, game: LiveGame, interaction: Interaction, deal: int, number: int
-) -> None:
-    state = game.state
-    try:
-        if deal != state.deals:
-            raise RefusedError(Refusal.OLD_KEYPAD)
-        state.actions_for_press(game.record.seat_of(interaction.user_id), interaction.at)
-    except RefusedError as error:
-        raise PlayerError(why_refused(error.refusal)) from None
-    numbers = _held(board, state, interaction) ^ {number}
-    if len(numbers) == 3:
-        await calls.take_interaction(game, interaction, trio_of(numbers), deal=deal)
-        return
-    board.pressed[interaction.user_id] = Pressed(numbers, state.floor, interaction.at)
-    if game.format.private:
-        board.private = interaction
-    if isinstance(state, Run):
-        await interaction.update_buttons(run_buttons(game.record, state, numbers))
-    else:
+@dataclass(frozen=True, slots=True)
+class Keypad:
+    games: Games
+    calls: CallTaker
+    boards: Boards
+
+    async def press(self, game: LiveGame, interaction: Interaction, deal: int, number: int) -> None:
+        if game.out_of_reach:
+            await self.calls.take_interaction(game, interaction)
+            return
+        await game.announced()
+        board = self.boards[game]
+        try:
+            actions = _actions_for(game, interaction, deal)
+        except RefusedError as error:
+            await self._refuse(game, board, interaction, error.refusal)
+            return
+        before = _keys_of(game, board, interaction)
+        numbers = before.numbers ^ {number}
+        if len(numbers) == 3:
+            await self.calls.take_interaction(game, interaction, trio_of(numbers), deal=deal)
+            return
+        board.keys[interaction.user_id] = replace(before, numbers=numbers, at=interaction.at)
+        if game.format.is_open:
+            self._show_when_lapsed(game, board)
+        if actions:
+            request = Request(actions, interaction.player, interaction.raw.id, reply=interaction, deal=deal)
+            if (await self.games.act(game, request)).is_shown:
+                return
+        self.games.show_keys(game, interaction)
+
+    async def _refuse(self, game: LiveGame, board: Board, interaction: Interaction, refusal: Refusal) -> None:
+        """Someone who presses a whole Hap out of turn is told once."""
+        refused = interaction.user_id, game.state.turn, refusal
+        if refused != board.refused:
+            board.refused = refused
+            raise PlayerError(why_refused(refusal))
         await interaction.acknowledge()
 
+    def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
+        def lapse() -> None:
+            board.lapsing = None
+            down = {user_id: keys for user_id, keys in board.keys.items() if keys.numbers}
+            if down and not game.state.ending:
+                board.keys |= {user_id: _lapsed(keys) for user_id, keys in down.items()}
+                self.games.show_keys(game, None)
 
-def _held(board: Board, state: State, interaction: Interaction) -> frozenset[int]:
-    held = board.pressed.get(interaction.user_id)
-    if not held:
+        if board.lapsing:
+            board.lapsing.cancel()
+        board.lapsing = asyncio.get_running_loop().call_later(SHARED_PRESS_LASTS / SECOND, lapse)
+
+
+def _actions_for(game: LiveGame, interaction: Interaction, deal: int) -> list[Action]:
+    check_keypad(game.state, deal)
+    actions = game.state.actions_for_press(game.record.seat_of(interaction.user_id), interaction.at)
+    if interaction.at < game.opens:
+        raise RefusedError(Refusal.EARLY)
+    return actions
+
+
+def _keys_of(game: LiveGame, board: Board, interaction: Interaction) -> Keys:
+    none = Keys(interaction.player, frozenset(), game.state.floor, interaction.at)
+    keys = board.keys.get(interaction.user_id)
+    if not keys and interaction.pressed and game.format.is_solo:
         # After a restart, only a run's own keypad remembers.
-        keys = buttons_of(interaction.pressed) if interaction.pressed else []
-        return frozenset(int(key.label or 0) for key in keys if key.style is discord.ButtonStyle.primary)
-    lapsed = held.floor != state.floor or (isinstance(state, Hunt) and interaction.at - held.at > HUNT_PRESS_LASTS)
-    return frozenset() if lapsed else held.numbers
+        lit = (key for key in buttons_of(interaction.pressed) if key.style is discord.ButtonStyle.primary)
+        return replace(none, numbers=frozenset(int((key.custom_id or "").rpartition(":")[2]) for key in lit))
+    if not keys or keys.floor != game.state.floor:
+        return none
+    is_old = game.format.is_open and keys.numbers and interaction.at - keys.at > SHARED_PRESS_LASTS
+    return _lapsed(keys) if is_old else keys
+
+
+def _lapsed(keys: Keys) -> Keys:
+    return replace(keys, numbers=frozenset(), lapsed=True)

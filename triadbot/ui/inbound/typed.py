@@ -128,7 +128,7 @@ class TypedCalls:
                 calls, problem = (), None if error.repeated else str(error)
         if actions or calls:
             judgement = await self._calls.take(game, caller, *calls, actions=actions)
-            if judgement.refusal and not judgement.news:
+            if judgement.refusal and not judgement.is_shown:
                 problem = problem or self._explain(game, caller, judgement.refusal)
         if problem:
             await self._calls.notice(game, caller, problem)

@@ -1,49 +1,52 @@
-"""What is on show for each game. None of it is stored, and a restart may lose it."""
+"""Each game's board: the one message that shows it. None of this is stored, and a restart may lose it."""
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
-from triadbot.game.actions import Refusal
+from triadbot.game.actions import Entry, Refusal
 from triadbot.play.live import LiveGame
-from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.formats.scene import Keys
+from triadbot.ui.inbound.interaction import TOKEN_LASTS, Interaction
 from triadbot.ui.outbound.post import Attachment, Drawing, Post
-
-
-@dataclass(frozen=True, slots=True)
-class Pressed:
-    numbers: frozenset[int]
-    floor: int
-    at: int
 
 
 @dataclass(slots=True)
 class Board:
-    newest: int | None = None
-    """The game's latest message."""
-    drawings: Sequence[Drawing] = ()
-    attachments: Sequence[Attachment] = ()
-    pressed: dict[int, Pressed] = field(default_factory=dict)
-    """The numbers down on each person's keypad."""
+    message_id: int | None = None
+    is_opening: bool = False
+    """A match's first post holds its rules, so it is never edited."""
+    token: Interaction | None = None
+    """The newest interaction that made or updated it."""
+    pictures: Sequence[Drawing] | None = None
+    """Those that it shows, if that is known."""
+    verdicts: Sequence[Entry] = ()
+    """Those that it shows."""
+    keys: dict[int, Keys] = field(default_factory=dict)
+    """What is down on each person's keypad."""
+    lapsing: asyncio.TimerHandle | None = None
     drafts: dict[tuple[int, str], str] = field(default_factory=dict)
     """What each person last wrote in a Death Match's form, by deal."""
     notes: list[str] = field(default_factory=list)
     """Asides for the next message."""
-    private: Interaction | None = None
-    """The latest way to reach a Daily's player unseen."""
     rooms_locked: bool = False
     refused: tuple[int, int, Refusal] | None = None
-    """The last typed call that was turned down: whose, in which turn, and why."""
+    """The last call or press that was turned down: whose, in which turn, and why."""
+    _drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
+
+    def token_at(self, now: int) -> Interaction | None:
+        return self.token if self.token and now - self.token.at < TOKEN_LASTS else None
 
     async def draw(self, post: Post) -> Post:
         """Draws a grid once for as long as it stays on show."""
-        if post.drawings != self.drawings:
+        if post.drawings != self._drawn[0]:
             # A game's one picture takes a few milliseconds. On a thread, it waits far longer for the interpreter.
             drawn = post.drawn_now() if len(post.drawings) == 1 else await post.drawn()
-            self.attachments, self.drawings = drawn.attachments, post.drawings
-        return replace(post, drawings=(), attachments=self.attachments)
+            self._drawn = post.drawings, drawn.attachments
+        return replace(post, drawings=(), attachments=self._drawn[1])
 
 
 class Boards:

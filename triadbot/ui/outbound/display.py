@@ -1,25 +1,35 @@
-"""Discord as the stage of live games: each piece of news becomes one message."""
+"""Shows live games on Discord: each piece of news is worded by the format's presenter, and changes the game's board."""
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
-from triadbot.game.actions import Ending, Kind
+from triadbot.game.actions import SECOND, Ending, Entry, Kind
+from triadbot.language import ENGLISH, speaking, tr_count
 from triadbot.play.clock import Clock
-from triadbot.play.display import Delivery, GoneError, News
+from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.live import LiveGame
+from triadbot.play.urgency import Urgency, urgency, with_urgency
+from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.formats.scenes import Scenes
-from triadbot.ui.ids import time_of
+from triadbot.ui.formats.registry import PRESENTERS
+from triadbot.ui.formats.scene import Scene
+from triadbot.ui.ids import time_of, time_of_edit
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.board_sender import BoardSender, Change, as_silent
 from triadbot.ui.outbound.boards import Board, Boards
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.outbound.private import PrivateReplies
 from triadbot.ui.outbound.rooms import RoomLocks
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.words import fitted, lines
+from triadbot.ui.words import in_parts, lines, plain
+
+LAST_VERDICTS = 3
+VERDICTS_STAY_FOR = 10 * SECOND
+"""Where a whole channel calls, three would be gone before their callers had seen them."""
+_ROOM_FOR_VERDICTS = 1000
+_MOST_NOTES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,71 +47,134 @@ class Opening:
 
 @dataclass(frozen=True, slots=True)
 class DiscordDisplay:
+    db: Database
     clock: Clock
-    scenes: Scenes
     boards: Boards
-    sender: Sender
-    private: PrivateReplies
+    sender: BoardSender
     gateway: GatewayCheck
     rooms: RoomLocks
+    reads_messages: Callable[[], bool]
 
     async def tell(self, game: LiveGame, news: News) -> Delivery:
-        board, reply = self.boards[game], news.reply
-        if isinstance(reply, Opening):
-            sent = reply.sent_as or await self.sender.send(
-                news.place.channel_id, reply.post, news.nonce, reply.interaction
-            )
-            return Delivery(time_of(sent), sent)
-        if news.state.rooms_locked and not board.rooms_locked:
-            notes, board.rooms_locked = await self.rooms.lock(game), True
-            # After a restart the players have heard them already.
-            board.notes += [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else notes
-        interaction = reply if isinstance(reply, Interaction) else None
-        post = await self.scenes.scene(game, news)
-        same_pictures = post.drawings == board.drawings
-        asides = fitted(board.notes, 600, "⚠️ {} more rooms stay open: `/setup show` says why.")
-        post = replace(await board.draw(post), text=lines(asides, post.text))
-        if game.format.is_solo and interaction and await _update_in_place(board, interaction, post, same_pictures):
-            delivery = Delivery(interaction.at)
-        elif game.format.private:
-            delivery = await self._whisper(game, news, post, interaction)
-        else:
-            board.newest = await self.sender.send(game.record.place.channel_id, post, news.nonce, interaction)
-            delivery = Delivery(time_of(board.newest), board.newest)
-        board.notes = []
-        return delivery
+        board = self.boards[game]
+        level = Urgency.TURN if game.format.is_match or news.reply else urgency()
+        with speaking(game.record.language or ENGLISH), with_urgency(level):
+            if isinstance(news.reply, Opening):
+                return await self._open(game, board, news, news.reply)
+            if game.format.private and news.state.ending is Ending.IDLE and not news.place.is_dm:
+                # Nobody asked for this one, and Discord's policy forbids a DM out of the blue.
+                raise OutOfReachError
+            await self._lock_rooms(game, board, news)
+            return await self._change(game, board, news)
 
-    async def clear(self, game: LiveGame) -> None:
-        if game.state.watches_posts:
-            self.boards[game].rooms_locked = False
-            await self.rooms.restore(game.record.place.guild_id)
+    async def has_told(self, game: LiveGame, news: News) -> bool:
+        if game.format.private and not news.place.is_dm:
+            return False
+        with speaking(game.record.language or ENGLISH):
+            scene = self._scene(game, self.boards[game], news)
+            last_line = "".join(self._lines(scene, news, news.entries)[-1:])
+            post = await PRESENTERS[game.format.key].render(scene, news.state)
+        since = news.entries[-1].action.at
+        return any(
+            time_of_edit(each) >= since and last_line in each.content and post.has_the_buttons_of(each)
+            for each in await self.sender.recent(game)
+        )
 
-    def hears(self, game: LiveGame) -> bool:
-        guild_id = game.record.place.guild_id
-        if game.format.private and not self.gateway.session(guild_id):
+    def can_reach(self, game: LiveGame) -> bool:
+        return not game.record.place.without_bot or self.boards[game].token_at(self.clock.now()) is not None
+
+    async def has_heard(self, game: LiveGame, until: int) -> bool:
+        place = game.record.place
+        if game.format.private and not self.gateway.session(place.guild_id):
             # It belongs to another process. Its timer here only finds out whether it has ended.
             return True
-        return self.gateway.hears(guild_id, time_of(game.last_message_id or 0) if game.format.is_match else 0)
-
-    async def has_heard_all(self, game: LiveGame) -> bool:
-        return await self.gateway.confirm(game.record.place.guild_id, game.timer.closes or 0 if game.timer else 0)
+        return await self.gateway.confirm(place.guild_id, until, place.channel_id)
 
     def session(self, game: LiveGame) -> int:
         return self.gateway.session(game.record.place.guild_id)
 
-    async def _whisper(self, game: LiveGame, news: News, post: Post, interaction: Interaction | None) -> Delivery:
-        board = self.boards[game]
-        board.private = interaction or board.private
-        # Nobody asked for this one, and Discord's policy forbids a DM out of the blue.
-        if news.state.ending is not Ending.IDLE or news.place.guild_id == NO_SERVER:
-            board.newest = await self.private.send(game, news.place, post, news.nonce, interaction)
-        return Delivery(time_of(board.newest) if board.newest else self.clock.now())
+    async def unlock_rooms(self, game: LiveGame) -> None:
+        """Listens for endings."""
+        if game.state.watches_posts and game.state.ending:
+            self.boards[game].rooms_locked = False
+            await self.rooms.restore(game.record.place.guild_id)
+
+    async def _open(self, game: LiveGame, board: Board, news: News, opening: Opening) -> Delivery:
+        if opening.sent_as:
+            board.message_id, delivery = opening.sent_as, Delivery(time_of(opening.sent_as), echoed=True)
+        else:
+            change = Change(await opening.post.drawn(), anew=True)
+            delivery = await self.sender.send(game, board, replace(news, reply=opening.interaction), change)
+        board.is_opening = True
+        await self._lock_rooms(game, board, news)
+        return delivery
+
+    async def _lock_rooms(self, game: LiveGame, board: Board, news: News) -> None:
+        if news.state.rooms_locked and not board.rooms_locked:
+            notes, board.rooms_locked = await self.rooms.lock(game), True
+            # After a restart the players have heard them already.
+            board.notes += [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else notes
+
+    async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:
+        presenter, scene = PRESENTERS[game.format.key], self._scene(game, board, news)
+        anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
+        entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
+        parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
+        if parts[1:] and not news.keys_only:
+            # The old board keeps its verdicts, and those that don't fit the new one go before it.
+            entries, anew = news.entries, True
+            parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
+            for number, part in enumerate(parts[:-1] if not game.record.place.without_bot else ()):
+                before = replace(news, reply=None, nonce=f"{news.nonce}.{number}")
+                await self.sender.send(game, board, before, Change(Post(part, silent=True), anew=True))
+        post = await presenter.render(replace(scene, news="".join(parts[-1:])), news.state)
+        notes = [] if news.keys_only else board.notes
+        shown = as_silent(replace(await board.draw(post), text=lines(_asides(notes), post.text)))
+        change = Change(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
+        delivery = await self.sender.send(game, board, news, change)
+        if not news.keys_only:
+            board.pictures, board.notes = post.drawings, []
+            board.verdicts = [entry for entry in entries if entry.verdict]
+        return delivery
+
+    def _scene(self, game: LiveGame, board: Board, news: News) -> Scene:
+        now, reply = self.clock.now(), news.reply
+        is_referee = isinstance(reply, Interaction) and game.record.seat_of(reply.user_id) is None
+        return Scene(
+            self.db,
+            self.clock,
+            game.record,
+            news.place,
+            news.entries,
+            closes=news.deadline.expected(now, delayed=news.retry) if news.deadline else None,
+            marks=game.marks,
+            typing=not news.place.without_bot and (self.reads_messages() or news.place.guild_id == NO_SERVER),
+            keys=[keys for keys in board.keys.values() if keys.floor == news.state.floor],
+            referee=plain(reply.player.name) if is_referee and isinstance(reply, Interaction) else None,
+        )
+
+    def _lines(self, scene: Scene, news: News, entries: Sequence[Entry]) -> list[str]:
+        presenter = PRESENTERS[scene.record.format.key]
+        return [line for entry in entries if (line := presenter.line(scene, news.state, entry))]
+
+    def _with_earlier_verdicts(self, game: LiveGame, board: Board, news: News) -> list[Entry]:
+        """The news, after enough of the verdicts before it on this grid."""
+        log = (game.record.lines[number].entry for number in reversed(range(news.lines)))
+        on_this_grid = takewhile(lambda entry: entry.action.kind not in (Kind.DEAL, Kind.REPLAY), log)
+        fresh = sum(entry.verdict is not None for entry in news.entries)
+        wanted = max(0, LAST_VERDICTS - fresh)
+        if game.format.is_open:
+            now = self.clock.now()
+            wanted = max(wanted, sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in board.verdicts))
+        earlier = list(islice((entry for entry in on_this_grid if entry.verdict), fresh, fresh + wanted))
+        return [*reversed(earlier), *news.entries]
 
 
-async def _update_in_place(board: Board, interaction: Interaction, post: Post, same_pictures: bool) -> bool:
-    """A run's keypad stays under the player's thumb, as long as its message is the run's newest."""
-    if interaction.pressed and interaction.pressed.id == board.newest:
-        with suppress(GoneError):
-            await interaction.update(post, same_pictures=same_pictures)
-            return True
-    return False
+def _asides(notes: Sequence[str]) -> str:
+    more = len(notes) - _MOST_NOTES
+    rest = tr_count(
+        "⚠️ {count} more room stays open: `/setup show` says why.",
+        "⚠️ {count} more rooms stay open: `/setup show` says why.",
+        more,
+    )
+    return lines(*notes[:_MOST_NOTES], rest if more > 0 else None)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any
 
@@ -17,11 +17,12 @@ import discord
 from discord import ButtonStyle
 
 from triadbot.art import Picture
+from triadbot.language import speaking, spoken
 
 MOST_CHARACTERS = 2000
 _ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 # More threads would only take turns at the interpreter, and each would keep memory of its own.
-_EASEL = ThreadPoolExecutor(1, thread_name_prefix="drawing")
+_DRAWING_THREAD = ThreadPoolExecutor(1, thread_name_prefix="drawing")
 
 Drawing = Callable[[], Picture]
 
@@ -59,13 +60,18 @@ class Post:
     notify: discord.AllowedMentions | None = None
     silent: bool = False
     """Sent with no sound and no push, even to those who follow every message of the channel."""
+    language: str = field(default_factory=spoken)
+    """That of its pictures' alt text, which is worded when they are drawn."""
 
     async def drawn(self) -> Post:
         """With its drawings made into attachments, off the event loop."""
-        return await asyncio.get_running_loop().run_in_executor(_EASEL, self.drawn_now) if self.drawings else self
+        if not self.drawings:
+            return self
+        return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, self.drawn_now)
 
     def drawn_now(self) -> Post:
-        pictures = [draw() for draw in self.drawings]
+        with speaking(self.language):
+            pictures = [draw() for draw in self.drawings]
         made = [
             Attachment(f"{number}-{each.name}" if len(pictures) > 1 else each.name, each.png, each.alt)
             for number, each in enumerate(pictures, 1)
@@ -80,17 +86,29 @@ class Post:
         """They serve once, as discord.py uses them up."""
         return [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
 
-    def arguments(self, *, editing: bool = False) -> dict[str, Any]:
-        """For discord.py's ways to send or edit."""
-        arguments: dict[str, Any] = {"content": self.content}
-        if self.attachments or editing:
-            arguments["attachments" if editing else "files"] = self.files()
-        if self.buttons or editing:
+    def changes(self, *, same_pictures: bool = False) -> dict[str, Any]:
+        """For discord.py's ways to edit. Pictures that stay are not sent again."""
+        changes = {"content": self.content, "view": Buttons(self.buttons)}
+        return changes if same_pictures else {**changes, "attachments": self.files()}
+
+    def has_the_buttons_of(self, message: discord.Message) -> bool:
+        return [each.route for row in self.buttons for each in row] == [each.custom_id for each in buttons_of(message)]
+
+    def looks_like(self, message: discord.Message) -> bool:
+        """Whether this may be what was sent there. Its text can differ by a countdown."""
+        alts = [each.alt for each in self.attachments]
+        same_pictures = alts == [each.description for each in message.attachments]
+        return same_pictures and self.has_the_buttons_of(message) and (bool(alts) or self.content == message.content)
+
+    def arguments(self) -> dict[str, Any]:
+        """For discord.py's ways to send."""
+        arguments: dict[str, Any] = {"content": self.content, "silent": self.silent}
+        if self.attachments:
+            arguments["files"] = self.files()
+        if self.buttons:
             arguments["view"] = Buttons(self.buttons)
         if self.notify:
             arguments["allowed_mentions"] = self.notify
-        if self.silent and not editing:
-            arguments["silent"] = True
         return arguments
 
 

@@ -1,4 +1,4 @@
-"""Reaches a Daily's player unseen: through their last command or press while its token lasts, and then by DM."""
+"""Reaches a private game's player unseen: through their last command or press while its token lasts, and then by DM."""
 
 from __future__ import annotations
 
@@ -6,17 +6,16 @@ from contextlib import suppress
 
 import discord
 
+from triadbot.language import tr
 from triadbot.play.clock import Clock
-from triadbot.play.display import GoneError
+from triadbot.play.display import GoneError, OutOfReachError
 from triadbot.play.live import LiveGame
-from triadbot.store.records import NO_SERVER, Place
-from triadbot.ui.inbound.interaction import TOKEN_LASTS, Interaction
+from triadbot.store.records import Place
+from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.failures import reaching_discord
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-
-_UNREACHABLE = "I can't answer you privately just now. Use `/daily` to see how your run stands."
 
 
 class PrivateReplies:
@@ -25,19 +24,22 @@ class PrivateReplies:
 
     async def send(
         self, game: LiveGame, place: Place, post: Post, nonce: str | None = None, interaction: Interaction | None = None
-    ) -> int | None:
-        """Returns the message's id, or None if there was no way. Raises UndeliveredError."""
-        player, interaction = game.record.players[0], interaction or self._boards[game].private
-        if interaction and (interaction.place != place or self._clock.now() - interaction.at >= TOKEN_LASTS):
-            interaction = None
+    ) -> int:
+        """Returns the message's id. Raises UndeliveredError, or OutOfReachError if there is no way."""
+        player, board = game.record.players[0], self._boards[game]
+        board.token = interaction or board.token
+        token = board.token_at(self._clock.now())
+        token = token if token and token.place == place else None
         with suppress(GoneError):
-            if place.guild_id == NO_SERVER:
-                return await self._sender.send(place.channel_id, post, nonce, interaction)
-            if interaction:
-                return await interaction.say(post)
-        with suppress(GoneError):
-            with reaching_discord():
-                dm = await self._client.create_dm(discord.Object(player.user_id or 0))
-            return await self._sender.send(dm.id, post, nonce)
-        self._sender.notice(place.channel_id, player, _UNREACHABLE)
-        return None
+            if place.is_dm:
+                return await self._sender.send(place.channel_id, post, nonce, token)
+            if token:
+                return await token.say(post)
+        if not place.without_bot:
+            with suppress(GoneError):
+                with reaching_discord():
+                    dm = await self._client.create_dm(discord.Object(player.user_id or 0))
+                return await self._sender.send(dm.id, post, nonce)
+            unreachable = tr("I can't answer you privately just now. Use `/daily` to see how your run stands.")
+            self._sender.notice(place.channel_id, player, unreachable)
+        raise OutOfReachError

@@ -12,13 +12,15 @@ from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Player
+from triadbot.ui.ids import time_of_edit
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.route_limits import waiting_at_most
-from triadbot.ui.words import fitted, plain
+from triadbot.ui.words import in_parts, plain
 
 _EDIT_WAITS_SECONDS = 5
+_MOST_MESSAGES_OF_NOTICES = 2
 
 
 class Sender:
@@ -54,17 +56,15 @@ class Sender:
 
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
         """Returns Discord's time on the edit. Raises UndeliveredError, or GoneError if only a new message will do."""
-        arguments = (await post.drawn()).arguments(editing=True)
-        if same_pictures:
-            del arguments["attachments"]
+        changes = (await post.drawn()).changes(same_pictures=same_pictures)
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
             try:
-                edited = await message.edit(**arguments)
+                edited = await message.edit(**changes)
             except discord.RateLimited as error:
                 # Edits of a message over an hour old have a limit of their own.
                 raise GoneError("Discord takes no more edits of that message for now") from error
-        return round((edited.edited_at or discord.utils.utcnow()).timestamp() * 1000)
+        return time_of_edit(edited)
 
     def notice(self, channel_id: int, to: Player, text: str) -> None:
         """A short reply to something typed. Replies that pile up go out together, and a flood gets none."""
@@ -93,6 +93,7 @@ class Sender:
             while notices := self._notices[channel_id]:
                 self._notices[channel_id] = []
                 with if_possible():
-                    await self.send(channel_id, Post(fitted(notices, 1900, "-# And {} more.")))
+                    for part in in_parts(notices, 1900)[:_MOST_MESSAGES_OF_NOTICES]:
+                        await self.send(channel_id, Post(part, silent=True))
         finally:
             del self._notices[channel_id]

@@ -1,0 +1,214 @@
+"""The one path of every action: it is judged under the game's lock, saved and told, and then a clock starts."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from triadbot.game.actions import Action, Entry, Kind, Refusal
+from triadbot.game.calls import Word
+from triadbot.game.formats.state import State
+from triadbot.play.clock import Clock
+from triadbot.play.display import Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
+from triadbot.play.endings import Endings
+from triadbot.play.judging import TIMED, Judgement, Request, judge
+from triadbot.play.live import Index, LiveGame
+from triadbot.play.outbox import Outbox
+from triadbot.play.overtaking import let_earlier_calls_in
+from triadbot.play.tasks import Tasks
+from triadbot.play.timers import Timers
+from triadbot.store import games as stored
+from triadbot.store.database import ConflictError, Database, StoreError
+from triadbot.store.records import Place
+
+log = logging.getLogger(__name__)
+
+SAVE_AGAIN_SECONDS = 30
+
+
+class GameLoop:
+    def __init__(self, db: Database, live: Index, clock: Clock, display: Display, tasks: Tasks, rng: Random) -> None:
+        self.live, self.endings = live, Endings()
+        self._db, self._clock, self._display, self._tasks, self._rng = db, clock, display, tasks, rng
+        self._timers = Timers(clock, display, rng, self._ring)
+        self._outbox = Outbox(db, clock, display, tasks)
+        self._stopped = False
+
+    @property
+    def failing(self) -> int:
+        """How many games have a message that Discord has not taken."""
+        return sum(not game.state.ending for game in self._outbox.failing)
+
+    async def act(self, game: LiveGame, request: Request) -> Judgement:
+        """Raises StoreError if the request could not be recorded. The game is then as it was."""
+        if game.out_of_reach and request.reply:
+            request = self._taking_up(game, request)
+        if game.announcing and any(action.kind in TIMED for action in request.actions_in(game)):
+            await game.announced()
+        await let_earlier_calls_in(game, request)
+        async with game.lock:
+            while True:
+                was_over = game.state.ending is not None
+                judgement = judge(game, request, self._clock.now(), self._rng)
+                try:
+                    await self._save(game, judgement)
+                    break
+                except ConflictError:
+                    if not await self._reload(game):
+                        return Judgement(game.state, refusal=Refusal.OVER)
+                except StoreError:
+                    if game.deadline:
+                        game.deadline.interrupted = True
+                    raise
+            game.untold_haps -= {(call.seat, call.trios) for call in judgement.asked_again}
+            if judgement.is_shown:
+                self._tell(game, judgement.news, request.reply, request.place)
+            if judgement.lines and (was_over or game.state.ending):
+                self._close(game)
+            return judgement
+
+    async def order(self, game: LiveGame, kind: Kind) -> Judgement:
+        """An action of the bot's own."""
+        return await self.act(game, Request([Action(kind, self._clock.now())]))
+
+    async def abandon(self, game: LiveGame, gone: str | None = None) -> None:
+        """Ends a game that can't go on. With `gone`, nothing more is sent to its channel."""
+        game.gone = game.gone or gone
+        while True:
+            with suppress(StoreError):
+                await self.order(game, Kind.ABANDON)
+                return
+            await asyncio.sleep(SAVE_AGAIN_SECONDS)
+
+    def show_keys(self, game: LiveGame, reply: Reply | None) -> None:
+        """After a press that makes no call."""
+        self._outbox.add(game, [], reply, keys_only=True)
+        self._start_telling(game)
+
+    def stop(self) -> None:
+        """At shutdown. No clock runs out after this, whatever is still being told."""
+        self._stopped = True
+        self._outbox.note_told()
+        for game in self.live:
+            self._timers.stop(game)
+
+    def _taking_up(self, game: LiveGame, request: Request) -> Request:
+        """The players have not seen how the match stands, so it gets a fresh clock and takes no call."""
+        game.out_of_reach = False
+        actions = [Action(Kind.AFRESH, self._clock.now()), *(a for a in request.actions if a.kind not in TIMED)]
+        return replace(request, actions=actions, calls=[c for c in request.calls if c is Word.READY], deal=None)
+
+    async def _save(self, game: LiveGame, judgement: Judgement) -> None:
+        if not judgement.lines:
+            return
+        record, after = game.record, judgement.state
+        record.players += await self._db.write(
+            stored.extend, record, judgement.lines, judgement.joining, game.state, after
+        )
+        record.lines += judgement.lines
+        game.announcing |= after.floor != game.state.floor
+        self._become(game, after)
+
+    async def _reload(self, game: LiveGame) -> bool:
+        """Says whether the stored game was ahead."""
+        record = await self._db.read(stored.load, game.id)
+        if record is None:
+            game.deleted = True
+            self._retire(game)
+            return False
+        ahead = len(record.lines) > len(game.record.lines)
+        game.record = record
+        self._become(game, record.replay())
+        return ahead
+
+    def _become(self, game: LiveGame, state: State) -> None:
+        before, game.state = game.state, state
+        if state.ending and not before.ending:
+            log.info("Ended %s: %s", game, state.ending)
+            self._retire(game)
+        elif not state.ending:
+            if before.ending:
+                self.live.add(game)
+            if not game.out_of_reach:
+                self._timers.follow(game)
+
+    def _retire(self, game: LiveGame) -> None:
+        self.live.remove(game)
+        self._timers.stop(game)
+        game.open_floor(self._clock.now())
+
+    def _tell(self, game: LiveGame, entries: Sequence[Entry], reply: Reply | None, place: Place | None = None) -> None:
+        self._outbox.add(game, entries, reply, place)
+        self._start_telling(game)
+
+    def _start_telling(self, game: LiveGame) -> None:
+        if not game.teller and self._outbox.holds(game):
+            game.teller = self._tasks.start(self._tell_next(game), f"Telling {game}")
+
+    async def _tell_next(self, game: LiveGame) -> None:
+        news = self._outbox.take(game)
+        try:
+            await self._deliver(game, news)
+            if news.reply:
+                await news.reply.acknowledge()
+        finally:
+            game.teller = None
+        self._start_telling(game)
+
+    async def _deliver(self, game: LiveGame, news: News) -> None:
+        try:
+            if game.gone:
+                raise GoneError(game.gone)
+            delivery = await self._outbox.deliver(game, news)
+        except OutOfReachError:
+            if game.format.is_match and not game.state.ending:
+                self._timers.hold(game)
+        except (GoneError, UndeliveredError) as error:
+            # A private game can go on wherever its player asks for it.
+            if not news.keys_only and not game.format.private:
+                log.warning("Gave up on a message of %s: %s", game, error)
+                await self.abandon(game, str(error) if isinstance(error, GoneError) else None)
+        else:
+            game.echo_due = delivery.at if delivery.echoed else game.echo_due
+            if news.keys_only:
+                return
+            game.delivered_at = delivery.at
+            self._timers.delivered(game, news.deadline, delivery)
+            if showing := news.state.actions_for_showing(delivery.at):
+                # If this is lost, a run is timed from its request, a moment earlier.
+                with suppress(StoreError):
+                    await self.act(game, Request(showing))
+            if news.state.floor == game.state.floor:
+                game.open_floor(delivery.at)
+
+    def _ring(self, game: LiveGame, move: Action | None) -> None:
+        if not self._stopped:
+            self._tasks.start(self._act_on_time(game, move), f"The clock of {game}")
+
+    async def _act_on_time(self, game: LiveGame, move: Action | None) -> None:
+        if game.out_of_reach:
+            await self.abandon(game)
+        elif (deadline := game.deadline) and (action := await self._timers.due(game, deadline, move)):
+            await self._act_or_wait(game, Request([action], wait=deadline.wait))
+
+    async def _act_or_wait(self, game: LiveGame, request: Request) -> None:
+        try:
+            await self.act(game, request)
+        except StoreError as error:
+            log.warning("The clock of %s waits for the database: %s", game, error)
+            self._timers.follow(game)
+            self._timers.interrupt(game)
+
+    def _close(self, game: LiveGame) -> None:
+        self._tasks.start(self._close_when_heard(game, len(game.record.lines)), f"Closing {game}")
+
+    async def _close_when_heard(self, game: LiveGame, lines: int) -> None:
+        await self.endings.announce(game)
+        await game.told()
+        # If this is lost, the ending is heard once more after the next start.
+        with suppress(StoreError):
+            await self._db.write(stored.close, game.id, lines)

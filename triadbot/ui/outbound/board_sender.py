@@ -1,0 +1,179 @@
+"""The ways to reach a board, the cheapest first: the interaction in hand, the newest one's token, the bot's token."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import discord
+
+from triadbot.game.actions import SECOND
+from triadbot.play.clock import Clock
+from triadbot.play.display import Delivery, GoneError, News, OutOfReachError
+from triadbot.play.live import LiveGame
+from triadbot.ui.ids import time_of
+from triadbot.ui.inbound.channels import ChannelEvents
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.boards import Board
+from triadbot.ui.outbound.failures import if_possible
+from triadbot.ui.outbound.post import Post, buttons_of
+from triadbot.ui.outbound.private import PrivateReplies
+from triadbot.ui.outbound.sender import Sender
+
+_LOOKED_THROUGH = 30
+# discord.py waits at least this long before it sends a follow-up again.
+_MAY_HAVE_BEEN_RESENT = SECOND
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a board is to become."""
+
+    post: Post
+    anew: bool = False
+    """Whether it needs a new message, even if nothing has been posted below the board."""
+    same_pictures: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BoardSender:
+    client: discord.Client
+    clock: Clock
+    sender: Sender
+    private: PrivateReplies
+    channels: ChannelEvents
+
+    async def send(self, game: LiveGame, board: Board, news: News, change: Change) -> Delivery:
+        interaction = news.reply if isinstance(news.reply, Interaction) else None
+        if interaction and not game.format.private and interaction.place.channel_id != game.record.place.channel_id:
+            interaction = None
+        if news.keys_only:
+            return await self._show_keys(game, board, interaction, change)
+        if (not change.anew or game.record.place.without_bot) and not board.is_opening:
+            # A board that is deleted, archived or too old takes no edit, and is posted again.
+            with suppress(GoneError):
+                if delivery := await self._edit(game, board, interaction, change):
+                    return delivery
+        if game.format.private:
+            message_id = await self.private.send(game, news.place, change.post, news.nonce, interaction)
+        else:
+            message_id = await self._post(game, board, news, interaction, change.post)
+        board.message_id, board.is_opening = message_id, False
+        return Delivery(time_of(message_id), _is_echoed(game))
+
+    async def recent(self, game: LiveGame) -> list[discord.Message]:
+        """The bot's own among the newest messages of a game's channel, the newest first, if it may read them."""
+        place = game.record.place
+        if not place.without_bot:
+            with if_possible():
+                history = self.client.get_partial_messageable(place.channel_id).history(limit=_LOOKED_THROUGH)
+                return [message async for message in history if message.author == self.client.user]
+        return []
+
+    async def _show_keys(self, game: LiveGame, board: Board, press: Interaction | None, change: Change) -> Delivery:
+        """On the keypad that is being used, wherever it is: it must not move in the middle of a call."""
+        if not press or not press.pressed:
+            delivery = None if board.is_opening else await self._edit(game, board, None, change)
+            return delivery or Delivery(self.clock.now())
+        is_board = press.pressed.id == board.message_id
+        if not is_board and not _has_the_keypad_of(press.pressed, change.post):
+            return Delivery(self.clock.now())
+        at = await press.update(change.post, same_pictures=change.same_pictures or not is_board)
+        board.token = press if is_board or game.format.private else board.token
+        return Delivery(at, _is_echoed(game))
+
+    async def _edit(
+        self, game: LiveGame, board: Board, interaction: Interaction | None, change: Change
+    ) -> Delivery | None:
+        """None if only a new message will do."""
+        post, same_pictures, place = change.post, change.same_pictures, game.record.place
+        if interaction:
+            pressed = interaction.pressed
+            if not pressed or not _is_board(game, board, pressed):
+                return None
+            # A private board is under its player's thumb, whatever others have posted.
+            if not game.format.private and self._is_buried(game, pressed.id):
+                return None
+            at = await interaction.update(post, same_pictures=same_pictures)
+            board.message_id, board.token = pressed.id, interaction
+            return Delivery(at, _is_echoed(game))
+        if not board.message_id or self._is_buried(game, board.message_id):
+            return None
+        if token := board.token_at(self.clock.now()):
+            with suppress(GoneError):
+                return Delivery(await token.edit(board.message_id, post, same_pictures=same_pictures), _is_echoed(game))
+        if not _is_echoed(game):
+            return None
+        at = await self.sender.edit(place.channel_id, board.message_id, post, same_pictures=same_pictures)
+        return Delivery(at, echoed=True)
+
+    async def _post(self, game: LiveGame, board: Board, news: News, interaction: Interaction | None, post: Post) -> int:
+        place = game.record.place
+        if interaction and interaction.is_fresh:
+            try:
+                message_id = await interaction.say(post, public=True)
+                board.token = interaction
+                return message_id
+            except GoneError:
+                interaction.drop()
+                interaction = None
+        # A follow-up has no nonce, so it is kept for where it saves a request: the games that are played by keypad.
+        by_keypad = not news.state.watches_posts and not _was_typed(game, news)
+        token = interaction or board.token_at(self.clock.now())
+        if token and (place.without_bot or (by_keypad and not news.retry)):
+            with suppress(GoneError):
+                message_id = await self._follow_up(game, board, token, post)
+                board.token = token
+                return message_id
+        if place.without_bot:
+            board.token = None
+            raise OutOfReachError
+        if token and by_keypad and (copies := await self._copies(game, board, post)):
+            await self.sender.edit(place.channel_id, copies[0].id, post, same_pictures=True)
+            return copies[0].id
+        board.token = None
+        return await self.sender.send(place.channel_id, post, news.nonce)
+
+    async def _follow_up(self, game: LiveGame, board: Board, token: Interaction, post: Post) -> int:
+        began = self.clock.now()
+        message_id = await token.say(post, public=True)
+        if self.clock.now() - began >= _MAY_HAVE_BEEN_RESENT:
+            for copy in await self._copies(game, board, post):
+                if copy.id != message_id:
+                    self.sender.remove(copy)
+        return message_id
+
+    async def _copies(self, game: LiveGame, board: Board, post: Post) -> list[discord.Message]:
+        """Follow-ups that got through, though Discord's receipt for them did not."""
+        newer = (each for each in await self.recent(game) if each.id > (board.message_id or 0))
+        return [each for each in newer if post.looks_like(each)]
+
+    def _is_buried(self, game: LiveGame, message_id: int) -> bool:
+        place = game.record.place
+        return not place.without_bot and self.channels.newest(place.channel_id) > message_id
+
+
+def _is_echoed(game: LiveGame) -> bool:
+    return not game.format.private and not game.record.place.without_bot
+
+
+def _was_typed(game: LiveGame, news: News) -> bool:
+    return not news.reply and bool(news.entries) and game.record.lines[news.lines - 1].source is not None
+
+
+def _is_board(game: LiveGame, board: Board, message: discord.Message) -> bool:
+    if board.message_id:
+        return message.id == board.message_id
+    # After a restart, the keypad that is pressed is taken for the board.
+    routes = ((button.custom_id or "").split(":")[:2] for button in buttons_of(message))
+    return any(route in (["key", str(game.id)], ["show", str(game.id)]) for route in routes)
+
+
+def _has_the_keypad_of(message: discord.Message, post: Post) -> bool:
+    first_key = next((button.route for row in post.buttons for button in row), None)
+    return first_key is not None and any(button.custom_id == first_key for button in buttons_of(message))
+
+
+def as_silent(post: Post) -> Post:
+    """A game's message is silent unless it is meant to notify someone."""
+    return replace(post, silent=post.notify is None)
