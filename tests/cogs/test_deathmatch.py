@@ -212,6 +212,8 @@ async def test_a_restart_in_any_phase_loses_nothing(club):
     assert "The preparation is over" in table.last.content
     await club.restart()
     await club.bo.click(table.last, label="Ready")
+    assert club.notified(table.last) == [club.ann.id]
+    await club.ann.click(table.last, label="Ready")
     haps = whole(table)
     await club.restart()
     await club.bo.send(table.channel, "gyul")

@@ -59,4 +59,6 @@ async def test_finished_games_leave_nothing_in_memory(club):
     hunt = (await club.ann.slash(club.channel, "hunt")).response
     assert kept() - before
     await club.ann.send(club.channel, f"hap {', '.join(haps_in(hunt))} gyul")
+    # For a moment, a late Gyul is still taken to be for that hunt.
+    await club.wait(6)
     assert kept() - before == set()
