@@ -8,10 +8,8 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.formats.solo import Run
 from triadbot.store import dailies, once
-from triadbot.store.records import NO_SERVER
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.formats.common import Scene
 from triadbot.ui.formats.daily import old_post
 from triadbot.ui.inbound.interaction import Interaction
 
@@ -47,10 +45,8 @@ class Daily(Feature):
             if run.format.private:
                 self.parts.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
         if finished and isinstance(finished.state, Run):
-            scene = Scene(finished.record, (), None, marks=False, typing=False)
-            shareable = interaction.place.guild_id != NO_SERVER
             await interaction.say(
-                await self.parts.scenes.daily_result(scene, finished.state, interaction.place, shareable=shareable)
+                await self.parts.scenes.daily_result(finished.record, finished.state, interaction.place)
             )
 
 
