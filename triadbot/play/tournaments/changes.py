@@ -22,6 +22,8 @@ from triadbot.store.tournaments import TournamentRecord
 
 log = logging.getLogger(__name__)
 
+Change = Callable[[TournamentRecord], TournamentRecord]
+
 
 class Changes:
     def __init__(self, db: Database, clock: Clock, agenda: Agenda) -> None:
@@ -38,28 +40,27 @@ class Changes:
     ) -> TournamentRecord:
         return await self.to_record(tournament_id, lambda record: replace(record, state=change(record.state)), joining)
 
-    async def to_record(
-        self, tournament_id: int, change: Callable[[TournamentRecord], TournamentRecord], joining: Player | None = None
-    ) -> TournamentRecord:
+    async def to_record(self, tournament_id: int, change: Change, joining: Player | None = None) -> TournamentRecord:
         """Makes a change, with all that follows from it: walkovers, the next round, or the end."""
         async with self._locks[tournament_id]:
             while True:
                 with suppress(ConflictError):
                     return await self._make(tournament_id, change, joining)
 
-    async def _make(
-        self, tournament_id: int, change: Callable[[TournamentRecord], TournamentRecord], joining: Player | None
-    ) -> TournamentRecord:
+    async def _make(self, tournament_id: int, change: Change, joining: Player | None) -> TournamentRecord:
         before = await self.load(tournament_id)
-        after, now = change(before), self._clock.now()
-        # It may pair a round.
-        state = await asyncio.to_thread(rounds.advance, after.state, now)
-        after = replace(after, state=state)
-        if state.round > before.state.round:
-            after = replace(after, round_began_at=now, extension=0)
+        now = self._clock.now()
+        # Off the event loop, since it may pair a round.
+        after = await asyncio.to_thread(lambda: _moved_on(change(before), now))
         if after != before:
             await self._db.write(tournament_agenda.save, before, after, now, joining)
             self._agenda.expect(now)
+        state = after.state
         if (state.stage, state.round) != (before.state.stage, before.state.round):
             log.info("Tournament %d: %s, round %d", tournament_id, state.stage, state.round)
         return after
+
+
+def _moved_on(record: TournamentRecord, now: int) -> TournamentRecord:
+    moved = replace(record, state=rounds.advance(record.state, now))
+    return replace(moved, round_began_at=now, extension=0) if moved.state.round > record.state.round else moved
