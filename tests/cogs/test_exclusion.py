@@ -3,6 +3,7 @@
 from tests.club import said
 from tests.cogs.test_privacy import DAY, delete, everything_stored
 from tests.rig.reading import haps_in, wrong_in
+from triadbot.store import privacy
 
 
 async def exclude(club, person, **options):
@@ -46,7 +47,11 @@ async def test_an_excluded_player_does_not_make_a_hunt_ranked(club):
     await exclude(club, club.ann)
     hunt = (await club.ann.slash(club.channel, "hunt")).response
     await club.ann.slash(club.channel, "hap", cards=", ".join(haps_in(hunt)))
+    assert "Ann" not in club.last().content
     await club.bo.slash(club.channel, "gyul")
+    result = club.last()
+    assert "Unranked" in result.content
+    assert "Ann" not in result.content + result.attachments[0].description
     await exclude(club, club.ann, excluded=False)
     assert not (await last_game(club, club.bo))["ranked"]
     assert "Bo" not in await ranking(club, "hunt")
@@ -73,4 +78,16 @@ async def test_a_puzzle_ranks_neither_a_deleted_nor_an_excluded_player(club):
     await delete(club, club.ann)
     await exclude(club, club.cy)
     await club.wait(DAY + 1)
+    reveal = club.last().content
+    assert "🥇 Bo" in reveal
+    assert not any(name in reveal for name in ("Someone", "Ann", "Cy"))
     assert (await club.export(club.bo))["tallies"][0]["won"] == 1
+
+
+async def test_someone_who_deleted_their_data_through_another_process_is_not_in_the_reveal(club):
+    puzzle = (await club.ann.slash(club.channel, "puzzle")).response
+    await club.ann.slash(club.channel, "answer", grid=1, cards=haps_in(puzzle)[0])
+    await club.parts.db.write(privacy.forget_person, club.ann.id, 1)
+    await club.wait(DAY + 1)
+    assert "The puzzle's answers" in club.last().content
+    assert "Ann" not in club.last().content

@@ -54,7 +54,9 @@ async def test_deleting_removes_a_person_and_leaves_their_opponents_whole(club, 
     assert (game["outcome"], game["score"], game["opponent_score"]) == ("won", 1, 0)
     assert "🥇 **Bo**" in said(await club.bo.slash(club.channel, "leaderboard", board="deathmatch"))
     await club.cy.send(club.channel, f"hap {haps_in(hunt)[1]}")
-    assert "Someone **1**" in club.last().content
+    assert haps_in(hunt)[0] in club.last().content
+    assert "Cy **1**" in club.last().content
+    assert not any(name in club.last().content for name in ("Ann", "Someone"))
 
 
 async def test_deleting_grants_no_second_daily_and_the_mark_goes_with_the_day(club, home):

@@ -33,7 +33,7 @@ async def act(db, record, *actions, joining=()):
         step = after.apply(action)
         after = step.state
         lines.append(Line(Entry(action, step.verdict), (10**18 + len(record.lines), len(lines))))
-    record.players += await db.write(games.extend, record, lines, joining, before, after)
+    record.players = await db.write(games.extend, record, lines, joining, before, after)
     record.lines += lines
     return record
 

@@ -106,7 +106,7 @@ class GameLoop:
         if not judgement.lines:
             return
         record, after = game.record, judgement.state
-        record.players += await self._db.write(
+        record.players = await self._db.write(
             stored.extend, record, judgement.lines, judgement.joining, game.state, after
         )
         record.lines += judgement.lines

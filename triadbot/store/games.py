@@ -50,7 +50,7 @@ def create(db: Connection, record: Record, post: schedules.Claim | None = None) 
 def extend(
     db: Connection, record: Record, lines: Sequence[Line], joining: Sequence[Player], before: State, after: State
 ) -> list[Player]:
-    """Adds to a game's log, with its results if that ends it. Returns the new players, with their settings.
+    """Adds to a game's log, with its results if that ends it. Returns all its players.
 
     If another process has moved the game on, the log's key is taken and this fails.
     """
@@ -60,7 +60,10 @@ def extend(
         results.retract(db, record, before.deck, before.results())
     if after.ending:
         results.record(db, record, after, lines[-1].entry.action.at)
-    return joined
+        if record.format.is_open:
+            # One of them may have deleted their data through another process, and must not be named in the result.
+            return people.seated(db, [record.id])[record.id]
+    return record.players + joined
 
 
 def _append(db: Connection, record: Record, lines: Sequence[Line]) -> None:

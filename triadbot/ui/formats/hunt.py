@@ -75,7 +75,7 @@ def _result(scene: Scene, hunt: Hunt) -> Post:
     text = lines(
         scene.news,
         tr("### The hunt is over") if hunt.ending is Ending.PLAYED_OUT else tr("### The hunt has closed"),
-        _scores(scene, hunt) or tr("Nobody called."),
+        _scores(scene, hunt) if hunt.scores else tr("Nobody called."),
         common.missed_line(hunt.grid, hunt.found),
         unranked if hunt.scores and not any(each.ranked for each in scene.record.results(hunt)) else None,
         tr("-# Game {number}", number=scene.record.id),
