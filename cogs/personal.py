@@ -9,36 +9,36 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from triadbot.play import mydata
-from triadbot.store import people
+from triadbot.language import tr, tr_as
+from triadbot.ui.pages.settings import marks_line, own_language_line
+from triadbot.ui.sync import any_chat
+from triadbot.ui.translator import AUTO, language_choices
+from triadbot.ui.words import lines
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Attachment, Button, Post, route
 
-_MARKS = (
-    "They put a letter on each colour (**R**ed, **Y**ellow, **B**lue, **G**reen, and **S**ilver for grey) "
-    "and a pattern on each background, in every server."
-)
-_WARNING = (
-    "**Delete everything stored about you?** Your games, times, ratings, streaks and settings go for good, in every "
-    "server. A match that you are playing is resigned. A mark that you played today's Daily stays until it closes. "
-    "So does a penalty in an open hunt, and a server that has excluded you from its rankings keeps your bare id."
-)
-
 
 class Personal(Feature):
-    data = app_commands.Group(name="mydata", description="What is stored about you")
+    data = any_chat(app_commands.Group(name="mydata", description="What is stored about you"))
 
+    @any_chat
     @app_commands.command(description="Your own settings, the same in every server")
-    @app_commands.describe(colourblind="Add a letter to each colour and a pattern to each background")
-    async def settings(self, raw: discord.Interaction, colourblind: bool | None = None) -> None:
-        interaction, db = Interaction.of(raw), self.parts.db
-        if colourblind is None:
-            colourblind = await db.read(people.is_colourblind, interaction.user_id)
-        else:
-            await db.write(people.set_colourblind, interaction.user_id, colourblind)
-            await self.parts.games.refresh_all(interaction.user_id)
-        await interaction.say(f"Colour-blind marks are **{'on' if colourblind else 'off'}**. {_MARKS}")
+    @app_commands.describe(
+        colourblind="Add a letter to each colour and a pattern to each background",
+        language="For what only you see, and for your games outside a server",
+    )
+    @app_commands.choices(language=language_choices())
+    async def settings(self, raw: discord.Interaction, colourblind: bool | None = None, language: str | None = None) -> None:
+        interaction, marks, languages = Interaction.of(raw), self.parts.marks, self.parts.languages
+        user_id = interaction.user_id
+        if language:
+            await languages.choose_for_person(user_id, None if language == AUTO else language)
+            self.bot.speak_to(raw)
+        if colourblind is not None:
+            await marks.choose(user_id, colourblind)
+        await interaction.say(lines(marks_line(await marks.wanted_by(user_id)), own_language_line(languages, user_id)))
 
     @data.command(description="All that is stored about you, as a private JSON file")
     async def export(self, raw: discord.Interaction) -> None:
@@ -47,21 +47,28 @@ class Personal(Feature):
         file = Attachment("triad-hunt-data.json", data)
         if len(file.data) > raw.filesize_limit:
             file = Attachment(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, file.data))
-        await interaction.say(Post("This is all that I store about you.", attachments=[file]))
+        await interaction.say(Post(tr("This is all that I store about you."), attachments=[file]))
 
     @data.command(description="Remove all that is stored about you")
     async def delete(self, raw: discord.Interaction) -> None:
-        buttons = [Button("Delete", route("forget"), ButtonStyle.danger), Button("Keep", route("keep"))]
-        await Interaction.of(raw).say(Post(_WARNING, buttons=[buttons]))
+        buttons = [Button(tr_as("button", "Delete"), route("forget"), ButtonStyle.danger), Button(tr_as("button", "Keep"), route("keep"))]
+        warning = tr(
+    "**Delete everything stored about you?** Your games, times, ratings, streaks and settings go for good, "
+    "in every server. A match that you are playing is resigned. A mark that you played today's Daily stays "
+    "until it closes. So does a penalty in an open hunt, and a server that has excluded you from its "
+    "rankings keeps your bare id."
+)
+        await Interaction.of(raw).say(Post(warning, buttons=[buttons]))
 
     @on_route("forget")
     async def confirm_delete(self, interaction: Interaction) -> None:
         await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, interaction.user_id)
-        await interaction.update(Post("Your data has been deleted."))
+        await self.parts.languages.choose_for_person(interaction.user_id, None)
+        await interaction.update(Post(tr("Your data has been deleted.")))
 
     @on_route("keep")
     async def keep(self, interaction: Interaction) -> None:
-        await interaction.update(Post("Nothing was deleted."))
+        await interaction.update(Post(tr("Nothing was deleted.")))
 
 
 async def setup(bot: TriadBot) -> None:

@@ -1,0 +1,31 @@
+"""`/setup language`."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.language import tr
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature
+from triadbot.ui.pages.settings import server_language_line
+from triadbot.ui.setup_group import add_to_setup, from_an_admin
+from triadbot.ui.translator import AUTO, language_choices
+from triadbot.ui.words import lines
+
+
+class ServerLanguage(Feature):
+    @app_commands.command(description="Choose the language of what a whole channel sees")
+    @app_commands.describe(language="Private replies stay in each person's own language")
+    @app_commands.choices(language=language_choices())
+    async def language(self, raw: discord.Interaction, language: str) -> None:
+        interaction, languages = from_an_admin(raw), self.parts.languages
+        guild_id = interaction.place.guild_id
+        await languages.choose_for_server(guild_id, None if language == AUTO else language)
+        await interaction.say(
+            lines(server_language_line(languages, guild_id), tr("-# A game in play keeps the language that it began in."))
+        )
+
+
+async def setup(bot: TriadBot) -> None:
+    add_to_setup(ServerLanguage(bot))
