@@ -76,7 +76,7 @@ class Coaching(Feature):
         coach, lobby = self.parts.coach, self.parts.lobby
         lobby.new_games.spend(interaction.user_id)
         weak = weak_kind(await coach.form(interaction.user_id), Deck(deck))
-        marks = await coach.wants_marks(interaction.user_id)
+        marks = await self.parts.marks.wanted_by(interaction.user_id)
         await interaction.say(drill_scene(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), marks)))
 
     @on_route("pick")

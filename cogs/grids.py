@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import discord
 from discord import app_commands
 
 from triadbot.errors import PlayerError
-from triadbot.game.formats.puzzle import Puzzle
+from triadbot.game.grid import Grid
+from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.play.routing import no_game
-from triadbot.store import people
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.formats.common import InPlay
-from triadbot.ui.formats.puzzle import puzzle_grids
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
+from triadbot.ui.pages.cards import cards_in_words
 from triadbot.ui.sync import any_chat
+from triadbot.ui.words import lines
 
 
 class Grids(Feature):
@@ -40,7 +43,12 @@ class Grids(Feature):
             )
             if not (game := game or next(watched, None)):
                 raise no_game()
-            await interaction.say(_copy(game, marks or await parts.db.read(people.is_colourblind, interaction.user_id)))
+            await interaction.say(_copy(game, marks or await parts.marks.wanted_by(interaction.user_id)))
+            return
+        if cards := cards_in_words(_visible(game)):
+            # The board is this command's answer, so it goes first.
+            await interaction.responded()
+            await interaction.say(cards)
 
     @on_route("marks")
     async def marked_copy(self, interaction: Interaction, game_id: str) -> None:
@@ -49,15 +57,17 @@ class Grids(Feature):
         )
 
 
-def _copy(game: LiveGame | None, marks: bool) -> Post:
+def _visible(game: LiveGame | None) -> Sequence[Grid]:
     # Until its announcement is out, a new grid is nobody's to see.
-    state = game.state if game and not game.state.ending and not game.announcing_deal else None
-    if not state or not state.grids_in_play:
-        raise PlayerError("No grid is in play just now.")
-    text = "Your own copy." + (" `/settings` puts these marks on all your games." if marks else "")
-    if isinstance(state, Puzzle):
-        return Post(text, puzzle_grids(state, marks))
-    return Post(text, [InPlay(state.grids_in_play[0], marks)])
+    return game.state.grids_in_play if game and not game.state.ending and not game.announcing_deal else ()
+
+
+def _copy(game: LiveGame | None, marks: bool) -> Post:
+    if not (grids := _visible(game)):
+        raise PlayerError(tr("No grid is in play just now."))
+    own = tr("Your own copy. `/settings` puts these marks on all your games.") if marks else tr("Your own copy.")
+    drawings = [InPlay(grid, marks, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
+    return Post(lines(own, cards_in_words(grids)), drawings)
 
 
 async def setup(bot: TriadBot) -> None:

@@ -39,7 +39,7 @@ class Help(Feature):
         return help_scene(topic, await self._marks(interaction), self.bot.settings.privacy_url)
 
     async def _marks(self, interaction: Interaction) -> bool:
-        return await self.parts.coach.wants_marks(interaction.user_id)
+        return await self.parts.marks.wanted_by(interaction.user_id)
 
 
 async def setup(bot: TriadBot) -> None:

@@ -23,7 +23,9 @@ class ServerLanguage(Feature):
         guild_id = interaction.place.guild_id
         await languages.choose_for_server(guild_id, None if language == AUTO else language)
         await interaction.say(
-            lines(server_language_line(languages, guild_id), tr("-# A game in play keeps the language that it began in."))
+            lines(
+                server_language_line(languages, guild_id), tr("-# A game in play keeps the language that it began in.")
+            )
         )
 
 

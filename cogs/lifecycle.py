@@ -48,7 +48,7 @@ class Lifecycle(Feature):
         channels = (each for each in (guild.system_channel, *guild.text_channels) if each)
         channel = next((each for each in channels if not bot_lacks(each, TO_PLAY)), None)
         if await self.parts.memberships.joined(guild.id) and channel:
-            with if_possible():
+            with if_possible(), self.parts.languages.in_channel(guild.id):
                 await self.parts.sender.send(channel.id, greeting("hello"))
 
     @commands.Cog.listener()

@@ -8,16 +8,16 @@ import gzip
 import discord
 from discord import ButtonStyle, app_commands
 
-from triadbot.play import mydata
 from triadbot.language import tr, tr_as
-from triadbot.ui.pages.settings import marks_line, own_language_line
-from triadbot.ui.sync import any_chat
-from triadbot.ui.translator import AUTO, language_choices
-from triadbot.ui.words import lines
+from triadbot.play import mydata
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Attachment, Button, Post, route
+from triadbot.ui.pages.settings import marks_line, own_language_line
+from triadbot.ui.sync import any_chat
+from triadbot.ui.translator import AUTO, language_choices
+from triadbot.ui.words import lines
 
 
 class Personal(Feature):
@@ -30,7 +30,9 @@ class Personal(Feature):
         language="For what only you see, and for your games outside a server",
     )
     @app_commands.choices(language=language_choices())
-    async def settings(self, raw: discord.Interaction, colourblind: bool | None = None, language: str | None = None) -> None:
+    async def settings(
+        self, raw: discord.Interaction, colourblind: bool | None = None, language: str | None = None
+    ) -> None:
         interaction, marks, languages = Interaction.of(raw), self.parts.marks, self.parts.languages
         user_id = interaction.user_id
         if language:
@@ -51,13 +53,16 @@ class Personal(Feature):
 
     @data.command(description="Remove all that is stored about you")
     async def delete(self, raw: discord.Interaction) -> None:
-        buttons = [Button(tr_as("button", "Delete"), route("forget"), ButtonStyle.danger), Button(tr_as("button", "Keep"), route("keep"))]
+        buttons = [
+            Button(tr_as("button", "Delete"), route("forget"), ButtonStyle.danger),
+            Button(tr_as("button", "Keep"), route("keep")),
+        ]
         warning = tr(
-    "**Delete everything stored about you?** Your games, times, ratings, streaks and settings go for good, "
-    "in every server. A match that you are playing is resigned. A mark that you played today's Daily stays "
-    "until it closes. So does a penalty in an open hunt, and a server that has excluded you from its "
-    "rankings keeps your bare id."
-)
+            "**Delete everything stored about you?** Your games, times, ratings, streaks and settings go for good, "
+            "in every server. A match that you are playing is resigned. A mark that you played today's Daily stays "
+            "until it closes. So does a penalty in an open hunt, and a server that has excluded you from its "
+            "rankings keeps your bare id."
+        )
         await Interaction.of(raw).say(Post(warning, buttons=[buttons]))
 
     @on_route("forget")

@@ -15,9 +15,11 @@ from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
 from triadbot.play.house_rules import HouseRules
+from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.play.live import Index
 from triadbot.play.lobby import Lobby
+from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
 from triadbot.play.refereeing import Refereeing
@@ -65,6 +67,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     bot = TriadBot(settings)
     db, clock, tasks = Database(settings.database), Clock(host_time, settings.timezone), Tasks()
     live, boards = Index(), Boards()
+    languages = Languages(db, clock, tasks, bot.locale_of, shared=settings.shard_ids is not None)
     gateway = GatewayCheck(bot, clock, tasks)
     sender = Sender(bot, clock, tasks)
     private = PrivateReplies(bot, clock, sender, boards)
@@ -76,7 +79,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     games.endings.listen(display.unlock_rooms)
     gateway.channels.on_delete.append(DeletedBoards(games, boards, clock).hear)
     calendars = Calendars(db, clock)
-    lobby = Lobby(db, games, clock, rng)
+    lobby = Lobby(db, games, clock, languages, rng)
     router = CallRouter(games, lobby)
     agenda = Agenda(db, clock, tasks)
     finish_rerating(db, clock, games, agenda)
@@ -92,6 +95,8 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         db=db,
         clock=clock,
         tasks=tasks,
+        languages=languages,
+        marks=Marks(db, games),
         games=games,
         lobby=lobby,
         router=router,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from datetime import tzinfo
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -12,8 +13,8 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from triadbot.errors import SetupError
-from triadbot.game.days import find_zone
 from triadbot.textfiles import encoding_of
+from triadbot.zones import find_zone, listed_zone
 
 ENV_FILE = Path(".env")
 
@@ -21,7 +22,7 @@ ENV_FILE = Path(".env")
 _WANTED = {
     "discord_token": "the token from the Bot page of Discord's developer portal, with nothing around it",
     "database": "a SQLite file or a postgresql:// URL",
-    "timezone": "a zone's name, such as UTC or Europe/Berlin",
+    "timezone": "a zone, a big city or an offset, such as Europe/Berlin, Mumbai or UTC+2",
     "message_content": "true or false",
     "shard_count": "a whole number from 1 up",
     "shard_ids": "shard numbers with commas between them, such as 0,1",
@@ -40,7 +41,7 @@ class Settings(BaseSettings):
 
     token: SecretStr | None = Field(None, validation_alias="discord_token")
     database: str = Field("data/triadbot.db", min_length=1, repr=False)
-    timezone: ZoneInfo = ZoneInfo("UTC")
+    timezone: tzinfo = ZoneInfo("UTC")
     message_content: bool = True
     shard_count: int | None = Field(None, ge=1)
     shard_ids: Annotated[frozenset[int] | None, NoDecode] = None
@@ -62,8 +63,9 @@ class Settings(BaseSettings):
 
     @field_validator("timezone", mode="before")
     @classmethod
-    def _read_zone(cls, value: object) -> ZoneInfo | None:
-        return find_zone(str(value))
+    def _read_zone(cls, value: object) -> tzinfo | None:
+        # The tz database's own names come first, so that the day turns when it always has for `EST`.
+        return listed_zone(str(value)) or find_zone(str(value))
 
     @field_validator("message_content", "log_level", mode="before")
     @classmethod

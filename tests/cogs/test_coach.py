@@ -37,7 +37,7 @@ async def test_a_review_shows_finds_misses_and_spoilers_with_one_tip(club):
         "**Tip:** You called Gyul too soon once",
     ):
         assert words in said(review)
-    assert f"{found} (right, Ann · 7 s)" in review.response.attachments[0].description
+    assert f"{found} (right, 7 s)" in review.response.attachments[0].description
     assert said(await club.ann.click(result, label="Review")) == said(review)
     assert "did not play" in said(await club.bo.click(result, label="Review"))
 

@@ -51,3 +51,22 @@ def test_what_does_not_fit_is_counted():
 
 def test_times_read_to_the_tenth_and_get_their_milliseconds_only_to_part_a_tie():
     assert stopwatches([41_000, 59_999, 61_005, 61_050]) == ["41.0 s", "59.9 s", "1:01.005", "1:01.050"]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("# Ann", r"\# Ann"),
+        (">>> Ann", r"\>>> Ann"),
+        ("1. Ann", r"1\. Ann"),
+        ("\u200b -# Ann", r"\-# Ann"),
+        ("No. 1", "No. 1"),
+    ],
+)
+def test_a_name_does_not_format_the_line_that_it_starts(name, shown):
+    assert plain(name) == shown
+
+
+@pytest.mark.parametrize("name", ["דנה", "سارة", "Ann ٣"])
+def test_a_name_that_reads_right_to_left_is_isolated_from_the_score_beside_it(name):
+    assert plain(name) == plain(f"\u2069{name}\u2067") == f"\u2068{name}\u2069"

@@ -50,10 +50,8 @@ class Coach:
         """None while the game has no finished grid."""
         own = record.seat_of(user_id)
         stories = {seat: stories_of(record, seat) for seat in (range(len(record.players)) if own is None else [own])}
-        return Review(record, own, stories, await self.wants_marks(user_id)) if all(stories.values()) else None
-
-    async def wants_marks(self, user_id: int) -> bool:
-        return await self._db.read(people.is_colourblind, user_id)
+        marks = await self._db.read(people.is_colourblind, user_id)
+        return Review(record, own, stories, marks) if all(stories.values()) else None
 
     async def career(self, user_id: int, guild_id: int, *, everywhere: bool) -> Career:
         return await self._db.read_long(careers.career, user_id, guild_id, self._clock.today(), everywhere=everywhere)

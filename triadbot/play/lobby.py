@@ -14,9 +14,11 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY, FROM_A_CODE, PRACTICE
 from triadbot.game.formats.state import Rules
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
+from triadbot.language import spoken
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
 from triadbot.play.games import Games
+from triadbot.play.languages import Languages
 from triadbot.play.limits import LIVE_GAMES_A_PERSON, LIVE_GAMES_A_SERVER, NEW_GAMES_A_MINUTE, LimitError, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Locks
@@ -28,8 +30,9 @@ from triadbot.store.schedules import Claim
 
 
 class Lobby:
-    def __init__(self, db: Database, games: Games, clock: Clock, rng: Random) -> None:
+    def __init__(self, db: Database, games: Games, clock: Clock, languages: Languages, rng: Random) -> None:
         self._db, self._games, self._clock, self.rng = db, games, clock, rng
+        self._languages = languages
         self.new_games = PerMinute(clock, NEW_GAMES_A_MINUTE, "new games")
         self._doors = Locks()
 
@@ -102,20 +105,6 @@ class Lobby:
             record = self._open_record(post.post, place, Deck.CLASSIC, scheduled=True)
             return await self._games.start(record, None, post=post)
 
-    async def match(
-        self,
-        format_: AnyFormat,
-        rules: Rules,
-        players: Sequence[Player],
-        place: Place,
-        reply: Reply | None,
-        referee_id: int | None = None,
-    ) -> LiveGame:
-        async with self._doors[place]:
-            self.check_seats(place.channel_id, players)
-            start = Line(Entry(Action(Kind.START, self._clock.now(), self.rng.choice((0, 1)))), referee_id=referee_id)
-            return await self._games.start(Record(format_, rules, place, list(players), [start]), reply)
-
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going."""
         if guild_id != NO_SERVER and self._games.live.count_in_server(guild_id) >= LIVE_GAMES_A_SERVER:
@@ -126,12 +115,6 @@ class Lobby:
                     f"<@{user_id}> has {LIVE_GAMES_A_PERSON} games going, which is the limit. One must end first."
                 )
 
-    def check_seats(self, channel_id: int, players: Sequence[Player]) -> None:
-        """A call must have one match to go to, so nobody plays two in one channel."""
-        for player in players:
-            if player.user_id and any(g.format.is_match for g in self._games.live.own_in(channel_id, player.user_id)):
-                raise PlayerError(f"<@{player.user_id}> is already in a match here. It must end first, or `/resign`.")
-
     def _open_record(self, format_: AnyFormat, place: Place, deck: Deck, *, scheduled: bool) -> Record:
         rules = replace(format_.usual, scheduled=True) if scheduled else format_.usual
         return self._record(format_, rules, place, [], format_.deal(deck, self.rng))
@@ -140,4 +123,5 @@ class Lobby:
         self, format_: AnyFormat, rules: Rules, place: Place, players: list[Player], grids: tuple[Grid, ...]
     ) -> Record:
         start = Line(Entry(Action(Kind.START, self._clock.now(), grids=grids)))
-        return Record(format_, rules, place, players, [start])
+        language = spoken() if format_.private else self._languages.of_channel(place.guild_id)
+        return Record(format_, rules, place, players, [start], language=language)

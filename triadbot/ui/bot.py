@@ -11,7 +11,7 @@ from discord.ext import commands
 
 from triadbot import resources
 from triadbot.errors import PlayerError
-from triadbot.language import tr
+from triadbot.language import speak, tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
 from triadbot.store import identity, unreadable
@@ -36,7 +36,10 @@ FINISHING_SECONDS = 1.5
 
 class Tree(app_commands.CommandTree["TriadBot"]):
     async def interaction_check(self, raw: discord.Interaction[TriadBot], /) -> bool:
-        return raw.type is discord.InteractionType.autocomplete or self.client.admit(raw) is not None
+        if raw.type is discord.InteractionType.autocomplete:
+            self.client.speak_to(raw)
+            return True
+        return self.client.admit(raw) is not None
 
     async def on_error(self, raw: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /) -> None:
         if raw.type is discord.InteractionType.autocomplete:
@@ -86,6 +89,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await internals.use_the_apis_gateway(self)
         await self.parts.db.open()
         self.parts.sender.database_id = await self.parts.db.write(identity.database_id)
+        await self.parts.languages.load()
         await self.parts.games.recover(self.served)
         recovered = {game.id for game in self.parts.games.live}
         await self.parts.db.write(unreadable.set_aside, self.served, recovered, self.parts.clock.now())
@@ -130,7 +134,16 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""
+        self.speak_to(raw)
         return Interaction(raw, self.parts.tasks) if self._seen.is_new(raw.id) else None
+
+    def speak_to(self, raw: discord.Interaction) -> None:
+        """Each event has a task of its own, which from here on speaks that person's language."""
+        speak(self.parts.languages.of_person(raw.user.id, raw.locale.value))
+
+    def locale_of(self, guild_id: int) -> str | None:
+        guild = self.get_guild(guild_id)
+        return guild.preferred_locale.value if guild else None
 
 
 async def explain(interaction: Interaction, error: BaseException) -> None:

@@ -12,8 +12,10 @@ from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
 from triadbot.play.house_rules import HouseRules
+from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.play.lobby import Lobby
+from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
 from triadbot.play.refereeing import Refereeing
@@ -39,6 +41,8 @@ class Parts:
     db: Database
     clock: Clock
     tasks: Tasks
+    languages: Languages
+    marks: Marks
     games: Games
     lobby: Lobby
     router: CallRouter

@@ -15,14 +15,26 @@ from triadbot.language import tr
 _MARKUP = re.compile(r"[\\*_~`|\[\]]")
 # After these, a zero-width space breaks a mention, a timestamp, an emoji's code or a link.
 _ACTIVE = re.compile(r"[<@:/]|(?<=www)\.")
-_JOINER = "\u200d"
+# At the start of a line, these make a heading, a quote or a list.
+_LINE_MARKUP = re.compile(r"^(?=[#>+-])|^\d+(?=[.)])")
+_JOINERS = "\u200c\u200d"
+_RIGHT_TO_LEFT = {"R", "AL", "AN"}
 
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Someone's own text, on one line, so that Discord shows it and does nothing with it."""
-    visible = (each for each in " ".join(text.split()) if each == _JOINER or unicodedata.category(each)[0] != "C")
-    return _ACTIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", "".join(visible)))
+    kept = (
+        each
+        for each in text
+        if each.isspace() or each in _JOINERS or unicodedata.category(each) not in ("Cc", "Cf", "Cs")
+    )
+    line = " ".join("".join(kept).split())
+    escaped = _LINE_MARKUP.sub(r"\g<0>\\", _ACTIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line)))
+    if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, line)):
+        return escaped
+    # Isolated, or it would take the figures beside it into its own direction and turn a score around.
+    return f"\N{FIRST STRONG ISOLATE}{escaped}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -55,8 +67,10 @@ def span(millis: float) -> str:
     """A length of time, roughly."""
     seconds = max(0, round(millis / SECOND))
     if seconds < 100:
-        return f"{seconds} s"
-    return f"{round(seconds / 60)} min" if seconds < 6000 else f"{round(seconds / 3600)} h"
+        return tr("{seconds} s", seconds=seconds)
+    if seconds < 6000:
+        return tr("{minutes} min", minutes=round(seconds / 60))
+    return tr("{hours} h", hours=round(seconds / 3600))
 
 
 def stamp(at: int, style: str = "R") -> str:
@@ -69,7 +83,7 @@ def write_trios(trios: Iterable[Trio]) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+    return tr("{others} and {last}", others=", ".join(words[:-1]), last=words[-1]) if len(words) > 1 else "".join(words)
 
 
 def lines(*parts: str | None) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -40,6 +41,7 @@ class Interaction:
         """Whether Discord has made a public response private, as it may where the bot is no member."""
         self._lock = asyncio.Lock()
         self._responded = self._thinking = False
+        self._had_response = asyncio.Event()
         self._original_id: int | None = None
         self._watchdog = asyncio.get_running_loop().call_later(
             DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
@@ -91,6 +93,11 @@ class Interaction:
                 if message_id is None or message_id == self._original_id:
                     return time_of_edit(await self.raw.edit_original_response(**changes))
                 return time_of_edit(await self.raw.followup.edit_message(message_id, **changes))
+
+    async def responded(self) -> None:
+        """Waits for the first response, which another task is making, for as long as Discord would."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._had_response.wait(), DEFER_AFTER_SECONDS + 1)
 
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:
@@ -153,4 +160,5 @@ class Interaction:
                 raise
             receipt = None
         self._responded, self._original_id = True, original_id
+        self._had_response.set()
         return receipt

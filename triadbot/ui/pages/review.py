@@ -12,8 +12,8 @@ from triadbot.game.grid import write_trio
 from triadbot.game.review import Story
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.coaching import Review
-from triadbot.ui.formats.common import found_rows, seat_name
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.common import finders, found_rows
+from triadbot.ui.formats.names import format_name, seat_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.tips import tip_line
 from triadbot.ui.words import fitted, lines, plain, write_trios
@@ -43,7 +43,8 @@ def review_scene(review: Review, page: int) -> Post:
         tr("Missed: {haps}", haps=write_trios(missed)) if missed else None,
         None if review.seat is None else tip_line(stories[review.seat], review.seat),
     )
-    rows = found_rows(grid, shared.found, shared.since, name) + _wrong_rows(stories.values())
+    finder = None if record.format.is_solo else finders(record, shared.found)
+    rows = found_rows(grid, shared.found, shared.since, finder) + _wrong_rows(stories.values())
     turning = [
         Button(tr_as("button", "Previous"), route("page", record.id, page - 1), disabled=page == 1),
         Button(tr_as("button", "Next"), route("page", record.id, page + 1), disabled=page == pages),
