@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import date, timedelta
-from zoneinfo import ZoneInfo
+from datetime import date, timedelta, tzinfo
 
 from triadbot.game import days
 
 
 class Clock:
-    def __init__(self, host_time: Callable[[], int], zone: ZoneInfo) -> None:
+    def __init__(self, host_time: Callable[[], int], zone: tzinfo) -> None:
         self.zone = zone
         self._host_time = host_time
         self._skew = 0
