@@ -65,6 +65,17 @@ def remember_name(db: Connection, guild_id: int, player: Player) -> None:
         upsert(db, members, {"guild_id": guild_id, "user_id": player.user_id, "excluded": False, **names}, names)
 
 
+def is_renamed(db: Connection, guild_id: int, player: Player) -> bool:
+    """False for someone whose name is not kept there."""
+    kept = db.execute(select(members.c.name, members.c.username).filter_by(guild_id=guild_id, user_id=player.user_id))
+    return any(name and (name, username) != (player.name, player.username) for name, username in kept)
+
+
+def rename(db: Connection, guild_id: int, player: Player) -> None:
+    if is_renamed(db, guild_id, player):
+        remember_name(db, guild_id, player)
+
+
 def set_excluded(db: Connection, guild_id: int, player: Player, excluded: bool) -> None:
     changes = {"name": player.name, "excluded": excluded}
     upsert(db, members, {"guild_id": guild_id, "user_id": player.user_id, **changes}, changes)

@@ -16,7 +16,7 @@ from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
 from triadbot.store import identity, unreadable
 from triadbot.store.database import StoreError
-from triadbot.store.records import Shards
+from triadbot.store.records import NO_SERVER, Player, Shards
 from triadbot.ui import internals
 from triadbot.ui.ids import Recent
 from triadbot.ui.inbound.intent import MessageIntent
@@ -32,6 +32,7 @@ from triadbot.ui.translator import CommandTranslator
 log = logging.getLogger(__name__)
 
 FINISHING_SECONDS = 1.5
+_NAMES_REMEMBERED = 8192
 
 
 class Tree(app_commands.CommandTree["TriadBot"]):
@@ -76,6 +77,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.message_intent = MessageIntent(self)
         self.routes: dict[str, Callable[..., Awaitable[None]]] = {}
         self._seen = Recent()
+        self._names: dict[tuple[int, int | None], Player] = {}
 
     async def login(self, token: str) -> None:
         internals.prepare(self, self.settings.api_url)
@@ -135,7 +137,20 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""
         self.speak_to(raw)
-        return Interaction(raw, self.parts.tasks) if self._seen.is_new(raw.id) else None
+        if not self._seen.is_new(raw.id):
+            return None
+        interaction = Interaction(raw, self.parts.tasks)
+        self._note_name(interaction.place.guild_id, interaction.player)
+        return interaction
+
+    def _note_name(self, guild_id: int, player: Player) -> None:
+        """The database is asked only when the name is not the one last seen."""
+        person = guild_id, player.user_id
+        if guild_id != NO_SERVER and self._names.get(person) != player:
+            if len(self._names) >= _NAMES_REMEMBERED:
+                self._names.clear()
+            self._names[person] = player
+            self.parts.tasks.start(self.parts.memberships.saw(guild_id, player), "Noting a name")
 
     def speak_to(self, raw: discord.Interaction) -> None:
         """Each event has a task of its own, which from here on speaks that person's language."""
