@@ -8,7 +8,7 @@ import platform
 import sys
 from argparse import ArgumentParser
 
-from benchmarks import calls, drawing, history, load, memory, posts
+from benchmarks import calls, drawing, history, load, memory, posts, tournaments
 from benchmarks.rig import CORES
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "memory": memory.memory,
     "history": history.history,
     "posts": posts.posts,
+    "tournaments": tournaments.tournaments,
 }
 
 

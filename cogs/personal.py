@@ -67,7 +67,8 @@ class Personal(Feature):
 
     @on_route("forget")
     async def confirm_delete(self, interaction: Interaction) -> None:
-        await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, interaction.user_id)
+        async with self.parts.tournaments.organiser.forgetting(interaction.user_id):
+            await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, interaction.user_id)
         await self.parts.languages.choose_for_person(interaction.user_id, None)
         await interaction.update(Post(tr("Your data has been deleted.")))
 

@@ -50,6 +50,7 @@ from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.outbound.scheduled import DiscordPoster
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.parts import Parts
+from triadbot.ui.tournaments import Tournaments
 
 if TYPE_CHECKING:
     from discord.ext import commands
@@ -91,6 +92,9 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     matches = Matches(db, clock, games, match_posts, rng)
     appointments = Appointments(db, clock, agenda, matches, match_posts)
     challenges = Challenges(db, agenda, matches, appointments, match_posts)
+    refereeing = Refereeing(db, games)
+    tournaments = Tournaments(bot, db, clock, agenda, games, matches, languages, sender)
+    refereeing.checks.append(tournaments.check_ruling)
     bot.parts = Parts(
         db=db,
         clock=clock,
@@ -119,7 +123,8 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         challenges=challenges,
         appointments=appointments,
         house_rules=HouseRules(db),
-        refereeing=Refereeing(db, games),
+        refereeing=refereeing,
+        tournaments=tournaments,
         matchmaker=Matchmaker(lobby, matches, challenges, appointments, sender, bot.limiter.check_not_busy),
         monitor=Monitor(db, games, gateway, bot.limiter),
     )

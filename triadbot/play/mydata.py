@@ -14,6 +14,7 @@ from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.limits import ExportLimit
+from triadbot.play.tournaments.export import entered_by
 from triadbot.store import games as stored
 from triadbot.store import privacy, unreadable
 from triadbot.store.database import Database
@@ -34,6 +35,7 @@ async def export(db: Database, user_id: int, limit: ExportLimit | None = None) -
         damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
         games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
     whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read_long(privacy.rows_about, user_id))}
+    whole["tournaments_entered"] = await entered_by(db, user_id)
     return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
 
 

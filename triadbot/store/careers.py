@@ -17,7 +17,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
-from triadbot.store import dailies
+from triadbot.store import dailies, tournament_lists
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.store.tables.dailies import daily_shares, daily_totals
@@ -48,6 +48,8 @@ class Career:
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]]
     """When each ranked run ended, and its time."""
     rating_history: dict[AnyFormat, list[tuple[int, int]]]
+    titles: list[str]
+    """The tournaments that they have won, newest first."""
 
 
 def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
@@ -65,7 +67,9 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
         times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
     streak = dailies.streak_of(db, user_id, today) if shares else None
-    return Career(_totals(db, user_id, None if everywhere else guild_id), streak, current, times, history)
+    where = None if everywhere else guild_id
+    titles = tournament_lists.titles(db, user_id, where)
+    return Career(_totals(db, user_id, where), streak, current, times, history, titles)
 
 
 def head_to_head(db: Connection, user_id: int, opponent_id: int) -> HeadToHead:

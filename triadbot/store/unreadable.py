@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select, update
 
 from triadbot.game.actions import Outcome
-from triadbot.store import people
+from triadbot.store import people, tournament_agenda
 from triadbot.store.games import try_to_load, unclosed_ids
 from triadbot.store.records import Shards
 from triadbot.store.tables.dailies import daily_runs
@@ -34,6 +34,7 @@ def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int) 
         undecided = update(seats).filter_by(game_id=game_id, outcome=None)
         db.execute(undecided.values(outcome=Outcome.ABANDONED.value, ranked=False))
         people.unseat(db, seats.c.game_id == game_id, seats.c.left_out == LeftOut.DELETED.value)
+        tournament_agenda.abandon(db, game_id, now)
         # Its player was not at fault, so the attempt is given back.
         db.execute(delete(daily_runs).filter_by(game_id=game_id, over=False))
 

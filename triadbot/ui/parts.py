@@ -34,6 +34,7 @@ from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.tournaments import Tournaments
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,5 +67,6 @@ class Parts:
     appointments: Appointments
     house_rules: HouseRules
     refereeing: Refereeing
+    tournaments: Tournaments
     matchmaker: Matchmaker
     monitor: Monitor

@@ -30,6 +30,7 @@ TOPICS = {
     "deathmatch": tr_later("Death Match"),
     "hunt": tr_later("Hunt"),
     "puzzle": tr_later("Puzzle"),
+    "tournaments": tr_later("Tournaments"),
     "strategy": tr_later("Strategy"),
     "hosting": tr_later("Hosting"),
     "privacy": tr_later("Privacy"),

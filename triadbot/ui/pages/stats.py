@@ -20,6 +20,7 @@ from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, lines, plain, span, stopwatch
 
 _MOST_KINDS = 7
+_MOST_TITLES = 3
 
 
 def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings: HeadToHead | None) -> Post:
@@ -27,7 +28,7 @@ def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings:
     own = meetings is None
     heading = lines(f"## {plain(name)}", None if own else tr("-# In this server"))
     against = None if meetings is None else head_to_head(name, meetings)
-    if not career.totals:
+    if not career.totals and not career.titles:
         if not own:
             return Post(lines(heading, tr("No finished games yet."), against))
         buttons = [
@@ -37,7 +38,7 @@ def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings:
         return Post(lines(heading, tr("No finished games yet. Your record starts with your first.")), buttons=[buttons])
     series = _series(career)
     totals = (_total(total, career) for total in career.totals)
-    text = lines(heading, *totals, _streak(career), against, _kinds(forms), _legend(series))
+    text = lines(heading, _titles(career), *totals, _streak(career), against, _kinds(forms), _legend(series))
     drill = [[Button(tr_as("button", "Drill"), route("drill", next(iter(forms)).deck))]] if own and forms else []
     return Post(text, [partial(chart_picture, series)] if series else [], drill)
 
@@ -54,6 +55,13 @@ def head_to_head(name: str, meetings: HeadToHead) -> str:
         for format_, outcomes in meetings.items()
     ]
     return lines(tr("### You against {name}", name=plain(name)), *rows or [tr("No matches yet. Try `/challenge`.")])
+
+
+def _titles(career: Career) -> str | None:
+    if not career.titles:
+        return None
+    names = ", ".join(map(plain, career.titles[:_MOST_TITLES])) + (", …" if career.titles[_MOST_TITLES:] else "")
+    return tr_count("🏆 **{count} title**: {names}", "🏆 **{count} titles**: {names}", len(career.titles), names=names)
 
 
 def _label(format_: AnyFormat, deck: Deck) -> str:

@@ -1,0 +1,101 @@
+"""Pairing 128 players, and opening a round's matches under Discord's rate limits."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import replace
+from datetime import UTC
+from itertools import pairwise
+from random import Random
+
+from benchmarks.rig import Figure, ms, real_bot
+from tests.rig.entrants import Entrants
+from tests.rig.standin import StandIn
+from triadbot.game.formats.options import match_terms
+from triadbot.game.formats.show import SHOW
+from triadbot.game.tournaments import entries, rounds
+from triadbot.game.tournaments.state import Result, System, Tournament
+from triadbot.play.agenda import Agenda
+from triadbot.play.clock import Clock
+from triadbot.play.tasks import Tasks
+from triadbot.play.tournaments.changes import Changes
+from triadbot.play.tournaments.organiser import Organiser
+from triadbot.store.database import Database
+from triadbot.store.records import Place, Player
+from triadbot.ui.ids import host_time
+
+PLAYERS, ROUNDS = 128, 7
+REQUESTS_A_SECOND, THREADS, THREADS_EVERY = 50, 50, 300
+
+
+async def tournaments() -> list[Figure]:
+    return [*await pairing(), await opening(64), await opening(PLAYERS)]
+
+
+async def pairing() -> list[Figure]:
+    """Each round of a Swiss, from loading it to storing its pairings. The first also loads the matching library."""
+    with tempfile.TemporaryDirectory() as folder:
+        db, clock = Database(f"{folder}/pairing.db"), Clock(host_time, UTC)
+        await db.open()
+        agenda = Agenda(db, clock, Tasks())
+        agenda.stop()
+        changes = Changes(db, clock, agenda)
+        organiser = Organiser(db, clock, agenda, changes)
+        record = await organiser.create("Open", Place(1, 1), 1, match_terms(SHOW), System.SWISS)
+        for user_id in range(1, PLAYERS + 1):
+            await organiser.join(record.id, Player(user_id, f"Player {user_id}"))
+        # As the bot does once it has started.
+        gc.freeze()
+        ticks, took = [], []
+        ticker = asyncio.create_task(_tick(ticks))
+        for round_ in range(ROUNDS):
+            began = time.perf_counter()
+            await changes.to_state(record.id, _finish_round if round_ else _start)
+            took.append(time.perf_counter() - began)
+        ticker.cancel()
+        gc.unfreeze()
+        await db.close()
+    held = max(later - earlier for earlier, later in pairwise(ticks))
+    return [
+        Figure(f"Pairing {PLAYERS} players: the slowest of {ROUNDS} rounds", ms(max(took)), "", "1 s", max(took) < 1),
+        Figure("… the longest that the event loop was held", ms(held), "", "50 ms", held < 0.05),
+    ]
+
+
+async def opening(players: int) -> Figure:
+    async with StandIn(keep_files=False) as discord:
+        event, matches = Entrants(discord, discord.add_server(), "open", players), players // 2
+        async with real_bot(discord):
+            await event.sign_up(system="swiss")
+            await asyncio.sleep(6)
+            began = time.perf_counter()
+            await event.start()
+            async with asyncio.timeout(3 * THREADS_EVERY):
+                while len(event.openings) < matches:  # noqa: ASYNC110 - the openings carry their own times
+                    await asyncio.sleep(0.2)
+    took = max(message.at for message in event.openings.values()) - began
+    # A match needs two requests: its thread, and its first message.
+    least = max(2 * matches / REQUESTS_A_SECOND, (matches - 1) // THREADS * THREADS_EVERY)
+    measured, beside = f"{took:.1f} s: {took / least:.2f} times", f"the limits: {least:.1f} s"
+    return Figure(f"Opening a round of {matches} matches", measured, beside, "1.5 times", took <= 1.5 * least)
+
+
+async def _tick(ticks: list[float]) -> None:
+    while True:
+        ticks.append(time.perf_counter())
+        await asyncio.sleep(0.001)
+
+
+def _start(state: Tournament) -> Tournament:
+    return entries.start(state, defaultdict(float), 0, by_hand=True)
+
+
+def _finish_round(state: Tournament) -> Tournament:
+    rng = Random(state.round)
+    for each in state.pending:
+        state = rounds.record(state, replace(each, result=Result.PLAYED, winner=rng.choice(each.seeds), dealt=True))
+    return state

@@ -1,0 +1,60 @@
+"""The buttons on a tournament's message, and the events from Discord that bear on a tournament."""
+
+from __future__ import annotations
+
+import discord
+from discord.ext import commands
+
+from triadbot.errors import PlayerError
+from triadbot.language import tr
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.players import check_can_join
+from triadbot.ui.pages.tournaments import replies
+from triadbot.ui.pages.tournaments.message import tournament_scene
+from triadbot.ui.pages.tournaments.replies import refusals_explained
+
+
+class TournamentButtons(Feature):
+    @on_route("tournament-join")
+    async def press_join(self, interaction: Interaction, tournament_id: str, _label: str = "") -> None:
+        organiser, person = self.parts.tournaments.organiser, interaction.raw.user
+        record = await organiser.load(int(tournament_id))
+        has_role = isinstance(person, discord.Member) and person.get_role(record.role_id or 0)
+        # Someone whom a host has added may check in without it.
+        if record.role_id and not has_role and not record.state.seed_of(person.id):
+            raise PlayerError(tr("Only people with the role {role} may join.", role=f"<@&{record.role_id}>"))
+        await check_can_join(interaction, person)
+        with refusals_explained():
+            await interaction.say(replies.joined(await organiser.join(record.id, interaction.player)))
+
+    @on_route("tournament-leave")
+    async def press_leave(self, interaction: Interaction, tournament_id: str) -> None:
+        with refusals_explained():
+            record = await self.parts.tournaments.organiser.leave(int(tournament_id), interaction.user_id)
+        await interaction.say(replies.left(record))
+
+    @on_route("tournament-page")
+    async def turn_page(self, interaction: Interaction, tournament_id: str, page: str | None = None) -> None:
+        """Each reader turns the pages of a copy of their own."""
+        record = await self.parts.tournaments.organiser.load(int(tournament_id))
+        post = tournament_scene(record, int(page) if page else None, interaction.user_id)
+        is_own_copy = interaction.pressed and interaction.pressed.flags.ephemeral
+        await (interaction.update(post) if is_own_copy else interaction.say(post))
+
+    @commands.Cog.listener()
+    async def on_shard_ready(self, _shard_id: int) -> None:
+        self.parts.tournaments.starts.note_connected()
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.parts.tournaments.organiser.cancel_all(channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.parts.tournaments.organiser.cancel_all(guild.id)
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(TournamentButtons(bot))

@@ -1,0 +1,182 @@
+"""`/tournament`."""
+
+from __future__ import annotations
+
+import asyncio
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.tournaments.state import System
+from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
+from triadbot.language import tr
+from triadbot.play.tournaments.export import matches_csv, standings_csv
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, Handler, choices
+from triadbot.ui.ids import player_of
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.match_options import rules_choices
+from triadbot.ui.inbound.players import check_can_join
+from triadbot.ui.inbound.times import read_at, zone_choices
+from triadbot.ui.outbound.post import Attachment, Post
+from triadbot.ui.pages.tournaments import replies
+from triadbot.ui.pages.tournaments.message import tournament_scene
+from triadbot.ui.pages.tournaments.replies import refusals_explained
+from triadbot.ui.permissions import check_can_play, check_user
+from triadbot.ui.words import plain
+
+_HOST = discord.Permissions(manage_threads=True)
+_MOST_HOURS = 30 * 24
+
+
+async def _names(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
+    listed = await raw.client.parts.tournaments.organiser.in_server(raw.guild_id or 0)
+    names = dict.fromkeys(each.name for each in listed if typed.casefold() in each.name.casefold())
+    return [app_commands.Choice(name=name, value=name) for name in names][:25]
+
+
+def _which(command: Handler) -> Handler:
+    described = app_commands.describe(name="Which tournament, if the server has several")(command)
+    return app_commands.autocomplete(name=_names)(described)
+
+
+class Tournament(Feature):
+    # Open to all in Discord, since anyone may use `show`.
+    tournament = app_commands.Group(name="tournament", description="Knockouts, Swiss and leagues", guild_only=True)
+
+    @tournament.command(description="Post a tournament that runs itself")
+    @app_commands.rename(format_="format")
+    @app_commands.describe(
+        name="What it is called",
+        system="Knockout unless you choose",
+        format_="Show rules unless you choose",
+        quick="Shorter matches",
+        rules="House rules for its matches",
+        at="When it starts, such as Sat 21:00. Without this, it waits for /tournament start",
+        timezone="The zone of that time",
+        rounds="How many rounds a Swiss has",
+        hours="How long each round stays open. Without this, it is played live",
+        role="Only people with this role may join",
+    )
+    @app_commands.choices(
+        system=[app_commands.Choice(name=each.value.capitalize(), value=each.value) for each in System],
+        format_=choices(each for each in FORMATS.values() if each.is_match),
+    )
+    @app_commands.autocomplete(timezone=zone_choices, rules=rules_choices)
+    async def create(
+        self,
+        raw: discord.Interaction,
+        name: app_commands.Range[str, 1, 50],
+        system: str = "knockout",
+        format_: str | None = None,
+        quick: bool = False,
+        rules: str | None = None,
+        at: str | None = None,
+        timezone: str | None = None,
+        rounds: app_commands.Range[int, 1, MOST_SWISS_ROUNDS] | None = None,
+        hours: app_commands.Range[int, 1, _MOST_HOURS] | None = None,
+        role: discord.Role | None = None,
+    ) -> None:
+        interaction, parts = Interaction.of(raw), self.parts
+        check_user(raw, _HOST)
+        if not isinstance(raw.channel, discord.TextChannel):
+            raise PlayerError(tr("Create a tournament in a text channel, so that each match can have a thread."))
+        check_can_play(raw)
+        if not plain(name).strip():
+            raise PlayerError(tr("Give the tournament a name."))
+        if rounds and system != System.SWISS:
+            raise PlayerError(tr("`rounds` is only for a Swiss. Elsewhere, the number of entrants decides it."))
+        if timezone and not at:
+            raise PlayerError(tr("`timezone` is the zone of `at`, so give that too."))
+        usual_zone = await parts.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        moment = read_at(at, timezone, usual_zone, interaction.at) if at else None
+        record = await parts.tournaments.organiser.create(
+            " ".join(name.split()),
+            interaction.place,
+            interaction.user_id,
+            await parts.house_rules.terms(interaction.place.guild_id, format_, quick=quick, rules=rules),
+            System(system),
+            rounds=rounds,
+            hours=hours,
+            role_id=role.id if role and not role.is_default() else None,
+            starts_at=moment.at if moment else None,
+        )
+        await parts.tournaments.messages.post(record, interaction)
+        if moment and (moment.zone or timezone):
+            await interaction.say(tr("It starts {when}.", when=moment.understood))
+
+    @tournament.command(description="Start it now, with everyone who has joined")
+    @_which
+    async def start(self, raw: discord.Interaction, name: str | None = None) -> None:
+        with refusals_explained():
+            record = await self.parts.tournaments.starts.by_hand(await self._hosted(raw, name))
+        await Interaction.of(raw).say(replies.started(record))
+
+    @tournament.command(description="Enter someone")
+    @app_commands.describe(player="Who is to play")
+    @_which
+    async def add(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
+        interaction, organiser = Interaction.of(raw), self.parts.tournaments.organiser
+        record = await organiser.load(await self._hosted(raw, name))
+        await check_can_join(interaction, player)
+        with refusals_explained(about=player.display_name):
+            await organiser.join(record.id, player_of(player), by_host=True)
+        await interaction.say(tr("{player} is in **{name}**.", player=player.mention, name=plain(record.name)))
+
+    @tournament.command(description="Take someone out. Their results so far stand")
+    @app_commands.describe(player="Who is to go")
+    @_which
+    async def drop(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
+        with refusals_explained(about=player.display_name):
+            record = await self.parts.tournaments.organiser.drop(await self._hosted(raw, name), player.id, raw.user.id)
+        text = tr("{player} has been dropped from **{name}**.", player=player.mention, name=plain(record.name))
+        await Interaction.of(raw).say(text)
+
+    @tournament.command(description="Give this round more time, or put off the start")
+    @app_commands.describe(hours="How many hours to add")
+    @_which
+    async def extend(
+        self, raw: discord.Interaction, hours: app_commands.Range[int, 1, _MOST_HOURS], name: str | None = None
+    ) -> None:
+        with refusals_explained():
+            record = await self.parts.tournaments.organiser.extend(await self._hosted(raw, name), hours)
+        await Interaction.of(raw).say(replies.extended(record))
+
+    @tournament.command(description="Stop it, and its open matches, with no champion")
+    @_which
+    async def cancel(self, raw: discord.Interaction, name: str | None = None) -> None:
+        with refusals_explained():
+            record = await self.parts.tournaments.organiser.cancel(await self._hosted(raw, name))
+        await Interaction.of(raw).say(tr("**{name}** has been cancelled.", name=plain(record.name)))
+
+    @tournament.command(description="The bracket or the table, and your own match")
+    @_which
+    async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
+        check_user(raw, discord.Permissions.none())
+        record = await self.parts.tournaments.organiser.load(await self._chosen(raw, name))
+        await Interaction.of(raw).say(tournament_scene(record, viewer_id=raw.user.id))
+
+    @tournament.command(description="Its standings and its matches, as spreadsheets")
+    @_which
+    async def export(self, raw: discord.Interaction, name: str | None = None) -> None:
+        record = await self.parts.tournaments.organiser.load(await self._hosted(raw, name))
+        self.parts.exports.spend(raw.user.id, len(record.state.pairings))
+        files = [
+            Attachment(file, await asyncio.to_thread(write, record.state))
+            for file, write in (("standings.csv", standings_csv), ("matches.csv", matches_csv))
+        ]
+        text = tr("The standings and the matches of **{name}**.", name=plain(record.name))
+        await Interaction.of(raw).say(Post(text, attachments=files))
+
+    async def _hosted(self, raw: discord.Interaction, name: str | None) -> int:
+        check_user(raw, _HOST)
+        return await self._chosen(raw, name)
+
+    async def _chosen(self, raw: discord.Interaction, name: str | None) -> int:
+        return replies.chosen(await self.parts.tournaments.organiser.in_server(raw.guild_id or 0), name)
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(Tournament(bot))

@@ -1,0 +1,174 @@
+from tests.club import labels_in, said
+from tests.cogs.events import create
+
+GRACE = 5 * 60 + 2
+HOUR = 3600
+
+
+async def test_a_knockout_runs_from_sign_up_to_a_title_through_a_restart(club):
+    event = await create(club, 3, start=False)
+    assert labels_in(event.message) == [["Join", "Leave"]]
+    assert "already in" in await event.press(club.ann, "Join")
+    await event.host("tournament start")
+    assert "Ann has a bye" in event.text
+    assert event.message.attachments[0].filename == "bracket.png"
+    table = event.table_of(club.bo)
+    assert club.notified(table.last) == sorted([club.bo.id, club.cy.id])
+
+    await event.win(club.cy)
+    await club.restart(down_for=HOUR)
+    await event.win(club.cy)
+    assert "**Cy** is the champion" in event.text
+    assert club.notified(club.last()) == [club.cy.id]
+    assert len(club.channel.threads) == 2
+    assert await event.results() == ["bye", "played", "played"]
+    assert [row["name"] for row in await event.sheet("standings")] == ["Cy", "Ann", "Bo"]
+    assert "Cup" in said(await club.ann.slash(club.channel, "stats", player=club.cy))
+    assert "Cup" not in said(await club.ann.slash(club.channel, "stats"))
+
+    # The winner of a rated match is the top seed next time.
+    assert "Cy has a bye" in (await create(club, 3, name="Second")).text
+
+
+async def test_a_live_start_calls_everyone_to_check_in_and_leaves_out_the_absent(club):
+    event = await create(club, 3, start=False, at="in 1 hour")
+    await club.wait(50 * 60 + 1)
+    call = club.last()
+    assert club.notified(call) == sorted(each.id for each in event.players)
+    await club.ann.click(call, label="Check in")
+    await event.press(club.cy, "Check in")
+    await club.wait(10 * 60)
+    assert "Ann vs Cy" in event.text
+    assert "Bo" not in event.text
+
+
+async def test_a_check_in_that_the_bot_slept_through_is_held_late_and_too_few_close_it(club):
+    event = await create(club, 2, start=False, at="in 1 hour")
+    await club.restart(down_for=2 * HOUR)
+    await club.wait(1)
+    assert "checked in" in await event.press(club.ann, "Check in")
+    await club.wait(GRACE)
+    assert "too few entrants" in event.text
+    assert "too few entrants" in club.last().content
+
+
+async def test_swiss_no_shows_are_withdrawn_and_may_join_again(club):
+    event = await create(club, 6, system="swiss")
+    await event.win(club.ann)
+    table = event.table_of(club.bo)
+    await club.bo.click(table.last, label="Ready")
+    await club.wait(GRACE)
+    await club.wait(1)
+    assert (await event.results())[:3] == ["played", "walkover", "unplayed"]
+    assert event.text.count("(withdrawn)") == 3
+    assert "next round" in await event.press(club.cy, "Join")
+    assert "Half of its rounds" in await event.press(club.join("Late"), "Join")
+    await event.win(club.ann)
+    assert "Round 3 of 3" in event.text
+    assert event.table_of(club.cy)
+
+
+async def test_a_leaver_gives_walkovers_but_a_match_that_has_begun_is_played_out(club):
+    event = await create(club, 4, system="league")
+    playing = event.table_of(club.bo)
+    await playing.get_ready()
+    await event.press(club.ann, "Leave")
+    await event.host("tournament drop", player=club.bo)
+    assert await event.results() == ["walkover", "playing"]
+    await club.cy.slash(playing.channel, "resign")
+    await club.wait(0.01)
+    await event.win(club.cy)
+    assert await event.results() == ["walkover", "played", "played", "unplayed", "walkover", "walkover"]
+
+
+async def test_a_ruling_pairs_the_next_match_anew_until_that_has_begun(club):
+    event = await create(club, 3)
+    semi_final = event.table_of(club.bo)
+    await event.win(club.cy)
+    first_final = event.table_of(club.ann)
+    await event.host("referee void", game=int((await event.sheet("matches"))[1]["game"]))
+    assert "Ann vs Bo" in event.text
+    assert "Ready" not in str(labels_in(first_final.last))
+    await event.table_of(club.ann).get_ready()
+    refused = await club.host.slash(semi_final.channel, "referee award", player=club.cy)
+    assert "next match has begun" in said(refused)
+
+
+async def test_a_corrected_final_moves_the_title_until_the_standings_freeze(club):
+    event = await create(club, 2)
+    final = event.table_of(club.ann)
+    await club.bo.slash(final.channel, "resign")
+    await club.wait(23 * HOUR)
+    await club.host.slash(final.channel, "referee award", player=club.bo)
+    await club.wait(2 * HOUR)
+    assert "changed the result" in club.last().content
+    assert "standings are final" in said(await club.host.slash(final.channel, "referee void"))
+    assert "Cup" in said(await club.bo.slash(club.channel, "stats"))
+    assert "Cup" not in said(await club.ann.slash(club.channel, "stats"))
+
+
+async def test_with_hours_a_round_can_be_extended_and_the_keener_of_two_who_never_met_goes_on(club):
+    event = await create(club, 2, hours=3)
+    table = event.table_of(club.ann)
+    await event.host("tournament extend", hours=2)
+    for player in (club.bo, club.ann, club.bo):
+        await player.slash(table.channel, "ready")
+        await club.wait(1.3 * HOUR)
+    assert await event.results() == ["playing"]
+    await club.wait(1.2 * HOUR)
+    await club.wait(61)
+    told = next(each for each in club.posts() if "never together" in each.content)
+    assert club.notified(told) == [club.host.id]
+    assert "**Bo** is the champion" in event.text
+
+
+async def test_a_deleted_thread_a_deleted_person_and_a_deleted_message_do_not_stop_it(club):
+    event = await create(club, 4)
+    assert (await club.export(club.bo))["tournaments_entered"][0]["name"] == "Cup"
+    await club.bo.click((await club.bo.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.wait(0.01)
+    assert "**Cy** beat A former player by walkover" in event.text
+    assert (await club.export(club.bo))["tournaments_entered"] == []
+    thread = event.table_of(club.ann).channel
+    await club.host.delete(event.message)
+    club.env.backend.delete_channel(thread.id)
+    await club.wait(0.01)
+    event.message_id = next(each.id for each in club.posts() if each.content.startswith("## "))
+    assert "was abandoned · **Ann** goes on" in event.text
+    await event.win(club.cy)
+    assert "**Cy** is the champion" in event.text
+
+
+async def test_matches_wait_while_the_bot_may_not_post_and_cancelling_ends_them(club):
+    event = await create(club, 2, start=False)
+    club.deny_bot(club.channel, attach_files=True)
+    await event.host("tournament start")
+    await club.wait(HOUR)
+    assert (await event.results(), club.channel.threads) == (["playing"], [])
+    club.deny_bot(club.channel)
+    await club.wait(61)
+    assert event.table_of(club.ann)
+    await event.host("tournament cancel")
+    assert (await event.results(), labels_in(event.message)) == (["unplayed"], [])
+    assert (await club.games_of(club.ann))[0]["outcome"] == "abandoned"
+
+
+async def test_what_hosts_and_entrants_may_not_do_is_refused_with_its_cause(club):
+    role = club.guild.create_role("League")
+    event = await create(club, 0, start=False, role=role)
+    assert "Only people with the role" in await event.press(club.ann, "Join")
+    assert "Manage Threads" in await event.host("tournament start", by=club.ann)
+    assert "only for a Swiss" in await event.host("tournament create", name="B", rounds=3)
+    assert "zone of `at`" in await event.host("tournament create", name="B", timezone="Seoul")
+    assert "going already" in await event.host("tournament create", name="cup")
+    assert "nothing to extend" in await event.host("tournament extend", hours=1)
+    for player in (club.ann, club.host):
+        await event.host("tournament add", player=player)
+    await event.host("tournament start")
+    assert "own opponent" in await event.host("tournament drop", player=club.ann)
+    assert "Your match" in await event.host("tournament show", by=club.ann)
+    for name in "BCDE":
+        await event.host("tournament create", name=name)
+    assert "the limit" in await event.host("tournament create", name="F")
+    assert "Choose one with `name`" in await event.host("tournament cancel")
+    assert "No tournament here is called" in await event.host("tournament cancel", name="Z")
