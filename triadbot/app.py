@@ -87,7 +87,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     games.endings.listen(DailyResults(scenes, sender).hear)
     calls = CallTaker(games, clock, boards, sender, private)
     poster = DiscordPoster(bot, db, clock, scenes, sender)
-    typed = TypedCalls(bot, games, lobby, router, calls, boards, sender)
+    typed = TypedCalls(bot, games, lobby, languages, router, calls, boards, sender)
     match_posts = MatchPosts(bot, db, clock, sender)
     matches = Matches(db, clock, games, match_posts, rng)
     appointments = Appointments(db, clock, agenda, matches, match_posts)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.club import buttons_in, grid_in, haps_in, is_in_play, labels_in, mentioned_in, open_club, said, wrong_in
 from triadbot.art import grid_picture
+from triadbot.card_words import describe_comparison
 
 
 async def start(club, person=None, **options):
@@ -80,7 +81,7 @@ async def test_a_wrong_hap_names_the_feature_that_failed(club):
     wrong = wrong_in(shown)
     await club.ann.send(club.channel, f"hap {wrong}")
     spoilers = grid_in(shown).spoilers(tuple(map(int, wrong.split("-"))))
-    assert f"is not a Hap ({'; '.join(map(str, spoilers))}) · +10 s" in club.last().content
+    assert f"is not a Hap ({'; '.join(map(describe_comparison, spoilers))}) · +10 s" in club.last().content
 
 
 async def test_the_last_hap_looks_like_any_other(club):

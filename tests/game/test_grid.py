@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from triadbot.card_words import describe_card, describe_comparison
 from triadbot.game.cards import Deck, completing_card
 from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, SOME_HAPS, Grid, deal, trio_of, write_trio
 
@@ -46,13 +47,18 @@ def chi_squared(seen, weights):
 )
 def test_a_trio_is_a_hap_or_names_what_spoils_it(cards, spoilers):
     grid = grid_of(cards)
-    assert [str(spoiler) for spoiler in grid.spoilers((1, 2, 3))] == spoilers
+    assert [describe_comparison(spoiler) for spoiler in grid.spoilers((1, 2, 3))] == spoilers
     assert grid.haps == (() if spoilers else ((1, 2, 3),))
+
+
+@pytest.mark.parametrize("deck", Deck)
+def test_in_english_a_card_is_worded_as_in_alt_text(deck):
+    assert [describe_card(card) for card in deck.cards] == [str(card) for card in deck.cards]
 
 
 def test_a_hap_is_explained_feature_by_feature():
     grid = grid_of("red circle on black, red square on white, red triangle on grey")
-    explained = [str(comparison) for comparison in grid.compare((1, 2, 3))]
+    explained = [describe_comparison(comparison) for comparison in grid.compare((1, 2, 3))]
     assert explained == ["shape: all different", "colour: all red", "background: all different"]
 
 

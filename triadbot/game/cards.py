@@ -81,6 +81,7 @@ class Card:
         return tuple(feature.values[value] for feature, value in zip(self.deck.features, self.features, strict=True))
 
     def __str__(self) -> str:
+        """As in the alt text of a grid in play, which is English in every language."""
         if self.deck is Deck.DEATHMATCH:
             return " ".join(self.words) + ("" if self.words[0] == "one" else "s")
         figure, colour, background = self.words

@@ -37,16 +37,6 @@ class Comparison:
     def spoils(self) -> bool:
         return len(set(self.values)) == 2
 
-    def __str__(self) -> str:
-        odd, *_, common = sorted(self.values, key=self.values.count)
-        if not self.spoils:
-            return f"{self.feature}: all {common if odd == common else 'different'}"
-        if self.feature == "quantity":
-            # "Two one, one three" cannot be read.
-            return f"quantity: {', '.join(self.values)}"
-        plural = "s" if self.feature in ("shape", "object") else ""
-        return f"{self.feature}: two {common}{plural}, one {odd}"
-
 
 @dataclass(frozen=True, slots=True)
 class Grid:

@@ -169,7 +169,7 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
             text = str(error)
         case StoreError():
             log.warning("%s in channel %s could not use the database: %s", what, interaction.place.channel_id, error)
-            text = NOT_RECORDED
+            text = tr(NOT_RECORDED)
         case UndeliveredError() | GoneError():
             log.warning("%s in channel %s could not reach Discord: %s", what, interaction.place.channel_id, error)
             text = (

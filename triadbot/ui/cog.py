@@ -8,6 +8,7 @@ from typing import TypeVar
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.card_words import deck_name
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 from triadbot.ui.bot import TriadBot
@@ -28,7 +29,7 @@ def on_route(name: str) -> Callable[[Handler], Handler]:
 
 def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]]:
     return [
-        app_commands.Choice(name=value.label if isinstance(value, Deck) else format_name(value), value=str(value))
+        app_commands.Choice(name=deck_name(value) if isinstance(value, Deck) else format_name(value), value=str(value))
         for value in values
     ]
 

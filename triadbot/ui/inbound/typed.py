@@ -14,6 +14,7 @@ from triadbot.game.grid import write_trio
 from triadbot.game.near_calls import near_call
 from triadbot.language import ENGLISH, speaking, tr
 from triadbot.play.games import Games
+from triadbot.play.languages import Languages
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
@@ -43,6 +44,7 @@ class TypedCalls:
         client: discord.Client,
         games: Games,
         lobby: Lobby,
+        languages: Languages,
         router: CallRouter,
         calls: CallTaker,
         boards: Boards,
@@ -50,7 +52,7 @@ class TypedCalls:
     ) -> None:
         self._client, self._games, self._lobby = client, games, lobby
         self._calls, self._boards, self._sender = calls, boards, sender
-        self._router = router
+        self._languages, self._router = languages, router
         self._seen = Recent()
         self.spoilers = Spoilers(games.live, boards, sender)
         self.which_game = WhichGame(router, sender, self._judge)
@@ -66,14 +68,20 @@ class TypedCalls:
             return
         caller = Caller(message.author.id, player_of(message.author), place, message.id, time_of(message.id))
         text = self._without_mention(message)
-        game = next(iter(self._games.live.in_channel(place.channel_id)), None)
-        with speaking((game and game.record.language) or ENGLISH):
+        with speaking(self._language_at(place, caller.user_id)):
             try:
                 await self._route(caller, message, text)
             except StoreError as error:
                 log.warning("A call in channel %s was not recorded: %s", place.channel_id, error)
                 if read_calls(text, _LARGEST_GRID):
                     self._sender.notice(place.channel_id, caller.player, tr(NOT_RECORDED))
+
+    def _language_at(self, place: Place, user_id: int) -> str:
+        """A message carries no locale, so a reply is in the language of a game that its readers can see."""
+        for game in self._games.live.in_channel(place.channel_id):
+            if place.is_dm or not game.format.private:
+                return game.record.language or ENGLISH
+        return self._languages.of_person(user_id, None) if place.is_dm else self._languages.of_channel(place.guild_id)
 
     async def _route(self, caller: Caller, message: discord.Message, text: str) -> None:
         place, user_id = caller.place, caller.user_id
