@@ -60,5 +60,5 @@ async def test_finished_games_leave_nothing_in_memory(club):
     assert kept() - before
     await club.ann.send(club.channel, f"hap {', '.join(haps_in(hunt))} gyul")
     # For a moment, a late Gyul is still taken to be for that hunt.
-    await club.wait(6)
+    await club.wait(31)
     assert kept() - before == set()

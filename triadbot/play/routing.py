@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+import asyncio
 from weakref import WeakKeyDictionary
 
 from triadbot.errors import PlayerError
@@ -18,7 +18,8 @@ Moment = tuple[int, int]
 
 _NEVER = (0, 0)
 _LATE_GYUL = 5 * SECOND
-_ENDINGS_KEPT = 64
+_REMEMBERED_SECONDS = 30
+"""An ended hunt, since a call may arrive well after it was made."""
 
 
 def no_game() -> PlayerError:
@@ -35,7 +36,7 @@ def last_call(game: LiveGame, user_id: int) -> Moment:
 class CallRouter:
     def __init__(self, games: Games, lobby: Lobby) -> None:
         self._games, self._lobby = games, lobby
-        self._just_ended: deque[LiveGame] = deque(maxlen=_ENDINGS_KEPT)
+        self._just_ended: set[LiveGame] = set()
         self._asked_for: WeakKeyDictionary[LiveGame, dict[int, Moment]] = WeakKeyDictionary()
         games.endings.listen(self._note_ending)
 
@@ -126,4 +127,5 @@ class CallRouter:
 
     async def _note_ending(self, game: LiveGame) -> None:
         if game.format.is_open and game.state.takes_calls:
-            self._just_ended.append(game)
+            self._just_ended.add(game)
+            asyncio.get_running_loop().call_later(_REMEMBERED_SECONDS, self._just_ended.discard, game)

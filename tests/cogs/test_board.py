@@ -1,0 +1,159 @@
+"""A game is shown by one message, which is edited for as long as it is the channel's last."""
+
+import re
+
+import discord
+
+from tests.club import Table, buttons_in, mentioned_in, said
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in, wrongs_in
+
+
+def lit(message):
+    return [key.label for row in buttons_in(message) for key in row if key.style is discord.ButtonStyle.primary]
+
+
+async def against_the_ai(club):
+    await club.ann.slash(club.channel, "play", level="easy", quick=True)
+    table = Table(club, club.channel.threads[0], club.ann)
+    await table.get_ready()
+    return table
+
+
+async def test_presses_and_time_outs_edit_the_board_and_keep_its_picture(club):
+    table = await club.match()
+    board = table.last
+    await table.press(table.on_turn, wrong_in(board))
+    await club.wait(11.01)
+    await table.press(table.on_turn, haps_in(board)[0])
+    await table.press(table.on_turn, "pass")
+
+    assert (table.last.id, table.last.attachments[0].id) == (board.id, board.attachments[0].id)
+    verdicts = table.last.content.splitlines()[:3]
+    assert [line[0] for line in verdicts] == ["⌛", "✅", "⏭"]
+    assert "is not a Hap" not in table.last.content
+
+
+async def test_a_turn_starts_at_the_edit_that_gives_it(club):
+    table = await club.match()
+    await club.wait(8)
+    await table.press(table.on_turn, "pass")
+    assert f"<t:{int(table.last.edited_at.timestamp()) + 10}:R>" in table.last.content
+    await club.wait(9.9)
+    await table.press(table.on_turn, haps_in(table.last)[0])
+    assert "is a Hap" in table.last.content
+
+
+async def test_a_buried_board_stays_put_for_a_key_and_is_posted_again_for_a_call(club):
+    table = await club.match()
+    board, player = table.last, table.on_turn
+    *keys, last = haps_in(board)[0].split("-")
+    await club.cy.send(table.channel, "good luck both")
+    for key in keys:
+        await player.click(board, label=key)
+    assert (table.last.id, "2 of 3 keys" in table.last.content) == (board.id, True)
+    await player.click(board, label=last)
+    assert table.last.id > board.id
+    assert (grid_in(table.last), "is a Hap" in table.last.content) == (grid_in(board), True)
+
+
+async def test_a_match_against_the_ai_has_one_message_a_round_and_a_countdown_on_every_turn(club):
+    table = await against_the_ai(club)
+    while not table.is_over:
+        if is_in_play(table.last):
+            assert re.search(r"(your turn|is looking…) · ends <t:\d+:R>", table.last.content)
+        if mentioned_in(table.last):
+            await table.press(club.ann, table.left[0] if table.left else "gyul")
+            await club.wait(0.3)
+        else:
+            await club.wait(3)
+    opening, first, *later = club.posts(table.channel)
+    assert len(later) + 1 == (await club.games_of(club.ann))[0]["rounds"]
+    assert [each.flags.silent for each in (opening, first, *later)] == [False, False] + [True] * len(later)
+
+
+async def test_the_keys_themselves_show_against_the_ai(club):
+    table = await against_the_ai(club)
+    while not mentioned_in(table.last):
+        await club.wait(1)
+    await table.press(club.ann, "7-2-4")
+    while not mentioned_in(table.last):
+        await club.wait(1)
+    for label in "727":
+        await club.ann.click(table.last, label=label)
+    assert lit(table.last) == ["2"]
+
+
+async def test_presses_out_of_turn_get_one_notice_a_turn(club):
+    table = await club.match()
+    player = table.waiting
+    for _ in range(2):
+        presses = [await player.click(table.last, label=label) for label in "123"]
+        assert ("not your turn" in said(presses[0]), [each.deferred for each in presses[1:]]) == (True, [True, True])
+        for _ in range(2):
+            await table.press(table.on_turn, "pass")
+
+
+async def test_a_hunt_shows_how_many_keys_are_down_and_says_when_they_lapse(club):
+    board = (await club.ann.slash(club.channel, "hunt")).response
+    await club.bo.click(board, label="4")
+    assert ("Bo ●○○" in club.last().content, lit(club.last())) == (True, [])
+    await club.wait(15.1)
+    assert "Bo: your presses have lapsed" in club.last().content
+    await club.bo.click(board, label="5")
+    assert "Bo ●○○ 1 of 3 keys (earlier presses had lapsed)" in club.last().content
+
+
+async def test_every_verdict_of_a_crowd_on_one_keypad_stays_in_view(club):
+    board = (await club.ann.slash(club.channel, "hunt")).response
+    crowd = {f"Player {number}": wrong for number, wrong in enumerate(wrongs_in(board)[:16])}
+    for name, wrong in crowd.items():
+        person, board = club.join(name), club.last()
+        for key in wrong.split("-"):
+            await person.click(board, label=key)
+    text = "\n".join(post.content for post in club.posts())
+    assert [name for name, wrong in crowd.items() if not re.search(rf"{wrong}\*\* is not a Hap.* {name} ", text)] == []
+
+
+async def test_a_long_list_gets_every_verdict(club):
+    board = (await club.ann.slash(club.channel, "hunt")).response
+    wrongs = wrongs_in(board)[:40]
+    await club.ann.send(club.channel, f"hap {', '.join(wrongs)}")
+    assert re.findall(r"\*\*(\S+)\*\* is not a Hap", "".join(post.content for post in club.posts())) == wrongs
+    assert is_in_play(club.last())
+
+
+async def test_a_deleted_board_is_posted_again_with_its_clock_still_running(club):
+    table = await club.match()
+    board = table.last
+    await club.wait(4)
+    await club.host.delete(board)
+    assert (table.last.id > board.id, table.last.content) == (True, board.content)
+
+
+async def test_a_death_match_is_a_record_of_posts_whose_grids_notify_both_players(club):
+    table = await club.match(format="deathmatch")
+    grid = table.last
+    await club.ann.click(grid, label="Gyul")
+    await club.wait(1.01)
+    assert (table.last.id > grid.id, table.last.flags.silent, mentioned_in(table.last)) == (True, True, [club.ann.id])
+    assert (grid.flags.silent, club.notified(grid)) == (False, [club.ann.id, club.bo.id])
+
+
+async def test_a_resumed_match_notifies_its_player(club):
+    table = await club.match()
+    for command in ("referee pause", "referee resume"):
+        await club.host.slash(table.channel, command)
+    assert (table.last.flags.silent, club.notified(table.last)) == (False, [table.on_turn.id])
+
+
+async def test_a_hunts_buttons_work_only_in_its_channel(club):
+    board = (await club.ann.slash(club.channel, "hunt")).response
+    other = club.guild.create_text_channel("other")
+    # As after a restore, when an old message's buttons carry the id of a new game.
+    with club.env._bot_scope():
+        view = discord.ui.View.from_message(board.message)
+        view.stop()
+        await club.env.bot.get_channel(other.id).send("An old hunt", view=view)
+    assert "game is over" in said(await club.bo.click(club.last(other), label="Gyul"))
+    assert "No grid" in said(await club.bo.click(club.last(other), label="Colour-blind"))
+    assert await club.games_of(club.bo) == []

@@ -1,0 +1,229 @@
+from asyncio import sleep
+
+import pytest
+
+from tests.play.harness import Press, now, on_a_fake_clock
+from triadbot.game.actions import DAY, MINUTE, SECOND, Ending, Kind, Refusal, Verdict
+from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.solo import DAILY
+from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
+from triadbot.play.limits import ACTIONS_A_GAME
+from triadbot.store.database import StoreError
+
+
+@on_a_fake_clock
+async def test_a_time_out_is_declared_one_second_after_the_turn(play):
+    await play.match()
+    await sleep(10.99)
+    assert play.kinds[-1] == "deal"
+    await sleep(0.02)
+    assert play.kinds[-1] == "timeout"
+
+
+@on_a_fake_clock
+async def test_a_call_counts_by_its_own_time_and_not_by_when_it_arrives(play):
+    await play.match()
+    began = now()
+    await sleep(10.5)
+    assert (await play.call(0, "1-2-3", at=began + 10_001)).refusal is Refusal.LATE
+    assert (await play.call(0, "1-2-3", at=began - 1)).refusal is Refusal.EARLY
+    assert (await play.call(0, "1-2-3", at=began + 10_000)).news[0].verdict is Verdict.RIGHT
+
+
+@on_a_fake_clock
+async def test_a_turn_starts_when_its_board_is_delivered(play):
+    await play.match()
+    play.display.failures = [UndeliveredError()] * 4
+    await play.call(0, "pass")
+    await play.game.told()
+    assert play.kinds[-1] == "pass"
+    assert play.game.deadline.closes == now() + 10 * SECOND
+
+
+@on_a_fake_clock
+async def test_showing_the_keys_does_not_start_the_turn_again(play):
+    await play.match()
+    closes, play.display.lag = play.game.deadline.closes, 3
+    play.games.show_keys(play.game, Press())
+    await play.game.told()
+    assert play.game.deadline.closes == closes
+
+
+@on_a_fake_clock
+async def test_an_event_that_comes_twice_counts_once(play):
+    await play.run()
+    for _ in range(2):
+        await play.call(0, "1-2-4", source_id=99)
+    assert play.game.state.mistakes == 1
+
+
+@on_a_fake_clock
+async def test_verdicts_that_pile_up_behind_a_slow_send_go_out_together(play):
+    await play.run()
+    play.display.lag = 5
+    for call in ("1-2-3", "1-5-9", "2-4-6"):
+        await play.call(0, call)
+        await sleep(1)
+    await play.game.told()
+    assert play.display.told[1:] == [["hap"], ["hap", "hap"]]
+
+
+@on_a_fake_clock
+async def test_nobody_is_timed_out_unheard_or_after_a_lost_session(play):
+    await play.match()
+    play.display.hears = False
+    await sleep(60)
+    assert play.kinds[-1] == "deal"
+    play.display.hears = True
+    await sleep(2.1)
+    play.display.sessions += 1
+    await sleep(11.1)
+    assert play.kinds[-3:] == ["deal", "afresh", "afresh"]
+    assert play.game.state.on_turn == 0
+
+
+@on_a_fake_clock
+async def test_a_call_that_cannot_be_saved_changes_nothing_and_costs_no_turn(play):
+    await play.match()
+    play.db.down = True
+    with pytest.raises(StoreError):
+        await play.call(0, "1-2-3")
+    await sleep(30)
+    play.db.down = False
+    await sleep(2.1)
+    assert (play.kinds[-2:], play.game.state.scores) == (["deal", "afresh"], (0, 0))
+
+
+@on_a_fake_clock
+async def test_a_game_is_abandoned_after_ten_minutes_in_which_discord_takes_nothing(play):
+    await play.match()
+    play.display.failures = [UndeliveredError()] * 100
+    await play.call(0, "pass")
+    await sleep(599)
+    assert (play.kinds[-1], play.games.failing) == ("pass", 1)
+    await sleep(60)
+    assert play.game.state.ending is Ending.ABANDONED
+
+
+@on_a_fake_clock
+async def test_nothing_more_is_sent_to_a_channel_that_is_gone(play):
+    await play.match()
+    play.display.failures, told = [GoneError("deleted")], len(play.display.told)
+    await play.call(0, "pass")
+    await play.game.told()
+    assert (play.game.state.ending, len(play.display.told)) == (Ending.ABANDONED, told)
+
+
+@on_a_fake_clock
+async def test_a_verdict_that_a_crash_held_up_is_told_once_and_calling_again_is_free_once(play):
+    await play.run()
+    play.display.lag = 5
+    await play.call(0, "1-2-3")
+    await play.crash()
+    await play.recover()
+    assert play.display.told == [["hap"]]
+    assert (await play.call(0, "1-2-3")).lines == []
+    await play.game.told()
+    assert (await play.call(0, "1-2-3")).news[0].verdict is Verdict.REPEATED
+
+    await sleep(1)
+    await play.crash()
+    await play.recover()
+    assert play.display.told == []
+
+
+@on_a_fake_clock
+async def test_calling_an_untold_hap_again_costs_no_point_in_a_match(play):
+    await play.match()
+    await sleep(2)
+    play.display.lag = 5
+    await play.call(0, "1-2-3")
+    await play.crash()
+    await play.recover()
+    await play.call(0, "1-2-3")
+    assert (play.display.told[0], play.game.state.scores) == (["hap", "afresh"], (1, 0))
+
+
+@on_a_fake_clock
+async def test_a_result_that_went_out_just_before_a_crash_is_not_told_again_but_is_heard(play):
+    heard = []
+
+    async def hear(game):
+        heard.append(game.state.ending)
+
+    await play.run()
+    play.display.lag = 5
+    await play.call(0, "gyul")
+    for _ in range(2):
+        await play.crash(finds_it_told=True)
+        play.games.endings.listen(hear)
+        await play.recover()
+        assert (play.display.told, heard) == ([], [Ending.PLAYED_OUT])
+
+
+@on_a_fake_clock
+async def test_a_listener_is_tried_again_until_it_has_heard(play):
+    failures, heard = [StoreError(), UndeliveredError()], []
+
+    async def hear(game):
+        if failures:
+            raise failures.pop()
+        heard.append(game.id)
+
+    play.games.endings.listen(hear)
+    await play.match()
+    await play.games.order(play.game, Kind.ABANDON)
+    await sleep(10)
+    assert heard == [play.game.id]
+
+
+@on_a_fake_clock
+async def test_downtime_is_not_idleness_though_the_run_is_still_timed(play):
+    await play.run(DAILY)
+    await play.crash(down_for=31 * 60)
+    await play.recover()
+    await sleep(29 * 60)
+    await play.call(0, "1-2-3 1-5-9 2-4-6")
+    await play.call(0, "gyul")
+    assert play.game.state.results()[0].millis == 60 * MINUTE + 1
+
+
+@on_a_fake_clock
+async def test_a_dailys_clock_starts_only_when_its_grid_has_reached_the_player(play):
+    play.display.failures = [OutOfReachError()]
+    await play.run(DAILY)
+    await sleep(3600)
+    await play.crash()
+    await play.recover()
+    assert (play.kinds, play.display.told) == (["start"], [])
+    play.games.show(play.game, Press())
+    await play.game.told()
+    assert (play.game.state.ending, play.game.state.shown_at) == (None, now())
+
+
+@on_a_fake_clock
+async def test_a_match_that_is_out_of_reach_waits_for_a_press_which_makes_no_call(play):
+    await play.match()
+    play.display.reaches = False
+    await sleep(3600)
+    play.display.reaches = True
+    await play.call(0, "pass", reply=Press())
+    await play.game.told()
+    assert play.kinds[-2:] == ["deal", "afresh"]
+    assert play.game.deadline.closes == now() + 10 * SECOND
+
+
+@on_a_fake_clock
+async def test_a_match_that_nobody_takes_up_is_abandoned_after_a_day(play):
+    await play.match()
+    play.display.reaches = False
+    await sleep(DAY / SECOND + 12)
+    assert play.kinds[-2:] == ["deal", "abandon"]
+
+
+@on_a_fake_clock
+async def test_one_person_can_store_only_so_many_calls_in_a_game(play):
+    await play.run(HUNT)
+    refusals = [(await play.call(1, "1-2-4")).refusal for _ in range(ACTIONS_A_GAME + 1)]
+    assert refusals == [None] * ACTIONS_A_GAME + [Refusal.TOO_MANY_CALLS]
+    assert (await play.call(0, "1-2-3")).refusal is None

@@ -1,0 +1,77 @@
+"""A format is two modules and a line in each registry. Nothing else has to know it."""
+
+import ast
+from pathlib import Path
+
+import discord
+import pytest
+
+import triadbot
+from tests.club import said
+from tests.rig.reading import haps_in, wrong_in
+from tests.toy.presenter import SuddenPresenter
+from tests.toy.rules import SUDDEN
+from triadbot.game.formats.registry import FORMATS
+from triadbot.ui.formats.registry import PRESENTERS
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.post import Button, Post
+
+PACKAGE = Path(triadbot.__file__).parent
+OF_ONE_FORMAT = {
+    f"triadbot.game.formats.{name}" for name in ["solo", "hunt", "puzzle", "turns", "show", "finale", "deathmatch"]
+}
+
+
+@pytest.fixture
+async def sudden(club, monkeypatch):
+    """The board of a new game, which a button has started."""
+    monkeypatch.setitem(FORMATS, SUDDEN.key, SUDDEN)
+    monkeypatch.setitem(PRESENTERS, SUDDEN.key, SuddenPresenter())
+
+    async def start(interaction: Interaction):
+        await club.parts.lobby.open_game(SUDDEN, interaction.user_id, interaction.place, SUDDEN.deck, interaction)
+
+    club.env.bot.routes["sudden"] = start
+    offer = Post("A new game", buttons=[[Button("Start", "sudden", discord.ButtonStyle.primary)]])
+    with club.env._bot_scope():
+        await club.parts.sender.send(club.channel.id, offer)
+    await club.ann.click(club.last(), label="Start")
+    return club.last()
+
+
+async def test_a_format_from_outside_is_played_stored_recovered_and_exported(club, sudden):
+    await club.ann.send(club.channel, f"hap {wrong_in(sudden)}")
+    assert "is not a Hap" in club.last().content
+
+    await club.restart()
+    for number in haps_in(sudden)[0].split("-"):
+        await club.bo.click(club.last(), label=number)
+    assert "is a Hap · Bo +5\nSudden Hap is over" in club.last().content
+
+    games = [game for person in (club.ann, club.bo) for game in await club.games_of(person)]
+    assert [(game["format"], game["outcome"], game["score"], game["calls"][0]["verdict"]) for game in games] == [
+        ("sudden", "finished", -1, "wrong"),
+        ("sudden", "finished", 5, "right"),
+    ]
+    assert "**sudden**: 1 played" in said(await club.bo.slash(club.channel, "stats"))
+
+
+async def test_its_clock_runs_through_a_restart(club, sudden):
+    await club.restart(down_for=50)
+    await club.wait(11)
+    assert "Sudden Hap is over" in club.last().content
+
+
+def names_a_format(file):
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module in OF_ONE_FORMAT:
+            return True
+        if isinstance(node, ast.Constant) and node.value in ("practice", "hunt", "puzzle", "finale", "deathmatch"):
+            return True
+    return False
+
+
+def test_at_most_six_files_of_the_shell_name_a_format():
+    shell = [file for part in ("play", "store", "ui") for file in (PACKAGE / part).rglob("*.py")]
+    naming = [file.relative_to(PACKAGE).as_posix() for file in shell if names_a_format(file)]
+    assert len([name for name in naming if not name.startswith(("ui/formats/", "store/migrations/"))]) <= 6
