@@ -1,5 +1,6 @@
 """The page in Chromium. The tests share one demo, which starts from the first release's demo.db, and one browser."""
 
+import csv
 import json
 import re
 import sqlite3
@@ -230,3 +231,25 @@ def test_two_windows_play_a_death_match_in_a_forum_post_and_keep_their_old_histo
         player.go_to("Triad Hunt")
         games = [(game["format"], game["outcome"]) for game in exported_games(player)]
         assert games == [("practice", "solved"), ("deathmatch", outcome)]
+
+
+def test_one_person_holds_a_tournament_and_downloads_its_standings(window):
+    host = window("Host")
+    for command in ("create name:Cup", "add Eli", "add Fay", "start"):
+        host.send(f"/tournament {command}")
+    host.go_to("Eli vs Fay")
+    with host.page.context.expect_page() as opened:
+        host.page.get_by_role("link", name="Eli", exact=True).click()
+    eli = Window(opened.value)
+    expect(eli.page.locator("#title")).to_contain_text("Eli vs Fay")
+    expect(eli.button("Ready")).to_be_visible()
+    eli.send("/resign")
+
+    host.go_to("games")
+    host.message("Fay is the champion")
+    host.send("/tournament export")
+    with host.page.expect_download() as download:
+        host.page.get_by_role("link", name="standings.csv").click()
+    assert download.value.suggested_filename == "standings.csv"
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [row["name"] for row in rows] == ["Fay", "Eli"]

@@ -108,7 +108,9 @@ function fileOf(file) {
 
 // Tells a screen reader what is new in a message: the lines and the pictures that it did not have before.
 export function announce(message, before) {
-  const lines = message.html.split("\n").filter((line) => !before?.html.split("\n").includes(line));
+  const lines = message.html.split("\n");
+  // One for one, so that the same verdict given again is still news.
+  for (const old of before?.html.split("\n") ?? []) if (lines.includes(old)) lines.splice(lines.indexOf(old), 1);
   const pictures = message.files.filter((file) => !before?.files.some((old) => old.alt === file.alt));
   const news = [...lines.map((line) => markup(line).textContent), ...pictures.map((file) => file.alt ?? file.name)];
   if (!news.some(Boolean)) return;
