@@ -145,9 +145,17 @@ def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):
 
     fay.send("/setup show")
     expect(fay.status).to_contain_text("Open a window as Host")
-    fay.go_to("Start here")
-    fay.page.get_by_role("button", name="Take the lesson").click()
-    expect(fay.message("Only you can see this").locator(".files img")).to_be_visible()
+
+
+def test_a_window_in_korean_gets_its_lesson_and_its_commands_in_korean(window):
+    ivy = window("Ivy", place="")
+    with ivy.page.expect_navigation():
+        ivy.page.get_by_role("combobox").select_option("ko")
+    expect(ivy.channel("games")).to_be_visible()
+    ivy.page.get_by_role("button", name="Take the lesson").click()
+    expect(ivy.message("Only you can see this").locator(".text")).to_contain_text(re.compile("[가-힣]"))
+    ivy.box.fill("/review")
+    expect(ivy.page.locator("#suggestions")).to_contain_text(re.compile("[가-힣]"))
 
 
 def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restart(demo, window):
