@@ -106,6 +106,7 @@ class Tournament(Feature):
         await parts.tournaments.messages.post(record, interaction)
         if moment and (moment.zone or timezone):
             await interaction.say(tr("It starts {when}.", when=moment.understood))
+        await interaction.acknowledge()
 
     @tournament.command(description="Start it now, with everyone who has joined")
     @_which

@@ -16,7 +16,8 @@ class Event:
 
     @property
     def text(self):
-        return self.message.content
+        """Without the seeds that follow the names in a knockout."""
+        return re.sub(r" \(\d+\)", "", self.message.content)
 
     async def press(self, person, label):
         result = await person.click(self.message, label=label)

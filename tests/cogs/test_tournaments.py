@@ -1,3 +1,5 @@
+import pytest
+
 from tests.club import labels_in, said
 from tests.cogs.events import create
 
@@ -10,7 +12,7 @@ async def test_a_knockout_runs_from_sign_up_to_a_title_through_a_restart(club):
     assert labels_in(event.message) == [["Join", "Leave"]]
     assert "already in" in await event.press(club.ann, "Join")
     await event.host("tournament start")
-    assert "Ann has a bye" in event.text
+    assert "Bo (2) vs Cy (3)" in event.message.content
     assert event.message.attachments[0].filename == "bracket.png"
     table = event.table_of(club.bo)
     assert club.notified(table.last) == sorted([club.bo.id, club.cy.id])
@@ -20,6 +22,7 @@ async def test_a_knockout_runs_from_sign_up_to_a_title_through_a_restart(club):
     await event.win(club.cy)
     assert "**Cy** is the champion" in event.text
     assert club.notified(club.last()) == [club.cy.id]
+    assert "**Cy** is the champion" in said(await club.bo.click(club.last(), label="Results"))
     assert len(club.channel.threads) == 2
     assert await event.results() == ["bye", "played", "played"]
     assert [row["name"] for row in await event.sheet("standings")] == ["Cy", "Ann", "Bo"]
@@ -56,6 +59,7 @@ async def test_swiss_no_shows_are_withdrawn_and_may_join_again(club):
     event = await create(club, 6, system="swiss")
     await event.win(club.ann)
     table = event.table_of(club.bo)
+    club.guild.remove_member(table.players[1])
     await club.bo.click(table.last, label="Ready")
     await club.wait(GRACE)
     await club.wait(1)
@@ -143,7 +147,7 @@ async def test_matches_wait_while_the_bot_may_not_post_and_cancelling_ends_them(
     event = await create(club, 2, start=False)
     club.deny_bot(club.channel, attach_files=True)
     await event.host("tournament start")
-    await club.wait(HOUR)
+    await club.wait(GRACE)
     assert (await event.results(), club.channel.threads) == (["playing"], [])
     club.deny_bot(club.channel)
     await club.wait(61)
@@ -151,6 +155,28 @@ async def test_matches_wait_while_the_bot_may_not_post_and_cancelling_ends_them(
     await event.host("tournament cancel")
     assert (await event.results(), labels_in(event.message)) == (["unplayed"], [])
     assert (await club.games_of(club.ann))[0]["outcome"] == "abandoned"
+
+
+@pytest.mark.parametrize("place", ["forum", "channel"])
+async def test_matches_are_played_where_the_server_has_chosen(club, place):
+    forum = club.guild.create_forum_channel("arena")
+    await club.host.slash(
+        club.channel, "setup matches", **({"forum": forum} if place == "forum" else {"threads": False})
+    )
+    event = await create(club, 2, format="deathmatch")
+    table = event.table_of(club.ann)
+    assert table.channel.id == (forum.threads[0] if place == "forum" else club.channel).id
+    await club.host.slash(table.channel, "referee award", player=club.bo)
+    await club.wait(0.01)
+    assert "**Bo** is the champion" in event.text
+
+
+async def test_deleting_its_channel_cancels_it(club):
+    await create(club, 2)
+    other = club.guild.create_text_channel("other")
+    club.env.backend.delete_channel(club.channel.id)
+    await club.wait(0.01)
+    assert "cancelled" in said(await club.ann.slash(other, "tournament show"))
 
 
 async def test_what_hosts_and_entrants_may_not_do_is_refused_with_its_cause(club):

@@ -34,7 +34,8 @@ def test_a_full_field_is_paged_so_that_every_match_and_name_is_shown_and_fits(sy
     state = started(system, count)
     for _ in range(5):
         text = "\n".join(page.text for page in pages_of(record_of(state)))
-        assert all(f"- Player {each.first} vs Player {each.second} · <#" in text for each in state.pending)
+        linked = re.findall(r"- Player (\d+).* vs Player (\d+).* · <#", text)
+        assert {(int(first), int(second)) for first, second in linked} == {each.seeds for each in state.pending}
         marked = tuple(replace(each, name="*" * 32) for each in state.entrants)
         worst = pages_of(record_of(replace(state, entrants=marked), "*" * 50))
         assert max(len(page.text) for page in worst) <= MOST_CHARACTERS

@@ -22,6 +22,9 @@ from triadbot.store.tournaments import TournamentRecord
 
 log = logging.getLogger(__name__)
 
+# Each match that opens can be in a change's way once.
+_MOST_CONFLICTS = 64
+
 Change = Callable[[TournamentRecord], TournamentRecord]
 
 
@@ -43,9 +46,10 @@ class Changes:
     async def to_record(self, tournament_id: int, change: Change, joining: Player | None = None) -> TournamentRecord:
         """Makes a change, with all that follows from it: walkovers, the next round, or the end."""
         async with self._locks[tournament_id]:
-            while True:
+            for _ in range(_MOST_CONFLICTS):
                 with suppress(ConflictError):
                     return await self._make(tournament_id, change, joining)
+            return await self._make(tournament_id, change, joining)
 
     async def _make(self, tournament_id: int, change: Change, joining: Player | None) -> TournamentRecord:
         before = await self.load(tournament_id)

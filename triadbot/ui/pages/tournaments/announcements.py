@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from triadbot.game.tournaments import entries, knockout
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import LIVE, Pairing, Result, Stage, System
-from triadbot.language import tr
+from triadbot.language import tr, tr_as
 from triadbot.store.tournaments import TournamentRecord
-from triadbot.ui.outbound.post import Post, notifying
+from triadbot.ui.outbound.post import Button, Post, notifying, route
 from triadbot.ui.pages.tournaments.message import ending_line, entry_buttons
 from triadbot.ui.pages.tournaments.wording import Names
 from triadbot.ui.words import lines, plain, stamp
@@ -74,6 +74,8 @@ def _ending(record: TournamentRecord) -> Announcement:
     corrected = tr("A referee's ruling has changed the result.") if "ending" in record.announced else None
     text = lines(_title(record), corrected, ending_line(record))
     post = _addressed(state.entrant(winner).user_id if winner else None, text)
+    if state.round:
+        post = replace(post, buttons=[[Button(tr_as("button", "Results"), route("tournament-page", record.id))]])
     return Announcement("ending", f"{state.stage} {winner}", post)
 
 

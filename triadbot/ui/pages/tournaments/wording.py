@@ -42,9 +42,12 @@ class Names:
     longest: int = LONGEST_NAME
 
     def __getitem__(self, seed: int | None) -> str:
-        return plain(self.bare(seed)) if seed else ""
+        return plain(self._bare(seed)) if seed else ""
 
-    def bare(self, seed: int) -> str:
+    def with_seed(self, seed: int | None) -> str:
+        return f"{self[seed]} ({seed})"
+
+    def _bare(self, seed: int) -> str:
         entrant = self.state.entrant(seed)
         return shorten(entrant.name, self.longest) if entrant.user_id else tr("A former player")
 
@@ -63,7 +66,8 @@ def round_name(state: Tournament, round_: int) -> str:
 
 def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names) -> str:
     first = pairing.winner or pairing.first
-    parts = [tr(_RESULTS[pairing.result], first=names[first], second=names[pairing.opponent_of(first)])]
+    named = names.with_seed if record.state.system is System.KNOCKOUT else names.__getitem__
+    parts = [tr(_RESULTS[pairing.result], first=named(first), second=named(pairing.opponent_of(first)))]
     if pairing.pending:
         parts += [f"<#{record.pairings[pairing.key].channel_id}>"] if pairing.game_id else []
     elif record.state.system is System.KNOCKOUT and pairing.second and not pairing.winner:
