@@ -3,6 +3,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -38,9 +39,16 @@ def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home)
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if "dist-info" not in name} == {"triadbot"}
     assert not any(".db" in name for name in names)
-    pinned = ["--constraint", str(ROOT / "requirements.txt")]
-    subprocess.run([python, "-m", "pip", "install", "-q", *pinned, f"{wheel}[demo]"], check=True)
+    pinned = ["--constraint", str(ROOT / "requirements-dev.txt")]
+    subprocess.run([python, "-m", "pip", "install", "-q", *pinned, f"{wheel}[demo]", "simcord"], check=True)
 
     assert subprocess.run([triadbot], check=False).returncode == 2
     assert subprocess.check_output([python, "-c", RUN, triadbot], text=True) == "solved\n"
     assert (home / "data" / "triadbot.db").is_file()
+    with subprocess.Popen([triadbot, "demo", "--no-browser"], stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            with build_opener(ProxyHandler({})).open(demo.stdout.readline().split()[-1]) as page:
+                assert b"Take the lesson" in page.read()
+        finally:
+            demo.terminate()
+    assert demo.returncode == 0
