@@ -37,7 +37,9 @@ def record(db: Connection, game: Record, state: State, at: int) -> None:
 
 
 def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result]) -> None:
-    """Undoes `record` for a match."""
+    """Undoes `record` for a match or a puzzle."""
+    was_ranked = db.scalars(select(seats.c.ranked).where(seats.c.game_id == game.id).order_by(seats.c.seat))
+    results = [replace(result, ranked=bool(ranked)) for result, ranked in zip(results, was_ranked.all(), strict=False)]
     db.execute(update(games).where(games.c.id == game.id).values(ended_at=None, closed_at=None))
     db.execute(update(seats).where(seats.c.game_id == game.id).values(outcome=None, score=None, ranked=None))
     _tally(db, game, deck, _users(db, game.id), results, -1)

@@ -81,6 +81,13 @@ def delete_thread(call: Call) -> Json:
     return thread.payload()
 
 
+def get_thread_member(call: Call) -> Json:
+    thread = _channel_of_type(call, THREADS)
+    if (user := call.member(thread.server)) not in thread.members:
+        raise ApiError(Problem.UNKNOWN_MEMBER)
+    return {"id": str(thread.id), "user_id": str(user.id), "join_timestamp": "2020-01-01T00:00:00+00:00", "flags": 0}
+
+
 def add_thread_member(call: Call) -> None:
     thread = _channel_of_type(call, THREADS)
     if thread.archived:
@@ -127,6 +134,7 @@ ROUTES: dict[str, Handler] = {
     "DELETE /channels/{channel}": delete_thread,
     "POST /channels/{channel}/threads": create_thread,
     "POST /channels/{channel}/messages/{message}/threads": create_thread,
+    "GET /channels/{channel}/thread-members/{user}": get_thread_member,
     "PUT /channels/{channel}/thread-members/{user}": add_thread_member,
     "PUT /channels/{channel}/permissions/{target}": put_overwrite,
     "DELETE /channels/{channel}/permissions/{target}": delete_overwrite,

@@ -1,10 +1,14 @@
-"""A server's members, and giving and taking their roles."""
+"""A server, its members, and giving and taking their roles."""
 
 from triadbot.standin.accounts import User
 from triadbot.standin.permissions import Permission
 from triadbot.standin.places import Role, Server
 from triadbot.standin.routes.call import Call, Handler
 from triadbot.standin.wire import ApiError, Json, Problem
+
+
+def get_server(call: Call) -> Json:
+    return call.server().summary()
 
 
 def get_member(call: Call) -> Json:
@@ -37,6 +41,7 @@ def _assignment(call: Call) -> tuple[Server, User, Role]:
 
 
 ROUTES: dict[str, Handler] = {
+    "GET /guilds/{server}": get_server,
     "GET /guilds/{server}/roles": get_roles,
     "GET /guilds/{server}/members/{user}": get_member,
     "PUT /guilds/{server}/members/{user}/roles/{role}": give_role,

@@ -23,8 +23,9 @@ async def member_of(interaction: Interaction, user_id: int | None) -> discord.Me
     raise PlayerError(tr("The other player is no longer in this server."))
 
 
-async def check_can_join(interaction: Interaction, person: Person) -> None:
-    name, channel = plain(person.display_name), interaction.raw.channel
+async def check_can_join(interaction: Interaction, person: Person, channel: object = None) -> None:
+    """`channel` is where they would play, if that is not where the command was given."""
+    name, channel = plain(person.display_name), channel or interaction.raw.channel
     if person.bot:
         raise PlayerError(
             tr("**{name}** is a bot, and can't play. For a match against the AI, use `/play`.", name=name)
@@ -34,12 +35,17 @@ async def check_can_join(interaction: Interaction, person: Person) -> None:
         return
     if not isinstance(person, discord.Member):
         raise PlayerError(tr("**{name}** is not in this server.", name=name))
-    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not await _can_see(channel, person):
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not await can_see(channel, person):
         raise PlayerError(tr("**{name}** can't see this channel. Try one that you share.", name=name))
 
 
-async def _can_see(channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member) -> bool:
-    held = channel.permissions_for(member)
+async def can_see(channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member) -> bool:
+    if isinstance(channel, discord.Thread) and not channel.parent:
+        # Its server is another process's, so the parent is not in the cache.
+        with reaching_discord():
+            held = (await channel.guild.fetch_channel(channel.parent_id)).permissions_for(member)
+    else:
+        held = channel.permissions_for(member)
     if held.view_channel and isinstance(channel, discord.Thread) and channel.is_private() and not held.manage_threads:
         with suppress(GoneError), reaching_discord():
             return bool(await channel.fetch_member(member.id))
