@@ -25,7 +25,7 @@ class TournamentButtons(Feature):
         # Someone whom a host has added may check in without it.
         if record.role_id and not has_role and not record.state.seed_of(person.id):
             raise PlayerError(tr("Only people with the role {role} may join.", role=f"<@&{record.role_id}>"))
-        await check_can_join(interaction, person)
+        await check_can_join(interaction, person, self.bot.get_channel(record.place.channel_id))
         with refusals_explained():
             await interaction.say(replies.joined(await organiser.join(record.id, interaction.player)))
 

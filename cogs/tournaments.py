@@ -121,7 +121,7 @@ class Tournament(Feature):
     async def add(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
         interaction, organiser = Interaction.of(raw), self.parts.tournaments.organiser
         record = await organiser.load(await self._hosted(raw, name))
-        await check_can_join(interaction, player)
+        await check_can_join(interaction, player, self.bot.get_channel(record.place.channel_id))
         with refusals_explained(about=player.display_name):
             await organiser.join(record.id, player_of(player), by_host=True)
         await interaction.say(tr("{player} is in **{name}**.", player=player.mention, name=plain(record.name)))

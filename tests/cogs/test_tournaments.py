@@ -1,3 +1,4 @@
+import discord
 import pytest
 
 from tests.club import labels_in, said
@@ -48,6 +49,8 @@ async def test_a_live_start_calls_everyone_to_check_in_and_leaves_out_the_absent
 async def test_a_check_in_that_the_bot_slept_through_is_held_late_and_too_few_close_it(club):
     event = await create(club, 2, start=False, at="in 1 hour")
     await club.restart(down_for=2 * HOUR)
+    await club.wait(1)
+    await club.restart(down_for=GRACE)
     await club.wait(1)
     assert "checked in" in await event.press(club.ann, "Check in")
     await club.wait(GRACE)
@@ -171,12 +174,27 @@ async def test_matches_are_played_where_the_server_has_chosen(club, place):
     assert "**Bo** is the champion" in event.text
 
 
-async def test_deleting_its_channel_cancels_it(club):
-    await create(club, 2)
+@pytest.mark.parametrize("deleted", [True, False])
+async def test_it_is_cancelled_when_its_channel_is_deleted_or_has_been_closed_to_the_bot_for_a_day(club, deleted):
+    event = await create(club, 2, start=deleted)
     other = club.guild.create_text_channel("other")
-    club.env.backend.delete_channel(club.channel.id)
-    await club.wait(0.01)
+    if deleted:
+        club.env.backend.delete_channel(club.channel.id)
+    else:
+        club.deny_bot(club.channel, send_messages=True)
+        await event.host("tournament start")
+        await club.restart(down_for=25 * HOUR)
+    await club.wait(1)
     assert "cancelled" in said(await club.ann.slash(other, "tournament show"))
+
+
+async def test_a_host_adds_a_player_from_a_channel_that_the_player_cannot_see(club):
+    event, staff = await create(club, 0, start=False), club.guild.create_text_channel("staff")
+    club.overwrite(staff, club.ann, deny=discord.Permissions(view_channel=True).value)
+    club.overwrite(club.channel, club.bo, deny=discord.Permissions(view_channel=True).value)
+    assert "is in" in said(await club.host.slash(staff, "tournament add", player=club.ann))
+    assert "can't see" in said(await club.host.slash(staff, "tournament add", player=club.bo))
+    assert [row["name"] for row in await event.sheet("standings")] == ["Ann"]
 
 
 async def test_what_hosts_and_entrants_may_not_do_is_refused_with_its_cause(club):
