@@ -13,6 +13,7 @@ from triadbot.play.live import LiveGame
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.inbound.elsewhere import point_to_matches, resign_before_its_time
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.sync import any_chat
 
@@ -47,21 +48,25 @@ class Calls(Feature):
     @app_commands.command(description="Give up your game")
     @any_chat
     async def resign(self, raw: discord.Interaction) -> None:
-        interaction = Interaction.of(raw)
-        await self.parts.calls.take_interaction(
-            await self.parts.router.own_game(interaction.place, interaction.user_id),
+        interaction, parts = Interaction.of(raw), self.parts
+        if not parts.games.live.own_in(interaction.place.channel_id, interaction.user_id):
+            if await resign_before_its_time(parts.appointments, interaction):
+                return
+            await point_to_matches(parts, interaction)
+        await parts.calls.take_interaction(
+            await parts.router.own_game(interaction.place, interaction.user_id),
             interaction,
             actions=[Action(Kind.RESIGN, interaction.at)],
         )
 
     @on_route("ready")
     async def press_ready(self, interaction: Interaction) -> None:
-        await self.parts.calls.take_interaction(self._own_match(interaction), interaction, Word.READY)
+        await self.parts.calls.take_interaction(await self._own_match(interaction), interaction, Word.READY)
 
     @on_route("unready")
     async def press_not_ready(self, interaction: Interaction) -> None:
         taking_back = [Action(Kind.UNREADY, interaction.at)]
-        await self.parts.calls.take_interaction(self._own_match(interaction), interaction, actions=taking_back)
+        await self.parts.calls.take_interaction(await self._own_match(interaction), interaction, actions=taking_back)
 
     @on_route("show")
     async def go_on(self, interaction: Interaction, game_id: str) -> None:
@@ -82,9 +87,10 @@ class Calls(Feature):
         game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
         await self.parts.calls.take_interaction(game, interaction, Word(word), deal=int(deal))
 
-    def _own_match(self, interaction: Interaction) -> LiveGame:
+    async def _own_match(self, interaction: Interaction) -> LiveGame:
         game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)
         if not game or not game.format.is_match:
+            await point_to_matches(self.parts, interaction)
             raise PlayerError(tr("You have no match here that is waiting for you."))
         return game
 

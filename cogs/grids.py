@@ -15,6 +15,7 @@ from triadbot.play.routing import no_game
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.formats.common import InPlay
+from triadbot.ui.inbound.elsewhere import point_to_matches
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.cards import cards_in_words
@@ -41,7 +42,10 @@ class Grids(Feature):
             watched = (
                 each for each in parts.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
             )
-            if not (game := game or next(watched, None)):
+            game = game or next(watched, None)
+            if not game or (game.format.is_solo and game.record.seat_of(interaction.user_id) is None):
+                await point_to_matches(parts, interaction)
+            if not game:
                 raise no_game()
             await interaction.say(_copy(game, marks or await parts.marks.wanted_by(interaction.user_id)))
             return

@@ -148,8 +148,9 @@ class Matches(Feature):
     async def _challenge_id(self, interaction: Interaction, words: Sequence[str]) -> int:
         if len(words) == 1 or not interaction.pressed:
             return int(words[0])
-        message_id = interaction.pressed.id
-        return await self.parts.challenges.adopt(words, interaction.place, message_id, time_of(message_id))
+        place, message_id = interaction.place, interaction.pressed.id
+        language = self.parts.languages.of_channel(place.guild_id)
+        return await self.parts.challenges.adopt(words, place, language, message_id, time_of(message_id))
 
 
 async def setup(bot: TriadBot) -> None:

@@ -89,7 +89,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     poster = DiscordPoster(bot, db, clock, scenes, sender)
     typed = TypedCalls(bot, games, lobby, languages, router, calls, boards, sender)
     match_posts = MatchPosts(bot, db, clock, sender)
-    matches = Matches(db, clock, games, match_posts, rng)
+    matches = Matches(db, clock, games, match_posts, languages, rng)
     appointments = Appointments(db, clock, agenda, matches, match_posts)
     challenges = Challenges(db, agenda, matches, appointments, match_posts)
     refereeing = Refereeing(db, games)
@@ -125,7 +125,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         house_rules=HouseRules(db),
         refereeing=refereeing,
         tournaments=tournaments,
-        matchmaker=Matchmaker(lobby, matches, challenges, appointments, sender, bot.limiter.check_not_busy),
+        matchmaker=Matchmaker(lobby, matches, challenges, appointments, sender, languages, bot.limiter.check_not_busy),
         monitor=Monitor(db, games, gateway, bot.limiter),
     )
     return bot

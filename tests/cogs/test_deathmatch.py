@@ -32,7 +32,7 @@ async def test_the_first_post_gives_the_rules_and_a_drawn_example(club):
     assert "first to win 5 rounds" in first.content
     example = " ".join(each.description for each in first.attachments)
     assert example.startswith("Example")
-    assert (example.count("(right, Hap"), example.count("(wrong, not a Hap")) == (3, 3)
+    assert (example.count("(right, "), example.count("(wrong, ")) == (3, 3)
     assert [example.count(f"{feature}: ") for feature in ("quantity", "colour", "shading", "shape")] == [6] * 4
 
 

@@ -87,7 +87,8 @@ class Appointments:
         await self._db.write(plans.put, plan, due_at)
         self._agenda.expect(due_at)
         if venue.place != plan.place and not venue.first_post_id:
-            await self._posts.agreed(plan)
+            with speaking(plan.language):
+                await self._posts.agreed(plan)
         return plan
 
     async def note_message(self, plan: Plan, message_id: int) -> None:

@@ -11,7 +11,7 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.registry import FORMATS
-from triadbot.language import speaking, spoken, tr
+from triadbot.language import speaking, tr
 from triadbot.play.agenda import Agenda
 from triadbot.play.appointments import Appointments, PlanPosts, check_plan_count
 from triadbot.play.display import Reply
@@ -47,13 +47,13 @@ class Challenges:
     async def note_message(self, plan: Plan, message_id: int) -> None:
         await self._db.write(plans.note_message, plan.id, message_id)
 
-    async def adopt(self, words: Sequence[str], place: Place, message_id: int, posted_at: int) -> int:
+    async def adopt(self, words: Sequence[str], place: Place, language: str, message_id: int, posted_at: int) -> int:
         """Stores a challenge of the first release, whose buttons held its terms. Returns its id."""
         challenger, opponent, key, quick, *times = words
         seconds, prep = (int(each) if each else None for each in times)
         terms = match_terms(FORMATS[key], quick=quick == "1", seconds=seconds, prep=prep)
         players, lapses_at = (Player(int(challenger)), Player(int(opponent))), posted_at + LAPSES_AFTER
-        plan = Plan(message_id, terms, players, place, spoken(), message_id=message_id, lapses_at=lapses_at)
+        plan = Plan(message_id, terms, players, place, language, message_id=message_id, lapses_at=lapses_at)
         await self._db.write(plans.put_once, plan, posted_at)
         return plan.id
 

@@ -14,13 +14,13 @@ from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, spoken, tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
-from triadbot.play.games import Games
+from triadbot.play.games import Games, Link
+from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.tasks import Locks
 from triadbot.store import matches as stored
 from triadbot.store import people
 from triadbot.store.database import Database
-from triadbot.store.matches import Link
 from triadbot.store.records import Line, Place, Player, Record
 
 
@@ -59,7 +59,10 @@ class Venues(Protocol):
 
 
 class Matches:
-    def __init__(self, db: Database, clock: Clock, games: Games, venues: Venues, rng: Random) -> None:
+    def __init__(
+        self, db: Database, clock: Clock, games: Games, venues: Venues, languages: Languages, rng: Random
+    ) -> None:
+        self._languages = languages
         self._db, self._clock, self._games, self._venues, self._rng = db, clock, games, venues, rng
         self._doors = Locks()
         games.endings.listen(self._hear_ending)
@@ -75,24 +78,24 @@ class Matches:
         venue: Venue | None = None,
         link: Link | None = None,
     ) -> LiveGame:
-        """Stores and announces a match, in the language spoken. No limit refuses it: check those before.
+        """Stores and announces a match. No limit refuses it: check those before.
 
         Raises as `Venues.open` does, or PlayerError if it is played in place and a player has another match there.
         """
         fixture = await self._fixture(replace(terms, without_bot=place.without_bot), players, referee)
-        venue = venue or await self._venues.open(fixture, place, asked)
+        venue = venue or await self._open_venue(fixture, place, asked)
         link = partial(stored.opened, guild_id=place.guild_id, referee=referee, link=link)
         async with self._doors[venue.place]:
             check_seats(self._games.live, venue.place, players)
             starter = self._rng.choice((0, 1)) if terms.starter is None else terms.starter
             start = Entry(Action(Kind.START, self._clock.now(), starter, grids=terms.grids))
             lines = [Line(start, referee_id=referee.user_id if referee else None)]
-            record = Record(
-                terms.format, fixture.terms.rules, venue.place, [*fixture.players], lines, language=spoken()
-            )
-            game = await self._games.start(record, self._venues.opening(fixture, venue, asked))
-            await self._db.write(link, game.id)
-            return game
+            with self._languages.in_channel(place.guild_id):
+                record = Record(
+                    terms.format, fixture.terms.rules, venue.place, [*fixture.players], lines, language=spoken()
+                )
+                opening = self._venues.opening(fixture, venue, asked)
+            return await self._games.start(record, opening, link=link)
 
     async def venue(
         self,
@@ -106,7 +109,10 @@ class Matches:
     ) -> Venue:
         """For a caller that must know where a match will be, before it opens."""
         fixture = replace(await self._fixture(terms, players, referee), starts_at=starts_at)
-        return await self._venues.open(fixture, place, asked)
+        return await self._open_venue(fixture, place, asked)
+
+    def check_seats(self, place: Place, players: Sequence[Player]) -> None:
+        check_seats(self._games.live, place, players)
 
     async def note_pointer(self, game: LiveGame, channel_id: int, message_id: int) -> None:
         """The message that says where a match is, and is to tell its result."""
@@ -118,6 +124,10 @@ class Matches:
         if game.format.is_match and (pointer := await self._db.read(stored.pointer_to, game.id)):
             with speaking(game.record.language or spoken()):
                 await self._venues.show_standing(game, *pointer)
+
+    async def _open_venue(self, fixture: Fixture, place: Place, asked: Reply | None) -> Venue:
+        with self._languages.in_channel(place.guild_id):
+            return await self._venues.open(fixture, place, asked)
 
     async def _fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None) -> Fixture:
         seated = [*players, Player(None)] if terms.level else players

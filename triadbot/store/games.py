@@ -146,14 +146,6 @@ def unclosed_ids(db: Connection, shards: Shards) -> list[int]:
     return [game_id for game_id, guild_id in rows.all() if shards.serves(guild_id)]
 
 
-def last_match_in(db: Connection, place: Place, user_id: int | None = None) -> Record | None:
-    here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
-    here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
-    matches = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
-    game_id = db.scalar(select(games.c.id).where(*here, matches).order_by(games.c.id.desc()).limit(1))
-    return load(db, game_id) if game_id else None
-
-
 def ids_of(db: Connection, user_id: int) -> list[int]:
     """Every game in which a person has a seat, oldest first."""
     return list(db.scalars(select(seats.c.game_id).where(seats.c.user_id == user_id).order_by(seats.c.game_id)))

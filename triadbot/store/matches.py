@@ -16,9 +16,6 @@ from triadbot.store.tables.games import games, seats
 from triadbot.store.tables.matches import match_pointers
 from triadbot.store.tables.people import members
 
-Link = Callable[[Connection, int], None]
-"""Gets a new game's id in the transaction that stores it, so that a crash can't part it from what called for it."""
-
 
 @dataclass(frozen=True, slots=True)
 class Listed:
@@ -31,7 +28,14 @@ class Listed:
     ended_at: int | None
 
 
-def opened(db: Connection, game_id: int, *, guild_id: int, referee: Player | None, link: Link | None) -> None:
+def opened(
+    db: Connection,
+    game_id: int,
+    *,
+    guild_id: int,
+    referee: Player | None,
+    link: Callable[[Connection, int], object] | None,
+) -> None:
     if referee:
         people.remember_name(db, guild_id, referee)
     if link:

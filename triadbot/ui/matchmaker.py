@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from triadbot.errors import PlayerError
 from triadbot.game.formats.terms import Terms
-from triadbot.language import spoken, tr
+from triadbot.language import speaking, tr
 from triadbot.play.appointments import Appointments
 from triadbot.play.challenges import Challenges
+from triadbot.play.languages import Languages
 from triadbot.play.lobby import Lobby
 from triadbot.play.matches import Matches
 from triadbot.store.plans import Plan
@@ -32,6 +33,7 @@ class Matchmaker:
     challenges: Challenges
     appointments: Appointments
     sender: Sender
+    languages: Languages
     check_not_busy: Callable[[], None]
 
     async def open(
@@ -46,7 +48,8 @@ class Matchmaker:
         asked = Asked(interaction, people, answered_by_opening=not terms.grids, note=note)
         venue = await self.matches.venue(terms, players, place, referee=referee, asked=asked)
         game = await self.matches.open(terms, players, place, referee=referee, asked=asked, venue=venue)
-        post = posts.pointer_post(terms, game.record.players, venue.place.channel_id)
+        with self.languages.in_channel(place.guild_id):
+            post = posts.pointer_post(terms, game.record.players, venue.place.channel_id)
         if venue.private or (venue.place == place and terms.grids):
             await interaction.say(lines(post.text, note))
         elif venue.place != place:
@@ -57,11 +60,9 @@ class Matchmaker:
     ) -> None:
         self._admit(interaction, now=False)
         players = tuple(map(player_of, people))
-        plan = Plan(
-            interaction.raw.id, terms, players, interaction.place, spoken(), interaction.player, starts_at=starts_at
-        )
+        plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
         plan = await self.appointments.make(plan, Asked(interaction, people))
-        message_id = await self._answer(interaction, terms, posts.appointment_post(plan), note)
+        message_id = await self._answer(interaction, terms, _worded(posts.appointment_post, plan), note)
         await self.appointments.note_message(plan, message_id)
 
     async def challenge(
@@ -83,11 +84,13 @@ class Matchmaker:
             raise PlayerError(tr("`at` needs the bot in the server: I can't post here later by myself."))
         self._admit(interaction, now=not starts_at)
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
-        plan = Plan(interaction.raw.id, terms, players, place, spoken(), starts_at=starts_at)
-        plan = await self.challenges.make(plan, interaction.at)
-        await self.challenges.note_message(
-            plan, await self._answer(interaction, terms, posts.challenge_post(plan), note)
-        )
+        plan = await self.challenges.make(self._plan(interaction, terms, players, starts_at), interaction.at)
+        message_id = await self._answer(interaction, terms, _worded(posts.challenge_post, plan), note)
+        if interaction.forced_private:
+            await self.challenges.drop(plan)
+            await interaction.edit(message_id, posts.cannot_be_seen())
+        else:
+            await self.challenges.note_message(plan, message_id)
 
     async def accept(self, interaction: Interaction, plan_id: int) -> None:
         async with self.challenges.answering(plan_id) as plan:
@@ -105,24 +108,31 @@ class Matchmaker:
                 self.check_not_busy()
                 self.lobby.check_room(plan.place.guild_id, [each.user_id or 0 for each in players])
             plan = replace(plan, players=players, message_id=interaction.pressed.id if interaction.pressed else None)
+            if plan.place.without_bot:
+                # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
+                self.matches.check_seats(plan.place, players)
+                await interaction.update(_worded(posts.challenge_accepted, plan))
             asked = Asked(interaction, people, answered_by_opening=plan.place.without_bot)
             plan = await self.challenges.accept(plan, asked)
-        if plan.starts_at:
-            await interaction.update(posts.appointment_post(plan))
-        elif not plan.place.without_bot:
-            where = None if plan.venue_id == plan.place.channel_id else posts.match_is_in(plan.venue_id or 0)
-            await interaction.update(posts.challenge_over(plan, lines(tr("✅ Accepted."), where)))
+        if not plan.place.without_bot:
+            await interaction.update(
+                _worded(posts.appointment_post if plan.starts_at else posts.challenge_accepted, plan)
+            )
 
     async def decline(self, interaction: Interaction, plan_id: int) -> None:
         async with self.challenges.answering(plan_id) as plan:
             _check_challenged(interaction, plan)
-            await self._drop(interaction, plan, tr("Declined."))
+            await self._drop(interaction, plan, posts.challenge_declined)
 
     async def withdraw(self, interaction: Interaction, plan_id: int) -> None:
         async with self.challenges.answering(plan_id) as plan:
             if interaction.user_id != plan.players[0].user_id:
                 raise PlayerError(tr("Only the challenger can withdraw a challenge."))
-            await self._drop(interaction, plan, tr("Withdrawn."))
+            await self._drop(interaction, plan, posts.challenge_withdrawn)
+
+    def _plan(self, interaction: Interaction, terms: Terms, players: tuple[Player, ...], starts_at: int | None) -> Plan:
+        language = self.languages.of_channel(interaction.place.guild_id)
+        return Plan(interaction.raw.id, terms, players, interaction.place, language, starts_at=starts_at)
 
     def _admit(self, interaction: Interaction, *, now: bool = True) -> None:
         if not interaction.place.without_bot:
@@ -134,22 +144,30 @@ class Matchmaker:
     async def _answer(self, interaction: Interaction, terms: Terms, post: Post, note: str | None) -> int:
         """Posts for the channel, and returns the message's id. A command that holds grids is answered privately."""
         channel_id, nonce = interaction.place.channel_id, str(interaction.raw.id)
-        if not terms.grids:
-            return await self.sender.send(channel_id, replace(post, text=lines(post.text, note)), nonce, interaction)
-        await interaction.say(lines(post.text, note))
-        return await self.sender.send(channel_id, post, nonce)
+        noted = replace(post, text=lines(post.text, note))
+        if terms.grids:
+            await interaction.say(noted.text)
+            return await self.sender.send(channel_id, post, nonce)
+        if interaction.place.without_bot or not interaction.is_fresh:
+            return await interaction.say(noted, public=True)
+        return await self.sender.send(channel_id, noted, nonce, interaction)
 
-    async def _drop(self, interaction: Interaction, plan: Plan, how: str) -> None:
+    async def _drop(self, interaction: Interaction, plan: Plan, how: Callable[[Plan], Post]) -> None:
         if not await self._has_lapsed(interaction, plan):
             await self.challenges.drop(plan)
-            await interaction.update(posts.challenge_over(plan, how))
+            await interaction.update(_worded(how, plan))
 
     async def _has_lapsed(self, interaction: Interaction, plan: Plan) -> bool:
         if interaction.at <= (plan.lapses_at or 0):
             return False
         await self.challenges.drop(plan)
-        await interaction.update(posts.challenge_lapsed(plan))
+        await interaction.update(_worded(posts.challenge_lapsed, plan))
         return True
+
+
+def _worded(word: Callable[[Plan], Post], plan: Plan) -> Post:
+    with speaking(plan.language):
+        return word(plan)
 
 
 def _check_challenged(interaction: Interaction, plan: Plan) -> None:

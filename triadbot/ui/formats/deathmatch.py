@@ -5,15 +5,15 @@ from __future__ import annotations
 from discord import ButtonStyle
 
 from triadbot.game.actions import Action, Entry, Kind, Verdict
-from triadbot.game.formats.deathmatch import DeathMatch, DeathMatchRules
+from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Phase
-from triadbot.language import tr, tr_as
+from triadbot.language import tr, tr_as, tr_count
 from triadbot.ui.formats import common
 from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.ids import time_of
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, span, stamp, write_trios
+from triadbot.ui.words import lines, stamp, write_trios
 
 
 class DeathMatchPresenter(MatchPresenter[DeathMatch]):
@@ -60,7 +60,9 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         return notifying_seats(scene, post, match.on_turn) if gives_a_long_chance else post
 
     def after_round(self, match: DeathMatch) -> str:
-        return tr("The Haps: {haps}", haps=write_trios(match.round.grid.haps))
+        drawn = tr_count("{count} chance has failed.", "{count} chances in a row have failed.", match.failed)
+        haps = tr("The Haps: {haps}", haps=write_trios(match.round.grid.haps))
+        return lines(drawn if match.failed == match.rules.most_failed else None, haps)
 
     def unannounced(self, name: str, action: Action) -> str:
         """The race is not announced until it is settled, but every Gyul and list in it is public."""
@@ -80,13 +82,3 @@ def _offence(scene: Scene, action: Action) -> str:
         return tr("🚫 {name} deleted their post of {time} (message {id}), and loses the round.", id=post_id, **values)
     link = f"https://discord.com/channels/{place.guild_id}/{place.channel_id}/{post_id}"
     return tr("🚫 {name} edited their post of {time} ({link}), and loses the round.", link=link, **values)
-
-
-def rules_text(rules: DeathMatchRules) -> str:
-    return lines(
-        "Three cards are a **Hap** when quantity, colour, shading and shape are each all the same or all different.",
-        f"- The first to post **Gyul** has {span(rules.chance)} to list **all** the grid's Haps, in one message.",
-        "- A complete list wins the round. Otherwise the chance passes back and forth.",
-        "- **Edit or delete a post of yours during a round, and you lose the round.**",
-        f"- The first to win {rules.wins} rounds wins the match.",
-    )

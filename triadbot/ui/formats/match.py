@@ -11,13 +11,16 @@ from discord import ButtonStyle
 from triadbot.game.actions import Ending, Entry, Kind
 from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Match, Phase
-from triadbot.game.formats.terms import Terms, Unrated
+from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import TurnMatch
 from triadbot.language import tr, tr_later
+from triadbot.play.matches import Fixture
 from triadbot.store import ratings
 from triadbot.ui.formats import common
 from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.opening import opening_scene, ready_button
 from triadbot.ui.formats.scene import Presenter, Scene
+from triadbot.ui.formats.terms import unrated_line
 from triadbot.ui.outbound.post import Button, Drawing, Post, notifying, route
 from triadbot.ui.words import figure, lines, signed, stamp
 
@@ -42,23 +45,13 @@ _NO_WINNER = {
     Ending.VOID: tr_later("Match void"),
     Ending.ABANDONED: tr_later("Match abandoned: it could not go on"),
 }
-_UNRATED: dict[Unrated | Ending | None, str] = {
-    Unrated.AI: tr_later("Unrated: matches against the AI are for practice."),
-    Unrated.HOUSE_RULES: tr_later("Unrated: it was played under house rules."),
-    Unrated.HOSTS_GRIDS: tr_later("Unrated: it was played on a host's grids."),
-    Unrated.OTHER_CLOCK: tr_later("Unrated: it was not played on the standard clock."),
-    Unrated.WITHOUT_BOT: tr_later("Unrated: ratings belong to servers that I am in."),
+_UNRATED: dict[Ending | None, str] = {
     Ending.AWARDED: tr_later("Unrated: a referee awarded it."),
     Ending.VOID: tr_later("Unrated: it was voided, so any change of rating is undone."),
     Ending.WALKOVER: tr_later("Unrated: it was a walkover."),
     Ending.CALLED_OFF: tr_later("Unrated: no grid was dealt."),
     Ending.NEVER_MET: tr_later("Unrated: no grid was dealt."),
 }
-
-
-def ready_button() -> Button:
-    """It names no game, so that it can go on a forum post, which is made before its match."""
-    return Button(tr("Ready"), route("ready"), ButtonStyle.success)
 
 
 def score(scene: Scene, match: Match) -> str:
@@ -106,6 +99,9 @@ class MatchPresenter(Presenter[M]):
         return post
 
     def _between_rounds(self, scene: Scene, match: M) -> Post:
+        if match.is_waiting and scene.has(Kind.START):
+            # The bot stopped before it had told the players of their match.
+            return opening_scene(Fixture(_terms(scene, match), scene.record.players), scene.clock.now())
         if match.is_waiting:
             return _waiting(scene, match)
         number, when = len(match.rounds), stamp(scene.closes or scene.clock.now())
@@ -161,8 +157,18 @@ def _waiting(scene: Scene, match: Match) -> Post:
         waiting += f" · {tr('time is up {when}', when=stamp(scene.closes))}"
     elif scene.closes:
         waiting += f" · {tr('the match lapses {when}', when=stamp(scene.closes))}"
-    buttons = [[ready_button(), *([Button(tr("Not ready"), route("unready"))] if match.readiness.given else [])]]
+    buttons = [
+        [
+            ready_button(),
+            *([Button(tr("Not ready"), route("unready"))] if match.readiness.given and match.ready else []),
+        ]
+    ]
     asked = match.readiness.asked_again
+    if match.rules.grace and match.phase is Phase.READY and scene.has(Kind.AFRESH, Kind.TIMEOUT):
+        # A grace has just begun, at whose end someone may lose.
+        absent = [seat for seat in SEATS if seat not in match.ready]
+        text = lines(scene.news, waiting, " ".join(map(scene.mention, absent)))
+        return notifying_seats(scene, Post(text, buttons=buttons), *absent)
     if not asked or not scene.has(Kind.READY):
         return Post(lines(scene.news, waiting), buttons=buttons)
     again = tr("{player}, it is a while since you were ready. Press **Ready** again.", player=scene.mention(asked.seat))
@@ -190,6 +196,11 @@ def _headline(scene: Scene, match: Match) -> str:
     )
 
 
+def _terms(scene: Scene, match: TurnMatch | DeathMatch) -> Terms:
+    return Terms(scene.record.format, match.rules, match.grids, without_bot=scene.place.without_bot)
+
+
 def _why_unrated(scene: Scene, match: TurnMatch | DeathMatch) -> str:
-    terms = Terms(scene.record.format, match.rules, match.grids, without_bot=scene.place.without_bot)
-    return tr(_UNRATED.get(terms.unrated or match.ending, tr_later("Unrated: it was abandoned.")))
+    if unrated := _terms(scene, match).unrated:
+        return unrated_line(unrated)
+    return tr(_UNRATED.get(match.ending, tr_later("Unrated: it was abandoned.")))

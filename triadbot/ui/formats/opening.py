@@ -9,12 +9,16 @@ from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr
 from triadbot.play.matches import Fixture
-from triadbot.ui.formats.common import seat_name
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.names import format_name, seat_name
 from triadbot.ui.formats.terms import exactly, rules_text, title, unrated_line
 from triadbot.ui.outbound.post import Button, Post, notifying, route
-from triadbot.ui.pages.examples import worked_example
+from triadbot.ui.pages.examples import Example, full_example
 from triadbot.ui.words import lines, plain, stamp
+
+
+def ready_button() -> Button:
+    """It names no game, so that it can go on a forum post, which is made before its match."""
+    return Button(tr("Ready"), route("ready"), ButtonStyle.success)
 
 
 def thread_name(fixture: Fixture) -> str:
@@ -36,17 +40,18 @@ def opening_scene(fixture: Fixture, now: int) -> Post:
     referee = (
         tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None
     )
+    marks = any(player.colourblind for player in players)
+    example = Example("", []) if terms.has_turns else full_example(terms.deck, marks)
     text = lines(
         f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",
         " · ".join(filter(None, [who, referee])),
         f"{rules_text(terms)}\n",
         _when(terms, fixture.starts_at) if fixture.starts_at else _how_to_start(terms, now),
         f"-# {unrated_line(terms.unrated)}" if terms.unrated and not terms.level else None,
+        example.text,
     )
-    drawings = [] if terms.has_turns else worked_example(terms.deck, any(player.colourblind for player in players))
-    # It names no game, so that it can go on a forum post, which is made before its match.
-    buttons = [] if fixture.starts_at else [[Button(tr("Ready"), route("ready"), ButtonStyle.success)]]
-    return Post(text, drawings, buttons, notify=notifying(*(each.user_id for each in players if each.user_id)))
+    buttons = [] if fixture.starts_at else [[ready_button()]]
+    return Post(text, example.drawings, buttons, notify=notifying(*(each.user_id for each in players if each.user_id)))
 
 
 def slowmode_warning(seconds: int, terms: Terms) -> str:

@@ -9,12 +9,11 @@ from discord import ButtonStyle
 from triadbot.game.actions import Ending
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.terms import Terms
-from triadbot.language import tr
+from triadbot.language import tr, tr_as
 from triadbot.play.live import LiveGame
 from triadbot.store.plans import Plan
 from triadbot.store.records import Player
-from triadbot.ui.formats.common import seat_name
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.names import format_name, seat_name
 from triadbot.ui.formats.terms import summary
 from triadbot.ui.outbound.post import Button, Post, notifying, route
 from triadbot.ui.words import figure, lines, plain, stamp
@@ -22,9 +21,9 @@ from triadbot.ui.words import figure, lines, plain, stamp
 
 def challenge_post(plan: Plan) -> Post:
     named = {"name": plain(plan.players[0].name), "terms": summary(plan.terms)}
-    accept = Button(tr("Accept"), route("accept", plan.id), ButtonStyle.success)
-    decline = Button(tr("Decline"), route("decline", plan.id), ButtonStyle.danger)
-    withdraw = Button(tr("Withdraw"), route("withdraw", plan.id))
+    accept = Button(tr_as("button", "Accept"), route("accept", plan.id), ButtonStyle.success)
+    decline = Button(tr_as("button", "Decline"), route("decline", plan.id), ButtonStyle.danger)
+    withdraw = Button(tr_as("button", "Withdraw"), route("withdraw", plan.id))
     if opponents := plan.user_ids[1:]:
         asking = tr("{opponent}, **{name}** challenges you: {terms}", opponent=f"<@{opponents[0]}>", **named)
     else:
@@ -34,7 +33,7 @@ def challenge_post(plan: Plan) -> Post:
     return Post(text, buttons=[buttons], notify=notifying(*opponents))
 
 
-def challenge_over(plan: Plan, how: str) -> Post:
+def _challenge_over(plan: Plan, how: str) -> Post:
     if len(plan.user_ids) < len(plan.players):
         return Post(lines(summary(plan.terms), how))
     first, *second = (f"<@{user_id}>" for user_id in plan.user_ids)
@@ -45,25 +44,47 @@ def challenge_over(plan: Plan, how: str) -> Post:
     return Post(lines(asked, how))
 
 
+def challenge_accepted(plan: Plan) -> Post:
+    where = _match_is_in(plan.venue_id) if plan.venue_id and plan.venue_id != plan.place.channel_id else None
+    return _challenge_over(plan, lines(tr("✅ Accepted."), where))
+
+
+def challenge_declined(plan: Plan) -> Post:
+    return _challenge_over(plan, tr("Declined."))
+
+
+def challenge_withdrawn(plan: Plan) -> Post:
+    return _challenge_over(plan, tr("Withdrawn."))
+
+
 def challenge_lapsed(plan: Plan) -> Post:
-    return challenge_over(plan, tr("⌛ The challenge has lapsed."))
+    return _challenge_over(plan, tr("⌛ The challenge has lapsed."))
 
 
-def match_is_in(channel_id: int) -> str:
+def cannot_be_seen() -> Post:
+    return Post(
+        tr(
+            "Nobody else can see this challenge, so it is off. Discord keeps my answers private here, because you lack "
+            "**Use External Apps** or may not post. Try a DM or a group DM, or ask an admin to add me to the server."
+        )
+    )
+
+
+def _match_is_in(channel_id: int) -> str:
     return tr("The match is in {thread}", thread=f"<#{channel_id}>")
 
 
 def pointer_post(terms: Terms, players: Sequence[Player], channel_id: int) -> Post:
-    return Post(lines(_heading(terms, players), match_is_in(channel_id)))
+    return Post(lines(_heading(terms, players), _match_is_in(channel_id)))
 
 
 def appointment_post(plan: Plan) -> Post:
     """Its button is here, and not in the thread, because a thread that waits archives itself."""
     in_place = plan.venue_id == plan.place.channel_id
-    where = None if in_place else match_is_in(plan.venue_id or 0)
+    where = None if in_place else _match_is_in(plan.venue_id or 0)
     return Post(
         lines(_heading(plan.terms, plan.players, mentions=True), _when(plan), where),
-        buttons=[[Button(tr("Call off"), route("calloff", plan.id), ButtonStyle.danger)]],
+        buttons=[[Button(tr_as("button", "Call off"), route("calloff", plan.id), ButtonStyle.danger)]],
         notify=notifying(*plan.user_ids) if in_place else None,
     )
 
@@ -100,7 +121,7 @@ def standing_post(game: LiveGame) -> Post:
     details = [format_name(record.format), tr("Game {number}", number=record.id)]
     if not (isinstance(match, Match) and match.ending):
         who = tr("{first} against {second}", first=first, second=second)
-        return Post(lines(" · ".join([who, *details]), match_is_in(record.place.channel_id)))
+        return Post(lines(" · ".join([who, *details]), _match_is_in(record.place.channel_id)))
     score = f"{first} **{' : '.join(map(figure, match.scores))}** {second}"
     details = [score if match.deals else tr("{first} against {second}", first=first, second=second), *details]
     return Post(lines(_outcome(match, names), " · ".join([*details, f"<#{record.place.channel_id}>"])))

@@ -51,7 +51,7 @@ def unrated_line(unrated: Unrated) -> str:
         Unrated.AI: tr("Unrated: matches against the AI are for practice."),
         Unrated.HOUSE_RULES: tr("Unrated: house rules."),
         Unrated.HOSTS_GRIDS: tr("Unrated: a host chose the grids."),
-        Unrated.OTHER_CLOCK: tr("Unrated: it is not played on the standard clock."),
+        Unrated.OTHER_CLOCK: tr("Unrated: not played on the standard clock."),
         Unrated.WITHOUT_BOT: tr("Unrated: only matches in a server that has the bot are rated."),
     }[unrated]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from triadbot.game.actions import Entry, Kind, Verdict
 from triadbot.game.formats.match import SEATS
-from triadbot.game.formats.turns import Owed, TurnMatch, TurnRules
+from triadbot.game.formats.turns import Owed, TurnMatch
 from triadbot.language import tr
 from triadbot.ui.formats import common
 from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, signed, span
+from triadbot.ui.words import lines, signed
 
 
 class TurnsPresenter(MatchPresenter[TurnMatch]):
@@ -53,7 +53,7 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
         post = Post(text, [common.InPlay(match.round.grid, scene.marks)], [*keys, calls])
         if scene.has(Kind.DEAL) and match.deals == 1:
             return notifying_seats(scene, post, *SEATS)
-        is_a_new_turn = any(entry.action.kind is not Kind.PRESS for entry in scene.entries)
+        is_a_new_turn = bool(scene.entries) and match.owed is Owed.ANY_CALL
         return notifying_seats(scene, post, match.on_turn) if match.by_post and is_a_new_turn else post
 
     def after_round(self, match: TurnMatch) -> str:
@@ -75,14 +75,3 @@ def _whose_turn(scene: Scene, match: TurnMatch) -> str:
     if match.owed is Owed.GYUL:
         return tr("### {player}, call Gyul or pass", player=player)
     return tr("### {player}, your turn", player=player)
-
-
-def rules_text(rules: TurnRules) -> str:
-    first = f" ({span(rules.turn + rules.first_turn_extra)} to open a round)" if rules.first_turn_extra else ""
-    return lines(
-        f"{rules.rounds} rounds · {span(rules.turn)} a turn{first}",
-        "- Hap **+1**, and you keep the turn." if rules.hap_keeps_turn else "- Hap **+1**. Turns always alternate.",
-        "- Gyul, when no Hap is left: **+3**, and the round ends. A grid may have no Haps.",
-        "- A wrong or repeated call: **−1**, and the turn passes.",
-        f"- {rules.passes} passes in a row end the round.",
-    )

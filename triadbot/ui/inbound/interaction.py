@@ -24,8 +24,9 @@ Receipt = discord.InteractionCallbackResponse[Any]
 
 
 def place_of(raw: discord.Interaction) -> Place:
-    only_the_persons = raw.is_user_integration() and not raw.is_guild_integration()
-    if raw.context.private_channel or (raw.guild_id and only_the_persons and not raw.client.get_guild(raw.guild_id)):
+    # Whoever presses a button there need not be the person who has installed the bot.
+    not_a_member = raw.guild_id and not raw.is_guild_integration() and not raw.client.get_guild(raw.guild_id)
+    if raw.context.private_channel or not_a_member:
         return Place(NO_SERVER, raw.channel_id or 0, without_bot=True)
     return Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
 

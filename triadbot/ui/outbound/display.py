@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
-from triadbot.game.actions import SECOND, Ending, Entry, Kind
+from triadbot.game.actions import RULINGS, SECOND, Ending, Entry, Kind
 from triadbot.language import ENGLISH, speaking, tr_count
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.live import LiveGame
 from triadbot.play.urgency import Urgency, urgency, with_urgency
+from triadbot.store import matches
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.formats.registry import PRESENTERS
@@ -71,7 +72,7 @@ class DiscordDisplay:
         if game.format.private and not news.place.is_dm:
             return False
         with speaking(game.record.language or ENGLISH):
-            scene = self._scene(game, self.boards[game], news)
+            scene = await self._scene(game, self.boards[game], news)
             last_line = "".join(self._lines(scene, news, news.entries)[-1:])
             post = await PRESENTERS[game.format.key].render(scene, news.state)
         since = news.entries[-1].action.at
@@ -116,7 +117,7 @@ class DiscordDisplay:
             board.notes += [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else notes
 
     async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:
-        presenter, scene = PRESENTERS[game.format.key], self._scene(game, board, news)
+        presenter, scene = PRESENTERS[game.format.key], await self._scene(game, board, news)
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
@@ -137,9 +138,9 @@ class DiscordDisplay:
             board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery
 
-    def _scene(self, game: LiveGame, board: Board, news: News) -> Scene:
-        now, reply = self.clock.now(), news.reply
-        is_referee = isinstance(reply, Interaction) and game.record.seat_of(reply.user_id) is None
+    async def _scene(self, game: LiveGame, board: Board, news: News) -> Scene:
+        referee = await self._referee(game, news) if any(each.action.kind in RULINGS for each in news.entries) else None
+        now = self.clock.now()
         return Scene(
             self.db,
             self.clock,
@@ -150,8 +151,14 @@ class DiscordDisplay:
             marks=game.marks,
             typing=not news.place.without_bot and (self.reads_messages() or news.place.guild_id == NO_SERVER),
             keys=[keys for keys in board.keys.values() if keys.floor == news.state.floor],
-            referee=plain(reply.player.name) if is_referee and isinstance(reply, Interaction) else None,
+            referee=referee,
         )
+
+    async def _referee(self, game: LiveGame, news: News) -> str | None:
+        """Whoever made the last ruling, perhaps from another channel or before a restart."""
+        ids = [line.referee_id for line in game.record.lines[: news.lines] if line.entry.action.kind in RULINGS]
+        names = await self.db.read(matches.names_of, game.record.place.guild_id, [ids[-1] or 0])
+        return next(map(plain, names.values()), None)
 
     def _lines(self, scene: Scene, news: News, entries: Sequence[Entry]) -> list[str]:
         presenter = PRESENTERS[scene.record.format.key]

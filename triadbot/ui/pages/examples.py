@@ -34,10 +34,6 @@ def short_example(deck: Deck, marks: bool) -> Example:
     return example_of(grid, {tr("Example"): (*grid.haps[:2], near_misses(grid)[0])}, marks)
 
 
-def worked_example(deck: Deck, marks: bool) -> list[Drawing]:
-    return full_example(deck, marks).drawings
-
-
 def full_example(deck: Deck, marks: bool) -> Example:
     """Three Haps and three near misses. In one picture they would be too small for a phone."""
     grid = example_grid(deck)

@@ -11,8 +11,8 @@ from triadbot.game.grid import write_trio
 from triadbot.game.review import deals
 from triadbot.language import tr, tr_count
 from triadbot.store.records import Line, Record
-from triadbot.ui.formats.common import seat_name, solution
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.common import solution
+from triadbot.ui.formats.names import format_name, seat_name
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.words import write_trios
 
@@ -24,7 +24,7 @@ def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post
     """Kinds and verdicts are written as an export has them, in any language."""
     dealt = deals(record.log)
     start = len(record.lines) - sum(map(len, dealt))
-    first, second = (_name(record, seat) for seat in (0, 1))
+    first, second = (log_name(record, seat) for seat in (0, 1))
     head = tr(
         "{format}, game {number}: {first} against {second}. Times are Discord's, in UTC.",
         format=format_name(record.format),
@@ -50,7 +50,7 @@ def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post
             title = tr("Round {number}", number=number)
             pictures.append(solution(grid, title))
         haps = tr("Haps: {haps}", haps=write_trios(grid.haps)) if grid.haps else tr("Haps: none")
-        text += ["", tr("{round}, dealt at {time}", round=title, time=_time(deal.at)), *grid.lines(), haps]
+        text += ["", tr("{round}, dealt at {time}", round=title, time=log_time(deal.at)), *grid.lines(), haps]
         text += _told(record, lines, deal.at, referees)
     log = Attachment(f"match-{record.id}.txt", "\n".join([*text, ""]).encode())
     said = tr_count(
@@ -62,7 +62,7 @@ def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post
     return Post(said, pictures[-_MOST_PICTURES:], attachments=[log])
 
 
-def _name(record: Record, seat: int) -> str:
+def log_name(record: Record, seat: int) -> str:
     return " ".join(seat_name(record.rules, record.players, seat).split())
 
 
@@ -78,10 +78,10 @@ def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, 
         Kind.EXTEND: f"+{(action.number or 0) // SECOND} s",
     }
     words = [
-        _time(action.at),
+        log_time(action.at),
         f"(+{(action.at - since) / SECOND:.3f} s)" if since is not None else None,
         tr("referee {name}:", name=referee) if line.referee_id or action.kind in RULINGS else None,
-        _name(record, action.seat) if action.seat is not None and action.kind is not Kind.START else None,
+        log_name(record, action.seat) if action.seat is not None and action.kind is not Kind.START else None,
         tr("won the race") if action.kind is Kind.SETTLE else action.kind.value,
         *map(write_trio, action.trios),
         numbers.get(action.kind, tr("message {id}", id=action.number)) if action.number else None,
@@ -90,5 +90,5 @@ def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, 
     return " ".join(filter(None, words))
 
 
-def _time(at: int) -> str:
+def log_time(at: int) -> str:
     return f"{datetime.fromtimestamp(at // SECOND, UTC):%Y-%m-%d %H:%M:%S}.{at % SECOND:03}"
