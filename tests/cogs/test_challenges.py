@@ -107,3 +107,12 @@ async def test_what_the_channel_sees_is_in_the_servers_language_whoever_asks(clu
     assert all("in en" in each.content for each in (club.last(), table.last))
     await club.host.slash(club.channel, "setup language", language="ko")
     assert "in ko" in said(await club.bo.slash(club.channel, "challenge"))
+
+
+async def test_someone_who_presses_keys_but_is_too_slow_is_still_playing(club):
+    table = await club.match()
+    for _ in range(2):
+        await table.on_turn.click(table.shown, label="1")
+        await club.wait(5 * 11 + 6.5)
+    (game,) = await club.games_of(club.ann)
+    assert (game["outcome"], game["rounds"], game["calls"]) == ("playing", 3, [])

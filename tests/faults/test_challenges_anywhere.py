@@ -16,6 +16,7 @@ async def test_a_challenge_is_played_in_place_and_unrated_or_says_why_it_cannot_
     assert "unrated" in challenge.content
     dee.press(challenge, "Accept")
     await scene.until(lambda: max(channel.messages) > challenge.id)
+    challenge = channel.messages[challenge.id]
     assert ("Accepted" in challenge.content, challenge.buttons) == (True, [])
     *_, opening = channel.messages.values()
     await cy.press(opening, "Ready").acknowledged()
@@ -28,5 +29,6 @@ async def test_a_challenge_is_played_in_place_and_unrated_or_says_why_it_cannot_
 
     discord.set_overwrite(channel, cy.id, Overwrite(deny=Permission.USE_EXTERNAL_APPS))
     hidden = await cy.run(channel, "challenge").answer()
-    await scene.until(lambda: "Use External Apps" in hidden.content)
+    await scene.until(lambda: "Use External Apps" in channel.messages[hidden.id].content)
+    hidden = channel.messages[hidden.id]
     assert (hidden.ephemeral, hidden.buttons, scene.stored("SELECT count(*) FROM plans")) == (True, [], [(1,)])

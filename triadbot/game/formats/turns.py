@@ -111,7 +111,9 @@ class TurnMatch(Match):
         return [Action(Kind.PRESS, at)] if self.rules.naming else []
 
     def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
-        story = story_of_calls(round_.grid, round_.dealt_at, round_.found, own, over=round_.over)
+        # Letting the Gyul go after a Hap has no verdict, and is no time-out worth a tip.
+        judged = [entry for entry in own if entry.verdict]
+        story = story_of_calls(round_.grid, round_.dealt_at, round_.found, judged, over=round_.over)
         return replace(story, hap_keeps_turn=self.rules.hap_keeps_turn)
 
     def is_ai(self, seat: int | None) -> bool:
