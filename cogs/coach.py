@@ -13,6 +13,7 @@ from triadbot.game.coach import weak_kind
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.formats.daily import review_waits
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.spectators import may_watch
@@ -34,7 +35,7 @@ class Coaching(Feature):
             await interaction.say(await self._review(interaction, game, 1))
             return
         record, secret = await self.parts.coach.last_game(interaction.user_id)
-        held_back = self._not_yet(secret.day) if secret else None
+        held_back = review_waits(secret.day or 0) if secret else None
         if not record:
             raise PlayerError(held_back or tr("You have no finished game yet. Try `/practice`."))
         post = await self._review(interaction, record.id, 1)
@@ -59,7 +60,8 @@ class Coaching(Feature):
             rest = tr("-# The rest of someone else's record can be seen only in a server that I am in.")
             await interaction.say(lines(head_to_head(person.display_name, meetings), rest))
             return
-        career = await coach.career(person.id, guild_id, everywhere=own)
+        today = await self.parts.calendars.today(person.id, guild_id)
+        career = await coach.career(person.id, guild_id, today, everywhere=own)
         forms = await coach.form(person.id, None if own else guild_id)
         await interaction.say(stats_scene(person.display_name, career, forms, meetings))
 
@@ -93,14 +95,10 @@ class Coaching(Feature):
                 tr("You did not play in that game, and it is no public match here. `/review` shows your own last one.")
             )
         if await coach.is_secret(record):
-            raise PlayerError(self._not_yet(record.day))
+            raise PlayerError(review_waits(record.day or 0))
         if not (review := await coach.review(record, interaction.user_id)):
             raise PlayerError(tr("That game has no finished grid to review just now."))
         return review_scene(review, page)
-
-    def _not_yet(self, day: int | None) -> str:
-        waits = tr("A Daily's review waits until nobody can play it.")
-        return f"{waits} {self.parts.scenes.closing(day or 0)}"
 
 
 async def setup(bot: TriadBot) -> None:

@@ -38,7 +38,6 @@ class Lifecycle(Feature):
         parts.gateway.ready(shard_id)
         parts.games.resume(shard)
         parts.agenda.start(shard)
-        await parts.sweep.run()
         present = {guild.id for guild in self.bot.guilds if shard.serves(guild.id)}
         for guild_id in await parts.memberships.catch_up(shard, present):
             self._abandon(parts.games.live.in_server(guild_id), _REMOVED)

@@ -13,6 +13,8 @@ from triadbot.play import mydata
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, on_route
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.own_times import OwnTimesOptions
+from triadbot.ui.inbound.times import zone_choices
 from triadbot.ui.outbound.post import Attachment, Button, Post, route
 from triadbot.ui.pages.settings import marks_line, own_language_line
 from triadbot.ui.sync import any_chat
@@ -28,10 +30,18 @@ class Personal(Feature):
     @app_commands.describe(
         colourblind="Add a letter to each colour and a pattern to each background",
         language="For what only you see, and for your games outside a server",
+        timezone="For times that you type, and for your Daily outside a server",
+        remind="A time of day, for a DM if you have not played the Daily by then; or off",
     )
     @app_commands.choices(language=language_choices())
+    @app_commands.autocomplete(timezone=zone_choices)
     async def settings(
-        self, raw: discord.Interaction, colourblind: bool | None = None, language: str | None = None
+        self,
+        raw: discord.Interaction,
+        colourblind: bool | None = None,
+        language: str | None = None,
+        timezone: str | None = None,
+        remind: str | None = None,
     ) -> None:
         interaction, marks, languages = Interaction.of(raw), self.parts.marks, self.parts.languages
         user_id = interaction.user_id
@@ -40,7 +50,10 @@ class Personal(Feature):
             self.bot.speak_to(raw)
         if colourblind is not None:
             await marks.choose(user_id, colourblind)
-        await interaction.say(lines(marks_line(await marks.wanted_by(user_id)), own_language_line(languages, user_id)))
+        times = await OwnTimesOptions(self.parts.calendars, self.parts.reminders).apply(interaction, timezone, remind)
+        await interaction.say(
+            lines(marks_line(await marks.wanted_by(user_id)), own_language_line(languages, user_id), times)
+        )
 
     @data.command(description="All that is stored about you, as a private JSON file")
     async def export(self, raw: discord.Interaction) -> None:
@@ -70,6 +83,7 @@ class Personal(Feature):
         async with self.parts.tournaments.organiser.forgetting(interaction.user_id):
             await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, interaction.user_id)
         await self.parts.languages.choose_for_person(interaction.user_id, None)
+        self.parts.agenda.expect(self.parts.clock.now())
         await interaction.update(Post(tr("Your data has been deleted.")))
 
     @on_route("keep")

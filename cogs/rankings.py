@@ -9,60 +9,67 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.daily.calendar import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
-from triadbot.store import rankings
-from triadbot.store.records import NO_SERVER
+from triadbot.language import tr
+from triadbot.play.rankings import FURTHEST_BACK, Viewing, look_up
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages.rankings import BOARDS, PERIODS, STREAK, Viewing, board_scene
+from triadbot.ui.pages.rankings import BOARDS, PERIODS, ranking_page
 
 
 class Rankings(Feature):
     @app_commands.command(description="This server's rankings")
     @app_commands.guild_only()
-    @app_commands.describe(board="The Daily unless you choose", period="For the Daily", deck="For practice")
+    @app_commands.describe(
+        board="The Daily unless you choose",
+        period="For the Daily",
+        deck="For practice",
+        back="For the Daily: 1 is the day, week or month before this one",
+    )
     @app_commands.choices(
         board=[app_commands.Choice(name=label, value=value) for value, label in BOARDS.items()],
-        period=[app_commands.Choice(name=label, value=value) for value, label in PERIODS.items()],
+        period=[app_commands.Choice(name=label, value=period.value) for period, label in PERIODS.items()],
         deck=choices(Deck),
     )
     async def leaderboard(
-        self, raw: discord.Interaction, board: str = "daily", period: str = "today", deck: str = "classic"
+        self,
+        raw: discord.Interaction,
+        board: str = "daily",
+        period: str | None = None,
+        deck: str | None = None,
+        back: app_commands.Range[int, 0, FURTHEST_BACK] = 0,
     ) -> None:
         interaction = Interaction.of(raw)
-        viewing = Viewing(board, deck if board == PRACTICE.key else period, 1, interaction.user_id)
-        await interaction.say(await self._scene(interaction, viewing), public=True)
+        if back and (board != DAILY.key or period == Period.ALL):
+            raise PlayerError(tr("`back` is only for the Daily's day, week or month. Other rankings are of all time."))
+        variant = deck or Deck.CLASSIC if board == PRACTICE.key else period or Period.TODAY
+        viewing, guild_id = Viewing(board, variant, 1, interaction.user_id, back), interaction.place.guild_id
+        await self.parts.memberships.saw(guild_id, interaction.player)
+        shown = await look_up(self.parts.calendars, guild_id, viewing)
+        with self.parts.languages.in_channel(guild_id):
+            unused = [
+                tr("`period` applies only to the Daily's ranking.") if period and board != DAILY.key else None,
+                tr("`deck` applies only to the practice ranking.") if deck and board != PRACTICE.key else None,
+            ]
+            post = ranking_page(shown, " ".join(filter(None, unused)))
+        await interaction.say(post, public=True)
 
     @on_route("board")
     async def turn(
-        self, interaction: Interaction, board: str, variant: str, page: str, user_id: str, _label: str
+        self, interaction: Interaction, board: str, variant: str, page: str, user_id: str, _name: str, back: str = "0"
     ) -> None:
-        viewing = Viewing(board, variant, int(page), int(user_id))
-        if viewing.user_id == interaction.user_id:
-            await interaction.update(await self._scene(interaction, viewing))
+        viewing, guild_id = Viewing(board, variant, int(page), int(user_id), int(back)), interaction.place.guild_id
+        shown = await look_up(self.parts.calendars, guild_id, replace(viewing, user_id=interaction.user_id))
+        if viewing.user_id != interaction.user_id:
+            await interaction.say(ranking_page(shown))
+        elif interaction.pressed and interaction.pressed.flags.ephemeral:
+            await interaction.update(ranking_page(shown))
         else:
-            await interaction.say(await self._scene(interaction, replace(viewing, user_id=interaction.user_id)))
-
-    async def _scene(self, interaction: Interaction, viewing: Viewing) -> Post:
-        if interaction.place.guild_id == NO_SERVER:
-            raise PlayerError("Rankings belong to a server. Here, try `/stats`.")
-        board = self._board(interaction.place.guild_id, viewing)
-        return board_scene(viewing, await self.parts.db.read(rankings.page, board, viewing.page, viewing.user_id))
-
-    def _board(self, guild_id: int, viewing: Viewing) -> rankings.Ranking:
-        today, date = self.parts.clock.today(), self.parts.clock.date()
-        if viewing.board == STREAK:
-            return rankings.streak(guild_id, today)
-        format_ = FORMATS[viewing.board]
-        if format_ is DAILY:
-            back = {"today": 0, "week": date.weekday(), "month": date.day - 1}.get(viewing.variant)
-            return rankings.daily(guild_id, None if back is None else range(today - back, today + 1))
-        if format_.is_solo:
-            return rankings.times(guild_id, format_, Deck(viewing.variant))
-        return (rankings.points if format_.is_open else rankings.rating)(guild_id, format_)
+            with self.parts.languages.in_channel(guild_id):
+                post = ranking_page(shown)
+            await interaction.update(post)
 
 
 async def setup(bot: TriadBot) -> None:

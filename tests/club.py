@@ -113,9 +113,9 @@ class Club:
         await self.env.advance_time(seconds)
 
     async def sweep(self):
-        """One tick of the schedule. APScheduler does not follow the virtual clock."""
+        """One tick of the agenda. APScheduler does not follow the virtual clock."""
         with self.env._bot_scope():
-            self.parts.tasks.start(self.parts.sweep.run(), "A tick")
+            self.parts.tasks.start(self.parts.agenda.sweep(), "A tick")
         await self.env.settle()
 
     async def restart(self, down_for=0):

@@ -11,6 +11,7 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.appointments import Appointments
 from triadbot.play.calendars import Calendars
 from triadbot.play.challenges import Challenges
+from triadbot.play.checks import Checks
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
@@ -23,14 +24,17 @@ from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
 from triadbot.play.refereeing import Refereeing
+from triadbot.play.reminders import Reminders
 from triadbot.play.rerating import finish_rerating
 from triadbot.play.routing import CallRouter
-from triadbot.play.sweep import Sweep
+from triadbot.play.schedules import Schedules
+from triadbot.play.server_settings import ServerSettings
 from triadbot.play.tasks import Tasks
+from triadbot.play.tidying import Tidying
 from triadbot.settings import Settings, load_settings
 from triadbot.store.database import Database
+from triadbot.store.scoreboards import CHAMPION
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.ids import host_time
 from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.deletions import DeletedBoards
@@ -42,12 +46,16 @@ from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.board_sender import BoardSender
 from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.champions import Champions
 from triadbot.ui.outbound.daily_results import DailyResults
+from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.display import DiscordDisplay
 from triadbot.ui.outbound.match_posts import MatchPosts
 from triadbot.ui.outbound.private import PrivateReplies
+from triadbot.ui.outbound.reminders import DiscordMessenger
 from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.outbound.scheduled import DiscordPoster
+from triadbot.ui.outbound.scoreboards import Scoreboards
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.parts import Parts
 from triadbot.ui.tournaments import Tournaments
@@ -72,7 +80,6 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     gateway = GatewayCheck(bot, clock, tasks)
     sender = Sender(bot, clock, tasks)
     private = PrivateReplies(bot, clock, sender, boards)
-    scenes = Scenes(db, clock)
     rooms = RoomLocks(bot, db, live)
     board_sender = BoardSender(bot, clock, sender, private, gateway.channels)
     display = DiscordDisplay(db, clock, boards, board_sender, gateway, rooms, lambda: bot.settings.message_content)
@@ -84,9 +91,12 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     router = CallRouter(games, lobby)
     agenda = Agenda(db, clock, tasks)
     finish_rerating(db, clock, games, agenda)
-    games.endings.listen(DailyResults(scenes, sender).hear)
+    destinations = Destinations(bot, sender)
+    daily_results = DailyResults(calendars, agenda, languages, sender, destinations)
+    games.endings.listen(daily_results.hear)
+    agenda.handle(CHAMPION, Champions(db, destinations).move_role)
     calls = CallTaker(games, clock, boards, sender, private)
-    poster = DiscordPoster(bot, db, clock, scenes, sender)
+    poster = DiscordPoster(languages, destinations, Scoreboards(calendars, agenda, languages, sender, destinations))
     typed = TypedCalls(bot, games, lobby, languages, router, calls, boards, sender)
     match_posts = MatchPosts(bot, db, clock, sender)
     matches = Matches(db, clock, games, match_posts, languages, rng)
@@ -106,14 +116,19 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         router=router,
         agenda=agenda,
         calendars=calendars,
-        sweep=Sweep(db, games, lobby, clock, tasks, poster, gateway.is_ready),
+        schedules=Schedules(calendars, agenda, games, lobby, poster),
+        tidying=Tidying(db, clock, agenda),
+        reminders=Reminders(calendars, agenda, DiscordMessenger(bot, languages, sender)),
+        checks=Checks(db, clock, agenda, games),
+        server_settings=ServerSettings(db, clock, agenda),
         exports=ExportLimit(clock),
         coach=Coach(db, clock),
         memberships=Memberships(db, clock),
         gateway=gateway,
         sender=sender,
         boards=boards,
-        scenes=scenes,
+        destinations=destinations,
+        daily_results=daily_results,
         rooms=rooms,
         calls=calls,
         keypad=Keypad(games, calls, boards),

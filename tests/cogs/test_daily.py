@@ -39,7 +39,7 @@ async def test_asking_again_anywhere_shows_the_same_run_with_its_clock_going(clu
     await ann_there.slash(channel, "daily")
     await club.wait(20)
     await ann_there.slash(channel, "hap", cards=", ".join(haps_in(shown)))
-    assert "Solved in 40.000 s" in said(await ann_there.slash(channel, "gyul"))
+    assert "Solved in 40.0 s" in said(await ann_there.slash(channel, "gyul"))
     assert not is_in_play(await start(club))
     assert len(await club.games_of(club.ann)) == 1
 
@@ -90,7 +90,7 @@ async def test_a_run_begun_in_a_server_can_be_typed_in_a_dm(club):
     for call in [*haps_in(await start(club)), "gyul"]:
         await club.ann.send_dm(call)
     assert "Solved" in club.ann.user.dm_channel.last_message.content
-    assert "**Ann** solved Daily #1" in club.last().content
+    assert "🥇 Ann" in club.last().content
 
 
 async def test_a_result_is_shared_without_spoilers(club):
@@ -99,17 +99,17 @@ async def test_a_result_is_shared_without_spoilers(club):
     shown = await start(club)
     await club.wait(20)
     await club.ann.slash(club.channel, "hap", cards=", ".join([wrong_in(shown), *haps_in(shown)]))
-    private = said(await club.ann.slash(club.channel, "gyul"))
+    private = (await club.ann.slash(club.channel, "gyul")).response
+    await club.ann.click(private, label="Share here")
 
-    closes = "Daily #1 closes <t:1767312000:R>, at <t:1767312000:t>."
     assert club.last().content == (
-        "**Ann** solved Daily #1 in **30.000 s**\n"
-        "1 penalty (+10 s) · 🔥 Streak: 1 day · #2 of 3 in this server · Ahead of 50% of 2 other players\n"
-        f"-# {closes}"
+        "**Ann** solved Daily #1 in **30.0 s**\n"
+        "🟨🟨🟨🟨🟨🟨🟩🟥\n"
+        "-# 1 penalty (+10 s) · 🔥 Streak: 1 day · #2 of 3 in this server"
     )
     assert not club.last().attachments
-    assert closes in private
-    assert "```\nTriad Hunt Daily #1: 30.000 s, 1 penalty (+10 s) 🔥1\n```" in private
+    assert "The next Daily comes <t:1767312000:R>" in private.content
+    assert "```\nTriad Hunt Daily #1\n🟨🟨🟨🟨🟨🟨🟩🟥 30.0 s 🔥1\n```" in private.content
 
 
 async def test_answers_stay_hidden_until_the_day_and_its_last_run_are_over(club):
@@ -125,7 +125,9 @@ async def test_answers_stay_hidden_until_the_day_and_its_last_run_are_over(club)
     assert "By kind" not in said(await club.ann.slash(club.channel, "stats"))
 
     await club.bo.slash(club.channel, "hap", cards=", ".join(haps_in(late)))
-    assert "Daily #1: 11:40.000" in said(await club.bo.slash(club.channel, "gyul"))
+    assert re.search("Daily #1\n.* 11:40.0", said(await club.bo.slash(club.channel, "gyul")))
+    assert "closes everywhere" in said(await club.ann.slash(club.channel, "review"))
+    await club.wait(DAY / 2)
     assert f"Missed: {', '.join(haps_in(late))}" in said(await club.ann.slash(club.channel, "review"))
 
 
@@ -147,7 +149,7 @@ async def test_streaks_and_the_boards_follow_the_days(club):
     assert "Nobody is ranked yet" in await board(club)
     assert "🥇 Bo · 1 solved" in await board(club, period="week")
     for period in ("month", "all"):
-        assert "🥇 Ann · 5 solved · average 10.000 s\n🥈 Bo · 4 solved" in await board(club, period=period)
+        assert "🥇 Ann · 5 solved · average 10.0 s\n🥈 Bo · 4 solved" in await board(club, period=period)
     assert "🥇 Ann · 5 days · best 5\n🥈 Bo · 2 days · best 2" in await board(club, board="streak")
     await club.restart(down_for=DAY)
     assert "Nobody is ranked yet" in await board(club, board="streak")
@@ -162,7 +164,7 @@ async def test_a_daily_counts_only_where_it_was_played_or_shared(club, elsewhere
     result = await start(club, ann_there, channel)
     assert labels_in(result) == [["Share here", "Review"]]
     await ann_there.click(result, label="Share here")
-    assert "#1 of 1 in this server" in club.last(channel).content
+    assert "First to solve it in this server" in club.posts(channel)[0].content
     assert "Ann" in await board(club, channel, stranger)
     assert "already" in said(await ann_there.click(result, label="Share here"))
 

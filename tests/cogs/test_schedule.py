@@ -1,4 +1,3 @@
-import asyncio
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -42,10 +41,11 @@ async def test_the_post_shows_today_face_down_and_yesterday_with_its_podium(club
     await schedule(club, role=role)
     await club.solve(club.ann, "daily", seconds=9)
     await club.solve(club.bo, "daily", seconds=7)
-    await club.restart(down_for=DAY + 9 * HOUR)
+    await club.restart(down_for=DAY + 13 * HOUR)
 
     (post,) = dailies(club)
-    assert "🥇 Bo · 7.000 s\n🥈 Ann · 9.000 s\n🔥 Server streak: 1 day" in post.content
+    assert "🥇 Bo · 7.0 s\n🥈 Ann · 9.0 s" in post.content
+    assert "🔥 Server streak: 1 day" in post.content
     assert "Daily #2 closes <t:" in post.content
     assert [each.description.split()[0] for each in post.attachments] == ["Face-down", "Answers"]
     assert club.notified(post) == [role.id]
@@ -126,9 +126,7 @@ async def test_each_day_around_a_change_of_the_clocks_gets_one_post(club, zone, 
     start = (day - timedelta(hours=36)).replace(tzinfo=local)
     await club.restart(down_for=(start - club.env.now()).total_seconds())
     await schedule(club, time, timezone=zone)
-    for _ in range(4 * 48):
-        await club.env.advance_time(1800)
-        await club.sweep()
+    await club.wait(4 * DAY)
     made = [post.created_at.astimezone(local) for post in dailies(club)]
     assert [each.date() - made[0].date() for each in made] == [timedelta(days) for days in range(4)]
     assert day.date() in [each.date() for each in made]
@@ -173,18 +171,11 @@ async def test_a_scheduled_game_stays_open_until_the_next_is_posted(club, post, 
     assert is_in_play(opened)
 
 
-async def test_apscheduler_really_fires_the_sweep(club):
+async def test_a_post_is_made_on_its_minute(club):
     await schedule(club, "0:01")
-    await club.env.advance_time(58.5)
-    await club.sweep()
-    await club.env.advance_time(2)
+    await club.wait(59)
     assert dailies(club) == []
-    # Nothing but APScheduler, on the real clock, is left to run the sweep.
-    for _ in range(100):
-        await asyncio.sleep(0.1)
-        await club.env.advance_time(0.1)
-        if dailies(club):
-            break
+    await club.wait(1.01)
     assert len(dailies(club)) == 1
 
 

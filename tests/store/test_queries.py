@@ -1,17 +1,17 @@
-from datetime import date
-
 import pytest
 
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, player, run
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
+from triadbot.game.daily.streaks import Streak
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.options import match_rules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.store import (
+    agenda,
     careers,
     dailies,
     games,
@@ -23,6 +23,7 @@ from triadbot.store import (
     rooms,
     schedules,
     servers,
+    standings,
 )
 from triadbot.store.database import ConflictError
 from triadbot.store.records import Shards
@@ -100,17 +101,19 @@ async def test_a_day_has_one_grid_and_a_person_one_attempt(db):
     with pytest.raises(ConflictError):
         await run(db, ANN, 10, day=5, guild_id=OTHER_SERVER)
     assert len(await db.read(games.ids_of, ANN)) == 1
-    assert [await db.read(dailies.last_over, today) for today in (5, 6)] == [None, (5, THREE_HAPS)]
+    assert [await db.read(dailies.last_over, today) for today in (5, 6)] == [None, 5]
 
 
 async def test_dailies_give_boards_streaks_and_a_standing(db):
+    for day in (1, 2):
+        await db.write(dailies.keep_grid, day, THREE_HAPS)
     for user_id, day, millis in ((ANN, 1, 300), (ANN, 2, 100), (BO, 1, None), (BO, 2, 200), (CY, 2, None)):
         await run(db, user_id, millis, day=day)
     for days in (None, range(1, 3)):
         assert await ranking(db, rankings.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
     assert await ranking(db, rankings.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
-    assert await db.read(dailies.standing, SERVER, 2, BO, 200) == dailies.Standing(1, 2, 1, 2, 2)
-    assert [await db.read(dailies.group_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
+    assert await db.read(standings.standing, SERVER, 2, BO, 200) == standings.Standing(Streak(2, 1, 1), 2, 1, 2, 2)
+    assert [await db.read(standings.server_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
     assert [await db.write(dailies.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
     assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
 
@@ -127,7 +130,7 @@ async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_serve
         ("show", 1, None),
     ]
     assert [(each.format.key, each.best_millis) for each in seen.totals] == [("practice", 300), ("show", None)]
-    assert (own.streak, seen.streak) == ((1, 1), None)
+    assert (own.streak, seen.streak) == (Streak(1, 1, 1), None)
     assert seen.times == {(PRACTICE, Deck.CLASSIC): [(NOON + 300, 300)]}
     assert len(await db.read(careers.recent_games, ANN, SERVER, 10)) == 2
 
@@ -169,10 +172,11 @@ async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
 
 
 async def test_a_days_post_is_claimed_once(db):
-    schedule, day = schedules.Schedule(SERVER, DAILY, 7, 540, "UTC", None, NOON), date(2026, 3, 8)
+    schedule, day = schedules.Schedule(SERVER, DAILY, 7, 540, "UTC", None, NOON), "67"
     await db.write(schedules.save, schedule)
-    assert [await db.read(schedules.due_by, at) for at in (NOON - 1, NOON)] == [[], [schedule]]
+    early, (item,) = [(await db.read(agenda.due, at, [schedules.POST], Shards(), 9))[0] for at in (NOON - 1, NOON)]
+    assert (early, await db.read(schedules.of_item, item)) == ([], schedule)
     claim, new = await db.write(schedules.claim, schedule, day, NOON)
     assert (new, await db.write(schedules.claim, schedule, day, NOON + 5)) == (True, (claim, False))
     await db.write(schedules.amend, claim, sent=True)
-    assert await db.read(schedules.is_sent, SERVER, DAILY, day)
+    assert await db.read(schedules.is_sent, schedule, day)

@@ -1,11 +1,9 @@
-"""Discord's time, as near as the bot can know it, and the Daily's calendar."""
+"""Discord's time, as near as the bot can know it, and the operator's zone."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import date, timedelta, tzinfo
-
-from triadbot.game import days
+from datetime import tzinfo
 
 
 class Clock:
@@ -23,14 +21,3 @@ class Clock:
         The stamp is a little old by now, so the clock runs slightly behind: time-outs come late, never early.
         """
         self._skew = stamp - self._host_time()
-
-    def date(self) -> date:
-        return days.day_of(self.now(), self.zone)
-
-    def today(self) -> int:
-        """The number of today's Daily."""
-        return days.daily_number(self.date())
-
-    def daily_closes(self, day: int) -> int:
-        today = self.date()
-        return days.day_ends(today + timedelta(days=day - days.daily_number(today)), self.zone)

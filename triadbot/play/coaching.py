@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.coach import Form, HapKind, form_by_kind
+from triadbot.game.daily.calendar import oldest_open
 from triadbot.game.review import Story
 from triadbot.play.clock import Clock
 from triadbot.store import careers, dailies, people
@@ -41,7 +42,14 @@ class Coach:
         self._db, self._clock = db, clock
 
     async def is_secret(self, record: Record) -> bool:
-        return record.day is not None and not await self._db.read(dailies.is_over, record.day, self._clock.today())
+        """From its own player. Whoever has solved a Daily knows its answers."""
+        return await self._is_open_daily(record) and record.replay().results()[0].outcome is not Outcome.SOLVED
+
+    async def _is_open_daily(self, record: Record) -> bool:
+        oldest = oldest_open(self._clock.now())
+        # No run lasts for days, so an older Daily needs no query.
+        is_recent = record.day is not None and record.day >= oldest - 2
+        return is_recent and not await self._db.read(dailies.is_over, record.day or 0, oldest)
 
     async def game(self, game_id: int) -> Record | None:
         return await self._db.read(stored.load, game_id)
@@ -53,8 +61,8 @@ class Coach:
         marks = await self._db.read(people.is_colourblind, user_id)
         return Review(record, own, stories, marks) if all(stories.values()) else None
 
-    async def career(self, user_id: int, guild_id: int, *, everywhere: bool) -> Career:
-        return await self._db.read_long(careers.career, user_id, guild_id, self._clock.today(), everywhere=everywhere)
+    async def career(self, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
+        return await self._db.read_long(careers.career, user_id, guild_id, today, everywhere=everywhere)
 
     async def head_to_head(self, user_id: int, opponent_id: int) -> HeadToHead:
         return await self._db.read_long(careers.head_to_head, user_id, opponent_id)
@@ -71,9 +79,7 @@ class Coach:
 
     async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
         recent = await self._db.read_long(careers.recent_games, user_id, guild_id, FORM_GAMES)
-        today = self._clock.today()
-        # Only the last two Dailies can still be open.
-        shown = [each for each in recent if not (each.day and each.day >= today - 1 and await self.is_secret(each))]
+        shown = [each for each in recent if not await self._is_open_daily(each)]
         return await asyncio.to_thread(_form, shown, user_id)
 
 

@@ -20,7 +20,6 @@ from triadbot.play.tasks import Tasks
 from triadbot.store import games as stored
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Record, Shards
-from triadbot.store.schedules import Claim
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +40,6 @@ class Games(GameLoop):
         reply: Reply | None,
         *,
         marks: bool = False,
-        post: Claim | None = None,
         link: Link | None = None,
     ) -> LiveGame:
         """Stores a new game whose log holds its START, and announces it."""
@@ -49,7 +47,7 @@ class Games(GameLoop):
         opening.run_on(self._clock.now(), self._rng)
 
         def create(db: Any) -> Record:  # noqa: ANN401 - only the store knows a connection
-            created = stored.create(db, replace(record, lines=record.lines + opening.lines), post)
+            created = stored.create(db, replace(record, lines=record.lines + opening.lines))
             if link:
                 link(db, created.id)
             return created

@@ -12,7 +12,7 @@ from triadbot.game.formats.state import State
 from triadbot.play import limits
 from triadbot.play.display import Reply
 from triadbot.play.live import LiveGame
-from triadbot.store.records import Line, Place, Player, Record
+from triadbot.store.records import Line, Place, Player, Record, Way
 
 TIMED = CALLS | {Kind.PRESS}
 """These count only inside a turn."""
@@ -38,6 +38,7 @@ class Request:
     """They follow the actions. What they mean is for the game to say, when their turn to be judged has come."""
     at: int = 0
     """When the calls were made."""
+    way: Way | None = None
 
     def seat_in(self, record: Record) -> int | None:
         return record.seat_of(self.player.user_id) if self.player and self.player.user_id else None
@@ -62,10 +63,11 @@ class Judgement:
         """Whether the board changes, and so is the response to the request."""
         return bool(self.news or self.asked_again)
 
-    def take(self, action: Action, step: Step[State], source: tuple[int, int] | None, referee_id: int | None) -> None:
+    def take(self, action: Action, step: Step[State], request: Request | None = None, part: int = 0) -> None:
         entry = Entry(action, step.verdict)
         self.state = step.state
-        self.lines.append(Line(entry, source, referee_id))
+        source = (request.source_id, part) if request and request.source_id else None
+        self.lines.append(Line(entry, source, request.referee_id, request.way) if request else Line(entry))
         if not step.quiet:
             self.news.append(entry)
 
@@ -73,7 +75,7 @@ class Judgement:
         """Does at once whatever has no time to wait, so that it is saved and told with what led to it."""
         while (wait := self.state.wait) and wait.millis == 0:
             action = self.state.due(now, rng)
-            self.take(action, self.state.apply(action), None, None)
+            self.take(action, self.state.apply(action))
 
 
 def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
@@ -98,7 +100,7 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
                 _check_cap(game, judgement, seat)
             if action.kind in TIMED:
                 _check_clock(game, judgement.state, action)
-            judgement.take(action, step, (request.source_id, part) if request.source_id else None, request.referee_id)
+            judgement.take(action, step, request, part)
             judgement.run_on(now, rng)
     except RefusedError as error:
         judgement.refusal = error.refusal

@@ -53,10 +53,6 @@ class LiveGame:
         return self.record.format
 
     @property
-    def last_message_id(self) -> int | None:
-        return self.delivered_at
-
-    @property
     def marks(self) -> bool:
         return self.marks_asked or any(player.colourblind for player in self.record.players)
 

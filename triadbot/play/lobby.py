@@ -22,7 +22,7 @@ from triadbot.play.languages import Languages
 from triadbot.play.limits import LIVE_GAMES_A_PERSON, LIVE_GAMES_A_SERVER, NEW_GAMES_A_MINUTE, LimitError, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Locks
-from triadbot.store import dailies, people
+from triadbot.store import dailies, people, schedules
 from triadbot.store import games as stored
 from triadbot.store.database import ConflictError, Database
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record
@@ -51,12 +51,11 @@ class Lobby:
             grids = (grid,) if grid else PRACTICE.deal(deck, self.rng)
             await self._games.start(self._record(PRACTICE, rules, place, [player], grids), reply)
 
-    async def daily(self, user_id: int, player: Player, place: Place, reply: Reply) -> LiveGame | None:
+    async def daily(self, user_id: int, player: Player, place: Place, reply: Reply, today: int) -> LiveGame | None:
         """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
         async with self._doors[user_id]:
-            today = self._clock.today()
-            attempt = await self._db.read(dailies.last_attempt, user_id)
-            if not attempt or (attempt.over and attempt.day < today):
+            attempt = await self._db.read(dailies.attempt, user_id, today)
+            if not attempt:
                 self.new_games.spend(user_id)
                 record = self._record(DAILY, DAILY.usual, place, [player], (await self.daily_grid(today),))
                 record.day = today
@@ -64,7 +63,7 @@ class Lobby:
                 with suppress(ConflictError):
                     await self._games.start(record, reply)
                     return None
-                attempt = await self._db.read(dailies.last_attempt, user_id)
+                attempt = await self._db.read(dailies.attempt, user_id, today)
             game = await self._games.fetch(attempt.game_id) if attempt and attempt.game_id else None
             if not game:
                 raise PlayerError("You have used today's attempt. There is a new Daily tomorrow.")
@@ -81,8 +80,8 @@ class Lobby:
 
     async def daily_in_play(self, user_id: int) -> LiveGame | None:
         """A person's unfinished Daily, through whichever process it was begun."""
-        attempt = await self._db.read(dailies.last_attempt, user_id)
-        return await self._games.fetch(attempt.game_id) if attempt and attempt.game_id and not attempt.over else None
+        attempt = await self._db.read(dailies.attempt, user_id)
+        return await self._games.fetch(attempt.game_id) if attempt and attempt.game_id else None
 
     async def daily_grid(self, day: int) -> Grid:
         grid = await self._db.read(dailies.grid_of, day)
@@ -103,7 +102,7 @@ class Lobby:
     async def scheduled_game(self, post: Claim, place: Place) -> LiveGame:
         async with self._doors[place]:
             record = self._open_record(post.post, place, Deck.CLASSIC, scheduled=True)
-            return await self._games.start(record, None, post=post)
+            return await self._games.start(record, None, link=lambda db, id_: schedules.amend(db, post, game_id=id_))
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going."""

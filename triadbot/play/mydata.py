@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from triadbot.game.actions import CALLS, SECOND, Action, Entry, Kind
+from triadbot.game.daily.calendar import oldest_open
 from triadbot.game.grid import write_trio
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
@@ -44,7 +45,7 @@ async def delete(db: Database, games: Games, clock: Clock, user_id: int) -> None
     for game in games.live.of_person(user_id):
         kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
         await games.act(game, Request([Action(kind, clock.now())], Player(user_id)))
-    await db.write(privacy.forget_person, user_id, clock.today())
+    await db.write(privacy.forget_person, user_id, oldest_open(clock.now()))
     await games.refresh_all(user_id)
 
 

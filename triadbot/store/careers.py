@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Select, exists, func, select
 
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
+from triadbot.game.daily.streaks import Streak
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
@@ -42,8 +43,7 @@ class Total:
 @dataclass(frozen=True, slots=True)
 class Career:
     totals: list[Total]
-    streak: tuple[int, int] | None
-    """Now, and the best."""
+    streak: Streak | None
     ratings: dict[AnyFormat, Rating]
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]]
     """When each ranked run ended, and its time."""

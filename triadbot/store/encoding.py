@@ -17,7 +17,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.released import whole_rules
 from triadbot.game.formats.state import Rules
 from triadbot.game.grid import Grid, trio_of, write_trio
-from triadbot.store.records import Line
+from triadbot.store.records import Line, Way
 
 
 def write_rules(rules: Rules) -> str:
@@ -59,6 +59,7 @@ def line_values(game_id: int, seq: int, line: Line) -> dict[str, object]:
         "source_id": source_id,
         "source_part": source_part,
         "referee_id": line.referee_id,
+        "way": line.way and line.way.value,
     }
 
 
@@ -66,4 +67,9 @@ def read_line(deck: Deck, row: Row[Any]) -> Line:
     trios = tuple(trio_of(map(int, trio.split("-"))) for trio in (row.trios or "").split())
     action = Action(Kind(row.kind), row.at, row.seat, trios, read_grids(deck, row.grids), row.number)
     source = (row.source_id, row.source_part) if row.source_id else None
-    return Line(Entry(action, Verdict(row.verdict) if row.verdict else None), source, row.referee_id)
+    return Line(
+        Entry(action, Verdict(row.verdict) if row.verdict else None),
+        source,
+        row.referee_id,
+        Way(row.way) if row.way else None,
+    )

@@ -13,6 +13,10 @@ def claim(db: Connection, key: str, now: int) -> bool:
     return insert_new(db, claims, {"key": key, "at": now})
 
 
+def is_claimed(db: Connection, key: str) -> bool:
+    return db.scalar(select(claims.c.at).filter_by(key=key)) is not None
+
+
 def give_back(db: Connection, key: str) -> None:
     db.execute(delete(claims).filter_by(key=key))
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, delete, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.formats.registry import FORMATS
-from triadbot.store import people
+from triadbot.store import people, scoreboards
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.tables import metadata
@@ -37,8 +37,9 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
     return {name: [dict(row) for row in db.execute(rows).mappings()] for name, rows in found.items()}
 
 
-def forget_person(db: Connection, user_id: int, today: int) -> None:
+def forget_person(db: Connection, user_id: int, oldest_open: int) -> None:
     """Deletes a person's solo games, and unlinks their seat in all others, so that opponents keep their records."""
+    scoreboards.outdate_for(db, user_id, oldest_open)
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
     solo = games.c.format.in_([key for key, each in FORMATS.items() if each.is_solo])
     db.execute(delete(games).where(games.c.id.in_(mine), solo))
@@ -55,8 +56,8 @@ def forget_person(db: Connection, user_id: int, today: int) -> None:
     for guild_id in excluded_from:
         people.set_excluded(db, guild_id, Player(user_id), excluded=True)
     db.execute(update(seats).filter_by(user_id=user_id).values(left_out=LeftOut.DELETED.value))
-    # Today's attempt stays as a bare mark, or deleting would buy a second try.
-    db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < today))
+    # An attempt at a Daily that is still open anywhere stays as a bare mark, or deleting would buy a second try.
+    db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < oldest_open))
     db.execute(update(daily_runs).filter_by(user_id=user_id).values(game_id=None, millis=None, over=True))
 
 
@@ -66,9 +67,9 @@ def _open_games_with_a_penalty(db: Connection, user_id: int) -> list[int]:
     return [each.id for each in records if (each.replay().results()[each.seat_of(user_id) or 0].score or 0) < 0]
 
 
-def drop_expired(db: Connection, now: int, today: int) -> bool:
+def drop_expired(db: Connection, now: int, oldest_open: int) -> bool:
     """Deletes some of what has expired, in a short transaction. Says whether more is left."""
-    db.execute(delete(daily_runs).where(daily_runs.c.game_id.is_(None), daily_runs.c.day < today))
+    db.execute(delete(daily_runs).where(daily_runs.c.game_id.is_(None), daily_runs.c.day < oldest_open))
     db.execute(delete(claims).where(claims.c.at < now - _CLAIMS_KEPT))
     db.execute(delete(posts).where(posts.c.claimed_at < now - _CLAIMS_KEPT))
     left = select(servers.c.guild_id).where(servers.c.left_at <= now - KEPT_AFTER_LEAVING)

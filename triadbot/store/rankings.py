@@ -32,6 +32,7 @@ class Ranked:
     name: str
     value: float
     detail: int
+    username: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ def daily(guild_id: int, days: range | None) -> Ranking:
     if days is None:
         rows = select(
             daily_totals.c.user_id, daily_totals.c.millis.label("value"), daily_totals.c.solved.label("detail")
-        )
+        ).where(daily_totals.c.solved > 0)
     else:
         total = cast(func.sum(daily_shares.c.millis), BigInteger).label("value")
         rows = (
@@ -85,7 +86,8 @@ def streak(guild_id: int, today: int) -> Ranking:
     rows = (
         select(streaks.c.user_id, streaks.c.length.label("value"), streaks.c.best.label("detail"))
         .join_from(daily_totals, streaks, daily_totals.c.user_id == streaks.c.user_id)
-        .where(daily_totals.c.guild_id == guild_id, streaks.c.last_day >= today - 1, streaks.c.length > 0)
+        .where(daily_totals.c.guild_id == guild_id, daily_totals.c.solved > 0)
+        .where(streaks.c.last_day + streaks.c.freezes >= today - 1, streaks.c.length > 0)
     )
     return Ranking(guild_id, rows, lambda row: [row.value.desc()])
 
@@ -98,6 +100,7 @@ def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = 
         select(
             rows,
             members.c.name,
+            members.c.username,
             func.rank().over(order_by=order).label("rank"),
             func.row_number().over(order_by=[*order, rows.c.user_id]).label("position"),
             func.count().over().label("total"),
@@ -114,6 +117,8 @@ def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = 
     pages = -(-found[0].total // PAGE) if found else 1
     if number > pages:
         return page(db, board, pages, user_id)
-    places = {row.position: Ranked(row.rank, row.user_id, row.name, row.value, row.detail) for row in found}
+    places = {
+        row.position: Ranked(row.rank, row.user_id, row.name, row.value, row.detail, row.username) for row in found
+    }
     own = next((place for place in places.values() if place.user_id == user_id), None)
     return Page([place for position, place in places.items() if position in on_page], own, number, pages)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from triadbot.game.actions import Entry, Result
 from triadbot.game.formats.format import AnyFormat
@@ -35,6 +36,14 @@ class Player:
     """In a hunt or a puzzle: excluded by the server, or deleted. They are not announced, ranked or counted."""
 
 
+class Way(StrEnum):
+    """How a call was made."""
+
+    KEYPAD = "keypad"
+    TYPED = "typed"
+    COMMAND = "command"
+
+
 @dataclass(frozen=True, slots=True)
 class Line:
     """An entry of the log, and where it came from."""
@@ -43,6 +52,7 @@ class Line:
     source: tuple[int, int] | None = None
     """The id of a message or an interaction, and the action's place in it."""
     referee_id: int | None = None
+    way: Way | None = None
 
 
 @dataclass(slots=True)

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from datetime import date
+from datetime import tzinfo
 
 from sqlalchemy import Connection, delete, select, update
 
+from triadbot.game.daily.calendar import day_at
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
+from triadbot.store import agenda
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import posts, schedules
+
+POST = "post"
+"""The kind of a schedule's item on the agenda."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +29,11 @@ class Schedule:
     due_at: int
     problem: str | None = None
     """Why the last post could not be made."""
+    role_deleted: bool = False
+
+    @property
+    def role_to_notify(self) -> int | None:
+        return None if self.role_deleted else self.role_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +41,7 @@ class Claim:
     guild_id: int
     post: AnyFormat
     date: str
+    """A Daily's number, or the schedule's own date for a hunt or a puzzle."""
     claimed_at: int
     game_id: int | None = None
     sent: bool = False
@@ -40,14 +51,22 @@ def _values(row: Schedule | Claim) -> dict[str, object]:
     return {field.name: getattr(row, field.name) for field in fields(row)} | {"post": row.post.key}
 
 
+def _item_key(guild_id: int, post: AnyFormat) -> str:
+    return f"{guild_id} {post.key}"
+
+
 def save(db: Connection, schedule: Schedule) -> None:
     upsert(db, schedules, _values(schedule), _values(schedule))
+    agenda.put(db, agenda.Item(POST, _item_key(schedule.guild_id, schedule.post), schedule.due_at, schedule.guild_id))
 
 
-def remove(db: Connection, guild_id: int, post: AnyFormat | None) -> None:
-    """One of a server's schedules, or all."""
-    mine = delete(schedules).filter_by(guild_id=guild_id)
-    db.execute(mine.filter_by(post=post.key) if post else mine)
+def remove(db: Connection, guild_id: int, post: AnyFormat | None) -> list[Schedule]:
+    """One of a server's schedules, or all. Returns those that it had."""
+    removed = [each for each in of_server(db, guild_id) if post in (None, each.post)]
+    for each in removed:
+        db.execute(delete(schedules).filter_by(guild_id=guild_id, post=each.post.key))
+        agenda.remove(db, POST, _item_key(guild_id, each.post))
+    return removed
 
 
 def of_server(db: Connection, guild_id: int) -> list[Schedule]:
@@ -55,25 +74,40 @@ def of_server(db: Connection, guild_id: int) -> list[Schedule]:
     return [Schedule(**{**row, "post": FORMATS[row["post"]]}) for row in rows.mappings()]
 
 
-def due_by(db: Connection, at: int) -> list[Schedule]:
-    rows = db.execute(select(schedules).where(schedules.c.due_at <= at).order_by(schedules.c.due_at))
-    return [Schedule(**{**row, "post": FORMATS[row["post"]]}) for row in rows.mappings()]
+def of_item(db: Connection, item: agenda.Item) -> Schedule | None:
+    return next(
+        (each for each in of_server(db, item.guild_id) if _item_key(each.guild_id, each.post) == item.key), None
+    )
 
 
 def advance(db: Connection, schedule: Schedule, due_at: int, problem: str | None) -> None:
     """Moves a schedule on, unless an admin has changed it since it was read."""
     key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "due_at": schedule.due_at}
     db.execute(update(schedules).filter_by(**key).values(due_at=due_at, problem=problem))
+    agenda.move_on(db, agenda.Item(POST, _item_key(schedule.guild_id, schedule.post), schedule.due_at), due_at)
 
 
-def is_sent(db: Connection, guild_id: int, post: AnyFormat, day: date) -> bool:
-    return bool(db.scalar(select(posts.c.sent).filter_by(guild_id=guild_id, post=post.key, date=day.isoformat())))
+def note_deleted_role(db: Connection, schedule: Schedule) -> None:
+    db.execute(
+        update(schedules).filter_by(guild_id=schedule.guild_id, role_id=schedule.role_id).values(role_deleted=True)
+    )
 
 
-def claim(db: Connection, schedule: Schedule, day: date, now: int) -> tuple[Claim, bool]:
+def date_of_daily(db: Connection, schedule: Schedule, day: int, zone: tzinfo) -> str:
+    """The `date` of a Daily's post. The first release wrote the schedule's date there, so its rows go by their time."""
+    rows = db.execute(select(posts).filter_by(guild_id=schedule.guild_id, post=schedule.post.key))
+    return next((row.date for row in rows.all() if "-" in row.date and day_at(row.claimed_at, zone) == day), str(day))
+
+
+def is_sent(db: Connection, schedule: Schedule, date: str) -> bool:
+    key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "date": date}
+    return bool(db.scalar(select(posts.c.sent).filter_by(**key)))
+
+
+def claim(db: Connection, schedule: Schedule, date: str, now: int) -> tuple[Claim, bool]:
     """The row for one day's post, and whether it is new."""
-    key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "date": day.isoformat()}
-    fresh = Claim(schedule.guild_id, schedule.post, day.isoformat(), now)
+    key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "date": date}
+    fresh = Claim(schedule.guild_id, schedule.post, date, now)
     if insert_new(db, posts, _values(fresh)):
         return fresh, True
     return Claim(**{**db.execute(select(posts).filter_by(**key)).mappings().one(), "post": schedule.post}), False

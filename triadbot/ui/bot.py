@@ -103,11 +103,10 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await sync_if_changed(self, self.parts.db)
         if self.settings.metrics_address:
             await self.parts.monitor.start(*self.settings.metrics_address)
-        self.parts.sweep.start()
+        await self.parts.tidying.start()
 
     async def close(self) -> None:
         """All that matters is stored already, so nothing is waited for long."""
-        self.parts.sweep.stop()
         self.parts.agenda.stop()
         self.parts.games.stop()
         await self.parts.tasks.finish(FINISHING_SECONDS)

@@ -8,6 +8,7 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.appointments import Appointments
 from triadbot.play.calendars import Calendars
 from triadbot.play.challenges import Challenges
+from triadbot.play.checks import Checks
 from triadbot.play.clock import Clock
 from triadbot.play.coaching import Coach
 from triadbot.play.games import Games
@@ -19,11 +20,13 @@ from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
 from triadbot.play.refereeing import Refereeing
+from triadbot.play.reminders import Reminders
 from triadbot.play.routing import CallRouter
-from triadbot.play.sweep import Sweep
+from triadbot.play.schedules import Schedules
+from triadbot.play.server_settings import ServerSettings
 from triadbot.play.tasks import Tasks
+from triadbot.play.tidying import Tidying
 from triadbot.store.database import Database
-from triadbot.ui.formats.scenes import Scenes
 from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
@@ -32,6 +35,8 @@ from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.daily_results import DailyResults
+from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.tournaments import Tournaments
@@ -49,14 +54,19 @@ class Parts:
     router: CallRouter
     agenda: Agenda
     calendars: Calendars
-    sweep: Sweep
+    schedules: Schedules
+    tidying: Tidying
+    reminders: Reminders
+    checks: Checks
+    server_settings: ServerSettings
     exports: ExportLimit
     coach: Coach
     memberships: Memberships
     gateway: GatewayCheck
     sender: Sender
     boards: Boards
-    scenes: Scenes
+    destinations: Destinations
+    daily_results: DailyResults
     rooms: RoomLocks
     calls: CallTaker
     keypad: Keypad

@@ -1,6 +1,6 @@
 """The Daily, and the posts that a server schedules."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, false, text
 
 from triadbot.store.tables.columns import KEPT, PERSONAL, key_column, metadata, partial_index
 
@@ -20,7 +20,7 @@ daily_runs = Table(
     info=KEPT,
 )
 
-# The servers in which a person's Daily counts.
+# The servers in which a person's Daily counts. `millis` is empty unless it was solved, and while it is struck there.
 daily_shares = Table(
     "daily_shares",
     metadata,
@@ -82,10 +82,10 @@ schedules = Table(
     Column("role_id", BigInteger),
     Column("due_at", BigInteger, nullable=False),
     Column("problem", Text),
-    Index("schedules_by_due", "due_at"),
+    Column("role_deleted", Boolean, nullable=False, server_default=false()),
 )
 
-# Written before the send. `date` is the schedule's own local day, so a change of the time never posts twice.
+# Written before the send. `date` is a Daily's number or the schedule's own date, so no change of time posts twice.
 posts = Table(
     "posts",
     metadata,

@@ -18,7 +18,6 @@ from triadbot.game.grid import Grid, write_trio
 from triadbot.language import tr, tr_as
 from triadbot.store import schedules
 from triadbot.store.records import Record
-from triadbot.store.schedules import Schedule
 from triadbot.ui.formats.names import seat_name as seat_name
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.outbound.post import Button, Drawing, Post, route
@@ -152,13 +151,13 @@ def solution(grid: Grid, title: str, marks: bool = False, label: str = "") -> Dr
     return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, marks=marks, label=label)
 
 
-def with_role(post: Post, schedule: Schedule) -> Post:
+def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
     """A scheduled post notifies its schedule's role."""
-    if schedule.role_id is None:
+    if role_id is None:
         return post
-    everyone = schedule.role_id == schedule.guild_id
-    roles = [] if everyone else [discord.Object(schedule.role_id)]
-    text = lines(post.text, "@everyone" if everyone else f"<@&{schedule.role_id}>")
+    everyone = role_id == guild_id
+    roles = [] if everyone else [discord.Object(role_id)]
+    text = lines(post.text, "@everyone" if everyone else f"<@&{role_id}>")
     return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))
 
 
@@ -166,5 +165,5 @@ async def as_scheduled(scene: Scene, post: Post) -> Post:
     """The first board of a game that a schedule has posted."""
     for schedule in await scene.db.read(schedules.of_server, scene.record.place.guild_id):
         if schedule.post is scene.record.format:
-            return with_role(post, schedule)
+            return with_role(post, schedule.guild_id, schedule.role_to_notify)
     return post

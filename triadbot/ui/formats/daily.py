@@ -1,112 +1,179 @@
-"""The Daily's results and its scheduled post. None shows, or counts, the Haps of a Daily that is still open."""
+"""The Daily's board and results. A result neither shows nor counts the Haps."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from datetime import tzinfo
 
 from discord import ButtonStyle
 
-from triadbot.art import Picture, face_down_picture
-from triadbot.game.cards import Deck
+from triadbot.game.actions import Ending
+from triadbot.game.daily import calendar
+from triadbot.game.daily.pace import Square, squares
+from triadbot.game.daily.streaks import Streak
 from triadbot.game.formats.solo import Run
-from triadbot.game.grid import Grid
-from triadbot.language import tr
-from triadbot.store import dailies
-from triadbot.store.dailies import Standing
-from triadbot.store.rankings import Ranked
+from triadbot.language import tr, tr_as, tr_count
+from triadbot.play.calendars import Calendars
+from triadbot.store import daily_settings, standings
+from triadbot.store.daily_settings import Results
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.formats.common import review_button, solution
+from triadbot.store.standings import Standing
+from triadbot.ui.formats.common import review_button
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.formats.solo import PracticePresenter, headline, penalties
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import count, lines, plain, stamp, stopwatch
+from triadbot.ui.words import lines, plain, stamp, stopwatch
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_SQUARES = {Square.QUICK: "🟩", Square.STEADY: "🟨", Square.SLOW: "⬜", Square.MISS: "🟥", Square.UNSOLVED: "⬛"}
+_FEWEST_FOR_A_SHARE = 10
+"""A percentage of fewer people than this says little."""
 
 
 class DailyPresenter(PracticePresenter):
     def title(self, scene: Scene) -> str:
-        return tr("Daily #{number}", number=scene.record.day)
+        return daily_name(scene.record.day or 0)
 
     async def result(self, scene: Scene, run: Run) -> Post:
-        day, user_id = scene.record.day or 0, scene.record.players[0].user_id or 0
-        standing = await scene.db.read(dailies.standing, scene.place.guild_id, day, user_id, run.results()[0].millis)
-        closes = closing(day, scene.clock.daily_closes(day), scene.clock.now())
-        # Shown again on request, it can be shared in a server that has not heard of it.
-        shareable = not scene.entries and scene.place.guild_id != NO_SERVER
-        return private_result(scene, run, standing, closes, shareable=shareable)
+        return await private_result(scene, run)
+
+
+@dataclass(frozen=True, slots=True)
+class _Finish:
+    run: Run
+    day: int
+    millis: int | None
+    squares: str
+    standing: Standing
+
+
+def daily_name(day: int) -> str:
+    return tr("Daily #{number}", number=day)
 
 
 def play_button(day: int, post_date: str = "") -> Button:
     """The date tells a scheduled post from every other message, should it have to be looked for."""
-    return Button("Play", route("daily", day, post_date), ButtonStyle.primary)
+    return Button(tr_as("button", "Play"), route("daily", day, post_date), ButtonStyle.primary)
 
 
-def closing(day: int, closes: int, now: int) -> str:
-    return f"Daily #{day} {'closes' if closes > now else 'closed'} {stamp(closes)}, at {stamp(closes, 't')}."
+def closing(day: int, zone: tzinfo, now: int) -> str:
+    closes = calendar.begins(day + 1, zone)
+    when = {"number": day, "when": stamp(closes), "time": stamp(closes, "t")}
+    if closes > now:
+        return tr("Daily #{number} closes {when}, at {time}.", **when)
+    return tr("Daily #{number} closed {when}, at {time}.", **when)
 
 
-def private_result(scene: Scene, run: Run, standing: Standing, closes: str, *, shareable: bool) -> Post:
-    (result,) = run.results()
-    score = "not solved" if result.millis is None else f"{stopwatch(result.millis)}, {penalties(run)}"
-    streak = f" 🔥{standing.streak}" if standing.streak else ""
+def review_waits(day: int) -> str:
+    return tr(
+        "Unless you solved it, a Daily's review waits until nobody can play it. "
+        "Daily #{number} closes everywhere {when}.",
+        number=day,
+        when=stamp(calendar.closes(day)),
+    )
+
+
+def another_days_post(day: int, today: int, closes: str) -> Post:
+    if day < today:
+        text = tr("That post was for Daily #{number}, which has closed here.", number=day)
+    else:
+        text = tr("That post is for Daily #{number}, whose day has not begun here.", number=day)
+    return Post(
+        lines(text, tr("**Play** starts today's, and its clock."), f"-# {closes}"), buttons=[[play_button(today)]]
+    )
+
+
+def streak_line(streak: Streak | None) -> str | None:
+    if not (streak and streak.best):
+        return None
+    days = tr_count(
+        "🔥 Daily streak: {count} day · best {best}",
+        "🔥 Daily streak: {count} days · best {best}",
+        streak.length,
+        best=streak.best,
+    )
+    return " · ".join(filter(None, [days, _freezes(streak)]))
+
+
+def _freezes(streak: Streak) -> str | None:
+    return tr_count("🧊 {count} freeze", "🧊 {count} freezes", streak.freezes) if streak.freezes else None
+
+
+async def private_result(scene: Scene, run: Run | None = None) -> Post:
+    finish, record, guild_id = await _finish(scene, run), scene.record, scene.place.guild_id
+    user_id, solved = record.players[0].user_id or 0, finish.millis is not None
+    zone = await Calendars(scene.db, scene.clock).daily_zone(user_id, guild_id)
+    legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a miss.")
     text = lines(
         scene.news,
-        f"### {headline(run)}",
-        _details(run, standing),
-        f"-# {closes} Its answers and your review open once its last run is over.",
-        f"To paste elsewhere:\n```\nTriad Hunt Daily #{scene.record.day}: {score}{streak}\n```",
+        f"### {headline(finish.run)}",
+        _details(finish),
+        tr("🧊 A freeze has kept your streak.") if not solved and finish.standing.streak.length else None,
+        _to_paste(finish),
+        legend if solved else f"-# {review_waits(finish.day)}",
+        _what_comes_next(finish.day, zone, scene.clock.now()),
     )
-    share = [Button("Share here", route("share", scene.record.id), ButtonStyle.primary)] if shareable else []
-    return Post(text, buttons=[[*share, review_button(scene.record.id)]])
+    share = Button(tr("Share here"), route("share", record.id), ButtonStyle.primary)
+    return Post(text, buttons=[[*([share] if await _is_shareable(scene, finish) else []), review_button(record.id)]])
 
 
-def shared_result(name: str, day: int, run: Run, standing: Standing, closes: str) -> Post:
-    (result,) = run.results()
-    if result.millis is None:
-        opening = f"**{plain(name)}** did not solve Daily #{day}."
+async def public_result(scene: Scene, name: str) -> Post:
+    finish = await _finish(scene, None)
+    who = {"name": plain(name), "number": finish.day}
+    if finish.millis is None:
+        opening = tr("**{name}** did not solve Daily #{number}.", **who)
     else:
-        opening = f"**{plain(name)}** solved Daily #{day} in **{stopwatch(result.millis)}**"
-    return Post(lines(opening, _details(run, standing), f"-# {closes}"), buttons=[[play_button(day)]])
+        opening = tr("**{name}** solved Daily #{number} in **{time}**", **who, time=stopwatch(finish.millis))
+    details = _details(finish)
+    text = lines(opening, finish.squares, details and f"-# {details}")
+    return Post(text, buttons=[[play_button(finish.day)]], silent=True)
 
 
-def _details(run: Run, standing: Standing) -> str:
-    details = [penalties(run).capitalize(), f"🔥 Streak: {count(standing.streak, 'day')}"]
-    if standing.server_rank:
-        details.append(f"#{standing.server_rank} of {standing.server_solvers} in this server")
-    if run.results()[0].millis is not None:
-        share = f"Ahead of {standing.beaten / (standing.others or 1):.0%} of {count(standing.others, 'other player')}"
-        details.append(share if standing.others else "First to finish anywhere")
-    return " · ".join(details)
+async def _finish(scene: Scene, run: Run | None) -> _Finish:
+    record, state = scene.record, run or scene.record.replay()
+    if not isinstance(state, Run):
+        raise TypeError(state)
+    day, millis, user_id = record.day or 0, state.results()[0].millis, record.players[0].user_id or 0
+    standing = await scene.db.read(standings.standing, scene.place.guild_id, day, user_id, millis)
+    return _Finish(state, day, millis, "".join(_SQUARES[each] for each in squares(state, record.log)), standing)
 
 
-def daily_post(
-    day: int, post_date: str, closes: str, last: tuple[int, Grid] | None, podium: Sequence[Ranked], streak: int
-) -> Post:
-    places = [f"{MEDALS[each.rank]} {plain(each.name)} · {stopwatch(int(each.value))}" for each in podium]
-    text = lines(
-        f"## Daily #{day}",
-        "Find every Hap, then call Gyul. You get one attempt, and your clock starts when you press **Play**.",
-        f"-# {closes}",
-        last and lines(f"**Daily #{last[0]} in this server**", *places or ["Nobody here solved it."]),
-        f"🔥 Server streak: {count(streak, 'day')}" if streak else "Solve it to start this server's streak.",
-    )
-    drawings = [partial(_face_down, day), *([partial(_answers, *last)] if last else [])]
-    return Post(text, drawings, [[play_button(day, post_date)]])
+def _what_comes_next(day: int, zone: tzinfo, now: int) -> str:
+    if (today := calendar.day_at(now, zone)) > day:
+        return tr("-# The day has turned: `/daily` is now #{number}.", number=today)
+    return tr("-# The next Daily comes {when}.", when=stamp(calendar.begins(day + 1, zone)))
 
 
-def old_post(day: int, today: int, closes: str) -> Post:
-    text = f"That post was for Daily #{day}, which has closed. **Play** starts today's, and its clock.\n-# {closes}"
-    return Post(text, buttons=[[play_button(today)]])
+async def _is_shareable(scene: Scene, finish: _Finish) -> bool:
+    guild_id, user_id = scene.place.guild_id, scene.record.players[0].user_id or 0
+    if guild_id == NO_SERVER:
+        return False
+    results = (await scene.db.read(daily_settings.of_server, guild_id)).results
+    if results is Results.OFF:
+        return not await scene.db.read(standings.counts_in, guild_id, finish.day, user_id)
+    is_announced = finish.run.ending is Ending.PLAYED_OUT and guild_id == scene.record.place.guild_id
+    return results is Results.BOARD or not is_announced
 
 
-# Every server's post has the same two pictures.
-@lru_cache(maxsize=2)
-def _face_down(day: int) -> Picture:
-    return face_down_picture(Deck.CLASSIC, f"Daily #{day}")
+def _details(finish: _Finish) -> str:
+    standing, streak = finish.standing, finish.standing.streak
+    details = [
+        penalties(finish.run) if finish.run.mistakes else None,
+        tr_count("🔥 Streak: {count} day", "🔥 Streak: {count} days", streak.length) if streak.length else None,
+        _freezes(streak),
+    ]
+    if standing.server_rank and standing.server_solvers > 1:
+        details.append(
+            tr("#{rank} of {solvers} in this server", rank=standing.server_rank, solvers=standing.server_solvers)
+        )
+    elif standing.server_rank:
+        details.append(tr("First to solve it in this server"))
+    if standing.others >= _FEWEST_FOR_A_SHARE and (percent := 100 * standing.beaten // standing.others):
+        details.append(tr("Ahead of {percent}% of players everywhere", percent=percent))
+    return " · ".join(filter(None, details))
 
 
-@lru_cache(maxsize=2)
-def _answers(day: int, grid: Grid) -> Picture:
-    return solution(grid, f"Answers to Daily #{day}")()
+def _to_paste(finish: _Finish) -> str:
+    score = tr("not solved") if finish.millis is None else stopwatch(finish.millis)
+    streak = f" 🔥{finish.standing.streak.length}" if finish.standing.streak.length else ""
+    return f"```\nTriad Hunt {daily_name(finish.day)}\n{finish.squares} {score}{streak}\n```"

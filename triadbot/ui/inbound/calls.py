@@ -16,7 +16,7 @@ from triadbot.play.games import Games
 from triadbot.play.judging import Judgement, Request
 from triadbot.play.limits import CALLS_A_MINUTE, PerMinute
 from triadbot.play.live import LiveGame
-from triadbot.store.records import Place, Player
+from triadbot.store.records import Place, Player, Way
 from triadbot.ui.formats.registry import PRESENTERS
 from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.interaction import Interaction
@@ -42,6 +42,12 @@ class Caller:
         return cls(
             interaction.user_id, interaction.player, interaction.place, interaction.raw.id, interaction.at, interaction
         )
+
+    @property
+    def way(self) -> Way:
+        if not self.interaction:
+            return Way.TYPED
+        return Way.KEYPAD if self.interaction.pressed else Way.COMMAND
 
 
 class CallTaker:
@@ -72,6 +78,7 @@ class CallTaker:
             deal=deal,
             calls=calls,
             at=caller.at,
+            way=caller.way,
         )
         return await self._games.act(game, request)
 

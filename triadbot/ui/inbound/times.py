@@ -67,6 +67,12 @@ def read_time_of_day(typed: str, zone_option: str | None, usual: tzinfo) -> Time
     return TimeOfDay(time.minute % END_OF_DAY, _zone_for(time.zone, zone_option, usual))
 
 
+def zone_named(typed: str, zone_option: str | None) -> bool:
+    """Whether a time of day came with a zone, in its text or in the `timezone` option."""
+    with _explained():
+        return bool(zone_option or (times.read_timestamp(typed) is None and times.read_time(typed).zone))
+
+
 def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Moment:
     """An `at` option: a moment from now to a year ahead. Its zone is chosen as a time of day's is."""
     used: list[tzinfo] = []

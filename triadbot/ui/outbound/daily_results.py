@@ -1,26 +1,133 @@
-"""Tells a server that someone has finished the Daily."""
+"""What a server sees of a finished Daily: its scoreboard follows, or the result is posted by itself."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import asyncio
+from collections import deque
+from dataclasses import dataclass, field, replace
 
-from triadbot.game.actions import Ending
-from triadbot.game.formats.solo import Run
+from triadbot.errors import PlayerError
+from triadbot.game.actions import SECOND, Ending
+from triadbot.language import tr
+from triadbot.play.agenda import Agenda
+from triadbot.play.calendars import Calendars
+from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
+from triadbot.play.urgency import Urgency, with_urgency
+from triadbot.store import dailies, daily_settings, once, scoreboards, standings
+from triadbot.store.daily_settings import Results
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.formats.scenes import Scenes
+from triadbot.ui.formats.daily import private_result, public_result
+from triadbot.ui.formats.scene import Scene
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.destinations import Destinations
+from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
 from triadbot.ui.outbound.sender import Sender
 
+# A channel takes about five messages in five seconds, and its games need some of them.
+_MOST_MESSAGES, _WITHIN = 3, 6 * SECOND
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
+class _Queue:
+    """The results that are on their way to one channel, by game."""
+
+    waiting: dict[int, Post] = field(default_factory=dict)
+    sent_at: deque[int] = field(default_factory=lambda: deque([0] * _MOST_MESSAGES, _MOST_MESSAGES))
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
 class DailyResults:
-    scenes: Scenes
-    sender: Sender
+    def __init__(
+        self, calendars: Calendars, agenda: Agenda, languages: Languages, sender: Sender, destinations: Destinations
+    ) -> None:
+        self._db, self._clock, self._agenda = calendars.db, calendars.clock, agenda
+        self._languages, self._sender, self._destinations = languages, sender, destinations
+        self._queues: dict[int, _Queue] = {}
 
     async def hear(self, game: LiveGame) -> None:
-        record, run = game.record, game.state
-        counts_here = record.day is not None and record.place.guild_id != NO_SERVER
-        if counts_here and isinstance(run, Run) and run.ending is Ending.PLAYED_OUT:
-            await game.told()
-            post = await self.scenes.shared_daily(record, run, record.place, record.players[0].name)
-            await self.sender.send(record.place.channel_id, post, f"{game.id}.shared")
+        """Listens for endings."""
+        day, place = game.record.day, game.record.place
+        if day is None or (user_id := game.record.players[0].user_id) is None:
+            return
+        finished = game.state.ending is Ending.PLAYED_OUT
+        for guild_id in await self._db.read(dailies.servers_of, day, user_id):
+            if await self._db.read(standings.counts_in, guild_id, day, user_id):
+                channel_id = place.channel_id if finished and guild_id == place.guild_id else None
+                await self._note(guild_id, day, channel_id)
+                if channel_id:
+                    await self._announce(game, guild_id, channel_id)
+
+    async def show_again(self, game: LiveGame, interaction: Interaction) -> None:
+        await interaction.say(await private_result(Scene(self._db, self._clock, game.record, interaction.place)))
+
+    async def share(self, game: LiveGame, interaction: Interaction) -> None:
+        """Makes a result count in a server, and posts it there unless results are off."""
+        place, day = interaction.place, game.record.day or 0
+        if place.guild_id == NO_SERVER:
+            raise PlayerError(tr("A result can be shared only in a server that I am in."))
+        await self._db.write(dailies.share, place.guild_id, day, interaction.player)
+        if not await self._db.read(standings.counts_in, place.guild_id, day, interaction.user_id):
+            raise PlayerError(tr("An admin has taken that result out of this server's rankings, so I can't post it."))
+        await self._note(place.guild_id, day, place.channel_id)
+        if (await self._db.read(daily_settings.of_server, place.guild_id)).results is Results.OFF:
+            await interaction.say(tr("It counts in this server's rankings. This server has results switched off."))
+            return
+        key = _key(game.id, place.channel_id)
+        with self._languages.in_channel(place.guild_id):
+            post = await public_result(Scene(self._db, self._clock, game.record, place), interaction.player.name)
+        if not await self._db.write(once.claim, key, interaction.at):
+            raise PlayerError(tr("You have shared that result here already."))
+        try:
+            await self._sender.send(place.channel_id, post, key, interaction)
+        except (GoneError, UndeliveredError):
+            await self._db.write(once.give_back, key)
+            raise
+
+    async def _note(self, guild_id: int, day: int, channel_id: int | None) -> None:
+        await self._db.write(scoreboards.note_result, guild_id, day, channel_id)
+        self._agenda.expect(self._clock.now())
+
+    async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:
+        settings = await self._db.read(daily_settings.of_server, guild_id)
+        if settings.results is not Results.EACH:
+            return
+        channel_id = await self._destinations.first_open(guild_id, settings.channel_id, played_in)
+        if not channel_id or await self._db.read(once.is_claimed, _key(game.id, channel_id)):
+            return
+        await game.told()
+        record = game.record
+        with self._languages.in_channel(guild_id), with_urgency(Urgency.AGENDA):
+            post = await public_result(Scene(self._db, self._clock, record, record.place), record.players[0].name)
+            await self._send_in_turn(channel_id, game.id, post)
+        await self._db.write(once.claim, _key(game.id, channel_id), self._clock.now())
+
+    async def _send_in_turn(self, channel_id: int, game_id: int, post: Post) -> None:
+        """Results that pile up go out together."""
+        since = self._clock.now() - _WITHIN
+        self._queues = {key: each for key, each in self._queues.items() if each.waiting or each.sent_at[-1] > since}
+        queue = self._queues.setdefault(channel_id, _Queue())
+        queue.waiting[game_id] = post
+        try:
+            async with queue.lock:
+                if game_id in queue.waiting:
+                    await asyncio.sleep(max(0, queue.sent_at[0] + _WITHIN - self._clock.now()) / SECOND)
+                    await self._send_together(channel_id, queue, game_id)
+        finally:
+            queue.waiting.pop(game_id, None)
+
+    async def _send_together(self, channel_id: int, queue: _Queue, first: int) -> None:
+        post, sent = queue.waiting[first], [first]
+        for game_id, each in queue.waiting.items():
+            if game_id != first and len(post.text) + len(each.text) < MOST_CHARACTERS:
+                post = replace(post, text=f"{post.text}\n{each.text}")
+                sent.append(game_id)
+        queue.sent_at.append(self._clock.now())
+        await self._sender.send(channel_id, post, f"results {sent}")
+        for game_id in sent:
+            queue.waiting.pop(game_id, None)
+
+
+def _key(game_id: int, channel_id: int) -> str:
+    return f"share:{game_id}:{channel_id}"

@@ -55,7 +55,7 @@ async def open_venue(
         arguments = (await first_post.drawn()).arguments()
         with _trying_a_thread(patient):
             thread, starter = await forum.create_thread(
-                name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, applied_tags=_tags(forum, name), **arguments
+                name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, applied_tags=tags_for(forum, name), **arguments
             )
             return Venue(thread, starter.id)
     private = settings.private and _suits(channel, TO_OPEN_PRIVATE_THREADS, people)
@@ -108,7 +108,7 @@ def _suits(
     return not bot_lacks(parent, needed) and not any(lacking(parent.permissions_for(p), _TO_JOIN_IN) for p in people)
 
 
-def _tags(forum: discord.ForumChannel, name: str) -> list[discord.ForumTag]:
+def tags_for(forum: discord.ForumChannel, name: str) -> list[discord.ForumTag]:
     """A tag that names the format, or any tag where the forum demands one."""
     moderates = forum.permissions_for(forum.guild.me).manage_threads
     usable = [tag for tag in forum.available_tags if moderates or not tag.moderated]

@@ -2,86 +2,154 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass, replace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import ButtonStyle
 
+from triadbot.card_words import deck_name
 from triadbot.game.cards import Deck
+from triadbot.game.daily.calendar import Period, date_of
 from triadbot.game.ratings import Rating
-from triadbot.store.rankings import Page, Ranked
+from triadbot.language import tr, tr_as, tr_count, tr_later
+from triadbot.play.rankings import STREAK, Shown, Viewing
+from triadbot.store.rankings import Ranked
 from triadbot.ui.formats.daily import MEDALS
 from triadbot.ui.formats.names import NAMES
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import count, figure, lines, plain, stopwatch
+from triadbot.ui.words import figure, lines, plain, stopwatch
 
-STREAK = "streak"
-BOARDS = {"daily": NAMES["daily"], STREAK: "Daily streaks"} | NAMES
-PERIODS = {"today": "Today", "week": "This week", "month": "This month", "all": "All time"}
-VARIANTS = {"daily": PERIODS, "practice": {deck.value: deck.label for deck in Deck}}
+BOARDS = {"daily": NAMES["daily"], STREAK: tr_later("Daily streaks")} | NAMES
+PERIODS = {
+    Period.TODAY: tr_later("Today"),
+    Period.WEEK: tr_later("This week"),
+    Period.MONTH: tr_later("This month"),
+    Period.ALL: tr_later("All time"),
+}
 
 _HOW_TO_JOIN = {
-    "daily": "Solve `/daily` here",
-    STREAK: "Solve `/daily` here",
-    "practice": "Solve a `/practice` run here",
-    "hunt": "Play a `/hunt` with someone",
-    "puzzle": "Answer a `/puzzle`",
+    "daily": tr_later("Solve `/daily` here to join."),
+    STREAK: tr_later("Solve `/daily` here to join."),
+    "practice": tr_later("Solve a `/practice` run here to join."),
+    "hunt": tr_later("Play a `/hunt` with someone to join."),
+    "puzzle": tr_later("Answer a `/puzzle` to join."),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Viewing:
-    board: str
-    variant: str
-    """The period of the Daily's board, or the deck of the practice board."""
-    page: int
-    user_id: int
+def badge(rank: int) -> str:
+    return MEDALS.get(rank, f"`{rank}`")
 
 
-def board_scene(viewing: Viewing, page: Page) -> Post:
-    variants = VARIANTS.get(viewing.board, {})
-    join = _HOW_TO_JOIN.get(viewing.board, "Finish a `/challenge`")
-    own = page.own and page.own not in page.places and f"…\n{_row(viewing, page.own)}"
+def times_of(places: Sequence[Ranked], *, average: bool = False) -> list[str]:
+    """Milliseconds are shown only where two times would otherwise look the same."""
+    times = [(place.detail, int(place.value) // place.detail) if average else (0, int(place.value)) for place in places]
+    looks = Counter((solved, stopwatch(millis)) for solved, millis in set(times))
+    return [stopwatch(millis, exact=looks[solved, stopwatch(millis)] > 1) for solved, millis in times]
+
+
+def daily_scores(places: Sequence[Ranked]) -> list[str]:
+    return [
+        tr_count("{count} solved · average {time}", "{count} solved · average {time}", place.detail, time=time)
+        for place, time in zip(places, times_of(places, average=True), strict=True)
+    ]
+
+
+def ranking_page(shown: Shown, note: str | None = None) -> Post:
+    viewing, page = shown.viewing, shown.page
+    own = [page.own] if page.own and page.own not in page.places else []
+    places = [*page.places, *own]
+    rows = [_row(viewing, place, score) for place, score in zip(places, _scores(viewing, places), strict=True)]
     is_rated = viewing.board not in _HOW_TO_JOIN
     text = lines(
-        f"## {BOARDS[viewing.board]}" + (f" · {variants[viewing.variant]}" if variants else ""),
-        *(_row(viewing, place) for place in page.places),
-        own or None,
-        None if page.own else f"{'You are not ranked' if page.places else 'Nobody is ranked yet'}. {join} to join.",
-        "-# A rating with ? is provisional." if is_rated and page.places else None,
-        f"-# Page {page.number} of {page.pages}" if page.pages > 1 else None,
+        " · ".join(filter(None, [f"## {tr(BOARDS[viewing.board])}", _subtitle(shown)])),
+        *rows[: len(page.places)],
+        f"…\n{rows[-1]}" if own else None,
+        None if page.own else _not_ranked(viewing, anyone=bool(page.places)),
+        tr("-# A rating with ? is provisional.") if is_rated and page.places else None,
+        tr("-# Page {number} of {pages}", number=page.number, pages=page.pages) if page.pages > 1 else None,
+        note and f"-# {note}",
+    )
+    return Post(text, buttons=[row for row in (_tabs(viewing), _turning(shown)) if row])
+
+
+def _variants(board: str) -> dict[str, str]:
+    if board == "daily":
+        return {period: tr(name) for period, name in PERIODS.items()}
+    return {deck: deck_name(deck) for deck in Deck} if board == "practice" else {}
+
+
+def _subtitle(shown: Shown) -> str | None:
+    if not (shown.viewing.back and shown.days):
+        return _variants(shown.viewing.board).get(shown.viewing.variant)
+    first, last = date_of(shown.days[0]), date_of(shown.days[-1])
+    if shown.viewing.variant == Period.TODAY:
+        return f"#{shown.days[0]} · {first}"
+    return (
+        f"{first:%Y-%m}" if shown.viewing.variant == Period.MONTH else tr("{first} to {last}", first=first, last=last)
     )
 
-    def button(label: str, to: Viewing, style: ButtonStyle = ButtonStyle.secondary, disabled: bool = False) -> Button:
-        # The label keeps apart two buttons that lead to the same page.
-        return Button(label, route("board", *astuple(to), label), style, disabled)
 
-    tabs = [
-        button(label, replace(viewing, variant=variant, page=1), ButtonStyle.primary, disabled=True)
-        if variant == viewing.variant
-        else button(label, replace(viewing, variant=variant, page=1))
-        for variant, label in variants.items()
-    ]
-    turning = [
-        button("Previous", replace(viewing, page=page.number - 1), disabled=page.number == 1),
-        button("Next", replace(viewing, page=page.number + 1), disabled=page.number == page.pages),
-    ]
-    return Post(text, buttons=[row for row in (tabs, turning if page.pages > 1 else []) if row])
+def _not_ranked(viewing: Viewing, *, anyone: bool) -> str | None:
+    if viewing.back:
+        return None if anyone else tr("Nobody here solved a Daily then.")
+    how = tr(_HOW_TO_JOIN.get(viewing.board, tr_later("Finish a `/challenge` to join.")))
+    return f"{tr('You are not ranked.') if anyone else tr('Nobody is ranked yet.')} {how}"
 
 
-def _row(viewing: Viewing, place: Ranked) -> str:
-    name = f"**{plain(place.name)}** (you)" if place.user_id == viewing.user_id else plain(place.name)
-    return f"{MEDALS.get(place.rank, f'`{place.rank}`')} {name} · {_score(viewing, place)}"
+def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Button:
+    # The name keeps apart two buttons that lead to the same page.
+    return Button(label, route("board", to.board, to.variant, to.page, to.user_id, name, to.back), disabled=disabled)
 
 
-def _score(viewing: Viewing, place: Ranked) -> str:
-    value = int(place.value)
-    match viewing.board:
-        case "daily" if viewing.variant != "today":
-            return f"{place.detail} solved · average {stopwatch(value // place.detail)}"
-        case "daily" | "practice":
-            return stopwatch(value)
-        case "hunt" | "puzzle":
-            return f"**{figure(value)}** from {count(place.detail, viewing.board)}"
-        case "show" | "finale" | "deathmatch":
-            return f"**{Rating(place.value, matches=place.detail)}** · {count(place.detail, 'match', 'matches')}"
-    return f"{count(value, 'day')} · best {place.detail}"
+def _tabs(viewing: Viewing) -> list[Button]:
+    tabs = []
+    for variant, label in _variants(viewing.board).items():
+        tab = _button(label, "tab", replace(viewing, variant=variant, page=1, back=0))
+        is_open = variant == viewing.variant and not viewing.back
+        tabs.append(replace(tab, style=ButtonStyle.primary, disabled=True) if is_open else tab)
+    return tabs
+
+
+def _turning(shown: Shown) -> list[Button]:
+    viewing, page, row = shown.viewing, shown.page, []
+    if page.pages > 1:
+        before, after = (replace(viewing, page=page.number + step) for step in (-1, 1))
+        row.append(_button(tr("Previous"), "previous", before, disabled=page.number == 1))
+        row.append(_button(tr("Next"), "next", after, disabled=page.number == page.pages))
+    if shown.days and shown.days[0] > 1:
+        row.append(_button(tr_as("period", "Earlier"), "earlier", replace(viewing, page=1, back=viewing.back + 1)))
+    if viewing.back:
+        row.append(_button(tr_as("period", "Later"), "later", replace(viewing, page=1, back=viewing.back - 1)))
+    return row
+
+
+def _row(viewing: Viewing, place: Ranked, score: str) -> str:
+    name = plain(place.name)
+    name = tr("**{name}** (you)", name=name) if place.user_id == viewing.user_id else name
+    return f"{badge(place.rank)} {name} · {score}"
+
+
+def _scores(viewing: Viewing, places: Sequence[Ranked]) -> list[str]:
+    if viewing.board == "daily" and viewing.variant != Period.TODAY:
+        return daily_scores(places)
+    if viewing.board in ("daily", "practice"):
+        return times_of(places)
+    return [_score(viewing.board, place) for place in places]
+
+
+def _score(board: str, place: Ranked) -> str:
+    value, played = int(place.value), place.detail
+    match board:
+        case "hunt":
+            return tr_count(
+                "**{points}** from {count} hunt", "**{points}** from {count} hunts", played, points=figure(value)
+            )
+        case "puzzle":
+            return tr_count(
+                "**{points}** from {count} puzzle", "**{points}** from {count} puzzles", played, points=figure(value)
+            )
+        case "streak":
+            return tr_count("{count} day · best {best}", "{count} days · best {best}", value, best=place.detail)
+    rating = Rating(place.value, matches=played)
+    return tr_count("**{rating}** · {count} match", "**{rating}** · {count} matches", played, rating=rating)

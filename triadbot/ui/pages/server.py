@@ -1,104 +1,109 @@
-"""A server's settings, and what the bot lacks to follow them."""
+"""A server's settings."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import tzinfo
 
 import discord
 
+from triadbot.game.daily.calendar import begins, day_at
 from triadbot.game.days import write_time
-from triadbot.language import tr
+from triadbot.language import tr, tr_later
+from triadbot.play.languages import Languages
+from triadbot.play.server_settings import Overview
+from triadbot.store.daily_settings import DailySettings, Results
 from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
-from triadbot.ui import permissions
 from triadbot.ui.formats.names import format_name
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.outbound.rooms import channels_of
-from triadbot.ui.permissions import bot_lacks, lacking
+from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Post, route
+from triadbot.ui.pages.settings import server_language_line
 from triadbot.ui.words import fitted, lines, plain, stamp
+
+_RESULTS = {
+    (Results.BOARD, False): tr_later(
+        "Results are on one scoreboard a day: the scheduled post, or else a message where the first player finishes."
+    ),
+    (Results.BOARD, True): tr_later(
+        "Results are on one scoreboard a day: the scheduled post, or else a message in {channel}."
+    ),
+    (Results.EACH, False): tr_later("Each result is posted where it was played."),
+    (Results.EACH, True): tr_later("Each result is posted in {channel}."),
+}
 
 
 def where_matches_go(settings: MatchSettings) -> str:
     if not settings.threads:
-        return "in the channel where they are asked for"
+        return tr("Matches are played in the channel where they are asked for.")
     if settings.private:
-        return "in private threads"
-    return f"in posts in <#{settings.forum_id}>" if settings.forum_id else "in public threads"
+        return tr("Matches are played in private threads.")
+    if settings.forum_id:
+        return tr("Matches are played in posts in {forum}.", forum=f"<#{settings.forum_id}>")
+    return tr("Matches are played in public threads.")
 
 
 def schedule_line(schedule: Schedule) -> str:
-    role = f" · notifies <@&{schedule.role_id}>" if schedule.role_id else ""
-    return (
-        f"**{format_name(schedule.post)}** in <#{schedule.channel_id}> every day at {write_time(schedule.minute)} "
-        f"{plain(schedule.zone)}{role}. Next post: {stamp(schedule.due_at, 'f')} ({stamp(schedule.due_at)})."
+    line = tr(
+        "**{post}** in {channel} every day at {time} {zone}. Next post: {when} ({countdown}).",
+        post=format_name(schedule.post),
+        channel=f"<#{schedule.channel_id}>",
+        time=write_time(schedule.minute),
+        zone=plain(schedule.zone),
+        when=stamp(schedule.due_at, "f"),
+        countdown=stamp(schedule.due_at),
     )
+    if not (role_id := schedule.role_to_notify):
+        return line
+    return f"{line} {tr('It notifies {role}.', role='@everyone' if role_id == schedule.guild_id else f'<@&{role_id}>')}"
 
 
-def settings_scene(
-    guild: discord.Guild,
-    held_here: discord.Permissions,
-    settings: MatchSettings,
-    schedules: Sequence[Schedule],
-    room_ids: list[int],
-    still_locked: Collection[int],
-    excluded: Collection[str],
-    *,
-    intent_withdrawn: bool,
-) -> Post:
-    no_intent = tr(
-        "I can't read typed calls: Discord has withdrawn my Message Content Intent, which whoever runs me can switch "
-        "on again. The keypad and slash commands still work."
-    )
-    problems = [
-        *([no_intent] if intent_withdrawn else []),
-        *_schedule_problems(guild, schedules),
-        *_problems_here(held_here, settings),
-        *_forum_problems(guild, settings),
-        *(f"<#{room}> is still locked for a player: give me Manage Roles there." for room in still_locked),
-        *filter(None, map(permissions.why_not_lockable, channels_of(guild, room_ids))),
-    ]
-    rooms = fitted([f"<#{room}>" for room in room_ids], 240, "and {} more").replace("\n", " ")
-    names = fitted([plain(name) for name in excluded], 160, "and {} more").replace("\n", ", ")
+def day_line(zone: tzinfo) -> str:
+    return tr("The Daily turns at midnight in {zone}.", zone=plain(str(zone)))
+
+
+def _daily_lines(settings: DailySettings, zone: tzinfo) -> list[str]:
+    results = _RESULTS.get((settings.results, bool(settings.channel_id)), tr_later("Results are not posted."))
+    champion = [tr("Each week's champion gets {role}.", role=f"<@&{settings.role_id}>")] if settings.role_id else []
+    return [day_line(zone), tr(results, channel=f"<#{settings.channel_id}>"), *champion]
+
+
+def daily_page(settings: DailySettings, zone: tzinfo, now: int, problem: str | None) -> Post:
+    today = day_at(now, zone)
     text = lines(
-        "## Settings",
-        f"Matches are played {where_matches_go(settings)}.",
-        f"Member rooms: {rooms or 'none'}",
-        f"Left out of the rankings: {names or 'nobody'}",
-        *[schedule_line(each) for each in schedules] or ["No post is scheduled. Try `/setup schedule`."],
-        fitted([f"⚠️ {each}" for each in problems], 780, "⚠️ And {} more.") or "✅ I have every permission that I need.",
+        *_daily_lines(settings, zone),
+        problem and f"⚠️ {problem}",
+        tr("-# Today's is #{number}, and the next comes {when}.", number=today, when=stamp(begins(today + 1, zone))),
     )
-    return Post(text)
+    unset = [
+        *([Button(tr("Drop the channel"), route("dailyunset", "channel"))] if settings.channel_id else []),
+        *([Button(tr("Drop the role"), route("dailyunset", "role"))] if settings.role_id else []),
+    ]
+    return Post(text, buttons=[unset] if unset else [])
 
 
-def _schedule_problems(guild: discord.Guild, schedules: Sequence[Schedule]) -> list[str]:
-    problems = []
-    for each in schedules:
-        channel = guild.get_channel(each.channel_id)
-        if not channel:
-            problems.append(f"The {format_name(each.post)} post's channel has been deleted. Schedule it again.")
-        elif names := bot_lacks(channel, permissions.TO_POST_DAILY):
-            problems.append(f"The {format_name(each.post)} post can't be made: I need {names} in {channel.mention}.")
-        elif each.problem:
-            problems.append(f"The last {format_name(each.post)} post was not made: {each.problem}.")
-    return problems
-
-
-def _problems_here(held: discord.Permissions, settings: MatchSettings) -> list[str]:
-    needs = {
-        "run games": permissions.TO_PLAY,
-        "remove typed Daily calls and spectators' answers": permissions.TO_REMOVE_POSTS,
-    }
-    if settings.threads and (settings.private or not settings.forum_id):
-        needs["open match threads"] = (
-            permissions.TO_OPEN_PRIVATE_THREADS if settings.private else permissions.TO_OPEN_THREADS
-        )
-    return [f"To {what} here, I need {names}." for what, needed in needs.items() if (names := lacking(held, needed))]
-
-
-def _forum_problems(guild: discord.Guild, settings: MatchSettings) -> list[str]:
-    if not settings.forum_id:
-        return []
-    if not (forum := guild.get_channel(settings.forum_id)):
-        return ["The match forum has been deleted, so matches get threads."]
-    names = bot_lacks(forum, permissions.TO_OPEN_POSTS)
-    return [f"To open matches in {forum.mention}, I need {names}."] if names else []
+def settings_page(
+    guild: discord.Guild,
+    overview: Overview,
+    zone: tzinfo,
+    room_ids: Sequence[int],
+    problems: Sequence[str],
+    languages: Languages,
+) -> Post:
+    more = tr("and {count} more", count="{}")
+    rooms = fitted([f"<#{room}>" for room in room_ids], 200, more).replace("\n", " ")
+    names = fitted([plain(name) for name in overview.excluded], 160, more).replace("\n", ", ")
+    daily = overview.daily if guild.get_role(overview.daily.role_id or 0) else replace(overview.daily, role_id=None)
+    schedules = [replace(each, role_deleted=not guild.get_role(each.role_id or 0)) for each in overview.schedules]
+    text = lines(
+        tr("## Settings"),
+        server_language_line(languages, guild.id),
+        where_matches_go(overview.matches),
+        tr("Member rooms: {rooms}", rooms=rooms) if rooms else tr("Member rooms: none"),
+        tr("Left out of the rankings: {names}", names=names) if names else tr("Left out of the rankings: nobody"),
+        *_daily_lines(daily, zone),
+        *[schedule_line(each) for each in schedules] or [tr("No post is scheduled. Try `/setup schedule`.")],
+    )
+    room = MOST_CHARACTERS - len(text) - 40
+    warnings = fitted([f"⚠️ {each}" for each in problems], room, tr("⚠️ And {count} more.", count="{}"))
+    return Post(lines(text, warnings or tr("✅ I have every permission that I need.")))

@@ -15,6 +15,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.coaching import FORM_GAMES
 from triadbot.store.careers import Career, HeadToHead, Total
+from triadbot.ui.formats.daily import streak_line
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, lines, plain, span, stopwatch
@@ -38,7 +39,15 @@ def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings:
         return Post(lines(heading, tr("No finished games yet. Your record starts with your first.")), buttons=[buttons])
     series = _series(career)
     totals = (_total(total, career) for total in career.totals)
-    text = lines(heading, _titles(career), *totals, _streak(career), against, _kinds(forms), _legend(series))
+    text = lines(
+        heading,
+        _titles(career),
+        *totals,
+        streak_line(career.streak),
+        against,
+        _kinds(forms),
+        _legend(series),
+    )
     drill = [[Button(tr_as("button", "Drill"), route("drill", next(iter(forms)).deck))]] if own and forms else []
     return Post(text, [partial(chart_picture, series)] if series else [], drill)
 
@@ -85,15 +94,6 @@ def _total(total: Total, career: Career) -> str:
     elif rating:
         facts.append(tr("rated {rating} here", rating=rating.shown))
     return f"**{_label(total.format, total.deck)}**: {' · '.join(facts)}"
-
-
-def _streak(career: Career) -> str | None:
-    if not (career.streak and career.streak[1]):
-        return None
-    days, best = career.streak[:2]
-    return tr_count(
-        "🔥 Daily streak: {count} day · best {best}", "🔥 Daily streak: {count} days · best {best}", days, best=best
-    )
 
 
 def _kinds(forms: dict[HapKind, Form]) -> str | None:

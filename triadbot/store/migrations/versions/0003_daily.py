@@ -14,6 +14,9 @@ def _key(name: str) -> sa.Column[int]:
 def upgrade() -> None:
     _for_people()
     _for_servers()
+    op.add_column("actions", sa.Column("way", sa.Text()))
+    op.drop_index("schedules_by_due", "schedules")
+    op.add_column("schedules", sa.Column("role_deleted", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.execute(
         "INSERT INTO agenda (kind, key, due_at, guild_id) "
         "SELECT 'post', CAST(guild_id AS TEXT) || ' ' || post, due_at, guild_id FROM schedules"

@@ -1,0 +1,44 @@
+"""`/setup inspect`, `/setup strike` and `/setup exclude`: keeping a server's rankings honest."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.language import tr
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature
+from triadbot.ui.ids import player_of
+from triadbot.ui.pages.inspection import inspection_page, strike_line
+from triadbot.ui.setup_group import add_to_setup, from_an_admin
+from triadbot.ui.words import plain
+
+
+class Checking(Feature):
+    @app_commands.command(description="Privately, what stands out in someone's last ranked runs here")
+    @app_commands.describe(player="Who")
+    async def inspect(self, raw: discord.Interaction, player: discord.User) -> None:
+        interaction = from_an_admin(raw)
+        runs, earlier = await self.parts.checks.inspect(interaction.place.guild_id, interaction.user_id, player.id)
+        await interaction.say(inspection_page(player.display_name, runs, earlier))
+
+    @app_commands.command(description="Take one result out of this server's rankings, or put it back")
+    @app_commands.describe(game="Its number, as /setup inspect lists it", struck="False puts it back")
+    async def strike(self, raw: discord.Interaction, game: app_commands.Range[int, 1], struck: bool = True) -> None:
+        interaction = from_an_admin(raw)
+        run, changed = await self.parts.checks.strike(interaction.place.guild_id, raw.user.id, game, struck=struck)
+        await interaction.say(strike_line(run, struck=struck, changed=changed))
+
+    @app_commands.command(description="Take someone out of this server's rankings, or put them back")
+    @app_commands.describe(player="Who", excluded="False puts them back")
+    async def exclude(self, raw: discord.Interaction, player: discord.User, excluded: bool = True) -> None:
+        interaction, name = from_an_admin(raw), plain(player.display_name)
+        await self.parts.checks.exclude(interaction.place.guild_id, player_of(player), excluded=excluded)
+        if excluded:
+            await interaction.say(tr("**{name}** is out of this server's rankings.", name=name))
+        else:
+            await interaction.say(tr("**{name}** is in this server's rankings.", name=name))
+
+
+async def setup(bot: TriadBot) -> None:
+    add_to_setup(Checking(bot))

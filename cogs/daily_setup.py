@@ -1,0 +1,82 @@
+"""`/setup daily`: the server's day, its results and its champion."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.language import tr
+from triadbot.play.server_settings import DailySettings, Results
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.times import read_zone, zone_choices
+from triadbot.ui.outbound.post import Post
+from triadbot.ui.pages import server, server_problems
+from triadbot.ui.permissions import lacking
+from triadbot.ui.setup_group import add_to_setup, from_an_admin
+
+
+class DailySetup(Feature):
+    @app_commands.command(description="This server's day, how the Daily's results are shown, and the champion's role")
+    @app_commands.describe(
+        timezone="The Daily turns at midnight in this zone",
+        results="How results are shown",
+        channel="Where results go, when there is no scheduled post",
+        champion="A role for the winner of each week",
+    )
+    @app_commands.choices(
+        results=[
+            app_commands.Choice(name="One scoreboard a day", value=Results.BOARD.value),
+            app_commands.Choice(name="A post for each result", value=Results.EACH.value),
+            app_commands.Choice(name="Not shown", value=Results.OFF.value),
+        ]
+    )
+    @app_commands.autocomplete(timezone=zone_choices)
+    async def daily(
+        self,
+        raw: discord.Interaction,
+        timezone: str | None = None,
+        results: str | None = None,
+        channel: discord.TextChannel | discord.VoiceChannel | app_commands.AppCommandThread | None = None,
+        champion: discord.Role | None = None,
+    ) -> None:
+        interaction = from_an_admin(raw)
+        guild_id, zone = interaction.place.guild_id, str(read_zone(timezone)) if timezone else None
+        if channel and results == Results.OFF:
+            raise PlayerError(tr("With `results` off nothing is posted, so `channel` does not apply."))
+        if channel and (problem := await self.parts.destinations.problem(guild_id, channel.id)):
+            raise PlayerError(problem)
+        if champion:
+            _check_role(champion, raw.permissions)
+        given: dict[str, str | int | None] = {
+            "zone": zone,
+            "results": results,
+            "channel_id": channel.id if channel else None,
+            "role_id": champion.id if champion else None,
+        }
+        changes = {name: value for name, value in given.items() if value}
+        await interaction.say(self._page(guild_id, await self.parts.server_settings.change_daily(guild_id, **changes)))
+
+    @on_route("dailyunset")
+    async def unset(self, interaction: Interaction, what: str) -> None:
+        guild_id = from_an_admin(interaction.raw).place.guild_id
+        settings = await self.parts.server_settings.change_daily(guild_id, **{f"{what}_id": None})
+        await interaction.update(self._page(guild_id, settings))
+
+    def _page(self, guild_id: int, settings: DailySettings) -> Post:
+        problem = server_problems.of_champion(self.parts.destinations.guild(guild_id), settings)
+        return server.daily_page(settings, self.parts.calendars.zone(settings.zone), self.parts.clock.now(), problem)
+
+
+def _check_role(role: discord.Role, admins: discord.Permissions) -> None:
+    if role.is_default() or role.managed:
+        raise PlayerError(tr("Discord lets nobody give that role. Make a plain one for the champion."))
+    # Or winning a week would be a way to gain them.
+    if not admins.administrator and (names := lacking(admins, role.permissions & discord.Permissions.elevated())):
+        raise PlayerError(tr("That role grants {permissions}, which you do not have yourself.", permissions=names))
+
+
+async def setup(bot: TriadBot) -> None:
+    add_to_setup(DailySetup(bot))

@@ -1,0 +1,96 @@
+"""`/setup schedule` and `/setup unschedule`: a post every day."""
+
+from __future__ import annotations
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.solo import DAILY
+from triadbot.language import tr
+from triadbot.play.schedules import Schedule
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
+from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.pages.server import day_line, schedule_line
+from triadbot.ui.setup_group import add_to_setup, from_an_admin
+from triadbot.ui.words import lines, listed, stamp
+
+_POSTS = choices([DAILY, HUNT, PUZZLE])
+
+
+class Scheduling(Feature):
+    @app_commands.command(description="Post the Daily, a hunt or a puzzle every day")
+    @app_commands.describe(
+        channel="A text channel, a thread, a voice channel's chat, or a forum",
+        time="Like 9, 9:30pm or 21:30",
+        timezone="A zone, a city or a country",
+        post="The Daily unless you choose",
+        role="A role to notify",
+    )
+    @app_commands.choices(post=_POSTS)
+    @app_commands.autocomplete(timezone=zone_choices)
+    async def schedule(
+        self,
+        raw: discord.Interaction,
+        channel: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | app_commands.AppCommandThread,
+        time: str,
+        timezone: str | None = None,
+        post: str = "daily",
+        role: discord.Role | None = None,
+    ) -> None:
+        interaction, parts = from_an_admin(raw), self.parts
+        guild_id = interaction.place.guild_id
+        settings = await parts.server_settings.daily(guild_id)
+        when = read_time_of_day(time, timezone, parts.calendars.zone(settings.zone))
+        if problem := await parts.destinations.problem(guild_id, channel.id):
+            raise PlayerError(problem)
+        if post == DAILY.key and not settings.zone and zone_named(time, timezone):
+            settings = await parts.server_settings.change_daily(guild_id, zone=str(when.zone))
+        wanted = Schedule(
+            guild_id, FORMATS[post], channel.id, when.minute, str(when.zone), role.id if role else None, 0
+        )
+        there = await parts.destinations.postable(guild_id, channel.id)
+        is_silent = role and not role.mentionable and not there.permissions_for(there.guild.me).mention_everyone
+        text = lines(
+            f"✅ {schedule_line(await parts.schedules.schedule(wanted))}",
+            day_line(parts.calendars.zone(settings.zone)) if post == DAILY.key else None,
+            tr("⚠️ That role won't be notified until you allow anyone to mention it.") if is_silent else None,
+        )
+        await interaction.say(
+            Post(text, buttons=[[Button(tr("Post now"), route("postnow", post), ButtonStyle.primary)]])
+        )
+
+    @on_route("postnow")
+    async def post_now(self, interaction: Interaction, post: str) -> None:
+        guild_id = from_an_admin(interaction.raw).place.guild_id
+        if not (schedule := await self.parts.schedules.find(guild_id, post)):
+            raise PlayerError(tr("That post is no longer scheduled."))
+        if problem := await self.parts.destinations.problem(guild_id, schedule.channel_id):
+            raise PlayerError(problem)
+        made, due_at = await self.parts.schedules.post_now(schedule)
+        values = {"channel": f"<#{schedule.channel_id}>", "when": stamp(due_at, "f")}
+        if made:
+            await interaction.say(tr("Posted in {channel}. Next post: {when}.", **values))
+        else:
+            await interaction.say(tr("Today's post has already been made. Next post: {when}.", **values))
+
+    @app_commands.command(description="Stop a daily post")
+    @app_commands.describe(post="All of them unless you choose")
+    @app_commands.choices(post=_POSTS)
+    async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:
+        interaction = from_an_admin(raw)
+        stopped = await self.parts.schedules.unschedule(interaction.place.guild_id, FORMATS[post] if post else None)
+        if not stopped:
+            raise PlayerError(tr("That was not scheduled."))
+        await interaction.say(tr("No longer scheduled: {posts}.", posts=listed([format_name(s.post) for s in stopped])))
+
+
+async def setup(bot: TriadBot) -> None:
+    add_to_setup(Scheduling(bot))

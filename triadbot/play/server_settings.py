@@ -1,0 +1,65 @@
+"""Reads and changes what `/setup` sets."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from triadbot.game.daily.calendar import oldest_open
+from triadbot.play.agenda import Agenda
+from triadbot.play.clock import Clock
+from triadbot.store import daily_settings, people, rooms, schedules, scoreboards, servers
+from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.database import Database
+from triadbot.store.schedules import Schedule
+from triadbot.store.servers import MatchSettings
+
+__all__ = ["DailySettings", "MatchSettings", "Overview", "Results", "ServerSettings"]
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    matches: MatchSettings
+    daily: DailySettings
+    schedules: list[Schedule]
+    still_locked: set[int]
+    """Rooms that could not be unlocked."""
+    excluded: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ServerSettings:
+    db: Database
+    clock: Clock
+    agenda: Agenda
+
+    async def overview(self, guild_id: int) -> Overview:
+        return Overview(
+            await self.matches(guild_id),
+            await self.daily(guild_id),
+            await self.db.read(schedules.of_server, guild_id),
+            {lock.channel_id for lock in await self.db.read(rooms.unheld, guild_id)},
+            list((await self.db.read(people.excluded_from, guild_id)).values()),
+        )
+
+    async def matches(self, guild_id: int) -> MatchSettings:
+        return await self.db.read(servers.match_settings, guild_id)
+
+    async def set_matches(self, guild_id: int, settings: MatchSettings) -> None:
+        await self.db.write(servers.set_match_settings, guild_id, settings)
+
+    async def set_room(self, guild_id: int, channel_id: int, *, locked: bool) -> bool:
+        """Says whether that changed the list."""
+        return await self.db.write(rooms.set_room, guild_id, channel_id, locked)
+
+    async def daily(self, guild_id: int) -> DailySettings:
+        return await self.db.read(daily_settings.of_server, guild_id)
+
+    async def change_daily(self, guild_id: int, /, **changes: str | int | None) -> DailySettings:
+        """Today's scoreboard and the champion's role follow at once."""
+        if changes:
+            now = self.clock.now()
+            await self.db.write(daily_settings.change, guild_id, **changes)
+            await self.db.write(scoreboards.outdate, guild_id, oldest_open(now))
+            await self.db.write(scoreboards.outdate_champion, guild_id, now)
+            self.agenda.expect(now)
+        return await self.daily(guild_id)

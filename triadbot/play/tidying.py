@@ -1,0 +1,30 @@
+"""Removes what has expired, once an hour."""
+
+from __future__ import annotations
+
+from triadbot.game.actions import HOUR
+from triadbot.game.daily.calendar import oldest_open
+from triadbot.play.agenda import Agenda
+from triadbot.play.clock import Clock
+from triadbot.store import privacy, scoreboards
+from triadbot.store.agenda import Item
+from triadbot.store.database import Database
+
+_TIDY = "tidy"
+
+
+class Tidying:
+    def __init__(self, db: Database, clock: Clock, agenda: Agenda) -> None:
+        self._db, self._clock, self._agenda = db, clock, agenda
+        agenda.handle(_TIDY, self._tidy)
+
+    async def start(self) -> None:
+        await self._agenda.add(Item(_TIDY, "", self._clock.now()))
+
+    async def _tidy(self, _item: Item) -> int:
+        now = self._clock.now()
+        await self._db.write(scoreboards.drop_old, oldest_open(now))
+        while await self._db.write(privacy.drop_expired, now, oldest_open(now)):
+            pass
+        # On the hour, which is when a Daily closes and a deleted person's mark of having played it goes.
+        return now - now % HOUR + HOUR

@@ -1,0 +1,138 @@
+"""An admin's checks on a player: the evidence in their runs, striking one, and the record of both."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, delete, exists, func, insert, select, update
+
+from triadbot.store import dailies, scoreboards
+from triadbot.store.games import load_many
+from triadbot.store.records import Record
+from triadbot.store.sql import insert_new
+from triadbot.store.tables.dailies import daily_runs, daily_shares
+from triadbot.store.tables.daily_servers import checks_made, checks_received, strikes
+from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.people import members
+from triadbot.store.tables.rankings import tallies
+
+RUNS_INSPECTED = 30
+_CHECKS_SHOWN = 4
+
+
+class Act(StrEnum):
+    INSPECTED = "inspected"
+    STRUCK = "struck"
+    RESTORED = "restored"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    act: Act
+    admin_id: int | None
+    at: int
+    game_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class InspectedRun:
+    record: Record
+    struck: bool
+    field: int
+    """How many others, anywhere, solved the same grid."""
+    field_median: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class RankedRun:
+    game_id: int
+    user_id: int
+    name: str
+    format: str
+    deck: str
+    day: int | None
+    millis: int
+
+
+def _ranked_runs(guild_id: int) -> Select[Any]:
+    """Practice that was played in a server, and Dailies that count there."""
+    shared = exists().where(
+        daily_shares.c.guild_id == guild_id,
+        daily_shares.c.day == games.c.day,
+        daily_shares.c.user_id == seats.c.user_id,
+    )
+    # The sum keeps the planner from walking the server's games instead of the person's.
+    here = (games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)) | shared
+    columns = select(seats.c.game_id, seats.c.user_id, games.c.format, games.c.deck, games.c.day, seats.c.millis)
+    return columns.join_from(seats, games).where(seats.c.ranked, seats.c.millis.is_not(None), here)
+
+
+def _is_struck(guild_id: int) -> ColumnElement[bool]:
+    return exists().where(strikes.c.game_id == seats.c.game_id, strikes.c.guild_id == guild_id)
+
+
+def last_runs(db: Connection, guild_id: int, user_id: int) -> list[InspectedRun]:
+    """Newest first, and struck ones among them."""
+    mine = _ranked_runs(guild_id).add_columns(_is_struck(guild_id).label("struck")).where(seats.c.user_id == user_id)
+    struck = {
+        row.game_id: row.struck for row in db.execute(mine.order_by(seats.c.game_id.desc()).limit(RUNS_INSPECTED))
+    }
+    records = load_many(db, list(struck))
+    return [InspectedRun(each, bool(struck[each.id]), *_field(db, each.day, user_id)) for each in records]
+
+
+def _field(db: Connection, day: int | None, user_id: int) -> tuple[int, int | None]:
+    if day is None:
+        return 0, None
+    others = (daily_runs.c.day == day, daily_runs.c.millis.is_not(None), daily_runs.c.user_id != user_id)
+    size = db.scalar(select(func.count()).where(*others)) or 0
+    middle = select(daily_runs.c.millis).where(*others).order_by(daily_runs.c.millis).offset(max(0, size - 1) // 2)
+    times: list[int] = list(db.scalars(middle.limit(2 - size % 2)))
+    return size, sum(times) // len(times) if times else None
+
+
+def ranked_run(db: Connection, guild_id: int, game_id: int) -> RankedRun | None:
+    if not (row := db.execute(_ranked_runs(guild_id).where(seats.c.game_id == game_id)).mappings().first()):
+        return None
+    return RankedRun(
+        **row, name=db.scalar(select(members.c.name).filter_by(guild_id=guild_id, user_id=row.user_id)) or ""
+    )
+
+
+def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
+    """Takes a run out of a server's rankings, or puts it back. Says whether that changed anything."""
+    key, struck = {"game_id": run.game_id, "guild_id": guild_id}, check.act is Act.STRUCK
+    if not (insert_new(db, strikes, key) if struck else db.execute(delete(strikes).filter_by(**key)).rowcount):
+        return False
+    sign, mine = -1 if struck else 1, {"guild_id": guild_id, "user_id": run.user_id}
+    if run.day is None:
+        same = (seats.c.user_id == run.user_id, games.c.format == run.format, games.c.deck == run.deck)
+        standing = _ranked_runs(guild_id).where(*same, ~_is_struck(guild_id)).subquery()
+        changes = {"best_millis": db.scalar(select(func.min(standing.c.millis))), "ranked": tallies.c.ranked + sign}
+        db.execute(update(tallies).filter_by(**mine, format=run.format, deck=run.deck).values(changes))
+    else:
+        db.execute(update(daily_shares).filter_by(**mine, day=run.day).values(millis=None if struck else run.millis))
+        dailies.add_to_total(db, guild_id, run.user_id, run.millis, sign)
+        scoreboards.outdate(db, guild_id, run.day)
+    record(db, guild_id, run.user_id, check)
+    return True
+
+
+def record(db: Connection, guild_id: int, user_id: int, check: Check) -> None:
+    made = {"guild_id": guild_id, "user_id": check.admin_id, "act": check.act.value, "at": check.at}
+    check_id = db.execute(insert(checks_made).returning(checks_made.c.id), made).scalar_one()
+    received = {"check_id": check_id, "guild_id": guild_id, "user_id": user_id, "game_id": check.game_id}
+    db.execute(insert(checks_received), received)
+
+
+def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
+    """On one player. Strikes come before inspections, so that looking again and again hides none."""
+    rows = (
+        select(checks_made, checks_received.c.game_id)
+        .join_from(checks_received, checks_made, checks_made.c.id == checks_received.c.check_id)
+        .where(checks_received.c.user_id == user_id, checks_received.c.guild_id == guild_id)
+        .order_by(checks_received.c.game_id.is_(None), checks_made.c.id.desc())
+    )
+    return [Check(Act(row.act), row.user_id, row.at, row.game_id) for row in db.execute(rows.limit(_CHECKS_SHOWN))]

@@ -1,0 +1,61 @@
+"""The `timezone` and `remind` options of `/settings`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from triadbot.game.days import write_time
+from triadbot.language import tr, tr_as
+from triadbot.play.calendars import Calendars
+from triadbot.play.reminders import MOST_UNPLAYED_DAYS, Reminders
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.times import read_time_of_day, read_zone, zone_named, zone_understood
+from triadbot.ui.words import lines
+
+
+@dataclass(frozen=True, slots=True)
+class OwnTimesOptions:
+    calendars: Calendars
+    reminders: Reminders
+
+    async def apply(self, interaction: Interaction, timezone: str | None, remind: str | None) -> str:
+        """Returns the two settings in words. If either can't be read, neither is changed."""
+        user_id, zone = interaction.user_id, read_zone(timezone) if timezone else None
+        stops = remind is not None and remind.strip().casefold() in ("off", tr_as("typed to stop reminders", "off"))
+        if remind and not stops:
+            await self._start(interaction, timezone, remind)
+        elif zone:
+            await self.reminders.set_zone(user_id, zone)
+        if stops:
+            await self.reminders.stop(user_id)
+        own = await self.reminders.of_person(user_id)
+        return lines(self._zone_line(own.zone), _reminder_line(own.minute))
+
+    async def _start(self, interaction: Interaction, timezone: str | None, remind: str) -> None:
+        user_id, own = interaction.user_id, (await self.reminders.of_person(interaction.user_id)).zone
+        usual = await self.calendars.usual_zone(user_id, interaction.place.guild_id)
+        when = read_time_of_day(remind, timezone, usual)
+        # The time is kept in the zone in which it was meant, which may be the server's.
+        if zone_named(remind, timezone) or (not own and when.zone != self.calendars.clock.zone):
+            await self.reminders.set_zone(user_id, when.zone)
+        await self.reminders.start(user_id, when.minute)
+
+    def _zone_line(self, zone: tzinfo | None) -> str:
+        clock = self.calendars.clock
+        if zone:
+            return tr("Your time zone is {zone}.", zone=zone_understood(zone, clock.now()))
+        return tr(
+            "You have no time zone, so outside a server I use {zone}.", zone=zone_understood(clock.zone, clock.now())
+        )
+
+
+def _reminder_line(minute: int | None) -> str:
+    if minute is None:
+        return tr("The Daily's reminder is **off**. Give `remind` a time of day for one.")
+    return tr(
+        "If you have not played the Daily by **{time}**, I remind you by DM. That ends after {days} unplayed days, "
+        "if Discord refuses my DM, or with `remind: off`.",
+        time=write_time(minute),
+        days=MOST_UNPLAYED_DAYS,
+    )

@@ -1,0 +1,138 @@
+"""Where a server's own posts go: a text channel, a thread, a voice channel's chat, or a new post in a forum."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+import discord
+
+from triadbot.game.actions import MINUTE, SECOND
+from triadbot.language import tr
+from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.store.schedules import Claim, Schedule
+from triadbot.ui import permissions
+from triadbot.ui.outbound.failures import if_possible, reaching_discord
+from triadbot.ui.outbound.post import Post, buttons_of
+from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.outbound.venues import tags_for
+
+Channel = discord.abc.GuildChannel | discord.Thread
+
+_LOOKED_THROUGH = 300
+# An archived post takes no edits and no presses, and a quiet one must outlast its day.
+_ARCHIVE_AFTER_MINUTES: Literal[4320] = 4320
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    channel_id: int
+    message_id: int
+
+
+def why_not_postable(channel: Channel) -> str | None:
+    """A sentence for an admin."""
+    needed = permissions.TO_POST_DAILY
+    if isinstance(channel, discord.Thread):
+        needed = permissions.TO_PLAY_IN_A_THREAD | discord.Permissions(read_message_history=True)
+        if channel.locked and permissions.bot_lacks(channel, discord.Permissions(manage_threads=True)):
+            return tr("I can't post in {channel}: the thread is locked.", channel=channel.mention)
+    elif isinstance(channel, discord.ForumChannel):
+        needed |= permissions.TO_OPEN_POSTS
+    elif isinstance(channel, discord.VoiceChannel):
+        needed |= discord.Permissions(connect=True)
+    if names := permissions.bot_lacks(channel, needed):
+        return tr("I can't post in {channel}: I need {permissions} there.", channel=channel.mention, permissions=names)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Destinations:
+    """Its requests may raise UndeliveredError or GoneError."""
+
+    client: discord.Client
+    sender: Sender
+
+    def guild(self, guild_id: int) -> discord.Guild:
+        if not (guild := self.client.get_guild(guild_id)):
+            raise GoneError(tr("I am not in the server."))
+        if guild.unavailable:
+            raise UndeliveredError("the server is unavailable")
+        return guild
+
+    def has_role(self, guild_id: int, role_id: int) -> bool:
+        guild = self.client.get_guild(guild_id)
+        return not guild or guild.unavailable or guild.get_role(role_id) is not None
+
+    async def postable(self, guild_id: int, channel_id: int) -> Channel:
+        """Raises GoneError, with a sentence for an admin, if a post there is sure to fail."""
+        guild = self.guild(guild_id)
+        if not (channel := guild.get_channel_or_thread(channel_id)):
+            # An archived thread is not in the cache, and a post opens it again.
+            try:
+                with reaching_discord():
+                    channel = await guild.fetch_channel(channel_id)
+            except GoneError as error:
+                raise GoneError(tr("Its channel has been deleted, or hidden from me.")) from error
+        if problem := why_not_postable(channel):
+            raise GoneError(problem)
+        return channel
+
+    async def problem(self, guild_id: int, channel_id: int) -> str | None:
+        try:
+            await self.postable(guild_id, channel_id)
+        except GoneError as error:
+            return str(error)
+        return None
+
+    async def first_open(self, guild_id: int, chosen: int | None, played_in: int | None) -> int | None:
+        """The channel that an admin chose, if it takes posts, and otherwise the one where someone has just played."""
+        if chosen and self.client.get_guild(guild_id) and not await self.problem(guild_id, chosen):
+            return chosen
+        channel = self.client.get_channel(played_in or 0)
+        needed = permissions.TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else permissions.TO_PLAY
+        # A channel of another process's server is not in the cache, and is simply tried.
+        return None if isinstance(channel, Channel) and permissions.bot_lacks(channel, needed) else played_in
+
+    async def send(self, schedule: Schedule, post: Post, name: str, nonce: str) -> Sent:
+        """`name` is the title, in a forum."""
+        if not (forum := self.forum_of(schedule)):
+            return Sent(schedule.channel_id, await self.sender.send(schedule.channel_id, post, nonce))
+        arguments = (await post.drawn()).arguments()
+        with reaching_discord():
+            thread, first = await forum.create_thread(
+                name=name,
+                auto_archive_duration=_ARCHIVE_AFTER_MINUTES,
+                applied_tags=tags_for(forum, schedule.post.key),
+                **arguments,
+            )
+        return Sent(thread.id, first.id)
+
+    async def find(self, schedule: Schedule, name: str, button: str, claim: Claim) -> Sent | None:
+        """A post that may have been sent before a crash: in a forum by its title, and elsewhere by its button."""
+        if self.forum_of(schedule):
+            return self.find_in_forum(schedule, name)
+        return await self.find_by_button(schedule.channel_id, button, claim)
+
+    def find_in_forum(self, schedule: Schedule, name: str) -> Sent | None:
+        forum = self.forum_of(schedule)
+        ours = (each for each in forum.threads if each.owner_id == forum.guild.me.id) if forum else ()
+        return next((Sent(each.id, each.id) for each in ours if each.name == name), None)
+
+    async def find_by_button(self, channel_id: int, button: str, claim: Claim) -> Sent | None:
+        after = datetime.fromtimestamp((claim.claimed_at - MINUTE) / SECOND, UTC)
+        channel = self.client.get_partial_messageable(channel_id)
+        with reaching_discord():
+            async for message in channel.history(limit=_LOOKED_THROUGH, after=after):
+                if message.author == self.client.user and any(each.custom_id == button for each in buttons_of(message)):
+                    return Sent(channel_id, message.id)
+        return None
+
+    def forum_of(self, schedule: Schedule) -> discord.ForumChannel | None:
+        channel = self.guild(schedule.guild_id).get_channel(schedule.channel_id)
+        return channel if isinstance(channel, discord.ForumChannel) else None
+
+    async def remove(self, sent: Sent) -> None:
+        with if_possible():
+            await self.client.get_partial_messageable(sent.channel_id).get_partial_message(sent.message_id).delete()

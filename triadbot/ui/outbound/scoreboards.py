@@ -1,0 +1,195 @@
+"""Keeps each server's one scoreboard a day up to date, from the agenda, however fast the results come."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+
+import discord
+
+from triadbot.game.actions import HOUR, MINUTE, SECOND
+from triadbot.game.daily.calendar import begins, day_at, oldest_open
+from triadbot.play.agenda import Agenda
+from triadbot.play.calendars import Calendars
+from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.languages import Languages
+from triadbot.play.tasks import Locks
+from triadbot.store import dailies, daily_settings, schedules, scoreboards
+from triadbot.store.agenda import Item
+from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.schedules import Claim, Schedule
+from triadbot.store.scoreboards import Scoreboard, Scores
+from triadbot.ui.formats.daily import closing, daily_name
+from triadbot.ui.outbound.destinations import Destinations, Sent
+from triadbot.ui.outbound.post import Post
+from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.pages.scoreboard import scoreboard_post
+
+log = logging.getLogger(__name__)
+
+CHANGES_EVERY = 5 * SECOND
+# Discord limits the edits of a message that is over an hour old, so a replacement serves for that long.
+REPLACED_EVERY = HOUR
+MOST_REPLACEMENTS = 3
+AFTER_A_REFUSAL = 5 * MINUTE
+_TOO_MANY_OLD_EDITS = 30046
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A scoreboard as it was last shown, and as it should be now."""
+
+    board: Scoreboard
+    scores: Scores
+    post: Post
+
+    @property
+    def text_digest(self) -> str:
+        return _digest(self.post.text)
+
+    @property
+    def podium_digest(self) -> str:
+        return _digest(repr(self.scores.last_week))
+
+    @property
+    def has_new_podium(self) -> bool:
+        return self.podium_digest != self.board.podium_digest
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2s(text.encode(), digest_size=8).hexdigest()
+
+
+class Scoreboards:
+    def __init__(
+        self, calendars: Calendars, agenda: Agenda, languages: Languages, sender: Sender, destinations: Destinations
+    ) -> None:
+        self._db, self._clock, self._calendars, self._agenda = calendars.db, calendars.clock, calendars, agenda
+        self._languages, self._sender, self._destinations = languages, sender, destinations
+        self._changing = Locks()
+        agenda.handle(scoreboards.SCOREBOARD, self._bring_up_to_date)
+
+    async def post(self, schedule: Schedule, claim: Claim, day: int, *, perhaps_sent: bool) -> None:
+        """Makes the scheduled post, which is that day's scoreboard from then on."""
+        guild_id, now = schedule.guild_id, self._clock.now()
+        async with self._changing[guild_id, day]:
+            before = await self._db.read(scoreboards.load, guild_id, day)
+            if before.is_post:
+                return
+            answers_day = await self._db.read(dailies.last_over, oldest_open(now))
+            board = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
+            draft = await self._draft(board, await self._calendars.server_zone(guild_id), claim.date)
+            with self._languages.in_channel(guild_id):
+                name, button = daily_name(day), draft.post.buttons[0][0].route
+                sent = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
+                sent = sent or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
+            await self._note_shown(draft, sent)
+        if before.channel_id and before.message_id:
+            await self._destinations.remove(Sent(before.channel_id, before.message_id))
+
+    async def _bring_up_to_date(self, item: Item) -> int | None:
+        guild_id, day = item.guild_id, scoreboards.day_of_item(item)
+        async with self._changing[guild_id, day]:
+            now = self._clock.now()
+            board = await self._db.write(scoreboards.take_up, guild_id, day, now)
+            settings = await self._db.read(daily_settings.of_server, guild_id)
+            zone = self._calendars.zone(settings.zone)
+            # A run that was begun further east counts here too, for a day that may not have come yet.
+            if (earliest := max(board.not_before - 1, begins(day, zone))) > now:
+                return earliest + 1
+            if not board.message_id and (day < oldest_open(now) or await self._awaits_its_post(board, zone)):
+                return None
+            draft = await self._draft(board, zone)
+            with self._languages.in_channel(guild_id):
+                if board.channel_id and board.message_id:
+                    return await self._edit(draft, Sent(board.channel_id, board.message_id), day_at(now, zone))
+                await self._send_first(draft, settings)
+                return None
+
+    async def _awaits_its_post(self, board: Scoreboard, zone: tzinfo) -> bool:
+        due = [each.due_at for each in await self._db.read(schedules.of_server, board.guild_id) if each.post.private]
+        return any(day_at(max(at, self._clock.now()), zone) == board.day for at in due)
+
+    async def _draft(self, board: Scoreboard, zone: tzinfo, post_date: str = "") -> Draft:
+        if board.role_id and not self._destinations.has_role(board.guild_id, board.role_id):
+            board = replace(board, role_id=None)
+        scores = await self._db.read(scoreboards.scores, board)
+        with self._languages.in_channel(board.guild_id):
+            closes = closing(board.day, zone, self._clock.now())
+            return Draft(board, scores, scoreboard_post(board, scores, closes, post_date))
+
+    async def _send_first(self, draft: Draft, settings: DailySettings) -> None:
+        board = draft.board
+        if settings.results is Results.OFF or (settings.results is Results.EACH and not draft.scores.last_week):
+            # Nothing is said, but the champion's role still moves.
+            await self._note_shown(draft, None)
+            return
+        if not (draft.scores.played or draft.scores.last_week) or board.replacements >= MOST_REPLACEMENTS:
+            return
+        channel_id = await self._destinations.first_open(board.guild_id, settings.channel_id, board.channel_id)
+        try:
+            if channel_id:
+                await self._note_shown(draft, await self._send(draft, channel_id))
+                return
+        except GoneError as error:
+            log.warning("No scoreboard in channel %s: %s", channel_id, error)
+            await self._db.write(scoreboards.amend, board, replacements=board.replacements + 1)
+        # The next player may finish somewhere better.
+        await self._db.write(scoreboards.amend, board, channel_id=None)
+
+    async def _edit(self, draft: Draft, shown: Sent, today: int) -> int | None:
+        if draft.text_digest == draft.board.text_digest and not draft.has_new_podium:
+            return None
+        try:
+            post = replace(draft.post, notify=None)
+            await self._sender.edit(shown.channel_id, shown.message_id, post, same_pictures=not draft.has_new_podium)
+        except (GoneError, UndeliveredError) as error:
+            is_too_old = (
+                isinstance(cause := error.__cause__, discord.HTTPException) and cause.code == _TOO_MANY_OLD_EDITS
+            )
+            if isinstance(error, UndeliveredError) and not is_too_old:
+                raise
+            log.info("The scoreboard in channel %s can't be edited: %s", shown.channel_id, error)
+            if draft.board.day == today:
+                return await self._replace(draft, shown)
+            await self._note_shown(draft, shown)
+        else:
+            await self._note_shown(draft, shown)
+        return None
+
+    async def _replace(self, draft: Draft, refused: Sent) -> int | None:
+        """A new message takes over, a few times a day at most. Otherwise the edit is tried again later."""
+        board, now = draft.board, self._clock.now()
+        if board.replacements < MOST_REPLACEMENTS and now - board.replaced_at >= REPLACED_EVERY:
+            board = replace(board, replacements=board.replacements + 1, replaced_at=now)
+            plain = replace(board, is_post=False, role_id=None, answers_day=None)
+            zone = await self._calendars.server_zone(board.guild_id)
+            draft = await self._draft(plain, zone)
+            try:
+                await self._note_shown(draft, await self._send(draft, refused.channel_id))
+            except GoneError:
+                await self._db.write(scoreboards.amend, board, replacements=board.replacements, replaced_at=now)
+            else:
+                if not board.is_post:
+                    await self._destinations.remove(refused)
+                return None
+        if draft.has_new_podium:
+            await self._db.write(scoreboards.outdate_champion, board.guild_id, now)
+        await self._db.write(scoreboards.amend, board, not_before=now + AFTER_A_REFUSAL)
+        return now + AFTER_A_REFUSAL
+
+    async def _send(self, draft: Draft, channel_id: int) -> Sent:
+        nonce = f"scoreboard {draft.board.day} {draft.board.replacements}"
+        return Sent(channel_id, await self._sender.send(channel_id, draft.post, nonce))
+
+    async def _note_shown(self, draft: Draft, sent: Sent | None) -> None:
+        now = self._clock.now()
+        board = replace(draft.board, text_digest=draft.text_digest, podium_digest=draft.podium_digest)
+        if sent:
+            board = replace(board, channel_id=sent.channel_id, message_id=sent.message_id)
+        board = replace(board, not_before=now + CHANGES_EVERY)
+        await self._db.write(scoreboards.save_shown, board, now, new_podium=draft.has_new_podium)
+        if board.crowns and draft.has_new_podium:
+            self._agenda.expect(now)

@@ -1,0 +1,112 @@
+"""A server's message about one day's Daily. It neither shows nor counts the Haps of a Daily that is still open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from triadbot.art import Picture, face_down_picture
+from triadbot.art.picture import shorten
+from triadbot.art.podium import Step, podium_picture
+from triadbot.game.cards import Deck
+from triadbot.game.grid import Grid
+from triadbot.language import spoken, tr, tr_count
+from triadbot.store.rankings import Ranked
+from triadbot.store.scoreboards import Scoreboard, Scores
+from triadbot.ui.formats.common import solution, with_role
+from triadbot.ui.formats.daily import daily_name, play_button
+from triadbot.ui.outbound.post import Drawing, Post
+from triadbot.ui.pages.rankings import badge, daily_scores, times_of
+from triadbot.ui.words import lines, listed, plain
+
+# With sixteen names, each of which escaping may double, the message must still fit.
+_LONGEST_NAME = 22
+
+
+def scoreboard_post(board: Scoreboard, scores: Scores, closes: str, post_date: str = "") -> Post:
+    """Only the scheduled post makes a sound."""
+    invitation = tr(
+        "Find every Hap, then call Gyul. You get one attempt, and your clock starts when you press **Play**."
+    )
+    today = lines(
+        f"## {daily_name(board.day)}",
+        invitation if board.is_post else None,
+        *_rows(scores.top or []),
+        _turnout(scores),
+        _server_streak(scores.streak),
+        f"-# {closes}",
+    )
+    yesterday = scores.yesterday and lines(
+        tr("**Daily #{number} in this server**", number=board.day - 1), *_rows(scores.yesterday)
+    )
+    answers = scores.answers and tr("-# Below: the answers to Daily #{number}.", number=board.answers_day)
+    text = lines(today, _crowning(scores.last_week), yesterday or None, answers or None)
+    post = Post(text, _drawings(board, scores), [[play_button(board.day, post_date)]])
+    return with_role(post, board.guild_id, board.role_id) if board.is_post else replace(post, silent=True)
+
+
+def _name(place: Ranked) -> str:
+    return plain(shorten(place.name, _LONGEST_NAME))
+
+
+def _rows(places: Sequence[Ranked], *, several_days: bool = False) -> list[str]:
+    scores = daily_scores(places) if several_days else times_of(places)
+    return [f"{badge(place.rank)} {_name(place)} · {score}" for place, score in zip(places, scores, strict=True)]
+
+
+def _turnout(scores: Scores) -> str | None:
+    if not scores.played:
+        return None
+    failed = scores.played - scores.solved
+    played = tr_count("{count} has played", "{count} have played", scores.played)
+    unsolved = tr_count("{count} did not solve it", "{count} did not solve it", failed)
+    return f"**{played}** · {unsolved}" if failed else f"**{played}**"
+
+
+def _server_streak(days: int) -> str:
+    if not days:
+        return tr("Solve it to start this server's streak.")
+    return tr_count("🔥 Server streak: {count} day", "🔥 Server streak: {count} days", days)
+
+
+def _crowning(podium: Sequence[Ranked]) -> str | None:
+    if not (first := [_name(place) for place in podium if place.rank == 1]):
+        return None
+    heading = tr_count(
+        "### 👑 Last week's champion: {names}", "### 👑 Last week's champions: {names}", len(first), names=listed(first)
+    )
+    return lines(heading, *_rows(podium, several_days=True))
+
+
+def _drawings(board: Scoreboard, scores: Scores) -> list[Drawing]:
+    """Two at most, as a phone crops three."""
+    drawings: list[Drawing] = []
+    if scores.last_week:
+        drawings.append(partial(_podium, scores.last_week))
+    elif board.is_post:
+        drawings.append(partial(_face_down, board.day, spoken()))
+    if scores.answers and board.answers_day:
+        drawings.append(partial(_answers, board.answers_day, scores.answers, spoken()))
+    return drawings
+
+
+def _podium(places: Sequence[Ranked]) -> Picture:
+    averages = times_of(places, average=True)
+    steps = [
+        Step(place.rank, place.name, place.username, f"{place.detail} / 7", average)
+        for place, average in zip(places, averages, strict=True)
+    ]
+    described = (f"{each.rank}. {each.name}, {score}" for each, score in zip(places, daily_scores(places), strict=True))
+    return podium_picture(steps, tr("Podium of last week: {places}", places="; ".join(described)))
+
+
+# At any moment all servers' posts have one of a few pictures, whose alt text is in their language.
+@lru_cache(maxsize=8)
+def _face_down(day: int, _language: str) -> Picture:
+    return face_down_picture(Deck.CLASSIC, daily_name(day), label=f"#{day}")
+
+
+@lru_cache(maxsize=8)
+def _answers(day: int, grid: Grid, _language: str) -> Picture:
+    return solution(grid, tr("Answers to Daily #{number}", number=day), label=f"#{day}")()

@@ -1,0 +1,86 @@
+"""What keeps the bot from following a server's settings, in sentences for its admins."""
+
+from __future__ import annotations
+
+import discord
+
+from triadbot.language import tr, tr_later
+from triadbot.play.server_settings import Overview
+from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.servers import MatchSettings
+from triadbot.ui import permissions
+from triadbot.ui.formats.names import format_name
+from triadbot.ui.outbound.champions import why_not_givable
+from triadbot.ui.outbound.destinations import Destinations
+from triadbot.ui.outbound.rooms import channels_of
+from triadbot.ui.permissions import bot_lacks, lacking
+
+
+def no_intent() -> str:
+    return tr(
+        "I can't read typed calls: Discord has withdrawn my Message Content Intent, which whoever runs me can switch "
+        "on again. The keypad and slash commands still work."
+    )
+
+
+async def of_posts(guild: discord.Guild, overview: Overview, destinations: Destinations) -> list[str]:
+    problems, daily = [], overview.daily
+    for each in overview.schedules:
+        post = format_name(each.post)
+        if why := await destinations.problem(guild.id, each.channel_id):
+            problems.append(tr("The {post} post can't be made. {why}", post=post, why=why))
+        elif each.problem:
+            problems.append(tr("The last {post} post was not made: {why}", post=post, why=each.problem))
+        if each.role_id and not guild.get_role(each.role_id):
+            problems.append(tr("The {post} post's role has been deleted, so nobody is notified.", post=post))
+    if daily.channel_id and daily.results is not Results.OFF:
+        why = await destinations.problem(guild.id, daily.channel_id)
+        problems += [tr("Results go where they are played, not to their channel. {why}", why=why)] if why else []
+    return [*problems, *filter(None, [of_champion(guild, daily)])]
+
+
+def of_champion(guild: discord.Guild, settings: DailySettings) -> str | None:
+    if not settings.role_id:
+        return None
+    role = guild.get_role(settings.role_id)
+    return why_not_givable(role) if role else tr("The champion's role has been deleted. `/setup daily` takes another.")
+
+
+def of_games(
+    guild: discord.Guild, held_here: discord.Permissions, overview: Overview, room_ids: list[int]
+) -> list[str]:
+    locked = tr_later("{room} is still locked for a player: give me Manage Roles there.")
+    return [
+        *_here(held_here, overview.matches),
+        *filter(None, [_of_the_forum(guild, overview.matches)]),
+        *(tr(locked, room=f"<#{room}>") for room in overview.still_locked),
+        *filter(None, map(permissions.why_not_lockable, channels_of(guild, room_ids))),
+    ]
+
+
+def why_no_matches_in(forum: discord.abc.GuildChannel) -> str | None:
+    if names := bot_lacks(forum, permissions.TO_OPEN_POSTS):
+        return tr(
+            "I can't open matches in {forum}: I need {permissions} there.", forum=forum.mention, permissions=names
+        )
+    return None
+
+
+def _here(held: discord.Permissions, settings: MatchSettings) -> list[str]:
+    needs = {
+        tr_later("To run games here, I need {permissions}."): permissions.TO_PLAY,
+        tr_later(
+            "To remove typed Daily calls and spectators' answers here, I need {permissions}."
+        ): permissions.TO_REMOVE_POSTS,
+    }
+    if settings.threads and (settings.private or not settings.forum_id):
+        threads = permissions.TO_OPEN_PRIVATE_THREADS if settings.private else permissions.TO_OPEN_THREADS
+        needs[tr_later("To open match threads here, I need {permissions}.")] = threads
+    return [tr(text, permissions=names) for text, needed in needs.items() if (names := lacking(held, needed))]
+
+
+def _of_the_forum(guild: discord.Guild, settings: MatchSettings) -> str | None:
+    if not settings.forum_id:
+        return None
+    forum = guild.get_channel(settings.forum_id)
+    return why_no_matches_in(forum) if forum else tr("The match forum has been deleted, so matches get threads.")
