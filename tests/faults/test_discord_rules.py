@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.rig.playing import WatchedBot, open_match
+from tests.rig.playing import WatchedBot
 from tests.rig.process import BotProcess
 from tests.rig.reading import haps_in, wrongs_in
 from triadbot.standin import Overwrite, Permission
@@ -83,11 +83,10 @@ async def test_rooms_are_locked_with_what_their_category_allows_and_unlocked_whe
 
 async def test_nobody_is_timed_out_while_their_own_server_is_unheard_or_unavailable(scene):
     discord = scene.discord
-    busy, away = discord.add_server(), discord.add_server()
+    busy = discord.add_server()
     talker, lobby = discord.add_person("talker", busy), discord.add_channel(busy)
-    players = [discord.add_person(name, away) for name in ("cy", "di")]
-    cut_off = await open_match(discord.add_channel(away), *players, seconds=3)
-    with discord.outage(away):
+    cut_off = await scene.match_elsewhere(seconds=3)
+    with discord.outage(cut_off.channel.server):
         cut_off.on_turn.say(cut_off.channel, "pass")
     held_up = await scene.match(seconds=3)
     with discord.gateway.holding(scene.server) as events:
@@ -99,9 +98,7 @@ async def test_nobody_is_timed_out_while_their_own_server_is_unheard_or_unavaila
     discord.gateway.deliver(events)
     assert "is not a Hap" in (await held_up.next_turn()).content
     assert "starts afresh" in (await cut_off.next_turn()).content
-    logs = [
-        [kind for (kind,) in scene.stored("SELECT kind FROM actions WHERE game_id = ? ORDER BY seq", n)] for n in (1, 2)
-    ]
+    logs = [scene.kinds(table.channel) for table in (cut_off, held_up)]
     assert [log[log.index("deal") + 1] for log in logs] == ["afresh", "hap"]
 
 
@@ -118,9 +115,9 @@ async def test_a_game_goes_on_when_the_message_intent_is_withdrawn(scene):
         assert scene.bot.log.count("goes on without typed calls") == (1 if close else 2)
         assert "can't read typed calls" in (await admin.run(scene.channel, "setup show").answer()).content
         await scene.ann.run(scene.channel, "resign").answer()
+        assert await scene.bot.terminate() == 0
+        scene.discord.application.message_content = True
         if close:
-            assert await scene.bot.terminate() == 0
-            scene.discord.application.message_content = True
             await scene.bot.start()
 
 

@@ -8,6 +8,9 @@ import pytest
 from tests.rig.playing import WatchedBot, haps_in
 from tests.rig.process import BotProcess
 from tests.rig.standin import StandIn
+from triadbot.app import assemble
+from triadbot.cli import serve
+from triadbot.cli.main import run_command
 
 
 async def command(discord, *arguments, **options):
@@ -23,20 +26,33 @@ def assert_one_sentence(outcome, words):
     assert (status, words in line) == (2, True), log
 
 
+NO_DISCORD = "http://127.0.0.1:1/api/v10"
+
+
+@pytest.mark.parametrize(
+    ("env", "words"),
+    [({"DISCORD_TOKEN": "not.the.token"}, "reset the token"), ({"TRIADBOT_API_URL": NO_DISCORD}, "can't be reached")],
+)
+async def test_a_mistake_that_shows_at_the_login_ends_with_one_sentence(stage, env, words):
+    assert_one_sentence(await command(stage.discord, env=env), words)
+
+
 @pytest.mark.parametrize(
     ("env", "words"),
     [
         ({"DISCORD_TOKEN": ""}, "triadbot demo"),
-        ({"DISCORD_TOKEN": "not.the.token"}, "reset the token"),
         ({"TRIADBOT_TIMEZONE": "Mars/Olympus"}, "TRIADBOT_TIMEZONE is not valid"),
         ({"TRIADBOT_DATABASE": "/dev/null/triadbot.db"}, "can't be written"),
         ({"TRIADBOT_DATABASE": "."}, "can't be written"),
         ({"TRIADBOT_DATABASE": "postgresql://me:hunter2@127.0.0.1:1/db"}, "postgresql://me:***@127.0.0.1:1/db"),
-        ({"TRIADBOT_API_URL": "http://127.0.0.1:1/api/v10"}, "can't be reached"),
     ],
 )
-async def test_a_mistake_in_the_set_up_ends_with_one_sentence(stage, env, words):
-    assert_one_sentence(await command(stage.discord, env=env), words)
+def test_a_mistake_in_the_set_up_ends_with_one_sentence(home, monkeypatch, capsys, caplog, env, words):
+    """These show before the login, so they need no process."""
+    monkeypatch.setattr(serve, "start_logging", lambda _: None)
+    for name, value in ({"DISCORD_TOKEN": "a.token", "TRIADBOT_API_URL": NO_DISCORD} | env).items():
+        monkeypatch.setenv(name, value)
+    assert_one_sentence((run_command([], assemble), "".join(capsys.readouterr()) + caplog.text), words)
 
 
 async def test_the_intent_not_being_switched_on_is_explained_and_done_without():
