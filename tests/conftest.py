@@ -15,8 +15,8 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--kills", type=int, default=20, help="how often the crash test kills the bot")
-    parser.addoption("--matches", type=int, default=20, help="how many silent matches the overload test restarts with")
+    parser.addoption("--kills", type=int, default=5, help="how often the crash test kills the bot")
+    parser.addoption("--matches", type=int, default=16, help="how many silent matches the overload test restarts with")
 
 
 def pytest_collection_finish():

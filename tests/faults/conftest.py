@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 import pytest_asyncio
 
-from tests.rig.playing import WatchedBot, open_match
+from tests.rig.playing import WatchedBot, open_match, set_table
 from tests.rig.standin import StandIn
 from triadbot.standin.limits import RateLimits
 
@@ -22,8 +22,9 @@ class Scene:
         self._earlier_games = 0
         if bot:
             [(self._earlier_games,)] = self.stored("SELECT coalesce(max(id), 0) FROM games")
-        self.server = discord.add_server()
+        self.server = discord.add_server(with_bot=False)
         self.channel = discord.add_channel(self.server)
+        discord.add_bot(self.server)
         self.ann, self.bo = (discord.add_person(name, self.server) for name in ("ann", "bo"))
 
     def stored(self, query, *values):
@@ -53,11 +54,11 @@ class Scene:
     async def match(self, **options):
         return await open_match(self.channel, self.ann, self.bo, **options)
 
-    async def match_elsewhere(self, **options):
-        """In a new server, between new people."""
+    async def table_elsewhere(self, **options):
+        """A match that is still to begin, in a new server and between new people."""
         server = self.discord.add_server()
         people = [self.discord.add_person(name, server) for name in ("cy", "di")]
-        return await open_match(self.discord.add_channel(server), *people, **options)
+        return await set_table(self.discord.add_channel(server), *people, **options)
 
 
 def pytest_itemcollected(item):
@@ -83,8 +84,9 @@ async def scene(shared_bot):
     discord, bot = shared_bot
     bot.log_file.write_text("")
     await (bot.until_health(200) if bot.running else bot.start())
-    discord.traffic.clear()
     scene = Scene(discord, bot)
+    await scene.channel.next_message()  # The greeting.
+    discord.traffic.clear()
     yield scene
     log = bot.log
     print(log)
@@ -97,3 +99,4 @@ async def scene(shared_bot):
         await scene.until(lambda: not scene.stored("SELECT id FROM games WHERE ended_at IS NULL AND format != 'daily'"))
     assert " ERROR triadbot" not in log
     assert discord.token not in log
+    assert not discord.deprecated

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tests.rig.playing import WatchedBot, haps_in, is_in_play, wrongs_in
+from tests.rig.playing import WatchedBot, haps_in, is_in_play, next_board, wrongs_in
 from tests.rig.standin import StandIn
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import games
@@ -22,6 +22,7 @@ class Regulars:
     def __init__(self, discord, server, format_, told):
         self.discord, self.server, self.format, self.told = discord, server, format_, told
         self.rng, self.channel, self.people = Random(format_), None, ()
+        self.called = Counter()
 
     async def play(self):
         while True:
@@ -45,6 +46,7 @@ class Regulars:
     async def begin(self):
         # New people each time, since a Daily has one attempt. In a thread, a match is played in place.
         self.channel = self.discord.add_thread(self.discord.add_channel(self.server))
+        self.called.clear()
         self.people = first, second = [self.discord.add_person(name, self.server) for name in ("ann", "bo")]
         if FORMATS[self.format].is_match:
             challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
@@ -56,7 +58,10 @@ class Regulars:
     async def call(self, shown):
         on_turn = [each for each in self.people if f"<@{each.id}>" in shown.content]
         person = self.rng.choice(self.people) if self.format == "hunt" else (on_turn or self.people)[0]
-        trio = self.rng.choice(haps_in(shown) * 10 + wrongs_in(shown)[:10])
+        # A board repeats earlier verdicts, so no call is made whose verdict could be worded like an earlier one's.
+        found = "".join(re.findall(r"Found: .*", shown.content))
+        haps = [hap for hap in haps_in(shown) if self.called[hap] == (hap in found)]
+        trio = self.rng.choice(haps * 10 + [each for each in wrongs_in(shown) if not self.called[each]][:10])
         if self.format == "puzzle":
             call = person.run(self.channel, "answer", grid=1, cards=trio)
             if f"Grid 1: {trio}" in (await call.answer()).content:
@@ -69,18 +74,24 @@ class Regulars:
                 self.told[call.id] = self.format, "list", "right" if haps_in(shown) == [trio] else "wrong"
         elif self.rng.random() < 0.1:
             call = person.run(self.channel, "gyul")
-            if "Gyul" in (text := (await call.answer()).content):
-                self.told[call.id] = self.format, "gyul", "wrong" if "too soon" in text else "right"
+            if gyuls := re.findall(r"✅ \W*Gyul|❌ \W*Gyul", (await call.answer()).content):
+                self.told[call.id] = self.format, "gyul", "right" if "✅" in gyuls[-1] else "wrong"
         else:
+            self.called[trio] += 1
             call = person.say(self.channel, f"hap {trio}")
-            # Only its own verdict or refusal ends the wait. Were a restart's announcement taken for the reply, this
-            # verdict would be noted against the next call of the same cards.
-            marks = f"**{trio}**", f"**{person.name}**:"
-            reply = await self.channel.next_message(
-                lambda each: each.id > call.id and any(mark in each.content for mark in marks)
-            )
-            for words, verdict in VERDICTS.items():
-                if f"**{trio}** {words}" in reply.content:
+            verdicts = {
+                f"**{trio}** {words}": verdict
+                for words, verdict in VERDICTS.items()
+                if (verdict in ("right", "wrong")) == (self.called[trio] == 1)
+            }
+
+            def is_the_reply(each):
+                is_a_refusal = each.id > call.id and f"**{person.name}**:" in each.content
+                return is_a_refusal or any(words in each.content for words in verdicts)
+
+            reply = await next_board(self.channel, is_the_reply)
+            for words, verdict in verdicts.items():
+                if words in reply.content:
                     self.told[call.id] = self.format, "hap", verdict
 
 
@@ -94,7 +105,11 @@ async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(requ
                 if kill:
                     await bot.start()
                 playing = [asyncio.create_task(each.play()) for each in regulars]
-                await asyncio.sleep(rng.uniform(0.5, 2.5))
+                # Each life lasts for some verdicts and not for some time, so a slow machine tests as much.
+                enough = len(told) + rng.randint(5, 60)
+                async with asyncio.timeout(60):
+                    while len(told) < enough or {format_ for format_, *_ in told.values()} != set(FORMATS):
+                        assert not (await asyncio.wait(playing, timeout=0.02))[0], playing
                 await bot.kill()
                 # What was sent just before the kill must be noted too.
                 await asyncio.sleep(0.1)
@@ -155,4 +170,4 @@ async def test_a_result_that_was_saved_but_never_sent_is_told_after_the_restart(
     await hang.struck()
     await scene.bot.kill()
     await scene.bot.start()
-    assert "Solved" in (await scene.channel.next_message()).content
+    await next_board(scene.channel, lambda each: "Solved" in each.content)

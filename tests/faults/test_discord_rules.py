@@ -85,7 +85,7 @@ async def test_nobody_is_timed_out_while_their_own_server_is_unheard_or_unavaila
     discord = scene.discord
     busy = discord.add_server()
     talker, lobby = discord.add_person("talker", busy), discord.add_channel(busy)
-    cut_off = await scene.match_elsewhere(seconds=3)
+    cut_off = await (await scene.table_elsewhere(seconds=3)).begin()
     with discord.outage(cut_off.channel.server):
         cut_off.on_turn.say(cut_off.channel, "pass")
     held_up = await scene.match(seconds=3)

@@ -104,7 +104,7 @@ async def test_a_backup_of_a_live_database_is_restored_and_played_on(scene, tmp_
     shutil.copy(tmp_path / "backup.db", scene.bot.database)
     await scene.bot.start()
     scene.ann.say(scene.channel, second)
-    assert f"Found: {first}, {second}" in (await scene.channel.next_message()).content
+    await scene.channel.next_message(lambda each: f"Found: {first}, {second}" in each.content)
 
 
 async def test_slash_commands_are_synced_only_when_they_have_changed(scene):

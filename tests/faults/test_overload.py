@@ -2,12 +2,10 @@
 
 import asyncio
 from collections import defaultdict
-from datetime import datetime
 
-from tests.rig.playing import WatchedBot
+from tests.rig.playing import WatchedBot, shown_at
 from tests.rig.reading import is_in_play
 from triadbot.standin.limits import Rate
-from triadbot.ui.ids import time_of
 
 SETTING = "TRIADBOT_REQUESTS_A_SECOND"
 
@@ -30,12 +28,11 @@ async def test_silent_matches_and_a_restart_only_slow_the_games(stage, request):
         discord.add_thread(discord.add_channel(server)): [discord.add_person(name, server) for name in ("ann", "bo")]
         for server in servers
     }
-    shown_at = defaultdict(list)
+    shown = defaultdict(list)
 
     def note(message):
         if is_in_play(message):
-            at = datetime.fromisoformat(message.edited).timestamp() * 1000 if message.edited else time_of(message.id)
-            shown_at[message.channel.id].append(round(at))
+            shown[message.channel.id].append(shown_at(message))
 
     discord.listeners.append(note)
     discord.limits.enabled = False
@@ -69,7 +66,7 @@ async def test_silent_matches_and_a_restart_only_slow_the_games(stage, request):
         )
         # Each turn was on show for all its seconds. The bot's clock may be a moment behind Discord's.
         for channel_id, began, ended in turns:
-            assert any(began - 1000 <= at <= ended - seconds * 1000 for at in shown_at[channel_id])
+            assert any(began - 1000 <= at <= ended - seconds * 1000 for at in shown[channel_id])
         assert " ERROR " not in stage.bot.log
         requests, refusals = discord.traffic.count(), discord.traffic.invalid
         print(f"{len(turns)} whole turns, {requests} requests, {refusals} refusals, waits up to {longest_wait:.1f} s")

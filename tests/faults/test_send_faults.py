@@ -1,37 +1,89 @@
 import asyncio
+import time
+from itertools import product
 
 import pytest
 
-from tests.rig.playing import haps_in, wrongs_in
+from tests.rig.playing import haps_in, next_board, wrongs_in
 from triadbot.standin import Permission
 
 SEND = "POST /channels/*/messages"
 CALLBACK = "POST /interactions/*"
 
 FAULTS = {
-    "429": lambda faults: faults.throttle(SEND, 4.5),
-    "global 429": lambda faults: faults.throttle(SEND, 4.5, everywhere=True),
-    "long 429": lambda faults: faults.throttle(SEND, 3600, times=2),
-    "500": lambda faults: faults.fail(SEND, 500, times=2, after=True),
-    "503": lambda faults: faults.fail(SEND, 503, times=3),
-    "reset": lambda faults: faults.reset(SEND, times=3, after=True),
-    "hang": lambda faults: faults.hang(SEND, after=True),
+    "429": lambda faults, request: faults.throttle(request, 4.5),
+    "global 429": lambda faults, request: faults.throttle(request, 4.5, everywhere=True),
+    "long 429": lambda faults, request: faults.throttle(request, 3600, times=2),
+    "500": lambda faults, request: faults.fail(request, 500, times=2, after=True),
+    "503": lambda faults, request: faults.fail(request, 503, times=3),
+    "reset": lambda faults, request: faults.reset(request, times=3, after=True),
+    "hang": lambda faults, request: faults.hang(request, after=True),
 }
 
 
-@pytest.mark.parametrize("name", FAULTS)
-async def test_a_failed_send_is_retried_appears_once_and_runs_no_clock(scene, name):
-    table = await scene.match(seconds=3)
-    scene.discord.traffic.clear()
-    FAULTS[name](scene.discord.faults)
+# Each way makes a move, and returns the request that will carry the next board, and the moves that it will show.
+async def by_a_new_message(table):
     table.on_turn.say(table.channel, "pass")
-    assert "passed" in (await table.next_turn(within=30)).content
-    await scene.until(lambda: any(each.status == 200 for each in scene.discord.traffic.matching(SEND)), within=30)
+    return f"POST /channels/{table.channel.id}/messages", ["pass"]
 
-    await asyncio.sleep(1)
-    table.on_turn.say(table.channel, wrongs_in(table.shown)[0])
-    assert "is not a Hap" in (await table.next_turn()).content
-    assert scene.kinds()[-3:] == ["deal", "pass", "hap"]
+
+async def by_the_response_to_a_press(table):
+    press = table.on_turn.press(table.shown, "Pass")
+    return f"POST /interactions/{press.id}/*", ["pass"]
+
+
+async def by_the_token_of_a_press(table):
+    press = table.on_turn.press(table.shown, "Pass")
+    await press.answer()
+    return f"PATCH /webhooks/*/{press.token}/*", ["pass", "timeout"]
+
+
+async def by_an_edit_in_the_channel(table):
+    table.on_turn.say(table.channel, "pass")
+    await table.next_turn(within=30)
+    return f"PATCH /channels/{table.channel.id}/*", ["pass", "timeout"]
+
+
+WAYS = (by_a_new_message, by_the_response_to_a_press, by_the_token_of_a_press, by_an_edit_in_the_channel)
+NEWS = {"pass": "passed", "timeout": "ran out of time"}
+
+
+async def send_through_a_fault(scene, table, way, name):
+    discord, channel = scene.discord, table.channel
+    request, moves = await way(table)
+    since, news = time.perf_counter(), NEWS[moves[-1]]
+    fault = FAULTS[name](discord.faults, request)
+
+    def is_taken(each):
+        interaction = discord.interactions.get([*each.line.split("/"), "", ""][3])
+        is_ours = f"/{channel.id}/" in each.line or (interaction and interaction.channel is channel)
+        return is_ours and each.status < 300 and not each.line.startswith("GET")
+
+    await scene.until(lambda: any(is_taken(each) for each in discord.traffic.log if each.at > since), within=40)
+    assert fault.hits
+    (table.shown,) = [each for each in channel.messages.values() if news in each.content]
+    # The fault has outlasted a turn, and this one still has time left.
+    await asyncio.sleep(0.5)
+    table.on_turn.say(channel, wrongs_in(table.shown)[0])
+    await next_board(channel, lambda each: "is not a Hap" in each.content, within=30)
+    log = scene.kinds(channel)
+    assert log[log.index("deal") + 1 :][: len(moves) + 1] == [*moves, "hap"]
+
+
+async def test_a_failed_send_or_edit_is_retried_appears_once_and_runs_no_clock(scene):
+    """Every fault on every way to a board, each in a match of its own, and all at once."""
+
+    async def case(table, way, name):
+        try:
+            await send_through_a_fault(scene, table, way, name)
+        except Exception as error:
+            error.add_note(f"{name} {way.__name__}")
+            raise
+
+    tables = {(way, name): await scene.table_elsewhere(seconds=3) for name, way in product(FAULTS, WAYS)}
+    async with asyncio.TaskGroup() as cases:
+        for (way, name), table in tables.items():
+            cases.create_task(case(await table.begin(), way, name))
 
 
 async def test_an_answer_whose_receipt_is_lost_appears_once(scene):
@@ -53,7 +105,7 @@ async def test_a_command_stuck_behind_a_slow_send_is_still_acknowledged_in_time(
         scene.ann.say(scene.channel, first)
         await slow.struck()
         await scene.ann.run(scene.channel, "hap", cards=second).acknowledged(within=3)
-    await scene.channel.next_message(lambda each: f"**{second}** is a Hap" in each.content)
+    await next_board(scene.channel, lambda each: f"**{second}** is a Hap" in each.content)
 
 
 async def test_twenty_people_calling_at_once_are_judged_in_order_with_no_backlog(scene):
@@ -62,12 +114,12 @@ async def test_twenty_people_calling_at_once_are_judged_in_order_with_no_backlog
     calls, posts = [], []
     for person, wrong in zip(crowd, wrongs, strict=False):
         calls.append(person.say(scene.channel, f"hap {wrong}"))
-        await asyncio.sleep(0.05)
-    while sum(post.content.count("is not a Hap") for post in posts) < 20:
-        posts.append(await scene.channel.next_message())
+        await asyncio.sleep(0.02)
+    while not all(any(f"**{wrong}** is not a Hap" in post.content for post in posts) for wrong in wrongs[:20]):
+        posts.append(await next_board(scene.channel))
     assert scene.stored("SELECT source_id FROM actions WHERE kind = 'hap' ORDER BY seq") == [(c.id,) for c in calls]
-    # A channel takes five messages in five seconds. The rest follow as soon as it takes more.
-    assert len(posts) <= 8
+    # A channel takes five messages in five seconds. The rest are all told as soon as it takes more.
+    assert len({post.id for post in posts}) <= 8
 
 
 @pytest.mark.parametrize("loss", ["thread", "parent", "permission", "server"])
@@ -76,7 +128,7 @@ async def test_a_game_that_loses_its_channel_is_abandoned_without_a_storm(scene,
     admin = discord.add_person("admin", scene.server, permissions=Permission.MANAGE_GUILD)
     await admin.run(scene.channel, "setup room", channel=room).answer()
     table = await scene.match(format="deathmatch")
-    assert len(room.overwrites) == 2
+    await scene.until(lambda: len(room.overwrites) == 2)
     discord.traffic.clear()
     match loss:
         case "thread" | "parent":
@@ -87,7 +139,8 @@ async def test_a_game_that_loses_its_channel_is_abandoned_without_a_storm(scene,
         case "server":
             discord.remove_bot(scene.server)
     await scene.until(lambda: scene.stored("SELECT outcome FROM seats") == [("abandoned",)] * 2)
-    await asyncio.sleep(2)
+    # Once a game is closed, it has nothing left to send.
+    await scene.until(lambda: scene.stored("SELECT id FROM games WHERE closed_at IS NOT NULL"))
     assert discord.traffic.count(SEND) <= 1
     assert (await scene.bot.metrics())['triadbot_live_games{format="deathmatch"}'] == 0
 

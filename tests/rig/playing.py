@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
 
 import aiohttp
 
@@ -14,6 +16,23 @@ from triadbot.standin.commands import OptionValue
 from triadbot.standin.message import Message
 from triadbot.standin.people import Person
 from triadbot.standin.places import Channel
+from triadbot.ui.ids import time_of
+
+
+def shown_at(message: Message) -> int:
+    """Discord's time on a message's latest form."""
+    return round(datetime.fromisoformat(message.edited).timestamp() * 1000) if message.edited else time_of(message.id)
+
+
+async def next_board(channel: Channel, where: Callable[[Message], object] = bool, *, within: float = 10) -> Message:
+    """The bot's oldest unread post or edit that fits."""
+    async with asyncio.timeout(within):
+        while not (unread := list(filter(where, (*channel.posts.unread, *channel.edits.unread)))):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    board = min(unread, key=shown_at)
+    channel.posts.discard(board)
+    channel.edits.discard(board)
+    return board
 
 
 @dataclass
@@ -28,18 +47,28 @@ class Table:
     def on_turn(self) -> Person:
         return next(each for each in self.players if f"<@{each.id}>" in self.shown.content)
 
+    async def begin(self) -> Self:
+        """Both players press Ready."""
+        first, second = self.players
+        await first.press(self.shown, "Ready").answer()
+        self.shown = await second.press(self.shown, "Ready").answer()
+        return self
+
     async def next_turn(self, within: float = 10) -> Message:
-        self.shown = await self.channel.next_message(is_in_play, within=within)
+        self.shown = await next_board(self.channel, is_in_play, within=within)
         return self.shown
 
 
-async def open_match(channel: Channel, first: Person, second: Person, **options: OptionValue) -> Table:
-    """From the challenge to the first grid, in a new thread."""
+async def set_table(channel: Channel, first: Person, second: Person, **options: OptionValue) -> Table:
+    """From the challenge to the match's first post, in a new thread."""
     second.press(await first.run(channel, "challenge", opponent=second, **options).answer(), "Accept")
     thread = await channel.next_thread()
-    opening = await thread.next_message()
-    await first.press(opening, "Ready").answer()
-    return Table(thread, (first, second), await second.press(opening, "Ready").answer())
+    return Table(thread, (first, second), await thread.next_message())
+
+
+async def open_match(channel: Channel, first: Person, second: Person, **options: OptionValue) -> Table:
+    """As far as the first grid."""
+    return await (await set_table(channel, first, second, **options)).begin()
 
 
 class WatchedBot(BotProcess):

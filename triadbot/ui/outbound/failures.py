@@ -31,6 +31,11 @@ def reaching_discord() -> Iterator[None]:
         raise GoneError(f"Discord refused ({error.text or error.status})") from error
     except (discord.RateLimited, aiohttp.ClientError, OSError) as error:
         raise UndeliveredError(type(error).__name__) from error
+    except RuntimeError as error:
+        # aiohttp has no error of its own for this.
+        if str(error) != "Session is closed":
+            raise
+        raise UndeliveredError("the bot is stopping") from error
 
 
 def code_of(error: GoneError) -> int | None:

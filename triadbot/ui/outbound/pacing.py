@@ -66,6 +66,6 @@ class Pacing:
         attempt, response = _attempt.get(), params.response
         if attempt and response.status in _COUNT_TOWARD_A_BAN:
             self.limiter.refused(attempt.slot)
-            if response.status == 429 and response.content_type == "application/json":
-                # discord.py would sleep through a wait of any length.
-                check_wait(float((await response.json()).get("retry_after", 0)))
+        if response.status == 429 and response.content_type == "application/json":
+            # discord.py would sleep through a wait of any length, for an interaction too.
+            check_wait(float((await response.json()).get("retry_after", 0)))
