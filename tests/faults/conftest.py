@@ -86,7 +86,8 @@ async def scene(shared_bot):
     await (bot.until_health(200) if bot.running else bot.start())
     scene = Scene(discord, bot)
     await scene.channel.next_message()  # The greeting.
-    discord.traffic.clear()
+    for counts in (discord.traffic, discord.gateway.identifies, discord.gateway.resumes):
+        counts.clear()
     yield scene
     log = bot.log
     print(log)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.rig.playing import haps_in, wrongs_in
+from tests.rig.playing import haps_in, next_board, wrongs_in
 
 
 async def test_events_that_come_twice_count_once(scene):
@@ -55,7 +55,7 @@ async def test_a_gyul_is_judged_after_an_earlier_hap_that_it_overtook_but_before
         for call in order.split(", "):
             scene.ann.say(scene.channel, calls[call])
     scene.discord.gateway.deliver(sorted(events, key=lambda event: event.data["content"] != "gyul"))
-    assert ending in (await scene.channel.next_message(lambda each: "###" in each.content)).content
+    assert ending in (await next_board(scene.channel, lambda each: "###" in each.content)).content
 
 
 async def test_a_list_that_overtakes_its_own_gyul_still_counts(scene):
@@ -64,7 +64,7 @@ async def test_a_list_that_overtakes_its_own_gyul_still_counts(scene):
         scene.bo.say(table.channel, "gyul")
         scene.bo.say(table.channel, ", ".join(haps_in(table.shown)))
     scene.discord.gateway.deliver(reversed(events))
-    assert "wins the round" in (await table.channel.next_message()).content
+    await next_board(table.channel, lambda each: "wins the round" in each.content)
 
 
 async def test_a_call_made_in_time_counts_though_it_arrives_after_the_turn_and_nobody_is_timed_out_too(scene):
@@ -92,7 +92,7 @@ async def test_a_call_made_while_the_gateway_resumes_counts(scene):
     scene.discord.gateway.drop(resume=True)
     table.on_turn.say(table.channel, "pass")
     assert "passed" in (await table.next_turn()).content
-    assert (scene.discord.gateway.resumes[0], scene.discord.gateway.identifies[0]) == (1, 1)
+    assert (scene.discord.gateway.resumes[0], scene.discord.gateway.identifies[0]) == (1, 0)
 
 
 async def test_nobody_is_timed_out_while_the_gateway_is_down_and_cannot_resume(scene):
@@ -105,25 +105,28 @@ async def test_nobody_is_timed_out_while_the_gateway_is_down_and_cannot_resume(s
     assert "starts afresh" in (await table.next_turn(within=90)).content
     assert table.on_turn is on_turn
     assert "timeout" not in scene.kinds()
-    assert scene.discord.gateway.identifies[0] == 2
+    assert scene.discord.gateway.identifies[0] == 1
 
 
-@pytest.mark.parametrize("since", ["before the announcement", "after its echo"])
-async def test_nobody_is_timed_out_while_the_gateway_is_silent(scene, since):
-    table = await scene.match(seconds=3)
-    slow = scene.discord.faults.delay("POST /channels/*/messages", 30)
-    table.on_turn.say(table.channel, "pass")
+async def test_nobody_is_timed_out_while_the_gateway_is_silent(scene):
+    """In one match it falls silent after the echo of a turn's board, and in the other before that board is posted."""
+    echoed, unechoed = tables = [await scene.table_elsewhere(seconds=3) for _ in range(2)]
+    slow = scene.discord.faults.delay(f"POST /channels/{unechoed.channel.id}/messages", 30)
+    for table in tables:
+        await table.begin()
+        table.on_turn.say(table.channel, "pass")
     await slow.struck()
-    if since == "after its echo":
-        slow.lift()
-        await asyncio.sleep(0.5)
+    await echoed.next_turn()
+    # The echo is ahead of this command on the socket.
+    await scene.ann.run(scene.channel, "help").answer()
     with scene.discord.gateway.silent():
         slow.lift()
-        await table.next_turn()
-        await asyncio.sleep(9)
-    on_turn = table.on_turn
-    assert "starts afresh" in (await table.next_turn()).content
-    assert table.on_turn is on_turn
+        await unechoed.next_turn()
+        await asyncio.sleep(7)
+    for table in tables:
+        on_turn = table.on_turn
+        assert "starts afresh" in (await table.next_turn()).content
+        assert table.on_turn is on_turn
     assert "timeout" not in scene.kinds()
 
 

@@ -55,8 +55,9 @@ async def send_through_a_fault(scene, table, way, name):
     fault = FAULTS[name](discord.faults, request)
 
     def is_taken(each):
-        interaction = discord.interactions.get([*each.line.split("/"), "", ""][3])
-        is_ours = f"/{channel.id}/" in each.line or (interaction and interaction.channel is channel)
+        parts = each.line.split("/")
+        tokens = [part for part in parts if part in discord.interactions]
+        is_ours = str(channel.id) in parts or any(discord.interactions[token].channel is channel for token in tokens)
         return is_ours and each.status < 300 and not each.line.startswith("GET")
 
     await scene.until(lambda: any(is_taken(each) for each in discord.traffic.log if each.at > since), within=40)

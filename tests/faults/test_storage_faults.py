@@ -28,11 +28,12 @@ def full(bot):
 @pytest.mark.parametrize("fault", [locked, full])
 async def test_a_call_that_cannot_be_stored_is_said_not_to_count_and_does_not(scene, fault):
     hap = haps_in(await scene.practice())[0]
+    failed = (await scene.bot.metrics())["triadbot_failed_writes_total"]
     with fault(scene.bot):
         scene.ann.say(scene.channel, hap)
         assert "not recorded" in (await scene.channel.next_message()).content
         assert "not recorded" in (await scene.ann.run(scene.channel, "hap", cards=hap).answer()).content
-    assert (await scene.bot.metrics())["triadbot_failed_writes_total"] == 2
+    assert (await scene.bot.metrics())["triadbot_failed_writes_total"] == failed + 2
     scene.ann.say(scene.channel, hap)
     assert f"**{hap}** is a Hap" in (await scene.channel.next_message()).content
     assert scene.stored("PRAGMA integrity_check") == [("ok",)]

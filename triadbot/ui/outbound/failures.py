@@ -13,6 +13,7 @@ from triadbot.play.display import GoneError, UndeliveredError
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 ALREADY_ACKNOWLEDGED = 40060
+TOKEN_LAPSED = 50027
 TWO_FACTOR_REQUIRED = 60003
 
 _WORTH_RETRYING = (401, 408, 429)
@@ -24,7 +25,7 @@ def reaching_discord() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        if error.status >= 500 or error.status in _WORTH_RETRYING:
+        if error.status >= 500 or (error.status in _WORTH_RETRYING and error.code != TOKEN_LAPSED):
             raise UndeliveredError(f"Discord answered {error.status}") from error
         if error.code == UNKNOWN_CHANNEL:
             raise GoneError("the channel has been deleted") from error
