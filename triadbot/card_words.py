@@ -70,7 +70,7 @@ def describe_comparison(comparison: Comparison) -> str:
     feature = feature_name(comparison.feature)
     odd, *_, common = sorted(comparison.values, key=comparison.values.count)
     if odd == common:
-        return tr("{feature}: all {value}", feature=feature, value=_value(common))
+        return tr("{feature}: all {value}", feature=feature, value=_value(common, several=True))
     if not comparison.spoils:
         return tr("{feature}: all different", feature=feature)
     if comparison.feature == "quantity":

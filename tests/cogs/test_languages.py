@@ -4,12 +4,12 @@ import json
 from types import SimpleNamespace
 
 from tests.club import grid_in, said
+from triadbot import language
 from triadbot.card_words import card_lines
 from triadbot.game.actions import MINUTE
 from triadbot.language import speaking, tr
 from triadbot.play.languages import Languages
 from triadbot.play.tasks import Tasks
-from triadbot.ui.sync import payloads
 
 HELP, KOREAN_HELP = "## How to play", "## 게임 방법"
 
@@ -77,7 +77,12 @@ async def test_auto_follows_discord_and_a_choice_reaches_other_processes(club):
     assert other.of_person(club.ann.id, "ko") == "en"
 
 
-async def test_descriptions_are_synced_in_korean_and_names_stay(club):
-    review = next(each for each in await payloads(club.env.bot) if each["name"] == "review")
-    assert list(review["description_localizations"]) == ["ko"]
-    assert not review.get("name_localizations")
+async def test_a_change_of_translation_alone_syncs_the_commands_and_their_names_stay(club, monkeypatch):
+    def review():
+        return next(each for each in club.env.backend.commands[None].values() if each["name"] == "review")
+
+    assert list(review()["description_localizations"]) == ["ko"]
+    monkeypatch.setitem(language._catalogue("ko")._catalog, f"command\x04{review()['description']}", "복기")
+    await club.restart()
+    assert review()["description_localizations"] == {"ko": "복기"}
+    assert not review().get("name_localizations")
