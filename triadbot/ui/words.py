@@ -37,10 +37,6 @@ def plain(text: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{escaped}\N{POP DIRECTIONAL ISOLATE}"
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
