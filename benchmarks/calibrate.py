@@ -18,7 +18,7 @@ from triadbot.game.actions import SECOND, Action, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, Move, choose_move
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.options import ai_match_rules
+from triadbot.game.formats.options import against_the_ai, match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
@@ -90,7 +90,7 @@ PAIRINGS = (
 def play(format_: AnyFormat, pairing: Pairing, rng: Random) -> tuple[TurnMatch, list[Entry]]:
     """One whole match, on the clock that a person gets against that level."""
     start = Action(Kind.START, 0, rng.randrange(2))
-    match = format_.begin(ai_match_rules(format_, pairing.level, rng), start)
+    match = format_.begin(against_the_ai(match_terms(format_), pairing.level, rng).rules, start)
     assert isinstance(match, TurnMatch)
     log = [Entry(start)]
     action = Action(Kind.READY, 0, CHALLENGER_SEAT)

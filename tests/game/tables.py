@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from triadbot.game.actions import CALLS, SECOND, Action, Ending, Entry, Kind, Outcome, RefusedError, Start
 from triadbot.game.cards import Deck
-from triadbot.game.formats.options import ai_match_rules, match_rules
+from triadbot.game.formats.options import against_the_ai, match_rules, match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.grid import Grid, trio_of
 from triadbot.play.deadline import GRACE
@@ -159,6 +159,10 @@ def refused(refusal):
     assert caught.value.refusal is refusal
 
 
+def ai_match_rules(format_, level, rng, **options):
+    return against_the_ai(match_terms(format_, **options), level, rng).rules
+
+
 def new_match(format_, *, starter=FIRST, **options):
     return Table(format_, match_rules(format_, **options), starter=starter)
 
@@ -214,9 +218,9 @@ class MatchMachine(RuleBasedStateMachine):
                 # Were the wait the same afterwards, no new timer would be set and the match would hang.
                 assert self.table.wait_out().wait != wait
 
-    @rule(seat=seats)
-    def say_ready(self, seat):
-        self.attempt(Kind.READY, seat)
+    @rule(seat=seats, kind=st.sampled_from([Kind.READY] * 3 + [Kind.UNREADY, Kind.PRESS]))
+    def show_up(self, seat, kind):
+        self.attempt(kind, seat)
 
     # The repeats keep most runs from stopping before much has been played.
     @rule(kind=st.sampled_from(INTERRUPTIONS * 4 + ENDINGS), seat=seats)

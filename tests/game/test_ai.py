@@ -7,13 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.calibrate import PAIRINGS, measure
-from tests.game.tables import FIRST, NO_HAPS, OTHER, THREE_HAPS, Table, ai_match
+from tests.game.tables import FIRST, NO_HAPS, OTHER, THREE_HAPS, Table, ai_match, ai_match_rules
 from triadbot.game import ai
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, choose_move
 from triadbot.game.cards import completing_card
 from triadbot.game.formats.finale import FINALE
-from triadbot.game.formats.options import ai_match_rules
 from triadbot.game.formats.show import SHOW
 
 SEEDS = range(300)

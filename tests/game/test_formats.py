@@ -13,6 +13,7 @@ from tests.game.tables import (
     OTHER,
     THREE_HAPS,
     Table,
+    ai_match_rules,
     match_on,
     new_match,
     refused,
@@ -23,7 +24,7 @@ from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import ai_match_rules, match_rules
+from triadbot.game.formats.options import match_rules
 from triadbot.game.formats.puzzle import PUZZLE, PuzzleRules
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.show import SHOW

@@ -85,6 +85,10 @@ class TestReady:
         match = Table(DEATHMATCH, terms.rules).first("ready").after(29 * MINUTE).other("ready")
         assert match.wait_out().deadline >= NOON + 34 * MINUTE
 
+    def test_it_does_not_go_stale_once_the_match_has_begun(self):
+        with refused(Refusal.ALREADY_READY):
+            match_on(DEATHMATCH, DEATH_GRID).after(20 * MINUTE).first("ready")
+
     def test_the_ai_is_ready_for_ever(self):
         rules = replace(ai_match(THREE_HAPS).rules, ready=HOUR)
         assert not Table(SHOW, rules).after(50 * MINUTE).first("ready").is_waiting

@@ -16,6 +16,7 @@ from tests.game.tables import (
     MatchMachine,
     Table,
     ai_match,
+    ai_match_rules,
     match_on,
     new_match,
     refused,
@@ -24,7 +25,7 @@ from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal
 from triadbot.game.cards import Deck
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import ai_match_rules, match_rules
+from triadbot.game.formats.options import match_rules
 from triadbot.game.formats.show import SHOW
 
 both_formats = pytest.mark.parametrize("format_", [SHOW, FINALE])

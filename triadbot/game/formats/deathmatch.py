@@ -28,7 +28,8 @@ from triadbot.game.calls import Call, Word
 from triadbot.game.cards import Deck
 from triadbot.game.formats.countdown import Countdown
 from triadbot.game.formats.format import Format, Seating
-from triadbot.game.formats.match import Match, MatchRules, Phase, Round
+from triadbot.game.formats.match import MatchRules, Phase, Round
+from triadbot.game.formats.match_engine import MatchEngine
 from triadbot.game.grid import SOME_HAPS
 from triadbot.game.review import Story
 
@@ -50,7 +51,7 @@ class DeathMatchRules(MatchRules):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class DeathMatch(Match):
+class DeathMatch(MatchEngine):
     rules: DeathMatchRules
     prepared_from: int
     last_post_at: int

@@ -51,7 +51,3 @@ def match_rules(
     format_: AnyFormat, *, quick: bool = False, seconds: int | None = None, prep: int | None = None
 ) -> TurnRules | DeathMatchRules:
     return match_terms(format_, quick=quick, seconds=seconds, prep=prep).rules
-
-
-def ai_match_rules(format_: AnyFormat, level: str, rng: Random, *, quick: bool = False) -> TurnRules | DeathMatchRules:
-    return against_the_ai(match_terms(format_, quick=quick), level, rng).rules

@@ -28,6 +28,7 @@ from triadbot.game.actions import (
 from triadbot.game.cards import Deck
 from triadbot.game.formats.countdown import Countdown
 from triadbot.game.formats.match import Match, MatchRules, Phase, Round
+from triadbot.game.formats.match_engine import MatchEngine
 from triadbot.game.formats.readiness import Readiness
 from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import ANY_HAPS
@@ -72,7 +73,7 @@ class Owed(Enum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class TurnMatch(Match):
+class TurnMatch(MatchEngine):
     rules: TurnRules
     starter: int
     phase: Phase = Phase.READY
