@@ -1,4 +1,4 @@
-"""A referee's rulings, on a match of any format that they are not playing in."""
+"""A referee's rulings, on a match or a puzzle that they are not playing in."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
+from triadbot.game.formats.puzzle import Puzzle
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.play.refereeing import check_impartial
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, add_to_group, on_route
+from triadbot.ui.formats.puzzle_hosting import puzzle_log
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.referee import TO_REFEREE, check_reach, game_choices, referee_group
 from triadbot.ui.inbound.refusals import why_refused
@@ -23,6 +25,7 @@ from triadbot.ui.permissions import check_user
 from triadbot.ui.words import stamp
 
 _LOG = "log"
+_ALSO_FOR_PUZZLES = (_LOG, Kind.VOID)
 _which_match = app_commands.describe(
     player="One of its players, if several matches share this channel", game="The number that its result shows"
 )
@@ -68,7 +71,7 @@ class Referee(Feature):
     async def void(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
         await self._command(Interaction.of(raw), Kind.VOID, player.id if player else None, game)
 
-    @referee.command(description="The finished rounds' grids and timed calls")
+    @referee.command(description="A match's finished rounds and timed calls, or a puzzle's answers")
     @_which_match
     @_games
     async def log(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
@@ -87,9 +90,11 @@ class Referee(Feature):
         check_user(interaction.raw, TO_REFEREE)
         if game_id is None:
             ruling = None if command == _LOG else Action(Kind(command), interaction.at, seat=0)
-            games = await self.parts.refereeing.meant(interaction.place, player_id, ruling, interaction.at)
+            may_be_a_puzzle = command in _ALSO_FOR_PUZZLES and not player_id
+            puzzle = await self.parts.puzzles.newest_in(interaction.place) if may_be_a_puzzle else None
+            games = await self.parts.refereeing.meant(interaction.place, player_id, ruling, interaction.at, puzzle)
         else:
-            games = [await self._numbered(interaction, game_id, player_id)]
+            games = [await self._numbered(interaction, command, game_id, player_id)]
         if not games:
             await self._before_its_time(interaction, command, player_id)
         elif len(games) > 1:
@@ -101,18 +106,25 @@ class Referee(Feature):
             else:
                 await self._rule(interaction, games[0], Kind(command), player_id, confirmed)
 
-    async def _numbered(self, interaction: Interaction, game_id: int, player_id: int | None) -> LiveGame:
+    async def _numbered(self, interaction: Interaction, command: str, game_id: int, player_id: int | None) -> LiveGame:
         game = await self.parts.refereeing.numbered(interaction.place.guild_id, game_id)
-        if not game or not game.format.is_match:
+        if game and not game.format.is_match:
+            game = await self.parts.puzzles.numbered(game.id) if command in _ALSO_FOR_PUZZLES else None
+        if not game:
             raise PlayerError(tr("This server has no match with that `game` number."))
         await check_reach(interaction, game)
+        if player_id and not game.format.is_match:
+            raise PlayerError(tr("`player` does not apply to a puzzle."))
         if player_id and game.record.seat_of(player_id) is None:
             raise PlayerError(tr("That `player` is not in game {number}.", number=game_id))
         return game
 
     async def _log(self, interaction: Interaction, game: LiveGame) -> None:
+        referees = await self.parts.refereeing.referees(game)
         if isinstance(game.state, Match):
-            await interaction.say(log_scene(game.record, game.state, await self.parts.refereeing.referees(game)))
+            await interaction.say(log_scene(game.record, game.state, referees))
+        elif isinstance(game.state, Puzzle):
+            await interaction.say(puzzle_log(game.record, game.state, referees))
 
     async def _rule(
         self, interaction: Interaction, game: LiveGame, kind: Kind, player_id: int | None, confirmed: int

@@ -7,6 +7,7 @@ from random import Random, SystemRandom
 from typing import TYPE_CHECKING, NoReturn
 
 from triadbot.cli.main import run_command
+from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.play.agenda import Agenda
 from triadbot.play.appointments import Appointments
 from triadbot.play.calendars import Calendars
@@ -23,11 +24,13 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
+from triadbot.play.puzzles import Puzzles
 from triadbot.play.refereeing import Refereeing
 from triadbot.play.reminders import Reminders
 from triadbot.play.rerating import finish_rerating
 from triadbot.play.routing import CallRouter
 from triadbot.play.schedules import Schedules
+from triadbot.play.server_records import ServerRecords
 from triadbot.play.server_settings import ServerSettings
 from triadbot.play.tasks import Tasks
 from triadbot.play.tidying import Tidying
@@ -102,6 +105,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     matches = Matches(db, clock, games, match_posts, languages, rng)
     appointments = Appointments(db, clock, agenda, matches, match_posts)
     challenges = Challenges(db, agenda, matches, appointments, match_posts)
+    exports = ExportLimit(clock)
     refereeing = Refereeing(db, games)
     tournaments = Tournaments(bot, db, clock, agenda, games, matches, languages, sender)
     refereeing.checks.append(tournaments.check_ruling)
@@ -121,7 +125,8 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         reminders=Reminders(calendars, agenda, DiscordMessenger(bot, languages, sender)),
         checks=Checks(db, clock, agenda, games),
         server_settings=ServerSettings(db, clock, agenda),
-        exports=ExportLimit(clock),
+        exports=exports,
+        records=ServerRecords(db, clock, exports),
         coach=Coach(db, clock),
         memberships=Memberships(db, clock),
         gateway=gateway,
@@ -139,6 +144,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         appointments=appointments,
         house_rules=HouseRules(db),
         refereeing=refereeing,
+        puzzles=Puzzles(PUZZLE, db, clock, games, lobby),
         tournaments=tournaments,
         matchmaker=Matchmaker(lobby, matches, challenges, appointments, sender, languages, bot.limiter.check_not_busy),
         monitor=Monitor(db, games, gateway, bot.limiter),

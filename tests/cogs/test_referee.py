@@ -111,6 +111,6 @@ async def test_of_several_matches_in_one_channel_the_referee_names_one(club):
     await club.host.slash(club.channel, "setup matches", threads=False)
     await club.match()
     await club.match(club.cy, club.join("Dee"))
-    assert "Several matches" in said(await club.host.slash(club.channel, "referee void"))
+    assert "Several games" in said(await club.host.slash(club.channel, "referee void"))
     await club.host.slash(club.channel, "referee void", player=club.cy)
     assert [(await club.games_of(each))[0]["outcome"] for each in (club.ann, club.cy)] == ["playing", "void"]

@@ -14,10 +14,10 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY, FROM_A_CODE, PRACTICE
 from triadbot.game.formats.state import Rules
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
-from triadbot.language import spoken
+from triadbot.language import spoken, tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
-from triadbot.play.games import Games
+from triadbot.play.games import Games, Link
 from triadbot.play.languages import Languages
 from triadbot.play.limits import LIVE_GAMES_A_PERSON, LIVE_GAMES_A_SERVER, NEW_GAMES_A_MINUTE, LimitError, PerMinute
 from triadbot.play.live import LiveGame
@@ -103,6 +103,23 @@ class Lobby:
         async with self._doors[place]:
             record = self._open_record(post.post, place, Deck.CLASSIC, scheduled=True)
             return await self._games.start(record, None, link=lambda db, id_: schedules.amend(db, post, game_id=id_))
+
+    async def hosted_game(
+        self, format_: AnyFormat, rules: Rules, grids: tuple[Grid, ...], place: Place, host_id: int, link: Link
+    ) -> LiveGame:
+        """A host's puzzle. It takes the place of the channel's, unless that is a host's too."""
+        async with self._doors[place]:
+            self.new_games.spend(host_id)
+            here = self._games.live.in_channel(place.channel_id, format_)
+            if any(game.state.hosting for game in here):
+                raise PlayerError(tr("A host's puzzle is open here. End it first, with `/referee close` or `void`."))
+            self.check_room(place.guild_id, [])
+            for game in here:
+                await self._games.order(game, Kind.CLOSE)
+                await game.told()
+            record = self._record(format_, rules, place, [], grids)
+            record.lines = [replace(line, referee_id=host_id) for line in record.lines]
+            return await self._games.start(record, None, link=link)
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going."""

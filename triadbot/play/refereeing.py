@@ -1,4 +1,4 @@
-"""Which match a referee means, and their rulings on it."""
+"""Which game a referee means, and their rulings on it."""
 
 from __future__ import annotations
 
@@ -37,15 +37,23 @@ class Refereeing:
         game = await self._games.fetch(game_id) if 0 < game_id <= _LARGEST_ID else None
         return game if game and game.record.place.guild_id == guild_id and not game.format.is_solo else None
 
-    async def meant(self, place: Place, player_id: int | None, ruling: Action | None, now: int) -> list[LiveGame]:
-        """The matches here that a ruling could apply to, newest first. If there is none, the newest match here."""
+    async def meant(
+        self, place: Place, player_id: int | None, ruling: Action | None, now: int, puzzle: LiveGame | None = None
+    ) -> list[LiveGame]:
+        """The matches here that a ruling could apply to, newest first. If there is none, the newest match here.
+
+        The channel's `puzzle` is taken as one of them.
+        """
         listed = await self._db.read(matches.in_channel, place, player_id, MOST_OFFERED)
         live = (game for game in self._games.live.in_channel(place.channel_id) if game.format.is_match)
         ids = {game.id for game in live if not player_id or game.record.seat_of(player_id) is not None}
         ids |= {each.id for each in listed if now - (each.ended_at or now) <= DAY}
+        if puzzle and (not puzzle.state.ending or now - puzzle.record.lines[-1].entry.action.at <= DAY):
+            ids.add(puzzle.id)
         recent = await self._fetch(sorted(ids, reverse=True))
         fitting = [game for game in recent if not ruling or _allows(game, ruling)]
-        return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch([each.id for each in listed[:1]])
+        newest = sorted([each.id for each in listed[:1]] + ([puzzle.id] if puzzle else []))[-1:]
+        return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch(newest)
 
     async def offered(self, place: Place, now: int) -> list[Listed]:
         """For autocomplete: this channel's matches, and then the rest of the server's."""
@@ -75,7 +83,11 @@ class Refereeing:
 
 def check_impartial(game: LiveGame, referee_id: int) -> None:
     if game.record.seat_of(referee_id) is not None:
-        raise PlayerError(tr("You can't referee a match that you play in."))
+        raise PlayerError(
+            tr("You can't referee a match that you play in.")
+            if game.format.is_match
+            else tr("You can't referee a puzzle that you have entered.")
+        )
 
 
 def _allows(game: LiveGame, ruling: Action) -> bool:

@@ -19,10 +19,12 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
+from triadbot.play.puzzles import Puzzles
 from triadbot.play.refereeing import Refereeing
 from triadbot.play.reminders import Reminders
 from triadbot.play.routing import CallRouter
 from triadbot.play.schedules import Schedules
+from triadbot.play.server_records import ServerRecords
 from triadbot.play.server_settings import ServerSettings
 from triadbot.play.tasks import Tasks
 from triadbot.play.tidying import Tidying
@@ -60,6 +62,7 @@ class Parts:
     checks: Checks
     server_settings: ServerSettings
     exports: ExportLimit
+    records: ServerRecords
     coach: Coach
     memberships: Memberships
     gateway: GatewayCheck
@@ -77,6 +80,7 @@ class Parts:
     appointments: Appointments
     house_rules: HouseRules
     refereeing: Refereeing
+    puzzles: Puzzles
     tournaments: Tournaments
     matchmaker: Matchmaker
     monitor: Monitor

@@ -1,28 +1,21 @@
-"""The three-grid puzzle: its post, the private receipt for answers, and the reveal."""
+"""A puzzle's post and its reveal."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from discord import ButtonStyle
 
-from triadbot.game.actions import Kind
-from triadbot.game.calls import Entries
+from triadbot.game.actions import Ending, Kind
 from triadbot.game.formats.puzzle import Puzzle
-from triadbot.ui.causes import explain
+from triadbot.game.formats.state import Hosting
+from triadbot.game.grid import Grid
+from triadbot.language import tr, tr_as, tr_count
 from triadbot.ui.formats.common import InPlay, as_scheduled, marks_button, review_button, solution
 from triadbot.ui.formats.daily import MEDALS
 from triadbot.ui.formats.scene import Presenter, Scene
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import figure, fitted, lines, plain, stamp, write_trios
+from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, route
+from triadbot.ui.words import figure, fitted, lines, plain, signed, stamp, write_trios
 
-
-def puzzle_grids(puzzle: Puzzle, marks: bool) -> list[InPlay]:
-    return [InPlay(grid, marks, str(number)) for number, grid in enumerate(puzzle.grids, 1)]
-
-
-def answer_button(game_id: int) -> Button:
-    return Button("Answer", route("puzzle", game_id), ButtonStyle.primary)
+_ROOM_FOR_A_NOTE = 100
 
 
 class PuzzlePresenter(Presenter[Puzzle]):
@@ -30,52 +23,96 @@ class PuzzlePresenter(Presenter[Puzzle]):
 
     async def render(self, scene: Scene, state: Puzzle) -> Post:
         if state.ending:
-            return _reveal(scene, state)
+            return _reveal(scene, state) if state.ending is Ending.PLAYED_OUT else _cancelled(scene, state)
         post = _open(scene, state)
         return await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
 
 
+def puzzle_name(hosting: Hosting | None) -> str:
+    if not hosting:
+        return tr("Three-grid puzzle")
+    return plain(hosting.title) or tr("A host's puzzle")
+
+
+def puzzle_grids(puzzle: Puzzle, marks: bool) -> list[InPlay]:
+    return [InPlay(grid, marks, str(number)) for number, grid in enumerate(puzzle.grids, 1)]
+
+
+def solutions(puzzle: Puzzle, marks: bool) -> list[Drawing]:
+    return [
+        solution(grid, tr("Answers to grid {number}", number=number), marks, str(number))
+        for number, grid in enumerate(puzzle.grids, 1)
+    ]
+
+
+def haps_line(number: int, grid: Grid) -> str:
+    if not grid.haps:
+        return tr("Grid {number}: no Haps", number=number)
+    return tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps))
+
+
+def answer_button(game_id: int) -> Button:
+    return Button(tr_as("button", "Answer"), route("puzzle", game_id), ButtonStyle.primary)
+
+
 def _open(scene: Scene, puzzle: Puzzle) -> Post:
-    when = "with the next puzzle" if puzzle.rules.scheduled else stamp(puzzle.shown_at + puzzle.rules.open_for)
-    text = lines(
-        "## Three-grid puzzle",
-        "Write down every Hap that you can find on each grid. Right **+1** · wrong **−1**",
-        f"Answers are private, and you can change them until they are revealed {when}.",
+    rules, game_id = puzzle.rules, scene.record.id
+    task = tr_count(
+        "Write down every Hap that you can find on the grid.",
+        "Write down every Hap that you can find on each grid.",
+        len(puzzle.grids),
     )
-    return Post(
-        text, puzzle_grids(puzzle, scene.marks), [[answer_button(scene.record.id), marks_button(scene.record.id)]]
+    points = tr("Right **{right}** · wrong **{wrong}**", right=signed(rules.hap), wrong=figure(-rules.wrong))
+    when = stamp(puzzle.closes)
+    until = (
+        tr("Answers are private, and you can change them until they are revealed with the next puzzle.")
+        if rules.scheduled
+        else tr("Answers are private, and you can change them until they are revealed {when}.", when=when)
     )
+    text = lines(f"## {puzzle_name(puzzle.hosting)}", f"{task} {points}", until, _hosts_terms(scene, puzzle))
+    return Post(text, puzzle_grids(puzzle, scene.marks), [[answer_button(game_id), marks_button(game_id)]])
 
 
-def receipt(game_id: int, puzzle: Puzzle, seat: int | None, read: Mapping[int, Entries]) -> Post:
-    saved = [
-        f"Grid {number}: {write_trios(puzzle.answered(seat, number)) or 'nothing yet'}"
-        for number in range(1, len(puzzle.grids) + 1)
-    ]
-    unread = [
-        f"⚠️ Grid {number}, “{plain(entry.text)}” was left out. {explain(entry.cause)}"
-        for number, entries in read.items()
-        for entry in entries.unreadable
-    ]
-    text = lines("**Your saved answers**", *saved, fitted(unread, 800, "⚠️ {} more were left out."))
-    return Post(text, buttons=[[answer_button(game_id)]])
+def _hosts_terms(scene: Scene, puzzle: Puzzle) -> str | None:
+    if not (hosting := puzzle.hosting):
+        return None
+    return lines(
+        tr("Only holders of {role} may answer.", role=f"<@&{hosting.role_id}>") if hosting.role_id else None,
+        tr("The deadline is {time}. On equal scores, the earlier last change wins.", time=stamp(puzzle.closes, "F")),
+        tr(
+            "-# Game {number} · A grid may have any number of Haps. `/answer` works in a DM too.",
+            number=scene.record.id,
+        ),
+    )
 
 
 def _reveal(scene: Scene, puzzle: Puzzle) -> Post:
-    results = puzzle.results()
-    scores = {seat: results[seat].score or 0 for seat in scene.record.counted_seats}
-    ranking = []
-    for seat in sorted(scores, key=lambda seat: -scores[seat]):
-        rank = 1 + sum(score > scores[seat] for score in scores.values())
-        ranking.append(f"{MEDALS.get(rank, f'`{rank}`')} {scene.name(seat)} · **{figure(scores[seat])}**")
-    text = lines(
-        "## The puzzle's answers",
-        *(f"Grid {number}: {write_trios(grid.haps)}" for number, grid in enumerate(puzzle.grids, 1)),
-        f"**Ranking**, out of {sum(len(grid.haps) for grid in puzzle.grids)}" if scores else "Nobody answered.",
-        fitted(ranking, 1400, "-# And {} more. Review shows your own answers."),
+    standings = puzzle.standings(scene.record.counted_seats)
+    most = puzzle.rules.hap * sum(len(grid.haps) for grid in puzzle.grids)
+    head = lines(
+        tr("## The puzzle's answers"),
+        f"**{puzzle_name(puzzle.hosting)}**" if puzzle.hosting and puzzle.hosting.title else None,
+        *(haps_line(number, grid) for number, grid in enumerate(puzzle.grids, 1)),
+        tr("**Ranking**, out of {most}", most=most) if standings else tr("Nobody answered."),
     )
-    pictures = [
-        solution(grid, f"Answers to grid {number}", scene.marks, str(number))
-        for number, grid in enumerate(puzzle.grids, 1)
+    has_tie = len({each.score for each in standings}) < len(standings)
+    foot = lines(
+        tr("-# Equal scores went by the earlier last change.") if puzzle.hosting and has_tie else None,
+        f"-# {tr('Game {number}', number=scene.record.id)}",
+    )
+    ranking = [
+        f"{MEDALS.get(each.rank, f'`{each.rank}`')} {scene.name(each.seat)} · **{figure(each.score)}**"
+        for each in standings
     ]
-    return Post(text, pictures, [[review_button(scene.record.id)]])
+    room = MOST_CHARACTERS - len(head) - len(foot) - _ROOM_FOR_A_NOTE
+    rest = tr("-# And {count} more. Review shows your own answers.", count="{}")
+    text = lines(head, fitted(ranking, room, rest), foot)
+    return Post(text, solutions(puzzle, scene.marks), [[review_button(scene.record.id)]])
+
+
+def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
+    """It gives no Hap away, so that a host can use the grids again."""
+    name, number = puzzle_name(puzzle.hosting), scene.record.id
+    if puzzle.ending is Ending.VOID:
+        return Post(tr("A referee has voided **{name}**, game {number}. It has no result.", name=name, number=number))
+    return Post(tr("**{name}**, game {number}, could not go on. It has no result.", name=name, number=number))

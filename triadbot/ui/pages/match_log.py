@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 
-from triadbot.game.actions import RULINGS, SECOND, Kind
+from triadbot.game.actions import SECOND, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.grid import write_trio
 from triadbot.game.review import deals
 from triadbot.language import tr, tr_count
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import solution
-from triadbot.ui.formats.names import format_name, seat_name
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Attachment, Post
+from triadbot.ui.pages.log_lines import log_name, log_time, referee_name
 from triadbot.ui.words import write_trios
 
 _MOST_PICTURES = 9
@@ -62,17 +62,12 @@ def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post
     return Post(said, pictures[-_MOST_PICTURES:], attachments=[log])
 
 
-def log_name(record: Record, seat: int) -> str:
-    return " ".join(seat_name(record.rules, record.players, seat).split())
-
-
 def _told(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
     return [_line(record, line, since, referees) for line in lines if line.entry.action.kind not in _UNTOLD]
 
 
 def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, str]) -> str:
     action = line.entry.action
-    referee = " ".join(referees.get(line.referee_id or 0, "").split()) or line.referee_id or tr("Someone")
     numbers = {
         Kind.REPLAY: tr("round {number}", number=action.number),
         Kind.EXTEND: f"+{(action.number or 0) // SECOND} s",
@@ -80,7 +75,7 @@ def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, 
     words = [
         log_time(action.at),
         f"(+{(action.at - since) / SECOND:.3f} s)" if since is not None else None,
-        tr("referee {name}:", name=referee) if line.referee_id or action.kind in RULINGS else None,
+        referee_name(line, referees),
         log_name(record, action.seat) if action.seat is not None and action.kind is not Kind.START else None,
         tr("won the race") if action.kind is Kind.SETTLE else action.kind.value,
         *map(write_trio, action.trios),
@@ -88,7 +83,3 @@ def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, 
         f"[{line.entry.verdict}]" if line.entry.verdict else None,
     ]
     return " ".join(filter(None, words))
-
-
-def log_time(at: int) -> str:
-    return f"{datetime.fromtimestamp(at // SECOND, UTC):%Y-%m-%d %H:%M:%S}.{at % SECOND:03}"

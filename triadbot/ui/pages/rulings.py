@@ -12,6 +12,7 @@ from triadbot.play.live import LiveGame
 from triadbot.store.matches import Listed
 from triadbot.ui.formats.common import seat_name
 from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.puzzle import puzzle_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, fitted, lines, plain, stamp
 
@@ -32,7 +33,7 @@ def which_match(games: Sequence[LiveGame], command: str, player_id: int | None) 
         Button(tr("Game {number}", number=game.id), route("rule", command, game.id, player_id or 0)) for game in games
     ]
     listed = fitted([_line(game) for game in games], 1800, "…")
-    text = lines(tr("Several matches here could be meant. Choose one, or give its number as `game`."), listed)
+    text = lines(tr("Several games here could be meant. Choose one, or give its number as `game`."), listed)
     return Post(text, buttons=[buttons[start : start + _A_ROW] for start in range(0, len(buttons), _A_ROW)])
 
 
@@ -47,8 +48,10 @@ def replay_again(game: LiveGame, number: int) -> Post:
 
 
 def _line(game: LiveGame) -> str:
-    record = game.record
+    record, number = game.record, tr("Game {number}", number=game.id)
+    standing = tr("ended {when}", when=stamp(record.lines[-1].entry.action.at)) if game.state.ending else tr("in play")
+    if not game.format.is_match:
+        return f"- {number} · {puzzle_name(game.state.hosting)} · {standing}"
     first, second = (plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1))
     scores = " : ".join(figure(result.score or 0) for result in game.state.results())
-    standing = tr("ended {when}", when=stamp(record.lines[-1].entry.action.at)) if game.state.ending else tr("in play")
-    return f"- {tr('Game {number}', number=game.id)} · {first} **{scores}** {second} · {standing}"
+    return f"- {number} · {first} **{scores}** {second} · {standing}"

@@ -1,0 +1,43 @@
+"""The open hunt."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.game.cards import Deck
+from triadbot.game.formats.hunt import HUNT
+from triadbot.language import tr
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.permissions import check_can_play
+
+
+class Hunts(Feature):
+    @app_commands.command(description="An open hunt: one grid, and anyone here may call")
+    @app_commands.describe(deck="Classic unless you choose")
+    @app_commands.choices(deck=choices(Deck))
+    async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:
+        interaction = Interaction.of(raw)
+        open_hunts = self.parts.games.live.in_channel(interaction.place.channel_id, HUNT)
+        await self.new_hunt(interaction, deck or Deck.CLASSIC)
+        if deck and open_hunts and not open_hunts[0].state.ending:
+            await open_hunts[0].told()
+            await interaction.say(
+                tr(
+                    "A channel has one hunt at a time, and this one is still open, so `deck` does not apply. "
+                    "Finish it first, or use `/hunt` in another channel."
+                )
+            )
+
+    @on_route("hunt")
+    async def new_hunt(self, interaction: Interaction, deck: str) -> None:
+        check_can_play(interaction.raw)
+        await self.parts.lobby.open_game(HUNT, interaction.user_id, interaction.place, Deck(deck), interaction)
+        for hunt in self.parts.games.live.in_channel(interaction.place.channel_id, HUNT):
+            self.parts.router.note_asking(hunt, interaction.user_id, interaction.at, interaction.raw.id)
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(Hunts(bot))

@@ -1,0 +1,107 @@
+"""`/referee puzzle`, `entries` and `close`: a host's own puzzle."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import discord
+from discord import app_commands
+
+from triadbot.card_words import deck_name
+from triadbot.errors import PlayerError
+from triadbot.game.actions import HOUR, Action, Ending, Kind
+from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
+from triadbot.game.formats.state import Hosting
+from triadbot.game.grid import Grid
+from triadbot.language import tr
+from triadbot.play.refereeing import check_impartial
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, add_to_group
+from triadbot.ui.formats.puzzle_hosting import entries_of, hosts_copy
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.referee import TO_REFEREE, referee_group
+from triadbot.ui.inbound.refusals import why_refused
+from triadbot.ui.inbound.uploads import hosts_grids
+from triadbot.ui.permissions import check_can_play, check_user
+
+
+class PuzzleHosting(Feature):
+    referee = referee_group()
+
+    @referee.command(description="Post a puzzle of your own in this channel")
+    @app_commands.describe(
+        grids="1 to 5 grids of your own, as codes. Three are dealt unless you give some",
+        file="Your own grids, as a text file with one card a line",
+        hours="Hours until the reveal: 24 unless you choose",
+        penalty="Points lost for a wrong Hap: 1 unless you choose",
+        role="Only holders of this role may answer",
+        title="Its heading, such as Week 3",
+    )
+    async def puzzle(
+        self,
+        raw: discord.Interaction,
+        grids: str | None = None,
+        file: discord.Attachment | None = None,
+        hours: app_commands.Range[int, 1, 720] | None = None,
+        penalty: app_commands.Range[int, 0, 10] | None = None,
+        role: discord.Role | None = None,
+        title: app_commands.Range[str, 1, 80] | None = None,
+    ) -> None:
+        interaction = Interaction.of(raw)
+        check_user(raw, TO_REFEREE)
+        check_can_play(raw)
+        _check_fit(chosen := await hosts_grids(grids, file))
+        hosting = Hosting(" ".join((title or "").split()), role.id if role and not role.is_default() else None)
+        rules = PUZZLE.usual.hosted(hosting, hours and hours * HOUR, penalty)
+        # The post is no response to this command, since others can read the options of a public one.
+        game = await self.parts.puzzles.host(interaction.player, rules, chosen, interaction.place)
+        if isinstance(game.state, Puzzle):
+            await interaction.say(hosts_copy(game.record, game.state, game.marks))
+        await game.told()
+        if game.state.ending is Ending.ABANDONED:
+            await interaction.say(tr("Discord refused the post, so the puzzle is off. `/setup show` says what I lack."))
+
+    @referee.command(description="Who has answered this channel's puzzle, and when")
+    async def entries(self, raw: discord.Interaction) -> None:
+        interaction = Interaction.of(raw)
+        check_user(raw, TO_REFEREE)
+        game = await self.parts.puzzles.newest_in(interaction.place)
+        if not game or not isinstance(game.state, Puzzle):
+            raise _none_here()
+        await interaction.say(entries_of(game.record, game.state))
+
+    @referee.command(description="Reveal this channel's puzzle now")
+    async def close(self, raw: discord.Interaction) -> None:
+        interaction = Interaction.of(raw)
+        check_user(raw, TO_REFEREE)
+        game = await self.parts.puzzles.newest_in(interaction.place)
+        if not game or game.state.ending:
+            raise _none_here()
+        check_impartial(game, interaction.user_id)
+        closing = Action(Kind.CLOSE, interaction.at)
+        if refusal := await self.parts.refereeing.rule(game, closing, interaction.player, raw.id, interaction):
+            raise PlayerError(why_refused(refusal))
+
+
+def _none_here() -> PlayerError:
+    return PlayerError(tr("There is no open puzzle in this channel. Use this where the puzzle was posted."))
+
+
+def _check_fit(grids: Sequence[Grid]) -> None:
+    if len(grids) > MOST_GRIDS:
+        raise PlayerError(
+            tr("A puzzle has at most {most} grids, and you gave {given}.", most=MOST_GRIDS, given=len(grids))
+        )
+    for number, grid in enumerate(grids, 1):
+        if grid.deck is not grids[0].deck:
+            raise PlayerError(
+                tr(
+                    "A puzzle's grids share one deck, but grid 1 is from the {first} deck and grid {number} is not.",
+                    first=deck_name(grids[0].deck),
+                    number=number,
+                )
+            )
+
+
+async def setup(bot: TriadBot) -> None:
+    await add_to_group(bot, PuzzleHosting(bot))

@@ -1,0 +1,109 @@
+"""The puzzle for its entrants: posting one, and answering it from anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import discord
+from discord import app_commands
+
+from triadbot.errors import PlayerError
+from triadbot.game.actions import Refusal
+from triadbot.game.calls import read_entries
+from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
+from triadbot.language import tr, tr_count
+from triadbot.play.judging import Request
+from triadbot.play.live import LiveGame
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.formats.puzzle_answers import answer_form, receipt, which_puzzle
+from triadbot.ui.inbound.entrants import check_entrant, no_puzzle, open_to
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.refusals import why_refused
+from triadbot.ui.permissions import check_can_play
+
+
+class Puzzles(Feature):
+    @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
+    async def puzzle(self, raw: discord.Interaction) -> None:
+        interaction = Interaction.of(raw)
+        check_can_play(raw)
+        await self.parts.lobby.open_game(PUZZLE, interaction.user_id, interaction.place, PUZZLE.deck, interaction)
+
+    @app_commands.command(name="answer", description="Your private answers for one grid of a puzzle")
+    @app_commands.describe(
+        grid="The grid's number",
+        cards="All your Haps for it, like 1 5 9, 2 4 6. They replace what you sent",
+        game="The puzzle's game number, if several are open to you",
+    )
+    async def answer_grid(
+        self,
+        raw: discord.Interaction,
+        grid: app_commands.Range[int, 1, MOST_GRIDS],
+        cards: str,
+        game: app_commands.Range[int, 1] | None = None,
+    ) -> None:
+        interaction, puzzles = Interaction.of(raw), self.parts.puzzles
+        self.parts.calls.calls_a_minute.spend(interaction.user_id)
+        if game is None and (here := puzzles.open_in(interaction.place)):
+            game = here.id
+        if game is not None:
+            await self._save(interaction, await self._entered(interaction, game), {grid: cards})
+            return
+        puzzles.searches.spend(interaction.user_id)
+        first, *others = await open_to(puzzles, interaction)
+        if others:
+            await interaction.say(which_puzzle([first, *others], grid, cards))
+        else:
+            await self._save(interaction, await puzzles.numbered(first.id), {grid: cards})
+
+    @on_route("puzzle")
+    async def open_form(self, interaction: Interaction, game_id: str) -> None:
+        game, puzzle = _still_open(await self.parts.puzzles.numbered(int(game_id)))
+        # A form can't wait for a question to Discord. Elsewhere, only those who may enter are given the button.
+        if game.record.place.channel_id == interaction.place.channel_id:
+            await check_entrant(self.parts.puzzles, interaction, game.record)
+        await interaction.open_form(answer_form(game.record, puzzle, interaction.user_id))
+
+    @on_route("answers")
+    async def submit_form(self, interaction: Interaction, game_id: str) -> None:
+        self.parts.calls.calls_a_minute.spend(interaction.user_id)
+        game = await self._entered(interaction, int(game_id))
+        await self._save(interaction, game, dict(enumerate(interaction.boxes, 1)))
+
+    async def _entered(self, interaction: Interaction, game_id: int) -> LiveGame:
+        puzzles = self.parts.puzzles
+        if not (game := await puzzles.numbered(game_id)):
+            raise no_puzzle(interaction)
+        if game.record.place.channel_id != interaction.place.channel_id:
+            puzzles.searches.spend(interaction.user_id)
+        await check_entrant(puzzles, interaction, game.record)
+        return game
+
+    async def _save(self, interaction: Interaction, found: LiveGame | None, texts: Mapping[int, str]) -> None:
+        game, puzzle = _still_open(found)
+        if max(texts) > (grids := len(puzzle.grids)):
+            raise PlayerError(
+                tr_count("That puzzle has only {count} grid.", "That puzzle has only {count} grids.", grids)
+            )
+        read = {number: read_entries(text, puzzle.deck.grid_size) for number, text in texts.items()}
+        changes = puzzle.changes(game.record.seat_of(interaction.user_id), read, interaction.at)
+        judgement = await self.parts.games.act(game, Request(changes, interaction.player, interaction.raw.id))
+        if judgement.refusal:
+            raise _closed() if judgement.refusal is Refusal.OVER else PlayerError(why_refused(judgement.refusal))
+        if isinstance(game.state, Puzzle):
+            await interaction.say(receipt(game.record, game.state, interaction.user_id, read, interaction.place))
+
+
+def _closed() -> PlayerError:
+    return PlayerError(tr("That puzzle has closed, so its answers can no longer be changed."))
+
+
+def _still_open(game: LiveGame | None) -> tuple[LiveGame, Puzzle]:
+    if not game or not isinstance(game.state, Puzzle) or game.state.ending:
+        raise _closed()
+    return game, game.state
+
+
+async def setup(bot: TriadBot) -> None:
+    await bot.add_cog(Puzzles(bot))

@@ -1,0 +1,44 @@
+"""`/referee export`: a server's finished games as a spreadsheet."""
+
+from __future__ import annotations
+
+import discord
+from discord import app_commands
+
+from triadbot.language import tr, tr_count
+from triadbot.ui.bot import TriadBot
+from triadbot.ui.cog import Feature, add_to_group
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.referee import TO_REFEREE, referee_group
+from triadbot.ui.outbound.post import Attachment, Post
+from triadbot.ui.permissions import check_user
+from triadbot.ui.words import lines, stamp
+
+LARGEST_FILE = 10 * 1024 * 1024
+"""What Discord takes in any server."""
+
+
+class Records(Feature):
+    referee = referee_group()
+
+    @referee.command(description="This server's finished games, as a spreadsheet")
+    @app_commands.describe(days="How many days back: 30 unless you choose")
+    async def export(self, raw: discord.Interaction, days: app_commands.Range[int, 1, 3650] = 30) -> None:
+        interaction = Interaction.of(raw)
+        check_user(raw, TO_REFEREE)
+        room = min(LARGEST_FILE, raw.filesize_limit)
+        export = await self.parts.records.export(interaction.place.guild_id, interaction.user_id, days, room)
+        held = tr_count(
+            "`games.csv` holds {count} finished game of this server, since {since}.",
+            "`games.csv` holds {count} finished games of this server, since {since}.",
+            export.games,
+            since=stamp(export.since, "f"),
+        )
+        cut = tr("⚠️ It was cut to fit Discord's limit on a file's size, so older games are left out.")
+        note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle once it has ended.")
+        text = lines(held, cut if export.is_cut else None, note)
+        await interaction.say(Post(text, attachments=[Attachment("games.csv", export.data)]))
+
+
+async def setup(bot: TriadBot) -> None:
+    await add_to_group(bot, Records(bot))

@@ -1,0 +1,80 @@
+import csv
+from io import StringIO
+
+from cogs import records
+from tests.club import haps_in, said
+
+DAY = 24 * 3600
+
+
+async def export(club, **options):
+    result = await club.host.slash(club.channel, "referee export", **options)
+    assert result.ephemeral
+    (file,) = result.response.attachments
+    data = await file.read()
+    assert file.filename == "games.csv"
+    assert data.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(StringIO(data.decode("utf-8-sig")))), said(result), len(data)
+
+
+async def listed(club, *columns, **options):
+    return [tuple(row[column] for column in columns) for row in (await export(club, **options))[0]]
+
+
+async def test_each_person_in_a_finished_game_has_a_row(club):
+    tricky = club.join('=SUM(1,2) "철수"')
+    await club.solve(tricky, seconds=12.5)
+    table = await club.match()
+    loser, winner = table.waiting, table.on_turn
+    await table.type(winner, f"hap {table.left[0]}")
+    await loser.slash(table.channel, "resign")
+    await club.cy.slash(club.channel, "play")
+
+    (run, *match), text, _ = await export(club)
+    assert "2 finished games" in text
+    assert (run["name"], run["user_id"], run["outcome"]) == ('\'=SUM(1,2) "철수"', f"<@{tricky.id}>", "solved")
+    assert float(run["seconds"]) == (await club.games_of(tricky))[0]["seconds"]
+    assert (run["format"], run["opponent_id"], run["ended_at"][-1]) == ("practice", "", "Z")
+    columns = ("user_id", "outcome", "score", "opponent_id", "opponent_score")
+    assert {tuple(row[column] for column in columns) for row in match} == {
+        (f"<@{winner.id}>", "won", "1", f"<@{loser.id}>", "0"),
+        (f"<@{loser.id}>", "lost", "0", f"<@{winner.id}>", "1"),
+    }
+
+
+async def test_an_open_daily_a_live_puzzle_and_another_servers_games_are_left_out(club):
+    other = club.env.create_guild("Other")
+    stranger, theirs = club.join("Stranger", other), other.create_text_channel("general")
+    await club.env.settle()
+    await club.solve(stranger, channel=theirs)
+    await club.solve(club.ann, "daily")
+    await club.host.slash(club.channel, "referee puzzle", hours=96)
+    await club.bo.slash(club.channel, "answer", grid=1, cards=haps_in(club.last())[0])
+    assert await listed(club, "name") == []
+    await club.wait(2 * DAY)
+    assert await listed(club, "name", "format") == [("Ann", "daily")]
+    await club.wait(2 * DAY + 1)
+    assert await listed(club, "name", "score") == [("Ann", ""), ("Bo", "1")]
+    assert await listed(club, "name", days=1) == [("Bo",)]
+
+
+async def test_the_excluded_and_the_deleted_are_not_listed(club):
+    for person in (club.ann, club.cy):
+        await club.solve(person)
+    table = await club.match(club.ann, club.bo)
+    await club.bo.slash(table.channel, "resign")
+    await club.host.slash(club.channel, "setup exclude", player=club.cy)
+    await club.bo.click((await club.bo.slash(club.channel, "mydata delete")).response, label="Delete")
+    assert await listed(club, "name", "outcome", "opponent_id") == [("Ann", "solved", ""), ("Ann", "won", "")]
+
+
+async def test_a_large_file_keeps_the_newest_games_and_says_that_it_was_cut(club, monkeypatch):
+    for person in (club.ann, club.bo, club.cy):
+        await club.solve(person)
+    rows, text, size = await export(club)
+    assert "cut" not in text
+    monkeypatch.setattr(records, "LARGEST_FILE", size - 1)
+    monkeypatch.setattr("triadbot.play.server_records._AT_ONCE", 2)
+    kept, text, cut_size = await export(club)
+    assert (kept, cut_size < size) == (rows[1:], True)
+    assert "was cut" in text

@@ -1,0 +1,50 @@
+"""Finding puzzles, whichever process serves them, and their hosts."""
+
+from __future__ import annotations
+
+from sqlalchemy import Connection, delete, exists, func, insert, select
+
+from triadbot.game.formats.format import AnyFormat
+from triadbot.store.games import load_many
+from triadbot.store.records import NO_SERVER, Place, Record
+from triadbot.store.tables.games import actions, games, seats
+from triadbot.store.tables.people import members
+from triadbot.store.tables.puzzles import puzzle_hosts
+
+
+def note_host(db: Connection, game_id: int, *, user_id: int) -> None:
+    db.execute(insert(puzzle_hosts), {"game_id": game_id, "user_id": user_id})
+
+
+def forget_host(db: Connection, game_id: int) -> None:
+    db.execute(delete(puzzle_hosts).filter_by(game_id=game_id))
+
+
+def host_of(db: Connection, game_id: int) -> int | None:
+    host_id: int | None = db.scalar(select(puzzle_hosts.c.user_id).filter_by(game_id=game_id))
+    return host_id
+
+
+def lines_of(db: Connection, game_id: int) -> int:
+    """The length of a game's log."""
+    return db.scalar(select(func.max(actions.c.seq) + 1).filter_by(game_id=game_id)) or 0
+
+
+def newest_in(db: Connection, format_: AnyFormat, place: Place) -> int | None:
+    here = select(games.c.id).filter_by(guild_id=place.guild_id, channel_id=place.channel_id, format=format_.key)
+    game_id: int | None = db.scalar(here.order_by(games.c.id.desc()).limit(1))
+    return game_id
+
+
+def likeliest_open(db: Connection, format_: AnyFormat, guild_id: int, user_id: int, most: int) -> list[Record]:
+    """The open puzzles of one server, or with NO_SERVER of all, that a person is likeliest to mean.
+
+    First come those that they have answered, then those of servers where they have played, then hosts' puzzles.
+    """
+    answered = exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)
+    has_played = exists().where(members.c.guild_id == games.c.guild_id, members.c.user_id == user_id)
+    hosted = exists().where(puzzle_hosts.c.game_id == games.c.id)
+    where = games.c.guild_id != NO_SERVER if guild_id == NO_SERVER else games.c.guild_id == guild_id
+    going = select(games.c.id).filter_by(format=format_.key, closed_at=None, ended_at=None).where(where)
+    in_order = going.order_by(answered.desc(), has_played.desc(), hosted.desc(), games.c.id.desc())
+    return load_many(db, db.scalars(in_order.limit(most)).all())

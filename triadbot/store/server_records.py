@@ -1,0 +1,60 @@
+"""A server's finished games, one row for each person in each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, and_, or_, select
+
+from triadbot.game.formats.registry import FORMATS
+from triadbot.store.tables.dailies import daily_runs
+from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.people import members
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    game_id: int
+    format: str
+    deck: str
+    started_at: int
+    ended_at: int
+    user_id: int
+    name: str | None
+    outcome: str
+    score: int | None
+    millis: int | None
+    opponent_id: int | None
+    opponent_score: int | None
+
+
+def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> list[int]:
+    """The last to end comes first. A Daily is left out until it has closed everywhere and its last run has ended."""
+    still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
+    is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going)))
+    finished = select(games.c.id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)
+    return list(db.scalars(finished.order_by(games.c.ended_at.desc(), games.c.id.desc())))
+
+
+def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
+    """Someone whom the server has excluded is listed only in matches, which are their opponents' records too."""
+    other = seats.alias()
+    is_match = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
+    rows: Select[*tuple[Any, ...]] = (
+        select(
+            *games.c["id", "format", "deck", "started_at", "ended_at"],
+            seats.c.user_id,
+            members.c.name,
+            *seats.c["outcome", "score", "millis"],
+            *other.c["user_id", "score"],
+        )
+        .join_from(seats, games)
+        .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
+        .outerjoin(other, and_(is_match, other.c.game_id == seats.c.game_id, other.c.seat == 1 - seats.c.seat))
+        .where(games.c.id.in_(game_ids), games.c.ended_at.is_not(None), seats.c.outcome.is_not(None))
+        .where(seats.c.user_id.is_not(None), seats.c.left_out.is_(None), or_(is_match, members.c.excluded.is_not(True)))
+        .order_by(seats.c.game_id, seats.c.seat)
+    )
+    return [Played(*row) for row in db.execute(rows)]
