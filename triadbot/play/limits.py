@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE, SECOND
-from triadbot.language import tr
+from triadbot.language import tr, tr_later
 from triadbot.play.clock import Clock
 
 LIVE_GAMES_A_PERSON = 10
@@ -20,6 +20,9 @@ GAMES_EXPORTED = 2000
 SMALLEST_EXPORT = 20
 """An export of fewer games counts as this many."""
 
+TOO_MANY_GAMES = tr_later("That's more than {limit} new games in a minute. Wait a minute, then go on.")
+TOO_MANY_CALLS = tr_later("That's more than {limit} calls in a minute. Wait a minute, then go on.")
+
 
 class LimitError(PlayerError):
     def __init__(self, message: str, *, repeated: bool = False) -> None:
@@ -31,8 +34,9 @@ class LimitError(PlayerError):
 class PerMinute:
     """Counts what each person does, in a minute that starts with their first."""
 
-    def __init__(self, clock: Clock, limit: int, what: str) -> None:
-        self._clock, self._limit, self._what = clock, limit, what
+    def __init__(self, clock: Clock, limit: int, refusal: str = "") -> None:
+        """`refusal` is what `spend` says past the limit."""
+        self._clock, self._limit, self._refusal = clock, limit, refusal
         self._minutes: dict[int, tuple[int, int]] = {}
         self._swept_at = 0
 
@@ -41,8 +45,7 @@ class PerMinute:
 
     def spend(self, user_id: int) -> None:
         if (count := self._count(user_id)) > self._limit:
-            message = f"That's more than {self._limit} {self._what} in a minute. Wait a minute, then go on."
-            raise LimitError(message, repeated=count > self._limit + 1)
+            raise LimitError(tr(self._refusal, limit=self._limit), repeated=count > self._limit + 1)
 
     def _count(self, user_id: int) -> int:
         now = self._clock.now()

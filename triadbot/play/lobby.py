@@ -19,7 +19,14 @@ from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
 from triadbot.play.games import Games, Link
 from triadbot.play.languages import Languages
-from triadbot.play.limits import LIVE_GAMES_A_PERSON, LIVE_GAMES_A_SERVER, NEW_GAMES_A_MINUTE, LimitError, PerMinute
+from triadbot.play.limits import (
+    LIVE_GAMES_A_PERSON,
+    LIVE_GAMES_A_SERVER,
+    NEW_GAMES_A_MINUTE,
+    TOO_MANY_GAMES,
+    LimitError,
+    PerMinute,
+)
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Locks
 from triadbot.store import dailies, people, schedules
@@ -33,7 +40,7 @@ class Lobby:
     def __init__(self, db: Database, games: Games, clock: Clock, languages: Languages, rng: Random) -> None:
         self._db, self._games, self._clock, self.rng = db, games, clock, rng
         self._languages = languages
-        self.new_games = PerMinute(clock, NEW_GAMES_A_MINUTE, "new games")
+        self.new_games = PerMinute(clock, NEW_GAMES_A_MINUTE, TOO_MANY_GAMES)
         self._doors = Locks()
 
     async def practice(
@@ -66,7 +73,7 @@ class Lobby:
                 attempt = await self._db.read(dailies.attempt, user_id, today)
             game = await self._games.fetch(attempt.game_id) if attempt and attempt.game_id else None
             if not game:
-                raise PlayerError("You have used today's attempt. There is a new Daily tomorrow.")
+                raise PlayerError(tr("You have used today's attempt. There is a new Daily tomorrow."))
             await self._games.refresh(game)
             if game.state.ending:
                 return game
@@ -124,11 +131,20 @@ class Lobby:
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going."""
         if guild_id != NO_SERVER and self._games.live.count_in_server(guild_id) >= LIVE_GAMES_A_SERVER:
-            raise LimitError(f"This server has {LIVE_GAMES_A_SERVER} games going, which is the limit. Try again soon.")
+            raise LimitError(
+                tr(
+                    "This server has {limit} games going, which is the limit. Try again soon.",
+                    limit=LIVE_GAMES_A_SERVER,
+                )
+            )
         for user_id in user_ids:
             if len(self._games.live.of_person(user_id)) >= LIVE_GAMES_A_PERSON:
                 raise LimitError(
-                    f"<@{user_id}> has {LIVE_GAMES_A_PERSON} games going, which is the limit. One must end first."
+                    tr(
+                        "{player} has {limit} games going, which is the limit. One must end first.",
+                        player=f"<@{user_id}>",
+                        limit=LIVE_GAMES_A_PERSON,
+                    )
                 )
 
     def _open_record(self, format_: AnyFormat, place: Place, deck: Deck, *, scheduled: bool) -> Record:

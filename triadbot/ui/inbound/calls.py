@@ -14,7 +14,7 @@ from triadbot.play.clock import Clock
 from triadbot.play.display import OutOfReachError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Judgement, Request
-from triadbot.play.limits import CALLS_A_MINUTE, PerMinute
+from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Place, Player, Way
 from triadbot.ui.formats.registry import PRESENTERS
@@ -53,7 +53,7 @@ class Caller:
 class CallTaker:
     def __init__(self, games: Games, clock: Clock, boards: Boards, sender: Sender, private: PrivateReplies) -> None:
         self._games, self._boards, self._sender, self._private = games, boards, sender, private
-        self.calls_a_minute = PerMinute(clock, CALLS_A_MINUTE, "calls")
+        self.calls_a_minute = PerMinute(clock, CALLS_A_MINUTE, TOO_MANY_CALLS)
 
     async def take(
         self,

@@ -14,7 +14,7 @@ REPOSTS_A_MINUTE = 3
 class DeletedBoards:
     def __init__(self, games: Games, boards: Boards, clock: Clock) -> None:
         self._games, self._boards = games, boards
-        self._reposts = PerMinute(clock, REPOSTS_A_MINUTE, "reposts")
+        self._reposts = PerMinute(clock, REPOSTS_A_MINUTE)
 
     def hear(self, channel_id: int, message_id: int) -> None:
         for game in self._games.live.in_channel(channel_id):

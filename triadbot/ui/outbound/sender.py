@@ -29,7 +29,7 @@ class Sender:
         self.database_id = ""
         """Set once the database is open."""
         self._notices: dict[int, list[str]] = {}
-        self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE, "notices")
+        self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE)
 
     async def send(
         self, channel_id: int, post: Post, nonce: str | None = None, interaction: Interaction | None = None
