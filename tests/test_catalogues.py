@@ -1,4 +1,5 @@
 import ast
+import re
 
 import pytest
 from babel.messages import Catalog
@@ -32,6 +33,13 @@ def test_every_sentence_is_a_whole_literal_and_is_given_its_values():
 @pytest.mark.parametrize("language", languages()[1:])
 def test_translations_keep_their_placeholders_and_fit_discords_limits(language):
     assert list(catalogue.faults(catalogue.read(language))) == []
+
+
+def test_no_korean_particle_that_changes_with_its_noun_follows_a_placeholder():
+    particle = re.compile(r"\}[*`”)]*(?:은|는|이|가|을|를|와|과|으?로|이?나|이?랑)(?![가-힣])")
+    assert particle.search("**{name}**가 패스했습니다")
+    texts = [text for message in catalogue.read("ko") for text in catalogue.translations(message)]
+    assert list(filter(particle.search, texts)) == []
 
 
 @pytest.mark.parametrize(

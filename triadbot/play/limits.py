@@ -22,6 +22,7 @@ SMALLEST_EXPORT = 20
 
 TOO_MANY_GAMES = tr_later("That's more than {limit} new games in a minute. Wait a minute, then go on.")
 TOO_MANY_CALLS = tr_later("That's more than {limit} calls in a minute. Wait a minute, then go on.")
+TOO_MANY_SEARCHES = tr_later("That's more than {limit} answers from another channel in a minute. Wait a minute.")
 
 
 class LimitError(PlayerError):

@@ -10,7 +10,7 @@ from triadbot.game.formats.state import Hosting, Rules
 from triadbot.game.grid import Grid
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
-from triadbot.play.limits import PerMinute
+from triadbot.play.limits import TOO_MANY_SEARCHES, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.store import people, puzzles
@@ -31,7 +31,7 @@ def hosting_of(record: Record) -> Hosting | None:
 class Puzzles:
     def __init__(self, format_: AnyFormat, db: Database, clock: Clock, games: Games, lobby: Lobby) -> None:
         self._format, self._db, self._games, self._lobby = format_, db, games, lobby
-        self.searches = PerMinute(clock, SEARCHES_A_MINUTE, "answers from another channel")
+        self.searches = PerMinute(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
         games.endings.listen(self._hear_ending)
 
     async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], place: Place) -> LiveGame:
