@@ -1,0 +1,27 @@
+from dataclasses import replace
+
+from tests.game.tables import NO_HAPS, THREE_HAPS
+from triadbot.game.formats.house import House
+from triadbot.store import plans, terms
+from triadbot.store.plans import Plan
+from triadbot.store.records import Place, Player
+
+TERMS = House(base="tv4", wrong=2).terms("ours").on_grids([THREE_HAPS, NO_HAPS]).in_tournament("Cup", hours=3)
+HERE, THREAD = Place(2**62, 2**62 + 1), Place(2**62, 2**62 + 2)
+
+
+async def test_an_appointment_is_read_back_whole_and_found_from_its_channel_and_its_thread(db):
+    players, host = (Player(1, "Ann", username="ann"), Player(2, "Bo")), Player(3, "Host")
+    plan = Plan(2**62 + 3, TERMS, players, HERE, "ko", host, starts_at=2**41, venue_id=THREAD.channel_id)
+    await db.write(plans.put, plan, 2**41)
+    await db.write(plans.put, replace(plan, id=4, lapses_at=5, referee=None), 5)
+    for place, user_id, found in ((HERE, 1, [plan]), (THREAD, None, [plan]), (THREAD, 3, []), (Place(9, 9), 1, [])):
+        assert await db.read(plans.appointments_at, place, user_id) == found
+    assert await db.read(plans.count_made_by, 3, as_referee=True) == 1
+    await db.write(plans.remove, plan.id)
+    assert await db.read(plans.count_made_by, 3, as_referee=True) == 0
+
+
+async def test_a_full_server_can_replace_a_set_of_rules_but_add_none(db):
+    assert [await db.write(terms.save_house, 7, key, TERMS, 2) for key in "abca"] == [True, True, False, True]
+    assert await db.read(terms.houses, 7) == {"a": TERMS, "b": TERMS}
