@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from triadbot.game.actions import CALLS, SECOND, Action, Ending, Entry, Kind, Outcome, RefusedError, Start
 from triadbot.game.cards import Deck
-from triadbot.game.formats.options import against_the_ai, match_rules, match_terms
+from triadbot.game.formats.options import against_the_ai, match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.grid import Grid, trio_of
 from triadbot.play.deadline import GRACE
@@ -164,7 +164,7 @@ def ai_match_rules(format_, level, rng, **options):
 
 
 def new_match(format_, *, starter=FIRST, **options):
-    return Table(format_, match_rules(format_, **options), starter=starter)
+    return Table(format_, match_terms(format_, **options).rules, starter=starter)
 
 
 def match_on(format_, grid, **options):

@@ -12,7 +12,7 @@ from triadbot.game.actions import HOUR, MINUTE, SECOND, Ending, Kind, Outcome, R
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.options import match_terms
 
 FULL_LIST = "list 1-7-8 2-7-10 6-8-12"
 SHORT_LIST = "list 1-7-8 2-7-10"
@@ -260,7 +260,7 @@ class DeathMachine(MatchMachine):
     @initialize(wins=st.integers(1, 3), ready=st.integers(0, 7))
     def open_a_match(self, wins, ready):
         # Short matches reach their deciding rounds within a run.
-        self.sit_down(Table(DEATHMATCH, replace(match_rules(DEATHMATCH), wins=wins)), ready=ready)
+        self.sit_down(Table(DEATHMATCH, replace(match_terms(DEATHMATCH).rules, wins=wins)), ready=ready)
 
     @rule(seat=MatchMachine.seats, lag=st.integers(0, SECOND))
     def call_gyul(self, seat, lag):

@@ -24,7 +24,7 @@ from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.puzzle import PUZZLE, PuzzleRules
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.show import SHOW
@@ -248,6 +248,6 @@ class TestTheLog:
         assert lines[-3:] == [(Kind.DEAL, (0, 0)), (Kind.HAP, (1, 0)), (Kind.GYUL, (0, 0))]
 
     def test_a_game_is_replayed_with_its_own_numbers_and_not_with_the_defaults(self):
-        rules = replace(match_rules(SHOW), rounds=1)
+        rules = replace(match_terms(SHOW).rules, rounds=1)
         match = Table(SHOW, rules).first("ready").other("ready").deal(NO_HAPS).first("gyul")
         assert SHOW.replay(rules, match.log).ending is Ending.PLAYED_OUT

@@ -9,7 +9,7 @@ from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Ending, Kind, Outco
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import Terms
 
@@ -159,7 +159,7 @@ class TestTheReferee:
             appointment(format_).wait_out().after(DAY + 1).do(Kind.AWARD, OTHER)
 
     def test_a_draw_is_awarded_and_no_longer_rated(self):
-        match = Table(SHOW, replace(match_rules(SHOW), rounds=1, extra_rounds=0)).first("ready").other("ready")
+        match = Table(SHOW, replace(match_terms(SHOW).rules, rounds=1, extra_rounds=0)).first("ready").other("ready")
         match.deal(THREE_HAPS).first("pass").wait_out(4)
         assert match.outcomes == (Outcome.DRAW,) * 2
         assert (match.do(Kind.AWARD, FIRST).winner, match.results()[0].ranked) == (FIRST, False)

@@ -25,7 +25,7 @@ from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal
 from triadbot.game.cards import Deck
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 
 both_formats = pytest.mark.parametrize("format_", [SHOW, FINALE])
@@ -274,7 +274,7 @@ class TurnMachine(MatchMachine):
         ready=st.integers(0, 7),
     )
     def open_a_match(self, format_, against_ai, rounds, starter, ready):
-        numbers = ai_match_rules(format_, "easy", Random(0)) if against_ai else match_rules(format_)
+        numbers = ai_match_rules(format_, "easy", Random(0)) if against_ai else match_terms(format_).rules
         # Short matches reach their last rounds and tie-breaks within a run.
         self.sit_down(Table(format_, replace(numbers, rounds=rounds), starter=starter), ready=ready)
 

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from tests.game.tables import NOON, THREE_HAPS
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 from triadbot.store import games
@@ -47,7 +47,7 @@ async def run(db, user_id, millis, *, day=None, guild_id=SERVER):
 
 
 async def beat(db, winner, loser):
-    record = await begin(db, SHOW, match_rules(SHOW), winner, loser)
+    record = await begin(db, SHOW, match_terms(SHOW).rules, winner, loser)
     ready = [Action(Kind.READY, NOON, seat) for seat in (0, 1)]
     return await act(db, record, *ready, Action(Kind.DEAL, NOON, grids=(THREE_HAPS,)), Action(Kind.RESIGN, NOON, 1))
 

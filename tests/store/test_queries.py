@@ -7,7 +7,7 @@ from triadbot.game.cards import Deck
 from triadbot.game.daily.streaks import Streak
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.hunt import HUNT, HuntRules
-from triadbot.game.formats.options import match_rules
+from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.store import (
@@ -40,7 +40,7 @@ async def test_a_game_comes_back_as_it_was_stored(db):
 
 
 async def test_of_two_processes_that_move_a_game_on_one_is_told_to_reload(db):
-    record = await begin(db, SHOW, match_rules(SHOW), ANN, BO)
+    record = await begin(db, SHOW, match_terms(SHOW).rules, ANN, BO)
     stale = await db.read(games.load, record.id)
     await act(db, record, Action(Kind.READY, NOON, 0))
     with pytest.raises(ConflictError):
@@ -161,7 +161,7 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
 
 
 async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
-    first, second = [await begin(db, DEATHMATCH, match_rules(DEATHMATCH), ANN, BO) for _ in range(2)]
+    first, second = [await begin(db, DEATHMATCH, match_terms(DEATHMATCH).rules, ANN, BO) for _ in range(2)]
     original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0)
     await db.write(rooms.hold, first.id, [original])
     await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024)])

@@ -45,9 +45,3 @@ def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: R
     else:
         terms = match_terms(format_, quick=rules.rounds == QUICK_ROUNDS, seconds=seconds)
     return against_the_ai(terms, rules.level, rng) if isinstance(rules, TurnRules) and rules.level else terms
-
-
-def match_rules(
-    format_: AnyFormat, *, quick: bool = False, seconds: int | None = None, prep: int | None = None
-) -> TurnRules | DeathMatchRules:
-    return match_terms(format_, quick=quick, seconds=seconds, prep=prep).rules
