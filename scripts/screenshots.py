@@ -78,7 +78,7 @@ def on_a_desktop(browser: Browser, url: str) -> bytes:
     bo.press("Accept")
     for player in (ann, bo):
         player.press("Ready")
-    bo.message("Round 1")
+    bo.grid.wait_for()
     bo.send("Gyul!")
     bo.message("list every Hap")
     bo.send("1 2 3, 4 7 12")
