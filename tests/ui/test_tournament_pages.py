@@ -56,3 +56,9 @@ def test_a_call_to_check_in_is_split_to_fit_discords_limits():
     posts = [each.post for each in announcements(record_of(replace(state, stage=Stage.CHECK_IN, entrants=entrants)))]
     assert [len(post.notify.users) for post in posts] == [64, 64]
     assert all(len(post.text) <= MOST_CHARACTERS for post in posts)
+
+
+def test_two_people_with_one_name_are_told_apart():
+    state = started(System.LEAGUE, 2)
+    twins = tuple(replace(each, name="Ann", username=f"ann{each.user_id}") for each in state.entrants)
+    assert "ann1 vs ann2" in tournament_scene(record_of(replace(state, entrants=twins))).text

@@ -36,7 +36,7 @@ _RESULTS = {
 
 @dataclass(frozen=True, slots=True)
 class Names:
-    """The entrants' names, cut to a length at which a page fits one message."""
+    """The entrants' names, cut to a length at which a page fits one message. A shared name gives way to usernames."""
 
     state: Tournament
     longest: int = LONGEST_NAME
@@ -49,7 +49,10 @@ class Names:
 
     def _bare(self, seed: int) -> str:
         entrant = self.state.entrant(seed)
-        return shorten(entrant.name, self.longest) if entrant.user_id else tr("A former player")
+        if not entrant.user_id:
+            return tr("A former player")
+        shared = sum(each.name == entrant.name for each in self.state.entrants) > 1
+        return shorten(entrant.username if shared and entrant.username else entrant.name, self.longest)
 
     def drawn(self, seeds: list[int], width: int, style: Style) -> dict[int, str]:
         entrants = map(self.state.entrant, seeds)
