@@ -28,7 +28,10 @@ NOW = 1_798_207_200_000  # 2026-12-25 14:00 UTC
         ("Europe/London", ["BST", "UK", "U.K.", "United Kingdom", "British Summer Time"]),
         ("Europe/Berlin", ["EUROPE/BERLIN", "CEST", "Germany", "Munich", "Frankfurt"]),
         ("Europe/Madrid", ["Spain", "Valencia, Spain"]),
-        ("Asia/Kolkata", ["India", "Mumbai", "IST", "India Standard Time", "Mumbai · Asia/Kolkata · 19:30"]),
+        (
+            "Asia/Kolkata",
+            ["India", "Mumbai", "Bangalore", "IST", "India Standard Time", "Mumbai · Asia/Kolkata · 19:30"],
+        ),
         ("Asia/Shanghai", ["Beijing", "China"]),
         ("Asia/Seoul", ["seoul", "KST", "Korea", "South Korea", "Busan", "Korean Standard Time", "한국 시간"]),
         ("Asia/Tokyo", ["JST", "Japan", "Osaka"]),

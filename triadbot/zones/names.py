@@ -39,6 +39,8 @@ _AMBIGUOUS = {
     "PHT": "Asia/Manila",
     "SGT": "Asia/Singapore",
     "GST, UAE": "Asia/Dubai",
+    "Bangalore, Bombay, Madras": "Asia/Kolkata",
+    "Cologne, Frankfurt": "Europe/Berlin",
 }
 _OTHER_COUNTRY_NAMES = {"US": ("US", "USA", "America"), "NL": ("Holland",), "CZ": ("Czech Republic",)}
 _REGIONS = ("Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
@@ -106,9 +108,7 @@ def places() -> dict[str, Place]:
 @cache
 def _big_cities() -> list[tuple[str, str, int]]:
     rows = (line.split("\t") for line in data_text("cities.tsv").splitlines() if not line.startswith("#"))
-    cities = [(name, key, int(thousands)) for name, key, thousands in rows]
-    # "Frankfurt am Main" is also "Frankfurt".
-    return cities + [(name.split(" am ")[0], key, 0) for name, key, _ in cities if " am " in name]
+    return [(name, key, int(thousands)) for name, key, thousands in rows]
 
 
 @cache
