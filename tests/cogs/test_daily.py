@@ -164,7 +164,7 @@ async def test_a_daily_counts_only_where_it_was_played_or_shared(club, elsewhere
     result = await start(club, ann_there, channel)
     assert labels_in(result) == [["Share here", "Review"]]
     await ann_there.click(result, label="Share here")
-    assert "First to solve it in this server" in club.posts(channel)[0].content
+    assert "First to solve it in this server" in club.posts(channel)[1].content
     assert "Ann" in await board(club, channel, stranger)
     assert "already" in said(await ann_there.click(result, label="Share here"))
 

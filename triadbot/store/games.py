@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, bindparam, exists, insert, select, updat
 from triadbot.game.cards import Deck
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.state import State
-from triadbot.store import dailies, people, results, schedules
+from triadbot.store import dailies, people, results
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
 from triadbot.store.tables.games import actions, games, seats
@@ -23,8 +23,8 @@ _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(
 _LOADED_AT_ONCE = 500
 
 
-def create(db: Connection, record: Record, post: schedules.Claim | None = None) -> Record:
-    """Stores a new game, with the attempt or the scheduled post that it is. Returns it with its id."""
+def create(db: Connection, record: Record) -> Record:
+    """Stores a new game, with the attempt at a Daily that it may be. Returns it with its id."""
     values = {
         "format": record.format.key,
         "deck": record.replay().deck.value,
@@ -42,8 +42,6 @@ def create(db: Connection, record: Record, post: schedules.Claim | None = None) 
     if record.day is not None:
         dailies.begin(db, record.day, record.players[0], game_id)
         dailies.share(db, record.place.guild_id, record.day, record.players[0])
-    if post:
-        schedules.amend(db, post, game_id=game_id)
     return replace(stored, players=players, lines=list(record.lines))
 
 

@@ -24,6 +24,7 @@ FULL = LEAST | TO_OPEN_PRIVATE_THREADS | TO_REMOVE_POSTS | TO_LOCK_ROOMS
 
 _NAMES = {
     "attach_files": tr_later("Attach Files"),
+    "connect": tr_later("Connect"),
     "create_private_threads": tr_later("Create Private Threads"),
     "create_public_threads": tr_later("Create Public Threads"),
     "manage_events": tr_later("Manage Events"),

@@ -49,7 +49,9 @@ class BoardSender:
             interaction = None
         if news.keys_only:
             return await self._show_keys(game, board, interaction, change)
-        if (not change.anew or game.record.place.without_bot) and not board.is_opening:
+        # A private game can be played from anywhere, and its player looks where they have just typed.
+        has_moved = game.format.private and not interaction and board.token and board.token.place != news.place
+        if (not change.anew or game.record.place.without_bot) and not board.is_opening and not has_moved:
             # A board that is deleted, archived or too old takes no edit, and is posted again.
             with suppress(GoneError):
                 if delivery := await self._edit(game, board, interaction, change):
