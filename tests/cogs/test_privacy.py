@@ -64,6 +64,10 @@ async def test_deleting_grants_no_second_daily_and_the_mark_goes_with_the_day(cl
     await delete(club, club.ann)
     assert "used today's attempt" in said(await club.ann.slash(club.channel, "daily"))
     await club.restart(down_for=DAY)
+    await club.ann.slash(club.channel, "settings", timezone="Honolulu")
+    assert "used today's attempt" in said(await club.ann.user.slash("daily"))
+    await delete(club, club.ann)
+    await club.wait(DAY / 2)
     assert str(club.ann.id) not in everything_stored(home)
     assert is_in_play((await club.ann.slash(club.channel, "daily")).response)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from triadbot.game.daily.streaks import DAYS_FOR_A_FREEZE, MOST_FREEZES
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
@@ -24,7 +25,7 @@ def figures(topic: str) -> dict[str, int]:
     hunt, puzzle, duel = HUNT.usual, PUZZLE.usual, DEATHMATCH.usual
     return {
         "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},
-        "daily": {"penalty": DAILY.usual.penalty // SECOND},
+        "daily": {"penalty": DAILY.usual.penalty // SECOND, "days": DAYS_FOR_A_FREEZE, "freezes": MOST_FREEZES},
         "matches": {
             "lapses": LAPSES_AFTER // MINUTE,
             "stale": (SHOW.usual.ready_lasts or 0) // MINUTE,
