@@ -1,12 +1,16 @@
 import re
+from itertools import combinations
 from random import Random
 
 import pytest
 
 from tests.club import grid_in, haps_in, is_in_play, said, wrong_in
+from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.codes import grid_code
-from triadbot.game.grid import SOLO_HAPS, deal, write_trio
+from triadbot.game.grid import SOLO_HAPS, Grid, deal, write_trio
+from triadbot.play.judging import Request
+from triadbot.store.records import Player
 
 HOUR = 3600
 GRIDS = [deal(Deck.CLASSIC, SOLO_HAPS, Random(seed)) for seed in range(6)]
@@ -97,6 +101,31 @@ async def test_a_grid_of_twelve_cards_takes_its_own_numbers(club):
     await host(club, grids=codes(grid))
     assert "Grid 1: 4-7-12" in await answer(club, club.ann, "4 7 12")
     assert "only 1 grid" in await answer(club, club.ann, grid=2)
+
+
+async def test_the_fullest_grids_and_a_crowd_still_fit_in_their_messages(club):
+    fullest = Grid.from_indexes(Deck.DEATHMATCH, [27, 28, 29, *range(9)])
+    post = await host(club, grids=codes(*[fullest] * 5), title="*" * 80)
+    many = ", ".join(map(write_trio, list(combinations(range(1, 13), 3))[-45:]))
+    form = await club.ann.click(post, label="Answer")
+    assert "left out" in said(await club.ann.submit_modal(form, dict.fromkeys("12345", many)))
+    (game,) = club.parts.games.live
+    for user_id in range(1, 41):
+        listed = Action(Kind.ANSWER, game.record.started_at, trios=fullest.haps, number=1)
+        await club.parts.games.act(game, Request([listed], Player(user_id, "_" * 32)))
+    (file,) = (await referee(club, "entries")).response.attachments
+    assert len((await file.read()).splitlines()) == 1 + 41
+    await referee(club, "close")
+    assert club.last().content.endswith(f"Game {game.id}")
+    assert "more. Review" in club.last().content
+
+
+async def test_a_grid_with_no_hap_can_be_revealed_and_reviewed(club):
+    await host(club, grids=codes(NO_HAPS), penalty=0)
+    await answer(club, club.ann)
+    await referee(club, "close")
+    assert "Grid 1: no Haps\n**Ranking**, out of 0\n🥇 Ann · **0**" in club.last().content
+    assert f"❌ {HAP}" in said(await club.ann.click(club.last(), label="Review"))
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from triadbot.standin import Permission
 
 
 async def test_a_dm_to_one_process_answers_a_puzzle_in_a_private_thread_of_the_other(cluster):  # noqa: F811
-    discord, _, (_, there), (ann, bo) = cluster
+    discord, _, (here, there), (ann, bo) = cluster
     host = discord.add_person("host", there.server, permissions=Permission.MANAGE_THREADS)
-    role, stranger = discord.add_role(there.server, "League"), discord.add_person("stranger")
+    role, stranger = discord.add_role(there.server, "League"), discord.add_person("stranger", here.server)
     thread = discord.add_thread(there, private=True, owner=discord.bot)
     thread.members |= {host, ann}
     await host.run(thread, "referee puzzle", role=role).answer()
@@ -25,3 +25,5 @@ async def test_a_dm_to_one_process_answers_a_puzzle_in_a_private_thread_of_the_o
     assert "ann · **1**" in (await host.run(thread, "referee close").answer()).content
     assert "closed" in (await ann.press(post, "Answer").answer()).content
     assert "no puzzle" in await answer(ann)
+    (file,) = (await host.run(thread, "referee export").answer()).attachments
+    assert f"<@{ann.id}>,ann,finished,1,".encode() in file.data
