@@ -90,8 +90,7 @@ class Referee(Feature):
         check_user(interaction.raw, TO_REFEREE)
         if game_id is None:
             ruling = None if command == _LOG else Action(Kind(command), interaction.at, seat=0)
-            may_be_a_puzzle = command in _ALSO_FOR_PUZZLES and not player_id
-            puzzle = await self.parts.puzzles.newest_in(interaction.place) if may_be_a_puzzle else None
+            puzzle = None if player_id else await self._puzzle_here(interaction, command)
             games = await self.parts.refereeing.meant(interaction.place, player_id, ruling, interaction.at, puzzle)
         else:
             games = [await self._numbered(interaction, command, game_id, player_id)]
@@ -105,6 +104,20 @@ class Referee(Feature):
                 await self._log(interaction, games[0])
             else:
                 await self._rule(interaction, games[0], Kind(command), player_id, confirmed)
+
+    async def _puzzle_here(self, interaction: Interaction, command: str) -> LiveGame | None:
+        place = interaction.place
+        puzzle = await self.parts.puzzles.newest_in(place) if command in _ALSO_FOR_PUZZLES else None
+        waiting = await self.parts.appointments.at(place, None) if puzzle and command == Kind.VOID else []
+        if puzzle and any(plan.venue_id == place.channel_id for plan in waiting):
+            raise PlayerError(
+                tr(
+                    "A match is waiting here too. Give one of its players as `player`, "
+                    "or for the puzzle give {number} as `game`.",
+                    number=puzzle.id,
+                )
+            )
+        return puzzle
 
     async def _numbered(self, interaction: Interaction, command: str, game_id: int, player_id: int | None) -> LiveGame:
         game = await self.parts.refereeing.numbered(interaction.place.guild_id, game_id)

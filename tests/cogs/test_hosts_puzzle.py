@@ -271,6 +271,14 @@ async def test_a_referee_chooses_between_a_match_and_a_puzzle_in_one_channel(clu
     assert [game["outcome"] for game in await club.games_of(club.ann)] == ["playing"]
 
 
+async def test_void_does_not_guess_between_a_puzzle_and_a_match_that_waits_for_its_time(club):
+    await club.host.slash(club.channel, "setup matches", threads=False)
+    await referee(club, "start", first=club.ann, second=club.bo, at="in 2 hours")
+    post = await host(club)
+    assert f"give {number_in(post)} as `game`" in said(await referee(club, "void"))
+    assert club.last().id == post.id
+
+
 async def test_a_referee_who_has_entered_cannot_close_or_void_it(club):
     await host(club)
     rival = club.join("Rival", manage_threads=True)
