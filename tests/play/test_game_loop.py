@@ -5,6 +5,7 @@ import pytest
 from tests.play.harness import Press, now, on_a_fake_clock
 from triadbot.game.actions import DAY, MINUTE, SECOND, Ending, Kind, Refusal, Verdict
 from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
 from triadbot.play.limits import ACTIONS_A_GAME
@@ -103,6 +104,15 @@ async def test_a_game_is_abandoned_after_ten_minutes_in_which_discord_takes_noth
     assert (play.kinds[-1], play.games.failing) == ("pass", 1)
     await sleep(60)
     assert play.game.state.ending is Ending.ABANDONED
+
+
+@on_a_fake_clock
+async def test_a_game_that_only_could_not_be_shown_again_goes_on(play):
+    await play.run(PUZZLE)
+    play.display.failures = [UndeliveredError()] * 100
+    play.games.show(play.game, Press())
+    await play.game.told()
+    assert play.game.state.ending is None
 
 
 @on_a_fake_clock

@@ -169,7 +169,8 @@ class GameLoop:
                 self._timers.hold(game)
         except (GoneError, UndeliveredError) as error:
             # A private game can go on wherever its player asks for it.
-            if not news.keys_only and not game.format.private:
+            is_needed = news.entries or game.announcing or isinstance(error, GoneError)
+            if is_needed and not news.keys_only and not game.format.private:
                 log.warning("Gave up on a message of %s: %s", game, error)
                 await self.abandon(game, str(error) if isinstance(error, GoneError) else None)
         else:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from triadbot.game.daily.streaks import DAYS_FOR_A_FREEZE, MOST_FREEZES
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
+from triadbot.game.daily.streaks import DAYS_FOR_A_FREEZE, MOST_FREEZES
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.house import BUILT_IN
