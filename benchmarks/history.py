@@ -11,8 +11,9 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks.rig import Figure, ms, real_bot
-from tests.rig.playing import haps_in, open_match
+from tests.rig.playing import open_match
 from tests.rig.process import BotProcess
+from tests.rig.reading import haps_in
 from tests.rig.standin import StandIn
 from triadbot.standin import Channel, Person
 
@@ -63,10 +64,10 @@ async def history() -> list[Figure]:
     async with AsyncExitStack() as stack:
         rigs = {}
         for size in SIZES:
-            discord = await stack.enter_async_context(StandIn(rate_limits=False))
+            discord = await stack.enter_async_context(StandIn())
             server = discord.add_server()
             channel, ann, bo = discord.add_channel(server), *(discord.add_person(n, server) for n in ("ann", "bo"))
-            bot = await stack.enter_async_context(real_bot(discord))
+            bot = await stack.enter_async_context(real_bot(discord, watched=True))
             await _play_one_of_each(channel, ann, bo)
             await bot.terminate()
             await asyncio.to_thread(_multiply, Path(bot.database), size, ann.id, server.id)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import asyncio
 
-from benchmarks.load import MEMORY
-from benchmarks.rig import Figure, real_bot
-from tests.rig.playing import haps_in
+from benchmarks.rig import Figure, real_bot, resident
+from tests.rig.reading import haps_in
 from tests.rig.standin import StandIn
 
 GAMES, STEPS, AT_ONCE = 20_000, 4, 10
@@ -15,7 +14,7 @@ LEVEL_BYTES_A_GAME = 100
 
 
 async def memory() -> list[Figure]:
-    async with StandIn(rate_limits=False, history=3, keep_files=False) as discord:
+    async with StandIn(history=3, keep_files=False) as discord:
         server = discord.add_server()
         async with real_bot(discord) as bot:
             readings = []
@@ -26,12 +25,13 @@ async def memory() -> list[Figure]:
                     # A new person each time, so that anything kept for people shows too.
                     person, channel = discord.add_person("ann", server), channels[place]
                     shown = await person.run(channel, "practice").answer()
-                    person.say(channel, " ".join([*haps_in(shown), "gyul"]))
-                    await channel.next_message(lambda each: "Solved" in each.content)
+                    result = await person.run(channel, "hap", cards=" ".join([*haps_in(shown), "gyul"])).answer()
+                    if "Solved" not in result.content:
+                        raise RuntimeError(f"A run ended with: {result.content}")
 
             for _ in range(STEPS):
                 await asyncio.gather(*map(play, range(AT_ONCE)))
-                readings.append((await bot.metrics())[MEMORY])
+                readings.append(resident(bot))
     growth = (readings[-1] - readings[STEPS // 2 - 1]) / (GAMES / 2)
     return [
         Figure(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 
-from benchmarks.crowd import RAMP_SECONDS, Crowd
+from benchmarks.crowd import CALL_EVERY, WARM_UP, Crowd, waits
 from benchmarks.rig import Figure, ms, percentile, real_bot
 from tests.rig.standin import StandIn
 from triadbot.game.formats.solo import DAILY
@@ -13,31 +13,30 @@ from triadbot.store import schedules
 from triadbot.store.database import Database
 
 SERVERS, LIMIT = 1000, 50
-MATCHES, RATE, SECONDS = 40, 10, 45
+RATE, SECONDS = 10, 32
 
 
 async def posts() -> list[Figure]:
     async with StandIn(history=5, keep_files=False) as discord:
-        crowd = Crowd(discord, MATCHES)
+        crowd = Crowd(discord, RATE * CALL_EVERY, keypad=False)
         channels = [discord.add_channel(discord.add_server()) for _ in range(SERVERS)]
         async with real_bot(discord) as bot:
-            await crowd.open(pause=0.1)
+            await crowd.open()
             # Far enough off that a tick sees it coming, as it would on any real day.
             due = time.time() + 65
             db = Database(str(bot.database))
             rows = [schedules.Schedule(c.server.id, DAILY, c.id, 0, "UTC", None, int(due * 1000)) for c in channels]
             await asyncio.gather(*(db.write(schedules.save, row) for row in rows))
             await db.close()
-            await asyncio.sleep(due - time.time() - RAMP_SECONDS)
+            await asyncio.sleep(due - time.time() - WARM_UP)
             began = time.perf_counter() + due - time.time()
             discord.traffic.clear()
-            await crowd.play(RATE, SECONDS)
+            await crowd.play(SECONDS)
         made = [[post.at for post in channel.messages.values()] for channel in channels]
     if {len(each) for each in made} != {1}:
         raise RuntimeError("Not every server got exactly one post.")
     took, least = max(each[0] for each in made) - began, SERVERS / LIMIT
-    # Calls are made at a steady rate, so the first of them are those made during the posts.
-    slow = percentile(crowd.waits[: int(took * RATE)], 0.99)
+    slow = percentile(waits(move for move in crowd.moves if move.due <= WARM_UP + took), 0.99)
     return [
         Figure(
             f"The daily post to {SERVERS:,} servers",
@@ -47,10 +46,10 @@ async def posts() -> list[Figure]:
             took <= 1.5 * least,
         ),
         Figure(
-            f"… {RATE} live calls a second meanwhile: 99th percentile",
+            f"… {RATE} typed calls a second meanwhile: 99th percentile",
             ms(slow),
             f"{discord.traffic.rate_limited} requests refused with 429",
             "1 s",
-            slow <= 1 and not crowd.unanswered,
+            slow <= 1 and all(move.wait for move in crowd.moves),
         ),
     ]

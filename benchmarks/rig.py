@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
 import json
 import os
@@ -16,6 +17,7 @@ from tests.rig.standin import StandIn
 from triadbot.standin import Message
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+SETTLING_SECONDS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,21 @@ def ms(seconds: float) -> str:
     return f"{seconds * 1000:,.1f} ms"
 
 
+def mb(size: float) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+def resident(bot: BotProcess) -> int:
+    """In bytes."""
+    return int(Path(f"/proc/{bot.pid}/statm").read_text("ascii").split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def cpu_seconds(bot: BotProcess) -> float:
+    """Over all its threads, in the kernel too."""
+    user, system = Path(f"/proc/{bot.pid}/stat").read_text("ascii").rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def pin(bot: BotProcess) -> None:
     """Every thread of the bot on the last core, and the stand-in on the first."""
     os.sched_setaffinity(0, CORES[:1])
@@ -47,20 +64,25 @@ def pin(bot: BotProcess) -> None:
 
 
 @asynccontextmanager
-async def real_bot(discord: StandIn, **options: object) -> AsyncIterator[WatchedBot]:
-    async with WatchedBot(discord, **options) as bot:
+async def real_bot(discord: StandIn, *, watched: bool = False, **options: object) -> AsyncIterator[BotProcess]:
+    """With its default settings or, if `watched`, with its metrics on."""
+    async with (WatchedBot if watched else BotProcess)(discord, **options) as bot:
         pin(bot)
+        await asyncio.sleep(SETTLING_SECONDS)
         yield bot
         if " ERROR " in bot.log:
             raise RuntimeError("The bot logged an error.")
 
 
 @asynccontextmanager
-async def floor_bot(discord: StandIn, like: Message) -> AsyncIterator[BotProcess]:
-    """A bare bot that answers every message with a copy of `like`."""
-    (picture,) = like.attachments
-    reply = {"content": like.content, "rows": like.components, "alt": picture.alt}
-    reply["png"] = base64.b64encode(picture.data or b"").decode()
-    async with BotProcess(discord, Path(__file__).with_name("floor.py"), env={"REPLY": json.dumps(reply)}) as bot:
+async def floor_bot(discord: StandIn, like: Message | None = None) -> AsyncIterator[BotProcess]:
+    """A bare bot that answers each press and each typed call with a copy of `like`."""
+    board = {}
+    if like:
+        (picture,) = like.attachments
+        board = {"content": like.content, "rows": like.components, "alt": picture.alt}
+        board["png"] = base64.b64encode(picture.data or b"").decode()
+    async with BotProcess(discord, Path(__file__).with_name("floor.py"), env={"BOARD": json.dumps(board)}) as bot:
         pin(bot)
+        await asyncio.sleep(SETTLING_SECONDS)
         yield bot
