@@ -17,6 +17,7 @@ from triadbot.art.faces import Cut, draw_face
 from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.palette import BOARD
 from triadbot.art.tiles import Position, draw_number
+from triadbot.card_words import deck_name
 from triadbot.game.cards import Card, Deck
 from triadbot.game.grid import ANY_HAPS, Grid, deal
 
@@ -97,7 +98,7 @@ def measure(grids: int) -> list[Drawing]:
 async def drawing() -> list[Figure]:
     return [
         Figure(
-            f"Drawing a {each.deck.label} grid{', marked' if each.marks else ''}",
+            f"Drawing a {deck_name(each.deck)} grid{', marked' if each.marks else ''}",
             f"{each.ours_ms:.1f} ms: {each.speed_up:.1f} times as fast; {each.width} px, {each.bytes / 1000:.1f} kB",
             f"the usual way: {each.baseline_ms:.1f} ms; pixels differ by {each.pixel_error:.2f} of 255",
             "8 times, 600 px, 25 kB",

@@ -33,7 +33,11 @@ REQUESTS_A_SECOND, THREADS, THREADS_EVERY = 50, 50, 300
 
 
 async def tournaments() -> list[Figure]:
-    return [*await pairing(), await opening(64), await opening(PLAYERS)]
+    return [*await pairing(), await opening(64)]
+
+
+async def largest_round() -> list[Figure]:
+    return [await opening(PLAYERS)]
 
 
 async def pairing() -> list[Figure]:
