@@ -36,10 +36,6 @@ class Deck(StrEnum):
     def grid_size(self) -> int:
         return 3 * self.columns
 
-    @property
-    def label(self) -> str:
-        return "Death Match" if self is Deck.DEATHMATCH else self.value.capitalize()
-
 
 # Stored grids and grid codes name cards by index, so the order of features and values must never change.
 _FEATURES = {
