@@ -1,4 +1,4 @@
-"""Plays every format, and keeps the database and its exports: `python -m tests.store.make_version 0002`."""
+"""Plays every format, and keeps the database and its exports: `python -m tests.store.make_version 0008`."""
 
 import asyncio
 import json
@@ -8,12 +8,30 @@ import tempfile
 from pathlib import Path
 
 from tests.club import haps_in, open_club, wrong_in
-from triadbot.store import upkeep
+from triadbot.store import once, upkeep
+
+
+async def plan(club):
+    """What a host and an admin set up, with a row left in each of their tables."""
+    host, channel, events = club.host, club.channel, club.guild.create_text_channel("events")
+    await club.bo.slash(channel, "settings", timezone="Seoul", remind="21:00", language="ko")
+    await host.slash(channel, "setup language", language="en")
+    await host.slash(channel, "rules save", name="Blitz", base="tv", seconds=5)
+    await host.slash(channel, "referee start", first=club.ann, second=club.cy, rules="Blitz", at="in 20 days")
+    await host.slash(events, "referee puzzle", title="Week 1", hours=72)
+    await host.slash(events, "tournament create", name="Cup", system="swiss", hours=72)
+    for player in (club.ann, club.bo, club.cy):
+        await host.slash(events, "tournament add", player=player)
+    await host.slash(events, "tournament start")
+    await club.wait(10)
+    await club.parts.db.write(once.claim, f"hello:{club.guild.id}", club.parts.clock.now())
 
 
 async def play(club):
+    await club.host.slash(club.channel, "setup daily", timezone="UTC", champion=club.guild.create_role("Champion"))
     await club.ann.slash(club.channel, "settings", colourblind=True)
     await club.host.slash(club.channel, "setup room", channel=club.guild.create_text_channel("allies"))
+    await club.bo.slash(club.channel, "play")
     await club.host.slash(club.channel, "setup matches", private=True)
     await club.solve(club.ann, deck="finale")
     await club.solve(club.ann, "daily")
@@ -30,7 +48,11 @@ async def play(club):
     await club.cy.send(club.channel.threads[-1], "ready")
     await club.wait(40)
     await club.host.slash(club.channel, "setup schedule", channel=club.channel, time="0:01")
-    await club.restart(down_for=86400)
+    practice = (await club.games_of(club.ann))[0]
+    await club.host.slash(club.channel, "setup strike", game=practice["id"])
+    await club.restart(down_for=4 * 86400 + 60)
+    await club.wait(60)
+    await plan(club)
     await (await club.match(format="deathmatch")).win_list_round(club.bo)
 
 
