@@ -8,6 +8,7 @@ from math import ceil
 from discord import ButtonStyle
 
 from triadbot.art import drill_picture, face_down_picture, grid_picture
+from triadbot.art.bracket import Slot, bracket_picture
 from triadbot.game.cards import Deck
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid
@@ -80,4 +81,8 @@ def _example(topic: str, marks: bool) -> Example:
             asked = question(Deck.CLASSIC, None, seed=1, number=1)
             drill = partial(drill_picture, asked.pair, asked.choices, marks=marks)
             return Example(tr("-# Which card completes the Hap?"), [drill])
+        case "tournaments":
+            semis = [(Slot(1, "A", True), Slot(4, "D", False)), (Slot(2, "B", False), Slot(3, "C", True))]
+            shown = tr("Example: a knockout of four, before its final.")
+            return Example(f"-# {shown}", [partial(bracket_picture, [semis, [(Slot(1, "A"), Slot(3, "C"))]], shown)])
     return Example("", [])
