@@ -46,7 +46,6 @@ from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.keypad import Keypad
 from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
-from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.board_sender import BoardSender
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.champions import Champions
@@ -88,6 +87,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     display = DiscordDisplay(db, clock, boards, board_sender, gateway, rooms, lambda: bot.settings.message_content)
     games = Games(db, live, clock, display, tasks, rng)
     games.endings.listen(display.unlock_rooms)
+    gateway.channels.has_a_game = live.any_in_channel
     gateway.channels.on_delete.append(DeletedBoards(games, boards, clock).hear)
     calendars = Calendars(db, clock)
     lobby = Lobby(db, games, clock, languages, rng)
@@ -147,8 +147,12 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         puzzles=Puzzles(PUZZLE, db, clock, games, lobby),
         tournaments=tournaments,
         matchmaker=Matchmaker(lobby, matches, challenges, appointments, sender, languages, bot.limiter.check_not_busy),
-        monitor=Monitor(db, games, gateway, bot.limiter),
     )
+    if settings.metrics_address:
+        # Its web server and Prometheus take 3 MB.
+        from triadbot.ui.monitor import Monitor
+
+        bot.monitor = Monitor(db, games, gateway, bot.limiter, settings.metrics_address)
     return bot
 
 

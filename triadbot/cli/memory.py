@@ -15,3 +15,9 @@ def give_back_large_blocks() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 2 * _MEGABYTE)
         mallopt(_M_TRIM_THRESHOLD, 4 * _MEGABYTE)
+
+
+def give_back_free_memory() -> None:
+    """After start-up, whose imports and drawing leave holes that glibc would keep."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

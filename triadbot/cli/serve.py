@@ -16,7 +16,7 @@ import aiohttp
 import discord
 
 from triadbot.art import warm_up
-from triadbot.cli.memory import give_back_large_blocks
+from triadbot.cli.memory import give_back_free_memory, give_back_large_blocks
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
 from triadbot.settings import ENV_FILE, Settings, load_settings
@@ -121,8 +121,9 @@ async def _serve(bot: TriadBot, token: str) -> _Stop:
         await bot.login(token)
         await asyncio.to_thread(warm_up)
         _spare_the_collector()
-        if bot.settings.metrics_address:
-            bot.parts.monitor.watch_the_loop()
+        give_back_free_memory()
+        if bot.monitor:
+            bot.monitor.watch_the_loop()
         await bot.connect()
 
     try:

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Table
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 Values = Mapping[str, object]
 
 
 def _insert(db: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    return (sqlite if db.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+    if db.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    # It takes 2 MB, which a bot on SQLite is spared.
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
 
 
 def insert_new(db: Connection, table: Table, values: Values) -> bool:

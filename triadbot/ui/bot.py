@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
@@ -29,6 +30,9 @@ from triadbot.ui.parts import Parts
 from triadbot.ui.sync import sync_if_changed
 from triadbot.ui.translator import CommandTranslator
 
+if TYPE_CHECKING:
+    from triadbot.ui.monitor import Monitor
+
 log = logging.getLogger(__name__)
 
 FINISHING_SECONDS = 1.5
@@ -51,6 +55,7 @@ class Tree(app_commands.CommandTree["TriadBot"]):
 
 class TriadBot(commands.AutoShardedBot, commands.Bot):
     parts: Parts
+    monitor: Monitor | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.served = Shards(settings.shard_count or 1, settings.shard_ids)
@@ -101,8 +106,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         # Every process has the same commands, so one of them speaks for all.
         if self.served.serves(0):
             await sync_if_changed(self, self.parts.db)
-        if self.settings.metrics_address:
-            await self.parts.monitor.start(*self.settings.metrics_address)
+        if self.monitor:
+            await self.monitor.start()
         await self.parts.tidying.start()
 
     async def close(self) -> None:
@@ -110,7 +115,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.parts.agenda.stop()
         self.parts.games.stop()
         await self.parts.tasks.finish(FINISHING_SECONDS)
-        await self.parts.monitor.stop()
+        if self.monitor:
+            await self.monitor.stop()
         try:
             if internals.has_started(self):
                 await super().close()

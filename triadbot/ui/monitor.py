@@ -22,7 +22,10 @@ _PULSE_SECONDS = 0.025
 
 
 class Monitor:
-    def __init__(self, db: Database, games: Games, gateway: GatewayCheck, limiter: Limiter) -> None:
+    def __init__(
+        self, db: Database, games: Games, gateway: GatewayCheck, limiter: Limiter, address: tuple[str, int]
+    ) -> None:
+        self._address = address
         self._db, self._games, self._gateway, self._limiter = db, games, gateway, limiter
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
@@ -36,7 +39,8 @@ class Monitor:
         app.add_routes([web.get("/healthz", self._health), web.get("/metrics", self._metrics)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
 
-    async def start(self, host: str, port: int) -> None:
+    async def start(self) -> None:
+        host, port = self._address
         await self._runner.setup()
         try:
             await web.TCPSite(self._runner, host, port).start()

@@ -35,7 +35,6 @@ from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.keypad import Keypad
 from triadbot.ui.inbound.typed import TypedCalls
 from triadbot.ui.matchmaker import Matchmaker
-from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.daily_results import DailyResults
 from triadbot.ui.outbound.destinations import Destinations
@@ -83,4 +82,3 @@ class Parts:
     puzzles: Puzzles
     tournaments: Tournaments
     matchmaker: Matchmaker
-    monitor: Monitor

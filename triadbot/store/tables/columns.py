@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, MetaData, text
+from sqlalchemy import BigInteger, Column, Connection, ForeignKey, Index, Integer, MetaData, event, text
 
 metadata = MetaData()
 
@@ -37,4 +37,11 @@ def key_column(name: str) -> Column[int]:
 
 
 def partial_index(name: str, column: str, where: str) -> Index:
-    return Index(name, column, sqlite_where=text(where), postgresql_where=text(where))
+    """Its condition is named only for the database in use, since naming PostgreSQL loads all of that dialect."""
+
+    def name_the_condition(index: Index, db: Connection, **_: object) -> None:
+        index.dialect_options[db.dialect.name]["where"] = text(where)
+
+    index = Index(name, column)
+    event.listen(index, "before_create", name_the_condition)
+    return index

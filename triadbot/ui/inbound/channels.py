@@ -20,6 +20,7 @@ class ChannelEvents:
         self._client, self._heard = client, heard
         self._newest: dict[int, int] = {}
         self._newest_before: dict[int, int] = {}
+        self.has_a_game: Callable[[int], bool] = lambda _channel_id: True
         self.on_delete: list[Callable[[int, int], None]] = []
         """Each is called with the channel and the id of every message that is deleted, singly or in bulk."""
 
@@ -28,7 +29,7 @@ class ChannelEvents:
         return self._newest.get(channel_id) or self._newest_before.get(channel_id, 0)
 
     def filters(self) -> dict[str, Callable[[Json], bool]]:
-        """The bot's own messages and edits are noted and go no further, as parsing them would be wasted."""
+        """The bot's own messages, and talk where no game is, are noted and go no further. Parsing them is a waste."""
         return {
             "MESSAGE_CREATE": self._created,
             "MESSAGE_UPDATE": self._edited,
@@ -43,7 +44,9 @@ class ChannelEvents:
             if len(self._newest) >= _CHANNELS_KEPT:
                 self._newest_before, self._newest = self._newest, {}
             self._newest[channel_id] = max(message_id, self.newest(channel_id))
-        return not self._is_own(data)
+        # A DM may be for a game that is elsewhere, and a blank message may show that the intent is lost.
+        is_talk = data.get("guild_id") and data.get("content") and not self.has_a_game(channel_id)
+        return not is_talk and not self._is_own(data)
 
     def _edited(self, data: Json) -> bool:
         if edited := data.get("edited_timestamp"):
