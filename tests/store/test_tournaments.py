@@ -1,9 +1,11 @@
 from collections import defaultdict
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import insert
 
+from tests.game.tournaments.fields import started
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.tournaments import entries, rounds
@@ -73,3 +75,21 @@ async def test_a_match_that_cannot_be_read_is_abandoned_so_that_the_tournament_g
     assert (await db.read(tournaments.load, final.id)).state.pairings[0].result is Result.ABANDONED
     due, _ = await db.read(agenda.due, 5, [tournament_agenda.MATCHES], Shards(), 5)
     assert [item.key for item in due] == [str(final.id)]
+
+
+async def test_a_load_never_mixes_what_was_stored_before_and_after_a_new_round(db):
+    draft = TournamentRecord("Cup", Place(1, 2), ANN, match_terms(SHOW), Tournament(System.SWISS))
+    before = await db.write(tournament_agenda.create, draft, 0)
+    waiting = [replace(before, state=started(System.SWISS, 4))]
+
+    def load_while_it_starts(connection):
+        def execute(statement):
+            rows = connection.execute(statement).freeze()
+            if waiting:
+                tournaments.save(connection, before, waiting.pop())
+            return rows()
+
+        return tournaments.load(SimpleNamespace(execute=execute), before.id)
+
+    state = (await db.write(load_while_it_starts)).state
+    assert (state.round, len(state.pairings)) == (1, 2)

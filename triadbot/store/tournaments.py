@@ -133,9 +133,16 @@ def note_announced(db: Connection, tournament_id: int, announced: Mapping[str, s
 
 
 def load(db: Connection, tournament_id: int) -> TournamentRecord | None:
-    row = db.execute(select(tournaments).filter_by(id=tournament_id)).first()
-    if row is None:
-        return None
+    own_row = select(tournaments).filter_by(id=tournament_id)
+    while row := db.execute(own_row).first():
+        record = _load(db, row)
+        # The reads share no snapshot, so a round that begins between them would be only half seen.
+        if db.execute(own_row).first() == row:
+            return record
+    return None
+
+
+def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
     named = and_(members.c.guild_id == row.guild_id, members.c.user_id == entrants.c.user_id)
     people = select(entrants, members.c.name, members.c.username).outerjoin(members, named)
     entered = db.execute(people.where(entrants.c.tournament_id == row.id).order_by(entrants.c.seed)).all()
