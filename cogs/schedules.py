@@ -11,6 +11,7 @@ from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
+from triadbot.play.display import GoneError
 from triadbot.play.schedules import Schedule
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
@@ -72,9 +73,10 @@ class Scheduling(Feature):
         guild_id = from_an_admin(interaction.raw).place.guild_id
         if not (schedule := await self.parts.schedules.find(guild_id, post)):
             raise PlayerError(tr("That post is no longer scheduled."))
-        if problem := await self.parts.destinations.problem(guild_id, schedule.channel_id):
-            raise PlayerError(problem)
-        made, due_at = await self.parts.schedules.post_now(schedule)
+        try:
+            made, due_at = await self.parts.schedules.post_now(schedule)
+        except GoneError as error:
+            raise PlayerError(tr("The post was not made: {why}", why=error)) from error
         values = {"channel": f"<#{schedule.channel_id}>", "when": stamp(due_at, "f")}
         if made:
             await interaction.say(tr("Posted in {channel}. Next post: {when}.", **values))

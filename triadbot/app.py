@@ -99,7 +99,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     games.endings.listen(daily_results.hear)
     agenda.handle(CHAMPION, Champions(db, destinations).move_role)
     calls = CallTaker(games, clock, boards, sender, private)
-    poster = DiscordPoster(languages, destinations, Scoreboards(calendars, agenda, languages, sender, destinations))
+    poster = DiscordPoster(destinations, Scoreboards(calendars, agenda, languages, sender, destinations))
     typed = TypedCalls(bot, games, lobby, languages, router, calls, boards, sender)
     match_posts = MatchPosts(bot, db, clock, sender)
     matches = Matches(db, clock, games, match_posts, languages, rng)
@@ -120,7 +120,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         router=router,
         agenda=agenda,
         calendars=calendars,
-        schedules=Schedules(calendars, agenda, games, lobby, poster),
+        schedules=Schedules(calendars, agenda, games, lobby, languages, poster),
         tidying=Tidying(db, clock, agenda),
         reminders=Reminders(calendars, agenda, DiscordMessenger(bot, languages, sender)),
         checks=Checks(db, clock, agenda, games),

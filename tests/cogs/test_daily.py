@@ -105,7 +105,7 @@ async def test_a_result_is_shared_without_spoilers(club):
     assert club.last().content == (
         "**Ann** solved Daily #1 in **30.0 s**\n"
         "🟨🟨🟨🟨🟨🟨🟩🟥\n"
-        "-# 1 penalty (+10 s) · 🔥 Streak: 1 day · #2 of 3 in this server"
+        "-# 1 penalty (+10 s) · 🔥 Streak: 1 day · #2 of 3 in this server · Game 3"
     )
     assert not club.last().attachments
     assert "The next Daily comes <t:1767312000:R>" in private.content

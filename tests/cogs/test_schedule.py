@@ -5,17 +5,12 @@ import pytest
 from simcord.backend.serializers import guild_create_payload
 
 from tests.club import haps_in, is_in_play, labels_in, said
-from triadbot.store import schedules
-
-HOUR, DAY = 3600, 86400
-
-
-async def schedule(club, time="9", channel=None, **options):
-    return await club.host.slash(club.channel, "setup schedule", channel=channel or club.channel, time=time, **options)
+from tests.cogs.dailies import DAY, HOUR, dailies, schedule
+from triadbot.store import schedules, scoreboards
 
 
-def dailies(club, channel=None):
-    return [post for post in club.posts(channel) if post.content.startswith("## Daily")]
+def killed(*_, **__):
+    raise OSError("killed")
 
 
 async def test_a_schedule_is_confirmed_with_its_next_post(club):
@@ -189,3 +184,47 @@ async def test_the_bot_says_hello_once_when_it_joins(club):
     (hello,) = club.posts()
     assert "/practice" in hello.content
     assert "/setup schedule" in hello.content
+
+
+@pytest.mark.parametrize("post", ["daily", "hunt"])
+async def test_a_deleted_role_is_not_mentioned_and_the_settings_say_so(club, post):
+    role = club.guild.create_role("Players", mentionable=True)
+    await schedule(club, role=role, post=post)
+    club.env.backend.delete_role(club.guild.id, role.id)
+    shown = said(await club.host.slash(club.channel, "setup show"))
+    await club.wait(9 * HOUR + 1)
+    assert "role has been deleted" in shown
+    assert "<@&" not in shown + club.last().content
+
+
+async def test_a_forum_gets_a_post_a_day_which_is_its_scoreboard(club, monkeypatch):
+    forum = club.guild.create_forum_channel("dailies")
+    await schedule(club, channel=forum)
+    with monkeypatch.context() as patch:
+        patch.setattr(scoreboards, "save_shown", killed)
+        await club.restart(down_for=9 * HOUR)
+    await club.restart(down_for=HOUR)
+    await club.solve(club.ann, "daily")
+    await club.wait(DAY)
+    assert [thread.name for thread in forum.threads] == ["Daily #1", "Daily #2"]
+    (first,) = club.posts(forum.threads[0])
+    assert "🥇 Ann" in first.content
+    assert club.posts() == []
+
+
+async def test_a_hunt_in_a_forum_is_played_in_that_days_post(club):
+    forum = club.guild.create_forum_channel("hunts")
+    await schedule(club, channel=forum, post="hunt")
+    await club.wait(DAY + 9 * HOUR + 1)
+    first, second = forum.threads
+    assert "The hunt has closed" in club.last(first).content
+    assert is_in_play(club.last(second))
+
+
+async def test_a_thread_and_a_voice_channels_chat_take_a_schedule(club):
+    thread, voice = (await club.match()).channel, club.guild.create_voice_channel("Lounge")
+    await schedule(club, channel=thread)
+    await schedule(club, channel=voice, post="hunt")
+    await club.wait(9 * HOUR + 1)
+    assert len(dailies(club, thread)) == 1
+    assert is_in_play(club.last(voice))

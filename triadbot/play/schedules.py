@@ -10,10 +10,12 @@ from triadbot.game import days
 from triadbot.game.actions import Kind
 from triadbot.game.daily.calendar import day_at
 from triadbot.game.formats.format import AnyFormat
+from triadbot.language import tr
 from triadbot.play.agenda import Agenda
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
+from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.tasks import Locks
@@ -45,10 +47,12 @@ class Poster(Protocol):
 
 
 class Schedules:
-    def __init__(self, calendars: Calendars, agenda: Agenda, games: Games, lobby: Lobby, poster: Poster) -> None:
+    def __init__(
+        self, calendars: Calendars, agenda: Agenda, games: Games, lobby: Lobby, languages: Languages, poster: Poster
+    ) -> None:
         self._db, self._clock, self._calendars = calendars.db, calendars.clock, calendars
         self._agenda, self._games, self._lobby, self._poster = agenda, games, lobby, poster
-        self._posting = Locks()
+        self._languages, self._posting = languages, Locks()
         agenda.handle(schedules.POST, self._post_due)
 
     async def find(self, guild_id: int, key: str) -> Schedule | None:
@@ -74,7 +78,8 @@ class Schedules:
     async def post_now(self, schedule: Schedule) -> tuple[bool, int]:
         """Makes today's post early. Returns whether it was still to be made, and when the next is due."""
         async with self._posting[schedule.guild_id, schedule.post]:
-            made = await self._post(schedule, self._clock.now())
+            with self._languages.in_channel(schedule.guild_id):
+                made = await self._post(schedule, self._clock.now())
             due_at = await self._next_due(schedule)
             await self._db.write(schedules.advance, schedule, due_at, None)
             self._agenda.expect(due_at)
@@ -88,7 +93,8 @@ class Schedules:
             # Only the latest day's, so that downtime leaves no backlog.
             _, last_due = days.last_due(schedule.minute, days.zone_of(schedule.zone), now)
             try:
-                await self._post(schedule, now if schedule.post.private else last_due)
+                with self._languages.in_channel(schedule.guild_id):
+                    await self._post(schedule, now if schedule.post.private else last_due)
             except GoneError as error:
                 problem = str(error)
                 log.warning("No %s post in server %s today: %s", schedule.post, schedule.guild_id, problem)
@@ -133,7 +139,7 @@ class Schedules:
             # A channel has one hunt and one puzzle at a time, so this also closes one that a player opened.
             here = self._games.live.in_channel(place.channel_id, claim.post)
             if any(each.state.hosting for each in here):
-                raise GoneError("a host's puzzle was still open in its channel")
+                raise GoneError(tr("A host's puzzle is open in its channel."))
             for last in {*self._scheduled_games(place.guild_id, claim.post), *here}:
                 await self._games.order(last, Kind.CLOSE)
                 await last.told()

@@ -111,7 +111,7 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
         tr("🧊 A freeze has kept your streak.") if not solved and finish.standing.streak.length else None,
         _to_paste(finish),
         legend if solved else f"-# {review_waits(finish.day)}",
-        _what_comes_next(finish.day, zone, scene.clock.now()),
+        f"-# {tr('Game {number}', number=record.id)} · {_what_comes_next(finish.day, zone, scene.clock.now())}",
     )
     share = Button(tr("Share here"), route("share", record.id), ButtonStyle.primary)
     return Post(text, buttons=[[*([share] if await _is_shareable(scene, finish) else []), review_button(record.id)]])
@@ -124,8 +124,8 @@ async def public_result(scene: Scene, name: str) -> Post:
         opening = tr("**{name}** did not solve Daily #{number}.", **who)
     else:
         opening = tr("**{name}** solved Daily #{number} in **{time}**", **who, time=stopwatch(finish.millis))
-    details = _details(finish)
-    text = lines(opening, finish.squares, details and f"-# {details}")
+    details = " · ".join(filter(None, [_details(finish), tr("Game {number}", number=scene.record.id)]))
+    text = lines(opening, finish.squares, f"-# {details}")
     return Post(text, buttons=[[play_button(finish.day)]], silent=True)
 
 
@@ -140,8 +140,8 @@ async def _finish(scene: Scene, run: Run | None) -> _Finish:
 
 def _what_comes_next(day: int, zone: tzinfo, now: int) -> str:
     if (today := calendar.day_at(now, zone)) > day:
-        return tr("-# The day has turned: `/daily` is now #{number}.", number=today)
-    return tr("-# The next Daily comes {when}.", when=stamp(calendar.begins(day + 1, zone)))
+        return tr("The day has turned: `/daily` is now #{number}.", number=today)
+    return tr("The next Daily comes {when}.", when=stamp(calendar.begins(day + 1, zone)))
 
 
 async def _is_shareable(scene: Scene, finish: _Finish) -> bool:

@@ -24,6 +24,7 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
 from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.words import lines
 
 # A channel takes about five messages in five seconds, and its games need some of them.
 _MOST_MESSAGES, _WITHIN = 3, 6 * SECOND
@@ -35,7 +36,7 @@ class _Queue:
 
     waiting: dict[int, Post] = field(default_factory=dict)
     sent_at: deque[int] = field(default_factory=lambda: deque([0] * _MOST_MESSAGES, _MOST_MESSAGES))
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    sending: asyncio.Task[None] | None = None
 
 
 class DailyResults:
@@ -110,18 +111,20 @@ class DailyResults:
         queue = self._queues.setdefault(channel_id, _Queue())
         queue.waiting[game_id] = post
         try:
-            async with queue.lock:
-                if game_id in queue.waiting:
-                    await asyncio.sleep(max(0, queue.sent_at[0] + _WITHIN - self._clock.now()) / SECOND)
-                    await self._send_together(channel_id, queue, game_id)
+            while game_id in queue.waiting:
+                if not queue.sending or queue.sending.done():
+                    queue.sending = asyncio.create_task(self._send_some(channel_id, queue))
+                await queue.sending
         finally:
             queue.waiting.pop(game_id, None)
 
-    async def _send_together(self, channel_id: int, queue: _Queue, first: int) -> None:
-        post, sent = queue.waiting[first], [first]
-        for game_id, each in queue.waiting.items():
-            if game_id != first and len(post.text) + len(each.text) < MOST_CHARACTERS:
-                post = replace(post, text=f"{post.text}\n{each.text}")
+    async def _send_some(self, channel_id: int, queue: _Queue) -> None:
+        await asyncio.sleep(max(0, queue.sent_at[0] + _WITHIN - self._clock.now()) / SECOND)
+        (first, post), *rest = queue.waiting.items()
+        sent = [first]
+        for game_id, each in rest:
+            if len(post.text) + len(each.text) < MOST_CHARACTERS:
+                post = replace(post, text=lines(post.text, each.text))
                 sent.append(game_id)
         queue.sent_at.append(self._clock.now())
         await self._sender.send(channel_id, post, f"results {sent}")

@@ -110,15 +110,14 @@ class Destinations:
         return Sent(thread.id, first.id)
 
     async def find(self, schedule: Schedule, name: str, button: str, claim: Claim) -> Sent | None:
-        """A post that may have been sent before a crash: in a forum by its title, and elsewhere by its button."""
-        if self.forum_of(schedule):
-            return self.find_in_forum(schedule, name)
-        return await self.find_by_button(schedule.channel_id, button, claim)
+        """A post that may have been sent before a crash, by its button and, in a forum, its title."""
+        channel_id = self.find_in_forum(schedule, name) if self.forum_of(schedule) else schedule.channel_id
+        return await self.find_by_button(channel_id, button, claim) if channel_id else None
 
-    def find_in_forum(self, schedule: Schedule, name: str) -> Sent | None:
+    def find_in_forum(self, schedule: Schedule, name: str) -> int | None:
         forum = self.forum_of(schedule)
         ours = (each for each in forum.threads if each.owner_id == forum.guild.me.id) if forum else ()
-        return next((Sent(each.id, each.id) for each in ours if each.name == name), None)
+        return next((each.id for each in ours if each.name == name), None)
 
     async def find_by_button(self, channel_id: int, button: str, claim: Claim) -> Sent | None:
         after = datetime.fromtimestamp((claim.claimed_at - MINUTE) / SECOND, UTC)

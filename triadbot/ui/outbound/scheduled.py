@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from triadbot.play.languages import Languages
 from triadbot.store.records import Place
 from triadbot.store.schedules import Claim, Schedule
 from triadbot.ui.formats.names import format_name
@@ -15,13 +14,11 @@ from triadbot.ui.outbound.scoreboards import Scoreboards
 
 @dataclass(frozen=True, slots=True)
 class DiscordPoster:
-    languages: Languages
     destinations: Destinations
     scoreboards: Scoreboards
 
     async def check(self, schedule: Schedule) -> None:
-        with self.languages.in_channel(schedule.guild_id):
-            await self.destinations.postable(schedule.guild_id, schedule.channel_id)
+        await self.destinations.postable(schedule.guild_id, schedule.channel_id)
 
     def has_role(self, guild_id: int, role_id: int) -> bool:
         return self.destinations.has_role(guild_id, role_id)
@@ -32,11 +29,10 @@ class DiscordPoster:
     async def place_for(self, schedule: Schedule, claim: Claim) -> Place:
         if not self.destinations.forum_of(schedule):
             return Place(schedule.guild_id, schedule.channel_id)
-        with self.languages.in_channel(schedule.guild_id):
-            name = f"{format_name(schedule.post)} · {claim.date}"
-        sent = self.destinations.find_in_forum(schedule, name)
-        sent = sent or await self.destinations.send(schedule, Post(f"## {name}"), name, name)
-        return Place(schedule.guild_id, sent.channel_id)
+        name = f"{format_name(schedule.post)} · {claim.date}"
+        if not (thread_id := self.destinations.find_in_forum(schedule, name)):
+            thread_id = (await self.destinations.send(schedule, Post(f"## {name}"), name, name)).channel_id
+        return Place(schedule.guild_id, thread_id)
 
     async def has_posted(self, place: Place, claim: Claim) -> bool:
         return (

@@ -69,7 +69,7 @@ class Scoreboards:
         self._db, self._clock, self._calendars, self._agenda = calendars.db, calendars.clock, calendars, agenda
         self._languages, self._sender, self._destinations = languages, sender, destinations
         self._changing = Locks()
-        agenda.handle(scoreboards.SCOREBOARD, self._bring_up_to_date)
+        agenda.handle(scoreboards.SCOREBOARD, self._handle)
 
     async def post(self, schedule: Schedule, claim: Claim, day: int, *, perhaps_sent: bool) -> None:
         """Makes the scheduled post, which is that day's scoreboard from then on."""
@@ -81,16 +81,18 @@ class Scoreboards:
             answers_day = await self._db.read(dailies.last_over, oldest_open(now))
             board = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
             draft = await self._draft(board, await self._calendars.server_zone(guild_id), claim.date)
-            with self._languages.in_channel(guild_id):
-                name, button = daily_name(day), draft.post.buttons[0][0].route
-                sent = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
-                sent = sent or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
+            name, button = daily_name(day), draft.post.buttons[0][0].route
+            sent = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
+            sent = sent or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
             await self._note_shown(draft, sent)
         if before.channel_id and before.message_id:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
-    async def _bring_up_to_date(self, item: Item) -> int | None:
-        guild_id, day = item.guild_id, scoreboards.day_of_item(item)
+    async def _handle(self, item: Item) -> int | None:
+        with self._languages.in_channel(item.guild_id):
+            return await self._bring_up_to_date(item.guild_id, scoreboards.day_of_item(item))
+
+    async def _bring_up_to_date(self, guild_id: int, day: int) -> int | None:
         async with self._changing[guild_id, day]:
             now = self._clock.now()
             board = await self._db.write(scoreboards.take_up, guild_id, day, now)
@@ -102,11 +104,10 @@ class Scoreboards:
             if not board.message_id and (day < oldest_open(now) or await self._awaits_its_post(board, zone)):
                 return None
             draft = await self._draft(board, zone)
-            with self._languages.in_channel(guild_id):
-                if board.channel_id and board.message_id:
-                    return await self._edit(draft, Sent(board.channel_id, board.message_id), day_at(now, zone))
-                await self._send_first(draft, settings)
-                return None
+            if board.channel_id and board.message_id:
+                return await self._edit(draft, Sent(board.channel_id, board.message_id), day_at(now, zone))
+            await self._send_first(draft, settings)
+            return None
 
     async def _awaits_its_post(self, board: Scoreboard, zone: tzinfo) -> bool:
         due = [each.due_at for each in await self._db.read(schedules.of_server, board.guild_id) if each.post.private]
@@ -116,9 +117,8 @@ class Scoreboards:
         if board.role_id and not self._destinations.has_role(board.guild_id, board.role_id):
             board = replace(board, role_id=None)
         scores = await self._db.read(scoreboards.scores, board)
-        with self._languages.in_channel(board.guild_id):
-            closes = closing(board.day, zone, self._clock.now())
-            return Draft(board, scores, scoreboard_post(board, scores, closes, post_date))
+        closes = closing(board.day, zone, self._clock.now())
+        return Draft(board, scores, scoreboard_post(board, scores, closes, post_date))
 
     async def _send_first(self, draft: Draft, settings: DailySettings) -> None:
         board = draft.board

@@ -1,0 +1,28 @@
+"""What the Daily's tests share. The clock starts on Thursday 1 January 2026 at 00:00 UTC, which is Daily 1."""
+
+HOUR, DAY = 3600, 86400
+A_CHANGE = 5.01
+
+
+async def set_up(club, **options):
+    return await club.host.slash(club.channel, "setup daily", **options)
+
+
+async def schedule(club, time="9", channel=None, **options):
+    return await club.host.slash(club.channel, "setup schedule", channel=channel or club.channel, time=time, **options)
+
+
+async def fail(club, person):
+    await person.slash(club.channel, "daily")
+    return (await person.slash(club.channel, "gyul")).response
+
+
+def dailies(club, channel=None):
+    """The scheduled posts and the scoreboards."""
+    return [post for post in club.posts(channel) if post.content.startswith("## Daily #")]
+
+
+def requests(club, method, channel):
+    """How many of the bot's requests were about a channel's messages."""
+    path = f"/channels/{channel.id}/messages"
+    return sum(each.method == method and each.path.startswith(path) for each in club.env.http_requests)

@@ -1,0 +1,127 @@
+from random import Random
+
+import discord
+
+from tests.club import labels_in, said
+from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, requests, schedule, set_up
+from triadbot.store import dailies as stored
+from triadbot.store import scoreboards
+from triadbot.store.records import Player
+
+
+def has_role(club, person, role):
+    return role.id in club.env.backend.get_member(club.guild.id, person.id).role_ids
+
+
+async def champion_role(club):
+    role = club.guild.create_role("Champion")
+    assert "⚠️" not in said(await set_up(club, champion=role))
+    return role
+
+
+def store_results(db, club, day, times):
+    """What the end of a run stores, for a crowd whose playing would take SimCord a minute."""
+    for number, millis in times.items():
+        player = Player(number, f"P{number}")
+        stored.begin(db, day, player, 10**6 + day * 1000 + number)
+        stored.share(db, club.guild.id, day, player)
+        stored.finish(db, day, number, millis)
+    scoreboards.note_result(db, club.guild.id, day, club.channel.id)
+
+
+async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(club):
+    rng, role = Random(1), await champion_role(club)
+    await club.restart(down_for=4 * DAY + 13 * HOUR)
+    await schedule(club, timezone="New York")
+    await club.wait(HOUR + 60)
+    for day in range(5, 12):
+        began = club.env.now()
+        await club.solve(club.ann, "daily", seconds=20)
+        await club.solve(club.bo, "daily", seconds=1.2)
+        for first in (1, 67, 133):
+            times = {each: rng.randrange(30_000, 200_000) if each % 9 else None for each in range(first, first + 66)}
+            await club.parts.db.write(store_results, club, day, times)
+            await club.sweep()
+            await club.wait(A_CHANGE)
+        post = club.last()
+        assert post.content.startswith(f"## Daily #{day}\n")
+        assert "🥇 Bo · 1.2 s\n🥈 Ann · 20.0 s" in post.content
+        assert "`10`" in post.content
+        assert "**200 have played** · 22 did not solve it" in post.content
+        await club.wait(DAY - (club.env.now() - began).total_seconds())
+
+    assert len(club.posts()) == requests(club, "POST", club.channel) == 8
+    assert requests(club, "PATCH", club.channel) <= 7 * 4
+    assert "👑 Last week's champion: Bo\n🥇 Bo · 7 solved · average 1.2 s" in club.last().content
+    assert club.last().attachments[0].description.startswith("Podium of last week: 1. Bo")
+    assert has_role(club, club.bo, role)
+    assert "7 days · best 7 · 🧊 1 freeze" in said(await club.ann.slash(club.channel, "stats"))
+
+    evidence = said(await club.host.slash(club.channel, "setup inspect", player=club.bo))
+    assert "In 7 runs the first Hap came within 2 s" in evidence
+    assert "7 runs were over 4 times as fast as the field" in evidence
+    await club.host.slash(club.channel, "setup strike", game=2)
+    await club.wait(A_CHANGE)
+    assert "👑 Last week's champion: Ann" in club.last().content
+    assert club.last().attachments[0].description.startswith("Podium of last week: 1. Ann")
+    assert (has_role(club, club.ann, role), has_role(club, club.bo, role)) == (True, False)
+    assert "🥇 Ann · 7 solved" in said(await club.cy.slash(club.channel, "leaderboard", period="week", back=1))
+
+
+async def test_the_role_is_taken_only_from_those_to_whom_the_bot_gave_it(club):
+    role = await champion_role(club)
+    for person in (club.ann, club.cy):
+        club.env.backend.add_member_role(club.guild.id, person.id, role.id)
+    holders = []
+    for winner in (club.ann, club.bo, club.host, club.ann):
+        await club.solve(winner, "daily")
+        await club.wait(1)
+        holders.append(
+            "".join(each.name[0] for each in (club.ann, club.bo, club.cy, club.host) if has_role(club, each, role))
+        )
+        await club.restart(down_for=7 * DAY)
+    assert holders == ["AC", "AC", "ABC", "ACH"]
+    assert ["👑" in post.content for post in dailies(club)] == [False, True, True, True]
+
+
+async def test_only_a_weeks_first_post_crowns_and_a_deleted_champion_gives_the_role_back(club):
+    role = await champion_role(club)
+    await club.solve(club.ann, "daily")
+    await club.restart(down_for=5 * DAY)
+    for _ in range(2):
+        await club.solve(club.bo, "daily")
+        await club.wait(DAY)
+    assert ["👑" in post.content for post in dailies(club)] == [False, True, False]
+    assert len((await club.export(club.ann))["champions"]) == 1
+    await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.wait(1)
+    assert not has_role(club, club.ann, role)
+    assert (await club.export(club.ann))["champions"] == []
+
+
+async def test_a_role_that_must_not_or_cannot_be_given_is_named_as_such(club):
+    assert "nobody give that role" in said(await set_up(club, champion=club.guild.default_role))
+    mods = club.guild.create_role("Mods", permissions=discord.Permissions(ban_members=True))
+    assert "grants Ban Members" in said(await set_up(club, champion=mods))
+    role = await champion_role(club)
+    club.env.backend.delete_role(club.guild.id, role.id)
+    shown = said(await club.host.slash(club.channel, "setup show"))
+    assert "champion's role has been deleted" in shown
+    assert str(role.id) not in shown
+
+
+async def test_back_shows_any_past_day_week_or_month(club):
+    async def ranking(**options):
+        return await club.cy.slash(club.channel, "leaderboard", **options)
+
+    await club.solve(club.ann, "daily")
+    await club.restart(down_for=31 * DAY)
+    assert "## Daily · #1 · 2026-01-01\n🥇 Ann" in said(await ranking(back=31))
+    assert "2025-12-29 to 2026-01-04\n🥇 Ann" in said(await ranking(period="week", back=4))
+    earlier = await club.cy.click((await ranking(period="month")).response, label="Earlier")
+    assert "2026-01\n🥇 Ann" in said(earlier)
+    assert labels_in(earlier.response)[1] == ["Later"]
+    assert "before the first Daily" in said(await ranking(period="month", back=20_000))
+    for options in ({"period": "all"}, {"board": "hunt"}):
+        assert "`back` is only for" in said(await ranking(back=1, **options))
+    assert "`period` applies only" in said(await ranking(board="hunt", period="week"))

@@ -1,0 +1,106 @@
+from tests.club import grid_in, is_in_play, said
+from tests.cogs.dailies import DAY, HOUR, dailies, fail, schedule, set_up
+
+
+async def server_in(club, zone):
+    """A channel of another server, and Ann as a member of it."""
+    guild = club.env.create_guild(zone)
+    channel = guild.create_text_channel("general")
+    await club.join("Admin", guild=guild, manage_guild=True).slash(channel, "setup daily", timezone=zone)
+    return channel, guild.add_member(club.ann.user)
+
+
+async def test_in_new_york_thursday_at_six_and_friday_at_eight_are_a_streak(club):
+    assert "The Daily turns at midnight in America" in said(await schedule(club, "9am", timezone="New York"))
+    await club.wait(23 * HOUR)
+    await club.solve(club.ann, "daily")
+    await club.wait(2 * HOUR)
+    assert "Daily #1" in said(await club.bo.click(dailies(club)[0], label="Play"))
+    await club.wait(DAY)
+    assert "Streak: 2 days" in (await club.solve(club.ann, "daily")).content
+    assert "Daily streak: 2 days" in said(await club.ann.slash(club.channel, "stats"))
+
+
+async def test_only_a_dailys_schedule_with_a_zone_sets_the_servers_and_only_if_it_has_none(club):
+    await schedule(club)
+    await schedule(club, timezone="Tokyo", post="hunt")
+    assert "midnight in UTC" in said(await set_up(club))
+    await schedule(club, "9am Seoul")
+    await schedule(club, timezone="Berlin")
+    assert "Seoul" in said(await set_up(club))
+    assert "09:00 Asia/\u200bSeoul" in said(await schedule(club))
+
+
+async def test_zones_26_hours_apart_give_one_attempt_at_each_number_and_no_answers_early(club):
+    (east, ann_east), (west, ann_west) = await server_in(club, "Kiritimati"), await server_in(club, "UTC-12")
+    await club.wait(DAY + 11 * HOUR)
+    assert "Daily #3" in (await club.solve(ann_east, "daily", east)).content
+    first = (await ann_west.slash(west, "daily")).response
+    assert "Daily #1" in first.content
+    failed = (await ann_west.slash(west, "gyul")).response
+    assert "waits until nobody can play it" in said(await ann_west.click(failed, label="Review"))
+    await club.wait(HOUR)
+    assert "Missed" in said(await ann_west.click(failed, label="Review"))
+    assert "Streak: 2 days" in (await club.solve(ann_west, "daily", west)).content
+    assert "Daily streak: 2 days" in said(await ann_east.slash(east, "stats"))
+    await club.wait(DAY)
+    assert not is_in_play((await ann_west.slash(west, "daily")).response)
+    assert [game["daily_number"] for game in await club.games_of(club.ann)] == [3, 1, 2]
+
+
+async def test_a_change_of_zone_in_mid_day_gives_no_second_attempt_and_no_second_post(club):
+    confirmed = (await schedule(club, "12")).response
+    await club.wait(13 * HOUR)
+    await fail(club, club.ann)
+    await set_up(club, timezone="Auckland")
+    ahead = (await club.bo.slash(club.channel, "daily")).response
+    assert "Daily #2" in ahead.content
+    await set_up(club, timezone="UTC")
+    assert not is_in_play((await club.ann.slash(club.channel, "daily")).response)
+    assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
+    assert grid_in((await club.bo.slash(club.channel, "daily")).response) == grid_in(ahead)
+    await club.bo.slash(club.channel, "gyul")
+    await club.wait(HOUR)
+    assert len(dailies(club)) == 1
+    await club.wait(DAY)
+    assert [post.content.split()[2] for post in dailies(club)] == ["#1", "#2"]
+    assert "1 has played" in dailies(club)[1].content
+
+
+async def test_outside_a_server_the_day_is_the_persons_own(club):
+    await club.wait(16 * HOUR)
+    assert "Asia/Seoul, where it is now 01:00" in said(await club.ann.slash(club.channel, "settings", timezone="seoul"))
+    assert "Daily #1" in (await fail(club, club.ann)).content
+    assert "Daily #2" in said(await club.ann.user.slash("daily"))
+    assert (await club.export(club.ann))["time_zones"][0]["zone"] == "Asia/Seoul"
+
+
+async def test_post_now_never_posts_a_daily_twice_when_the_schedule_has_another_date(club):
+    await set_up(club, timezone="UTC")
+    await club.wait(HOUR)
+    confirmed = (await schedule(club, "9am", timezone="Los Angeles")).response
+    await club.host.click(confirmed, label="Post now")
+    await club.wait(10 * HOUR)
+    assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
+    await club.wait(31 * HOUR)
+    assert [post.content.split()[2] for post in dailies(club)] == ["#1", "#2"]
+
+
+async def test_a_post_shows_no_answers_that_a_zone_further_west_can_still_use(club):
+    await schedule(club, "9:30", timezone="Seoul")
+    await club.wait(HOUR)
+    for _ in range(2):
+        await club.solve(club.ann, "daily")
+        await club.wait(DAY)
+    _, second, third = dailies(club)
+    assert [each.description.split()[0] for each in second.attachments] == ["Face-down"]
+    assert third.attachments[1].description.startswith("Answers to Daily #1")
+
+
+async def test_a_solver_reviews_at_once_and_nobody_else_learns_from_it(club):
+    result = await club.solve(club.ann, "daily")
+    review = await club.ann.click(result, label="Review")
+    assert review.ephemeral
+    assert review.response.attachments
+    assert "You did not play" in said(await club.bo.slash(club.channel, "review", game=1))
+    assert "By kind" not in said(await club.bo.slash(club.channel, "stats", player=club.ann))

@@ -1,0 +1,101 @@
+import shutil
+from datetime import UTC
+from zoneinfo import ZoneInfo
+
+from tests.game.tables import NOON
+from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, player, run
+from tests.store.test_queries import ranking
+from tests.store.test_versions import VERSIONS
+from triadbot.game.cards import Deck
+from triadbot.game.daily.streaks import Streak
+from triadbot.game.formats.solo import PRACTICE
+from triadbot.store import agenda, checks, dailies, people, privacy, rankings, schedules, scoreboards, standings
+from triadbot.store.checks import Act, Check
+from triadbot.store.database import Database
+from triadbot.store.records import Shards
+
+
+async def strike(db, record, act=Act.STRUCK):
+    found = await db.read(checks.ranked_run, SERVER, record.id)
+    return await db.write(checks.strike, SERVER, found, Check(act, CY, NOON, record.id))
+
+
+async def test_a_daily_that_is_solved_out_of_order_closes_the_gap(db):
+    for day in (1, 3):
+        await run(db, ANN, 5, day=day)
+    assert (await db.read(dailies.streak_of, ANN, 3)).length == 1
+    await run(db, ANN, 5, day=2)
+    assert await db.read(dailies.streak_of, ANN, 3) == Streak(3, 3, 3)
+
+
+async def test_a_frozen_streak_stays_in_the_ranking(db):
+    for day in range(1, 8):
+        await run(db, ANN, 5, day=day)
+    assert [await ranking(db, rankings.streak(SERVER, today)) for today in (9, 10)] == [[(1, ANN, 7, 7)], []]
+
+
+async def test_a_struck_daily_leaves_one_servers_totals_and_sharing_again_does_not_bring_it_back(db):
+    await run(db, BO, 300, day=1)
+    fast = await run(db, ANN, 100, day=1)
+    await db.write(dailies.share, OTHER_SERVER, 1, player(ANN))
+    assert [await strike(db, fast), await strike(db, fast)] == [True, False]
+    await db.write(dailies.share, SERVER, 1, player(ANN))
+    for days in (None, range(1, 2)):
+        assert await ranking(db, rankings.daily(SERVER, days)) == [(1, BO, 300, 1)]
+    assert await db.read(standings.turnout, SERVER, 1) == (1, 1)
+    assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, ANN, 100, 1)]
+    (listed,) = await db.read(checks.last_runs, SERVER, ANN)
+    assert (listed.struck, listed.field, listed.field_median) == (True, 1, 300)
+    assert await strike(db, fast, Act.RESTORED)
+    assert await ranking(db, rankings.daily(SERVER, None)) == [(1, ANN, 100, 1), (2, BO, 300, 1)]
+
+
+async def test_the_next_best_practice_run_stands_in_for_a_struck_one(db):
+    best, second = await run(db, ANN, 100), await run(db, ANN, 200)
+    elsewhere = await run(db, ANN, 50, guild_id=OTHER_SERVER)
+    assert await db.read(checks.ranked_run, SERVER, elsewhere.id) is None
+    seen = []
+    for record, act in ((best, Act.STRUCK), (second, Act.STRUCK), (best, Act.RESTORED)):
+        await strike(db, record, act)
+        seen.append(await ranking(db, rankings.times(SERVER, PRACTICE, Deck.CLASSIC)))
+    assert seen == [[(1, ANN, 200, 1)], [], [(1, ANN, 100, 1)]]
+
+
+async def test_a_check_is_in_both_exports_names_neither_to_the_other_and_goes_with_them(db):
+    await strike(db, await run(db, ANN, 100))
+    anns, cys = await db.read(privacy.rows_about, ANN), await db.read(privacy.rows_about, CY)
+    assert (len(anns["checks_received"]), len(cys["checks_made"])) == (1, 1)
+    assert str(CY) not in str(anns)
+    assert str(ANN) not in str(cys)
+    await db.write(privacy.forget_person, CY, 1)
+    assert [each.admin_id for each in await db.read(checks.last_checks, SERVER, ANN)] == [None]
+    await db.write(privacy.forget_person, ANN, 1)
+    assert await db.read(checks.last_checks, SERVER, ANN) == []
+
+
+async def test_a_scoreboard_counts_failures_and_leaves_out_the_excluded(db):
+    for user_id, millis in ((ANN, 100), (BO, 200), (CY, None)):
+        await run(db, user_id, millis, day=5)
+    await db.write(people.set_excluded, SERVER, player(ANN), True)
+    for channel_id in (None, 7, 8):
+        await db.write(scoreboards.note_result, SERVER, 5, channel_id)
+    board = await db.write(scoreboards.take_up, SERVER, 5, NOON)
+    scores = await db.read(scoreboards.scores, board)
+    assert (board.channel_id, [each.user_id for each in scores.top], scores.played, scores.solved) == (7, [BO], 2, 1)
+    assert await db.read(standings.standing, SERVER, 5, BO, 200) == standings.Standing(Streak(5, 1, 1), 1, 1, 1, 1)
+
+
+async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_path):
+    db = Database(shutil.copy(VERSIONS / "af2febb" / "games.db", tmp_path))
+    await db.open()
+    server, ann, bo = (1456074443980800000 + each for each in (25, 29, 30))
+    assert await ranking(db, rankings.streak(server, 2)) == [(1, ann, 2, 2), (2, bo, 1, 1)]
+    assert await ranking(db, rankings.daily(server, None)) == [(1, ann, 20_000, 2), (2, bo, 25_000, 1)]
+    items, _ = await db.read(agenda.due, 2**62, [schedules.POST], Shards(), 9)
+    hunt, daily = [await db.read(schedules.of_item, item) for item in items]
+    assert [item.due_at for item in items] == [hunt.due_at, daily.due_at] == [1767394800000, 1767481200000]
+    # The post of 2 January was made at 04:51 UTC, which in Honolulu was still Daily 1.
+    for day, zone in ((2, UTC), (1, ZoneInfo("Pacific/Honolulu"))):
+        dates = [await db.read(schedules.date_of_daily, daily, each, zone) for each in (day, day + 1)]
+        assert [await db.read(schedules.is_sent, daily, each) for each in dates] == [True, False]
+    await db.close()
