@@ -61,8 +61,13 @@ class Regulars:
         # A board repeats earlier verdicts, so no call is made whose verdict could be worded like an earlier one's.
         found = "".join(re.findall(r"Found: .*", shown.content))
         haps = [hap for hap in haps_in(shown) if self.called[hap] == (hap in found)]
-        trio = self.rng.choice(haps * 10 + [each for each in wrongs_in(shown) if not self.called[each]][:10])
+        if not (trios := haps * 10 + [each for each in wrongs_in(shown) if not self.called[each]][:10]):
+            await self.begin()
+            return
+        trio = self.rng.choice(trios)
         if self.format == "puzzle":
+            # An answer that changes nothing is not stored again.
+            self.called[trio] += 1
             call = person.run(self.channel, "answer", grid=1, cards=trio)
             if f"Grid 1: {trio}" in (await call.answer()).content:
                 self.told[call.id] = self.format, "answer", None
@@ -89,7 +94,7 @@ class Regulars:
                 is_a_refusal = each.id > call.id and f"**{person.name}**:" in each.content
                 return is_a_refusal or any(words in each.content for words in verdicts)
 
-            reply = await next_board(self.channel, is_the_reply)
+            reply = await next_board(self.channel, is_the_reply, within=60)
             for words, verdict in verdicts.items():
                 if words in reply.content:
                     self.told[call.id] = self.format, "hap", verdict

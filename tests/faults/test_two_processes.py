@@ -74,7 +74,7 @@ async def test_each_scheduled_post_is_made_by_its_own_shard_alone(cluster, postg
     for bot in bots:
         await bot.kill()
     db = await asyncpg.connect(postgres)
-    await db.execute("UPDATE schedules SET due_at = 0")
+    await db.execute("UPDATE schedules SET due_at = 0; UPDATE agenda SET due_at = 0")
     await db.close()
 
     for bot, channel in zip(bots, channels, strict=True):

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,9 +27,10 @@ def shown_at(message: Message) -> int:
 
 async def next_board(channel: Channel, where: Callable[[Message], object] = bool, *, within: float = 10) -> Message:
     """The bot's oldest unread post or edit that fits."""
-    async with asyncio.timeout(within):
-        while not (unread := list(filter(where, (*channel.posts.unread, *channel.edits.unread)))):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+    deadline = time.monotonic() + within
+    while not (unread := list(filter(where, (*channel.posts.unread, *channel.edits.unread)))):
+        assert time.monotonic() < deadline, f"no such board among {list(channel.messages.values())[-3:]}"
+        await asyncio.sleep(0.01)
     board = min(unread, key=shown_at)
     channel.posts.discard(board)
     channel.edits.discard(board)
