@@ -58,7 +58,7 @@ async def test_an_edit_keeps_the_picture_is_timed_by_discord_and_is_heard(live):
 
     talk = live.ann.say(channel, "hello")
     live.discord.delete_message(after)
-    await live.bot.wait_for("raw_message_delete")
+    await live.bot.wait_for("raw_message_delete", timeout=10)
     assert (live.gateway.channels.newest(channel.id), deleted) == (talk.id, [(channel.id, board)])
     with pytest.raises(GoneError):
         await live.sender.edit(channel.id, board, Post("three"))
@@ -66,12 +66,12 @@ async def test_an_edit_keeps_the_picture_is_timed_by_discord_and_is_heard(live):
 
 async def test_the_echo_of_an_edit_is_proof_for_its_own_server_alone(live):
     other = live.discord.add_server()
-    await live.bot.wait_for("guild_join")
+    await live.bot.wait_for("guild_join", timeout=10)
     board = await live.sender.send(live.channel.id, Post("one"))
     await asyncio.sleep(0.01)
     edited_at = await live.sender.edit(live.channel.id, board, Post("two"))
     live.discord.delete_message(live.channel.messages[board])
-    await live.bot.wait_for("raw_message_delete")
+    await live.bot.wait_for("raw_message_delete", timeout=10)
     assert (live.gateway.hears(live.server.id, edited_at), live.gateway.hears(other.id, edited_at)) == (True, False)
 
 
@@ -87,8 +87,8 @@ async def test_when_probes_run_out_the_channel_itself_is_asked(live):
         await asyncio.sleep(0.002)
         since = clock.now()
         await asyncio.sleep(0.002)
-        talker.say(lobby, "the shard is alive")
-        await live.bot.wait_for("message")
+        live.discord.delete_message(talker.say(lobby, "the shard is alive"))
+        await live.bot.wait_for("raw_message_delete", timeout=10)
         return await live.gateway.confirm(server.id, since, channel.id)
 
     assert await confirmed()
