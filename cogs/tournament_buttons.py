@@ -40,7 +40,7 @@ class TournamentButtons(Feature):
         """Each reader turns the pages of a copy of their own."""
         record = await self.parts.tournaments.organiser.load(int(tournament_id))
         post = tournament_scene(record, int(page) if page else None, interaction.user_id)
-        is_own_copy = interaction.pressed and interaction.pressed.flags.ephemeral
+        is_own_copy = interaction.pressed and interaction.pressed.is_private
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 
     @commands.Cog.listener()

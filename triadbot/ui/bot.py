@@ -22,6 +22,7 @@ from triadbot.ui import internals
 from triadbot.ui.ids import Recent
 from triadbot.ui.inbound.intent import MessageIntent
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.pressed import set_message_aside
 from triadbot.ui.inbound.refusals import NOT_RECORDED
 from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.outbound.limiter import Limiter
@@ -91,7 +92,9 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
     async def setup_hook(self) -> None:
         internals.limit_hangs(self)
-        internals.filter_events(self, self.parts.gateway.channels.filters())
+        internals.filter_events(
+            self, {**self.parts.gateway.channels.filters(), "INTERACTION_CREATE": set_message_aside}
+        )
         if self.settings.api_url:
             await internals.use_the_apis_gateway(self)
         await self.parts.db.open()

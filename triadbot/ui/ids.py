@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
 import discord
 
 from triadbot.store.records import Player
@@ -17,6 +21,12 @@ def time_of_edit(message: object) -> int:
     if not isinstance(message, discord.Message):
         return host_time()
     return int(message.edited_at.timestamp() * 1000) if message.edited_at else time_of(message.id)
+
+
+def time_of_raw_edit(message: Mapping[str, Any]) -> int | None:
+    """The same from a message's JSON. None if it has never been edited."""
+    edited = message.get("edited_timestamp")
+    return round(datetime.fromisoformat(edited).timestamp() * 1000) if edited else None
 
 
 def host_time() -> int:

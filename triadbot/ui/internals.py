@@ -10,7 +10,8 @@ import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
-from discord.http import Route
+from discord.http import MultipartParameters, Route
+from discord.webhook.async_ import async_context
 
 from triadbot.errors import SetupError
 from triadbot.ui.outbound.pacing import Pacing
@@ -29,8 +30,10 @@ _OF_THE_LIBRARY = (
     "http.Ratelimit",
     "http.Route.BASE",
     "ui.View.to_components",
+    "webhook.async_.AsyncWebhookAdapter.create_interaction_response",
 )
 _OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bot_gateway", "http.request")
+_session_of = attrgetter("http._HTTPClient__session")
 
 
 def check(client: discord.Client) -> None:
@@ -65,7 +68,7 @@ async def use_the_apis_gateway(client: discord.Client) -> None:
 def limit_hangs(client: discord.Client) -> None:
     """A send must never be cancelled, so it is the socket that gives up, and sooner than aiohttp's five minutes."""
     # SimCord has no session.
-    if session := attrgetter("http._HTTPClient__session")(client):
+    if session := _session_of(client):
         session._timeout = aiohttp.ClientTimeout(total=300, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
 
 
@@ -87,6 +90,16 @@ def has_started(client: discord.Client) -> bool:
 async def request(client: discord.Client, method: str, path: str, ids: Mapping[str, Any], **options: Any) -> Any:  # noqa: ANN401 - raw JSON
     """For where discord.py's types would drop what they don't know: a permission's bits, or a command's type."""
     return await client.http.request(Route(method, path, **ids), **options)
+
+
+async def update_pressed(raw: discord.Interaction, changes: Json) -> Json:
+    """Responds to a press with an edit, and returns the edited message as raw JSON, where discord.py would parse it."""
+    payload = {"type": discord.InteractionResponseType.message_update.value, "data": changes}
+    receipt: Any = await async_context.get().create_interaction_response(
+        raw.id, raw.token, session=_session_of(raw.client), params=MultipartParameters(payload, None, None)
+    )
+    message: Json = receipt.get("resource", {}).get("message", {})
+    return message
 
 
 def _has(root: object, path: str) -> bool:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import datetime
 
 import discord
 
-from triadbot.ui.ids import time_of
+from triadbot.ui.ids import time_of, time_of_raw_edit
 from triadbot.ui.internals import Json
 
 _EPHEMERAL = discord.MessageFlags.ephemeral.flag
@@ -49,8 +48,8 @@ class ChannelEvents:
         return not is_talk and not self._is_own(data)
 
     def _edited(self, data: Json) -> bool:
-        if edited := data.get("edited_timestamp"):
-            self._heard(int(data.get("guild_id") or 0), round(datetime.fromisoformat(edited).timestamp() * 1000))
+        if edited := time_of_raw_edit(data):
+            self._heard(int(data.get("guild_id") or 0), edited)
         return not self._is_own(data)
 
     def _deleted(self, data: Json) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
@@ -13,14 +13,16 @@ from triadbot.game.actions import MINUTE
 from triadbot.language import tr
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import NO_SERVER, Place
-from triadbot.ui.ids import player_of, time_of, time_of_edit
+from triadbot.ui import internals
+from triadbot.ui.ids import host_time, player_of, time_of, time_of_edit, time_of_raw_edit
+from triadbot.ui.inbound.pressed import pressed_in
 from triadbot.ui.outbound.failures import ALREADY_ACKNOWLEDGED, if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
 
 DEFER_AFTER_SECONDS = 2.0
 TOKEN_LASTS = 14 * MINUTE
 
-Receipt = discord.InteractionCallbackResponse[Any]
+Receipt = TypeVar("Receipt")
 
 
 def place_of(raw: discord.Interaction) -> Place:
@@ -37,7 +39,7 @@ class Interaction:
     def __init__(self, raw: discord.Interaction, tasks: Tasks) -> None:
         self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
         self.user_id, self.player = raw.user.id, player_of(raw.user)
-        self.pressed = raw.message if raw.type is discord.InteractionType.component else None
+        self.pressed = pressed_in(raw)
         self.forced_private = False
         """Whether Discord has made a public response private, as it may where the bot is no member."""
         self._lock = asyncio.Lock()
@@ -85,7 +87,12 @@ class Interaction:
         post = await post.drawn()
         async with self._lock:
             with reaching_discord():
-                if not self._responded:
+                if not self._responded and self.pressed and same_pictures:
+                    # Nearly every press of a keypad.
+                    edited = await self._respond(internals.update_pressed(self.raw, post.raw_changes()), message_id)
+                    if edited is not None:
+                        return time_of_raw_edit(edited) or host_time()
+                elif not self._responded:
                     update = self.raw.response.edit_message(**post.changes(same_pictures=same_pictures))
                     receipt = await self._respond(update, message_id)
                     if receipt:
@@ -151,7 +158,7 @@ class Interaction:
                     await self._respond(deferral, self.pressed.id if self.pressed else None)
                     self._thinking = not self.pressed
 
-    async def _respond(self, response: Awaitable[Receipt | None], original_id: int | None = None) -> Receipt | None:
+    async def _respond(self, response: Awaitable[Receipt], original_id: int | None = None) -> Receipt | None:
         self._watchdog.cancel()
         try:
             receipt = await response

@@ -18,7 +18,6 @@ from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.outbound.boards import Board, Boards
-from triadbot.ui.outbound.post import buttons_of
 
 # A shared keypad does not show which keys are down, so a forgotten press must not spoil a later call.
 SHARED_PRESS_LASTS = 15 * SECOND
@@ -89,8 +88,8 @@ def _keys_of(game: LiveGame, board: Board, interaction: Interaction) -> Keys:
     keys = board.keys.get(interaction.user_id)
     if not keys and interaction.pressed and game.format.is_solo:
         # After a restart, only a run's own keypad remembers.
-        lit = (key for key in buttons_of(interaction.pressed) if key.style is discord.ButtonStyle.primary)
-        return replace(none, numbers=frozenset(int((key.custom_id or "").rpartition(":")[2]) for key in lit))
+        lit = interaction.pressed.routes(discord.ButtonStyle.primary)
+        return replace(none, numbers=frozenset(int(key.rpartition(":")[2]) for key in lit))
     if not keys or keys.floor != game.state.floor:
         return none
     is_old = game.format.is_open and keys.numbers and interaction.at - keys.at > SHARED_PRESS_LASTS

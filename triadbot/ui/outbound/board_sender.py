@@ -14,9 +14,10 @@ from triadbot.play.live import LiveGame
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.channels import ChannelEvents
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.pressed import Pressed
 from triadbot.ui.outbound.boards import Board
 from triadbot.ui.outbound.failures import if_possible
-from triadbot.ui.outbound.post import Post, buttons_of
+from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.private import PrivateReplies
 from triadbot.ui.outbound.sender import Sender
 
@@ -163,17 +164,17 @@ def _was_typed(game: LiveGame, news: News) -> bool:
     return not news.reply and bool(news.entries) and game.record.lines[news.lines - 1].source is not None
 
 
-def _is_board(game: LiveGame, board: Board, message: discord.Message) -> bool:
+def _is_board(game: LiveGame, board: Board, message: Pressed) -> bool:
     if board.message_id:
         return message.id == board.message_id
     # After a restart, the keypad that is pressed is taken for the board.
-    routes = ((button.custom_id or "").split(":")[:2] for button in buttons_of(message))
+    routes = (route.split(":")[:2] for route in message.routes())
     return any(route in (["key", str(game.id)], ["show", str(game.id)]) for route in routes)
 
 
-def _has_the_keypad_of(message: discord.Message, post: Post) -> bool:
+def _has_the_keypad_of(message: Pressed, post: Post) -> bool:
     first_key = next((button.route for row in post.buttons for button in row), None)
-    return first_key is not None and any(button.custom_id == first_key for button in buttons_of(message))
+    return first_key in message.routes()
 
 
 def as_silent(post: Post) -> Post:
