@@ -64,7 +64,7 @@ class Rankings(Feature):
         shown = await look_up(self.parts.calendars, guild_id, replace(viewing, user_id=interaction.user_id))
         if viewing.user_id != interaction.user_id:
             await interaction.say(ranking_page(shown))
-        elif interaction.pressed and interaction.pressed.flags.ephemeral:
+        elif interaction.pressed and interaction.pressed.is_private:
             await interaction.update(ranking_page(shown))
         else:
             with self.parts.languages.in_channel(guild_id):
