@@ -10,7 +10,7 @@ from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.grids import grid_picture
 from triadbot.art.names import drawn_names
 from triadbot.art.picture import Picture
-from triadbot.art.tiles import warm_up
+from triadbot.art.tiles import TileNotReadyError, only_ready_tiles
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 
@@ -18,6 +18,7 @@ __all__ = [
     "Picture",
     "Row",
     "Series",
+    "TileNotReadyError",
     "Tone",
     "chart_picture",
     "drawn_names",
@@ -25,6 +26,6 @@ __all__ = [
     "face_down_picture",
     "grid_picture",
     "miss_picture",
+    "only_ready_tiles",
     "trios_picture",
-    "warm_up",
 ]

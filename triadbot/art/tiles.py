@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 from PIL import Image
@@ -12,6 +15,22 @@ from triadbot.art.text import Style, coverage
 from triadbot.game.cards import Card, Deck
 
 Position = tuple[int, int]
+
+_only_ready = ContextVar("only_ready", default=False)
+
+
+class TileNotReadyError(Exception):
+    """A picture needs a card that has not been drawn yet."""
+
+
+@contextmanager
+def only_ready_tiles() -> Iterator[None]:
+    """For where a picture must be quick. A card takes about 5 ms the first time, so this raises instead."""
+    token = _only_ready.set(True)
+    try:
+        yield
+    finally:
+        _only_ready.reset(token)
 
 
 def large_cut(deck: Deck) -> Cut:
@@ -31,6 +50,8 @@ def small_cut(deck: Deck) -> Cut:
 
 @cache
 def card_tile(card: Card, cut: Cut, marks: bool) -> Image.Image:
+    if _only_ready.get():
+        raise TileNotReadyError
     return to_indexes(draw_face(card, cut, marks), ink_of(card), STOCK, cut.ground)
 
 
@@ -53,9 +74,3 @@ def lay_card(canvas: Image.Image, at: Position, card: Card, number: int, cut: Cu
     canvas.paste(card_tile(card, cut, marks), at)
     tile, (left, top) = number_tile(number, cut)
     canvas.paste(tile, (at[0] + left, at[1] + top))
-
-
-def warm_up() -> None:
-    """Draws the commonest cards ahead of time. Any other takes about 5 ms the first time that it is dealt."""
-    for card in Deck.CLASSIC.cards:
-        card_tile(card, large_cut(Deck.CLASSIC), False)

@@ -18,6 +18,6 @@ def give_back_large_blocks() -> None:
 
 
 def give_back_free_memory() -> None:
-    """After start-up, whose imports and drawing leave holes that glibc would keep."""
+    """After start-up, whose imports leave holes that glibc would keep."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -15,7 +15,6 @@ from enum import Enum, auto
 import aiohttp
 import discord
 
-from triadbot.art import warm_up
 from triadbot.cli.memory import give_back_free_memory, give_back_large_blocks
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
@@ -119,7 +118,6 @@ def _spare_the_collector() -> None:
 async def _serve(bot: TriadBot, token: str) -> _Stop:
     async def start() -> None:
         await bot.login(token)
-        await asyncio.to_thread(warm_up)
         _spare_the_collector()
         give_back_free_memory()
         if bot.monitor:

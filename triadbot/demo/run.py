@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from triadbot.art import warm_up
 from triadbot.cli.serve import until_stopped
 from triadbot.demo import furniture
 from triadbot.demo.chat import Chat
@@ -64,7 +63,6 @@ async def run_demo(
 
 
 async def _run_bot(chat: Chat, bot: TriadBot) -> None:
-    await asyncio.to_thread(warm_up)
     await chat.wanted.wait()
     await bot.login(chat.discord.token)
     await asyncio.gather(bot.connect(), _open_when_ready(chat, bot))

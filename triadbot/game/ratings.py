@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from openskill.models import PlackettLuce
-
 from triadbot.game.actions import Outcome
 
 PROVISIONAL_MATCHES = 5
-_MODEL = PlackettLuce()
+_MU, _SIGMA = 25.0, 25 / 3
 
 
 @dataclass(frozen=True, slots=True)
 class Rating:
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    mu: float = _MU
+    sigma: float = _SIGMA
     matches: int = 0
 
     @property
     def shown(self) -> int:
         # The mean alone, on a chess-like scale: a figure that allows for doubt can rise after a loss.
-        return round(1500 + 40 * (self.mu - _MODEL.mu))
+        return round(1500 + 40 * (self.mu - _MU))
 
     @property
     def provisional(self) -> bool:
@@ -33,6 +31,10 @@ class Rating:
 
 def rate(first: Rating, second: Rating, outcome: Outcome) -> tuple[Rating, Rating]:
     """Both ratings after a match that had this outcome for `first`."""
+    # Many bots never hold a rated match, and are spared its memory.
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce(mu=_MU, sigma=_SIGMA)
     ranks = {Outcome.WON: [1.0, 2.0], Outcome.LOST: [2.0, 1.0], Outcome.DRAW: [1.0, 1.0]}[outcome]
-    (one,), (other,) = _MODEL.rate([[_MODEL.rating(each.mu, each.sigma)] for each in (first, second)], ranks=ranks)
+    (one,), (other,) = model.rate([[model.rating(each.mu, each.sigma)] for each in (first, second)], ranks=ranks)
     return Rating(one.mu, one.sigma, first.matches + 1), Rating(other.mu, other.sigma, second.matches + 1)

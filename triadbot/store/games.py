@@ -18,7 +18,6 @@ from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shard
 from triadbot.store.tables.games import actions, games, seats
 
 _ADD_ACTIONS = insert(actions)
-_SET_TOLD = update(games).where(games.c.id == bindparam("game"))
 _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
@@ -86,7 +85,10 @@ def show_daily_in(db: Connection, record: Record, place: Place, player: Player) 
 
 def note_told(db: Connection, told: Mapping[int, int]) -> None:
     """From how many lines have been told, by game."""
-    db.execute(_SET_TOLD, [{"game": game_id, "told": lines} for game_id, lines in told.items()])
+    # One statement, as the writing thread must wait for the interpreter after each, and calls wait behind it.
+    cases = " ".join(f"WHEN {game_id:d} THEN {lines:d}" for game_id, lines in told.items())
+    ids = ", ".join(f"{game_id:d}" for game_id in told)
+    db.exec_driver_sql(f"UPDATE games SET told = CASE id {cases} END WHERE id IN ({ids})")
 
 
 def close(db: Connection, game_id: int, lines: int) -> None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
+from triadbot.art import TileNotReadyError, only_ready_tiles
 from triadbot.game.actions import Entry, Refusal
 from triadbot.play.live import LiveGame
 from triadbot.ui.formats.scene import Keys
@@ -43,10 +45,16 @@ class Board:
     async def draw(self, post: Post) -> Post:
         """Draws a grid once for as long as it stays on show."""
         if post.drawings != self._drawn[0]:
-            # A game's one picture takes a few milliseconds. On a thread, it waits far longer for the interpreter.
-            drawn = post.drawn_now() if len(post.drawings) == 1 else await post.drawn()
-            self._drawn = post.drawings, drawn.attachments
+            self._drawn = post.drawings, (await _drawn(post)).attachments
         return replace(post, drawings=(), attachments=self._drawn[1])
+
+
+async def _drawn(post: Post) -> Post:
+    # One picture from ready tiles takes a millisecond or two. On a thread, it waits far longer for the interpreter.
+    if len(post.drawings) == 1:
+        with suppress(TileNotReadyError), only_ready_tiles():
+            return post.drawn_now()
+    return await post.drawn()
 
 
 class Boards:
