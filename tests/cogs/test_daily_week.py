@@ -99,6 +99,21 @@ async def test_only_a_weeks_first_post_crowns_and_a_deleted_champion_gives_the_r
     assert (await club.export(club.ann))["champions"] == []
 
 
+async def test_the_role_follows_a_strike_and_an_exclusion_where_results_are_off(club):
+    role = await champion_role(club)
+    await set_up(club, results="off")
+    for seconds, person in enumerate((club.ann, club.bo, club.cy), 10):
+        await club.solve(person, "daily", seconds=seconds)
+    await club.restart(down_for=4 * DAY)
+    await club.solve(club.cy, "daily")
+    await club.wait(1)
+    await club.restart(down_for=3 * DAY)
+    for command, options, champion in (("strike", {"game": 1}, club.bo), ("exclude", {"player": club.bo}, club.cy)):
+        await club.host.slash(club.channel, f"setup {command}", **options)
+        await club.wait(1)
+        assert [each for each in (club.ann, club.bo, club.cy) if has_role(club, each, role)] == [champion]
+
+
 async def test_a_role_that_must_not_or_cannot_be_given_is_named_as_such(club):
     assert "nobody give that role" in said(await set_up(club, champion=club.guild.default_role))
     mods = club.guild.create_role("Mods", permissions=discord.Permissions(ban_members=True))

@@ -116,6 +116,7 @@ def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
         db.execute(update(daily_shares).filter_by(**mine, day=run.day).values(millis=None if struck else run.millis))
         dailies.add_to_total(db, guild_id, run.user_id, run.millis, sign)
         scoreboards.outdate(db, guild_id, run.day)
+        scoreboards.outdate_champion(db, guild_id, check.at)
     record(db, guild_id, run.user_id, check)
     return True
 

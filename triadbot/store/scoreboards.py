@@ -121,6 +121,8 @@ def outdate_recent(db: Connection, guild_id: int, today: int) -> None:
     """Those since the week's first, whose podium decides who holds the champion's role."""
     crowning = db.scalar(select(func.max(scoreboards.c.day)).filter_by(guild_id=guild_id, crowns=True))
     outdate(db, guild_id, min(today, crowning or today))
+    # Where results are off, there is no message whose change would move the role.
+    outdate_champion(db, guild_id, 0)
 
 
 def outdate_for(db: Connection, user_id: int, today: int) -> None:
