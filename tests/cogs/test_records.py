@@ -3,6 +3,7 @@ from io import StringIO
 
 from cogs import records
 from tests.club import haps_in, said
+from tests.cogs.dailies import fail
 
 DAY = 24 * 3600
 
@@ -42,12 +43,13 @@ async def test_each_person_in_a_finished_game_has_a_row(club):
     }
 
 
-async def test_an_open_daily_a_live_puzzle_and_another_servers_games_are_left_out(club):
+async def test_an_open_or_failed_daily_a_live_puzzle_and_another_servers_games_are_left_out(club):
     other = club.env.create_guild("Other")
     stranger, theirs = club.join("Stranger", other), other.create_text_channel("general")
     await club.env.settle()
     await club.solve(stranger, channel=theirs)
     await club.solve(club.ann, "daily")
+    await fail(club, club.cy)
     await club.host.slash(club.channel, "referee puzzle", hours=96)
     await club.bo.slash(club.channel, "answer", grid=1, cards=haps_in(club.last())[0])
     assert await listed(club, "name") == []

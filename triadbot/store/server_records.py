@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Select, and_, or_, select
+from sqlalchemy import Connection, Select, and_, exists, or_, select
 
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store.tables.dailies import daily_runs
@@ -31,9 +31,13 @@ class Played:
 
 
 def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> list[int]:
-    """The last to end comes first. A Daily is left out until it has closed everywhere and its last run has ended."""
+    """The last to end comes first. A Daily is left out until it has closed everywhere and its last run has ended.
+
+    One that was not solved is always left out, since a server is never told who failed.
+    """
     still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
-    is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going)))
+    solved = exists().where(seats.c.game_id == games.c.id, seats.c.millis.is_not(None))
+    is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going), solved))
     finished = select(games.c.id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)
     return list(db.scalars(finished.order_by(games.c.ended_at.desc(), games.c.id.desc())))
 
