@@ -133,3 +133,13 @@ async def test_by_post_each_turn_notifies_and_a_restart_neither_notifies_nor_add
     assert club.notified(table.last) == [first.id]
     await club.wait(3 * 86_402)
     assert (await club.games_of(first))[0]["outcome"] == "abandoned"
+
+
+async def test_silence_after_a_bare_hap_is_a_wrong_call_in_the_export(club):
+    table = await club.match(rules="tv")
+    silent, slow = table.on_turn, table.waiting
+    await table.type(silent, "hap")
+    await club.wait(6.01)
+    await club.wait(11.01)
+    ((call,), none) = [(await club.games_of(each))[0]["calls"] for each in (silent, slow)]
+    assert (call["call"], call["cards"], call["verdict"], none) == ("hap", [], "wrong", [])

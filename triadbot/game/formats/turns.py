@@ -111,6 +111,16 @@ class TurnMatch(MatchEngine):
     def bare_hap(self, at: int) -> list[Action]:
         return [Action(Kind.PRESS, at)] if self.rules.naming else []
 
+    def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
+        """Silence after a bare "hap" was told as a wrong Hap, so it is listed as one with no cards."""
+        told = [
+            replace(entry, action=replace(entry.action, kind=Kind.HAP))
+            if entry.action.kind is Kind.TIMEOUT and entry.verdict is Verdict.WRONG
+            else entry
+            for entry in log
+        ]
+        return Match.calls_of(self, told, seat)
+
     def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
         # Letting the Gyul go after a Hap has no verdict, and is no time-out worth a tip.
         judged = [entry for entry in own if entry.verdict]
