@@ -8,7 +8,7 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
-from triadbot.game.formats.puzzle import Puzzle
+from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.play.refereeing import check_impartial
@@ -29,7 +29,8 @@ _ALSO_FOR_PUZZLES = (_LOG, Kind.VOID)
 _which_match = app_commands.describe(
     player="One of its players, if several matches share this channel", game="The number that its result shows"
 )
-_games = app_commands.autocomplete(game=game_choices)
+_games = app_commands.autocomplete(game=game_choices())
+_games_and_puzzles = app_commands.autocomplete(game=game_choices(also=PUZZLE))
 
 
 class Referee(Feature):
@@ -67,13 +68,13 @@ class Referee(Feature):
 
     @referee.command(description="Cancel a game and its result")
     @_which_match
-    @_games
+    @_games_and_puzzles
     async def void(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
         await self._command(Interaction.of(raw), Kind.VOID, player.id if player else None, game)
 
     @referee.command(description="A match's finished rounds and timed calls, or a puzzle's answers")
     @_which_match
-    @_games
+    @_games_and_puzzles
     async def log(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
         await self._command(Interaction.of(raw), _LOG, player.id if player else None, game)
 

@@ -19,6 +19,7 @@ from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import rules_choices
 from triadbot.ui.inbound.players import check_can_join
+from triadbot.ui.inbound.referee import TO_REFEREE, lacking_in
 from triadbot.ui.inbound.times import read_at, zone_choices
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.pages.tournaments import replies
@@ -27,7 +28,7 @@ from triadbot.ui.pages.tournaments.replies import refusals_explained
 from triadbot.ui.permissions import check_can_play, check_user
 from triadbot.ui.words import plain
 
-_HOST = discord.Permissions(manage_threads=True)
+_TO_LOOK = discord.Permissions(view_channel=True)
 _MOST_HOURS = 30 * 24
 
 
@@ -80,7 +81,7 @@ class Tournament(Feature):
         role: discord.Role | None = None,
     ) -> None:
         interaction, parts = Interaction.of(raw), self.parts
-        check_user(raw, _HOST)
+        check_user(raw, TO_REFEREE)
         if not isinstance(raw.channel, discord.TextChannel):
             raise PlayerError(tr("Create a tournament in a text channel, so that each match can have a thread."))
         check_can_play(raw)
@@ -156,7 +157,7 @@ class Tournament(Feature):
     @_which
     async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
         check_user(raw, discord.Permissions.none())
-        record = await self.parts.tournaments.organiser.load(await self._chosen(raw, name))
+        record = await self.parts.tournaments.organiser.load(await self._chosen(raw, name, _TO_LOOK))
         await Interaction.of(raw).say(tournament_scene(record, viewer_id=raw.user.id))
 
     @tournament.command(description="Its standings and its matches, as spreadsheets")
@@ -172,11 +173,17 @@ class Tournament(Feature):
         await Interaction.of(raw).say(Post(text, attachments=files))
 
     async def _hosted(self, raw: discord.Interaction, name: str | None) -> int:
-        check_user(raw, _HOST)
-        return await self._chosen(raw, name)
+        check_user(raw, TO_REFEREE)
+        return await self._chosen(raw, name, TO_REFEREE)
 
-    async def _chosen(self, raw: discord.Interaction, name: str | None) -> int:
-        return replies.chosen(await self.parts.tournaments.organiser.in_server(raw.guild_id or 0), name)
+    async def _chosen(self, raw: discord.Interaction, name: str | None, needed: discord.Permissions) -> int:
+        interaction = Interaction.of(raw)
+        chosen = replies.chosen(await self.parts.tournaments.organiser.in_server(interaction.place.guild_id), name)
+        if names := await lacking_in(interaction, chosen.channel_id, needed):
+            raise PlayerError(
+                tr("You need the {permissions} permission in that tournament's channel.", permissions=names)
+            )
+        return chosen.id
 
 
 async def setup(bot: TriadBot) -> None:

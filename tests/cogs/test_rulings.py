@@ -87,3 +87,12 @@ async def test_with_no_preparation_the_rooms_are_locked_from_the_start(club):
     await club.host.slash(club.channel, "setup room", channel=room)
     await club.match(ready=False, format="deathmatch", prep=0)
     assert {club.ann.id, club.bo.id} <= club.overwrites(room).keys()
+
+
+async def test_a_puzzle_is_offered_only_to_the_commands_that_take_one(club):
+    await club.ann.slash(club.channel, "puzzle")
+    await club.host.slash(club.channel, "referee puzzle")
+    for command in ("referee log", "referee void"):
+        offered = [each["name"] for each in await club.host.autocomplete(club.channel, command, "game", "")]
+        assert offered == ["2 · in play · Three-grid puzzle", "1 · 2026-01-01 · Three-grid puzzle"]
+    assert await club.host.autocomplete(club.channel, "referee pause", "game", "") == []

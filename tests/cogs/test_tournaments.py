@@ -216,3 +216,20 @@ async def test_what_hosts_and_entrants_may_not_do_is_refused_with_its_cause(club
     assert "the limit" in await event.host("tournament create", name="F")
     assert "Choose one with `name`" in await event.host("tournament cancel")
     assert "No tournament here is called" in await event.host("tournament cancel", name="Z")
+
+
+async def test_only_those_who_may_in_its_own_channel_see_it_or_run_it(club):
+    await create(club, 0, start=False)
+    lounge = club.guild.create_text_channel("lounge")
+    club.overwrite(lounge, club.bo, allow=discord.Permissions(manage_threads=True).value)
+    club.overwrite(club.channel, club.ann, deny=discord.Permissions(view_channel=True).value)
+    assert "in that tournament's channel" in said(await club.ann.slash(lounge, "tournament show"))
+    assert "in that tournament's channel" in said(await club.bo.slash(lounge, "tournament cancel"))
+    assert "It starts when" in said(await club.bo.slash(lounge, "tournament show"))
+
+
+async def test_its_message_states_the_terms_that_its_matches_get(club):
+    event = await create(club, 0, start=False, format="deathmatch", hours=24, role=club.guild.create_role("League"))
+    assert "to prepare" not in event.text
+    (exported,) = (await club.export(club.host))["tournaments"]
+    assert (exported["message_id"], type(exported["role_id"])) == (str(event.message_id), str)

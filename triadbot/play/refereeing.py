@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import DAY, Action, Kind, Refusal, RefusedError
+from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr
 from triadbot.play.display import Reply
 from triadbot.play.games import Games
@@ -55,10 +56,10 @@ class Refereeing:
         newest = sorted([each.id for each in listed[:1]] + ([puzzle.id] if puzzle else []))[-1:]
         return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch(newest)
 
-    async def offered(self, place: Place, now: int) -> list[Listed]:
-        """For autocomplete: this channel's matches, and then the rest of the server's."""
-        here = await self._db.read(matches.in_channel, place, None, MOST_OFFERED)
-        elsewhere = await self._db.read(matches.in_server, place.guild_id, now - _OFFERED_FOR, _LOOKED_AT)
+    async def offered(self, place: Place, now: int, also: AnyFormat | None) -> list[Listed]:
+        """For autocomplete: this channel's matches and games of `also`, and then the rest of the server's."""
+        here = await self._db.read(matches.in_channel, place, None, MOST_OFFERED, also)
+        elsewhere = await self._db.read(matches.in_server, place.guild_id, now - _OFFERED_FOR, _LOOKED_AT, also)
         return list(dict.fromkeys([*here, *elsewhere]))
 
     async def rule(

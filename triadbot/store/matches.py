@@ -19,7 +19,7 @@ from triadbot.store.tables.people import members
 
 @dataclass(frozen=True, slots=True)
 class Listed:
-    """A match as a referee picks it from a list."""
+    """A game as a referee picks it from a list. Only a match has names and scores."""
 
     id: int
     format: AnyFormat
@@ -52,15 +52,17 @@ def pointer_to(db: Connection, game_id: int) -> tuple[int, int] | None:
     return (row.channel_id, row.message_id) if row else None
 
 
-def in_channel(db: Connection, place: Place, user_id: int | None, most: int) -> list[Listed]:
-    """The newest first."""
+def in_channel(
+    db: Connection, place: Place, user_id: int | None, most: int, also: AnyFormat | None = None
+) -> list[Listed]:
+    """The newest first. `also` is a format whose games are listed among the matches."""
     here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
     here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
-    return _listed(db, here, most)
+    return _listed(db, here, most, also)
 
 
-def in_server(db: Connection, guild_id: int, since: int, most: int) -> list[Listed]:
-    return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most)
+def in_server(db: Connection, guild_id: int, since: int, most: int, also: AnyFormat | None) -> list[Listed]:
+    return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most, also)
 
 
 def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:
@@ -68,21 +70,20 @@ def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[i
     return {row.user_id: row.name for row in db.execute(known)}
 
 
-def _listed(db: Connection, which: list[ColumnElement[bool]], most: int) -> list[Listed]:
-    is_match = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
-    found = db.execute(select(games).where(*which, is_match).order_by(games.c.id.desc()).limit(most)).all()
+def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: AnyFormat | None) -> list[Listed]:
+    wanted = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match or each is also])
+    found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
     named = and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id)
     players = db.execute(
         select(seats.c.game_id, members.c.name, seats.c.score)
         .join_from(seats, games)
         .outerjoin(members, named)
-        .where(seats.c.game_id.in_([row.id for row in found]))
+        .where(seats.c.game_id.in_([row.id for row in found if FORMATS[row.format].is_match]))
         .order_by(seats.c.seat)
     ).all()
     listed = []
     for row in found:
-        names, scores = zip(
-            *((name or "", score) for game_id, name, score in players if game_id == row.id), strict=True
-        )
+        own = [each for each in players if each.game_id == row.id]
+        names, scores = tuple(each.name or "" for each in own), tuple(each.score for each in own)
         listed.append(Listed(row.id, FORMATS[row.format], names, scores, row.ended_at))
     return listed

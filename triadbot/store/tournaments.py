@@ -49,6 +49,9 @@ class TournamentRecord:
     """What was last announced on each subject."""
     pairings: Mapping[tuple[int, int], PairingRecord] = field(default_factory=dict)
 
+    def match_terms(self, title: str) -> Terms:
+        return self.terms.in_tournament(title, hours=self.hours, knockout=self.state.system is System.KNOCKOUT)
+
     @property
     def round_closes_at(self) -> int | None:
         return self.round_began_at + self.hours * HOUR + self.extension if self.hours else None

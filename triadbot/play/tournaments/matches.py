@@ -116,8 +116,6 @@ class TournamentMatches:
 
 
 def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
-    system = record.state.system
-    title = tr("{tournament}, round {number}", tournament=record.name, number=pairing.round)
-    terms = record.terms.in_tournament(title, hours=record.hours, knockout=system is System.KNOCKOUT)
+    terms = record.match_terms(tr("{tournament}, round {number}", tournament=record.name, number=pairing.round))
     # Berger's tables share out the starts evenly.
-    return replace(terms, starter=0) if system is System.LEAGUE else terms
+    return replace(terms, starter=0) if record.state.system is System.LEAGUE else terms

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import app_commands
 
 from triadbot.errors import PlayerError
+from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr
 from triadbot.play.display import GoneError
 from triadbot.play.live import LiveGame
@@ -22,6 +24,8 @@ from triadbot.ui.permissions import lacking
 if TYPE_CHECKING:
     from triadbot.ui.bot import TriadBot
 
+    Autocomplete = Callable[[discord.Interaction[TriadBot], str], Coroutine[Any, Any, list[app_commands.Choice[int]]]]
+
 TO_REFEREE = discord.Permissions(manage_threads=True)
 
 
@@ -32,27 +36,35 @@ def referee_group() -> app_commands.Group:
     )
 
 
-async def game_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[int]]:
-    """`@app_commands.autocomplete(game=game_choices)`"""
-    if lacking(raw.permissions, TO_REFEREE) and not raw.permissions.administrator:
-        return []
-    place = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
-    names = {each.id: choice_name(each) for each in await raw.client.parts.refereeing.offered(place, time_of(raw.id))}
-    wanted = str(typed).strip().casefold()
-    return [
-        app_commands.Choice(name=name[:100], value=id_) for id_, name in names.items() if wanted in name.casefold()
-    ][:25]
+def game_choices(also: AnyFormat | None = None) -> Autocomplete:
+    """`@app_commands.autocomplete(game=game_choices())` offers matches, and the games of `also`."""
+
+    async def choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[int]]:
+        if lacking(raw.permissions, TO_REFEREE) and not raw.permissions.administrator:
+            return []
+        place = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
+        offered = await raw.client.parts.refereeing.offered(place, time_of(raw.id), also)
+        names, wanted = {each.id: choice_name(each) for each in offered}, str(typed).strip().casefold()
+        return [
+            app_commands.Choice(name=name[:100], value=id_) for id_, name in names.items() if wanted in name.casefold()
+        ][:25]
+
+    return choices
 
 
 async def check_reach(interaction: Interaction, game: LiveGame) -> None:
-    """A number can name a game in any channel, and someone may be a referee in only some of them."""
-    raw, channel_id = interaction.raw, game.record.place.channel_id
+    if names := await lacking_in(interaction, game.record.place.channel_id, TO_REFEREE):
+        raise PlayerError(tr("You need the {permissions} permission where that game was played.", permissions=names))
+
+
+async def lacking_in(interaction: Interaction, channel_id: int, needed: discord.Permissions) -> str | None:
+    """A number or a name can reach into any channel, and someone may be a referee in only some of them."""
+    raw = interaction.raw
     if channel_id == interaction.place.channel_id or not isinstance(raw.user, discord.Member):
-        return
+        return None
     held = raw.user.guild_permissions
     with suppress(GoneError, discord.ClientException), reaching_discord():
         channel = raw.client.get_channel(channel_id) or await raw.client.fetch_channel(channel_id)
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             held = channel.permissions_for(raw.user)
-    if names := lacking(held, TO_REFEREE):
-        raise PlayerError(tr("You need the {permissions} permission where that game was played.", permissions=names))
+    return lacking(held, needed)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import UTC
 
 from discord import ButtonStyle
 
 from triadbot.game.actions import Kind
+from triadbot.game.days import day_of
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.store.matches import Listed
@@ -19,13 +21,15 @@ from triadbot.ui.words import figure, fitted, lines, plain, stamp
 _A_ROW = 5
 
 
-def choice_name(match: Listed) -> str:
-    first, second = (name or tr("Someone") for name in match.names)
-    scores = [figure(score) for score in match.scores if score is not None]
-    standing = " : ".join(scores) if match.ended_at else tr("in play")
-    return " · ".join(
-        [str(match.id), tr("{first} against {second}", first=first, second=second), standing, format_name(match.format)]
-    )
+def choice_name(game: Listed) -> str:
+    if game.format.is_match:
+        first, second = (name or tr("Someone") for name in game.names)
+        who = tr("{first} against {second}", first=first, second=second)
+        result = " : ".join(figure(score) for score in game.scores if score is not None)
+    else:
+        who, result = "", day_of(game.ended_at or 0, UTC).isoformat()
+    standing = result if game.ended_at else tr("in play")
+    return " · ".join(filter(None, [str(game.id), who, standing, format_name(game.format)]))
 
 
 def which_match(games: Sequence[LiveGame], command: str, player_id: int | None) -> Post:

@@ -52,7 +52,7 @@ def tournament_scene(record: TournamentRecord, page: int | None = None, viewer_i
 
 def _terms(record: TournamentRecord) -> str:
     state = record.state
-    facts = [tr(SYSTEM_NAMES[state.system]), summary(record.terms)]
+    facts = [tr(SYSTEM_NAMES[state.system]), summary(record.match_terms(record.name))]
     if state.rounds and not state.round:
         facts.append(tr_count("{count} round", "{count} rounds", state.rounds))
     if record.hours:

@@ -42,7 +42,7 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
         raise PlayerError(tr(_REFUSALS[error.refusal])) from error
 
 
-def chosen(listed: Sequence[Listed], name: str | None) -> int:
+def chosen(listed: Sequence[Listed], name: str | None) -> Listed:
     """The tournament of that name, or else the only live one, or else the last."""
     if not listed:
         raise PlayerError(tr("This server has no tournament. A host can make one with `/tournament create`."))
@@ -51,10 +51,10 @@ def chosen(listed: Sequence[Listed], name: str | None) -> int:
     if name is None:
         if len(live) > 1:
             raise PlayerError(tr("Several tournaments are going. Choose one with `name`: {names}", names=names))
-        return listed[0].id
+        return listed[0]
     wanted = " ".join(name.split()).casefold()
     if found := next((each for each in listed if each.name.casefold() == wanted), None):
-        return found.id
+        return found
     raise PlayerError(tr("No tournament here is called “{name}”. Try {names}.", name=plain(name[:60]), names=names))
 
 
