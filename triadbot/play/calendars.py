@@ -22,6 +22,8 @@ class Calendars:
         return zone_of(chosen) if chosen else self.clock.zone
 
     async def server_zone(self, guild_id: int) -> tzinfo:
+        if guild_id == NO_SERVER:
+            return self.clock.zone
         return self.zone((await self.db.read(daily_settings.of_server, guild_id)).zone)
 
     async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:

@@ -105,7 +105,8 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
     zone = await Calendars(scene.db, scene.clock).daily_zone(user_id, guild_id)
     legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a miss.")
     text = lines(
-        scene.news,
+        # People share a solved run by screenshot too.
+        None if solved else scene.news,
         f"### {headline(finish.run)}",
         _details(finish),
         tr("🧊 A freeze has kept your streak.") if not solved and finish.standing.streak.length else None,

@@ -53,6 +53,7 @@ class PracticePresenter(Presenter[Run]):
             common.missed_line(run.grid, run.found),
             " · ".join(filter(None, [_against_the_best(run, best), _why_unranked(run)])),
             tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid)),
+            tr("-# Game {number}", number=record.id),
         )
         again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
         picture = common.answers(scene, run.grid, run.found, run.shown_at, tr("Answers"))

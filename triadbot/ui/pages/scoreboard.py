@@ -29,19 +29,13 @@ def scoreboard_post(board: Scoreboard, scores: Scores, closes: str, post_date: s
     invitation = tr(
         "Find every Hap, then call Gyul. You get one attempt, and your clock starts when you press **Play**."
     )
-    today = lines(
-        f"## {daily_name(board.day)}",
-        invitation if board.is_post else None,
-        *_rows(scores.top or []),
-        _turnout(scores),
-        _server_streak(scores.streak),
-        f"-# {closes}",
-    )
+    today = lines(*_rows(scores.top or []), _turnout(scores), _server_streak(scores.streak), f"-# {closes}")
     yesterday = scores.yesterday and lines(
         tr("**Daily #{number} in this server**", number=board.day - 1), *_rows(scores.yesterday)
     )
     answers = scores.answers and tr("-# Below: the answers to Daily #{number}.", number=board.answers_day)
-    text = lines(today, _crowning(scores.last_week), yesterday or None, answers or None)
+    parts = [invitation if board.is_post else None, today, _crowning(scores.last_week), yesterday or None]
+    text = lines(f"## {daily_name(board.day)}", "\n\n".join(filter(None, parts)), answers or None)
     post = Post(text, _drawings(board, scores), [[play_button(board.day, post_date)]])
     return with_role(post, board.guild_id, board.role_id) if board.is_post else replace(post, silent=True)
 
