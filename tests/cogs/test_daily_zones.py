@@ -1,5 +1,6 @@
 from tests.club import grid_in, is_in_play, said
 from tests.cogs.dailies import DAY, HOUR, dailies, fail, schedule, set_up
+from triadbot.store import schedules
 
 
 async def server_in(club, zone):
@@ -84,6 +85,18 @@ async def test_post_now_never_posts_a_daily_twice_when_the_schedule_has_another_
     assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
     await club.wait(31 * HOUR)
     assert [post.content.split()[2] for post in dailies(club)] == ["#1", "#2"]
+
+
+async def test_a_post_that_the_first_release_claimed_under_its_schedules_date_is_neither_repeated_nor_skipped(club):
+    await set_up(club, timezone="UTC")
+    confirmed = (await schedule(club, "8am", timezone="Seoul")).response
+    daily = await club.parts.schedules.find(club.guild.id, "daily")
+    # 2 January in Seoul, and Daily 1 in UTC.
+    claim, _ = await club.parts.db.write(schedules.claim, daily, "2026-01-02", daily.due_at)
+    await club.parts.db.write(schedules.amend, claim, sent=True)
+    assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
+    await club.restart(down_for=2 * DAY - 60)
+    assert [post.content.split()[2] for post in dailies(club)] == ["#2"]
 
 
 async def test_a_post_shows_no_answers_that_a_zone_further_west_can_still_use(club):

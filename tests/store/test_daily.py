@@ -1,6 +1,4 @@
 import shutil
-from datetime import UTC
-from zoneinfo import ZoneInfo
 
 from tests.game.tables import NOON
 from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, player, run
@@ -12,7 +10,7 @@ from triadbot.game.formats.solo import PRACTICE
 from triadbot.store import agenda, checks, dailies, people, privacy, rankings, schedules, scoreboards, standings
 from triadbot.store.checks import Act, Check
 from triadbot.store.database import Database
-from triadbot.store.records import Shards
+from triadbot.store.records import Player, Shards
 
 
 async def strike(db, record, act=Act.STRUCK):
@@ -42,6 +40,7 @@ async def test_a_struck_daily_leaves_one_servers_totals_and_sharing_again_does_n
     await db.write(dailies.share, SERVER, 1, player(ANN))
     for days in (None, range(1, 2)):
         assert await ranking(db, rankings.daily(SERVER, days)) == [(1, BO, 300, 1)]
+    assert [each.user_id for each in await db.read(standings.best, SERVER, range(1, 2))] == [BO]
     assert await db.read(standings.turnout, SERVER, 1) == (1, 1)
     assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, ANN, 100, 1)]
     (listed,) = await db.read(checks.last_runs, SERVER, ANN)
@@ -94,8 +93,7 @@ async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_pat
     items, _ = await db.read(agenda.due, 2**62, [schedules.POST], Shards(), 9)
     hunt, daily = [await db.read(schedules.of_item, item) for item in items]
     assert [item.due_at for item in items] == [hunt.due_at, daily.due_at] == [1767394800000, 1767481200000]
-    # The post of 2 January was made at 04:51 UTC, which in Honolulu was still Daily 1.
-    for day, zone in ((2, UTC), (1, ZoneInfo("Pacific/Honolulu"))):
-        dates = [await db.read(schedules.date_of_daily, daily, each, zone) for each in (day, day + 1)]
-        assert [await db.read(schedules.is_sent, daily, each) for each in dates] == [True, False]
+    await db.write(dailies.begin, 3, Player(ann), 99)
+    await db.write(dailies.finish, 3, ann, 5)
+    assert await db.read(dailies.streak_of, ann, 3) == Streak(3, 3, 3)
     await db.close()

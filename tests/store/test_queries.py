@@ -179,4 +179,4 @@ async def test_a_days_post_is_claimed_once(db):
     claim, new = await db.write(schedules.claim, schedule, day, NOON)
     assert (new, await db.write(schedules.claim, schedule, day, NOON + 5)) == (True, (claim, False))
     await db.write(schedules.amend, claim, sent=True)
-    assert await db.read(schedules.is_sent, schedule, day)
+    assert [each.sent for each in await db.read(schedules.claims, schedule)] == [True]

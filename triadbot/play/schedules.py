@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from triadbot.game import days
 from triadbot.game.actions import Kind
@@ -44,6 +44,14 @@ class Poster(Protocol):
 
     async def has_posted(self, place: Place, claim: Claim) -> bool:
         """Looks for a hunt or a puzzle that may have been sent before a crash."""
+
+
+class _Occasion(NamedTuple):
+    date: str
+    """What tells one day's post from another's."""
+    day: int | None
+    """The Daily that it is for."""
+    is_posted: bool
 
 
 class Schedules:
@@ -107,7 +115,7 @@ class Schedules:
     async def _post(self, schedule: Schedule, at: int) -> bool:
         """Makes the post that belongs to a moment, unless it has been made."""
         await self._poster.check(schedule)
-        date, day = await self._date(schedule, at)
+        date, day, _ = await self._occasion(schedule, at)
         claim, new = await self._db.write(schedules.claim, schedule, date, self._clock.now())
         if claim.sent:
             return False
@@ -123,13 +131,17 @@ class Schedules:
         await self._db.write(schedules.amend, claim, sent=True)
         return True
 
-    async def _date(self, schedule: Schedule, at: int) -> tuple[str, int | None]:
-        """What tells one day's post from another's, and the Daily that it is for. A Daily goes by the server's day."""
-        if not schedule.post.private:
-            return days.day_of(at, days.zone_of(schedule.zone)).isoformat(), None
-        zone = await self._calendars.server_zone(schedule.guild_id)
-        day = day_at(at, zone)
-        return await self._db.read(schedules.date_of_daily, schedule, day, zone), day
+    async def _occasion(self, schedule: Schedule, at: int) -> _Occasion:
+        """A Daily's post goes by the server's day, and any other by its schedule's."""
+        claims = await self._db.read(schedules.claims, schedule)
+        date, day = days.day_of(at, days.zone_of(schedule.zone)).isoformat(), None
+        if schedule.post.private:
+            zone = await self._calendars.server_zone(schedule.guild_id)
+            day = day_at(at, zone)
+            # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
+            old = (each.date for each in claims if "-" in each.date and day_at(each.claimed_at, zone) == day)
+            date = next(old, str(day))
+        return _Occasion(date, day, any(each.sent for each in claims if each.date == date))
 
     async def _post_game(self, place: Place, claim: Claim) -> None:
         game = await self._games.fetch(claim.game_id) if claim.game_id else None
@@ -154,7 +166,7 @@ class Schedules:
     async def _next_due(self, schedule: Schedule) -> int:
         zone = days.zone_of(schedule.zone)
         _, due_at = days.next_due(schedule.minute, zone, self._clock.now())
-        if await self._db.read(schedules.is_sent, schedule, (await self._date(schedule, due_at))[0]):
+        if (await self._occasion(schedule, due_at)).is_posted:
             _, due_at = days.next_due(schedule.minute, zone, due_at)
         return due_at
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, exists, insert, select, update
 
 from triadbot.game.cards import Deck
 from triadbot.game.daily.streaks import Streak, streak_from
@@ -14,6 +14,12 @@ from triadbot.store.encoding import read_grids, write_grids
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import dailies, daily_runs, daily_shares, daily_totals, streaks
+
+_GOING = exists().where(daily_runs.c.day == dailies.c.day, daily_runs.c.millis.is_(None), ~daily_runs.c.over)
+_LAST_OVER = (
+    select(dailies.c.day).where(dailies.c.day < bindparam("open"), ~_GOING).order_by(dailies.c.day.desc()).limit(1)
+)
+_STREAK = select(streaks).where(streaks.c.user_id == bindparam("user"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +90,14 @@ def _count_streak(db: Connection, user_id: int) -> None:
     # From the start, since a Daily played in a zone further west can close a gap.
     runs = db.execute(select(daily_runs.c.day, daily_runs.c.millis).filter_by(user_id=user_id, over=True))
     solved = {day: millis is not None for day, millis in runs}
-    before = db.execute(select(streaks).filter_by(user_id=user_id)).first()
+    before = db.execute(_STREAK, {"user": user_id}).first()
     streak = asdict(streak_from(solved, before.freezes_after if before else None))
     streak["best"] = max(streak["best"], before.best if before else 0)
     upsert(db, streaks, {"user_id": user_id, **streak}, streak)
 
 
 def streak_of(db: Connection, user_id: int, today: int) -> Streak:
-    row = db.execute(select(streaks).filter_by(user_id=user_id)).first()
+    row = db.execute(_STREAK, {"user": user_id}).first()
     return Streak(row.last_day, row.length, row.best, row.freezes).on(today) if row else Streak()
 
 
@@ -103,5 +109,5 @@ def is_over(db: Connection, day: int, oldest_open: int) -> bool:
 
 def last_over(db: Connection, oldest_open: int) -> int | None:
     """The latest Daily whose answers are open to all."""
-    recent = select(dailies.c.day).where(dailies.c.day < oldest_open).order_by(dailies.c.day.desc()).limit(7)
-    return next((day for day in db.scalars(recent).all() if is_over(db, day, oldest_open)), None)
+    day: int | None = db.scalar(_LAST_OVER, {"open": oldest_open})
+    return day

@@ -5,11 +5,14 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from triadbot.store.sql import upsert
 from triadbot.store.tables.dailies import time_zones
 from triadbot.store.tables.daily_servers import daily_settings
+
+_OF_SERVER = select(daily_settings).where(daily_settings.c.guild_id == bindparam("guild"))
+_ZONE_OF_PERSON = select(time_zones.c.zone).where(time_zones.c.user_id == bindparam("user"))
 
 
 class Results(StrEnum):
@@ -28,7 +31,7 @@ class DailySettings:
 
 
 def of_server(db: Connection, guild_id: int) -> DailySettings:
-    row = db.execute(select(daily_settings).filter_by(guild_id=guild_id)).first()
+    row = db.execute(_OF_SERVER, {"guild": guild_id}).first()
     return DailySettings(row.zone, Results(row.results), row.channel_id, row.role_id) if row else DailySettings()
 
 
@@ -37,7 +40,7 @@ def change(db: Connection, guild_id: int, /, **changes: str | int | None) -> Non
 
 
 def zone_of_person(db: Connection, user_id: int) -> str | None:
-    zone: str | None = db.scalar(select(time_zones.c.zone).filter_by(user_id=user_id))
+    zone: str | None = db.scalar(_ZONE_OF_PERSON, {"user": user_id})
     return zone
 
 

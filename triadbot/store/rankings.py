@@ -100,7 +100,6 @@ def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = 
         select(
             rows,
             members.c.name,
-            members.c.username,
             func.rank().over(order_by=order).label("rank"),
             func.row_number().over(order_by=[*order, rows.c.user_id]).label("position"),
             func.count().over().label("total"),
@@ -117,8 +116,6 @@ def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = 
     pages = -(-found[0].total // PAGE) if found else 1
     if number > pages:
         return page(db, board, pages, user_id)
-    places = {
-        row.position: Ranked(row.rank, row.user_id, row.name, row.value, row.detail, row.username) for row in found
-    }
+    places = {row.position: Ranked(row.rank, row.user_id, row.name, row.value, row.detail) for row in found}
     own = next((place for place in places.values() if place.user_id == user_id), None)
     return Page([place for position, place in places.items() if position in on_page], own, number, pages)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from datetime import tzinfo
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
-from triadbot.game.daily.calendar import day_at
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import agenda
@@ -16,6 +14,9 @@ from triadbot.store.tables.dailies import posts, schedules
 
 POST = "post"
 """The kind of a schedule's item on the agenda."""
+
+_OF_SERVER = select(schedules).where(schedules.c.guild_id == bindparam("guild")).order_by(schedules.c.post)
+_CLAIMS = select(posts).where(posts.c.guild_id == bindparam("guild"), posts.c.post == bindparam("key"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ def remove(db: Connection, guild_id: int, post: AnyFormat | None) -> list[Schedu
 
 
 def of_server(db: Connection, guild_id: int) -> list[Schedule]:
-    rows = db.execute(select(schedules).filter_by(guild_id=guild_id).order_by(schedules.c.post))
+    rows = db.execute(_OF_SERVER, {"guild": guild_id})
     return [Schedule(**{**row, "post": FORMATS[row["post"]]}) for row in rows.mappings()]
 
 
@@ -93,24 +94,18 @@ def note_deleted_role(db: Connection, schedule: Schedule) -> None:
     )
 
 
-def date_of_daily(db: Connection, schedule: Schedule, day: int, zone: tzinfo) -> str:
-    """The `date` of a Daily's post. The first release wrote the schedule's date there, so its rows go by their time."""
-    rows = db.execute(select(posts).filter_by(guild_id=schedule.guild_id, post=schedule.post.key))
-    return next((row.date for row in rows.all() if "-" in row.date and day_at(row.claimed_at, zone) == day), str(day))
-
-
-def is_sent(db: Connection, schedule: Schedule, date: str) -> bool:
-    key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "date": date}
-    return bool(db.scalar(select(posts.c.sent).filter_by(**key)))
+def claims(db: Connection, schedule: Schedule) -> list[Claim]:
+    """Those of the last few days."""
+    rows = db.execute(_CLAIMS, {"guild": schedule.guild_id, "key": schedule.post.key})
+    return [Claim(**{**row, "post": schedule.post}) for row in rows.mappings()]
 
 
 def claim(db: Connection, schedule: Schedule, date: str, now: int) -> tuple[Claim, bool]:
     """The row for one day's post, and whether it is new."""
-    key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "date": date}
     fresh = Claim(schedule.guild_id, schedule.post, date, now)
     if insert_new(db, posts, _values(fresh)):
         return fresh, True
-    return Claim(**{**db.execute(select(posts).filter_by(**key)).mappings().one(), "post": schedule.post}), False
+    return next(each for each in claims(db, schedule) if each.date == date), False
 
 
 def amend(db: Connection, claim: Claim, /, **changes: int) -> None:

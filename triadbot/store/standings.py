@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, and_, case, exists, func, select
+from sqlalchemy import BigInteger, Connection, and_, bindparam, case, cast, exists, func, select
 
 from triadbot.game.daily.streaks import Streak
 from triadbot.store import dailies
+from triadbot.store.rankings import PAGE, Ranked
 from triadbot.store.tables.dailies import dailies as dealt
 from triadbot.store.tables.dailies import daily_runs, daily_shares
 from triadbot.store.tables.daily_servers import strikes
@@ -26,6 +27,29 @@ _ATTEMPTS = _SHARES.join(
         daily_runs.c.day == daily_shares.c.day,
         ~exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == daily_shares.c.guild_id),
     ),
+)
+
+# A thousand servers may post in the same minute, and building these takes longer than running them.
+_HERE = daily_shares.c.guild_id == bindparam("guild")
+_SOLVED = daily_shares.c.millis.is_not(None)
+_TOTAL = cast(func.sum(daily_shares.c.millis), BigInteger)
+_BEST = (
+    select(members.c.user_id, members.c.name, _TOTAL, func.count(), members.c.username)
+    .select_from(_SHARES)
+    .where(_HERE, _SOLVED, daily_shares.c.day.between(bindparam("first"), bindparam("last")))
+    .group_by(members.c.user_id, members.c.name, members.c.username)
+    .order_by(func.count().desc(), _TOTAL, members.c.user_id)
+    .limit(PAGE)
+)
+_TURNOUT = (
+    select(func.count(), func.count(daily_shares.c.millis))
+    .select_from(_ATTEMPTS)
+    .where(_HERE, daily_shares.c.day == bindparam("today"), daily_runs.c.over)
+)
+# One look into the index for each day, however many played on it.
+_DAYS_SOLVED = select(dealt.c.day).where(
+    dealt.c.day <= bindparam("today"),
+    select(daily_shares.c.day).select_from(_SHARES).where(_HERE, _SOLVED, daily_shares.c.day == dealt.c.day).exists(),
 )
 
 
@@ -60,21 +84,22 @@ def counts_in(db: Connection, guild_id: int, day: int, user_id: int) -> bool:
     return db.scalar(select(daily_shares.c.day).select_from(_ATTEMPTS).where(*mine)) is not None
 
 
+def best(db: Connection, guild_id: int, days: range) -> list[Ranked]:
+    """The first page of the ranking for those days."""
+    rows = db.execute(_BEST, {"guild": guild_id, "first": days[0], "last": days[-1]}).all()
+    scores = [(total, solved) for _, _, total, solved, _ in rows]
+    return [Ranked(scores.index(score) + 1, *row) for score, row in zip(scores, rows, strict=True)]
+
+
 def turnout(db: Connection, guild_id: int, day: int) -> tuple[int, int]:
     """How many have finished a Daily in a server, and how many of them solved it."""
-    here = (daily_shares.c.guild_id == guild_id, daily_shares.c.day == day, daily_runs.c.over)
-    counts = select(func.count(), func.count(daily_shares.c.millis)).select_from(_ATTEMPTS).where(*here)
-    played, solved = db.execute(counts).one()
+    played, solved = db.execute(_TURNOUT, {"guild": guild_id, "today": day}).one()
     return played, solved
 
 
 def server_streak(db: Connection, guild_id: int, today: int) -> int:
     """The days in a row on which someone in a server has solved the Daily."""
-    # One look into the index for each day, however many played on it.
-    solved = (daily_shares.c.guild_id == guild_id, daily_shares.c.millis.is_not(None))
-    listed = select(dealt.c.day).where(dealt.c.day <= today)
-    someone = select(daily_shares.c.day).select_from(_SHARES).where(*solved, daily_shares.c.day == dealt.c.day)
-    days = set(db.scalars(listed.where(someone.exists())))
+    days = set(db.scalars(_DAYS_SOLVED, {"guild": guild_id, "today": today}))
     last = first = today if today in days else today - 1
     while first in days:
         first -= 1
