@@ -24,7 +24,7 @@ class Admin(Feature):
     @app_commands.describe(
         forum="Each match gets a post in this forum",
         threads="True gives each match a thread, and false plays it in place",
-        private="Private threads, which only the players and referees can read",
+        private="Private threads, which only the players and hosts can read",
     )
     async def matches(
         self,

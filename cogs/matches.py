@@ -116,7 +116,7 @@ class Matches(Feature):
         if not plan:
             raise PlayerError(tr("That match has begun, or was called off already."))
         if interaction.user_id not in plan.user_ids and not (held.manage_threads or held.administrator):
-            raise PlayerError(tr("Only its players and a referee can call off a match."))
+            raise PlayerError(tr("Only its players and a host can call off a match."))
         await self.parts.appointments.call_off(plan, interaction.player)
         await interaction.acknowledge()
 

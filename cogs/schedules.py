@@ -83,7 +83,7 @@ class Scheduling(Feature):
         else:
             await interaction.say(tr("Today's post has already been made. Next post: {when}.", **values))
 
-    @app_commands.command(description="Stop a daily post")
+    @app_commands.command(description="Stop a scheduled post")
     @app_commands.describe(post="All of them unless you choose")
     @app_commands.choices(post=_POSTS)
     async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:

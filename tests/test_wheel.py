@@ -48,7 +48,7 @@ def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home)
     with subprocess.Popen([triadbot, "demo", "--no-browser"], stdout=subprocess.PIPE, text=True) as demo:
         try:
             with build_opener(ProxyHandler({})).open(demo.stdout.readline().split()[-1]) as page:
-                assert b"Take the lesson" in page.read()
+                assert b"First lesson" in page.read()
         finally:
             demo.terminate()
     assert demo.returncode == 0

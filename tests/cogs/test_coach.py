@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from discord.app_commands import Command
 
 from tests.club import Table, grid_in, haps_in, labels_in, mentioned_in, said, wrong_in
 from triadbot.card_words import describe_comparison
@@ -10,7 +11,7 @@ from triadbot.game.drill import Miss, question
 from triadbot.game.formats.hunt import HUNT
 from triadbot.ui.pages import figures
 from triadbot.ui.pages.drill import Drill, after_pick
-from triadbot.ui.pages.help import TOPICS, page_text
+from triadbot.ui.pages.help import ALL_TOPICS, TOPICS, page_text
 
 CARDS = {str(card): card for deck in Deck for card in deck.cards}
 
@@ -149,10 +150,32 @@ async def test_help_has_every_topic_with_a_picture(club, topic):
     page = (await club.ann.slash(club.channel, "help", topic=topic)).response
     assert page.content.startswith("## ")
     assert len(page.content) < 2000
-    assert {"First lesson", "Privacy"} <= {label for row in labels_in(page) for label in row}
+    assert labels_in(page)[0] == ["First lesson", "All topics"]
     assert [each.description[0].isalpha() for each in page.attachments] == [True] * (
-        topic not in ("hosting", "privacy")
+        topic not in ("stats", "setup", "hosting", "privacy")
     )
+
+
+async def test_every_topic_is_two_presses_from_the_basics(club):
+    page = (await club.ann.slash(club.channel, "help")).response
+    assert labels_in(page)[1] == ["For admins", "For hosts", "Privacy"]
+    for topic, label in TOPICS.items():
+        await club.ann.click(page, label="All topics")
+        await club.ann.click(page, label=label)
+        assert page.content.startswith(page_text(topic))
+
+
+async def test_help_names_every_command(club):
+    help_lines = [line for topic in (*TOPICS, ALL_TOPICS, "hello") for line in page_text(topic).splitlines()]
+
+    def is_named(command):
+        in_full = f"`/{command.qualified_name}`"
+        group, alone = f"`/{command.qualified_name.split()[0]} ", f"`{command.name}`"
+        return any(in_full in line or (group in line and alone in line) for line in help_lines)
+
+    commands = [each for each in club.env.bot.tree.walk_commands() if isinstance(each, Command)]
+    assert len(commands) > 40
+    assert [each.qualified_name for each in commands if not is_named(each)] == []
 
 
 async def test_a_newcomer_goes_from_the_lesson_to_a_reviewed_match_by_buttons_alone(club):

@@ -54,7 +54,7 @@ async def test_an_award_is_unrated_and_goes_only_to_a_player(club):
     assert "no match here" in said(await club.host.slash(table.channel, "referee award", player=club.cy))
     await club.host.slash(table.channel, "referee award", player=club.bo)
     assert "Bo wins" in table.last.content
-    assert "Unrated: a referee awarded it" in table.last.content
+    assert "Unrated: a host awarded it" in table.last.content
 
 
 async def test_a_void_puts_right_the_ratings_of_later_matches_too(club):

@@ -85,7 +85,7 @@ def board_places(window):
 
 def test_on_a_phone_the_board_fits_and_stays_still_and_ten_quick_presses_all_count(window):
     cy = window("Cy", PHONE, place="")
-    cy.page.get_by_role("button", name="Practice run").click()
+    cy.page.locator("[data-start=practice]").click()
     cy.message("Cy · Practice")
     first, second, *_ = cy.haps()
     places = board_places(cy)
@@ -152,7 +152,7 @@ def test_a_window_in_korean_gets_its_lesson_and_its_commands_in_korean(window):
     with ivy.page.expect_navigation():
         ivy.page.get_by_role("combobox").select_option("ko")
     expect(ivy.channel("games")).to_be_visible()
-    ivy.page.get_by_role("button", name="Take the lesson").click()
+    ivy.page.locator("[data-start=lesson]").click()
     expect(ivy.message("Only you can see this").locator(".text")).to_contain_text(re.compile("[가-힣]"))
     ivy.box.fill("/review")
     expect(ivy.page.locator("#suggestions")).to_contain_text(re.compile("[가-힣]"))

@@ -16,8 +16,8 @@ HOST = "Host"
 _PEOPLE = {"Ann": 9, "Bo": 10, "Cy": 12, "Di": 13, "Eli": 14, "Fay": 15, "Gus": 16, "Ivy": 17, HOST: 11}
 _DM_OFFSET = 100
 _ROLES = {
-    "Admin": (7, Permission.MANAGE_GUILD | Permission.MANAGE_ROLES | Permission.MENTION_EVERYONE),
-    "Referee": (8, Permission.MANAGE_THREADS | Permission.MANAGE_MESSAGES),
+    "Admins": (7, Permission.MANAGE_GUILD | Permission.MANAGE_ROLES | Permission.MENTION_EVERYONE),
+    "Hosts": (8, Permission.MANAGE_THREADS | Permission.MANAGE_MESSAGES),
 }
 _CHANNELS = {GAMES: "games", DAILY: "daily", MATCHES: "matches", LOUNGE: "lounge"}
 TOPICS = {

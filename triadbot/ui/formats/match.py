@@ -46,7 +46,7 @@ _NO_WINNER = {
     Ending.ABANDONED: tr_later("Match abandoned: it could not go on"),
 }
 _UNRATED: dict[Ending | None, str] = {
-    Ending.AWARDED: tr_later("Unrated: a referee awarded it."),
+    Ending.AWARDED: tr_later("Unrated: a host awarded it."),
     Ending.VOID: tr_later("Unrated: it was voided, so any change of rating is undone."),
     Ending.WALKOVER: tr_later("Unrated: it was a walkover."),
     Ending.CALLED_OFF: tr_later("Unrated: no grid was dealt."),
@@ -80,7 +80,7 @@ class MatchPresenter(Presenter[M]):
         return None
 
     def line(self, scene: Scene, state: M, entry: Entry) -> str | None:
-        action, referee = entry.action, scene.referee or tr("A referee")
+        action, referee = entry.action, scene.referee or tr("A host")
         if action.kind not in _LINES or (action.kind is Kind.READY and state.deals):
             return None
         return tr(_LINES[action.kind], name=scene.name(action.seat), referee=referee, round=len(state.rounds) + 1)

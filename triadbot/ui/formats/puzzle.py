@@ -114,5 +114,5 @@ def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
     """It gives no Hap away, so that a host can use the grids again."""
     name, number = puzzle_name(puzzle.hosting), scene.record.id
     if puzzle.ending is Ending.VOID:
-        return Post(tr("A referee has voided **{name}**, game {number}. It has no result.", name=name, number=number))
+        return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))
     return Post(tr("**{name}**, game {number}, could not go on. It has no result.", name=name, number=number))

@@ -16,7 +16,7 @@ from triadbot.game.formats.terms import GRACE, MOST_GRIDS, Flaw, Terms, UnfitGri
 from triadbot.language import tr, tr_count
 from triadbot.play.appointments import check_start
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.inbound.times import read_at
+from triadbot.ui.inbound.times import clock_time, read_at
 from triadbot.ui.inbound.uploads import hosts_grids
 from triadbot.ui.words import lines
 
@@ -42,7 +42,12 @@ class MatchOptions:
             moment = read_at(at, zone, usual, now)
             check_start(moment.at, now)
             self.starts_at = moment.at
-            if moment.zone or zone:
+            if moment.zone:
+                # The post has the moment already, in each reader's own time.
+                self._add_note(
+                    tr("That is {time} in {zone}.", time=clock_time(moment.at, moment.zone), zone=moment.zone)
+                )
+            elif zone:
                 self._add_note(moment.understood)
         elif zone is not None:
             raise PlayerError(tr("`timezone` does not apply without `at`."))

@@ -73,6 +73,10 @@ def zone_named(typed: str, zone_option: str | None) -> bool:
         return bool(zone_option or (times.read_timestamp(typed) is None and times.read_time(typed).zone))
 
 
+def clock_time(at: int, zone: tzinfo) -> str:
+    return f"{datetime.fromtimestamp(at // 1000, zone):%H:%M}"
+
+
 def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Moment:
     """An `at` option: a moment from now to a year ahead. Its zone is chosen as a time of day's is."""
     used: list[tzinfo] = []
@@ -85,7 +89,7 @@ def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Mom
         at = moments.read_moment(typed, now, zone_for)
     when = f"{stamp(at, 'F')} ({stamp(at)})"
     if used:
-        clock = f"{datetime.fromtimestamp(at // 1000, used[0]):%H:%M}"
+        clock = clock_time(at, used[0])
         return Moment(at, used[0], tr("{when}, which is {time} in {zone}", when=when, time=clock, zone=used[0]))
     if zone_option:
         read_zone(zone_option)

@@ -15,6 +15,7 @@ from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.state import ScoredRules
 from triadbot.game.formats.terms import GRACE
 from triadbot.game.formats.turns import TurnRules
+from triadbot.game.ratings import PROVISIONAL_MATCHES
 from triadbot.play.appointments import FURTHEST_AHEAD, REMINDER
 from triadbot.play.challenges import LAPSES_AFTER
 from triadbot.store.privacy import KEPT_AFTER_LEAVING
@@ -44,6 +45,7 @@ def figures(topic: str) -> dict[str, int]:
             "callers": hunt.fewest_ranked,
         },
         "puzzle": {"hap": puzzle.hap, "wrong": puzzle.wrong, "hours": puzzle.open_for // HOUR, "grids": PUZZLE.grids},
+        "stats": {"matches": PROVISIONAL_MATCHES},
         "privacy": {"days": KEPT_AFTER_LEAVING // DAY},
     }.get(topic, {})
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from math import ceil
 
 from discord import ButtonStyle
 
@@ -11,32 +10,35 @@ from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.art.bracket import Slot, bracket_picture
 from triadbot.game.cards import Deck
 from triadbot.game.drill import question
-from triadbot.game.examples import example_grid
+from triadbot.game.examples import example_grid, near_misses
 from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
 from triadbot.ui.formats.common import solution
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.pages.examples import Example, short_example
+from triadbot.ui.pages.examples import Example, example_of, short_example
 from triadbot.ui.pages.figures import figures
 from triadbot.ui.words import lines
 
-TOPICS = {
-    "basics": tr_later("Basics"),
-    "calls": tr_later("Typing calls"),
-    "practice": tr_later("Practice"),
-    "daily": tr_later("Daily"),
-    "matches": tr_later("Matches"),
-    "show": tr_later("Show rules"),
-    "finale": tr_later("Finale"),
-    "deathmatch": tr_later("Death Match"),
-    "hunt": tr_later("Hunt"),
-    "puzzle": tr_later("Puzzle"),
-    "tournaments": tr_later("Tournaments"),
-    "strategy": tr_later("Strategy"),
-    "hosting": tr_later("Hosting"),
-    "privacy": tr_later("Privacy"),
-}
-_ROWS_OF_TOPICS = 4
+# Short rows, so that none wraps on a phone.
+_ROWS = (
+    {
+        "basics": tr_later("Basics"),
+        "calls": tr_later("Calls"),
+        "strategy": tr_later("Strategy"),
+        "stats": tr_later("Stats"),
+    },
+    {
+        "practice": tr_later("Practice"),
+        "daily": tr_later("Daily"),
+        "hunt": tr_later("Hunt"),
+        "puzzle": tr_later("Puzzle"),
+    },
+    {"matches": tr_later("Matches"), "show": tr_later("Show rules"), "finale": tr_later("Finale")},
+    {"deathmatch": tr_later("Death Match"), "tournaments": tr_later("Tournaments")},
+    {"setup": tr_later("For admins"), "hosting": tr_later("For hosts"), "privacy": tr_later("Privacy")},
+)
+TOPICS = {topic: label for row in _ROWS for topic, label in row.items()}
+ALL_TOPICS = "topics"
 
 
 def page_text(topic: str) -> str:
@@ -45,17 +47,25 @@ def page_text(topic: str) -> str:
 
 
 def help_scene(topic: str, marks: bool, privacy_url: str | None) -> Post:
-    topics = [Button(tr(label), route("help", each), disabled=each == topic) for each, label in TOPICS.items()]
-    first = [_lesson_button(), *([Button(tr_as("button", "Privacy policy"), privacy_url)] if privacy_url else [])]
-    across = ceil(len(topics) / _ROWS_OF_TOPICS)
-    rows = [topics[start : start + across] for start in range(0, len(topics), across)]
+    """A page has few buttons, or they would push its text off a phone's screen."""
+    if topic == ALL_TOPICS:
+        return Post(page_text(topic), buttons=[_topic_buttons(row) for row in _ROWS])
+    rows = [[_lesson_button(), Button(tr_as("button", "All topics"), route("help", ALL_TOPICS))]]
+    if topic == "basics":
+        rows.append(_topic_buttons(_ROWS[-1]))
+    if privacy_url and topic in ("basics", "privacy"):
+        rows.append([Button(tr_as("button", "Privacy policy"), privacy_url)])
     example = _example(topic, marks)
-    return Post(lines(page_text(topic), example.text), example.drawings, [first, *rows])
+    return Post(lines(page_text(topic), example.text), example.drawings, rows)
 
 
 def greeting(name: str) -> Post:
     practice = Button(tr_as("button", "Practice"), route("practice", Deck.CLASSIC))
     return Post(page_text(name), buttons=[[_lesson_button(), practice]])
+
+
+def _topic_buttons(topics: dict[str, str]) -> list[Button]:
+    return [Button(tr(label), route("help", topic)) for topic, label in topics.items()]
 
 
 def _lesson_button() -> Button:
@@ -66,7 +76,7 @@ def _example(topic: str, marks: bool) -> Example:
     classic = example_grid(Deck.CLASSIC)
     match topic:
         case "basics":
-            return short_example(Deck.CLASSIC, marks)
+            return example_of(classic, {tr("Example"): (classic.haps[0], near_misses(classic)[0])}, marks)
         case "finale" | "deathmatch":
             return short_example(Deck(topic), marks)
         case "practice" | "hunt" | "calls":

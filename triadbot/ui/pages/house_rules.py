@@ -19,7 +19,8 @@ def one_set(terms: Terms) -> str:
 def all_sets(sets: Iterable[Terms]) -> list[str]:
     """As many messages as they need."""
     pages = [""]
-    for line in [*(f"- {summary(terms)}" for terms in sets), tr("-# `/rules show` with a `name` gives one in full.")]:
+    note = tr("-# “tv” is the show's own timing, and “tv4” its fourth season's. Give a `name` to see a set in full.")
+    for line in [*(f"- {summary(terms)}" for terms in sets), note]:
         if len(pages[-1]) + len(line) >= MOST_CHARACTERS:
             pages.append("")
         pages[-1] = lines(pages[-1], line)

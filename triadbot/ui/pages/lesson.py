@@ -37,11 +37,12 @@ def lesson_scene(step: int, marks: bool, verdict: str | None = None) -> Post:
             "Three cards are a **Hap** when shape, colour and background are each "
             "**all the same** or **all different**."
         )
-        text = lines(heading, rule, tr("Cards **{trio}** are one.", trio=write_trio(first)), example.text)
+        text = lines(heading, rule, tr("Cards **{trio}** are a Hap.", trio=write_trio(first)), example.text)
         return Post(text, example.drawings, [[offer(tr_as("button", "Next"), "next", ButtonStyle.primary)]])
     if step == NEAR_MISS:
         asked = tr(
-            "Cards **{trio}** are a near miss. Which feature splits **two and one**?", trio=write_trio(_NEAR_MISS)
+            "Cards **{trio}** are a near miss: in one feature, **two match and the third differs**. Which feature?",
+            trio=write_trio(_NEAR_MISS),
         )
         features = [offer(feature_name(each.name).capitalize(), each.name) for each in _GRID.deck.features]
         return Post(lines(verdict, heading, asked), [grid], [features])

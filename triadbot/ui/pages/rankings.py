@@ -103,9 +103,11 @@ def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Bu
 
 
 def _tabs(viewing: Viewing) -> list[Button]:
+    # Short, so that the four periods fit one row on a phone.
+    short: dict[str, str] = {Period.WEEK: tr_as("button", "Week"), Period.MONTH: tr_as("button", "Month")}
     tabs = []
     for variant, label in _variants(viewing.board).items():
-        tab = _button(label, "tab", replace(viewing, variant=variant, page=1, back=0))
+        tab = _button(short.get(variant, label), "tab", replace(viewing, variant=variant, page=1, back=0))
         is_open = variant == viewing.variant and not viewing.back
         tabs.append(replace(tab, style=ButtonStyle.primary, disabled=True) if is_open else tab)
     return tabs

@@ -95,15 +95,15 @@ def settings_page(
     names = fitted([plain(name) for name in overview.excluded], 160, more).replace("\n", ", ")
     daily = overview.daily if guild.get_role(overview.daily.role_id or 0) else replace(overview.daily, role_id=None)
     schedules = [replace(each, role_deleted=not guild.get_role(each.role_id or 0)) for each in overview.schedules]
-    text = lines(
-        tr("## Settings"),
+    settings = (
         server_language_line(languages, guild.id),
         where_matches_go(overview.matches),
         tr("Member rooms: {rooms}", rooms=rooms) if rooms else tr("Member rooms: none"),
         tr("Left out of the rankings: {names}", names=names) if names else tr("Left out of the rankings: nobody"),
         *_daily_lines(daily, zone),
-        *[schedule_line(each) for each in schedules] or [tr("No post is scheduled. Try `/setup schedule`.")],
+        *([schedule_line(each) for each in schedules] or [tr("No post is scheduled. Try `/setup schedule`.")]),
     )
+    text = lines(tr("## Settings"), *(f"- {each}" for each in settings))
     room = MOST_CHARACTERS - len(text) - 40
     warnings = fitted([f"⚠️ {each}" for each in problems], room, tr("⚠️ And {count} more.", count="{}"))
     return Post(lines(text, warnings or tr("✅ I have every permission that I need.")))

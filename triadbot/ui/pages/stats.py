@@ -120,7 +120,10 @@ def _series(career: Career) -> list[Series]:
     ratings = sorted(career.rating_history.items(), key=lambda item: -len(item[1]))[:2]
     seconds = tr_as("the unit of seconds", "s")
     return [
-        *(Series(_label(*key), _points(runs, SECOND), seconds, lower_is_better=True) for key, runs in times),
+        *(
+            Series(_label(*key), _points(_to_the_tenth(runs), SECOND), seconds, lower_is_better=True)
+            for key, runs in times
+        ),
         *(Series(tr("{format} rating", format=format_name(each)), _points(history, 1)) for each, history in ratings),
     ]
 
@@ -128,6 +131,11 @@ def _series(career: Career) -> list[Series]:
 def _legend(series: Sequence[Series]) -> str | None:
     charts = " · ".join(f"{number}. {each.title}" for number, each in enumerate(series, 1))
     return tr("-# Charts: {charts}. Gold is the best, and green the latest.", charts=charts) if series else None
+
+
+def _to_the_tenth(runs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Cut as `stopwatch` cuts them, so that the chart and the text give one time for a run."""
+    return [(at, millis - millis % 100) for at, millis in runs]
 
 
 def _points(readings: Sequence[tuple[int, int]], unit: int) -> tuple[tuple[datetime, float], ...]:

@@ -71,7 +71,7 @@ def _never_together(record: TournamentRecord, pairing: Pairing) -> Announcement:
 
 def _ending(record: TournamentRecord) -> Announcement:
     state, winner = record.state, champion(record.state)
-    corrected = tr("A referee's ruling has changed the result.") if "ending" in record.announced else None
+    corrected = tr("A host's ruling has changed the result.") if "ending" in record.announced else None
     text = lines(_title(record), corrected, ending_line(record))
     post = _addressed(state.entrant(winner).user_id if winner else None, text)
     if state.round:
