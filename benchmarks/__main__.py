@@ -2,48 +2,55 @@
 
 from __future__ import annotations
 
-import asyncio
 import os
 import platform
 import sys
+import traceback
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from time import perf_counter
 
 import uvloop
 
-from benchmarks import drawing, history, load, memory, messages, posts, servers, tournaments
+from benchmarks import daily, drawing, history, load, memory, messages, posts, servers, tournaments
 from benchmarks.rig import CORES, Figure
 
-ALONE = {
+BENCHMARKS = {
     "keypad": load.keypad,
     "typed": load.typed,
     "postgres": load.postgres,
     "servers": servers.servers,
-    "drawing": drawing.drawing,
     "tournaments": tournaments.tournaments,
+    "drawing": drawing.drawing,
+    "messages": messages.messages,
+    "results": daily.results,
+    "posts": posts.posts,
+    "history": history.history,
+    "memory": memory.memory,
+    "reminders": daily.reminders,
+    "threads": tournaments.largest_round,
 }
-WAITING = {"messages": messages.messages, "threads": tournaments.largest_round}
-"""These spend minutes waiting for a game's clock or for Discord's limits, so they run behind those below."""
-IN_FRONT = {"memory": memory.memory, "posts": posts.posts, "history": history.history}
-BENCHMARKS = ALONE | WAITING | IN_FRONT
+# The lists of a stage run side by side, each in a process. The second stage mostly waits for clocks and limits.
+STAGES = (
+    [["keypad", "typed", "postgres", "servers", "tournaments"]],
+    [["messages", "drawing", "results"], ["posts", "history", "memory"], ["reminders"], ["threads"]],
+)
 
 
-async def run(names: Sequence[str]) -> list[Figure]:
-    figures = []
-    for name in filter(names.__contains__, ALONE):
-        figures += _printed(await ALONE[name]())
-    waiting = [asyncio.create_task(WAITING[name]()) for name in filter(names.__contains__, WAITING)]
-    for name in filter(names.__contains__, IN_FRONT):
-        figures += _printed(await IN_FRONT[name]())
-    for each in waiting:
-        figures += _printed(await each)
-    return figures
-
-
-def _printed(figures: list[Figure]) -> list[Figure]:
-    print(*figures, sep="\n", flush=True)
-    os.sched_setaffinity(0, CORES)
-    return figures
+def run(names: Sequence[str]) -> bool:
+    """Prints each figure, and says whether every target was met."""
+    met = True
+    for name in names:
+        os.sched_setaffinity(0, CORES)
+        try:
+            figures = uvloop.run(BENCHMARKS[name]())
+        except Exception as error:
+            traceback.print_exc()
+            figures = [Figure(name, f"failed with {type(error).__name__}", met=False)]
+        print("\n".join(map(str, figures)), flush=True)
+        met &= all(figure.met is not False for figure in figures)
+    return met
 
 
 def main() -> int:
@@ -53,8 +60,13 @@ def main() -> int:
     if unknown := set(names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {unknown.pop()}")
     print(f"{len(CORES)} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    print("| What | Measured | Beside | Target | |\n| --- | --- | --- | --- | --- |")
-    return int(any(figure.met is False for figure in uvloop.run(run(names))))
+    print("| What | Measured | Beside | Target | |\n| --- | --- | --- | --- | --- |", flush=True)
+    began, met = perf_counter(), []
+    for stage in STAGES:
+        with ProcessPoolExecutor(len(stage)) as pool:
+            met += pool.map(run, [[name for name in each if name in names] for each in stage])
+    print(f"\nIt took {(perf_counter() - began) / 60:.1f} minutes.")
+    return int(not all(met))
 
 
 if __name__ == "__main__":

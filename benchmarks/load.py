@@ -21,8 +21,8 @@ from triadbot.store.tables.games import actions
 
 T = TypeVar("T")
 
-KEYPAD_MATCHES, KEYPAD_SECONDS = 1000, 56
-TYPED_A_SECOND, TYPED_SECONDS = 40, 32
+KEYPAD_MATCHES, KEYPAD_SECONDS = 1000, 48
+TYPED_A_SECOND, TYPED_SECONDS = 40, 24
 COMPARED_MATCHES, COMPARED_SECONDS = 200, 8
 _CALLS_STORED = select(func.count()).where(actions.c.kind.in_(["hap", "gyul"]))
 

@@ -9,6 +9,7 @@ from benchmarks.crowd import CALL_EVERY, WARM_UP, Crowd, waits
 from benchmarks.rig import Figure, ms, percentile, real_bot
 from tests.rig.standin import StandIn
 from triadbot.game.formats.solo import DAILY
+from triadbot.standin import Permission
 from triadbot.store import schedules
 from triadbot.store.database import Database
 
@@ -20,19 +21,21 @@ async def posts() -> list[Figure]:
     async with StandIn(history=5, keep_files=False) as discord:
         crowd = Crowd(discord, RATE * CALL_EVERY, keypad=False)
         channels = [discord.add_channel(discord.add_server()) for _ in range(SERVERS)]
+        admin = discord.add_person("admin", channels[0].server, permissions=Permission.MANAGE_GUILD)
         async with real_bot(discord) as bot:
             await crowd.open()
-            # Far enough off that a tick sees it coming, as it would on any real day.
-            due = time.time() + 65
+            due = time.time() + WARM_UP + 3
             db = Database(str(bot.database))
             rows = [schedules.Schedule(c.server.id, DAILY, c.id, 0, "UTC", None, int(due * 1000)) for c in channels]
             await asyncio.gather(*(db.write(schedules.save, row) for row in rows))
             await db.close()
+            # This makes the bot read its agenda, as a tick would have long before on any real day.
+            await admin.run(channels[0], "setup daily", results="board").answer()
             await asyncio.sleep(due - time.time() - WARM_UP)
             began = time.perf_counter() + due - time.time()
             discord.traffic.clear()
             await crowd.play(SECONDS)
-        made = [[post.at for post in channel.messages.values()] for channel in channels]
+        made = [[post.at for post in channel.messages.values() if not post.ephemeral] for channel in channels]
     if {len(each) for each in made} != {1}:
         raise RuntimeError("Not every server got exactly one post.")
     took, least = max(each[0] for each in made) - began, SERVERS / LIMIT

@@ -30,10 +30,13 @@ class Use:
 
 async def servers() -> list[Figure]:
     async with StandIn() as discord:
-        discord.add_channel(discord.add_server())
+        server = discord.add_server()
+        channel, person = discord.add_channel(server), discord.add_person("ann", server)
         idle, floor_idle = [await _use(discord, bot, seconds=2) for bot in (real_bot, floor_bot)]
-        async with real_bot(discord, watched=True) as watched:
-            with_metrics = resident(watched)
+        async with real_bot(discord, watched=True) as bot:
+            with_metrics = resident(bot)
+            await person.run(channel, "practice").answer()
+            after_a_game = resident(bot)
     async with StandIn(history=1) as discord:
         _add_servers(discord)
         ours, floor = [await _use(discord, bot, SECONDS, LINES_A_SECOND) for bot in (real_bot, floor_bot)]
@@ -43,6 +46,7 @@ async def servers() -> list[Figure]:
     return [
         _ratio("Idle memory", mb, idle.memory, floor_idle.memory, 2),
         Figure("… with `TRIADBOT_METRICS_ADDRESS` set", mb(with_metrics)),
+        Figure("… and once it has drawn a grid", mb(after_a_game)),
         _ratio(talking, "{:.1%}".format, busy, floor_busy, 1.3),
         _ratio("… memory, above idle", mb, memory, floor_memory, 1.3),
     ]
