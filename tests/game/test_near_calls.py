@@ -12,6 +12,7 @@ NEAR = {
         *("hpa 1 5 9", "Gap 1-5-9", "set 1 5 9", "Happy 1 5 9", "jap 159", "gkq 1 5 9", "ㅗ메 1 5 9", "hap 1 5 9 🤔"),
         *("hap one five nine", "hap 1x5x9"),
     ],
+    (2, 4, 8): ["hap two four eight", "Hap eight, four, two"],
     Word.GYUL: [
         *("gyul pls", "I call gyul", "<@123> gyul", "gyul baby", "I think it's gyul", "guyl", "Gull", "gyil!", "귤"),
         *("no more haps", "No haps left.", "ok there are no more sets", "none left", "ruf", "합 없음"),
