@@ -2,6 +2,7 @@ from asyncio import sleep
 
 import pytest
 
+from tests.game.tables import THREE_HAPS
 from tests.play.harness import Press, now, on_a_fake_clock
 from triadbot.game.actions import DAY, MINUTE, SECOND, Ending, Kind, Refusal, Verdict
 from triadbot.game.formats.hunt import HUNT
@@ -152,6 +153,53 @@ async def test_calling_an_untold_hap_again_costs_no_point_in_a_match(play):
     await play.recover()
     await play.call(0, "1-2-3")
     assert (play.display.told[0], play.game.state.scores) == (["hap", "afresh"], (1, 0))
+
+
+@on_a_fake_clock
+async def test_an_untold_hap_is_judged_like_any_other_on_the_next_grid(play):
+    await play.match()
+    await sleep(2)
+    play.display.lag = 5
+    await play.call(0, "1-2-3")
+    await play.crash()
+    await play.recover()
+    # Five time-outs, the break, and Bo's time-out on the next grid.
+    await sleep(5 * 11 + 6 + 11 + 1)
+    assert (play.game.state.deals, play.game.state.on_turn) == (2, 0)
+    assert (await play.call(0, "1-2-3")).news[0].verdict is not None
+
+
+@on_a_fake_clock
+async def test_a_wrong_gyul_whose_verdict_a_crash_held_up_costs_a_hunter_once(play):
+    await play.start(HUNT, (), (THREE_HAPS,))
+    play.display.lag = 5
+    await play.call(0, "gyul")
+    await play.crash()
+    await play.recover()
+    await play.call(0, "gyul")
+    assert play.game.state.scores == (-1,)
+
+
+@on_a_fake_clock
+async def test_news_that_a_restart_found_in_the_channel_is_not_looked_for_again(play):
+    await play.run()
+    play.display.lag = 5
+    await play.call(0, "1-2-3")
+    for finds_it_told in (True, False):
+        await play.crash(finds_it_told=finds_it_told)
+        await play.recover()
+    assert play.display.told == []
+
+
+@on_a_fake_clock
+async def test_a_daily_that_was_first_seen_by_asking_again_is_not_sent_after_a_restart(play):
+    play.display.failures = [OutOfReachError()]
+    await play.run(DAILY)
+    play.games.show(play.game, Press())
+    await sleep(1)
+    await play.crash()
+    await play.recover()
+    assert play.display.told == []
 
 
 @on_a_fake_clock

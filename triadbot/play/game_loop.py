@@ -64,7 +64,7 @@ class GameLoop:
                     if game.deadline:
                         game.deadline.interrupted = True
                     raise
-            game.untold_haps -= {(call.seat, call.trios) for call in judgement.asked_again}
+            game.untold_calls -= {(call.seat, call.trios) for call in judgement.asked_again}
             if judgement.is_shown:
                 self._tell(game, judgement.news, request.reply, request.place)
             if judgement.lines and (was_over or game.state.ending):
@@ -127,6 +127,8 @@ class GameLoop:
 
     def _become(self, game: LiveGame, state: State) -> None:
         before, game.state = game.state, state
+        if state.deals != before.deals:
+            game.untold_calls.clear()
         if state.ending and not before.ending:
             log.info("Ended %s: %s", game, state.ending)
             self._retire(game)

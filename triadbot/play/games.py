@@ -62,7 +62,7 @@ class Games(GameLoop):
         """Posts a game again, as it stands."""
         if not game.state.ending:
             self.live.add(game, place)
-        if game.out_of_reach:
+        if game.out_of_reach and not game.state.ending:
             self._tasks.start(self._act_or_wait(game, Request(reply=reply)), f"Taking up {game}")
         else:
             self._tell(game, [], reply, place)
@@ -99,9 +99,8 @@ class Games(GameLoop):
         self._timers.up_since = self._clock.now()
         for record in await self._db.read(stored.unclosed, shards):
             game, untold = self._know(record), _untold(record)
-            game.untold_haps = {
-                (each.action.seat, each.action.trios) for each in untold if each.action.kind is Kind.HAP
-            }
+            calls = (each.action for each in untold if each.action.kind in (Kind.HAP, Kind.GYUL))
+            game.untold_calls = {(call.seat, call.trios) for call in calls}
             self._recovered.append((game, untold))
 
     def resume(self, shards: Shards) -> None:
@@ -114,8 +113,10 @@ class Games(GameLoop):
                 self._recovered.append((game, untold))
 
     async def _resume(self, game: LiveGame, untold: list[Entry]) -> None:
-        if untold and await self._display.has_told(game, news_of(game, untold, self._clock.now())):
-            game.untold_haps.clear()
+        news = news_of(game, untold, self._clock.now())
+        if untold and await self._display.has_told(game, news):
+            game.untold_calls.clear()
+            self._outbox.count_as_told(game, news.lines)
         # A private grid that nobody has seen waits to be asked for, since showing it starts the clock.
         elif untold and not (game.format.private and game.state.actions_for_showing(0)):
             self._outbox.add(game, untold)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Wait
+from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Verdict, Wait
 from triadbot.game.calls import Call
 from triadbot.game.formats.state import State
 from triadbot.play import limits
@@ -92,7 +92,7 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
         for part, each in enumerate(request.actions_in(game), request.first_part):
             action = each if seat is None else replace(each, seat=seat)
             check_keypad(judgement.state, request.deal)
-            if action.kind is Kind.HAP and (seat, action.trios) in game.untold_haps:
+            if (seat, action.trios) in game.untold_calls and _only_repeats(game, judgement.state, action):
                 judgement.asked_again.append(action)
                 continue
             step = judgement.state.apply(action)
@@ -113,6 +113,13 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
         return request.wait != game.state.wait
     source = (request.source_id, request.first_part)
     return request.source_id is not None and any(line.source == source for line in game.record.lines)
+
+
+def _only_repeats(game: LiveGame, state: State, action: Action) -> bool:
+    """A Gyul that was wrong may be right by now, and in a match it has already cost its caller the turn."""
+    if action.kind is Kind.GYUL:
+        return game.format.is_open and state.apply(action).verdict is Verdict.WRONG
+    return action.kind is Kind.HAP
 
 
 def check_keypad(state: State, deal: int | None) -> None:

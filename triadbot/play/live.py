@@ -37,8 +37,8 @@ class LiveGame:
     """Why nothing more can be sent."""
     out_of_reach: bool = False
     """Whether this match waits, with no clock, for a press or a command that gives a way to its players."""
-    untold_haps: set[tuple[int | None, tuple[Trio, ...]]] = field(default_factory=set)
-    """By seat, the Haps whose verdicts a crash held up. Whoever calls one again only gets the verdict."""
+    untold_calls: set[tuple[int | None, tuple[Trio, ...]]] = field(default_factory=set)
+    """By seat, the calls on this grid whose verdicts a crash held up. Whoever repeats one only gets the verdict."""
     deleted: bool = False
     """Whether its player has had it deleted with their data."""
     marks_asked: bool = False

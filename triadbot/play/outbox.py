@@ -98,8 +98,8 @@ class Outbox:
         # A message that was sent again, after a crash say, keeps its first timestamp, which must not set the clock.
         if not tries and self._clock.now() - began < PROMPT and (news.reply or delivery.at >= began - PROMPT):
             self._clock.observe(delivery.at)
-        if news.entries:
-            self._count_as_told(game, news.lines)
+        if not news.keys_only:
+            self.count_as_told(game, news.lines)
         return replace(delivery, delayed=tries > 0 or self._clock.now() - delivery.at > PROMPT)
 
     def note_told(self) -> None:
@@ -110,7 +110,7 @@ class Outbox:
         if told:
             self._tasks.start(self._write_told(told), "Noting what has been told")
 
-    def _count_as_told(self, game: LiveGame, lines: int) -> None:
+    def count_as_told(self, game: LiveGame, lines: int) -> None:
         self._told[game.id] = lines
         if not game.format.is_match:
             self.note_told()
