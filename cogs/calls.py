@@ -70,8 +70,8 @@ class Calls(Feature):
 
     @on_route("show")
     async def go_on(self, interaction: Interaction, game_id: str) -> None:
-        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        self.parts.games.show(game, interaction)
+        if game := await self._in_play(interaction, int(game_id)):
+            self.parts.games.show(game, interaction)
 
     @on_route("which")
     async def choose_game(self, interaction: Interaction, user_id: str, new_game_id: str, game_id: str) -> None:
@@ -79,13 +79,22 @@ class Calls(Feature):
 
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
-        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        await self.parts.keypad.press(game, interaction, int(deal), int(number))
+        if game := await self._in_play(interaction, int(game_id)):
+            await self.parts.keypad.press(game, interaction, int(deal), int(number))
 
     @on_route("call")
     async def press_word(self, interaction: Interaction, game_id: str, deal: str, word: str) -> None:
-        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        await self.parts.calls.take_interaction(game, interaction, Word(word), deal=int(deal))
+        if game := await self._in_play(interaction, int(game_id)):
+            await self.parts.calls.take_interaction(game, interaction, Word(word), deal=int(deal))
+
+    async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
+        """Where the bot is no member, a game may have ended out of its reach. The press then gets the result."""
+        place, router = interaction.place, self.parts.router
+        game = await router.watched(place, interaction.user_id, game_id) if place.without_bot else None
+        if game and game.state.ending:
+            self.parts.games.show(game, interaction)
+            return None
+        return await router.pressed(place, interaction.user_id, game_id)
 
     async def _own_match(self, interaction: Interaction) -> LiveGame:
         game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)

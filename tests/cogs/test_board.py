@@ -56,6 +56,22 @@ async def test_a_buried_board_stays_put_for_a_key_and_is_posted_again_for_a_call
     assert (grid_in(table.last), "is a Hap" in table.last.content) == (grid_in(board), True)
 
 
+async def test_a_call_on_an_older_keypad_edits_the_board(club):
+    old = (await club.ann.slash(club.channel, "hunt")).response
+    board = (await club.bo.slash(club.channel, "grid")).response
+    for key in haps_in(old)[0].split("-"):
+        await club.ann.click(old, label=key)
+    assert (club.last().id, "is a Hap" in club.last().content) == (board.id, True)
+
+
+async def test_a_daily_from_a_server_is_answered_below_what_is_typed_in_a_dm(club):
+    await club.ann.slash(club.channel, "daily")
+    board = (await club.ann.user.slash("daily")).response
+    call = await club.ann.send_dm(haps_in(board)[0])
+    verdict = club.ann.user.dm_channel.last_message
+    assert (verdict.id > call.id, "is a Hap" in verdict.content) == (True, True)
+
+
 async def test_a_match_against_the_ai_has_one_message_a_round_and_a_countdown_on_every_turn(club):
     table = await against_the_ai(club)
     while not table.is_over:
@@ -69,6 +85,7 @@ async def test_a_match_against_the_ai_has_one_message_a_round_and_a_countdown_on
     opening, first, *later = club.posts(table.channel)
     assert len(later) + 1 == (await club.games_of(club.ann))[0]["rounds"]
     assert [each.flags.silent for each in (opening, first, *later)] == [False, False] + [True] * len(later)
+    assert club.last().flags.silent
 
 
 async def test_the_keys_themselves_show_against_the_ai(club):
@@ -87,8 +104,8 @@ async def test_presses_out_of_turn_get_one_notice_a_turn(club):
     table = await club.match()
     player = table.waiting
     for _ in range(2):
-        presses = [await player.click(table.last, label=label) for label in "123"]
-        assert ("not your turn" in said(presses[0]), [each.deferred for each in presses[1:]]) == (True, [True, True])
+        presses = [await player.click(table.last, label=label) for label in ("1", "2", "Gyul", "Pass")]
+        assert ("not your turn" in said(presses[0]), [each.deferred for each in presses[1:]]) == (True, [True] * 3)
         for _ in range(2):
             await table.press(table.on_turn, "pass")
 
@@ -107,11 +124,19 @@ async def test_every_verdict_of_a_crowd_on_one_keypad_stays_in_view(club):
     board = (await club.ann.slash(club.channel, "hunt")).response
     crowd = {f"Player {number}": wrong for number, wrong in enumerate(wrongs_in(board)[:16])}
     for name, wrong in crowd.items():
-        person, board = club.join(name), club.last()
+        person = club.join(name)
         for key in wrong.split("-"):
             await person.click(board, label=key)
     text = "\n".join(post.content for post in club.posts())
     assert [name for name, wrong in crowd.items() if not re.search(rf"{wrong}\*\* is not a Hap.* {name} ", text)] == []
+
+
+async def test_a_key_takes_no_verdict_off_the_board(club):
+    board = (await club.ann.slash(club.channel, "hunt")).response
+    await club.ann.send(club.channel, f"hap {', '.join(wrongs_in(board)[:20])}")
+    before = club.last().content
+    await club.bo.click(club.last(), label="1")
+    assert club.last().content.splitlines()[:-1] == before.splitlines()
 
 
 async def test_a_long_list_gets_every_verdict(club):

@@ -91,6 +91,8 @@ async def match_in_a_group_dm(discord):
     assert "Round 1 is over" in (await win_the_round(board, *people)).content
     await until(lambda: "Round 2 of" in current(board).content and "ran out of time" in current(board).content)
     assert len(chat.messages) == before + 1
+    await people[0].run(chat, "grid").answer()
+    assert (await on_turn(current(board), *people).press(current(board), "Pass").answer()).id == board.id
     assert "Unrated" in (await people[0].run(chat, "resign").answer()).content
     assert discord.traffic.count(f"* /channels/{chat.id}*") == 0
 
@@ -138,6 +140,9 @@ async def test_without_a_token_a_match_waits_for_the_next_press_and_a_runs_clock
     async with WatchedBot(discord) as bot:
         board, run = await match_in(chat, *people, seconds=3), await ann.run(alone, "practice").answer()
         player = on_turn(board, *people)
+        lost = await bo.run(chat, "practice").answer()
+        gyul = bo.press(lost, "Gyul")
+        await discord.faults.hang(f"POST /interactions/{gyul.id}/*").struck()
         await bot.kill()
         await bot.start()
         await asyncio.sleep(4.5)
@@ -145,6 +150,8 @@ async def test_without_a_token_a_match_waits_for_the_next_press_and_a_runs_clock
 
         taken_up = await player.press(board, "Pass").answer()
         assert (taken_up.id, "afresh" in taken_up.content, on_turn(taken_up, *people)) == (board.id, True, player)
+        result = await bo.press(lost, "Gyul").answer()
+        assert (result.id, "the run has failed" in result.content) == (lost.id, True)
         for hap in haps_in(run):
             await call(ann, run, hap)
         result = await ann.press(current(run), "Gyul").answer()

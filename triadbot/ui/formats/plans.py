@@ -75,7 +75,7 @@ def _match_is_in(channel_id: int) -> str:
 
 
 def pointer_post(terms: Terms, players: Sequence[Player], channel_id: int) -> Post:
-    return Post(lines(_heading(terms, players), _match_is_in(channel_id)))
+    return Post(lines(_heading(terms, players), _match_is_in(channel_id)), silent=True)
 
 
 def appointment_post(plan: Plan) -> Post:

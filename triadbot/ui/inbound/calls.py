@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from triadbot.errors import PlayerError
-from triadbot.game.actions import Action
+from triadbot.game.actions import Action, Refusal
 from triadbot.game.calls import Call
 from triadbot.language import ENGLISH, speaking
 from triadbot.play.clock import Clock
@@ -95,6 +95,9 @@ class CallTaker:
         judgement = await self.take(game, Caller.of(interaction), *calls, actions=actions, deal=deal)
         if judgement.is_shown:
             return
+        if judgement.refusal is Refusal.OUT_OF_TURN and interaction.pressed:
+            await self.refuse_press(game, interaction, judgement.refusal)
+            return
         if judgement.refusal:
             raise PlayerError(why_refused(judgement.refusal))
         presenter, name = PRESENTERS[game.format.key], plain(interaction.player.name)
@@ -104,6 +107,14 @@ class CallTaker:
             await self._sender.send(interaction.place.channel_id, Post(text, silent=True), interaction=interaction)
         else:
             await interaction.acknowledge()
+
+    async def refuse_press(self, game: LiveGame, interaction: Interaction, refusal: Refusal) -> None:
+        """Someone who presses a whole Hap out of turn is told once."""
+        board, refused = self._boards[game], (interaction.user_id, game.state.turn, refusal)
+        if refused != board.refused:
+            board.refused = refused
+            raise PlayerError(why_refused(refusal))
+        await interaction.acknowledge()
 
     async def notice(self, game: LiveGame, caller: Caller, text: str) -> None:
         """A short reply to something typed, as private as the game is."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import discord
 
-from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND, Action, Refusal, RefusedError
 from triadbot.game.grid import trio_of
 from triadbot.play.games import Games
@@ -16,7 +15,6 @@ from triadbot.play.live import LiveGame
 from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.outbound.boards import Board, Boards
 
 # A shared keypad does not show which keys are down, so a forgotten press must not spoil a later call.
@@ -38,7 +36,7 @@ class Keypad:
         try:
             actions = _actions_for(game, interaction, deal)
         except RefusedError as error:
-            await self._refuse(game, board, interaction, error.refusal)
+            await self.calls.refuse_press(game, interaction, error.refusal)
             return
         before = _keys_of(game, board, interaction)
         numbers = before.numbers ^ {number}
@@ -53,14 +51,6 @@ class Keypad:
             if (await self.games.act(game, request)).is_shown:
                 return
         self.games.show_keys(game, interaction)
-
-    async def _refuse(self, game: LiveGame, board: Board, interaction: Interaction, refusal: Refusal) -> None:
-        """Someone who presses a whole Hap out of turn is told once."""
-        refused = interaction.user_id, game.state.turn, refusal
-        if refused != board.refused:
-            board.refused = refused
-            raise PlayerError(why_refused(refusal))
-        await interaction.acknowledge()
 
     def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
         def lapse() -> None:

@@ -11,6 +11,7 @@ from triadbot.game.actions import SECOND
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, GoneError, News, OutOfReachError
 from triadbot.play.live import LiveGame
+from triadbot.store.records import Place
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.channels import ChannelEvents
 from triadbot.ui.inbound.interaction import Interaction
@@ -49,13 +50,13 @@ class BoardSender:
         if interaction and not game.format.private and interaction.place.channel_id != game.record.place.channel_id:
             interaction = None
         if news.keys_only:
-            return await self._show_keys(game, board, interaction, change)
+            return await self._show_keys(game, board, news, interaction, change)
         # A private game can be played from anywhere, and its player looks where they have just typed.
         has_moved = game.format.private and not interaction and board.token and board.token.place != news.place
         if (not change.anew or game.record.place.without_bot) and not board.is_opening and not has_moved:
             # A board that is deleted, archived or too old takes no edit, and is posted again.
             with suppress(GoneError):
-                if delivery := await self._edit(game, board, interaction, change):
+                if delivery := await self._edit(game, board, news, interaction, change):
                     return delivery
         if game.format.private:
             message_id = await self.private.send(game, news.place, change.post, news.nonce, interaction)
@@ -73,10 +74,12 @@ class BoardSender:
                 return [message async for message in history if message.author == self.client.user]
         return []
 
-    async def _show_keys(self, game: LiveGame, board: Board, press: Interaction | None, change: Change) -> Delivery:
+    async def _show_keys(
+        self, game: LiveGame, board: Board, news: News, press: Interaction | None, change: Change
+    ) -> Delivery:
         """On the keypad that is being used, wherever it is: it must not move in the middle of a call."""
         if not press or not press.pressed:
-            delivery = None if board.is_opening else await self._edit(game, board, None, change)
+            delivery = None if board.is_opening else await self._edit(game, board, news, None, change)
             return delivery or Delivery(self.clock.now())
         is_board = press.pressed.id == board.message_id
         if not is_board and not _has_the_keypad_of(press.pressed, change.post):
@@ -86,21 +89,21 @@ class BoardSender:
         return Delivery(at, _is_echoed(game))
 
     async def _edit(
-        self, game: LiveGame, board: Board, interaction: Interaction | None, change: Change
+        self, game: LiveGame, board: Board, news: News, interaction: Interaction | None, change: Change
     ) -> Delivery | None:
         """None if only a new message will do."""
         post, same_pictures, place = change.post, change.same_pictures, game.record.place
         if interaction:
             pressed = interaction.pressed
-            if not pressed or not _is_board(game, board, pressed):
+            if not pressed or not (pressed.id == board.message_id or _is_a_keypad_of(game, pressed)):
                 return None
-            # A private board is under its player's thumb, whatever others have posted.
-            if not game.format.private and self._is_buried(game, pressed.id):
-                return None
-            at = await interaction.update(post, same_pictures=same_pictures)
-            board.message_id, board.token = pressed.id, interaction
-            return Delivery(at, _is_echoed(game))
-        if not board.message_id or self._is_buried(game, board.message_id):
+            # The keypad that is pressed becomes the board after a restart, and where the bot sees no posts below it.
+            is_board = pressed.id == (board.message_id or pressed.id) and not self._is_buried(place, pressed.id)
+            if is_board or not _is_echoed(game):
+                at = await interaction.update(post, same_pictures=same_pictures and pressed.id == board.message_id)
+                board.message_id, board.token = pressed.id, interaction
+                return Delivery(at, _is_echoed(game))
+        if not board.message_id or self._is_buried(news.place if game.format.private else place, board.message_id):
             return None
         if token := board.token_at(self.clock.now()):
             with suppress(GoneError):
@@ -151,8 +154,7 @@ class BoardSender:
         newer = (each for each in await self.recent(game) if each.id > (board.message_id or 0))
         return [each for each in newer if post.looks_like(each)]
 
-    def _is_buried(self, game: LiveGame, message_id: int) -> bool:
-        place = game.record.place
+    def _is_buried(self, place: Place, message_id: int) -> bool:
         return not place.without_bot and self.channels.newest(place.channel_id) > message_id
 
 
@@ -164,10 +166,7 @@ def _was_typed(game: LiveGame, news: News) -> bool:
     return not news.reply and bool(news.entries) and game.record.lines[news.lines - 1].source is not None
 
 
-def _is_board(game: LiveGame, board: Board, message: Pressed) -> bool:
-    if board.message_id:
-        return message.id == board.message_id
-    # After a restart, the keypad that is pressed is taken for the board.
+def _is_a_keypad_of(game: LiveGame, message: Pressed) -> bool:
     routes = (route.split(":")[:2] for route in message.routes())
     return any(route in (["key", str(game.id)], ["show", str(game.id)]) for route in routes)
 

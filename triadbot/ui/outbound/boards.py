@@ -27,6 +27,10 @@ class Board:
     """Those that it shows, if that is known."""
     verdicts: Sequence[Entry] = ()
     """Those that it shows."""
+    news: str | None = None
+    """Its lines of news, which a key leaves as they are."""
+    full: dict[int, str] = field(default_factory=dict)
+    """The same for earlier boards that had no room for more verdicts, by id. Their keypads are still in use."""
     keys: dict[int, Keys] = field(default_factory=dict)
     """What is down on each person's keypad."""
     lapsing: asyncio.TimerHandle | None = None

@@ -65,6 +65,8 @@ class DiscordDisplay:
             if game.format.private and news.state.ending is Ending.IDLE and not news.place.is_dm:
                 # Nobody asked for this one, and Discord's policy forbids a DM out of the blue.
                 raise OutOfReachError
+            if news.keys_only:
+                return await self._change_keys(game, board, news)
             await self._lock_rooms(game, board, news)
             return await self._change(game, board, news)
 
@@ -121,22 +123,33 @@ class DiscordDisplay:
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
-        if parts[1:] and not news.keys_only:
+        if parts[1:]:
             # The old board keeps its verdicts, and those that don't fit the new one go before it.
             entries, anew = news.entries, True
+            if board.message_id and board.news:
+                board.full.setdefault(board.message_id, board.news)
             parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
             for number, part in enumerate(parts[:-1] if not game.record.place.without_bot else ()):
                 before = replace(news, reply=None, nonce=f"{news.nonce}.{number}")
                 await self.sender.send(game, board, before, Change(Post(part, silent=True), anew=True))
-        post = await presenter.render(replace(scene, news="".join(parts[-1:])), news.state)
-        notes = [] if news.keys_only else board.notes
-        shown = as_silent(replace(await board.draw(post), text=lines(_asides(notes), post.text)))
+        told = "".join(parts[-1:])
+        post = await presenter.render(replace(scene, news=told), news.state)
+        shown = as_silent(replace(await board.draw(post), text=lines(_asides(board.notes), post.text)))
         change = Change(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await self.sender.send(game, board, news, change)
-        if not news.keys_only:
-            board.pictures, board.notes = post.drawings, []
-            board.verdicts = [entry for entry in entries if entry.verdict]
+        board.pictures, board.news, board.notes = post.drawings, told, []
+        board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery
+
+    async def _change_keys(self, game: LiveGame, board: Board, news: News) -> Delivery:
+        scene = await self._scene(game, board, news)
+        pressed = news.reply.pressed if isinstance(news.reply, Interaction) else None
+        told = board.full.get(pressed.id, board.news) if pressed else board.news
+        if told is None:
+            told = lines(*self._lines(scene, news, self._with_earlier_verdicts(game, board, news)))
+        post = await PRESENTERS[game.format.key].render(replace(scene, news=told), news.state)
+        change = Change(await board.draw(post), same_pictures=post.drawings == board.pictures)
+        return await self.sender.send(game, board, news, change)
 
     async def _scene(self, game: LiveGame, board: Board, news: News) -> Scene:
         referee = await self._referee(game, news) if any(each.action.kind in RULINGS for each in news.entries) else None
