@@ -1,11 +1,20 @@
 import ast
 import re
+from datetime import UTC
 
 import pytest
 from babel.messages import Catalog
 
 from scripts import catalogue
+from triadbot.game.calls import read_calls
+from triadbot.game.moments import read_moment
+from triadbot.game.near_calls import near_call
 from triadbot.language import language_for, languages, own_name, speaking, tr_lines
+
+
+@pytest.fixture
+async def source(home):
+    return await catalogue.source_messages()
 
 
 def is_in_the_catalogue(text):
@@ -35,11 +44,53 @@ def test_translations_keep_their_placeholders_and_fit_discords_limits(language):
     assert list(catalogue.faults(catalogue.read(language))) == []
 
 
-def test_no_korean_particle_that_changes_with_its_noun_follows_a_placeholder():
-    particle = re.compile(r"\}[*`”)]*(?:은|는|이|가|을|를|와|과|으?로|이?나|이?랑)(?![가-힣])")
+@pytest.mark.parametrize("language", languages()[1:])
+def test_every_message_is_translated(source, language):
+    left = [message.id for message in catalogue.untranslated(source, catalogue.read(language))]
+    assert not left, (
+        f"Run `.venv/bin/python -m scripts.catalogue {language}`, "
+        f"then translate the empty and fuzzy messages in triadbot/locale/{language}.po: {left}"
+    )
+
+
+@pytest.mark.parametrize(("text", "flags"), [("", ()), ("패스", ("fuzzy",))])
+def test_an_empty_a_fuzzy_and_a_missing_translation_are_found(text, flags):
+    wanted, there = Catalog(), Catalog("ko")
+    wanted.add("Pass")
+    wanted.add("Gyul")
+    there.add("Pass", text, flags=flags)
+    assert [message.id for message in catalogue.untranslated(wanted, there)] == ["Pass", "Gyul"]
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+def test_a_sentence_names_a_button_by_its_label(language):
+    messages = catalogue.read(language)
+    wrong = [
+        (name, text)
+        for message in messages
+        for name in re.findall(r"\*\*([A-Z][\w ]+)\*\*", str(message.id))
+        if (label := messages.get(name, "button") or messages.get(name))
+        for text in catalogue.translations(message)
+        if f"**{label.string}**" not in text
+    ]
+    assert wrong == []
+
+
+def test_no_korean_particle_follows_a_placeholder():
+    particle = re.compile(r"\}[*`”')]*(?:[은는이가을를와과의에도만로나랑예입]|라고|으로|까지|부터|보다|처럼)")
     assert particle.search("**{name}**가 패스했습니다")
     texts = [text for message in catalogue.read("ko") for text in catalogue.translations(message)]
     assert list(filter(particle.search, texts)) == []
+
+
+def test_the_bot_reads_every_korean_example_of_a_call_or_a_time():
+    texts = " ".join(text for message in catalogue.read("ko") for text in catalogue.translations(message))
+    examples = {each for each in texts.split("`")[1::2] if re.search("[가-힣]", each) and ": " not in each}
+    calls = {each for each in examples if read_calls(each, 9) or near_call(each, 9)}
+    assert "합 1 5 9" in calls
+    assert "내일 오후 9시" in examples - calls
+    for time in examples - calls:
+        assert read_moment(time, 0, lambda _named: UTC) > 0
 
 
 @pytest.mark.parametrize(
@@ -57,8 +108,7 @@ def test_a_bad_translation_is_found(context, english, translated, fault):
     assert list(catalogue.faults(bad)) == [f"{fault}: {english!r}"]
 
 
-async def test_messages_come_from_the_code_the_help_and_the_commands(home):
-    source = await catalogue.source_messages()
+def test_messages_come_from_the_code_the_help_and_the_commands(source):
     assert source.get("That time has already passed.")
     assert source.get("## How to play")
     assert source.get("Go over your last finished game", "command")

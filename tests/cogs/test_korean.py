@@ -1,34 +1,20 @@
 """A whole game of each format, and the pages around it, for Korean readers in a Korean server."""
 
-import gettext
 import re
 
 import pytest
 
 from tests.club import buttons_in, haps_in, is_in_play, wrong_in
-from triadbot import language
 from triadbot.ui.pages.help import TOPICS
 
 # What is the same in every language: code, mentions and times, people, and a few names.
-NOT_WORDS = re.compile(r"(?s:```.*?```)|`[^`]*`|<[^>]*>|\b(?:Ann|Bo|Cy|Host|AI|UFO|UTC|Discord|Triad Hunt)(?![a-z])")
-
-
-class Untranslated(gettext.NullTranslations):
-    """Stands in for a translation that the catalogue lacks, so that only words which bypass it stay English."""
-
-    def gettext(self, message):
-        return re.sub(r"(\{\w*\}|`[^`]*`)|[A-Za-z]{1,2}", lambda found: found[1] or "가", message)
-
-    def ngettext(self, _one, many, _count):
-        return self.gettext(many)
-
-    def pgettext(self, _context, message):
-        return self.gettext(message)
+NOT_WORDS = re.compile(
+    r"(?s:```.*?```)|`[^`]*`|<[^>]*>|\b(?:Ann|Bo|Cy|Host|AI|DM|ID|UFO|UTC|Discord|Triad Hunt)(?![a-z])"
+)
 
 
 @pytest.fixture(autouse=True)
 async def shows_no_english(club, monkeypatch):
-    monkeypatch.setattr(language._catalogue("ko"), "_fallback", Untranslated())
     for person in (club.ann, club.bo, club.host):
         await person.slash(club.channel, "settings", language="ko")
     await club.host.slash(club.channel, "setup language", language="ko")
