@@ -15,7 +15,7 @@ from triadbot.ui.permissions import check_can_play
 
 
 class Hunts(Feature):
-    @app_commands.command(description="An open hunt: one grid, and anyone here may call")
+    @app_commands.command(description="One grid for the whole channel: anyone may call")
     @app_commands.describe(deck="Classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
     async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:

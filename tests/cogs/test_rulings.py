@@ -94,5 +94,5 @@ async def test_a_puzzle_is_offered_only_to_the_commands_that_take_one(club):
     await club.host.slash(club.channel, "referee puzzle")
     for command in ("referee log", "referee void"):
         offered = [each["name"] for each in await club.host.autocomplete(club.channel, command, "game", "")]
-        assert offered == ["2 · in play · Three-grid puzzle", "1 · 2026-01-01 · Three-grid puzzle"]
+        assert offered == ["2 · in play · Puzzle", "1 · 2026-01-01 · Puzzle"]
     assert await club.host.autocomplete(club.channel, "referee pause", "game", "") == []

@@ -87,9 +87,9 @@ async def test_a_call_under_a_new_hunt_is_held_and_does_not_fail_the_daily(club)
     await start(club, club.bo, "hunt")
     posts = [await club.ann.send(club.channel, "gyul") for _ in range(2)]
     assert not any(stays(club, post) for post in posts)
-    assert [labels_in(post) for post in club.posts() if "Which game" in post.content] == [[["Daily", "Open hunt"]]]
+    assert [labels_in(post) for post in club.posts() if "Which game" in post.content] == [[["Daily", "Hunt"]]]
     assert "someone else" in said(await club.bo.click(question(club), label="Daily"))
-    await club.ann.click(question(club), label="Open hunt")
+    await club.ann.click(question(club), label="Hunt")
     await club.wait(1)
     assert await verdicts(club, club.ann) == {"daily": [], "hunt": ["wrong"]}
 

@@ -107,7 +107,7 @@ async def test_old_buttons_start_games(club):
         before = len(await club.games_of(person))
         await club.press(person, message, label)
         assert [(game["format"], game["deck"]) for game in (await club.games_of(person))[before:]] == [started]
-    assert "Open hunt" in said(await club.press(club.cy, "hunt result", "New hunt"))
+    assert "Hunt" in said(await club.press(club.cy, "hunt result", "New hunt"))
     rematch = said(await club.press(club.bo, "match result", "Rematch"))
     assert club.ann.mention in rematch
     assert "20 s" in rematch

@@ -103,7 +103,7 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
     finish, record, guild_id = await _finish(scene, run), scene.record, scene.place.guild_id
     user_id, solved = record.players[0].user_id or 0, finish.millis is not None
     zone = await Calendars(scene.db, scene.clock).daily_zone(user_id, guild_id)
-    legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a miss.")
+    legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a wrong call.")
     text = lines(
         # People share a solved run by screenshot too.
         None if solved else scene.news,

@@ -13,8 +13,8 @@ from triadbot.store.records import Player
 NAMES = {
     "practice": tr_later("Practice"),
     "daily": tr_later("Daily"),
-    "hunt": tr_later("Open hunt"),
-    "puzzle": tr_later("Three-grid puzzle"),
+    "hunt": tr_later("Hunt"),
+    "puzzle": tr_later("Puzzle"),
     "show": tr_later("Show rules"),
     "finale": tr_later("Finale"),
     "deathmatch": tr_later("Death Match"),

@@ -30,7 +30,7 @@ class PuzzlePresenter(Presenter[Puzzle]):
 
 def puzzle_name(hosting: Hosting | None) -> str:
     if not hosting:
-        return tr("Three-grid puzzle")
+        return tr("Puzzle")
     return plain(hosting.title) or tr("A host's puzzle")
 
 

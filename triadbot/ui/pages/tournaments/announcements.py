@@ -80,4 +80,4 @@ def _ending(record: TournamentRecord) -> Announcement:
 
 
 def _addressed(user_id: int | None, text: str) -> Post:
-    return Post(f"{text} <@{user_id}>", notify=notifying(user_id)) if user_id else Post(text)
+    return Post(lines(text, f"<@{user_id}>"), notify=notifying(user_id)) if user_id else Post(text)
