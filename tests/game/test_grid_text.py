@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from triadbot.game.cards import Deck
 from triadbot.game.causes import UnreadableError
+from triadbot.game.formats.terms import MOST_GRIDS
 from triadbot.game.grid import ANY_HAPS, Grid, deal
 from triadbot.game.grid_text import read_grid, read_grids
 from triadbot.ui.causes import explain
@@ -232,3 +233,8 @@ def test_a_hosts_grids_must_be_full(text, message):
 def test_a_remark_between_cards_is_refused():
     with refused("^Line 3: 'oops'"):
         read_grid(f"{CLASSIC[0]}\n{CLASSIC[1]}\noops\n{CLASSIC[2]}")
+
+
+def test_a_file_can_hold_as_many_of_the_largest_grids_as_a_match_takes():
+    grid = deal(Deck.DEATHMATCH, ANY_HAPS, Random(1))
+    assert read_grids("\n".join(["Next grid", *grid.lines(), ""] * MOST_GRIDS)) == [grid] * MOST_GRIDS

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from triadbot.game.card_text import LABELS, CardText, card_text
 from triadbot.game.causes import Cause, Flaw, UnreadableError
 
-# Thirty rounds of twelve cards fit, with a heading for each. The limits keep the reading quick.
-_MAX_LINES = 600
+# Sixty grids of twelve cards fit, with a heading for each. The limits keep the reading quick.
+_MAX_LINES = 800
 _LONGEST_LINE = 4000
 
 # Soft hyphens, zero-width and direction marks, and a terminal's colour codes.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+
 import discord
 
 from triadbot.errors import PlayerError
@@ -22,7 +24,7 @@ async def hosts_grids(codes: str | None, file: discord.Attachment | None) -> lis
             check_size(file.size)
             with reaching_discord():
                 data = await file.read()
-            grids += read_grids(text_of(data))
+            grids += await asyncio.to_thread(read_grids, text_of(data))
     except UnreadableError as error:
         raise PlayerError(explain(error.cause)) from error
     return grids
