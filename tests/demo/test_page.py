@@ -158,6 +158,13 @@ def test_a_window_in_korean_gets_its_lesson_and_its_commands_in_korean(window):
     expect(ivy.page.locator("#suggestions")).to_contain_text(re.compile("[가-힣]"))
 
 
+def test_a_long_help_page_opens_at_its_top_on_a_phone(window):
+    di = window("Di", size=PHONE)
+    di.send("/help topic:Privacy")
+    expect(di.message("What is kept").get_by_text("What is kept")).to_be_in_viewport()
+    expect(di.button("All topics")).not_to_be_in_viewport()
+
+
 def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restart(demo, window):
     gus, host = window("Gus"), window("Host")
     host.box.fill("/setup schedule channel:daily time:9 timezone:berl")

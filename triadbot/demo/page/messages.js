@@ -21,8 +21,12 @@ export function showMessages(channel) {
   messages.forEach((message, index) => {
     if (!articles.has(message.id)) articles.set(message.id, newArticle(message));
     const article = articles.get(message.id);
-    if (article.message !== message) update(article, message);
+    const hasChanged = article.message !== message;
+    if (hasChanged) update(article, message);
     if ($("log").children[index] !== article) $("log").insertBefore(article, $("log").children[index]);
+    // A private page that is taller than the window, such as help on a phone, is read from its top.
+    const isPage = message.private && !message.files.some(isGrid);
+    if (hasChanged && isPage && index === messages.length - 1) article.scrollIntoView();
   });
   if (focused && (!focused.isConnected || focused.disabled)) {
     // The board has moved to a new message, and the keyboard follows it.
