@@ -1,12 +1,13 @@
 from random import Random
 
 import discord
+from sqlalchemy import insert
 
 from tests.club import labels_in, said
 from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, requests, schedule, set_up
-from triadbot.store import dailies as stored
 from triadbot.store import scoreboards
-from triadbot.store.records import Player
+from triadbot.store.tables.dailies import daily_runs, daily_shares
+from triadbot.store.tables.people import members
 
 
 def has_role(club, person, role):
@@ -20,13 +21,16 @@ async def champion_role(club):
 
 
 def store_results(db, club, day, times):
-    """What the end of a run stores, for a crowd whose playing would take SimCord a minute."""
-    for number, millis in times.items():
-        player = Player(number, f"P{number}")
-        stored.begin(db, day, player, 10**6 + day * 1000 + number)
-        stored.share(db, club.guild.id, day, player)
-        stored.finish(db, day, number, millis)
-    scoreboards.note_result(db, club.guild.id, day, club.channel.id)
+    """The rows that these runs would leave, for a crowd whose playing would take SimCord a minute."""
+    server = club.guild.id
+    if day == 5:
+        db.execute(
+            insert(members), [{"guild_id": server, "user_id": n, "name": f"P{n}", "excluded": False} for n in times]
+        )
+    runs = [{"user_id": number, "day": day, "millis": millis} for number, millis in times.items()]
+    db.execute(insert(daily_runs), [run | {"game_id": 10**6, "over": True} for run in runs])
+    db.execute(insert(daily_shares), [run | {"guild_id": server} for run in runs])
+    scoreboards.note_result(db, server, day, club.channel.id)
 
 
 async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(club):
@@ -48,7 +52,7 @@ async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(clu
         assert "🥇 Bo · 1.2 s\n🥈 Ann · 20.0 s" in post.content
         assert "`10`" in post.content
         assert "**200 have played** · 22 did not solve it" in post.content
-        await club.wait(DAY - (club.env.now() - began).total_seconds())
+        await club.restart(down_for=DAY - (club.env.now() - began).total_seconds())
 
     assert len(club.posts()) == requests(club, "POST", club.channel) == 8
     assert requests(club, "PATCH", club.channel) <= 7 * 4

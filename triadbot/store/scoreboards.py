@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from triadbot.game.daily.calendar import week_of
 from triadbot.game.grid import Grid
-from triadbot.store import agenda, dailies, daily_settings, rankings, standings
+from triadbot.store import agenda, dailies, daily_settings, standings
 from triadbot.store.daily_settings import Results
 from triadbot.store.rankings import Ranked
 from triadbot.store.sql import insert_new, upsert
@@ -20,6 +20,10 @@ SCOREBOARD, CHAMPION = "scoreboard", "champion"
 PODIUM = 3
 KEPT_FOR_DAYS = 14
 """After this a scoreboard is no longer brought up to date."""
+
+_OF_SERVER = select(scoreboards).where(
+    scoreboards.c.guild_id == bindparam("guild"), scoreboards.c.day >= bindparam("since")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +64,13 @@ class Scores:
 
 def load(db: Connection, guild_id: int, day: int) -> Scoreboard:
     """A day's scoreboard, or a new one. The first that a server is shown in a week crowns the last week."""
-    row = db.execute(select(scoreboards).filter_by(guild_id=guild_id, day=day)).mappings().first()
-    board = Scoreboard(**row) if row else Scoreboard(guild_id, day)
-    if board.podium_digest:
-        return board
-    crowned = select(scoreboards.c.day).filter_by(guild_id=guild_id, crowns=True)
-    return replace(board, crowns=db.scalar(crowned.where(scoreboards.c.day >= week_of(day).start)) is None)
+    this_week = _since(db, guild_id, week_of(day).start)
+    board = next((each for each in this_week if each.day == day), Scoreboard(guild_id, day))
+    return board if board.podium_digest else replace(board, crowns=not any(each.crowns for each in this_week))
+
+
+def _since(db: Connection, guild_id: int, day: int) -> list[Scoreboard]:
+    return [Scoreboard(**row) for row in db.execute(_OF_SERVER, {"guild": guild_id, "since": day}).mappings()]
 
 
 def take_up(db: Connection, guild_id: int, day: int, now: int) -> Scoreboard:
@@ -80,10 +85,12 @@ def amend(db: Connection, board: Scoreboard, /, **changes: int | str | None) -> 
     db.execute(update(scoreboards).filter_by(guild_id=board.guild_id, day=board.day).values(changes))
 
 
-def save_shown(db: Connection, board: Scoreboard, now: int, *, new_podium: bool) -> None:
+def save_shown(db: Connection, board: Scoreboard, now: int, *, new_podium: bool) -> bool:
+    """Says whether the champion's role is now on the agenda."""
     upsert(db, scoreboards, asdict(board), asdict(board))
-    if board.crowns and new_podium and daily_settings.of_server(db, board.guild_id).role_id:
+    if moves := bool(board.crowns and new_podium and daily_settings.of_server(db, board.guild_id).role_id):
         outdate_champion(db, board.guild_id, now)
+    return moves
 
 
 def scores(db: Connection, board: Scoreboard) -> Scores:
@@ -91,17 +98,13 @@ def scores(db: Connection, board: Scoreboard) -> Scores:
     results = daily_settings.of_server(db, guild_id).results
     live, recalls = results is Results.BOARD, board.is_post and results is not Results.OFF
     return Scores(
-        _best(db, guild_id, range(day, day + 1)) if live else None,
+        standings.best(db, guild_id, range(day, day + 1)) if live else None,
         *(standings.turnout(db, guild_id, day) if live else (0, 0)),
         streak=standings.server_streak(db, guild_id, day if live else day - 1),
-        yesterday=_best(db, guild_id, range(day - 1, day))[:PODIUM] if recalls else [],
-        last_week=_best(db, guild_id, week_of(day, back=1))[:PODIUM] if board.crowns else [],
+        yesterday=standings.best(db, guild_id, range(day - 1, day))[:PODIUM] if recalls else [],
+        last_week=standings.best(db, guild_id, week_of(day, back=1))[:PODIUM] if board.crowns else [],
         answers=dailies.grid_of(db, board.answers_day) if board.answers_day else None,
     )
-
-
-def _best(db: Connection, guild_id: int, days: range) -> list[Ranked]:
-    return rankings.page(db, rankings.daily(guild_id, days)).places
 
 
 def note_result(db: Connection, guild_id: int, day: int, channel_id: int | None) -> None:
@@ -113,8 +116,8 @@ def note_result(db: Connection, guild_id: int, day: int, channel_id: int | None)
 
 def outdate(db: Connection, guild_id: int, day: int) -> None:
     """Puts on the agenda every scoreboard that may show a result of that day or after."""
-    for row in db.execute(select(scoreboards).filter_by(guild_id=guild_id).where(scoreboards.c.day >= day)).all():
-        agenda.put(db, agenda.Item(SCOREBOARD, f"{guild_id} {row.day}", row.not_before, guild_id))
+    for board in _since(db, guild_id, day):
+        agenda.put(db, agenda.Item(SCOREBOARD, f"{guild_id} {board.day}", board.not_before, guild_id))
 
 
 def outdate_recent(db: Connection, guild_id: int, today: int) -> None:
@@ -150,7 +153,9 @@ def outdate_champion(db: Connection, guild_id: int, now: int) -> None:
 def champions_of(db: Connection, guild_id: int) -> list[int]:
     """Whoever leads the week that was last crowned. An exact tie has several."""
     day = db.scalar(select(func.max(scoreboards.c.day)).filter_by(guild_id=guild_id, crowns=True))
-    return [each.user_id for each in _best(db, guild_id, week_of(day, back=1)) if each.rank == 1] if day else []
+    return (
+        [each.user_id for each in standings.best(db, guild_id, week_of(day, back=1)) if each.rank == 1] if day else []
+    )
 
 
 def roles_given(db: Connection, guild_id: int) -> set[tuple[int, int]]:

@@ -190,6 +190,5 @@ class Scoreboards:
         if sent:
             board = replace(board, channel_id=sent.channel_id, message_id=sent.message_id)
         board = replace(board, not_before=now + CHANGES_EVERY)
-        await self._db.write(scoreboards.save_shown, board, now, new_podium=draft.has_new_podium)
-        if board.crowns and draft.has_new_podium:
+        if await self._db.write(scoreboards.save_shown, board, now, new_podium=draft.has_new_podium):
             self._agenda.expect(now)
