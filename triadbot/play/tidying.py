@@ -1,9 +1,8 @@
-"""Removes what has expired, once an hour."""
+"""Removes what has expired: at start-up, whenever a Daily closes, and when a server that was left has had its time."""
 
 from __future__ import annotations
 
-from triadbot.game.actions import HOUR
-from triadbot.game.daily.calendar import oldest_open
+from triadbot.game.daily.calendar import closes, oldest_open
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.store import privacy, scoreboards
@@ -26,5 +25,5 @@ class Tidying:
         await self._db.write(scoreboards.drop_old, oldest_open(now))
         while await self._db.write(privacy.drop_expired, now, oldest_open(now)):
             pass
-        # On the hour, which is when a Daily closes and a deleted person's mark of having played it goes.
-        return now - now % HOUR + HOUR
+        next_close = closes(oldest_open(now))
+        return min(next_close, await self._db.read(privacy.next_server_expires) or next_close)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, select, update
+from sqlalchemy import Connection, Table, delete, func, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.formats.registry import FORMATS
@@ -65,6 +65,11 @@ def _open_games_with_a_penalty(db: Connection, user_id: int) -> list[int]:
     going = select(games.c.id).join(seats).where(seats.c.user_id == user_id, games.c.ended_at.is_(None))
     records = [record for record in load_many(db, db.scalars(going).all()) if record.format.is_open]
     return [each.id for each in records if (each.replay().results()[each.seat_of(user_id) or 0].score or 0) < 0]
+
+
+def next_server_expires(db: Connection) -> int | None:
+    left_at: int | None = db.scalar(select(func.min(servers.c.left_at)))
+    return None if left_at is None else left_at + KEPT_AFTER_LEAVING
 
 
 def drop_expired(db: Connection, now: int, oldest_open: int) -> bool:
