@@ -41,7 +41,7 @@ class Settings(BaseSettings):
 
     token: SecretStr | None = Field(None, validation_alias="discord_token")
     database: str = Field("data/triadbot.db", min_length=1, repr=False)
-    timezone: tzinfo = ZoneInfo("UTC")
+    timezone: tzinfo = Field(ZoneInfo("UTC"), validate_default=False)
     message_content: bool = True
     shard_count: int | None = Field(None, ge=1)
     shard_ids: Annotated[frozenset[int] | None, NoDecode] = None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import platform
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _MEGABYTE = 1 << 20
 
 
@@ -15,6 +15,8 @@ def give_back_large_blocks() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 2 * _MEGABYTE)
         mallopt(_M_TRIM_THRESHOLD, 4 * _MEGABYTE)
+        # Threads take turns at the interpreter, so a heap for each would gain nothing.
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back_free_memory() -> None:
