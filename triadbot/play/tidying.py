@@ -26,4 +26,5 @@ class Tidying:
         while await self._db.write(privacy.drop_expired, now, oldest_open(now)):
             pass
         next_close = closes(oldest_open(now))
-        return min(next_close, await self._db.read(privacy.next_server_expires) or next_close)
+        server_expires = await self._db.read(privacy.next_server_expires)
+        return min(next_close, server_expires or next_close)
