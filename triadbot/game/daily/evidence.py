@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from triadbot.game.actions import SECOND
+from triadbot.game.formats.solo import Run
+from triadbot.game.formats.state import State
 
 QUICK_START = 2 * SECOND
 QUICK_RUN = 5 * SECOND
@@ -27,6 +29,14 @@ class Evidence:
     field: int
     """How many other people solved the same grid."""
     field_median: int | None
+
+    @classmethod
+    def of(cls, run: State, field: int, field_median: int | None) -> Evidence:
+        """Of a solved run."""
+        if not isinstance(run, Run):
+            raise TypeError(run)
+        to_first_hap, total = max(0, run.found[0].at - run.shown_at), run.results()[0].millis or 0
+        return cls(to_first_hap, total, run.mistakes, field, field_median)
 
     @property
     def unusual(self) -> list[Unusual]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import tzinfo
 
+from triadbot.errors import PlayerError
 from triadbot.game.days import write_time
 from triadbot.language import tr, tr_as
 from triadbot.play.calendars import Calendars
+from triadbot.play.display import GoneError
 from triadbot.play.reminders import MOST_UNPLAYED_DAYS, Reminders
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, read_zone, zone_named, zone_understood
@@ -36,10 +38,13 @@ class OwnTimesOptions:
         user_id, own = interaction.user_id, (await self.reminders.of_person(interaction.user_id)).zone
         usual = await self.calendars.usual_zone(user_id, interaction.place.guild_id)
         when = read_time_of_day(remind, timezone, usual)
+        try:
+            await self.reminders.start(user_id, when.minute)
+        except GoneError as error:
+            raise PlayerError(tr("Discord won't let me open a DM with you, so I can't remind you.")) from error
         # The time is kept in the zone in which it was meant, which may be the server's.
         if zone_named(remind, timezone) or (not own and when.zone != self.calendars.clock.zone):
             await self.reminders.set_zone(user_id, when.zone)
-        await self.reminders.start(user_id, when.minute)
 
     def _zone_line(self, zone: tzinfo | None) -> str:
         clock = self.calendars.clock

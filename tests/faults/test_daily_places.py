@@ -1,0 +1,49 @@
+"""The Daily's posts under the refusals that only the stand-in makes."""
+
+from tests.rig.reading import haps_in
+from triadbot.standin import Permission
+
+
+async def solve(person, channel):
+    grid = await person.run(channel, "daily").answer()
+    return await person.run(channel, "hap", cards=f"{', '.join(haps_in(grid))} gyul").answer()
+
+
+async def schedule(scene, channel):
+    admin = scene.discord.add_person("admin", scene.server, permissions=Permission.MANAGE_GUILD)
+    confirmed = await admin.run(scene.channel, "setup schedule", channel=channel, time="9").answer()
+    return admin, confirmed
+
+
+async def test_a_forum_that_demands_a_tag_gets_its_post_and_the_post_is_edited(scene):
+    forum = scene.discord.add_channel(scene.server, forum=True)
+    forum.required_tag = 5
+    scene.discord.remove_bot(scene.server)
+    scene.discord.add_bot(scene.server)
+    await scene.channel.next_message()
+    await solve(scene.ann, scene.channel)
+    admin, confirmed = await schedule(scene, forum)
+    admin.press(confirmed, "Post now")
+    thread = await forum.next_thread()
+    await solve(scene.bo, scene.channel)
+    await scene.until(lambda: "2 have played" in thread.messages[thread.id].content)
+    assert len(thread.messages) == 1
+    await scene.until(lambda: not any("has played" in each.content for each in scene.channel.messages.values()))
+
+
+async def test_an_archived_thread_is_opened_again_by_its_post(scene):
+    thread = scene.discord.add_thread(scene.channel)
+    admin, confirmed = await schedule(scene, thread)
+    scene.discord.archive(thread)
+    assert "Posted in" in (await admin.press(confirmed, "Post now").answer()).content
+    assert "## Daily #" in (await thread.next_message()).content
+
+
+async def test_where_the_bot_is_only_on_an_account_a_daily_counts_in_no_server_and_is_never_public(scene):
+    server = scene.discord.add_server(with_bot=False)
+    channel, person = scene.discord.add_channel(server), scene.discord.add_person("cy", server, installed=True)
+    board = await person.run(channel, "daily").answer()
+    result = await person.press(board, "Gyul").answer()
+    assert [button.label for button in result.buttons] == ["Review"]
+    assert all(each.ephemeral for each in channel.messages.values())
+    assert scene.stored("SELECT * FROM daily_shares WHERE user_id = ?", person.id) == []
