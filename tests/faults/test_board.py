@@ -86,6 +86,7 @@ async def match_in_a_group_dm(discord):
     people = installers(discord)
     chat = discord.group_dm(*people, discord.add_person("cy"))
     board = await match_in(chat, *people, seconds=3)
+    assert list(board.notifies) == [on_turn(board, *people)]
     before = len(chat.messages)
     people[0].say(chat, "the bot can't see this")
     assert "Round 1 is over" in (await win_the_round(board, *people)).content
@@ -120,6 +121,10 @@ async def challenge_that_discord_makes_private(discord):
     ann.run(channel, "challenge", opponent=bo)
     await until(lambda: any("External Apps" in each.content for each in channel.messages.values()))
     assert boards(channel) == []
+
+    challenge = await bo.run(channel, "challenge").answer()
+    assert "External Apps" in (await ann.press(challenge, "Accept").answer()).content
+    assert [(each.id, each.buttons[0].label) for each in boards(channel)] == [(challenge.id, "Accept")]
 
 
 async def test_keypad_games_spend_no_request_of_the_bots_own_and_play_in_any_chat(discord):

@@ -22,7 +22,7 @@ from triadbot.ui.inbound.players import Person, check_can_join, member_of
 from triadbot.ui.outbound.match_posts import Asked
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import check_can_play
+from triadbot.ui.permissions import check_answers_are_seen, check_can_play
 from triadbot.ui.words import lines
 
 
@@ -111,6 +111,7 @@ class Matchmaker:
             if plan.place.without_bot:
                 # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
                 self.matches.check_seats(plan.place, players)
+                check_answers_are_seen(interaction.raw)
                 await interaction.update(_worded(posts.challenge_accepted, plan))
             asked = Asked(interaction, people, answered_by_opening=plan.place.without_bot)
             plan = await self.challenges.accept(plan, asked)

@@ -104,3 +104,16 @@ def invite_link(application_id: int, permissions: Permissions) -> str:
 def install_link(application_id: int) -> str:
     """Adds the commands to a person's own account, for chats that the bot is not in."""
     return f"https://discord.com/oauth2/authorize?client_id={application_id}&integration_type=1&scope=applications.commands"
+
+
+def check_answers_are_seen(raw: discord.Interaction) -> None:
+    """In a server without the bot, Discord makes every answer private to someone who lacks these."""
+    held = raw.permissions
+    may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages
+    if raw.guild_id and not (held.administrator or (held.use_external_apps and may_post)):
+        raise PlayerError(
+            tr(
+                "Your opponent could not see this match. Discord keeps my answers to you private here, because you "
+                "lack **Use External Apps** or may not post. Try a DM or a group DM."
+            )
+        )

@@ -53,7 +53,9 @@ class BoardSender:
             return await self._show_keys(game, board, news, interaction, change)
         # A private game can be played from anywhere, and its player looks where they have just typed.
         has_moved = game.format.private and not interaction and board.token and board.token.place != news.place
-        if (not change.anew or game.record.place.without_bot) and not board.is_opening and not has_moved:
+        # Follow-ups are few where the bot is no member, so a new grid is an edit there, unless it must notify.
+        is_edit = not change.anew or (game.record.place.without_bot and change.post.silent)
+        if is_edit and not board.is_opening and not has_moved:
             # A board that is deleted, archived or too old takes no edit, and is posted again.
             with suppress(GoneError):
                 if delivery := await self._edit(game, board, news, interaction, change):
