@@ -6,9 +6,10 @@ from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
+from triadbot.game.cards import Deck
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.solo import Run
-from triadbot.language import tr, tr_count
+from triadbot.language import tr, tr_as, tr_count
 from triadbot.store import results
 from triadbot.ui.formats import common
 from triadbot.ui.formats.names import format_name
@@ -58,6 +59,10 @@ class PracticePresenter(Presenter[Run]):
         again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
         picture = common.answers(scene, run.grid, run.found, run.shown_at, tr("Answers"))
         return Post(text, [picture], [[again, common.review_button(record.id)]])
+
+
+def practice_button(deck: Deck = Deck.CLASSIC) -> Button:
+    return Button(tr_as("button", "Practice"), route("practice", deck))
 
 
 def penalties(run: Run) -> str:

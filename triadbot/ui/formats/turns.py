@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from discord import ButtonStyle
+
 from triadbot.game.actions import Entry, Kind, Verdict
 from triadbot.game.formats.match import SEATS
 from triadbot.game.formats.turns import Owed, TurnMatch
-from triadbot.language import tr
+from triadbot.language import tr, tr_as
 from triadbot.ui.formats import common
 from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
 from triadbot.ui.formats.scene import Scene
@@ -64,6 +66,11 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
     def before_round(self, match: TurnMatch) -> str | None:
         is_a_tie = len(match.rounds) >= match.rules.rounds
         return tr("The score is level, so there is one more round.") if is_a_tie else None
+
+
+def first_match_button() -> Button:
+    """A quick match against the easy AI."""
+    return Button(tr_as("button", "Play the AI"), route("play", "show", "easy", 1), ButtonStyle.primary)
 
 
 def _whose_turn(scene: Scene, match: TurnMatch) -> str:

@@ -15,6 +15,7 @@ from triadbot.game.coach import HapKind
 from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
+from triadbot.ui.formats.solo import practice_button
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, stopwatch
 
@@ -73,7 +74,7 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
     score = tr("### {right} of {total} right in {time}", right=right, total=QUESTIONS, time=stopwatch(millis))
     buttons = [
         Button(tr_as("button", "Drill again"), route("drill", drill.deck), ButtonStyle.primary),
-        Button(tr_as("button", "Practice"), route("practice", drill.deck)),
+        practice_button(drill.deck),
     ]
     return Post(lines(verdict, score), [partial(miss_picture, miss, marks=drill.marks)] if miss else [], [buttons])
 

@@ -14,6 +14,7 @@ from triadbot.game.examples import example_grid, near_misses
 from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
 from triadbot.ui.formats.common import solution
+from triadbot.ui.formats.solo import practice_button
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.examples import Example, example_of, short_example
 from triadbot.ui.pages.figures import figures
@@ -60,7 +61,7 @@ def help_scene(topic: str, marks: bool, privacy_url: str | None) -> Post:
 
 
 def greeting(name: str) -> Post:
-    practice = Button(tr_as("button", "Practice"), route("practice", Deck.CLASSIC))
+    practice = practice_button()
     return Post(page_text(name), buttons=[[_lesson_button(), practice]])
 
 

@@ -13,6 +13,8 @@ from triadbot.game.examples import example_grid, near_misses
 from triadbot.game.grid import trio_of, write_trio
 from triadbot.language import tr, tr_as
 from triadbot.ui.formats.common import solution
+from triadbot.ui.formats.solo import practice_button
+from triadbot.ui.formats.turns import first_match_button
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.examples import example_of
 from triadbot.ui.words import lines, write_trios
@@ -65,8 +67,8 @@ def lesson_scene(step: int, marks: bool, verdict: str | None = None) -> Post:
         tr("Try a short match against the easy AI, or practise with no opponent."),
     )
     buttons = [
-        Button(tr_as("button", "Play the AI"), route("play", "show", "easy", 1), ButtonStyle.primary),
-        Button(tr_as("button", "Practice"), route("practice", _GRID.deck)),
+        first_match_button(),
+        practice_button(_GRID.deck),
     ]
     return Post(text, [solution(_GRID, tr("All the Haps"), marks)], [buttons])
 

@@ -17,6 +17,7 @@ from triadbot.play.coaching import FORM_GAMES
 from triadbot.store.careers import Career, HeadToHead, Total
 from triadbot.ui.formats.daily import streak_line
 from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.solo import practice_button
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, lines, plain, span, stopwatch
 
@@ -34,7 +35,7 @@ def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings:
             return Post(lines(heading, tr("No finished games yet."), against))
         buttons = [
             Button(tr_as("button", "First lesson"), route("lesson")),
-            Button(tr_as("button", "Practice"), route("practice", Deck.CLASSIC)),
+            practice_button(),
         ]
         return Post(lines(heading, tr("No finished games yet. Your record starts with your first.")), buttons=[buttons])
     series = _series(career)
