@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import secrets
 import threading
 import webbrowser
@@ -33,6 +34,7 @@ async def run_demo(
     discord.interaction_deadline = _SECONDS_TO_ANSWER
     # Nothing else on this machine, such as a page in the browser, can then pose as the bot.
     discord.application.token = secrets.token_urlsafe()
+    logging.getLogger("discord.gateway").addFilter(_is_no_false_alarm)
     async with discord, AsyncExitStack() as stack:
         bot = assemble(settings.model_copy(update={"api_url": discord.api_url}))
         chat, db = Chat(discord), bot.parts.db
@@ -60,6 +62,11 @@ async def run_demo(
         for task in (work, asyncio.create_task(history.keep_saving())):
             stack.callback(task.cancel)
         await until_stopped(work)
+
+
+def _is_no_false_alarm(record: logging.LogRecord) -> bool:
+    """In one process, a heartbeat's answer can come before discord.py has noted the heartbeat, and so seem late."""
+    return not record.getMessage().startswith("Can't keep up")
 
 
 async def _run_bot(chat: Chat, bot: TriadBot) -> None:

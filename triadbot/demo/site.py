@@ -95,7 +95,11 @@ class _Site:
 
     async def socket(self, request: web.Request) -> web.StreamResponse:
         person, socket_ = self._person(request), web.WebSocketResponse(max_msg_size=_LARGEST_REQUEST, compress=False)
-        await socket_.prepare(request)
+        try:
+            await socket_.prepare(request)
+        except ConnectionResetError:
+            # The window was closed or reloaded while it was connecting.
+            return web.Response()
         self._sockets.add(socket_)
         try:
             await Window(self._chat, person, request.query.get("locale", "en-US"), socket_).serve()
