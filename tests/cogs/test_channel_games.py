@@ -1,4 +1,5 @@
-from tests.club import grid_in, haps_in, is_in_play, said, wrong_in
+from tests.club import said
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 
 
 async def post(club, command):

@@ -1,4 +1,5 @@
-from tests.club import haps_in, said, wrong_in
+from tests.club import said
+from tests.rig.reading import haps_in, wrong_in
 
 
 async def inspect(club, player):

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from discord.app_commands import Command
 
-from tests.club import Table, grid_in, haps_in, labels_in, mentioned_in, said, wrong_in
+from tests.club import Table, labels_in, mentioned_in, said
+from tests.rig.reading import grid_in, haps_in, wrong_in
 from triadbot.card_words import describe_comparison
 from triadbot.game.cards import Deck, completing_card
 from triadbot.game.drill import Miss, question

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from tests.club import grid_in, haps_in, is_in_play, labels_in, said, wrong_in
+from tests.club import labels_in, said
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 
 DAY = 86400
 

@@ -1,5 +1,6 @@
-from tests.club import grid_in, is_in_play, said
+from tests.club import said
 from tests.cogs.dailies import DAY, HOUR, dailies, fail, schedule, set_up
+from tests.rig.reading import grid_in, is_in_play
 from triadbot.store import schedules
 
 

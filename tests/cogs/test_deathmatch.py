@@ -2,7 +2,8 @@ import discord
 import pytest
 from simcord.backend.serializers import message_payload
 
-from tests.club import haps_in, is_in_play, labels_in, mentioned_in, open_club, said, wrong_in
+from tests.club import labels_in, mentioned_in, open_club, said
+from tests.rig.reading import haps_in, is_in_play, wrong_in
 
 VIEW = discord.Permissions(view_channel=True).value
 

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.club import grid_in, haps_in, is_in_play, said, wrong_in
+from tests.club import said
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.codes import grid_code

@@ -1,6 +1,7 @@
 import gc
 
-from tests.club import haps_in, said, wrong_in
+from tests.club import said
+from tests.rig.reading import haps_in, wrong_in
 from triadbot.play import limits
 from triadbot.play.live import LiveGame
 from triadbot.ui.outbound.boards import Board

@@ -3,18 +3,8 @@ import re
 import discord
 import pytest
 
-from tests.club import (
-    Table,
-    buttons_in,
-    grid_in,
-    haps_in,
-    is_in_play,
-    labels_in,
-    mentioned_in,
-    open_club,
-    said,
-    wrong_in,
-)
+from tests.club import Table, buttons_in, labels_in, mentioned_in, open_club, said
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.art import grid_picture
 
 

@@ -2,7 +2,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from tests.club import haps_in, is_in_play, said
+from tests.club import said
+from tests.rig.reading import haps_in, is_in_play
 from triadbot.ui.pages.help import page_text
 
 DAY = 86400

@@ -2,8 +2,9 @@ import csv
 from io import StringIO
 
 from cogs import records
-from tests.club import haps_in, said
+from tests.club import said
 from tests.cogs.dailies import fail
+from tests.rig.reading import haps_in
 
 DAY = 24 * 3600
 

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.club import Table, grid_in, haps_in, is_in_play, said
+from tests.club import Table, said
+from tests.rig.reading import grid_in, haps_in, is_in_play
 from triadbot.game.grid_text import read_grid
 
 

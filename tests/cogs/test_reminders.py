@@ -1,5 +1,6 @@
-from tests.club import is_in_play, said
+from tests.club import said
 from tests.cogs.dailies import DAY, HOUR, fail, set_up
+from tests.rig.reading import is_in_play
 
 
 async def settings(club, **options):

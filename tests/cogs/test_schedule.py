@@ -4,8 +4,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from tests.club import haps_in, is_in_play, labels_in, said
+from tests.club import labels_in, said
 from tests.cogs.dailies import DAY, HOUR, dailies, schedule
+from tests.rig.reading import haps_in, is_in_play
 from triadbot.store import schedules, scoreboards
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.club import haps_in, is_in_play, labels_in, said
+from tests.club import labels_in, said
 from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, fail, requests, schedule, set_up
+from tests.rig.reading import haps_in, is_in_play
 
 
 async def test_results_share_one_message_that_changes_at_most_once_in_five_seconds(club):

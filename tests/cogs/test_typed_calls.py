@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.club import haps_in, labels_in, said
+from tests.club import labels_in, said
+from tests.rig.reading import haps_in
 
 
 def stays(club, post):

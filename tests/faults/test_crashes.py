@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from tests.rig.playing import WatchedBot, haps_in, is_in_play, next_board, wrongs_in
+from tests.rig.playing import WatchedBot, next_board
+from tests.rig.reading import haps_in, is_in_play, wrongs_in
 from tests.rig.standin import StandIn
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import games

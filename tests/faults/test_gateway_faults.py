@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from tests.rig.playing import haps_in, next_board, wrongs_in
+from tests.rig.playing import next_board
+from tests.rig.reading import haps_in, wrongs_in
 
 
 async def test_events_that_come_twice_count_once(scene):

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.rig.playing import WatchedBot, haps_in
+from tests.rig.playing import WatchedBot
 from tests.rig.process import BotProcess
+from tests.rig.reading import haps_in
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
 from triadbot.cli import serve

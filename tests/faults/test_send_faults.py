@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from tests.rig.playing import haps_in, next_board, wrongs_in
+from tests.rig.playing import next_board
+from tests.rig.reading import haps_in, wrongs_in
 from triadbot.standin import Permission
 
 SEND = "POST /channels/*/messages"

@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.rig.playing import haps_in
+from tests.rig.reading import haps_in
 
 
 @contextmanager

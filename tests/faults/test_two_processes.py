@@ -4,7 +4,8 @@ from contextlib import AsyncExitStack
 import asyncpg
 import pytest
 
-from tests.rig.playing import WatchedBot, grid_in, haps_in, open_match, wrongs_in
+from tests.rig.playing import WatchedBot, open_match
+from tests.rig.reading import grid_in, haps_in, wrongs_in
 from tests.rig.standin import StandIn
 from triadbot.standin import Permission
 

@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.club import grid_in, haps_in, said
+from tests.club import said
+from tests.rig.reading import grid_in, haps_in
 from tests.store.first_release import KEPT, THEN, open_old_club
 from tests.store.test_versions import replays_as_stored, within
 from triadbot.store import games

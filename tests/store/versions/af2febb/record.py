@@ -9,7 +9,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.club import haps_in, open_club, wrong_in
+from tests.club import open_club
+from tests.rig.reading import haps_in, wrong_in
 from triadbot.store import upkeep
 
 HERE = Path(__file__).resolve().parent
