@@ -233,3 +233,13 @@ async def test_its_message_states_the_terms_that_its_matches_get(club):
     assert "to prepare" not in event.text
     (exported,) = (await club.export(club.host))["tournaments"]
     assert (exported["message_id"], type(exported["role_id"])) == (str(event.message_id), str)
+
+
+async def test_each_reader_turns_the_pages_of_a_private_copy(club):
+    event = await create(club, 17)
+    own = await club.ann.click(event.message, label="Next")
+    assert (own.ephemeral, "Page 2 of 3" in said(own)) == (True, True)
+    await club.ann.click(own.response, label="Next")
+    copies = [each.content for each in club.posts(viewer=club.ann) if each.flags.ephemeral and "Page" in each.content]
+    assert ["Page 3 of 3" in each for each in copies] == [True]
+    assert "Page 1 of 3" in event.text
