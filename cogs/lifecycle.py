@@ -7,15 +7,13 @@ from collections.abc import Iterable
 import discord
 from discord.ext import commands
 
+from triadbot.play.gone import Gone
 from triadbot.play.live import LiveGame
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature
 from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.pages.help import greeting
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
-
-_REMOVED = "I am not in the server"
-_DELETED = "the channel has been deleted"
 
 
 class Lifecycle(Feature):
@@ -40,7 +38,7 @@ class Lifecycle(Feature):
         parts.agenda.start(shard)
         present = {guild.id for guild in self.bot.guilds if shard.serves(guild.id)}
         for guild_id in await parts.memberships.catch_up(shard, present):
-            self._abandon(parts.games.live.in_server(guild_id), _REMOVED)
+            self._abandon(parts.games.live.in_server(guild_id), Gone.NOT_IN_THE_SERVER)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -52,7 +50,7 @@ class Lifecycle(Feature):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._abandon(self.parts.games.live.in_server(guild.id), _REMOVED)
+        self._abandon(self.parts.games.live.in_server(guild.id), Gone.NOT_IN_THE_SERVER)
         await self.parts.memberships.left(guild.id)
 
     @commands.Cog.listener()
@@ -65,12 +63,12 @@ class Lifecycle(Feature):
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self._abandon(self.parts.games.live.in_channel(event.thread_id), _DELETED)
+        self._abandon(self.parts.games.live.in_channel(event.thread_id), Gone.CHANNEL)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         for channel_id in (channel.id, *(each.id for each in channel.guild.threads if each.parent_id == channel.id)):
-            self._abandon(self.parts.games.live.in_channel(channel_id), _DELETED)
+            self._abandon(self.parts.games.live.in_channel(channel_id), Gone.CHANNEL)
 
     def _abandon(self, games: Iterable[LiveGame], why: str) -> None:
         # A Daily can go on anywhere else.

@@ -12,6 +12,7 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
 from triadbot.play.display import GoneError
+from triadbot.play.gone import why_gone
 from triadbot.play.schedules import Schedule
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Feature, choices, on_route
@@ -76,7 +77,8 @@ class Scheduling(Feature):
         try:
             made, due_at = await self.parts.schedules.post_now(schedule)
         except GoneError as error:
-            raise PlayerError(tr("The post was not made: {why}", why=error)) from error
+            why = await self.parts.destinations.problem(guild_id, schedule.channel_id) or why_gone(str(error))
+            raise PlayerError(tr("The post was not made: {why}", why=why)) from error
         values = {"channel": f"<#{schedule.channel_id}>", "when": stamp(due_at, "f")}
         if made:
             await interaction.say(tr("Posted in {channel}. Next post: {when}.", **values))

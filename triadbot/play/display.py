@@ -52,7 +52,7 @@ class UndeliveredError(Exception):
 
 
 class GoneError(Exception):
-    """The channel is gone, or closed to the bot. The message says which, for an admin."""
+    """The channel is gone, or closed to the bot. The message says which, for the log and for `why_gone`."""
 
 
 class OutOfReachError(Exception):

@@ -11,6 +11,7 @@ from triadbot.game.actions import Kind
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import State
 from triadbot.game.grid import Trio
+from triadbot.language import ENGLISH
 from triadbot.play.deadline import Deadline
 from triadbot.store.records import Place, Record
 
@@ -51,6 +52,10 @@ class LiveGame:
     @property
     def format(self) -> AnyFormat:
         return self.record.format
+
+    @property
+    def language(self) -> str:
+        return self.record.language or ENGLISH
 
     @property
     def marks(self) -> bool:

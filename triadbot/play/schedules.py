@@ -10,11 +10,11 @@ from triadbot.game import days
 from triadbot.game.actions import Kind
 from triadbot.game.daily.calendar import day_at
 from triadbot.game.formats.format import AnyFormat
-from triadbot.language import tr
 from triadbot.play.agenda import Agenda
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
+from triadbot.play.gone import Gone
 from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
@@ -151,7 +151,7 @@ class Schedules:
             # A channel has one hunt and one puzzle at a time, so this also closes one that a player opened.
             here = self._games.live.in_channel(place.channel_id, claim.post)
             if any(each.state.hosting for each in here):
-                raise GoneError(tr("A host's puzzle is open in its channel."))
+                raise GoneError(Gone.HOSTS_PUZZLE)
             for last in {*self._scheduled_games(place.guild_id, claim.post), *here}:
                 await self._games.order(last, Kind.CLOSE)
                 await last.told()

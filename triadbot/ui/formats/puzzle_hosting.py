@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from triadbot.card_words import card_lines
 from triadbot.game.actions import Ending, Kind
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.puzzle import Puzzle
@@ -13,7 +14,7 @@ from triadbot.play.spreadsheets import id_cell, spreadsheet, time_cell
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.puzzle import haps_line, puzzle_name, solutions
 from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.pages.log_lines import log_name, log_time, referee_name
+from triadbot.ui.pages.log_lines import log_kind, log_name, log_time, log_verdict, referee_name
 from triadbot.ui.words import fitted, lines, plain, stamp
 
 _ROOM_FOR_ENTRIES = 1500
@@ -55,7 +56,11 @@ def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> P
     head = tr("Puzzle, game {number}. Times are Discord's, in UTC.", number=record.id)
     text = [head, *([puzzle.hosting.title] if puzzle.hosting and puzzle.hosting.title else [])]
     for number, grid in enumerate(puzzle.grids, 1):
-        text += ["", haps_line(number, grid) if puzzle.revealed else tr("Grid {number}", number=number), *grid.lines()]
+        text += [
+            "",
+            haps_line(number, grid) if puzzle.revealed else tr("Grid {number}", number=number),
+            *card_lines(grid),
+        ]
     listed = {None, *record.counted_seats}
     text += ["", *(_line(record, puzzle, each, referees) for each in record.lines if each.entry.action.seat in listed)]
     if puzzle.ending is Ending.PLAYED_OUT:
@@ -70,11 +75,10 @@ def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> P
 
 
 def _line(record: Record, puzzle: Puzzle, line: Line, referees: Mapping[int, str]) -> str:
-    """Kinds and verdicts are written as an export has them, in any language."""
     action = line.entry.action
     words = [log_time(action.at), referee_name(line, referees)]
-    words += [log_name(record, action.seat) if action.seat is not None else None, action.kind.value]
+    words += [log_name(record, action.seat) if action.seat is not None else None, log_kind(action.kind)]
     if action.kind is Kind.ANSWER and (number := action.number) and puzzle.revealed:
         words.append(tr("grid {number}:", number=number))
-        words += [f"{write_trio(trio)} [{puzzle.verdict(number, trio)}]" for trio in action.trios]
+        words += [f"{write_trio(trio)} {log_verdict(puzzle.verdict(number, trio))}" for trio in action.trios]
     return " ".join(filter(None, words))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Refusal
 from triadbot.game.calls import Call
-from triadbot.language import ENGLISH, speaking
+from triadbot.language import speaking
 from triadbot.play.clock import Clock
 from triadbot.play.display import OutOfReachError, UndeliveredError
 from triadbot.play.games import Games
@@ -101,7 +101,7 @@ class CallTaker:
         if judgement.refusal:
             raise PlayerError(why_refused(judgement.refusal))
         presenter, name = PRESENTERS[game.format.key], plain(interaction.player.name)
-        with speaking(game.record.language or ENGLISH):
+        with speaking(game.language):
             text = lines(*(presenter.unannounced(name, line.entry.action) for line in judgement.lines))
         if text and not interaction.pressed:
             await self._sender.send(interaction.place.channel_id, Post(text, silent=True), interaction=interaction)

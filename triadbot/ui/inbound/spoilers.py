@@ -5,7 +5,7 @@ from __future__ import annotations
 import discord
 
 from triadbot.game.posts import holds_trio
-from triadbot.language import tr
+from triadbot.language import speaking, tr
 from triadbot.play.live import Index, LiveGame
 from triadbot.ui.ids import player_of
 from triadbot.ui.outbound.boards import Boards
@@ -22,9 +22,10 @@ class Spoilers:
         if may_remove(message):
             self._sender.remove(message)
         else:
-            self._boards[private].notes = [
-                tr("⚠️ I can't remove what you type here, so others can read it. Use the keypad or `/hap`.")
-            ]
+            with speaking(private.language):
+                self._boards[private].notes = [
+                    tr("⚠️ I can't remove what you type here, so others can read it. Use the keypad or `/hap`.")
+                ]
 
     def check(self, message: discord.Message, *, is_call: bool = False) -> None:
         """For a new or edited post. One that `is_call` in some game is no answer to a puzzle."""
@@ -39,7 +40,8 @@ class Spoilers:
                 if removed := may_remove(message):
                     self._sender.remove(message)
                 if not state.takes_calls:
-                    self._sender.notice(message.channel.id, player_of(message.author), _use_answer(removed=removed))
+                    with speaking(game.language):
+                        self._sender.notice(message.channel.id, player_of(message.author), _use_answer(removed=removed))
                 return
 
 

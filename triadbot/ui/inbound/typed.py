@@ -8,11 +8,11 @@ import re
 import discord
 
 from triadbot.game.actions import Action, Kind, Refusal
-from triadbot.game.calls import Calls, Unclear, Word, read_calls
+from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
 from triadbot.game.cards import Deck
 from triadbot.game.grid import write_trio
 from triadbot.game.near_calls import near_call
-from triadbot.language import ENGLISH, speaking, tr
+from triadbot.language import speaking, tr, tr_as
 from triadbot.play.games import Games
 from triadbot.play.languages import Languages
 from triadbot.play.limits import LimitError
@@ -55,7 +55,7 @@ class TypedCalls:
         self._languages, self._router = languages, router
         self._seen = Recent()
         self.spoilers = Spoilers(games.live, boards, sender)
-        self.which_game = WhichGame(router, sender, self._judge)
+        self.which_game = WhichGame(router, languages, sender, self._judge)
 
     async def hear(self, message: discord.Message) -> None:
         if message.author.bot or message.webhook_id or message.is_system():
@@ -80,7 +80,7 @@ class TypedCalls:
         """A message carries no locale, so a reply is in the language of a game that its readers can see."""
         for game in self._games.live.in_channel(place.channel_id):
             if place.is_dm or not game.format.private:
-                return game.record.language or ENGLISH
+                return game.language
         return self._languages.of_person(user_id, None) if place.is_dm else self._languages.of_channel(place.guild_id)
 
     async def _route(self, caller: Caller, message: discord.Message, text: str) -> None:
@@ -113,16 +113,24 @@ class TypedCalls:
         if newer and any(isinstance(reading_in(each, user_id, text, caller.at), Calls) for each in (game, newer)):
             await self.which_game.hold(HeldCall(caller, text), game, newer)
         elif reading and Word.GYUL in reading.calls and self._router.lost_the_race(game, place, user_id, caller.at):
-            await self._calls.notice(
-                game, caller, tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
-            )
+            with speaking(game.language):
+                too_late = tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
+            await self._calls.notice(game, caller, too_late)
         else:
             await self._judge(game, caller, reading)
             if near:
                 # The reply repeats the cards, so it is private wherever they may be a Daily's.
-                await self._calls.notice(private or game, caller, _right_form(near))
+                with speaking((private or game).language):
+                    await self._calls.notice(private or game, caller, _right_form(near))
 
     async def _judge(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> None:
+        """The reply is as private as the game, and so in its language."""
+        with speaking(game.language):
+            if problem := await self._take(game, caller, reading):
+                await self._calls.notice(game, caller, problem)
+
+    async def _take(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> str | None:
+        """Returns why it did not count, if that needs saying."""
         actions = [Action(Kind.POST, caller.at)] if game.state.watches_posts else []
         calls, problem = reading.calls if reading else (), None
         if isinstance(reading, Unclear):
@@ -138,8 +146,7 @@ class TypedCalls:
             judgement = await self._calls.take(game, caller, *calls, actions=actions)
             if judgement.refusal and not judgement.is_shown:
                 problem = problem or self._explain(game, caller, judgement.refusal)
-        if problem:
-            await self._calls.notice(game, caller, problem)
+        return problem
 
     def _explain(self, game: LiveGame, caller: Caller, refusal: Refusal) -> str | None:
         """Once a turn: a channel takes only a few messages in a turn, and the game needs them."""
@@ -163,8 +170,18 @@ def _means_ready(text: str) -> bool:
     return reading is not None and reading.calls == (Word.READY,)
 
 
+def _as_typed(call: Call) -> str:
+    if not isinstance(call, Word):
+        return tr_as("a call, as the bot reads it", "hap {cards}", cards=write_trio(call))
+    return {
+        Word.GYUL: tr_as("a call, as the bot reads it", "gyul"),
+        Word.PASS: tr_as("a call, as the bot reads it", "pass"),
+        Word.READY: tr_as("a call, as the bot reads it", "ready"),
+    }[call]
+
+
 def _right_form(near: Calls | Unclear) -> str:
     if isinstance(near, Unclear):
         return explain(near.cause)
-    call = ", ".join(each if isinstance(each, Word) else f"hap {write_trio(each)}" for each in near.calls)
+    call = ", ".join(map(_as_typed, near.calls))
     return tr("That didn't count, and cost you nothing. To call it, send only `{call}`.", call=call)

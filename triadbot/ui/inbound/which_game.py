@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from triadbot.errors import PlayerError
 from triadbot.game.calls import Calls, Unclear
-from triadbot.language import ENGLISH, speaking, tr
+from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.reading import reading_in
 from triadbot.play.routing import CallRouter, last_call
@@ -36,8 +37,8 @@ class HeldCall:
 
 
 class WhichGame:
-    def __init__(self, router: CallRouter, sender: Sender, judge: Judge) -> None:
-        self._router, self._sender, self._judge = router, sender, judge
+    def __init__(self, router: CallRouter, languages: Languages, sender: Sender, judge: Judge) -> None:
+        self._router, self._languages, self._sender, self._judge = router, languages, sender, judge
         self._held: dict[tuple[int, int], list[HeldCall]] = {}
         """By the caller and the new game, oldest first."""
 
@@ -70,9 +71,9 @@ class WhichGame:
         since = last_call(game, user_id)
         waiting = self._held.pop((user_id, new_game_id), [])
         held = [each for each in waiting if (each.caller.at, each.caller.source_id) > since]
-        with speaking(game.record.language or ENGLISH):
-            for each in held:
-                await self._judge(game, each.caller, reading_in(game, user_id, each.text, each.caller.at))
+        for each in held:
+            await self._judge(game, each.caller, reading_in(game, user_id, each.text, each.caller.at))
+        with self._languages.in_channel(interaction.place.guild_id):
             chosen = _chosen(plain(interaction.player.name), game, was_held=bool(held))
         with if_possible():
             await interaction.update(Post(chosen))

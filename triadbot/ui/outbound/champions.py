@@ -6,8 +6,9 @@ import logging
 
 import discord
 
-from triadbot.language import tr
+from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError
+from triadbot.play.languages import Languages
 from triadbot.store import daily_settings, scoreboards
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
@@ -30,8 +31,8 @@ def why_not_givable(role: discord.Role) -> str | None:
 
 
 class Champions:
-    def __init__(self, db: Database, destinations: Destinations) -> None:
-        self._db, self._destinations = db, destinations
+    def __init__(self, db: Database, languages: Languages, destinations: Destinations) -> None:
+        self._db, self._languages, self._destinations = db, languages, destinations
 
     async def move_role(self, item: Item) -> None:
         try:
@@ -59,8 +60,8 @@ class Champions:
         # Noted first, or after a crash it would look like a role that they had from an admin.
         await self._db.write(scoreboards.set_given, guild.id, user_id, role.id, given=True)
         try:
-            with reaching_discord():
-                await member.add_roles(role, reason="Champion of last week's Dailies")
+            with reaching_discord(), self._languages.in_channel(guild.id):
+                await member.add_roles(role, reason=tr_as("audit log", "Champion of last week's Dailies"))
         except GoneError as error:
             log.warning("The champion of server %s can't be given the role: %s", guild.id, error)
             await self._db.write(scoreboards.set_given, guild.id, user_id, role.id, given=False)
@@ -71,8 +72,9 @@ class Champions:
             if why_not_givable(role):
                 return
             try:
-                with reaching_discord():
-                    await (await guild.fetch_member(user_id)).remove_roles(role, reason="No longer the champion")
+                with reaching_discord(), self._languages.in_channel(guild.id):
+                    member = await guild.fetch_member(user_id)
+                    await member.remove_roles(role, reason=tr_as("audit log", "No longer the champion"))
             except GoneError as error:
                 if code_of(error) != _UNKNOWN_MEMBER:
                     log.warning("A past champion of server %s keeps the role: %s", guild.id, error)

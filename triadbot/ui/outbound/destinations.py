@@ -11,6 +11,7 @@ import discord
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.gone import Gone, why_gone
 from triadbot.store.schedules import Claim, Schedule
 from triadbot.ui import permissions
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
@@ -56,7 +57,7 @@ class Destinations:
 
     def guild(self, guild_id: int) -> discord.Guild:
         if not (guild := self.client.get_guild(guild_id)):
-            raise GoneError(tr("I am not in the server."))
+            raise GoneError(Gone.NOT_IN_THE_SERVER)
         if guild.unavailable:
             raise UndeliveredError("the server is unavailable")
         return guild
@@ -66,7 +67,13 @@ class Destinations:
         return not guild or guild.unavailable or guild.get_role(role_id) is not None
 
     async def postable(self, guild_id: int, channel_id: int) -> Channel:
-        """Raises GoneError, with a sentence for an admin, if a post there is sure to fail."""
+        """Raises GoneError if a post there is sure to fail."""
+        channel = await self._channel(guild_id, channel_id)
+        if why_not_postable(channel):
+            raise GoneError(Gone.NOT_ALLOWED)
+        return channel
+
+    async def _channel(self, guild_id: int, channel_id: int) -> Channel:
         guild = self.guild(guild_id)
         if not (channel := guild.get_channel_or_thread(channel_id)):
             # An archived thread is not in the cache, and a post opens it again.
@@ -74,17 +81,15 @@ class Destinations:
                 with reaching_discord():
                     channel = await guild.fetch_channel(channel_id)
             except GoneError as error:
-                raise GoneError(tr("Its channel has been deleted, or hidden from me.")) from error
-        if problem := why_not_postable(channel):
-            raise GoneError(problem)
+                raise GoneError(Gone.CHANNEL) from error
         return channel
 
     async def problem(self, guild_id: int, channel_id: int) -> str | None:
+        """The same, as a sentence for an admin."""
         try:
-            await self.postable(guild_id, channel_id)
+            return why_not_postable(await self._channel(guild_id, channel_id))
         except GoneError as error:
-            return str(error)
-        return None
+            return why_gone(str(error))
 
     async def first_open(self, guild_id: int, chosen: int | None, played_in: int | None) -> int | None:
         """The channel that an admin chose, if it takes posts, and otherwise the one where someone has just played."""

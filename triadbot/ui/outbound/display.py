@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from triadbot.game.actions import RULINGS, SECOND, Ending, Entry, Kind
-from triadbot.language import ENGLISH, speaking, tr_count
+from triadbot.language import speaking, tr_count
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.live import LiveGame
@@ -59,7 +59,7 @@ class DiscordDisplay:
     async def tell(self, game: LiveGame, news: News) -> Delivery:
         board = self.boards[game]
         level = Urgency.TURN if game.format.is_match or news.reply else urgency()
-        with speaking(game.record.language or ENGLISH), with_urgency(level):
+        with speaking(game.language), with_urgency(level):
             if isinstance(news.reply, Opening):
                 return await self._open(game, board, news, news.reply)
             if game.format.private and news.state.ending is Ending.IDLE and not news.place.is_dm:
@@ -73,7 +73,7 @@ class DiscordDisplay:
     async def has_told(self, game: LiveGame, news: News) -> bool:
         if game.format.private and not news.place.is_dm:
             return False
-        with speaking(game.record.language or ENGLISH):
+        with speaking(game.language):
             scene = await self._scene(game, self.boards[game], news)
             last_line = "".join(self._lines(scene, news, news.entries)[-1:])
             post = await PRESENTERS[game.format.key].render(scene, news.state)

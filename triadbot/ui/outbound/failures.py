@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.gone import Gone
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
@@ -28,8 +29,8 @@ def reaching_discord() -> Iterator[None]:
         if error.status >= 500 or (error.status in _WORTH_RETRYING and error.code != TOKEN_LAPSED):
             raise UndeliveredError(f"Discord answered {error.status}") from error
         if error.code == UNKNOWN_CHANNEL:
-            raise GoneError("the channel has been deleted") from error
-        raise GoneError(f"Discord refused ({error.text or error.status})") from error
+            raise GoneError(Gone.CHANNEL) from error
+        raise GoneError(f"{Gone.REFUSED} ({error.text or error.status})") from error
     except (discord.RateLimited, aiohttp.ClientError, OSError) as error:
         raise UndeliveredError(type(error).__name__) from error
     except RuntimeError as error:

@@ -9,6 +9,7 @@ import discord
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, OutOfReachError
+from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Place
 from triadbot.ui.inbound.interaction import Interaction
@@ -19,7 +20,10 @@ from triadbot.ui.outbound.sender import Sender
 
 
 class PrivateReplies:
-    def __init__(self, client: discord.Client, clock: Clock, sender: Sender, boards: Boards) -> None:
+    def __init__(
+        self, client: discord.Client, clock: Clock, languages: Languages, sender: Sender, boards: Boards
+    ) -> None:
+        self._languages = languages
         self._client, self._clock, self._sender, self._boards = client, clock, sender, boards
 
     async def send(
@@ -40,6 +44,7 @@ class PrivateReplies:
                 with reaching_discord():
                     dm = await self._client.create_dm(discord.Object(player.user_id or 0))
                 return await self._sender.send(dm.id, post, nonce)
-            unreachable = tr("I can't answer you privately just now. Use `/daily` to see how your run stands.")
+            with self._languages.in_channel(place.guild_id):
+                unreachable = tr("I can't answer you privately just now. Use `/daily` to see how your run stands.")
             self._sender.notice(place.channel_id, player, unreachable)
         raise OutOfReachError

@@ -9,8 +9,9 @@ from contextlib import suppress
 
 import discord
 
-from triadbot.language import tr
+from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.tasks import Locks
 from triadbot.store import rooms
@@ -31,7 +32,6 @@ _DENIED = discord.Permissions(
     create_private_threads=True,
 )
 _LONGEST_PAUSE_SECONDS = 60
-_WHY_LOCKED, _WHY_LIFTED = "A Death Match has begun", "The Death Match is over"
 
 
 def channels_of(guild: discord.Guild, room_ids: list[int]) -> Iterator[discord.abc.GuildChannel]:
@@ -42,8 +42,8 @@ def channels_of(guild: discord.Guild, room_ids: list[int]) -> Iterator[discord.a
 
 
 class RoomLocks:
-    def __init__(self, client: discord.Client, db: Database, live: Index) -> None:
-        self._client, self._db, self._live = client, db, live
+    def __init__(self, client: discord.Client, db: Database, live: Index, languages: Languages) -> None:
+        self._client, self._db, self._live, self._languages = client, db, live, languages
         self._servers = Locks()
         self.owed: set[int] = set()
         """Servers with a lock that could not be lifted."""
@@ -129,6 +129,7 @@ class RoomLocks:
             return problem
         # View Channel alone shuts a room, so the rest are denied only where the bot may.
         denied = (_DENIED & settable_in(room)).value
+        reason = tr_as("audit log", "A Death Match has begun")
         try:
             with reaching_discord():
                 before = await read_overwrites(self._client, room.id)
@@ -137,7 +138,7 @@ class RoomLocks:
                 for lock in locks:
                     allow, deny = (lock.allow or 0) & ~denied, (lock.deny or 0) | denied
                     if (allow, deny) != (lock.allow, lock.deny):
-                        await write_overwrite(self._client, room.id, lock.user_id, allow, deny, _WHY_LOCKED)
+                        await write_overwrite(self._client, room.id, lock.user_id, allow, deny, reason)
         except GoneError as error:
             if code_of(error) == TWO_FACTOR_REQUIRED:
                 return tr(
@@ -178,8 +179,10 @@ class RoomLocks:
 
     async def _put_back(self, lock: Lock) -> None:
         before = lock.allow, lock.deny
+        with self._languages.in_channel(lock.guild_id):
+            reason = tr_as("audit log", "The Death Match is over")
         try:
-            await write_overwrite(self._client, lock.channel_id, lock.user_id, *before, _WHY_LIFTED)
+            await write_overwrite(self._client, lock.channel_id, lock.user_id, *before, reason)
         except discord.Forbidden:
             # Discord may have refused the lock as well, and then there is nothing to put back.
             if (await read_overwrites(self._client, lock.channel_id)).get(lock.user_id, NO_OVERWRITE) != before:

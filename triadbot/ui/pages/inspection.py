@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from unicodedata import east_asian_width
 
 from triadbot.game.actions import SECOND, Kind, Verdict
 from triadbot.game.daily import evidence
@@ -97,12 +98,21 @@ def _table(runs: Sequence[InspectedRun], found: Sequence[Evidence]) -> str:
         for run, each in zip(runs, found, strict=True)
     ]
     marks = ["", *("!" * bool(each.unusual) + "x" * run.struck for run, each in zip(runs, found, strict=True))]
-    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(heading, *rows, strict=True)]
     table = (
-        " ".join([*map(str.rjust, row, widths), mark]).rstrip()
+        " ".join([*map(_right_aligned, row, widths), mark]).rstrip()
         for row, mark in zip([heading, *rows], marks, strict=True)
     )
     return lines("```", *table, "```")
+
+
+def _width(text: str) -> int:
+    """In a code block, a Korean letter takes two columns."""
+    return sum(2 if east_asian_width(each) == "W" else 1 for each in text)
+
+
+def _right_aligned(text: str, width: int) -> str:
+    return " " * (width - _width(text)) + text
 
 
 def _seconds(millis: int | None) -> str:

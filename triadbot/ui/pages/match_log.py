@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from triadbot.card_words import card_lines
 from triadbot.game.actions import SECOND, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.grid import write_trio
@@ -13,7 +14,7 @@ from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import solution
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.pages.log_lines import log_name, log_time, referee_name
+from triadbot.ui.pages.log_lines import log_kind, log_name, log_time, log_verdict, referee_name
 from triadbot.ui.words import write_trios
 
 _MOST_PICTURES = 9
@@ -21,7 +22,6 @@ _UNTOLD = (Kind.DEAL, Kind.POST)
 
 
 def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
-    """Kinds and verdicts are written as an export has them, in any language."""
     dealt = deals(record.log)
     start = len(record.lines) - sum(map(len, dealt))
     first, second = (log_name(record, seat) for seat in (0, 1))
@@ -50,7 +50,7 @@ def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post
             title = tr("Round {number}", number=number)
             pictures.append(solution(grid, title))
         haps = tr("Haps: {haps}", haps=write_trios(grid.haps)) if grid.haps else tr("Haps: none")
-        text += ["", tr("{round}, dealt at {time}", round=title, time=log_time(deal.at)), *grid.lines(), haps]
+        text += ["", tr("{round}, dealt at {time}", round=title, time=log_time(deal.at)), *card_lines(grid), haps]
         text += _told(record, lines, deal.at, referees)
     log = Attachment(f"match-{record.id}.txt", "\n".join([*text, ""]).encode())
     said = tr_count(
@@ -62,6 +62,10 @@ def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post
     return Post(said, pictures[-_MOST_PICTURES:], attachments=[log])
 
 
+def _seconds(figure: object) -> str:
+    return tr("{seconds} s", seconds=figure)
+
+
 def _told(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
     return [_line(record, line, since, referees) for line in lines if line.entry.action.kind not in _UNTOLD]
 
@@ -70,16 +74,16 @@ def _line(record: Record, line: Line, since: int | None, referees: Mapping[int, 
     action = line.entry.action
     numbers = {
         Kind.REPLAY: tr("round {number}", number=action.number),
-        Kind.EXTEND: f"+{(action.number or 0) // SECOND} s",
+        Kind.EXTEND: f"+{_seconds((action.number or 0) // SECOND)}",
     }
     words = [
         log_time(action.at),
-        f"(+{(action.at - since) / SECOND:.3f} s)" if since is not None else None,
+        f"(+{_seconds(format((action.at - since) / SECOND, '.3f'))})" if since is not None else None,
         referee_name(line, referees),
         log_name(record, action.seat) if action.seat is not None and action.kind is not Kind.START else None,
-        tr("won the race") if action.kind is Kind.SETTLE else action.kind.value,
+        log_kind(action.kind),
         *map(write_trio, action.trios),
         numbers.get(action.kind, tr("message {id}", id=action.number)) if action.number else None,
-        f"[{line.entry.verdict}]" if line.entry.verdict else None,
+        log_verdict(line.entry.verdict) if line.entry.verdict else None,
     ]
     return " ".join(filter(None, words))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import discord
 
 from triadbot.language import tr, tr_later
+from triadbot.play.gone import why_gone
 from triadbot.play.server_settings import Overview
 from triadbot.store.daily_settings import DailySettings, Results
 from triadbot.store.servers import MatchSettings
@@ -30,7 +31,7 @@ async def of_posts(guild: discord.Guild, overview: Overview, destinations: Desti
         if why := await destinations.problem(guild.id, each.channel_id):
             problems.append(tr("The {post} post can't be made. {why}", post=post, why=why))
         elif each.problem:
-            problems.append(tr("The last {post} post was not made: {why}", post=post, why=each.problem))
+            problems.append(tr("The last {post} post was not made: {why}", post=post, why=why_gone(each.problem)))
         if each.role_id and not guild.get_role(each.role_id):
             problems.append(tr("The {post} post's role has been deleted, so nobody is notified.", post=post))
     if daily.channel_id and daily.results is not Results.OFF:
