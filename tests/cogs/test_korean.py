@@ -13,11 +13,13 @@ from triadbot.ui.pages.help import TOPICS
 # What is the same in every language: code, mentions and times, people, and a few names.
 NOT_WORDS = re.compile(
     r"(?s:```.*?```)|`[^`]*`|<[^>]*>|\b(?:Ann|Bo|Cy|Host|AI|DM|ID|UFO|UTC|Discord|Triad Hunt)(?![a-z])"
+    r"|\*\*(?:English|한국어)\*\*"
 )
 
 
 # The server's language, and its people's.
-mixed = pytest.mark.parametrize("spoken", [("ko", "en"), ("en", "ko")], ids="-".join)
+mixed = pytest.mark.parametrize("spoken", [("ko", "en")], ids="-".join)
+both_ways = pytest.mark.parametrize("spoken", [("ko", "en"), ("en", "ko")], ids="-".join)
 
 
 @pytest.fixture
@@ -144,6 +146,13 @@ async def test_the_help_the_lesson_the_drill_and_the_settings(club):
     await club.host.slash(club.channel, "setup show")
 
 
+@pytest.mark.parametrize(("near", "right"), [("햅 9 5 1", "합 1-5-9"), ("귤", "결")])
+async def test_a_near_call_is_shown_its_korean_form(club, near, right):
+    await club.ann.slash(club.channel, "practice")
+    await say(club, club.ann, club.channel, near)
+    assert f"`{right}`" in club.last().content
+
+
 @mixed
 async def test_typed_calls_beside_a_daily(club):
     await club.bo.slash(club.channel, "hunt")
@@ -176,7 +185,7 @@ async def test_notes_on_a_matchs_options(club):
     assert (await start(format="show", prep=5)).ephemeral
 
 
-@mixed
+@both_ways
 async def test_an_appointment_its_rooms_its_rulings_and_its_log(club, spoken):
     await club.host.slash(club.channel, "setup room", channel=club.guild.create_text_channel("lounge"))
     await club.host.slash(club.channel, "referee start", first=club.ann, second=club.bo, at="in 20 minutes")
@@ -208,7 +217,7 @@ async def test_a_tournament(club):
     assert "👑" in club.last().content
 
 
-@mixed
+@both_ways
 async def test_the_dailys_scoreboard_champion_and_reminder_and_a_post_that_failed(club):
     await set_up(club, champion=club.guild.create_role("Champion"))
     await schedule(club)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from triadbot.errors import PlayerError
 from triadbot.game.formats.terms import Terms
@@ -25,6 +26,13 @@ from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.permissions import check_answers_are_seen, check_can_play
 from triadbot.ui.words import lines
 
+Note = Callable[[], str]
+"""Words what an answer must say of the command's options, in its readers' language."""
+
+
+def no_note() -> str:
+    return ""
+
 
 @dataclass(frozen=True, slots=True)
 class Matchmaker:
@@ -37,32 +45,32 @@ class Matchmaker:
     check_not_busy: Callable[[], None]
 
     async def open(
-        self, interaction: Interaction, terms: Terms, people: Sequence[Person], note: str | None = None
+        self, interaction: Interaction, terms: Terms, people: Sequence[Person], note: Note = no_note
     ) -> None:
         """A match with no challenge: against the AI, or between two others. `note` goes with the answer."""
         place, players = interaction.place, [player_of(each) for each in people]
         referee = None if terms.level else interaction.player
         self._admit(interaction)
         self.lobby.check_room(place.guild_id, [each.id for each in people])
-        # Others can read the options of a command that is answered in public.
-        asked = Asked(interaction, people, answered_by_opening=not terms.grids, note=note)
+        with self.languages.in_channel(place.guild_id):
+            # Others can read the options of a command that is answered in public.
+            asked = Asked(interaction, people, answered_by_opening=not terms.grids, note=note())
         venue = await self.matches.venue(terms, players, place, referee=referee, asked=asked)
         game = await self.matches.open(terms, players, place, referee=referee, asked=asked, venue=venue)
-        with self.languages.in_channel(place.guild_id):
-            post = posts.pointer_post(terms, game.record.players, venue.place.channel_id)
+        word = partial(posts.pointer_post, terms, game.record.players, venue.place.channel_id)
         if venue.private or (venue.place == place and terms.grids):
-            await interaction.say(lines(post.text, note))
+            await interaction.say(lines(word().text, note()))
         elif venue.place != place:
-            await self.matches.note_pointer(game, place.channel_id, await self._answer(interaction, terms, post, note))
+            await self.matches.note_pointer(game, place.channel_id, await self._answer(interaction, terms, word, note))
 
     async def appoint(
-        self, interaction: Interaction, terms: Terms, people: Sequence[Person], starts_at: int, note: str | None
+        self, interaction: Interaction, terms: Terms, people: Sequence[Person], starts_at: int, note: Note
     ) -> None:
         self._admit(interaction, now=False)
         players = tuple(map(player_of, people))
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
         plan = await self.appointments.make(plan, Asked(interaction, people))
-        message_id = await self._answer(interaction, terms, _worded(posts.appointment_post, plan), note)
+        message_id = await self._answer(interaction, terms, partial(posts.appointment_post, plan), note)
         await self.appointments.note_message(plan, message_id)
 
     async def challenge(
@@ -71,7 +79,7 @@ class Matchmaker:
         terms: Terms,
         opponent: Player | None,
         starts_at: int | None = None,
-        note: str | None = None,
+        note: Note = no_note,
     ) -> None:
         place = interaction.place
         if place.is_dm:
@@ -85,7 +93,7 @@ class Matchmaker:
         self._admit(interaction, now=not starts_at)
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
         plan = await self.challenges.make(self._plan(interaction, terms, players, starts_at), interaction.at)
-        message_id = await self._answer(interaction, terms, _worded(posts.challenge_post, plan), note)
+        message_id = await self._answer(interaction, terms, partial(posts.challenge_post, plan), note)
         if interaction.forced_private:
             await self.challenges.drop(plan)
             await interaction.edit(message_id, posts.cannot_be_seen())
@@ -142,12 +150,14 @@ class Matchmaker:
                 self.check_not_busy()
         self.lobby.new_games.spend(interaction.user_id)
 
-    async def _answer(self, interaction: Interaction, terms: Terms, post: Post, note: str | None) -> int:
+    async def _answer(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
         """Posts for the channel, and returns the message's id. A command that holds grids is answered privately."""
         channel_id, nonce = interaction.place.channel_id, str(interaction.raw.id)
-        noted = replace(post, text=lines(post.text, note))
+        with self.languages.in_channel(interaction.place.guild_id):
+            post = word()
+            noted = replace(post, text=lines(post.text, note()))
         if terms.grids:
-            await interaction.say(noted.text)
+            await interaction.say(lines(word().text, note()))
             return await self.sender.send(channel_id, post, nonce)
         if interaction.place.without_bot or not interaction.is_fresh:
             return await interaction.say(noted, public=True)

@@ -23,15 +23,22 @@ LEAST = TO_POST_DAILY | TO_OPEN_THREADS
 FULL = LEAST | TO_OPEN_PRIVATE_THREADS | TO_REMOVE_POSTS | TO_LOCK_ROOMS
 
 _NAMES = {
+    "administrator": tr_later("Administrator"),
     "attach_files": tr_later("Attach Files"),
+    "ban_members": tr_later("Ban Members"),
     "connect": tr_later("Connect"),
     "create_private_threads": tr_later("Create Private Threads"),
     "create_public_threads": tr_later("Create Public Threads"),
+    "kick_members": tr_later("Kick Members"),
+    "manage_channels": tr_later("Manage Channels"),
     "manage_events": tr_later("Manage Events"),
+    "manage_expressions": tr_later("Manage Expressions"),
     "manage_guild": tr_later("Manage Server"),
     "manage_messages": tr_later("Manage Messages"),
     "manage_roles": tr_later("Manage Roles"),
     "manage_threads": tr_later("Manage Threads"),
+    "manage_webhooks": tr_later("Manage Webhooks"),
+    "moderate_members": tr_later("Timeout Members"),
     "read_message_history": tr_later("Read Message History"),
     "read_messages": tr_later("View Channel"),
     "send_messages": tr_later("Send Messages"),

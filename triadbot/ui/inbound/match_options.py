@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
@@ -30,11 +31,15 @@ class MatchOptions:
 
     terms: Terms
     starts_at: int | None = None
-    note: str | None = None
+    _notes: list[Callable[[], str]] = field(default_factory=list)
+
+    def note(self) -> str:
+        """Worded only now, when it is known whether the reply is public."""
+        return lines(*(f"-# {word()}" for word in self._notes))
 
     def take_prep(self, minutes: int | None) -> None:
         if minutes is not None and self.terms.has_turns:
-            self._add_note(tr("`prep` does not apply: only a Death Match has a preparation."))
+            self._notes.append(lambda: tr("`prep` does not apply: only a Death Match has a preparation."))
         self.terms = self.terms.with_preparation(minutes)
 
     def take_time(self, at: str | None, zone: str | None, usual: tzinfo, now: int, grace: int | None = None) -> None:
@@ -42,13 +47,13 @@ class MatchOptions:
             moment = read_at(at, zone, usual, now)
             check_start(moment.at, now)
             self.starts_at = moment.at
-            if moment.zone:
+            if read_in := moment.zone:
                 # The post has the moment already, in each reader's own time.
-                self._add_note(
-                    tr("That is {time} in {zone}.", time=clock_time(moment.at, moment.zone), zone=moment.zone)
+                self._notes.append(
+                    lambda: tr("That is {time} in {zone}.", time=clock_time(moment.at, read_in), zone=read_in)
                 )
             elif zone:
-                self._add_note(moment.understood)
+                self._notes.append(lambda: moment.understood)
         elif zone is not None:
             raise PlayerError(tr("`timezone` does not apply without `at`."))
         if self.starts_at or grace:
@@ -71,16 +76,13 @@ class MatchOptions:
                 Flaw.NO_HAP: tr("Grid {number} has no Hap, and a Death Match grid needs one.", number=error.number),
             }
             raise PlayerError(why[error.flaw]) from error
-        self._add_note(
-            tr_count(
+        self._notes.append(
+            lambda: tr_count(
                 "Your {count} grid is dealt first, and random ones after it.",
                 "Your {count} grids are dealt in order, and random ones after them.",
                 len(grids),
             )
         )
-
-    def _add_note(self, note: str) -> None:
-        self.note = lines(self.note, f"-# {note}")
 
 
 async def rules_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:

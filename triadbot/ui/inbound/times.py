@@ -32,8 +32,16 @@ class Moment:
     at: int
     zone: tzinfo | None
     """None when the text needed none, as "in 2 hours" does."""
-    understood: str
-    """For the reply: the moment in each reader's own time, and the zone that it was read in."""
+    has_needless_zone: bool = False
+
+    @property
+    def understood(self) -> str:
+        """For the reply: the moment in each reader's own time, and the zone that it was read in."""
+        when = f"{stamp(self.at, 'F')} ({stamp(self.at)})"
+        if self.zone:
+            clock = clock_time(self.at, self.zone)
+            return tr("{when}, which is {time} in {zone}", when=when, time=clock, zone=self.zone)
+        return tr("{when}, in any zone, so `timezone` does not apply", when=when) if self.has_needless_zone else when
 
 
 def read_zone(typed: str) -> tzinfo:
@@ -87,14 +95,11 @@ def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Mom
 
     with _explained():
         at = moments.read_moment(typed, now, zone_for)
-    when = f"{stamp(at, 'F')} ({stamp(at)})"
     if used:
-        clock = clock_time(at, used[0])
-        return Moment(at, used[0], tr("{when}, which is {time} in {zone}", when=when, time=clock, zone=used[0]))
+        return Moment(at, used[0])
     if zone_option:
         read_zone(zone_option)
-        when = tr("{when}, in any zone, so `timezone` does not apply", when=when)
-    return Moment(at, None, when)
+    return Moment(at, None, has_needless_zone=bool(zone_option))
 
 
 def zone_understood(zone: tzinfo, now: int) -> str:
