@@ -49,9 +49,12 @@ class Calls(Feature):
     @any_chat
     async def resign(self, raw: discord.Interaction) -> None:
         interaction, parts = Interaction.of(raw), self.parts
-        if not parts.games.live.own_in(interaction.place.channel_id, interaction.user_id):
-            if await resign_before_its_time(parts.appointments, interaction):
-                return
+        here = parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)
+        if not here and await resign_before_its_time(parts.appointments, interaction):
+            return
+        # During a match, a Daily that was left open here is seldom what is meant, and it has only one attempt.
+        matches = (game for game in parts.games.live.of_person(interaction.user_id) if game.format.is_match)
+        if not here or (all(game.format.private for game in here) and any(game.state.deals for game in matches)):
             await point_to_matches(parts, interaction)
         await parts.calls.take_interaction(
             await parts.router.own_game(interaction.place, interaction.user_id),

@@ -116,3 +116,11 @@ async def test_someone_who_presses_keys_but_is_too_slow_is_still_playing(club):
         await club.wait(5 * 11 + 6.5)
     (game,) = await club.games_of(club.ann)
     assert (game["outcome"], game["rounds"], game["calls"]) == ("playing", 3, [])
+
+
+async def test_resigning_in_the_parent_channel_during_a_match_does_not_give_up_the_daily(club):
+    await club.ann.slash(club.channel, "daily")
+    table = await club.match()
+    assert f"<#{table.channel.id}>" in said(await club.ann.slash(club.channel, "resign"))
+    await club.ann.slash(table.channel, "resign")
+    assert "given up" in said(await club.ann.slash(club.channel, "resign"))
