@@ -203,3 +203,14 @@ async def test_a_newcomer_goes_from_the_lesson_to_a_reviewed_match_by_buttons_al
         else:
             await club.wait(1)
     assert "**Tip:**" in said(await club.ann.click(table.last, label="Review"))
+
+
+async def test_the_chart_and_the_text_give_one_time_for_a_run(club):
+    await club.ann.slash(club.channel, "practice")
+    haps = haps_in(club.last())
+    await club.wait(3.17)
+    await club.ann.slash(club.channel, "hap", cards=", ".join(haps))
+    await club.ann.slash(club.channel, "gyul")
+    stats = (await club.ann.slash(club.channel, "stats")).response
+    assert "best 3.1 s" in stats.content
+    assert "3.1 s" in stats.attachments[0].description
