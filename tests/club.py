@@ -13,7 +13,7 @@ import simcord
 from simcord.backend.access import can_access_channel
 from simcord.results import to_discord_message
 
-from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in  # noqa: F401
+from tests.rig.reading import haps_in, is_in_play
 from triadbot.app import assemble
 from triadbot.settings import load_settings
 
@@ -121,6 +121,8 @@ class Club:
     async def restart(self, down_for=0):
         """A crash, and a new process after so many seconds."""
         old = self.env.bot
+        # SimCord can't tell that the agenda's timer is the bot's, and would let it outlive the crash.
+        old.parts.agenda.stop()
         if down_for:
             await self.env.restart_bot(discord.AutoShardedClient(intents=discord.Intents(guilds=True)))
             await self.env.advance_time(down_for)

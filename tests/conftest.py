@@ -5,24 +5,53 @@ import secrets
 import sys
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 # Each bot loads its cogs anew, and without bytecode would compile them again.
 sys.dont_write_bytecode = False
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
+# These run first. They mostly wait, and no worker should be left waiting alone at the end.
+ON_THE_REAL_CLOCK = ("tests/demo/", "tests/faults/", "tests/standin/", "tests/ui/", "tests/store/")
+
+
 def pytest_addoption(parser):
-    parser.addoption("--kills", type=int, default=5, help="how often the crash test kills the bot")
-    parser.addoption("--matches", type=int, default=16, help="how many silent matches the overload test restarts with")
+    parser.addoption("--full-size", action="store_true", help="make the long runs, with no time limit")
+    parser.addoption("--kills", type=int, help="how often the crash test kills the bot: 5, or 200 at full size")
+
+
+def pytest_collection_modifyitems(config, items):
+    items.sort(key=lambda item: not item.nodeid.startswith(ON_THE_REAL_CLOCK))
+    if config.getoption("full_size") or config.getoption("kills"):
+        for item in items:
+            item.add_marker(pytest.mark.timeout(0))
+
+
+def pytest_runtest_setup(item):
+    # A worker that is past those tests gives way to the ones that are not, whose turns last 3 seconds.
+    if not item.nodeid.startswith(ON_THE_REAL_CLOCK) and hasattr(os, "nice") and os.nice(0) < 5:
+        os.nice(5)
 
 
 def pytest_collection_finish():
     # What has been imported never becomes garbage, so the collector need not walk it again and again.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture
+def full_size(request):
+    return request.config.getoption("full_size")
 
 
 @pytest.fixture

@@ -32,15 +32,16 @@ asyncio.run(main())
 
 @pytest.mark.skipif(not os.environ.get("TEST_WHEEL"), reason="it installs packages; .ci/run sets TEST_WHEEL")
 def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home):
-    subprocess.run([sys.executable, "-m", "venv", "clean"], check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "clean"], check=True)
     python, triadbot = (str(home / "clean" / "bin" / name) for name in ("python", "triadbot"))
-    subprocess.run([python, "-m", "pip", "wheel", "-q", "--no-deps", str(ROOT)], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    subprocess.run([*pip, "wheel", "-q", "--no-deps", str(ROOT)], check=True)
     (wheel,) = home.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if "dist-info" not in name} == {"triadbot"}
     assert not any(".db" in name for name in names)
     pinned = ["--constraint", str(ROOT / "requirements-dev.txt")]
-    subprocess.run([python, "-m", "pip", "install", "-q", *pinned, f"{wheel}[demo]", "simcord"], check=True)
+    subprocess.run([*pip, "install", "-q", *pinned, f"{wheel}[demo]", "simcord"], check=True)
 
     assert subprocess.run([triadbot], check=False).returncode == 2
     assert subprocess.check_output([python, "-c", RUN, triadbot], text=True) == "solved\n"

@@ -1,5 +1,7 @@
+import asyncio
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import pytest
 
 from triadbot.app import assemble
 from triadbot.cli.main import run_command
+from triadbot.store.database import Database
 
 SAMPLE = Path(__file__).parents[1] / "store" / "versions" / "0001.db"
 
@@ -14,12 +17,26 @@ SAMPLE = Path(__file__).parents[1] / "store" / "versions" / "0001.db"
 @pytest.fixture
 def database(home):
     (home / "data").mkdir()
-    return shutil.copy(SAMPLE, home / "data" / "triadbot.db")
+    file = shutil.copy(SAMPLE, home / "data" / "triadbot.db")
+    asyncio.run(bring_up_to_date(file))
+    return file
+
+
+async def bring_up_to_date(file):
+    """`copy-to` would, and the rows would then differ by their new columns."""
+    db = Database(str(file))
+    await db.open()
+    await db.close()
 
 
 def dump(file):
+    """By the columns' names, since a migrated table may hold them in another order than a new one."""
     with closing(sqlite3.connect(file)) as db:
-        return sorted(line for line in db.iterdump() if line.startswith("INSERT") and "sqlite_sequence" not in line)
+        db.row_factory = sqlite3.Row
+        tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'")
+        return Counter(
+            (name, frozenset(dict(row).items())) for (name,) in tables for row in db.execute(f"SELECT * FROM {name}")
+        )
 
 
 @pytest.mark.parametrize("command", ["backup", "copy-to"])

@@ -5,8 +5,9 @@ from functools import partial
 
 import pytest
 
-from tests.club import buttons_in, grid_in, haps_in, is_in_play, said, wrong_in
+from tests.club import buttons_in, said
 from tests.cogs.dailies import DAY, HOUR, schedule, set_up
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.game.codes import grid_code
 from triadbot.ui.pages.help import TOPICS
 

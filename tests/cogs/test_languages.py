@@ -3,7 +3,8 @@
 import json
 from types import SimpleNamespace
 
-from tests.club import grid_in, said
+from tests.club import said
+from tests.rig.reading import grid_in
 from triadbot import language
 from triadbot.card_words import card_lines
 from triadbot.game.actions import MINUTE

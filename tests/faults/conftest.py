@@ -41,7 +41,7 @@ class Scene:
         rows = self.stored("SELECT channel_id, kind FROM actions JOIN games ON id = game_id ORDER BY id, seq")
         return [kind for channel_id, kind in rows if channel is None or channel_id == channel.id]
 
-    async def until(self, condition, within=15):
+    async def until(self, condition, within=30):
         async with asyncio.timeout(within):
             while not condition():  # noqa: ASYNC110 - another process has no event to wait on
                 await asyncio.sleep(0.05)

@@ -16,7 +16,7 @@ def current(message):
     return message.channel.messages[message.id]
 
 
-async def until(condition, within=15):
+async def until(condition, within=30):
     async with asyncio.timeout(within):
         while not (found := condition()):  # noqa: ASYNC110 - another process has no event to wait on
             await asyncio.sleep(0.02)

@@ -28,7 +28,9 @@ class Regulars:
     async def play(self):
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.step(), 3)
+                # Not `wait_for`, which in Python 3.11 can swallow the cancellation that ends this loop.
+                async with asyncio.timeout(3):
+                    await self.step()
             await asyncio.sleep(self.rng.uniform(0, 0.1))
 
     async def step(self):
@@ -101,13 +103,13 @@ class Regulars:
                     self.told[call.id] = self.format, "hap", verdict
 
 
-async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(request):
+async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(request, full_size):
     rng, told = Random(9), {}
     async with StandIn(rate_limits=False, keep_files=False) as discord:
         server = discord.add_server()
         regulars = [Regulars(discord, server, format_.key, told) for format_ in FORMATS.values()]
         async with WatchedBot(discord) as bot:
-            for kill in range(request.config.getoption("kills")):
+            for kill in range(request.config.getoption("kills") or (200 if full_size else 5)):
                 if kill:
                     await bot.start()
                 playing = [asyncio.create_task(each.play()) for each in regulars]

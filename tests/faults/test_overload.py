@@ -1,4 +1,4 @@
-"""More silent matches than Discord's limit can serve. `--matches 700` is the full size, at the real 50 a second."""
+"""More silent matches than Discord's limit can serve. `--full-size` has 700 of them, at the real 50 a second."""
 
 import asyncio
 from collections import defaultdict
@@ -19,9 +19,9 @@ async def begin(discord, channel, players, seconds):
     return opening
 
 
-async def test_silent_matches_and_a_restart_only_slow_the_games(stage, request):
-    discord, count = stage.discord, request.config.getoption("matches")
-    rate, seconds = (50, 10) if count >= 500 else (count // 4, 3)
+async def test_silent_matches_and_a_restart_only_slow_the_games(stage, full_size):
+    discord, count = stage.discord, 700 if full_size else 16
+    rate, seconds = (50, 10) if full_size else (count // 4, 3)
     servers = [discord.add_server() for _ in range(count)]
     # In a thread, a match is played in place.
     tables = {

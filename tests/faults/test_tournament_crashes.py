@@ -1,7 +1,6 @@
-"""TEST_FULL_SIZE=1 runs a Swiss of 64 and a Death Match knockout of 16, which takes some minutes."""
+"""`--full-size` runs a Swiss of 64 and a Death Match knockout of 16, which takes some minutes."""
 
 import asyncio
-import os
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -11,24 +10,22 @@ from tests.rig.entrants import Entrants
 from tests.rig.playing import WatchedBot
 from tests.rig.standin import StandIn
 
-FULL_SIZE = bool(os.environ.get("TEST_FULL_SIZE"))
 
-
-async def test_tournaments_come_to_their_ends_through_kill_9_and_pair_nobody_twice():
+async def test_tournaments_come_to_their_ends_through_kill_9_and_pair_nobody_twice(full_size):
     rng, kills = Random(18), 0
     async with StandIn() as discord:
         server = discord.add_server()
-        swiss = Entrants(discord, server, "swiss", 64 if FULL_SIZE else 5)
-        knockout = Entrants(discord, server, "knockout", 16 if FULL_SIZE else 3)
-        async with WatchedBot(discord) as bot, asyncio.timeout(3600 if FULL_SIZE else 120):
+        swiss = Entrants(discord, server, "swiss", 64 if full_size else 5)
+        knockout = Entrants(discord, server, "knockout", 16 if full_size else 3)
+        async with WatchedBot(discord) as bot, asyncio.timeout(3600 if full_size else 120):
             for base in ("show", "deathmatch"):
                 await swiss.host.run(swiss.channel, "rules save", name=f"one {base}", base=base, rounds=1).answer()
             await swiss.sign_up(system="swiss", rules="one show")
-            await knockout.sign_up(**({"format": "deathmatch"} if FULL_SIZE else {"rules": "one deathmatch"}))
+            await knockout.sign_up(**({"format": "deathmatch"} if full_size else {"rules": "one deathmatch"}))
             await asyncio.gather(swiss.start(), knockout.start())
             playing = asyncio.gather(swiss.play(), knockout.play())
             # The first kill comes while the first matches are opening.
-            while not (await asyncio.wait([playing], timeout=kills and rng.uniform(1, 40 if FULL_SIZE else 4)))[0]:
+            while not (await asyncio.wait([playing], timeout=kills and rng.uniform(1, 40 if full_size else 4)))[0]:
                 await bot.kill()
                 await bot.start()
                 kills += 1
@@ -45,5 +42,5 @@ async def test_tournaments_come_to_their_ends_through_kill_9_and_pair_nobody_twi
         assert max(Counter(frozenset((row["first_id"], row["second_id"])) for row in rows).values()) == 1
         assert all(row["winner_id"] == winners.get(int(row["game"]), "") for row in rows if row["game"])
         assert len(event.openings) == sum(bool(row["game"]) for row in rows)
-    assert games == (6 * 32 + 15 if FULL_SIZE else 3 * 2 + 2)
+    assert games == (6 * 32 + 15 if full_size else 3 * 2 + 2)
     print(f"{games} matches, {kills} kills, {discord.traffic.rate_limited} requests refused with 429")

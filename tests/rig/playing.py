@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -11,12 +12,13 @@ from typing import Self
 import aiohttp
 
 from tests.rig.process import STARTUP, BotProcess
-from tests.rig.reading import grid_in, haps_in, is_in_play, wrongs_in  # noqa: F401
+from tests.rig.reading import is_in_play
 from tests.rig.standin import StandIn
 from triadbot.standin.commands import OptionValue
 from triadbot.standin.message import Message
 from triadbot.standin.people import Person
 from triadbot.standin.places import Channel
+from triadbot.standin.waiting import PATIENCE
 from triadbot.ui.ids import time_of
 
 
@@ -25,7 +27,9 @@ def shown_at(message: Message) -> int:
     return round(datetime.fromisoformat(message.edited).timestamp() * 1000) if message.edited else time_of(message.id)
 
 
-async def next_board(channel: Channel, where: Callable[[Message], object] = bool, *, within: float = 10) -> Message:
+async def next_board(
+    channel: Channel, where: Callable[[Message], object] = bool, *, within: float = PATIENCE
+) -> Message:
     """The bot's oldest unread post or edit that fits."""
     deadline = time.monotonic() + within
     while not (unread := list(filter(where, (*channel.posts.unread, *channel.edits.unread)))):
@@ -56,7 +60,7 @@ class Table:
         self.shown = await second.press(self.shown, "Ready").answer()
         return self
 
-    async def next_turn(self, within: float = 10) -> Message:
+    async def next_turn(self, within: float = PATIENCE) -> Message:
         self.shown = await next_board(self.channel, is_in_play, within=within)
         return self.shown
 
@@ -77,10 +81,18 @@ class WatchedBot(BotProcess):
     """A bot with its metrics on, whose `start` waits until it says that it is healthy."""
 
     def __init__(self, standin: StandIn, *, env: Mapping[str, str] | None = None, **options: object) -> None:
-        with socket.socket() as free:
-            free.bind(("127.0.0.1", 0))
-            self.address = f"127.0.0.1:{free.getsockname()[1]}"
+        # Linux lets the bot listen on a port that is held like this, and meanwhile gives it to no other test.
+        self._port = socket.socket()
+        self._port.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._port.bind(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self._port.getsockname()[1]}"
+        if sys.platform != "linux":
+            self._port.close()
         super().__init__(standin, env={"TRIADBOT_METRICS_ADDRESS": self.address, **(env or {})}, **options)
+
+    async def __aexit__(self, *error: object) -> None:
+        with self._port:
+            await super().__aexit__(*error)
 
     async def start(self, *, within: float = STARTUP) -> None:
         await super().start(within=within)

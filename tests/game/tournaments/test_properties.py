@@ -1,6 +1,5 @@
-"""Whole tournaments, with random results, drops, late joins and corrections. TEST_FULL_SIZE=1 tries every size."""
+"""Whole tournaments, with random results, drops, late joins and corrections. `--full-size` tries every size."""
 
-import os
 from collections import Counter
 from contextlib import suppress
 from itertools import pairwise
@@ -14,7 +13,7 @@ from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, RefusedError, Result, Stage, System
 from triadbot.game.tournaments.systems import SYSTEMS
 
-SIZES = range(2, 129) if os.environ.get("TEST_FULL_SIZE") else [*range(2, 34), 63, 64, 65, 127, 128]
+SIZES = [*range(2, 34), 63, 64, 65, 127, 128]
 WITH_A_WINNER = (Result.PLAYED, Result.WALKOVER, Result.AWARDED)
 ENDINGS = [Result.PLAYED] * 12 + [each for each in Result if each not in (Result.PLAYING, Result.BYE)]
 
@@ -51,8 +50,9 @@ def run(system, count):
 
 
 @pytest.mark.parametrize("system", System)
-def test_a_field_of_any_size_is_paired_fairly_and_comes_to_an_end(system):
-    for count in (size for size in SIZES if size <= SYSTEMS[system].most_entrants):
+def test_a_field_of_any_size_is_paired_fairly_and_comes_to_an_end(system, full_size):
+    sizes = range(2, 129) if full_size else SIZES
+    for count in (size for size in sizes if size <= SYSTEMS[system].most_entrants):
         tournament = run(system, count)
         pairings, rows = tournament.pairings, standings(tournament)
         assert (tournament.stage, tournament.pending) == (Stage.FINISHED, [])
