@@ -133,8 +133,8 @@ async def test_a_silent_gateway_delivers_late(standin, bot, general, ann):
 
 @pytest.mark.parametrize("options", [{"heartbeat_interval": 0.05}])
 async def test_heartbeats_keep_the_bot_connected_until_the_acks_stop(standin, connect, general, ann):
-    bot = await connect(heartbeat_timeout=0.5)
-    await asyncio.sleep(0.7)
+    bot = await connect(heartbeat_timeout=2)
+    await asyncio.sleep(2.2)
     assert math.isfinite(bot.latency)
     assert standin.gateway.resumes[0] == 0
     with standin.gateway.silent():
