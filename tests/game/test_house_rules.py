@@ -13,7 +13,7 @@ from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.house import RANGES, After, House, Misfit, OptionError, Tie
 from triadbot.game.formats.options import against_the_ai
 from triadbot.game.formats.show import SHOW
-from triadbot.game.formats.terms import Flaw, Terms, UnfitGridError
+from triadbot.game.formats.terms import Terms, Unfit, UnfitGridError
 from triadbot.game.grid import deal, trio_of
 
 
@@ -179,7 +179,7 @@ class TestAHostsGrids:
         assert pass_out(match).wait_out().round.grid not in terms.grids
 
     def test_one_of_another_deck_or_a_death_matchs_with_no_hap_is_refused_by_number(self):
-        for grid, flaw in ((THREE_HAPS, Flaw.OTHER_DECK), (deal(Deck.DEATHMATCH, range(1), Random(1)), Flaw.NO_HAP)):
+        for grid, flaw in ((THREE_HAPS, Unfit.OTHER_DECK), (deal(Deck.DEATHMATCH, range(1), Random(1)), Unfit.NO_HAP)):
             with pytest.raises(UnfitGridError) as caught:
                 Terms(DEATHMATCH, DEATHMATCH.usual).on_grids([DEATH_GRID, grid])
             assert (caught.value.number, caught.value.flaw) == (2, flaw)

@@ -31,14 +31,14 @@ class Unrated(Enum):
     WITHOUT_BOT = auto()
 
 
-class Flaw(Enum):
+class Unfit(Enum):
     TOO_MANY = auto()
     OTHER_DECK = auto()
     NO_HAP = auto()
 
 
 class UnfitGridError(ValueError):
-    def __init__(self, number: int, flaw: Flaw) -> None:
+    def __init__(self, number: int, flaw: Unfit) -> None:
         super().__init__(number, flaw.name)
         self.number, self.flaw = number, flaw
 
@@ -88,11 +88,11 @@ class Terms:
         """Raises UnfitGridError."""
         for number, grid in enumerate(grids, 1):
             if number > MOST_GRIDS:
-                raise UnfitGridError(number, Flaw.TOO_MANY)
+                raise UnfitGridError(number, Unfit.TOO_MANY)
             if grid.deck is not self.deck:
-                raise UnfitGridError(number, Flaw.OTHER_DECK)
+                raise UnfitGridError(number, Unfit.OTHER_DECK)
             if isinstance(self.rules, DeathMatchRules) and not grid.haps:
-                raise UnfitGridError(number, Flaw.NO_HAP)
+                raise UnfitGridError(number, Unfit.NO_HAP)
         return replace(self, grids=tuple(grids))
 
     def with_preparation(self, minutes: int | None) -> Terms:

@@ -13,7 +13,7 @@ from discord import app_commands
 from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE
-from triadbot.game.formats.terms import GRACE, MOST_GRIDS, Flaw, Terms, UnfitGridError
+from triadbot.game.formats.terms import GRACE, MOST_GRIDS, Terms, Unfit, UnfitGridError
 from triadbot.language import tr, tr_count
 from triadbot.play.appointments import check_start
 from triadbot.store.records import NO_SERVER
@@ -67,13 +67,13 @@ class MatchOptions:
         except UnfitGridError as error:
             deck = deck_name(self.terms.deck)
             why = {
-                Flaw.TOO_MANY: tr("That is too many grids: the limit is {most}.", most=MOST_GRIDS),
-                Flaw.OTHER_DECK: tr(
+                Unfit.TOO_MANY: tr("That is too many grids: the limit is {most}.", most=MOST_GRIDS),
+                Unfit.OTHER_DECK: tr(
                     "Grid {number} is not from the {deck} deck, which this match uses. Check `format` and `rules`.",
                     number=error.number,
                     deck=deck,
                 ),
-                Flaw.NO_HAP: tr("Grid {number} has no Hap, and a Death Match grid needs one.", number=error.number),
+                Unfit.NO_HAP: tr("Grid {number} has no Hap, and a Death Match grid needs one.", number=error.number),
             }
             raise PlayerError(why[error.flaw]) from error
         self._notes.append(
