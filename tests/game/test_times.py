@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from triadbot.game.days import write_time
 from triadbot.game.moments import read_moment
-from triadbot.game.times import ClockTime, Unclear, UnclearTimeError, read_time
+from triadbot.game.times import ClockTime, TimeFlaw, UnclearTimeError, read_time
 from triadbot.zones import find_zone
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -77,9 +77,9 @@ def test_a_time_may_name_its_zone(text, zone):
 @pytest.mark.parametrize(
     ("wanted", "texts"),
     [
-        (Unclear.NOT_A_TIME, ["", "@everyone", "9:5", "9.5", "-9", "9-10", "9:00-10:00", "9" * 5000]),
-        (Unclear.NO_SUCH_TIME, ["25", "9:60", "24:01", "25시"]),
-        (Unclear.WRONG_HALF, ["13am", "0pm", "오전 15시"]),
+        (TimeFlaw.NOT_A_TIME, ["", "@everyone", "9:5", "9.5", "-9", "9-10", "9:00-10:00", "9" * 5000]),
+        (TimeFlaw.NO_SUCH_TIME, ["25", "9:60", "24:01", "25시"]),
+        (TimeFlaw.WRONG_HALF, ["13am", "0pm", "오전 15시"]),
     ],
 )
 def test_what_is_no_time_has_a_cause(wanted, texts):
@@ -114,13 +114,13 @@ def test_a_moment_is_read_as_people_type_it(wanted, texts):
 @pytest.mark.parametrize(
     ("wanted", "texts"),
     [
-        (Unclear.NOT_A_MOMENT, ["", "soon", "in a bit", "9-10"]),
-        (Unclear.NO_TIME, ["tomorrow", "Saturday", "2027-01-09", "tonight"]),
-        (Unclear.NO_SUCH_DATE, ["2027-02-30 9pm", "31 April 9pm", "13/13 9pm"]),
-        (Unclear.DAY_OR_MONTH, ["1/9 21:00", "09.01.2027 21:00"]),
-        (Unclear.WRONG_WEEKDAY, ["Sun 9 Jan 21:00"]),
-        (Unclear.PAST, ["today 9am", "2020-01-01 9", "<t:5>", "0001-01-01 0:00"]),
-        (Unclear.TOO_FAR, ["2030-01-01 9", "in 999 weeks", "9999-12-31 24:00"]),
+        (TimeFlaw.NOT_A_MOMENT, ["", "soon", "in a bit", "9-10"]),
+        (TimeFlaw.NO_TIME, ["tomorrow", "Saturday", "2027-01-09", "tonight"]),
+        (TimeFlaw.NO_SUCH_DATE, ["2027-02-30 9pm", "31 April 9pm", "13/13 9pm"]),
+        (TimeFlaw.DAY_OR_MONTH, ["1/9 21:00", "09.01.2027 21:00"]),
+        (TimeFlaw.WRONG_WEEKDAY, ["Sun 9 Jan 21:00"]),
+        (TimeFlaw.PAST, ["today 9am", "2020-01-01 9", "<t:5>", "0001-01-01 0:00"]),
+        (TimeFlaw.TOO_FAR, ["2030-01-01 9", "in 999 weeks", "9999-12-31 24:00"]),
     ],
 )
 def test_what_is_no_moment_has_a_cause(wanted, texts):

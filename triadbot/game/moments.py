@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date, timedelta, tzinfo
 
 from triadbot.game import days
-from triadbot.game.times import END_OF_DAY, Unclear, UnclearTimeError, read_time, read_timestamp, tidy
+from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError, read_time, read_timestamp, tidy
 
 FURTHEST_DAYS = 366
 
@@ -53,9 +53,9 @@ def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
     if (at := read_timestamp(words)) is None:
         at = _from_now(words, now) if _FROM_NOW.fullmatch(words) else _by_the_calendar(words, now, zone_for)
     if at < now:
-        raise UnclearTimeError(Unclear.PAST)
+        raise UnclearTimeError(TimeFlaw.PAST)
     if at > now + FURTHEST_DAYS * END_OF_DAY * _MINUTE:
-        raise UnclearTimeError(Unclear.TOO_FAR)
+        raise UnclearTimeError(TimeFlaw.TOO_FAR)
     return at
 
 
@@ -73,11 +73,11 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
     named, words = _take(words, _NAMED_DAY)
     words = _FILLER.sub(" ", words)
     if (written or weekday or named) and not re.search(r"\d|noon|mid|정오|자정", words):
-        raise UnclearTimeError(Unclear.NO_TIME)
+        raise UnclearTimeError(TimeFlaw.NO_TIME)
     try:
         time = read_time(words)
     except UnclearTimeError as error:
-        raise UnclearTimeError(Unclear.NOT_A_MOMENT) if error.cause is Unclear.NOT_A_TIME else error from None
+        raise UnclearTimeError(TimeFlaw.NOT_A_MOMENT) if error.cause is TimeFlaw.NOT_A_TIME else error from None
 
     zone = zone_for(time.zone)
     today = days.day_of(now, zone)
@@ -96,9 +96,9 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
         coming = (today + timedelta(ahead) for ahead in range(1 if weekday and weekday["next"] else 0, 8))
         day = next(day for day in coming if _falls_on(day, weekday) and on(day) > now)
     if not _falls_on(day, weekday):
-        raise UnclearTimeError(Unclear.WRONG_WEEKDAY)
+        raise UnclearTimeError(TimeFlaw.WRONG_WEEKDAY)
     if abs(day - today).days > FURTHEST_DAYS:
-        raise UnclearTimeError(Unclear.PAST if day < today else Unclear.TOO_FAR)
+        raise UnclearTimeError(TimeFlaw.PAST if day < today else TimeFlaw.TOO_FAR)
     return on(day)
 
 
@@ -124,7 +124,7 @@ def _written_date(written: re.Match[str], today: date) -> date:
     if "first" in said:
         month, day = sorted((int(said["first"]), int(said["second"])))
         if month != day <= 12:
-            raise UnclearTimeError(Unclear.DAY_OR_MONTH)
+            raise UnclearTimeError(TimeFlaw.DAY_OR_MONTH)
     else:
         month = int(said["month"]) if said["month"].isdigit() else _MONTHS.index(said["month"][:3]) + 1
         day = int(said["day"])
@@ -133,4 +133,4 @@ def _written_date(written: re.Match[str], today: date) -> date:
         with suppress(ValueError):
             if (found := date(year, month, day)) >= today or said["year"]:
                 return found
-    raise UnclearTimeError(Unclear.NO_SUCH_DATE)
+    raise UnclearTimeError(TimeFlaw.NO_SUCH_DATE)

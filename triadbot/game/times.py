@@ -25,7 +25,7 @@ _PART_OF_DAY = re.compile(
 _ZONE = re.compile(r"[ ,]*(?:in )?\(?(?P<zone>(?:[^\W\d]|\+\d|(?<= )-\d\d:?\d\d)[^()]*)\)?")
 
 
-class Unclear(Enum):
+class TimeFlaw(Enum):
     NOT_A_TIME = auto()
     NO_SUCH_TIME = auto()
     WRONG_HALF = auto()
@@ -39,7 +39,7 @@ class Unclear(Enum):
 
 
 class UnclearTimeError(ValueError):
-    def __init__(self, cause: Unclear) -> None:
+    def __init__(self, cause: TimeFlaw) -> None:
         super().__init__(cause.name)
         self.cause = cause
 
@@ -74,18 +74,18 @@ def read_time(text: str) -> ClockTime:
     if named := _NAMED.fullmatch(words):
         return ClockTime(12 * 60 if named["noon"] else END_OF_DAY, _zone_in(named["rest"]))
     if not (clock := _KOREAN.fullmatch(words) or _CLOCK.fullmatch(words)):
-        raise UnclearTimeError(Unclear.NOT_A_TIME)
+        raise UnclearTimeError(TimeFlaw.NOT_A_TIME)
     said, zone = clock.groupdict(), _zone_in(clock["rest"])
     hour, minute = int(said["hour"]), 30 if said.get("half_past") else int(said["minute"] or 0)
     if minute > 59 or hour * 60 + minute > END_OF_DAY:
-        raise UnclearTimeError(Unclear.NO_SUCH_TIME)
+        raise UnclearTimeError(TimeFlaw.NO_SUCH_TIME)
     return ClockTime(_hour_of_day(hour, said.get("half") or (part and part.lastgroup)) * 60 + minute, zone)
 
 
 def _hour_of_day(hour: int, part: str | None) -> int:
     """From 0. The small hours of "Saturday night" are Sunday's, so they run on past 24."""
     if (part == "a" and hour > 12) or (part == "p" and hour in (0, 24)):
-        raise UnclearTimeError(Unclear.WRONG_HALF)
+        raise UnclearTimeError(TimeFlaw.WRONG_HALF)
     match part:
         case "a":
             return hour % 12
@@ -102,5 +102,5 @@ def _zone_in(rest: str) -> str:
     if not rest.strip():
         return ""
     if not (found := _ZONE.fullmatch(rest)):
-        raise UnclearTimeError(Unclear.NOT_A_TIME)
+        raise UnclearTimeError(TimeFlaw.NOT_A_TIME)
     return found["zone"].strip()

@@ -14,7 +14,7 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game import moments, times
 from triadbot.game.days import zone_of
-from triadbot.game.times import END_OF_DAY, Unclear, UnclearTimeError
+from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError
 from triadbot.language import tr
 from triadbot.ui.ids import time_of
 from triadbot.ui.words import plain, stamp
@@ -146,19 +146,21 @@ def _explained() -> Iterator[None]:
         raise PlayerError(_explain(error.cause)) from error
 
 
-def _explain(cause: Unclear) -> str:
+def _explain(cause: TimeFlaw) -> str:
     return {
-        Unclear.NOT_A_TIME: tr("I can't read that as a time of day. Write it like `9`, `21:30` or `9:30pm EST`."),
-        Unclear.NO_SUCH_TIME: tr("There is no such time of day: hours run from 0 to 23, and minutes from 00 to 59."),
-        Unclear.WRONG_HALF: tr("That hour does not go with its am or pm. Write it like `9:30pm` or `21:30`."),
-        Unclear.NOT_A_MOMENT: tr(
+        TimeFlaw.NOT_A_TIME: tr("I can't read that as a time of day. Write it like `9`, `21:30` or `9:30pm EST`."),
+        TimeFlaw.NO_SUCH_TIME: tr("There is no such time of day: hours run from 0 to 23, and minutes from 00 to 59."),
+        TimeFlaw.WRONG_HALF: tr("That hour does not go with its am or pm. Write it like `9:30pm` or `21:30`."),
+        TimeFlaw.NOT_A_MOMENT: tr(
             "I can't read that as a time. Write it like `21:00`, `tomorrow 9pm`, `Sat 21:00`, `2027-01-09 21:00` "
             "or `in 2 hours`."
         ),
-        Unclear.NO_TIME: tr("That names a day but no time. Add one, like `Sat 21:00`."),
-        Unclear.NO_SUCH_DATE: tr("The calendar has no such date. Write it like `2027-01-09 21:00`."),
-        Unclear.DAY_OR_MONTH: tr("I can't tell the day from the month. Write the year first, like `2027-01-09 21:00`."),
-        Unclear.WRONG_WEEKDAY: tr("That date is not on that day of the week. Give one or the other."),
-        Unclear.PAST: tr("That time has already passed."),
-        Unclear.TOO_FAR: tr("That time is more than a year away."),
+        TimeFlaw.NO_TIME: tr("That names a day but no time. Add one, like `Sat 21:00`."),
+        TimeFlaw.NO_SUCH_DATE: tr("The calendar has no such date. Write it like `2027-01-09 21:00`."),
+        TimeFlaw.DAY_OR_MONTH: tr(
+            "I can't tell the day from the month. Write the year first, like `2027-01-09 21:00`."
+        ),
+        TimeFlaw.WRONG_WEEKDAY: tr("That date is not on that day of the week. Give one or the other."),
+        TimeFlaw.PAST: tr("That time has already passed."),
+        TimeFlaw.TOO_FAR: tr("That time is more than a year away."),
     }[cause]
