@@ -16,7 +16,7 @@ from triadbot.play.live import LiveGame
 from triadbot.play.matches import check_seats
 from triadbot.store import matches, people
 from triadbot.store.database import Database
-from triadbot.store.matches import Listed
+from triadbot.store.matches import ListedGame
 from triadbot.store.records import Place, Player
 
 MOST_OFFERED = 25
@@ -56,7 +56,7 @@ class Refereeing:
         newest = sorted([each.id for each in listed[:1]] + ([puzzle.id] if puzzle else []))[-1:]
         return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch(newest)
 
-    async def offered(self, place: Place, now: int, also: AnyFormat | None) -> list[Listed]:
+    async def offered(self, place: Place, now: int, also: AnyFormat | None) -> list[ListedGame]:
         """For autocomplete: this channel's matches and games of `also`, and then the rest of the server's."""
         here = await self._db.read(matches.in_channel, place, None, MOST_OFFERED, also)
         elsewhere = await self._db.read(matches.in_server, place.guild_id, now - _OFFERED_FOR, _LOOKED_AT, also)

@@ -18,7 +18,7 @@ from triadbot.store.tables.people import members
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class ListedGame:
     """A game as a referee picks it from a list. Only a match has names and scores."""
 
     id: int
@@ -54,14 +54,14 @@ def pointer_to(db: Connection, game_id: int) -> tuple[int, int] | None:
 
 def in_channel(
     db: Connection, place: Place, user_id: int | None, most: int, also: AnyFormat | None = None
-) -> list[Listed]:
+) -> list[ListedGame]:
     """The newest first. `also` is a format whose games are listed among the matches."""
     here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
     here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
     return _listed(db, here, most, also)
 
 
-def in_server(db: Connection, guild_id: int, since: int, most: int, also: AnyFormat | None) -> list[Listed]:
+def in_server(db: Connection, guild_id: int, since: int, most: int, also: AnyFormat | None) -> list[ListedGame]:
     return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most, also)
 
 
@@ -70,7 +70,7 @@ def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[i
     return {row.user_id: row.name for row in db.execute(known)}
 
 
-def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: AnyFormat | None) -> list[Listed]:
+def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: AnyFormat | None) -> list[ListedGame]:
     wanted = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match or each is also])
     found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
     named = and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id)
@@ -85,5 +85,5 @@ def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: A
     for row in found:
         own = [each for each in players if each.game_id == row.id]
         names, scores = tuple(each.name or "" for each in own), tuple(each.score for each in own)
-        listed.append(Listed(row.id, FORMATS[row.format], names, scores, row.ended_at))
+        listed.append(ListedGame(row.id, FORMATS[row.format], names, scores, row.ended_at))
     return listed

@@ -11,7 +11,7 @@ from triadbot.game.actions import Kind
 from triadbot.game.days import day_of
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
-from triadbot.store.matches import Listed
+from triadbot.store.matches import ListedGame
 from triadbot.ui.formats.common import seat_name
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.formats.puzzle import puzzle_name
@@ -21,7 +21,7 @@ from triadbot.ui.words import figure, fitted, lines, plain, stamp
 _A_ROW = 5
 
 
-def choice_name(game: Listed) -> str:
+def choice_name(game: ListedGame) -> str:
     if game.format.is_match:
         first, second = (name or tr("Someone") for name in game.names)
         who = tr("{first} against {second}", first=first, second=second)
