@@ -18,18 +18,18 @@ _MOST_LISTED = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class ListedTournament:
     id: int
     name: str
     channel_id: int
     live: bool
 
 
-def in_server(db: Connection, guild_id: int) -> list[Listed]:
+def in_server(db: Connection, guild_id: int) -> list[ListedTournament]:
     """The live ones, and then the rest, newest first."""
     columns = select(tournaments.c.id, tournaments.c.name, tournaments.c.channel_id, _IS_LIVE)
     listed = columns.where(tournaments.c.guild_id == guild_id).order_by(_IS_LIVE.desc(), tournaments.c.id.desc())
-    return [Listed(*row) for row in db.execute(listed.limit(_MOST_LISTED))]
+    return [ListedTournament(*row) for row in db.execute(listed.limit(_MOST_LISTED))]
 
 
 def of_game(db: Connection, game_id: int) -> int | None:

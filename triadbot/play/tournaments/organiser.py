@@ -20,7 +20,7 @@ from triadbot.play.tournaments.changes import Changes
 from triadbot.store import tournament_agenda, tournament_lists
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
-from triadbot.store.tournament_lists import Listed
+from triadbot.store.tournament_lists import ListedTournament
 from triadbot.store.tournaments import TournamentRecord
 
 LIVE_TOURNAMENTS_A_SERVER = 5
@@ -62,7 +62,7 @@ class Organiser:
         self._agenda.expect(self._clock.now())
         return record
 
-    async def in_server(self, guild_id: int) -> list[Listed]:
+    async def in_server(self, guild_id: int) -> list[ListedTournament]:
         return await self._db.read(tournament_lists.in_server, guild_id)
 
     async def join(self, tournament_id: int, player: Player, *, by_host: bool = False) -> TournamentRecord:

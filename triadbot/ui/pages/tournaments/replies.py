@@ -9,7 +9,7 @@ from triadbot.errors import PlayerError
 from triadbot.game.tournaments.entries import CHECK_IN, takes_back_leavers
 from triadbot.game.tournaments.state import BEFORE_THE_START, Refusal, RefusedError, Stage
 from triadbot.language import tr, tr_later
-from triadbot.store.tournament_lists import Listed
+from triadbot.store.tournament_lists import ListedTournament
 from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.words import plain, stamp
 
@@ -42,7 +42,7 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
         raise PlayerError(tr(_REFUSALS[error.refusal])) from error
 
 
-def chosen(listed: Sequence[Listed], name: str | None) -> Listed:
+def chosen(listed: Sequence[ListedTournament], name: str | None) -> ListedTournament:
     """The tournament of that name, or else the only live one, or else the last."""
     if not listed:
         raise PlayerError(tr("This server has no tournament. A host can make one with `/tournament create`."))
