@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from triadbot.game.days import zone_of
 from triadbot.game.times import tidy
-from triadbot.zones.names import clocks, fold, listed_keys, places
+from triadbot.zones.names import clocks, fold, listed_keys, named_zones
 
 MAX_SUGGESTIONS = 25
 """As many as Discord's autocomplete shows."""
@@ -38,10 +38,10 @@ def find_zone(text: str) -> tzinfo | None:
     for word in (text, *tidy(text).split()):
         if "/" in word and (zone := listed_zone(word)):
             return zone
-    if (place := places().get(fold(text))) and place.sure:
-        return ZoneInfo(place.zones[0])
+    if (named := named_zones().get(fold(text))) and named.sure:
+        return ZoneInfo(named.zones[0])
     # "Valencia, Spain"
-    city, country = (places().get(fold(part)) for part in text.partition(",")[::2])
+    city, country = (named_zones().get(fold(part)) for part in text.partition(",")[::2])
     shared = [key for key in city.zones if key in country.zones] if city and country else []
     return ZoneInfo(shared[0]) if shared else None
 
@@ -52,17 +52,17 @@ def suggest_zones(text: str) -> list[tuple[str, str]]:
         return [(key, "") for key in _POPULAR.split()]
     if key := _offset_key(text):
         return [(key, "")]
-    names = [name for name in places() if wanted in name] or get_close_matches(wanted, places(), cutoff=0.75)
+    names = [name for name in named_zones() if wanted in name] or get_close_matches(wanted, named_zones(), cutoff=0.75)
 
     def unlikeliness(name: str) -> tuple[bool, bool, bool, bool]:
-        popular = places()[name].zones[0] in _POPULAR.split()
+        popular = named_zones()[name].zones[0] in _POPULAR.split()
         return name != wanted, not name.startswith(wanted), f" {wanted}" not in f" {name}", not popular
 
     # What would be taken as it stands comes first, if no name leads to it.
-    found = {str(zone): ""} if fold(text) not in places() and (zone := find_zone(text)) else {}
-    for place in (places()[name] for name in sorted(names, key=unlikeliness)):
-        for key in place.zones:
-            found.setdefault(key, place.name)
+    found = {str(zone): ""} if fold(text) not in named_zones() and (zone := find_zone(text)) else {}
+    for named in (named_zones()[name] for name in sorted(names, key=unlikeliness)):
+        for key in named.zones:
+            found.setdefault(key, named.name)
     return list(found.items())[:MAX_SUGGESTIONS]
 
 

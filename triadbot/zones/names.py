@@ -52,7 +52,7 @@ _NEEDLESS = re.compile(r" (?:standard|daylight|summer|time|zone|timezone|si)\b| 
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class NamedZones:
     name: str
     zones: tuple[str, ...]
     """The likeliest first."""
@@ -82,7 +82,7 @@ def listed_keys() -> dict[str, str]:
 
 
 @cache
-def places() -> dict[str, Place]:
+def named_zones() -> dict[str, NamedZones]:
     """By folded name. Where a name has two meanings, the earlier source here has it."""
     from babel import Locale
 
@@ -90,18 +90,18 @@ def places() -> dict[str, Place]:
     keys = sorted(listed_keys().values(), key=lambda key: -_people()[key])
     regional = [key for key in keys if key.partition("/")[0] in _REGIONS]
     sources = (
-        (Place(name, tuple(zones.split())) for names, zones in _AMBIGUOUS.items() for name in names.split(", ")),
+        (NamedZones(name, tuple(zones.split())) for names, zones in _AMBIGUOUS.items() for name in names.split(", ")),
         _grouped([*_own_cities(regional, locales), *((name, key) for name, key, _ in _big_cities())]),
         _countries(locales),
         _grouped(_spoken_names(regional, locales)),
         # `Etc/GMT+5` is five hours behind GMT, the opposite of what people mean by it, so it is never offered.
-        (Place("", (key,)) for key in keys if not key.startswith("Etc/")),
+        (NamedZones("", (key,)) for key in keys if not key.startswith("Etc/")),
     )
-    known, found = set(keys), dict[str, Place]()
-    for place in (place for source in sources for place in source):
+    known, found = set(keys), dict[str, NamedZones]()
+    for named in (named for source in sources for named in source):
         # The machine's tz database may be older than CLDR and GeoNames.
-        if zones := tuple(key for key in place.zones if key in known):
-            found.setdefault(fold(place.name or zones[0]), Place(place.name, zones, place.sure))
+        if zones := tuple(key for key in named.zones if key in known):
+            found.setdefault(fold(named.name or zones[0]), NamedZones(named.name, zones, named.sure))
     return found
 
 
@@ -119,12 +119,12 @@ def _people() -> Counter[str]:
     return people
 
 
-def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[Place]:
+def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[NamedZones]:
     """One place for each name, with its zones in the order given."""
     groups = defaultdict[str, list[tuple[str, str]]](list)
     for name, key in pairs:
         groups[fold(name)].append((name, key))
-    return (Place(group[0][0], tuple(dict.fromkeys(key for _, key in group))) for group in groups.values())
+    return (NamedZones(group[0][0], tuple(dict.fromkeys(key for _, key in group))) for group in groups.values())
 
 
 def _own_cities(keys: list[str], locales: list[Any]) -> Iterator[tuple[str, str]]:
@@ -134,7 +134,7 @@ def _own_cities(keys: list[str], locales: list[Any]) -> Iterator[tuple[str, str]
         yield from ((name, key) for locale in locales if (name := locale.time_zones.get(key, {}).get("city")))
 
 
-def _countries(locales: list[Any]) -> Iterator[Place]:
+def _countries(locales: list[Any]) -> Iterator[NamedZones]:
     """A country stands for its biggest zone when nearly everyone there keeps that zone's time."""
     from babel.core import get_global
 
@@ -147,7 +147,7 @@ def _countries(locales: list[Any]) -> Iterator[Place]:
         agreeing = sum(weight for key, weight in weights.items() if clocks(ZoneInfo(key)) == clocks(ZoneInfo(zones[0])))
         sure = agreeing >= _SHARE_OF_A_COUNTRY * sum(weights.values())
         for name in (*(locale.territories.get(code, code) for locale in locales), *_OTHER_COUNTRY_NAMES.get(code, ())):
-            yield Place(name.partition(" (")[0], tuple(zones), sure)
+            yield NamedZones(name.partition(" (")[0], tuple(zones), sure)
 
 
 def _spoken_names(keys: list[str], locales: list[Any]) -> Iterator[tuple[str, str]]:
