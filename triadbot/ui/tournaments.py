@@ -13,7 +13,7 @@ from triadbot.play.matches import Matches
 from triadbot.play.tournaments.changes import Changes
 from triadbot.play.tournaments.matches import TournamentMatches
 from triadbot.play.tournaments.organiser import Organiser
-from triadbot.play.tournaments.results import Results
+from triadbot.play.tournaments.results import MatchResults
 from triadbot.play.tournaments.starts import Starts
 from triadbot.store import tournament_agenda as kinds
 from triadbot.store.database import Database
@@ -38,7 +38,7 @@ class Tournaments:
         self.organiser = Organiser(db, clock, agenda, changes)
         self.starts = Starts(db, clock, changes)
         self.messages = TournamentMessages(client, db, clock, languages, sender)
-        self._results = Results(db, clock, games, changes)
+        self._results = MatchResults(db, clock, games, changes)
         own_matches = TournamentMatches(
             db, clock, agenda, games, matches, languages, changes, self.messages.check_channel
         )

@@ -27,7 +27,7 @@ _RESULTS = {
 }
 
 
-class Results:
+class MatchResults:
     def __init__(self, db: Database, clock: Clock, games: Games, changes: Changes) -> None:
         self._db, self._clock, self._games, self._changes = db, clock, games, changes
 
