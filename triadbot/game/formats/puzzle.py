@@ -52,7 +52,7 @@ class PuzzleRules(Rules):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class PuzzleStanding:
     rank: int
     seat: int
     score: int
@@ -145,12 +145,12 @@ class Puzzle(State):
         latest = (self.answers.get((seat, number)) for number in range(1, len(self.grids) + 1))
         return max((answer.at for answer in latest if answer), default=self.shown_at)
 
-    def standings(self, seats: Iterable[int]) -> list[Standing]:
+    def standings(self, seats: Iterable[int]) -> list[PuzzleStanding]:
         """The best first. Equal scores share a rank, except that in a host's puzzle the earlier last change wins."""
         merits = {seat: (-self._score(seat), self.last_change(seat) if self.hosting else 0) for seat in seats}
         ranks: dict[tuple[int, int], int] = {}
         return [
-            Standing(ranks.setdefault(merits[seat], place), seat, -merits[seat][0])
+            PuzzleStanding(ranks.setdefault(merits[seat], place), seat, -merits[seat][0])
             for place, seat in enumerate(sorted(merits, key=merits.__getitem__), 1)
         ]
 
