@@ -54,7 +54,7 @@ _DAYS_SOLVED = select(dealt.c.day).where(
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class DailyStanding:
     """How one finished run compares."""
 
     streak: Streak
@@ -65,7 +65,7 @@ class Standing:
     server_solvers: int
 
 
-def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int | None) -> Standing:
+def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int | None) -> DailyStanding:
     slower = case((func.coalesce(daily_runs.c.millis > (millis or 0), True), 1))
     excluded = select(members.c.user_id).filter_by(guild_id=guild_id, excluded=True)
     finished = (daily_runs.c.day == day, daily_runs.c.over, daily_runs.c.game_id.is_not(None))
@@ -76,7 +76,7 @@ def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int 
     counts = select(func.count(), func.count(faster), func.count(own)).select_from(_SHARES).where(*here)
     solvers, ahead, is_ranked = db.execute(counts).one()
     streak, rank = dailies.streak_of(db, user_id, day), ahead + 1 if is_ranked else None
-    return Standing(streak, others, beaten if millis is not None else 0, rank, solvers)
+    return DailyStanding(streak, others, beaten if millis is not None else 0, rank, solvers)
 
 
 def counts_in(db: Connection, guild_id: int, day: int, user_id: int) -> bool:

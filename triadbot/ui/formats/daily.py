@@ -17,7 +17,7 @@ from triadbot.play.calendars import Calendars
 from triadbot.store import daily_settings, standings
 from triadbot.store.daily_settings import Results
 from triadbot.store.records import NO_SERVER
-from triadbot.store.standings import Standing
+from triadbot.store.standings import DailyStanding
 from triadbot.ui.formats.common import review_button
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.formats.solo import PracticePresenter, headline, penalties
@@ -44,7 +44,7 @@ class _Finish:
     day: int
     millis: int | None
     squares: str
-    standing: Standing
+    standing: DailyStanding
 
 
 def daily_name(day: int) -> str:
