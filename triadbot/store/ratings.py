@@ -41,7 +41,7 @@ class Position:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RatingChange:
     before: Rating
     after: Rating
 
@@ -103,7 +103,7 @@ def _take_latest(db: Connection, where: Position, users: Collection[int]) -> Non
         db.execute(insert(ratings), [{**where.ranking, "user_id": user, **asdict(latest[user])} for user in latest])
 
 
-def changes(db: Connection, game_id: int) -> list[Change]:
+def changes(db: Connection, game_id: int) -> list[RatingChange]:
     """By seat. An unrated match has none."""
     return [_change(row) for row in db.execute(select(ledger).filter_by(game_id=game_id).order_by(ledger.c.seat))]
 
@@ -112,8 +112,10 @@ def _ranking(game: Record) -> dict[str, object]:
     return {"guild_id": game.place.guild_id, "format": game.format.key}
 
 
-def _change(row: Row[Any]) -> Change:
-    return Change(Rating(row.mu_before, row.sigma_before, row.matches - 1), Rating(row.mu, row.sigma, row.matches))
+def _change(row: Row[Any]) -> RatingChange:
+    return RatingChange(
+        Rating(row.mu_before, row.sigma_before, row.matches - 1), Rating(row.mu, row.sigma, row.matches)
+    )
 
 
 def _ledger_values(before: Rating, after: Rating) -> dict[str, object]:
