@@ -120,7 +120,7 @@ def _people() -> Counter[str]:
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[NamedZones]:
-    """One place for each name, with its zones in the order given."""
+    """Each name with its zones, in the order given."""
     groups = defaultdict[str, list[tuple[str, str]]](list)
     for name, key in pairs:
         groups[fold(name)].append((name, key))
