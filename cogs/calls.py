@@ -10,6 +10,7 @@ from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
+from triadbot.play.routing import SpectatorError
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
 from triadbot.ui.cog import Feature, on_route
@@ -71,7 +72,7 @@ class Calls(Feature):
         taking_back = [Action(Kind.UNREADY, interaction.at)]
         await self.parts.calls.take_interaction(await self._own_match(interaction), interaction, actions=taking_back)
 
-    @on_route("show")
+    @on_route("go_on")
     async def go_on(self, interaction: Interaction, game_id: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
             self.parts.games.show(game, interaction)
@@ -97,7 +98,11 @@ class Calls(Feature):
         if game and game.state.ending:
             self.parts.games.show(game, interaction)
             return None
-        return await router.pressed(place, interaction.user_id, game_id)
+        try:
+            return await router.pressed(place, interaction.user_id, game_id)
+        except SpectatorError as error:
+            await self.parts.calls.refuse_spectator(error, interaction)
+            return None
 
     async def _own_match(self, interaction: Interaction) -> LiveGame:
         game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)

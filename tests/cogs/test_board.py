@@ -110,6 +110,18 @@ async def test_presses_out_of_turn_get_one_notice_a_turn(club):
             await table.press(table.on_turn, "pass")
 
 
+async def test_each_spectator_who_presses_gets_one_notice_a_turn(club):
+    table = await club.match()
+    people = {club.cy: "someone else's game", club.host: "someone else's game", table.waiting: "not your turn"}
+    for _ in range(2):
+        for person, notice in people.items():
+            assert notice in said(await person.click(table.last, label="1"))
+        presses = [await person.click(table.last, label=label) for label in ("2", "Gyul") for person in people]
+        assert [each.deferred for each in presses] == [True] * 6
+        for _ in range(2):
+            await table.press(table.on_turn, "pass")
+
+
 async def test_a_hunt_shows_how_many_keys_are_down_and_says_when_they_lapse(club):
     board = (await club.ann.slash(club.channel, "hunt")).response
     await club.bo.click(board, label="4")

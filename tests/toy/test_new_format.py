@@ -17,6 +17,7 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Button, Post
 
 PACKAGE = Path(triadbot.__file__).parent
+KEYS = ("practice", "daily", "hunt", "puzzle", "show", "finale", "deathmatch")
 OF_ONE_FORMAT = {
     f"triadbot.game.formats.{name}" for name in ["solo", "hunt", "puzzle", "turns", "show", "finale", "deathmatch"]
 }
@@ -66,7 +67,7 @@ def names_a_format(file):
     for node in ast.walk(ast.parse(file.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module in OF_ONE_FORMAT:
             return True
-        if isinstance(node, ast.Constant) and node.value in ("practice", "hunt", "puzzle", "finale", "deathmatch"):
+        if isinstance(node, ast.Constant) and node.value in KEYS:
             return True
     return False
 

@@ -22,6 +22,14 @@ _REMEMBERED_SECONDS = 30
 """An ended hunt, since a call may arrive well after it was made."""
 
 
+class SpectatorError(PlayerError):
+    """A press in a game that the presser has no seat in."""
+
+    def __init__(self, game: LiveGame) -> None:
+        super().__init__(tr("That is someone else's game. Start your own with `/practice` or `/play`."))
+        self.game = game
+
+
 def no_game() -> PlayerError:
     return PlayerError(tr("You have no game here. Start one with `/practice`, `/daily` or `/play`."))
 
@@ -110,7 +118,7 @@ class CallRouter:
         if not game or game.state.ending:
             raise PlayerError(tr("That game is over."))
         if not game.format.is_open and game.record.seat_of(user_id) is None:
-            raise PlayerError(tr("That is someone else's game. Start your own with `/practice` or `/play`."))
+            raise SpectatorError(game)
         return game
 
     def _begun(self, game: LiveGame) -> Moment:

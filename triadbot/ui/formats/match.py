@@ -107,7 +107,7 @@ class MatchPresenter(Presenter[M]):
         number, when = len(match.rounds), stamp(scene.closes or scene.clock.now())
         coming = lines(self.before_round(match), tr("Round {number} starts {when}", number=number + 1, when=when))
         # Where the bot is no member, a button is the way back to a match that a restart has stopped here.
-        go_on = [[Button(tr("Go on"), route("show", scene.record.id))]] if scene.place.without_bot else []
+        go_on = [[Button(tr("Go on"), route("go_on", scene.record.id))]] if scene.place.without_bot else []
         if not match.rounds or scene.has(Kind.REPLAY):
             return Post(lines(scene.news, score(scene, match), coming), buttons=go_on)
         over = tr("### Round {number} is over", number=number)

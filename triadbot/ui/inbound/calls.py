@@ -16,6 +16,7 @@ from triadbot.play.games import Games
 from triadbot.play.judging import Judgement, Request
 from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, PerMinute
 from triadbot.play.live import LiveGame
+from triadbot.play.routing import SpectatorError
 from triadbot.store.records import Place, Player, Way
 from triadbot.ui.formats.registry import PRESENTERS
 from triadbot.ui.formats.scene import Keys
@@ -110,10 +111,15 @@ class CallTaker:
 
     async def refuse_press(self, game: LiveGame, interaction: Interaction, refusal: Refusal) -> None:
         """Someone who presses a whole Hap out of turn is told once."""
-        board, refused = self._boards[game], (interaction.user_id, game.state.turn, refusal)
-        if refused != board.refused:
-            board.refused = refused
+        if self._boards[game].note_refusal(interaction.user_id, game.state.turn, refusal):
             raise PlayerError(why_refused(refusal))
+        await interaction.acknowledge()
+
+    async def refuse_spectator(self, error: SpectatorError, interaction: Interaction) -> None:
+        """In a match, they too are told once a turn."""
+        game = error.game
+        if not game.format.is_match or self._boards[game].note_refusal(interaction.user_id, game.state.turn, None):
+            raise error
         await interaction.acknowledge()
 
     async def notice(self, game: LiveGame, caller: Caller, text: str) -> None:

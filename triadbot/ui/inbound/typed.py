@@ -150,11 +150,9 @@ class TypedCalls:
 
     def _explain(self, game: LiveGame, caller: Caller, refusal: Refusal) -> str | None:
         """Once a turn: a channel takes only a few messages in a turn, and the game needs them."""
-        board = self._boards[game]
-        refused = caller.user_id, game.state.turn if game.format.is_match else caller.at, refusal
-        if refusal in _NOT_WORTH_A_REPLY or refused == board.refused:
+        turn = game.state.turn if game.format.is_match else caller.at
+        if refusal in _NOT_WORTH_A_REPLY or not self._boards[game].note_refusal(caller.user_id, turn, refusal):
             return None
-        board.refused = refused
         return why_refused(refusal)
 
     def _without_mention(self, message: discord.Message) -> str:

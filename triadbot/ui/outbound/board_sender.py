@@ -170,7 +170,7 @@ def _was_typed(game: LiveGame, news: News) -> bool:
 
 def _is_a_keypad_of(game: LiveGame, message: Pressed) -> bool:
     routes = (route.split(":")[:2] for route in message.routes())
-    return any(route in (["key", str(game.id)], ["show", str(game.id)]) for route in routes)
+    return any(route in (["key", str(game.id)], ["go_on", str(game.id)]) for route in routes)
 
 
 def _has_the_keypad_of(message: Pressed, post: Post) -> bool:

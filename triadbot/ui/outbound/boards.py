@@ -39,12 +39,18 @@ class Board:
     notes: list[str] = field(default_factory=list)
     """Asides for the next message."""
     rooms_locked: bool = False
-    refused: tuple[int, int, Refusal] | None = None
-    """The last call or press that was turned down: whose, in which turn, and why."""
+    _refused: dict[int, tuple[int, Refusal | None]] = field(default_factory=dict)
+    """Each person's last call or press that was turned down: in which turn, and why."""
     _drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
 
     def token_at(self, now: int) -> Interaction | None:
         return self.token if self.token and now - self.token.at < TOKEN_LASTS else None
+
+    def note_refusal(self, user_id: int, turn: int, refusal: Refusal | None) -> bool:
+        """Says whether it is new to that person in this turn. A spectator's has no `refusal`."""
+        is_new = self._refused.get(user_id) != (turn, refusal)
+        self._refused[user_id] = turn, refusal
+        return is_new
 
     async def draw(self, post: Post) -> Post:
         """Draws a grid once for as long as it stays on show."""
