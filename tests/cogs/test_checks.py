@@ -44,6 +44,9 @@ async def test_a_strike_leaves_the_scoreboard_can_be_undone_and_is_recorded(club
     assert "🥇 Ann" in club.last().content
     record = said(await inspect(club, club.ann))
     assert all(f"<@{club.host.id}> {act}" in record for act in ("struck game 2", "put game 2 back", "inspected them"))
+    export = await club.export(club.ann)
+    assert {each["act"] for each in export["checks_received"]} == {"struck", "restored", "inspected"}
+    assert {each["way"] for each in export["games"][0]["ways_of_calling"]} == {"command"}
 
 
 async def test_what_cannot_be_struck_says_why(club):

@@ -204,8 +204,8 @@ async def test_a_forum_gets_a_post_a_day_which_is_its_scoreboard(club, monkeypat
     with monkeypatch.context() as patch:
         patch.setattr(scoreboards, "save_shown", killed)
         await club.restart(down_for=9 * HOUR)
+        await club.solve(club.ann, "daily")
     await club.restart(down_for=HOUR)
-    await club.solve(club.ann, "daily")
     await club.wait(DAY)
     assert [thread.name for thread in forum.threads] == ["Daily #1", "Daily #2"]
     (first,) = club.posts(forum.threads[0])

@@ -96,6 +96,7 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
             for line in own
             if line.entry.action.kind not in CALLS | {Kind.ANSWER}
         ],
+        "ways_of_calling": [{"way": line.way, "at": _time(line.entry.action.at)} for line in own if line.way],
         "discord_ids": list(dict.fromkeys(str(line.source[0]) for line in own if line.source)),
     }
 

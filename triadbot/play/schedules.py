@@ -1,4 +1,7 @@
-"""A post every day. Each schedule is an item on the agenda, and each day's post is claimed before it is sent."""
+"""A post every day. Each schedule is an item on the agenda, and each day's post is claimed before it is sent.
+
+A thousand may be due in one minute, so their reads are made off the event loop.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,7 @@ from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.tasks import Locks
-from triadbot.store import schedules, scoreboards
+from triadbot.store import daily_settings, schedules, scoreboards
 from triadbot.store.agenda import Item
 from triadbot.store.records import Place
 from triadbot.store.schedules import Claim, Schedule
@@ -94,7 +97,7 @@ class Schedules:
             return made, due_at
 
     async def _post_due(self, item: Item) -> int | None:
-        if not (schedule := await self._db.read(schedules.of_item, item)):
+        if not (schedule := await self._db.read_long(schedules.of_item, item)):
             return None
         async with self._posting[schedule.guild_id, schedule.post]:
             now, problem = self._clock.now(), None
@@ -133,10 +136,10 @@ class Schedules:
 
     async def _occasion(self, schedule: Schedule, at: int) -> _Occasion:
         """A Daily's post goes by the server's day, and any other by its schedule's."""
-        claims = await self._db.read(schedules.claims, schedule)
+        claims = await self._db.read_long(schedules.claims, schedule)
         date, day = days.day_of(at, days.zone_of(schedule.zone)).isoformat(), None
         if schedule.post.private:
-            zone = await self._calendars.server_zone(schedule.guild_id)
+            zone = self._calendars.zone((await self._db.read_long(daily_settings.of_server, schedule.guild_id)).zone)
             day = day_at(at, zone)
             # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
             old = (each.date for each in claims if "-" in each.date and day_at(each.claimed_at, zone) == day)

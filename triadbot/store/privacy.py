@@ -14,6 +14,7 @@ from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.tables import metadata
 from triadbot.store.tables.columns import OnDeletion
 from triadbot.store.tables.dailies import daily_runs, posts
+from triadbot.store.tables.daily_servers import checks_made, checks_received
 from triadbot.store.tables.games import LeftOut, actions, games, seats
 from triadbot.store.tables.people import members
 from triadbot.store.tables.servers import servers
@@ -33,6 +34,10 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
     """Every row that names a person, by table, apart from their games."""
     found = {table.name: select(table).filter_by(user_id=user_id) for table in _with_column("user_id")}
     del found[seats.name]
+    what = select(checks_received, checks_made.c.act, checks_made.c.at).where(
+        checks_made.c.id == checks_received.c.check_id
+    )
+    found[checks_received.name] = what.where(checks_received.c.user_id == user_id)
     found["rulings"] = select(actions.c.game_id, actions.c.kind, actions.c.at).filter_by(referee_id=user_id)
     return {name: [dict(row) for row in db.execute(rows).mappings()] for name, rows in found.items()}
 

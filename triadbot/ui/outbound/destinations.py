@@ -93,11 +93,11 @@ class Destinations:
 
     async def first_open(self, guild_id: int, chosen: int | None, played_in: int | None) -> int | None:
         """The channel that an admin chose, if it takes posts, and otherwise the one where someone has just played."""
-        if chosen and self.client.get_guild(guild_id) and not await self.problem(guild_id, chosen):
+        # Another process's server is not in the cache, so its channel is simply tried.
+        if chosen and not (self.client.get_guild(guild_id) and await self.problem(guild_id, chosen)):
             return chosen
         channel = self.client.get_channel(played_in or 0)
         needed = permissions.TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else permissions.TO_PLAY
-        # A channel of another process's server is not in the cache, and is simply tried.
         return None if isinstance(channel, Channel) and permissions.bot_lacks(channel, needed) else played_in
 
     async def send(self, schedule: Schedule, post: Post, name: str, nonce: str) -> Sent:

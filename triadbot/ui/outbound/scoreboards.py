@@ -75,16 +75,22 @@ class Scoreboards:
         """Makes the scheduled post, which is that day's scoreboard from then on."""
         guild_id, now = schedule.guild_id, self._clock.now()
         async with self._changing[guild_id, day]:
-            before = await self._db.read(scoreboards.load, guild_id, day)
+            before = await self._db.read_long(scoreboards.load, guild_id, day)
             if before.is_post:
                 return
-            answers_day = await self._db.read(dailies.last_over, oldest_open(now))
+            answers_day = await self._db.read_long(dailies.last_over, oldest_open(now))
             board = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
-            draft = await self._draft(board, await self._calendars.server_zone(guild_id), claim.date)
+            zone = self._calendars.zone((await self._db.read_long(daily_settings.of_server, guild_id)).zone)
+            draft = await self._draft(board, zone, claim.date)
             name, button = daily_name(day), draft.post.buttons[0][0].route
-            sent = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
-            sent = sent or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
+            found = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
+            sent = found or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
             await self._note_shown(draft, sent)
+            if found:
+                # It lacks the results that have come since it was sent.
+                await self._db.write(scoreboards.amend, board, text_digest="")
+                await self._db.write(scoreboards.outdate, guild_id, day)
+                self._agenda.expect(now)
         if before.channel_id and before.message_id:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
@@ -116,7 +122,7 @@ class Scoreboards:
     async def _draft(self, board: Scoreboard, zone: tzinfo, post_date: str = "") -> Draft:
         if board.role_id and not self._destinations.has_role(board.guild_id, board.role_id):
             board = replace(board, role_id=None)
-        scores = await self._db.read(scoreboards.scores, board)
+        scores = await self._db.read_long(scoreboards.scores, board)
         closes = closing(board.day, zone, self._clock.now())
         return Draft(board, scores, scoreboard_post(board, scores, closes, post_date))
 

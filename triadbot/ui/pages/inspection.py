@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
-from triadbot.game.actions import SECOND, Kind, Verdict
+from triadbot.game.actions import SECOND, Kind
 from triadbot.game.daily import evidence
 from triadbot.game.daily.evidence import Evidence, Unusual
 from triadbot.game.formats.registry import FORMATS
@@ -29,7 +29,7 @@ _ACTS = {
 def inspection_page(name: str, runs: Sequence[InspectedRun], earlier: Sequence[Check]) -> Post:
     if not runs:
         return Post(tr("**{name}** has no ranked run in this server.", name=plain(name)))
-    found = [_evidence(run) for run in runs]
+    found = [Evidence.of(run.record.replay(), run.field, run.field_median) for run in runs]
     text = lines(
         tr_count(
             "**{name}**'s last ranked run here",
@@ -60,18 +60,6 @@ def strike_line(run: RankedRun, *, struck: bool, changed: bool) -> str:
     if changed:
         return tr("Game {game} ({result}) is back in this server's rankings.", **values)
     return tr("Game {game} ({result}) was not struck.", **values)
-
-
-def _evidence(run: InspectedRun) -> Evidence:
-    log = run.record.log
-    haps = [entry for entry in log if entry.action.kind is Kind.HAP]
-    # As a run's own clock does, this counts from the grid's showing, unless a call came first.
-    shown = next(entry for entry in log if entry.action.kind in (Kind.SHOWN, Kind.HAP)).action
-    began = shown.at if shown.kind is Kind.SHOWN else run.record.started_at
-    first = next(entry.action.at for entry in haps if entry.verdict is Verdict.RIGHT)
-    errors = sum(entry.verdict is not Verdict.RIGHT for entry in haps)
-    total = run.record.replay().results()[0].millis or 0
-    return Evidence(max(0, first - began), total, errors, run.field, run.field_median)
 
 
 def _ways(record: Record) -> str:
