@@ -243,3 +243,15 @@ async def test_each_reader_turns_the_pages_of_a_private_copy(club):
     copies = [each.content for each in club.posts(viewer=club.ann) if each.flags.ephemeral and "Page" in each.content]
     assert ["Page 3 of 3" in each for each in copies] == [True]
     assert "Page 1 of 3" in event.text
+
+
+async def test_a_match_in_a_forum_gets_the_tag_of_its_format(club):
+    forum = club.guild.create_forum_channel("arena")
+    tags = [
+        {"id": str(number), "name": name, "moderated": False, "emoji_id": None, "emoji_name": None}
+        for number, name in enumerate(("Cup", "Finale", "Show Rules"), 1)
+    ]
+    club.env.backend.edit_channel(forum.id, {"available_tags": tags})
+    await club.host.slash(club.channel, "setup matches", forum=forum)
+    event = await create(club, 3)
+    assert club.env.backend.get_channel(event.table_of(club.bo).channel.id).applied_tags == [3]

@@ -7,6 +7,7 @@ import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
+from triadbot.game.formats.show import SHOW
 from triadbot.play.display import GoneError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
@@ -110,7 +111,8 @@ async def test_a_routes_limit_is_waited_out_with_no_refusal_by_those_who_can_wai
     live.discord.limits.threads = Rate(2, 1.5)
 
     def venue(**options):
-        return open_venue(live.bot.get_channel(live.channel.id), MatchSettings(), [], "match", Post("hi"), **options)
+        channel = live.bot.get_channel(live.channel.id)
+        return open_venue(channel, MatchSettings(), [], SHOW, "match", Post("hi"), **options)
 
     assert [bool(await venue()) for _ in range(3)] == [True, True, False]
     assert all(await asyncio.gather(venue(patient=True), venue(patient=True)))

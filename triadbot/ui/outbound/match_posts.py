@@ -59,6 +59,7 @@ class MatchPosts:
             channel,
             await self.db.read(servers.match_settings, place.guild_id),
             [each for each in at_hand if isinstance(each, discord.Member)],
+            fixture.terms.format,
             thread_name(fixture),
             opening_scene(fixture, self.clock.now()),
             user_ids=[player.user_id for player in fixture.players if player.user_id],

@@ -10,8 +10,10 @@ from typing import Literal
 
 import discord
 
+from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import GoneError
 from triadbot.store.servers import MatchSettings
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
@@ -26,7 +28,7 @@ _TO_JOIN_IN = discord.Permissions(view_channel=True, send_messages_in_threads=Tr
 
 
 @dataclass(frozen=True, slots=True)
-class Venue:
+class MatchThread:
     thread: discord.Thread
     first_post_id: int | None = None
 
@@ -35,12 +37,13 @@ async def open_venue(
     channel: object,
     settings: MatchSettings,
     people: Sequence[discord.Member],
+    format_: AnyFormat,
     name: str,
     first_post: Post,
     *,
     user_ids: Sequence[int] = (),
     patient: bool = False,
-) -> Venue | None:
+) -> MatchThread | None:
     """None means in place. Raises UndeliveredError, since a second try could open a second thread.
 
     When a server has had all the new threads that Discord allows for now, the match is played in place too. With
@@ -52,23 +55,27 @@ async def open_venue(
     name = name[:100]
     forum = channel.guild.get_channel(settings.forum_id or 0)
     if isinstance(forum, discord.ForumChannel) and not settings.private and _suits(forum, TO_OPEN_POSTS, people):
-        arguments = (await first_post.drawn()).arguments()
+        arguments, tags = (await first_post.drawn()).arguments(), tags_for(forum, format_.key, format_name(format_))
         with _trying_a_thread(patient):
             thread, starter = await forum.create_thread(
-                name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, applied_tags=tags_for(forum, name), **arguments
+                name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, applied_tags=tags, **arguments
             )
-            return Venue(thread, starter.id)
+            return MatchThread(thread, starter.id)
     private = settings.private and _suits(channel, TO_OPEN_PRIVATE_THREADS, people)
     if private and (venue := await _private_thread(channel, {*user_ids, *(each.id for each in people)}, name, patient)):
         return venue
     if (private or not settings.private) and _suits(channel, TO_OPEN_THREADS, people):
         kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
         with _trying_a_thread(patient):
-            return Venue(await channel.create_thread(name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES))
+            return MatchThread(
+                await channel.create_thread(name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES)
+            )
     return None
 
 
-async def _private_thread(channel: discord.TextChannel, user_ids: set[int], name: str, patient: bool) -> Venue | None:
+async def _private_thread(
+    channel: discord.TextChannel, user_ids: set[int], name: str, patient: bool
+) -> MatchThread | None:
     """None unless every player is in it."""
     # Only a moderator is sure to be allowed to add people to a thread that its members can't invite to.
     held = channel.permissions_for(channel.guild.me)
@@ -86,7 +93,7 @@ async def _private_thread(channel: discord.TextChannel, user_ids: set[int], name
         if not moderates:
             with if_possible():
                 await thread.edit(invitable=False)
-        return Venue(thread)
+        return MatchThread(thread)
     log.warning("Players can't be added to a private thread in channel %s, so a public one is tried", channel.id)
     with if_possible():
         await (thread.delete() if held.manage_threads else thread.edit(archived=True))
@@ -108,10 +115,13 @@ def _suits(
     return not bot_lacks(parent, needed) and not any(lacking(parent.permissions_for(p), _TO_JOIN_IN) for p in people)
 
 
-def tags_for(forum: discord.ForumChannel, name: str) -> list[discord.ForumTag]:
-    """A tag that names the format, or any tag where the forum demands one."""
+def tags_for(forum: discord.ForumChannel, *names: str) -> list[discord.ForumTag]:
+    """A tag that has one of a format's names, or any tag where the forum demands one."""
     moderates = forum.permissions_for(forum.guild.me).manage_threads
     usable = [tag for tag in forum.available_tags if moderates or not tag.moderated]
-    format_name = name.partition(":")[0].casefold().replace(" ", "")
-    fitting = [tag for tag in usable if tag.name.casefold().replace(" ", "") == format_name]
+    fitting = [tag for tag in usable if _folded(tag.name) in map(_folded, names)]
     return (fitting or usable)[:1] if fitting or forum.flags.require_tag else []
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace(" ", "")
