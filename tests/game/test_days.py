@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from triadbot.game.days import (
     daily_number,
-    day_ends,
     day_of,
     last_due,
     moment,
@@ -40,7 +39,7 @@ def instant(text):
 
 def test_a_day_turns_at_the_zones_own_midnight():
     seoul = ZoneInfo("Asia/Seoul")
-    midnight = day_ends(date(2026, 5, 1), seoul)
+    midnight = moment(date(2026, 5, 2), 0, seoul)
     assert midnight == instant("2026-05-01 15:00Z")
     assert (day_of(midnight - 1, seoul), day_of(midnight, seoul)) == (date(2026, 5, 1), date(2026, 5, 2))
 
@@ -49,7 +48,7 @@ def test_a_day_turns_at_the_zones_own_midnight():
 def test_a_skipped_time_is_due_after_the_gap_and_a_repeated_one_the_first_time(name, day, hours, time, due):
     zone = ZoneInfo(name)
     assert moment(day, read_time(time).minute, zone) == instant(due)
-    assert day_ends(day, zone) - day_ends(day - DAY, zone) == hours * HOUR
+    assert moment(day + DAY, 0, zone) - moment(day, 0, zone) == hours * HOUR
 
 
 @pytest.mark.parametrize(("name", "day"), [change[:2] for change in CLOCK_CHANGES])

@@ -5,7 +5,7 @@ Times are whole milliseconds since the Unix epoch. The values of these enums are
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Generic, TypeVar
@@ -195,6 +195,10 @@ def judge_hap(grid: Grid, found: tuple[Find, ...], trio: Trio) -> Verdict:
 
 def judge_gyul(grid: Grid, found: tuple[Find, ...]) -> Verdict:
     return Verdict.WRONG if missed_haps(grid, found) else Verdict.RIGHT
+
+
+def is_lone_gyul(actions: Sequence[Action]) -> bool:
+    return [action.kind for action in actions] == [Kind.GYUL]
 
 
 def missed_haps(grid: Grid, found: Iterable[Find]) -> tuple[Trio, ...]:

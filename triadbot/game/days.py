@@ -47,11 +47,6 @@ def moment(day: date, minute: int, zone: tzinfo) -> int:
     return gap[bisect_left(gap, wanted, key=lambda seconds: datetime.fromtimestamp(seconds, zone))] * 1000
 
 
-def day_ends(day: date, zone: tzinfo) -> int:
-    """The first instant of the next day."""
-    return moment(day + _DAY, 0, zone)
-
-
 def last_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
     """The latest day whose moment has come, and that moment."""
     # Clocks that go back over midnight show yesterday again after today has begun.

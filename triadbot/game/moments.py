@@ -8,11 +8,11 @@ from contextlib import suppress
 from datetime import date, timedelta, tzinfo
 
 from triadbot.game import days
+from triadbot.game.actions import MINUTE
 from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError, read_time, read_timestamp, tidy
 
 FURTHEST_DAYS = 366
 
-_MINUTE = 60_000
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _KOREAN_WEEKDAYS = "월화수목금토일"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -54,7 +54,7 @@ def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
         at = _from_now(words, now) if _FROM_NOW.fullmatch(words) else _by_the_calendar(words, now, zone_for)
     if at < now:
         raise UnclearTimeError(TimeFlaw.PAST)
-    if at > now + FURTHEST_DAYS * END_OF_DAY * _MINUTE:
+    if at > now + FURTHEST_DAYS * END_OF_DAY * MINUTE:
         raise UnclearTimeError(TimeFlaw.TOO_FAR)
     return at
 
@@ -62,7 +62,7 @@ def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
 def _from_now(words: str, now: int) -> int:
     lengths = re.findall(_LENGTH, words)
     minutes = sum((1 if count.isalpha() else float(count)) * _MINUTES_IN[unit[0]] for count, unit in lengths)
-    return now + round(minutes * _MINUTE)
+    return now + round(minutes * MINUTE)
 
 
 def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:

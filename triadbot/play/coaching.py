@@ -32,7 +32,7 @@ class Review:
 
 
 def stories_of(record: Record, seat: int) -> list[Story]:
-    """None for a game in play, or for a puzzle that was never revealed."""
+    """Empty for a game in play, or for a puzzle that was never revealed."""
     state = record.replay()
     return state.stories(record.log, seat) if state.ending else []
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from triadbot.game.actions import HOUR, SECOND, Wait
+from triadbot.game.actions import SECOND, Wait
+from triadbot.game.formats.countdown import LONG
 
 GRACE = SECOND
 """A person's time-out is declared this late, so that a call made in time and still on its way counts."""
@@ -30,7 +31,7 @@ class Deadline:
 
     def starts_on_delivery(self, *, delayed: bool) -> bool:
         """A message that was held up gives the player their whole turn again, unless that is hours long."""
-        is_short_turn = self.in_match and self.wait.on_a_person and self.wait.millis < HOUR
+        is_short_turn = self.in_match and self.wait.on_a_person and self.wait.millis < LONG
         return self.since is None or (delayed and is_short_turn)
 
     def expected(self, now: int, *, delayed: bool) -> int | None:

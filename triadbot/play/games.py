@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
 from dataclasses import replace
 from random import Random
-from typing import Any
 from weakref import WeakValueDictionary
 
 from triadbot.game.actions import Action, Entry, Kind
@@ -19,12 +17,10 @@ from triadbot.play.outbox import news_of
 from triadbot.play.tasks import Tasks
 from triadbot.store import games as stored
 from triadbot.store.database import Database
+from triadbot.store.games import Link
 from triadbot.store.records import Place, Record, Shards
 
 log = logging.getLogger(__name__)
-
-Link = Callable[[Any, int], object]
-"""A query of the store that is given a new game's id, in the transaction that creates the game."""
 
 
 class Games(GameLoop):
@@ -35,24 +31,14 @@ class Games(GameLoop):
         self._recovered: list[tuple[LiveGame, list[Entry]]] = []
 
     async def start(
-        self,
-        record: Record,
-        reply: Reply | None,
-        *,
-        marks: bool = False,
-        link: Link | None = None,
+        self, record: Record, reply: Reply | None, *, marks: bool = False, link: Link | None = None
     ) -> LiveGame:
         """Stores a new game whose log holds its START, and announces it."""
         opening = Judgement(record.replay())
         opening.run_on(self._clock.now(), self._rng)
 
-        def create(db: Any) -> Record:  # noqa: ANN401 - only the store knows a connection
-            created = stored.create(db, replace(record, lines=record.lines + opening.lines))
-            if link:
-                link(db, created.id)
-            return created
-
-        game = self.adopt(await self._db.write(create))
+        record = replace(record, lines=record.lines + opening.lines)
+        game = self.adopt(await self._db.write(stored.create, record, link))
         game.announcing, game.marks_asked = True, marks
         log.info("Started %s", game)
         self._tell(game, game.record.log, reply)

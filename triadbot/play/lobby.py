@@ -13,11 +13,11 @@ from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY, FROM_A_CODE, PRACTICE
 from triadbot.game.formats.state import Rules
-from triadbot.game.grid import SOLO_HAPS, Grid, deal
+from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
-from triadbot.play.games import Games, Link
+from triadbot.play.games import Games
 from triadbot.play.languages import Languages
 from triadbot.play.limits import (
     LIVE_GAMES_A_PERSON,
@@ -32,6 +32,7 @@ from triadbot.play.tasks import Locks
 from triadbot.store import dailies, people, schedules
 from triadbot.store import games as stored
 from triadbot.store.database import ConflictError, Database
+from triadbot.store.games import Link
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record
 from triadbot.store.schedules import Claim
 
@@ -41,13 +42,14 @@ class Lobby:
         self._db, self._games, self._clock, self.rng = db, games, clock, rng
         self._languages = languages
         self.new_games = PerMinute(clock, NEW_GAMES_A_MINUTE, TOO_MANY_GAMES)
-        self._doors = Locks()
+        self._starting = Locks()
+        """By person or by channel, so that two requests at once start one game."""
 
     async def practice(
         self, user_id: int, player: Player, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None
     ) -> None:
         """`grid` comes from a code, and makes the run unranked."""
-        async with self._doors[user_id]:
+        async with self._starting[user_id]:
             self.new_games.spend(user_id)
             last = self._games.live.of_person(user_id, PRACTICE)
             if not last:
@@ -60,7 +62,7 @@ class Lobby:
 
     async def daily(self, user_id: int, player: Player, place: Place, reply: Reply, today: int) -> LiveGame | None:
         """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
-        async with self._doors[user_id]:
+        async with self._starting[user_id]:
             attempt = await self._db.read(dailies.attempt, user_id, today)
             if not attempt:
                 self.new_games.spend(user_id)
@@ -92,11 +94,11 @@ class Lobby:
 
     async def daily_grid(self, day: int) -> Grid:
         grid = await self._db.read(dailies.grid_of, day)
-        return grid or await self._db.write(dailies.keep_grid, day, deal(Deck.CLASSIC, SOLO_HAPS, self.rng))
+        return grid or await self._db.write(dailies.keep_grid, day, DAILY.deal(DAILY.deck, self.rng)[0])
 
     async def open_game(self, format_: AnyFormat, user_id: int, place: Place, deck: Deck, reply: Reply) -> None:
         """Posts a hunt or a puzzle, or shows the one that the channel has."""
-        async with self._doors[place]:
+        async with self._starting[place]:
             self.new_games.spend(user_id)
             marks = await self._db.read(people.is_colourblind, user_id)
             if game := next(iter(self._games.live.in_channel(place.channel_id, format_)), None):
@@ -107,7 +109,7 @@ class Lobby:
             await self._games.start(self._open_record(format_, place, deck, scheduled=False), reply, marks=marks)
 
     async def scheduled_game(self, post: Claim, place: Place) -> LiveGame:
-        async with self._doors[place]:
+        async with self._starting[place]:
             record = self._open_record(post.post, place, Deck.CLASSIC, scheduled=True)
             return await self._games.start(record, None, link=lambda db, id_: schedules.amend(db, post, game_id=id_))
 
@@ -115,7 +117,7 @@ class Lobby:
         self, format_: AnyFormat, rules: Rules, grids: tuple[Grid, ...], place: Place, host_id: int, link: Link
     ) -> LiveGame:
         """A host's puzzle. It takes the place of the channel's, unless that is a host's too."""
-        async with self._doors[place]:
+        async with self._starting[place]:
             self.new_games.spend(host_id)
             here = self._games.live.in_channel(place.channel_id, format_)
             if any(game.state.hosting for game in here):

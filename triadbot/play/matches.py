@@ -14,13 +14,14 @@ from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, spoken, tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
-from triadbot.play.games import Games, Link
+from triadbot.play.games import Games
 from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.tasks import Locks
 from triadbot.store import matches as stored
 from triadbot.store import people
 from triadbot.store.database import Database
+from triadbot.store.games import Link
 from triadbot.store.records import Line, Place, Player, Record
 
 
@@ -62,9 +63,9 @@ class Matches:
     def __init__(
         self, db: Database, clock: Clock, games: Games, venues: Venues, languages: Languages, rng: Random
     ) -> None:
-        self._languages = languages
-        self._db, self._clock, self._games, self._venues, self._rng = db, clock, games, venues, rng
-        self._doors = Locks()
+        self._db, self._clock, self._games, self._venues = db, clock, games, venues
+        self._languages, self._rng = languages, rng
+        self._starting = Locks()
         games.endings.listen(self._hear_ending)
 
     async def open(
@@ -85,7 +86,7 @@ class Matches:
         fixture = await self._fixture(replace(terms, without_bot=place.without_bot), players, referee)
         venue = venue or await self._open_venue(fixture, place, asked)
         link = partial(stored.opened, guild_id=place.guild_id, referee=referee, link=link)
-        async with self._doors[venue.place]:
+        async with self._starting[venue.place]:
             check_seats(self._games.live, venue.place, players)
             starter = self._rng.choice((0, 1)) if terms.starter is None else terms.starter
             start = Entry(Action(Kind.START, self._clock.now(), starter, grids=terms.grids))

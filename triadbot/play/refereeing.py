@@ -24,14 +24,14 @@ _OFFERED_FOR = 30 * DAY
 _LOOKED_AT = 200
 _LARGEST_ID = 2**63 - 1
 
-Check = Callable[[LiveGame, Kind, int], Awaitable[None]]
+RulingCheck = Callable[[LiveGame, Kind, int], Awaitable[None]]
 """Gets the game, the ruling and the referee's id, and raises PlayerError to refuse it."""
 
 
 class Refereeing:
     def __init__(self, db: Database, games: Games) -> None:
         self._db, self._games = db, games
-        self.checks: list[Check] = []
+        self.checks: list[RulingCheck] = []
 
     async def numbered(self, guild_id: int, game_id: int) -> LiveGame | None:
         """A game of this server that is not someone's own."""
@@ -76,7 +76,7 @@ class Refereeing:
     async def referees(self, game: LiveGame) -> dict[int, str]:
         """The names of those who opened it or ruled on it, by id."""
         ids = {line.referee_id for line in game.record.lines if line.referee_id}
-        return await self._db.read(matches.names_of, game.record.place.guild_id, ids)
+        return await self._db.read(people.names_of, game.record.place.guild_id, ids)
 
     async def _fetch(self, ids: list[int]) -> list[LiveGame]:
         return [game for game_id in ids if (game := await self._games.fetch(game_id))]

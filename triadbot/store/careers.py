@@ -54,7 +54,7 @@ class Career:
 
 def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
     """Ratings are always those of the server."""
-    mine = {"guild_id": guild_id, "user_id": user_id}
+    mine, where = {"guild_id": guild_id, "user_id": user_id}, None if everywhere else guild_id
     rated = db.execute(select(ratings).filter_by(**mine).order_by(ratings.c.format))
     current = {FORMATS[row.format]: Rating(row.mu, row.sigma, row.matches) for row in rated}
     history: dict[AnyFormat, list[tuple[int, int]]] = {}
@@ -62,12 +62,11 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
     for row in reversed(db.execute(ledger).all()):
         history.setdefault(FORMATS[row.format], []).append((row.at, Rating(row.mu).shown))
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]] = {}
-    runs = _finished(user_id, None if everywhere else guild_id).where(seats.c.ranked, seats.c.millis.is_not(None))
+    runs = _finished(user_id, where).where(seats.c.ranked, seats.c.millis.is_not(None))
     for row in reversed(db.execute(runs.limit(MOST_POINTS)).all()):
         times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
     streak = dailies.streak_of(db, user_id, today) if shares else None
-    where = None if everywhere else guild_id
     titles = tournament_lists.titles(db, user_id, where)
     return Career(_totals(db, user_id, where), streak, current, times, history, titles)
 

@@ -15,7 +15,8 @@ from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import dailies, daily_runs, daily_shares, daily_totals, streaks
 
-_GOING = exists().where(daily_runs.c.day == dailies.c.day, daily_runs.c.millis.is_(None), ~daily_runs.c.over)
+_IN_PLAY = daily_runs.c.millis.is_(None) & ~daily_runs.c.over
+_GOING = exists().where(daily_runs.c.day == dailies.c.day, _IN_PLAY)
 _LAST_OVER = (
     select(dailies.c.day).where(dailies.c.day < bindparam("open"), ~_GOING).order_by(dailies.c.day.desc()).limit(1)
 )
@@ -103,7 +104,7 @@ def streak_of(db: Connection, user_id: int, today: int) -> Streak:
 
 def is_over(db: Connection, day: int, oldest_open: int) -> bool:
     """Whether a Daily's answers are open to all: it has closed everywhere, and its last run has ended."""
-    going = exists().where(daily_runs.c.day == day, daily_runs.c.millis.is_(None), ~daily_runs.c.over)
+    going = exists().where(daily_runs.c.day == day, _IN_PLAY)
     return day < oldest_open and not db.scalar(select(going))
 
 

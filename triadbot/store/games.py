@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -21,8 +21,11 @@ _ADD_ACTIONS = insert(actions)
 _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
+Link = Callable[[Connection, int], object]
+"""A query that is given a new game's id, in the transaction that creates the game."""
 
-def create(db: Connection, record: Record) -> Record:
+
+def create(db: Connection, record: Record, link: Link | None = None) -> Record:
     """Stores a new game, with the attempt at a Daily that it may be. Returns it with its id."""
     values = {
         "format": record.format.key,
@@ -41,6 +44,8 @@ def create(db: Connection, record: Record) -> Record:
     if record.day is not None:
         dailies.begin(db, record.day, record.players[0], game_id)
         dailies.share(db, record.place.guild_id, record.day, record.players[0])
+    if link:
+        link(db, game_id)
     return replace(stored, players=players, lines=list(record.lines))
 
 

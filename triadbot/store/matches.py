@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, select
+from sqlalchemy import ColumnElement, Connection, exists, select
 
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import people
+from triadbot.store.games import Link
 from triadbot.store.records import Place, Player
 from triadbot.store.sql import insert_new
 from triadbot.store.tables.games import games, seats
 from triadbot.store.tables.matches import match_pointers
-from triadbot.store.tables.people import members
+from triadbot.store.tables.people import is_member, members
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,8 @@ class ListedGame:
     ended_at: int | None
 
 
-def opened(
-    db: Connection,
-    game_id: int,
-    *,
-    guild_id: int,
-    referee: Player | None,
-    link: Callable[[Connection, int], object] | None,
-) -> None:
+def opened(db: Connection, game_id: int, *, guild_id: int, referee: Player | None, link: Link | None) -> None:
+    """The `Link` of every match: it keeps the referee's name, and then runs the caller's own."""
     if referee:
         people.remember_name(db, guild_id, referee)
     if link:
@@ -65,15 +59,10 @@ def in_server(db: Connection, guild_id: int, since: int, most: int, also: AnyFor
     return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most, also)
 
 
-def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:
-    known = select(members).where(members.c.guild_id == guild_id, members.c.user_id.in_(user_ids))
-    return {row.user_id: row.name for row in db.execute(known)}
-
-
 def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: AnyFormat | None) -> list[ListedGame]:
     wanted = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match or each is also])
     found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
-    named = and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id)
+    named = is_member(games.c.guild_id, seats.c.user_id)
     players = db.execute(
         select(seats.c.game_id, members.c.name, seats.c.score)
         .join_from(seats, games)

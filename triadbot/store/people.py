@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, exists, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, select, update
 
 from triadbot.game.actions import Kind
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store.records import Player
 from triadbot.store.sql import upsert
 from triadbot.store.tables.games import actions, games, seats
-from triadbot.store.tables.people import members, people
+from triadbot.store.tables.people import is_member, members, people
 
 _SEATED = (
     select(seats, games.c.format, games.c.ended_at, *members.c["name", "username", "excluded"], people.c.colourblind)
     .join_from(seats, games)
-    .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
+    .outerjoin(members, is_member(games.c.guild_id, seats.c.user_id))
     .outerjoin(people, people.c.user_id == seats.c.user_id)
     .where(seats.c.game_id.in_(bindparam("ids")))
     .order_by(seats.c.game_id, seats.c.seat)
@@ -63,6 +63,11 @@ def remember_name(db: Connection, guild_id: int, player: Player) -> None:
     if player.user_id is not None and player.name:
         names = {"name": player.name, "username": player.username or None}
         upsert(db, members, {"guild_id": guild_id, "user_id": player.user_id, "excluded": False, **names}, names)
+
+
+def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:
+    known = select(members).where(members.c.guild_id == guild_id, members.c.user_id.in_(user_ids))
+    return {row.user_id: row.name for row in db.execute(known)}
 
 
 def is_renamed(db: Connection, guild_id: int, player: Player) -> bool:

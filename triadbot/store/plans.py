@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, or_, select, update
 
 from triadbot.game.formats.terms import Terms
 from triadbot.store import agenda, matches, once, people
 from triadbot.store.records import Place, Player
 from triadbot.store.tables.matches import plan_seats, plans
-from triadbot.store.tables.people import members
+from triadbot.store.tables.people import is_member, members
 from triadbot.store.terms import read_terms, write_terms
 
 CHALLENGE, APPOINTMENT = "challenge", "appointment"
@@ -78,7 +78,7 @@ def remove(db: Connection, plan_id: int) -> None:
 def load(db: Connection, plan_id: int) -> Plan | None:
     if not (row := db.execute(select(plans).filter_by(id=plan_id)).mappings().first()):
         return None
-    named = and_(members.c.guild_id == row["guild_id"], members.c.user_id == plan_seats.c.user_id)
+    named = is_member(row["guild_id"], plan_seats.c.user_id)
     seated = db.execute(
         select(plan_seats.c.seat, plan_seats.c.user_id, members.c.name, members.c.username)
         .outerjoin_from(plan_seats, members, named)

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, Select, and_, cast, func, or_, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, func, or_, select
 
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 from triadbot.store.tables.dailies import daily_shares, daily_totals, streaks
-from triadbot.store.tables.people import members
+from triadbot.store.tables.people import is_member, members
 from triadbot.store.tables.rankings import ratings, tallies
 
 PAGE = 10
@@ -92,10 +92,10 @@ def streak(guild_id: int, today: int) -> Ranking:
     return Ranking(guild_id, rows, lambda row: [row.value.desc()])
 
 
-def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = None) -> Page:
+def page(db: Connection, ranking: Ranking, number: int = 1, user_id: int | None = None) -> Page:
     """One page and the caller's own row, in one query. A number past the end gives the last page."""
-    rows = board.rows.subquery()
-    order = board.order(rows.c)
+    rows = ranking.rows.subquery()
+    order = ranking.order(rows.c)
     ranked = (
         select(
             rows,
@@ -104,7 +104,7 @@ def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = 
             func.row_number().over(order_by=[*order, rows.c.user_id]).label("position"),
             func.count().over().label("total"),
         )
-        .join_from(rows, members, and_(members.c.guild_id == board.guild_id, members.c.user_id == rows.c.user_id))
+        .join_from(rows, members, is_member(ranking.guild_id, rows.c.user_id))
         .where(~members.c.excluded)
         .subquery()
     )
@@ -115,7 +115,7 @@ def page(db: Connection, board: Ranking, number: int = 1, user_id: int | None = 
     found = db.execute(select(ranked).where(wanted).order_by(ranked.c.position)).all()
     pages = -(-found[0].total // PAGE) if found else 1
     if number > pages:
-        return page(db, board, pages, user_id)
+        return page(db, ranking, pages, user_id)
     places = {row.position: Ranked(row.rank, row.user_id, row.name, row.value, row.detail) for row in found}
     own = next((place for place in places.values() if place.user_id == user_id), None)
     return Page([place for position, place in places.items() if position in on_page], own, number, pages)

@@ -65,8 +65,12 @@ class Scores:
 def load(db: Connection, guild_id: int, day: int) -> Scoreboard:
     """A day's scoreboard, or a new one. The first that a server is shown in a week crowns the last week."""
     this_week = _since(db, guild_id, week_of(day).start)
-    board = next((each for each in this_week if each.day == day), Scoreboard(guild_id, day))
-    return board if board.podium_digest else replace(board, crowns=not any(each.crowns for each in this_week))
+    scoreboard = next((each for each in this_week if each.day == day), Scoreboard(guild_id, day))
+    return (
+        scoreboard
+        if scoreboard.podium_digest
+        else replace(scoreboard, crowns=not any(each.crowns for each in this_week))
+    )
 
 
 def _since(db: Connection, guild_id: int, day: int) -> list[Scoreboard]:
@@ -75,35 +79,35 @@ def _since(db: Connection, guild_id: int, day: int) -> list[Scoreboard]:
 
 def take_up(db: Connection, guild_id: int, day: int, now: int) -> Scoreboard:
     """Loads it to be brought up to date. A result that comes after this gives its item on the agenda a new time."""
-    board = load(db, guild_id, day)
-    if board.not_before <= now:
-        amend(db, board, not_before=now + 1)
-    return board
+    scoreboard = load(db, guild_id, day)
+    if scoreboard.not_before <= now:
+        amend(db, scoreboard, not_before=now + 1)
+    return scoreboard
 
 
-def amend(db: Connection, board: Scoreboard, /, **changes: int | str | None) -> None:
-    db.execute(update(scoreboards).filter_by(guild_id=board.guild_id, day=board.day).values(changes))
+def amend(db: Connection, scoreboard: Scoreboard, /, **changes: int | str | None) -> None:
+    db.execute(update(scoreboards).filter_by(guild_id=scoreboard.guild_id, day=scoreboard.day).values(changes))
 
 
-def save_shown(db: Connection, board: Scoreboard, now: int, *, new_podium: bool) -> bool:
+def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: bool) -> bool:
     """Says whether the champion's role is now on the agenda."""
-    upsert(db, scoreboards, asdict(board), asdict(board))
-    if moves := bool(board.crowns and new_podium and daily_settings.of_server(db, board.guild_id).role_id):
-        outdate_champion(db, board.guild_id, now)
+    upsert(db, scoreboards, asdict(scoreboard), asdict(scoreboard))
+    if moves := bool(scoreboard.crowns and new_podium and daily_settings.of_server(db, scoreboard.guild_id).role_id):
+        outdate_champion(db, scoreboard.guild_id, now)
     return moves
 
 
-def scores(db: Connection, board: Scoreboard) -> Scores:
-    guild_id, day = board.guild_id, board.day
+def scores(db: Connection, scoreboard: Scoreboard) -> Scores:
+    guild_id, day = scoreboard.guild_id, scoreboard.day
     results = daily_settings.of_server(db, guild_id).results
-    live, recalls = results is Results.BOARD, board.is_post and results is not Results.OFF
+    live, recalls = results is Results.BOARD, scoreboard.is_post and results is not Results.OFF
     return Scores(
         standings.best(db, guild_id, range(day, day + 1)) if live else None,
         *(standings.turnout(db, guild_id, day) if live else (0, 0)),
         streak=standings.server_streak(db, guild_id, day if live else day - 1),
         yesterday=standings.best(db, guild_id, range(day - 1, day))[:PODIUM] if recalls else [],
-        last_week=standings.best(db, guild_id, week_of(day, back=1))[:PODIUM] if board.crowns else [],
-        answers=dailies.grid_of(db, board.answers_day) if board.answers_day else None,
+        last_week=standings.best(db, guild_id, week_of(day, back=1))[:PODIUM] if scoreboard.crowns else [],
+        answers=dailies.grid_of(db, scoreboard.answers_day) if scoreboard.answers_day else None,
     )
 
 
@@ -116,8 +120,8 @@ def note_result(db: Connection, guild_id: int, day: int, channel_id: int | None)
 
 def outdate(db: Connection, guild_id: int, day: int) -> None:
     """Puts on the agenda every scoreboard that may show a result of that day or after."""
-    for board in _since(db, guild_id, day):
-        agenda.put(db, agenda.Item(SCOREBOARD, f"{guild_id} {board.day}", board.not_before, guild_id))
+    for scoreboard in _since(db, guild_id, day):
+        agenda.put(db, agenda.Item(SCOREBOARD, f"{guild_id} {scoreboard.day}", scoreboard.not_before, guild_id))
 
 
 def outdate_recent(db: Connection, guild_id: int, today: int) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Select, and_, exists, or_, select
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store.tables.dailies import daily_runs
 from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.people import members
+from triadbot.store.tables.people import is_member, members
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
             *other.c["user_id", "score"],
         )
         .join_from(seats, games)
-        .outerjoin(members, and_(members.c.guild_id == games.c.guild_id, members.c.user_id == seats.c.user_id))
+        .outerjoin(members, is_member(games.c.guild_id, seats.c.user_id))
         .outerjoin(other, and_(is_match, other.c.game_id == seats.c.game_id, other.c.seat == 1 - seats.c.seat))
         .where(games.c.id.in_(game_ids), games.c.ended_at.is_not(None), seats.c.outcome.is_not(None))
         .where(seats.c.user_id.is_not(None), seats.c.left_out.is_(None), or_(is_match, members.c.excluded.is_not(True)))

@@ -12,14 +12,9 @@ from triadbot.store.rankings import PAGE, Ranked
 from triadbot.store.tables.dailies import dailies as dealt
 from triadbot.store.tables.dailies import daily_runs, daily_shares
 from triadbot.store.tables.daily_servers import strikes
-from triadbot.store.tables.people import members
+from triadbot.store.tables.people import is_member, members
 
-_SHARES = daily_shares.join(
-    members,
-    and_(
-        members.c.guild_id == daily_shares.c.guild_id, members.c.user_id == daily_shares.c.user_id, ~members.c.excluded
-    ),
-)
+_SHARES = daily_shares.join(members, is_member(daily_shares.c.guild_id, daily_shares.c.user_id) & ~members.c.excluded)
 _ATTEMPTS = _SHARES.join(
     daily_runs,
     and_(

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from triadbot.game.actions import HOUR
 from triadbot.game.formats.terms import Terms
@@ -15,7 +15,7 @@ from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Entrant, Pairing, Result, Stage, Status, System, Tournament
 from triadbot.store.database import ConflictError
 from triadbot.store.records import Place
-from triadbot.store.tables.people import members
+from triadbot.store.tables.people import is_member, members
 from triadbot.store.tables.tournaments import entrants, pairings, tournaments
 from triadbot.store.terms import read_terms, write_terms
 
@@ -146,7 +146,7 @@ def load(db: Connection, tournament_id: int) -> TournamentRecord | None:
 
 
 def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
-    named = and_(members.c.guild_id == row.guild_id, members.c.user_id == entrants.c.user_id)
+    named = is_member(row.guild_id, entrants.c.user_id)
     people = select(entrants, members.c.name, members.c.username).outerjoin(members, named)
     entered = db.execute(people.where(entrants.c.tournament_id == row.id).order_by(entrants.c.seed)).all()
     matches = select(pairings).filter_by(tournament_id=row.id)

@@ -24,6 +24,7 @@ from triadbot.game.actions import (
     Verdict,
     Wait,
     add_points,
+    is_lone_gyul,
     judge_gyul,
     judge_hap,
     missed_haps,
@@ -130,7 +131,7 @@ class Hunt(State):
         return tuple(Result(outcome, score, ranked=self.ranked) for score in self.scores)
 
     def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        return [action.kind for action in actions] == [Kind.GYUL] and bool(missed_haps(self.grid, self.found))
+        return is_lone_gyul(actions) and bool(missed_haps(self.grid, self.found))
 
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
         own = [entry for entry in log if entry.action.seat == seat]

@@ -23,6 +23,7 @@ from triadbot.game.actions import (
     Step,
     Verdict,
     Wait,
+    is_lone_gyul,
     judge_gyul,
     judge_hap,
     missed_haps,
@@ -126,7 +127,7 @@ class Run(State):
         return [] if self.shown or self.ending else [Action(Kind.SHOWN, at)]
 
     def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        return [action.kind for action in actions] == [Kind.GYUL] and bool(missed_haps(self.grid, self.found))
+        return is_lone_gyul(actions) and bool(self.missed)
 
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
         own = [entry for entry in log if entry.action.seat == seat]

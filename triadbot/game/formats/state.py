@@ -69,7 +69,7 @@ class State(ABC):
     @property
     @abstractmethod
     def grids_in_play(self) -> tuple[Grid, ...]:
-        """None between rounds, or after the end."""
+        """Empty between rounds, or after the end."""
 
     @property
     @abstractmethod

@@ -22,6 +22,7 @@ from triadbot.game.actions import (
     Verdict,
     Wait,
     add_points,
+    is_lone_gyul,
     judge_gyul,
     judge_hap,
 )
@@ -96,9 +97,8 @@ class TurnMatch(MatchEngine):
         return self.rules.deck
 
     def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        is_gyul = [action.kind for action in actions] == [Kind.GYUL]
         may_follow_a_hap = self.rules.hap_keeps_turn or (self.rules.gyul_window > 0 and self.owed is not Owed.GYUL)
-        return is_gyul and self.in_round and may_follow_a_hap and bool(self.round.missed)
+        return is_lone_gyul(actions) and self.in_round and may_follow_a_hap and bool(self.round.missed)
 
     def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
         Match.actions_for_press(self, seat, at)

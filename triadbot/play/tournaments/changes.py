@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 # Each match that opens can be in a change's way once.
 _MOST_CONFLICTS = 64
 
-Change = Callable[[TournamentRecord], TournamentRecord]
+RecordChange = Callable[[TournamentRecord], TournamentRecord]
 
 
 class Changes:
@@ -43,7 +43,9 @@ class Changes:
     ) -> TournamentRecord:
         return await self.to_record(tournament_id, lambda record: replace(record, state=change(record.state)), joining)
 
-    async def to_record(self, tournament_id: int, change: Change, joining: Player | None = None) -> TournamentRecord:
+    async def to_record(
+        self, tournament_id: int, change: RecordChange, joining: Player | None = None
+    ) -> TournamentRecord:
         """Makes a change, with all that follows from it: walkovers, the next round, or the end."""
         async with self._locks[tournament_id]:
             for _ in range(_MOST_CONFLICTS):
@@ -51,7 +53,7 @@ class Changes:
                     return await self._make(tournament_id, change, joining)
             return await self._make(tournament_id, change, joining)
 
-    async def _make(self, tournament_id: int, change: Change, joining: Player | None) -> TournamentRecord:
+    async def _make(self, tournament_id: int, change: RecordChange, joining: Player | None) -> TournamentRecord:
         before = await self.load(tournament_id)
         now = self._clock.now()
         # Off the event loop, since it may pair a round.

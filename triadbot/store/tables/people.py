@@ -1,6 +1,6 @@
 """People, and their names in each server."""
 
-from sqlalchemy import Boolean, Column, Index, Table, Text
+from sqlalchemy import Boolean, Column, ColumnElement, Index, Table, Text, and_
 
 from triadbot.store.tables.columns import PERSONAL, key_column, metadata
 
@@ -18,3 +18,8 @@ members = Table(
     Index("members_by_person", "user_id"),
     info=PERSONAL,
 )
+
+
+def is_member(guild_id: ColumnElement[int] | int, user_id: ColumnElement[int]) -> ColumnElement[bool]:
+    """Joins a person to their row of `members` in a server."""
+    return and_(members.c.guild_id == guild_id, members.c.user_id == user_id)

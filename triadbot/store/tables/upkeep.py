@@ -18,7 +18,7 @@ agenda = Table(
     info=PERSONAL,
 )
 
-# Things that happen once, such as the answer to a challenge.
+# Things that happen once, such as the greeting of a server.
 claims = Table("claims", metadata, Column("key", Text, primary_key=True), Column("at", BigInteger, nullable=False))
 
 # What the bot remembers of itself, such as the slash commands that it last synced.

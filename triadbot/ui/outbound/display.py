@@ -12,7 +12,7 @@ from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.live import LiveGame
 from triadbot.play.urgency import Urgency, urgency, with_urgency
-from triadbot.store import matches
+from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.formats.registry import PRESENTERS
@@ -170,7 +170,7 @@ class DiscordDisplay:
     async def _referee(self, game: LiveGame, news: News) -> str | None:
         """Whoever made the last ruling, perhaps from another channel or before a restart."""
         ids = [line.referee_id for line in game.record.lines[: news.lines] if line.entry.action.kind in RULINGS]
-        names = await self.db.read(matches.names_of, game.record.place.guild_id, [ids[-1] or 0])
+        names = await self.db.read(people.names_of, game.record.place.guild_id, [ids[-1] or 0])
         return next(map(plain, names.values()), None)
 
     def _lines(self, scene: Scene, news: News, entries: Sequence[Entry]) -> list[str]:
