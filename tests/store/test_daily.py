@@ -81,7 +81,7 @@ async def test_a_scoreboard_counts_failures_and_leaves_out_the_excluded(db):
     board = await db.write(scoreboards.take_up, SERVER, 5, NOON)
     scores = await db.read(scoreboards.scores, board)
     assert (board.channel_id, [each.user_id for each in scores.top], scores.played, scores.solved) == (7, [BO], 2, 1)
-    assert await db.read(standings.standing, SERVER, 5, BO, 200) == standings.Standing(Streak(5, 1, 1), 1, 1, 1, 1)
+    assert await db.read(standings.standing, SERVER, 5, BO, 200) == standings.DailyStanding(Streak(5, 1, 1), 1, 1, 1, 1)
 
 
 async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_path):

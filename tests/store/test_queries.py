@@ -104,7 +104,7 @@ async def test_a_day_has_one_grid_and_a_person_one_attempt(db):
     assert [await db.read(dailies.last_over, today) for today in (5, 6)] == [None, 5]
 
 
-async def test_dailies_give_boards_streaks_and_a_standing(db):
+async def test_dailies_give_rankings_streaks_and_a_standing(db):
     for day in (1, 2):
         await db.write(dailies.keep_grid, day, THREE_HAPS)
     for user_id, day, millis in ((ANN, 1, 300), (ANN, 2, 100), (BO, 1, None), (BO, 2, 200), (CY, 2, None)):
@@ -112,7 +112,7 @@ async def test_dailies_give_boards_streaks_and_a_standing(db):
     for days in (None, range(1, 3)):
         assert await ranking(db, rankings.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
     assert await ranking(db, rankings.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
-    assert await db.read(standings.standing, SERVER, 2, BO, 200) == standings.Standing(Streak(2, 1, 1), 2, 1, 2, 2)
+    assert await db.read(standings.standing, SERVER, 2, BO, 200) == standings.DailyStanding(Streak(2, 1, 1), 2, 1, 2, 2)
     assert [await db.read(standings.server_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
     assert [await db.write(dailies.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
     assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
