@@ -18,7 +18,7 @@ from tests.rig.standin import StandIn
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.tournaments import entries, rounds
-from triadbot.game.tournaments.state import Result, System, Tournament
+from triadbot.game.tournaments.state import PairingResult, System, Tournament
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.tasks import Tasks
@@ -101,5 +101,7 @@ def _start(state: Tournament) -> Tournament:
 def _finish_round(state: Tournament) -> Tournament:
     rng = Random(state.round)
     for each in state.pending:
-        state = rounds.record(state, replace(each, result=Result.PLAYED, winner=rng.choice(each.seeds), dealt=True))
+        state = rounds.record(
+            state, replace(each, result=PairingResult.PLAYED, winner=rng.choice(each.seeds), dealt=True)
+        )
     return state

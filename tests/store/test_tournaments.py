@@ -9,7 +9,7 @@ from tests.game.tournaments.fields import started
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.tournaments import entries, rounds
-from triadbot.game.tournaments.state import Entrant, Result, Status, System, Tournament
+from triadbot.game.tournaments.state import Entrant, PairingResult, Status, System, Tournament
 from triadbot.store import agenda, privacy, tournament_agenda, tournament_lists, tournaments, unreadable
 from triadbot.store.database import ConflictError
 from triadbot.store.records import Place, Player, Shards
@@ -50,7 +50,7 @@ async def test_a_pairing_gets_one_match_and_its_result_outlasts_a_deletion(db, f
     with pytest.raises(ConflictError):
         await save(db, final, entries.cancel(final.state, 0))
     record = await db.read(tournaments.load, final.id)
-    won = replace(record.state.pending[0], result=Result.PLAYED, winner=2, dealt=True)
+    won = replace(record.state.pending[0], result=PairingResult.PLAYED, winner=2, dealt=True)
     await save(db, record, rounds.record(record.state, won))
     assert await db.read(tournament_lists.of_game, game_id) == final.id
     assert [await db.read(tournament_lists.titles, BO, each) for each in (1, None, 9)] == [["Cup"], ["Cup"], []]
@@ -72,7 +72,7 @@ async def test_nothing_that_was_loaded_before_a_deletion_brings_the_person_back(
 async def test_a_match_that_cannot_be_read_is_abandoned_so_that_the_tournament_goes_on(db, final):
     await db.write(open_match, final)
     await db.write(unreadable.set_aside, Shards(), (), 5)
-    assert (await db.read(tournaments.load, final.id)).state.pairings[0].result is Result.ABANDONED
+    assert (await db.read(tournaments.load, final.id)).state.pairings[0].result is PairingResult.ABANDONED
     due, _ = await db.read(agenda.due, 5, [tournament_agenda.MATCHES], Shards(), 5)
     assert [item.key for item in due] == [str(final.id)]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlalchemy import Connection, exists, select, update
 
 from triadbot.game.tournaments.entries import CHECK_IN
-from triadbot.game.tournaments.state import BEFORE_THE_START, Result, Stage
+from triadbot.game.tournaments.state import BEFORE_THE_START, PairingResult, Stage
 from triadbot.store import agenda, people, tournaments
 from triadbot.store.agenda import Item
 from triadbot.store.records import Player
@@ -53,7 +53,7 @@ def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
         entrants.c.seed.in_([pairings.c.first, pairings.c.second]),
         entrants.c.user_id.is_(None),
     )
-    waiting = update(pairings).filter_by(id=pairing_id, game_id=None, result=Result.PLAYING.value)
+    waiting = update(pairings).filter_by(id=pairing_id, game_id=None, result=PairingResult.PLAYING.value)
     linked = waiting.where(running, ~deleted).values(game_id=game_id).returning(pairings.c.tournament_id)
     if (tournament_id := db.scalar(linked)) is None:
         raise NoLongerPairedError
@@ -62,8 +62,10 @@ def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
 
 def abandon(db: Connection, game_id: int, now: int) -> None:
     """For a game that can't be read, and so will have no ending to hear of."""
-    waiting = update(pairings).filter_by(game_id=game_id, result=Result.PLAYING.value)
-    if tournament_id := db.scalar(waiting.values(result=Result.ABANDONED.value).returning(pairings.c.tournament_id)):
+    waiting = update(pairings).filter_by(game_id=game_id, result=PairingResult.PLAYING.value)
+    if tournament_id := db.scalar(
+        waiting.values(result=PairingResult.ABANDONED.value).returning(pairings.c.tournament_id)
+    ):
         wake(db, tournament_id, now)
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from triadbot.game.actions import HOUR
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments.standings import champion
-from triadbot.game.tournaments.state import Entrant, Pairing, Result, Stage, Status, System, Tournament
+from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
 from triadbot.store.database import ConflictError
 from triadbot.store.records import Place
 from triadbot.store.tables.people import is_member, members
@@ -185,5 +185,5 @@ def _entrant(row: Row[Any]) -> Entrant:
 
 
 def _pairing(row: Row[Any]) -> Pairing:
-    outcome = Result(row.result), row.winner, row.keener, row.dealt, row.game_id
+    outcome = PairingResult(row.result), row.winner, row.keener, row.dealt, row.game_id
     return Pairing(row.round, row.number, row.first, row.second, *outcome)

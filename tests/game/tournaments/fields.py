@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 
 from triadbot.game.tournaments import entries, rounds
-from triadbot.game.tournaments.state import Entrant, Result, Tournament
+from triadbot.game.tournaments.state import Entrant, PairingResult, Tournament
 
 UNRATED = defaultdict(float)
-_DEALT = (Result.PLAYED, Result.DRAW, Result.ABANDONED)
+_DEALT = (PairingResult.PLAYED, PairingResult.DRAW, PairingResult.ABANDONED)
 
 
 def signed_up(system, count, **terms):
@@ -25,14 +25,14 @@ def latest_of(tournament, seed):
     return [pairing for pairing in tournament.pairings if seed in pairing.seeds][-1]
 
 
-def decide(tournament, pairing, result=Result.PLAYED, winner=None, **more):
+def decide(tournament, pairing, result=PairingResult.PLAYED, winner=None, **more):
     game_id = 1000 * pairing.round + pairing.number
     dealt = pairing.dealt or result in _DEALT
     now = replace(pairing, **{"result": result, "winner": winner, "dealt": dealt, "game_id": game_id, **more})
     return rounds.advance(rounds.record(tournament, now), 0)
 
 
-def win(tournament, *seeds, result=Result.PLAYED):
+def win(tournament, *seeds, result=PairingResult.PLAYED):
     for seed in seeds:
         tournament = decide(tournament, latest_of(tournament, seed), result, seed)
     return tournament

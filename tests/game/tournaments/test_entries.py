@@ -4,7 +4,7 @@ import pytest
 
 from tests.game.tournaments.fields import UNRATED, favourites_win, latest_of, signed_up, started, win
 from triadbot.game.tournaments import entries
-from triadbot.game.tournaments.state import Entrant, RefusedError, Result, Stage, System
+from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, System, TournamentRefusedError
 
 
 def users(tournament):
@@ -31,33 +31,33 @@ def test_too_few_entrants_close_it(count):
 @pytest.mark.parametrize(("system", "most"), [(System.KNOCKOUT, 128), (System.SWISS, 128), (System.LEAGUE, 20)])
 def test_a_full_field_takes_nobody_until_someone_leaves(system, most):
     full = signed_up(system, most)
-    with pytest.raises(RefusedError, match="FULL"):
+    with pytest.raises(TournamentRefusedError, match="FULL"):
         entries.join(full, Entrant(999, "Extra"))
     assert 999 in users(entries.join(entries.drop(full, 1, host_id=99), Entrant(999, "Extra")))
 
 
 def test_only_a_host_brings_back_someone_whom_a_host_dropped():
     dropped = entries.drop(signed_up(System.SWISS, 3), 2, host_id=99)
-    with pytest.raises(RefusedError, match="DROPPED"):
+    with pytest.raises(TournamentRefusedError, match="DROPPED"):
         entries.join(dropped, Entrant(2, "Again"))
     assert users(entries.join(dropped, Entrant(2, "Again"), by_host=True)) == [1, 3, 2]
 
 
 @pytest.mark.parametrize("system", [System.KNOCKOUT, System.LEAGUE])
 def test_only_a_swiss_can_be_joined_late(system):
-    with pytest.raises(RefusedError, match="STARTED"):
+    with pytest.raises(TournamentRefusedError, match="STARTED"):
         entries.join(started(system, 8), Entrant(9, "Late"))
 
 
 def test_a_swiss_takes_newcomers_until_half_its_rounds_have_begun():
     tournament = favourites_win(entries.join(started(System.SWISS, 16), Entrant(17, "Late")))
     assert (tournament.round, tournament.rounds, latest_of(tournament, 17).round) == (2, 4, 2)
-    with pytest.raises(RefusedError, match="HALF_PLAYED"):
+    with pytest.raises(TournamentRefusedError, match="HALF_PLAYED"):
         entries.join(tournament, Entrant(18, "Too late"))
 
 
 def test_a_walkover_loser_is_withdrawn_from_a_swiss_and_may_come_back_with_their_seed():
-    tournament = favourites_win(win(started(System.SWISS, 8), 1, result=Result.WALKOVER))
+    tournament = favourites_win(win(started(System.SWISS, 8), 1, result=PairingResult.WALKOVER))
     assert latest_of(tournament, 5).round == 1
     tournament = favourites_win(entries.join(tournament, Entrant(5, "Sorry")))
     assert (len(tournament.entrants), latest_of(tournament, 5).round) == (8, 3)

@@ -10,12 +10,14 @@ import pytest
 from tests.game.tournaments.fields import decide, started
 from triadbot.game.tournaments import entries, knockout, rounds
 from triadbot.game.tournaments.standings import champion, standings
-from triadbot.game.tournaments.state import Entrant, RefusedError, Result, Stage, System
+from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, System, TournamentRefusedError
 from triadbot.game.tournaments.systems import SYSTEMS
 
 SIZES = [*range(2, 34), 63, 64, 65, 127, 128]
-WITH_A_WINNER = (Result.PLAYED, Result.WALKOVER, Result.AWARDED)
-ENDINGS = [Result.PLAYED] * 12 + [each for each in Result if each not in (Result.PLAYING, Result.BYE)]
+WITH_A_WINNER = (PairingResult.PLAYED, PairingResult.WALKOVER, PairingResult.AWARDED)
+ENDINGS = [PairingResult.PLAYED] * 12 + [
+    each for each in PairingResult if each not in (PairingResult.PLAYING, PairingResult.BYE)
+]
 
 
 def end_at_random(tournament, pairing, rng, endings=ENDINGS):
@@ -25,7 +27,7 @@ def end_at_random(tournament, pairing, rng, endings=ENDINGS):
 
 def something_happens(tournament, rng):
     chance, someone = rng.random(), rng.choice(tournament.entrants).user_id
-    with suppress(RefusedError):
+    with suppress(TournamentRefusedError):
         if chance < 0.06:
             after = entries.leave(tournament, someone)
             assert after.pairings == tournament.pairings
@@ -35,7 +37,9 @@ def something_happens(tournament, rng):
             return entries.join(tournament, Entrant(rng.choice([someone, rng.getrandbits(40)]), "Late"))
         if chance < 0.18 and (ended := [each for each in tournament.pairings if each.game_id and not each.pending]):
             rounds.check_ruling(tournament, pairing := rng.choice(ended), 0)
-            return end_at_random(tournament, pairing, rng, [Result.VOID, Result.AWARDED, Result.PLAYING])
+            return end_at_random(
+                tournament, pairing, rng, [PairingResult.VOID, PairingResult.AWARDED, PairingResult.PLAYING]
+            )
     return end_at_random(tournament, rng.choice(tournament.pending), rng)
 
 
@@ -77,5 +81,5 @@ def test_with_no_draws_a_full_swiss_pairs_only_equal_scores(count):
         points = {row.seed: row.points for row in standings(tournament)}
         for pairing in tournament.pending:
             assert points[pairing.first] == points[pairing.second]
-            tournament = end_at_random(tournament, pairing, rng, [Result.PLAYED])
+            tournament = end_at_random(tournament, pairing, rng, [PairingResult.PLAYED])
     assert 2**tournament.round == count

@@ -4,7 +4,7 @@ from tests.game.tournaments.fields import decide, favourites_win, latest_of, pai
 from triadbot.game.actions import DAY
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.standings import champion, standings
-from triadbot.game.tournaments.state import Entrant, RefusedError, Result, Stage, System
+from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, System, TournamentRefusedError
 
 
 def order(tournament):
@@ -17,7 +17,9 @@ def test_a_knockouts_byes_go_to_the_top_seeds_who_can_meet_only_in_the_final():
     assert pairs(favourites_win(favourites_win(tournament))) == [(1, 2)]
 
 
-@pytest.mark.parametrize("result", [Result.DRAW, Result.NOBODY_CAME, Result.ABANDONED, Result.VOID])
+@pytest.mark.parametrize(
+    "result", [PairingResult.DRAW, PairingResult.NOBODY_CAME, PairingResult.ABANDONED, PairingResult.VOID]
+)
 def test_the_higher_seed_goes_on_from_a_knockout_match_with_no_winner(result):
     tournament = win(started(System.KNOCKOUT, 4), 4, 2)
     assert champion(decide(tournament, latest_of(tournament, 4), result)) == 2
@@ -25,29 +27,29 @@ def test_the_higher_seed_goes_on_from_a_knockout_match_with_no_winner(result):
 
 def test_whoever_was_ready_in_more_hours_goes_on_when_two_never_met():
     tournament = started(System.KNOCKOUT, 2)
-    assert champion(decide(tournament, tournament.pending[0], Result.NEVER_TOGETHER, keener=2)) == 2
+    assert champion(decide(tournament, tournament.pending[0], PairingResult.NEVER_TOGETHER, keener=2)) == 2
 
 
 def test_a_correction_pairs_a_knockouts_next_match_anew_until_that_has_begun():
     tournament = win(started(System.KNOCKOUT, 4), 1, 2)
-    tournament = decide(tournament, tournament.pairings[0], Result.AWARDED, 4)
+    tournament = decide(tournament, tournament.pairings[0], PairingResult.AWARDED, 4)
     assert pairs(tournament) == [(4, 2)]
-    begun = decide(tournament, tournament.pending[0], Result.PLAYING, dealt=True)
-    with pytest.raises(RefusedError, match="NEXT_MATCH_BEGUN"):
+    begun = decide(tournament, tournament.pending[0], PairingResult.PLAYING, dealt=True)
+    with pytest.raises(TournamentRefusedError, match="NEXT_MATCH_BEGUN"):
         rounds.check_ruling(begun, begun.pairings[0], 0)
-    assert decide(begun, begun.pairings[0], Result.VOID) == begun
+    assert decide(begun, begun.pairings[0], PairingResult.VOID) == begun
 
 
 def test_a_reopened_final_takes_the_title_back_until_it_ends_again():
     tournament = win(started(System.KNOCKOUT, 2), 1)
-    reopened = decide(tournament, tournament.pairings[0], Result.PLAYING)
+    reopened = decide(tournament, tournament.pairings[0], PairingResult.PLAYING)
     assert (reopened.stage, champion(reopened), champion(win(reopened, 2))) == (Stage.RUNNING, None, 2)
 
 
 def test_final_standings_freeze_after_a_day():
     tournament = win(started(System.LEAGUE, 2), 1)
     rounds.check_ruling(tournament, tournament.pairings[0], DAY)
-    with pytest.raises(RefusedError, match="FROZEN"):
+    with pytest.raises(TournamentRefusedError, match="FROZEN"):
         rounds.check_ruling(tournament, tournament.pairings[0], DAY + 1)
 
 
@@ -78,7 +80,7 @@ def test_unplayed_swiss_rounds_count_as_fide_counts_them():
 def test_a_no_show_ranks_below_someone_who_played_for_the_same_points(system):
     tournament = started(system, 4)
     opponent = latest_of(tournament, 2).opponent_of(2)
-    tournament = win(win(tournament, opponent, result=Result.WALKOVER), 1)
+    tournament = win(win(tournament, opponent, result=PairingResult.WALKOVER), 1)
     assert order(tournament)[-1] == 2
 
 
@@ -90,10 +92,10 @@ def test_a_league_tie_goes_by_the_game_between_those_tied():
 def test_a_league_leaver_keeps_what_they_won_and_gives_walkovers_for_the_rest():
     tournament = win(entries.leave(win(started(System.LEAGUE, 4), 1), 1), 2, 3, 2)
     results = [(pairing.result, pairing.winner) for pairing in tournament.pairings if 1 in pairing.seeds]
-    assert results == [(Result.PLAYED, 1), (Result.WALKOVER, 2), (Result.WALKOVER, 3)]
+    assert results == [(PairingResult.PLAYED, 1), (PairingResult.WALKOVER, 2), (PairingResult.WALKOVER, 3)]
 
 
 def test_nobody_is_champion_of_a_table_where_nobody_scored():
     tournament = started(System.SWISS, 2)
-    tournament = decide(tournament, tournament.pending[0], Result.NOBODY_CAME)
+    tournament = decide(tournament, tournament.pending[0], PairingResult.NOBODY_CAME)
     assert (tournament.stage, champion(tournament)) == (Stage.FINISHED, None)

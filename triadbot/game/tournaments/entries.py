@@ -1,4 +1,4 @@
-"""Joining, checking in, leaving, and the start. Each gives a new tournament, or raises RefusedError."""
+"""Joining, checking in, leaving, and the start. Each gives a new tournament, or raises TournamentRefusedError."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from triadbot.game.tournaments.state import (
     BEFORE_THE_START,
     LIVE,
     Entrant,
-    Refusal,
-    RefusedError,
     Stage,
     Status,
     System,
     Tournament,
+    TournamentRefusal,
+    TournamentRefusedError,
 )
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS, SYSTEMS
 
@@ -30,19 +30,19 @@ def join(tournament: Tournament, person: Entrant, *, by_host: bool = False) -> T
     seed = tournament.seed_of(user_id)
     if seed and tournament.entrant(seed).is_in:
         if tournament.stage is not Stage.CHECK_IN or tournament.entrant(seed).status is Status.CONFIRMED:
-            raise RefusedError(Refusal.ALREADY_IN)
+            raise TournamentRefusedError(TournamentRefusal.ALREADY_IN)
         return _with_entrant(tournament, seed, entrant)
     if seed and tournament.entrant(seed).status is Status.DROPPED and not by_host:
-        raise RefusedError(Refusal.DROPPED)
+        raise TournamentRefusedError(TournamentRefusal.DROPPED)
     if tournament.stage in BEFORE_THE_START:
         _check_room(tournament, len(tournament.still_in))
         return replace(tournament, entrants=(*_without(tournament, user_id), entrant))
     if not takes_back_leavers(tournament):
-        raise RefusedError(Refusal.STARTED)
+        raise TournamentRefusedError(TournamentRefusal.STARTED)
     if seed:
         return _with_entrant(tournament, seed, entrant)
     if not takes_newcomers(tournament):
-        raise RefusedError(Refusal.HALF_PLAYED)
+        raise TournamentRefusedError(TournamentRefusal.HALF_PLAYED)
     _check_room(tournament, len(tournament.entrants))
     return replace(tournament, entrants=(*tournament.entrants, entrant))
 
@@ -67,7 +67,7 @@ def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
     """A host who has entered can't give themselves a walkover."""
     seed, host = _seed_of_entrant(tournament, user_id), tournament.seed_of(host_id)
     if any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending):
-        raise RefusedError(Refusal.OWN_OPPONENT)
+        raise TournamentRefusedError(TournamentRefusal.OWN_OPPONENT)
     return with_status(tournament, seed, Status.DROPPED)
 
 
@@ -89,7 +89,7 @@ def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by
     """Seeds the field. A start by the clock leaves out whoever was asked to check in and did not."""
     _check_live(tournament)
     if tournament.stage not in BEFORE_THE_START:
-        raise RefusedError(Refusal.STARTED)
+        raise TournamentRefusedError(TournamentRefusal.STARTED)
     absent = unconfirmed(tournament) if tournament.stage is Stage.CHECK_IN and not by_hand else []
     field = [entrant for entrant in tournament.entrants if entrant.is_in and entrant not in absent]
     if len(field) < FEWEST_ENTRANTS:
@@ -107,20 +107,20 @@ def cancel(tournament: Tournament, at: int) -> Tournament:
 
 def _check_live(tournament: Tournament) -> None:
     if tournament.stage not in LIVE:
-        raise RefusedError(Refusal.OVER)
+        raise TournamentRefusedError(TournamentRefusal.OVER)
 
 
 def _seed_of_entrant(tournament: Tournament, user_id: int) -> int:
     _check_live(tournament)
     seed = tournament.seed_of(user_id)
     if not seed or not tournament.entrant(seed).is_in:
-        raise RefusedError(Refusal.NOT_IN)
+        raise TournamentRefusedError(TournamentRefusal.NOT_IN)
     return seed
 
 
 def _check_room(tournament: Tournament, taken: int) -> None:
     if taken >= SYSTEMS[tournament.system].most_entrants:
-        raise RefusedError(Refusal.FULL)
+        raise TournamentRefusedError(TournamentRefusal.FULL)
 
 
 def _without(tournament: Tournament, user_id: int) -> tuple[Entrant, ...]:

@@ -10,17 +10,17 @@ from triadbot.game.tournaments.knockout import goes_on, later_pairings
 from triadbot.game.tournaments.state import (
     Pair,
     Pairing,
-    Refusal,
-    RefusedError,
-    Result,
+    PairingResult,
     Stage,
     Status,
     System,
     Tournament,
+    TournamentRefusal,
+    TournamentRefusedError,
 )
 from triadbot.game.tournaments.systems import SYSTEMS
 
-_NO_SHOWS = (Result.WALKOVER, Result.NOBODY_CAME)
+_NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 
 
 def advance(tournament: Tournament, at: int) -> Tournament:
@@ -58,11 +58,11 @@ def record(tournament: Tournament, now: Pairing) -> Tournament:
 
 
 def check_ruling(tournament: Tournament, pairing: Pairing, at: int) -> None:
-    """Raises RefusedError if a referee may no longer change this result."""
+    """Raises TournamentRefusedError if a referee may no longer change this result."""
     if tournament.is_frozen(at):
-        raise RefusedError(Refusal.FROZEN)
+        raise TournamentRefusedError(TournamentRefusal.FROZEN)
     if tournament.system is System.KNOCKOUT and _has_moved_on(tournament, pairing):
-        raise RefusedError(Refusal.NEXT_MATCH_BEGUN)
+        raise TournamentRefusedError(TournamentRefusal.NEXT_MATCH_BEGUN)
 
 
 def _has_moved_on(tournament: Tournament, pairing: Pairing) -> bool:
@@ -70,7 +70,7 @@ def _has_moved_on(tournament: Tournament, pairing: Pairing) -> bool:
 
 
 def _new_pairing(round_: int, number: int, pair: Pair) -> Pairing:
-    return Pairing(round_, number, *pair, result=Result.BYE if pair[1] is None else Result.PLAYING)
+    return Pairing(round_, number, *pair, result=PairingResult.BYE if pair[1] is None else PairingResult.PLAYING)
 
 
 def _settle_without_a_game(tournament: Tournament, key: tuple[int, int]) -> Tournament:
@@ -79,9 +79,9 @@ def _settle_without_a_game(tournament: Tournament, key: tuple[int, int]) -> Tour
         return tournament
     match [seed for seed in pairing.seeds if tournament.entrant(seed).is_in]:
         case []:
-            return record(tournament, replace(pairing, result=Result.NOBODY_CAME))
+            return record(tournament, replace(pairing, result=PairingResult.NOBODY_CAME))
         case [winner]:
-            return record(tournament, replace(pairing, result=Result.WALKOVER, winner=winner))
+            return record(tournament, replace(pairing, result=PairingResult.WALKOVER, winner=winner))
     return tournament
 
 

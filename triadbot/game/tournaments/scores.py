@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from triadbot.game.tournaments.state import DRAWS, Result, Tournament
+from triadbot.game.tournaments.state import DRAWS, PairingResult, Tournament
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     """One entrant's round. With no result, they were not paired in it."""
 
-    result: Result | None = None
+    result: PairingResult | None = None
     opponent: int | None = None
     points: float = 0
     played: bool = False
@@ -26,7 +26,7 @@ def score_sheets(tournament: Tournament, bye: float) -> Sheets:
     """`bye` is what a bye is worth."""
     sheets = {seed: [Score()] * tournament.round for seed in tournament.seeds}
     for pairing in tournament.pairings:
-        shared = bye if pairing.result is Result.BYE else 0.5 if pairing.result in DRAWS else 0
+        shared = bye if pairing.result is PairingResult.BYE else 0.5 if pairing.result in DRAWS else 0
         for seed in pairing.seeds:
             points = 1 if seed == pairing.winner else shared
             sheets[seed][pairing.round - 1] = Score(pairing.result, pairing.opponent_of(seed), points, pairing.played)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from triadbot.game.tournaments.knockout import goes_on
 from triadbot.game.tournaments.scores import Score, has_played, score_sheets, total
-from triadbot.game.tournaments.state import DRAWS, Result, Stage, System, Tournament
+from triadbot.game.tournaments.state import DRAWS, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS
 
-_NOT_LOST = DRAWS | {None, Result.PLAYING, Result.BYE, Result.VOID}
+_NOT_LOST = DRAWS | {None, PairingResult.PLAYING, PairingResult.BYE, PairingResult.VOID}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ def standings(tournament: Tournament) -> list[Standing]:
             wins=sum(map(_won, sheet)),
             draws=sum(score.result in DRAWS for score in sheet),
             losses=sum(score.result not in _NOT_LOST and not _won(score) for score in sheet),
-            byes=sum(score.result is Result.BYE for score in sheet),
+            byes=sum(score.result is PairingResult.BYE for score in sheet),
             played=has_played(sheet),
             knocked_out=seed in out,
             tie_breaks=tie_breaks[seed],

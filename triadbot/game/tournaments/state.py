@@ -34,7 +34,7 @@ class Status(StrEnum):
     """By a host, so only a host can bring them back."""
 
 
-class Result(StrEnum):
+class PairingResult(StrEnum):
     PLAYING = "playing"
     PLAYED = "played"
     DRAW = "draw"
@@ -48,7 +48,7 @@ class Result(StrEnum):
     VOID = "void"
 
 
-DRAWS = frozenset({Result.DRAW, Result.NEVER_TOGETHER})
+DRAWS = frozenset({PairingResult.DRAW, PairingResult.NEVER_TOGETHER})
 BEFORE_THE_START = frozenset({Stage.SIGN_UP, Stage.CHECK_IN})
 LIVE = BEFORE_THE_START | {Stage.RUNNING}
 
@@ -56,7 +56,7 @@ Pair = tuple[int, int | None]
 """Two seeds who are to meet, or one who has a bye."""
 
 
-class Refusal(Enum):
+class TournamentRefusal(Enum):
     OVER = auto()
     STARTED = auto()
     FULL = auto()
@@ -69,8 +69,8 @@ class Refusal(Enum):
     FROZEN = auto()
 
 
-class RefusedError(Exception):
-    def __init__(self, refusal: Refusal) -> None:
+class TournamentRefusedError(Exception):
+    def __init__(self, refusal: TournamentRefusal) -> None:
         super().__init__(refusal.name)
         self.refusal = refusal
 
@@ -95,7 +95,7 @@ class Pairing:
     """Its place in the round, from 0. In a knockout, 0 and 1 lead to the next round's 0, and so on."""
     first: int
     second: int | None
-    result: Result = Result.PLAYING
+    result: PairingResult = PairingResult.PLAYING
     winner: int | None = None
     keener: int | None = None
     """Of two who were never ready together, the one who was ready in more separate hours."""
@@ -113,11 +113,11 @@ class Pairing:
 
     @property
     def pending(self) -> bool:
-        return self.result is Result.PLAYING
+        return self.result is PairingResult.PLAYING
 
     @property
     def played(self) -> bool:
-        return self.dealt and self.result not in (Result.PLAYING, Result.VOID)
+        return self.dealt and self.result not in (PairingResult.PLAYING, PairingResult.VOID)
 
     def opponent_of(self, seed: int) -> int | None:
         return self.second if seed == self.first else self.first

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations, groupby, takewhile
 
 from triadbot.game.tournaments.scores import Score, Sheets, score_sheets, total
-from triadbot.game.tournaments.state import Pair, Result, Tournament
+from triadbot.game.tournaments.state import Pair, PairingResult, Tournament
 
 BYE_POINTS = 1
 
@@ -49,14 +49,14 @@ def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
             best_distance = 1 if gap else group_size[halves[one]] // 2
             yield one, other, _SCORE_GAP * gap**2 + (other - one - best_distance) ** 2
     for place, seed in enumerate(order if len(order) % 2 else ()):
-        if all(score.result is not Result.BYE for score in sheets[seed]):
+        if all(score.result is not PairingResult.BYE for score in sheets[seed]):
             cost = _UNEARNED_BYE * _sat_out(sheets[seed]) + _BYE_FOR_A_SCORE * halves[place]
             yield place, len(order), cost + _SCORE_GAP // 10 * (len(order) - place) // len(order)
 
 
 def _sat_out(sheet: list[Score]) -> bool:
     """Such a player is the last to get the bye, so that leaving and coming back never earns one."""
-    return any(score.result in (None, Result.WALKOVER, Result.NOBODY_CAME) for score in sheet)
+    return any(score.result in (None, PairingResult.WALKOVER, PairingResult.NOBODY_CAME) for score in sheet)
 
 
 def tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
@@ -64,7 +64,7 @@ def tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
     as_opponent = {seed: total(sheet) + _rounds_since_leaving(sheet) / 2 for seed, sheet in sheets.items()}
     found: dict[int, tuple[float, ...]] = {}
     for seed, sheet in sheets.items():
-        counted = [score for score in sheet if score.result is not Result.PLAYING]
+        counted = [score for score in sheet if score.result is not PairingResult.PLAYING]
         # An unplayed round counts as a game against someone with one's own score.
         faced = [as_opponent[score.opponent] if score.played and score.opponent else total(sheet) for score in counted]
         found[seed] = sum(faced), sum(score.points * each for score, each in zip(counted, faced, strict=True))

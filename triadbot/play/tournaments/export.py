@@ -6,7 +6,7 @@ from typing import Any
 
 from triadbot.game.tournaments.knockout import goes_on
 from triadbot.game.tournaments.standings import champion, standings
-from triadbot.game.tournaments.state import Pairing, Result, Stage, System, Tournament
+from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS
 from triadbot.play.spreadsheets import Cell, id_cell, spreadsheet
 from triadbot.store import tournament_lists, tournaments
@@ -14,7 +14,7 @@ from triadbot.store.database import Database
 
 _STANDINGS = ("rank", "user_id", "name", "seed", "points", "wins", "draws", "losses")
 _MATCHES = ("round", "game", "first_id", "second_id", "winner_id", "result", "first", "second", "goes_on_id", "detail")
-_UNPLAYED = (Result.NOBODY_CAME, Result.ABANDONED, Result.VOID)
+_UNPLAYED = (PairingResult.NOBODY_CAME, PairingResult.ABANDONED, PairingResult.VOID)
 
 
 def standings_csv(state: Tournament) -> bytes:
@@ -38,7 +38,7 @@ def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
         id_cell(state.entrant(seed).user_id) if seed else None
         for seed in (pairing.first, pairing.second, pairing.winner, through)
     )
-    result = "draw" if pairing.result is Result.NEVER_TOGETHER else pairing.result.value
+    result = "draw" if pairing.result is PairingResult.NEVER_TOGETHER else pairing.result.value
     if pairing.result in _UNPLAYED or (pairing.pending and state.stage is Stage.CANCELLED):
         result = "unplayed"
     names = [state.entrant(seed).name if seed else None for seed in (pairing.first, pairing.second)]

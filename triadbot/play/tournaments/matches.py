@@ -13,7 +13,7 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import DAY, MINUTE, Action, Kind
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries
-from triadbot.game.tournaments.state import Pairing, RefusedError, Stage, System
+from triadbot.game.tournaments.state import Pairing, Stage, System, TournamentRefusedError
 from triadbot.language import tr
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
@@ -110,7 +110,7 @@ class TournamentMatches:
         if now - record.round_began_at < GIVE_UP_AFTER:
             return now + MINUTE
         log.warning("Tournament %d is cancelled: %s", record.id, why)
-        with suppress(RefusedError):
+        with suppress(TournamentRefusedError):
             await self.changes.to_state(record.id, lambda state: entries.cancel(state, now))
         return None
 

@@ -1,4 +1,4 @@
-"""What hosts and entrants ask of a tournament. The rules' own refusals are raised as RefusedError."""
+"""What hosts and entrants ask of a tournament. The rules' own refusals are raised as TournamentRefusedError."""
 
 from __future__ import annotations
 
@@ -10,7 +10,15 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import HOUR, MINUTE
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries
-from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Entrant, Refusal, RefusedError, System, Tournament
+from triadbot.game.tournaments.state import (
+    BEFORE_THE_START,
+    LIVE,
+    Entrant,
+    System,
+    Tournament,
+    TournamentRefusal,
+    TournamentRefusedError,
+)
 from triadbot.language import tr
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
@@ -87,7 +95,7 @@ class Organiser:
         """When the bot has lost a server, or one channel of it."""
         for each in await self.in_server(guild_id):
             if each.live and channel_id in (None, each.channel_id):
-                with suppress(RefusedError):
+                with suppress(TournamentRefusedError):
                     await self.cancel(each.id)
 
     @asynccontextmanager
@@ -104,7 +112,7 @@ def _extended(record: TournamentRecord, millis: int) -> TournamentRecord:
     """Before the start, that is put off. After it, the round's matches that have not begun stay open longer."""
     state = record.state
     if state.stage not in LIVE:
-        raise RefusedError(Refusal.OVER)
+        raise TournamentRefusedError(TournamentRefusal.OVER)
     if state.stage not in BEFORE_THE_START:
         return replace(record, extension=record.extension + millis)
     if record.starts_at is None:

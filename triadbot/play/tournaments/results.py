@@ -8,7 +8,7 @@ from functools import reduce
 from triadbot.game.actions import Ending
 from triadbot.game.formats.match import SEATS, Match
 from triadbot.game.tournaments import knockout, rounds
-from triadbot.game.tournaments.state import Pairing, Result, System, Tournament
+from triadbot.game.tournaments.state import Pairing, PairingResult, System, Tournament
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
@@ -17,13 +17,13 @@ from triadbot.store import tournament_lists
 from triadbot.store.database import Database
 
 _RESULTS = {
-    None: Result.PLAYING,
-    Ending.PLAYED_OUT: Result.PLAYED,
-    Ending.RESIGNED: Result.PLAYED,
-    Ending.AWARDED: Result.AWARDED,
-    Ending.WALKOVER: Result.WALKOVER,
-    Ending.NEVER_MET: Result.NEVER_TOGETHER,
-    Ending.VOID: Result.VOID,
+    None: PairingResult.PLAYING,
+    Ending.PLAYED_OUT: PairingResult.PLAYED,
+    Ending.RESIGNED: PairingResult.PLAYED,
+    Ending.AWARDED: PairingResult.AWARDED,
+    Ending.WALKOVER: PairingResult.WALKOVER,
+    Ending.NEVER_MET: PairingResult.NEVER_TOGETHER,
+    Ending.VOID: PairingResult.VOID,
 }
 
 
@@ -38,7 +38,7 @@ class MatchResults:
             await self._changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
 
     async def check_ruling(self, game: LiveGame) -> None:
-        """Raises RefusedError if the game's tournament has gone too far for its result to change."""
+        """Raises TournamentRefusedError if the game's tournament has gone too far for its result to change."""
         if game.state.ending and (tournament_id := await self._tournament_of(game)):
             following = await self._following(tournament_id, game)
             state = reduce(_take_in, following, (await self._changes.load(tournament_id)).state)
@@ -67,12 +67,12 @@ def _as_it_stands(pairing: Pairing, game: LiveGame) -> Pairing:
     match = game.state
     if not isinstance(match, Match):
         return pairing
-    result = _RESULTS.get(match.ending, Result.ABANDONED)
+    result = _RESULTS.get(match.ending, PairingResult.ABANDONED)
     if match.ending is Ending.IDLE and not match.deals:
-        result = Result.NOBODY_CAME
-    elif result is Result.PLAYED and match.winner is None:
-        result = Result.DRAW
+        result = PairingResult.NOBODY_CAME
+    elif result is PairingResult.PLAYED and match.winner is None:
+        result = PairingResult.DRAW
     first, second = map(match.hours_ready, SEATS)
-    keener = pairing.seeds[second > first] if result is Result.NEVER_TOGETHER and first != second else None
+    keener = pairing.seeds[second > first] if result is PairingResult.NEVER_TOGETHER and first != second else None
     winner = None if match.winner is None else pairing.seeds[match.winner]
     return replace(pairing, result=result, winner=winner, keener=keener, dealt=bool(match.deals))

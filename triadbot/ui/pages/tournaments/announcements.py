@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from triadbot.game.tournaments import entries, knockout
 from triadbot.game.tournaments.standings import champion
-from triadbot.game.tournaments.state import LIVE, Pairing, Result, Stage, System
+from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
 from triadbot.language import tr, tr_as
 from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.outbound.post import Button, Post, notifying, route
@@ -28,7 +28,7 @@ class Announcement:
 def announcements(record: TournamentRecord) -> list[Announcement]:
     """All that should have been announced by now."""
     state = record.state
-    found = [_never_together(record, each) for each in state.pairings if each.result is Result.NEVER_TOGETHER]
+    found = [_never_together(record, each) for each in state.pairings if each.result is PairingResult.NEVER_TOGETHER]
     if state.stage is Stage.CHECK_IN:
         found += _check_in(record)
     return found if state.stage in LIVE else [*found, _ending(record)]

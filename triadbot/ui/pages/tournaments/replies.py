@@ -7,27 +7,31 @@ from contextlib import contextmanager
 
 from triadbot.errors import PlayerError
 from triadbot.game.tournaments.entries import CHECK_IN, takes_back_leavers
-from triadbot.game.tournaments.state import BEFORE_THE_START, Refusal, RefusedError, Stage
+from triadbot.game.tournaments.state import BEFORE_THE_START, Stage, TournamentRefusal, TournamentRefusedError
 from triadbot.language import tr, tr_later
 from triadbot.store.tournament_lists import ListedTournament
 from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.words import plain, stamp
 
 _REFUSALS = {
-    Refusal.OVER: tr_later("That tournament is over."),
-    Refusal.STARTED: tr_later("That tournament has already started."),
-    Refusal.FULL: tr_later("That tournament is full."),
-    Refusal.HALF_PLAYED: tr_later("Half of its rounds have begun, so nobody new can join."),
-    Refusal.ALREADY_IN: tr_later("You are already in this tournament."),
-    Refusal.NOT_IN: tr_later("You are not in this tournament."),
-    Refusal.DROPPED: tr_later("A host has dropped you from this tournament, so only a host can add you again."),
-    Refusal.OWN_OPPONENT: tr_later("You can't drop your own opponent. Ask another host."),
-    Refusal.NEXT_MATCH_BEGUN: tr_later("The winner's next match has begun, so this result can no longer change."),
-    Refusal.FROZEN: tr_later("That tournament ended over a day ago, and its standings are final."),
+    TournamentRefusal.OVER: tr_later("That tournament is over."),
+    TournamentRefusal.STARTED: tr_later("That tournament has already started."),
+    TournamentRefusal.FULL: tr_later("That tournament is full."),
+    TournamentRefusal.HALF_PLAYED: tr_later("Half of its rounds have begun, so nobody new can join."),
+    TournamentRefusal.ALREADY_IN: tr_later("You are already in this tournament."),
+    TournamentRefusal.NOT_IN: tr_later("You are not in this tournament."),
+    TournamentRefusal.DROPPED: tr_later(
+        "A host has dropped you from this tournament, so only a host can add you again."
+    ),
+    TournamentRefusal.OWN_OPPONENT: tr_later("You can't drop your own opponent. Ask another host."),
+    TournamentRefusal.NEXT_MATCH_BEGUN: tr_later(
+        "The winner's next match has begun, so this result can no longer change."
+    ),
+    TournamentRefusal.FROZEN: tr_later("That tournament ended over a day ago, and its standings are final."),
 }
 _ABOUT_ANOTHER = {
-    Refusal.ALREADY_IN: tr_later("**{name}** is already in this tournament."),
-    Refusal.NOT_IN: tr_later("**{name}** is not in this tournament."),
+    TournamentRefusal.ALREADY_IN: tr_later("**{name}** is already in this tournament."),
+    TournamentRefusal.NOT_IN: tr_later("**{name}** is not in this tournament."),
 }
 
 
@@ -36,7 +40,7 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
     """`about` names the person whom a host has asked about."""
     try:
         yield
-    except RefusedError as error:
+    except TournamentRefusedError as error:
         if about and error.refusal in _ABOUT_ANOTHER:
             raise PlayerError(tr(_ABOUT_ANOTHER[error.refusal], name=plain(about))) from error
         raise PlayerError(tr(_REFUSALS[error.refusal])) from error

@@ -8,7 +8,7 @@ from triadbot.art import drawn_names
 from triadbot.art.picture import shorten
 from triadbot.art.text import Style
 from triadbot.game.tournaments import knockout
-from triadbot.game.tournaments.state import Pairing, Result, System, Tournament
+from triadbot.game.tournaments.state import Pairing, PairingResult, System, Tournament
 from triadbot.language import tr, tr_later
 from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.words import plain
@@ -21,16 +21,16 @@ SYSTEM_NAMES = {
 LONGEST_NAME = 32
 
 _RESULTS = {
-    Result.PLAYING: tr_later("{first} vs {second}"),
-    Result.PLAYED: tr_later("**{first}** beat {second}"),
-    Result.WALKOVER: tr_later("**{first}** beat {second} by walkover"),
-    Result.AWARDED: tr_later("**{first}** beat {second} by a ruling"),
-    Result.BYE: tr_later("{first} has a bye"),
-    Result.DRAW: tr_later("{first} and {second} drew"),
-    Result.NEVER_TOGETHER: tr_later("{first} and {second} were never ready together"),
-    Result.NOBODY_CAME: tr_later("Neither {first} nor {second} came"),
-    Result.ABANDONED: tr_later("{first} vs {second} was abandoned"),
-    Result.VOID: tr_later("{first} vs {second} is void"),
+    PairingResult.PLAYING: tr_later("{first} vs {second}"),
+    PairingResult.PLAYED: tr_later("**{first}** beat {second}"),
+    PairingResult.WALKOVER: tr_later("**{first}** beat {second} by walkover"),
+    PairingResult.AWARDED: tr_later("**{first}** beat {second} by a ruling"),
+    PairingResult.BYE: tr_later("{first} has a bye"),
+    PairingResult.DRAW: tr_later("{first} and {second} drew"),
+    PairingResult.NEVER_TOGETHER: tr_later("{first} and {second} were never ready together"),
+    PairingResult.NOBODY_CAME: tr_later("Neither {first} nor {second} came"),
+    PairingResult.ABANDONED: tr_later("{first} vs {second} was abandoned"),
+    PairingResult.VOID: tr_later("{first} vs {second} is void"),
 }
 
 
