@@ -20,6 +20,7 @@ from discord import app_commands
 
 from triadbot import resources
 from triadbot.app import assemble
+from triadbot.demo import page_words
 from triadbot.language import CATALOGUES
 from triadbot.settings import Settings
 from triadbot.ui.translator import CONTEXTS, catalogue_context
@@ -49,7 +50,7 @@ def literal_texts(function: str, call: ast.Call) -> list[str]:
 
 
 async def source_messages() -> Catalog:
-    """Every message: in the code, in the help pages and in the slash commands."""
+    """Every message: in the code, the help pages, the demo's page and the slash commands."""
     found = Catalog()
     for file, function, call in tr_calls():
         if texts := literal_texts(function, call):
@@ -58,6 +59,8 @@ async def source_messages() -> Catalog:
     for path in sorted(ROOT.glob("data/help/*.md")):
         for line in filter(None, path.read_text("utf-8").splitlines()):
             found.add(line, locations=[(path.relative_to(ROOT).as_posix(), None)])
+    for text in page_words.page_texts():
+        found.add(text, context=page_words.CONTEXT, locations=[("triadbot/demo/page", None)])
 
     class Recorder(app_commands.Translator):
         async def translate(self, string: app_commands.locale_str, locale: discord.Locale, context: object) -> None:

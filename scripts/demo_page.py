@@ -61,7 +61,7 @@ class Demo:
 class Window:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.box = page.get_by_role("textbox", name="Message", exact=True)
+        self.box = page.get_by_role("textbox", name=re.compile("^(Message|메시지)$"))
         self.status = page.get_by_role("status")
         self.grid = page.locator('article img[alt^="1: "]').last
 

@@ -65,7 +65,12 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
 
 def tr_as(context: str, message: str, /, **values: object) -> str:
     """For a word with two meanings: `tr_as("button", "Play")`."""
-    return _catalogue(spoken()).pgettext(context, message).format(**values)
+    return unfilled(context, message).format(**values)
+
+
+def unfilled(context: str, message: str) -> str:
+    """A translation with its placeholders still in it."""
+    return _catalogue(spoken()).pgettext(context, message)
 
 
 def tr_lines(text: str, /, **values: object) -> str:

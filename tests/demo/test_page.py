@@ -147,15 +147,18 @@ def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):
     expect(fay.status).to_contain_text("Open a window as Host")
 
 
-def test_a_window_in_korean_gets_its_lesson_and_its_commands_in_korean(window):
+def test_a_window_in_korean_gets_its_page_its_lesson_and_its_commands_in_korean(window):
     ivy = window("Ivy", place="")
     with ivy.page.expect_navigation():
         ivy.page.get_by_role("combobox").select_option("ko")
     expect(ivy.channel("games")).to_be_visible()
+    expect(ivy.page.locator("#welcome")).not_to_contain_text(re.compile("[a-z]"))
     ivy.page.locator("[data-start=lesson]").click()
-    expect(ivy.message("Only you can see this").locator(".text")).to_contain_text(re.compile("[가-힣]"))
+    expect(ivy.message("나에게만 보입니다").locator(".text")).to_contain_text(re.compile("[가-힣]"))
     ivy.box.fill("/review")
     expect(ivy.page.locator("#suggestions")).to_contain_text(re.compile("[가-힣]"))
+    ivy.send("/setup show")
+    expect(ivy.status).to_contain_text("명령어는")
 
 
 def test_a_long_help_page_opens_at_its_top_on_a_phone(window):

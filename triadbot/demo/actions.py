@@ -11,6 +11,7 @@ from triadbot.demo.commands import commands_in, read_command
 from triadbot.demo.furniture import greeting
 from triadbot.demo.view import may_post
 from triadbot.errors import PlayerError
+from triadbot.language import tr
 from triadbot.standin import Channel, Interaction, Message, Person
 from triadbot.standin.wire import Json
 
@@ -38,32 +39,32 @@ class Actor:
                 return self._press(self.open_channel(action), int(action["message"]), button)
             case {"type": "submit", "form": str(form_id), "values": dict(values)}:
                 if not (form := self.chat.forms.pop((self.person.id, form_id), None)):
-                    raise PlayerError("That form is out of date. Open it again: what you typed is kept.")
+                    raise PlayerError(tr("That form is out of date. Open it again: what you typed is kept."))
                 return self.person.submit(form, values)
             case {"type": "lesson"}:
                 return self.person.click(greeting(self.chat.discord), "lesson")
             case _:
-                raise PlayerError("The demo does not know that action. Reload the page.")
+                raise PlayerError(tr("The demo does not know that action. Reload the page."))
         return None
 
     def open_channel(self, action: Json) -> Channel:
         channel = self._channel(action)
         if channel.archived:
             raise PlayerError(
-                "This thread is closed." if channel.locked else "This thread is closed. A post reopens it."
+                tr("This thread is closed.") if channel.locked else tr("This thread is closed. A post reopens it.")
             )
         return channel
 
     def _channel(self, action: Json) -> Channel:
         channel = self.chat.discord.channels.get(int(action["channel"]))
         if not channel or not channel.visible_to(self.person):
-            raise PlayerError("You can no longer see that channel.")
+            raise PlayerError(tr("You can no longer see that channel."))
         return channel
 
     def _message(self, channel: Channel, action: Json) -> Message:
         message = channel.messages.get(int(action["message"]))
         if not message or not message.visible_to(self.person):
-            raise PlayerError("That message has been deleted.")
+            raise PlayerError(tr("That message has been deleted."))
         return message
 
     def _run(self, channel: Channel, text: str, files: dict[str, bytes]) -> Interaction:
@@ -72,12 +73,12 @@ class Actor:
         if reason := command.why_not(self.person, channel):
             raise PlayerError(reason)
         interaction = self.person.run(channel, command.name, **options)
-        self.chat.causes[str(interaction.id)] = f"{self.person.name} used /{command.name}"
+        self.chat.causes[str(interaction.id)] = {"name": self.person.name, "command": command.name}
         return interaction
 
     def _say(self, channel: Channel, text: str) -> None:
         if not may_post(self.person, channel):
-            raise PlayerError("You can't post here.")
+            raise PlayerError(tr("You can't post here."))
         self.person.say(channel, self._content(text))
 
     def _content(self, text: str) -> str:
@@ -88,7 +89,13 @@ class Actor:
         mentions |= {f"#{each.name}": f"<#{each.id}>" for each in server.channels.values() if not each.parent}
         content = re.sub(rf"(?<!\w)({'|'.join(map(re.escape, mentions))})\b", lambda found: mentions[found[0]], text)
         if len(content) > LONGEST_MESSAGE:
-            raise PlayerError(f"A message takes {LONGEST_MESSAGE:,} characters at most, and that is {len(content):,}.")
+            raise PlayerError(
+                tr(
+                    "A message takes {most} characters at most, and that is {length}.",
+                    most=f"{LONGEST_MESSAGE:,}",
+                    length=f"{len(content):,}",
+                )
+            )
         return content
 
     def _delete(self, message: Message) -> None:
@@ -104,5 +111,5 @@ class Actor:
         candidates = [each for each in (pressed, *reversed(channel.messages.values())) if each]
         holders = (each for each in candidates if any(has.custom_id == button for has in each.buttons))
         if not (message := next((each for each in holders if each.visible_to(self.person)), pressed)):
-            raise PlayerError("That button's message has been deleted.")
+            raise PlayerError(tr("That button's message has been deleted."))
         return self.person.click(message, button)

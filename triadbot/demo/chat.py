@@ -21,7 +21,7 @@ class Chat:
         """The keys of the actions done. A window that reconnects may send one again."""
         self.forms: dict[tuple[int, str], Modal] = {}
         """Those that are open, by person and id."""
-        self.causes: dict[str, str] = {}
+        self.causes: dict[str, dict[str, str]] = {}
         """Who used which command, by the interaction's id."""
         self.dismissed: set[int] = set()
         """Private messages that their readers have closed. As on Discord, the bot is not told."""

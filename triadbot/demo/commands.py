@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from discord import AppCommandOptionType as Kind
 
 from triadbot.errors import PlayerError
+from triadbot.language import tr, unfilled
 from triadbot.standin import Channel, ChannelType, Permission, Person, Role, Server, Upload
 from triadbot.standin.accounts import User
 from triadbot.standin.commands import OptionValue
 from triadbot.standin.wire import Json
+from triadbot.ui.words import listed
 
 # A quoted value is passed over whole, so it may hold what looks like an option.
 _OPTION_NAME = re.compile(r'(?<=:)\s*"[^"]*"|(?<!\S)([^\W\d][\w-]*):')
@@ -37,9 +39,11 @@ class Command:
     def why_not(self, person: Person, channel: Channel) -> str | None:
         contexts = self.top.get("contexts") or range(2 if self.top.get("dm_permission", True) else 1)
         if (_IN_A_SERVER if channel.server else _IN_THE_BOTS_DM) not in contexts:
-            return f"/{self.name} can't be used {'in a server' if channel.server else 'in a DM'}."
+            if channel.server:
+                return tr("/{command} can't be used in a server.", command=self.name)
+            return tr("/{command} can't be used in a DM.", command=self.name)
         if not channel.allows(person, Permission(int(self.top.get("default_member_permissions") or 0))):
-            return f"/{self.name} is for the server's host. Open a window as Host to use it."
+            return tr("/{command} is for the server's host. Open a window as Host to use it.", command=self.name)
         return None
 
 
@@ -72,16 +76,23 @@ def split_options(command: Command, text: str) -> dict[str, str]:
         if name in known:
             starts.append((known[name], found))
         elif name and (not text[: found.start()].strip() or get_close_matches(name, known, cutoff=0.8)):
-            raise PlayerError(f"/{command.name} has no option “{name}”. It takes {_listed(command.options)}.")
+            raise PlayerError(
+                tr(
+                    "/{command} has no option “{name}”. It takes {options}.",
+                    command=command.name,
+                    name=name,
+                    options=listed([*command.options]) or tr("none"),
+                )
+            )
     ends = [*(found.start() for _, found in starts), len(text)]
     texts: dict[str, str] = {}
     for (name, found), end in zip(starts, ends[1:], strict=True):
         if name in texts:
-            raise PlayerError(f"“{name}” is given twice.")
+            raise PlayerError(tr("“{name}” is given twice.", name=name))
         texts[name] = re.sub(r'^"([^"]*)"$', r"\1", text[found.end() : end].strip())
     if unnamed := text[: ends[0]].strip():
         if not (first := next((name for name in command.options if name not in texts), None)):
-            raise PlayerError(f"/{command.name} has no option for “{unnamed}”.")
+            raise PlayerError(tr("/{command} has no option for “{text}”.", command=command.name, text=unnamed))
         texts = {first: unnamed} | texts
     return texts
 
@@ -96,11 +107,12 @@ def read_command(
     if files:
         takers = [name for name, option in command.options.items() if option["type"] == Kind.attachment.value]
         if not takers:
-            raise PlayerError(f"/{command.name} takes no file. Click the file's name to remove it.")
+            raise PlayerError(tr("/{command} takes no file. Click the file's name to remove it.", command=command.name))
         texts.setdefault(takers[0], next(iter(files)))
     for name, option in command.options.items():
         if option.get("required") and name not in texts:
-            raise PlayerError(f"/{command.name} needs {name}: ({option['description']}).")
+            about = unfilled("option", option["description"])
+            raise PlayerError(tr("/{command} needs {name}: ({about}).", command=command.name, name=name, about=about))
     return command, {name: read_value(command.options[name], typed, server, files) for name, typed in texts.items()}
 
 
@@ -111,17 +123,26 @@ def read_value(option: Json, text: str, server: Server, files: Mapping[str, byte
         for each in allowed:
             if wanted in each.names:
                 return each.value
-        raise PlayerError(f"{name} can't be “{text}”. Choose {_listed([each.text for each in allowed], 'or')}.")
+        values = _one_of([each.text for each in allowed])
+        raise PlayerError(tr("{name} can't be “{text}”. Choose {values}.", name=name, text=text, values=values))
     match Kind(option["type"]):
         case Kind.attachment if text in files:
             return Upload(text, files[text])
         case Kind.attachment:
-            raise PlayerError(f"Choose the file for {name} with the + button.")
+            raise PlayerError(tr("Choose the file for {name} with the + button.", name=name))
         case Kind.integer | Kind.number:
             return _read_number(option, text)
     shortest, longest = option.get("min_length", 0), option.get("max_length", 6000)
     if not shortest <= len(text) <= longest:
-        raise PlayerError(f"{name} takes {shortest} to {longest} characters, and that is {len(text)}.")
+        raise PlayerError(
+            tr(
+                "{name} takes {shortest} to {longest} characters, and that is {length}.",
+                name=name,
+                shortest=shortest,
+                longest=longest,
+                length=len(text),
+            )
+        )
     return text
 
 
@@ -166,14 +187,16 @@ def names_of(entry: Json) -> list[str]:
 
 
 def _read_number(option: Json, text: str) -> float:
-    is_whole = option["type"] == Kind.integer.value
+    name, is_whole = option["name"], option["type"] == Kind.integer.value
     if not re.fullmatch(r"-?\d{1,15}" if is_whole else r"-?\d{1,15}(\.\d+)?", text):
-        raise PlayerError(f"{option['name']} takes a {'whole ' * is_whole}number, and “{text}” is not one.")
+        if is_whole:
+            raise PlayerError(tr("{name} takes a whole number, and “{text}” is not one.", name=name, text=text))
+        raise PlayerError(tr("{name} takes a number, and “{text}” is not one.", name=name, text=text))
     number = int(text) if is_whole else float(text)
     if number < option.get("min_value", number):
-        raise PlayerError(f"{option['name']} is {option['min_value']} at least.")
+        raise PlayerError(tr("{name} is {least} at least.", name=name, least=option["min_value"]))
     if number > option.get("max_value", number):
-        raise PlayerError(f"{option['name']} is {option['max_value']} at most.")
+        raise PlayerError(tr("{name} is {most} at most.", name=name, most=option["max_value"]))
     return number
 
 
@@ -181,11 +204,12 @@ def _no_such_command(commands: list[Command], text: str) -> str:
     word = text.split()[0].casefold()
     names = [f"/{command.name}" for command in commands]
     if parts := [name.partition(" ")[2] for name in names if name.startswith(f"{word} ")]:
-        return f"{word} goes on with {_listed(parts, 'or')}."
-    close = get_close_matches(word, {name.split()[0] for name in names}, n=1)
-    return f"There is no command {word}. {f'Did you mean {close[0]}?' if close else 'Type / to see them all.'}"
+        return tr("{word} goes on with {parts}.", word=word, parts=_one_of(parts))
+    if close := get_close_matches(word, {name.split()[0] for name in names}, n=1):
+        return tr("There is no command {word}. Did you mean {close}?", word=word, close=close[0])
+    return tr("There is no command {word}. Type / to see them all.", word=word)
 
 
-def _listed(names: Iterable[str], last: str = "and") -> str:
-    *most, final = list(names) or ["none"]
-    return f"{', '.join(most)} {last} {final}" if most else final
+def _one_of(names: Sequence[str]) -> str:
+    *others, last = names or [tr("none")]
+    return tr("{others} or {last}", others=", ".join(others), last=last) if others else last

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from triadbot.language import tr_later
 from triadbot.resources import help_text
 from triadbot.standin import Message, Permission, Person, Server, StandIn
 from triadbot.standin.permissions import BOT
@@ -21,10 +22,10 @@ _ROLES = {
 }
 _CHANNELS = {GAMES: "games", DAILY: "daily", MATCHES: "matches", LOUNGE: "lounge"}
 TOPICS = {
-    GAMES: "Practice, hunts, puzzles and challenges",
-    DAILY: "One grid a day, the same for everyone",
-    MATCHES: "Each match gets a post here",
-    LOUNGE: "A member room: a Death Match locks its players out",
+    GAMES: tr_later("Practice, hunts, puzzles and challenges"),
+    DAILY: tr_later("One grid a day, the same for everyone"),
+    MATCHES: tr_later("Each match gets a post here"),
+    LOUNGE: tr_later("A member room: a Death Match locks its players out"),
 }
 _SET_UP = "the demo's server is set up"
 

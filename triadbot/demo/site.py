@@ -5,19 +5,19 @@ from __future__ import annotations
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 from urllib.parse import quote
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from triadbot.demo.chat import Chat
+from triadbot.demo.page_words import PAGE, page_words
 from triadbot.demo.view import picture_size
 from triadbot.demo.window import Window
 from triadbot.errors import SetupError
+from triadbot.language import language_for, speaking
 from triadbot.standin import Person
 
-PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -46,6 +46,7 @@ async def serving(chat: Chat, listener: socket.socket) -> AsyncIterator[None]:
     app.router.add_get("/", site.front)
     app.router.add_get("/page/{name}", site.part)
     app.router.add_get(r"/files/{id:\d{1,20}}/{name}", site.file)
+    app.router.add_get("/words", site.words)
     app.router.add_get("/socket", site.socket)
     app.on_shutdown.append(site.close_windows)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
@@ -84,6 +85,10 @@ class _Site:
 
     async def part(self, request: web.Request) -> web.StreamResponse:
         return self._part(request.match_info["name"])
+
+    async def words(self, request: web.Request) -> web.StreamResponse:
+        with speaking(language_for(request.query.get("locale"))):
+            return web.json_response(page_words())
 
     async def file(self, request: web.Request) -> web.StreamResponse:
         if not (file := self._chat.files().get(int(request.match_info["id"]))):

@@ -10,6 +10,7 @@ from discord import AppCommandOptionType as Kind
 
 from triadbot.demo.commands import Command, find_command, read_value, split_options, values_of
 from triadbot.errors import PlayerError
+from triadbot.language import tr
 from triadbot.standin import Channel, Person, Server, Upload
 from triadbot.standin.commands import OptionValue
 from triadbot.standin.wire import Json
@@ -64,7 +65,7 @@ class Suggester:
         name, typed = texts.popitem()
         option, before = command.options[name], text.rstrip().removesuffix(typed)
         if option["type"] == Kind.attachment.value:
-            return [Suggestion("Choose a file…", self._about(option), before, file=True)]
+            return [Suggestion(tr("Choose a file…"), self._about(option), before, file=True)]
         if option.get("autocomplete"):
             offers = await self._ask_the_bot(command, texts, name, typed)
         else:
@@ -89,7 +90,8 @@ class Suggester:
         return [(str(choice["value"]), self._said(choice, "name")) for choice in asking.callback_data["choices"]]
 
     def _about(self, option: Json) -> str:
-        return self._said(option, "description") + (" (required)" if option.get("required") else "")
+        about = self._said(option, "description")
+        return tr("{about} (required)", about=about) if option.get("required") else about
 
     def _said(self, entry: Json, field: str) -> str:
         """In the window's language, where the bot has registered one."""

@@ -11,6 +11,7 @@ from discord import ComponentType, TextStyle
 from triadbot.demo.chat import Chat
 from triadbot.demo.furniture import TOPICS
 from triadbot.demo.markdown import local_link, to_html
+from triadbot.language import tr
 from triadbot.standin import Attachment, Channel, ChannelType, Message, Modal, Permission, Person
 from triadbot.standin.wire import Json, flatten, timestamp
 
@@ -58,7 +59,7 @@ class View:
             "name": channel.name if channel.server else self._chat.discord.bot.name,
             "kind": _KINDS.get(channel.type, "thread"),
             "parent": channel.parent and str(channel.parent.id),
-            "topic": TOPICS.get(channel.id),
+            "topic": tr(TOPICS[channel.id]) if channel.id in TOPICS else None,
             "private": channel.type is ChannelType.PRIVATE_THREAD,
             "archived": channel.archived,
             "writable": may_post(self._person, channel),

@@ -13,6 +13,7 @@ from triadbot.demo.commands import commands_in
 from triadbot.demo.suggestions import Suggester
 from triadbot.demo.view import View, form_event
 from triadbot.errors import PlayerError
+from triadbot.language import language_for, speak, tr
 from triadbot.standin import Interaction, Person
 from triadbot.standin.wire import Json
 
@@ -25,6 +26,7 @@ class Window:
         self._typed: asyncio.Queue[Json] = asyncio.Queue()
 
     async def serve(self) -> None:
+        speak(language_for(self._locale))
         self._chat.wanted.set()
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(work) for work in (self._show_changes(), self._act(), self._suggest())]
@@ -67,7 +69,7 @@ class Window:
         try:
             await interaction.acknowledged(within=self._chat.discord.interaction_deadline)
         except TimeoutError:
-            await self._send({"type": "problem", "text": "The bot did not answer. Its terminal may say why."})
+            await self._send({"type": "problem", "text": tr("The bot did not answer. Its terminal may say why.")})
         if form := interaction.form:
             self._chat.forms[self._person.id, form.custom_id] = form
             await self._send(form_event(form))

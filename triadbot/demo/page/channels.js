@@ -4,6 +4,7 @@ import { $, avatar, el, fill } from "./dom.js";
 import { markup } from "./messages.js";
 import { me, messagesIn, opponent, state, threadsOf, unreadIn, windowAddress } from "./state.js";
 import { writeTime } from "./times.js";
+import { tr } from "./words.js";
 
 const SIGNS = { text: "#", forum: "▤", thread: "", dm: "@" };
 const THREADS_LISTED = 6;
@@ -14,10 +15,10 @@ export function showChannels(current) {
     thread === current || unreadIn(thread).some((each) => each.notifies) || (index < THREADS_LISTED && !thread.archived);
   const withThreads = (channel) => [channel, ...threadsOf(channel).filter(isListed)];
   fill($("channels"), [
-    el("a", { href: "#", "aria-current": !current && "page" }, sign("★"), el("span", {}, "Start here")),
-    el("h2", {}, "Channels"),
+    el("a", { href: "#", "aria-current": !current && "page" }, sign("★"), el("span", {}, tr("Start here"))),
+    el("h2", {}, tr("Channels")),
     ...ofKind("text", "forum").flatMap(withThreads).map((channel) => link(channel, current)),
-    el("h2", {}, "Direct messages"),
+    el("h2", {}, tr("Direct messages")),
     ...ofKind("dm").map((channel) => link(channel, current)),
   ]);
   const waiting = state.channels.flatMap(unreadIn).filter((message) => message.notifies).length;
@@ -35,7 +36,7 @@ function link(channel, current) {
     { href: `#${channel.id}`, class: `${channel.kind} ${unread.length ? "unread" : ""}`, "aria-current": channel === current && "page" },
     sign(SIGNS[channel.kind]),
     el("span", {}, channel.private && "🔒 ", channel.name),
-    unread.length > 0 && el("span", { class: "unseen" }, ", unread"),
+    unread.length > 0 && el("span", { class: "unseen" }, `, ${tr("unread")}`),
     mentions > 0 && el("b", { class: "badge" }, String(mentions)),
   );
 }
@@ -51,11 +52,11 @@ export function showPeople(current) {
   fill($("people"), state.people.filter((person) => !person.bot).map(row));
   for (const id of ["me", "who"]) fill($(id), [avatar(me()), el("b", {}, state.name)]);
   $("second").href = windowAddress(opponent(), shared);
-  $("second").textContent = `Open ${opponent()} ↗`;
+  $("second").textContent = tr("Open {name} ↗", { name: opponent() });
 }
 
 export function showHeader(current) {
-  fill($("title"), [sign(current ? SIGNS[current.kind] || "↳" : "★"), el("span", {}, current?.name ?? "Start here")]);
+  fill($("title"), [sign(current ? SIGNS[current.kind] || "↳" : "★"), el("span", {}, current?.name ?? tr("Start here"))]);
   $("topic").textContent = current?.topic ?? "";
 }
 
@@ -67,9 +68,10 @@ export function showForum(forum) {
       "a", { href: `#${thread.id}`, class: unreadIn(thread).length > 0 && "unread" },
       el("b", {}, thread.name),
       last && el("span", {}, markup(last.html.split("\n")[0]).textContent),
-      last && el("small", {}, `${writeTime(new Date(last.at), "f")}${thread.archived ? " · closed" : ""}`),
+      last && el("small", {}, `${writeTime(new Date(last.at), "f")}${thread.archived ? ` · ${tr("closed")}` : ""}`),
     );
   };
   const posts = threadsOf(forum).map(post);
-  fill($("forum"), posts.length ? posts : [el("p", {}, "No posts yet. Each match gets one: try /challenge in #games.")]);
+  const none = el("p", {}, tr("No posts yet. Each match gets one: try /challenge in #games."));
+  fill($("forum"), posts.length ? posts : [none]);
 }

@@ -4,6 +4,7 @@ import { act, on, send } from "./connection.js";
 import { $, el } from "./dom.js";
 import { currentChannel, me, messagesIn } from "./state.js";
 import { setStatus } from "./status.js";
+import { tr } from "./words.js";
 
 const LARGEST_FILE = 10 * 2 ** 20;
 const box = $("box");
@@ -16,14 +17,14 @@ let chosen = -1;
 
 export function showComposer(channel) {
   $("composer").hidden = !channel || channel.kind === "forum";
-  box.placeholder = channel?.writable ? "Type a call, or / for commands" : "You can't post here";
+  box.placeholder = channel?.writable ? tr("Type a call, or / for commands") : tr("You can't post here");
   if (editing && editing.channel !== channel?.id) stopEditing();
 }
 
 export function startEditing(message) {
   editing = message;
   write(message.text);
-  setStatus({ hint: "Editing your post. Enter saves it, and Escape cancels." });
+  setStatus({ hint: tr("Editing your post. Enter saves it, and Escape cancels.") });
 }
 
 function stopEditing() {
@@ -63,7 +64,7 @@ function hold(chosenFiles) {
   const [name] = Object.keys(files);
   $("held").hidden = !name;
   $("held").textContent = `${name} ×`;
-  $("held").ariaLabel = `Remove ${name}`;
+  $("held").ariaLabel = tr("Remove {name}", { name });
 }
 
 function offer(suggestions) {
@@ -132,13 +133,13 @@ $("file").onchange = ({ target }) => {
   const [file] = target.files;
   target.value = "";
   if (!file) return;
-  if (file.size > LARGEST_FILE) return setStatus({ problem: `${file.name} is larger than Discord's 10 MB.` });
+  if (file.size > LARGEST_FILE) return setStatus({ problem: tr("{name} is larger than Discord's 10 MB.", file) });
   const reader = new FileReader();
   reader.onload = () => {
     hold({ [file.name]: reader.result.split("base64,")[1] ?? "" });
     if (box.value.endsWith(":")) write(`${box.value}${file.name} `);
     box.focus();
-    setStatus({ problem: "", hint: "The file goes with your next command." });
+    setStatus({ problem: "", hint: tr("The file goes with your next command.") });
   };
   reader.readAsDataURL(file);
 };

@@ -8,6 +8,7 @@ import "./forms.js";
 import { announce, showMessages } from "./messages.js";
 import { currentChannel, markRead, me, opponent, state, windowAddress } from "./state.js";
 import { setStatus } from "./status.js";
+import { tr } from "./words.js";
 
 const STARTS = {
   lesson: { type: "lesson" },
@@ -47,7 +48,7 @@ on("view", ({ whole, people, channels, messages, gone }) => {
     // An edit notifies nobody, and takes no earlier notice back.
     state.messages.set(message.id, { ...message, notifies: message.notifies || old?.notifies });
   }
-  if (before && !currentChannel()) setStatus({ problem: `You can no longer see #${before.name}.` });
+  if (before && !currentChannel()) setStatus({ problem: tr("You can no longer see #{name}.", before) });
   followNewThread(whole ? [] : messages);
   show();
   if (whole && !before) $("box").focus();

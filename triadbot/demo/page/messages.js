@@ -5,6 +5,7 @@ import { act } from "./connection.js";
 import { $, avatar, el, fill } from "./dom.js";
 import { me, messagesIn, personOf, state } from "./state.js";
 import { showTimes, writeTime } from "./times.js";
+import { tr } from "./words.js";
 
 const BUTTON_STYLES = { 1: "primary", 3: "success", 4: "danger" };
 const articles = new Map();
@@ -44,23 +45,25 @@ export function markup(html) {
 
 function newArticle(message) {
   const author = personOf(message);
+  const remove = () => act({ type: "delete", channel: message.channel, message: message.id });
   const heading = el(
     "div", { class: "heading" },
     el("b", { "data-colour": author.colour }, author.name),
-    author.bot && el("span", { class: "tag" }, "APP"),
+    author.bot && el("span", { class: "tag" }, tr("APP")),
     el("small", {}, writeTime(new Date(message.at), "t")),
-    message.cause && el("small", { class: "cause" }, message.cause),
+    message.cause && el("small", { class: "cause" }, tr("{name} used /{command}", message.cause)),
     author === me() && el(
       "span", { class: "tools" },
-      el("button", { onclick: () => startEditing(state.messages.get(message.id)) }, "Edit"),
-      el("button", { onclick: () => act({ type: "delete", channel: message.channel, message: message.id }) }, "Delete"),
+      el("button", { onclick: () => startEditing(state.messages.get(message.id)) }, tr("Edit")),
+      el("button", { onclick: remove }, tr("Delete")),
     ),
   );
-  const dismiss = () => act({ type: "delete", channel: message.channel, message: message.id });
   return el(
     "article", { class: message.private && "private" },
     avatar(author), heading, ...["text", "files", "buttons"].map((part) => el("div", { class: part })),
-    message.private && el("p", { class: "only" }, "Only you can see this · ", el("button", { onclick: dismiss }, "Dismiss")),
+    message.private && el(
+      "p", { class: "only" }, tr("Only you can see this"), " · ", el("button", { onclick: remove }, tr("Dismiss")),
+    ),
   );
 }
 
@@ -69,8 +72,8 @@ function update(article, message) {
   article.message = message;
   article.classList.toggle("mentioned", message.mentioned);
   text.replaceChildren(...markup(message.html).children);
-  if (message.thinking) text.append(el("p", { class: "subtext" }, "Triad Hunt is thinking…"));
-  if (message.edited) text.lastChild?.append(el("small", {}, " (edited)"));
+  if (message.thinking) text.append(el("p", { class: "subtext" }, tr("Triad Hunt is thinking…")));
+  if (message.edited) text.lastChild?.append(el("small", {}, " ", tr("(edited)")));
   fill(files, message.files.map(fileOf));
   // The keypad is as wide as the grid, so that each key is under its column.
   const grid = message.files.find(isGrid);

@@ -2,8 +2,9 @@
 
 import { on } from "./connection.js";
 import { $ } from "./dom.js";
+import { tr } from "./words.js";
 
-const lines = { problem: "", connection: "Connecting…", hint: "" };
+const lines = { problem: "", connection: tr("Connecting…"), hint: "" };
 
 export function setStatus(changes) {
   Object.assign(lines, changes);
@@ -12,8 +13,8 @@ export function setStatus(changes) {
   if ($("status").textContent !== text) $("status").textContent = text;
 }
 
-on("view", ({ ready }) => setStatus({ connection: ready ? "" : "Starting the bot…" }));
-on("offline", () => setStatus({ problem: "", connection: "Reconnecting… What you send is kept until then." }));
+on("view", ({ ready }) => setStatus({ connection: ready ? "" : tr("Starting the bot…") }));
+on("offline", () => setStatus({ problem: "", connection: tr("Reconnecting… What you send is kept until then.") }));
 on("acted", () => setStatus({ problem: "" }));
 on("refused", ({ refusal }) => setStatus({ problem: refusal }));
 on("problem", ({ text }) => setStatus({ problem: text }));
