@@ -12,14 +12,14 @@ from triadbot.language import tr
 from triadbot.play.server_settings import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature
+from triadbot.ui.cog import BaseCog
+from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.outbound.rooms import channels_of
 from triadbot.ui.pages import server, server_problems
-from triadbot.ui.setup_group import add_to_setup, from_an_admin
 from triadbot.ui.words import lines
 
 
-class Admin(Feature):
+class AdminCommands(BaseCog):
     @app_commands.command(description="Choose where matches are played")
     @app_commands.describe(
         forum="Each match gets a post in this forum",
@@ -82,4 +82,4 @@ class Admin(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(Admin(bot))
+    add_to_setup(AdminCommands(bot))

@@ -13,13 +13,12 @@ from triadbot.play.live import LiveGame
 from triadbot.play.routing import SpectatorError
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.elsewhere import point_to_matches, resign_before_its_time
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.sync import any_chat
 
 
-class Calls(Feature):
+class CallCommands(BaseCog):
     @app_commands.command(description="Call a Hap")
     @any_chat
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
@@ -118,4 +117,4 @@ class Calls(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Calls(bot))
+    await bot.add_cog(CallCommands(bot))

@@ -7,14 +7,14 @@ from discord import app_commands
 
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature
+from triadbot.ui.cog import BaseCog
 from triadbot.ui.ids import player_of
+from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.pages.inspection import inspection_page, strike_line
-from triadbot.ui.setup_group import add_to_setup, from_an_admin
 from triadbot.ui.words import plain
 
 
-class Checking(Feature):
+class CheckCommands(BaseCog):
     @app_commands.command(description="Privately, what stands out in someone's last ranked runs here")
     @app_commands.describe(player="Who")
     async def inspect(self, raw: discord.Interaction, player: discord.User) -> None:
@@ -41,4 +41,4 @@ class Checking(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(Checking(bot))
+    add_to_setup(CheckCommands(bot))

@@ -12,7 +12,7 @@ from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.cog import BaseCog, any_chat, choices, on_route
 from triadbot.ui.formats.daily import review_waits
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
@@ -21,11 +21,10 @@ from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.drill import Drill, after_pick, drill_scene
 from triadbot.ui.pages.review import review_scene
 from triadbot.ui.pages.stats import head_to_head, stats_scene
-from triadbot.ui.sync import any_chat
 from triadbot.ui.words import lines
 
 
-class Coaching(Feature):
+class CoachCommands(BaseCog):
     @any_chat
     @app_commands.command(description="Go over your last finished game")
     @app_commands.describe(game="Another game of yours, or any public match here, by the number in its result")
@@ -102,4 +101,4 @@ class Coaching(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Coaching(bot))
+    await bot.add_cog(CoachCommands(bot))

@@ -9,13 +9,12 @@ from triadbot.errors import PlayerError
 from triadbot.game.daily.calendar import day_at
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.formats.daily import another_days_post, closing
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.sync import any_chat
 
 
-class Daily(Feature):
+class DailyCommands(BaseCog):
     @any_chat
     @app_commands.command(description="Today's grid, the same for everyone. One attempt, and only you see it")
     async def daily(self, raw: discord.Interaction) -> None:
@@ -54,4 +53,4 @@ class Daily(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Daily(bot))
+    await bot.add_cog(DailyCommands(bot))

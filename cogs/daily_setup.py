@@ -9,16 +9,16 @@ from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.play.server_settings import DailySettings, Results
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, on_route
+from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_zone, zone_choices
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages import server, server_problems
 from triadbot.ui.permissions import lacking
-from triadbot.ui.setup_group import add_to_setup, from_an_admin
 
 
-class DailySetup(Feature):
+class DailySetupCommands(BaseCog):
     @app_commands.command(description="This server's day, how the Daily's results are shown, and the champion's role")
     @app_commands.describe(
         timezone="The Daily turns at midnight in this zone",
@@ -73,10 +73,10 @@ class DailySetup(Feature):
 def _check_role(role: discord.Role, admins: discord.Permissions) -> None:
     if role.is_default() or role.managed:
         raise PlayerError(tr("Discord lets nobody give that role. Make a plain one for the champion."))
-    # Or winning a week would be a way to gain them.
+    # Otherwise an admin could gain permissions by winning a week.
     if not admins.administrator and (names := lacking(admins, role.permissions & discord.Permissions.elevated())):
         raise PlayerError(tr("That role grants {permissions}, which you do not have yourself.", permissions=names))
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(DailySetup(bot))
+    add_to_setup(DailySetupCommands(bot))

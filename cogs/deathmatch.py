@@ -11,13 +11,13 @@ from triadbot.game.posts import read_post
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Box, form_of, route
 from triadbot.ui.words import lines
 
 
-class DeathMatches(Feature):
+class DeathMatchEvents(BaseCog):
     @on_route("list")
     async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
         game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
@@ -27,10 +27,8 @@ class DeathMatches(Feature):
 
     @on_route("listed")
     async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
-        game, (text,) = (
-            await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id)),
-            interaction.boxes,
-        )
+        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        (text,) = interaction.boxes
         self.parts.boards[game].drafts[interaction.user_id, deal] = text
         try:
             size = game.state.deck.grid_size
@@ -51,4 +49,4 @@ class DeathMatches(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(DeathMatches(bot))
+    await bot.add_cog(DeathMatchEvents(bot))

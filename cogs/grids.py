@@ -2,28 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import discord
 from discord import app_commands
 
-from triadbot.errors import PlayerError
-from triadbot.game.grid import Grid
-from triadbot.language import tr
-from triadbot.play.live import LiveGame
 from triadbot.play.routing import no_game
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
-from triadbot.ui.formats.common import InPlay
+from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.elsewhere import point_to_matches
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages.cards import cards_in_words
-from triadbot.ui.sync import any_chat
-from triadbot.ui.words import lines
+from triadbot.ui.pages.cards import cards_in_words, own_copy, visible_grids
 
 
-class Grids(Feature):
+class GridCommands(BaseCog):
     @app_commands.command(description="Show your game again")
     @any_chat
     @app_commands.describe(marks="A private copy with the colour-blind marks")
@@ -47,32 +37,19 @@ class Grids(Feature):
                 await point_to_matches(parts, interaction)
             if not game:
                 raise no_game()
-            await interaction.say(_copy(game, marks or await parts.marks.wanted_by(interaction.user_id)))
+            await interaction.say(own_copy(game, marks or await parts.marks.wanted_by(interaction.user_id)))
             return
-        if cards := cards_in_words(_visible(game)):
-            # The board is this command's answer, so it goes first.
+        if cards := cards_in_words(visible_grids(game)):
+            # The board is this command's response, so it goes first.
             await interaction.responded()
             await interaction.say(cards)
 
     @on_route("marks")
     async def marked_copy(self, interaction: Interaction, game_id: str) -> None:
         await interaction.say(
-            _copy(await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id)), marks=True)
+            own_copy(await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id)), marks=True)
         )
 
 
-def _visible(game: LiveGame | None) -> Sequence[Grid]:
-    # Until its announcement is out, a new grid is nobody's to see.
-    return game.state.grids_in_play if game and not game.state.ending and not game.announcing_deal else ()
-
-
-def _copy(game: LiveGame | None, marks: bool) -> Post:
-    if not (grids := _visible(game)):
-        raise PlayerError(tr("No grid is in play just now."))
-    own = tr("Your own copy. `/settings` puts these marks on all your games.") if marks else tr("Your own copy.")
-    drawings = [InPlay(grid, marks, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
-    return Post(lines(own, cards_in_words(grids)), drawings)
-
-
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Grids(bot))
+    await bot.add_cog(GridCommands(bot))

@@ -6,15 +6,14 @@ import discord
 from discord import app_commands
 
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages import lesson
 from triadbot.ui.pages.help import TOPICS, help_scene
-from triadbot.ui.sync import any_chat
 
 
-class Help(Feature):
+class HelpCommands(BaseCog):
     @any_chat
     @app_commands.command(description="How to play, with pictures and a one-minute lesson")
     @app_commands.describe(topic="The basics unless you choose")
@@ -43,4 +42,4 @@ class Help(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Help(bot))
+    await bot.add_cog(HelpCommands(bot))

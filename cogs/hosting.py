@@ -11,19 +11,15 @@ from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.show import SHOW
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, add_to_group, choices
-from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.cog import BaseCog, choices
+from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
 from triadbot.ui.inbound.players import check_can_join
-from triadbot.ui.inbound.referee import TO_REFEREE, referee_group
 from triadbot.ui.inbound.times import zone_choices
-from triadbot.ui.permissions import check_user
 
 
-class Hosting(Feature):
-    referee = referee_group()
-
-    @referee.command(description="Open a match between two other people")
+class HostingCommands(BaseCog):
+    @app_commands.command(description="Open a match between two other people")
     @app_commands.rename(format_="format")
     @app_commands.describe(
         first="One player",
@@ -57,8 +53,7 @@ class Hosting(Feature):
         grids: str | None = None,
         file: discord.Attachment | None = None,
     ) -> None:
-        interaction, parts, people = Interaction.of(raw), self.parts, [first, second]
-        check_user(raw, TO_REFEREE)
+        interaction, parts, people = from_a_referee(raw), self.parts, [first, second]
         if interaction.user_id in (first.id, second.id):
             raise PlayerError(tr("You can't referee a match that you play in, or choose its grids. Use `/challenge`."))
         if first.id == second.id:
@@ -81,4 +76,4 @@ class Hosting(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await add_to_group(bot, Hosting(bot))
+    add_to_referee(HostingCommands(bot))

@@ -1,4 +1,4 @@
-"""`/rules`: a server's own named sets of numbers."""
+"""`/rules`: a server's own named sets of rules."""
 
 from __future__ import annotations
 
@@ -12,12 +12,11 @@ from triadbot.game.formats.house import BUILT_IN, After, House, Tie
 from triadbot.game.formats.show import SHOW
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices
+from triadbot.ui.cog import BaseCog, choices
+from triadbot.ui.inbound.groups import from_a_referee
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import rules_choices
-from triadbot.ui.inbound.referee import TO_REFEREE
 from triadbot.ui.pages.house_rules import all_sets, one_set
-from triadbot.ui.permissions import check_user
 from triadbot.ui.words import lines, plain
 
 _BASES = [*choices([SHOW, FINALE, DEATHMATCH]), *(app_commands.Choice(name=name, value=name) for name in BUILT_IN)]
@@ -33,7 +32,7 @@ _TIES = [
 ]
 
 
-class HouseRules(Feature):
+class HouseRulesCommands(BaseCog):
     # Anyone may use `show`, and Discord can restrict only a whole group.
     rules = app_commands.Group(name="rules", description="This server's house rules", guild_only=True)
 
@@ -69,8 +68,7 @@ class HouseRules(Feature):
         passes: int | None = None,
         tie: str | None = None,
     ) -> None:
-        interaction = Interaction.of(raw)
-        check_user(raw, TO_REFEREE)
+        interaction = from_a_referee(raw)
         house = House(
             base=base,
             deck=Deck(deck) if deck else None,
@@ -102,12 +100,11 @@ class HouseRules(Feature):
     @app_commands.describe(name="The set to delete")
     @app_commands.autocomplete(name=rules_choices)
     async def delete(self, raw: discord.Interaction, name: str) -> None:
-        interaction = Interaction.of(raw)
-        check_user(raw, TO_REFEREE)
+        interaction = from_a_referee(raw)
         terms = await self.parts.house_rules.delete(interaction.place.guild_id, name)
         deleted = plain(terms.rules.house or name)
         await interaction.say(tr("Deleted “{name}”. Matches that were made with it keep their rules.", name=deleted))
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(HouseRules(bot))
+    await bot.add_cog(HouseRulesCommands(bot))

@@ -9,12 +9,12 @@ from triadbot.game.cards import Deck
 from triadbot.game.formats.hunt import HUNT
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.cog import BaseCog, choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
 
 
-class Hunts(Feature):
+class HuntCommands(BaseCog):
     @app_commands.command(description="One grid for the whole channel: anyone may call")
     @app_commands.describe(deck="Classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
@@ -40,4 +40,4 @@ class Hunts(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Hunts(bot))
+    await bot.add_cog(HuntCommands(bot))

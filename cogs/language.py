@@ -7,14 +7,14 @@ from discord import app_commands
 
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature
+from triadbot.ui.cog import BaseCog
+from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.pages.settings import server_language_line
-from triadbot.ui.setup_group import add_to_setup, from_an_admin
 from triadbot.ui.translator import AUTO, language_choices
 from triadbot.ui.words import lines
 
 
-class ServerLanguage(Feature):
+class LanguageCommands(BaseCog):
     @app_commands.command(description="Choose the language of what a whole channel sees")
     @app_commands.describe(language="Private replies stay in each person's own language")
     @app_commands.choices(language=language_choices())
@@ -30,4 +30,4 @@ class ServerLanguage(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(ServerLanguage(bot))
+    add_to_setup(LanguageCommands(bot))

@@ -10,13 +10,13 @@ from discord.ext import commands
 from triadbot.play.gone import Gone
 from triadbot.play.live import LiveGame
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature
+from triadbot.ui.cog import BaseCog
 from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.pages.help import greeting
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
 
 
-class Lifecycle(Feature):
+class LifecycleEvents(BaseCog):
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         self.parts.gateway.identified(shard_id)
@@ -77,4 +77,4 @@ class Lifecycle(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Lifecycle(bot))
+    await bot.add_cog(LifecycleEvents(bot))

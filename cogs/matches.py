@@ -16,13 +16,12 @@ from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.cog import BaseCog, any_chat, choices, on_route
 from triadbot.ui.ids import player_of, time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
 from triadbot.ui.inbound.players import check_can_join, member_of
 from triadbot.ui.inbound.times import zone_choices
-from triadbot.ui.sync import any_chat
 
 _LEVELS = [
     app_commands.Choice(name="Normal", value=Level.NORMAL.value),
@@ -31,7 +30,7 @@ _LEVELS = [
 ]
 
 
-class Matches(Feature):
+class MatchCommands(BaseCog):
     @any_chat
     @app_commands.command(description="A match against the AI")
     @app_commands.rename(format_="format")
@@ -154,4 +153,4 @@ class Matches(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Matches(bot))
+    await bot.add_cog(MatchCommands(bot))

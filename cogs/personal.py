@@ -11,18 +11,17 @@ from discord import ButtonStyle, app_commands
 from triadbot.language import tr, tr_as
 from triadbot.play import mydata
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.own_times import OwnTimesOptions
 from triadbot.ui.inbound.times import zone_choices
 from triadbot.ui.outbound.post import Attachment, Button, Post, route
 from triadbot.ui.pages.settings import marks_line, own_language_line
-from triadbot.ui.sync import any_chat
 from triadbot.ui.translator import AUTO, language_choices
 from triadbot.ui.words import lines
 
 
-class Personal(Feature):
+class PersonalCommands(BaseCog):
     data = any_chat(app_commands.Group(name="mydata", description="What is stored about you"))
 
     @any_chat
@@ -92,4 +91,4 @@ class Personal(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Personal(bot))
+    await bot.add_cog(PersonalCommands(bot))

@@ -15,13 +15,12 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
-from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.cog import BaseCog, any_chat, choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
-from triadbot.ui.sync import any_chat
 
 
-class Practice(Feature):
+class PracticeCommands(BaseCog):
     @app_commands.command(description="A solo run: find every Hap, then call Gyul")
     @any_chat
     @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
@@ -59,4 +58,4 @@ class Practice(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Practice(bot))
+    await bot.add_cog(PracticeCommands(bot))

@@ -16,19 +16,16 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr
 from triadbot.play.refereeing import check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, add_to_group
+from triadbot.ui.cog import BaseCog
 from triadbot.ui.formats.puzzle_hosting import entries_of, hosts_copy
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import TO_REFEREE, referee_group
+from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.inbound.uploads import hosts_grids
-from triadbot.ui.permissions import check_can_play, check_user
+from triadbot.ui.permissions import check_can_play
 
 
-class PuzzleHosting(Feature):
-    referee = referee_group()
-
-    @referee.command(description="Post a puzzle of your own in this channel")
+class PuzzleHostingCommands(BaseCog):
+    @app_commands.command(description="Post a puzzle of your own in this channel")
     @app_commands.describe(
         grids="1 to 5 grids of your own, as codes. Three are dealt unless you give some",
         file="Your own grids, as a text file with one card a line",
@@ -47,8 +44,7 @@ class PuzzleHosting(Feature):
         role: discord.Role | None = None,
         title: app_commands.Range[str, 1, 80] | None = None,
     ) -> None:
-        interaction = Interaction.of(raw)
-        check_user(raw, TO_REFEREE)
+        interaction = from_a_referee(raw)
         check_can_play(raw)
         _check_fit(chosen := await hosts_grids(grids, file))
         hosting = Hosting(" ".join((title or "").split()), role.id if role and not role.is_default() else None)
@@ -61,19 +57,17 @@ class PuzzleHosting(Feature):
         if game.state.ending is Ending.ABANDONED:
             await interaction.say(tr("Discord refused the post, so the puzzle is off. `/setup show` says what I lack."))
 
-    @referee.command(description="Who has answered this channel's puzzle, and when")
+    @app_commands.command(description="Who has answered this channel's puzzle, and when")
     async def entries(self, raw: discord.Interaction) -> None:
-        interaction = Interaction.of(raw)
-        check_user(raw, TO_REFEREE)
+        interaction = from_a_referee(raw)
         game = await self.parts.puzzles.newest_in(interaction.place)
         if not game or not isinstance(game.state, Puzzle):
             raise _none_here()
         await interaction.say(entries_of(game.record, game.state))
 
-    @referee.command(description="Reveal this channel's puzzle now")
+    @app_commands.command(description="Reveal this channel's puzzle now")
     async def close(self, raw: discord.Interaction) -> None:
-        interaction = Interaction.of(raw)
-        check_user(raw, TO_REFEREE)
+        interaction = from_a_referee(raw)
         game = await self.parts.puzzles.newest_in(interaction.place)
         if not game or game.state.ending:
             raise _none_here()
@@ -104,4 +98,4 @@ def _check_fit(grids: Sequence[Grid]) -> None:
 
 
 async def setup(bot: TriadBot) -> None:
-    await add_to_group(bot, PuzzleHosting(bot))
+    add_to_referee(PuzzleHostingCommands(bot))

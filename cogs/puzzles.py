@@ -15,7 +15,7 @@ from triadbot.language import tr, tr_count
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.formats.puzzle_answers import answer_form, receipt, which_puzzle
 from triadbot.ui.inbound.entrants import check_entrant, no_puzzle, open_to
 from triadbot.ui.inbound.interaction import Interaction
@@ -23,7 +23,7 @@ from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.permissions import check_can_play
 
 
-class Puzzles(Feature):
+class PuzzleCommands(BaseCog):
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
     async def puzzle(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
@@ -106,4 +106,4 @@ def _still_open(game: LiveGame | None) -> tuple[LiveGame, Puzzle]:
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Puzzles(bot))
+    await bot.add_cog(PuzzleCommands(bot))

@@ -14,53 +14,54 @@ from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
 from triadbot.play.rankings import FURTHEST_BACK, Viewing, look_up
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.cog import BaseCog, choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.pages.rankings import BOARDS, PERIODS, ranking_page
+from triadbot.ui.pages.rankings import PERIODS, RANKINGS, ranking_page
 
 
-class Rankings(Feature):
+class RankingCommands(BaseCog):
     @app_commands.command(description="This server's rankings")
     @app_commands.guild_only()
+    @app_commands.rename(ranking="board")
     @app_commands.describe(
-        board="The Daily unless you choose",
+        ranking="The Daily unless you choose",
         period="For the Daily",
         deck="For practice",
         back="For the Daily: 1 is the day, week or month before this one",
     )
     @app_commands.choices(
-        board=[app_commands.Choice(name=label, value=value) for value, label in BOARDS.items()],
+        ranking=[app_commands.Choice(name=label, value=value) for value, label in RANKINGS.items()],
         period=[app_commands.Choice(name=label, value=period.value) for period, label in PERIODS.items()],
         deck=choices(Deck),
     )
     async def leaderboard(
         self,
         raw: discord.Interaction,
-        board: str = "daily",
+        ranking: str = "daily",
         period: str | None = None,
         deck: str | None = None,
         back: app_commands.Range[int, 0, FURTHEST_BACK] = 0,
     ) -> None:
         interaction = Interaction.of(raw)
-        if back and (board != DAILY.key or period == Period.ALL):
+        if back and (ranking != DAILY.key or period == Period.ALL):
             raise PlayerError(tr("`back` is only for the Daily's day, week or month. Other rankings are of all time."))
-        variant = deck or Deck.CLASSIC if board == PRACTICE.key else period or Period.TODAY
-        viewing, guild_id = Viewing(board, variant, 1, interaction.user_id, back), interaction.place.guild_id
+        variant = deck or Deck.CLASSIC if ranking == PRACTICE.key else period or Period.TODAY
+        viewing, guild_id = Viewing(ranking, variant, 1, interaction.user_id, back), interaction.place.guild_id
         await self.parts.memberships.saw(guild_id, interaction.player)
         shown = await look_up(self.parts.calendars, guild_id, viewing)
         with self.parts.languages.in_channel(guild_id):
             unused = [
-                tr("`period` applies only to the Daily's ranking.") if period and board != DAILY.key else None,
-                tr("`deck` applies only to the practice ranking.") if deck and board != PRACTICE.key else None,
+                tr("`period` applies only to the Daily's ranking.") if period and ranking != DAILY.key else None,
+                tr("`deck` applies only to the practice ranking.") if deck and ranking != PRACTICE.key else None,
             ]
             post = ranking_page(shown, " ".join(filter(None, unused)))
         await interaction.say(post, public=True)
 
     @on_route("board")
     async def turn(
-        self, interaction: Interaction, board: str, variant: str, page: str, user_id: str, _name: str, back: str = "0"
+        self, interaction: Interaction, ranking: str, variant: str, page: str, user_id: str, _name: str, back: str = "0"
     ) -> None:
-        viewing, guild_id = Viewing(board, variant, int(page), int(user_id), int(back)), interaction.place.guild_id
+        viewing, guild_id = Viewing(ranking, variant, int(page), int(user_id), int(back)), interaction.place.guild_id
         shown = await look_up(self.parts.calendars, guild_id, replace(viewing, user_id=interaction.user_id))
         if viewing.user_id != interaction.user_id:
             await interaction.say(ranking_page(shown))
@@ -73,4 +74,4 @@ class Rankings(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Rankings(bot))
+    await bot.add_cog(RankingCommands(bot))

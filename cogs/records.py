@@ -7,25 +7,20 @@ from discord import app_commands
 
 from triadbot.language import tr, tr_count
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, add_to_group
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import TO_REFEREE, referee_group
+from triadbot.ui.cog import BaseCog
+from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.permissions import check_user
 from triadbot.ui.words import lines, stamp
 
 LARGEST_FILE = 10 * 1024 * 1024
 """What Discord takes in any server."""
 
 
-class Records(Feature):
-    referee = referee_group()
-
-    @referee.command(description="This server's finished games, as a spreadsheet")
+class RecordCommands(BaseCog):
+    @app_commands.command(description="This server's finished games, as a spreadsheet")
     @app_commands.describe(days="How many days back: 30 unless you choose")
     async def export(self, raw: discord.Interaction, days: app_commands.Range[int, 1, 3650] = 30) -> None:
-        interaction = Interaction.of(raw)
-        check_user(raw, TO_REFEREE)
+        interaction = from_a_referee(raw)
         room = min(LARGEST_FILE, raw.filesize_limit)
         export = await self.parts.records.export(interaction.place.guild_id, interaction.user_id, days, room)
         held = tr_count(
@@ -41,4 +36,4 @@ class Records(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await add_to_group(bot, Records(bot))
+    add_to_referee(RecordCommands(bot))

@@ -13,10 +13,11 @@ from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.play.refereeing import check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, add_to_group, on_route
+from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.formats.puzzle_hosting import puzzle_log
+from triadbot.ui.inbound.groups import add_to_referee
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import TO_REFEREE, check_reach, game_choices, referee_group
+from triadbot.ui.inbound.referee import TO_REFEREE, check_reach, game_choices
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.match_log import log_scene
@@ -33,10 +34,8 @@ _games = app_commands.autocomplete(game=game_choices())
 _games_and_puzzles = app_commands.autocomplete(game=game_choices(also=PUZZLE))
 
 
-class Referee(Feature):
-    referee = referee_group()
-
-    @referee.command(description="Stop a match's clocks")
+class RefereeCommands(BaseCog):
+    @app_commands.command(description="Stop a match's clocks")
     @_which_match
     @_games
     async def pause(
@@ -44,7 +43,7 @@ class Referee(Feature):
     ) -> None:
         await self._command(Interaction.of(raw), Kind.PAUSE, player.id if player else None, game)
 
-    @referee.command(description="Go on with a match, with a fresh clock")
+    @app_commands.command(description="Go on with a match, with a fresh clock")
     @_which_match
     @_games
     async def resume(
@@ -52,13 +51,13 @@ class Referee(Feature):
     ) -> None:
         await self._command(Interaction.of(raw), Kind.RESUME, player.id if player else None, game)
 
-    @referee.command(description="Give a match, unrated, to one player: in play, or after it lapsed or was drawn")
+    @app_commands.command(description="Give a match, unrated, to one player: in play, or after it lapsed or was drawn")
     @app_commands.describe(player="The winner", game="The number that its result shows")
     @_games
     async def award(self, raw: discord.Interaction, player: discord.User, game: int | None = None) -> None:
         await self._command(Interaction.of(raw), Kind.AWARD, player.id, game)
 
-    @referee.command(description="Take back the last finished round, and deal it anew")
+    @app_commands.command(description="Take back the last finished round, and deal it anew")
     @_which_match
     @_games
     async def replay(
@@ -66,13 +65,13 @@ class Referee(Feature):
     ) -> None:
         await self._command(Interaction.of(raw), Kind.REPLAY, player.id if player else None, game)
 
-    @referee.command(description="Cancel a game and its result")
+    @app_commands.command(description="Cancel a game and its result")
     @_which_match
     @_games_and_puzzles
     async def void(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
         await self._command(Interaction.of(raw), Kind.VOID, player.id if player else None, game)
 
-    @referee.command(description="A match's finished rounds and timed calls, or a puzzle's answers")
+    @app_commands.command(description="A match's finished rounds and timed calls, or a puzzle's answers")
     @_which_match
     @_games_and_puzzles
     async def log(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
@@ -150,7 +149,7 @@ class Referee(Feature):
                 await _tell(interaction, replay_again(game, number))
                 return
         winner = game.record.seat_of(player_id) if player_id and kind is Kind.AWARD else None
-        # A ruling is told where the match is. Only a command that was given there can have that as its answer.
+        # A ruling is told where the match is. Only a command that was given there can have that as its response.
         reply = interaction if interaction.place == game.record.place and not interaction.pressed else None
         ruling = Action(kind, interaction.at, winner, number=number)
         if refusal := await self.parts.refereeing.rule(game, ruling, interaction.player, interaction.raw.id, reply):
@@ -176,9 +175,9 @@ class Referee(Feature):
 
 
 async def _tell(interaction: Interaction, post: Post) -> None:
-    """In place of the question that was answered, if there was one."""
+    """In place of the question whose button was pressed, if there was one."""
     await (interaction.update(post) if interaction.pressed else interaction.say(post))
 
 
 async def setup(bot: TriadBot) -> None:
-    await add_to_group(bot, Referee(bot))
+    add_to_referee(RefereeCommands(bot))

@@ -6,10 +6,10 @@ import discord
 from discord.ext import commands
 
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature
+from triadbot.ui.cog import BaseCog
 
 
-class Rooms(Feature):
+class RoomEvents(BaseCog):
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         for guild_id in await self.parts.rooms.left_locked(self.parts.gateway.only(shard_id).serves):
@@ -42,4 +42,4 @@ class Rooms(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Rooms(bot))
+    await bot.add_cog(RoomEvents(bot))

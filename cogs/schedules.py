@@ -15,19 +15,19 @@ from triadbot.play.display import GoneError
 from triadbot.play.gone import why_gone
 from triadbot.play.schedules import Schedule
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, choices, on_route
+from triadbot.ui.cog import BaseCog, choices, on_route
 from triadbot.ui.formats.names import format_name
+from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.server import day_line, schedule_line
-from triadbot.ui.setup_group import add_to_setup, from_an_admin
 from triadbot.ui.words import lines, listed, stamp
 
 _POSTS = choices([DAILY, HUNT, PUZZLE])
 
 
-class Scheduling(Feature):
+class ScheduleCommands(BaseCog):
     @app_commands.command(description="Post the Daily, a hunt or a puzzle every day")
     @app_commands.describe(
         channel="A text channel, a thread, a voice channel's chat, or a forum",
@@ -97,4 +97,4 @@ class Scheduling(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(Scheduling(bot))
+    add_to_setup(ScheduleCommands(bot))

@@ -8,7 +8,7 @@ from discord.ext import commands
 from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, on_route
+from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.pages.tournaments import replies
@@ -16,7 +16,7 @@ from triadbot.ui.pages.tournaments.message import tournament_scene
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
-class TournamentButtons(Feature):
+class TournamentEvents(BaseCog):
     @on_route("tournament-join")
     async def press_join(self, interaction: Interaction, tournament_id: str, _label: str = "") -> None:
         organiser, person = self.parts.tournaments.organiser, interaction.raw.user
@@ -57,4 +57,4 @@ class TournamentButtons(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(TournamentButtons(bot))
+    await bot.add_cog(TournamentEvents(bot))

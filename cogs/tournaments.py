@@ -14,8 +14,9 @@ from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
 from triadbot.play.tournaments.export import matches_csv, standings_csv
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Feature, Handler, choices
+from triadbot.ui.cog import BaseCog, Handler, choices
 from triadbot.ui.ids import player_of
+from triadbot.ui.inbound.groups import from_a_referee
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import rules_choices
 from triadbot.ui.inbound.players import check_can_join
@@ -43,7 +44,7 @@ def _which(command: Handler) -> Handler:
     return app_commands.autocomplete(name=_names)(described)
 
 
-class Tournament(Feature):
+class TournamentCommands(BaseCog):
     # Open to all in Discord, since anyone may use `show`.
     tournament = app_commands.Group(name="tournament", description="Knockouts, Swiss and leagues", guild_only=True)
 
@@ -80,8 +81,7 @@ class Tournament(Feature):
         hours: app_commands.Range[int, 1, _MOST_HOURS] | None = None,
         role: discord.Role | None = None,
     ) -> None:
-        interaction, parts = Interaction.of(raw), self.parts
-        check_user(raw, TO_REFEREE)
+        interaction, parts = from_a_referee(raw), self.parts
         if not isinstance(raw.channel, discord.TextChannel):
             raise PlayerError(tr("Create a tournament in a text channel, so that each match can have a thread."))
         check_can_play(raw)
@@ -187,4 +187,4 @@ class Tournament(Feature):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(Tournament(bot))
+    await bot.add_cog(TournamentCommands(bot))

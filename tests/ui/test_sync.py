@@ -5,7 +5,8 @@ from discord.ext import commands
 
 from triadbot.errors import SetupError
 from triadbot.ui import internals
-from triadbot.ui.sync import any_chat, payloads, sync_if_changed
+from triadbot.ui.cog import any_chat
+from triadbot.ui.sync import payloads, sync_if_changed
 
 
 @pytest.fixture

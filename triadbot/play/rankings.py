@@ -20,7 +20,8 @@ FURTHEST_BACK = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Viewing:
-    board: str
+    ranking: str
+    """A format's key, or STREAK."""
     variant: str
     """The period of the Daily's ranking, or the deck of the practice ranking."""
     page: int
@@ -40,7 +41,7 @@ async def look_up(calendars: Calendars, guild_id: int, viewing: Viewing) -> Show
     if guild_id == NO_SERVER:
         raise PlayerError(tr("Rankings belong to a server. Here, try `/stats`."))
     today = await calendars.today(viewing.user_id, guild_id)
-    is_daily = viewing.board != STREAK and FORMATS[viewing.board].private
+    is_daily = viewing.ranking != STREAK and FORMATS[viewing.ranking].private
     days = days_of(Period(viewing.variant), today, viewing.back) if is_daily else None
     if viewing.back and days and days[-1] < 1:
         raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
@@ -49,9 +50,9 @@ async def look_up(calendars: Calendars, guild_id: int, viewing: Viewing) -> Show
 
 
 def _ranking(guild_id: int, viewing: Viewing, today: int) -> Ranking:
-    if viewing.board == STREAK:
+    if viewing.ranking == STREAK:
         return rankings.streak(guild_id, today)
-    format_ = FORMATS[viewing.board]
+    format_ = FORMATS[viewing.ranking]
     if format_.is_solo:
         return rankings.times(guild_id, format_, Deck(viewing.variant))
     return (rankings.points if format_.is_open else rankings.rating)(guild_id, format_)

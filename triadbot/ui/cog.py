@@ -1,4 +1,4 @@
-"""What every cog starts from: the bot's parts, routes for buttons, and the choices that commands share."""
+"""What every cog starts from: the bot's parts, routes for buttons, and what commands have in common."""
 
 from __future__ import annotations
 
@@ -15,16 +15,23 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.formats.names import format_name
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+Command = TypeVar("Command")
 
 
 def on_route(name: str) -> Callable[[Handler], Handler]:
-    """Marks the method for buttons and forms whose id starts with `name`. It gets their Answer and the id's rest."""
+    """Marks the method for buttons and forms whose id starts with `name`. It gets their Interaction and the rest."""
 
     def mark(handler: Handler) -> Handler:
         handler.__dict__["route"] = name
         return handler
 
     return mark
+
+
+def any_chat(command: Command) -> Command:
+    """For a top-level command or a group that also works from a person's own install, where the bot is absent."""
+    app_commands.allowed_installs(guilds=True, users=True)(command)
+    return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
 
 
 def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]]:
@@ -34,17 +41,7 @@ def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]
     ]
 
 
-async def add_to_group(bot: TriadBot, cog: commands.Cog) -> None:
-    """Adds a cog whose one group of commands is shared with other cogs."""
-    (group,) = cog.get_app_commands()
-    earlier = bot.tree.remove_command(group.name)
-    await bot.add_cog(cog)
-    if isinstance(group, app_commands.Group) and isinstance(earlier, app_commands.Group):
-        for command in earlier.commands:
-            group.add_command(command)
-
-
-class Feature(commands.Cog):
+class BaseCog(commands.Cog):
     def __init__(self, bot: TriadBot) -> None:
         self.bot, self.parts = bot, bot.parts
         for name, method in vars(type(self)).items():

@@ -5,10 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
-from typing import TypeVar
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from triadbot.errors import SetupError
@@ -19,18 +17,11 @@ from triadbot.ui.internals import Json
 
 log = logging.getLogger(__name__)
 
-Command = TypeVar("Command")
 
 _SERVER_INSTALL = 0
 _IN_A_SERVER, _IN_THE_BOTS_DM = 0, 1
 _KNOWN_TYPES = {each.value for each in discord.AppCommandType}
 _PATH = "/applications/{application_id}/commands"
-
-
-def any_chat(command: Command) -> Command:
-    """For a top-level command or a group that also works from a person's own install, where the bot is absent."""
-    app_commands.allowed_installs(guilds=True, users=True)(command)
-    return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
 
 
 def allows_user_install(application: discord.AppInfo | None) -> bool:

@@ -29,13 +29,6 @@ if TYPE_CHECKING:
 TO_REFEREE = discord.Permissions(manage_threads=True)
 
 
-def referee_group() -> app_commands.Group:
-    """Each cog that has some of its commands makes one, and is added with `add_to_group`."""
-    return app_commands.Group(
-        name="referee", description="Host a match or a puzzle", default_permissions=TO_REFEREE, guild_only=True
-    )
-
-
 def game_choices(also: AnyFormat | None = None) -> Autocomplete:
     """`@app_commands.autocomplete(game=game_choices())` offers matches, and the games of `also`."""
 

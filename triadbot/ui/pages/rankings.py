@@ -20,7 +20,7 @@ from triadbot.ui.formats.names import NAMES
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, lines, plain, stopwatch
 
-BOARDS = {"daily": NAMES["daily"], STREAK: tr_later("Daily streaks")} | NAMES
+RANKINGS = {"daily": NAMES["daily"], STREAK: tr_later("Daily streaks")} | NAMES
 PERIODS = {
     Period.TODAY: tr_later("Today"),
     Period.WEEK: tr_later("This week"),
@@ -60,9 +60,9 @@ def ranking_page(shown: Shown, note: str | None = None) -> Post:
     own = [page.own] if page.own and page.own not in page.places else []
     places = [*page.places, *own]
     rows = [_row(viewing, place, score) for place, score in zip(places, _scores(viewing, places), strict=True)]
-    is_rated = viewing.board not in _HOW_TO_JOIN
+    is_rated = viewing.ranking not in _HOW_TO_JOIN
     text = lines(
-        " · ".join(filter(None, [f"## {tr(BOARDS[viewing.board])}", _subtitle(shown)])),
+        " · ".join(filter(None, [f"## {tr(RANKINGS[viewing.ranking])}", _subtitle(shown)])),
         *rows[: len(page.places)],
         f"…\n{rows[-1]}" if own else None,
         None if page.own else _not_ranked(viewing, anyone=bool(page.places)),
@@ -73,15 +73,15 @@ def ranking_page(shown: Shown, note: str | None = None) -> Post:
     return Post(text, buttons=[row for row in (_tabs(viewing), _turning(shown)) if row])
 
 
-def _variants(board: str) -> dict[str, str]:
-    if board == "daily":
+def _variants(ranking: str) -> dict[str, str]:
+    if ranking == "daily":
         return {period: tr(name) for period, name in PERIODS.items()}
-    return {deck: deck_name(deck) for deck in Deck} if board == "practice" else {}
+    return {deck: deck_name(deck) for deck in Deck} if ranking == "practice" else {}
 
 
 def _subtitle(shown: Shown) -> str | None:
     if not (shown.viewing.back and shown.days):
-        return _variants(shown.viewing.board).get(shown.viewing.variant)
+        return _variants(shown.viewing.ranking).get(shown.viewing.variant)
     first, last = date_of(shown.days[0]), date_of(shown.days[-1])
     if shown.viewing.variant == Period.TODAY:
         return f"#{shown.days[0]} · {first}"
@@ -93,20 +93,20 @@ def _subtitle(shown: Shown) -> str | None:
 def _not_ranked(viewing: Viewing, *, anyone: bool) -> str | None:
     if viewing.back:
         return None if anyone else tr("Nobody here solved a Daily then.")
-    how = tr(_HOW_TO_JOIN.get(viewing.board, tr_later("Finish a `/challenge` to join.")))
+    how = tr(_HOW_TO_JOIN.get(viewing.ranking, tr_later("Finish a `/challenge` to join.")))
     return f"{tr('You are not ranked.') if anyone else tr('Nobody is ranked yet.')} {how}"
 
 
 def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Button:
     # The name keeps apart two buttons that lead to the same page.
-    return Button(label, route("board", to.board, to.variant, to.page, to.user_id, name, to.back), disabled=disabled)
+    return Button(label, route("board", to.ranking, to.variant, to.page, to.user_id, name, to.back), disabled=disabled)
 
 
 def _tabs(viewing: Viewing) -> list[Button]:
     # Short, so that the four periods fit one row on a phone.
     short: dict[str, str] = {Period.WEEK: tr_as("button", "Week"), Period.MONTH: tr_as("button", "Month")}
     tabs = []
-    for variant, label in _variants(viewing.board).items():
+    for variant, label in _variants(viewing.ranking).items():
         tab = _button(short.get(variant, label), "tab", replace(viewing, variant=variant, page=1, back=0))
         is_open = variant == viewing.variant and not viewing.back
         tabs.append(replace(tab, style=ButtonStyle.primary, disabled=True) if is_open else tab)
@@ -133,16 +133,16 @@ def _row(viewing: Viewing, place: Ranked, score: str) -> str:
 
 
 def _scores(viewing: Viewing, places: Sequence[Ranked]) -> list[str]:
-    if viewing.board == "daily" and viewing.variant != Period.TODAY:
+    if viewing.ranking == "daily" and viewing.variant != Period.TODAY:
         return daily_scores(places)
-    if viewing.board in ("daily", "practice"):
+    if viewing.ranking in ("daily", "practice"):
         return times_of(places)
-    return [_score(viewing.board, place) for place in places]
+    return [_score(viewing.ranking, place) for place in places]
 
 
-def _score(board: str, place: Ranked) -> str:
+def _score(ranking: str, place: Ranked) -> str:
     value, played = int(place.value), place.detail
-    match board:
+    match ranking:
         case "hunt":
             return tr_count(
                 "**{points}** from {count} hunt", "**{points}** from {count} hunts", played, points=figure(value)
