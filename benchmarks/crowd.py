@@ -76,7 +76,8 @@ class Crowd:
             if number % MATCHES_A_SERVER == 0:
                 server = discord.add_server()
                 parent = discord.add_channel(server)
-            thread, players = discord.add_thread(parent), [discord.add_person(name, server) for name in ("ann", "bo")]
+            thread = discord.add_thread(parent)
+            players = [discord.add_person(f"{name}{number}", server) for name in ("ann", "bo")]
             # Typed calls are evenly spaced, as at random a rate near Discord's limit would often pass it.
             offset = CALL_EVERY * (self._rng.random() if keypad else number / matches)
             self._tables[thread] = Table(thread, players, offset)
