@@ -10,7 +10,7 @@ import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
-from discord.http import MultipartParameters, Route
+from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from triadbot.errors import SetupError
@@ -18,6 +18,7 @@ from triadbot.ui.outbound.pacing import Pacing
 from triadbot.ui.outbound.route_limits import RouteLimit
 
 HANG_SECONDS = 10
+_UPDATE = discord.InteractionResponseType.message_update.value
 
 Json = dict[str, Any]
 
@@ -30,7 +31,7 @@ _OF_THE_LIBRARY = (
     "http.Ratelimit",
     "http.Route.BASE",
     "ui.View.to_components",
-    "webhook.async_.AsyncWebhookAdapter.create_interaction_response",
+    "webhook.async_.AsyncWebhookAdapter.request",
 )
 _OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bot_gateway", "http.request")
 _session_of = attrgetter("http._HTTPClient__session")
@@ -92,13 +93,15 @@ async def request(client: discord.Client, method: str, path: str, ids: Mapping[s
     return await client.http.request(Route(method, path, **ids), **options)
 
 
-async def update_pressed(raw: discord.Interaction, changes: Json) -> Json:
-    """Responds to a press with an edit, and returns the edited message as raw JSON, where discord.py would parse it."""
-    payload = {"type": discord.InteractionResponseType.message_update.value, "data": changes}
-    receipt: Any = await async_context.get().create_interaction_response(
-        raw.id, raw.token, session=_session_of(raw.client), params=MultipartParameters(payload, None, None)
+async def update_pressed(raw: discord.Interaction, changes: Json, *, with_receipt: bool) -> Json:
+    """Responds to a press with an edit. Returns the raw message in Discord's receipt, which is empty without one."""
+    path = "/interactions/{webhook_id}/{webhook_token}/callback" + ("?with_response=1" if with_receipt else "")
+    receipt = await async_context.get().request(
+        Route("POST", path, webhook_id=raw.id, webhook_token=raw.token),
+        _session_of(raw.client),
+        payload={"type": _UPDATE, "data": changes},
     )
-    message: Json = receipt.get("resource", {}).get("message", {})
+    message: Json = receipt.get("resource", {}).get("message", {}) if receipt else {}
     return message
 
 

@@ -49,7 +49,9 @@ class Interaction:
         self._watchdog = asyncio.get_running_loop().call_later(
             DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
         )
-        raw.extras["interaction"] = self
+        if not self.pressed:
+            # For a command's handler. A press is spared the cycle, which only a full collection would free.
+            raw.extras["interaction"] = self
 
     @staticmethod
     def of(raw: discord.Interaction) -> Interaction:
@@ -78,19 +80,24 @@ class Interaction:
                     return await self._replace_thinking(post, public)
                 return await self._follow_up(post, public)
 
-    async def update(self, post: Post, *, same_pictures: bool = False) -> int:
-        """Changes the message whose button was pressed. Returns Discord's time on the edit."""
-        return await self.edit(self.pressed.id if self.pressed else None, post, same_pictures=same_pictures)
+    async def update(self, post: Post, *, same_pictures: bool = False, timed: bool = True) -> int:
+        """Changes the message whose button was pressed, as `edit` does."""
+        return await self.edit(
+            self.pressed.id if self.pressed else None, post, same_pictures=same_pictures, timed=timed
+        )
 
-    async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
-        """Changes a message that this interaction has made or updated. Returns Discord's time on the edit."""
+    async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False, timed: bool = True) -> int:
+        """Changes a message that this interaction has made or updated.
+
+        Returns Discord's time on the edit. Unless it is `timed`, that is not asked for, and may be the host's.
+        """
         post = await post.drawn()
         async with self._lock:
             with reaching_discord():
                 if not self._responded and self.pressed and same_pictures:
                     # Nearly every press of a keypad.
-                    edited = await self._respond(internals.update_pressed(self.raw, post.raw_changes()), message_id)
-                    if edited is not None:
+                    response = internals.update_pressed(self.raw, post.raw_changes(), with_receipt=timed)
+                    if (edited := await self._respond(response, message_id)) is not None:
                         return time_of_raw_edit(edited) or host_time()
                 elif not self._responded:
                     update = self.raw.response.edit_message(**post.changes(same_pictures=same_pictures))

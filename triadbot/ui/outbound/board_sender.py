@@ -86,9 +86,10 @@ class BoardSender:
         is_board = press.pressed.id == board.message_id
         if not is_board and not _has_the_keypad_of(press.pressed, change.post):
             return Delivery(self.clock.now())
-        at = await press.update(change.post, same_pictures=change.same_pictures or not is_board)
+        # No clock starts at this edit.
+        await press.update(change.post, same_pictures=change.same_pictures or not is_board, timed=False)
         board.token = press if is_board or game.format.private else board.token
-        return Delivery(at, _is_echoed(game))
+        return Delivery(self.clock.now())
 
     async def _edit(
         self, game: LiveGame, board: Board, news: News, interaction: Interaction | None, change: Change
