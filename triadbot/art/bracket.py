@@ -24,7 +24,7 @@ _SEED = Style(22, MUTED, PANEL)
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class Contender:
     seed: int
     name: str
     goes_on: bool | None = None
@@ -32,11 +32,11 @@ class Slot:
     champion: bool = False
 
 
-Box = tuple[Slot | None, Slot | None]
-"""A match. An empty slot is a bye, or a player who is not known yet."""
+MatchBox = tuple[Contender | None, Contender | None]
+"""A match. None is a bye, or a player who is not known yet."""
 
 
-def bracket_picture(rounds: Sequence[Sequence[Box]], alt: str) -> Picture:
+def bracket_picture(rounds: Sequence[Sequence[MatchBox]], alt: str) -> Picture:
     """Each round has half as many matches as the one before, down to one."""
     size = (_LEFTS[len(rounds) - 1] + _WIDTH + 2 * MARGIN, len(rounds[0]) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN)
     canvas = blank(size)
@@ -63,16 +63,23 @@ def _connect(canvas: Image.Image, depth: int, number: int) -> None:
     canvas.paste(ink, (turn, end, max(turn, next_left), end + _LINE))
 
 
-def _lay_box(canvas: Image.Image, box: Box, left: int, top: int) -> None:
+def _lay_box(canvas: Image.Image, box: MatchBox, left: int, top: int) -> None:
     lay_panel(canvas, left, top, _WIDTH, _HEIGHT)
-    for row, slot in enumerate(box):
-        if slot:
+    for row, contender in enumerate(box):
+        if contender:
             y = top + 6 + row * _ROW
-            ink = GOLD if slot.champion else MUTED if slot.goes_on is False else WHITE
-            write(canvas, str(slot.seed), _SEED, left + 4, y + 5, 46, align=1)
-            write(canvas, slot.name, Style(NAME_STYLE.size, ink, PANEL, bool(slot.goes_on)), left + 54, y, NAME_WIDTH)
-            if slot.goes_on:
-                canvas.paste(_tick(GOLD if slot.champion else MINT), (left + _WIDTH - 32, y + 7))
+            ink = GOLD if contender.champion else MUTED if contender.goes_on is False else WHITE
+            write(canvas, str(contender.seed), _SEED, left + 4, y + 5, 46, align=1)
+            write(
+                canvas,
+                contender.name,
+                Style(NAME_STYLE.size, ink, PANEL, bool(contender.goes_on)),
+                left + 54,
+                y,
+                NAME_WIDTH,
+            )
+            if contender.goes_on:
+                canvas.paste(_tick(GOLD if contender.champion else MINT), (left + _WIDTH - 32, y + 7))
 
 
 def _tick(ink: Ink) -> Image.Image:

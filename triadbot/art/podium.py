@@ -24,7 +24,7 @@ _CROWN = (84, 62)
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Finisher:
     rank: int
     name: str
     username: str | None
@@ -32,25 +32,25 @@ class Step:
     time: str
 
 
-def podium_picture(steps: Sequence[Step], alt: str) -> Picture:
+def podium_picture(finishers: Sequence[Finisher], alt: str) -> Picture:
     """Best first, three at most. Those who tie stand equally high."""
     canvas = blank((3 * _WIDTH + 2 * _GAP + 2 * MARGIN, _HEIGHT + 2 * MARGIN))
-    names = drawn_names([(step.name, step.username) for step in steps], width=_WIDTH, style=_NAME)
+    names = drawn_names([(finisher.name, finisher.username) for finisher in finishers], width=_WIDTH, style=_NAME)
     fits_large = all(text_width(name, _LARGE_NAME) <= _WIDTH for name in names)
     style = _LARGE_NAME if fits_large else _NAME
-    for step, name, column in zip(steps, names, _COLUMNS, strict=False):
-        height, ink = _STEPS[step.rank]
+    for finisher, name, column in zip(finishers, names, _COLUMNS, strict=False):
+        height, ink = _STEPS[finisher.rank]
         left, top = MARGIN + column * (_WIDTH + _GAP), MARGIN + _HEIGHT - height
         # With only two on it, the podium is still in the middle.
-        left += (_WIDTH + _GAP) // 2 if len(steps) == 2 else 0
+        left += (_WIDTH + _GAP) // 2 if len(finishers) == 2 else 0
         lay_panel(canvas, left, top, _WIDTH, height)
         canvas.paste(COLOURS.index(ink), (left, top, left + _WIDTH, top + 14))
         write(canvas, name, style, left, top - style.height - 8, _WIDTH, align=0.5)
-        write(canvas, str(step.rank), Style(height // 3, ink, PANEL, bold=True), left, top + 18, _WIDTH, align=0.5)
+        write(canvas, str(finisher.rank), Style(height // 3, ink, PANEL, bold=True), left, top + 18, _WIDTH, align=0.5)
         bottom = top + height
-        write(canvas, step.solved, Style(32, WHITE, PANEL, bold=True), left, bottom - 86, _WIDTH, align=0.5)
-        write(canvas, step.time, Style(30, MUTED, PANEL), left, bottom - 46, _WIDTH, align=0.5)
-        if step.rank == 1:
+        write(canvas, finisher.solved, Style(32, WHITE, PANEL, bold=True), left, bottom - 86, _WIDTH, align=0.5)
+        write(canvas, finisher.time, Style(30, MUTED, PANEL), left, bottom - 46, _WIDTH, align=0.5)
+        if finisher.rank == 1:
             canvas.paste(_crown(), (left + (_WIDTH - _CROWN[0]) // 2, top - style.height - 18 - _CROWN[1]))
     return finish(canvas, alt, "podium.png")
 

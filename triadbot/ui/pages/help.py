@@ -7,7 +7,7 @@ from functools import partial
 from discord import ButtonStyle
 
 from triadbot.art import drill_picture, face_down_picture, grid_picture
-from triadbot.art.bracket import Slot, bracket_picture
+from triadbot.art.bracket import Contender, bracket_picture
 from triadbot.game.cards import Deck
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid, near_misses
@@ -93,7 +93,12 @@ def _example(topic: str, marks: bool) -> Example:
             drill = partial(drill_picture, asked.pair, asked.choices, marks=marks)
             return Example(tr("-# Which card completes the Hap?"), [drill])
         case "tournaments":
-            semis = [(Slot(1, "A", True), Slot(4, "D", False)), (Slot(2, "B", False), Slot(3, "C", True))]
+            semis = [
+                (Contender(1, "A", True), Contender(4, "D", False)),
+                (Contender(2, "B", False), Contender(3, "C", True)),
+            ]
             shown = tr("Example: a knockout of four, before its final.")
-            return Example(f"-# {shown}", [partial(bracket_picture, [semis, [(Slot(1, "A"), Slot(3, "C"))]], shown)])
+            return Example(
+                f"-# {shown}", [partial(bracket_picture, [semis, [(Contender(1, "A"), Contender(3, "C"))]], shown)]
+            )
     return Example("", [])

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from triadbot.art import Picture, face_down_picture
 from triadbot.art.picture import shorten
-from triadbot.art.podium import Step, podium_picture
+from triadbot.art.podium import Finisher, podium_picture
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count
@@ -87,12 +87,12 @@ def _drawings(board: Scoreboard, scores: Scores) -> list[Drawing]:
 
 def _podium(places: Sequence[Ranked]) -> Picture:
     averages = times_of(places, average=True)
-    steps = [
-        Step(place.rank, place.name, place.username, f"{place.detail} / 7", average)
+    finishers = [
+        Finisher(place.rank, place.name, place.username, f"{place.detail} / 7", average)
         for place, average in zip(places, averages, strict=True)
     ]
     described = (f"{each.rank}. {each.name}, {score}" for each, score in zip(places, daily_scores(places), strict=True))
-    return podium_picture(steps, tr("Podium of last week: {places}", places="; ".join(described)))
+    return podium_picture(finishers, tr("Podium of last week: {places}", places="; ".join(described)))
 
 
 # At any moment all servers' posts have one of a few pictures, whose alt text is in their language.

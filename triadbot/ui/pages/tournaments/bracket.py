@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from triadbot.art import Picture
-from triadbot.art.bracket import NAME_STYLE, NAME_WIDTH, Box, Slot, bracket_picture
+from triadbot.art.bracket import NAME_STYLE, NAME_WIDTH, Contender, MatchBox, bracket_picture
 from triadbot.game.tournaments.knockout import goes_on
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Tournament
@@ -67,10 +67,10 @@ def _picture(state: Tournament, places: dict[int, range], alt: str) -> Picture:
     shown = {seed for round_, numbers in places.items() for each in numbers for seed in seeds(round_, each) if seed}
     names, winner = Names(state).drawn(sorted(shown), NAME_WIDTH, NAME_STYLE), champion(state)
 
-    def box(round_: int, number: int) -> Box:
+    def box(round_: int, number: int) -> MatchBox:
         on = through.get((round_, number))
         first, second = (
-            Slot(seed, names[seed], seed == on if on else None, seed == winner) if seed else None
+            Contender(seed, names[seed], seed == on if on else None, seed == winner) if seed else None
             for seed in seeds(round_, number)
         )
         return first, second
