@@ -18,9 +18,9 @@ from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.spectators import may_watch
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages.drill import Drill, after_pick, drill_scene
-from triadbot.ui.pages.review import review_scene
-from triadbot.ui.pages.stats import head_to_head, stats_scene
+from triadbot.ui.pages.drill import Drill, after_pick, drill_page
+from triadbot.ui.pages.review import review_page
+from triadbot.ui.pages.stats import head_to_head, stats_page
 from triadbot.ui.words import lines
 
 
@@ -62,7 +62,7 @@ class CoachCommands(BaseCog):
         today = await self.parts.calendars.today(person.id, guild_id)
         career = await coach.career(person.id, guild_id, today, everywhere=own)
         forms = await coach.form(person.id, None if own else guild_id)
-        await interaction.say(stats_scene(person.display_name, career, forms, meetings))
+        await interaction.say(stats_page(person.display_name, career, forms, meetings))
 
     @on_route("review")
     async def press_review(self, interaction: Interaction, game_id: str) -> None:
@@ -78,7 +78,7 @@ class CoachCommands(BaseCog):
         lobby.new_games.spend(interaction.user_id)
         weak = weak_kind(await coach.form(interaction.user_id), Deck(deck))
         marks = await self.parts.marks.wanted_by(interaction.user_id)
-        await interaction.say(drill_scene(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), marks)))
+        await interaction.say(drill_page(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), marks)))
 
     @on_route("pick")
     async def pick(self, interaction: Interaction, number: str, *words: str) -> None:
@@ -97,7 +97,7 @@ class CoachCommands(BaseCog):
             raise PlayerError(review_waits(record.day or 0))
         if not (review := await coach.review(record, interaction.user_id)):
             raise PlayerError(tr("That game has no finished grid to review just now."))
-        return review_scene(review, page)
+        return review_page(review, page)
 
 
 async def setup(bot: TriadBot) -> None:

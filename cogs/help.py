@@ -10,7 +10,7 @@ from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages import lesson
-from triadbot.ui.pages.help import TOPICS, help_scene
+from triadbot.ui.pages.help import TOPICS, help_page
 
 
 class HelpCommands(BaseCog):
@@ -28,14 +28,14 @@ class HelpCommands(BaseCog):
 
     @on_route("lesson")
     async def start_lesson(self, interaction: Interaction) -> None:
-        await interaction.say(lesson.lesson_scene(lesson.HAP, await self._marks(interaction)))
+        await interaction.say(lesson.lesson_page(lesson.HAP, await self._marks(interaction)))
 
     @on_route("learn")
     async def choose(self, interaction: Interaction, step: str, choice: str) -> None:
         await interaction.update(lesson.after_choice(int(step), choice, await self._marks(interaction)))
 
     async def _page(self, interaction: Interaction, topic: str) -> Post:
-        return help_scene(topic, await self._marks(interaction), self.bot.settings.privacy_url)
+        return help_page(topic, await self._marks(interaction), self.bot.settings.privacy_url)
 
     async def _marks(self, interaction: Interaction) -> bool:
         return await self.parts.marks.wanted_by(interaction.user_id)

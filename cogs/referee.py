@@ -20,7 +20,7 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.referee import TO_REFEREE, check_reach, game_choices
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages.match_log import log_scene
+from triadbot.ui.pages.match_log import log_page
 from triadbot.ui.pages.rulings import replay_again, which_match
 from triadbot.ui.permissions import check_user
 from triadbot.ui.words import stamp
@@ -135,7 +135,7 @@ class RefereeCommands(BaseCog):
     async def _log(self, interaction: Interaction, game: LiveGame) -> None:
         referees = await self.parts.refereeing.referees(game)
         if isinstance(game.state, Match):
-            await interaction.say(log_scene(game.record, game.state, referees))
+            await interaction.say(log_page(game.record, game.state, referees))
         elif isinstance(game.state, Puzzle):
             await interaction.say(puzzle_log(game.record, game.state, referees))
 

@@ -12,7 +12,7 @@ from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.pages.tournaments import replies
-from triadbot.ui.pages.tournaments.message import tournament_scene
+from triadbot.ui.pages.tournaments.message import tournament_page
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
@@ -39,7 +39,7 @@ class TournamentEvents(BaseCog):
     async def turn_page(self, interaction: Interaction, tournament_id: str, page: str | None = None) -> None:
         """Each reader turns the pages of a copy of their own."""
         record = await self.parts.tournaments.organiser.load(int(tournament_id))
-        post = tournament_scene(record, int(page) if page else None, interaction.user_id)
+        post = tournament_page(record, int(page) if page else None, interaction.user_id)
         is_own_copy = interaction.pressed and interaction.pressed.is_private
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 

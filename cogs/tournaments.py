@@ -24,7 +24,7 @@ from triadbot.ui.inbound.referee import TO_REFEREE, lacking_in
 from triadbot.ui.inbound.times import read_at, zone_choices
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.pages.tournaments import replies
-from triadbot.ui.pages.tournaments.message import tournament_scene
+from triadbot.ui.pages.tournaments.message import tournament_page
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 from triadbot.ui.permissions import check_can_play, check_user
 from triadbot.ui.words import plain
@@ -158,7 +158,7 @@ class TournamentCommands(BaseCog):
     async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
         check_user(raw, discord.Permissions.none())
         record = await self.parts.tournaments.organiser.load(await self._chosen(raw, name, _TO_LOOK))
-        await Interaction.of(raw).say(tournament_scene(record, viewer_id=raw.user.id))
+        await Interaction.of(raw).say(tournament_page(record, viewer_id=raw.user.id))
 
     @tournament.command(description="Its standings and its matches, as spreadsheets")
     @_which

@@ -11,7 +11,7 @@ from triadbot.store.records import Place
 from triadbot.store.tournaments import PairingRecord, TournamentRecord
 from triadbot.ui.outbound.post import MOST_CHARACTERS
 from triadbot.ui.pages.tournaments.announcements import announcements
-from triadbot.ui.pages.tournaments.message import tournament_scene
+from triadbot.ui.pages.tournaments.message import tournament_page
 
 LONG_ID = 10**18
 
@@ -24,8 +24,8 @@ def record_of(state, name="Cup"):
 
 
 def pages_of(record):
-    count = re.search(r"Page \d+ of (\d+)", tournament_scene(record).text)
-    return [tournament_scene(record, number) for number in range(1, int(count[1]) + 1 if count else 2)]
+    count = re.search(r"Page \d+ of (\d+)", tournament_page(record).text)
+    return [tournament_page(record, number) for number in range(1, int(count[1]) + 1 if count else 2)]
 
 
 @pytest.mark.parametrize(("system", "count"), [(System.KNOCKOUT, 128), (System.SWISS, 127), (System.LEAGUE, 19)])
@@ -45,7 +45,7 @@ def test_a_full_field_is_paged_so_that_every_match_and_name_is_shown_and_fits(sy
 
 @pytest.mark.parametrize("system", [System.KNOCKOUT, System.SWISS])
 def test_a_persons_own_copy_opens_at_their_page(system):
-    text = tournament_scene(record_of(started(system, 64)), viewer_id=62).text
+    text = tournament_page(record_of(started(system, 64)), viewer_id=62).text
     assert "Page 1 of" not in text
     assert text.count("Player 62") > 1
 
@@ -61,4 +61,4 @@ def test_a_call_to_check_in_is_split_to_fit_discords_limits():
 def test_two_people_with_one_name_are_told_apart():
     state = started(System.LEAGUE, 2)
     twins = tuple(replace(each, name="Ann", username=f"ann{each.user_id}") for each in state.entrants)
-    assert "ann1 vs ann2" in tournament_scene(record_of(replace(state, entrants=twins))).text
+    assert "ann1 vs ann2" in tournament_page(record_of(replace(state, entrants=twins))).text

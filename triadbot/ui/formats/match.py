@@ -18,7 +18,7 @@ from triadbot.play.matches import Fixture
 from triadbot.store import ratings
 from triadbot.ui.formats import common
 from triadbot.ui.formats.names import format_name
-from triadbot.ui.formats.opening import opening_scene, ready_button
+from triadbot.ui.formats.opening import opening_post, ready_button
 from triadbot.ui.formats.scene import Presenter, Scene
 from triadbot.ui.formats.terms import unrated_line
 from triadbot.ui.outbound.post import Button, Drawing, Post, notifying, route
@@ -101,7 +101,7 @@ class MatchPresenter(Presenter[M]):
     def _between_rounds(self, scene: Scene, match: M) -> Post:
         if match.is_waiting and scene.has(Kind.START):
             # The bot stopped before it had told the players of their match.
-            return opening_scene(Fixture(_terms(scene, match), scene.record.players), scene.clock.now())
+            return opening_post(Fixture(_terms(scene, match), scene.record.players), scene.clock.now())
         if match.is_waiting:
             return _waiting(scene, match)
         number, when = len(match.rounds), stamp(scene.closes or scene.clock.now())

@@ -29,7 +29,7 @@ def thread_name(fixture: Fixture) -> str:
     )
 
 
-def opening_scene(fixture: Fixture, now: int) -> Post:
+def opening_post(fixture: Fixture, now: int) -> Post:
     """Before an appointment's time it gives the time, and nobody can be ready yet."""
     terms, players = fixture.terms, fixture.players
     first, second = (

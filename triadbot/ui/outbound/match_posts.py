@@ -18,7 +18,7 @@ from triadbot.store.database import Database
 from triadbot.store.plans import Plan
 from triadbot.store.records import NO_SERVER, Place, Player
 from triadbot.ui.formats import plans
-from triadbot.ui.formats.opening import opening_scene, slowmode_warning, thread_name
+from triadbot.ui.formats.opening import opening_post, slowmode_warning, thread_name
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.display import Opening
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
@@ -61,7 +61,7 @@ class MatchPosts:
             [each for each in at_hand if isinstance(each, discord.Member)],
             fixture.terms.format,
             thread_name(fixture),
-            opening_scene(fixture, self.clock.now()),
+            opening_post(fixture, self.clock.now()),
             user_ids=[player.user_id for player in fixture.players if player.user_id],
             patient=bool(fixture.terms.tournament),
         )
@@ -76,7 +76,7 @@ class MatchPosts:
         return Venue(Place(place.guild_id, thread.id), thread.is_private(), venue.first_post_id, thread.slowmode_delay)
 
     def opening(self, fixture: Fixture, venue: Venue, asked: Reply | None) -> Reply:
-        post = opening_scene(fixture, self.clock.now())
+        post = opening_post(fixture, self.clock.now())
         slowmode = venue.slowmode or getattr(self.client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
         post = replace(post, text=lines(post.text, slowmode_warning(slowmode, fixture.terms) if slowmode else None))
         if not (isinstance(asked, Asked) and asked.answered_by_opening and venue.place == asked.interaction.place):
@@ -96,7 +96,7 @@ class MatchPosts:
         players = await self.db.read(people.with_settings, plan.players)
         fixture = Fixture(plan.terms, players, plan.referee, plan.starts_at)
         with if_possible():
-            await self.sender.send(plan.venue_id or 0, opening_scene(fixture, self.clock.now()), f"{plan.id}.agreed")
+            await self.sender.send(plan.venue_id or 0, opening_post(fixture, self.clock.now()), f"{plan.id}.agreed")
 
     async def remind(self, plan: Plan) -> None:
         for channel_id in dict.fromkeys([plan.venue_id or 0, plan.place.channel_id]):

@@ -22,7 +22,7 @@ from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, code_of
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.pages.tournaments.announcements import announcements
-from triadbot.ui.pages.tournaments.message import tournament_scene
+from triadbot.ui.pages.tournaments.message import tournament_page
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ class TournamentMessages:
 
     async def _show(self, record: TournamentRecord, interaction: Interaction | None = None) -> None:
         with self._languages.in_channel(record.place.guild_id):
-            post = tournament_scene(record)
+            post = tournament_page(record)
         # The picture has no fact that the text lacks.
         digest = hash((post.text, *(each for row in post.buttons for each in row)))
         if self._shown.pop(record.id, None) != digest and not await self._edit(record, post):

@@ -49,7 +49,7 @@ class Drill:
         return question(self.deck, self.weak, self.seed, self.asked, may_offer_pair=self.may_offer_pair)
 
 
-def drill_scene(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
+def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
     asked = drill.question
     weak = describe_kind(drill.weak) if drill.weak and not verdict else None
     text = lines(
@@ -70,7 +70,7 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
     miss = None if picked == asked.answer else Miss(asked.pair, picked)
     verdict, right = _explain(miss) if miss else tr("✅ Right."), drill.right + (not miss)
     if drill.asked < QUESTIONS:
-        return drill_scene(replace(drill, asked=drill.asked + 1, right=right, may_offer_pair=False), verdict, miss)
+        return drill_page(replace(drill, asked=drill.asked + 1, right=right, may_offer_pair=False), verdict, miss)
     score = tr("### {right} of {total} right in {time}", right=right, total=QUESTIONS, time=stopwatch(millis))
     buttons = [
         Button(tr_as("button", "Drill again"), route("drill", drill.deck), ButtonStyle.primary),

@@ -47,7 +47,7 @@ def page_text(topic: str) -> str:
     return tr_lines(help_text(topic), **figures(topic))
 
 
-def help_scene(topic: str, marks: bool, privacy_url: str | None) -> Post:
+def help_page(topic: str, marks: bool, privacy_url: str | None) -> Post:
     """A page has few buttons, or they would push its text off a phone's screen."""
     if topic == ALL_TOPICS:
         return Post(page_text(topic), buttons=[_topic_buttons(row) for row in _ROWS])

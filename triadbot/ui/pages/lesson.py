@@ -25,7 +25,7 @@ _NEAR_MISS = near_misses(_GRID)[0]
 HAP, NEAR_MISS, THIRD_CARD, GYUL, DONE = range(1, 6)
 
 
-def lesson_scene(step: int, marks: bool, verdict: str | None = None) -> Post:
+def lesson_page(step: int, marks: bool, verdict: str | None = None) -> Post:
     first, second, last = _GRID.haps
     heading = tr("**Lesson · step {number} of {total}**", number=step, total=GYUL)
     grid = partial(grid_picture, _GRID, marks=marks, caption=tr("Lesson"))
@@ -78,16 +78,16 @@ def after_choice(step: int, choice: str, marks: bool) -> Post:
     if step == NEAR_MISS:
         comparison = next(each for each in _GRID.compare(_NEAR_MISS) if each.feature == choice.lower())
         if comparison.spoils:
-            return lesson_scene(
+            return lesson_page(
                 THIRD_CARD, marks, tr("✅ Yes ({why}). One split spoils it.", why=describe_comparison(comparison))
             )
-        return lesson_scene(step, marks, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
+        return lesson_page(step, marks, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
     if step == THIRD_CARD:
         pair = _GRID.haps[1][:2]
         if int(choice) in pair:
-            return lesson_scene(step, marks, tr("You have card {number} already.", number=choice))
+            return lesson_page(step, marks, tr("You have card {number} already.", number=choice))
         trio = trio_of((*pair, int(choice)))
         if why := why_not(_GRID, trio):
-            return lesson_scene(step, marks, tr("❌ {trio} is not a Hap ({why}).", trio=write_trio(trio), why=why))
-        return lesson_scene(GYUL, marks, tr("✅ **{trio}** is a Hap.", trio=write_trio(trio)))
-    return lesson_scene(step + 1, marks)
+            return lesson_page(step, marks, tr("❌ {trio} is not a Hap ({why}).", trio=write_trio(trio), why=why))
+        return lesson_page(GYUL, marks, tr("✅ **{trio}** is a Hap.", trio=write_trio(trio)))
+    return lesson_page(step + 1, marks)

@@ -21,7 +21,7 @@ _MOST_PICTURES = 9
 _UNTOLD = (Kind.DEAL, Kind.POST)
 
 
-def log_scene(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
+def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
     dealt = deals(record.log)
     start = len(record.lines) - sum(map(len, dealt))
     first, second = (log_name(record, seat) for seat in (0, 1))

@@ -22,7 +22,7 @@ _MOST_WRONG_DRAWN = 6
 _ROOM_FOR_FAULTS = 900
 
 
-def review_scene(review: Review, page: int) -> Post:
+def review_page(review: Review, page: int) -> Post:
     record, pages = review.record, max(map(len, review.stories.values()))
     page = min(page, pages)
     stories = {seat: each[page - 1] for seat, each in review.stories.items()}

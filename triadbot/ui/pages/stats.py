@@ -25,7 +25,7 @@ _MOST_KINDS = 7
 _MOST_TITLES = 3
 
 
-def stats_scene(name: str, career: Career, forms: dict[HapKind, Form], meetings: HeadToHead | None) -> Post:
+def stats_page(name: str, career: Career, forms: dict[HapKind, Form], meetings: HeadToHead | None) -> Post:
     """`meetings` are the reader's matches against this person, and None in their own record."""
     own = meetings is None
     heading = lines(f"## {plain(name)}", None if own else tr("-# In this server"))

@@ -29,7 +29,7 @@ class Pages(Protocol):
     def page(self, record: TournamentRecord, number: int, names: Names) -> Post: ...
 
 
-def tournament_scene(record: TournamentRecord, page: int | None = None, viewer_id: int | None = None) -> Post:
+def tournament_page(record: TournamentRecord, page: int | None = None, viewer_id: int | None = None) -> Post:
     """With `viewer_id`, it is one person's own copy, which opens at their page and names their match."""
     state = record.state
     pages: Pages = table
