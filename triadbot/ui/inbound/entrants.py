@@ -13,7 +13,7 @@ from triadbot.play.display import GoneError
 from triadbot.play.puzzles import Puzzles, hosting_of
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.players import can_see
+from triadbot.ui.lookups import can_see, channel_in
 from triadbot.ui.outbound.failures import reaching_discord
 
 
@@ -73,7 +73,7 @@ async def _onlooker(interaction: Interaction, record: Record) -> discord.Member 
         guild = raw.client.get_guild(place.guild_id) or await raw.client.fetch_guild(place.guild_id)
         is_member = isinstance(raw.user, discord.Member) and interaction.place.guild_id == guild.id
         member = raw.user if is_member else await guild.fetch_member(interaction.user_id)
-        channel = guild.get_channel_or_thread(place.channel_id) or await guild.fetch_channel(place.channel_id)
+        channel = await channel_in(guild, place.channel_id)
         if isinstance(member, discord.Member) and await can_see(channel, member):
             return member
     return None

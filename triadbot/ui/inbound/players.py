@@ -10,6 +10,7 @@ from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.play.display import GoneError
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.lookups import can_see
 from triadbot.ui.outbound.failures import reaching_discord
 from triadbot.ui.words import plain
 
@@ -37,17 +38,3 @@ async def check_can_join(interaction: Interaction, person: Person, channel: obje
         raise PlayerError(tr("**{name}** is not in this server.", name=name))
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not await can_see(channel, person):
         raise PlayerError(tr("**{name}** can't see this channel. Try one that you share.", name=name))
-
-
-async def can_see(channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member) -> bool:
-    if isinstance(channel, discord.Thread) and not channel.parent:
-        # Its server is another process's, so the parent is not in the cache.
-        with reaching_discord():
-            held = (await channel.guild.fetch_channel(channel.parent_id)).permissions_for(member)
-    else:
-        held = channel.permissions_for(member)
-    if held.view_channel and isinstance(channel, discord.Thread) and channel.is_private() and not held.manage_threads:
-        with suppress(GoneError), reaching_discord():
-            return bool(await channel.fetch_member(member.id))
-        return False
-    return held.view_channel

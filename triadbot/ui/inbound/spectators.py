@@ -6,6 +6,7 @@ import discord
 
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.lookups import can_see, channel_in
 from triadbot.ui.outbound.failures import if_possible
 
 
@@ -17,11 +18,7 @@ async def may_watch(interaction: Interaction, place: Place) -> bool:
     if place.guild_id == NO_SERVER or not guild or guild.id != place.guild_id or not isinstance(member, discord.Member):
         return False
     with if_possible():
-        # An archived thread is not cached.
-        channel = guild.get_channel_or_thread(place.channel_id) or await guild.fetch_channel(place.channel_id)
-        if isinstance(channel, discord.Thread):
-            return not channel.is_private() and bool(
-                channel.parent and channel.parent.permissions_for(member).view_channel
-            )
-        return channel.permissions_for(member).view_channel
+        channel = await channel_in(guild, place.channel_id)
+        is_private = isinstance(channel, discord.Thread) and channel.is_private()
+        return not is_private and await can_see(channel, member)
     return False

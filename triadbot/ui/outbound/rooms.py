@@ -17,6 +17,7 @@ from triadbot.play.tasks import Locks
 from triadbot.store import rooms
 from triadbot.store.database import Database, StoreError
 from triadbot.store.rooms import Lock
+from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
 from triadbot.ui.outbound.overwrites import NO_OVERWRITE, read_overwrites, write_overwrite
 from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks, settable_in, why_not_lockable
@@ -154,9 +155,8 @@ class RoomLocks:
         matches = (game for user_id in user_ids for game in self._live.of_person(user_id) if game.format.is_match)
         arenas = set()
         for channel_id in {game.record.place.channel_id for game in matches if game.record.place.guild_id == guild.id}:
-            # A thread that has archived itself is in no cache.
-            with suppress(GoneError), reaching_discord():
-                channel = guild.get_channel_or_thread(channel_id) or await guild.fetch_channel(channel_id)
+            with suppress(GoneError):
+                channel = await channel_in(guild, channel_id)
                 arenas.add(channel.parent_id if isinstance(channel, discord.Thread) else channel.id)
         return arenas
 
