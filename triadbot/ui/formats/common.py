@@ -18,7 +18,7 @@ from triadbot.game.grid import Grid, write_trio
 from triadbot.language import tr, tr_as
 from triadbot.store import schedules
 from triadbot.store.records import Record
-from triadbot.ui.formats.names import seat_name as seat_name
+from triadbot.ui.formats.names import seat_name
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.outbound.post import Button, Drawing, Post, route
 from triadbot.ui.words import lines, signed, span, write_trios

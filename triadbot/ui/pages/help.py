@@ -61,8 +61,7 @@ def help_page(topic: str, marks: bool, privacy_url: str | None) -> Post:
 
 
 def greeting(name: str) -> Post:
-    practice = practice_button()
-    return Post(page_text(name), buttons=[[_lesson_button(), practice]])
+    return Post(page_text(name), buttons=[[_lesson_button(), practice_button()]])
 
 
 def _topic_buttons(topics: dict[str, str]) -> list[Button]:

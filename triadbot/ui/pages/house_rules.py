@@ -8,7 +8,7 @@ from triadbot.game.formats.terms import Terms
 from triadbot.language import tr
 from triadbot.ui.formats.terms import rules_text, summary, title
 from triadbot.ui.outbound.post import MOST_CHARACTERS
-from triadbot.ui.words import lines, plain
+from triadbot.ui.words import in_parts, lines, plain
 
 
 def one_set(terms: Terms) -> str:
@@ -18,10 +18,5 @@ def one_set(terms: Terms) -> str:
 
 def all_sets(sets: Iterable[Terms]) -> list[str]:
     """As many messages as they need."""
-    pages = [""]
     note = tr("-# “tv” is the show's own timing, and “tv4” its fourth season's. Give a `name` to see a set in full.")
-    for line in [*(f"- {summary(terms)}" for terms in sets), note]:
-        if len(pages[-1]) + len(line) >= MOST_CHARACTERS:
-            pages.append("")
-        pages[-1] = lines(pages[-1], line)
-    return pages
+    return in_parts([*(f"- {summary(terms)}" for terms in sets), note], MOST_CHARACTERS)

@@ -22,7 +22,7 @@ from triadbot.ui.words import lines, write_trios
 _GRID = example_grid(Deck.CLASSIC)
 _NEAR_MISS = near_misses(_GRID)[0]
 
-HAP, NEAR_MISS, THIRD_CARD, GYUL, DONE = range(1, 6)
+HAP, NEAR_MISS, THIRD_CARD, GYUL = range(1, 5)
 
 
 def lesson_page(step: int, marks: bool, verdict: str | None = None) -> Post:

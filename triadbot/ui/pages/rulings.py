@@ -12,8 +12,7 @@ from triadbot.game.days import day_of
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.store.matches import ListedGame
-from triadbot.ui.formats.common import seat_name
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.names import format_name, seat_name
 from triadbot.ui.formats.puzzle import puzzle_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, fitted, lines, plain, stamp
