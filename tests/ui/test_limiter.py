@@ -36,7 +36,7 @@ async def request(limiter, level=Urgency.REPLY, *, after=0, there=0.01, back=0.0
     await asyncio.sleep(there)
     arrived = asyncio.get_running_loop().time()
     await asyncio.sleep(back)
-    (limiter.refused if refused else limiter.answered)(slot)
+    (limiter.refused if refused else limiter.responded)(slot)
     return arrived
 
 

@@ -1,4 +1,4 @@
-"""From a command or a press to a match, a challenge or an appointment, and the answer that it gets."""
+"""From a command or a press to a match, a challenge or an appointment, and the reply that it gets."""
 
 from __future__ import annotations
 
@@ -23,11 +23,11 @@ from triadbot.ui.inbound.players import Person, check_can_join, member_of
 from triadbot.ui.outbound.match_posts import Asked
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import check_answers_are_seen, check_can_play
+from triadbot.ui.permissions import check_can_play, check_replies_are_seen
 from triadbot.ui.words import lines
 
 Note = Callable[[], str]
-"""Words what an answer must say of the command's options, in its readers' language."""
+"""Words what a reply must say of the command's options, in its readers' language."""
 
 
 def no_note() -> str:
@@ -47,21 +47,21 @@ class Matchmaker:
     async def open(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], note: Note = no_note
     ) -> None:
-        """A match with no challenge: against the AI, or between two others. `note` goes with the answer."""
+        """A match with no challenge: against the AI, or between two others. `note` goes with the reply."""
         place, players = interaction.place, [player_of(each) for each in people]
         referee = None if terms.level else interaction.player
         self._admit(interaction)
         self.lobby.check_room(place.guild_id, [each.id for each in people])
         with self.languages.in_channel(place.guild_id):
-            # Others can read the options of a command that is answered in public.
-            asked = Asked(interaction, people, answered_by_opening=not terms.grids, note=note())
+            # Others can read the options of a command whose reply is public.
+            asked = Asked(interaction, people, opening_is_reply=not terms.grids, note=note())
         venue = await self.matches.venue(terms, players, place, referee=referee, asked=asked)
         game = await self.matches.open(terms, players, place, referee=referee, asked=asked, venue=venue)
         word = partial(posts.pointer_post, terms, game.record.players, venue.place.channel_id)
         if venue.private or (venue.place == place and terms.grids):
             await interaction.say(lines(word().text, note()))
         elif venue.place != place:
-            await self.matches.note_pointer(game, place.channel_id, await self._answer(interaction, terms, word, note))
+            await self.matches.note_pointer(game, place.channel_id, await self._reply(interaction, terms, word, note))
 
     async def appoint(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], starts_at: int, note: Note
@@ -70,7 +70,7 @@ class Matchmaker:
         players = tuple(map(player_of, people))
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
         plan = await self.appointments.make(plan, Asked(interaction, people))
-        message_id = await self._answer(interaction, terms, partial(posts.appointment_post, plan), note)
+        message_id = await self._reply(interaction, terms, partial(posts.appointment_post, plan), note)
         await self.appointments.note_message(plan, message_id)
 
     async def challenge(
@@ -93,7 +93,7 @@ class Matchmaker:
         self._admit(interaction, now=not starts_at)
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
         plan = await self.challenges.make(self._plan(interaction, terms, players, starts_at), interaction.at)
-        message_id = await self._answer(interaction, terms, partial(posts.challenge_post, plan), note)
+        message_id = await self._reply(interaction, terms, partial(posts.challenge_post, plan), note)
         if interaction.forced_private:
             await self.challenges.drop(plan)
             await interaction.edit(message_id, posts.cannot_be_seen())
@@ -119,9 +119,9 @@ class Matchmaker:
             if plan.place.without_bot:
                 # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
                 self.matches.check_seats(plan.place, players)
-                check_answers_are_seen(interaction.raw)
+                check_replies_are_seen(interaction.raw)
                 await interaction.update(_worded(posts.challenge_accepted, plan))
-            asked = Asked(interaction, people, answered_by_opening=plan.place.without_bot)
+            asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
             plan = await self.challenges.accept(plan, asked)
         if not plan.place.without_bot:
             await interaction.update(
@@ -150,8 +150,8 @@ class Matchmaker:
                 self.check_not_busy()
         self.lobby.new_games.spend(interaction.user_id)
 
-    async def _answer(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
-        """Posts for the channel, and returns the message's id. A command that holds grids is answered privately."""
+    async def _reply(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
+        """Posts for the channel, and returns the message's id. A command that holds grids gets a private reply."""
         channel_id, nonce = interaction.place.channel_id, str(interaction.raw.id)
         with self.languages.in_channel(interaction.place.guild_id):
             post = word()

@@ -85,7 +85,7 @@ def may_remove(message: discord.Message) -> bool:
 
 
 def check_can_play(raw: discord.Interaction) -> None:
-    """A command's own answer needs no permission, but the rest of a game does."""
+    """A command's own response needs no permission, but the rest of a game does."""
     needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
     if place_of(raw).guild_id and (names := lacking(raw.app_permissions, needed)):
         raise PlayerError(
@@ -113,8 +113,8 @@ def install_link(application_id: int) -> str:
     return f"https://discord.com/oauth2/authorize?client_id={application_id}&integration_type=1&scope=applications.commands"
 
 
-def check_answers_are_seen(raw: discord.Interaction) -> None:
-    """In a server without the bot, Discord makes every answer private to someone who lacks these."""
+def check_replies_are_seen(raw: discord.Interaction) -> None:
+    """In a server without the bot, Discord makes every reply private to someone who lacks these."""
     held = raw.permissions
     may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages
     if raw.guild_id and not (held.administrator or (held.use_external_apps and may_post)):

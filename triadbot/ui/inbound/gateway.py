@@ -1,7 +1,7 @@
 """Whether the bot can hear its players. A gateway can fall silent long before a heartbeat is missed.
 
 Discord promises no order between the events of different servers, so each server must prove that it is heard: by a
-message or an edit of its own, or by the answer to a probe, which arrives after any call that is still on its way.
+message or an edit of its own, or by the reply to a probe, which arrives after any call that is still on its way.
 """
 
 from __future__ import annotations

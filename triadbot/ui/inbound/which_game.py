@@ -43,7 +43,7 @@ class WhichGame:
         """By the caller and the new game, oldest first."""
 
     async def hold(self, call: HeldCall, own: LiveGame, new: LiveGame) -> None:
-        """Asks once for each new game. Calls typed before the answer wait with the first."""
+        """Asks once for each new game. Calls typed before the choice wait with the first."""
         caller = call.caller
         key = caller.user_id, new.id
         if held := self._held.get(key):

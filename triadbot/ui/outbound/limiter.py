@@ -57,7 +57,7 @@ class Limiter:
         self._releases: list[_Release] = []
         self._queues: dict[Urgency, deque[_Waiter]] = {level: deque() for level in Urgency}
         self._timer: asyncio.TimerHandle | None = None
-        self._quickest_answer = math.inf
+        self._quickest_response = math.inf
         self._agenda_waits_until = -math.inf
         self.requests = self.refusals = 0
 
@@ -95,11 +95,11 @@ class Limiter:
             raise TimeoutError
         return waiter.slot
 
-    def answered(self, slot: Slot) -> None:
+    def responded(self, slot: Slot) -> None:
         """Discord has the request by now, so the slot need not allow for a slow journey."""
         now = _now()
-        self._quickest_answer = min(self._quickest_answer, now - slot.taken_at)
-        frees_at = now - self._quickest_answer + self._hold
+        self._quickest_response = min(self._quickest_response, now - slot.taken_at)
+        frees_at = now - self._quickest_response + self._hold
         if frees_at < slot.frees_at and not slot.refused:
             self._hold_until(slot, frees_at)
             self._admit()

@@ -34,10 +34,10 @@ class Asked:
 
     interaction: Interaction
     people: Sequence[discord.abc.User] = ()
-    answered_by_opening: bool = False
-    """Whether the opening of a match that is played in place is its answer."""
+    opening_is_reply: bool = False
+    """Whether the opening of a match that is played in place is its reply."""
     note: str | None = None
-    """For that answer."""
+    """For that reply."""
 
     async def acknowledge(self) -> None:
         await self.interaction.acknowledge()
@@ -79,7 +79,7 @@ class MatchPosts:
         post = opening_post(fixture, self.clock.now())
         slowmode = venue.slowmode or getattr(self.client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
         post = replace(post, text=lines(post.text, slowmode_warning(slowmode, fixture.terms) if slowmode else None))
-        if not (isinstance(asked, Asked) and asked.answered_by_opening and venue.place == asked.interaction.place):
+        if not (isinstance(asked, Asked) and asked.opening_is_reply and venue.place == asked.interaction.place):
             return Opening(post, None, venue.first_post_id)
         # Someone who plays the AI right here needs no notice of it.
         post = replace(post, text=lines(post.text, asked.note), notify=None if fixture.terms.level else post.notify)

@@ -40,11 +40,11 @@ class Pacing:
             attempt = _Attempt(await self.limiter.take())
             token = _attempt.set(attempt)
             try:
-                answer = await request(*arguments, **options)
+                response = await request(*arguments, **options)
             finally:
                 _attempt.reset(token)
-            self.limiter.answered(attempt.slot)
-            return answer
+            self.limiter.responded(attempt.slot)
+            return response
 
         return paced
 

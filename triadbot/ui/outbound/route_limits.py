@@ -45,7 +45,7 @@ class RouteLimit:
         self._on_their_way = 0
         self._resets_at: float | None = None
         self._last_used = self._loop.time()
-        self._answered = asyncio.Event()
+        self._responded = asyncio.Event()
 
     async def __aenter__(self) -> RouteLimit:
         while True:
@@ -59,18 +59,18 @@ class RouteLimit:
                 check_wait(self._resets_at - now)
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(self._resets_at):
-                    await self._answered.wait()
+                    await self._responded.wait()
 
     async def __aexit__(self, _type: object, error: BaseException | None, _trace: object) -> None:
         self._on_their_way -= 1
         if isinstance(error, discord.RateLimited) and error.retry_after <= LONGEST_LIMIT_SECONDS:
             self.remaining, self._resets_at = 0, self._loop.time() + error.retry_after
-        self._answered.set()
-        self._answered.clear()
+        self._responded.set()
+        self._responded.clear()
 
     def update(self, response: aiohttp.ClientResponse, **_options: object) -> None:
         headers = response.headers
-        # Answers can overtake each other, and the lowest count of a period is its latest.
+        # Responses can overtake each other, and the lowest count of a period is its latest.
         known = math.inf if self._resets_at is None else self.remaining
         self._limit = max(1, int(headers.get("X-RateLimit-Limit", 1)))
         self.remaining = int(min(known, int(headers["X-RateLimit-Remaining"])))

@@ -1,4 +1,4 @@
-"""Public messages: as the answer to a command where that is possible, and otherwise straight to the channel."""
+"""Public messages: as the response to a command where that is possible, and otherwise straight to the channel."""
 
 from __future__ import annotations
 

@@ -40,7 +40,7 @@ class TournamentMessages:
         self._shown: dict[int, int] = {}
 
     async def post(self, record: TournamentRecord, interaction: Interaction) -> None:
-        """The answer to the command that created it."""
+        """The response to the command that created it."""
         async with self._locks[record.id]:
             await self._show(record, interaction)
 

@@ -1,4 +1,4 @@
-"""Private answers to a tournament's commands and buttons."""
+"""Private replies to a tournament's commands and buttons."""
 
 from __future__ import annotations
 
