@@ -6,7 +6,7 @@ from discord.ext import commands
 from triadbot.errors import SetupError
 from triadbot.ui import internals
 from triadbot.ui.cog import any_chat
-from triadbot.ui.sync import payloads, sync_if_changed
+from triadbot.ui.outbound.sync import payloads, sync_if_changed
 
 
 @pytest.fixture

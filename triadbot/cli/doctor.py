@@ -18,7 +18,7 @@ from triadbot.store.records import Shards
 from triadbot.token_slips import token_slip
 from triadbot.ui import internals, permissions
 from triadbot.ui.inbound import intent
-from triadbot.ui.sync import allows_user_install
+from triadbot.ui.outbound.sync import allows_user_install
 
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:

@@ -27,8 +27,8 @@ from triadbot.ui.inbound.refusals import NOT_RECORDED
 from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.outbound.limiter import Limiter
 from triadbot.ui.outbound.pacing import Pacing
+from triadbot.ui.outbound.sync import sync_if_changed
 from triadbot.ui.parts import Parts
-from triadbot.ui.sync import sync_if_changed
 from triadbot.ui.translator import CommandTranslator
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Tree(app_commands.CommandTree["TriadBot"]):
         if raw.type is discord.InteractionType.autocomplete:
             log.error("An autocomplete failed", exc_info=error)
         else:
-            await explain(Interaction.of(raw), error.__cause__ or error)
+            await reply_to_error(Interaction.of(raw), error.__cause__ or error)
 
 
 class TriadBot(commands.AutoShardedBot, commands.Bot):
@@ -140,7 +140,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                     raise PlayerError(tr("That button no longer does anything."))
                 await self.routes[name](interaction, *words)
             except Exception as error:
-                await explain(interaction, error)
+                await reply_to_error(interaction, error)
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""
@@ -169,7 +169,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         return guild.preferred_locale.value if guild else None
 
 
-async def explain(interaction: Interaction, error: BaseException) -> None:
+async def reply_to_error(interaction: Interaction, error: BaseException) -> None:
     """Whatever went wrong, the person gets a reply."""
     what = interaction.raw.command.qualified_name if interaction.raw.command else "A button"
     match error:
