@@ -28,7 +28,7 @@ _MAY_HAVE_BEEN_RESENT = SECOND
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class BoardChange:
     """What a board is to become."""
 
     post: Post
@@ -45,7 +45,7 @@ class BoardSender:
     private: PrivateReplies
     channels: ChannelEvents
 
-    async def send(self, game: LiveGame, board: Board, news: News, change: Change) -> Delivery:
+    async def send(self, game: LiveGame, board: Board, news: News, change: BoardChange) -> Delivery:
         interaction = news.reply if isinstance(news.reply, Interaction) else None
         if interaction and not game.format.private and interaction.place.channel_id != game.record.place.channel_id:
             interaction = None
@@ -77,7 +77,7 @@ class BoardSender:
         return []
 
     async def _show_keys(
-        self, game: LiveGame, board: Board, news: News, press: Interaction | None, change: Change
+        self, game: LiveGame, board: Board, news: News, press: Interaction | None, change: BoardChange
     ) -> Delivery:
         """On the keypad that is being used, wherever it is: it must not move in the middle of a call."""
         if not press or not press.pressed:
@@ -92,7 +92,7 @@ class BoardSender:
         return Delivery(self.clock.now())
 
     async def _edit(
-        self, game: LiveGame, board: Board, news: News, interaction: Interaction | None, change: Change
+        self, game: LiveGame, board: Board, news: News, interaction: Interaction | None, change: BoardChange
     ) -> Delivery | None:
         """None if only a new message will do."""
         post, same_pictures, place = change.post, change.same_pictures, game.record.place

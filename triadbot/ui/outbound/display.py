@@ -20,7 +20,7 @@ from triadbot.ui.formats.scene import Scene
 from triadbot.ui.ids import time_of, time_of_edit
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.board_sender import BoardSender, Change, as_silent
+from triadbot.ui.outbound.board_sender import BoardChange, BoardSender, as_silent
 from triadbot.ui.outbound.boards import Board, Boards
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.rooms import RoomLocks
@@ -106,7 +106,7 @@ class DiscordDisplay:
         if opening.sent_as:
             board.message_id, delivery = opening.sent_as, Delivery(time_of(opening.sent_as), echoed=True)
         else:
-            change = Change(await opening.post.drawn(), anew=True)
+            change = BoardChange(await opening.post.drawn(), anew=True)
             delivery = await self.sender.send(game, board, replace(news, reply=opening.interaction), change)
         board.is_opening = True
         await self._lock_rooms(game, board, news)
@@ -131,11 +131,11 @@ class DiscordDisplay:
             parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
             for number, part in enumerate(parts[:-1] if not game.record.place.without_bot else ()):
                 before = replace(news, reply=None, nonce=f"{news.nonce}.{number}")
-                await self.sender.send(game, board, before, Change(Post(part, silent=True), anew=True))
+                await self.sender.send(game, board, before, BoardChange(Post(part, silent=True), anew=True))
         told = "".join(parts[-1:])
         post = await presenter.render(replace(scene, news=told), news.state)
         shown = as_silent(replace(await board.draw(post), text=lines(_asides(board.notes), post.text)))
-        change = Change(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
+        change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await self.sender.send(game, board, news, change)
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]
@@ -148,7 +148,7 @@ class DiscordDisplay:
         if told is None:
             told = lines(*self._lines(scene, news, self._with_earlier_verdicts(game, board, news)))
         post = await PRESENTERS[game.format.key].render(replace(scene, news=told), news.state)
-        change = Change(await board.draw(post), same_pictures=post.drawings == board.pictures)
+        change = BoardChange(await board.draw(post), same_pictures=post.drawings == board.pictures)
         return await self.sender.send(game, board, news, change)
 
     async def _scene(self, game: LiveGame, board: Board, news: News) -> Scene:
