@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triadbot.ui.words import fitted, plain, stopwatch, stopwatches
+from triadbot.store.rankings import Ranked
+from triadbot.ui.pages.rankings import times_of
+from triadbot.ui.words import fitted, plain, stopwatch
 
 ACTIVE = re.compile(r"<[@#t:a/]|@everyone|@here|://|discord\.gg/\w|:\w+:|\n|\u202e")
 PIECES = [
@@ -50,7 +52,8 @@ def test_what_does_not_fit_is_counted():
 
 
 def test_times_read_to_the_tenth_and_get_their_milliseconds_only_to_part_a_tie():
-    assert stopwatches([41_000, 59_999, 61_005, 61_050]) == ["41.0 s", "59.9 s", "1:01.005", "1:01.050"]
+    places = [Ranked(1, 1, "Ann", millis, 0) for millis in (41_000, 59_999, 61_005, 61_050)]
+    assert times_of(places) == ["41.0 s", "59.9 s", "1:01.005", "1:01.050"]
 
 
 @pytest.mark.parametrize(

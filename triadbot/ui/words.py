@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -17,6 +16,7 @@ _MARKUP = re.compile(r"[\\*_~`|\[\]]")
 _ACTIVE = re.compile(r"[<@:/]|(?<=www)\.")
 # At the start of a line, these make a heading, a quote or a list.
 _LINE_MARKUP = re.compile(r"^(?=[#>+-])|^\d+(?=[.)])")
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _JOINERS = "\u200c\u200d"
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}
 
@@ -53,10 +53,8 @@ def stopwatch(millis: int, *, exact: bool = False) -> str:
     return f"{minutes}:{seconds:02}.{decimals}" if minutes else tr("{seconds} s", seconds=f"{seconds}.{decimals}")
 
 
-def stopwatches(times: Sequence[int]) -> list[str]:
-    """For times that are seen together: those that would read alike get their milliseconds."""
-    alike = Counter(millis // 100 for millis in times)
-    return [stopwatch(millis, exact=alike[millis // 100] > 1) for millis in times]
+def badge(rank: int) -> str:
+    return _MEDALS.get(rank, f"`{rank}`")
 
 
 def span(millis: float) -> str:

@@ -24,7 +24,6 @@ from triadbot.ui.formats.solo import PracticePresenter, headline, penalties
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, plain, stamp, stopwatch
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _SQUARES = {Square.QUICK: "🟩", Square.STEADY: "🟨", Square.SLOW: "⬜", Square.MISS: "🟥", Square.UNSOLVED: "⬛"}
 _FEWEST_FOR_A_SHARE = 10
 """A percentage of fewer people than this says little."""

@@ -10,10 +10,9 @@ from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.ui.formats.common import InPlay, as_scheduled, marks_button, review_button, solution
-from triadbot.ui.formats.daily import MEDALS
 from triadbot.ui.formats.scene import Presenter, Scene
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, route
-from triadbot.ui.words import figure, fitted, lines, plain, signed, stamp, write_trios
+from triadbot.ui.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios
 
 _ROOM_FOR_A_NOTE = 100
 
@@ -100,10 +99,7 @@ def _reveal(scene: Scene, puzzle: Puzzle) -> Post:
         tr("-# Equal scores went by the earlier last change.") if puzzle.hosting and has_tie else None,
         f"-# {tr('Game {number}', number=scene.record.id)}",
     )
-    ranking = [
-        f"{MEDALS.get(each.rank, f'`{each.rank}`')} {scene.name(each.seat)} · **{figure(each.score)}**"
-        for each in standings
-    ]
+    ranking = [f"{badge(each.rank)} {scene.name(each.seat)} · **{figure(each.score)}**" for each in standings]
     room = MOST_CHARACTERS - len(head) - len(foot) - _ROOM_FOR_A_NOTE
     rest = tr("-# And {count} more. Review shows your own answers.", count="{}")
     text = lines(head, fitted(ranking, room, rest), foot)

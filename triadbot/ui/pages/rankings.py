@@ -15,10 +15,9 @@ from triadbot.game.ratings import Rating
 from triadbot.language import tr, tr_as, tr_count, tr_later
 from triadbot.play.rankings import STREAK, Shown, Viewing
 from triadbot.store.rankings import Ranked
-from triadbot.ui.formats.daily import MEDALS
 from triadbot.ui.formats.names import NAMES
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import figure, lines, plain, stopwatch
+from triadbot.ui.words import badge, figure, lines, plain, stopwatch
 
 RANKINGS = {"daily": NAMES["daily"], STREAK: tr_later("Daily streaks")} | NAMES
 PERIODS = {
@@ -35,10 +34,6 @@ _HOW_TO_JOIN = {
     "hunt": tr_later("Play a `/hunt` with someone to join."),
     "puzzle": tr_later("Answer a `/puzzle` to join."),
 }
-
-
-def badge(rank: int) -> str:
-    return MEDALS.get(rank, f"`{rank}`")
 
 
 def times_of(places: Sequence[Ranked], *, average: bool = False) -> list[str]:

@@ -17,8 +17,8 @@ from triadbot.store.scoreboards import Scoreboard, Scores
 from triadbot.ui.formats.common import solution, with_role
 from triadbot.ui.formats.daily import daily_name, play_button
 from triadbot.ui.outbound.post import Drawing, Post
-from triadbot.ui.pages.rankings import badge, daily_scores, times_of
-from triadbot.ui.words import lines, listed, plain
+from triadbot.ui.pages.rankings import daily_scores, times_of
+from triadbot.ui.words import badge, lines, listed, plain
 
 # With sixteen names, each of which escaping may double, the message must still fit.
 _LONGEST_NAME = 22
