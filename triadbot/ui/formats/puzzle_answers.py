@@ -14,10 +14,9 @@ from triadbot.play.puzzles import hosting_of
 from triadbot.store.records import Place, Record
 from triadbot.ui.causes import explain
 from triadbot.ui.formats.puzzle import answer_button, puzzle_name
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Box, Button, Post, form_of, route
+from triadbot.ui.outbound.post import MOST_CHARACTERS, Box, Button, Post, form_of, in_rows, route
 from triadbot.ui.words import fitted, lines, plain, write_trios
 
-_A_ROW = 5
 _ROOM_FOR_LISTS = 1200
 _ROOM_FOR_A_NOTE = 80
 _MOST_QUOTED = 200
@@ -61,7 +60,7 @@ def which_puzzle(records: Sequence[Record], grid: int, cards: str) -> Post:
         fitted([f"- {_where(record)}" for record in records], _ROOM_FOR_LISTS, "…"),
     )
     buttons = [Button(tr("Game {number}", number=each.id), route("puzzle", each.id)) for each in records]
-    return Post(text, buttons=[buttons[start : start + _A_ROW] for start in range(0, len(buttons), _A_ROW)])
+    return Post(text, buttons=in_rows(buttons))
 
 
 def _saved(record: Record, puzzle: Puzzle, user_id: int) -> dict[int, tuple[Trio, ...]]:

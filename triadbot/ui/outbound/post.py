@@ -20,6 +20,7 @@ from triadbot.art import Picture
 from triadbot.language import speaking, spoken
 
 MOST_CHARACTERS = 2000
+_MOST_IN_A_ROW = 5
 _ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 # More threads would only take turns at the interpreter, and each would keep memory of its own.
 _DRAWING_THREAD = ThreadPoolExecutor(1, thread_name_prefix="drawing")
@@ -114,6 +115,10 @@ class Post:
         if self.notify:
             arguments["allowed_mentions"] = self.notify
         return arguments
+
+
+def in_rows(buttons: Sequence[Button]) -> list[Sequence[Button]]:
+    return [buttons[start : start + _MOST_IN_A_ROW] for start in range(0, len(buttons), _MOST_IN_A_ROW)]
 
 
 def notifying(*user_ids: int) -> discord.AllowedMentions:

@@ -14,10 +14,8 @@ from triadbot.play.live import LiveGame
 from triadbot.store.matches import ListedGame
 from triadbot.ui.formats.names import format_name, seat_name
 from triadbot.ui.formats.puzzle import puzzle_name
-from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.outbound.post import Button, Post, in_rows, route
 from triadbot.ui.words import figure, fitted, lines, plain, stamp
-
-_A_ROW = 5
 
 
 def choice_name(game: ListedGame) -> str:
@@ -37,7 +35,7 @@ def which_match(games: Sequence[LiveGame], command: str, player_id: int | None) 
     ]
     listed = fitted([_line(game) for game in games], 1800, "…")
     text = lines(tr("Several games here could be meant. Choose one, or give its number as `game`."), listed)
-    return Post(text, buttons=[buttons[start : start + _A_ROW] for start in range(0, len(buttons), _A_ROW)])
+    return Post(text, buttons=in_rows(buttons))
 
 
 def replay_again(game: LiveGame, number: int) -> Post:
