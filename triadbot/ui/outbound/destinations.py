@@ -14,6 +14,7 @@ from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.gone import Gone, why_gone
 from triadbot.store.schedules import Claim, Schedule
 from triadbot.ui import permissions
+from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post, buttons_of
 from triadbot.ui.outbound.sender import Sender
@@ -75,14 +76,10 @@ class Destinations:
 
     async def _channel(self, guild_id: int, channel_id: int) -> Channel:
         guild = self.guild(guild_id)
-        if not (channel := guild.get_channel_or_thread(channel_id)):
-            # An archived thread is not in the cache, and a post opens it again.
-            try:
-                with reaching_discord():
-                    channel = await guild.fetch_channel(channel_id)
-            except GoneError as error:
-                raise GoneError(Gone.CHANNEL) from error
-        return channel
+        try:
+            return await channel_in(guild, channel_id)
+        except GoneError as error:
+            raise GoneError(Gone.CHANNEL) from error
 
     async def problem(self, guild_id: int, channel_id: int) -> str | None:
         """The same, as a sentence for an admin."""
