@@ -24,7 +24,7 @@ class Actor:
     person: Person
 
     def do(self, action: Json) -> Interaction | None:
-        """Returns what the bot now has to answer, if anything. Raises PlayerError with the reason for a refusal."""
+        """Returns what the bot now has to respond to, if anything. Raises PlayerError with the reason for a refusal."""
         match action:
             case {"type": "send", "text": str(text)} if text.startswith("/"):
                 files = {name: b64decode(data) for name, data in action.get("files", {}).items()}

@@ -22,8 +22,8 @@ from triadbot.store.lock import sole_use_of
 from triadbot.ui.bot import TriadBot
 
 _MESSAGES_KEPT = 300
-# Discord allows 3. On a busy laptop, a late answer is better than a lost press.
-_SECONDS_TO_ANSWER = 15
+# Discord allows 3. On a busy laptop, a late response is better than a lost press.
+_SECONDS_TO_RESPOND = 15
 
 
 async def run_demo(
@@ -31,7 +31,7 @@ async def run_demo(
 ) -> None:
     """Until Ctrl-C or SIGTERM."""
     discord = StandIn(bot_id=furniture.BOT_ID, message_content=settings.message_content, history=_MESSAGES_KEPT)
-    discord.interaction_deadline = _SECONDS_TO_ANSWER
+    discord.interaction_deadline = _SECONDS_TO_RESPOND
     # Nothing else on this machine, such as a page in the browser, can then pose as the bot.
     discord.application.token = secrets.token_urlsafe()
     logging.getLogger("discord.gateway").addFilter(_is_no_false_alarm)
@@ -65,7 +65,7 @@ async def run_demo(
 
 
 def _is_no_false_alarm(record: logging.LogRecord) -> bool:
-    """In one process, a heartbeat's answer can come before discord.py has noted the heartbeat, and so seem late."""
+    """In one process, a heartbeat's reply can come before discord.py has noted the heartbeat, and so seem late."""
     return not record.getMessage().startswith("Can't keep up")
 
 

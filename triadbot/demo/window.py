@@ -62,9 +62,9 @@ class Window:
                     refusal = str(error)
             await self._send({"type": "taken", "key": action["key"], "refusal": refusal})
             if interaction:
-                await self._see_answered(interaction)
+                await self._await_response(interaction)
 
-    async def _see_answered(self, interaction: Interaction) -> None:
+    async def _await_response(self, interaction: Interaction) -> None:
         """The next action waits for this, as it may be a call in the game that this one starts."""
         try:
             await interaction.acknowledged(within=self._chat.discord.interaction_deadline)
