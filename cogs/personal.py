@@ -9,7 +9,6 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from triadbot.language import tr, tr_as
-from triadbot.play import mydata
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
@@ -57,7 +56,7 @@ class PersonalCommands(BaseCog):
     @data.command(description="All that is stored about you, as a private JSON file")
     async def export(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
-        data = await mydata.export(self.parts.db, interaction.user_id, self.parts.exports)
+        data = await self.parts.mydata.export(interaction.user_id)
         file = Attachment("triad-hunt-data.json", data)
         if len(file.data) > raw.filesize_limit:
             file = Attachment(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, file.data))
@@ -79,10 +78,7 @@ class PersonalCommands(BaseCog):
 
     @on_route("forget")
     async def confirm_delete(self, interaction: Interaction) -> None:
-        async with self.parts.tournaments.organiser.forgetting(interaction.user_id):
-            await mydata.delete(self.parts.db, self.parts.games, self.parts.clock, interaction.user_id)
-        await self.parts.languages.choose_for_person(interaction.user_id, None)
-        self.parts.agenda.expect(self.parts.clock.now())
+        await self.parts.mydata.delete(interaction.user_id)
         await interaction.update(Post(tr("Your data has been deleted.")))
 
     @on_route("keep")

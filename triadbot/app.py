@@ -24,6 +24,7 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
+from triadbot.play.mydata import MyData
 from triadbot.play.puzzles import Puzzles
 from triadbot.play.refereeing import Refereeing
 from triadbot.play.reminders import Reminders
@@ -126,6 +127,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
         checks=Checks(db, clock, agenda, games),
         server_settings=ServerSettings(db, clock, agenda),
         exports=exports,
+        mydata=MyData(db, clock, agenda, games, languages, exports),
         records=ServerRecords(db, clock, exports),
         coach=Coach(db, clock),
         memberships=Memberships(db, clock),

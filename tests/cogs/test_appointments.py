@@ -88,6 +88,8 @@ async def test_it_is_called_off_before_its_time_at_no_cost(club, how):
             if how == "resign"
             else club.host.slash(table.channel, "referee void")
         )
+    await club.wait(1)
+    assert "called off" in club.last().content
     await club.wait(3 * HOUR)
     assert ("called off" in club.last().content, labels_in(club.last())) == (True, [])
     assert club.bo.id in club.notified(table.last)
@@ -106,6 +108,15 @@ async def test_a_challenge_for_a_time_stands_until_then_and_becomes_an_appointme
     await club.wait(48 * HOUR)
     assert "Match abandoned" in club.posts()[0].content
     assert (club.last().id, "has lapsed" in club.last().content) == (ignored.id, True)
+
+
+@pytest.mark.parametrize("who", ["ann", "bo"])
+async def test_a_challenge_lapses_at_once_when_one_of_its_players_deletes_their_data(club, who):
+    await club.ann.slash(club.channel, "challenge", opponent=club.bo, at="in 3 days")
+    person = getattr(club, who)
+    await person.click((await person.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.wait(1)
+    assert ("has lapsed" in club.last().content, labels_in(club.last())) == (True, [])
 
 
 async def test_a_deleted_thread_is_opened_anew_at_the_time(club):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from tests.game.tables import NO_HAPS, THREE_HAPS
 from triadbot.game.formats.house import House
-from triadbot.store import plans, terms
+from triadbot.store import house_rules, plans
 from triadbot.store.plans import Plan
 from triadbot.store.records import Place, Player
 
@@ -23,5 +23,5 @@ async def test_an_appointment_is_read_back_whole_and_found_from_its_channel_and_
 
 
 async def test_a_full_server_can_replace_a_set_of_rules_but_add_none(db):
-    assert [await db.write(terms.save_house, 7, key, TERMS, 2) for key in "abca"] == [True, True, False, True]
-    assert await db.read(terms.houses, 7) == {"a": TERMS, "b": TERMS}
+    assert [await db.write(house_rules.save, 7, key, TERMS, 2) for key in "abca"] == [True, True, False, True]
+    assert await db.read(house_rules.of_server, 7) == {"a": TERMS, "b": TERMS}

@@ -61,6 +61,15 @@ async def test_a_pairing_gets_one_match_and_its_result_outlasts_a_deletion(db, f
     assert record.state.pairings == (won,)
 
 
+async def test_a_deletion_wakes_the_tournament_in_its_own_transaction(db, final):
+    kinds = {tournament_agenda.MATCHES, tournament_agenda.MESSAGE}
+    for kind in kinds:
+        await db.write(agenda.remove, kind, str(final.id))
+    await db.write(privacy.forget_person, BO, 0)
+    items, _ = await db.read(agenda.due, 0, kinds, Shards(), 10)
+    assert {item.kind for item in items} == kinds
+
+
 async def test_nothing_that_was_loaded_before_a_deletion_brings_the_person_back(db, final):
     await db.write(privacy.forget_person, BO, 0)
     with pytest.raises(NoLongerPairedError):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.store.saving import ANN, SERVER, all_rows, run
 from triadbot.errors import SetupError
-from triadbot.play.mydata import export
+from triadbot.play.personal_export import as_json
 from triadbot.store import games, migrate, upkeep
 from triadbot.store.database import Database
 
@@ -43,7 +43,8 @@ async def test_an_old_database_opens_whole(file, tmp_path):
     db = Database(shutil.copy(file, tmp_path))
     await db.open()
     for user_id, then in json.loads(file.with_suffix(".json").read_text("utf-8")).items():
-        assert within(then, json.loads(await export(db, int(user_id))))
+        game_ids = await db.read(games.ids_of, int(user_id))
+        assert within(then, json.loads(await as_json(db, int(user_id), game_ids)))
         for record in await db.read(games.load_many, [game["id"] for game in then["games"]]):
             replays_as_stored(record)
     await db.close()

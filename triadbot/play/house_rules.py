@@ -11,7 +11,7 @@ from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr, tr_count
-from triadbot.store import terms as stored
+from triadbot.store import house_rules as stored
 from triadbot.store.database import Database
 
 MOST_SETS = 25
@@ -35,7 +35,7 @@ class HouseRules:
             terms = house.terms(name)
         except OptionError as error:
             raise PlayerError(_explain(error)) from error
-        if not await self._db.write(stored.save_house, guild_id, _key(name), terms, MOST_SETS):
+        if not await self._db.write(stored.save, guild_id, _key(name), terms, MOST_SETS):
             raise PlayerError(
                 tr_count(
                     "This server has {count} set of rules, which is the limit. Delete one with `/rules delete`.",
@@ -49,12 +49,12 @@ class HouseRules:
         if _key(name) in BUILT_IN:
             raise PlayerError(tr("`{name}` is built in, and can't be deleted.", name=_key(name)))
         terms = await self.named(guild_id, name)
-        await self._db.write(stored.delete_house, guild_id, _key(name))
+        await self._db.write(stored.remove, guild_id, _key(name))
         return terms
 
     async def of_server(self, guild_id: int) -> dict[str, Terms]:
         """Its own sets, and then the built-in ones."""
-        own = await self._db.read(stored.houses, guild_id)
+        own = await self._db.read(stored.of_server, guild_id)
         return own | {name: house.terms(name) for name, house in BUILT_IN.items()}
 
     async def named(self, guild_id: int, name: str) -> Terms:

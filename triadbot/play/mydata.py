@@ -1,120 +1,45 @@
-"""A person's own data: all of it as JSON, and its removal."""
+"""What a person can do with their own data: have all of it, or have it removed."""
 
 from __future__ import annotations
 
-import asyncio
-import json
-from collections.abc import Iterable
-from datetime import UTC, datetime
-from typing import Any
+from dataclasses import dataclass
 
-from triadbot.game.actions import CALLS, SECOND, Action, Entry, Kind
+from triadbot.game.actions import Action, Kind
 from triadbot.game.daily.calendar import oldest_open
-from triadbot.game.grid import write_trio
+from triadbot.play import personal_export
+from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
+from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
-from triadbot.play.tournaments.export import entered_by
 from triadbot.store import games as stored
-from triadbot.store import privacy, unreadable
+from triadbot.store import privacy
 from triadbot.store.database import Database
-from triadbot.store.records import Player, Record
-
-_AT_ONCE = 100
+from triadbot.store.records import Player
 
 
-async def export(db: Database, user_id: int, limit: ExportLimit | None = None) -> bytes:
-    ids = await db.read_long(stored.ids_of, user_id)
-    if limit:
-        limit.spend(user_id, len(ids))
-    games: list[dict[str, Any]] = []
-    # In parts, so that a long career keeps nobody else's export or `/stats` waiting.
-    for start in range(0, len(ids), _AT_ONCE):
-        some = ids[start : start + _AT_ONCE]
-        records = {record.id: record for record in await db.read_long(stored.load_many, some)}
-        damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
-        games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
-    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read_long(privacy.rows_about, user_id))}
-    whole["tournaments_entered"] = await entered_by(db, user_id)
-    return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
+@dataclass(frozen=True, slots=True)
+class MyData:
+    db: Database
+    clock: Clock
+    agenda: Agenda
+    games: Games
+    languages: Languages
+    limit: ExportLimit
 
+    async def export(self, user_id: int) -> bytes:
+        game_ids = await self.db.read_long(stored.ids_of, user_id)
+        self.limit.spend(user_id, len(game_ids))
+        return await personal_export.as_json(self.db, user_id, game_ids)
 
-async def delete(db: Database, games: Games, clock: Clock, user_id: int) -> None:
-    """Leaving in mid-match is resigning, so that the opponent's record is whole."""
-    for game in games.live.of_person(user_id):
-        kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
-        await games.act(game, Request([Action(kind, clock.now())], Player(user_id)))
-    await db.write(privacy.forget_person, user_id, oldest_open(clock.now()))
-    await games.refresh_all(user_id)
-
-
-def _games(records: Iterable[Record], damaged: Iterable[unreadable.Rows], user_id: int) -> list[dict[str, Any]]:
-    # A game with no rows at all was deleted a moment ago.
-    games = [_game(record, user_id) for record in records] + [_unreadable(*rows) for rows in damaged if rows[0]]
-    return sorted(games, key=lambda game: game["id"])
-
-
-def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str, Any]:
-    return {
-        **{key: game[key] for key in ("id", "format", "deck", "outcome", "score")},
-        **dict.fromkeys(("opponent_score", "rounds")),
-        "server_id": str(game["guild_id"]) if game["guild_id"] else None,
-        "channel_id": str(game["channel_id"]),
-        "daily_number": game["day"],
-        "started_at": _time(game["started_at"]),
-        "ranked": bool(game["ranked"]),
-        "seconds": game["millis"] and game["millis"] / SECOND,
-        "calls": [],
-        "other_actions": [],
-        "discord_ids": list(dict.fromkeys(str(each["source_id"]) for each in actions if each["source_id"])),
-        "unreadable": [{key: each[key] for key in ("kind", "at", "trios", "verdict")} for each in actions],
-    }
-
-
-def _game(record: Record, user_id: int) -> dict[str, Any]:
-    state, seat = record.replay(), record.seat_of(user_id) or 0
-    results = record.results(state)
-    own = [line for line in record.lines if line.entry.action.seat == seat and line.source and not line.referee_id]
-    return {
-        "id": record.id,
-        "format": record.format.key,
-        "deck": state.deck.value,
-        "server_id": str(record.place.guild_id) if record.place.guild_id else None,
-        "channel_id": str(record.place.channel_id),
-        "daily_number": record.day,
-        "started_at": _time(record.started_at),
-        "outcome": results[seat].outcome.value,
-        "ranked": results[seat].ranked,
-        "seconds": None if (millis := results[seat].millis) is None else millis / SECOND,
-        "score": results[seat].score,
-        "opponent_score": results[1 - seat].score if record.format.is_match else None,
-        "rounds": state.rounds_dealt,
-        "calls": [_call(entry) for entry in state.calls_of(record.log, seat)],
-        "other_actions": [
-            {"action": line.entry.action.kind.value, "at": _time(line.entry.action.at)}
-            for line in own
-            if line.entry.action.kind not in CALLS | {Kind.ANSWER}
-        ],
-        "ways_of_calling": [{"way": line.way, "at": _time(line.entry.action.at)} for line in own if line.way],
-        "discord_ids": list(dict.fromkeys(str(line.source[0]) for line in own if line.source)),
-    }
-
-
-def _call(entry: Entry) -> dict[str, Any]:
-    action = entry.action
-    call = {"call": action.kind.value, "cards": [write_trio(trio) for trio in action.trios], "at": _time(action.at)}
-    return call | {"verdict": entry.verdict} | ({"grid": action.number} if action.number else {})
-
-
-def _time(at: int) -> str:
-    return datetime.fromtimestamp(at / SECOND, UTC).isoformat(timespec="milliseconds")
-
-
-def _ids_as_text(tables: dict[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
-    # Many JSON readers round a number as long as a Discord id.
-    long = ("user_id", "guild_id", "channel_id", "role_id", "message_id", "plan_id")
-    return {
-        name: [row | {key: str(row[key]) for key in long if row.get(key) is not None} for row in rows]
-        for name, rows in tables.items()
-    }
+    async def delete(self, user_id: int) -> None:
+        """Leaving in mid-match is resigning, so that the opponent's record is whole."""
+        for game in self.games.live.of_person(user_id):
+            kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
+            await self.games.act(game, Request([Action(kind, self.clock.now())], Player(user_id)))
+        await self.db.write(privacy.forget_person, user_id, oldest_open(self.clock.now()))
+        # Games and languages are in memory too.
+        await self.games.refresh_all(user_id)
+        await self.languages.choose_for_person(user_id, None)
+        self.agenda.expect(self.clock.now())

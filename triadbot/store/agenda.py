@@ -11,6 +11,9 @@ from triadbot.store.records import NO_SERVER, Shards
 from triadbot.store.sql import upsert
 from triadbot.store.tables.upkeep import agenda
 
+OVERDUE = 0
+"""The due time of an item that is for the next sweep, whenever that is."""
+
 
 @dataclass(frozen=True, slots=True)
 class Item:

@@ -49,7 +49,22 @@ def put(db: Connection, plan: Plan, due_at: int) -> None:
         if person:
             db.execute(insert(plan_seats), {"plan_id": plan.id, "seat": seat, "user_id": person.user_id})
             people.remember_name(db, plan.place.guild_id, person)
-    agenda.put(db, agenda.Item(CHALLENGE if plan.lapses_at else APPOINTMENT, str(plan.id), due_at, plan.place.guild_id))
+    agenda.put(db, agenda.Item(_kind(plan.lapses_at), str(plan.id), due_at, plan.place.guild_id))
+
+
+def _kind(lapses_at: int | None) -> str:
+    return CHALLENGE if lapses_at else APPOINTMENT
+
+
+def _is_player(user_id: int) -> ColumnElement[bool]:
+    seat = plan_seats.c
+    return exists().where(seat.plan_id == plans.c.id, seat.user_id == user_id, seat.seat != _REFEREE)
+
+
+def wake_for(db: Connection, user_id: int) -> None:
+    """Before a player is deleted, so that their challenges lapse and their appointments are called off at once."""
+    for row in db.execute(select(plans).where(_is_player(user_id))).all():
+        agenda.put(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
 
 
 def put_once(db: Connection, plan: Plan, now: int) -> None:
@@ -96,8 +111,7 @@ def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[P
     here: list[ColumnElement[bool]] = [plans.c.guild_id == place.guild_id, plans.c.lapses_at.is_(None)]
     here.append(or_(plans.c.channel_id == place.channel_id, plans.c.venue_id == place.channel_id))
     if user_id:
-        seat = plan_seats.c
-        here.append(exists().where(seat.plan_id == plans.c.id, seat.user_id == user_id, seat.seat != _REFEREE))
+        here.append(_is_player(user_id))
     ids = db.scalars(select(plans.c.id).where(*here).order_by(plans.c.starts_at).limit(25)).all()
     return [plan for plan_id in ids if (plan := load(db, plan_id))]
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, delete, func, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.formats.registry import FORMATS
-from triadbot.store import people, scoreboards
+from triadbot.store import people, plans, scoreboards, tournament_agenda
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.tables import metadata
@@ -45,6 +45,8 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
 def forget_person(db: Connection, user_id: int, oldest_open: int) -> None:
     """Deletes a person's solo games, and unlinks their seat in all others, so that opponents keep their records."""
     scoreboards.outdate_for(db, user_id, oldest_open)
+    plans.wake_for(db, user_id)
+    tournament_agenda.wake_for(db, user_id)
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
     solo = games.c.format.in_([key for key, each in FORMATS.items() if each.is_solo])
     db.execute(delete(games).where(games.c.id.in_(mine), solo))

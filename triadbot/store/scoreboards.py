@@ -129,7 +129,7 @@ def outdate_recent(db: Connection, guild_id: int, today: int) -> None:
     crowning = db.scalar(select(func.max(scoreboards.c.day)).filter_by(guild_id=guild_id, crowns=True))
     outdate(db, guild_id, min(today, crowning or today))
     # Where results are off, there is no message whose change would move the role.
-    outdate_champion(db, guild_id, 0)
+    outdate_champion(db, guild_id, agenda.OVERDUE)
 
 
 def outdate_for(db: Connection, user_id: int, today: int) -> None:
@@ -139,7 +139,7 @@ def outdate_for(db: Connection, user_id: int, today: int) -> None:
     for guild_id, day in db.execute(firsts.group_by(daily_shares.c.guild_id)).all():
         outdate(db, guild_id, day)
     for guild_id in db.scalars(select(champions.c.guild_id).filter_by(user_id=user_id)).all():
-        outdate_champion(db, guild_id, 0)
+        outdate_champion(db, guild_id, agenda.OVERDUE)
 
 
 def day_of_item(item: agenda.Item) -> int:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, exists, select, update
 
 from triadbot.game.tournaments.entries import CHECK_IN
 from triadbot.game.tournaments.state import BEFORE_THE_START, PairingResult, Stage
-from triadbot.store import agenda, people, tournaments
+from triadbot.store import agenda, people, tournament_lists, tournaments
 from triadbot.store.agenda import Item
 from triadbot.store.records import Player
 from triadbot.store.tables.tournaments import entrants, pairings
@@ -76,6 +76,12 @@ def wake(db: Connection, tournament_id: int, now: int) -> None:
         due_at = db.scalar(select(items.c.due_at).filter_by(kind=kind, key=str(tournament_id)))
         # An item that is being done just now runs again only if its time has changed.
         agenda.put(db, Item(kind, str(tournament_id), now if due_at is None else min(now, due_at - 1), guild_id))
+
+
+def wake_for(db: Connection, user_id: int) -> None:
+    """Before a person is deleted, so that their tournaments go on without them and lose their name."""
+    for tournament_id in tournament_lists.entered_by(db, user_id):
+        wake(db, tournament_id, agenda.OVERDUE)
 
 
 def next_step_at(record: TournamentRecord) -> int | None:

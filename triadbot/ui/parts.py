@@ -19,6 +19,7 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.marks import Marks
 from triadbot.play.matches import Matches
 from triadbot.play.memberships import Memberships
+from triadbot.play.mydata import MyData
 from triadbot.play.puzzles import Puzzles
 from triadbot.play.refereeing import Refereeing
 from triadbot.play.reminders import Reminders
@@ -61,6 +62,7 @@ class Parts:
     checks: Checks
     server_settings: ServerSettings
     exports: ExportLimit
+    mydata: MyData
     records: ServerRecords
     coach: Coach
     memberships: Memberships

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from triadbot.errors import PlayerError
@@ -97,15 +96,6 @@ class Organiser:
             if each.live and channel_id in (None, each.channel_id):
                 with suppress(TournamentRefusedError):
                     await self.cancel(each.id)
-
-    @asynccontextmanager
-    async def forgetting(self, user_id: int) -> AsyncIterator[None]:
-        """Around the deletion of a person's data, so that the messages of their tournaments lose their name."""
-        entered = await self._db.read(tournament_lists.entered_by, user_id)
-        yield
-        for tournament_id in entered:
-            await self._db.write(tournament_agenda.wake, tournament_id, self._clock.now())
-        self._agenda.expect(self._clock.now())
 
 
 def _extended(record: TournamentRecord, millis: int) -> TournamentRecord:

@@ -1,0 +1,132 @@
+"""All that is stored about a person, as JSON. People keep these files, so no key may change."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from triadbot.game.actions import CALLS, SECOND, Entry, Kind
+from triadbot.game.grid import write_trio
+from triadbot.game.tournaments.standings import champion, standings
+from triadbot.game.tournaments.state import Tournament
+from triadbot.store import games as stored
+from triadbot.store import privacy, tournament_lists, tournaments, unreadable
+from triadbot.store.database import Database
+from triadbot.store.records import Record
+
+_AT_ONCE = 100
+
+
+async def as_json(db: Database, user_id: int, game_ids: Sequence[int]) -> bytes:
+    games: list[dict[str, Any]] = []
+    # In parts, so that a long career keeps nobody else's export or `/stats` waiting.
+    for start in range(0, len(game_ids), _AT_ONCE):
+        some = game_ids[start : start + _AT_ONCE]
+        records = {record.id: record for record in await db.read_long(stored.load_many, some)}
+        damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
+        games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
+    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read_long(privacy.rows_about, user_id))}
+    whole["tournaments_entered"] = await _tournaments(db, user_id)
+    return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
+
+
+def _games(records: Iterable[Record], damaged: Iterable[unreadable.Rows], user_id: int) -> list[dict[str, Any]]:
+    # A game with no rows at all was deleted a moment ago.
+    games = [_game(record, user_id) for record in records] + [_unreadable(*rows) for rows in damaged if rows[0]]
+    return sorted(games, key=lambda game: game["id"])
+
+
+def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        **{key: game[key] for key in ("id", "format", "deck", "outcome", "score")},
+        **dict.fromkeys(("opponent_score", "rounds")),
+        "server_id": str(game["guild_id"]) if game["guild_id"] else None,
+        "channel_id": str(game["channel_id"]),
+        "daily_number": game["day"],
+        "started_at": _time(game["started_at"]),
+        "ranked": bool(game["ranked"]),
+        "seconds": game["millis"] and game["millis"] / SECOND,
+        "calls": [],
+        "other_actions": [],
+        "discord_ids": list(dict.fromkeys(str(each["source_id"]) for each in actions if each["source_id"])),
+        "unreadable": [{key: each[key] for key in ("kind", "at", "trios", "verdict")} for each in actions],
+    }
+
+
+def _game(record: Record, user_id: int) -> dict[str, Any]:
+    state, seat = record.replay(), record.seat_of(user_id) or 0
+    results = record.results(state)
+    own = [line for line in record.lines if line.entry.action.seat == seat and line.source and not line.referee_id]
+    return {
+        "id": record.id,
+        "format": record.format.key,
+        "deck": state.deck.value,
+        "server_id": str(record.place.guild_id) if record.place.guild_id else None,
+        "channel_id": str(record.place.channel_id),
+        "daily_number": record.day,
+        "started_at": _time(record.started_at),
+        "outcome": results[seat].outcome.value,
+        "ranked": results[seat].ranked,
+        "seconds": None if (millis := results[seat].millis) is None else millis / SECOND,
+        "score": results[seat].score,
+        "opponent_score": results[1 - seat].score if record.format.is_match else None,
+        "rounds": state.rounds_dealt,
+        "calls": [_call(entry) for entry in state.calls_of(record.log, seat)],
+        "other_actions": [
+            {"action": line.entry.action.kind.value, "at": _time(line.entry.action.at)}
+            for line in own
+            if line.entry.action.kind not in CALLS | {Kind.ANSWER}
+        ],
+        "ways_of_calling": [{"way": line.way, "at": _time(line.entry.action.at)} for line in own if line.way],
+        "discord_ids": list(dict.fromkeys(str(line.source[0]) for line in own if line.source)),
+    }
+
+
+def _call(entry: Entry) -> dict[str, Any]:
+    action = entry.action
+    call = {"call": action.kind.value, "cards": [write_trio(trio) for trio in action.trios], "at": _time(action.at)}
+    return call | {"verdict": entry.verdict} | ({"grid": action.number} if action.number else {})
+
+
+async def _tournaments(db: Database, user_id: int) -> list[dict[str, Any]]:
+    found = []
+    for tournament_id in await db.read(tournament_lists.entered_by, user_id):
+        record = await db.read(tournaments.load, tournament_id)
+        if record and (seed := record.state.seed_of(user_id)):
+            about = {"id": record.id, "name": record.name, "server_id": str(record.place.guild_id)}
+            found.append(about | _part_in(record.state, seed))
+    return found
+
+
+def _part_in(state: Tournament, seed: int) -> dict[str, Any]:
+    rank, row = next((rank, row) for rank, row in enumerate(standings(state), 1) if row.seed == seed)
+    return {
+        "system": state.system.value,
+        "stage": state.stage.value,
+        "status": state.entrant(seed).status.value,
+        "seed": seed if state.round else None,
+        "rank": rank if state.round else None,
+        "points": row.points,
+        "champion": champion(state) == seed,
+        "pairings": [
+            {"round": each.round, "game": each.game_id, "result": each.result.value, "won": each.winner == seed}
+            for each in state.pairings
+            if seed in each.seeds
+        ],
+    }
+
+
+def _time(at: int) -> str:
+    return datetime.fromtimestamp(at / SECOND, UTC).isoformat(timespec="milliseconds")
+
+
+def _ids_as_text(tables: dict[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
+    # Many JSON readers round a number as long as a Discord id.
+    long = ("user_id", "guild_id", "channel_id", "role_id", "message_id", "plan_id")
+    return {
+        name: [row | {key: str(row[key]) for key in long if row.get(key) is not None} for row in rows]
+        for name, rows in tables.items()
+    }
