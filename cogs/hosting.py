@@ -62,7 +62,7 @@ class HostingCommands(BaseCog):
             await check_can_join(interaction, person)
         options = MatchOptions(
             await parts.house_rules.terms(
-                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, usual=DEATHMATCH.key
+                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, usual=DEATHMATCH
             )
         )
         options.take_prep(prep)

@@ -6,8 +6,9 @@ import re
 import unicodedata
 
 from triadbot.errors import PlayerError
+from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.house import BUILT_IN, RANGES, House, Misfit, OptionError
-from triadbot.game.formats.options import match_terms
+from triadbot.game.formats.options import USUAL_MATCH, match_terms
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr, tr_count
@@ -70,11 +71,11 @@ class HouseRules:
         rules: str | None = None,
         quick: bool = False,
         seconds: int | None = None,
-        usual: str = "show",
+        usual: AnyFormat = USUAL_MATCH,
     ) -> Terms:
         """`usual` is the command's format when none is chosen. An option that does not apply is refused by name."""
         if rules is None:
-            terms = match_terms(FORMATS[format_key or usual], quick=quick, seconds=seconds)
+            terms = match_terms(FORMATS[format_key] if format_key else usual, quick=quick, seconds=seconds)
             if quick and not terms.has_turns:
                 raise PlayerError(tr("`quick` does not apply: a Death Match has no Quick mode."))
             return terms

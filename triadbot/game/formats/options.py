@@ -12,6 +12,8 @@ from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import TurnRules
 
+USUAL_MATCH = SHOW
+"""The format of a match whose players choose none."""
 QUICK_ROUNDS = 3
 EASY_SHOW_TURN = 20 * SECOND
 
