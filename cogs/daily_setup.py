@@ -7,7 +7,7 @@ from discord import app_commands
 
 from triadbot.errors import PlayerError
 from triadbot.language import tr
-from triadbot.play.server_settings import DailySettings, Results
+from triadbot.play.server_settings import DailySettings, ResultsShown
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
@@ -28,9 +28,9 @@ class DailySetupCommands(BaseCog):
     )
     @app_commands.choices(
         results=[
-            app_commands.Choice(name="One scoreboard a day", value=Results.BOARD.value),
-            app_commands.Choice(name="A post for each result", value=Results.EACH.value),
-            app_commands.Choice(name="Not shown", value=Results.OFF.value),
+            app_commands.Choice(name="One scoreboard a day", value=ResultsShown.SCOREBOARD.value),
+            app_commands.Choice(name="A post for each result", value=ResultsShown.EACH.value),
+            app_commands.Choice(name="Not shown", value=ResultsShown.OFF.value),
         ]
     )
     @app_commands.autocomplete(timezone=zone_choices)
@@ -44,7 +44,7 @@ class DailySetupCommands(BaseCog):
     ) -> None:
         interaction = from_an_admin(raw)
         guild_id, zone = interaction.place.guild_id, str(read_zone(timezone)) if timezone else None
-        if channel and results == Results.OFF:
+        if channel and results == ResultsShown.OFF:
             raise PlayerError(tr("With `results` off nothing is posted, so `channel` does not apply."))
         if channel and (problem := await self.parts.destinations.problem(guild_id, channel.id)):
             raise PlayerError(problem)

@@ -8,12 +8,12 @@ from triadbot.game.daily.calendar import oldest_open
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.store import daily_settings, people, rooms, schedules, scoreboards, servers
-from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.daily_settings import DailySettings, ResultsShown
 from triadbot.store.database import Database
 from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
 
-__all__ = ["DailySettings", "MatchSettings", "Overview", "Results", "ServerSettings"]
+__all__ = ["DailySettings", "MatchSettings", "Overview", "ResultsShown", "ServerSettings"]
 
 
 @dataclass(frozen=True, slots=True)

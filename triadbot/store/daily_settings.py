@@ -15,8 +15,8 @@ _OF_SERVER = select(daily_settings).where(daily_settings.c.guild_id == bindparam
 _ZONE_OF_PERSON = select(time_zones.c.zone).where(time_zones.c.user_id == bindparam("user"))
 
 
-class Results(StrEnum):
-    BOARD = "board"
+class ResultsShown(StrEnum):
+    SCOREBOARD = "board"
     EACH = "each"
     OFF = "off"
 
@@ -24,7 +24,7 @@ class Results(StrEnum):
 @dataclass(frozen=True, slots=True)
 class DailySettings:
     zone: str | None = None
-    results: Results = Results.BOARD
+    results: ResultsShown = ResultsShown.SCOREBOARD
     channel_id: int | None = None
     role_id: int | None = None
     """The champion's role."""
@@ -32,7 +32,7 @@ class DailySettings:
 
 def of_server(db: Connection, guild_id: int) -> DailySettings:
     row = db.execute(_OF_SERVER, {"guild": guild_id}).first()
-    return DailySettings(row.zone, Results(row.results), row.channel_id, row.role_id) if row else DailySettings()
+    return DailySettings(row.zone, ResultsShown(row.results), row.channel_id, row.role_id) if row else DailySettings()
 
 
 def change(db: Connection, guild_id: int, /, **changes: str | int | None) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from triadbot.game.daily.calendar import week_of
 from triadbot.game.grid import Grid
 from triadbot.store import agenda, dailies, daily_settings, standings
-from triadbot.store.daily_settings import Results
+from triadbot.store.daily_settings import ResultsShown
 from triadbot.store.rankings import Ranked
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import daily_shares
@@ -100,7 +100,7 @@ def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: 
 def scores(db: Connection, scoreboard: Scoreboard) -> Scores:
     guild_id, day = scoreboard.guild_id, scoreboard.day
     results = daily_settings.of_server(db, guild_id).results
-    live, recalls = results is Results.BOARD, scoreboard.is_post and results is not Results.OFF
+    live, recalls = results is ResultsShown.SCOREBOARD, scoreboard.is_post and results is not ResultsShown.OFF
     return Scores(
         standings.best(db, guild_id, range(day, day + 1)) if live else None,
         *(standings.turnout(db, guild_id, day) if live else (0, 0)),

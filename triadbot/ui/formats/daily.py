@@ -15,7 +15,7 @@ from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.calendars import Calendars
 from triadbot.store import daily_settings, standings
-from triadbot.store.daily_settings import Results
+from triadbot.store.daily_settings import ResultsShown
 from triadbot.store.records import NO_SERVER
 from triadbot.store.standings import DailyStanding
 from triadbot.ui.formats.common import review_button
@@ -149,10 +149,10 @@ async def _is_shareable(scene: Scene, finish: _Finish) -> bool:
     if guild_id == NO_SERVER:
         return False
     results = (await scene.db.read(daily_settings.of_server, guild_id)).results
-    if results is Results.OFF:
+    if results is ResultsShown.OFF:
         return not await scene.db.read(standings.counts_in, guild_id, finish.day, user_id)
     is_announced = finish.run.ending is Ending.PLAYED_OUT and guild_id == scene.record.place.guild_id
-    return results is Results.BOARD or not is_announced
+    return results is ResultsShown.SCOREBOARD or not is_announced
 
 
 def _details(finish: _Finish) -> str:

@@ -16,7 +16,7 @@ from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.urgency import Urgency, with_urgency
 from triadbot.store import dailies, daily_settings, once, scoreboards, standings
-from triadbot.store.daily_settings import Results
+from triadbot.store.daily_settings import ResultsShown
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.formats.daily import private_result, public_result
 from triadbot.ui.formats.scene import Scene
@@ -72,7 +72,7 @@ class DailyResults:
         if not await self._db.read(standings.counts_in, place.guild_id, day, interaction.user_id):
             raise PlayerError(tr("An admin has taken that result out of this server's rankings, so I can't post it."))
         await self._note(place.guild_id, day, place.channel_id)
-        if (await self._db.read(daily_settings.of_server, place.guild_id)).results is Results.OFF:
+        if (await self._db.read(daily_settings.of_server, place.guild_id)).results is ResultsShown.OFF:
             await interaction.say(tr("It counts in this server's rankings. This server has results switched off."))
             return
         key = _key(game.id, place.channel_id)
@@ -92,7 +92,7 @@ class DailyResults:
 
     async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:
         settings = await self._db.read(daily_settings.of_server, guild_id)
-        if settings.results is not Results.EACH:
+        if settings.results is not ResultsShown.EACH:
             return
         channel_id = await self._destinations.first_open(guild_id, settings.channel_id, played_in)
         if not channel_id or await self._db.read(once.is_claimed, _key(game.id, channel_id)):

@@ -18,7 +18,7 @@ from triadbot.play.languages import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store import dailies, daily_settings, schedules, scoreboards
 from triadbot.store.agenda import Item
-from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.daily_settings import DailySettings, ResultsShown
 from triadbot.store.schedules import Claim, Schedule
 from triadbot.store.scoreboards import Scoreboard, Scores
 from triadbot.ui.formats.daily import closing, daily_name
@@ -128,7 +128,9 @@ class Scoreboards:
 
     async def _send_first(self, draft: Draft, settings: DailySettings) -> None:
         board = draft.board
-        if settings.results is Results.OFF or (settings.results is Results.EACH and not draft.scores.last_week):
+        if settings.results is ResultsShown.OFF or (
+            settings.results is ResultsShown.EACH and not draft.scores.last_week
+        ):
             # Nothing is said, but the champion's role still moves.
             await self._note_shown(draft, None)
             return

@@ -13,7 +13,7 @@ from triadbot.game.days import write_time
 from triadbot.language import tr, tr_later
 from triadbot.play.languages import Languages
 from triadbot.play.server_settings import Overview
-from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.daily_settings import DailySettings, ResultsShown
 from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
 from triadbot.ui.formats.names import format_name
@@ -22,14 +22,14 @@ from triadbot.ui.pages.settings import server_language_line
 from triadbot.ui.words import fitted, lines, plain, stamp
 
 _RESULTS = {
-    (Results.BOARD, False): tr_later(
+    (ResultsShown.SCOREBOARD, False): tr_later(
         "Results are on one scoreboard a day: the scheduled post, or else a message where the first player finishes."
     ),
-    (Results.BOARD, True): tr_later(
+    (ResultsShown.SCOREBOARD, True): tr_later(
         "Results are on one scoreboard a day: the scheduled post, or else a message in {channel}."
     ),
-    (Results.EACH, False): tr_later("Each result is posted where it was played."),
-    (Results.EACH, True): tr_later("Each result is posted in {channel}."),
+    (ResultsShown.EACH, False): tr_later("Each result is posted where it was played."),
+    (ResultsShown.EACH, True): tr_later("Each result is posted in {channel}."),
 }
 
 

@@ -7,7 +7,7 @@ import discord
 from triadbot.language import tr, tr_later
 from triadbot.play.gone import why_gone
 from triadbot.play.server_settings import Overview
-from triadbot.store.daily_settings import DailySettings, Results
+from triadbot.store.daily_settings import DailySettings, ResultsShown
 from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.formats.names import format_name
@@ -34,7 +34,7 @@ async def of_posts(guild: discord.Guild, overview: Overview, destinations: Desti
             problems.append(tr("The last {post} post was not made: {why}", post=post, why=why_gone(each.problem)))
         if each.role_id and not guild.get_role(each.role_id):
             problems.append(tr("The {post} post's role has been deleted, so nobody is notified.", post=post))
-    if daily.channel_id and daily.results is not Results.OFF:
+    if daily.channel_id and daily.results is not ResultsShown.OFF:
         why = await destinations.problem(guild.id, daily.channel_id)
         problems += [tr("Results go where they are played, not to their channel. {why}", why=why)] if why else []
     return [*problems, *filter(None, [of_champion(guild, daily)])]
