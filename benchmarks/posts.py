@@ -35,6 +35,8 @@ async def posts() -> list[Figure]:
             began = time.perf_counter() + due - time.time()
             discord.traffic.clear()
             await crowd.play(SECONDS)
+            for channel in channels:
+                await channel.next_message(lambda post: not post.ephemeral, within=SECONDS)
         made = [[post.at for post in channel.messages.values() if not post.ephemeral] for channel in channels]
     if {len(each) for each in made} != {1}:
         raise RuntimeError("Not every server got exactly one post.")

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
+from sqlalchemy.dialects import sqlite
 
 from triadbot.game.cards import Deck
 from triadbot.game.formats.registry import FORMATS
@@ -18,6 +19,7 @@ from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shard
 from triadbot.store.tables.games import actions, games, seats
 
 _ADD_ACTIONS = insert(actions)
+_ADD_ACTIONS_IN_SQLITE = str(_ADD_ACTIONS.compile(dialect=sqlite.dialect(paramstyle="named")))
 _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
@@ -69,7 +71,12 @@ def extend(
 
 
 def _append(db: Connection, record: Record, lines: Sequence[Line]) -> None:
-    db.execute(_ADD_ACTIONS, [line_values(record.id, seq, line) for seq, line in enumerate(lines, len(record.lines))])
+    rows = [line_values(record.id, seq, line) for seq, line in enumerate(lines, len(record.lines))]
+    if db.dialect.name == "sqlite":
+        # Every verdict waits for this, and its values need none of SQLAlchemy's conversions.
+        db.exec_driver_sql(_ADD_ACTIONS_IN_SQLITE, rows)
+    else:
+        db.execute(_ADD_ACTIONS, rows)
 
 
 def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> list[Player]:

@@ -169,7 +169,8 @@ class TurnMatch(MatchEngine):
             return self
         if action.kind is Kind.TIMEOUT:
             return replace(self, time_outs=self.time_outs + (self.owed is Owed.ANY_CALL))
-        return replace(self._with_round(played=True), time_outs=0)
+        is_noted = self.round.played and not self.time_outs
+        return self if is_noted else replace(self._with_round(played=True), time_outs=0)
 
     def _press(self, at: int) -> Step[Self]:
         if not self.rules.naming:
@@ -184,8 +185,8 @@ class TurnMatch(MatchEngine):
         points = add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict))
         # Whoever lets the Gyul go has just called a Hap, so their turn was no pass.
         passes = self.passes + 1 if verdict is Verdict.PASSED and self.owed is Owed.ANY_CALL else 0
-        match = replace(self._with_round(found=found, points=points), passes=passes, first_turn=False)
-        match = replace(match, owed=Owed.ANY_CALL)
+        match = self._with_round(found=found, points=points)
+        match = replace(match, passes=passes, first_turn=False, owed=Owed.ANY_CALL)
         if match.time_outs == self.rules.most_time_outs:
             return Step(match._end(Ending.IDLE, at), verdict)
         if passes == self.rules.passes or (action.kind is Kind.GYUL and verdict is Verdict.RIGHT):
