@@ -45,8 +45,8 @@ from triadbot.ui.inbound.deletions import DeletedBoards
 from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.keypad import Keypad
+from triadbot.ui.inbound.matchmaker import Matchmaker
 from triadbot.ui.inbound.typed import TypedCalls
-from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.outbound.board_sender import BoardSender
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.champions import Champions

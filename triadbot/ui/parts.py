@@ -34,8 +34,8 @@ from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.inbound.keypad import Keypad
+from triadbot.ui.inbound.matchmaker import Matchmaker
 from triadbot.ui.inbound.typed import TypedCalls
-from triadbot.ui.matchmaker import Matchmaker
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.daily_results import DailyResults
 from triadbot.ui.outbound.destinations import Destinations

@@ -17,7 +17,6 @@ from triadbot.store import people, servers
 from triadbot.store.database import Database
 from triadbot.store.plans import Plan
 from triadbot.store.records import NO_SERVER, Place, Player
-from triadbot.ui.formats import plans
 from triadbot.ui.formats.opening import opening_post, slowmode_warning, thread_name
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.display import Opening
@@ -25,6 +24,7 @@ from triadbot.ui.outbound.failures import if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.outbound.venues import open_venue
+from triadbot.ui.pages import plans
 from triadbot.ui.words import lines
 
 

@@ -16,13 +16,13 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.matches import Matches
 from triadbot.store.plans import Plan
 from triadbot.store.records import Player
-from triadbot.ui.formats import plans as posts
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import Person, check_can_join, member_of
 from triadbot.ui.outbound.match_posts import Asked
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.pages import plans as posts
 from triadbot.ui.permissions import check_can_play, check_replies_are_seen
 from triadbot.ui.words import lines
 
