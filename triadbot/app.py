@@ -61,7 +61,7 @@ from triadbot.ui.outbound.scheduled import DiscordPoster
 from triadbot.ui.outbound.scoreboards import Scoreboards
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.parts import Parts
-from triadbot.ui.tournaments import Tournaments
+from triadbot.ui.tournament_parts import TournamentParts
 
 if TYPE_CHECKING:
     from discord.ext import commands
@@ -108,7 +108,7 @@ def assemble(settings: Settings, rng: Random | None = None) -> TriadBot:
     challenges = Challenges(db, agenda, matches, appointments, match_posts)
     exports = ExportLimit(clock)
     refereeing = Refereeing(db, games)
-    tournaments = Tournaments(bot, db, clock, agenda, games, matches, languages, sender)
+    tournaments = TournamentParts(bot, db, clock, agenda, games, matches, languages, sender)
     refereeing.checks.append(tournaments.check_ruling)
     bot.parts = Parts(
         db=db,

@@ -41,7 +41,7 @@ from triadbot.ui.outbound.daily_results import DailyResults
 from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.tournaments import Tournaments
+from triadbot.ui.tournament_parts import TournamentParts
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,5 +82,5 @@ class Parts:
     house_rules: HouseRules
     refereeing: Refereeing
     puzzles: Puzzles
-    tournaments: Tournaments
+    tournaments: TournamentParts
     matchmaker: Matchmaker

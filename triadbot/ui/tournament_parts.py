@@ -22,7 +22,7 @@ from triadbot.ui.outbound.tournaments import TournamentMessages
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
-class Tournaments:
+class TournamentParts:
     def __init__(
         self,
         client: discord.Client,
