@@ -10,7 +10,7 @@ from triadbot.language import tr
 from triadbot.play.server_settings import DailySettings, ResultsShown
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, on_route
-from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
+from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_zone, zone_choices
 from triadbot.ui.outbound.post import Post
@@ -61,7 +61,8 @@ class DailySetupCommands(BaseCog):
 
     @on_route("dailyunset")
     async def unset(self, interaction: Interaction, what: str) -> None:
-        guild_id = from_an_admin(interaction.raw).place.guild_id
+        check_admin(interaction.raw)
+        guild_id = interaction.place.guild_id
         settings = await self.parts.server_settings.change_daily(guild_id, **{f"{what}_id": None})
         await interaction.update(self._page(guild_id, settings))
 

@@ -17,7 +17,7 @@ from triadbot.play.schedules import Schedule
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, choices, on_route
 from triadbot.ui.formats.names import format_name
-from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
+from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
 from triadbot.ui.outbound.post import Button, Post, route
@@ -71,7 +71,8 @@ class ScheduleCommands(BaseCog):
 
     @on_route("postnow")
     async def post_now(self, interaction: Interaction, post: str) -> None:
-        guild_id = from_an_admin(interaction.raw).place.guild_id
+        check_admin(interaction.raw)
+        guild_id = interaction.place.guild_id
         if not (schedule := await self.parts.schedules.find(guild_id, post)):
             raise PlayerError(tr("That post is no longer scheduled."))
         try:

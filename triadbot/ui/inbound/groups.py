@@ -21,8 +21,12 @@ def add_to_referee(cog: BaseCog) -> None:
     _add_to_group(cog, "referee", "Host a match or a puzzle", TO_REFEREE)
 
 
-def from_an_admin(raw: discord.Interaction) -> Interaction:
+def check_admin(raw: discord.Interaction) -> None:
     check_user(raw, _TO_SET_UP)
+
+
+def from_an_admin(raw: discord.Interaction) -> Interaction:
+    check_admin(raw)
     return Interaction.of(raw)
 
 
