@@ -41,7 +41,7 @@ _TOO_MANY_OLD_EDITS = 30046
 class Draft:
     """A scoreboard as it was last shown, and as it should be now."""
 
-    board: Scoreboard
+    scoreboard: Scoreboard
     scores: Scores
     post: Post
 
@@ -55,7 +55,7 @@ class Draft:
 
     @property
     def has_new_podium(self) -> bool:
-        return self.podium_digest != self.board.podium_digest
+        return self.podium_digest != self.scoreboard.podium_digest
 
 
 def _digest(text: str) -> str:
@@ -79,16 +79,16 @@ class Scoreboards:
             if before.is_post:
                 return
             answers_day = await self._db.read_long(dailies.last_over, oldest_open(now))
-            board = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
+            scoreboard = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
             zone = self._calendars.zone((await self._db.read_long(daily_settings.of_server, guild_id)).zone)
-            draft = await self._draft(board, zone, claim.date)
+            draft = await self._draft(scoreboard, zone, claim.date)
             name, button = daily_name(day), draft.post.buttons[0][0].route
             found = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
             sent = found or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
             await self._note_shown(draft, sent)
             if found:
                 # It lacks the results that have come since it was sent.
-                await self._db.write(scoreboards.amend, board, text_digest="")
+                await self._db.write(scoreboards.amend, scoreboard, text_digest="")
                 await self._db.write(scoreboards.outdate, guild_id, day)
                 self._agenda.expect(now)
         if before.channel_id and before.message_id:
@@ -101,54 +101,58 @@ class Scoreboards:
     async def _bring_up_to_date(self, guild_id: int, day: int) -> int | None:
         async with self._changing[guild_id, day]:
             now = self._clock.now()
-            board = await self._db.write(scoreboards.take_up, guild_id, day, now)
+            scoreboard = await self._db.write(scoreboards.take_up, guild_id, day, now)
             settings = await self._db.read(daily_settings.of_server, guild_id)
             zone = self._calendars.zone(settings.zone)
             # A run that was begun further east counts here too, for a day that may not have come yet.
-            if (earliest := max(board.not_before - 1, begins(day, zone))) > now:
+            if (earliest := max(scoreboard.not_before - 1, begins(day, zone))) > now:
                 return earliest + 1
-            if not board.message_id and (day < oldest_open(now) or await self._awaits_its_post(board, zone)):
+            if not scoreboard.message_id and (day < oldest_open(now) or await self._awaits_its_post(scoreboard, zone)):
                 return None
-            draft = await self._draft(board, zone)
-            if board.channel_id and board.message_id:
-                return await self._edit(draft, Sent(board.channel_id, board.message_id), day_at(now, zone))
+            draft = await self._draft(scoreboard, zone)
+            if scoreboard.channel_id and scoreboard.message_id:
+                return await self._edit(draft, Sent(scoreboard.channel_id, scoreboard.message_id), day_at(now, zone))
             await self._send_first(draft, settings)
             return None
 
-    async def _awaits_its_post(self, board: Scoreboard, zone: tzinfo) -> bool:
-        due = [each.due_at for each in await self._db.read(schedules.of_server, board.guild_id) if each.post.private]
-        return any(day_at(max(at, self._clock.now()), zone) == board.day for at in due)
+    async def _awaits_its_post(self, scoreboard: Scoreboard, zone: tzinfo) -> bool:
+        due = [
+            each.due_at for each in await self._db.read(schedules.of_server, scoreboard.guild_id) if each.post.private
+        ]
+        return any(day_at(max(at, self._clock.now()), zone) == scoreboard.day for at in due)
 
-    async def _draft(self, board: Scoreboard, zone: tzinfo, post_date: str = "") -> Draft:
-        if board.role_id and not self._destinations.has_role(board.guild_id, board.role_id):
-            board = replace(board, role_id=None)
-        scores = await self._db.read_long(scoreboards.scores, board)
-        closes = closing(board.day, zone, self._clock.now())
-        return Draft(board, scores, scoreboard_post(board, scores, closes, post_date))
+    async def _draft(self, scoreboard: Scoreboard, zone: tzinfo, post_date: str = "") -> Draft:
+        if scoreboard.role_id and not self._destinations.has_role(scoreboard.guild_id, scoreboard.role_id):
+            scoreboard = replace(scoreboard, role_id=None)
+        scores = await self._db.read_long(scoreboards.scores, scoreboard)
+        closes = closing(scoreboard.day, zone, self._clock.now())
+        return Draft(scoreboard, scores, scoreboard_post(scoreboard, scores, closes, post_date))
 
     async def _send_first(self, draft: Draft, settings: DailySettings) -> None:
-        board = draft.board
+        scoreboard = draft.scoreboard
         if settings.results is ResultsShown.OFF or (
             settings.results is ResultsShown.EACH and not draft.scores.last_week
         ):
             # Nothing is said, but the champion's role still moves.
             await self._note_shown(draft, None)
             return
-        if not (draft.scores.played or draft.scores.last_week) or board.replacements >= MOST_REPLACEMENTS:
+        if not (draft.scores.played or draft.scores.last_week) or scoreboard.replacements >= MOST_REPLACEMENTS:
             return
-        channel_id = await self._destinations.first_open(board.guild_id, settings.channel_id, board.channel_id)
+        channel_id = await self._destinations.first_open(
+            scoreboard.guild_id, settings.channel_id, scoreboard.channel_id
+        )
         try:
             if channel_id:
                 await self._note_shown(draft, await self._send(draft, channel_id))
                 return
         except GoneError as error:
             log.warning("No scoreboard in channel %s: %s", channel_id, error)
-            await self._db.write(scoreboards.amend, board, replacements=board.replacements + 1)
+            await self._db.write(scoreboards.amend, scoreboard, replacements=scoreboard.replacements + 1)
         # The next player may finish somewhere better.
-        await self._db.write(scoreboards.amend, board, channel_id=None)
+        await self._db.write(scoreboards.amend, scoreboard, channel_id=None)
 
     async def _edit(self, draft: Draft, shown: Sent, today: int) -> int | None:
-        if draft.text_digest == draft.board.text_digest and not draft.has_new_podium:
+        if draft.text_digest == draft.scoreboard.text_digest and not draft.has_new_podium:
             return None
         try:
             post = replace(draft.post, notify=None)
@@ -160,7 +164,7 @@ class Scoreboards:
             if isinstance(error, UndeliveredError) and not is_too_old:
                 raise
             log.info("The scoreboard in channel %s can't be edited: %s", shown.channel_id, error)
-            if draft.board.day == today:
+            if draft.scoreboard.day == today:
                 return await self._replace(draft, shown)
             await self._note_shown(draft, shown)
         else:
@@ -169,34 +173,36 @@ class Scoreboards:
 
     async def _replace(self, draft: Draft, refused: Sent) -> int | None:
         """A new message takes over, a few times a day at most. Otherwise the edit is tried again later."""
-        board, now = draft.board, self._clock.now()
-        if board.replacements < MOST_REPLACEMENTS and now - board.replaced_at >= REPLACED_EVERY:
-            board = replace(board, replacements=board.replacements + 1, replaced_at=now)
-            plain = replace(board, is_post=False, role_id=None, answers_day=None)
-            zone = await self._calendars.server_zone(board.guild_id)
+        scoreboard, now = draft.scoreboard, self._clock.now()
+        if scoreboard.replacements < MOST_REPLACEMENTS and now - scoreboard.replaced_at >= REPLACED_EVERY:
+            scoreboard = replace(scoreboard, replacements=scoreboard.replacements + 1, replaced_at=now)
+            plain = replace(scoreboard, is_post=False, role_id=None, answers_day=None)
+            zone = await self._calendars.server_zone(scoreboard.guild_id)
             draft = await self._draft(plain, zone)
             try:
                 await self._note_shown(draft, await self._send(draft, refused.channel_id))
             except GoneError:
-                await self._db.write(scoreboards.amend, board, replacements=board.replacements, replaced_at=now)
+                await self._db.write(
+                    scoreboards.amend, scoreboard, replacements=scoreboard.replacements, replaced_at=now
+                )
             else:
-                if not board.is_post:
+                if not scoreboard.is_post:
                     await self._destinations.remove(refused)
                 return None
         if draft.has_new_podium:
-            await self._db.write(scoreboards.outdate_champion, board.guild_id, now)
-        await self._db.write(scoreboards.amend, board, not_before=now + AFTER_A_REFUSAL)
+            await self._db.write(scoreboards.outdate_champion, scoreboard.guild_id, now)
+        await self._db.write(scoreboards.amend, scoreboard, not_before=now + AFTER_A_REFUSAL)
         return now + AFTER_A_REFUSAL
 
     async def _send(self, draft: Draft, channel_id: int) -> Sent:
-        nonce = f"scoreboard {draft.board.day} {draft.board.replacements}"
+        nonce = f"scoreboard {draft.scoreboard.day} {draft.scoreboard.replacements}"
         return Sent(channel_id, await self._sender.send(channel_id, draft.post, nonce))
 
     async def _note_shown(self, draft: Draft, sent: Sent | None) -> None:
         now = self._clock.now()
-        board = replace(draft.board, text_digest=draft.text_digest, podium_digest=draft.podium_digest)
+        scoreboard = replace(draft.scoreboard, text_digest=draft.text_digest, podium_digest=draft.podium_digest)
         if sent:
-            board = replace(board, channel_id=sent.channel_id, message_id=sent.message_id)
-        board = replace(board, not_before=now + CHANGES_EVERY)
-        if await self._db.write(scoreboards.save_shown, board, now, new_podium=draft.has_new_podium):
+            scoreboard = replace(scoreboard, channel_id=sent.channel_id, message_id=sent.message_id)
+        scoreboard = replace(scoreboard, not_before=now + CHANGES_EVERY)
+        if await self._db.write(scoreboards.save_shown, scoreboard, now, new_podium=draft.has_new_podium):
             self._agenda.expect(now)

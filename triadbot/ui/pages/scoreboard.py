@@ -24,20 +24,22 @@ from triadbot.ui.words import badge, lines, listed, plain
 _LONGEST_NAME = 22
 
 
-def scoreboard_post(board: Scoreboard, scores: Scores, closes: str, post_date: str = "") -> Post:
+def scoreboard_post(scoreboard: Scoreboard, scores: Scores, closes: str, post_date: str = "") -> Post:
     """Only the scheduled post makes a sound."""
     invitation = tr(
         "Find every Hap, then call Gyul. You get one attempt, and your clock starts when you press **Play**."
     )
     today = lines(*_rows(scores.top or []), _turnout(scores), _server_streak(scores.streak), f"-# {closes}")
     yesterday = scores.yesterday and lines(
-        tr("**Daily #{number} in this server**", number=board.day - 1), *_rows(scores.yesterday)
+        tr("**Daily #{number} in this server**", number=scoreboard.day - 1), *_rows(scores.yesterday)
     )
-    answers = scores.answers and tr("-# Below: the answers to Daily #{number}.", number=board.answers_day)
-    parts = [invitation if board.is_post else None, today, _crowning(scores.last_week), yesterday or None]
-    text = lines(f"## {daily_name(board.day)}", "\n\n".join(filter(None, parts)), answers or None)
-    post = Post(text, _drawings(board, scores), [[play_button(board.day, post_date)]])
-    return with_role(post, board.guild_id, board.role_id) if board.is_post else replace(post, silent=True)
+    answers = scores.answers and tr("-# Below: the answers to Daily #{number}.", number=scoreboard.answers_day)
+    parts = [invitation if scoreboard.is_post else None, today, _crowning(scores.last_week), yesterday or None]
+    text = lines(f"## {daily_name(scoreboard.day)}", "\n\n".join(filter(None, parts)), answers or None)
+    post = Post(text, _drawings(scoreboard, scores), [[play_button(scoreboard.day, post_date)]])
+    return (
+        with_role(post, scoreboard.guild_id, scoreboard.role_id) if scoreboard.is_post else replace(post, silent=True)
+    )
 
 
 def _name(place: Ranked) -> str:
@@ -73,15 +75,15 @@ def _crowning(podium: Sequence[Ranked]) -> str | None:
     return lines(heading, *_rows(podium, several_days=True))
 
 
-def _drawings(board: Scoreboard, scores: Scores) -> list[Drawing]:
+def _drawings(scoreboard: Scoreboard, scores: Scores) -> list[Drawing]:
     """Two at most, as a phone crops three."""
     drawings: list[Drawing] = []
     if scores.last_week:
         drawings.append(partial(_podium, scores.last_week))
-    elif board.is_post:
-        drawings.append(partial(_face_down, board.day, spoken()))
-    if scores.answers and board.answers_day:
-        drawings.append(partial(_answers, board.answers_day, scores.answers, spoken()))
+    elif scoreboard.is_post:
+        drawings.append(partial(_face_down, scoreboard.day, spoken()))
+    if scores.answers and scoreboard.answers_day:
+        drawings.append(partial(_answers, scoreboard.answers_day, scores.answers, spoken()))
     return drawings
 
 
