@@ -49,9 +49,7 @@ class Interaction:
         self._watchdog = asyncio.get_running_loop().call_later(
             DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
         )
-        if not self.pressed:
-            # For a command's handler. A press is spared the cycle, which only a full collection would free.
-            raw.extras["interaction"] = self
+        raw.extras["interaction"] = self
 
     @staticmethod
     def of(raw: discord.Interaction) -> Interaction:
