@@ -21,8 +21,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# These run first. They mostly wait, and no worker should be left waiting alone at the end.
-ON_THE_REAL_CLOCK = ("tests/demo/", "tests/faults/", "tests/standin/", "tests/ui/", "tests/store/")
+# These mostly wait, so they run first, and meanwhile one worker keeps the cores busy with those that have no clock.
+ON_THE_REAL_CLOCK = ("tests/demo/", "tests/faults/", "tests/standin/", "tests/store/", "tests/ui/")
+WITH_NO_CLOCK = ("tests/art/", "tests/game/")
 
 
 def pytest_addoption(parser):
@@ -30,10 +31,15 @@ def pytest_addoption(parser):
     parser.addoption("--kills", type=int, help="how often the crash test kills the bot: 5, or 200 at full size")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    items.sort(key=lambda item: not item.nodeid.startswith(ON_THE_REAL_CLOCK))
-    if config.getoption("full_size") or config.getoption("kills"):
-        for item in items:
+    first = (WITH_NO_CLOCK, ON_THE_REAL_CLOCK, "tests/test_wheel.py")
+    items.sort(key=lambda item: [not item.nodeid.startswith(paths) for paths in first])
+    for item in items:
+        # A file's tests may share a process or a browser, so they stay together.
+        group = "no_clock" if item.nodeid.startswith(WITH_NO_CLOCK) else f"{item.path.parent.name}/{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+        if config.getoption("full_size") or config.getoption("kills"):
             item.add_marker(pytest.mark.timeout(0))
 
 
