@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cache
 
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops
 
 from triadbot.art import palette
 from triadbot.art.figures import FIGURES, SHAPES
+from triadbot.art.fonts import drawing_on
 from triadbot.art.palette import BLACK, STOCK, WHITE, Ink
 from triadbot.art.pen import Pen
 from triadbot.game.cards import Card, Deck
@@ -141,7 +142,7 @@ def _shape(name: str, shading: str, ink: Ink, cut: Cut) -> Image.Image:
         if shading == "lined":
             step = max(5, round(scale * 8.5))
             for left in range((width // 2 - step // 6) % step, width, step):
-                ImageDraw.Draw(lines).rectangle((left, 0, left + round(step / 3) - 1, size[1]), 255)
+                drawing_on(lines).rectangle((left, 0, left + round(step / 3) - 1, size[1]), 255)
         cover = ImageChops.darker(cover, lines)
     sprite = Image.new("RGB", size, ink)
     sprite.putalpha(ImageChops.lighter(cover, edge))

@@ -5,13 +5,22 @@ from __future__ import annotations
 import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-from PIL import ImageFont
+if TYPE_CHECKING:
+    from PIL import Image, ImageDraw, ImageFont
 
 # Pillow looks for a file of this name among the system's fonts.
 _NOTO_FILES = ("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "NotoSansCJK.ttc", "NotoSansCJKkr-Regular.otf")
 _TRIAL_SIZE = 24
 _NO_CHARACTER = "\uffff"
+
+
+def drawing_on(sheet: Image.Image) -> ImageDraw.ImageDraw:
+    """Pillow's drawing loads FreeType, which nothing needs before the first picture."""
+    from PIL import ImageDraw
+
+    return ImageDraw.Draw(sheet)
 
 
 def can_draw(text: str) -> bool:
@@ -24,6 +33,8 @@ def font_for(character: str, size: int) -> ImageFont.FreeTypeFont:
 
 @cache
 def _fonts() -> list[ImageFont.FreeTypeFont]:
+    from PIL import ImageFont
+
     bundled = ImageFont.load_default(_TRIAL_SIZE)
     if not isinstance(bundled, ImageFont.FreeTypeFont):
         raise RuntimeError("Pillow was built without FreeType, which the pictures need.")

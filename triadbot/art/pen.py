@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import cos, hypot, radians, sin
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from triadbot.art.fonts import font_for
+from triadbot.art.fonts import drawing_on, font_for
 from triadbot.art.palette import BLACK, Ink
 
 Point = tuple[float, float]
@@ -58,7 +58,7 @@ class Pen:
         self._fineness = fineness
         width, height = (side * fineness for side in size)
         self._sheet = Image.new("RGB" if ground else "RGBA", (width, height), ground or 0)
-        self._draw = ImageDraw.Draw(self._sheet)
+        self._draw = drawing_on(self._sheet)
         self._scale = scale * fineness
         self._origin = (width / 2, height / 2) if centred else (0, 0)
 

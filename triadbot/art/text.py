@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from triadbot.art.fonts import can_draw, font_for
+from triadbot.art.fonts import can_draw, drawing_on, font_for
 from triadbot.art.palette import Ink, ramp
 
 # More characters than the widest picture holds.
@@ -37,7 +37,7 @@ def _glyph(character: str, size: int, bold: bool) -> tuple[Image.Image, float]:
     weight = size / (7 if bold else 24)
     advance = (large.getlength(character) + weight) / 4
     sheet = Image.new("L", (4 * ceil(advance + 4), 4 * ceil(size * 1.25)))
-    ImageDraw.Draw(sheet).text((8, round(size * 0.96) * 4), character, 255, large, anchor="ls", stroke_width=weight)
+    drawing_on(sheet).text((8, round(size * 0.96) * 4), character, 255, large, anchor="ls", stroke_width=weight)
     return sheet.reduce(4), advance
 
 
