@@ -141,6 +141,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await self.routes[name](interaction, *words)
             except Exception as error:
                 await reply_to_error(interaction, error)
+            # The two refer to each other, so the press that a board keeps would wait for a full garbage collection.
+            raw.extras.clear()
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""
