@@ -89,7 +89,9 @@ async def match_in_a_group_dm(discord):
     assert list(board.notifies) == [on_turn(board, *people)]
     before = len(chat.messages)
     people[0].say(chat, "the bot can't see this")
-    assert "Round 1 is over" in (await win_the_round(board, *people)).content
+    over = await win_the_round(board, *people)
+    assert "Round 1 is over" in over.content
+    assert (await people[1].press(over, "Go on").answer()).id == board.id
     await until(lambda: "Round 2 of" in current(board).content and "ran out of time" in current(board).content)
     assert len(chat.messages) == before + 1
     await people[0].run(chat, "grid").answer()
