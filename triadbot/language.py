@@ -25,6 +25,7 @@ def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po"))
 
 
+@cache
 def language_for(locale: str | None) -> str:
     """The nearest to one of Discord's locales, such as `ko` or `es-419`."""
     return next((each for each in (locale, (locale or "").partition("-")[0]) if each and each in languages()), ENGLISH)
