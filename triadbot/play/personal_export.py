@@ -51,6 +51,7 @@ def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str
         "seconds": game["millis"] and game["millis"] / SECOND,
         "calls": [],
         "other_actions": [],
+        "ways_of_calling": [{"way": each["way"], "at": _time(each["at"])} for each in actions if each["way"]],
         "discord_ids": list(dict.fromkeys(str(each["source_id"]) for each in actions if each["source_id"])),
         "unreadable": [{key: each[key] for key in ("kind", "at", "trios", "verdict")} for each in actions],
     }

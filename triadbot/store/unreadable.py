@@ -48,6 +48,8 @@ def rows_of(db: Connection, game_id: int, user_id: int) -> Rows:
     """A person's part in such a game, as it is stored: the game with their seat, and their actions."""
     seated = select(games, seats).join_from(games, seats).where(games.c.id == game_id, seats.c.user_id == user_id)
     game = dict(db.execute(seated).mappings().first() or {})
-    columns = select(actions.c.kind, actions.c.at, actions.c.trios, actions.c.verdict, actions.c.source_id)
+    columns = select(
+        actions.c.kind, actions.c.at, actions.c.trios, actions.c.verdict, actions.c.source_id, actions.c.way
+    )
     own = columns.filter_by(game_id=game_id, seat=game.get("seat"), referee_id=None).order_by(actions.c.seq)
     return game, [dict(row) for row in db.execute(own).mappings()]
