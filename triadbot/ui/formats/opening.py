@@ -24,9 +24,8 @@ def ready_button() -> Button:
 def thread_name(fixture: Fixture) -> str:
     terms = fixture.terms
     first, second = (seat_name(terms.rules, fixture.players, seat) for seat in (0, 1))
-    return tr(
-        "{match}: {first} vs {second}", match=terms.tournament or format_name(terms.format), first=first, second=second
-    )
+    match = terms.tournament or terms.rules.house or format_name(terms.format)
+    return tr("{match}: {first} vs {second}", match=match, first=first, second=second)
 
 
 def opening_post(fixture: Fixture, now: int) -> Post:
