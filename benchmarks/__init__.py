@@ -1,1 +1,1 @@
-"""Measurements, each run with `python -m benchmarks.<name>`."""
+"""Measurements, each run with `python -m benchmarks NAME`."""

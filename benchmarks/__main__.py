@@ -33,8 +33,8 @@ BENCHMARKS = {
 }
 # The lists of a stage run side by side, each in a process. The second stage mostly waits for clocks and limits.
 STAGES = (
-    [["keypad", "typed", "postgres", "servers", "tournaments"]],
-    [["messages", "drawing", "results"], ["posts", "history", "memory"], ["reminders"], ["threads"]],
+    [["keypad", "typed", "postgres", "servers", "tournaments", "drawing"]],
+    [["messages", "results"], ["posts", "history", "memory"], ["reminders"], ["threads"]],
 )
 
 
