@@ -24,15 +24,12 @@ from triadbot.game.actions import (
     Verdict,
     Wait,
     add_points,
-    is_lone_gyul,
     judge_gyul,
     judge_hap,
-    missed_haps,
 )
-from triadbot.game.cards import Deck
 from triadbot.game.formats.format import Format, Seating
-from triadbot.game.formats.state import ScoredRules, State
-from triadbot.game.grid import Grid
+from triadbot.game.formats.one_grid import OneGrid
+from triadbot.game.formats.state import ScoredRules
 from triadbot.game.review import Story, story_of_calls
 
 # Two posts of one schedule are never further apart, so a game still open by then has lost its schedule.
@@ -50,25 +47,9 @@ class HuntRules(ScoredRules):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Hunt(State):
+class Hunt(OneGrid):
     rules: HuntRules
-    grid: Grid
-    shown_at: int
-    last_at: int
-    found: tuple[Find, ...] = ()
     scores: tuple[int, ...] = ()
-
-    @classmethod
-    def begin(cls, rules: HuntRules, start: Action) -> Self:
-        return cls(rules=rules, grid=start.grids[0], shown_at=start.at, last_at=start.at)
-
-    @property
-    def deck(self) -> Deck:
-        return self.grid.deck
-
-    @property
-    def grids_in_play(self) -> tuple[Grid, ...]:
-        return () if self.ending else (self.grid,)
 
     @property
     def scheduled(self) -> bool:
@@ -129,9 +110,6 @@ class Hunt(State):
     def results(self) -> tuple[Result, ...]:
         outcome = {None: Outcome.PLAYING, Ending.ABANDONED: Outcome.ABANDONED}.get(self.ending, Outcome.FINISHED)
         return tuple(Result(outcome, score, ranked=self.ranked) for score in self.scores)
-
-    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        return is_lone_gyul(actions) and bool(missed_haps(self.grid, self.found))
 
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
         own = [entry for entry in log if entry.action.seat == seat]

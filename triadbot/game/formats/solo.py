@@ -23,15 +23,12 @@ from triadbot.game.actions import (
     Step,
     Verdict,
     Wait,
-    is_lone_gyul,
     judge_gyul,
     judge_hap,
-    missed_haps,
 )
-from triadbot.game.cards import Deck
 from triadbot.game.formats.format import Format, Seating
-from triadbot.game.formats.state import Rules, State
-from triadbot.game.grid import Grid, Trio
+from triadbot.game.formats.one_grid import OneGrid
+from triadbot.game.formats.state import Rules
 from triadbot.game.review import Story, story_of_calls
 
 
@@ -44,33 +41,13 @@ class RunRules(Rules):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Run(State):
+class Run(OneGrid):
     rules: RunRules
-    grid: Grid
-    shown_at: int
-    last_at: int
     shown: bool = False
-    found: tuple[Find, ...] = ()
     mistakes: int = 0
     hinted: bool = False
     hint: tuple[int, ...] = ()
     """The cards given away so far, of the first Hap that is not yet found."""
-
-    @classmethod
-    def begin(cls, rules: RunRules, start: Action) -> Self:
-        return cls(rules=rules, grid=start.grids[0], shown_at=start.at, last_at=start.at)
-
-    @property
-    def deck(self) -> Deck:
-        return self.grid.deck
-
-    @property
-    def grids_in_play(self) -> tuple[Grid, ...]:
-        return () if self.ending else (self.grid,)
-
-    @property
-    def missed(self) -> tuple[Trio, ...]:
-        return missed_haps(self.grid, self.found)
 
     @property
     def penalties(self) -> int:
@@ -125,9 +102,6 @@ class Run(State):
 
     def actions_for_showing(self, at: int) -> list[Action]:
         return [] if self.shown or self.ending else [Action(Kind.SHOWN, at)]
-
-    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        return is_lone_gyul(actions) and bool(self.missed)
 
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
         own = [entry for entry in log if entry.action.seat == seat]
