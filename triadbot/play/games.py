@@ -84,7 +84,8 @@ class Games(GameLoop):
         """Loads the games that were in play, before any event can arrive. `resume` starts their clocks."""
         self._timers.up_since = self._clock.now()
         for record in await self._db.read(stored.unclosed, shards):
-            game, untold = self._know(record), _untold(record)
+            game = self._know(record)
+            untold = _untold(game)
             calls = (each.action for each in untold if each.action.kind in (Kind.HAP, Kind.GYUL))
             game.untold_calls = {(call.seat, call.trios) for call in calls}
             self._recovered.append((game, untold))
@@ -123,15 +124,20 @@ class Games(GameLoop):
         return game
 
 
-def _untold(record: Record) -> list[Entry]:
+def _untold(game: LiveGame) -> list[Entry]:
     """The news that was saved, and may never have been sent."""
-    state, untold = record.format.begin(record.rules, record.log[0].action), []
+    record = game.record
     if record.told is None:
         # The first release counted nothing, but kept a game open until its ending was told.
-        return record.log[-1:] if record.replay().ending else []
-    for number, entry in enumerate(record.log if record.told < len(record.lines) else ()):
-        step = state.apply(entry.action) if number else None
-        state = step.state if step else state
-        if number >= record.told and not (step and step.quiet):
+        return record.log[-1:] if game.state.ending else []
+    if record.told >= len(record.lines):
+        return []
+    # Only the rules know which entries were worth no message, so the log is played again.
+    start, *rest = record.log
+    state, untold = record.format.begin(record.rules, start.action), [] if record.told else [start]
+    for number, entry in enumerate(rest, 1):
+        step = state.apply(entry.action)
+        state = step.state
+        if number >= record.told and not step.quiet:
             untold.append(entry)
     return untold
