@@ -44,6 +44,10 @@ class VirtualEnv(simcord.Env):
         if record.when - self._virtual_time < 0.3:
             super()._schedule_timer(record, *rest)
 
+    async def _settle_internal(self, **options):
+        # When the bot's last step is a callback, SimCord notices only at its next look, which would be after 50 ms.
+        await super()._settle_internal(**options | {"idle": 0.002})
+
 
 def buttons_in(message):
     message = getattr(message, "message", message)
