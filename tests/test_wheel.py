@@ -34,14 +34,14 @@ asyncio.run(main())
 def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "clean"], check=True)
     python, triadbot = (str(home / "clean" / "bin" / name) for name in ("python", "triadbot"))
-    pip = [sys.executable, "-m", "pip", "--python", python]
-    subprocess.run([*pip, "wheel", "-q", "--no-deps", str(ROOT)], check=True)
+    uv = [sys.executable, "-m", "uv", "--quiet", "--system-certs"]
+    subprocess.run([*uv, "build", "--wheel", "--python", python, "--out-dir", str(home), str(ROOT)], check=True)
     (wheel,) = home.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if "dist-info" not in name} == {"triadbot"}
     assert not any(".db" in name for name in names)
     pinned = ["--constraint", str(ROOT / "requirements-dev.txt")]
-    subprocess.run([*pip, "install", "-q", *pinned, f"{wheel}[demo]", "simcord"], check=True)
+    subprocess.run([*uv, "pip", "install", "--python", python, *pinned, f"{wheel}[demo]", "simcord"], check=True)
 
     assert subprocess.run([triadbot], check=False).returncode == 2
     assert subprocess.check_output([python, "-c", RUN, triadbot], text=True) == "solved\n"
