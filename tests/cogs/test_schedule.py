@@ -229,3 +229,10 @@ async def test_a_thread_and_a_voice_channels_chat_take_a_schedule(club):
     await club.wait(9 * HOUR + 1)
     assert len(dailies(club, thread)) == 1
     assert is_in_play(club.last(voice))
+
+
+async def test_what_a_forum_or_a_voice_channel_needs_is_not_asked_of_a_text_channel_afterwards(club):
+    await schedule(club, channel=club.guild.create_forum_channel("hunts"), post="hunt")
+    await schedule(club, channel=club.guild.create_voice_channel("Lounge"), post="puzzle")
+    club.deny_bot(club.channel, connect=True, send_messages_in_threads=True)
+    assert "Next post" in said(await schedule(club))

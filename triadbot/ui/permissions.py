@@ -10,6 +10,7 @@ from triadbot.language import tr, tr_later
 from triadbot.ui.inbound.interaction import place_of
 from triadbot.ui.words import listed
 
+# Join these with `|` only, since `|=` would change the constant itself, for every server.
 TO_PLAY = Permissions(view_channel=True, send_messages=True, attach_files=True)
 TO_PLAY_IN_A_THREAD = Permissions(view_channel=True, send_messages_in_threads=True, attach_files=True)
 TO_POST_DAILY = TO_PLAY | Permissions(read_message_history=True)

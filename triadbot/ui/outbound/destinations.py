@@ -41,9 +41,9 @@ def why_not_postable(channel: Channel) -> str | None:
         if channel.locked and permissions.bot_lacks(channel, discord.Permissions(manage_threads=True)):
             return tr("I can't post in {channel}: the thread is locked.", channel=channel.mention)
     elif isinstance(channel, discord.ForumChannel):
-        needed |= permissions.TO_OPEN_POSTS
+        needed = permissions.TO_POST_DAILY | permissions.TO_OPEN_POSTS
     elif isinstance(channel, discord.VoiceChannel):
-        needed |= discord.Permissions(connect=True)
+        needed = permissions.TO_POST_DAILY | discord.Permissions(connect=True)
     if names := permissions.bot_lacks(channel, needed):
         return tr("I can't post in {channel}: I need {permissions} there.", channel=channel.mention, permissions=names)
     return None
