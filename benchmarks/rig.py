@@ -66,7 +66,7 @@ def pin(bot: BotProcess) -> None:
 @asynccontextmanager
 async def real_bot(discord: StandIn, *, watched: bool = False, **options: object) -> AsyncIterator[BotProcess]:
     """With its default settings or, if `watched`, with its metrics on."""
-    async with (WatchedBot if watched else BotProcess)(discord, **options) as bot:
+    async with (WatchedBot if watched else BotProcess)(discord, forked=False, **options) as bot:
         pin(bot)
         await asyncio.sleep(SETTLING_SECONDS)
         yield bot
@@ -82,7 +82,8 @@ async def floor_bot(discord: StandIn, like: Message | None = None) -> AsyncItera
         (picture,) = like.attachments
         board = {"content": like.content, "rows": like.components, "alt": picture.alt}
         board["png"] = base64.b64encode(picture.data or b"").decode()
-    async with BotProcess(discord, Path(__file__).with_name("floor.py"), env={"BOARD": json.dumps(board)}) as bot:
+    script = Path(__file__).with_name("floor.py")
+    async with BotProcess(discord, script, env={"BOARD": json.dumps(board)}, forked=False) as bot:
         pin(bot)
         await asyncio.sleep(SETTLING_SECONDS)
         yield bot

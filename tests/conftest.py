@@ -49,10 +49,15 @@ def pytest_runtest_setup(item):
         os.nice(5)
 
 
+def pytest_collection():
+    gc.disable()
+
+
 def pytest_collection_finish():
     # What has been imported never becomes garbage, so the collector need not walk it again and again.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
 
 
 @pytest.fixture

@@ -153,6 +153,11 @@ async def check_stored(file, told):
 
 @pytest.mark.parametrize("signal", ["terminate", "interrupt"])
 async def test_a_signal_ends_the_process_cleanly_within_five_seconds_even_in_mid_send(scene, signal):
+    # A fork skips the interpreter's own ending, where some warnings are printed.
+    await scene.bot.kill()
+    scene.bot.forked = False
+    await scene.bot.start()
+    scene.bot.forked = True
     shown = await scene.practice()
     hang = scene.discord.faults.hang("POST /channels/*/messages")
     scene.ann.say(scene.channel, haps_in(shown)[0])

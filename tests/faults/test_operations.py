@@ -16,7 +16,7 @@ from triadbot.cli.main import run_command
 
 async def command(discord, *arguments, **options):
     """The exit status and all that was printed."""
-    async with BotProcess(discord, arguments=arguments, autostart=False, **options) as process:
+    async with BotProcess(discord, arguments=arguments, autostart=False, forked=False, **options) as process:
         await process.spawn()
         return await process.wait(within=60), process.log
 

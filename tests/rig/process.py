@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from tests.rig.forking import Fork
 from tests.rig.standin import StandIn
 from triadbot.standin.waiting import PATIENCE
 
@@ -40,11 +41,14 @@ class BotProcess:
         database: Path | str | None = None,
         env: Mapping[str, str] | None = None,
         autostart: bool = True,
+        forked: bool = True,
     ) -> None:
+        """Without `forked` it gets a new interpreter, for where its start, its exit or its size is what matters."""
+        self.forked = forked
         self._standin = standin
-        self._command = [sys.executable, str(script.resolve()), *arguments]
+        self._command = [str(script.resolve()), *arguments]
         self._autostart = autostart
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: asyncio.subprocess.Process | Fork | None = None
         # A directory of its own also keeps the bot away from a developer's .env and the real token in it.
         self._temporary = tempfile.TemporaryDirectory(prefix="bot-")
         self.directory = Path(self._temporary.name)
@@ -103,8 +107,13 @@ class BotProcess:
         """Start the process without waiting for it to connect."""
         if self.running:
             raise RuntimeError("the bot is already running")
+        if self.forked:
+            self._process = Fork(self._command, self.directory, self.env, self.log_file)
+            await self._process.start()
+            return
         with self.log_file.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
+                sys.executable,
                 *self._command,
                 cwd=self.directory,
                 env=self.env,
@@ -164,7 +173,7 @@ class BotProcess:
             self._started().send_signal(number)
         return await self.wait(within=within)
 
-    def _started(self) -> asyncio.subprocess.Process:
+    def _started(self) -> asyncio.subprocess.Process | Fork:
         if self._process is None:
             raise RuntimeError("the bot has not been started")
         return self._process

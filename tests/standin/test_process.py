@@ -9,8 +9,9 @@ from tests.rig.process import BotExitedError, BotProcess
 TINY_BOT = Path(__file__).with_name("tiny_bot.py")
 
 
-async def test_a_bot_can_be_stopped_each_way_and_started_again(standin, general, ann):
-    async with BotProcess(standin, TINY_BOT) as bot:
+@pytest.mark.parametrize("forked", [True, False])
+async def test_a_bot_can_be_stopped_each_way_and_started_again(standin, general, ann, forked):
+    async with BotProcess(standin, TINY_BOT, forked=forked) as bot:
         assert await bot.kill() == -signal.SIGKILL
         await bot.start()
         assert await bot.terminate() == signal.SIGTERM  # The tiny bot exits with the number of the signal it caught.
@@ -38,7 +39,8 @@ async def test_a_bot_that_exits_early_shows_its_log(standin):
     assert not bot.directory.exists()
 
 
-async def test_the_process_inherits_no_settings_and_may_look_up_no_names(standin, tmp_path, monkeypatch):
+@pytest.mark.parametrize("forked", [True, False])
+async def test_the_process_inherits_no_settings_and_may_look_up_no_names(standin, tmp_path, monkeypatch, forked):
     monkeypatch.setenv("TRIADBOT_TIMEZONE", "Asia/Seoul")
     script = tmp_path / "probe.py"
     script.write_text(
@@ -47,7 +49,7 @@ async def test_the_process_inherits_no_settings_and_may_look_up_no_names(standin
         # With AI_NUMERICHOST no query is sent, even if the fence is broken.
         "socket.getaddrinfo('nowhere.invalid', 0, flags=socket.AI_NUMERICHOST)\n"
     )
-    async with BotProcess(standin, script, autostart=False) as bot:
+    async with BotProcess(standin, script, autostart=False, forked=forked) as bot:
         await bot.spawn()
         await bot.wait()
         assert "zone: None" in bot.log

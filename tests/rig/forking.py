@@ -1,0 +1,52 @@
+"""Starts a script as a fork of a process that has imported the bot already, which spares a second of CPU each time."""
+
+import asyncio
+import multiprocessing
+import os
+import runpy
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+_forks = multiprocessing.get_context("forkserver")
+_forks.set_forkserver_preload(["tests.rig.fence.sitecustomize", "tests.rig.forking", "triadbot.app"])
+
+
+class Fork:
+    """As much of `asyncio.subprocess.Process` as `BotProcess` uses."""
+
+    def __init__(self, command: Sequence[str], directory: Path, env: Mapping[str, str], log_file: Path) -> None:
+        self._process = _forks.Process(target=_run, args=(command, directory, env, log_file), daemon=True)
+        self._ended = asyncio.Event()
+        self.returncode: int | None = None
+
+    async def start(self) -> None:
+        # The first start waits for the imports.
+        await asyncio.to_thread(self._process.start)
+        self.pid = self._process.pid
+        asyncio.get_running_loop().add_reader(self._process.sentinel, self._note_the_end)
+
+    async def wait(self) -> int:
+        await self._ended.wait()
+        return self.returncode
+
+    def send_signal(self, number: int) -> None:
+        if self.returncode is None:
+            os.kill(self.pid, number)
+
+    def _note_the_end(self) -> None:
+        asyncio.get_running_loop().remove_reader(self._process.sentinel)
+        self._process.join()
+        self.returncode = self._process.exitcode
+        self._ended.set()
+
+
+def _run(command: Sequence[str], directory: Path, env: Mapping[str, str], log_file: Path) -> None:
+    with log_file.open("ab") as log:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(log.fileno(), stream.fileno())
+    os.chdir(directory)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.argv = list(command)
+    runpy.run_path(command[0], run_name="__main__")
