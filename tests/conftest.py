@@ -21,9 +21,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# These mostly wait, so they run first, and meanwhile one worker keeps the cores busy with those that have no clock.
+# These mostly wait, so they run first. Meanwhile each group below has a worker, which keeps the cores busy.
 ON_THE_REAL_CLOCK = ("tests/demo/", "tests/faults/", "tests/standin/", "tests/store/", "tests/ui/")
-WITH_NO_CLOCK = ("tests/art/", "tests/game/")
+MEANWHILE = {
+    "rules": ("tests/art/", "tests/game/", "tests/cogs/test_matches", "tests/cogs/test_tournaments"),
+    "dailies": ("tests/cogs/test_daily", "tests/cogs/test_schedule", "tests/cogs/test_scoreboard"),
+}
 
 
 def pytest_addoption(parser):
@@ -33,11 +36,12 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    first = (WITH_NO_CLOCK, ON_THE_REAL_CLOCK, "tests/test_wheel.py")
+    first = (*MEANWHILE.values(), ON_THE_REAL_CLOCK, "tests/test_wheel.py")
     items.sort(key=lambda item: [not item.nodeid.startswith(paths) for paths in first])
     for item in items:
         # A file's tests may share a process or a browser, so they stay together.
-        group = "no_clock" if item.nodeid.startswith(WITH_NO_CLOCK) else f"{item.path.parent.name}/{item.path.stem}"
+        groups = (name for name, paths in MEANWHILE.items() if item.nodeid.startswith(paths))
+        group = next(groups, f"{item.path.parent.name}/{item.path.stem}")
         item.add_marker(pytest.mark.xdist_group(group))
         if config.getoption("full_size") or config.getoption("kills"):
             item.add_marker(pytest.mark.timeout(0))
