@@ -27,9 +27,16 @@ simcord.components.deepcopy = simcord.results.deepcopy = quick_copy
 simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=quick_copy)
 
 
+_DIALECTS, _COMPILED = {}, {}
+
+
 def new_bot(seed):
-    """Its cogs are imported once for all tests. discord.py would run their modules again for each bot."""
+    """Its cogs are imported, and its SQL is compiled, once for all tests. Each bot would do both again."""
     bot = assemble(load_settings(), Random(seed))
+    db = bot.parts.db
+    for engine in (db.engine, db.writer._engine, db._long_reader._engine):
+        engine.dialect = _DIALECTS.setdefault(engine.driver, engine.dialect)
+        engine.update_execution_options(compiled_cache=_COMPILED)
     bot.load_extension = lambda name: import_module(name).setup(bot)
     return bot
 

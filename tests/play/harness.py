@@ -143,9 +143,12 @@ def on_a_fake_clock(test):
     def run():
         async def whole():
             play = Harness()
-            await test(play)
-            play.games.stop()
-            await play.tasks.finish(0)
+            # Left open, it would be collected on some other test's thread, and log an error there.
+            with play.db.connection:
+                await test(play)
+                play.games.stop()
+                await play.tasks.finish(0)
+            play.db.connection.engine.dispose()
 
         with asyncio.Runner(loop_factory=JumpingLoop) as runner:
             runner.run(whole())
