@@ -89,6 +89,15 @@ async def test_a_cancelled_caller_leaves_no_transaction_open(db, address):
     await other.close()
 
 
+async def test_a_write_that_fails_after_its_caller_was_cancelled_spoils_no_other(db):
+    failing = asyncio.create_task(db.write(lambda _: 1 / 0))
+    writing = asyncio.create_task(db.write(once.set_note, "a", "1"))
+    await asyncio.sleep(0)
+    failing.cancel()
+    await asyncio.wait_for(writing, 10)
+    assert await db.read(once.note, "a") == "1"
+
+
 async def test_only_the_first_claim_wins(db):
     assert sorted(await asyncio.gather(*(db.write(once.claim, "key", 0) for _ in range(3)))) == [False, False, True]
 

@@ -119,7 +119,7 @@ class Database:
         self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
         # A task of its own, so that cancelling a caller never leaves a transaction open.
         self._draining = self._draining or asyncio.create_task(self._drain())
-        return await asyncio.shield(done)
+        return await done
 
     async def _drain(self) -> None:
         try:
@@ -143,7 +143,8 @@ class Database:
         else:
             self.counts["writes"] += len(batch)
             for write, result in zip(batch, results, strict=True):
-                write.done.set_result(result)
+                if not write.done.cancelled():
+                    write.done.set_result(result)
 
     def _fail_waiting(self, error: Exception) -> None:
         waiting, self._waiting = self._waiting, []
@@ -152,7 +153,8 @@ class Database:
     def _fail(self, writes: Sequence[_Write], error: Exception) -> None:
         self.counts["failed writes"] += len(writes)
         for write in writes:
-            write.done.set_exception(error)
+            if not write.done.cancelled():
+                write.done.set_exception(error)
 
 
 def _use_a_write_ahead_log(db: Connection) -> None:

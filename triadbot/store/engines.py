@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
-from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.engine.interfaces import DBAPIConnection, DBAPICursor
 
 # What `sqlalchemy.ext.asyncio` is built on. That package also imports the whole ORM, which nothing here uses.
 from sqlalchemy.util import greenlet_spawn
@@ -74,10 +74,18 @@ def with_connection(engine: Engine, work: Callable[[Connection], T]) -> T:
 def transact(db: Connection, queries: Sequence[Callable[[Connection], T]]) -> list[T]:
     if db.dialect.name == "sqlite":
         # A transaction that starts by reading fails at once if it later meets another writer.
-        db.exec_driver_sql("BEGIN IMMEDIATE")
+        driver_cursor(db).execute("BEGIN IMMEDIATE")
     results = [query(db) for query in queries]
     db.commit()
     return results
+
+
+def driver_cursor(db: Connection) -> DBAPICursor:
+    """For SQLite's statements that every verdict waits for, where SQLAlchemy would take longer than the statement."""
+    # SQLAlchemy commits only what it knows to have begun.
+    if not db.in_transaction():
+        db.begin()
+    return db.connection.cursor()
 
 
 def sqlite_engine(file: Path, *, pooled: bool) -> Engine:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
@@ -15,11 +16,13 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.state import State
 from triadbot.store import dailies, people, results
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
+from triadbot.store.engines import driver_cursor
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
 from triadbot.store.tables.games import actions, games, seats
 
 _ADD_ACTIONS = insert(actions)
-_ADD_ACTIONS_IN_SQLITE = str(_ADD_ACTIONS.compile(dialect=sqlite.dialect(paramstyle="named")))
+_ADD_ACTIONS_IN_SQLITE = str(_ADD_ACTIONS.compile(dialect=sqlite.dialect()))
+_IN_COLUMN_ORDER = itemgetter(*actions.c.keys())
 _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
@@ -73,8 +76,8 @@ def extend(
 def _append(db: Connection, record: Record, lines: Sequence[Line]) -> None:
     rows = [line_values(record.id, seq, line) for seq, line in enumerate(lines, len(record.lines))]
     if db.dialect.name == "sqlite":
-        # Every verdict waits for this, and its values need none of SQLAlchemy's conversions.
-        db.exec_driver_sql(_ADD_ACTIONS_IN_SQLITE, rows)
+        # By position, since sqlite3 gives up the interpreter for each named value, and must then wait for it.
+        driver_cursor(db).executemany(_ADD_ACTIONS_IN_SQLITE, [_IN_COLUMN_ORDER(row) for row in rows])
     else:
         db.execute(_ADD_ACTIONS, rows)
 
