@@ -38,6 +38,11 @@ async def test_a_mistake_that_shows_at_the_login_ends_with_one_sentence(stage, e
     assert_one_sentence(await command(stage.discord, env=env), words)
 
 
+async def test_a_login_that_discord_puts_off_for_an_hour_is_not_waited_for(stage):
+    stage.discord.faults.throttle("GET /users/@me", 3600)
+    assert_one_sentence(await command(stage.discord), "can't be reached")
+
+
 @pytest.mark.parametrize(
     ("env", "words"),
     [

@@ -74,7 +74,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             activity=discord.Game("Gyul! Hap! · /help"),
             # Not the usual 2 s, since a server that arrives later is only unavailable until it does.
             guild_ready_timeout=0.5,
-            http_trace=self._pacing.trace(),
         )
         self.settings = settings
         if settings.shard_count:
@@ -91,7 +90,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         await super().login(token)
 
     async def setup_hook(self) -> None:
-        internals.limit_hangs(self)
         internals.filter_events(
             self, {**self.parts.gateway.channels.filters(), "INTERACTION_CREATE": set_message_aside}
         )

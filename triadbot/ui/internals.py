@@ -34,6 +34,7 @@ _OF_THE_LIBRARY = (
     "webhook.async_.AsyncWebhookAdapter.request",
 )
 _OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bot_gateway", "http.request")
+_OF_A_SESSION = ("_middlewares", "_timeout")
 _session_of = attrgetter("http._HTTPClient__session")
 
 
@@ -41,7 +42,7 @@ def check(client: discord.Client) -> None:
     """Raises SetupError if an upgrade has taken away a part that is used here."""
     missing = [path for path in _OF_THE_LIBRARY if not _has(discord, path)]
     missing += [f"Client.{path}" for path in _OF_A_CLIENT if not _has(client, path)]
-    missing += [] if "_timeout" in aiohttp.ClientSession.ATTRS else ["aiohttp's ClientSession._timeout"]
+    missing += [f"aiohttp's ClientSession.{name}" for name in _OF_A_SESSION if name not in aiohttp.ClientSession.ATTRS]
     if missing:
         raise SetupError(
             f"discord.py {discord.__version__} lacks {', '.join(missing)}, so install the versions in requirements.txt."
@@ -57,20 +58,26 @@ def prepare(client: discord.Client, api_url: str | None) -> None:
 
 
 def pace(client: discord.Client, pacing: Pacing) -> None:
-    client.http.request = pacing.around(client.http.request)  # type: ignore[method-assign, assignment]
+    """Before logging in, which makes the HTTP session and at once sends the first request."""
+    paced = pacing.around(client.http.request)
+
+    async def first_request(*arguments: object, **options: object) -> object:
+        client.http.request = paced  # type: ignore[method-assign, assignment]
+        # SimCord has no session.
+        if session := _session_of(client):
+            # Not discord.py's `http_trace`, which costs a call at every step of every request.
+            session._middlewares = (pacing.each_try,)
+            # A send must never be cancelled, so it is the socket that gives up, and sooner than aiohttp's five minutes.
+            session._timeout = aiohttp.ClientTimeout(total=300, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
+        return await paced(*arguments, **options)
+
+    client.http.request = first_request  # type: ignore[method-assign]
 
 
 async def use_the_apis_gateway(client: discord.Client) -> None:
     """Otherwise discord.py goes to Discord's own whenever it is given a shard count, or identifies again."""
     _, url, _ = await client.http.get_bot_gateway()
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
-
-
-def limit_hangs(client: discord.Client) -> None:
-    """A send must never be cancelled, so it is the socket that gives up, and sooner than aiohttp's five minutes."""
-    # SimCord has no session.
-    if session := _session_of(client):
-        session._timeout = aiohttp.ClientTimeout(total=300, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
 
 
 def filter_events(client: discord.Client, filters: Mapping[str, Callable[[Json], bool]]) -> None:

@@ -48,24 +48,17 @@ class Pacing:
 
         return paced
 
-    def trace(self) -> aiohttp.TraceConfig:
-        """For the client's `http_trace`, which sees each try as it leaves."""
-        trace = aiohttp.TraceConfig()
-        trace.on_request_start.append(self._before_try)
-        trace.on_request_end.append(self._after_try)
-        return trace
-
-    async def _before_try(self, _session: object, _context: object, _params: object) -> None:
+    async def each_try(self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+        """A middleware for the HTTP session."""
         if attempt := _attempt.get():
             # A retry needs a slot of its own, and so does a first try that discord.py has held up.
             if attempt.sent or asyncio.get_running_loop().time() - attempt.slot.taken_at > _SLOT_KEEPS_SECONDS:
                 attempt.slot = await self.limiter.take()
             attempt.sent = True
-
-    async def _after_try(self, _session: object, _context: object, params: aiohttp.TraceRequestEndParams) -> None:
-        attempt, response = _attempt.get(), params.response
+        response = await send(request)
         if attempt and response.status in _COUNT_TOWARD_A_BAN:
             self.limiter.refused(attempt.slot)
         if response.status == 429 and response.content_type == "application/json":
             # discord.py would sleep through a wait of any length, for an interaction too.
             check_wait(float((await response.json()).get("retry_after", 0)))
+        return response
