@@ -112,7 +112,7 @@ def _spare_the_collector() -> None:
     # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(700, 5, 200)
+    gc.set_threshold(700, 2, 400)
 
 
 async def _serve(bot: TriadBot, token: str) -> _Stop:

@@ -36,11 +36,19 @@ class _Untold:
     keys_only: bool = True
 
 
-def news_of(game: LiveGame, entries: Sequence[Entry], now: int) -> News:
+def news_of(
+    game: LiveGame,
+    entries: Sequence[Entry],
+    now: int,
+    place: Place | None = None,
+    reply: Reply | None = None,
+    *,
+    keys_only: bool = False,
+) -> News:
     # News is named by the log that it tells. Showing a game again tells nothing, and must not pass for a resend.
     lines = len(game.record.lines)
     nonce = f"{game.id}.{game.record.started_at}.{lines if entries else now}"
-    return News(entries, game.state, lines, game.record.place, nonce, deadline=game.deadline)
+    return News(entries, game.state, lines, place or game.record.place, nonce, reply, game.deadline, keys_only)
 
 
 class Outbox:
@@ -75,8 +83,8 @@ class Outbox:
         untold = self._untold.pop(game)
         for reply in untold.replies[:-1]:
             self._tasks.start(reply.acknowledge(), f"Acknowledging a press in {game}")
-        news = news_of(game, untold.entries, self._clock.now())
-        return replace(news, place=untold.place, reply=next(reversed(untold.replies), None), keys_only=untold.keys_only)
+        last = next(reversed(untold.replies), None)
+        return news_of(game, untold.entries, self._clock.now(), untold.place, last, keys_only=untold.keys_only)
 
     async def deliver(self, game: LiveGame, news: News) -> Delivery:
         """Raises GoneError, OutOfReachError or, after trying for ten minutes, UndeliveredError."""
@@ -95,11 +103,12 @@ class Outbox:
                 self.failing.add(game)
                 await asyncio.sleep(min(2**tries, LONGEST_PAUSE_SECONDS))
         self.failing.discard(game)
+        if news.keys_only:
+            return delivery
         # A message that was sent again, after a crash say, keeps its first timestamp, which must not set the clock.
         if not tries and self._clock.now() - began < PROMPT and (news.reply or delivery.at >= began - PROMPT):
             self._clock.observe(delivery.at)
-        if not news.keys_only:
-            self.count_as_told(game, news.lines)
+        self.count_as_told(game, news.lines)
         return replace(delivery, delayed=tries > 0 or self._clock.now() - delivery.at > PROMPT)
 
     def note_told(self) -> None:

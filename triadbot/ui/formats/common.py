@@ -39,17 +39,17 @@ class InPlay:
         return grid_picture(self.grid, marks=self.marks, label=self.label)
 
 
-def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> list[list[Button]]:
+def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> Sequence[Sequence[Button]]:
     """The numbers, laid out like the grid."""
-    return [
-        [replace(key, style=ButtonStyle.primary) if number in down else key for number, key in row]
-        for row in _keys(game_id, deck, deal)
-    ]
+    rows = _keys(game_id, deck, deal)
+    if not down:
+        return rows
+    return [[replace(key, style=ButtonStyle.primary) if int(key.label) in down else key for key in row] for row in rows]
 
 
 @lru_cache(maxsize=2048)
-def _keys(game_id: int, deck: Deck, deal: int) -> list[list[tuple[int, Button]]]:
-    keys = [(n, Button(str(n), route("key", game_id, deal, n))) for n in range(1, deck.grid_size + 1)]
+def _keys(game_id: int, deck: Deck, deal: int) -> Sequence[Sequence[Button]]:
+    keys = [Button(str(n), route("key", game_id, deal, n)) for n in range(1, deck.grid_size + 1)]
     return [keys[start : start + deck.columns] for start in range(0, len(keys), deck.columns)]
 
 

@@ -134,7 +134,9 @@ class DiscordDisplay:
                 await self.sender.send(game, board, before, BoardChange(Post(part, silent=True), anew=True))
         told = "".join(parts[-1:])
         post = await presenter.render(replace(scene, news=told), news.state)
-        shown = as_silent(replace(await board.draw(post), text=lines(_asides(board.notes), post.text)))
+        shown = as_silent(await board.draw(post))
+        if board.notes:
+            shown = replace(shown, text=lines(_asides(board.notes), post.text))
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await self.sender.send(game, board, news, change)
         board.pictures, board.news, board.notes = post.drawings, told, []
@@ -142,16 +144,17 @@ class DiscordDisplay:
         return delivery
 
     async def _change_keys(self, game: LiveGame, board: Board, news: News) -> Delivery:
-        scene = await self._scene(game, board, news)
         pressed = news.reply.pressed if isinstance(news.reply, Interaction) else None
         told = board.full.get(pressed.id, board.news) if pressed else board.news
+        scene = await self._scene(game, board, news, told or "")
         if told is None:
-            told = lines(*self._lines(scene, news, self._with_earlier_verdicts(game, board, news)))
-        post = await PRESENTERS[game.format.key].render(replace(scene, news=told), news.state)
+            verdicts = self._lines(scene, news, self._with_earlier_verdicts(game, board, news))
+            scene = replace(scene, news=lines(*verdicts))
+        post = await PRESENTERS[game.format.key].render(scene, news.state)
         change = BoardChange(await board.draw(post), same_pictures=post.drawings == board.pictures)
         return await self.sender.send(game, board, news, change)
 
-    async def _scene(self, game: LiveGame, board: Board, news: News) -> Scene:
+    async def _scene(self, game: LiveGame, board: Board, news: News, told: str = "") -> Scene:
         referee = await self._referee(game, news) if any(each.action.kind in RULINGS for each in news.entries) else None
         now = self.clock.now()
         return Scene(
@@ -160,6 +163,7 @@ class DiscordDisplay:
             game.record,
             news.place,
             news.entries,
+            told,
             closes=news.deadline.expected(now, delayed=news.retry) if news.deadline else None,
             marks=game.marks,
             typing=not news.place.without_bot and (self.reads_messages() or news.place.guild_id == NO_SERVER),
