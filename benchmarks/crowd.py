@@ -17,8 +17,8 @@ from triadbot.standin import Channel, Interaction, Message, Person
 
 CALL_EVERY = 8
 PRESS_EVERY = 0.5
-WARM_UP = 2 * CALL_EVERY
-"""The matches start in its first half, and make their first call in its second. None of it is timed."""
+WARM_UP = 3 * CALL_EVERY
+"""The matches start, and then make two calls each, so that the first rounds end. None of it is timed."""
 MATCHES_A_SERVER = 10
 _OPENED_AT_ONCE = 10
 _LAST_ANSWERS_SECONDS = 1
