@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
-from triadbot.art.png import encode
+from triadbot.art.png import Packing, encode
 
 ALT_LIMIT = 1024
 
@@ -18,8 +18,8 @@ class Picture:
     name: str
 
 
-def finish(canvas: Image.Image, alt: str, name: str, *, repeats: bool = True) -> Picture:
-    return Picture(encode(canvas, repeats=repeats), _fit(alt), name)
+def finish(canvas: Image.Image, alt: str, name: str, packing: Packing = Packing.QUICK) -> Picture:
+    return Picture(encode(canvas, packing), _fit(alt), name)
 
 
 def shorten(text: str, limit: int) -> str:

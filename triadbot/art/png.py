@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import struct
-import zlib
+from enum import Enum
 
 from PIL import Image, ImageChops
+from zlib_ng import zlib_ng
 
 from triadbot.art.palette import PALETTE
 
@@ -14,19 +15,26 @@ _DEPTH, _INDEXED = 8, 3
 _FILTER_NONE, _FILTER_UP = 0, 2
 
 
-def encode(canvas: Image.Image, *, repeats: bool) -> bytes:
-    """With `repeats`, look for pixels seen before. Without, store only how each row differs from the one above.
+class Packing(Enum):
+    """Each is a level and a strategy of zlib-ng, which is three times as quick as Python's zlib."""
 
-    Both are quick. The first is smaller for text and stacks of one shape, the second for single large figures.
-    """
+    QUICK = 2, zlib_ng.Z_DEFAULT_STRATEGY
+    """Looks for pixels seen before, which suits text and stacks of one shape."""
+    SMALL = 4, zlib_ng.Z_DEFAULT_STRATEGY
+    """The same, but looks further."""
+    BY_ROWS = 2, zlib_ng.Z_RLE
+    """Stores only how each row differs from the one above, which suits single large figures."""
+
+
+def encode(canvas: Image.Image, packing: Packing) -> bytes:
     width, height = canvas.size
     # Each row of a PNG starts with the number of its filter.
     rows = canvas.crop((-1, 0, width, height))
-    if not repeats:
+    if packing is Packing.BY_ROWS:
         rows = ImageChops.subtract_modulo(rows, canvas.crop((-1, -1, width, height - 1)))
-    rows.paste(_FILTER_NONE if repeats else _FILTER_UP, (0, 0, 1, height))
-    # Level 3 is the last of zlib's fast kind: the next takes twice as long and saves nothing.
-    packer = zlib.compressobj(3, strategy=zlib.Z_DEFAULT_STRATEGY if repeats else zlib.Z_RLE)
+    rows.paste(_FILTER_UP if packing is Packing.BY_ROWS else _FILTER_NONE, (0, 0, 1, height))
+    level, strategy = packing.value
+    packer = zlib_ng.compressobj(level, strategy=strategy)
     chunks = (
         b"IHDR" + struct.pack(">IIBBxxx", width, height, _DEPTH, _INDEXED),
         b"PLTE" + PALETTE,
@@ -34,5 +42,5 @@ def encode(canvas: Image.Image, *, repeats: bool) -> bytes:
         b"IEND",
     )
     return _SIGNATURE + b"".join(
-        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+        (len(chunk) - 4).to_bytes(4) + chunk + zlib_ng.crc32(chunk).to_bytes(4) for chunk in chunks
     )
