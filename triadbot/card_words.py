@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from triadbot.game.cards import Card, Deck
 from triadbot.game.coach import HapKind
 from triadbot.game.grid import Comparison, Grid, Trio
-from triadbot.language import tr, tr_as, tr_later
+from triadbot.language import spoken, tr, tr_as, tr_later
 
 # Every value of a feature. Beside it is the word for several such cards.
 _PLURALS = {
@@ -43,6 +45,11 @@ def deck_name(deck: Deck) -> str:
 
 
 def feature_name(feature: str) -> str:
+    return _feature_names(spoken())[feature]
+
+
+@cache
+def _feature_names(_language: str) -> dict[str, str]:
     return {
         "shape": tr_as("feature", "shape"),
         "object": tr_as("feature", "object"),
@@ -50,7 +57,7 @@ def feature_name(feature: str) -> str:
         "background": tr_as("feature", "background"),
         "quantity": tr_as("feature", "quantity"),
         "shading": tr_as("feature", "shading"),
-    }[feature]
+    }
 
 
 def describe_card(card: Card) -> str:

@@ -100,6 +100,18 @@ async def test_the_keys_themselves_show_against_the_ai(club):
     assert lit(table.last) == ["2"]
 
 
+async def test_a_key_that_a_time_out_has_let_go_shows_when_it_is_pressed_again(club):
+    table = await against_the_ai(club)
+    for _ in range(2):
+        while not mentioned_in(table.last):
+            await club.wait(1)
+        assert lit(table.last) == []
+        await club.ann.click(table.last, label="7")
+        assert lit(table.last) == ["7"]
+        while mentioned_in(table.last):
+            await club.wait(1)
+
+
 async def test_presses_out_of_turn_get_one_notice_a_turn(club):
     table = await club.match()
     player = table.waiting

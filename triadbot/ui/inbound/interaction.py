@@ -78,29 +78,32 @@ class Interaction:
                     return await self._replace_thinking(post, public)
                 return await self._follow_up(post, public)
 
-    async def update(self, post: Post, *, same_pictures: bool = False, timed: bool = True) -> int:
-        """Changes the message whose button was pressed, as `edit` does."""
-        return await self.edit(
-            self.pressed.id if self.pressed else None, post, same_pictures=same_pictures, timed=timed
-        )
+    async def update(
+        self, post: Post, *, same_pictures: bool = False, same_buttons: bool = False, timed: bool = True
+    ) -> int:
+        """Changes the message whose button was pressed, as `edit` does.
 
-    async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False, timed: bool = True) -> int:
-        """Changes a message that this interaction has made or updated.
-
-        Returns Discord's time on the edit. Unless it is `timed`, that is not asked for, and may be the host's.
+        Unless it is `timed`, Discord's time on the edit is not asked for, and the one returned may be the host's.
         """
+        message_id = self.pressed.id if self.pressed else None
+        if message_id and same_pictures and self.is_fresh:
+            # Nearly every press of a keypad.
+            changes = post.raw_changes(same_buttons=same_buttons)
+            async with self._lock:
+                with reaching_discord():
+                    response = internals.update_pressed(self.raw, changes, with_receipt=timed)
+                    if (edited := await self._respond(response, message_id)) is not None:
+                        return time_of_raw_edit(edited) or host_time()
+        return await self.edit(message_id, post, same_pictures=same_pictures)
+
+    async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
+        """Changes a message that this interaction has made or updated. Returns Discord's time on the edit."""
         post = await post.drawn()
         async with self._lock:
             with reaching_discord():
-                if not self._responded and self.pressed and same_pictures:
-                    # Nearly every press of a keypad.
-                    response = internals.update_pressed(self.raw, post.raw_changes(), with_receipt=timed)
-                    if (edited := await self._respond(response, message_id)) is not None:
-                        return time_of_raw_edit(edited) or host_time()
-                elif not self._responded:
+                if not self._responded:
                     update = self.raw.response.edit_message(**post.changes(same_pictures=same_pictures))
-                    receipt = await self._respond(update, message_id)
-                    if receipt:
+                    if receipt := await self._respond(update, message_id):
                         return time_of_edit(receipt.resource)
                 changes = post.changes(same_pictures=same_pictures)
                 if message_id is None or message_id == self._original_id:

@@ -92,9 +92,10 @@ class Post:
         changes = {"content": self.content, "view": Buttons(self.buttons)}
         return changes if same_pictures else {**changes, "attachments": self.files()}
 
-    def raw_changes(self) -> dict[str, Any]:
+    def raw_changes(self, *, same_buttons: bool) -> dict[str, Any]:
         """As Discord takes them, for an edit that keeps the message's pictures."""
-        return {"content": self.content, "components": components_of(self.buttons), "allowed_mentions": {"parse": []}}
+        changes = {"content": self.content, "allowed_mentions": {"parse": []}}
+        return changes if same_buttons else {**changes, "components": components_of(self.buttons)}
 
     def has_the_buttons_of(self, message: discord.Message) -> bool:
         return [each.route for row in self.buttons for each in row] == [each.custom_id for each in buttons_of(message)]
