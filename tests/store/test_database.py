@@ -73,15 +73,22 @@ async def test_one_bad_write_fails_alone_and_leaves_nothing(db):
         raise ValueError
 
     writes = db.write(once.set_note, "a", "1"), db.write(half_done), db.write(once.set_note, "b", "2")
-    results = await asyncio.gather(*writes, return_exceptions=True)
+    # The first write goes alone, and those that wait for it share a transaction.
+    _, *results = await asyncio.gather(db.write(once.set_note, "first", "0"), *writes, return_exceptions=True)
     assert [type(each) for each in results] == [type(None), ValueError, type(None)]
     assert [await db.read(once.note, key) for key in ("a", "bad", "b")] == ["1", None, "2"]
 
 
 async def test_a_cancelled_caller_leaves_no_transaction_open(db, address):
-    writing = asyncio.create_task(db.write(once.set_note, "a", "1"))
-    await asyncio.sleep(0)
-    writing.cancel()
+    loop = asyncio.get_running_loop()
+
+    def cancelled_midway(connection):
+        loop.call_soon_threadsafe(writing.cancel)
+        once.set_note(connection, "a", "1")
+
+    writing = asyncio.create_task(db.write(cancelled_midway))
+    await asyncio.wait([writing])
+    assert writing.cancelled()
     await db.write(once.set_note, "b", "2")
     other = Database(address)
     await other.write(once.set_note, "c", "3")
@@ -90,12 +97,13 @@ async def test_a_cancelled_caller_leaves_no_transaction_open(db, address):
 
 
 async def test_a_write_that_fails_after_its_caller_was_cancelled_spoils_no_other(db):
+    first = asyncio.create_task(db.write(once.set_note, "a", "1"))
     failing = asyncio.create_task(db.write(lambda _: 1 / 0))
-    writing = asyncio.create_task(db.write(once.set_note, "a", "1"))
+    last = asyncio.create_task(db.write(once.set_note, "b", "2"))
     await asyncio.sleep(0)
     failing.cancel()
-    await asyncio.wait_for(writing, 10)
-    assert await db.read(once.note, "a") == "1"
+    await asyncio.wait_for(asyncio.gather(first, last), 10)
+    assert [await db.read(once.note, key) for key in "ab"] == ["1", "2"]
 
 
 async def test_only_the_first_claim_wins(db):

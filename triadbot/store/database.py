@@ -54,7 +54,7 @@ class Database:
         self.counts: Counter[str] = Counter()
         self._long_reader = Worker(make(pooled=False), "reading")
         self._unmet = [] if self.file else unmet_demands(address)
-        self._is_open = False
+        self._is_open = self._writing_alone = False
         self._waiting: list[_Write] = []
         self._draining: asyncio.Task[None] | None = None
 
@@ -116,10 +116,22 @@ class Database:
         It may run on another thread, and again after a rollback, so it must change nothing but the database.
         """
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
-        # A task of its own, so that cancelling a caller never leaves a transaction open.
-        self._draining = self._draining or asyncio.create_task(self._drain())
+        write = _Write(lambda db: query(db, *args, **kwargs), done)
+        if self.file and not self._draining and not self._writing_alone:
+            await self._write_alone(write)
+        else:
+            self._waiting.append(write)
+            # A task of its own, so that cancelling a caller never leaves a transaction open.
+            self._draining = self._draining or asyncio.create_task(self._drain())
         return await done
+
+    async def _write_alone(self, write: _Write) -> None:
+        """The quickest way, while nothing waits. SQLite's thread ends its transaction even if the caller is gone."""
+        self._writing_alone = True
+        try:
+            await self._commit([write])
+        finally:
+            self._writing_alone = False
 
     async def _drain(self) -> None:
         try:
