@@ -124,6 +124,11 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         finally:
             await self.parts.db.close()
 
+    def dispatch(self, event: str, /, *args: object, **kwargs: object) -> None:
+        # discord.py announces every event's type before the event itself, and nothing here listens for that.
+        if event != "socket_event_type":
+            super().dispatch(event, *args, **kwargs)
+
     async def on_message(self, message: discord.Message, /) -> None:
         # In place of discord.py's search for prefix commands, of which there are none.
         await self.parts.typed.hear(message)

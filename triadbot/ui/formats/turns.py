@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 from discord import ButtonStyle
 
 from triadbot.game.actions import Entry, Kind, Verdict
 from triadbot.game.formats.match import SEATS
 from triadbot.game.formats.turns import Owed, TurnMatch
-from triadbot.language import tr, tr_as
+from triadbot.language import spoken, tr, tr_as
 from triadbot.ui.formats import common
 from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
 from triadbot.ui.formats.scene import Scene
@@ -46,11 +49,7 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
             + ends(scene)
             + (f" · {common.key_count(len(down))}" if down and not rules.level else ""),
         )
-        calls = [
-            common.gyul_button(game_id, match.deals),
-            Button(tr("Pass"), route("call", game_id, match.deals, "pass")),
-            common.marks_button(game_id),
-        ]
+        calls = _calls(game_id, match.deals, spoken())
         keys = common.keypad(game_id, match.deck, match.deals, down if rules.level else ())
         post = Post(text, [common.InPlay(match.round.grid, scene.marks)], [*keys, calls])
         if scene.has(Kind.DEAL) and match.deals == 1:
@@ -71,6 +70,15 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
 def first_match_button() -> Button:
     """A quick match against the easy AI."""
     return Button(tr_as("button", "Play the AI"), route("play", "show", "easy", 1), ButtonStyle.primary)
+
+
+@lru_cache(maxsize=2048)
+def _calls(game_id: int, deal: int, _language: str) -> Sequence[Button]:
+    return [
+        common.gyul_button(game_id, deal),
+        Button(tr("Pass"), route("call", game_id, deal, "pass")),
+        common.marks_button(game_id),
+    ]
 
 
 def _whose_turn(scene: Scene, match: TurnMatch) -> str:

@@ -15,12 +15,12 @@ _KEY = "pressed_message"
 class Pressed:
     id: int
     is_private: bool
-    rows: list[Json]
+    styles: dict[str, int]
+    """Of its buttons, by route. A board keeps its last press, so no more is kept than this."""
 
     def routes(self, style: discord.ButtonStyle | None = None) -> list[str]:
         """Of its buttons, or of those in this style."""
-        buttons = (each for row in self.rows for each in row.get("components", ()) if "custom_id" in each)
-        return [each["custom_id"] for each in buttons if not style or each.get("style") == style.value]
+        return [route for route, own in self.styles.items() if not style or own == style.value]
 
 
 def set_message_aside(event: Json) -> bool:
@@ -28,7 +28,9 @@ def set_message_aside(event: Json) -> bool:
     if event["type"] == discord.InteractionType.component.value:
         message = event.pop("message")
         is_private = bool(message.get("flags", 0) & discord.MessageFlags.ephemeral.flag)
-        event["data"][_KEY] = Pressed(int(message["id"]), is_private, message.get("components", []))
+        rows = message.get("components", ())
+        styles = {each.get("custom_id", ""): each.get("style") for row in rows for each in row.get("components", ())}
+        event["data"][_KEY] = Pressed(int(message["id"]), is_private, styles)
     return True
 
 
