@@ -85,7 +85,7 @@ class Post:
 
     def files(self) -> list[discord.File]:
         """They serve once, as discord.py uses them up."""
-        return [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
+        return [_File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
 
     def changes(self, *, same_pictures: bool = False) -> dict[str, Any]:
         """For discord.py's ways to edit. Pictures that stay are not sent again."""
@@ -124,6 +124,11 @@ def in_rows(buttons: Sequence[Button]) -> list[Sequence[Button]]:
 
 def notifying(*user_ids: int) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(each) for each in user_ids])
+
+
+class _File(discord.File):
+    def close(self) -> None:
+        """discord.py's own makes the stream refer to itself, so that a sent picture waits for the garbage collector."""
 
 
 class Buttons(discord.ui.View):
