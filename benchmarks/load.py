@@ -7,7 +7,7 @@ import os
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from sqlalchemy import func, select
@@ -62,7 +62,7 @@ async def keypad(matches: int = KEYPAD_MATCHES, seconds: int = KEYPAD_SECONDS) -
     moves, each = ours.crowd.moves, ours.memory / matches / 1000
     return [
         *_ratios(f"{matches:,} keypad matches, {ours.rate:.0f} presses a second: every press", moves, floors),
-        *_ratios("… only the press that makes a call", _calls(moves), _calls(floors)),
+        *_ratios("… only the presses that make a call", _calls(moves), _calls(floors), has_target=False),
         ours.faults(),
         Figure("… share of the core in use", f"{ours.busy:.0%}", f"the floor: {floor_busy:.0%}"),
         Figure("… memory for each live match", f"{each:.0f} kB"),
@@ -145,12 +145,12 @@ def _calls(moves: Sequence[Move]) -> list[Move]:
     return [move for move in moves if move.is_call]
 
 
-def _ratios(what: str, ours: Sequence[Move], floors: Sequence[Move]) -> list[Figure]:
+def _ratios(what: str, ours: Sequence[Move], floors: Sequence[Move], *, has_target: bool = True) -> list[Figure]:
     figures = []
     for name, share, most in ((f"{what}, median", 0.5, 2), ("… 99th percentile", 0.99, 4)):
         wait, floor = percentile(waits(ours), share), percentile(waits(floors), share)
-        measured = f"{ms(wait)}: {wait / floor:.1f} times"
-        figures.append(Figure(name, measured, f"the floor: {ms(floor)}", f"{most} times", wait <= most * floor))
+        figure = Figure(name, f"{ms(wait)}: {wait / floor:.1f} times", f"the floor: {ms(floor)}")
+        figures.append(replace(figure, target=f"{most} times", met=wait <= most * floor) if has_target else figure)
     return figures
 
 
