@@ -1,5 +1,7 @@
 import gc
 
+import discord
+
 from tests.club import said
 from tests.rig.reading import haps_in, wrong_in
 from triadbot.play import limits
@@ -63,3 +65,20 @@ async def test_finished_games_leave_nothing_in_memory(club):
     # For a moment, a late Gyul is still taken to be for that hunt.
     await club.wait(31)
     assert kept() - before == set()
+
+
+async def test_commands_and_presses_are_freed_without_the_collector(club):
+    def kept():
+        return sum(type(each) is discord.Interaction for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = kept()
+        await club.solve(club.ann)
+        page = (await club.ann.slash(club.channel, "help")).response
+        await club.ann.click(page, label="First lesson")
+        await club.wait(31)
+        assert kept() == before
+    finally:
+        gc.enable()

@@ -45,7 +45,9 @@ class Tree(app_commands.CommandTree["TriadBot"]):
         if raw.type is discord.InteractionType.autocomplete:
             self.client.speak_to(raw)
             return True
-        return self.client.admit(raw) is not None
+        if interaction := self.client.admit(raw):
+            interaction.lend_to_command()
+        return interaction is not None
 
     async def on_error(self, raw: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /) -> None:
         if raw.type is discord.InteractionType.autocomplete:
@@ -144,8 +146,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await self.routes[name](interaction, *words)
             except Exception as error:
                 await reply_to_error(interaction, error)
-            # The two refer to each other, so the press that a board keeps would wait for a full garbage collection.
-            raw.extras.clear()
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
         """None for an event that has come before."""

@@ -26,6 +26,7 @@ Json = dict[str, Any]
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 _OF_THE_LIBRARY = (
+    "InteractionResponse",
     "client._loop",
     "gateway.DiscordWebSocket.DEFAULT_GATEWAY",
     "http.Ratelimit",
@@ -98,6 +99,11 @@ def has_started(client: discord.Client) -> bool:
 async def request(client: discord.Client, method: str, path: str, ids: Mapping[str, Any], **options: Any) -> Any:  # noqa: ANN401 - raw JSON
     """For where discord.py's types would drop what they don't know: a permission's bits, or a command's type."""
     return await client.http.request(Route(method, path, **ids), **options)
+
+
+def response_to(raw: discord.Interaction) -> discord.InteractionResponse:
+    """`raw.response` and `raw` would refer to each other, and so stay in memory until a full garbage collection."""
+    return discord.InteractionResponse(raw)
 
 
 async def update_pressed(raw: discord.Interaction, changes: Json, *, with_receipt: bool) -> Json:

@@ -49,7 +49,13 @@ class Interaction:
         self._watchdog = asyncio.get_running_loop().call_later(
             DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
         )
-        raw.extras["interaction"] = self
+
+    def lend_to_command(self) -> None:
+        """Lets `of` find it until this task ends. For longer, the two would keep each other in memory."""
+        extras = self.raw.extras
+        extras["interaction"] = self
+        if task := asyncio.current_task():
+            task.add_done_callback(lambda _: extras.clear())
 
     @staticmethod
     def of(raw: discord.Interaction) -> Interaction:
@@ -102,7 +108,7 @@ class Interaction:
         async with self._lock:
             with reaching_discord():
                 if not self._responded:
-                    update = self.raw.response.edit_message(**post.changes(same_pictures=same_pictures))
+                    update = internals.response_to(self.raw).edit_message(**post.changes(same_pictures=same_pictures))
                     if receipt := await self._respond(update, message_id):
                         return time_of_edit(receipt.resource)
                 changes = post.changes(same_pictures=same_pictures)
@@ -118,7 +124,7 @@ class Interaction:
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:
             with reaching_discord():
-                await self._respond(self.raw.response.send_modal(form))
+                await self._respond(internals.response_to(self.raw).send_modal(form))
 
     async def acknowledge(self) -> None:
         """Responds with as little as can be, unless it has had its response. Never raises."""
@@ -136,7 +142,9 @@ class Interaction:
         self._responded, self._thinking = True, False
 
     async def _say_first(self, post: Post, public: bool) -> int:
-        receipt = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
+        receipt = await self._respond(
+            internals.response_to(self.raw).send_message(**post.arguments(), ephemeral=not public)
+        )
         self.forced_private = public and receipt is not None and receipt.is_ephemeral()
         self._original_id = (receipt and receipt.message_id) or (await self.raw.original_response()).id
         return self._original_id
@@ -162,7 +170,7 @@ class Interaction:
             if not self._responded:
                 with if_possible():
                     # Private, since nothing says yet that the response may be seen.
-                    deferral = self.raw.response.defer(thinking=not self.pressed, ephemeral=True)
+                    deferral = internals.response_to(self.raw).defer(thinking=not self.pressed, ephemeral=True)
                     await self._respond(deferral, self.pressed.id if self.pressed else None)
                     self._thinking = not self.pressed
 
