@@ -6,7 +6,7 @@ import pytest
 
 from tests.rig.playing import next_board
 from tests.rig.reading import haps_in, wrongs_in
-from triadbot.standin import Permission
+from triadbot.standin import Callback, Permission
 
 SEND = "POST /channels/*/messages"
 CALLBACK = "POST /interactions/*"
@@ -108,6 +108,17 @@ async def test_a_command_stuck_behind_a_slow_send_is_still_acknowledged_in_time(
         await slow.struck()
         await scene.ann.run(scene.channel, "hap", cards=second).acknowledged(within=3)
     await next_board(scene.channel, lambda each: f"**{second}** is a Hap" in each.content)
+
+
+async def test_a_public_command_that_had_to_be_deferred_ends_as_one_public_message(scene):
+    scene.discord.faults.delay("POST /channels/*/threads", 2.5)
+    command = scene.ann.run(scene.channel, "play")
+    assert await command.acknowledged(within=3) is Callback.DEFERRED_MESSAGE
+    answer = await command.answer()
+    assert "The match is in" in answer.content
+    assert not answer.ephemeral
+    await scene.until(lambda: command.original_id not in scene.channel.messages)
+    assert answer.id in scene.channel.messages
 
 
 async def test_twenty_people_calling_at_once_are_judged_in_order_with_no_backlog(scene):

@@ -62,8 +62,8 @@ class Interaction:
         return await self._acknowledged.until(lambda: self.callback, "the bot to acknowledge", within)
 
     async def answer(self, *, within: float = PATIENCE) -> Message:
-        """The next message that the bot sent or edited through this interaction. "Thinking" is not one."""
-        message = await self.answers.take(None, within)
+        """The next message that the bot sent or edited through this interaction, "thinking" and a bare "…" aside."""
+        message = await self.answers.take(lambda each: each.content != "…", within)
         # Read here is read there, or the channel's next message would be this one again.
         self.channel.posts.discard(message)
         self.channel.edits.discard(message)

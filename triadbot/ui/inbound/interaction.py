@@ -151,7 +151,7 @@ class Interaction:
 
     async def _replace_thinking(self, post: Post, public: bool) -> int:
         """The "thinking" is private and stays so, so a public message follows it, and it is then removed."""
-        original = await self.raw.edit_original_response(**(Post(tr("Done.")) if public else post).changes())
+        original = await self.raw.edit_original_response(**(Post("…") if public else post).changes())
         self._thinking, self._original_id = False, original.id
         if not public:
             return original.id
