@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
@@ -25,6 +26,7 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.pressed import set_message_aside
 from triadbot.ui.inbound.refusals import NOT_RECORDED
 from triadbot.ui.outbound.failures import if_possible
+from triadbot.ui.outbound.http_session import HttpSession
 from triadbot.ui.outbound.limiter import Limiter
 from triadbot.ui.outbound.pacing import Pacing
 from triadbot.ui.outbound.sync import sync_if_changed
@@ -88,7 +90,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
     async def login(self, token: str) -> None:
         internals.prepare(self, self.settings.api_url)
-        internals.pace(self, self._pacing)
+        internals.wrap_requests(self, self._pacing.around, partial(HttpSession, pacing=self._pacing))
         await super().login(token)
 
     async def setup_hook(self) -> None:

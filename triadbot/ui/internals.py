@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from http import HTTPStatus
 from operator import attrgetter
 from typing import Any
 
 import aiohttp
 import discord
 import yarl
+from aiohttp.http import HttpProcessingError, StreamWriter
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from triadbot.errors import SetupError
-from triadbot.ui.outbound.pacing import Pacing
+from triadbot.ui.outbound.response import Response
 from triadbot.ui.outbound.route_limits import RouteLimit
 
 HANG_SECONDS = 10
+_TIMEOUT = aiohttp.ClientTimeout(total=300, connect=60, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
 _UPDATE = discord.InteractionResponseType.message_update.value
 
 Json = dict[str, Any]
+Request = Callable[..., Awaitable[Any]]
 
 # The bot has no use for voice, so its libraries are not missed.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -35,7 +40,12 @@ _OF_THE_LIBRARY = (
     "webhook.async_.AsyncWebhookAdapter.request",
 )
 _OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bot_gateway", "http.request")
-_OF_A_SESSION = ("_middlewares", "_timeout")
+_OF_AIOHTTP = (
+    "client_proto.ResponseHandler.read",
+    "client_proto.ResponseHandler.set_response_params",
+    "client_proto.ResponseHandler.start_timeout",
+    "connector.Connection.protocol",
+)
 _session_of = attrgetter("http._HTTPClient__session")
 
 
@@ -43,10 +53,12 @@ def check(client: discord.Client) -> None:
     """Raises SetupError if an upgrade has taken away a part that is used here."""
     missing = [path for path in _OF_THE_LIBRARY if not _has(discord, path)]
     missing += [f"Client.{path}" for path in _OF_A_CLIENT if not _has(client, path)]
-    missing += [f"aiohttp's ClientSession.{name}" for name in _OF_A_SESSION if name not in aiohttp.ClientSession.ATTRS]
+    missing += [f"aiohttp.{path}" for path in _OF_AIOHTTP if not _has(aiohttp, path)]
+    missing += [] if "_timeout" in aiohttp.ClientSession.ATTRS else ["aiohttp.ClientSession._timeout"]
     if missing:
         raise SetupError(
-            f"discord.py {discord.__version__} lacks {', '.join(missing)}, so install the versions in requirements.txt."
+            f"discord.py {discord.__version__} with aiohttp {aiohttp.__version__} lacks {', '.join(missing)}, "
+            "so install the versions in requirements.txt."
         )
 
 
@@ -58,21 +70,56 @@ def prepare(client: discord.Client, api_url: str | None) -> None:
         Route.BASE = api_url
 
 
-def pace(client: discord.Client, pacing: Pacing) -> None:
-    """Before logging in, which makes the HTTP session and at once sends the first request."""
-    paced = pacing.around(client.http.request)
+def wrap_requests(
+    client: discord.Client,
+    around: Callable[[Request], Request],
+    wrap_session: Callable[[aiohttp.ClientSession, str], object],
+) -> None:
+    """Before logging in, which makes the HTTP session and at once sends the first request.
+
+    `around` wraps each request with the bot's token. `wrap_session` gets the session and the API's URL.
+    """
+    wrapped = around(client.http.request)
 
     async def first_request(*arguments: object, **options: object) -> object:
-        client.http.request = paced  # type: ignore[method-assign, assignment]
+        client.http.request = wrapped  # type: ignore[method-assign, assignment]
         # SimCord has no session.
         if session := _session_of(client):
-            # Not discord.py's `http_trace`, which costs a call at every step of every request.
-            session._middlewares = (pacing.each_try,)
             # A send must never be cancelled, so it is the socket that gives up, and sooner than aiohttp's five minutes.
-            session._timeout = aiohttp.ClientTimeout(total=300, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
-        return await paced(*arguments, **options)
+            session._timeout = _TIMEOUT
+            client.http._HTTPClient__session = wrap_session(session, Route.BASE)  # type: ignore[attr-defined]
+        return await wrapped(*arguments, **options)
 
     client.http.request = first_request  # type: ignore[method-assign]
+
+
+async def exchange(
+    session: aiohttp.ClientSession, host: aiohttp.ClientRequest, line: str, headers: Mapping[str, str], body: bytes
+) -> Response:
+    """One write and its response, on a connection from the session's pool. `host` also gives the default headers."""
+    all_headers = host.headers.copy()
+    all_headers.update(headers)
+    all_headers["Content-Length"] = str(len(body))
+    connection = await session.connector.connect(host, [], _TIMEOUT)  # type: ignore[union-attr]
+    try:
+        protocol: Any = connection.protocol
+        protocol.set_response_params(read_until_eof=True, read_timeout=HANG_SECONDS)
+        writer = StreamWriter(protocol, asyncio.get_running_loop())
+        await writer.write_headers(line, all_headers)
+        await writer.write(body, drain=False)
+        protocol.start_timeout()
+        head, content = await protocol.read()
+        while head.code < HTTPStatus.OK:
+            head, content = await protocol.read()
+        response = Response(head.code, head.reason, head.headers, await content.read())
+    except BaseException as error:
+        # Its response may yet arrive, and must not be taken for the next request's.
+        connection.close()
+        if isinstance(error, HttpProcessingError):
+            raise aiohttp.ClientPayloadError("The response is not HTTP") from error
+        raise
+    connection.release()
+    return response
 
 
 async def use_the_apis_gateway(client: discord.Client) -> None:

@@ -6,14 +6,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
 
-import aiohttp
+import orjson
 
+from triadbot.ui.internals import Request
 from triadbot.ui.outbound.limiter import Limiter, Slot
+from triadbot.ui.outbound.response import Response
 from triadbot.ui.outbound.route_limits import check_wait
-
-Request = Callable[..., Awaitable[Any]]
 
 _COUNT_TOWARD_A_BAN = (401, 403, 429)
 _SLOT_KEEPS_SECONDS = 0.5
@@ -48,17 +47,17 @@ class Pacing:
 
         return paced
 
-    async def each_try(self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-        """A middleware for the HTTP session."""
+    async def each_try(self, send: Callable[[], Awaitable[Response]]) -> Response:
+        """For everything that the HTTP session sends."""
         if attempt := _attempt.get():
             # A retry needs a slot of its own, and so does a first try that discord.py has held up.
             if attempt.sent or asyncio.get_running_loop().time() - attempt.slot.taken_at > _SLOT_KEEPS_SECONDS:
                 attempt.slot = await self.limiter.take()
             attempt.sent = True
-        response = await send(request)
+        response = await send()
         if attempt and response.status in _COUNT_TOWARD_A_BAN:
             self.limiter.refused(attempt.slot)
-        if response.status == 429 and response.content_type == "application/json":
+        if response.status == 429 and response.headers.get("Content-Type", "").startswith("application/json"):
             # discord.py would sleep through a wait of any length, for an interaction too.
-            check_wait(float((await response.json()).get("retry_after", 0)))
+            check_wait(float(orjson.loads(response.body).get("retry_after", 0)))
         return response
