@@ -14,6 +14,7 @@ from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.language import tr, tr_count
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
+from triadbot.play.tasks import Locks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.formats.puzzle_answers import answer_form, receipt, which_puzzle
@@ -24,6 +25,10 @@ from triadbot.ui.permissions import check_can_play
 
 
 class PuzzleCommands(BaseCog):
+    def __init__(self, bot: TriadBot) -> None:
+        super().__init__(bot)
+        self._saving = Locks()
+
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
     async def puzzle(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
@@ -87,8 +92,11 @@ class PuzzleCommands(BaseCog):
                 tr_count("That puzzle has only {count} grid.", "That puzzle has only {count} grids.", grids)
             )
         read = {number: read_entries(text, puzzle.deck.grid_size) for number, text in texts.items()}
-        changes = puzzle.changes(game.record.seat_of(interaction.user_id), read, interaction.at)
-        judgement = await self.parts.games.act(game, Request(changes, interaction.player, interaction.raw.id))
+        # An answer that is still being stored decides what counts as a change.
+        async with self._saving[interaction.user_id]:
+            game, puzzle = _still_open(game)
+            changes = puzzle.changes(game.record.seat_of(interaction.user_id), read, interaction.at)
+            judgement = await self.parts.games.act(game, Request(changes, interaction.player, interaction.raw.id))
         if judgement.refusal:
             raise _closed() if judgement.refusal is Refusal.OVER else PlayerError(why_refused(judgement.refusal))
         if isinstance(game.state, Puzzle):

@@ -1,3 +1,4 @@
+import asyncio
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
@@ -37,6 +38,18 @@ async def test_a_call_that_cannot_be_stored_is_said_not_to_count_and_does_not(sc
     scene.ann.say(scene.channel, hap)
     assert f"**{hap}** is a Hap" in (await scene.channel.next_message()).content
     assert scene.stored("PRAGMA integrity_check") == [("ok",)]
+
+
+async def test_an_answer_that_is_changed_back_while_the_change_is_being_stored_ends_as_it_began(scene):
+    await scene.ann.run(scene.channel, "puzzle").answer()
+    await scene.ann.run(scene.channel, "answer", grid=1, cards="1 2 3").answer()
+    with locked(scene.bot):
+        commands = []
+        for cards in ("4 5 6", "1 2 3"):
+            commands.append(scene.ann.run(scene.channel, "answer", grid=1, cards=cards))
+            await asyncio.sleep(0.2)
+    _, receipt = [await each.answer() for each in commands]
+    assert "Grid 1: 1-2-3" in receipt.content
 
 
 async def test_a_turn_whose_call_could_not_be_stored_is_given_afresh(scene):
