@@ -179,6 +179,40 @@ async def test_a_deleted_board_is_posted_again_with_its_clock_still_running(club
     assert (table.last.id > board.id, table.last.content) == (True, board.content)
 
 
+async def test_a_restart_edits_a_board_that_is_still_last_and_the_turn_starts_at_that_edit(club):
+    table = await club.match()
+    await table.press(table.on_turn, "pass")
+    board = table.last
+    await club.restart(down_for=60)
+    assert (table.last.id, "starts afresh" in table.last.content, "passed" in table.last.content) == (
+        board.id,
+        True,
+        True,
+    )
+    await club.wait(9)
+    await table.press(table.on_turn, haps_in(board)[0])
+    assert (table.last.id, "is a Hap" in table.last.content) == (board.id, True)
+
+
+async def test_a_restart_posts_a_buried_board_again_and_edits_nothing_else(club):
+    table = await club.match()
+    board = table.last
+    await table.type(table.waiting, "gyul")
+    notice = table.last
+    await club.restart()
+    assert board.id < notice.id < table.last.id
+    assert ("starts afresh" in table.last.content, is_in_play(table.last)) == (True, True)
+
+
+async def test_a_restart_in_a_break_edits_the_rounds_answers(club):
+    table = await club.match()
+    while is_in_play(table.last):
+        await table.press(table.on_turn, "pass")
+    answers = table.last
+    await club.restart(down_for=60)
+    assert (table.last.id, table.last.attachments[0].description) == (answers.id, answers.attachments[0].description)
+
+
 async def test_a_death_match_is_a_record_of_posts_whose_grids_notify_both_players(club):
     table = await club.match(format="deathmatch")
     grid = table.last

@@ -56,6 +56,8 @@ class BoardSender:
         # Follow-ups are few where the bot is no member, so a new grid is an edit there, unless it must notify.
         is_edit = not change.anew or (game.record.place.without_bot and change.post.silent)
         if is_edit and not board.is_opening and not has_moved:
+            if board.news is None and not interaction and _is_echoed(game) and not _was_typed(game, news):
+                board.message_id = await self._board_from_before_a_restart(game, change.post)
             # A board that is deleted, archived or too old takes no edit, and is posted again.
             with suppress(GoneError):
                 if delivery := await self._edit(game, board, news, interaction, change):
@@ -67,14 +69,18 @@ class BoardSender:
         board.message_id, board.is_opening = message_id, False
         return Delivery(time_of(message_id), _is_echoed(game))
 
-    async def recent(self, game: LiveGame) -> list[discord.Message]:
+    async def recent(self, game: LiveGame, among: int = _LOOKED_THROUGH) -> list[discord.Message]:
         """The bot's own among the newest messages of a game's channel, the newest first, if it may read them."""
         place = game.record.place
         if not place.without_bot:
             with if_possible():
-                history = self.client.get_partial_messageable(place.channel_id).history(limit=_LOOKED_THROUGH)
+                history = self.client.get_partial_messageable(place.channel_id).history(limit=among)
                 return [message async for message in history if message.author == self.client.user]
         return []
+
+    async def _board_from_before_a_restart(self, game: LiveGame, post: Post) -> int | None:
+        """Its id, if it is still the channel's last message."""
+        return next((each.id for each in await self.recent(game, among=1) if post.looks_like(each)), None)
 
     async def _show_keys(
         self, game: LiveGame, board: Board, news: News, press: Interaction | None, change: BoardChange
