@@ -7,8 +7,9 @@ import time
 from datetime import UTC
 from itertools import pairwise
 
-from benchmarks.crowd import CALL_EVERY, WARM_UP, Crowd, waits
-from benchmarks.rig import Figure, cpu_seconds, ms, percentile, real_bot
+from benchmarks.crowd import CALL_EVERY, WARM_UP, Crowd
+from benchmarks.posts import beside_the_limit
+from benchmarks.rig import Figure, cpu_seconds, ms, real_bot
 from tests.rig.reading import haps_in, wrong_in
 from tests.rig.standin import StandIn
 from triadbot.game.daily.calendar import day_at
@@ -55,23 +56,7 @@ async def reminders(count: int = 10_000) -> list[Figure]:
     if {len(each) for each in sent} != {1}:
         raise RuntimeError("Not everyone got exactly one reminder.")
     took = max(each[0] for each in sent) - began
-    slow = percentile(waits(move for move in crowd.moves if move.due <= WARM_UP + took), 0.99)
-    return [
-        Figure(
-            f"{count:,} reminders",
-            f"{took:.1f} s: {took / least:.2f} times",
-            f"the limit: {least:.0f} s; {used:.0f} s of CPU",
-            "1.5 times",
-            took <= 1.5 * least,
-        ),
-        Figure(
-            f"… {RATE} typed calls a second meanwhile: 99th percentile",
-            ms(slow),
-            f"{discord.traffic.rate_limited} requests refused with 429",
-            "1 s",
-            slow <= 1 and all(move.wait for move in crowd.moves),
-        ),
-    ]
+    return beside_the_limit(f"{count:,} reminders", took, least, crowd, RATE, discord, f"; {used:.0f} s of CPU")
 
 
 async def results(count: int = 300) -> list[Figure]:

@@ -40,18 +40,25 @@ async def posts() -> list[Figure]:
         made = [[post.at for post in channel.messages.values() if not post.ephemeral] for channel in channels]
     if {len(each) for each in made} != {1}:
         raise RuntimeError("Not every server got exactly one post.")
-    took, least = max(each[0] for each in made) - began, SERVERS / LIMIT
+    took = max(each[0] for each in made) - began
+    return beside_the_limit(f"The daily post to {SERVERS:,} servers", took, SERVERS / LIMIT, crowd, RATE, discord)
+
+
+def beside_the_limit(
+    what: str, took: float, least: float, crowd: Crowd, rate: int, discord: StandIn, aside: str = ""
+) -> list[Figure]:
+    """Timed work beside the `least` that Discord's limit allows, and the crowd's typed calls during it."""
     slow = percentile(waits(move for move in crowd.moves if move.due <= WARM_UP + took), 0.99)
     return [
         Figure(
-            f"The daily post to {SERVERS:,} servers",
+            what,
             f"{took:.1f} s: {took / least:.2f} times",
-            f"the limit: {least:.0f} s",
+            f"the limit: {least:.0f} s{aside}",
             "1.5 times",
             took <= 1.5 * least,
         ),
         Figure(
-            f"… {RATE} typed calls a second meanwhile: 99th percentile",
+            f"… {rate} typed calls a second meanwhile: 99th percentile",
             ms(slow),
             f"{discord.traffic.rate_limited} requests refused with 429",
             "1 s",
