@@ -20,6 +20,7 @@ from triadbot.ui.outbound.pacing import Pacing
 
 JSON = {"Content-Type": "application/json", "User-Agent": "DiscordBot", "Authorization": "Bot secret"}
 EMPTY = b"HTTP/1.1 204 No Content\r\n\r\n"
+HINTS = b"HTTP/1.1 103 Early Hints\r\n\r\n"
 CLOSE = None
 
 
@@ -122,7 +123,7 @@ async def test_a_request_is_what_aiohttp_itself_would_have_sent(server, method, 
         ([ok("합".encode())], 1),
         ([ok(gzip.compress("합".encode()), b"Content-Encoding: gzip\r\n")], 1),
         ([b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n\xed\r\n", b"2\r\n\x95\xa9\r\n0\r\n\r\n"], 1),
-        ([b"HTTP/1.1 103 Early Hints\r\n\r\n", ok("합".encode())], 1),
+        ([HINTS, ok("합".encode())], 1),
         ([ok("합".encode(), b"Connection: close\r\n")], 2),
         ([b"HTTP/1.1 200 OK\r\n\r\n" + "합".encode(), CLOSE], 2),
     ],
@@ -142,11 +143,11 @@ async def test_a_broken_response_is_worth_another_try_and_is_not_sent_again_unas
     assert await server.send() == (204, "")
 
 
-@pytest.mark.parametrize("sent_in_time", [0, -2])
+@pytest.mark.parametrize("sent_in_time", [0, len(HINTS), -2])
 async def test_a_hung_request_gives_up_and_its_late_response_is_not_taken_for_the_next(
     server, monkeypatch, sent_in_time
 ):
-    late, released = ok(b"first"), asyncio.Event()
+    late, released = HINTS + ok(b"first"), asyncio.Event()
     server.script = [[late[:sent_in_time], released, late[sent_in_time:]], [ok(b"second")]]
     with monkeypatch.context() as patch:
         patch.setattr(internals, "HANG_SECONDS", 0.2)

@@ -43,7 +43,6 @@ _OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bo
 _OF_AIOHTTP = (
     "client_proto.ResponseHandler.read",
     "client_proto.ResponseHandler.set_response_params",
-    "client_proto.ResponseHandler.start_timeout",
     "connector.Connection.protocol",
 )
 _session_of = attrgetter("http._HTTPClient__session")
@@ -103,15 +102,15 @@ async def exchange(
     connection = await session.connector.connect(host, [], _TIMEOUT)  # type: ignore[union-attr]
     try:
         protocol: Any = connection.protocol
-        protocol.set_response_params(read_until_eof=True, read_timeout=HANG_SECONDS)
+        protocol.set_response_params(read_until_eof=True)
         writer = StreamWriter(protocol, asyncio.get_running_loop())
         await writer.write_headers(line, all_headers)
         await writer.write(body, drain=False)
-        protocol.start_timeout()
-        head, content = await protocol.read()
-        while head.code < HTTPStatus.OK:
+        async with asyncio.timeout(HANG_SECONDS):
             head, content = await protocol.read()
-        response = Response(head.code, head.reason, head.headers, await content.read())
+            while head.code < HTTPStatus.OK:
+                head, content = await protocol.read()
+            response = Response(head.code, head.reason, head.headers, await content.read())
     except BaseException as error:
         # Its response may yet arrive, and must not be taken for the next request's.
         connection.close()
