@@ -74,6 +74,11 @@ def card_lines(grid: Grid) -> list[str]:
 
 
 def describe_comparison(comparison: Comparison) -> str:
+    return _describe_comparison(comparison, spoken())
+
+
+@cache
+def _describe_comparison(comparison: Comparison, _language: str) -> str:
     feature = feature_name(comparison.feature)
     odd, *_, common = sorted(comparison.values, key=comparison.values.count)
     if odd == common:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
 
-from triadbot.game.cards import Card, Deck, completing_card
+from triadbot.game.cards import Card, Deck, Feature, completing_card
 
 Trio = tuple[int, int, int]
 """Three card numbers in rising order. A trio may or may not be a Hap."""
@@ -64,16 +64,25 @@ class Grid:
 
     def compare(self, trio: Trio) -> tuple[Comparison, ...]:
         """A trio read feature by feature."""
-        columns = zip(*(self.card(number).words for number in trio), strict=True)
-        return tuple(Comparison(each.name, values) for each, values in zip(self.deck.features, columns, strict=True))
+        return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio))
 
     def spoilers(self, trio: Trio) -> tuple[Comparison, ...]:
         """The features that split two and one. A Hap has none."""
-        return tuple(comparison for comparison in self.compare(trio) if comparison.spoils)
+        # Three values that are all the same or all different sum to 0 modulo 3.
+        return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio) if sum(values) % 3)
 
     def lines(self) -> list[str]:
         """The cards as alt text and `triadbot deal` word them."""
         return [f"{number}: {card}" for number, card in enumerate(self.cards, 1)]
+
+    def _by_feature(self, trio: Trio) -> Iterable[tuple[Feature, int, int, int]]:
+        first, second, third = map(self.card, trio)
+        return zip(first.deck.features, first.features, second.features, third.features, strict=True)
+
+
+def _compared(feature: Feature, first: int, second: int, third: int) -> Comparison:
+    words = feature.values
+    return Comparison(feature.name, (words[first], words[second], words[third]))
 
 
 def deal(deck: Deck, haps: range, rng: Random) -> Grid:

@@ -147,7 +147,7 @@ class MatchEngine(Match):
         return replace(self, rounds=(*self.rounds[:-1], replace(self.round, **changes)))
 
     def _hand_over(self, countdown: Countdown) -> Self:
-        return replace(self._count_down(countdown), on_turn=1 - self.on_turn, floor=self.floor + 1)
+        return replace(self, countdown=countdown, turn=self.turn + 1, on_turn=1 - self.on_turn, floor=self.floor + 1)
 
     def _take_break(self) -> Self:
         return replace(self._with_round(over=True), phase=Phase.BREAK, turn=self.turn + 1)

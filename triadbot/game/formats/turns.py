@@ -185,8 +185,8 @@ class TurnMatch(MatchEngine):
         points = add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict))
         # Whoever lets the Gyul go has just called a Hap, so their turn was no pass.
         passes = self.passes + 1 if verdict is Verdict.PASSED and self.owed is Owed.ANY_CALL else 0
-        match = self._with_round(found=found, points=points)
-        match = replace(match, passes=passes, first_turn=False, owed=Owed.ANY_CALL)
+        rounds = (*self.rounds[:-1], replace(self.round, found=found, points=points))
+        match = replace(self, rounds=rounds, passes=passes, first_turn=False, owed=Owed.ANY_CALL)
         if match.time_outs == self.rules.most_time_outs:
             return Step(match._end(Ending.IDLE, at), verdict)
         if passes == self.rules.passes or (action.kind is Kind.GYUL and verdict is Verdict.RIGHT):
