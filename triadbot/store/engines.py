@@ -76,15 +76,16 @@ def transact(db: Connection, queries: Sequence[Callable[[Connection], T]]) -> li
         # A transaction that starts by reading fails at once if it later meets another writer.
         driver_cursor(db).execute("BEGIN IMMEDIATE")
     results = [query(db) for query in queries]
-    db.commit()
+    if db.in_transaction():
+        db.commit()
+    else:
+        # SQLAlchemy commits only what it knows to have begun, and the driver's cursor has run every statement.
+        db.connection.commit()
     return results
 
 
 def driver_cursor(db: Connection) -> DBAPICursor:
     """For SQLite's statements that every verdict waits for, where SQLAlchemy would take longer than the statement."""
-    # SQLAlchemy commits only what it knows to have begun.
-    if not db.in_transaction():
-        db.begin()
     return db.connection.cursor()
 
 
