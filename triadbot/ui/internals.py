@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from http import HTTPStatus
 from operator import attrgetter
+from types import SimpleNamespace
 from typing import Any
 
 import aiohttp
@@ -13,15 +14,17 @@ import discord
 import yarl
 from aiohttp.http import HttpProcessingError, StreamWriter
 from discord.gateway import DiscordWebSocket
-from discord.http import Route
+from discord.http import Route, handle_message_parameters
 from discord.webhook.async_ import async_context
 
 from triadbot.errors import SetupError
+from triadbot.ui.outbound.post import Post, components_of
 from triadbot.ui.outbound.response import Response
 from triadbot.ui.outbound.route_limits import RouteLimit
 
 HANG_SECONDS = 10
 _TIMEOUT = aiohttp.ClientTimeout(total=300, connect=60, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
+_SILENT = discord.MessageFlags(suppress_notifications=True)
 _UPDATE = discord.InteractionResponseType.message_update.value
 
 Json = dict[str, Any]
@@ -39,7 +42,13 @@ _OF_THE_LIBRARY = (
     "ui.View.to_components",
     "webhook.async_.AsyncWebhookAdapter.request",
 )
-_OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bot_gateway", "http.request")
+_OF_A_CLIENT = (
+    "_connection.parsers",
+    "http._HTTPClient__session",
+    "http.get_bot_gateway",
+    "http.request",
+    "http.send_message",
+)
 _OF_AIOHTTP = (
     "client_proto.ResponseHandler.read",
     "client_proto.ResponseHandler.set_response_params",
@@ -145,6 +154,21 @@ def has_started(client: discord.Client) -> bool:
 async def request(client: discord.Client, method: str, path: str, ids: Mapping[str, Any], **options: Any) -> Any:  # noqa: ANN401 - raw JSON
     """For where discord.py's types would drop what they don't know: a permission's bits, or a command's type."""
     return await client.http.request(Route(method, path, **ids), **options)
+
+
+async def send_message(client: discord.Client, channel_id: int, post: Post, nonce: str) -> int:
+    """As a channel's `send`, but it makes no View, and reads only the id from Discord's receipt."""
+    view: Any = SimpleNamespace(to_components=lambda: components_of(post.buttons), has_components_v2=lambda: False)
+    with handle_message_parameters(
+        post.content,
+        files=post.files() or discord.utils.MISSING,
+        view=view,
+        flags=_SILENT if post.silent else discord.utils.MISSING,
+        allowed_mentions=post.notify,
+        previous_allowed_mentions=client.allowed_mentions,
+        nonce=nonce,
+    ) as parameters:
+        return int((await client.http.send_message(channel_id, params=parameters))["id"])
 
 
 def response_to(raw: discord.Interaction) -> discord.InteractionResponse:

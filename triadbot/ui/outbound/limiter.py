@@ -79,7 +79,7 @@ class Limiter:
         """Waits until one request may be sent, at the urgency of the work in hand."""
         level, now = urgency(), _now()
         self._release_due(now)
-        if not any(self._queues[each] for each in Urgency if each <= level) and self._has_room(level, now):
+        if not any(queue for each, queue in self._queues.items() if each <= level) and self._has_room(level, now):
             return self._grant(level, now)
         # A sleep that is cut short, where a future would do, because SimCord can tell that a sleep waits for its clock.
         waiter = _Waiter(now, asyncio.create_task(asyncio.sleep(_A_DAY)))

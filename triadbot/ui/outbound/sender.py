@@ -12,6 +12,7 @@ from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Player
+from triadbot.ui import internals
 from triadbot.ui.ids import time_of_edit
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
@@ -46,8 +47,7 @@ class Sender:
                 interaction.drop()
         with reaching_discord():
             try:
-                channel = self._client.get_partial_messageable(channel_id)
-                return (await channel.send(**post.arguments(), nonce=self._nonce(channel_id, nonce))).id
+                return await internals.send_message(self._client, channel_id, post, self._nonce(channel_id, nonce))
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
