@@ -4,6 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from triadbot.card_words import describe_comparison
+from triadbot.game.grid import Comparison
+from triadbot.language import speaking
 from triadbot.store.rankings import Ranked
 from triadbot.ui.pages.rankings import times_of
 from triadbot.ui.words import fitted, plain, stopwatch
@@ -73,3 +76,10 @@ def test_a_name_does_not_format_the_line_that_it_starts(name, shown):
 @pytest.mark.parametrize("name", ["דנה", "سارة", "Ann ٣"])
 def test_a_name_that_reads_right_to_left_is_isolated_from_the_score_beside_it(name):
     assert plain(name) == plain(f"\u2069{name}\u2067") == f"\u2068{name}\u2069"
+
+
+def test_a_comparison_of_cards_is_worded_in_each_language_that_asks():
+    comparison = Comparison("colour", ("red", "red", "blue"))
+    assert describe_comparison(comparison) == "colour: two red, one blue"
+    with speaking("ko"):
+        assert not re.search("[a-z]", describe_comparison(comparison))
