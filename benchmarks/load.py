@@ -5,9 +5,10 @@ from __future__ import annotations
 import asyncio
 import os
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from statistics import median
 from typing import TypeVar
 
 from sqlalchemy import func, select
@@ -21,6 +22,8 @@ from triadbot.store.tables.games import actions
 
 T = TypeVar("T")
 
+# The host's speed can change between the real bot's minute and the floor's, so one pair proves little.
+PAIRS = 3
 KEYPAD_MATCHES, KEYPAD_SECONDS = 1000, 48
 TYPED_A_SECOND, TYPED_SECONDS = 40, 24
 COMPARED_MATCHES, COMPARED_SECONDS = 200, 8
@@ -44,38 +47,42 @@ class Played:
     def rate(self) -> float:
         return len(waits(self.crowd.moves)) / self.seconds
 
-    def faults(self) -> Figure:
-        crowd, calls = self.crowd, len(_calls(self.crowd.moves))
+    @property
+    def faults(self) -> tuple[int, int, int, int]:
+        crowd = self.crowd
         unanswered = sum(move.wait is None for move in crowd.moves)
-        faults = self.refused, unanswered, calls - self.stored, crowd.time_outs + crowd.skipped
-        return Figure(
-            "… refusals by Discord, moves unanswered, calls not stored, turns lost",
-            ", ".join(map(str, faults)),
-            f"{calls:,} calls, {crowd.rounds:,} rounds ended",
-            "0",
-            not any(faults),
-        )
+        return self.refused, unanswered, len(_calls(crowd.moves)) - self.stored, crowd.time_outs + crowd.skipped
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """The real bot, and then the floor with the same moves."""
+
+    ours: Played
+    floors: list[Move]
+    floor_busy: float
 
 
 async def keypad(matches: int = KEYPAD_MATCHES, seconds: int = KEYPAD_SECONDS) -> list[Figure]:
-    ours, floors, floor_busy = await _beside_the_floor(matches, seconds, keypad=True)
-    moves, each = ours.crowd.moves, ours.memory / matches / 1000
+    pairs = [await _beside_the_floor(matches, seconds, keypad=True) for _ in range(PAIRS)]
+    rate, each = median(pair.ours.rate for pair in pairs), median(pair.ours.memory for pair in pairs) / matches / 1000
     return [
-        *_ratios(f"{matches:,} keypad matches, {ours.rate:.0f} presses a second: every press", moves, floors),
-        *_ratios("… only the presses that make a call", _calls(moves), _calls(floors), has_target=False),
-        ours.faults(),
-        Figure("… share of the core in use", f"{ours.busy:.0%}", f"the floor: {floor_busy:.0%}"),
+        *_ratios(f"{matches:,} keypad matches, {rate:.0f} presses a second: every press", pairs),
+        *_ratios("… only the presses that make a call", pairs, _calls, has_target=False),
+        _faults([pair.ours for pair in pairs]),
+        _share_of_the_core(pairs),
         Figure("… memory for each live match", f"{each:.0f} kB"),
     ]
 
 
 async def typed(seconds: int = TYPED_SECONDS) -> list[Figure]:
-    ours, floors, floor_busy = await _beside_the_floor(TYPED_A_SECOND * CALL_EVERY, seconds, keypad=False)
+    pairs = [await _beside_the_floor(TYPED_A_SECOND * CALL_EVERY, seconds, keypad=False) for _ in range(PAIRS)]
+    rate, requests = median(pair.ours.rate for pair in pairs), median(pair.ours.requests for pair in pairs)
     return [
-        *_ratios(f"{ours.rate:.0f} typed calls a second", ours.crowd.moves, floors),
-        ours.faults(),
-        Figure("… bot-token requests a second, deals included", f"{ours.requests:.0f}", "the limit: 50"),
-        Figure("… share of the core in use", f"{ours.busy:.0%}", f"the floor: {floor_busy:.0%}"),
+        *_ratios(f"{rate:.0f} typed calls a second", pairs),
+        _faults([pair.ours for pair in pairs]),
+        Figure("… bot-token requests a second, deals included", f"{requests:.0f}", "the limit: 50"),
+        _share_of_the_core(pairs),
     ]
 
 
@@ -94,18 +101,18 @@ async def postgres() -> list[Figure]:
             Figure(name, ms(percentile(ours, share)), f"on SQLite: {ms(percentile(on_sqlite, share))}")
             for name, share in ((f"{what}, median", 0.5), ("… 95th percentile", 0.95))
         ),
-        played[0].faults(),
+        _faults(played[:1]),
     ]
 
 
-async def _beside_the_floor(matches: int, seconds: int, *, keypad: bool) -> tuple[Played, list[Move], float]:
+async def _beside_the_floor(matches: int, seconds: int, *, keypad: bool) -> Pair:
     async with StandIn(history=3) as discord:
         ours = await _play(discord, matches, seconds, keypad=keypad)
         async with floor_bot(discord, ours.crowd.sample) as floor:
             floors, busy = await _busy(floor, ours.crowd.replay(), WARM_UP - CALL_EVERY, seconds)
     if discord.traffic.rate_limited > ours.refused or any(move.wait is None for move in floors):
         raise RuntimeError("The floor was refused, or left a move unanswered, so it is no baseline.")
-    return ours, floors, busy
+    return Pair(ours, floors, busy)
 
 
 async def _play(discord: StandIn, matches: int, seconds: int, *, keypad: bool, database: str | None = None) -> Played:
@@ -145,13 +152,38 @@ def _calls(moves: Sequence[Move]) -> list[Move]:
     return [move for move in moves if move.is_call]
 
 
-def _ratios(what: str, ours: Sequence[Move], floors: Sequence[Move], *, has_target: bool = True) -> list[Figure]:
+def _ratios(
+    what: str, pairs: Sequence[Pair], among: Callable[[Sequence[Move]], list[Move]] = list, *, has_target: bool = True
+) -> list[Figure]:
+    """Each is the middle one of the pairs' ratios, with that pair's times."""
     figures = []
     for name, share, most in ((f"{what}, median", 0.5, 2), ("… 99th percentile", 0.99, 4)):
-        wait, floor = percentile(waits(ours), share), percentile(waits(floors), share)
-        figure = Figure(name, f"{ms(wait)}: {wait / floor:.1f} times", f"the floor: {ms(floor)}")
-        figures.append(replace(figure, target=f"{most} times", met=wait <= most * floor) if has_target else figure)
+        times = [
+            [percentile(waits(among(moves)), share) for moves in (each.ours.crowd.moves, each.floors)] for each in pairs
+        ]
+        ratios = sorted((wait / floor, wait, floor) for wait, floor in times)
+        ratio, wait, floor = ratios[len(ratios) // 2]
+        spread = f"{ratios[0][0]:.1f} to {ratios[-1][0]:.1f}"
+        figure = Figure(name, f"{ms(wait)}: {ratio:.1f} times ({spread})", f"the floor: {ms(floor)}")
+        figures.append(replace(figure, target=f"{most} times", met=ratio <= most) if has_target else figure)
     return figures
+
+
+def _faults(played: Sequence[Played]) -> Figure:
+    faults = [sum(counts) for counts in zip(*(each.faults for each in played), strict=True)]
+    calls, rounds = sum(len(_calls(each.crowd.moves)) for each in played), sum(each.crowd.rounds for each in played)
+    return Figure(
+        "… refusals by Discord, moves unanswered, calls not stored, turns lost",
+        ", ".join(map(str, faults)),
+        f"{calls:,} calls, {rounds:,} rounds ended",
+        "0",
+        not any(faults),
+    )
+
+
+def _share_of_the_core(pairs: Sequence[Pair]) -> Figure:
+    ours, floors = median(pair.ours.busy for pair in pairs), median(pair.floor_busy for pair in pairs)
+    return Figure("… share of the core in use", f"{ours:.0%}", f"the floor: {floors:.0%}")
 
 
 @asynccontextmanager
