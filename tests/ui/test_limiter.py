@@ -61,6 +61,11 @@ def test_no_second_holds_too_many_however_the_network_bunches_them(share, most):
     assert max(arrivals) >= len(arrivals) / (50 * share) - 2
 
 
+def test_no_second_holds_too_many_when_the_quick_way_there_follows_the_quick_way_back():
+    limiter, journeys = Limiter(50), [(0.015, 0.01)] * 50 + [(0.01, 0.015)] * 50
+    assert busiest(all_at_once(request(limiter, there=there, back=back) for there, back in journeys)) == 50
+
+
 @pytest.mark.parametrize(("level", "least"), [(Urgency.TURN, 49), (Urgency.AGENDA, 45)])
 def test_a_far_discord_still_gets_nearly_all_that_it_allows(level, least):
     limiter = Limiter(50)

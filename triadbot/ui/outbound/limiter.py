@@ -21,6 +21,8 @@ BUSY_SECONDS = 10
 MOST_REFUSALS_A_SECOND = 12
 
 _LATEST_ARRIVAL_SECONDS = 1.0
+# The quickest ways there and back need not have met in one request, and a timer may ring a moment early.
+_SPARE_SECONDS = 0.01
 _A_DAY = 86_400
 # Turns go first, but a queue of them that never empties must not stop all else.
 _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
@@ -99,7 +101,7 @@ class Limiter:
         """Discord has the request by now, so the slot need not allow for a slow journey."""
         now = _now()
         self._quickest_response = min(self._quickest_response, now - slot.taken_at)
-        frees_at = now - self._quickest_response + self._hold
+        frees_at = now - self._quickest_response + self._hold + _SPARE_SECONDS
         if frees_at < slot.frees_at and not slot.refused:
             self._hold_until(slot, frees_at)
             self._admit()
