@@ -80,7 +80,9 @@ class BotProcess:
             if self.running:
                 await self.kill()
             if error:
-                error.add_note(f"The end of the bot's log:\n{self.log[-4000:]}")
+                warnings = [line for line in self.log[:-4000].splitlines() if " WARNING " in line]
+                error.add_note("\n".join(["The bot's last warnings, and the end of its log:", *warnings[-20:]]))
+                error.add_note(self.log[-4000:])
         finally:
             self._temporary.cleanup()
 
