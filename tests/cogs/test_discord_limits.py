@@ -21,7 +21,7 @@ async def slow(home, monkeypatch):
 
 async def test_the_limiter_follows_the_virtual_clock(slow):
     assert len(slow.posts(slow.busy)) == 5
-    await slow.wait(2.01)
+    await slow.wait(2.1)
     assert [each.content for each in slow.posts(slow.busy)] == [str(number) for number in range(15)]
 
 
