@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import itemgetter
@@ -62,6 +63,17 @@ def waits(moves: Iterable[Move]) -> list[float]:
     return [wait for move in moves if move.due >= WARM_UP and (wait := move.wait) is not None]
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """One can stop the stand-in for seconds, which would count as the bot's delay, or bunch its requests."""
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Crowd:
     """Half of the calls are wrong Haps. The rest are right ones and then Gyul, so rounds end and are dealt."""
 
@@ -93,7 +105,8 @@ class Crowd:
                 table.board = await table.channel.next_message()
                 await first.press(table.board, "Ready").answer()
 
-        await asyncio.gather(*(open_some() for _ in range(_OPENED_AT_ONCE)))
+        with _without_collections():
+            await asyncio.gather(*(open_some() for _ in range(_OPENED_AT_ONCE)))
 
     async def play(self, seconds: float) -> None:
         """Against the real bot, for this long after the warm-up."""
@@ -114,15 +127,12 @@ class Crowd:
     async def _run(self, steps: list[tuple[float, Callable[[], None]]], hear: Callable[[Message], None]) -> None:
         steps.sort(key=itemgetter(0))
         self._discord.listeners.append(hear)
-        # The stand-in's own collections would count as the bot's delay.
-        gc.collect()
-        gc.disable()
-        began = perf_counter()
-        for due, step in steps:
-            await asyncio.sleep(began + due - perf_counter())
-            step()
-        await asyncio.sleep(_LAST_ANSWERS_SECONDS)
-        gc.enable()
+        with _without_collections():
+            began = perf_counter()
+            for due, step in steps:
+                await asyncio.sleep(began + due - perf_counter())
+                step()
+            await asyncio.sleep(_LAST_ANSWERS_SECONDS)
         self._discord.listeners.remove(hear)
 
     def _start(self, table: Table) -> None:

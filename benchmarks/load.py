@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from statistics import median
@@ -31,27 +31,25 @@ _CALLS_STORED = select(func.count()).where(actions.c.kind.in_(["hap", "gyul"]))
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
-    crowd: Crowd
-    seconds: float
+class Timed:
+    waits: list[float]
+    call_waits: list[float]
     busy: float
     """The share of its core that the bot used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """Numbers alone. Keeping the moves would keep their whole stand-in, and slow the next one down."""
+
+    timed: Timed
     memory: int
-    """What it grew by, from idle."""
-    stored: int
+    """What the bot grew by, from idle."""
     requests: float
     """A second, with the bot's token."""
-    refused: int
-
-    @property
-    def rate(self) -> float:
-        return len(waits(self.crowd.moves)) / self.seconds
-
-    @property
-    def faults(self) -> tuple[int, int, int, int]:
-        crowd = self.crowd
-        unanswered = sum(move.wait is None for move in crowd.moves)
-        return self.refused, unanswered, len(_calls(crowd.moves)) - self.stored, crowd.time_outs + crowd.skipped
+    calls: int
+    rounds: int
+    faults: tuple[int, int, int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +57,15 @@ class Pair:
     """The real bot, and then the floor with the same moves."""
 
     ours: Played
-    floors: list[Move]
-    floor_busy: float
+    floor: Timed
 
 
 async def keypad(matches: int = KEYPAD_MATCHES, seconds: int = KEYPAD_SECONDS) -> list[Figure]:
     pairs = [await _beside_the_floor(matches, seconds, keypad=True) for _ in range(PAIRS)]
-    rate, each = median(pair.ours.rate for pair in pairs), median(pair.ours.memory for pair in pairs) / matches / 1000
+    rate, each = _moves(pairs) / seconds, median(pair.ours.memory for pair in pairs) / matches / 1000
     return [
         *_ratios(f"{matches:,} keypad matches, {rate:.0f} presses a second: every press", pairs),
-        *_ratios("… only the presses that make a call", pairs, _calls, has_target=False),
+        *_ratios("… only the presses that make a call", pairs, only_calls=True),
         _faults([pair.ours for pair in pairs]),
         _share_of_the_core(pairs),
         Figure("… memory for each live match", f"{each:.0f} kB"),
@@ -77,7 +74,7 @@ async def keypad(matches: int = KEYPAD_MATCHES, seconds: int = KEYPAD_SECONDS) -
 
 async def typed(seconds: int = TYPED_SECONDS) -> list[Figure]:
     pairs = [await _beside_the_floor(TYPED_A_SECOND * CALL_EVERY, seconds, keypad=False) for _ in range(PAIRS)]
-    rate, requests = median(pair.ours.rate for pair in pairs), median(pair.ours.requests for pair in pairs)
+    rate, requests = _moves(pairs) / seconds, median(pair.ours.requests for pair in pairs)
     return [
         *_ratios(f"{rate:.0f} typed calls a second", pairs),
         _faults([pair.ours for pair in pairs]),
@@ -94,8 +91,9 @@ async def postgres() -> list[Figure]:
     async with _new_database(server) as url:
         for database in (url, None):
             async with StandIn(history=3) as discord:
-                played.append(await _play(discord, COMPARED_MATCHES, COMPARED_SECONDS, keypad=True, database=database))
-    ours, on_sqlite = (waits(_calls(each.crowd.moves)) for each in played)
+                crowd = Crowd(discord, COMPARED_MATCHES, keypad=True)
+                played.append(await _play(discord, crowd, COMPARED_SECONDS, database))
+    ours, on_sqlite = (each.timed.call_waits for each in played)
     return [
         *(
             Figure(name, ms(percentile(ours, share)), f"on SQLite: {ms(percentile(on_sqlite, share))}")
@@ -107,16 +105,18 @@ async def postgres() -> list[Figure]:
 
 async def _beside_the_floor(matches: int, seconds: int, *, keypad: bool) -> Pair:
     async with StandIn(history=3) as discord:
-        ours = await _play(discord, matches, seconds, keypad=keypad)
-        async with floor_bot(discord, ours.crowd.sample) as floor:
-            floors, busy = await _busy(floor, ours.crowd.replay(), WARM_UP - CALL_EVERY, seconds)
-    if discord.traffic.rate_limited > ours.refused or any(move.wait is None for move in floors):
+        crowd = Crowd(discord, matches, keypad=keypad)
+        ours = await _play(discord, crowd, seconds)
+        discord.traffic.clear()
+        async with floor_bot(discord, crowd.sample) as floor:
+            floors, busy = await _busy(floor, crowd.replay(), WARM_UP - CALL_EVERY, seconds)
+    if discord.traffic.rate_limited or any(move.wait is None for move in floors):
         raise RuntimeError("The floor was refused, or left a move unanswered, so it is no baseline.")
-    return Pair(ours, floors, busy)
+    return Pair(ours, _timed(floors, busy))
 
 
-async def _play(discord: StandIn, matches: int, seconds: int, *, keypad: bool, database: str | None = None) -> Played:
-    crowd, requests = Crowd(discord, matches, keypad=keypad), []
+async def _play(discord: StandIn, crowd: Crowd, seconds: int, database: str | None = None) -> Played:
+    requests = []
     async with real_bot(discord, database=database) as bot:
         idle = resident(bot)
         await crowd.open()
@@ -128,9 +128,9 @@ async def _play(discord: StandIn, matches: int, seconds: int, *, keypad: bool, d
         db = Database(str(bot.database))
         stored = await db.read(lambda connection: connection.scalar(_CALLS_STORED))
         await db.close()
-    return Played(
-        crowd, seconds, busy, memory, stored, (requests[1] - requests[0]) / seconds, discord.traffic.rate_limited
-    )
+    calls, unanswered = sum(move.is_call for move in crowd.moves), sum(move.wait is None for move in crowd.moves)
+    faults = discord.traffic.rate_limited, unanswered, calls - stored, crowd.time_outs + crowd.skipped
+    return Played(_timed(crowd.moves, busy), memory, (requests[1] - requests[0]) / seconds, calls, crowd.rounds, faults)
 
 
 def bot_token_requests(discord: StandIn) -> int:
@@ -148,30 +148,33 @@ async def _busy(bot: BotProcess, work: Awaitable[T], after: float, seconds: floa
     return await working, used / seconds
 
 
-def _calls(moves: Sequence[Move]) -> list[Move]:
-    return [move for move in moves if move.is_call]
+def _timed(moves: Sequence[Move], busy: float) -> Timed:
+    return Timed(waits(moves), waits(move for move in moves if move.is_call), busy)
 
 
-def _ratios(
-    what: str, pairs: Sequence[Pair], among: Callable[[Sequence[Move]], list[Move]] = list, *, has_target: bool = True
-) -> list[Figure]:
+def _moves(pairs: Sequence[Pair]) -> float:
+    return median(len(pair.ours.timed.waits) for pair in pairs)
+
+
+def _ratios(what: str, pairs: Sequence[Pair], *, only_calls: bool = False) -> list[Figure]:
     """Each is the middle one of the pairs' ratios, with that pair's times."""
     figures = []
     for name, share, most in ((f"{what}, median", 0.5, 2), ("… 99th percentile", 0.99, 4)):
         times = [
-            [percentile(waits(among(moves)), share) for moves in (each.ours.crowd.moves, each.floors)] for each in pairs
+            [percentile(each.call_waits if only_calls else each.waits, share) for each in (pair.ours.timed, pair.floor)]
+            for pair in pairs
         ]
         ratios = sorted((wait / floor, wait, floor) for wait, floor in times)
         ratio, wait, floor = ratios[len(ratios) // 2]
         spread = f"{ratios[0][0]:.1f} to {ratios[-1][0]:.1f}"
         figure = Figure(name, f"{ms(wait)}: {ratio:.1f} times ({spread})", f"the floor: {ms(floor)}")
-        figures.append(replace(figure, target=f"{most} times", met=ratio <= most) if has_target else figure)
+        figures.append(figure if only_calls else replace(figure, target=f"{most} times", met=ratio <= most))
     return figures
 
 
 def _faults(played: Sequence[Played]) -> Figure:
     faults = [sum(counts) for counts in zip(*(each.faults for each in played), strict=True)]
-    calls, rounds = sum(len(_calls(each.crowd.moves)) for each in played), sum(each.crowd.rounds for each in played)
+    calls, rounds = sum(each.calls for each in played), sum(each.rounds for each in played)
     return Figure(
         "… refusals by Discord, moves unanswered, calls not stored, turns lost",
         ", ".join(map(str, faults)),
@@ -182,7 +185,7 @@ def _faults(played: Sequence[Played]) -> Figure:
 
 
 def _share_of_the_core(pairs: Sequence[Pair]) -> Figure:
-    ours, floors = median(pair.ours.busy for pair in pairs), median(pair.floor_busy for pair in pairs)
+    ours, floors = median(pair.ours.timed.busy for pair in pairs), median(pair.floor.busy for pair in pairs)
     return Figure("… share of the core in use", f"{ours:.0%}", f"the floor: {floors:.0%}")
 
 

@@ -1,7 +1,8 @@
 """Keeps the requests made with the bot's token within Discord's limit for a second, the most urgent first.
 
 There is one slot for each request of a second. A request holds its slot for a second from when Discord received it, so
-however the network bunches requests, Discord never counts too many in one second.
+Discord never counts too many in one second, as long as none takes over a second to get there. A longer stall can draw a
+refusal, which discord.py waits out.
 """
 
 from __future__ import annotations
