@@ -18,6 +18,23 @@ async def test_results_share_one_message_that_changes_at_most_once_in_five_secon
     assert is_in_play((await club.host.click(board, label="Play")).response)
 
 
+@pytest.mark.parametrize("is_an_edit", [False, True])
+async def test_a_clock_that_is_put_forward_does_not_hurry_the_next_change(club, monkeypatch, is_an_edit):
+    if is_an_edit:
+        await fail(club, club.ann)
+        await club.wait(A_CHANGE)
+    observe = club.parts.clock.observe
+    with monkeypatch.context() as lagging:
+        lagging.setattr(club.parts.clock, "observe", lambda stamp: observe(stamp - 300))
+        await fail(club, club.bo)
+        await club.wait(0.01)
+    (board,) = dailies(club)
+    changed_at = board.edited_at if is_an_edit else board.created_at
+    await fail(club, club.cy)
+    await club.wait(A_CHANGE)
+    assert 5 <= (dailies(club)[0].edited_at - changed_at).total_seconds() <= A_CHANGE
+
+
 async def test_milliseconds_only_part_a_tie(club):
     for person, seconds in ((club.ann, 9.01), (club.bo, 9.04), (club.cy, 12.34)):
         await club.solve(person, "daily", seconds=seconds)

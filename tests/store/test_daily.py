@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from tests.game.tables import NOON
 from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, player, run
 from tests.store.test_queries import ranking
@@ -82,6 +84,19 @@ async def test_a_scoreboard_counts_failures_and_leaves_out_the_excluded(db):
     scores = await db.read(scoreboards.scores, board)
     assert (board.channel_id, [each.user_id for each in scores.top], scores.played, scores.solved) == (7, [BO], 2, 1)
     assert await db.read(standings.standing, SERVER, 5, BO, 200) == standings.DailyStanding(Streak(5, 1, 1), 1, 1, 1, 1)
+
+
+@pytest.mark.parametrize("now", [NOON - 1, NOON, NOON + 1])
+async def test_a_result_during_a_scoreboards_change_stays_on_the_agenda(db, now):
+    await db.write(scoreboards.save_shown, scoreboards.Scoreboard(SERVER, 5, not_before=NOON), now, new_podium=False)
+    await db.write(scoreboards.note_result, SERVER, 5, 7)
+    (item,), _ = await db.read(agenda.due, NOON, [scoreboards.SCOREBOARD], Shards(), 9)
+
+    await db.write(scoreboards.take_up, SERVER, 5, now)
+    await db.write(scoreboards.note_result, SERVER, 5, 7)
+    await db.write(agenda.move_on, item, None)
+    left, _ = await db.read(agenda.due, NOON + 9, [scoreboards.SCOREBOARD], Shards(), 9)
+    assert [each.key for each in left] == [item.key]
 
 
 async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_path):

@@ -47,6 +47,10 @@ class Scoreboard:
     """How often a new message has been tried because Discord refused something."""
     replaced_at: int = 0
 
+    def may_change(self, now: int) -> bool:
+        # Being taken up puts it off by a millisecond, which is no reason to wait.
+        return self.not_before <= now + 1
+
 
 @dataclass(frozen=True, slots=True)
 class Scores:
@@ -80,8 +84,8 @@ def _since(db: Connection, guild_id: int, day: int) -> list[Scoreboard]:
 def take_up(db: Connection, guild_id: int, day: int, now: int) -> Scoreboard:
     """Loads it to be brought up to date. A result that comes after this gives its item on the agenda a new time."""
     scoreboard = load(db, guild_id, day)
-    if scoreboard.not_before <= now:
-        amend(db, scoreboard, not_before=now + 1)
+    if scoreboard.may_change(now):
+        amend(db, scoreboard, not_before=max(now, scoreboard.not_before) + 1)
     return scoreboard
 
 

@@ -22,6 +22,7 @@ from triadbot.store.daily_settings import DailySettings, ResultsShown
 from triadbot.store.schedules import Claim, Schedule
 from triadbot.store.scoreboards import Scoreboard, Scores
 from triadbot.ui.formats.daily import closing, daily_name
+from triadbot.ui.ids import time_of
 from triadbot.ui.outbound.destinations import Destinations, Sent
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
@@ -105,8 +106,8 @@ class Scoreboards:
             settings = await self._db.read(daily_settings.of_server, guild_id)
             zone = self._calendars.zone(settings.zone)
             # A run that was begun further east counts here too, for a day that may not have come yet.
-            if (earliest := max(scoreboard.not_before - 1, begins(day, zone))) > now:
-                return earliest + 1
+            if not scoreboard.may_change(now) or begins(day, zone) > now:
+                return max(scoreboard.not_before, begins(day, zone) + 1)
             if not scoreboard.message_id and (day < oldest_open(now) or await self._awaits_its_post(scoreboard, zone)):
                 return None
             draft = await self._draft(scoreboard, zone)
@@ -154,9 +155,9 @@ class Scoreboards:
     async def _edit(self, draft: Draft, shown: Sent, today: int) -> int | None:
         if draft.text_digest == draft.scoreboard.text_digest and not draft.has_new_podium:
             return None
+        post, same_pictures = replace(draft.post, notify=None), not draft.has_new_podium
         try:
-            post = replace(draft.post, notify=None)
-            await self._sender.edit(shown.channel_id, shown.message_id, post, same_pictures=not draft.has_new_podium)
+            at = await self._sender.edit(shown.channel_id, shown.message_id, post, same_pictures=same_pictures)
         except (GoneError, UndeliveredError) as error:
             is_too_old = (
                 isinstance(cause := error.__cause__, discord.HTTPException) and cause.code == _TOO_MANY_OLD_EDITS
@@ -168,7 +169,7 @@ class Scoreboards:
                 return await self._replace(draft, shown)
             await self._note_shown(draft, shown)
         else:
-            await self._note_shown(draft, shown)
+            await self._note_shown(draft, shown, edited_at=at)
         return None
 
     async def _replace(self, draft: Draft, refused: Sent) -> int | None:
@@ -198,11 +199,13 @@ class Scoreboards:
         nonce = f"scoreboard {draft.scoreboard.day} {draft.scoreboard.replacements}"
         return Sent(channel_id, await self._sender.send(channel_id, draft.post, nonce))
 
-    async def _note_shown(self, draft: Draft, sent: Sent | None) -> None:
+    async def _note_shown(self, draft: Draft, sent: Sent | None, *, edited_at: int = 0) -> None:
         now = self._clock.now()
         scoreboard = replace(draft.scoreboard, text_digest=draft.text_digest, podium_digest=draft.podium_digest)
         if sent:
             scoreboard = replace(scoreboard, channel_id=sent.channel_id, message_id=sent.message_id)
-        scoreboard = replace(scoreboard, not_before=now + CHANGES_EVERY)
+        # The clock may be behind Discord's, and be put forward before the next change.
+        changed_at = max(now, edited_at, time_of(sent.message_id) if sent else 0)
+        scoreboard = replace(scoreboard, not_before=changed_at + CHANGES_EVERY)
         if await self._db.write(scoreboards.save_shown, scoreboard, now, new_podium=draft.has_new_podium):
             self._agenda.expect(now)
