@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import time
 from datetime import UTC
 from itertools import pairwise
@@ -92,10 +93,9 @@ async def _rush(discord: StandIn, mode: str, count: int) -> Figure:
     slowest = max(min(at for at in verdicts if at > called) - called for called in calls)
     if mode == "board":
         closest = min(after - before for (before, _), (after, _) in pairwise(told))
-        beside, is_sound = (
-            f"{len(told)} changes, {closest:.1f} s apart",
-            closest >= 5 and f"{count} have" in told[-1][1],
-        )
+        shown = sum(map(int, re.findall(r"(\d+) have played", told[-1][1])))
+        beside = f"{shown} of them counted in {len(told)} changes, at least {closest:.2f} s apart"
+        is_sound = closest >= 5 and shown == count
     else:
         shown = sum(text.count("solved Daily") for _, text in told)
         beside, is_sound = f"{shown} of them posted in {len(told)} messages so far", shown > 0
