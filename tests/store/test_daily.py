@@ -99,6 +99,17 @@ async def test_a_result_during_a_scoreboards_change_stays_on_the_agenda(db, now)
     assert [each.key for each in left] == [item.key]
 
 
+async def test_a_setting_that_changes_while_the_champions_role_moves_has_it_move_again(db):
+    await db.write(scoreboards.outdate_recent, SERVER, 5)
+    for changes in (1, 2):
+        (item,), _ = await db.read(agenda.due, NOON, [scoreboards.CHAMPION], Shards(), 9)
+        for _ in range(changes):
+            await db.write(scoreboards.outdate_recent, SERVER, 5)
+        await db.write(agenda.move_on, item, None)
+        left, _ = await db.read(agenda.due, NOON, [scoreboards.CHAMPION], Shards(), 9)
+        assert [each.key for each in left] == [item.key]
+
+
 async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_path):
     db = Database(shutil.copy(VERSIONS / "af2febb" / "games.db", tmp_path))
     await db.open()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, select, update
 
 from triadbot.store.records import NO_SERVER, Shards
 from triadbot.store.sql import upsert
@@ -29,6 +29,12 @@ class Item:
 
 def put(db: Connection, item: Item) -> None:
     upsert(db, agenda, asdict(item), asdict(item))
+
+
+def put_again(db: Connection, item: Item) -> None:
+    """For work that is due now. One that is being done runs once more, since its time always gets earlier."""
+    earlier = case((agenda.c.due_at <= item.due_at, agenda.c.due_at - 1), else_=item.due_at)
+    upsert(db, agenda, asdict(item), {"due_at": earlier})
 
 
 def remove(db: Connection, kind: str, key: str) -> None:

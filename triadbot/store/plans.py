@@ -64,7 +64,7 @@ def _is_player(user_id: int) -> ColumnElement[bool]:
 def wake_for(db: Connection, user_id: int) -> None:
     """Before a player is deleted, so that their challenges lapse and their appointments are called off at once."""
     for row in db.execute(select(plans).where(_is_player(user_id))).all():
-        agenda.put(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
+        agenda.put_again(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
 
 
 def put_once(db: Connection, plan: Plan, now: int) -> None:

@@ -64,7 +64,7 @@ def retract(db: Connection, game: Record) -> None:
     start = Position(game.place.guild_id, game.format.key, own[0].id)
     _take_latest(db, start, {row.user_id for row in own if row.user_id})
     if rest := rate_again(db, start):
-        agenda.put(db, Item(RERATING, f"{rest.format}:{rest.after}", agenda.OVERDUE, rest.guild_id))
+        agenda.put_again(db, Item(RERATING, f"{rest.format}:{rest.after}", agenda.OVERDUE, rest.guild_id))
 
 
 def rate_again(db: Connection, start: Position) -> Position | None:

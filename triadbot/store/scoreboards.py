@@ -155,7 +155,7 @@ def drop_old(db: Connection, today: int) -> None:
 
 
 def outdate_champion(db: Connection, guild_id: int, now: int) -> None:
-    agenda.put(db, agenda.Item(CHAMPION, str(guild_id), now, guild_id))
+    agenda.put_again(db, agenda.Item(CHAMPION, str(guild_id), now, guild_id))
 
 
 def champions_of(db: Connection, guild_id: int) -> list[int]:

@@ -11,7 +11,6 @@ from triadbot.store.agenda import Item
 from triadbot.store.records import Player
 from triadbot.store.tables.tournaments import entrants, pairings
 from triadbot.store.tables.tournaments import tournaments as rows
-from triadbot.store.tables.upkeep import agenda as items
 from triadbot.store.tournaments import TournamentRecord
 
 START = "tournament start"
@@ -73,9 +72,7 @@ def wake(db: Connection, tournament_id: int, now: int) -> None:
     """Has its matches and its message brought into line with what is stored."""
     guild_id, stage = db.execute(select(rows.c.guild_id, rows.c.stage).filter_by(id=tournament_id)).one()
     for kind in (MATCHES, MESSAGE) if stage == Stage.RUNNING else (MESSAGE,):
-        due_at = db.scalar(select(items.c.due_at).filter_by(kind=kind, key=str(tournament_id)))
-        # An item that is being done just now runs again only if its time has changed.
-        agenda.put(db, Item(kind, str(tournament_id), now if due_at is None else min(now, due_at - 1), guild_id))
+        agenda.put_again(db, Item(kind, str(tournament_id), now, guild_id))
 
 
 def wake_for(db: Connection, user_id: int) -> None:
