@@ -1,4 +1,4 @@
-from asyncio import sleep
+from asyncio import create_task, sleep
 
 import pytest
 
@@ -46,9 +46,19 @@ async def test_a_turn_starts_when_its_board_is_delivered(play):
 async def test_showing_the_keys_does_not_start_the_turn_again(play):
     await play.match()
     closes, play.display.lag = play.game.deadline.closes, 3
-    play.games.show_keys(play.game, Press())
-    await play.game.told()
+    await play.games.answer_key(play.game, Press())
     assert play.game.deadline.closes == closes
+
+
+@on_a_fake_clock
+async def test_a_verdict_waits_for_a_slow_key_so_that_the_key_cannot_cover_it(play):
+    await play.run()
+    began, play.display.lag = now(), 3
+    pressing = create_task(play.games.answer_key(play.game, Press()))
+    await sleep(1)
+    await play.call(0, "1-2-3")
+    await play.game.told()
+    assert (pressing.done(), play.display.told[1:], now() - began) == (True, [[], ["hap"]], 6 * SECOND)
 
 
 @on_a_fake_clock

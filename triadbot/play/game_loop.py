@@ -84,9 +84,17 @@ class GameLoop:
                 return
             await asyncio.sleep(SAVE_AGAIN_SECONDS)
 
-    def show_keys(self, game: LiveGame, reply: Reply | None) -> None:
-        """After a press that makes no call."""
-        self._outbox.add(game, [], reply, keys_only=True)
+    async def answer_key(self, game: LiveGame, press: Reply) -> None:
+        """For a press that makes no call. It must be the last thing that its task does, as others may wait for that."""
+        self._outbox.add(game, [], press, keys_only=True)
+        if not game.teller:
+            # A new task would wait behind all else that a busy loop has to do.
+            game.teller = asyncio.current_task()
+            await self._tell_next(game)
+
+    def show_keys(self, game: LiveGame) -> None:
+        """When they have changed without a press."""
+        self._outbox.add(game, [], keys_only=True)
         self._start_telling(game)
 
     def stop(self) -> None:

@@ -50,7 +50,7 @@ class Keypad:
             request = Request(actions, interaction.player, interaction.raw.id, reply=interaction, deal=deal)
             if (await self.games.act(game, request)).is_shown:
                 return
-        self.games.show_keys(game, interaction)
+        await self.games.answer_key(game, interaction)
 
     def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
         def lapse() -> None:
@@ -58,7 +58,7 @@ class Keypad:
             down = {user_id: keys for user_id, keys in board.keys.items() if keys.numbers}
             if down and not game.state.ending:
                 board.keys |= {user_id: _lapsed(keys) for user_id, keys in down.items()}
-                self.games.show_keys(game, None)
+                self.games.show_keys(game)
 
         if board.lapsing:
             board.lapsing.cancel()
