@@ -112,8 +112,8 @@ def _spare_the_collector() -> None:
     # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
     gc.collect()
     gc.freeze()
-    # Nearly all that a press makes is freed without the collector, so looking often finds nothing.
-    gc.set_threshold(20_000, 2, 20)
+    # Young objects are looked at often, so that each pause is a few milliseconds. The whole heap is looked at rarely.
+    gc.set_threshold(700, 2, 400)
 
 
 async def _serve(bot: TriadBot, token: str) -> _Stop:
