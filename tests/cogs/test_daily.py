@@ -45,6 +45,16 @@ async def test_asking_again_anywhere_shows_the_same_run_with_its_clock_going(clu
     assert len(await club.games_of(club.ann)) == 1
 
 
+async def test_a_result_gives_its_share_only_among_ten_others_and_never_as_nought(club):
+    async def result(name, seconds):
+        return (await club.solve(club.join(name), "daily", seconds=seconds)).content
+
+    for number in range(10):
+        assert "Ahead of" not in await result(f"Early {number}", 30 - number)
+    assert "Ahead of" not in await result("Slowest", 40)
+    assert "Ahead of 54% of players everywhere" in await result("Middling", 25.5)
+
+
 async def test_a_typed_call_counts_is_removed_and_gets_a_private_verdict(club):
     shown = await start(club)
     await club.ann.send(club.channel, f"hap {haps_in(shown)[0]}")
