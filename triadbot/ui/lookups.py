@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 import discord
 
 from triadbot.play.display import GoneError
 from triadbot.ui.outbound.failures import reaching_discord
+
+_WORTH_A_LIST = 5
+"""When more channels than this are still unknown, archived threads are listed and not fetched one by one."""
 
 
 async def channel_in(guild: discord.Guild, channel_id: int) -> discord.abc.GuildChannel | discord.Thread:
@@ -28,3 +32,66 @@ async def can_see(channel: discord.abc.GuildChannel | discord.Thread, member: di
             return bool(await channel.fetch_member(member.id))
         return False
     return held.view_channel
+
+
+async def seen_by(
+    user: discord.User | discord.Member, channel_ids: Iterable[int], most_fetches: int | None = None
+) -> set[int]:
+    """Those of a server's channels and threads that a member can see. Raises UndeliveredError.
+
+    An administrator sees them all. Nobody else sees one that was deleted or is hidden from the bot, since there is no
+    telling who could. Channels that are not in the cache are fetched in the order given, and any past `most_fetches`
+    count as unseen.
+    """
+    if not isinstance(user, discord.Member):
+        return set()
+    if user.guild_permissions.administrator:
+        return set(channel_ids)
+    seen = set()
+    for channel in await _channels_among(user.guild, channel_ids, most_fetches):
+        with suppress(GoneError):
+            if await can_see(channel, user):
+                seen.add(channel.id)
+    return seen
+
+
+async def _channels_among(
+    guild: discord.Guild, channel_ids: Iterable[int], most_fetches: int | None
+) -> list[discord.abc.GuildChannel | discord.Thread]:
+    found = {each: guild.get_channel_or_thread(each) for each in channel_ids}
+    to_fetch = [each for each, channel in found.items() if not channel][:most_fetches]
+    unknown = {each for each, channel in found.items() if not channel}
+    listed: set[tuple[int, bool]] = set()
+    for channel_id in to_fetch:
+        if channel_id not in unknown:
+            continue
+        unknown.remove(channel_id)
+        with suppress(GoneError):
+            channel = found[channel_id] = await channel_in(guild, channel_id)
+            if not isinstance(channel, discord.Thread) or len(unknown) <= _WORTH_A_LIST:
+                continue
+            if (kind := (channel.parent_id, channel.is_private())) not in listed:
+                listed.add(kind)
+                for thread in await _archived_beside(channel, unknown):
+                    found[thread.id] = thread
+                    unknown.discard(thread.id)
+    return [channel for channel in found.values() if channel]
+
+
+async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[discord.Thread]:
+    """The wanted threads among the archived ones of the same parent and privacy. Discord lists 100 in a request."""
+    parent, oldest, found = thread.parent, discord.utils.snowflake_time(min(wanted)), []
+    if not parent or not parent.permissions_for(thread.guild.me).read_message_history:
+        return []
+    if thread.is_private() and isinstance(parent, discord.TextChannel):
+        newest_first = parent.archived_threads(private=True, joined=True, limit=None)
+    else:
+        newest_first = parent.archived_threads(limit=None)
+    with reaching_discord():
+        async for each in newest_first:
+            # Private threads are listed by when they were made, and public ones by when they were archived.
+            if (discord.utils.snowflake_time(each.id) if each.is_private() else each.archive_timestamp) < oldest:
+                break
+            if each.id in wanted:
+                found.append(each)
+    return found
