@@ -12,14 +12,18 @@ from triadbot.standin.session import Op, Session
 class FaultyGateway(Gateway):
     def __init__(self, application: Application, heartbeat_interval: float) -> None:
         super().__init__(application, heartbeat_interval)
+        self.late: set[Server] = set()
         self._held: dict[Server | None, list[Event]] = {}
         self._route: Callable[[Event], None] = super().dispatch
 
     def dispatch(self, event: Event) -> None:
         if event.server in self._held:
             self._held[event.server].append(event)
-        elif event.server is None or event.server.available:
+        elif event.server is None or self._can_reach(event.server):
             self._route(event)
+
+    def _can_reach(self, server: Server) -> bool:
+        return server.available and server not in self.late
 
     def _reply(self, session: Session, event: Event) -> None:
         if event.server in self._held:

@@ -81,6 +81,16 @@ class StandIn(standin.StandIn):
             server.available = True
             self.gateway.dispatch(Event("GUILD_CREATE", server.payload(self.bot) | {"unavailable": False}, server))
 
+    @contextmanager
+    def late(self, server: Server) -> Iterator[None]:
+        """A bot that starts inside the block gets this server only when the block ends. Requests about it work."""
+        self.gateway.late.add(server)
+        try:
+            yield
+        finally:
+            self.gateway.late.remove(server)
+            self.gateway.dispatch(Event("GUILD_CREATE", server.payload(self.bot) | {"unavailable": False}, server))
+
     async def __aexit__(self, *error: object) -> None:
         self.faults.lift_all()
         await super().__aexit__(*error)

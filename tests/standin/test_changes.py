@@ -171,6 +171,14 @@ async def test_an_unavailable_server_loses_its_events_and_takes_no_requests(
     assert (await bot.hear()).content == "heard"
 
 
+async def test_a_late_server_is_unavailable_at_ready_and_arrives_afterwards(standin, connect, server, general):
+    with standin.late(server):
+        bot = await connect()
+        assert (bot.get_guild(server.id).unavailable, bot.get_channel(general.id)) == (True, None)
+    await bot.wait_for("guild_available", timeout=5)
+    assert bot.get_channel(general.id)
+
+
 async def test_a_shard_holds_at_most_2500_servers(standin, connect):
     for _ in range(2501):
         standin.add_server()

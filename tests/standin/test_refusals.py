@@ -101,7 +101,7 @@ async def test_adding_to_a_closed_thread_takes_a_moderator_and_a_member_who_sees
 ):
     closed, open_ = [await channel.create_thread(name="match", invitable=invitable) for invitable in (False, True)]
     await closed.add_user(ann)
-    standin.set_bot_permissions(server, EVERYONE)
+    standin.set_bot_permissions(server, EVERYONE | Permission.MANAGE_MESSAGES)
     with refused(50001):
         await closed.add_user(ann)
     await open_.add_user(ann)

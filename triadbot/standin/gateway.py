@@ -117,12 +117,15 @@ class Gateway:
 
     def _send_members(self, session: Session, request: Json) -> None:
         server = self.servers.get(int(request["guild_id"]))
-        if server is None or not server.available or self.application.user not in server.members:
+        if server is None or not self._can_reach(server) or self.application.user not in server.members:
             return
         wanted = set(map(int, request.get("user_ids") or ()))
         members = [server.member_payload(user) for user in server.members if user.id in wanted]
         chunk = {"guild_id": str(server.id), "members": members, "chunk_index": 0, "chunk_count": 1}
         self._reply(session, Event("GUILD_MEMBERS_CHUNK", chunk | {"nonce": request.get("nonce")}, server, Intent.NONE))
+
+    def _can_reach(self, server: Server) -> bool:
+        return server.available
 
     def _reply(self, session: Session, event: Event) -> None:
         session.dispatch(event.name, event.data)
@@ -157,7 +160,7 @@ class Gateway:
         }
         session.dispatch("READY", ready)
         for server in servers:
-            if server.available:
+            if self._can_reach(server):
                 session.dispatch("GUILD_CREATE", server.payload(bot) | {"unavailable": False})
         self.identifies[shard] += 1
         self.changed.notify()

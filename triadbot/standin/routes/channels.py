@@ -95,7 +95,7 @@ def add_thread_member(call: Call) -> None:
     call.need(thread, Permission.SEND_MESSAGES_IN_THREADS)
     user = call.member(thread.server)
     # Discord does not say that a thread's creator is exempt, so here it is not.
-    moderator = thread.permissions_for(call.world.bot) & (Permission.MANAGE_THREADS | Permission.MANAGE_MESSAGES)
+    moderator = thread.allows(call.world.bot, Permission.MANAGE_THREADS)
     if not (thread.invitable or moderator) or not (thread.parent or thread).visible_to(user):
         raise ApiError(Problem.MISSING_ACCESS)
     thread.members.add(user)
