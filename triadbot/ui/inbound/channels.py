@@ -8,6 +8,7 @@ import discord
 
 from triadbot.ui.ids import time_of, time_of_raw_edit
 from triadbot.ui.internals import Json
+from triadbot.ui.permissions import TO_REMOVE_POSTS, bot_lacks
 
 _EPHEMERAL = discord.MessageFlags.ephemeral.flag
 _CHANNELS_KEPT = 10_000
@@ -26,6 +27,12 @@ class ChannelEvents:
     def newest(self, channel_id: int) -> int:
         """The id of the newest public message that has been heard there, or 0. Quiet channels are forgotten first."""
         return self._newest.get(channel_id) or self._newest_before.get(channel_id, 0)
+
+    def may_remove_in(self, channel_id: int) -> bool:
+        """Whether the bot has the permission to remove people's messages there."""
+        channel = self._client.get_channel(channel_id)
+        in_a_server = discord.abc.GuildChannel | discord.Thread
+        return isinstance(channel, in_a_server) and not bot_lacks(channel, TO_REMOVE_POSTS)
 
     def filters(self) -> dict[str, Callable[[Json], bool]]:
         """The bot's own messages, and talk where no game is, are noted and go no further. Parsing them is a waste."""
