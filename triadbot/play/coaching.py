@@ -57,7 +57,9 @@ class Coach:
     async def review(self, record: Record, user_id: int) -> Review | None:
         """None while the game has no finished grid."""
         own = record.seat_of(user_id)
-        stories = {seat: stories_of(record, seat) for seat in (range(len(record.players)) if own is None else [own])}
+        state, log = record.replay(), record.log
+        seats = range(len(record.players)) if own is None else [own]
+        stories = {seat: state.stories(log, seat) if state.ending else [] for seat in seats}
         marks = await self._db.read(people.is_colourblind, user_id)
         return Review(record, own, stories, marks) if all(stories.values()) else None
 

@@ -69,8 +69,7 @@ class Format(Generic[R, S]):
             yield entry, state
 
     def replay(self, rules: R, log: Sequence[Entry]) -> S:
-        *_, (_, state) = self.history(rules, log)
-        return state
+        return self.begin(rules, log[0].action).after(entry.action for entry in log[1:])
 
 
 AnyFormat = Format[Any, Any]

@@ -126,6 +126,14 @@ class Puzzle(State):
                 return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
+    def after(self, actions: Iterable[Action]) -> Self:
+        # No rule depends on earlier answers, so they are gathered apart, where `apply` does not copy them.
+        puzzle, answers = self, dict(self.answers)
+        for action in actions:
+            puzzle = replace(puzzle, answers={}).apply(action).state
+            answers.update(puzzle.answers)
+        return replace(puzzle, answers=answers)
+
     def _void(self, at: int) -> Self:
         if self.ending not in (None, Ending.PLAYED_OUT):
             raise RefusedError(Refusal.OVER)
@@ -178,8 +186,8 @@ class Puzzle(State):
     def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
         return [
             Entry(replace(answer, kind=Kind.HAP, trios=(trio,)), self.verdict(number, trio) if self.revealed else None)
-            for (answerer, number), answer in sorted(self.answers.items())
-            if answerer == seat
+            for number in range(1, len(self.grids) + 1)
+            if (answer := self.answers.get((seat, number)))
             for trio in answer.trios
         ]
 

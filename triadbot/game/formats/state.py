@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Self
@@ -86,6 +86,16 @@ class State(ABC):
     @abstractmethod
     def results(self) -> tuple[Result, ...]:
         """One for each seat."""
+
+    def after(self, actions: Iterable[Action]) -> Self:
+        """The state once all these are applied.
+
+        A state that grows with its players overrides this, so that a long log does not copy it for every action.
+        """
+        state = self
+        for action in actions:
+            state = state.apply(action).state
+        return state
 
     def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
         """What a person's calls mean just now."""
