@@ -14,7 +14,7 @@ from triadbot.play.live import LiveGame
 from triadbot.play.urgency import Urgency, urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
-from triadbot.store.records import NO_SERVER
+from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.formats.registry import PRESENTERS
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.ids import time_of, time_of_edit
@@ -166,9 +166,16 @@ class DiscordDisplay:
             told,
             closes=news.deadline.expected(now, delayed=news.retry) if news.deadline else None,
             marks=game.marks,
-            typing=not news.place.without_bot and (self.reads_messages() or news.place.guild_id == NO_SERVER),
+            typing=self._takes_typed_calls(game, news.place),
             keys=[keys for keys in board.keys.values() if keys.floor == news.state.floor],
             referee=referee,
+        )
+
+    def _takes_typed_calls(self, game: LiveGame, place: Place) -> bool:
+        if place.guild_id == NO_SERVER:
+            return place.is_dm
+        return self.reads_messages() and (
+            not game.format.private or self.gateway.channels.may_remove_in(place.channel_id)
         )
 
     async def _referee(self, game: LiveGame, news: News) -> str | None:
