@@ -42,6 +42,7 @@ async def test_a_new_demo_waits_for_its_own_page_and_takes_each_action_once(home
                 assert has_started(home)
         assert demo.stop() == 0
     assert demo.errors.read_text() == ""
+    assert [file.name for file in (home / "data").iterdir() if file.stat().st_mode & 0o077] == []
 
 
 def test_the_demo_listens_on_loopback_and_names_a_port_that_is_taken():

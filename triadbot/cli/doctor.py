@@ -49,6 +49,7 @@ async def _check_database(settings: Settings) -> None:
             if nearest != db.file:
                 print(f"ok    Database: {db.name} will be made at the first start.")
                 return
+        db.check_files()
         current = await db.read(is_current)
         if damage := await db.read(upkeep.damage):
             raise SetupError(f"The database {db.name} is damaged ({damage}), so restore it from a backup.")

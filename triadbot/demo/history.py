@@ -44,6 +44,7 @@ class History:
         files = {str(file.id): file for file in self._chat.files().values()}
         try:
             self._folder.mkdir(exist_ok=True)
+            self._folder.chmod(0o700)
             there = {path.name for path in self._folder.iterdir() if path.name.isdigit()}
             for name in files.keys() - there:
                 (self._folder / name).write_bytes(files[name].data or b"")

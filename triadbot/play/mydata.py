@@ -43,3 +43,4 @@ class MyData:
         await self.games.refresh_all(user_id)
         await self.languages.choose_for_person(user_id, None)
         self.agenda.expect(self.clock.now())
+        await self.db.clear_log()

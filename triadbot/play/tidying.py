@@ -25,6 +25,7 @@ class Tidying:
         await self._db.write(scoreboards.drop_old, oldest_open(now))
         while await self._db.write(privacy.drop_expired, now, oldest_open(now)):
             pass
+        await self._db.clear_log()
         next_close = closes(oldest_open(now))
         server_expires = await self._db.read(privacy.next_server_expires)
         return min(next_close, server_expires or next_close)

@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from triadbot.errors import SetupError
-from triadbot.store import engines
+from triadbot.store import engines, sqlite_files
 from triadbot.store.engines import Query, SqliteWriter, Worker, on_loop, transact, with_connection
 from triadbot.store.errors import ConflictError, StoreError, translated
 from triadbot.store.migrate import is_current, migrate
@@ -29,6 +29,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 LARGEST_BATCH = 64
+CLEAR_AGAIN_SECONDS = 1.0
 
 
 def is_postgres(address: str) -> bool:
@@ -57,6 +58,7 @@ class Database:
         self._is_open = self._writing_alone = False
         self._waiting: list[_Write] = []
         self._draining: asyncio.Task[None] | None = None
+        self._clearing: asyncio.Task[None] | None = None
 
     @property
     def name(self) -> str:
@@ -68,17 +70,29 @@ class Database:
             f"The database {self.name} can't be written ({why}), so mend that or change TRIADBOT_DATABASE."
         )
 
+    def check_files(self) -> None:
+        """Raises SetupError if the first connection would damage the database. `open` calls this itself."""
+        try:
+            if self.file:
+                sqlite_files.refuse_a_stale_log(self.file)
+        except OSError as error:
+            raise self.unwritable(error.strerror) from None
+
     async def open(self) -> None:
         """Creates or migrates the database. Raises SetupError if it cannot be used."""
         if self._is_open:
             return
         for option in self._unmet:
             log.warning("The database's URL asks for %s, which its driver can't give. Use sslmode=verify-full.", option)
+        self.check_files()
         try:
             if self.file:
-                self.file.parent.mkdir(parents=True, exist_ok=True)
+                sqlite_files.create(self.file)
                 await self.writer.run(_use_a_write_ahead_log)
+                sqlite_files.keep_private(self.file)
             await self.writer.run(partial(transact, queries=[migrate]))
+            # The last process may have ended between a deletion and the clearing that follows it.
+            await self.clear_log()
             self._is_open = True
         except Exception as raised:
             await self.close()
@@ -87,6 +101,8 @@ class Database:
             raise
 
     async def close(self) -> None:
+        if self._clearing:
+            self._clearing.cancel()
         if self._draining:
             if isinstance(self.writer, PostgresWriter):
                 self.writer.closing = True
@@ -124,6 +140,16 @@ class Database:
             # A task of its own, so that cancelling a caller never leaves a transaction open.
             self._draining = self._draining or asyncio.create_task(self._drain())
         return await done
+
+    async def clear_log(self) -> None:
+        """Call this after deleting people's data, since SQLite's log holds older copies of the rows.
+
+        If a backup or another long read is using the log, this returns, and the log is cleared once that read ends.
+        """
+        if self.file and not await asyncio.to_thread(sqlite_files.clear_log, self.file):
+            if self._clearing:
+                self._clearing.cancel()
+            self._clearing = asyncio.create_task(_clear_log_later(self.file))
 
     async def _write_alone(self, write: _Write) -> None:
         """The quickest way, while nothing waits. SQLite's thread ends its transaction even if the caller is gone."""
@@ -169,7 +195,14 @@ class Database:
                 write.done.set_exception(error)
 
 
+async def _clear_log_later(file: Path) -> None:
+    while True:
+        await asyncio.sleep(CLEAR_AGAIN_SECONDS)
+        if await asyncio.to_thread(sqlite_files.clear_log, file):
+            return
+
+
 def _use_a_write_ahead_log(db: Connection) -> None:
-    # A newer release's database is refused before anything in it changes.
+    # A newer release's database, or another program's, is refused before anything in it changes.
     is_current(db)
     db.exec_driver_sql("PRAGMA journal_mode = WAL").close()

@@ -92,7 +92,9 @@ def driver_cursor(db: Connection) -> DBAPICursor:
 def sqlite_engine(file: Path, *, pooled: bool) -> Engine:
     """A pool for the event loop, or else single connections for a Worker."""
     url = URL.create("sqlite+aiosqlite" if pooled else "sqlite", database=str(file))
-    engine = create_engine(url, connect_args=_SQLITE_OPTIONS, poolclass=None if pooled else NullPool)
+    engine = create_engine(
+        url, connect_args=_SQLITE_OPTIONS, poolclass=None if pooled else NullPool, hide_parameters=True
+    )
     event.listen(engine, "connect", _configure)
     return engine
 
@@ -111,6 +113,6 @@ def postgres_engine(address: str, *, pooled: bool) -> Engine:
     url, arguments = read_url(address)
     pool = {"pool_pre_ping": True} if pooled else {"poolclass": NullPool}
     try:
-        return create_engine(url, connect_args=arguments, **pool)
+        return create_engine(url, connect_args=arguments, hide_parameters=True, **pool)
     except ImportError:
         raise SetupError("PostgreSQL needs its driver, so install triadbot with its `postgres` extra.") from None

@@ -15,4 +15,9 @@ _KEY = "database id"
 def database_id(db: Connection) -> str:
     """Made when it is first asked for, and the same ever after."""
     insert_new(db, notes, {"key": _KEY, "value": secrets.token_hex(16)})
-    return str(db.scalar(select(notes.c.value).filter_by(key=_KEY)))
+    return stored_id(db)
+
+
+def stored_id(db: Connection) -> str:
+    """Empty if none has been made yet."""
+    return db.scalar(select(notes.c.value).filter_by(key=_KEY)) or ""

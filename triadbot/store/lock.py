@@ -12,6 +12,7 @@ from triadbot.errors import SetupError
 from triadbot.store.database import Database, StoreError
 from triadbot.store.postgres import PostgresWriter, ShardsTakenError
 from triadbot.store.records import Shards
+from triadbot.store.sqlite_files import beside
 
 CHECK_SECONDS = 1.0
 
@@ -22,9 +23,9 @@ def sole_use_of(db: Database) -> Iterator[None]:
     if not db.file:
         yield
         return
-    lock = FileLock(f"{db.file.resolve()}.lock")
+    lock = FileLock(beside(db.file, ".lock"))
     try:
-        db.file.parent.mkdir(parents=True, exist_ok=True)
+        db.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire(blocking=False)
     except Timeout:
         raise SetupError(f"Another Triad Hunt process is using {db.name}, so stop it first.") from None

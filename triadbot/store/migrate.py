@@ -30,6 +30,11 @@ def is_current(db: Connection) -> bool:
     return _revision(db) == REVISIONS[-1]
 
 
+def has_our_tables(db: Connection) -> bool:
+    """Whether some release of Triad Hunt made this database."""
+    return {_version.name, "games", "seats", "daily_runs", "notes"} <= set(inspect(db).get_table_names())
+
+
 def migrate(db: Connection) -> None:
     if db.dialect.name == "postgresql":
         # Of two processes that start together, the second waits here and then finds nothing to do.
@@ -54,7 +59,12 @@ def run_migrations(db: Connection) -> None:
 
 
 def _revision(db: Connection) -> str | None:
-    revision: str | None = db.scalar(select(_version)) if inspect(db).has_table(_version.name) else None
+    names = inspect(db).get_table_names()
+    # A PostgreSQL database may be shared with a program whose tables have other names.
+    if (_version.name in names or (names and db.dialect.name == "sqlite")) and not has_our_tables(db):
+        name = db.engine.url.database
+        raise SetupError(f"The database {name} belongs to another program, so give Triad Hunt one of its own.")
+    revision: str | None = db.scalar(select(_version)) if _version.name in names else None
     if revision is not None and revision not in REVISIONS:
         raise SetupError("The database was written by a newer release of Triad Hunt, so upgrade the bot to open it.")
     return revision

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
+import tempfile
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection, exists, func, insert, select, text
+from sqlalchemy import Connection, exists, func, insert, inspect, select, text
+from sqlalchemy.exc import DBAPIError
 
 from triadbot.errors import SetupError
+from triadbot.store import identity, sqlite_files
 from triadbot.store.database import Database, StoreError
-from triadbot.store.engines import transact, with_connection
+from triadbot.store.engines import sqlite_engine, transact, with_connection
+from triadbot.store.errors import translated
+from triadbot.store.migrate import has_our_tables, is_current
 from triadbot.store.postgres import PostgresWriter
 from triadbot.store.records import Shards
 from triadbot.store.tables import metadata
 
 _ROWS_AT_ONCE = 2000
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def damage(db: Connection) -> str | None:
@@ -27,37 +32,66 @@ def damage(db: Connection) -> str | None:
 
 
 def back_up(source: Path, target: Path) -> None:
-    """A plain copy would lose what is still in the log. An old backup stays until the new one is whole."""
-    unfinished = target.with_name(f"{target.name}.partial") if target.name else target
+    """A plain copy would lose what is still in the log. An earlier backup stays until the new one is whole."""
     try:
-        if target.exists():
-            _check_replaceable(source, target)
-        unfinished.unlink(missing_ok=True)
-        unfinished.touch(mode=0o600)
-        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(unfinished)) as copy:
+        sqlite_files.refuse_a_stale_log(source)
+        _check_target(source, target)
+        _write_backup(source, target.resolve())
+    except (OSError, sqlite3.Error, DBAPIError) as error:
+        why = error.strerror if isinstance(error, OSError) else translated(error)
+        raise SetupError(f"No backup was written to {target} ({why}).") from None
+
+
+def _check_target(source: Path, target: Path) -> None:
+    """Only a new file will do, or an earlier backup of the same database."""
+    source_id = _id_of(source)
+    if source_id is None:
+        raise SetupError(f"{source} is not Triad Hunt's database, so mend TRIADBOT_DATABASE.")
+    if not target.resolve().parent.is_dir():
+        raise SetupError(f"There is no folder {target.resolve().parent}, so make it first.")
+    if target.is_dir():
+        raise SetupError(f"{target} is a folder, so name a file in it, such as {target / source.name}.")
+    if target.resolve() in (sqlite_files.beside(source, suffix) for suffix in ("", *sqlite_files.SIDE_FILES)):
+        raise SetupError("That is the database itself, so give the backup another name.")
+    if not target.exists():
+        return
+    for side in (sqlite_files.beside(target, suffix) for suffix in sqlite_files.SIDE_FILES):
+        if side.exists():
+            raise SetupError(f"{target} is a database in use and not a backup, as {side} shows, so give another name.")
+    if not sqlite_files.is_without_a_log(target) or (target_id := _id_of(target)) is None:
+        raise SetupError(f"{target} exists and is not a backup, so give the backup another name.")
+    if target_id not in ("", source_id):
+        raise SetupError(f"{target} is a backup of another database than {source}, so give this one another name.")
+
+
+def _id_of(file: Path) -> str | None:
+    """None if the database is not Triad Hunt's, and "" if it has not been given an id yet."""
+    with sqlite_engine(file, pooled=False).connect() as db:
+        return identity.stored_id(db) if has_our_tables(db) else None
+
+
+def _write_backup(source: Path, target: Path) -> None:
+    # Only its owner can read a temporary file, and its name is no other file's.
+    handle, name = tempfile.mkstemp(".partial", f"{target.name}.", target.parent)
+    os.close(handle)
+    try:
+        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(name)) as copy:
             live.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
             if (found := copy.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(found)
-        unfinished.replace(target)
-    except (OSError, sqlite3.Error) as error:
-        if unfinished.is_file():
-            unfinished.unlink()
-        why = error.strerror if isinstance(error, OSError) else error
-        raise SetupError(f"No backup was written to {target} ({why}).") from None
-
-
-def _check_replaceable(source: Path, target: Path) -> None:
-    if target.samefile(source):
-        raise SetupError("That is the database itself, so give the backup another name.")
-    with target.open("rb") as file:
-        if file.read(len(_SQLITE_HEADER)) not in (b"", _SQLITE_HEADER):
-            raise SetupError(f"{target} exists and is not a backup, so give the backup another name.")
+        Path(name).replace(target)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 async def copy(source: Database, target: Database) -> int:
     """Every row, in one transaction, so that a copy that fails leaves the target empty. Returns their number."""
     try:
+        # Opening migrates a database, so neither is opened until the target is known to be empty.
+        if not target.file or target.file.exists():
+            target.check_files()
+            await target.read(_check_empty)
         await source.open()
         await target.open()
         if isinstance(source.writer, PostgresWriter):
@@ -73,9 +107,15 @@ async def copy(source: Database, target: Database) -> int:
         await target.close()
 
 
-def _copy_rows(source: Connection, target: Connection) -> int:
-    if any(target.scalar(select(exists().select_from(table))) for table in metadata.sorted_tables):
+def _check_empty(db: Connection) -> None:
+    is_current(db)
+    names = inspect(db).get_table_names()
+    if any(db.scalar(select(exists().select_from(table))) for table in metadata.sorted_tables if table.name in names):
         raise SetupError("That database already holds Triad Hunt's data, so give an empty one.")
+
+
+def _copy_rows(source: Connection, target: Connection) -> int:
+    _check_empty(target)
     copied = 0
     for table in metadata.sorted_tables:
         for rows in source.execution_options(yield_per=_ROWS_AT_ONCE).execute(select(table)).mappings().partitions():
