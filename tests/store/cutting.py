@@ -15,6 +15,9 @@ class Relay:
         """At the next COMMIT: "after" the server has done it, "before" it gets there, or "unnoticed" by the server."""
         self.stay_down = False
         self.was_cut = asyncio.Event()
+        self.tls = None
+        """A server's context, with which the relay speaks TLS to the bot."""
+        self.heard_anything = False
 
     def cut_all(self):
         for pair in self._pairs:
@@ -25,11 +28,19 @@ class Relay:
         if self.down:
             to_bot.close()
             return
+        if self.tls:
+            await from_bot.readexactly(8)
+            to_bot.write(b"S")
+            try:
+                await to_bot.start_tls(self.tls)
+            except OSError:
+                return
         from_server, to_server = await asyncio.open_connection(self._target.host, self._target.port)
         self._pairs.append((to_bot, to_server))
         answers = asyncio.create_task(self._pass_answers(from_server, to_bot))
         with suppress(ConnectionError):
             while data := await from_bot.read(65536):
+                self.heard_anything = True
                 if self.cut_at and b"COMMIT;" in data:
                     when, self.cut_at, self.down = self.cut_at, None, self.stay_down
                     answers.cancel()

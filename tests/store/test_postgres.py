@@ -1,8 +1,10 @@
 """Dropped connections, shards and URLs."""
 
 import asyncio
+import ssl
 
 import pytest
+import trustme
 
 from tests.store.cutting import relay_to
 from triadbot.errors import SetupError
@@ -133,11 +135,66 @@ async def test_a_read_only_server_is_refused_at_the_start(postgres, opened):
         await opened(f"{postgres}?options=-c%20default_transaction_read_only%3Don")
 
 
-async def test_a_url_may_have_libpqs_options(postgres, opened, caplog):
-    options = "channel_binding=require&sslmode=disable&connect_timeout=10&keepalives=1&gssencmode=disable"
+async def test_a_url_may_have_libpqs_options(postgres, opened):
+    options = "channel_binding=prefer&sslmode=disable&connect_timeout=10&keepalives=1&gssencmode=disable"
     db = await opened(f"{postgres}?{options}&application_name=mine&target_session_attrs=read-write")
     assert await db.read(lambda c: c.exec_driver_sql("SHOW application_name").scalar()) == "mine"
-    assert "asks for channel_binding" in caplog.text
+
+
+@pytest.fixture
+def authority(relay, tmp_path, monkeypatch):
+    """The relay speaks TLS, with a certificate from this authority. Nothing trusts the authority yet."""
+    authority, relay.tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(relay.tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    relay.address = relay.address.partition("?")[0]
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return authority
+
+
+@pytest.mark.parametrize(
+    "demand", ["sslmode=require&channel_binding=require", "gssencmode=require", "require_auth=scram-sha-256"]
+)
+async def test_a_verified_certificate_replaces_a_safeguard(relay, authority, opened, tmp_path, monkeypatch, demand):
+    with pytest.raises(SetupError, match=r"certificate verify failed.*verified in its place"):
+        await opened(f"{relay.address}?{demand}")
+    assert not relay.heard_anything
+    await opened(f"{relay.address}?{demand}&sslrootcert={tmp_path}/authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", f"{tmp_path}/authority.pem")
+    await opened(f"{relay.address}?{demand}")
+
+
+async def test_a_safeguard_in_the_environment_refuses_another_hosts_certificate(
+    relay, authority, opened, tmp_path, monkeypatch
+):
+    authority.issue_cert("other.invalid").configure_cert(relay.tls)
+    monkeypatch.setenv("PGCHANNELBINDING", "require")
+    with pytest.raises(SetupError, match="mismatch"):
+        await opened(f"{relay.address}?sslrootcert={tmp_path}/authority.pem")
+
+
+async def test_a_clients_certificate_is_sent_beside_the_systems_roots(relay, authority, opened, tmp_path, monkeypatch):
+    authority.configure_trust(relay.tls)
+    relay.tls.verify_mode = ssl.CERT_REQUIRED
+    authority.issue_cert("bot.invalid").private_key_and_cert_chain_pem.write_to_path(tmp_path / "bot.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", f"{tmp_path}/authority.pem")
+    await opened(f"{relay.address}?sslrootcert=system&sslcert={tmp_path}/bot.pem")
+    assert relay.heard_anything
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "host/name?requirepeer=postgres",
+        "host/name?sslcrldir=revoked",
+        "host/name?sslcertmode=require",
+        "host/name?sslmode=disable&channel_binding=require",
+        "/name?host=/run/sockets&channel_binding=require",
+    ],
+)
+def test_a_safeguard_that_nothing_can_replace_is_refused(rest):
+    with pytest.raises(SetupError, match=rest.replace("?", "&").rpartition("&")[2].partition("=")[0]):
+        read_url(f"postgresql://{rest}")
 
 
 async def test_an_option_that_nobody_knows_is_named(postgres, opened):
@@ -152,7 +209,7 @@ def test_a_password_may_hold_punctuation(password):
 
 
 def test_a_url_keeps_its_demand_for_tls_and_its_time_limit():
-    _, arguments = read_url("postgresql://host/name?channel_binding=require&connect_timeout=3")
+    _, arguments = read_url("postgresql://host/name?sslmode=require&connect_timeout=3")
     assert (arguments["dsn"], arguments["timeout"]) == ("postgresql://?sslmode=require", 3)
     assert read_url("postgresql://host/name?sslrootcert=system")[1]["ssl"].check_hostname
     with pytest.raises(SetupError, match="connect_timeout"):

@@ -58,9 +58,7 @@ async def _check_database(settings: Settings) -> None:
         else:
             print(f"ok    Database: {db.name} will be migrated at the next start. Its games can be checked after that.")
     except StoreError as error:
-        raise SetupError(
-            f"The database {db.name} can't be read ({error}), so mend that or change TRIADBOT_DATABASE."
-        ) from None
+        raise db.unusable(error, "read") from None
     finally:
         await db.close()
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,11 +18,9 @@ from triadbot.store.engines import Query, SqliteWriter, Worker, on_loop, transac
 from triadbot.store.errors import ConflictError, StoreError, translated
 from triadbot.store.migrate import is_current, migrate
 from triadbot.store.postgres import PostgresWriter
-from triadbot.store.postgres_url import unmet_demands
+from triadbot.store.postgres_url import demanded_safeguards
 
 __all__ = ["ConflictError", "Database", "StoreError", "is_postgres"]
-
-log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -54,7 +51,7 @@ class Database:
         self.writer = SqliteWriter(single, "writing") if self.file else PostgresWriter(single, self._fail_waiting)
         self.counts: Counter[str] = Counter()
         self._long_reader = Worker(make(pooled=False), "reading")
-        self._unmet = [] if self.file else unmet_demands(address)
+        self._safeguards = [] if self.file else demanded_safeguards(address)
         self._is_open = self._writing_alone = False
         self._waiting: list[_Write] = []
         self._draining: asyncio.Task[None] | None = None
@@ -65,10 +62,14 @@ class Database:
         """Where it is, with no password."""
         return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
 
-    def unwritable(self, why: object) -> SetupError:
-        return SetupError(
-            f"The database {self.name} can't be written ({why}), so mend that or change TRIADBOT_DATABASE."
-        )
+    def unusable(self, why: object, verb: str = "written") -> SetupError:
+        message = f"The database {self.name} can't be {verb} ({why}), so mend that or change TRIADBOT_DATABASE."
+        if self._safeguards:
+            message += (
+                f" The driver lacks {self._safeguards[0]}, so the server's certificate is verified in its place."
+                " If a private authority signed it, give that authority's file as sslrootcert."
+            )
+        return SetupError(message)
 
     def check_files(self) -> None:
         """Raises SetupError if the first connection would damage the database. `open` calls this itself."""
@@ -76,14 +77,12 @@ class Database:
             if self.file:
                 sqlite_files.refuse_a_stale_log(self.file)
         except OSError as error:
-            raise self.unwritable(error.strerror) from None
+            raise self.unusable(error.strerror) from None
 
     async def open(self) -> None:
         """Creates or migrates the database. Raises SetupError if it cannot be used."""
         if self._is_open:
             return
-        for option in self._unmet:
-            log.warning("The database's URL asks for %s, which its driver can't give. Use sslmode=verify-full.", option)
         self.check_files()
         try:
             if self.file:
@@ -97,7 +96,7 @@ class Database:
         except Exception as raised:
             await self.close()
             if isinstance(error := translated(raised), StoreError):
-                raise self.unwritable(error) from None
+                raise self.unusable(error) from None
             raise
 
     async def close(self) -> None:

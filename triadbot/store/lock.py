@@ -30,7 +30,7 @@ def sole_use_of(db: Database) -> Iterator[None]:
     except Timeout:
         raise SetupError(f"Another Triad Hunt process is using {db.name}, so stop it first.") from None
     except OSError as error:
-        raise db.unwritable(error.strerror) from None
+        raise db.unusable(error.strerror) from None
     try:
         yield
     finally:
@@ -46,7 +46,7 @@ async def serving(db: Database, shards: Shards, work: Callable[[], Awaitable[Non
     try:
         await db.writer.hold(shards)
     except StoreError as error:
-        raise db.unwritable(error) from None
+        raise db.unusable(error) from None
     working = asyncio.ensure_future(work())
     while not (await asyncio.wait([working], timeout=CHECK_SECONDS))[0]:
         # While the database is out of reach, nothing can be stored, and so no call is judged.

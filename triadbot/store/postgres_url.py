@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import ssl
 from typing import Any
@@ -37,6 +38,17 @@ _LEFT_OUT = frozenset(
         "tcp_user_timeout",
     }
 )
+# libpq's safeguards that asyncpg lacks, each with its environment variable and the values that demand nothing.
+_SAFEGUARDS = {
+    "channel_binding": ("PGCHANNELBINDING", ("disable", "prefer")),
+    "gssencmode": ("PGGSSENCMODE", ("disable", "prefer")),
+    "require_auth": ("PGREQUIREAUTH", ()),
+    "requirepeer": ("PGREQUIREPEER", ()),
+    "sslcertmode": ("PGSSLCERTMODE", ("disable", "allow")),
+    "sslcrldir": ("PGSSLCRLDIR", ()),
+}
+# These keep the password and the data from a false server, as verifying its certificate does.
+_MET_BY_VERIFYING = ("channel_binding", "gssencmode", "require_auth")
 _FOR_SQLALCHEMY = ("host", "port", "prepared_statement_cache_size")
 _PASSWORD = re.compile(r"^(\w+://[^:/@]*:)([^@]*(?:@[^@/?]*)*)@")
 _HOW_TO_WRITE = "Write the database's URL as postgresql://user:password@host:port/name."
@@ -52,23 +64,63 @@ def read_url(address: str) -> tuple[URL, dict[str, Any]]:
     }
     if "ssl" in options:
         options.setdefault("sslmode", options.pop("ssl"))
-    if options.get("channel_binding") == "require" and options.get("sslmode") in (None, "allow", "prefer"):
-        # Channel binding needs TLS, so that much of the demand can be met.
-        options["sslmode"] = "require"
-    if options.get("sslrootcert") == "system":
-        del options["sslrootcert"]
-        arguments["ssl"] = ssl.create_default_context()
+    if demands := demanded_safeguards(address):
+        _check_verifying_will_do(demands, options, url.host)
+        options["sslmode"] = "verify-full"
+    roots = _option(options, "sslrootcert")
+    if roots == "system" or (demands and not roots and not _has_own_roots()):
+        arguments["ssl"] = _trusting_the_system(options)
     passed_on = {name: value for name, value in options.items() if name not in (*_LEFT_OUT, *_FOR_SQLALCHEMY)}
     arguments["dsn"] = f"postgresql://?{urlencode(passed_on)}"
     kept = {name: url.query[name] for name in _FOR_SQLALCHEMY if name in url.query}
     return url.set(drivername="postgresql+asyncpg", query=kept), arguments
 
 
-def unmet_demands(address: str) -> list[str]:
-    """The URL's safeguards that asyncpg cannot give, for the operator to be told of."""
-    options = _parsed(address).query
-    required = [name for name in ("channel_binding", "gssencmode", "sslcertmode") if options.get(name) == "require"]
-    return required + [name for name in ("require_auth", "requirepeer", "sslcrldir") if name in options]
+def demanded_safeguards(address: str) -> list[str]:
+    """The options that demand something which asyncpg cannot give."""
+    options = {name: values[-1] for name, values in _parsed(address).normalized_query.items()}
+    return [
+        name
+        for name, (variable, harmless) in _SAFEGUARDS.items()
+        if options.get(name, os.environ.get(variable, "")) not in ("", *harmless)
+    ]
+
+
+def _check_verifying_will_do(demands: list[str], options: dict[str, str], host: str | None) -> None:
+    hosts = (_option(options, "host") if "host" in options or not host else host).split(",")
+    has_tls = _option(options, "sslmode") != "disable" and all(each and each[0] != "/" for each in hosts)
+    for name in demands:
+        if name not in _MET_BY_VERIFYING or not has_tls:
+            raise SetupError(
+                f"The database's {name} is a safeguard that the driver lacks. Remove it, and if the server is on "
+                "another machine, use sslmode=verify-full."
+            )
+
+
+def _option(options: dict[str, str], name: str) -> str:
+    """From the URL, or else from libpq's environment variable for it."""
+    return options.get(name) or os.environ.get(f"PG{name.upper().replace('_', '')}", "")
+
+
+def _has_own_roots() -> bool:
+    """Whether the file is there in which libpq and asyncpg look for trusted certificates."""
+    return os.path.isfile(os.path.expanduser("~/.postgresql/root.crt"))  # noqa: PTH111, PTH113
+
+
+def _trusting_the_system(options: dict[str, str]) -> ssl.SSLContext:
+    """asyncpg ignores the URL's other TLS options once it is given a context, so they are applied here."""
+    context = ssl.create_default_context()
+    try:
+        if certificate := _option(options, "sslcert"):
+            context.load_cert_chain(certificate, _option(options, "sslkey") or None, options.get("sslpassword", ""))
+        if revoked := _option(options, "sslcrl"):
+            context.load_verify_locations(revoked)
+            context.verify_flags |= ssl.VERIFY_CRL_CHECK_CHAIN
+        if version := _option(options, "ssl_min_protocol_version"):
+            context.minimum_version = ssl.TLSVersion[version.replace(".", "_")]
+    except (OSError, KeyError) as error:
+        raise SetupError(f"The database's sslcert, sslkey, sslcrl or TLS version can't be used ({error}).") from None
+    return context
 
 
 def _parsed(address: str) -> URL:
