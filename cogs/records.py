@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -9,6 +11,7 @@ from triadbot.language import tr, tr_count
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
+from triadbot.ui.lookups import seen_by
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.words import lines, stamp
 
@@ -22,7 +25,9 @@ class RecordCommands(BaseCog):
     async def export(self, raw: discord.Interaction, days: app_commands.Range[int, 1, 3650] = 30) -> None:
         interaction = from_a_referee(raw)
         room = min(LARGEST_FILE, raw.filesize_limit)
-        export = await self.parts.records.export(interaction.place.guild_id, interaction.user_id, days, room)
+        export = await self.parts.records.export(
+            interaction.place.guild_id, interaction.user_id, days, room, partial(seen_by, raw.user)
+        )
         held = tr_count(
             "`games.csv` holds {count} finished game of this server, since {since}.",
             "`games.csv` holds {count} finished games of this server, since {since}.",
@@ -31,7 +36,11 @@ class RecordCommands(BaseCog):
         )
         cut = tr("⚠️ It was cut to fit Discord's limit on a file's size, so older games are left out.")
         note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle once it has ended.")
-        text = lines(held, cut if export.is_cut else None, note)
+        # This is said whether or not a game was left out, since that too would tell of a hidden channel.
+        only_seen = tr(
+            "-# It lists only channels and threads that you can see. Only an administrator gets deleted ones."
+        )
+        text = lines(held, cut if export.is_cut else None, note, None if raw.permissions.administrator else only_seen)
         await interaction.say(Post(text, attachments=[Attachment("games.csv", export.data)]))
 
 

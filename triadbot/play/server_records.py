@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from triadbot.game.actions import DAY, SECOND
@@ -21,6 +21,9 @@ COLUMNS = (
     *("deck", "started_at"),
 )
 _AT_ONCE = 200
+
+SeenAmong = Callable[[Iterable[int]], Awaitable[set[int]]]
+"""Gets the ids of channels, and returns those that the person who asks can see."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +44,14 @@ class ServerRecords:
     def __init__(self, db: Database, clock: Clock, limit: ExportLimit) -> None:
         self._db, self._clock, self._limit = db, clock, limit
 
-    async def export(self, guild_id: int, user_id: int, days: int, most_bytes: int) -> Export:
+    async def export(self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong) -> Export:
         """As many of the newest games as fit, each whole, and the oldest of them first."""
         now, head = self._clock.now(), spreadsheet(COLUMNS, [])
         since = now - days * DAY
-        ids = await self._db.read_long(stored.finished_since, guild_id, since, oldest_open(now))
-        self._limit.spend(user_id, len(ids))
+        channels = await self._db.read_long(stored.finished_since, guild_id, since, oldest_open(now))
+        self._limit.spend(user_id, len(channels))
+        seen = await seen_among(channels.values())
+        ids = [game_id for game_id, channel_id in channels.items() if channel_id in seen]
         kept: list[bytes] = []
         room = most_bytes - len(head)
         # In parts, and off the event loop, so that neither play nor anyone else's export waits for it.

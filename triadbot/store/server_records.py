@@ -30,16 +30,19 @@ class Played:
     opponent_score: int | None
 
 
-def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> list[int]:
-    """The last to end comes first. A Daily is left out until it has closed everywhere and its last run has ended.
+def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
+    """Each game's channel, by the game's id. The last to end comes first.
 
-    One that was not solved is always left out, since a server is never told who failed.
+    A Daily is left out until it has closed everywhere and its last run has ended. One that was not solved is always
+    left out, since a server is never told who failed.
     """
     still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
     solved = exists().where(seats.c.game_id == games.c.id, seats.c.millis.is_not(None))
     is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going), solved))
-    finished = select(games.c.id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)
-    return list(db.scalars(finished.order_by(games.c.ended_at.desc(), games.c.id.desc())))
+    finished = (
+        select(games.c.id, games.c.channel_id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)
+    )
+    return {row.id: row.channel_id for row in db.execute(finished.order_by(games.c.ended_at.desc(), games.c.id.desc()))}
 
 
 def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 import discord
 
 from triadbot.play.display import GoneError
-from triadbot.ui.outbound.failures import reaching_discord
+from triadbot.ui.outbound.failures import UNKNOWN_CHANNEL, code_of, reaching_discord
 
 _WORTH_A_LIST = 5
 """When more channels than this are still unknown, archived threads are listed and not fetched one by one."""
@@ -18,6 +18,14 @@ async def channel_in(guild: discord.Guild, channel_id: int) -> discord.abc.Guild
     """An archived thread is not in the cache, so it is fetched. Raises UndeliveredError or GoneError."""
     with reaching_discord():
         return guild.get_channel_or_thread(channel_id) or await guild.fetch_channel(channel_id)
+
+
+async def was_deleted(guild: discord.Guild, channel_id: int) -> bool:
+    try:
+        await channel_in(guild, channel_id)
+    except GoneError as error:
+        return code_of(error) == UNKNOWN_CHANNEL
+    return False
 
 
 async def can_see(channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member) -> bool:

@@ -17,6 +17,7 @@ from triadbot.play.live import LiveGame
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.lookups import seen_by, was_deleted
 from triadbot.ui.outbound.failures import reaching_discord
 from triadbot.ui.pages.rulings import choice_name
 from triadbot.ui.permissions import lacking
@@ -45,8 +46,20 @@ def game_choices(also: AnyFormat | None = None) -> Autocomplete:
     return choices
 
 
-async def check_reach(interaction: Interaction, game: LiveGame) -> None:
-    if names := await lacking_in(interaction, game.record.place.channel_id, TO_REFEREE):
+def no_such_game() -> PlayerError:
+    return PlayerError(tr("This server has no match with that `game` number in a channel that you can see."))
+
+
+async def check_reach(interaction: Interaction, game: LiveGame, *, to_read: bool) -> None:
+    """A game in a channel that they can't see is refused as if there were none.
+
+    One whose channel was deleted can still be ruled on, since a ruling's reply tells nothing of it.
+    """
+    raw, channel_id = interaction.raw, game.record.place.channel_id
+    is_seen = channel_id == interaction.place.channel_id or await seen_by(raw.user, [channel_id])
+    if not is_seen and (to_read or not raw.guild or not await was_deleted(raw.guild, channel_id)):
+        raise no_such_game()
+    if names := await lacking_in(interaction, channel_id, TO_REFEREE):
         raise PlayerError(tr("You need the {permissions} permission where that game was played.", permissions=names))
 
 

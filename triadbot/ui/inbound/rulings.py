@@ -8,7 +8,7 @@ from triadbot.game.formats.match import Match
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import check_reach
+from triadbot.ui.inbound.referee import check_reach, no_such_game
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.rulings import replay_again
@@ -41,8 +41,8 @@ async def numbered_game(
     if game and not game.format.is_match:
         game = await parts.puzzles.numbered(game.id) if command in _ALSO_FOR_PUZZLES else None
     if not game:
-        raise PlayerError(tr("This server has no match with that `game` number."))
-    await check_reach(interaction, game)
+        raise no_such_game()
+    await check_reach(interaction, game, to_read=command == LOG)
     if player_id and not game.format.is_match:
         raise PlayerError(tr("`player` does not apply to a puzzle."))
     if player_id and game.record.seat_of(player_id) is None:
