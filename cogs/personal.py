@@ -8,7 +8,7 @@ import gzip
 import discord
 from discord import ButtonStyle, app_commands
 
-from triadbot.language import tr, tr_as
+from triadbot.language import language_for, speaking, spoken, tr, tr_as
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
@@ -43,14 +43,21 @@ class PersonalCommands(BaseCog):
     ) -> None:
         interaction, marks, languages = Interaction.of(raw), self.parts.marks, self.parts.languages
         user_id = interaction.user_id
+        # These two come first because only they can be refused, and a refused command changes nothing.
+        times = OwnTimesOptions(self.parts.calendars, self.parts.reminders)
+        with speaking(language_for(str(raw.locale) if language == AUTO else language or spoken())):
+            await times.apply(interaction, timezone, remind)
         if language:
             await languages.choose_for_person(user_id, None if language == AUTO else language)
             self.bot.speak_to(raw)
         if colourblind is not None:
             await marks.choose(user_id, colourblind)
-        times = await OwnTimesOptions(self.parts.calendars, self.parts.reminders).apply(interaction, timezone, remind)
         await interaction.say(
-            lines(marks_line(await marks.wanted_by(user_id)), own_language_line(languages, user_id), times)
+            lines(
+                marks_line(await marks.wanted_by(user_id)),
+                own_language_line(languages, user_id),
+                await times.in_words(user_id),
+            )
         )
 
     @data.command(description="All that is stored about you, as a private JSON file")

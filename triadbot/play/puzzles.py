@@ -13,7 +13,7 @@ from triadbot.play.games import Games
 from triadbot.play.limits import TOO_MANY_SEARCHES, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.store import people, puzzles
+from triadbot.store import puzzles
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player, Record
 
@@ -37,8 +37,7 @@ class Puzzles:
     async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], place: Place) -> LiveGame:
         """With no grids, it deals the usual ones."""
         host_id, grids = host.user_id or 0, grids or self._format.deal(self._format.deck, self._lobby.rng)
-        await self._db.write(people.remember_name, place.guild_id, host)
-        link = partial(puzzles.note_host, user_id=host_id)
+        link = partial(puzzles.note_host, guild_id=place.guild_id, host=host)
         return await self._lobby.hosted_game(self._format, rules, tuple(grids), place, host_id, link)
 
     async def is_host(self, game_id: int, user_id: int) -> bool:

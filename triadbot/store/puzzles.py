@@ -5,15 +5,17 @@ from __future__ import annotations
 from sqlalchemy import Connection, delete, exists, func, insert, select
 
 from triadbot.game.formats.format import AnyFormat
+from triadbot.store import people
 from triadbot.store.games import load_many
-from triadbot.store.records import NO_SERVER, Place, Record
+from triadbot.store.records import NO_SERVER, Place, Player, Record
 from triadbot.store.tables.games import actions, games, seats
 from triadbot.store.tables.people import members
 from triadbot.store.tables.puzzles import puzzle_hosts
 
 
-def note_host(db: Connection, game_id: int, *, user_id: int) -> None:
-    db.execute(insert(puzzle_hosts), {"game_id": game_id, "user_id": user_id})
+def note_host(db: Connection, game_id: int, *, guild_id: int, host: Player) -> None:
+    people.remember_name(db, guild_id, host)
+    db.execute(insert(puzzle_hosts), {"game_id": game_id, "user_id": host.user_id})
 
 
 def forget_host(db: Connection, game_id: int) -> None:

@@ -21,8 +21,8 @@ class OwnTimesOptions:
     calendars: Calendars
     reminders: Reminders
 
-    async def apply(self, interaction: Interaction, timezone: str | None, remind: str | None) -> str:
-        """Returns the two settings in words. If either can't be read, neither is changed."""
+    async def apply(self, interaction: Interaction, timezone: str | None, remind: str | None) -> None:
+        """If either can't be read, neither is changed."""
         user_id, zone = interaction.user_id, read_zone(timezone) if timezone else None
         stops = remind is not None and remind.strip().casefold() in ("off", tr_as("typed to stop reminders", "off"))
         if remind and not stops:
@@ -31,6 +31,8 @@ class OwnTimesOptions:
             await self.reminders.set_zone(user_id, zone)
         if stops:
             await self.reminders.stop(user_id)
+
+    async def in_words(self, user_id: int) -> str:
         own = await self.reminders.of_person(user_id)
         return lines(self._zone_line(own.zone), _reminder_line(own.minute))
 
