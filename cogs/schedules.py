@@ -32,7 +32,7 @@ class ScheduleCommands(BaseCog):
     @app_commands.describe(
         channel="A text channel, a thread, a voice channel's chat, or a forum",
         time="Like 9, 9:30pm or 21:30",
-        timezone="A zone, a city or a country",
+        timezone="A zone, a city or a country. Without one, it follows this server's",
         post="The Daily unless you choose",
         role="A role to notify",
     )
@@ -53,16 +53,16 @@ class ScheduleCommands(BaseCog):
         when = read_time_of_day(time, timezone, parts.calendars.zone(settings.zone))
         if problem := await parts.destinations.problem(guild_id, channel.id):
             raise PlayerError(problem)
+        there = await parts.destinations.postable(guild_id, channel.id)
         if post == DAILY.key and not settings.zone and zone_named(time, timezone):
             settings = await parts.server_settings.change_daily(guild_id, zone=str(when.zone))
-        wanted = Schedule(
-            guild_id, FORMATS[post], channel.id, when.minute, str(when.zone), role.id if role else None, 0
-        )
-        there = await parts.destinations.postable(guild_id, channel.id)
+            await parts.schedules.follow_server_zone(guild_id)
+        own_zone, server_zone = "" if when.is_local else str(when.zone), parts.calendars.zone(settings.zone)
+        wanted = Schedule(guild_id, FORMATS[post], channel.id, when.minute, own_zone, role.id if role else None, 0)
         is_silent = role and not role.mentionable and not there.permissions_for(there.guild.me).mention_everyone
         text = lines(
-            f"✅ {schedule_line(await parts.schedules.schedule(wanted))}",
-            day_line(parts.calendars.zone(settings.zone)) if post == DAILY.key else None,
+            f"✅ {schedule_line(await parts.schedules.schedule(wanted), server_zone)}",
+            day_line(server_zone) if post == DAILY.key else None,
             tr("⚠️ That role won't be notified until you allow anyone to mention it.") if is_silent else None,
         )
         await interaction.say(

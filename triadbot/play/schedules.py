@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import replace
+from datetime import tzinfo
 from typing import NamedTuple, Protocol
 
 from triadbot.game import days
@@ -77,6 +78,15 @@ class Schedules:
         await self._release_results(schedule)
         return schedule
 
+    async def follow_server_zone(self, guild_id: int) -> None:
+        """Moves the next post of each schedule with no zone of its own, after the server's zone has changed."""
+        for schedule in await self._db.read(schedules.of_server, guild_id):
+            # A post that is already due is made first, and then moves on by itself.
+            if not schedule.zone and schedule.due_at > self._clock.now():
+                due_at = await self._next_due(schedule)
+                await self._db.write(schedules.advance, schedule, due_at, schedule.problem)
+                self._agenda.expect(due_at)
+
     async def unschedule(self, guild_id: int, post: AnyFormat | None) -> list[Schedule]:
         """Returns the schedules that it has stopped."""
         stopped = await self._db.write(schedules.remove, guild_id, post)
@@ -102,7 +112,7 @@ class Schedules:
         async with self._posting[schedule.guild_id, schedule.post]:
             now, problem = self._clock.now(), None
             # Only the latest day's, so that downtime leaves no backlog.
-            _, last_due = days.last_due(schedule.minute, days.zone_of(schedule.zone), now)
+            _, last_due = days.last_due(schedule.minute, await self._zone(schedule), now)
             try:
                 with self._languages.in_channel(schedule.guild_id):
                     await self._post(schedule, now if schedule.post.private else last_due)
@@ -137,9 +147,9 @@ class Schedules:
     async def _occasion(self, schedule: Schedule, at: int) -> _Occasion:
         """A Daily's post goes by the server's day, and any other by its schedule's."""
         claims = await self._db.read_long(schedules.claims, schedule)
-        date, day = days.day_of(at, days.zone_of(schedule.zone)).isoformat(), None
+        date, day = days.day_of(at, await self._zone(schedule)).isoformat(), None
         if schedule.post.private:
-            zone = self._calendars.zone((await self._db.read_long(daily_settings.of_server, schedule.guild_id)).zone)
+            zone = await self._server_zone(schedule.guild_id)
             day = day_at(at, zone)
             # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
             old = (each.date for each in claims if "-" in each.date and day_at(each.claimed_at, zone) == day)
@@ -166,8 +176,14 @@ class Schedules:
     def _scheduled_games(self, guild_id: int, post: AnyFormat | None) -> list[LiveGame]:
         return [game for game in self._games.live.in_server(guild_id, post) if game.state.scheduled]
 
+    async def _zone(self, schedule: Schedule) -> tzinfo:
+        return days.zone_of(schedule.zone) if schedule.zone else await self._server_zone(schedule.guild_id)
+
+    async def _server_zone(self, guild_id: int) -> tzinfo:
+        return self._calendars.zone((await self._db.read_long(daily_settings.of_server, guild_id)).zone)
+
     async def _next_due(self, schedule: Schedule) -> int:
-        zone = days.zone_of(schedule.zone)
+        zone = await self._zone(schedule)
         _, due_at = days.next_due(schedule.minute, zone, self._clock.now())
         if (await self._occasion(schedule, due_at)).is_posted:
             _, due_at = days.next_due(schedule.minute, zone, due_at)

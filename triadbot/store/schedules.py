@@ -26,6 +26,7 @@ class Schedule:
     channel_id: int
     minute: int
     zone: str
+    """Empty when it has none of its own, and follows the server's."""
     role_id: int | None
     due_at: int
     problem: str | None = None

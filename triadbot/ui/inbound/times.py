@@ -25,6 +25,8 @@ from triadbot.zones import find_zone, same_clocks, suggest_zones
 class TimeOfDay:
     minute: int
     zone: tzinfo
+    is_local: bool = False
+    """Whether it means this time on the clock in any zone, as a bare "9am" does and a Discord timestamp does not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,7 @@ def read_time_of_day(typed: str, zone_option: str | None, usual: tzinfo) -> Time
         return TimeOfDay(local.hour * 60 + local.minute, zone)
     with _explained():
         time = times.read_time(typed)
-    return TimeOfDay(time.minute % END_OF_DAY, _zone_for(time.zone, zone_option, usual))
+    return TimeOfDay(time.minute % END_OF_DAY, _zone_for(time.zone, zone_option, usual), not (time.zone or zone_option))
 
 
 def zone_named(typed: str, zone_option: str | None) -> bool:

@@ -43,13 +43,13 @@ def where_matches_go(settings: MatchSettings) -> str:
     return tr("Matches are played in public threads.")
 
 
-def schedule_line(schedule: Schedule) -> str:
+def schedule_line(schedule: Schedule, server_zone: tzinfo) -> str:
     line = tr(
         "**{post}** in {channel} every day at {time} {zone}. Next post: {when} ({countdown}).",
         post=format_name(schedule.post),
         channel=f"<#{schedule.channel_id}>",
         time=write_time(schedule.minute),
-        zone=plain(schedule.zone),
+        zone=plain(schedule.zone or str(server_zone)),
         when=stamp(schedule.due_at, "f"),
         countdown=stamp(schedule.due_at),
     )
@@ -101,7 +101,7 @@ def settings_page(
         tr("Member rooms: {rooms}", rooms=rooms) if rooms else tr("Member rooms: none"),
         tr("Left out of the rankings: {names}", names=names) if names else tr("Left out of the rankings: nobody"),
         *_daily_lines(daily, zone),
-        *([schedule_line(each) for each in schedules] or [tr("No post is scheduled. Try `/setup schedule`.")]),
+        *([schedule_line(each, zone) for each in schedules] or [tr("No post is scheduled. Try `/setup schedule`.")]),
     )
     text = lines(tr("## Settings"), *(f"- {each}" for each in settings))
     room = MOST_CHARACTERS - len(text) - 40
