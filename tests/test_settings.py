@@ -45,12 +45,73 @@ def test_a_dotenv_is_read_as_people_save_it(home, saved):
         "TRIADBOT_METRICS_ADDRESS=9100",
         "TRIADBOT_METRICS_ADDRESS=host:port",
         "TRIADBOT_LOG_LEVEL=loud",
+        "TRIADBOT_DATABASE=host=localhost dbname=triadbot",
+        "TRIADBOT_DATABASE=sqlite:games.db",
+        "TRIADBOT_DATABASE=:memory:",
+        'TRIADBOT_DATABASE="games.db',
     ],
 )
 def test_a_wrong_setting_is_named(home, line):
     (home / ".env").write_text(line)
     with pytest.raises(SetupError, match=line.partition("=")[0]):
         load_settings()
+
+
+@pytest.mark.parametrize(
+    "line", ["TRIADBOT_DATABSE=games.db", "TRIADBOT_DATABASE: games.db", "set TRIADBOT_DATABASE=games.db"]
+)
+def test_a_line_that_would_be_skipped_is_named(home, line):
+    (home / ".env").write_text(f"# TRIADBOT_OLD=1\n{line}\n")
+    with pytest.raises(SetupError, match=r"Line 2 of \.env"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ('"games.db"', "quotes"),
+        ("'postgresql://host/name'", "quotes"),
+        ("“games.db”", "quotes"),
+        ("games.db # ours", "comment"),
+        ("postgresql://host/name\t# ours", "comment"),
+        ("$HOME/games.db", "variable"),
+        ("/srv/${NAME}.db", "variable"),
+    ],
+)
+def test_a_database_as_docker_passes_it_is_refused(home, monkeypatch, value, cause):
+    monkeypatch.setenv("TRIADBOT_DATABASE", value)
+    with pytest.raises(SetupError, match=f"TRIADBOT_DATABASE.*{cause}"):
+        load_settings()
+
+
+@pytest.mark.parametrize("value", ["in use.db # ours", "game#1.db", "C:\\games.db", "postgresql://me:a#'$b@host/name"])
+def test_a_database_may_have_an_odd_name(home, monkeypatch, value):
+    (home / "in use.db # ours").touch()
+    monkeypatch.setenv("TRIADBOT_DATABASE", value)
+    assert load_settings().database == value
+
+
+@pytest.mark.parametrize("form", ['"{}"', "'{}' # not Asia/Tokyo", "{} # 2 before"])
+def test_other_settings_are_read_without_their_quotes_and_comments(home, monkeypatch, form):
+    example = re.findall(r"^#(TRIADBOT_\w+)=(.*)", (ROOT / ".env.example").read_text(), re.MULTILINE)
+    values = dict(example) | {"DISCORD_TOKEN": "abc.def", "TRIADBOT_PRIVACY_URL": "https://example.invalid/#privacy"}
+    del values["TRIADBOT_DATABASE"]
+    read = []
+    for each in ("{}", form):
+        for name, value in values.items():
+            monkeypatch.setenv(name, each.format(value))
+        read.append(load_settings())
+    assert read[0] == read[1]
+    assert read[1].privacy_url.endswith("#privacy")
+
+
+@pytest.mark.parametrize(
+    ("written", "key"),
+    [("est", "America/New_York"), ("MST", "America/Denver"), ("KST", "Asia/Seoul"), ("UTC+2", "UTC+02:00")],
+)
+def test_a_zone_means_what_it_means_in_a_command(home, monkeypatch, written, key):
+    monkeypatch.setenv("TRIADBOT_TIMEZONE", written)
+    assert str(load_settings().timezone) == key
 
 
 def test_the_example_names_every_setting_and_works_as_it_is(home):

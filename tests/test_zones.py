@@ -1,11 +1,8 @@
-import logging
 from datetime import UTC
 
 import pytest
 
 from triadbot.errors import PlayerError
-from triadbot.logs import start_logging
-from triadbot.settings import load_settings
 from triadbot.ui.inbound.times import read_at, read_time_of_day, read_zone, zone_understood
 from triadbot.zones import find_zone, suggest_zones
 
@@ -101,14 +98,3 @@ def test_the_reply_says_what_was_understood():
         "<t:1798228800:F> (<t:1798228800:R>), which is 15:00 in America/New_York"
     )
     assert "`timezone` does not apply" in read_at("in 2 hours", "Seoul", UTC, NOW).understood
-
-
-@pytest.mark.parametrize(
-    ("written", "key", "warned"), [("est", "EST", True), ("KST", "Asia/Seoul", False), ("UTC+2", "UTC+02:00", False)]
-)
-def test_the_operators_est_keeps_its_meaning_with_a_warning(home, monkeypatch, caplog, written, key, warned):
-    monkeypatch.setenv("TRIADBOT_TIMEZONE", written)
-    monkeypatch.setattr(logging.Logger, "setLevel", lambda *_: None)
-    start_logging(settings := load_settings())
-    assert str(settings.timezone) == key
-    assert ("set it to America/New_York" in caplog.text) == warned

@@ -6,7 +6,6 @@ import logging
 import re
 
 from triadbot.settings import Settings
-from triadbot.zones import mistaken_for
 
 _INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.-]+")
 
@@ -30,9 +29,3 @@ def start_logging(settings: Settings) -> None:
     logging.getLogger("discord").setLevel(max(level, logging.INFO))
     for ours in ("triadbot", "cogs"):
         logging.getLogger(ours).setLevel(level)
-    if meant := mistaken_for(settings.timezone):
-        logging.getLogger(__name__).warning(
-            "TRIADBOT_TIMEZONE=%s has no summer time. To follow the clocks there, set it to %s",
-            settings.timezone,
-            meant,
-        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from datetime import tzinfo
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
+from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from triadbot.errors import SetupError
 from triadbot.textfiles import encoding_of
-from triadbot.zones import find_zone, listed_zone
+from triadbot.zones import find_zone
 
 ENV_FILE = Path(".env")
 
@@ -32,6 +34,10 @@ _WANTED = {
     "metrics_address": "a host and a port, such as 127.0.0.1:9100",
     "log_level": "DEBUG, INFO, WARNING, ERROR or CRITICAL",
 }
+# `docker run --env-file` and systemd pass on what a `.env` file's reader would take away.
+_QUOTES = "\"'“”‘’"
+_COMMENT = re.compile(r"(^|\s)#.*")
+_NAME_ON_A_LINE = re.compile(r"[^#=]*?\b(TRIADBOT_\w+)", re.IGNORECASE)
 
 
 class Settings(BaseSettings):
@@ -51,10 +57,38 @@ class Settings(BaseSettings):
     metrics_address: Annotated[tuple[str, int] | None, NoDecode] = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_quotes_and_comments(cls, values: dict[str, object]) -> dict[str, object]:
+        """A file's name or a password may hold either, so the database is checked instead."""
+        bare = {
+            name: _COMMENT.sub("", value).strip().strip(_QUOTES)
+            if isinstance(value, str) and name != "database"
+            else value
+            for name, value in values.items()
+        }
+        return {name: value for name, value in bare.items() if value != ""}
+
+    @field_validator("database")
+    @classmethod
+    def _check_database(cls, value: str) -> str:
+        """Each of these mistakes would start a new, empty database. A file that already has such a name is used."""
+        if os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113
+            return value
+        if value.startswith(tuple(_QUOTES)) or value.endswith(tuple(_QUOTES)):
+            raise SetupError("TRIADBOT_DATABASE still has its quotes, so take them away.")
+        if _COMMENT.search(value):
+            raise SetupError("TRIADBOT_DATABASE still has a # comment, so move that to a line of its own.")
+        if re.match(r"\$|%\w+%", value) or "${" in value:
+            raise SetupError("TRIADBOT_DATABASE holds a variable that was not filled in, so write its value instead.")
+        if "://" not in value and re.match(r"\w+ *=|\w\w+:|:memory:", value):
+            raise ValueError
+        return value
+
     @field_validator("token", mode="before")
     @classmethod
     def _read_token(cls, value: str | None) -> str | None:
-        token = (value or "").strip().strip("\"'“”‘’").removeprefix("Bot ").strip()
+        token = (value or "").removeprefix("Bot ").strip()
         if token.startswith(tuple("<[({")):
             raise SetupError("DISCORD_TOKEN stands in brackets: take away the brackets, and leave only the token.")
         if not re.fullmatch(r"[!-~]*", token):
@@ -64,8 +98,7 @@ class Settings(BaseSettings):
     @field_validator("timezone", mode="before")
     @classmethod
     def _read_zone(cls, value: object) -> tzinfo | None:
-        # The tz database's own names come first, so that the day turns when it always has for `EST`.
-        return listed_zone(str(value)) or find_zone(str(value))
+        return find_zone(str(value))
 
     @field_validator("message_content", "log_level", mode="before")
     @classmethod
@@ -103,10 +136,25 @@ class Settings(BaseSettings):
         return self
 
 
+def _check_lines(encoding: str) -> None:
+    """A line that is skipped would leave its setting at the default, and so could start an empty database."""
+    known = {f"TRIADBOT_{name.upper()}" for name in Settings.model_fields if name != "token"}
+    read = {name.upper() for name, value in dotenv_values(ENV_FILE, encoding=encoding).items() if value is not None}
+    for number, line in enumerate(ENV_FILE.read_text(encoding).split("\n"), 1):
+        if found := _NAME_ON_A_LINE.match(line):
+            name = found[1].upper()
+            if name not in known:
+                raise SetupError(f"Line {number} of {ENV_FILE} names an unknown setting, so check its spelling.")
+            if name not in read:
+                raise SetupError(f"Line {number} of {ENV_FILE} can't be read: write {name}=value, with no quotes.")
+
+
 def load_settings() -> Settings:
     """Raises SetupError, naming the first setting that is wrong."""
     try:
         encoding = encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else None
+        if encoding:
+            _check_lines(encoding)
         return Settings(_env_file=ENV_FILE, _env_file_encoding=encoding)
     except OSError as error:
         raise SetupError(f"Can't read {ENV_FILE} ({error.strerror}), so mend its permissions.") from None
