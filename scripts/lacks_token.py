@@ -1,4 +1,4 @@
-"""For `scripts/run`: succeeds if no token is set, and names any slip that hid one.
+"""For `scripts/run`: succeeds if no token is set, and says where it was looked for.
 
 A mistake in the settings is left for `triadbot` to explain.
 """
@@ -6,13 +6,12 @@ A mistake in the settings is left for `triadbot` to explain.
 import sys
 
 from triadbot.errors import SetupError
-from triadbot.settings import ENV_FILE, load_settings
-from triadbot.token_slips import token_slip
+from triadbot.settings import load_settings, missing_token
 
 try:
     has_token = load_settings().token is not None
 except SetupError:
     sys.exit(1)
-if not has_token and (slip := token_slip(ENV_FILE)):
-    print(slip, flush=True)
+if not has_token:
+    print(missing_token(), flush=True)
 sys.exit(has_token)

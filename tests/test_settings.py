@@ -7,6 +7,7 @@ import pytest
 from discord.ext import commands
 
 from triadbot.app import create_bot
+from triadbot.cli.main import run_command
 from triadbot.errors import SetupError
 from triadbot.settings import Settings, load_settings
 
@@ -37,6 +38,7 @@ def test_a_dotenv_is_read_as_people_save_it(home, saved):
     "line",
     [
         "DISCORD_TOKEN=two words",
+        "DISCORD_TOKEN=<abc.def>",
         "TRIADBOT_MESSAGE_CONTENT=maybe",
         "TRIADBOT_SHARD_COUNT=0",
         "TRIADBOT_SHARD_IDS=a,b",
@@ -112,6 +114,22 @@ def test_other_settings_are_read_without_their_quotes_and_comments(home, monkeyp
 def test_a_zone_means_what_it_means_in_a_command(home, monkeypatch, written, key):
     monkeypatch.setenv("TRIADBOT_TIMEZONE", written)
     assert str(load_settings().timezone) == key
+
+
+@pytest.mark.parametrize("command", [[], ["doctor"]])
+@pytest.mark.parametrize(("name", "said"), [(".env.txt", "there is no file {}"), (".env", "{} has no line")])
+def test_a_missing_token_names_the_file_and_the_key(home, capsys, command, name, said):
+    (home / name).write_text("TOKEN=abc.def")
+    assert run_command(command, assemble=None) != 0
+    output = "".join(capsys.readouterr())
+    assert said.format(home / ".env") in output
+    assert "DISCORD_TOKEN" in output
+    assert "abc.def" not in output
+
+
+def test_the_run_script_names_the_file_before_the_demo(home):
+    command = [sys.executable, "-m", "scripts.lacks_token"]
+    assert str(home / ".env") in subprocess.check_output(command, env={"PYTHONPATH": str(ROOT)}, text=True)
 
 
 def test_the_example_names_every_setting_and_works_as_it_is(home):

@@ -136,6 +136,14 @@ class Settings(BaseSettings):
         return self
 
 
+def missing_token() -> str:
+    """Says where the token was looked for."""
+    file = ENV_FILE.absolute()
+    if file.is_file():
+        return f"DISCORD_TOKEN is not set: {file} has no line that is DISCORD_TOKEN= and then the token."
+    return f"DISCORD_TOKEN is not set, and there is no file {file} to read it from."
+
+
 def _check_lines(encoding: str) -> None:
     """A line that is skipped would leave its setting at the default, and so could start an empty database."""
     known = {f"TRIADBOT_{name.upper()}" for name in Settings.model_fields if name != "token"}

@@ -8,14 +8,13 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 import discord
 
-from triadbot.cli.serve import NO_INTENT, NO_TOKEN, explained
+from triadbot.cli.serve import HOW_TO_GET_A_TOKEN, NO_INTENT, explained
 from triadbot.errors import SetupError
-from triadbot.settings import ENV_FILE, Settings, load_settings
+from triadbot.settings import Settings, load_settings, missing_token
 from triadbot.store import unreadable, upkeep
 from triadbot.store.database import Database, StoreError
 from triadbot.store.migrate import is_current
 from triadbot.store.records import Shards
-from triadbot.token_slips import token_slip
 from triadbot.ui import internals, permissions
 from triadbot.ui.inbound import intent
 from triadbot.ui.outbound.sync import allows_user_install
@@ -76,7 +75,7 @@ async def _check_games(db: Database) -> None:
 
 async def _check_discord(settings: Settings) -> None:
     if not settings.token:
-        raise SetupError(token_slip(ENV_FILE) or NO_TOKEN)
+        raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         internals.prepare(client, settings.api_url)
         with explained():

@@ -18,9 +18,8 @@ import discord
 from triadbot.cli.memory import give_back_free_memory, give_back_large_blocks
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
-from triadbot.settings import ENV_FILE, Settings, load_settings
+from triadbot.settings import Settings, load_settings, missing_token
 from triadbot.store.lock import serving, sole_use_of
-from triadbot.token_slips import token_slip
 from triadbot.ui.bot import TriadBot
 
 if sys.platform == "win32":
@@ -32,9 +31,9 @@ log = logging.getLogger(__name__)
 
 Assemble = Callable[[Settings], TriadBot]
 
-NO_TOKEN = (
-    "DISCORD_TOKEN is not set: make a bot at https://discord.com/developers/applications and put its token in .env, "
-    "or try the game without one by running `triadbot demo`."
+HOW_TO_GET_A_TOKEN = (
+    "For a token, make a bot at https://discord.com/developers/applications, or try the game without one by running "
+    "`triadbot demo`."
 )
 NO_INTENT = (
     "Discord does not grant the Message Content Intent, so the bot goes on without typed calls. Switch it on, on the "
@@ -54,7 +53,7 @@ class _Stop(Enum):
 def run(args: Namespace) -> int:
     settings = load_settings()
     if not settings.token:
-        raise SetupError(token_slip(ENV_FILE) or NO_TOKEN)
+        raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
     start_logging(settings)
     give_back_large_blocks()
     token = settings.token.get_secret_value()
