@@ -1,9 +1,6 @@
 import asyncio
-import subprocess
-import sys
 import threading
 from functools import partial
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -55,16 +52,6 @@ async def test_a_long_read_holds_up_no_other_work(db):
     assert await db.read(once.note, "key") == "1"
     done.set()
     assert await reading == "1"
-
-
-def test_a_bot_on_sqlite_imports_neither_alembic_nor_the_orm(tmp_path):
-    script = (
-        "import asyncio, sys, triadbot.app; from triadbot.store.database import Database\n"
-        "async def start(): db = Database(sys.argv[1]); await db.open(); await db.close()\n"
-        "asyncio.run(start()); asyncio.run(start()); print({'alembic', 'sqlalchemy.orm'} & set(sys.modules))"
-    )
-    command = [sys.executable, "-c", script, tmp_path / "test.db"]
-    assert subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True) == "set()\n"
 
 
 async def test_one_bad_write_fails_alone_and_leaves_nothing(db):

@@ -15,7 +15,6 @@ from enum import Enum, auto
 import aiohttp
 import discord
 
-from triadbot.cli.memory import give_back_free_memory, give_back_large_blocks
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
 from triadbot.settings import Settings, load_settings, missing_token
@@ -55,7 +54,6 @@ def run(args: Namespace) -> int:
     if not settings.token:
         raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
     start_logging(settings)
-    give_back_large_blocks()
     token = settings.token.get_secret_value()
     if _run_until_stopped(args.assemble(settings), token) is _Stop.INTENT_WITHDRAWN:
         log.warning(NO_INTENT)
@@ -119,7 +117,6 @@ async def _serve(bot: TriadBot, token: str) -> _Stop:
     async def start() -> None:
         await bot.login(token)
         _spare_the_collector()
-        give_back_free_memory()
         if bot.monitor:
             bot.monitor.watch_the_loop()
         await bot.connect()

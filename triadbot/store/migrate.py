@@ -1,13 +1,14 @@
 """Brings a database up to this release's schema, and refuses one from a newer release.
 
-A migration's file is named after its revision, as in `0001_first_schema.py`. So Alembic, which is slow to import and
-large, is needed only when there is something to migrate.
+A migration's file is named after its revision, as in `0001_first_schema.py`.
 """
 
 from __future__ import annotations
 
 from pathlib import Path
 
+from alembic import command
+from alembic.config import Config
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, func, inspect, select
 
 from triadbot.errors import SetupError
@@ -50,9 +51,6 @@ def migrate(db: Connection) -> None:
 
 
 def run_migrations(db: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -3,24 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Table
-from sqlalchemy.dialects import sqlite
-
-if TYPE_CHECKING:
-    from sqlalchemy.dialects import postgresql
+from sqlalchemy.dialects import postgresql, sqlite
 
 Values = Mapping[str, object]
 
 
 def _insert(db: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    if db.dialect.name == "sqlite":
-        return sqlite.insert(table)
-    # It takes 2 MB, which a bot on SQLite is spared.
-    from sqlalchemy.dialects import postgresql
-
-    return postgresql.insert(table)
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def insert_new(db: Connection, table: Table, values: Values) -> bool:
