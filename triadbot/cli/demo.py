@@ -6,6 +6,7 @@ import asyncio
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from importlib.util import find_spec
 
+from triadbot.cli.serve import until_stopped
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
 from triadbot.settings import Settings, load_settings
@@ -34,5 +35,5 @@ def _demo(args: Namespace) -> int:
     start_logging(settings)
     from triadbot.demo.run import run_demo
 
-    asyncio.run(run_demo(args.assemble, settings, args.port, open_browser=not args.no_browser))
+    asyncio.run(run_demo(args.assemble, settings, args.port, until_stopped, open_browser=not args.no_browser))
     return 0

@@ -7,11 +7,10 @@ import logging
 import secrets
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from triadbot.cli.serve import until_stopped
 from triadbot.demo import furniture
 from triadbot.demo.chat import Chat
 from triadbot.demo.history import History
@@ -27,9 +26,14 @@ _SECONDS_TO_RESPOND = 15
 
 
 async def run_demo(
-    assemble: Callable[[Settings], TriadBot], settings: Settings, port: int | None, *, open_browser: bool
+    assemble: Callable[[Settings], TriadBot],
+    settings: Settings,
+    port: int | None,
+    until_stopped: Callable[[Awaitable[None]], Awaitable[None]],
+    *,
+    open_browser: bool,
 ) -> None:
-    """Until Ctrl-C or SIGTERM."""
+    """`until_stopped` is given the bot's work, and the demo ends when it returns."""
     discord = StandIn(bot_id=furniture.BOT_ID, message_content=settings.message_content, history=_MESSAGES_KEPT)
     discord.interaction_deadline = _SECONDS_TO_RESPOND
     # Nothing else on this machine, such as a page in the browser, can then pose as the bot.
