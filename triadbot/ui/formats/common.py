@@ -141,7 +141,7 @@ def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
     return lambda seat: names.get(seat, "")
 
 
-def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int, title: str) -> Drawing:
+def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, title: str) -> Drawing:
     name = None if scene.record.format.is_solo else finders(scene.record, found)
     return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, marks=scene.marks)
 
