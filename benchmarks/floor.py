@@ -5,6 +5,7 @@ import json
 import os
 from io import BytesIO
 
+import aiohttp
 import discord
 import uvloop
 
@@ -29,7 +30,14 @@ class Floor(discord.AutoShardedClient):
             await message.channel.send(BOARD["content"], file=picture, view=self.keypad)
 
 
+async def name_itself(_session: object, _context: object, request: aiohttp.TraceRequestStartParams) -> None:
+    """The stand-in refuses an interaction's request without this, and discord.py leaves it off."""
+    request.headers.setdefault("User-Agent", "DiscordBot (https://example.invalid, 1)")
+
+
 if __name__ == "__main__":
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(name_itself)
     discord.http.Route.BASE = os.environ["TRIADBOT_API_URL"]
     # The real bot's intents, caches, event loop and JSON library, so that none of them counts in its favour.
     floor = Floor(
@@ -37,5 +45,6 @@ if __name__ == "__main__":
         member_cache_flags=discord.MemberCacheFlags.none(),
         max_messages=None,
         guild_ready_timeout=0.5,
+        http_trace=trace,
     )
     uvloop.run(floor.start(os.environ["DISCORD_TOKEN"]))

@@ -27,6 +27,15 @@ simcord.components.deepcopy = simcord.results.deepcopy = quick_copy
 simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=quick_copy)
 
 
+def is_parked(bot, future, is_listener_future=simcord._dpy_internals.is_listener_future):
+    """SimCord must not wait for a request that waits for the limiter, since the limiter follows the virtual clock."""
+    queues = bot.limiter._queues.values() if hasattr(bot, "limiter") else ()
+    waiting = (waiter.slot for queue in queues for waiter in queue)
+    return is_listener_future(bot, future) or future in waiting
+
+
+simcord._dpy_internals.is_listener_future = is_parked
+
 _DIALECTS, _COMPILED = {}, {}
 
 

@@ -142,21 +142,6 @@ async def test_keypad_games_spend_no_request_of_the_bots_own_and_play_in_any_cha
         assert (" ERROR " in bot.log, discord.traffic.invalid) == (False, 0)
 
 
-async def test_buttons_that_stay_are_not_sent_again(discord):
-    server = discord.add_server()
-    thread, people = discord.add_thread(discord.add_channel(server)), installers(discord, server)
-    async with WatchedBot(discord):
-        board = await match_in(thread, *people)
-        sizes = []
-        for down in (1, 2):
-            press = on_turn(board, *people).press(board, str(down))
-            shown = await press.answer()
-            assert (shown.buttons, f"{down} of 3 keys" in shown.content) == (board.buttons, True)
-            (request,) = await until(partial(discord.traffic.matching, f"POST /interactions/{press.id}/*"))
-            sizes.append(request.size)
-        assert sizes[1] < sizes[0] / 3
-
-
 async def test_without_a_token_a_match_waits_for_the_next_press_and_a_runs_clock_goes_on(discord):
     people = ann, bo = installers(discord)
     chat, alone = discord.group_dm(ann, bo), discord.group_dm(ann, discord.add_person("cy"))

@@ -103,6 +103,16 @@ class Faults:
 
         return self._arm(Fault(pattern, effect, times, after))
 
+    def cloudflare(self, pattern: str, status: int = 403, *, retry_after: int = 1, times: int | None = 1) -> Fault:
+        """Answer as Cloudflare does in front of Discord: a page of HTML, with `Retry-After` if it is a 429."""
+
+        async def effect(*_: object) -> web.Response:
+            headers = {"Retry-After": str(retry_after)} if status == HTTPStatus.TOO_MANY_REQUESTS else {}
+            page = "<!DOCTYPE html><html><title>Access denied | Cloudflare</title></html>"
+            return web.Response(status=status, text=page, content_type="text/html", headers=headers)
+
+        return self._arm(Fault(pattern, effect, times, after=False))
+
     def reset(self, pattern: str, *, times: int | None = 1, after: bool = False) -> Fault:
         async def effect(_: Fault, request: web.Request) -> web.Response:
             return _reset(request)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from aiohttp import web
 
@@ -45,6 +46,10 @@ class StandIn(standin.StandIn):
     rest_type = FaultyRest
     gateway: FaultyGateway
     _rest: FaultyRest
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.drops_unnamed_files = True
 
     @property
     def faults(self) -> Faults:

@@ -20,7 +20,8 @@ def keypad():
     return discord.ui.View().add_item(discord.ui.Button(label="1", custom_id="key"))
 
 
-async def test_each_way_to_edit_keeps_the_picture_and_stamps_the_time(bot, channel, general, ann):
+async def test_each_way_to_edit_keeps_the_picture_and_stamps_the_time(standin, bot, channel, general, ann):
+    standin.drops_unnamed_files = False
     sent = await channel.send(file=discord.File(io.BytesIO(b"png"), "grid.png"), view=keypad())
     ann.press(await general.next_message(), "1")
     interaction = await bot.next_interaction()

@@ -6,6 +6,7 @@ import aiohttp
 import discord
 import pytest
 
+from tests.standin.tiny_bot import USER_AGENT
 from triadbot.standin.limits import Rate
 
 SEND = "POST /channels/*/messages"
@@ -23,7 +24,7 @@ async def test_discord_py_paces_itself_by_a_channels_headers(standin, channel, g
 @pytest.mark.parametrize("options", [{"rate_limits": True}])
 async def test_a_sixth_send_in_five_seconds_is_refused_in_that_channel_alone(standin, server, general):
     other = standin.add_channel(server, "other")
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {standin.token}"}) as session:
+    async with aiohttp.ClientSession(headers=USER_AGENT | {"Authorization": f"Bot {standin.token}"}) as session:
         for place in [general] * 6 + [other]:
             await session.post(f"{standin.api_url}/channels/{place.id}/messages", json={"content": "hi"})
     assert [request.status for request in standin.traffic.log] == [200] * 5 + [429, 200]

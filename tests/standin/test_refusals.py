@@ -1,12 +1,14 @@
 """What Discord refuses a bot that uses its own token."""
 
 import io
+from io import BytesIO
 
 import aiohttp
 import discord
 import pytest
 
 from tests.rig.standin import StandIn
+from tests.standin.tiny_bot import USER_AGENT
 from triadbot.standin import Overwrite, Permission
 from triadbot.standin.limits import Rate
 from triadbot.standin.permissions import EVERYONE
@@ -21,7 +23,7 @@ def refused(code):
 @pytest.fixture
 async def ask(standin):
     """A request with no library to pace or retry it."""
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {standin.token}"}) as session:
+    async with aiohttp.ClientSession(headers=USER_AGENT | {"Authorization": f"Bot {standin.token}"}) as session:
 
         async def ask(method, path, body=None):
             async with session.request(method, standin.api_url + path, json=body) as response:
@@ -62,7 +64,7 @@ async def test_invalid_requests_are_counted_but_for_shared_limits(standin, ask, 
 
 async def test_the_rate_of_a_ban_fails_the_test():
     async def knock(times):
-        async with StandIn() as standin, aiohttp.ClientSession() as session:
+        async with StandIn() as standin, aiohttp.ClientSession(headers=USER_AGENT) as session:
             standin.traffic.ban = Rate(5, 60)
             for _ in range(times):
                 await session.get(f"{standin.api_url}/users/@me")
@@ -229,3 +231,16 @@ async def test_translations_are_listed_only_when_asked_for(ask):
     await ask("PUT", "/applications/1/commands", [SLASH | {"description_localizations": {"ko": "놀이"}}])
     listed = [(await ask("GET", f"/applications/1/commands{query}"))[2] for query in ("", "?with_localizations=true")]
     assert [each.get("description_localizations") for (each,) in listed] == [None, {"ko": "놀이"}]
+
+
+async def test_a_request_without_a_bots_user_agent_is_blocked(standin):
+    async with aiohttp.request("POST", f"{standin.api_url}/interactions/1/token/callback") as response:
+        assert (response.status, (await response.json())["code"]) == (403, 40333)
+
+
+@pytest.mark.parametrize("drops", [True, False])
+async def test_an_edit_keeps_the_files_that_it_names_and_perhaps_no_others(standin, channel, drops):
+    standin.drops_unnamed_files = drops
+    sent = await channel.send("one", file=discord.File(BytesIO(b"png"), "a.png"))
+    assert (await sent.edit(content="two", attachments=sent.attachments)).attachments == sent.attachments
+    assert (await sent.edit(content="three")).attachments == ([] if drops else sent.attachments)

@@ -5,6 +5,7 @@ import discord
 import pytest
 
 from tests.rig.standin import StandIn
+from tests.standin.tiny_bot import USER_AGENT
 from triadbot.standin import ChannelType, Permission
 
 PICTURE = b"\x89PNG\r\n\r\n--\x00\r\n"
@@ -32,7 +33,8 @@ async def test_a_message_arrives_with_its_picture_embed_and_buttons(channel, gen
     assert sent.attachments[0].description == file.alt
 
 
-async def test_an_edit_changes_only_what_it_names(channel, general):
+async def test_an_edit_changes_only_what_it_names(standin, channel, general):
+    standin.drops_unnamed_files = False
     sent = await channel.send("old", file=picture("kept"), view=keypad("1"))
     sent = await sent.edit(view=None)
     await sent.edit(attachments=[*sent.attachments, picture("added")])
@@ -188,7 +190,7 @@ async def test_a_long_run_keeps_counts_and_sizes_but_not_history_or_files(standi
 
 async def test_a_route_that_is_not_modelled_fails_the_test():
     async def pin():
-        async with StandIn() as standin, aiohttp.ClientSession() as session:
+        async with StandIn() as standin, aiohttp.ClientSession(headers=USER_AGENT) as session:
             await session.put(f"{standin.api_url}/channels/1/pins/2", headers={"Authorization": f"Bot {standin.token}"})
 
     with pytest.raises(NotImplementedError, match="pins"):

@@ -4,16 +4,28 @@ import asyncio
 import os
 import signal
 
+import aiohttp
 import discord
 import yarl
 from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 
+USER_AGENT = {"User-Agent": "DiscordBot (https://example.invalid, 1)"}
+
+
+async def add_user_agent(_session, _context, request):
+    """discord.py sends none with an interaction's requests."""
+    request.headers.update(USER_AGENT)
+
 
 class TinyBot(commands.AutoShardedBot):
     def __init__(self, *, message_content=True, **options):
         intents = discord.Intents(guilds=True, messages=True, message_content=message_content)
-        super().__init__(commands.when_mentioned, intents=intents, guild_ready_timeout=0.02, **options)
+        trace = aiohttp.TraceConfig()
+        trace.on_request_start.append(add_user_agent)
+        super().__init__(
+            commands.when_mentioned, intents=intents, guild_ready_timeout=0.02, http_trace=trace, **options
+        )
         self.heard = asyncio.Queue()
         self.interactions = asyncio.Queue()
 

@@ -1,18 +1,23 @@
 """The sender, the limiter and the gateway's checks, in this process and over the stand-in's sockets."""
 
 import asyncio
+from dataclasses import replace
 
+import aiohttp
 import discord
 import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
 from triadbot.game.formats.show import SHOW
-from triadbot.play.display import GoneError
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
 from triadbot.store.servers import MatchSettings
+from triadbot.ui import internals
 from triadbot.ui.inbound import gateway
+from triadbot.ui.outbound.failures import reaching_discord
+from triadbot.ui.outbound.kept_pictures import KeptPictures
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.outbound.venues import open_venue
 
@@ -38,6 +43,7 @@ async def live(home, monkeypatch):
     monkeypatch.setattr(socket, "DEFAULT_GATEWAY", socket.DEFAULT_GATEWAY)
     async with StandIn() as standin:
         monkeypatch.setenv("TRIADBOT_API_URL", standin.api_url)
+        monkeypatch.setenv("TRIADBOT_REQUESTS_A_SECOND", "50")
         live = Connected(standin)
         await live.bot.login(standin.token)
         connection = asyncio.create_task(live.bot.connect())
@@ -117,3 +123,81 @@ async def test_a_routes_limit_is_waited_out_with_no_refusal_by_those_who_can_wai
     assert [bool(await venue()) for _ in range(3)] == [True, True, False]
     assert all(await asyncio.gather(venue(patient=True), venue(patient=True)))
     assert live.discord.traffic.rate_limited == 0
+
+
+@pytest.mark.parametrize("mishap", ["dropped", "refused", "forgotten"])
+async def test_a_picture_that_cannot_be_kept_is_uploaded_again(live, mishap):
+    post, messages = Post("one", attachments=[Attachment("a.png", b"png", "A grid")]), live.channel.messages
+    board = await live.sender.send(live.channel.id, post)
+    if mishap == "dropped":
+        messages[board] = replace(messages[board], attachments=())
+    elif mishap == "refused":
+        live.discord.faults.fail("PATCH *", 400, code=50035)
+    else:
+        live.sender.pictures = KeptPictures()
+    await live.sender.edit(live.channel.id, board, replace(post, text="two"), same_pictures=True)
+    (picture,) = messages[board].attachments
+    assert (messages[board].content, picture.data, picture.alt) == ("two", b"png", "A grid")
+    await live.sender.edit(live.channel.id, board, replace(post, text="three"), same_pictures=True)
+    assert messages[board].attachments == (picture,)
+
+
+async def test_a_press_whose_picture_is_gone_brings_it_back(live):
+    shown = await live.ann.run(live.channel, "practice").answer()
+    kept = await live.ann.press(shown, "1").answer()
+    assert kept.attachments == shown.attachments
+    live.channel.messages[shown.id] = replace(kept, attachments=())
+    press = live.ann.press(kept, "2")
+    await press.answer()
+    assert [each.alt for each in (await press.answer()).attachments] == [shown.attachments[0].alt]
+
+
+async def test_only_discords_own_403_is_a_lost_permission(live):
+    faults = live.discord.faults
+    faults.cloudflare(SEND)
+    faults.fail(SEND, 403, code=40333)
+    faults.fail(SEND, 403)
+    for error in (UndeliveredError, UndeliveredError, GoneError):
+        with pytest.raises(error):
+            await live.sender.send(live.channel.id, Post("one"))
+
+
+def through_a_token(live):
+    """A request of the kind that an interaction makes."""
+    hook = discord.Webhook.partial(1, "token", client=live.bot)
+    return hook.send("one")
+
+
+async def test_nothing_is_sent_for_as_long_as_cloudflare_asks(live):
+    live.discord.faults.cloudflare(SEND, 429, retry_after=1)
+    live.discord.traffic.clear()
+    for request in (*(live.sender.send(live.channel.id, Post("one")) for _ in range(2)), through_a_token(live)):
+        with pytest.raises(UndeliveredError), reaching_discord():
+            await request
+    assert live.discord.traffic.count() == 1
+    await asyncio.sleep(1)
+    assert await live.sender.send(live.channel.id, Post("two")) in live.channel.messages
+
+
+async def test_refused_interaction_requests_are_counted_and_stop_short_of_a_ban(live):
+    live.discord.faults.cloudflare("POST /webhooks/*", times=None)
+    for _ in range(200):
+        with pytest.raises(UndeliveredError), reaching_discord():
+            await through_a_token(live)
+    assert 50 < live.bot.limiter.refusals == live.discord.traffic.invalid < 200
+
+
+async def test_a_long_wait_for_an_interaction_is_not_slept_through(live):
+    live.discord.faults.throttle("POST /webhooks/*", 600)
+    with pytest.raises(discord.RateLimited):
+        await through_a_token(live)
+
+
+@pytest.fixture
+def short_hang(monkeypatch):
+    monkeypatch.setattr(internals, "_TIMEOUT", aiohttp.ClientTimeout(sock_read=1))
+
+
+async def test_a_hung_send_gives_up(short_hang, live):
+    with live.discord.faults.hang(SEND), pytest.raises(UndeliveredError, match="Timeout"):
+        await live.sender.send(live.channel.id, Post("one"))

@@ -36,6 +36,8 @@ class Rest:
         return endpoint
 
     async def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
+        if not request.headers.get("User-Agent", "").startswith("DiscordBot ("):
+            return error_reply(*Problem.BLOCKED_BY_CLOUDFLARE.value, "internal network error")
         # An interaction's token is in the path. It stands in for the bot's, and is outside the bot's rate limits.
         if "interaction" in request.match_info:
             return self._run(handler, request, body)

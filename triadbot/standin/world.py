@@ -22,6 +22,8 @@ class World(Directory):
         self.files_url = ""
         self.files: WeakValueDictionary[int, Attachment] = WeakValueDictionary()
         """A file lasts as long as its message or interaction."""
+        self.drops_unnamed_files = False
+        """Whether an edit with no `attachments` loses the message's files, as Discord's documentation allows."""
         self.interaction_deadline = 3.0
         self.interactions: Expiring[Interaction] = Expiring(15 * 60, capacity=None if history is None else 10_000)
         self.nonces: Expiring[Message | None] = Expiring(120)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
@@ -23,10 +22,8 @@ from triadbot.ui import internals
 from triadbot.ui.ids import Recent
 from triadbot.ui.inbound.intent import MessageIntent
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.pressed import set_message_aside
 from triadbot.ui.inbound.refusals import NOT_RECORDED
 from triadbot.ui.outbound.failures import if_possible
-from triadbot.ui.outbound.http_session import HttpSession
 from triadbot.ui.outbound.limiter import Limiter
 from triadbot.ui.outbound.pacing import Pacing
 from triadbot.ui.outbound.sync import sync_if_changed
@@ -78,6 +75,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             activity=discord.Game("Gyul! Hap! · /help"),
             # Not the usual 2 s, since a server that arrives later is only unavailable until it does.
             guild_ready_timeout=0.5,
+            http_trace=self._pacing.trace,
         )
         self.settings = settings
         if settings.shard_count:
@@ -86,17 +84,17 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.message_intent = MessageIntent(self)
         self.routes: dict[str, Callable[..., Awaitable[None]]] = {}
         self._seen = Recent()
+        self._has_begun_login = False
         self._names: dict[tuple[int, int | None], Player] = {}
 
     async def login(self, token: str) -> None:
         internals.prepare(self, self.settings.api_url)
-        internals.wrap_requests(self, self._pacing.around, partial(HttpSession, pacing=self._pacing))
+        internals.wrap_requests(self, self._pacing.around)
+        self._has_begun_login = True
         await super().login(token)
 
     async def setup_hook(self) -> None:
-        internals.filter_events(
-            self, {**self.parts.gateway.channels.filters(), "INTERACTION_CREATE": set_message_aside}
-        )
+        internals.filter_events(self, self.parts.gateway.channels.filters())
         if self.settings.api_url:
             await internals.use_the_apis_gateway(self)
         await self.parts.db.open()
@@ -123,7 +121,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         if self.monitor:
             await self.monitor.stop()
         try:
-            if internals.has_started(self):
+            # Before it has begun to log in, discord.py has nothing to close, and fails at trying.
+            if self._has_begun_login:
                 await super().close()
         finally:
             await self.parts.db.close()
@@ -154,7 +153,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.speak_to(raw)
         if not self._seen.is_new(raw.id):
             return None
-        interaction = Interaction(raw, self.parts.tasks)
+        interaction = Interaction(raw, self.parts.tasks, self.parts.sender.pictures)
         self._note_name(interaction.place.guild_id, interaction.player)
         return interaction
 

@@ -16,11 +16,9 @@ def time_of(discord_id: int) -> int:
     return (discord_id >> 22) + discord.utils.DISCORD_EPOCH
 
 
-def time_of_edit(message: object) -> int:
-    """Discord's timestamp on a message's last change, or the host's time if Discord has not sent the message back."""
-    if not isinstance(message, discord.Message):
-        return host_time()
-    return int(message.edited_at.timestamp() * 1000) if message.edited_at else time_of(message.id)
+def time_of_edit(message: discord.Message) -> int:
+    """Discord's timestamp on a message's last change."""
+    return round(message.edited_at.timestamp() * 1000) if message.edited_at else time_of(message.id)
 
 
 def time_of_raw_edit(message: Mapping[str, Any]) -> int | None:

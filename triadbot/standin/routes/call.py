@@ -137,7 +137,8 @@ class Call:
     def _attachments(self, old: tuple[Attachment, ...], listed: list[Json] | None) -> tuple[Attachment, ...]:
         # The list names old files to keep by their ids, and describes new ones by their place in the form.
         entries = {int(entry["id"]): entry for entry in listed or ()}
-        attachments = [file for file in old if listed is None or file.id in entries]
+        keeps_all = listed is None and not self.world.drops_unnamed_files
+        attachments = [file for file in old if keeps_all or file.id in entries]
         for index, (filename, content) in self.files.items():
             attachments.append(self.world.attach(filename, content, entries.get(index, {}).get("description")))
         return tuple(attachments)

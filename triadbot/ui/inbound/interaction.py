@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import discord
@@ -13,10 +14,10 @@ from triadbot.game.actions import MINUTE
 from triadbot.language import tr
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import NO_SERVER, Place
-from triadbot.ui import internals
-from triadbot.ui.ids import host_time, player_of, time_of, time_of_edit, time_of_raw_edit
+from triadbot.ui.ids import player_of, time_of, time_of_edit
 from triadbot.ui.inbound.pressed import pressed_in
 from triadbot.ui.outbound.failures import ALREADY_ACKNOWLEDGED, if_possible, reaching_discord
+from triadbot.ui.outbound.kept_pictures import KeptPictures
 from triadbot.ui.outbound.post import Post
 
 DEFER_AFTER_SECONDS = 2.0
@@ -36,12 +37,13 @@ def place_of(raw: discord.Interaction) -> Place:
 class Interaction:
     """If nothing has been said when time runs short, it defers by itself. Its token then reaches its messages."""
 
-    def __init__(self, raw: discord.Interaction, tasks: Tasks) -> None:
+    def __init__(self, raw: discord.Interaction, tasks: Tasks, pictures: KeptPictures) -> None:
         self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
         self.user_id, self.player = raw.user.id, player_of(raw.user)
         self.pressed = pressed_in(raw)
         self.forced_private = False
         """Whether Discord has made a public response private, as it may where the bot is no member."""
+        self._pictures = pictures
         self._lock = asyncio.Lock()
         self._responded = self._thinking = False
         self._had_response = asyncio.Event()
@@ -84,37 +86,18 @@ class Interaction:
                     return await self._replace_thinking(post, public)
                 return await self._follow_up(post, public)
 
-    async def update(
-        self, post: Post, *, same_pictures: bool = False, same_buttons: bool = False, timed: bool = True
-    ) -> int:
-        """Changes the message whose button was pressed, as `edit` does.
-
-        Unless it is `timed`, Discord's time on the edit is not asked for, and the one returned may be the host's.
-        """
-        message_id = self.pressed.id if self.pressed else None
-        if message_id and same_pictures and self.is_fresh:
-            # Nearly every press of a keypad.
-            changes = post.raw_changes(same_buttons=same_buttons)
-            async with self._lock:
-                with reaching_discord():
-                    response = internals.update_pressed(self.raw, changes, with_receipt=timed)
-                    if (edited := await self._respond(response, message_id)) is not None:
-                        return time_of_raw_edit(edited) or host_time()
-        return await self.edit(message_id, post, same_pictures=same_pictures)
+    async def update(self, post: Post, *, same_pictures: bool = False) -> int:
+        """Changes the message whose button was pressed, as `edit` does."""
+        return await self.edit(self.pressed.id if self.pressed else None, post, same_pictures=same_pictures)
 
     async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
         """Changes a message that this interaction has made or updated. Returns Discord's time on the edit."""
         post = await post.drawn()
         async with self._lock:
+            keep = self._files_on(message_id) if message_id and same_pictures else ()
             with reaching_discord():
-                if not self._responded:
-                    update = internals.response_to(self.raw).edit_message(**post.changes(same_pictures=same_pictures))
-                    if receipt := await self._respond(update, message_id):
-                        return time_of_edit(receipt.resource)
-                changes = post.changes(same_pictures=same_pictures)
-                if message_id is None or message_id == self._original_id:
-                    return time_of_edit(await self.raw.edit_original_response(**changes))
-                return time_of_edit(await self.raw.followup.edit_message(message_id, **changes))
+                edited = await self._pictures.edit(message_id or 0, post, keep, partial(self._edit, message_id))
+        return time_of_edit(edited)
 
     async def responded(self) -> None:
         """Waits for the first response, which another task is making, for as long as Discord would."""
@@ -124,7 +107,7 @@ class Interaction:
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:
             with reaching_discord():
-                await self._respond(internals.response_to(self.raw).send_modal(form))
+                await self._respond(self.raw.response.send_modal(form))
 
     async def acknowledge(self) -> None:
         """Responds with as little as can be, unless it has had its response. Never raises."""
@@ -141,19 +124,38 @@ class Interaction:
         self._watchdog.cancel()
         self._responded, self._thinking = True, False
 
+    def _files_on(self, message_id: int) -> Sequence[discord.Attachment]:
+        # A press's own copy of the message comes second, since it may be from before the last edit.
+        pressed = self.raw.message
+        return self._pictures.on(message_id) or (pressed.attachments if pressed and pressed.id == message_id else ())
+
+    async def _edit(self, message_id: int | None, changes: dict[str, Any]) -> discord.Message:
+        if not self._responded:
+            return await self._message_in(await self._respond(self.raw.response.edit_message(**changes), message_id))
+        if message_id is None or message_id == self._original_id:
+            return await self.raw.edit_original_response(**changes)
+        return await self.raw.followup.edit_message(message_id, **changes)
+
     async def _say_first(self, post: Post, public: bool) -> int:
-        receipt = await self._respond(
-            internals.response_to(self.raw).send_message(**post.arguments(), ephemeral=not public)
-        )
+        receipt = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
         self.forced_private = public and receipt is not None and receipt.is_ephemeral()
-        self._original_id = (receipt and receipt.message_id) or (await self.raw.original_response()).id
-        return self._original_id
+        message = await self._message_in(receipt)
+        self._pictures.note(message)
+        self._original_id = message.id
+        return message.id
+
+    async def _message_in(self, receipt: discord.InteractionCallbackResponse | None) -> discord.Message:
+        """Fetches the message if the receipt was lost."""
+        if receipt and isinstance(receipt.resource, discord.Message):
+            return receipt.resource
+        return await self.raw.original_response()
 
     async def _replace_thinking(self, post: Post, public: bool) -> int:
         """The "thinking" is private and stays so, so a public message follows it, and it is then removed."""
         original = await self.raw.edit_original_response(**(Post("…") if public else post).changes())
         self._thinking, self._original_id = False, original.id
         if not public:
+            self._pictures.note(original)
             return original.id
         message_id = await self._follow_up(post, public)
         with if_possible():
@@ -163,6 +165,7 @@ class Interaction:
     async def _follow_up(self, post: Post, public: bool) -> int:
         message = await self.raw.followup.send(**post.arguments(), ephemeral=not public, wait=True)
         self.forced_private = public and message.flags.ephemeral
+        self._pictures.note(message)
         return message.id
 
     async def _defer(self) -> None:
@@ -170,7 +173,7 @@ class Interaction:
             if not self._responded:
                 with if_possible():
                     # Private, since nothing says yet that the response may be seen.
-                    deferral = internals.response_to(self.raw).defer(thinking=not self.pressed, ephemeral=True)
+                    deferral = self.raw.response.defer(thinking=not self.pressed, ephemeral=True)
                     await self._respond(deferral, self.pressed.id if self.pressed else None)
                     self._thinking = not self.pressed
 

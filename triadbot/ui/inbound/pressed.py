@@ -1,4 +1,4 @@
-"""The message whose button was pressed. Little of it is needed, so discord.py is spared parsing it for every press."""
+"""The message whose button was pressed."""
 
 from __future__ import annotations
 
@@ -6,34 +6,25 @@ from dataclasses import dataclass
 
 import discord
 
-from triadbot.ui.internals import Json
-
-_KEY = "pressed_message"
+from triadbot.ui.outbound.post import buttons_of
 
 
 @dataclass(frozen=True, slots=True)
 class Pressed:
     id: int
     is_private: bool
-    styles: dict[str, int]
-    """Of its buttons, by route. A board keeps its last press, so no more is kept than this."""
+    styles: dict[str, discord.ButtonStyle]
+    """The style of each of its buttons, by route."""
 
     def routes(self, style: discord.ButtonStyle | None = None) -> list[str]:
         """Of its buttons, or of those in this style."""
-        return [route for route, own in self.styles.items() if not style or own == style.value]
-
-
-def set_message_aside(event: Json) -> bool:
-    """A filter for the gateway's interactions, which lets them all through."""
-    if event["type"] == discord.InteractionType.component.value:
-        message = event.pop("message")
-        is_private = bool(message.get("flags", 0) & discord.MessageFlags.ephemeral.flag)
-        rows = message.get("components", ())
-        styles = {each.get("custom_id", ""): each.get("style") for row in rows for each in row.get("components", ())}
-        event["data"][_KEY] = Pressed(int(message["id"]), is_private, styles)
-    return True
+        return [route for route, own in self.styles.items() if not style or own == style]
 
 
 def pressed_in(raw: discord.Interaction) -> Pressed | None:
-    pressed = raw.data.get(_KEY) if raw.data else None
-    return pressed if isinstance(pressed, Pressed) else None
+    """A form that a button opened also comes with a message, but it is no press."""
+    if raw.type is not discord.InteractionType.component or not (message := raw.message):
+        return None
+    return Pressed(
+        message.id, message.flags.ephemeral, {each.custom_id or "": each.style for each in buttons_of(message)}
+    )

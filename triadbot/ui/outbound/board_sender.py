@@ -80,7 +80,11 @@ class BoardSender:
 
     async def _board_from_before_a_restart(self, game: LiveGame, post: Post) -> int | None:
         """Its id, if it is still the channel's last message."""
-        return next((each.id for each in await self.recent(game, among=1) if post.looks_like(each)), None)
+        for message in await self.recent(game, among=1):
+            if post.looks_like(message):
+                self.sender.pictures.note(message)
+                return message.id
+        return None
 
     async def _show_keys(
         self, game: LiveGame, board: Board, news: News, press: Interaction | None, change: BoardChange
@@ -92,8 +96,7 @@ class BoardSender:
         is_board = press.pressed.id == board.message_id
         if not is_board and not _has_the_keypad_of(press.pressed, change.post):
             return Delivery(self.clock.now())
-        # No clock starts at this edit.
-        await _update(board, press, change.post, same_pictures=change.same_pictures or not is_board, timed=False)
+        await press.update(change.post, same_pictures=change.same_pictures or not is_board)
         board.token = press if is_board or game.format.private else board.token
         return Delivery(self.clock.now())
 
@@ -110,12 +113,11 @@ class BoardSender:
             is_board = pressed.id == (board.message_id or pressed.id) and not self._is_buried(place, pressed.id)
             if is_board or not _is_echoed(game):
                 same_pictures &= pressed.id == board.message_id
-                at = await _update(board, interaction, post, same_pictures=same_pictures)
+                at = await interaction.update(post, same_pictures=same_pictures)
                 board.message_id, board.token = pressed.id, interaction
                 return Delivery(at, _is_echoed(game))
         if not board.message_id or self._is_buried(news.place if game.format.private else place, board.message_id):
             return None
-        board.keypad = None
         if token := board.token_at(self.clock.now()):
             with suppress(GoneError):
                 return Delivery(await token.edit(board.message_id, post, same_pictures=same_pictures), _is_echoed(game))
@@ -146,6 +148,7 @@ class BoardSender:
             board.token = None
             raise OutOfReachError
         if token and by_keypad and (copies := await self._copies(game, board, post)):
+            self.sender.pictures.note(copies[0])
             await self.sender.edit(place.channel_id, copies[0].id, post, same_pictures=True)
             return copies[0].id
         board.token = None
@@ -167,16 +170,6 @@ class BoardSender:
 
     def _is_buried(self, place: Place, message_id: int) -> bool:
         return not place.without_bot and self.channels.newest(place.channel_id) > message_id
-
-
-async def _update(board: Board, press: Interaction, post: Post, *, same_pictures: bool, timed: bool = True) -> int:
-    """Buttons that stay are not sent again."""
-    # The press's own copy of them can't tell, since it may be from before the last edit.
-    known, board.keypad = board.keypad, None
-    keypad = (press.pressed.id if press.pressed else None, post.buttons)
-    at = await press.update(post, same_pictures=same_pictures, same_buttons=keypad == known, timed=timed)
-    board.keypad = keypad
-    return at
 
 
 def _is_echoed(game: LiveGame) -> bool:

@@ -13,7 +13,7 @@ from triadbot.game.actions import Entry, Refusal
 from triadbot.play.live import LiveGame
 from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.interaction import TOKEN_LASTS, Interaction
-from triadbot.ui.outbound.post import Attachment, Button, Drawing, Post
+from triadbot.ui.outbound.post import Attachment, Drawing, Post
 
 
 @dataclass(slots=True)
@@ -25,8 +25,6 @@ class Board:
     """The newest interaction that made or updated it."""
     pictures: Sequence[Drawing] | None = None
     """Those that it shows, if that is known."""
-    keypad: tuple[int | None, Sequence[Sequence[Button]]] | None = None
-    """A message and the buttons that a press has left on it, until any other edit is tried."""
     verdicts: Sequence[Entry] = ()
     """Those that it shows."""
     news: str | None = None

@@ -14,7 +14,9 @@ from triadbot.play.gone import Gone
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 ALREADY_ACKNOWLEDGED = 40060
+BLOCKED_BY_CLOUDFLARE = 40333
 TOKEN_LAPSED = 50027
+INVALID_FORM_BODY = 50035
 TWO_FACTOR_REQUIRED = 60003
 
 _WORTH_RETRYING = (401, 408, 429)
@@ -26,7 +28,7 @@ def reaching_discord() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        if error.status >= 500 or (error.status in _WORTH_RETRYING and error.code != TOKEN_LAPSED):
+        if _will_pass(error):
             raise UndeliveredError(f"Discord answered {error.status}") from error
         if error.code == UNKNOWN_CHANNEL:
             raise GoneError(Gone.CHANNEL) from error
@@ -38,6 +40,13 @@ def reaching_discord() -> Iterator[None]:
         if str(error) != "Session is closed":
             raise
         raise UndeliveredError("the bot is stopping") from error
+
+
+def _will_pass(error: discord.HTTPException) -> bool:
+    if isinstance(error, discord.Forbidden):
+        # A lost permission comes with Discord's code for it. Cloudflare's page of HTML has no code.
+        return error.code in (0, BLOCKED_BY_CLOUDFLARE)
+    return error.status >= 500 or (error.status in _WORTH_RETRYING and error.code != TOKEN_LAPSED)
 
 
 def code_of(error: GoneError) -> int | None:

@@ -24,7 +24,6 @@ MOST_REFUSALS_A_SECOND = 12
 _LATEST_ARRIVAL_SECONDS = 1.0
 # The quickest ways there and back need not have met in one request, and a timer may ring a moment early.
 _SPARE_SECONDS = 0.01
-_A_DAY = 86_400
 # Turns go first, but a queue of them that never empties must not stop all else.
 _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
 
@@ -45,8 +44,7 @@ class _Release:
 @dataclass(slots=True, eq=False)
 class _Waiter:
     since: float
-    sleep: asyncio.Task[None]
-    slot: Slot | None = None
+    slot: asyncio.Future[Slot]
 
 
 class Limiter:
@@ -71,6 +69,12 @@ class Limiter:
         waited = _now() - turns[0].since if turns else 0.0
         return max(waited, (len(turns) + len(self._queues[Urgency.REPLY])) / self._rate)
 
+    @property
+    def is_near_a_ban(self) -> bool:
+        """Whether refusals hold more slots than there are, which only those of interactions can bring about."""
+        self._release_due(_now())
+        return len(self._held) > self._size and sum(slot.refused for slot in self._held) > self._size
+
     def check_not_busy(self) -> None:
         """Before a match that a person asks for. Raises PlayerError while the games in play are already slowed."""
         if self.wait > BUSY_SECONDS:
@@ -84,19 +88,15 @@ class Limiter:
         self._release_due(now)
         if not any(queue for each, queue in self._queues.items() if each <= level) and self._has_room(level, now):
             return self._grant(level, now)
-        # A sleep that is cut short, where a future would do, because SimCord can tell that a sleep waits for its clock.
-        waiter = _Waiter(now, asyncio.create_task(asyncio.sleep(_A_DAY)))
+        waiter = _Waiter(now, asyncio.get_running_loop().create_future())
         self._queues[level].append(waiter)
         self._admit()
         try:
-            await asyncio.wait([waiter.sleep])
-        finally:
-            waiter.sleep.cancel()
-            if not waiter.slot:
+            return await waiter.slot
+        except asyncio.CancelledError:
+            if waiter in self._queues[level]:
                 self._queues[level].remove(waiter)
-        if not waiter.slot:
-            raise TimeoutError
-        return waiter.slot
+            raise
 
     def responded(self, slot: Slot) -> None:
         """Discord has the request by now, so the slot need not allow for a slow journey."""
@@ -107,8 +107,12 @@ class Limiter:
             self._hold_until(slot, frees_at)
             self._admit()
 
-    def refused(self, slot: Slot) -> None:
-        """For a 401, 403 or 429. Its slot is held for so long that refusals can never reach the rate of a ban."""
+    def refused(self, slot: Slot | None) -> None:
+        """For a 401, 403 or 429. Its slot is held for so long that refusals can never reach the rate of a ban.
+
+        An interaction's request had no slot, so its refusal takes one now.
+        """
+        slot = slot or Slot(_now())
         self.refusals += 1
         slot.refused = True
         self._hold_until(slot, _now() + self._hold_refused)
@@ -147,8 +151,8 @@ class Limiter:
         self._release_due(now)
         while (level := self._next_level(now)) is not None:
             waiter = self._queues[level].popleft()
-            waiter.slot = self._grant(level, now)
-            waiter.sleep.cancel()
+            if not waiter.slot.cancelled():
+                waiter.slot.set_result(self._grant(level, now))
         if self._timer:
             self._timer.cancel()
         if any(self._queues.values()):

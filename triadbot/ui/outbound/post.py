@@ -21,7 +21,6 @@ from triadbot.language import speaking, spoken
 
 MOST_CHARACTERS = 2000
 _MOST_IN_A_ROW = 5
-_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 # More threads would only take turns at the interpreter, and each would keep memory of its own.
 _DRAWING_THREAD = ThreadPoolExecutor(1, thread_name_prefix="drawing")
 
@@ -40,9 +39,11 @@ class Button:
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
 
-    def component(self) -> dict[str, Any]:
-        style, key = (ButtonStyle.link, "url") if "://" in self.route else (self.style, "custom_id")
-        return {"type": _BUTTON, "style": style.value, "label": self.label, "disabled": self.disabled, key: self.route}
+    def item(self, row: int) -> discord.ui.Button[discord.ui.View]:
+        url, custom_id = (self.route, None) if "://" in self.route else (None, self.route)
+        return discord.ui.Button(
+            style=self.style, label=self.label, disabled=self.disabled, custom_id=custom_id, url=url, row=row
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,17 +86,20 @@ class Post:
 
     def files(self) -> list[discord.File]:
         """They serve once, as discord.py uses them up."""
-        return [_File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
+        return [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
 
-    def changes(self, *, same_pictures: bool = False) -> dict[str, Any]:
-        """For discord.py's ways to edit. Pictures that stay are not sent again."""
-        changes = {"content": self.content, "view": Buttons(self.buttons)}
-        return changes if same_pictures else {**changes, "attachments": self.files()}
+    def view(self) -> discord.ui.View:
+        view = discord.ui.View(timeout=None)
+        for number, row in enumerate(self.buttons):
+            for button in row:
+                view.add_item(button.item(number))
+        # Presses are routed by their ids, and discord.py would keep every view that is still running.
+        view.stop()
+        return view
 
-    def raw_changes(self, *, same_buttons: bool) -> dict[str, Any]:
-        """As Discord takes them, for an edit that keeps the message's pictures."""
-        changes = {"content": self.content, "allowed_mentions": {"parse": []}}
-        return changes if same_buttons else {**changes, "components": components_of(self.buttons)}
+    def changes(self, keep: Sequence[discord.Attachment] = ()) -> dict[str, Any]:
+        """For discord.py's ways to edit. It names the message's files to `keep`, or else uploads its own."""
+        return {"content": self.content, "view": self.view(), "attachments": keep or self.files()}
 
     def has_the_buttons_of(self, message: discord.Message) -> bool:
         return [each.route for row in self.buttons for each in row] == [each.custom_id for each in buttons_of(message)]
@@ -112,7 +116,7 @@ class Post:
         if self.attachments:
             arguments["files"] = self.files()
         if self.buttons:
-            arguments["view"] = Buttons(self.buttons)
+            arguments["view"] = self.view()
         if self.notify:
             arguments["allowed_mentions"] = self.notify
         return arguments
@@ -124,28 +128,6 @@ def in_rows(buttons: Sequence[Button]) -> list[Sequence[Button]]:
 
 def notifying(*user_ids: int) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(each) for each in user_ids])
-
-
-class _File(discord.File):
-    def close(self) -> None:
-        """discord.py's own makes the stream refer to itself, so that a sent picture waits for the garbage collector."""
-
-
-class Buttons(discord.ui.View):
-    """Rows that are only sent. discord.py's own items, which could also listen, are slow to make."""
-
-    def __init__(self, rows: Sequence[Sequence[Button]]) -> None:
-        super().__init__(timeout=None)
-        self._rows = rows
-        # discord.py keeps every view that is still running.
-        self.stop()
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return components_of(self._rows)
-
-
-def components_of(rows: Sequence[Sequence[Button]]) -> list[dict[str, Any]]:
-    return [{"type": _ROW, "components": [each.component() for each in row]} for row in rows]
 
 
 def buttons_of(message: discord.Message) -> list[discord.Button]:

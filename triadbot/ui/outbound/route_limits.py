@@ -12,9 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
+import aiohttp
 import discord
-
-from triadbot.ui.outbound.response import Response
 
 LONGEST_LIMIT_SECONDS = 600
 """A route that Discord closes for longer is tried again when next asked for, in case it was a passing fault."""
@@ -69,7 +68,7 @@ class RouteLimit:
         self._responded.set()
         self._responded.clear()
 
-    def update(self, response: Response, **_options: object) -> None:
+    def update(self, response: aiohttp.ClientResponse, **_options: object) -> None:
         headers = response.headers
         # Responses can overtake each other, and the lowest count of a period is its latest.
         known = math.inf if self._resets_at is None else self.remaining

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import secrets
+from collections.abc import Callable
 
 import discord
 
@@ -12,10 +13,10 @@ from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Player
-from triadbot.ui import internals
 from triadbot.ui.ids import time_of_edit
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
+from triadbot.ui.outbound.kept_pictures import KeptPictures
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.route_limits import waiting_at_most
 from triadbot.ui.words import in_parts, plain
@@ -29,6 +30,7 @@ class Sender:
         self._client, self._tasks = client, tasks
         self.database_id = ""
         """Set once the database is open."""
+        self.pictures = KeptPictures()
         self._notices: dict[int, list[str]] = {}
         self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE)
 
@@ -45,22 +47,25 @@ class Sender:
                 return await interaction.say(post, public=True)
             except GoneError:
                 interaction.drop()
+        channel = self._client.get_partial_messageable(channel_id)
         with reaching_discord():
             try:
-                return await internals.send_message(self._client, channel_id, post, self._nonce(channel_id, nonce))
+                message = await channel.send(**post.arguments(), nonce=self._nonce(channel_id, nonce))
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
                 # An earlier try got through, and someone has deleted it.
                 return discord.utils.time_snowflake(discord.utils.utcnow())
+        self.pictures.note(message)
+        return message.id
 
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
         """Returns Discord's time on the edit. Raises UndeliveredError, or GoneError if only a new message will do."""
-        changes = (await post.drawn()).changes(same_pictures=same_pictures)
+        post, keep = await post.drawn(), self.pictures.on(message_id) if same_pictures else ()
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
             try:
-                edited = await message.edit(**changes)
+                edited = await self.pictures.edit(message_id, post, keep, lambda changes: message.edit(**changes))
             except discord.RateLimited as error:
                 # Edits of a message over an hour old have a limit of their own.
                 raise GoneError("Discord takes no more edits of that message for now") from error
@@ -76,17 +81,25 @@ class Sender:
     def may_notice(self, user_id: int) -> bool:
         return self._notices_a_minute.allows(user_id)
 
-    def remove(self, message: discord.Message) -> None:
-        self._tasks.start(self._remove(message), f"Removing a post in channel {message.channel.id}")
+    def remove(self, message: discord.Message, then: Callable[[bool], None] = lambda _stays: None) -> None:
+        """`then` is told whether the message stays, because Discord has forbidden its removal."""
+        self._tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
 
     def _nonce(self, channel_id: int, name: str | None) -> str:
         # Discord compares nonces over all that the bot has sent, and a new database numbers its games from 1 again.
         whole = f"{self.database_id} {channel_id} {name or secrets.token_hex()}"
         return hashlib.blake2s(whole.encode(), digest_size=12).hexdigest()
 
-    async def _remove(self, message: discord.Message) -> None:
+    async def _remove(self, message: discord.Message, then: Callable[[bool], None]) -> None:
         with if_possible():
-            await message.delete()
+            try:
+                with reaching_discord():
+                    await message.delete()
+            except GoneError as error:
+                if isinstance(error.__cause__, discord.Forbidden):
+                    then(True)
+            else:
+                then(False)
 
     async def _send_notices(self, channel_id: int) -> None:
         try:

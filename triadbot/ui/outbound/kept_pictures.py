@@ -1,0 +1,55 @@
+"""Keeps a message's pictures through an edit. Discord may drop any file that the edit does not name."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+import discord
+
+from triadbot.ui.outbound.failures import INVALID_FORM_BODY
+from triadbot.ui.outbound.post import Post
+
+_MESSAGES_REMEMBERED = 4096
+
+MakeEdit = Callable[[dict[str, Any]], Awaitable[discord.Message]]
+
+
+class KeptPictures:
+    """Remembers the files on the newest messages, from Discord's receipts. Any others are uploaded again."""
+
+    def __init__(self) -> None:
+        self._newer: dict[int, Sequence[discord.Attachment]] = {}
+        self._older: dict[int, Sequence[discord.Attachment]] = {}
+
+    def note(self, message: discord.Message) -> None:
+        if message.attachments:
+            if len(self._newer) >= _MESSAGES_REMEMBERED:
+                self._older, self._newer = self._newer, {}
+            self._newer[message.id] = message.attachments
+
+    def on(self, message_id: int) -> Sequence[discord.Attachment]:
+        return self._newer.get(message_id) or self._older.get(message_id, ())
+
+    async def edit(
+        self, message_id: int, post: Post, keep: Sequence[discord.Attachment], make_edit: MakeEdit
+    ) -> discord.Message:
+        """Names the files in `keep`. If there are none, or Discord no longer has them, it uploads the post's own."""
+        edited = await _edit_keeping(post, keep, make_edit) if keep else None
+        if not edited:
+            self._newer.pop(message_id, None)
+            self._older.pop(message_id, None)
+            edited = await make_edit(post.changes())
+        self.note(edited)
+        return edited
+
+
+async def _edit_keeping(post: Post, keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message | None:
+    """Returns None if a file is gone."""
+    try:
+        edited = await make_edit(post.changes(keep))
+    except discord.HTTPException as error:
+        if error.code != INVALID_FORM_BODY:
+            raise
+        return None
+    return edited if len(edited.attachments) == len(keep) else None
