@@ -253,7 +253,6 @@ class TestRooms:
         assert self.shut_out(club, room) == []
         await club.wait(61)
         assert self.shut_out(club, room) == ["Ann", "Bo"]
-        assert discord.Permissions(club.overwrites(room)[club.bo.id][1]).send_messages_in_threads
         assert "rooms are locked" in table.last.content
 
     @pytest.mark.parametrize("ending", ["win", "resign", "idle", "void", "crash", "deleted thread"])

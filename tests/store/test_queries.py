@@ -162,9 +162,9 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
 
 async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
     first, second = [await begin(db, DEATHMATCH, match_terms(DEATHMATCH).rules, ANN, BO) for _ in range(2)]
-    original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0)
+    original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0, 1024)
     await db.write(rooms.hold, first.id, [original])
-    await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024)])
+    await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024, 1024)])
     await act(db, first, Action(Kind.RESIGN, NOON, 0))
     assert await db.read(rooms.unheld) == []
     await act(db, second, Action(Kind.RESIGN, NOON, 0))

@@ -20,6 +20,12 @@ class Lock:
     allow: int | None
     deny: int | None
     """The player's own overwrite before the lock. Both are None if they had none."""
+    denied: int
+    """The permissions that the lock denies."""
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not self.denied & ~(self.deny or 0)
 
 
 def rooms_of(db: Connection, guild_id: int) -> list[int]:
@@ -33,8 +39,10 @@ def set_room(db: Connection, guild_id: int, channel_id: int, locked: bool) -> bo
 
 
 def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
-    """Saves the old state, unless an earlier lock already has: what is there now would be that lock."""
+    """Saves the old state. Where the room is shut already, that may be by an earlier lock, whose record then stays."""
     for lock in locks:
+        if not lock.changes_nothing:
+            db.execute(delete(room_locks).filter_by(channel_id=lock.channel_id, user_id=lock.user_id))
         insert_new(db, room_locks, asdict(lock))
         insert_new(db, room_holds, {"game_id": game_id, "channel_id": lock.channel_id, "user_id": lock.user_id})
 
@@ -53,6 +61,6 @@ def unheld(db: Connection, guild_id: int | None = None) -> list[Lock]:
 
 
 def forget(db: Connection, lock: Lock) -> None:
-    """After the old state is back."""
+    """After the lock has been lifted."""
     for table in (room_holds, room_locks):
         db.execute(delete(table).filter_by(channel_id=lock.channel_id, user_id=lock.user_id))

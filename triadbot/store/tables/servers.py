@@ -25,6 +25,8 @@ room_locks = Table(
     Column("guild_id", BigInteger, nullable=False),
     Column("allow", BigInteger),
     Column("deny", BigInteger),
+    # What the lock denies. The default is for earlier releases' locks, which also denied posting and making threads.
+    Column("denied", BigInteger, nullable=False, server_default="377957125120"),
     info=KEPT,
 )
 

@@ -1,4 +1,4 @@
-"""Locks member rooms for a Death Match's players, and puts every permission back exactly as it was."""
+"""Locks member rooms for a Death Match's players, and afterwards takes back only what the lock did."""
 
 from __future__ import annotations
 
@@ -19,19 +19,14 @@ from triadbot.store.database import Database, StoreError
 from triadbot.store.rooms import Lock
 from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
-from triadbot.ui.outbound.overwrites import NO_OVERWRITE, read_overwrites, write_overwrite
-from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks, settable_in, why_not_lockable
+from triadbot.ui.outbound.overwrites import NO_OVERWRITE, Overwrite, read_overwrites, write_overwrite
+from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks, why_not_lockable
 from triadbot.ui.words import plain
 
 log = logging.getLogger(__name__)
 
-_DENIED = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    create_public_threads=True,
-    create_private_threads=True,
-)
+# This alone shuts a room and its threads. If the lock denied posting too, a moderator's mute could not be told from it.
+_DENIED = discord.Permissions(view_channel=True).value
 _LONGEST_PAUSE_SECONDS = 60
 
 
@@ -128,17 +123,18 @@ class RoomLocks:
             return tr("{room} stays open: locking it would hide a match from its players.", room=room.mention)
         if problem := why_not_lockable(room):
             return problem
-        # View Channel alone shuts a room, so the rest are denied only where the bot may.
-        denied = (_DENIED & settable_in(room)).value
         reason = tr_as("audit log", "A Death Match has begun")
         try:
             with reaching_discord():
                 before = await read_overwrites(self._client, room.id)
-                locks = [Lock(room.guild.id, room.id, each, *before.get(each, NO_OVERWRITE)) for each in user_ids]
+                own = {each: before.get(each, NO_OVERWRITE) for each in user_ids}
+                locks = [
+                    Lock(room.guild.id, room.id, each, allow, deny, _DENIED) for each, (allow, deny) in own.items()
+                ]
                 await self._db.write(rooms.hold, game.id, locks)
                 for lock in locks:
-                    allow, deny = (lock.allow or 0) & ~denied, (lock.deny or 0) | denied
-                    if (allow, deny) != (lock.allow, lock.deny):
+                    if not lock.changes_nothing:
+                        allow, deny = (lock.allow or 0) & ~_DENIED, (lock.deny or 0) | _DENIED
                         await write_overwrite(self._client, room.id, lock.user_id, allow, deny, reason)
         except GoneError as error:
             if code_of(error) == TWO_FACTOR_REQUIRED:
@@ -178,12 +174,19 @@ class RoomLocks:
         return True
 
     async def _put_back(self, lock: Lock) -> None:
-        before = lock.allow, lock.deny
         with self._languages.in_channel(lock.guild_id):
             reason = tr_as("audit log", "The Death Match is over")
-        try:
-            await write_overwrite(self._client, lock.channel_id, lock.user_id, *before, reason)
-        except discord.Forbidden:
-            # Discord may have refused the lock as well, and then there is nothing to put back.
-            if (await read_overwrites(self._client, lock.channel_id)).get(lock.user_id, NO_OVERWRITE) != before:
-                raise
+        now = (await read_overwrites(self._client, lock.channel_id)).get(lock.user_id, NO_OVERWRITE)
+        if (lifted := _without(lock, now)) != now:
+            allow, deny = lifted
+            await write_overwrite(self._client, lock.channel_id, lock.user_id, allow, deny, reason)
+
+
+def _without(lock: Lock, now: Overwrite) -> Overwrite:
+    """An overwrite less what is left of the lock in it. Whatever a moderator has changed meanwhile stays."""
+    allow, deny = now
+    if allow is None or deny is None:
+        return now
+    ours = lock.denied & ~(lock.deny or 0) & deny
+    lifted = allow | ours & (lock.allow or 0), deny & ~ours
+    return NO_OVERWRITE if lock.allow is None and not any(lifted) else lifted
