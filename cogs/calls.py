@@ -88,7 +88,7 @@ class CallCommands(BaseCog):
     @on_route("call")
     async def press_word(self, interaction: Interaction, game_id: str, deal: str, word: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
-            await self.parts.calls.take_interaction(game, interaction, Word(word), deal=int(deal))
+            await self.parts.keypad.press_word(game, interaction, int(deal), Word(word))
 
     async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
         """Where the bot is no member, a game may have ended out of its reach. The press then gets the result."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Refusal
@@ -22,7 +22,7 @@ from triadbot.ui.formats.registry import PRESENTERS
 from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.boards import Board, Boards
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.private import PrivateReplies
 from triadbot.ui.outbound.sender import Sender
@@ -64,8 +64,9 @@ class CallTaker:
         actions: Sequence[Action] = (),
         deal: int | None = None,
     ) -> Judgement:
-        """Raises StoreError if they could not be recorded."""
+        """A call lifts its caller's keys, unless it does not count. Raises StoreError if it could not be recorded."""
         board = self._boards[game]
+        down, counted = board.keys.get(caller.user_id), False
         if calls:
             board.keys[caller.user_id] = Keys(caller.player, frozenset(), game.state.floor, caller.at)
         if game.format.private and caller.interaction and not caller.interaction.pressed:
@@ -81,7 +82,13 @@ class CallTaker:
             at=caller.at,
             way=caller.way,
         )
-        return await self._games.act(game, request)
+        try:
+            judgement = await self._games.act(game, request)
+            counted = bool(judgement.lines or judgement.asked_again)
+            return judgement
+        finally:
+            if calls and not counted:
+                _put_keys_back(board, caller.user_id, down)
 
     async def take_interaction(
         self,
@@ -129,3 +136,13 @@ class CallTaker:
         elif self._sender.may_notice(caller.user_id):
             with suppress(UndeliveredError, OutOfReachError):
                 await self._private.send(game, caller.place, Post(text))
+
+
+def _put_keys_back(board: Board, user_id: int, down: Keys | None) -> None:
+    """Any key that was pressed while the call was being judged stays down too."""
+    since = board.keys.pop(user_id, None)
+    if since and since.numbers:
+        both = since.numbers ^ down.numbers if down and down.floor == since.floor else since.numbers
+        board.keys[user_id] = replace(since, numbers=both) if len(both) < 3 else since
+    elif down:
+        board.keys[user_id] = down

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import discord
 
 from triadbot.game.actions import SECOND, Action, Refusal, RefusedError
+from triadbot.game.calls import Word
 from triadbot.game.grid import trio_of
 from triadbot.play.games import Games
 from triadbot.play.judging import Request, check_keypad
@@ -51,6 +52,15 @@ class Keypad:
             if (await self.games.act(game, request)).is_shown:
                 return
         await self.games.answer_key(game, interaction)
+
+    async def press_word(self, game: LiveGame, interaction: Interaction, deal: int, word: Word) -> None:
+        """In a solo run, Gyul with number keys down only lifts them, since it is likely a slip of the thumb."""
+        board = self.boards[game]
+        if word is Word.GYUL and game.format.is_solo and (keys := _keys_of(game, board, interaction)).numbers:
+            board.keys[interaction.user_id] = replace(keys, numbers=frozenset(), at=interaction.at)
+            await self.games.answer_key(game, interaction)
+        else:
+            await self.calls.take_interaction(game, interaction, word, deal=deal)
 
     def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
         def lapse() -> None:
