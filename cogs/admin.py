@@ -16,7 +16,7 @@ from triadbot.ui.cog import BaseCog
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.outbound.rooms import channels_of
 from triadbot.ui.pages import server, server_problems
-from triadbot.ui.words import lines
+from triadbot.ui.words import fitted, lines
 
 
 class AdminCommands(BaseCog):
@@ -43,8 +43,11 @@ class AdminCommands(BaseCog):
             settings = MatchSettings(forum.id if forum else None, threads is not False, bool(private))
         elif private is False:
             settings = replace(settings, private=False)
+        if (threads or private) and raw.guild and (problem := server_problems.why_no_threads(raw.guild, settings)):
+            raise PlayerError(problem)
         await self.parts.server_settings.set_matches(interaction.place.guild_id, settings)
-        await interaction.say(server.where_matches_go(settings))
+        problems = server_problems.of_this_channel(raw.app_permissions, settings)
+        await interaction.say(lines(server.where_matches_go(settings), *(f"⚠️ {each}" for each in problems)))
 
     @app_commands.command(description="Mark a member room, which a Death Match locks for its two players")
     @app_commands.describe(channel="A text channel, a forum or a whole category", locked="False drops it from the list")
@@ -58,7 +61,7 @@ class AdminCommands(BaseCog):
         changed = await self.parts.server_settings.set_room(channel.guild.id, channel.id, locked=locked)
         if locked:
             problems = map(permissions.why_not_lockable, channels_of(channel.guild, [channel.id]))
-            warning = next((f"⚠️ {each}" for each in problems if each), None)
+            warning = fitted([f"⚠️ {each}" for each in problems if each], 1500, tr("⚠️ And {count} more.", count="{}"))
             text = lines(tr("{room} is a member room, locked for a Death Match's players.", room=room), warning)
         elif changed:
             text = tr("{room} is no longer a member room.", room=room)

@@ -57,7 +57,10 @@ class DailySetupCommands(BaseCog):
             "role_id": champion.id if champion else None,
         }
         changes = {name: value for name, value in given.items() if value}
-        await interaction.say(self._page(guild_id, await self.parts.server_settings.change_daily(guild_id, **changes)))
+        settings = await self.parts.server_settings.change_daily(guild_id, **changes)
+        if zone:
+            await self.parts.schedules.follow_server_zone(guild_id)
+        await interaction.say(self._page(guild_id, settings))
 
     @on_route("dailyunset")
     async def unset(self, interaction: Interaction, what: str) -> None:

@@ -45,7 +45,7 @@ class DeathMatchEvents(BaseCog):
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self.parts.edits.deleted(event.channel_id, event.message_id)
+        await self.parts.edits.deleted(self.bot.get_guild(event.guild_id or 0), event.channel_id, event.message_id)
 
 
 async def setup(bot: TriadBot) -> None:

@@ -45,7 +45,7 @@ class RefereeCommands(BaseCog):
     ) -> None:
         await self._command(Interaction.of(raw), Kind.RESUME, player.id if player else None, game)
 
-    @app_commands.command(description="Give a match, unrated, to one player: in play, or after it lapsed or was drawn")
+    @app_commands.command(description="Give a match, unrated, to one player: in play, or for a day after it ended")
     @app_commands.describe(player="The winner", game="The number that its result shows")
     @_games
     async def award(self, raw: discord.Interaction, player: discord.User, game: int | None = None) -> None:

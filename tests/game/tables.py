@@ -242,8 +242,8 @@ class MatchMachine(RuleBasedStateMachine):
         assert self.table.scores == tuple(sum(each[seat] for each in rounds) for seat in (FIRST, OTHER))
 
     @invariant()
-    def a_match_has_a_deadline_exactly_while_it_is_live_and_not_paused(self):
-        assert (self.table.wait is not None) == (self.table.ending is None and not self.table.paused)
+    def a_match_has_a_deadline_exactly_while_it_is_live(self):
+        assert (self.table.wait is not None) == (self.table.ending is None)
 
     @invariant()
     def only_the_last_round_can_be_unfinished_and_no_hap_is_found_twice(self):
@@ -264,7 +264,6 @@ class MatchMachine(RuleBasedStateMachine):
         if not (table := getattr(self, "table", None)):
             return
         assert table.format.replay(table.rules, table.log) == table.state
-        self.attempt(Kind.RESUME)
         for _ in range(100):
             if table.wait:
                 table.wait_out()

@@ -104,10 +104,10 @@ class TestEveryMatch:
         assert match.wait.millis == 45 * SECOND
         assert ranked(match.first("resign")) == {False}
 
-    @pytest.mark.parametrize("kind", [Kind.GYUL, Kind.RESIGN, Kind.TIMEOUT, Kind.PAUSE, Kind.RESUME, Kind.AWARD])
+    @pytest.mark.parametrize("kind", [Kind.GYUL, Kind.RESIGN, Kind.TIMEOUT, Kind.PAUSE, Kind.RESUME])
     def test_a_finished_match_takes_no_more_actions(self, match, kind):
         assert win_match(match).wait is None
-        with refused(Refusal.HAS_A_WINNER if kind is Kind.AWARD else Refusal.OVER):
+        with refused(Refusal.OVER):
             match.do(kind, FIRST)
 
     def test_after_a_restart_the_player_on_turn_gets_a_whole_new_turn(self, match):
@@ -119,7 +119,7 @@ class TestEveryMatch:
 
 class TestTheReferee:
     def test_a_pause_stops_the_clock_and_the_calls(self, match):
-        assert match.do(Kind.PAUSE).wait is None
+        assert match.do(Kind.PAUSE).deadline == match.now + DAY
         with refused(Refusal.PAUSED):
             match.first("gyul")
 
@@ -128,8 +128,8 @@ class TestTheReferee:
             new_match(format_).first("ready").do(Kind.PAUSE).other("ready")
 
     def test_a_restart_does_not_lift_a_pause(self, match):
-        with refused(Refusal.PAUSED):
-            match.do(Kind.PAUSE).do(Kind.AFRESH)
+        paused = match.do(Kind.PAUSE).state
+        assert match.after(HOUR).do(Kind.AFRESH).state == paused
 
     def test_a_player_may_resign_during_a_pause(self, match):
         assert match.do(Kind.PAUSE).other("resign").winner == FIRST
@@ -152,6 +152,16 @@ class TestTheReferee:
         assert win_round(match).do(Kind.AWARD, OTHER).outcomes == (Outcome.LOST, Outcome.WON)
         assert ranked(match) == {False}
 
+    @pytest.mark.parametrize("ruling", [None, Kind.AWARD, Kind.VOID])
+    def test_any_result_can_be_awarded_to_the_other_player_for_a_day(self, match, ruling):
+        win_match(match)
+        if ruling:
+            match.do(ruling, FIRST)
+        assert match.after(DAY).do(Kind.AWARD, OTHER).outcomes == (Outcome.LOST, Outcome.WON)
+        assert ranked(match) == {False}
+        with refused(Refusal.TOO_OLD):
+            match.after(DAY + 1).do(Kind.AWARD, FIRST)
+
     def test_a_replay_takes_back_the_last_round_and_deals_it_anew(self, match):
         scores = win_round(match).scores
         assert win_round(match, OTHER).do(Kind.REPLAY).scores == scores
@@ -171,7 +181,7 @@ class TestTheReferee:
         assert win_round(match).do(Kind.REPLAY).wait_out().on_turn == OTHER
 
     def test_a_replay_does_not_lift_a_pause(self, match):
-        assert win_round(match).do(Kind.PAUSE).do(Kind.REPLAY).wait is None
+        assert win_round(match).do(Kind.PAUSE).do(Kind.REPLAY).paused
         assert match.do(Kind.RESUME).wait_out().in_round
 
     def test_there_is_nothing_to_replay_before_round_one(self, format_):
@@ -196,7 +206,7 @@ class TestTheReferee:
         assert ranked(match) == {False}
 
     @pytest.mark.parametrize("kind", [Kind.VOID, Kind.REPLAY])
-    def test_a_void_is_final(self, match, kind):
+    def test_a_void_match_is_not_voided_again_or_replayed(self, match, kind):
         win_match(match).do(Kind.VOID)
         with refused(Refusal.OVER):
             match.do(kind)

@@ -33,6 +33,8 @@ class Kind(StrEnum):
     POST = "post"
     EDIT = "edit"
     DELETE = "delete"
+    REMOVAL = "removal"
+    """A player's post was deleted, and their opponent may have done it."""
     # A referee's
     PAUSE = "pause"
     RESUME = "resume"
@@ -47,6 +49,8 @@ class Kind(StrEnum):
     SETTLE = "settle"
     AFRESH = "afresh"
     EXTEND = "extend"
+    ASK_BACK = "ask back"
+    """A pause has lasted too long, so the players are asked to be ready again."""
     CLOSE = "close"
     UNSCHEDULE = "unschedule"
     ABANDON = "abandon"
@@ -105,7 +109,6 @@ class Refusal(Enum):
     LIST_DUE = auto()
     NOTHING_TO_REPLAY = auto()
     OTHER_ROUND = auto()
-    HAS_A_WINNER = auto()
     TOO_OLD = auto()
     TOO_MANY_CALLS = auto()
 

@@ -83,7 +83,7 @@ class _Memory:
 
 def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Action | None:
     """The AI's move, at the time when it makes it. None unless the turn is the AI's."""
-    if not (match.in_round and match.is_ai(match.on_turn)):
+    if match.paused or not (match.in_round and match.is_ai(match.on_turn)):
         return None
     move = choose_move(match, log, turn_starts)
     return Action(move.kind, turn_starts + move.delay, match.on_turn, move.trios)
@@ -92,7 +92,7 @@ def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Actio
 def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, level: Level | None = None) -> Move:
     """The move of the seat on turn, at the match's own level unless `level` is given."""
     wait = match.wait
-    if wait is None or not match.in_round:
+    if wait is None or match.paused or not match.in_round:
         raise ValueError("No turn is running.")
     skill = SKILLS[level or Level(match.rules.level or "")]
     seed = f"{match.rules.ai_seed} {match.deals} {match.on_turn}"

@@ -14,7 +14,7 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, Reply
 from triadbot.play.limits import LimitError
-from triadbot.play.matches import Matches, Venue
+from triadbot.play.matches import Matches, NoVenueError, Venue
 from triadbot.play.tasks import Locks
 from triadbot.store import plans
 from triadbot.store.agenda import Item
@@ -41,11 +41,11 @@ class PlanPosts(Protocol):
     async def remind(self, plan: Plan) -> None: ...
 
     async def has_venue(self, plan: Plan) -> bool:
-        """False if its thread has been deleted, or closed to the bot."""
+        """False if its thread has been deleted, or closed to the bot or to a player."""
 
     async def begun(self, plan: Plan) -> None: ...
 
-    async def called_off(self, plan: Plan, by: Player | None) -> None: ...
+    async def called_off(self, plan: Plan, by: Player | None, why: str | None) -> None: ...
 
 
 async def check_plan_count(db: Database, plan: Plan) -> None:
@@ -107,10 +107,10 @@ class Appointments:
                 raise PlayerError(tr("That match has begun, or was called off already."))
             await self._drop(plan, by)
 
-    async def _drop(self, plan: Plan, by: Player | None) -> None:
+    async def _drop(self, plan: Plan, by: Player | None, why: str | None = None) -> None:
         await self._db.write(plans.remove, plan.id)
         with speaking(plan.language):
-            await self._posts.called_off(plan, by)
+            await self._posts.called_off(plan, by, why)
 
     async def _on_time(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
@@ -139,8 +139,10 @@ class Appointments:
         except GoneError as error:
             log.warning("Appointment %s has nowhere to be played: %s", plan.id, error)
             await self._drop(plan, None)
+        except NoVenueError as error:
+            await self._drop(plan, None, str(error))
         except PlayerError:
-            # One of them is still in another match in that channel.
+            # One of them is still in another match in that channel, or Discord has no private thread to give yet.
             return self._clock.now() + MINUTE
         else:
             await self._posts.begun(plan)

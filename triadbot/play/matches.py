@@ -46,11 +46,18 @@ class Venue:
     """In seconds."""
 
 
+class NoVenueError(PlayerError):
+    """A match has no place that both players can use and that is as private as the server asks. The text says why."""
+
+
 class Venues(Protocol):
     """`triadbot.ui` supplies it. `asked` is the command or the press that is waiting, if one is."""
 
     async def open(self, fixture: Fixture, place: Place, asked: Reply | None) -> Venue:
-        """A thread, a forum post, or `place` itself. Raises GoneError, or UndeliveredError if it may work later."""
+        """A thread, a forum post, or `place` itself.
+
+        Raises GoneError or NoVenueError, and UndeliveredError or another PlayerError if it may work later.
+        """
 
     def opening(self, fixture: Fixture, venue: Venue, asked: Reply | None) -> Reply:
         """What the game's first message is made from."""

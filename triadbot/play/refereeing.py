@@ -67,9 +67,10 @@ class Refereeing:
     ) -> Refusal | None:
         for check in self.checks:
             await check(game, ruling.kind, referee.user_id or 0)
-        if ruling.kind is Kind.REPLAY and game.state.ending and _allows(game, ruling):
-            check_seats(self._games.live, game.record.place, game.record.players)
-        await self._db.write(people.remember_name, game.record.place.guild_id, referee)
+        if _allows(game, ruling):
+            if ruling.kind is Kind.REPLAY and game.state.ending:
+                check_seats(self._games.live, game.record.place, game.record.players)
+            await self._db.write(people.remember_name, game.record.place.guild_id, referee)
         request = Request([ruling], source_id=source_id, reply=reply, referee_id=referee.user_id)
         return (await self._games.act(game, request)).refusal
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, exists, select
@@ -26,6 +27,9 @@ class ListedGame:
     names: tuple[str, ...]
     scores: tuple[int | None, ...]
     ended_at: int | None
+    house: str | None
+    """The name of its house rules."""
+    channel_id: int
 
 
 def opened(db: Connection, game_id: int, *, guild_id: int, referee: Player | None, link: Link | None) -> None:
@@ -74,5 +78,6 @@ def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: A
     for row in found:
         own = [each for each in players if each.game_id == row.id]
         names, scores = tuple(each.name or "" for each in own), tuple(each.score for each in own)
-        listed.append(ListedGame(row.id, FORMATS[row.format], names, scores, row.ended_at))
+        house = json.loads(row.numbers).get("house")
+        listed.append(ListedGame(row.id, FORMATS[row.format], names, scores, row.ended_at, house, row.channel_id))
     return listed

@@ -129,7 +129,7 @@ class DeathMatch(MatchEngine):
                 return self.countdown.wait(self.turn)
         return Wait(self.rules.idle, self.last_post_at, on_a_person=True)
 
-    def due(self, at: int, rng: Random) -> Action:
+    def _due(self, at: int, rng: Random) -> Action:
         match self.phase:
             case Phase.BREAK:
                 return self._next_grid(at, SOME_HAPS, rng)
@@ -152,7 +152,11 @@ class DeathMatch(MatchEngine):
             case Action(kind=Kind.LIST):
                 return self._list(action)
             case Action(kind=Kind.EDIT | Kind.DELETE, seat=int(seat)):
-                return Step(self._forfeit(seat, action.at))
+                self._check_posts_count(action.at)
+                return Step(self._win_round(1 - seat, action.at))
+            case Action(kind=Kind.REMOVAL):
+                self._check_posts_count(action.at)
+                return Step(self)
             case Action(kind=Kind.DEAL) if self.phase is Phase.BREAK:
                 return Step(replace(self._deal(action, Phase.OPEN), gyuls=(), held=(), failed=0, time_outs=0))
             case Action(kind=Kind.SETTLE, seat=int(seat)) if self.phase is Phase.RACE:
@@ -163,13 +167,13 @@ class DeathMatch(MatchEngine):
                 return Step(self._restart_clock(action.at), quiet=self.phase in (Phase.PREPARATION, Phase.RACE))
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
-    def _forfeit(self, seat: int, at: int) -> Self:
+    def _check_posts_count(self, at: int) -> None:
+        """Refuses an edit or a delete that was not made during the round in play."""
         # A pin or a preview repeats the time of an old edit, which falls before this round or in a pause.
         if not self.in_round or at < self.round.dealt_at:
             raise RefusedError(Refusal.NO_ROUND)
         if self.rules.free_edits_in_pause and (self.paused or at < self.resumed_at):
             raise RefusedError(Refusal.PAUSED)
-        return self._win_round(1 - seat, at)
 
     def _gyul(self, action: Action) -> Step[Self]:
         if self.phase is Phase.TURN:

@@ -30,6 +30,7 @@ from triadbot.game.grid import Grid, Trio
 from triadbot.game.review import Story, deals
 
 SEATS = (0, 1)
+GRACE = 15 * MINUTE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +52,10 @@ class MatchRules(Rules):
     """Whether resigning before the first grid is free, or with a grace a walkover, and not a rated loss."""
     most_time_outs: int | None = None
     """This many in a row abandon the match."""
+    longest_pause: int | None = DAY
+    """After a pause this long, the players are asked back."""
+    grace_after_pause: int = GRACE
+    """How long they then have to be ready, in a match with no `grace` of its own."""
 
     @property
     @abstractmethod
@@ -97,6 +102,8 @@ class Match(State):
     on_turn: int = 0
     time_outs: int = 0
     paused_at: int | None = None
+    asked_back: Countdown | None = None
+    """The time to be ready again, after a pause that lasted too long. The match stays paused until both are."""
     ended_at: int = 0
     winner: int | None = None
 
@@ -130,7 +137,7 @@ class Match(State):
 
     @property
     def is_waiting(self) -> bool:
-        return self.phase in (Phase.PREPARATION, Phase.READY)
+        return self.asked_back is not None or self.phase in (Phase.PREPARATION, Phase.READY)
 
     @property
     def rounds_dealt(self) -> int:
@@ -152,8 +159,12 @@ class Match(State):
 
     @property
     def wait(self) -> Wait | None:
-        if self.ending or self.paused:
+        if self.ending:
             return None
+        if self.asked_back:
+            return self.asked_back.wait(self.turn)
+        if self.paused_at is not None:
+            return Wait(self.rules.longest_pause, self.paused_at) if self.rules.longest_pause else None
         if self.phase is Phase.BREAK:
             return Wait(self.rules.rest if self.deals else 0, Start.ANNOUNCEMENT, self.turn)
         return self._wait()

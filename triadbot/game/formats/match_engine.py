@@ -32,13 +32,22 @@ class MatchEngine(Match):
     def _restart_clock(self, at: int) -> Self:
         """The same position with a whole new clock."""
 
+    @abstractmethod
+    def _due(self, at: int, rng: Random) -> Action:
+        """What happens when the wait runs out, unless the match is paused."""
+
+    def due(self, at: int, rng: Random) -> Action:
+        if self.paused:
+            return Action(Kind.TIMEOUT if self.asked_back else Kind.ASK_BACK, at)
+        return self._due(at, rng)
+
     def apply(self, action: Action) -> Step[Self]:
         if action.kind in RULINGS:
             return Step(self._rule(action))
         if self.ending:
             raise RefusedError(Refusal.OVER)
-        if self.paused and action.kind in CALLS | {Kind.READY, Kind.PRESS, Kind.AFRESH}:
-            raise RefusedError(Refusal.PAUSED)
+        if self.paused and (step := self._in_pause(action)):
+            return step
         if action.kind in CALLS and not self.in_round:
             raise RefusedError(Refusal.NO_ROUND)
         match action:
@@ -62,6 +71,42 @@ class MatchEngine(Match):
                 return Step(self._end(Ending.ABANDONED, action.at))
         return self._note(action)._play(action)
 
+    def _in_pause(self, action: Action) -> Step[Self] | None:
+        """Returns None for an action that a pause does not affect."""
+        match action:
+            case Action(kind=Kind.ASK_BACK) if not self.asked_back:
+                asked = replace(self, readiness=self.readiness.anew(), turn=self.turn + 1)
+                return Step(replace(asked, asked_back=Countdown(action.at, self._time_to_come_back)))
+            case Action(kind=Kind.AFRESH) if self.asked_back:
+                left = self.asked_back.leaving(min(self._time_to_come_back, LONG), action.at)
+                return Step(replace(self, asked_back=left, turn=self.turn + 1), quiet=left == self.asked_back)
+            case Action(kind=Kind.AFRESH):
+                return Step(self, quiet=True)
+            case Action(kind=Kind.READY, seat=int(seat)) if self.asked_back:
+                return Step(self._come_back(seat, action.at, self.asked_back))
+            case Action(kind=Kind.TIMEOUT) if self.asked_back:
+                return Step(self._lapse(action.at))
+        if action.kind in CALLS | {Kind.READY, Kind.PRESS}:
+            raise RefusedError(Refusal.PAUSED)
+        return None
+
+    @property
+    def _time_to_come_back(self) -> int:
+        """Players of a match by post are not watching, so they get at least a turn's length."""
+        return max(self.rules.grace or self.rules.grace_after_pause, self.rules.clock * self.by_post)
+
+    def _come_back(self, seat: int, at: int, time: Countdown) -> Self:
+        match = replace(self, readiness=self.readiness.give(seat, at, self.rules.ready_lasts))
+        if len(match.ready) == len(SEATS):
+            match = match._resume(at)
+            return replace(match, phase=Phase.BREAK) if match.is_waiting else match
+        if match.readiness.asked_again:
+            return replace(match, asked_back=time.leaving(self.rules.asked_again_for, at))
+        return match
+
+    def _resume(self, at: int) -> Self:
+        return replace(self._restart_clock(at), paused_at=None, asked_back=None, floor=self.floor + 1)
+
     @property
     def _runs_long(self) -> bool:
         return self.countdown.is_long and self.phase in (Phase.READY, Phase.TURN)
@@ -83,7 +128,7 @@ class MatchEngine(Match):
     def _lapse(self, at: int) -> Self:
         """When the time to get ready has run out."""
         given = self.readiness.given
-        if self.rules.grace is None or not given:
+        if not given or (self.rules.grace is None and not self.asked_back):
             return self._end(Ending.IDLE, at)
         if self.rules.any_time and all(map(self.hours_ready, SEATS)):
             return self._end(Ending.NEVER_MET, at)
@@ -98,11 +143,14 @@ class MatchEngine(Match):
         return self._end(Ending.WALKOVER, at, winner=1 - seat)
 
     def _rule(self, action: Action) -> Self:
-        if self.ending is Ending.VOID or (self.ending and action.kind in (Kind.PAUSE, Kind.RESUME)):
+        stays_void = self.ending is Ending.VOID and action.kind is not Kind.AWARD
+        if stays_void or (self.ending and action.kind in (Kind.PAUSE, Kind.RESUME)):
             raise RefusedError(Refusal.OVER)
         if self.ending and action.at - self.ended_at > self.rules.appeal:
             raise RefusedError(Refusal.TOO_OLD)
         match action.kind:
+            case Kind.PAUSE if self.asked_back:
+                return replace(self._resume(action.at), paused_at=action.at)
             case Kind.PAUSE if self.paused:
                 raise RefusedError(Refusal.PAUSED)
             case Kind.PAUSE:
@@ -110,9 +158,7 @@ class MatchEngine(Match):
             case Kind.RESUME if not self.paused:
                 raise RefusedError(Refusal.NOT_PAUSED)
             case Kind.RESUME:
-                return replace(self._restart_clock(action.at), paused_at=None, floor=self.floor + 1)
-            case Kind.AWARD if self.winner is not None and self.ending is not Ending.WALKOVER:
-                raise RefusedError(Refusal.HAS_A_WINNER)
+                return self._resume(action.at)
             case Kind.AWARD:
                 return self._end(Ending.AWARDED, action.at, winner=action.seat)
             case Kind.VOID:
@@ -153,4 +199,4 @@ class MatchEngine(Match):
         return replace(self._with_round(over=True), phase=Phase.BREAK, turn=self.turn + 1)
 
     def _end(self, ending: Ending, at: int, winner: int | None = None) -> Self:
-        return replace(self, ending=ending, ended_at=at, winner=winner, paused_at=None)
+        return replace(self, ending=ending, ended_at=at, winner=winner, paused_at=None, asked_back=None)

@@ -36,6 +36,10 @@ class Readiness:
             raise RefusedError(Refusal.NOT_READY)
         return replace(self, seats=self.seats - {seat}, given=tuple(each for each in self.given if each != own[-1]))
 
+    def anew(self) -> Readiness:
+        """Every person must say "ready" again. The AI stays ready."""
+        return Readiness(self.seats - {each.seat for each in self.given})
+
     def hours(self, seat: int) -> int:
         """In how many separate hours a seat said "ready"."""
         return len({each.at // HOUR for each in self.given if each.seat == seat})

@@ -16,6 +16,8 @@ _MATCH = {
     "any_time": False,
     "may_call_off": False,
     "most_time_outs": None,
+    "longest_pause": None,
+    "grace_after_pause": 900_000,
 }
 _TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2, "naming": 0, "gyul_window": 0, "extra_rounds": 1}
 

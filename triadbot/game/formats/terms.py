@@ -9,15 +9,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from triadbot.game.actions import HOUR, MINUTE
+from triadbot.game.actions import DAY, HOUR, MINUTE
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.match import GRACE
 from triadbot.game.formats.turns import TurnRules
 from triadbot.game.grid import Grid
 
-GRACE = 15 * MINUTE
 TOURNAMENT_GRACE = 5 * MINUTE
+LONGEST_LIVE_PAUSE = 30 * MINUTE
 SUDDEN_DEATH_ROUNDS = 5
 MOST_FAILED_CHANCES = 20
 MOST_GRIDS = 60
@@ -107,6 +108,7 @@ class Terms:
     def in_tournament(self, title: str, *, hours: int | None = None, knockout: bool = False) -> Terms:
         """With `hours`, the players choose when to meet, and so have all that time to prepare."""
         rules = replace(self.rules, grace=hours * HOUR if hours else TOURNAMENT_GRACE, any_time=bool(hours))
+        rules = replace(rules, longest_pause=DAY if hours else LONGEST_LIVE_PAUSE)
         if isinstance(rules, DeathMatchRules):
             rules = replace(rules, most_failed=MOST_FAILED_CHANCES, preparation=0 if hours else rules.preparation)
         elif knockout:

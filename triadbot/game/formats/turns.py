@@ -133,7 +133,7 @@ class TurnMatch(MatchEngine):
     def _wait(self) -> Wait:
         return self.countdown.wait(self.turn)
 
-    def due(self, at: int, rng: Random) -> Action:
+    def _due(self, at: int, rng: Random) -> Action:
         if self.phase is Phase.BREAK:
             return self._next_grid(at, ANY_HAPS, rng)
         return Action(Kind.TIMEOUT, at, self.on_turn if self.phase is Phase.TURN else None)

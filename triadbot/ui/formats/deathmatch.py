@@ -34,6 +34,8 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
                 return tr("The preparation is over.")
             case Kind.EDIT | Kind.DELETE:
                 return _offence(scene, action)
+            case Kind.REMOVAL:
+                return _removal(scene, action)
         return super().line(scene, state, entry)
 
     def round_in_play(self, scene: Scene, match: DeathMatch) -> Post:
@@ -73,6 +75,19 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
 
 def _listed(action: Action) -> str:
     return write_trios(dict.fromkeys(action.trios))
+
+
+def _removal(scene: Scene, action: Action) -> str:
+    post_id, seat = action.number or 0, action.seat or 0
+    made = [line.entry.action for line in scene.record.lines if line.source and line.source[0] == post_id]
+    calls = [_listed(each) if each.trios else tr("Gyul") for each in made if each.kind in (Kind.GYUL, Kind.LIST)]
+    note = tr(
+        "🗑️ {name}'s post of {time} was deleted. That costs nothing, since {opponent} may delete other people's posts.",
+        name=scene.name(seat),
+        time=stamp(time_of(post_id), "T"),
+        opponent=scene.name(1 - seat),
+    )
+    return f"{note} {tr('It called: {calls}', calls=', '.join(calls))}" if calls else note
 
 
 def _offence(scene: Scene, action: Action) -> str:

@@ -17,12 +17,12 @@ from triadbot.language import tr, tr_later
 from triadbot.play.matches import Fixture
 from triadbot.store import ratings
 from triadbot.ui.formats import common
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.names import game_name
 from triadbot.ui.formats.opening import opening_post, ready_button
 from triadbot.ui.formats.scene import Presenter, Scene
 from triadbot.ui.formats.terms import unrated_line
 from triadbot.ui.outbound.post import Button, Drawing, Post, notifying, route
-from triadbot.ui.words import figure, lines, signed, stamp
+from triadbot.ui.words import figure, lines, plain, signed, stamp
 
 M = TypeVar("M", TurnMatch, DeathMatch)
 
@@ -34,6 +34,7 @@ _LINES = {
     Kind.EXTEND: tr_later("There is now more time to get ready."),
     Kind.PAUSE: tr_later("⚖️ {referee} paused the match."),
     Kind.RESUME: tr_later("⚖️ {referee} resumed the match, with a fresh clock."),
+    Kind.ASK_BACK: tr_later("⏸️ The pause has run out. The match goes on when you are both ready."),
     Kind.AWARD: tr_later("⚖️ {referee} awarded the match to {name}."),
     Kind.REPLAY: tr_later("⚖️ {referee} took back round {round}. It will be dealt anew."),
     Kind.VOID: tr_later("⚖️ {referee} voided the match."),
@@ -50,7 +51,7 @@ _UNRATED: dict[Ending | None, str] = {
     Ending.VOID: tr_later("Unrated: it was voided, so any change of rating is undone."),
     Ending.WALKOVER: tr_later("Unrated: it was a walkover."),
     Ending.CALLED_OFF: tr_later("Unrated: no grid was dealt."),
-    Ending.NEVER_MET: tr_later("Unrated: no grid was dealt."),
+    Ending.NEVER_MET: tr_later("Unrated: it was not played out."),
 }
 
 
@@ -81,7 +82,7 @@ class MatchPresenter(Presenter[M]):
 
     def line(self, scene: Scene, state: M, entry: Entry) -> str | None:
         action, referee = entry.action, scene.referee or tr("A host")
-        if action.kind not in _LINES or (action.kind is Kind.READY and state.deals):
+        if action.kind not in _LINES or (action.kind is Kind.READY and state.deals and not state.asked_back):
             return None
         return tr(_LINES[action.kind], name=scene.name(action.seat), referee=referee, round=len(state.rounds) + 1)
 
@@ -89,10 +90,10 @@ class MatchPresenter(Presenter[M]):
         if state.ending:
             return await self._result(scene, state)
         if state.paused:
-            paused = tr("### ⏸️ Paused"), tr("-# No clock runs until `/referee resume`.")
-            return Post(lines(scene.news, score(scene, state), *paused))
+            return _asking_back(scene, state) if state.asked_back else _paused(scene, state)
         post = self.round_in_play(scene, state) if state.in_round else self._between_rounds(scene, state)
-        if scene.has(Kind.RESUME):
+        both_came_back = state.deals and scene.has(Kind.READY) and not scene.has(Kind.DEAL)
+        if scene.has(Kind.RESUME) or both_came_back:
             # In a round, only a message that gives someone the turn may mention one person alone.
             both = "" if post.text.count("<@") else " ".join(map(scene.mention, SEATS))
             return notifying_seats(scene, replace(post, text=lines(both, post.text)), *SEATS)
@@ -135,7 +136,7 @@ class MatchPresenter(Presenter[M]):
             scene.news,
             self.after_round(match) if match.rounds else None,
             f"### {_headline(scene, match)}",
-            f"{score(scene, match)} · {format_name(record.format)}",
+            f"{score(scene, match)} · {plain(game_name(record))}",
             " · ".join(by_round),
             tr("Rating: {changes}", changes=" · ".join(rated)) if changes else None,
             f"-# {' · '.join(filter(None, small_print))}",
@@ -145,15 +146,34 @@ class MatchPresenter(Presenter[M]):
         return Post(text, _last_answers(scene, match), [buttons])
 
 
+def _paused(scene: Scene, match: Match) -> Post:
+    until = tr("-# No clock runs until `/referee resume`.")
+    if scene.closes:
+        until += f" {tr('Otherwise the players are asked back {when}.', when=stamp(scene.closes))}"
+    return Post(lines(scene.news, score(scene, match), tr("### ⏸️ Paused"), until))
+
+
+def _asking_back(scene: Scene, match: Match) -> Post:
+    """When the players are first asked, they and the referee who paused the match are notified."""
+    post = _waiting(scene, match)
+    post = replace(post, text=lines(post.text, tr("-# Someone who is not ready by then loses by walkover.")))
+    if not scene.has(Kind.ASK_BACK):
+        return post
+    referee_id = [line.referee_id for line in scene.record.lines if line.entry.action.kind is Kind.PAUSE][-1]
+    told = list(filter(None, [*(player.user_id for player in scene.record.players), referee_id]))
+    return replace(post, text=lines(" ".join(f"<@{each}>" for each in told), post.text), notify=notifying(*told))
+
+
 def _waiting(scene: Scene, match: Match) -> Post:
     names = [f"**{scene.name(seat)}**" for seat in SEATS if seat not in match.ready]
     if names[1:]:
         waiting = tr("Waiting for {first} and {second} to be ready", first=names[0], second=names[1])
     else:
         waiting = tr("Waiting for {name} to be ready", name=names[0])
-    if scene.closes and match.phase is Phase.PREPARATION:
+    is_preparing = match.phase is Phase.PREPARATION and not match.asked_back
+    if scene.closes and is_preparing:
         waiting += f" · {tr('the preparation ends {when}', when=stamp(scene.closes))}"
-    elif scene.closes and match.rules.grace:
+    elif scene.closes and (match.rules.grace or match.asked_back):
         waiting += f" · {tr('time is up {when}', when=stamp(scene.closes))}"
     elif scene.closes:
         waiting += f" · {tr('the match lapses {when}', when=stamp(scene.closes))}"
@@ -164,7 +184,8 @@ def _waiting(scene: Scene, match: Match) -> Post:
         ]
     ]
     asked = match.readiness.asked_again
-    if match.rules.grace and match.phase is Phase.READY and scene.has(Kind.AFRESH, Kind.TIMEOUT):
+    in_grace = match.asked_back or (match.rules.grace and match.phase is Phase.READY)
+    if in_grace and scene.has(Kind.AFRESH, Kind.TIMEOUT):
         # A grace has just begun, at whose end someone may lose.
         absent = [seat for seat in SEATS if seat not in match.ready]
         text = lines(scene.news, waiting, " ".join(map(scene.mention, absent)))

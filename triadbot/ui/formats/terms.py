@@ -8,7 +8,7 @@ from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms, Unrated
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr, tr_count
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.names import match_name
 from triadbot.ui.words import lines, plain, signed
 
 
@@ -21,7 +21,7 @@ def exactly(millis: int) -> str:
 
 def title(terms: Terms) -> str:
     """Not escaped, so that it can name a thread."""
-    return tr("House rules “{name}”", name=terms.rules.house) if terms.rules.house else format_name(terms.format)
+    return match_name(terms.format, terms.rules.house)
 
 
 def summary(terms: Terms) -> str:

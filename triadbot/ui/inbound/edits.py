@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import discord
 
 from triadbot.game.actions import SECOND, Action, Kind
 from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.store.records import Player
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.spoilers import Spoilers
+from triadbot.ui.lookups import channel_in
+from triadbot.ui.outbound.venues import member_in
 
 # A post's own actions count up from 0, so its deletion is told from them.
 _DELETION = -1
@@ -30,7 +35,7 @@ class Edits:
                 edit = Action(Kind.EDIT, round(message.edited_at.timestamp() * SECOND), number=message.id)
                 await self._games.act(game, Request([edit], Player(message.author.id)))
 
-    async def deleted(self, channel_id: int, message_id: int) -> None:
+    async def deleted(self, guild: discord.Guild | None, channel_id: int, message_id: int) -> None:
         for game in self._games.live.in_channel(channel_id):
             if not game.state.watches_posts:
                 continue
@@ -38,5 +43,19 @@ class Edits:
             # The post itself may still be on its way into the log.
             async with game.lock:
                 seat = game.author_of(message_id)
-            if seat is not None:
-                await self._games.act(game, Request([delete], game.record.players[seat], message_id, _DELETION))
+            if seat is None or not game.state.grids_in_play:
+                continue
+            if await _may_delete_posts(guild, channel_id, game.record.players[1 - seat]):
+                delete = replace(delete, kind=Kind.REMOVAL)
+            await self._games.act(game, Request([delete], game.record.players[seat], message_id, _DELETION))
+
+
+async def _may_delete_posts(guild: discord.Guild | None, channel_id: int, player: Player) -> bool:
+    """Whether a player may delete other people's posts there. If Discord can't say, nobody loses a round by it."""
+    if not guild or not player.user_id:
+        return True
+    try:
+        channel, member = await channel_in(guild, channel_id), await member_in(guild, player.user_id)
+        return member is not None and channel.permissions_for(member).manage_messages
+    except (GoneError, UndeliveredError, discord.ClientException):
+        return True

@@ -13,7 +13,8 @@ from discord import app_commands
 from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE
-from triadbot.game.formats.terms import GRACE, MOST_GRIDS, Terms, Unfit, UnfitGridError
+from triadbot.game.formats.match import GRACE
+from triadbot.game.formats.terms import MOST_GRIDS, Terms, Unfit, UnfitGridError
 from triadbot.language import tr, tr_count
 from triadbot.play.appointments import check_start
 from triadbot.store.records import NO_SERVER

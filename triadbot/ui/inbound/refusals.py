@@ -26,7 +26,6 @@ _REFUSALS = {
         "There is no round to replay: none was dealt, or the match did not end on a round."
     ),
     Refusal.OTHER_ROUND: tr_later("That is no longer the last round, so nothing was taken back."),
-    Refusal.HAS_A_WINNER: tr_later("That match is over, and has a winner. `/referee void` cancels its result."),
     Refusal.TOO_OLD: tr_later("That match ended more than a day ago, so its result stands."),
     Refusal.TOO_MANY_CALLS: tr_later("You have made as many calls as one game allows."),
 }

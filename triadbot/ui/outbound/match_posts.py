@@ -10,6 +10,7 @@ import discord
 
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, Reply
+from triadbot.play.gone import Gone
 from triadbot.play.live import LiveGame
 from triadbot.play.matches import Fixture, Venue
 from triadbot.play.urgency import Urgency, with_urgency
@@ -17,13 +18,14 @@ from triadbot.store import people, servers
 from triadbot.store.database import Database
 from triadbot.store.plans import Plan
 from triadbot.store.records import NO_SERVER, Place, Player
+from triadbot.ui.formats.names import format_name
 from triadbot.ui.formats.opening import opening_post, slowmode_warning, thread_name
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.display import Opening
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.outbound.venues import open_venue
+from triadbot.ui.outbound.venues import Channel, member_in, open_venue, why_not_playable
 from triadbot.ui.pages import plans
 from triadbot.ui.words import lines
 
@@ -54,15 +56,16 @@ class MatchPosts:
         if place.guild_id == NO_SERVER:
             return Venue(place)
         channel = asked.interaction.raw.channel if isinstance(asked, Asked) else await self._channel(place.channel_id)
-        at_hand = asked.people if isinstance(asked, Asked) else ()
+        if not isinstance(channel, Channel):
+            raise GoneError(Gone.CHANNEL)
+        terms, at_hand = fixture.terms, asked.people if isinstance(asked, Asked) else ()
         venue = await open_venue(
             channel,
             await self.db.read(servers.match_settings, place.guild_id),
-            [each for each in at_hand if isinstance(each, discord.Member)],
-            fixture.terms.format,
+            await _members(channel.guild, fixture.players, at_hand),
             thread_name(fixture),
+            [terms.rules.house] if terms.rules.house else [terms.format.key, format_name(terms.format)],
             opening_post(fixture, self.clock.now()),
-            user_ids=[player.user_id for player in fixture.players if player.user_id],
             patient=bool(fixture.terms.tournament),
         )
         if not venue:
@@ -106,15 +109,18 @@ class MatchPosts:
 
     async def has_venue(self, plan: Plan) -> bool:
         with suppress(GoneError):
-            return not getattr(await self._channel(plan.venue_id or 0), "locked", False)
+            channel = await self._channel(plan.venue_id or 0)
+            if isinstance(channel, Channel) and not getattr(channel, "locked", False):
+                return not await why_not_playable(channel, await _members(channel.guild, plan.players))
         return False
 
     async def begun(self, plan: Plan) -> None:
         with if_possible():
             await self._edit(plan, plans.appointment_begun(plan))
 
-    async def called_off(self, plan: Plan, by: Player | None) -> None:
+    async def called_off(self, plan: Plan, by: Player | None, why: str | None) -> None:
         post = plans.called_off(plan, by)
+        post = replace(post, text=lines(post.text, why))
         with if_possible():
             await self._edit(plan, replace(post, notify=None))
         with if_possible():
@@ -129,3 +135,12 @@ class MatchPosts:
         """discord.py forgets a thread that has been archived."""
         with reaching_discord():
             return self.client.get_channel(channel_id) or await self.client.fetch_channel(channel_id)
+
+
+async def _members(
+    guild: discord.Guild, players: Sequence[Player], at_hand: Sequence[discord.abc.User] = ()
+) -> list[discord.Member]:
+    """The players who are still in the server. Someone who has left is a no-show, wherever the match opens."""
+    known = {each.id: each for each in at_hand if isinstance(each, discord.Member)}
+    found = [known.get(each.user_id) or await member_in(guild, each.user_id) for each in players if each.user_id]
+    return [each for each in found if each]

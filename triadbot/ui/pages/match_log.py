@@ -12,7 +12,7 @@ from triadbot.game.review import deals
 from triadbot.language import tr, tr_count
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import solution
-from triadbot.ui.formats.names import format_name
+from triadbot.ui.formats.names import game_name
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.pages.log_lines import log_kind, log_name, log_time, log_verdict, referee_name
 from triadbot.ui.words import write_trios
@@ -27,7 +27,7 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
     first, second = (log_name(record, seat) for seat in (0, 1))
     head = tr(
         "{format}, game {number}: {first} against {second}. Times are Discord's, in UTC.",
-        format=format_name(record.format),
+        format=game_name(record),
         number=record.id,
         first=first,
         second=second,

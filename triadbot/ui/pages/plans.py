@@ -13,7 +13,7 @@ from triadbot.language import tr, tr_as
 from triadbot.play.live import LiveGame
 from triadbot.store.plans import Plan
 from triadbot.store.records import Player
-from triadbot.ui.formats.names import format_name, seat_name
+from triadbot.ui.formats.names import game_name, seat_name
 from triadbot.ui.formats.terms import summary
 from triadbot.ui.outbound.post import Button, Post, notifying, route
 from triadbot.ui.words import figure, lines, plain, stamp
@@ -118,7 +118,7 @@ def standing_post(game: LiveGame) -> Post:
     """The result, or where the match is, if a referee has reopened it."""
     record, match = game.record, game.state
     first, second = names = [plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1)]
-    details = [format_name(record.format), tr("Game {number}", number=record.id)]
+    details = [plain(game_name(record)), tr("Game {number}", number=record.id)]
     if not (isinstance(match, Match) and match.ending):
         who = tr("{first} against {second}", first=first, second=second)
         return Post(lines(" · ".join([who, *details]), _match_is_in(record.place.channel_id)))

@@ -13,7 +13,7 @@ from triadbot.game.review import Story
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.coaching import Review
 from triadbot.ui.formats.common import finders, found_rows
-from triadbot.ui.formats.names import format_name, seat_name
+from triadbot.ui.formats.names import game_name, seat_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.tips import tip_line
 from triadbot.ui.words import fitted, lines, plain, write_trios
@@ -32,7 +32,7 @@ def review_page(review: Review, page: int) -> Post:
     def name(seat: int) -> str:
         return seat_name(record.rules, record.players, seat)
 
-    title = tr("Review: {format}", format=format_name(record.format))
+    title = tr("Review: {format}", format=plain(game_name(record)))
     sides = (
         _side(story, seat, None if seat == review.seat else plain(name(seat)), _ROOM_FOR_FAULTS // len(stories))
         for seat, story in stories.items()

@@ -12,7 +12,7 @@ from triadbot.game.days import day_of
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
 from triadbot.store.matches import ListedGame
-from triadbot.ui.formats.names import format_name, seat_name
+from triadbot.ui.formats.names import match_name, seat_name
 from triadbot.ui.formats.puzzle import puzzle_name
 from triadbot.ui.outbound.post import Button, Post, in_rows, route
 from triadbot.ui.words import figure, fitted, lines, plain, stamp
@@ -26,7 +26,7 @@ def choice_name(game: ListedGame) -> str:
     else:
         who, result = "", day_of(game.ended_at or 0, UTC).isoformat()
     standing = result if game.ended_at else tr("in play")
-    return " · ".join(filter(None, [str(game.id), who, standing, format_name(game.format)]))
+    return " · ".join(filter(None, [str(game.id), who, standing, match_name(game.format, game.house)]))
 
 
 def which_match(games: Sequence[LiveGame], command: str, player_id: int | None) -> Post:

@@ -1,0 +1,139 @@
+"""What moderators and referees do around a match, and what the bot leaves standing of it."""
+
+import discord
+import pytest
+from sqlalchemy import insert
+
+from tests.club import labels_in, said
+from tests.cogs.events import create
+from tests.rig.reading import grid_in, haps_in
+from triadbot.store.tables.servers import room_locks
+
+VIEW = discord.Permissions(view_channel=True).value
+MUTE = discord.Permissions(
+    send_messages=True, send_messages_in_threads=True, create_public_threads=True, create_private_threads=True
+).value
+REACT = discord.Permissions(add_reactions=True).value
+DAY = 24 * 3600
+
+
+class TestUnlocking:
+    @pytest.fixture
+    async def room(self, club):
+        """Ann is in it by an overwrite of her own."""
+        room = club.guild.create_text_channel("allies")
+        club.overwrite(room, club.ann, allow=VIEW)
+        await club.host.slash(club.channel, "setup room", channel=room)
+        return room
+
+    async def test_a_mute_added_during_the_match_stands(self, club, room):
+        table = await club.match(format="deathmatch")
+        for player in table.players:
+            allow, deny = club.overwrites(room)[player.id]
+            club.overwrite(room, player, allow, deny | MUTE)
+        await club.bo.slash(table.channel, "resign")
+        assert club.overwrites(room) == {club.ann.id: (VIEW, MUTE), club.bo.id: (0, MUTE)}
+
+    @pytest.mark.parametrize("locked_again", [False, True])
+    async def test_someone_removed_from_a_private_room_is_not_let_back_in(self, club, room, locked_again):
+        table = await club.match(format="deathmatch")
+        club.env.backend.delete_overwrite(room.id, club.ann.id)
+        if locked_again:
+            await club.restart()
+        await club.bo.slash(table.channel, "resign")
+        assert club.overwrites(room) == {}
+
+    async def test_someone_who_was_shut_out_before_stays_out(self, club, room):
+        club.overwrite(room, club.bo, deny=VIEW)
+        await club.bo.slash((await club.match(format="deathmatch")).channel, "resign")
+        assert club.overwrites(room)[club.bo.id] == (0, VIEW)
+
+    async def test_a_lock_of_an_earlier_release_is_lifted_whole(self, club, room):
+        row = {"guild_id": club.guild.id, "channel_id": room.id, "user_id": club.ann.id, "allow": VIEW, "deny": 0}
+        await club.parts.db.write(lambda db: db.execute(insert(room_locks), row))
+        club.overwrite(room, club.ann, deny=VIEW | MUTE | REACT)
+        await club.restart()
+        assert club.overwrites(room) == {club.ann.id: (VIEW, REACT)}
+
+
+class TestAnOpponentWhoMayDeletePosts:
+    @pytest.fixture
+    async def table(self, club):
+        return await club.match(club.ann, club.host, format="deathmatch")
+
+    async def test_a_delete_loses_nothing_and_is_noted_with_its_call(self, club, table):
+        haps = haps_in(table.shown)
+        post = await club.ann.send(table.channel, f"gyul {haps[0]}, 1-2-3, 1-2-4")
+        await club.wait(1.01)
+        await club.host.delete(post)
+        assert "Ann's post of" in table.last.content
+        assert f"It called: Gyul, {haps[0]}" in table.last.content.replace("`", "")
+        assert "Ann **0 : 0** Host" in table.last.content
+
+    async def test_a_deleted_gyul_still_wins_the_race(self, club, table):
+        await club.host.delete(await club.ann.send(table.channel, "gyul"))
+        await club.wait(1.01)
+        await club.restart()
+        assert table.on_turn is club.ann
+
+    async def test_the_moderators_own_delete_still_loses(self, club, table):
+        await club.host.delete(await club.host.send(table.channel, "hm"))
+        assert "Ann **1 : 0** Host" in table.last.content
+
+    async def test_the_permission_may_come_from_the_channel_alone(self, club):
+        table = await club.match(format="deathmatch")
+        club.overwrite(club.channel, club.bo, allow=discord.Permissions(manage_messages=True).value)
+        await club.bo.delete(await club.ann.send(table.channel, "hm"))
+        assert "Ann **0 : 0** Bo" in table.last.content
+
+
+async def test_an_award_takes_back_any_earlier_result_and_its_rating(club):
+    table = await club.match()
+    await club.bo.slash(table.channel, "resign")
+    for ruling, winner in [(None, club.bo), (None, club.ann), ("void", club.bo)]:
+        if ruling:
+            await club.host.slash(table.channel, f"referee {ruling}")
+        await club.host.slash(table.channel, "referee award", player=winner)
+        assert f"{winner.name} wins" in table.last.content
+        assert "Nobody is ranked" in said(await club.cy.slash(club.channel, "leaderboard", board="show"))
+    assert [(await club.games_of(each))[0]["outcome"] for each in table.players] == ["lost", "won"]
+    assert "0 won" in said(await club.ann.slash(club.channel, "stats"))
+
+
+class TestAForgottenPause:
+    async def test_it_ends_after_a_day_across_a_restart_and_play_goes_on(self, club):
+        table = await club.match()
+        grid, on_turn = grid_in(table.shown), table.on_turn
+        await club.host.slash(table.channel, "referee pause")
+        await club.restart(down_for=3600)
+        await club.wait(DAY - 3599)
+        assert club.notified(table.last) == sorted([club.ann.id, club.bo.id, club.host.id])
+        await club.ann.send(table.channel, "ready")
+        await club.bo.click(table.last, label="Ready")
+        await club.wait(9)
+        assert (grid_in(table.last), table.on_turn) == (grid, on_turn)
+        await on_turn.send(table.channel, "pass")
+        assert table.on_turn is not on_turn
+
+    async def test_a_no_show_loses_and_the_rooms_are_unlocked(self, club):
+        room = club.guild.create_text_channel("allies")
+        await club.host.slash(club.channel, "setup room", channel=room)
+        table = await club.match(format="deathmatch")
+        await club.host.slash(table.channel, "referee pause")
+        await club.wait(DAY + 1)
+        await club.bo.click(table.last, label="Ready")
+        assert club.overwrites(room)
+        await club.wait(15 * 60 + 2)
+        assert "Bo wins by walkover" in table.last.content
+        assert not club.overwrites(room)
+
+    async def test_it_holds_up_a_live_tournament_for_half_an_hour(self, club):
+        event = await create(club, 2)
+        table = event.table_of(club.ann)
+        await table.get_ready()
+        await club.host.slash(table.channel, "referee pause")
+        await club.wait(30 * 60 + 1)
+        assert labels_in(table.last) == [["Ready"]]
+        await club.bo.click(table.last, label="Ready")
+        await club.wait(5 * 60 + 2)
+        assert await event.results() == ["walkover"]
