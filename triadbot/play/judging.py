@@ -111,8 +111,7 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
     """A timer set for an earlier turn, or an event that has been counted already."""
     if request.wait:
         return request.wait != game.state.wait
-    source = (request.source_id, request.first_part)
-    return request.source_id is not None and any(line.source == source for line in game.record.lines)
+    return request.source_id is not None and (request.source_id, request.first_part) in game.summary.sources
 
 
 def _only_repeats(game: LiveGame, state: State, action: Action) -> bool:
@@ -130,8 +129,8 @@ def check_keypad(state: State, deal: int | None) -> None:
 def _check_cap(game: LiveGame, judgement: Judgement, seat: int | None) -> None:
     most = limits.ACTIONS_A_MATCH if game.format.is_match else limits.ACTIONS_A_GAME
     if len(game.record.lines) + len(judgement.lines) >= most:
-        lines = (*game.record.lines, *judgement.lines)
-        if sum(line.entry.action.seat == seat for line in lines) >= most:
+        new = sum(line.entry.action.seat == seat for line in judgement.lines)
+        if game.summary.actions_by_seat[seat] + new >= most:
             raise RefusedError(Refusal.TOO_MANY_CALLS)
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from triadbot.game.actions import Kind
@@ -13,7 +13,22 @@ from triadbot.game.formats.state import State
 from triadbot.game.grid import Trio
 from triadbot.language import ENGLISH
 from triadbot.play.deadline import Deadline
-from triadbot.store.records import Place, Record
+from triadbot.store.records import Line, Place, Record
+
+
+@dataclass(slots=True)
+class LogSummary:
+    """What judging needs to know of a log, so that no action has to read all of it."""
+
+    lines: int = 0
+    sources: set[tuple[int, int] | None] = field(default_factory=set)
+    actions_by_seat: Counter[int | None] = field(default_factory=Counter)
+
+    def catch_up(self, log: Sequence[Line]) -> None:
+        for line in log[self.lines :]:
+            self.sources.add(line.source)
+            self.actions_by_seat[line.entry.action.seat] += 1
+        self.lines = len(log)
 
 
 @dataclass(eq=False)
@@ -44,6 +59,12 @@ class LiveGame:
     """Whether its player has had it deleted with their data."""
     marks_asked: bool = False
     """Whether whoever opened a hunt or a puzzle, and has no seat in it yet, needs colour-blind marks."""
+    _summary: LogSummary = field(default_factory=LogSummary, init=False)
+
+    @property
+    def summary(self) -> LogSummary:
+        self._summary.catch_up(self.record.lines)
+        return self._summary
 
     @property
     def id(self) -> int:

@@ -20,7 +20,7 @@ _SEATED = (
     .join_from(seats, games)
     .outerjoin(members, is_member(games.c.guild_id, seats.c.user_id))
     .outerjoin(people, people.c.user_id == seats.c.user_id)
-    .where(seats.c.game_id.in_(bindparam("ids")))
+    .where(seats.c.game_id.in_(bindparam("ids")), seats.c.seat >= bindparam("first_seat"))
     .order_by(seats.c.game_id, seats.c.seat)
 )
 
@@ -37,10 +37,10 @@ def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
     return [replace(each, colourblind=is_colourblind(db, each.user_id)) if each.user_id else each for each in players]
 
 
-def seated(db: Connection, game_ids: Sequence[int]) -> defaultdict[int, list[Player]]:
+def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defaultdict[int, list[Player]]:
     """Each game's players, by seat. Who is left out of a hunt or a puzzle is settled when it ends."""
     players = defaultdict(list)
-    for row in db.execute(_SEATED, {"ids": game_ids}):
+    for row in db.execute(_SEATED, {"ids": game_ids, "first_seat": first_seat}):
         is_open = row.ended_at is None and row.format in FORMATS and FORMATS[row.format].is_open
         left_out = bool(row.left_out or (is_open and (row.excluded or row.user_id is None)))
         players[row.game_id].append(

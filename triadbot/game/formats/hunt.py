@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
@@ -71,7 +71,9 @@ class Hunt(OneGrid):
             raise RefusedError(Refusal.OVER)
         match action.kind:
             case Kind.HAP | Kind.GYUL if action.seat is not None:
-                return self._call(action, action.seat)
+                hunt, verdict = self._judge(action, action.seat)
+                scores = add_points(self.scores, action.seat, self.rules.points(action.kind, verdict))
+                return Step(replace(hunt, scores=scores), verdict)
             case Kind.CLOSE:
                 return Step(replace(self, ending=Ending.IDLE))
             case Kind.UNSCHEDULE:
@@ -80,7 +82,20 @@ class Hunt(OneGrid):
                 return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
-    def _call(self, action: Action, seat: int) -> Step[Self]:
+    def after(self, actions: Iterable[Action]) -> Self:
+        # The scores are kept in one list, since copying them at each call would take quadratic time.
+        hunt, scores = self, list(self.scores)
+        for action in actions:
+            if hunt.ending or action.kind not in (Kind.HAP, Kind.GYUL) or action.seat is None:
+                hunt = hunt.apply(action).state
+                continue
+            hunt, verdict = hunt._judge(action, action.seat)
+            scores += [0] * (action.seat + 1 - len(scores))
+            scores[action.seat] += self.rules.points(action.kind, verdict)
+        return replace(hunt, scores=tuple(scores))
+
+    def _judge(self, action: Action, seat: int) -> tuple[Self, Verdict]:
+        """Returns the hunt after a call, apart from its scores."""
         hunt = replace(self, last_at=max(self.last_at, action.at))
         if action.kind is Kind.GYUL:
             verdict = judge_gyul(self.grid, self.found)
@@ -92,8 +107,7 @@ class Hunt(OneGrid):
                 hunt = replace(hunt, found=(*self.found, Find(trio, seat, action.at)))
             elif any(find.hap == trio and self._won_a_race(find, action) for find in self.found):
                 verdict = Verdict.BEATEN
-        gain = self.rules.points(action.kind, verdict)
-        return Step(replace(hunt, scores=add_points(self.scores, seat, gain)), verdict)
+        return hunt, verdict
 
     def _won_a_race(self, find: Find, call: Action) -> bool:
         return call.at - find.at <= self.rules.race and (find.seat != call.seat or self.rules.own_repeat_is_free)
