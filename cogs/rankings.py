@@ -54,7 +54,7 @@ class RankingCommands(BaseCog):
                 tr("`period` applies only to the Daily's ranking.") if period and ranking != DAILY.key else None,
                 tr("`deck` applies only to the practice ranking.") if deck and ranking != PRACTICE.key else None,
             ]
-            post = ranking_page(shown, " ".join(filter(None, unused)))
+            post = ranking_page(shown, " ".join(filter(None, unused)), public=True)
         await interaction.say(post, public=True)
 
     @on_route("board")
@@ -69,7 +69,7 @@ class RankingCommands(BaseCog):
             await interaction.update(ranking_page(shown))
         else:
             with self.parts.languages.in_channel(guild_id):
-                post = ranking_page(shown)
+                post = ranking_page(shown, public=True)
             await interaction.update(post)
 
 

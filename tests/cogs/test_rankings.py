@@ -11,7 +11,7 @@ async def test_a_board_is_paged_has_the_callers_row_and_costs_one_request(club):
 
     assert len(club.env.http_requests) == before + 1
     assert "🥇 P01 · 1.0 s" in shown.content
-    assert "`10` P10 · 10.0 s\n…\n`12` **P12** (you) · 12.0 s" in shown.content
+    assert "`10` P10 · 10.0 s\n…\n`12` **P12** · 12.0 s" in shown.content
     assert labels_in(shown) == [["Classic", "Finale", "Death Match"], ["Previous", "Next"]]
     own_copy = await club.ann.click(shown, label="Next")
     assert own_copy.ephemeral

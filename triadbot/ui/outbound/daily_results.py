@@ -21,8 +21,9 @@ from triadbot.store.records import NO_SERVER
 from triadbot.ui.formats.daily import private_result, public_result
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.destinations import Destinations
+from triadbot.ui.outbound.destinations import Channel, Destinations
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
+from triadbot.ui.outbound.scoreboards import is_hidden
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.words import lines
 
@@ -87,7 +88,10 @@ class DailyResults:
             raise
 
     async def _note(self, guild_id: int, day: int, channel_id: int | None) -> None:
-        await self._db.write(scoreboards.note_result, guild_id, day, channel_id)
+        # A hidden channel must not take the place of an open one where someone finishes a moment later.
+        channel = self._destinations.client.get_channel(channel_id or 0)
+        hidden = isinstance(channel, Channel) and is_hidden(channel)
+        await self._db.write(scoreboards.note_result, guild_id, day, None if hidden else channel_id)
         self._agenda.expect(self._clock.now())
 
     async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:

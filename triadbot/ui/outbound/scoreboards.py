@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
@@ -23,7 +24,8 @@ from triadbot.store.schedules import Claim, Schedule
 from triadbot.store.scoreboards import Scoreboard, Scores
 from triadbot.ui.formats.daily import closing, daily_name
 from triadbot.ui.ids import time_of
-from triadbot.ui.outbound.destinations import Destinations, Sent
+from triadbot.ui.lookups import channel_in
+from triadbot.ui.outbound.destinations import Channel, Destinations, Sent
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.pages.scoreboard import scoreboard_post
@@ -61,6 +63,19 @@ class Draft:
 
 def _digest(text: str) -> str:
     return hashlib.blake2s(text.encode(), digest_size=8).hexdigest()
+
+
+def is_hidden(channel: Channel) -> bool:
+    """Whether some of a server's members are kept out of a channel.
+
+    In a server where it takes a role to see anything, that is a channel which denies View Channel to someone.
+    """
+    if isinstance(channel, discord.Thread):
+        return channel.is_private() or not channel.parent or is_hidden(channel.parent)
+    everyone = channel.guild.default_role
+    if everyone.permissions.view_channel:
+        return not channel.permissions_for(everyone).view_channel
+    return any(overwrite.view_channel is False for overwrite in channel.overwrites.values())
 
 
 class Scoreboards:
@@ -139,9 +154,8 @@ class Scoreboards:
             return
         if not (draft.scores.played or draft.scores.last_week) or scoreboard.replacements >= MOST_REPLACEMENTS:
             return
-        channel_id = await self._destinations.first_open(
-            scoreboard.guild_id, settings.channel_id, scoreboard.channel_id
-        )
+        played_in = await self._unless_hidden(scoreboard.guild_id, scoreboard.channel_id)
+        channel_id = await self._destinations.first_open(scoreboard.guild_id, settings.channel_id, played_in)
         try:
             if channel_id:
                 await self._note_shown(draft, await self._send(draft, channel_id))
@@ -151,6 +165,12 @@ class Scoreboards:
             await self._db.write(scoreboards.amend, scoreboard, replacements=scoreboard.replacements + 1)
         # The next player may finish somewhere better.
         await self._db.write(scoreboards.amend, scoreboard, channel_id=None)
+
+    async def _unless_hidden(self, guild_id: int, channel_id: int | None) -> int | None:
+        with suppress(GoneError):
+            if channel_id and not is_hidden(await channel_in(self._destinations.guild(guild_id), channel_id)):
+                return channel_id
+        return None
 
     async def _edit(self, draft: Draft, shown: Sent, today: int) -> int | None:
         if draft.text_digest == draft.scoreboard.text_digest and not draft.has_new_podium:

@@ -50,17 +50,21 @@ def daily_scores(places: Sequence[Ranked]) -> list[str]:
     ]
 
 
-def ranking_page(shown: Shown, note: str | None = None) -> Post:
+def ranking_page(shown: Shown, note: str | None = None, *, public: bool = False) -> Post:
+    """A public page has many readers, so it calls nobody "you"."""
     viewing, page = shown.viewing, shown.page
     own = [page.own] if page.own and page.own not in page.places else []
     places = [*page.places, *own]
-    rows = [_row(viewing, place, score) for place, score in zip(places, _scores(viewing, places), strict=True)]
+    rows = [
+        _row(viewing, place, score, public=public)
+        for place, score in zip(places, _scores(viewing, places), strict=True)
+    ]
     is_rated = viewing.ranking not in _HOW_TO_JOIN
     text = lines(
         " · ".join(filter(None, [f"## {tr(RANKINGS[viewing.ranking])}", _subtitle(shown)])),
         *rows[: len(page.places)],
         f"…\n{rows[-1]}" if own else None,
-        None if page.own else _not_ranked(viewing, anyone=bool(page.places)),
+        None if page.own else _not_ranked(viewing, anyone=bool(page.places), public=public),
         tr("-# A rating with ? is provisional.") if is_rated and page.places else None,
         tr("-# Page {number} of {pages}", number=page.number, pages=page.pages) if page.pages > 1 else None,
         note and f"-# {note}",
@@ -85,11 +89,13 @@ def _subtitle(shown: Shown) -> str | None:
     )
 
 
-def _not_ranked(viewing: Viewing, *, anyone: bool) -> str | None:
+def _not_ranked(viewing: Viewing, *, anyone: bool, public: bool) -> str | None:
     if viewing.back:
         return None if anyone else tr("Nobody here solved a Daily then.")
     how = tr(_HOW_TO_JOIN.get(viewing.ranking, tr_later("Finish a `/challenge` to join.")))
-    return f"{tr('You are not ranked.') if anyone else tr('Nobody is ranked yet.')} {how}"
+    if not anyone:
+        return f"{tr('Nobody is ranked yet.')} {how}"
+    return how if public else f"{tr('You are not ranked.')} {how}"
 
 
 def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Button:
@@ -121,9 +127,10 @@ def _turning(shown: Shown) -> list[Button]:
     return row
 
 
-def _row(viewing: Viewing, place: Ranked, score: str) -> str:
+def _row(viewing: Viewing, place: Ranked, score: str, *, public: bool) -> str:
     name = plain(place.name)
-    name = tr("**{name}** (you)", name=name) if place.user_id == viewing.user_id else name
+    if place.user_id == viewing.user_id:
+        name = f"**{name}**" if public else tr("**{name}** (you)", name=name)
     return f"{badge(place.rank)} {name} · {score}"
 
 
