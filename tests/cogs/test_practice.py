@@ -196,10 +196,10 @@ async def test_after_a_restart_the_run_and_a_half_pressed_keypad_go_on(club):
     keypad = club.last()
     for number in second.split("-")[:2]:
         await club.ann.click(keypad, label=number)
-    await club.restart(down_for=60)
+    await club.restart(down_for=9)
     await club.ann.click(keypad, label=second.split("-")[2])
     await club.ann.send(club.channel, " ".join([*rest, "gyul"]))
-    assert "Solved in 1:00.0" in club.last().content
+    assert "Solved in 9.0 s" in club.last().content
 
 
 async def test_the_colourblind_setting_marks_a_run_already_going(club):

@@ -35,7 +35,7 @@ class Story:
         for find in self.found:
             if find.seat == seat:
                 yield find.hap, None if self.listed or last is None else max(0, find.at - last)
-            last = find.at
+            last = None if self.since is None else find.at
 
 
 def deals(log: Sequence[Entry]) -> list[list[Entry]]:
@@ -48,7 +48,9 @@ def deals(log: Sequence[Entry]) -> list[list[Entry]]:
     return cut[1:]
 
 
-def story_of_calls(grid: Grid, since: int, found: tuple[Find, ...], own: Sequence[Entry], *, over: bool) -> Story:
+def story_of_calls(
+    grid: Grid, since: int | None, found: tuple[Find, ...], own: Sequence[Entry], *, over: bool
+) -> Story:
     """From a player's own entries on a grid. It is `over` unless it was left with no end."""
 
     def called(verdict: Verdict) -> tuple[Trio, ...]:

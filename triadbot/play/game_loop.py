@@ -17,6 +17,7 @@ from triadbot.play.display import Display, GoneError, News, OutOfReachError, Rep
 from triadbot.play.endings import Endings
 from triadbot.play.judging import TIMED, Judgement, Request, judge
 from triadbot.play.live import Index, LiveGame
+from triadbot.play.outages import Outages
 from triadbot.play.outbox import Outbox
 from triadbot.play.overtaking import let_earlier_calls_in
 from triadbot.play.tasks import Tasks
@@ -36,6 +37,7 @@ class GameLoop:
         self._db, self._clock, self._display, self._tasks, self._rng = db, clock, display, tasks, rng
         self._timers = Timers(clock, display, rng, self._ring)
         self._outbox = Outbox(db, clock, display, tasks)
+        self._outages = Outages(db, clock, display, tasks, self._interrupt)
         self._stopped = False
 
     @property
@@ -45,6 +47,14 @@ class GameLoop:
 
     async def act(self, game: LiveGame, request: Request) -> Judgement:
         """Raises StoreError if the request could not be recorded. The game is then as it was."""
+        if self._outages.has_interrupted(game):
+            await self._interrupt(game)
+        return await self._act(game, request)
+
+    async def _interrupt(self, run: LiveGame) -> None:
+        await self._act(run, Request([Action(Kind.AFRESH, self._clock.now())]))
+
+    async def _act(self, game: LiveGame, request: Request) -> Judgement:
         if game.out_of_reach and request.reply:
             request = self._taking_up(game, request)
         if game.announcing and any(action.kind in TIMED for action in request.actions_in(game)):
@@ -100,6 +110,7 @@ class GameLoop:
     def stop(self) -> None:
         """At shutdown. No clock runs out after this, whatever is still being told."""
         self._stopped = True
+        self._outages.stop()
         self._outbox.note_told()
         for game in self.live:
             self._timers.stop(game)
@@ -135,6 +146,7 @@ class GameLoop:
 
     def _become(self, game: LiveGame, state: State) -> None:
         before, game.state = game.state, state
+        self._outages.watch(game)
         if state.deals != before.deals:
             game.untold_calls.clear()
         if state.ending and not before.ending:
@@ -148,6 +160,7 @@ class GameLoop:
 
     def _retire(self, game: LiveGame) -> None:
         self.live.remove(game)
+        self._outages.forget(game)
         self._timers.stop(game)
         game.open_floor(self._clock.now())
 
@@ -203,8 +216,17 @@ class GameLoop:
     async def _act_on_time(self, game: LiveGame, move: Action | None) -> None:
         if game.out_of_reach:
             await self.abandon(game)
-        elif (deadline := game.deadline) and (action := await self._timers.due(game, deadline, move)):
-            await self._act_or_wait(game, Request([action], wait=deadline.wait))
+        elif deadline := game.deadline:
+            since = deadline.since
+            if action := await self._timers.due(game, deadline, move):
+                await self._act_or_wait(game, Request([action], wait=deadline.wait))
+            elif deadline.since != since:
+                self._show_new_deadline(game)
+
+    def _show_new_deadline(self, game: LiveGame) -> None:
+        """Downtime is nobody's idleness, so it moves the closing time that a hunt's board shows."""
+        if game.format.is_open and game.deadline and game.deadline.wait.on_a_person and not self._outbox.holds(game):
+            self._tell(game, [], None)
 
     async def _act_or_wait(self, game: LiveGame, request: Request) -> None:
         try:

@@ -78,6 +78,7 @@ class Games(GameLoop):
         if not (game := self._known.get(record.id)):
             game = self._know(record)
             self._timers.follow(game)
+            self._outages.watch(game)
         return game
 
     async def recover(self, shards: Shards) -> None:
@@ -89,6 +90,7 @@ class Games(GameLoop):
             calls = (each.action for each in untold if each.action.kind in (Kind.HAP, Kind.GYUL))
             game.untold_calls = {(call.seat, call.trios) for call in calls}
             self._recovered.append((game, untold))
+        await self._outages.recover(shards, self.live)
 
     def resume(self, shards: Shards) -> None:
         """Once these shards can hear: what was untold is told, and each player on turn gets a whole new turn."""
@@ -111,6 +113,7 @@ class Games(GameLoop):
             self._close(game)
         if game.state.ending or not game.format.is_match:
             self._timers.follow(game)
+            self._show_new_deadline(game)
         elif self._display.can_reach(game):
             await self._act_or_wait(game, Request([Action(Kind.AFRESH, self._clock.now())]))
         else:
@@ -133,11 +136,12 @@ def _untold(game: LiveGame) -> list[Entry]:
     if record.told >= len(record.lines):
         return []
     # Only the rules know which entries were worth no message, so the log is played again.
-    start, *rest = record.log
-    state, untold = record.format.begin(record.rules, start.action), [] if record.told else [start]
-    for number, entry in enumerate(rest, 1):
+    entries, known = record.log, max(record.told, 1)
+    state, untold = record.format.replay(record.rules, entries[:known]), entries[record.told : known]
+    # A puzzle's answers are never news, and a puzzle may have thousands.
+    for entry in (each for each in entries[known:] if each.action.kind is not Kind.ANSWER):
         step = state.apply(entry.action)
         state = step.state
-        if number >= record.told and not step.quiet:
+        if not step.quiet:
             untold.append(entry)
     return untold

@@ -1,15 +1,16 @@
 """One person's record. Every query is bounded, however many games there are.
 
-With a `guild_id`, only what happened in that server is read. That is all that other people may see.
+With a `guild_id`, only what happened in that server is read. That is all that other people may see, and
+it leaves out every Daily that was not solved.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
@@ -21,7 +22,8 @@ from triadbot.game.ratings import Rating
 from triadbot.store import dailies, tournament_lists
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
-from triadbot.store.tables.dailies import daily_shares, daily_totals
+from triadbot.store.tables.dailies import daily_runs, daily_shares, daily_totals
+from triadbot.store.tables.daily_servers import strikes
 from triadbot.store.tables.games import games, seats
 from triadbot.store.tables.rankings import rating_ledger, ratings, tallies
 
@@ -34,7 +36,8 @@ HeadToHead = dict[AnyFormat, Counter[Outcome]]
 class Total:
     format: AnyFormat
     deck: Deck
-    played: int
+    played: int | None
+    """None for someone else's Dailies, where it would tell how many they failed."""
     won: int
     points: int
     best_millis: int | None
@@ -62,13 +65,17 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
     for row in reversed(db.execute(ledger).all()):
         history.setdefault(FORMATS[row.format], []).append((row.at, Rating(row.mu).shown))
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]] = {}
-    runs = _finished(user_id, where).where(seats.c.ranked, seats.c.millis.is_not(None))
+    runs = _finished(user_id, where).where(seats.c.ranked, seats.c.millis.is_not(None), ~_is_struck(guild_id))
     for row in reversed(db.execute(runs.limit(MOST_POINTS)).all()):
         times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
-    streak = dailies.streak_of(db, user_id, today) if shares else None
+    streak = (dailies.streak_of if everywhere else dailies.public_streak)(db, user_id, today) if shares else None
     titles = tournament_lists.titles(db, user_id, where)
-    return Career(_totals(db, user_id, where), streak, current, times, history, titles)
+    totals = [
+        replace(each, best_millis=_best_daily(db, user_id, guild_id)) if everywhere and each.format is DAILY else each
+        for each in _totals(db, user_id, where)
+    ]
+    return Career(totals, streak, current, times, history, titles)
 
 
 def head_to_head(db: Connection, user_id: int, opponent_id: int) -> HeadToHead:
@@ -94,9 +101,28 @@ def recent_games(db: Connection, user_id: int, guild_id: int | None, most: int) 
 def _finished(user_id: int, guild_id: int | None) -> Select[Any]:
     columns = select(games.c.id, games.c.format, games.c.deck, games.c.ended_at, seats.c.millis)
     mine = columns.join_from(seats, games).where(seats.c.user_id == user_id, games.c.ended_at.is_not(None))
-    # The sum keeps the planner from walking the server's games instead of the person's.
-    here = mine if guild_id is None else mine.where(games.c.guild_id + 0 == guild_id)
-    return here.order_by(seats.c.game_id.desc())
+    if guild_id is not None:
+        shared = exists().where(
+            daily_shares.c.guild_id == guild_id, daily_shares.c.day == games.c.day, daily_shares.c.user_id == user_id
+        )
+        # The sum keeps the planner from walking the server's games instead of the person's.
+        played_here = games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)
+        mine = mine.where(played_here | (shared & (seats.c.outcome == Outcome.SOLVED.value)), ~_is_struck(guild_id))
+    return mine.order_by(seats.c.game_id.desc())
+
+
+def _is_struck(guild_id: int) -> ColumnElement[bool]:
+    """A practice run counts in one server only. A Daily that is struck in one still counts in the others."""
+    return exists().where(
+        strikes.c.game_id == seats.c.game_id, games.c.day.is_(None) | (strikes.c.guild_id == guild_id)
+    )
+
+
+def _best_daily(db: Connection, user_id: int, guild_id: int) -> int | None:
+    """Of all a person's Dailies, apart from those that this server has struck."""
+    struck = exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == guild_id)
+    best: int | None = db.scalar(select(func.min(daily_runs.c.millis)).where(daily_runs.c.user_id == user_id, ~struck))
+    return best
 
 
 def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
@@ -109,7 +135,7 @@ def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
         if played
     ]
     if guild_id not in (None, NO_SERVER):
-        shared = select(func.count(), func.count(daily_shares.c.millis), func.min(daily_shares.c.millis))
-        played, won, best = db.execute(shared.filter_by(guild_id=guild_id, user_id=user_id)).one()
-        totals += [Total(DAILY, Deck.CLASSIC, played, won, 0, best)] if played else []
+        solved = _finished(user_id, guild_id).where(games.c.day.is_not(None)).order_by(None).subquery()
+        won, best = db.execute(select(func.count(), func.min(solved.c.millis))).one()
+        totals += [Total(DAILY, Deck.CLASSIC, None, won, 0, best)] if won else []
     return sorted(totals, key=lambda total: (list(FORMATS).index(total.format.key), list(Deck).index(total.deck)))

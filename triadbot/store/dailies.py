@@ -4,16 +4,24 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, bindparam, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
 
+from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
-from triadbot.game.daily.streaks import Streak, streak_from
+from triadbot.game.daily.streaks import MOST_FREEZES, Streak, streak_from
 from triadbot.game.grid import Grid
 from triadbot.store import people
 from triadbot.store.encoding import read_grids, write_grids
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import dailies, daily_runs, daily_shares, daily_totals, streaks
+from triadbot.store.tables.daily_servers import excused_dailies, skipped_dailies
+from triadbot.store.tables.games import seats
+
+_SEAT_SOLVED = exists().where(seats.c.game_id == daily_runs.c.game_id, seats.c.outcome == Outcome.SOLVED.value)
+INTERRUPTED = daily_runs.c.millis.is_(None) & _SEAT_SOLVED
+"""Whether an attempt was solved, but has no time because the bot was down during it."""
+_SOLVED = daily_runs.c.millis.is_not(None) | _SEAT_SOLVED
 
 _IN_PLAY = daily_runs.c.millis.is_(None) & ~daily_runs.c.over
 _GOING = exists().where(daily_runs.c.day == dailies.c.day, _IN_PLAY)
@@ -21,6 +29,9 @@ _LAST_OVER = (
     select(dailies.c.day).where(dailies.c.day < bindparam("open"), ~_GOING).order_by(dailies.c.day.desc()).limit(1)
 )
 _STREAK = select(streaks).where(streaks.c.user_id == bindparam("user"))
+_LAST_FINISHED = select(func.max(daily_runs.c.day)).where(
+    daily_runs.c.user_id == bindparam("user"), daily_runs.c.over, daily_runs.c.game_id.is_not(None)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +83,7 @@ def servers_of(db: Connection, day: int, user_id: int) -> list[int]:
 
 
 def finish(db: Connection, day: int, user_id: int, millis: int | None) -> None:
-    """Ends an attempt. `millis` is None unless it was solved."""
+    """Ends an attempt. `millis` is None unless it was solved with no interruption."""
     db.execute(update(daily_runs).filter_by(day=day, user_id=user_id).values(over=True, millis=millis))
     if millis is not None:
         shares = update(daily_shares).filter_by(day=day, user_id=user_id).values(millis=millis)
@@ -87,17 +98,37 @@ def add_to_total(db: Connection, guild_id: int, user_id: int, millis: int, sign:
     upsert(db, daily_totals, first, sums)
 
 
+def skip(db: Connection, guild_id: int, days: range) -> None:
+    """Excuses these Dailies for a server, and for those who have played there so lately that a streak may be going."""
+    lately = select(daily_shares.c.user_id).filter_by(guild_id=guild_id).distinct()
+    for day in days:
+        if insert_new(db, skipped_dailies, {"guild_id": guild_id, "day": day}):
+            for user_id in db.scalars(lately.where(daily_shares.c.day >= days[0] - 1 - MOST_FREEZES)).all():
+                insert_new(db, excused_dailies, {"user_id": user_id, "day": day})
+                _count_streak(db, user_id)
+
+
 def _count_streak(db: Connection, user_id: int) -> None:
+    """Other people see the stored streak, so it treats the failures since the last solve as days not yet played."""
     # From the start, since a Daily played in a zone further west can close a gap.
-    runs = db.execute(select(daily_runs.c.day, daily_runs.c.millis).filter_by(user_id=user_id, over=True))
-    solved = {day: millis is not None for day, millis in runs}
+    runs = db.execute(select(daily_runs.c.day, _SOLVED).where(daily_runs.c.user_id == user_id, daily_runs.c.over)).all()
     before = db.execute(_STREAK, {"user": user_id}).first()
-    streak = asdict(streak_from(solved, before.freezes_after if before else None))
+    freezes_after = before.freezes_after if before else None
+    solved = {day: bool(is_solved) for day, is_solved in runs if is_solved or day <= (freezes_after or 0)}
+    excused = set(db.scalars(select(excused_dailies.c.day).filter_by(user_id=user_id)))
+    streak = asdict(streak_from(solved, freezes_after, excused))
     streak["best"] = max(streak["best"], before.best if before else 0)
     upsert(db, streaks, {"user_id": user_id, **streak}, streak)
 
 
 def streak_of(db: Connection, user_id: int, today: int) -> Streak:
+    """As its owner sees it. A failed Daily counts at once."""
+    last_finished = db.scalar(_LAST_FINISHED, {"user": user_id}) or 0
+    return public_streak(db, user_id, max(today, last_finished + 1))
+
+
+def public_streak(db: Connection, user_id: int, today: int) -> Streak:
+    """As others see it. It is the same whether a Daily was failed or not played."""
     row = db.execute(_STREAK, {"user": user_id}).first()
     return Streak(row.last_day, row.length, row.best, row.freezes).on(today) if row else Streak()
 

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
+from datetime import tzinfo
 from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, select
 
+from triadbot.game.daily.calendar import day_at
+from triadbot.game.days import zone_of
+from triadbot.store import dailies
 from triadbot.store.sql import upsert
 from triadbot.store.tables.dailies import time_zones
 from triadbot.store.tables.daily_servers import daily_settings
@@ -37,6 +41,18 @@ def of_server(db: Connection, guild_id: int) -> DailySettings:
 
 def change(db: Connection, guild_id: int, /, **changes: str | int | None) -> None:
     upsert(db, daily_settings, {"guild_id": guild_id, **asdict(DailySettings()), **changes}, changes)
+
+
+def change_at(db: Connection, guild_id: int, now: int, usual_zone: tzinfo, /, **changes: str | int | None) -> None:
+    """A zone further east may be a day or two ahead. The Dailies that a change to it passes over break no streak."""
+
+    def today() -> int:
+        zone = of_server(db, guild_id).zone
+        return day_at(now, zone_of(zone) if zone else usual_zone)
+
+    before = today()
+    change(db, guild_id, **changes)
+    dailies.skip(db, guild_id, range(before, today()))
 
 
 def zone_of_person(db: Connection, user_id: int) -> str | None:

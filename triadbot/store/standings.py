@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlalchemy import BigInteger, Connection, and_, bindparam, case, cast, exists, func, select
+from sqlalchemy import BigInteger, Connection, and_, bindparam, case, cast, exists, func, or_, select
 
 from triadbot.game.daily.streaks import Streak
 from triadbot.store import dailies
 from triadbot.store.rankings import PAGE, Ranked
 from triadbot.store.tables.dailies import dailies as dealt
 from triadbot.store.tables.dailies import daily_runs, daily_shares
-from triadbot.store.tables.daily_servers import strikes
+from triadbot.store.tables.daily_servers import skipped_dailies, strikes
 from triadbot.store.tables.people import is_member, members
 
 _SHARES = daily_shares.join(members, is_member(daily_shares.c.guild_id, daily_shares.c.user_id) & ~members.c.excluded)
@@ -37,15 +37,20 @@ _BEST = (
     .limit(PAGE)
 )
 _TURNOUT = (
-    select(func.count(), func.count(daily_shares.c.millis))
+    select(func.count(), func.count(case((_SOLVED | dailies.INTERRUPTED, 1))))
     .select_from(_ATTEMPTS)
     .where(_HERE, daily_shares.c.day == bindparam("today"), daily_runs.c.over)
 )
 # One look into the index for each day, however many played on it.
+_THAT_DAY = select(daily_shares.c.day).where(_HERE, daily_shares.c.day == dealt.c.day)
 _DAYS_SOLVED = select(dealt.c.day).where(
     dealt.c.day <= bindparam("today"),
-    select(daily_shares.c.day).select_from(_SHARES).where(_HERE, _SOLVED, daily_shares.c.day == dealt.c.day).exists(),
+    or_(
+        _THAT_DAY.select_from(_SHARES).where(_SOLVED).exists(),
+        _THAT_DAY.select_from(_ATTEMPTS).where(dailies.INTERRUPTED).exists(),
+    ),
 )
+_DAYS_SKIPPED = select(skipped_dailies.c.day).where(skipped_dailies.c.guild_id == bindparam("guild"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +68,9 @@ class DailyStanding:
 def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int | None) -> DailyStanding:
     slower = case((func.coalesce(daily_runs.c.millis > (millis or 0), True), 1))
     excluded = select(members.c.user_id).filter_by(guild_id=guild_id, excluded=True)
-    finished = (daily_runs.c.day == day, daily_runs.c.over, daily_runs.c.game_id.is_not(None))
-    someone_else = (daily_runs.c.user_id != user_id, daily_runs.c.user_id.not_in(excluded))
+    struck = exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == guild_id)
+    finished = (daily_runs.c.day == day, daily_runs.c.over, daily_runs.c.game_id.is_not(None), ~dailies.INTERRUPTED)
+    someone_else = (daily_runs.c.user_id != user_id, daily_runs.c.user_id.not_in(excluded), ~struck)
     others, beaten = db.execute(select(func.count(), func.count(slower)).where(*finished, *someone_else)).one()
     here = (daily_shares.c.guild_id == guild_id, daily_shares.c.day == day, daily_shares.c.millis.is_not(None))
     faster, own = case((daily_shares.c.millis < (millis or 0), 1)), case((daily_shares.c.user_id == user_id, 1))
@@ -93,9 +99,10 @@ def turnout(db: Connection, guild_id: int, day: int) -> tuple[int, int]:
 
 
 def server_streak(db: Connection, guild_id: int, today: int) -> int:
-    """The days in a row on which someone in a server has solved the Daily."""
+    """The days in a row on which someone in a server has solved the Daily, passing over any that it skipped."""
     days = set(db.scalars(_DAYS_SOLVED, {"guild": guild_id, "today": today}))
-    last = first = today if today in days else today - 1
-    while first in days:
-        first -= 1
-    return last - first
+    skipped = set(db.scalars(_DAYS_SKIPPED, {"guild": guild_id}))
+    day, length = today, 0
+    while day == today or day in days or day in skipped:
+        day, length = day - 1, length + (day in days)
+    return length

@@ -28,7 +28,7 @@ class Square(Enum):
 def squares(run: Run, log: Sequence[Entry]) -> list[Square]:
     whole = max(1, run.last_at - run.shown_at)
     # The stretches of an unsolved run would show that the grid has more Haps than it found.
-    line = [Square.UNSOLVED] * SQUARES if run.results()[0].millis is None else _stretches(run, whole)
+    line = _stretches(run, whole) if run.solved else [Square.UNSOLVED] * SQUARES
     misses = [entry.action.at for entry in log if entry.action.kind is Kind.HAP and entry.verdict is not Verdict.RIGHT]
     free = list(range(SQUARES))
     for at in misses[:SQUARES]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 DAYS_FOR_A_FREEZE = 7
@@ -38,13 +38,17 @@ class Streak:
         return replace(self, last_day=day, freezes=self.freezes - missed)
 
 
-def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None) -> Streak:
+def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None, excused: Collection[int] = ()) -> Streak:
     """From all of a person's finished attempts, by day, so the order in which they were played does not matter.
 
     No freeze covers a day up to `freezes_after`, as a streak that broke before there were freezes stays broken.
+    An `excused` day that was not solved adds nothing and breaks nothing.
     """
     streak = Streak()
-    for day in sorted(solved):
+    for day in sorted({*solved, *excused}):
+        if day in excused and not solved.get(day):
+            streak = replace(streak.on(day), last_day=day)
+            continue
         unbroken = solved[day] and streak.last_day == day - 1
         if freezes_after is not None and day <= freezes_after and not unbroken:
             streak = Streak(best=streak.best)

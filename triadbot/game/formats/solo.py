@@ -48,10 +48,16 @@ class Run(OneGrid):
     hinted: bool = False
     hint: tuple[int, ...] = ()
     """The cards given away so far, of the first Hap that is not yet found."""
+    interrupted: bool = False
+    """Whether the bot was down for a part of it. It goes on, but has no time."""
 
     @property
     def penalties(self) -> int:
         return self.mistakes * self.rules.penalty
+
+    @property
+    def solved(self) -> bool:
+        return self.ending is Ending.PLAYED_OUT and not self.missed
 
     @property
     def wait(self) -> Wait | None:
@@ -67,7 +73,9 @@ class Run(OneGrid):
         run = replace(self, last_at=max(self.last_at, action.at))
         match action.kind:
             case Kind.SHOWN if not self.shown:
-                return Step(replace(run, shown=True, shown_at=action.at), quiet=True)
+                return Step(replace(run, shown=True, shown_at=action.at, interrupted=False), quiet=True)
+            case Kind.AFRESH:
+                return Step(replace(self, interrupted=True), quiet=True)
             case Kind.HAP:
                 return replace(run, shown=True)._hap(action)
             case Kind.GYUL:
@@ -97,6 +105,8 @@ class Run(OneGrid):
             return (Result(Outcome.ABANDONED if self.ending else Outcome.PLAYING),)
         if self.missed:
             return (Result(Outcome.FAILED),)
+        if self.interrupted:
+            return (Result(Outcome.SOLVED),)
         millis = self.last_at - self.shown_at + self.penalties
         return (Result(Outcome.SOLVED, millis=millis, ranked=self.rules.rated and not self.hinted),)
 
@@ -106,7 +116,8 @@ class Run(OneGrid):
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
         own = [entry for entry in log if entry.action.seat == seat]
         over = self.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
-        return [story_of_calls(self.grid, self.shown_at, self.found, own, over=over)]
+        since = None if self.interrupted else self.shown_at
+        return [story_of_calls(self.grid, since, self.found, own, over=over)]
 
 
 PRACTICE = Format("practice", RunRules(hints=True), Run.begin, Seating.SOLO, grids=1)

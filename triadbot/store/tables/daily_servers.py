@@ -44,6 +44,12 @@ champions = Table(
     info=KEPT,
 )
 
+# The Dailies that a change of a server's zone skipped or cut short. They do not break the server's streak.
+skipped_dailies = Table("skipped_dailies", metadata, key_column("guild_id"), key_column("day"))
+
+# The same Dailies, for each of that server's players. A person's streak outlasts the server's data.
+excused_dailies = Table("excused_dailies", metadata, key_column("user_id"), key_column("day"), info=PERSONAL)
+
 # Runs that are out of a server's rankings.
 strikes = Table("strikes", metadata, game_id_column(primary_key=True), key_column("guild_id"))
 

@@ -20,7 +20,7 @@ from triadbot.store.records import NO_SERVER
 from triadbot.store.standings import DailyStanding
 from triadbot.ui.formats.common import review_button
 from triadbot.ui.formats.scene import Scene
-from triadbot.ui.formats.solo import PracticePresenter, headline, penalties
+from triadbot.ui.formats.solo import PracticePresenter, headline, penalties, why_unranked
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, plain, stamp, stopwatch
 
@@ -100,7 +100,7 @@ def _freezes(streak: Streak) -> str | None:
 
 async def private_result(scene: Scene, run: Run | None = None) -> Post:
     finish, record, guild_id = await _finish(scene, run), scene.record, scene.place.guild_id
-    user_id, solved = record.players[0].user_id or 0, finish.millis is not None
+    user_id, solved = record.players[0].user_id or 0, finish.run.solved
     zone = await Calendars(scene.db, scene.clock).daily_zone(user_id, guild_id)
     legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a wrong call.")
     text = lines(
@@ -108,6 +108,7 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
         None if solved else scene.news,
         f"### {headline(finish.run)}",
         _details(finish),
+        why_unranked(finish.run),
         tr("🧊 A freeze has kept your streak.") if not solved and finish.standing.streak.length else None,
         _to_paste(finish),
         legend if solved else f"-# {review_waits(finish.day)}",
@@ -120,8 +121,10 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
 async def public_result(scene: Scene, name: str) -> Post:
     finish = await _finish(scene, None)
     who = {"name": plain(name), "number": finish.day}
-    if finish.millis is None:
+    if not finish.run.solved:
         opening = tr("**{name}** did not solve Daily #{number}.", **who)
+    elif finish.millis is None:
+        opening = tr("**{name}** solved Daily #{number} · time interrupted", **who)
     else:
         opening = tr("**{name}** solved Daily #{number} in **{time}**", **who, time=stopwatch(finish.millis))
     details = " · ".join(filter(None, [_details(finish), tr("Game {number}", number=scene.record.id)]))
@@ -174,6 +177,7 @@ def _details(finish: _Finish) -> str:
 
 
 def _to_paste(finish: _Finish) -> str:
-    score = tr("not solved") if finish.millis is None else stopwatch(finish.millis)
+    untimed = tr("interrupted") if finish.run.solved else tr("not solved")
+    score = untimed if finish.millis is None else stopwatch(finish.millis)
     streak = f" 🔥{finish.standing.streak.length}" if finish.standing.streak.length else ""
     return f"```\nTriad Hunt {daily_name(finish.day)}\n{finish.squares} {score}{streak}\n```"

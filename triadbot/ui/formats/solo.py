@@ -29,7 +29,8 @@ class PracticePresenter(Presenter[Run]):
         if state.ending:
             return await self.result(scene, state)
         heading = [f"**{scene.name(0)} · {self.title(scene)}**", tr("started {when}", when=stamp(state.shown_at))]
-        heading += [tr("unranked")] if state.hinted or not state.rules.rated else []
+        heading += [tr("interrupted")] if state.interrupted else []
+        heading += [tr("unranked")] if state.hinted or state.interrupted or not state.rules.rated else []
         cost = f" · {tr('Penalties: +{time}', time=span(state.penalties))}" if state.mistakes else ""
         text = lines(
             " · ".join(heading),
@@ -52,12 +53,12 @@ class PracticePresenter(Presenter[Run]):
             f"### {headline(run)}",
             f"**{scene.name(0)}** · {tr('{deck} deck', deck=deck_name(run.deck))} · {penalties(run)}",
             common.missed_line(run.grid, run.found),
-            " · ".join(filter(None, [_against_the_best(run, best), _why_unranked(run)])),
+            " · ".join(filter(None, [_against_the_best(run, best), why_unranked(run)])),
             tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid)),
             tr("-# Game {number}", number=record.id),
         )
         again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
-        picture = common.answers(scene, run.grid, run.found, run.shown_at, tr("Answers"))
+        picture = common.answers(scene, run.grid, run.found, None if run.interrupted else run.shown_at, tr("Answers"))
         return Post(text, [picture], [[again, common.review_button(record.id)]])
 
 
@@ -75,6 +76,8 @@ def headline(run: Run) -> str:
     (result,) = run.results()
     if result.millis is not None:
         return tr("✅ Gyul! Solved in {time}", time=stopwatch(result.millis))
+    if run.solved:
+        return tr("✅ Gyul! Solved · time interrupted")
     match run.ending:
         case Ending.PLAYED_OUT:
             return tr("❌ Gyul came too soon: the run has failed")
@@ -104,7 +107,9 @@ def _against_the_best(run: Run, best: int | None) -> str:
     return tr("Personal best: {time}", time=stopwatch(best, exact=ties))
 
 
-def _why_unranked(run: Run) -> str | None:
+def why_unranked(run: Run) -> str | None:
+    if run.solved and run.interrupted:
+        return tr("This run is unranked: I was offline for a part of it.")
     if run.hinted:
         return tr("This run is unranked: a hint was used.")
     return tr("This run is unranked: the grid came from a code.") if run.rules.from_code else None

@@ -82,10 +82,8 @@ def _label(format_: AnyFormat, deck: Deck) -> str:
 
 def _total(total: Total, career: Career) -> str:
     won = f"{total.won:,}"
-    facts = [
-        tr("{games} played", games=f"{total.played:,}"),
-        tr("{games} solved", games=won) if total.format.is_solo else tr("{games} won", games=won),
-    ]
+    facts = [] if total.played is None else [tr("{games} played", games=f"{total.played:,}")]
+    facts.append(tr("{games} solved", games=won) if total.format.is_solo else tr("{games} won", games=won))
     if total.best_millis is not None:
         facts.append(tr("best {time}", time=stopwatch(total.best_millis)))
     if total.format.is_open:

@@ -1,0 +1,56 @@
+"""What people see of games that the bot's downtime has interrupted."""
+
+import re
+
+from tests.club import said
+from tests.cogs.dailies import A_CHANGE, DAY, dailies, set_up
+from tests.rig.reading import haps_in
+
+
+async def solve_across_downtime(club, person, command, down_for=90 * 60):
+    shown = (await person.slash(club.channel, command)).response
+    await club.wait(5)
+    await club.restart(down_for=down_for)
+    return said(await person.slash(club.channel, "hap", cards=f"{', '.join(haps_in(shown))} gyul"))
+
+
+async def test_an_interrupted_daily_counts_for_streaks_and_in_no_ranking(club):
+    await club.solve(club.ann, "daily", seconds=20)
+    await club.wait(DAY)
+    result = await solve_across_downtime(club, club.ann, "daily")
+    assert all(each in result for each in ("Solved · time interrupted", "Streak: 2 days", " interrupted 🔥2"))
+    assert not any(each in result for each in ("freeze", "⬛", "in this server"))
+    await club.wait(A_CHANGE)
+    assert "## Daily #2\n**1 has played**\n🔥 Server streak: 2 days" in dailies(club)[-1].content
+    assert "Nobody is ranked" in said(await club.bo.slash(club.channel, "leaderboard"))
+    for period in ("week", "all"):
+        assert "1 solved · average 20.0 s" in said(await club.bo.slash(club.channel, "leaderboard", period=period))
+    for reader in (club.ann, club.bo):
+        assert "2 solved · best 20.0 s" in said(await reader.slash(club.channel, "stats", player=club.ann))
+    assert (await club.ann.slash(club.channel, "review")).response.attachments
+    exported = (await club.games_of(club.ann))[-1]
+    assert (exported["outcome"], exported["ranked"], exported["seconds"]) == ("solved", False, None)
+
+
+async def test_an_interrupted_daily_is_announced_as_solved(club):
+    await set_up(club, results="each")
+    await solve_across_downtime(club, club.ann, "daily")
+    assert "**Ann** solved Daily #1 · time interrupted" in club.last().content
+
+
+async def test_interrupted_practice_sets_no_best_and_a_quick_restart_does(club):
+    result = await solve_across_downtime(club, club.ann, "practice", down_for=15)
+    assert "Personal best: none yet · This run is unranked: I was offline" in result
+    assert "Solved in 14.0 s" in await solve_across_downtime(club, club.ann, "practice", down_for=9)
+    assert "14.0 s" in said(await club.bo.slash(club.channel, "leaderboard", board="practice"))
+
+
+async def test_after_downtime_a_hunt_shows_the_time_at_which_it_does_close(club):
+    await club.ann.slash(club.channel, "hunt")
+    await club.restart(down_for=90 * 60)
+    (board,) = club.posts()
+    left = int(re.search(r"closes <t:(\d+):R>", board.content)[1]) - club.env.now().timestamp()
+    await club.wait(left - 2)
+    assert "has closed" not in club.last().content
+    await club.wait(4)
+    assert "has closed" in club.last().content
