@@ -58,11 +58,12 @@ def run_migrations(db: Connection) -> None:
 
 def _revision(db: Connection) -> str | None:
     names = inspect(db).get_table_names()
+    revision: str | None = db.scalar(select(_version)) if _version.name in names else None
+    if revision and revision.isdecimal() and revision > REVISIONS[-1]:
+        raise SetupError("The database was written by a newer release of Triad Hunt, so upgrade the bot to open it.")
     # A PostgreSQL database may be shared with a program whose tables have other names.
-    if (_version.name in names or (names and db.dialect.name == "sqlite")) and not has_our_tables(db):
+    is_new = revision is None and not (names and db.dialect.name == "sqlite")
+    if not is_new and not (revision in REVISIONS and has_our_tables(db)):
         name = db.engine.url.database
         raise SetupError(f"The database {name} belongs to another program, so give Triad Hunt one of its own.")
-    revision: str | None = db.scalar(select(_version)) if _version.name in names else None
-    if revision is not None and revision not in REVISIONS:
-        raise SetupError("The database was written by a newer release of Triad Hunt, so upgrade the bot to open it.")
     return revision
