@@ -60,8 +60,8 @@ async def test_one_bad_write_fails_alone_and_leaves_nothing(db):
         raise ValueError
 
     writes = db.write(once.set_note, "a", "1"), db.write(half_done), db.write(once.set_note, "b", "2")
-    # The first write goes alone, and those that wait for it share a transaction.
-    _, *results = await asyncio.gather(db.write(once.set_note, "first", "0"), *writes, return_exceptions=True)
+    # Writes that wait together share a transaction.
+    results = await asyncio.gather(*writes, return_exceptions=True)
     assert [type(each) for each in results] == [type(None), ValueError, type(None)]
     assert [await db.read(once.note, key) for key in ("a", "bad", "b")] == ["1", None, "2"]
 

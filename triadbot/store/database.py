@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 
 from triadbot.errors import SetupError
 from triadbot.store import engines, sqlite_files
-from triadbot.store.engines import Query, SqliteWriter, Worker, on_loop, transact, with_connection
+from triadbot.store.engines import Query, SqliteWriter, Worker, transact, with_connection
 from triadbot.store.errors import ConflictError, StoreError, translated
 from triadbot.store.migrate import is_current, migrate
 from triadbot.store.postgres import PostgresWriter
@@ -46,13 +46,18 @@ class Database:
             # It would quietly become the name of a new, empty file.
             raise SetupError("Name the database by a SQLite file's path or a postgresql:// URL, and no other URL.")
         self.file = None if is_postgres(address) else Path(address).expanduser().absolute()
-        make = partial(engines.sqlite_engine, self.file) if self.file else partial(engines.postgres_engine, address)
-        self.engine, single = make(pooled=True), make(pooled=False)
-        self.writer = SqliteWriter(single, "writing") if self.file else PostgresWriter(single, self._fail_waiting)
+        self.writer: SqliteWriter | PostgresWriter
+        if self.file:
+            self.engine = engines.sqlite_pool(self.file)
+            self.writer = SqliteWriter(engines.sqlite_engine(self.file), "writing")
+            self._long_reader = Worker(engines.sqlite_engine(self.file), "reading")
+        else:
+            self.engine = engines.postgres_engine(address, pooled=True)
+            self.writer = PostgresWriter(engines.postgres_engine(address, pooled=False), self._fail_waiting)
+            self._long_reader = Worker(engines.postgres_engine(address, pooled=False), "reading")
         self.counts: Counter[str] = Counter()
-        self._long_reader = Worker(make(pooled=False), "reading")
         self._safeguards = [] if self.file else demanded_safeguards(address)
-        self._is_open = self._writing_alone = False
+        self._is_open = False
         self._waiting: list[_Write] = []
         self._draining: asyncio.Task[None] | None = None
         self._clearing: asyncio.Task[None] | None = None
@@ -106,14 +111,14 @@ class Database:
             if isinstance(self.writer, PostgresWriter):
                 self.writer.closing = True
             await asyncio.wait([self._draining])
-        await on_loop(self.engine.dispose)
+        await self.engine.dispose()
         await self._long_reader.close()
         await self.writer.close()
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         self.counts["reads"] += 1
         try:
-            return await on_loop(partial(with_connection, self.engine, lambda db: query(db, *args, **kwargs)))
+            return await with_connection(self.engine, lambda db: query(db, *args, **kwargs))
         except Exception as error:
             raise translated(error) from None
 
@@ -131,13 +136,9 @@ class Database:
         It may run on another thread, and again after a rollback, so it must change nothing but the database.
         """
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        write = _Write(lambda db: query(db, *args, **kwargs), done)
-        if self.file and not self._draining and not self._writing_alone:
-            await self._write_alone(write)
-        else:
-            self._waiting.append(write)
-            # A task of its own, so that cancelling a caller never leaves a transaction open.
-            self._draining = self._draining or asyncio.create_task(self._drain())
+        self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
+        # A task of its own, so that cancelling a caller never leaves a transaction open.
+        self._draining = self._draining or asyncio.create_task(self._drain())
         return await done
 
     async def clear_log(self) -> None:
@@ -149,14 +150,6 @@ class Database:
             if self._clearing:
                 self._clearing.cancel()
             self._clearing = asyncio.create_task(_clear_log_later(self.file))
-
-    async def _write_alone(self, write: _Write) -> None:
-        """The quickest way, while nothing waits. SQLite's thread ends its transaction even if the caller is gone."""
-        self._writing_alone = True
-        try:
-            await self._commit([write])
-        finally:
-            self._writing_alone = False
 
     async def _drain(self) -> None:
         try:

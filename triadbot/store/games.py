@@ -5,24 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
-from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
-from sqlalchemy.dialects import sqlite
 
 from triadbot.game.cards import Deck
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.state import State
 from triadbot.store import dailies, people, results
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
-from triadbot.store.engines import driver_cursor
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
 from triadbot.store.tables.games import actions, games, seats
 
 _ADD_ACTIONS = insert(actions)
-_ADD_ACTIONS_IN_SQLITE = str(_ADD_ACTIONS.compile(dialect=sqlite.dialect()))
-_IN_COLUMN_ORDER = itemgetter(*actions.c.keys())
+_NOTE_TOLD = update(games).where(games.c.id == bindparam("game_id")).values(told=bindparam("lines"))
 _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
@@ -74,11 +70,7 @@ def extend(
 
 
 def _append(db: Connection, record: Record, lines: Sequence[Line]) -> None:
-    rows = [line_values(record.id, seq, line) for seq, line in enumerate(lines, len(record.lines))]
-    if db.dialect.name == "sqlite":
-        # By position, since sqlite3 gives up the interpreter for each named value, and must then wait for it.
-        driver_cursor(db).executemany(_ADD_ACTIONS_IN_SQLITE, [_IN_COLUMN_ORDER(row) for row in rows])
-    else:
+    if rows := [line_values(record.id, seq, line) for seq, line in enumerate(lines, len(record.lines))]:
         db.execute(_ADD_ACTIONS, rows)
 
 
@@ -99,11 +91,8 @@ def show_daily_in(db: Connection, record: Record, place: Place, player: Player) 
 
 
 def note_told(db: Connection, told: Mapping[int, int]) -> None:
-    """From how many lines have been told, by game."""
-    # One statement, as the writing thread must wait for the interpreter after each, and calls wait behind it.
-    cases = " ".join(f"WHEN {game_id:d} THEN {lines:d}" for game_id, lines in told.items())
-    ids = ", ".join(f"{game_id:d}" for game_id in told)
-    db.exec_driver_sql(f"UPDATE games SET told = CASE id {cases} END WHERE id IN ({ids})")
+    """Stores how many lines of each game's log have been told. The keys are the games' ids."""
+    db.execute(_NOTE_TOLD, [{"game_id": game_id, "lines": lines} for game_id, lines in told.items()])
 
 
 def close(db: Connection, game_id: int, lines: int) -> None:

@@ -15,10 +15,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, text
+from sqlalchemy import Connection, text
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from triadbot.errors import SetupError
-from triadbot.store.engines import Query, on_loop
+from triadbot.store.engines import Query
 from triadbot.store.errors import StoreError, translated
 from triadbot.store.records import Shards
 
@@ -63,11 +64,11 @@ class _UnansweredCommitError(Exception):
 
 
 class PostgresWriter:
-    def __init__(self, engine: Engine, on_doubt: Callable[[Exception], None]) -> None:
+    def __init__(self, engine: AsyncEngine, on_doubt: Callable[[Exception], None]) -> None:
         """`on_doubt` is called each time that the server can't be asked whether a commit went through."""
         self._engine, self._on_doubt = engine, on_doubt
         self._name = f"triadbot {secrets.token_hex(8)}"
-        self._connection: Connection | None = None
+        self._connection: AsyncConnection | None = None
         self._shards: Shards | None = None
         self._number = 0
         self._in_use = asyncio.Lock()
@@ -104,32 +105,32 @@ class PostgresWriter:
         """What `work` does not commit is rolled back."""
         async with self._in_use:
             try:
-                return await on_loop(partial(self._run, work))
+                return await self._run(work)
             except Exception as error:
                 raise translated(error) from None
 
     async def close(self) -> None:
         async with self._in_use:
-            await on_loop(self._disconnect)
+            await self._disconnect()
         self.closing = False
 
-    def _run(self, work: Callable[[Connection], T]) -> T:
+    async def _run(self, work: Callable[[Connection], T]) -> T:
         was_connected = self._connection is not None
-        db = self._connection = self._connection or self._connect()
+        db = self._connection = self._connection or await self._connect()
         try:
-            result = work(db)
-            db.rollback()
+            result = await db.run_sync(work)
+            await db.rollback()
         except _UnansweredCommitError:
-            self._disconnect()
+            await self._disconnect()
             raise
         except Exception as error:
             if db.invalidated or isinstance(error, OSError):
-                self._disconnect()
+                await self._disconnect()
                 if was_connected and not isinstance(error, TimeoutError):
                     # It may have dropped long ago, while nothing was being written.
-                    return self._run(work)
+                    return await self._run(work)
             else:
-                db.rollback()
+                await db.rollback()
             raise
         return result
 
@@ -153,28 +154,28 @@ class PostgresWriter:
             await asyncio.sleep(ASK_AGAIN_SECONDS)
         raise StoreError("the bot stopped before the database said whether this was stored")
 
-    def _connect(self) -> Connection:
-        db = self._engine.connect()
+    async def _connect(self) -> AsyncConnection:
+        db = await self._engine.connect()
         try:
-            db.execute(_INTRODUCE, {"name": self._name})
+            await db.execute(_INTRODUCE, {"name": self._name})
             # The server may not know yet that our last connection is gone, and would keep its locks.
-            while db.execute(_END_OWN_OLD_SESSIONS, {"name": self._name}).all():
-                db.exec_driver_sql("SELECT pg_sleep(0.02), pg_stat_clear_snapshot()")
+            while (await db.execute(_END_OWN_OLD_SESSIONS, {"name": self._name})).all():
+                await db.exec_driver_sql("SELECT pg_sleep(0.02), pg_stat_clear_snapshot()")
             if self._shards:
-                _take(db, self._shards)
-            db.commit()
+                await db.run_sync(_take, self._shards)
+            await db.commit()
         except BaseException:
-            db.invalidate()
-            db.close()
+            await db.invalidate()
+            await db.close()
             raise
         return db
 
-    def _disconnect(self) -> None:
+    async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
             with suppress(Exception):
-                connection.invalidate()
-                connection.close()
+                await connection.invalidate()
+                await connection.close()
 
 
 def _take(db: Connection, shards: Shards) -> None:

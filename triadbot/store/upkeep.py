@@ -8,6 +8,7 @@ import tempfile
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import Connection, exists, func, insert, inspect, select, text
 from sqlalchemy.exc import DBAPIError
@@ -66,7 +67,7 @@ def _check_target(source: Path, target: Path) -> None:
 
 def _id_of(file: Path) -> str | None:
     """None if the database is not Triad Hunt's, and "" if it has not been given an id yet."""
-    with sqlite_engine(file, pooled=False).connect() as db:
+    with sqlite_engine(file).connect() as db:
         return identity.stored_id(db) if has_our_tables(db) else None
 
 
@@ -97,11 +98,11 @@ async def copy(source: Database, target: Database) -> int:
         if isinstance(source.writer, PostgresWriter):
             # Refused while a bot runs, whose later writes would be left behind.
             await source.writer.hold(Shards())
-        return await source.read(
-            lambda reading: with_connection(target.engine, partial(transact, queries=[partial(_copy_rows, reading)]))[0]
-        )
-    except StoreError as error:
-        raise SetupError(f"Nothing was copied, as a database failed ({error}).") from None
+        async with source.engine.connect() as reading:
+            copy_rows = partial(_copy_rows, cast(Connection, reading.sync_connection))
+            return (await with_connection(target.engine, partial(transact, queries=[copy_rows])))[0]
+    except (StoreError, DBAPIError, OSError) as error:
+        raise SetupError(f"Nothing was copied, as a database failed ({translated(error)}).") from None
     finally:
         await source.close()
         await target.close()
