@@ -36,7 +36,7 @@ async def test_an_unlock_that_discord_refused_is_tried_again_on_a_timer(club):
     room = club.guild.create_text_channel("allies")
     await club.host.slash(club.channel, "setup room", channel=room)
     table = await club.match(format="deathmatch")
-    club.env.inject_error("DELETE", "/channels/*/permissions/*", status=403, times=4)
+    club.env.inject_error("DELETE", "/channels/*/permissions/*", status=403, code=50013, times=4)
     await club.bo.slash(table.channel, "resign")
     await club.wait(61)
     assert len(club.overwrites(room)) == 2

@@ -90,7 +90,7 @@ async def test_a_role_that_cannot_be_notified_is_named_with_the_permission(club)
     [
         (lambda club: club.deny_bot(club.channel, create_private_threads=True), "Create Private Threads"),
         (lambda club: club.env.inject_error("POST", "/channels/*/threads", status=400), "private thread"),
-        (lambda club: club.env.inject_error("PUT", "/channels/*/thread-members/*", status=403), "private thread"),
+        (lambda club: club.env.inject_error("PUT", "/channels/*/thread-members/*", status=403, code=50001), "add the"),
     ],
 )
 async def test_a_private_match_is_refused_and_never_made_public(club, spoil, why):

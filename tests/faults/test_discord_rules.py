@@ -31,9 +31,9 @@ async def test_matches_get_threads_while_discord_gives_them_and_are_then_played_
     assert scene.stored("SELECT count(*) FROM games") == [(7,)]
 
 
-async def test_a_private_thread_holds_its_players_or_gives_way_to_a_public_one(scene):
+async def test_a_private_thread_holds_its_players_or_the_match_is_refused(scene):
     discord, server = scene.discord, scene.server
-    discord.set_bot_permissions(server, BOT & ~(Permission.MANAGE_MESSAGES | Permission.MANAGE_THREADS))
+    discord.set_bot_permissions(server, BOT & ~Permission.MANAGE_THREADS | Permission.MANAGE_MESSAGES)
     admin = discord.add_person("admin", server, permissions=Permission.MANAGE_GUILD)
     await admin.run(scene.channel, "setup matches", private=True).answer()
     await scene.ann.run(scene.channel, "play").answer()
@@ -42,8 +42,8 @@ async def test_a_private_thread_holds_its_players_or_gives_way_to_a_public_one(s
 
     discord.faults.fail("PUT /channels/*/thread-members/*", 403)
     answer = await scene.bo.run(scene.channel, "play").answer()
-    empty, thread = await scene.channel.next_thread(), await scene.channel.next_thread()
-    assert (empty.archived, thread.type, f"<#{thread.id}>" in answer.content) == (True, ChannelType.PUBLIC_THREAD, True)
+    assert ((await scene.channel.next_thread()).archived, "Manage Threads" in answer.content) == (True, True)
+    assert scene.stored("SELECT count(*) FROM games") == [(1,)]
 
 
 async def test_rooms_are_locked_with_what_their_category_allows_and_unlocked_when_a_role_comes_back(scene):

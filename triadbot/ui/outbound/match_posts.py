@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import discord
 
 from triadbot.play.clock import Clock
-from triadbot.play.display import GoneError, Reply
+from triadbot.play.display import GoneError, Reply, UndeliveredError
 from triadbot.play.gone import Gone
 from triadbot.play.live import LiveGame
 from triadbot.play.matches import Fixture, Venue
@@ -111,6 +111,8 @@ class MatchPosts:
         with suppress(GoneError):
             channel = await self._channel(plan.venue_id or 0)
             if isinstance(channel, Channel) and not getattr(channel, "locked", False):
+                if channel.guild.unavailable:
+                    raise UndeliveredError("the server is unavailable")
                 return not await why_not_playable(channel, await _members(channel.guild, plan.players))
         return False
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import discord
 
 from triadbot.errors import PlayerError
 from triadbot.language import tr
-from triadbot.play.display import GoneError
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.matches import NoVenueError
 from triadbot.store.servers import MatchSettings
 from triadbot.ui.lookups import can_see
@@ -21,8 +20,6 @@ from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
 from triadbot.ui.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO_OPEN_THREADS, bot_lacks, lacking
 from triadbot.ui.words import plain
-
-log = logging.getLogger(__name__)
 
 # A referee can still overrule a result for a day, and an archived thread takes no commands.
 ARCHIVE_AFTER_MINUTES: Literal[1440] = 1440
@@ -134,18 +131,24 @@ async def _private_thread(
         thread = await channel.create_thread(
             name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, invitable=not moderates
         )
-    if thread:
-        with if_possible():
+    if not thread:
+        raise PlayerError(tr("Discord would not give this match a private thread. Try again in a few minutes."))
+    try:
+        with reaching_discord():
             for person in people:
                 await thread.add_user(person)
-            if not moderates:
-                with if_possible():
-                    await thread.edit(invitable=False)
-            return MatchThread(thread)
-        log.warning("Players can't be added to a private thread in channel %s", channel.id)
+    except (GoneError, UndeliveredError) as error:
         with if_possible():
             await (thread.delete() if moderates else thread.edit(archived=True))
-    raise PlayerError(tr("Discord would not give this match a private thread. Try again in a few minutes."))
+        if isinstance(error, UndeliveredError):
+            raise
+        raise NoVenueError(
+            tr("Discord would not let me add the players to a private thread. Check that I have Manage Threads.")
+        ) from error
+    if not moderates:
+        with if_possible():
+            await thread.edit(invitable=False)
+    return MatchThread(thread)
 
 
 @contextmanager
