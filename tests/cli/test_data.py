@@ -72,8 +72,7 @@ def run_sql(file, script):
 
 
 def files_in(folder):
-    kept = (file for file in folder.rglob("*") if file.is_file() and file.suffix != ".lock")
-    return {file: (file.read_bytes(), file.stat().st_mode) for file in kept}
+    return {file: (file.read_bytes(), file.stat().st_mode) for file in folder.rglob("*") if file.is_file()}
 
 
 def refusal(words, home, capsys):

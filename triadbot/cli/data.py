@@ -10,7 +10,6 @@ from triadbot.errors import SetupError
 from triadbot.settings import load_settings
 from triadbot.store import upkeep
 from triadbot.store.database import Database
-from triadbot.store.lock import sole_use_of
 
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
@@ -47,7 +46,6 @@ def _copy_to(args: Namespace) -> int:
     source, target = _source(), Database(args.database)
     if source.name == target.name:
         raise SetupError("That is the database in use, so name another one.")
-    with sole_use_of(source), sole_use_of(target):
-        rows = asyncio.run(upkeep.copy(source, target))
+    rows = asyncio.run(upkeep.copy(source, target))
     print(f"Copied {rows:,} rows to {target.name}. Set TRIADBOT_DATABASE to it, and start the bot.")
     return 0

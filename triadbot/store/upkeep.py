@@ -18,6 +18,7 @@ from triadbot.store import identity, sqlite_files
 from triadbot.store.database import Database, StoreError
 from triadbot.store.engines import sqlite_engine, transact, with_connection
 from triadbot.store.errors import translated
+from triadbot.store.lock import sole_use_of
 from triadbot.store.migrate import has_our_tables, is_current
 from triadbot.store.postgres import PostgresWriter
 from triadbot.store.records import Shards
@@ -89,18 +90,21 @@ def _write_backup(source: Path, target: Path) -> None:
 async def copy(source: Database, target: Database) -> int:
     """Every row, in one transaction, so that a copy that fails leaves the target empty. Returns their number."""
     try:
-        # Opening migrates a database, so neither is opened until the target is known to be empty.
+        # Opening migrates a database, so neither is opened until both are known to be right.
         if not target.file or target.file.exists():
             target.check_files()
             await target.read(_check_empty)
-        await source.open()
-        await target.open()
-        if isinstance(source.writer, PostgresWriter):
-            # Refused while a bot runs, whose later writes would be left behind.
-            await source.writer.hold(Shards())
-        async with source.engine.connect() as reading:
-            copy_rows = partial(_copy_rows, cast(Connection, reading.sync_connection))
-            return (await with_connection(target.engine, partial(transact, queries=[copy_rows])))[0]
+        source.check_files()
+        await source.read(is_current)
+        with sole_use_of(source), sole_use_of(target):
+            await source.open()
+            if isinstance(source.writer, PostgresWriter):
+                # Refused while a bot runs, whose later writes would be left behind.
+                await source.writer.hold(Shards())
+            await target.open()
+            async with source.engine.connect() as reading:
+                copy_rows = partial(_copy_rows, cast(Connection, reading.sync_connection))
+                return (await with_connection(target.engine, partial(transact, queries=[copy_rows])))[0]
     except (StoreError, DBAPIError, OSError) as error:
         raise SetupError(f"Nothing was copied, as a database failed ({translated(error)}).") from None
     finally:
