@@ -79,7 +79,7 @@ def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> lis
         db.execute(insert(seats), {"game_id": record.id, "seat": seat, "user_id": player.user_id})
         people.remember_name(db, record.place.guild_id, player)
     if players and record.format.is_open:
-        return people.seated(db, [record.id])[record.id][len(record.players) :]
+        return people.seated(db, [record.id], len(record.players))[record.id]
     return people.with_settings(db, players)
 
 
