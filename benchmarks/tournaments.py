@@ -1,4 +1,4 @@
-"""Pairing 128 players, and opening a round's matches under Discord's rate limits."""
+"""Pairing 128 players, how work grows with the field, and opening a round under Discord's rate limits."""
 
 from __future__ import annotations
 
@@ -9,10 +9,13 @@ import time
 from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC
+from functools import partial
 from itertools import pairwise
 from random import Random
+from timeit import repeat
 
 from benchmarks.rig import Figure, ms, real_bot
+from tests.game.tournaments.large import WORK, large
 from tests.rig.entrants import Entrants
 from tests.rig.standin import StandIn
 from triadbot.game.formats.options import match_terms
@@ -24,8 +27,11 @@ from triadbot.play.clock import Clock
 from triadbot.play.tasks import Tasks
 from triadbot.play.tournaments.changes import Changes
 from triadbot.play.tournaments.organiser import Organiser
+from triadbot.store import tournament_agenda
+from triadbot.store import tournaments as stored
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
+from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.ids import host_time
 
 PLAYERS, ROUNDS = 128, 7
@@ -33,7 +39,7 @@ REQUESTS_A_SECOND, THREADS, THREADS_EVERY = 50, 50, 300
 
 
 async def tournaments() -> list[Figure]:
-    return [*await pairing(), await opening(64)]
+    return [*await pairing(), *await growth(), await opening(64)]
 
 
 async def largest_round() -> list[Figure]:
@@ -68,6 +74,46 @@ async def pairing() -> list[Figure]:
         Figure(f"Pairing {PLAYERS} players: the slowest of {ROUNDS} rounds", ms(max(took)), "", "1 s", max(took) < 1),
         Figure("… the longest that the event loop was held", ms(held), "", "50 ms", held < 0.05),
     ]
+
+
+async def growth() -> list[Figure]:
+    """The largest field, and one ten times as large, which is past the limit. Each is the least CPU time of 7."""
+    sizes, took = (PLAYERS, 10 * PLAYERS), defaultdict(list)
+    for count in sizes:
+        took["Storing a Swiss result"].append(await _store_results(large(System.SWISS, count)))
+        for name, (system, work) in WORK.items():
+            took[name].append(
+                min(repeat(partial(work, large(system, count)), timer=time.process_time, number=1, repeat=7))
+            )
+    return [
+        Figure(
+            f"{name}, with {sizes[1]:,} entrants",
+            f"{ms(many)}: {many / few:.1f} times",
+            f"with {sizes[0]}: {ms(few)}",
+            "20 times",
+            many / few <= 20,
+        )
+        for name, (few, many) in took.items()
+    ]
+
+
+async def _store_results(record: TournamentRecord) -> float:
+    """One result's whole path: loading the tournament, changing it and saving it."""
+    with tempfile.TemporaryDirectory() as folder:
+        db, clock = Database(f"{folder}/growth.db"), Clock(host_time, UTC)
+        await db.open()
+        agenda = Agenda(db, clock, Tasks())
+        agenda.stop()
+        changes, took = Changes(db, clock, agenda), []
+        empty = await db.write(tournament_agenda.create, replace(record, state=Tournament(System.SWISS)), 0)
+        await db.write(stored.save, empty, replace(empty, state=record.state))
+        for pairing in record.state.pending[:7]:
+            won = replace(pairing, result=PairingResult.PLAYED, winner=pairing.first, dealt=True)
+            began = time.process_time()
+            await changes.to_state(empty.id, partial(rounds.record, now=won))
+            took.append(time.process_time() - began)
+        await db.close()
+    return min(took)
 
 
 async def opening(players: int) -> Figure:

@@ -6,13 +6,15 @@ import discord
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.game.tournaments import entries
+from triadbot.game.tournaments.state import Stage
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import check_can_join
+from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages.tournaments import replies
-from triadbot.ui.pages.tournaments.message import tournament_page
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
@@ -31,21 +33,40 @@ class TournamentEvents(BaseCog):
 
     @on_route("tournament-leave")
     async def press_leave(self, interaction: Interaction, tournament_id: str) -> None:
+        organiser = self.parts.tournaments.organiser
+        record = await organiser.load(int(tournament_id))
+        with refusals_explained():
+            if record.state.stage is Stage.RUNNING:
+                entries.check_is_in(record.state, interaction.user_id)
+                await interaction.say(replies.confirm_leaving(record))
+            else:
+                await interaction.say(replies.left(await organiser.leave(record.id, interaction.user_id)))
+
+    @on_route("tournament-leave-now")
+    async def confirm_leaving(self, interaction: Interaction, tournament_id: str) -> None:
         with refusals_explained():
             record = await self.parts.tournaments.organiser.leave(int(tournament_id), interaction.user_id)
-        await interaction.say(replies.left(record))
+        await interaction.update(Post(replies.left(record)))
+
+    @on_route("tournament-stay")
+    async def stay(self, interaction: Interaction) -> None:
+        await interaction.update(Post(tr("You have not left.")))
 
     @on_route("tournament-page")
     async def turn_page(self, interaction: Interaction, tournament_id: str, page: str | None = None) -> None:
         """Each reader turns the pages of a copy of their own."""
         record = await self.parts.tournaments.organiser.load(int(tournament_id))
-        post = tournament_page(record, int(page) if page else None, interaction.user_id)
+        post = await self.parts.tournaments.messages.own_copy(record, interaction.user_id, int(page) if page else None)
         is_own_copy = interaction.pressed and interaction.pressed.is_private
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 
     @commands.Cog.listener()
     async def on_shard_ready(self, _shard_id: int) -> None:
         self.parts.tournaments.starts.note_connected()
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.parts.tournaments.server_arrived(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -13,6 +13,7 @@ from triadbot.game.tournaments.state import System
 from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
 from triadbot.play.tournaments.export import matches_csv, standings_csv
+from triadbot.play.tournaments.matches import deadlines
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import BaseCog, Handler, choices
 from triadbot.ui.ids import player_of
@@ -24,19 +25,17 @@ from triadbot.ui.inbound.referee import TO_REFEREE, lacking_in
 from triadbot.ui.inbound.times import read_at, zone_choices
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.pages.tournaments import replies
-from triadbot.ui.pages.tournaments.message import tournament_page
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 from triadbot.ui.permissions import check_can_play, check_user
 from triadbot.ui.words import plain
 
-_TO_LOOK = discord.Permissions(view_channel=True)
 _MOST_HOURS = 30 * 24
 
 
 async def _names(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
-    listed = await raw.client.parts.tournaments.organiser.in_server(raw.guild_id or 0)
-    names = dict.fromkeys(each.name for each in listed if typed.casefold() in each.name.casefold())
-    return [app_commands.Choice(name=name, value=name) for name in names][:25]
+    """Each label is also the value, since Discord sends the label when a command is pasted or edited."""
+    labels = replies.labels(await raw.client.parts.tournaments.visible_to(raw)).values()
+    return [app_commands.Choice(name=each, value=each) for each in labels if typed.casefold() in each.casefold()][:25]
 
 
 def _which(command: Handler) -> Handler:
@@ -116,7 +115,7 @@ class TournamentCommands(BaseCog):
             record = await self.parts.tournaments.starts.by_hand(await self._hosted(raw, name))
         await Interaction.of(raw).say(replies.started(record))
 
-    @tournament.command(description="Enter someone")
+    @tournament.command(description="Enter someone, or bring them back")
     @app_commands.describe(player="Who is to play")
     @_which
     async def add(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
@@ -124,10 +123,10 @@ class TournamentCommands(BaseCog):
         record = await organiser.load(await self._hosted(raw, name))
         await check_can_join(interaction, player, self.bot.get_channel(record.place.channel_id))
         with refusals_explained(about=player.display_name):
-            await organiser.join(record.id, player_of(player), by_host=True)
-        await interaction.say(tr("{player} is in **{name}**.", player=player.mention, name=plain(record.name)))
+            record = await organiser.join(record.id, player_of(player), by_host=True)
+        await interaction.say(replies.added(record, player.id))
 
-    @tournament.command(description="Take someone out. Their results so far stand")
+    @tournament.command(description="Take someone out. They lose any match in play, and rank last")
     @app_commands.describe(player="Who is to go")
     @_which
     async def drop(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
@@ -144,7 +143,8 @@ class TournamentCommands(BaseCog):
     ) -> None:
         with refusals_explained():
             record = await self.parts.tournaments.organiser.extend(await self._hosted(raw, name), hours)
-        await Interaction.of(raw).say(replies.extended(record))
+        closes = min((await deadlines(self.parts.games, record)).values(), default=None)
+        await Interaction.of(raw).say(replies.extended(record, closes))
 
     @tournament.command(description="Stop it, and its open matches, with no champion")
     @_which
@@ -157,8 +157,9 @@ class TournamentCommands(BaseCog):
     @_which
     async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
         check_user(raw, discord.Permissions.none())
-        record = await self.parts.tournaments.organiser.load(await self._chosen(raw, name, _TO_LOOK))
-        await Interaction.of(raw).say(tournament_page(record, viewer_id=raw.user.id))
+        tournaments = self.parts.tournaments
+        record = await tournaments.organiser.load(replies.chosen(await tournaments.visible_to(raw), name).id)
+        await Interaction.of(raw).say(await tournaments.messages.own_copy(record, raw.user.id))
 
     @tournament.command(description="Its standings and its matches, as spreadsheets")
     @_which
@@ -174,12 +175,8 @@ class TournamentCommands(BaseCog):
 
     async def _hosted(self, raw: discord.Interaction, name: str | None) -> int:
         check_user(raw, TO_REFEREE)
-        return await self._chosen(raw, name, TO_REFEREE)
-
-    async def _chosen(self, raw: discord.Interaction, name: str | None, needed: discord.Permissions) -> int:
-        interaction = Interaction.of(raw)
-        chosen = replies.chosen(await self.parts.tournaments.organiser.in_server(interaction.place.guild_id), name)
-        if names := await lacking_in(interaction, chosen.channel_id, needed):
+        chosen = replies.chosen(await self.parts.tournaments.visible_to(raw), name)
+        if names := await lacking_in(Interaction.of(raw), chosen.channel_id, TO_REFEREE):
             raise PlayerError(
                 tr("You need the {permissions} permission in that tournament's channel.", permissions=names)
             )

@@ -24,6 +24,12 @@ class Event:
         await self.club.wait(0.01)
         return said(result)
 
+    async def leave(self, person):
+        """After the start, when it must be confirmed."""
+        asked = await person.click(self.message, label="Leave")
+        await person.click(asked.response, label="Leave")
+        await self.club.wait(0.01)
+
     async def host(self, command, by=None, **options):
         result = await (by or self.club.host).slash(self.club.channel, command, **options)
         await self.club.wait(0.01)

@@ -79,8 +79,8 @@ async def test_a_leaver_gives_walkovers_but_a_match_that_has_begun_is_played_out
     event = await create(club, 4, system="league")
     playing = event.table_of(club.bo)
     await playing.get_ready()
-    await event.press(club.ann, "Leave")
-    await event.host("tournament drop", player=club.bo)
+    await event.leave(club.ann)
+    await event.leave(club.bo)
     assert await event.results() == ["walkover", "playing"]
     await club.cy.slash(playing.channel, "resign")
     await club.wait(0.01)
@@ -93,7 +93,7 @@ async def test_a_ruling_pairs_the_next_match_anew_until_that_has_begun(club):
     semi_final = event.table_of(club.bo)
     await event.win(club.cy)
     first_final = event.table_of(club.ann)
-    await event.host("referee void", game=int((await event.sheet("matches"))[1]["game"]))
+    await event.host("referee award", player=club.bo, game=int((await event.sheet("matches"))[1]["game"]))
     assert "Ann vs Bo" in event.text
     assert "Ready" not in str(labels_in(first_final.last))
     await event.table_of(club.ann).get_ready()
@@ -175,7 +175,11 @@ async def test_matches_are_played_where_the_server_has_chosen(club, place):
 
 
 @pytest.mark.parametrize("deleted", [True, False])
-async def test_it_is_cancelled_when_its_channel_is_deleted_or_has_been_closed_to_the_bot_for_a_day(club, deleted):
+async def test_it_is_cancelled_when_its_channel_is_deleted_or_has_been_closed_to_the_bot_for_long(
+    club, deleted, monkeypatch
+):
+    # The bot looks every minute, and a whole day of that is slow.
+    monkeypatch.setattr("triadbot.play.tournaments.matches.GIVE_UP_AFTER", 10 * 60_000)
     event = await create(club, 2, start=deleted)
     other = club.guild.create_text_channel("other")
     if deleted:
@@ -184,8 +188,11 @@ async def test_it_is_cancelled_when_its_channel_is_deleted_or_has_been_closed_to
         club.deny_bot(club.channel, send_messages=True)
         await event.host("tournament start")
         await club.restart(down_for=25 * HOUR)
+        await club.wait(1)
+        assert "Ann (1) vs Bo (2)" in said(await club.ann.slash(other, "tournament show"))
+        await club.wait(11 * 60)
     await club.wait(1)
-    assert "cancelled" in said(await club.ann.slash(other, "tournament show"))
+    assert "cancelled" in said(await club.join("Admin", administrator=True).slash(other, "tournament show"))
 
 
 async def test_a_host_adds_a_player_from_a_channel_that_the_player_cannot_see(club):
@@ -223,7 +230,7 @@ async def test_only_those_who_may_in_its_own_channel_see_it_or_run_it(club):
     lounge = club.guild.create_text_channel("lounge")
     club.overwrite(lounge, club.bo, allow=discord.Permissions(manage_threads=True).value)
     club.overwrite(club.channel, club.ann, deny=discord.Permissions(view_channel=True).value)
-    assert "in that tournament's channel" in said(await club.ann.slash(lounge, "tournament show"))
+    assert "found no tournament" in said(await club.ann.slash(lounge, "tournament show"))
     assert "in that tournament's channel" in said(await club.bo.slash(lounge, "tournament cancel"))
     assert "It starts when" in said(await club.bo.slash(lounge, "tournament show"))
 

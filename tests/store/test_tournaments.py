@@ -1,5 +1,9 @@
+import shutil
+import sqlite3
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,9 +13,10 @@ from tests.game.tournaments.fields import started
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.tournaments import entries, rounds
+from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Status, System, Tournament
 from triadbot.store import agenda, privacy, tournament_agenda, tournament_lists, tournaments, unreadable
-from triadbot.store.database import ConflictError
+from triadbot.store.database import ConflictError, Database
 from triadbot.store.records import Place, Player, Shards
 from triadbot.store.tables.games import games
 from triadbot.store.tournament_agenda import NoLongerPairedError
@@ -102,3 +107,20 @@ async def test_a_load_never_mixes_what_was_stored_before_and_after_a_new_round(d
 
     state = (await db.write(load_while_it_starts)).state
     assert (state.round, len(state.pairings)) == (1, 2)
+
+
+@pytest.mark.parametrize(("stage", "ended_at", "order"), [("finished", 5, [1, 2]), ("running", None, [2, 1])])
+async def test_only_a_tournament_that_ended_in_an_older_release_keeps_a_dropped_leader(
+    tmp_path, stage, ended_at, order
+):
+    file = shutil.copy(Path(__file__).with_name("versions") / "0008.db", tmp_path)
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE tournaments SET stage = ?, ended_at = ?", (stage, ended_at))
+        old.execute("UPDATE entrants SET status = 'dropped' WHERE seed = 1")
+        old.execute("UPDATE pairings SET result = 'played', winner = 1, dealt = 1 WHERE first = 1")
+    db = Database(file)
+    await db.open()
+    state = (await db.read(tournaments.load, 1)).state
+    await db.close()
+    assert [row.seed for row in standings(state) if row.seed in order] == order
+    assert champion(state) == (1 if ended_at else None)

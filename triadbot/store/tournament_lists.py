@@ -14,7 +14,7 @@ from triadbot.store.tables.rankings import ratings
 from triadbot.store.tables.tournaments import entrants, pairings, tournaments
 
 _IS_LIVE = tournaments.c.stage.in_(sorted(stage.value for stage in LIVE))
-_MOST_LISTED = 500
+_LISTED = select(tournaments.c.id, tournaments.c.name, tournaments.c.channel_id, _IS_LIVE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +27,13 @@ class ListedTournament:
 
 def in_server(db: Connection, guild_id: int) -> list[ListedTournament]:
     """The live ones, and then the rest, newest first."""
-    columns = select(tournaments.c.id, tournaments.c.name, tournaments.c.channel_id, _IS_LIVE)
-    listed = columns.where(tournaments.c.guild_id == guild_id).order_by(_IS_LIVE.desc(), tournaments.c.id.desc())
-    return [ListedTournament(*row) for row in db.execute(listed.limit(_MOST_LISTED))]
+    listed = _LISTED.where(tournaments.c.guild_id == guild_id).order_by(_IS_LIVE.desc(), tournaments.c.id.desc())
+    return [ListedTournament(*row) for row in db.execute(listed)]
 
 
 def of_game(db: Connection, game_id: int) -> int | None:
-    found: int | None = db.scalar(select(pairings.c.tournament_id).filter_by(game_id=game_id))
+    is_its_game = (pairings.c.game_id == game_id) | (pairings.c.void_game_id == game_id)
+    found: int | None = db.scalar(select(pairings.c.tournament_id).where(is_its_game))
     return found
 
 
@@ -44,10 +44,14 @@ def entered_by(db: Connection, user_id: int) -> list[int]:
 
 
 def titles(db: Connection, user_id: int, guild_id: int | None) -> list[str]:
-    """The names of the tournaments that someone has won in one server, or in all, newest first."""
-    won = select(tournaments.c.name).join(entrants).where(entrants.c.seed == tournaments.c.champion)
+    return [each.name for each in won_by(db, user_id, guild_id)]
+
+
+def won_by(db: Connection, user_id: int, guild_id: int | None) -> list[ListedTournament]:
+    """The tournaments that someone has won in one server, or in all, newest first."""
+    won = _LISTED.join(entrants).where(entrants.c.seed == tournaments.c.champion, entrants.c.user_id == user_id)
     here = [] if guild_id is None else [tournaments.c.guild_id == guild_id]
-    return list(db.scalars(won.where(entrants.c.user_id == user_id, *here).order_by(tournaments.c.id.desc())))
+    return [ListedTournament(*row) for row in db.execute(won.where(*here).order_by(tournaments.c.id.desc()))]
 
 
 def ratings_in(db: Connection, guild_id: int, format_key: str) -> Mapping[int, float]:

@@ -9,7 +9,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from triadbot.game.actions import HOUR
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
@@ -52,10 +51,6 @@ class TournamentRecord:
     def match_terms(self, title: str) -> Terms:
         return self.terms.in_tournament(title, hours=self.hours, knockout=self.state.system is System.KNOCKOUT)
 
-    @property
-    def round_closes_at(self) -> int | None:
-        return self.round_began_at + self.hours * HOUR + self.extension if self.hours else None
-
 
 def create(db: Connection, record: TournamentRecord) -> TournamentRecord:
     values = {
@@ -95,7 +90,7 @@ def _save_entrants(db: Connection, tournament_id: int, before: Tournament, after
     people = select(entrants.c.user_id).filter_by(tournament_id=tournament_id).order_by(entrants.c.seed)
     if list(db.scalars(people.with_for_update())) != [each.user_id for each in before.entrants]:
         raise ConflictError("the entrants have changed")
-    kept = [seed for seed in after.seeds if seed in before.seeds and before.entrant(seed) == after.entrant(seed)]
+    kept = {seed for seed in after.seeds if seed in before.seeds and before.entrant(seed) == after.entrant(seed)}
     db.execute(delete(entrants).filter_by(tournament_id=tournament_id).where(entrants.c.seed.not_in(kept)))
     rows = [
         {"tournament_id": tournament_id, "seed": seed, "user_id": entrant.user_id, "status": entrant.status.value}
@@ -107,7 +102,10 @@ def _save_entrants(db: Connection, tournament_id: int, before: Tournament, after
 
 
 def _save_pairings(db: Connection, before: TournamentRecord, after: Tournament) -> None:
-    old, new = ({(each.key, each.seeds): each for each in state.pairings} for state in (before.state, after))
+    # A match that is to be played again gets a new row, and with it a new thread.
+    old, new = (
+        {(each.key, each.seeds, each.game_id): each for each in state.pairings} for state in (before.state, after)
+    )
     for key, pairing in old.items():
         # A cancellation has to know of every open match.
         if new.get(key) != pairing or (pairing.pending and after.stage is Stage.CANCELLED):
@@ -159,6 +157,7 @@ def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
         pairings=tuple(map(_pairing, paired)),
         round=row.round,
         ended_at=row.ended_at,
+        dropped_rank_last=row.dropped_rank_last,
     )
     return TournamentRecord(
         name=row.name,
@@ -181,9 +180,11 @@ def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
 
 
 def _entrant(row: Row[Any]) -> Entrant:
-    return Entrant(row.user_id, row.name or "", Status(row.status) if row.user_id else Status.LEFT, row.username or "")
+    """Someone who has deleted their data has left, but a drop stands."""
+    status = Status(row.status) if row.user_id or row.status == Status.DROPPED else Status.LEFT
+    return Entrant(row.user_id, row.name or "", status, row.username or "")
 
 
 def _pairing(row: Row[Any]) -> Pairing:
-    outcome = PairingResult(row.result), row.winner, row.keener, row.dealt, row.game_id
+    outcome = PairingResult(row.result), row.winner, row.favoured, row.dealt, row.game_id, row.void_game_id
     return Pairing(row.round, row.number, row.first, row.second, *outcome)

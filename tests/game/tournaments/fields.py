@@ -26,7 +26,7 @@ def latest_of(tournament, seed):
 
 
 def decide(tournament, pairing, result=PairingResult.PLAYED, winner=None, **more):
-    game_id = 1000 * pairing.round + pairing.number
+    game_id = pairing.game_id or (pairing.void_game_id or 0) + 10**6 + 1000 * pairing.round + pairing.number
     dealt = pairing.dealt or result in _DEALT
     now = replace(pairing, **{"result": result, "winner": winner, "dealt": dealt, "game_id": game_id, **more})
     return rounds.advance(rounds.record(tournament, now), 0)

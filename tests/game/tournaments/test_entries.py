@@ -24,8 +24,10 @@ def test_only_a_start_by_the_clock_leaves_out_those_who_did_not_confirm(by_hand,
 
 
 @pytest.mark.parametrize("count", [0, 1])
-def test_too_few_entrants_close_it(count):
-    assert started(System.LEAGUE, count).stage is Stage.TOO_FEW
+def test_too_few_entrants_close_it_at_its_time_but_refuse_a_start_by_hand(count):
+    assert entries.start(signed_up(System.LEAGUE, count), UNRATED, 0, by_hand=False).stage is Stage.TOO_FEW
+    with pytest.raises(TournamentRefusedError, match="TOO_FEW"):
+        started(System.LEAGUE, count)
 
 
 @pytest.mark.parametrize(("system", "most"), [(System.KNOCKOUT, 128), (System.SWISS, 128), (System.LEAGUE, 20)])

@@ -36,7 +36,8 @@ def something_happens(tournament, rng):
         if chance < 0.14:
             return entries.join(tournament, Entrant(rng.choice([someone, rng.getrandbits(40)]), "Late"))
         if chance < 0.18 and (ended := [each for each in tournament.pairings if each.game_id and not each.pending]):
-            rounds.check_ruling(tournament, pairing := rng.choice(ended), 0)
+            pairing = rng.choice(ended)
+            rounds.check_ruling(tournament, pairing.game_id, 0)
             return end_at_random(
                 tournament, pairing, rng, [PairingResult.VOID, PairingResult.AWARDED, PairingResult.PLAYING]
             )

@@ -17,9 +17,7 @@ def test_a_knockouts_byes_go_to_the_top_seeds_who_can_meet_only_in_the_final():
     assert pairs(favourites_win(favourites_win(tournament))) == [(1, 2)]
 
 
-@pytest.mark.parametrize(
-    "result", [PairingResult.DRAW, PairingResult.NOBODY_CAME, PairingResult.ABANDONED, PairingResult.VOID]
-)
+@pytest.mark.parametrize("result", [PairingResult.DRAW, PairingResult.NOBODY_CAME, PairingResult.ABANDONED])
 def test_the_higher_seed_goes_on_from_a_knockout_match_with_no_winner(result):
     tournament = win(started(System.KNOCKOUT, 4), 4, 2)
     assert champion(decide(tournament, latest_of(tournament, 4), result)) == 2
@@ -27,7 +25,7 @@ def test_the_higher_seed_goes_on_from_a_knockout_match_with_no_winner(result):
 
 def test_whoever_was_ready_in_more_hours_goes_on_when_two_never_met():
     tournament = started(System.KNOCKOUT, 2)
-    assert champion(decide(tournament, tournament.pending[0], PairingResult.NEVER_TOGETHER, keener=2)) == 2
+    assert champion(decide(tournament, tournament.pending[0], PairingResult.NEVER_TOGETHER, favoured=2)) == 2
 
 
 def test_a_correction_pairs_a_knockouts_next_match_anew_until_that_has_begun():
@@ -36,7 +34,7 @@ def test_a_correction_pairs_a_knockouts_next_match_anew_until_that_has_begun():
     assert pairs(tournament) == [(4, 2)]
     begun = decide(tournament, tournament.pending[0], PairingResult.PLAYING, dealt=True)
     with pytest.raises(TournamentRefusedError, match="NEXT_MATCH_BEGUN"):
-        rounds.check_ruling(begun, begun.pairings[0], 0)
+        rounds.check_ruling(begun, begun.pairings[0].game_id, 0)
     assert decide(begun, begun.pairings[0], PairingResult.VOID) == begun
 
 
@@ -48,9 +46,9 @@ def test_a_reopened_final_takes_the_title_back_until_it_ends_again():
 
 def test_final_standings_freeze_after_a_day():
     tournament = win(started(System.LEAGUE, 2), 1)
-    rounds.check_ruling(tournament, tournament.pairings[0], DAY)
+    rounds.check_ruling(tournament, tournament.pairings[0].game_id, DAY)
     with pytest.raises(TournamentRefusedError, match="FROZEN"):
-        rounds.check_ruling(tournament, tournament.pairings[0], DAY + 1)
+        rounds.check_ruling(tournament, tournament.pairings[0].game_id, DAY + 1)
 
 
 def test_a_swiss_pairs_the_top_half_of_a_score_with_its_bottom_half():

@@ -23,7 +23,7 @@ CHECK_IN = 10 * MINUTE
 
 
 def join(tournament: Tournament, person: Entrant, *, by_host: bool = False) -> Tournament:
-    """During the check-in, this also confirms. Someone who comes back to a Swiss keeps their seed and their record."""
+    """During the check-in, this also confirms. Someone who comes back keeps their seed and their record."""
     _check_live(tournament)
     entrant = replace(person, status=Status.JOINED if tournament.stage is Stage.SIGN_UP else Status.CONFIRMED)
     user_id = entrant.user_id or 0
@@ -37,7 +37,7 @@ def join(tournament: Tournament, person: Entrant, *, by_host: bool = False) -> T
     if tournament.stage in BEFORE_THE_START:
         _check_room(tournament, len(tournament.still_in))
         return replace(tournament, entrants=(*_without(tournament, user_id), entrant))
-    if not takes_back_leavers(tournament):
+    if not (seed and by_host) and not takes_back_leavers(tournament):
         raise TournamentRefusedError(TournamentRefusal.STARTED)
     if seed:
         return _with_entrant(tournament, seed, entrant)
@@ -57,15 +57,18 @@ def takes_newcomers(tournament: Tournament) -> bool:
 
 def leave(tournament: Tournament, user_id: int) -> Tournament:
     """No result changes. A match of theirs that is open has its own outcome."""
-    seed = _seed_of_entrant(tournament, user_id)
+    seed = check_is_in(tournament, user_id)
     if tournament.stage in BEFORE_THE_START:
         return replace(tournament, entrants=_without(tournament, user_id))
     return with_status(tournament, seed, Status.LEFT)
 
 
 def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
-    """A host who has entered can't give themselves a walkover."""
-    seed, host = _seed_of_entrant(tournament, user_id), tournament.seed_of(host_id)
+    """Leaving first does not save anyone from it. A host who has entered can't give themselves a walkover."""
+    _check_live(tournament)
+    seed, host = tournament.seed_of(user_id), tournament.seed_of(host_id)
+    if not seed or tournament.entrant(seed).status is Status.DROPPED:
+        raise TournamentRefusedError(TournamentRefusal.NOT_IN)
     if any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending):
         raise TournamentRefusedError(TournamentRefusal.OWN_OPPONENT)
     return with_status(tournament, seed, Status.DROPPED)
@@ -90,9 +93,11 @@ def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by
     _check_live(tournament)
     if tournament.stage not in BEFORE_THE_START:
         raise TournamentRefusedError(TournamentRefusal.STARTED)
-    absent = unconfirmed(tournament) if tournament.stage is Stage.CHECK_IN and not by_hand else []
+    absent = set(unconfirmed(tournament) if tournament.stage is Stage.CHECK_IN and not by_hand else ())
     field = [entrant for entrant in tournament.entrants if entrant.is_in and entrant not in absent]
     if len(field) < FEWEST_ENTRANTS:
+        if by_hand:
+            raise TournamentRefusedError(TournamentRefusal.TOO_FEW)
         return replace(tournament, stage=Stage.TOO_FEW, entrants=tuple(field), ended_at=at)
     # The sort is stable, so equal ratings keep their order of joining.
     field.sort(key=lambda entrant: -rating_of[entrant.user_id or 0])
@@ -105,17 +110,18 @@ def cancel(tournament: Tournament, at: int) -> Tournament:
     return replace(tournament, stage=Stage.CANCELLED, ended_at=at)
 
 
-def _check_live(tournament: Tournament) -> None:
-    if tournament.stage not in LIVE:
-        raise TournamentRefusedError(TournamentRefusal.OVER)
-
-
-def _seed_of_entrant(tournament: Tournament, user_id: int) -> int:
+def check_is_in(tournament: Tournament, user_id: int) -> int:
+    """Returns their seed."""
     _check_live(tournament)
     seed = tournament.seed_of(user_id)
     if not seed or not tournament.entrant(seed).is_in:
         raise TournamentRefusedError(TournamentRefusal.NOT_IN)
     return seed
+
+
+def _check_live(tournament: Tournament) -> None:
+    if tournament.stage not in LIVE:
+        raise TournamentRefusedError(TournamentRefusal.OVER)
 
 
 def _check_room(tournament: Tournament, taken: int) -> None:

@@ -28,7 +28,13 @@ def first_round(entrants: int) -> list[Pair]:
 
 def goes_on(pairing: Pairing) -> int | None:
     """With no winner, it is whoever tried harder to meet, and else the higher seed."""
-    return None if pairing.pending else pairing.winner or pairing.keener or min(pairing.seeds)
+    return None if pairing.pending else pairing.favoured or pairing.winner or min(pairing.seeds)
+
+
+def named_to_go_on(tournament: Tournament, pairing: Pairing) -> int | None:
+    """If both players were dropped, one only holds the place in the bracket, to give the next walkover."""
+    seed = goes_on(pairing)
+    return None if seed and seed != pairing.winner and all(map(tournament.is_dropped, pairing.seeds)) else seed
 
 
 def later_pairings(tournament: Tournament, pairing: Pairing) -> Iterator[Pairing]:

@@ -26,9 +26,7 @@ _NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 def advance(tournament: Tournament, at: int) -> Tournament:
     """Settles what needs no game, and goes on until there is a match to wait for, or the end."""
     while tournament.stage is Stage.RUNNING:
-        for pairing in tournament.pending:
-            if pairing.game_id is None:
-                tournament = _settle_without_a_game(tournament, pairing.key)
+        tournament = _settle_without_games(tournament)
         if tournament.pending:
             break
         pairs = SYSTEMS[tournament.system].pair(tournament) if tournament.round < (tournament.rounds or 0) else []
@@ -43,52 +41,94 @@ def advance(tournament: Tournament, at: int) -> Tournament:
 def record(tournament: Tournament, now: Pairing) -> Tournament:
     """Takes in how a pairing now stands: its first result, a referee's correction, or its match being reopened."""
     before = _find(tournament, now.key)
-    if before is None or before.seeds != now.seeds or before == now:
+    if before is None or before.seeds != now.seeds or before == replace(now, favoured=before.favoured):
         return tournament
-    if tournament.system is System.KNOCKOUT and _has_moved_on(tournament, before):
-        return tournament
+    if tournament.system is System.KNOCKOUT:
+        if _has_moved_on(tournament, before):
+            return tournament
+        now = _in_a_knockout(tournament, now)
     tournament = _with_pairings(tournament, [now if each is before else each for each in tournament.pairings])
     if tournament.system is System.KNOCKOUT and goes_on(now) != goes_on(before):
         tournament = _mend_bracket(tournament, now)
     if tournament.system is System.SWISS:
-        tournament = _withdraw_no_shows(tournament, before, now)
+        tournament = _follow_no_shows(tournament, before, now)
     if tournament.stage is Stage.FINISHED and tournament.pending:
         return replace(tournament, stage=Stage.RUNNING, ended_at=None)
     return tournament
 
 
-def check_ruling(tournament: Tournament, pairing: Pairing, at: int) -> None:
-    """Raises TournamentRefusedError if a referee may no longer change this result."""
+def check_ruling(tournament: Tournament, game_id: int, at: int) -> None:
+    """Raises TournamentRefusedError if a referee may no longer change this game's result."""
+    if not (pairing := tournament.pairing_of_game(game_id)):
+        return
     if tournament.is_frozen(at):
         raise TournamentRefusedError(TournamentRefusal.FROZEN)
     if tournament.system is System.KNOCKOUT and _has_moved_on(tournament, pairing):
         raise TournamentRefusedError(TournamentRefusal.NEXT_MATCH_BEGUN)
+    if game_id == pairing.void_game_id and _has_begun(pairing):
+        raise TournamentRefusedError(TournamentRefusal.REPLAY_BEGUN)
+
+
+def missed_matches(tournament: Tournament) -> dict[int, Pairing]:
+    """For each seed who is withdrawn from a Swiss, the match that they missed."""
+    latest = {seed: pairing for pairing in tournament.pairings for seed in pairing.seeds}
+    return {seed: each for seed, each in latest.items() if tournament.entrant(seed).status is Status.WITHDRAWN}
+
+
+def _has_begun(pairing: Pairing) -> bool:
+    return pairing.dealt or bool(pairing.game_id and not pairing.pending)
 
 
 def _has_moved_on(tournament: Tournament, pairing: Pairing) -> bool:
-    return any(each.dealt or (each.game_id and not each.pending) for each in later_pairings(tournament, pairing))
+    return any(map(_has_begun, later_pairings(tournament, pairing)))
 
 
 def _new_pairing(round_: int, number: int, pair: Pair) -> Pairing:
     return Pairing(round_, number, *pair, result=PairingResult.BYE if pair[1] is None else PairingResult.PLAYING)
 
 
-def _settle_without_a_game(tournament: Tournament, key: tuple[int, int]) -> Tournament:
-    pairing = _find(tournament, key)
-    if pairing is None:
-        return tournament
-    match [seed for seed in pairing.seeds if tournament.entrant(seed).is_in]:
-        case []:
-            return record(tournament, replace(pairing, result=PairingResult.NOBODY_CAME))
-        case [winner]:
-            return record(tournament, replace(pairing, result=PairingResult.WALKOVER, winner=winner))
-    return tournament
+def _settle_without_games(tournament: Tournament) -> Tournament:
+    """Gives each pairing that has lost a player before its match opened its result."""
+    # A correction can reopen an earlier round, whose results must be carried up the bracket one at a time.
+    for round_ in range(1, tournament.round):
+        for pairing in [each for each in tournament.pending if each.round == round_]:
+            tournament = record(tournament, _without_a_game(tournament, pairing))
+    return replace(tournament, pairings=tuple(_without_a_game(tournament, each) for each in tournament.pairings))
 
 
-def _withdraw_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> Tournament:
+def _without_a_game(tournament: Tournament, pairing: Pairing) -> Pairing:
+    if pairing.pending and pairing.game_id is None:
+        match [seed for seed in pairing.seeds if tournament.entrant(seed).is_in]:
+            case []:
+                return replace(pairing, result=PairingResult.NOBODY_CAME, favoured=_not_dropped(tournament, pairing))
+            case [winner]:
+                return replace(pairing, result=PairingResult.WALKOVER, winner=winner)
+    return pairing
+
+
+def _in_a_knockout(tournament: Tournament, pairing: Pairing) -> Pairing:
+    """A dropped player's opponent goes on, however the match ended. With nobody dropped, a void is played again."""
+    if not pairing.pending and any(map(tournament.is_dropped, pairing.seeds)):
+        return replace(pairing, favoured=_not_dropped(tournament, pairing))
+    if pairing.result is PairingResult.VOID:
+        return Pairing(pairing.round, pairing.number, pairing.first, pairing.second, void_game_id=pairing.game_id)
+    return pairing
+
+
+def _not_dropped(tournament: Tournament, pairing: Pairing) -> int | None:
+    """The other player, if exactly one of the two was dropped."""
+    kept = [seed for seed in pairing.seeds if not tournament.is_dropped(seed)]
+    return kept[0] if len(kept) == 1 else None
+
+
+def _follow_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> Tournament:
+    """Whoever misses a Swiss match is withdrawn, and a ruling on that match brings them back."""
+    missed = missed_matches(tournament) if now.result not in _NO_SHOWS else {}
     for seed in now.seeds:
         if before.pending and now.result in _NO_SHOWS and seed != now.winner and tournament.entrant(seed).is_in:
-            tournament = with_status(tournament, seed, Status.LEFT)
+            tournament = with_status(tournament, seed, Status.WITHDRAWN)
+        elif missed.get(seed) == now:
+            tournament = with_status(tournament, seed, Status.CONFIRMED)
     return tournament
 
 

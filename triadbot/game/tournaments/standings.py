@@ -24,11 +24,12 @@ class Standing:
     byes: int
     played: bool
     knocked_out: bool
+    dropped: bool
     tie_breaks: tuple[float, ...]
 
 
 def standings(tournament: Tournament) -> list[Standing]:
-    """Best first. Whether someone has left makes no difference."""
+    """Best first. Someone who was dropped ranks last, but leaving makes no difference."""
     rules = SYSTEMS[tournament.system]
     sheets = score_sheets(tournament, rules.bye_points)
     tie_breaks = rules.tie_breaks(sheets)
@@ -44,6 +45,7 @@ def standings(tournament: Tournament) -> list[Standing]:
             byes=sum(score.result is PairingResult.BYE for score in sheet),
             played=has_played(sheet),
             knocked_out=seed in out,
+            dropped=tournament.is_dropped(seed),
             tie_breaks=tie_breaks[seed],
         )
         for seed, sheet in sheets.items()
@@ -57,11 +59,11 @@ def knocked_out(tournament: Tournament) -> set[int]:
 
 
 def champion(tournament: Tournament) -> int | None:
-    """Their seed. There is none before the end, or if nobody has scored."""
+    """Their seed. There is none before the end, if nobody has scored, or if both finalists were dropped."""
     if tournament.stage is not Stage.FINISHED:
         return None
     leader = standings(tournament)[0]
-    return leader.seed if leader.points else None
+    return leader.seed if leader.points and not leader.dropped and not leader.knocked_out else None
 
 
 def _won(score: Score) -> bool:
@@ -69,4 +71,4 @@ def _won(score: Score) -> bool:
 
 
 def _merit(row: Standing) -> tuple[float, ...]:
-    return row.points, not row.knocked_out, row.played, *row.tie_breaks, -row.seed
+    return not row.dropped, row.points, not row.knocked_out, row.played, *row.tie_breaks, -row.seed

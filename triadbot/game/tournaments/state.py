@@ -29,7 +29,9 @@ class Status(StrEnum):
     JOINED = "joined"
     CONFIRMED = "confirmed"
     LEFT = "left"
-    """By their own choice, by deleting their data, or by missing a Swiss match."""
+    """By their own choice, or by deleting their data."""
+    WITHDRAWN = "withdrawn"
+    """For missing a Swiss match."""
     DROPPED = "dropped"
     """By a host, so only a host can bring them back."""
 
@@ -59,6 +61,7 @@ Pair = tuple[int, int | None]
 class TournamentRefusal(Enum):
     OVER = auto()
     STARTED = auto()
+    TOO_FEW = auto()
     FULL = auto()
     HALF_PLAYED = auto()
     ALREADY_IN = auto()
@@ -66,6 +69,7 @@ class TournamentRefusal(Enum):
     DROPPED = auto()
     OWN_OPPONENT = auto()
     NEXT_MATCH_BEGUN = auto()
+    REPLAY_BEGUN = auto()
     FROZEN = auto()
 
 
@@ -97,11 +101,16 @@ class Pairing:
     second: int | None
     result: PairingResult = PairingResult.PLAYING
     winner: int | None = None
-    keener: int | None = None
-    """Of two who were never ready together, the one who was ready in more separate hours."""
+    favoured: int | None = None
+    """Who goes on in a knockout, whatever the result.
+
+    It is the opponent of a dropped player, or of two who never met, the one who was ready in more separate hours.
+    """
     dealt: bool = False
     """Whether its match got as far as a grid."""
     game_id: int | None = None
+    void_game_id: int | None = None
+    """The void knockout match that this one replaces. A referee may still award that one instead."""
 
     @property
     def key(self) -> tuple[int, int]:
@@ -135,6 +144,8 @@ class Tournament:
     """By round and number."""
     round: int = 0
     ended_at: int | None = None
+    dropped_rank_last: bool = True
+    """False for a tournament that ended before that was the rule."""
 
     @property
     def seeds(self) -> range:
@@ -152,6 +163,9 @@ class Tournament:
     def entrant(self, seed: int) -> Entrant:
         return self.entrants[seed - 1]
 
+    def is_dropped(self, seed: int) -> bool:
+        return self.dropped_rank_last and self.entrant(seed).status is Status.DROPPED
+
     def seed_of(self, user_id: int) -> int | None:
         return next((seed for seed in self.seeds if self.entrant(seed).user_id == user_id), None)
 
@@ -159,7 +173,7 @@ class Tournament:
         return [pairing for pairing in self.pairings if pairing.round == round_]
 
     def pairing_of_game(self, game_id: int) -> Pairing | None:
-        return next((pairing for pairing in self.pairings if pairing.game_id == game_id), None)
+        return next((pairing for pairing in self.pairings if game_id in (pairing.game_id, pairing.void_game_id)), None)
 
     def is_frozen(self, now: int) -> bool:
         return self.stage is Stage.FINISHED and self.ended_at is not None and now - self.ended_at > FROZEN_AFTER

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from triadbot.game.tournaments.knockout import goes_on
+from triadbot.game.tournaments.knockout import named_to_go_on
 from triadbot.game.tournaments.standings import standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS
@@ -29,7 +29,7 @@ def matches_csv(state: Tournament) -> bytes:
 
 
 def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
-    through = goes_on(pairing) if state.system is System.KNOCKOUT else None
+    through = named_to_go_on(state, pairing) if state.system is System.KNOCKOUT else None
     first, second, winner, going_on = (
         id_cell(state.entrant(seed).user_id) if seed else None
         for seed in (pairing.first, pairing.second, pairing.winner, through)

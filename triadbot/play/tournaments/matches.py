@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import DAY, MINUTE, Action, Kind
+from triadbot.game.formats.match import Match
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Pairing, Stage, System, TournamentRefusedError
@@ -21,6 +22,7 @@ from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.languages import Languages
+from triadbot.play.live import LiveGame
 from triadbot.play.matches import Matches, Venue
 from triadbot.play.tournaments.changes import Changes
 from triadbot.store import tournament_agenda, tournaments
@@ -46,6 +48,10 @@ class TournamentMatches:
     changes: Changes
     check_channel: Callable[[Place], None]
     """Raises GoneError if the bot can't play there."""
+    tell_why_held_up: Callable[[int, str], Awaitable[None]]
+    """Gets a tournament's id, and the reason why one of its matches can't open."""
+    _shut_out_since: dict[int, int] = field(default_factory=dict)
+    """By tournament. It is not stored, so that the bot's own downtime never counts toward giving up."""
 
     async def follow_pairings(self, item: Item) -> int | None:
         # A deletion changes what is stored without moving the tournament on.
@@ -54,26 +60,29 @@ class TournamentMatches:
         pending = record.state.pending if record.state.stage is Stage.RUNNING else []
         for pairing in pending:
             await self._follow(record, pairing)
+        shut_out_since = self._shut_out_since.pop(record.id, self.clock.now())
         try:
-            await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
+            reasons = await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
         except GoneError as error:
-            return await self._wait_for_the_channel(record, error)
-        except PlayerError:
-            # Matches are played in the channel itself, where one of the players has another going.
-            return self.clock.now() + MINUTE
-        return None
+            return await self._wait_for_the_channel(record, shut_out_since, error)
+        for reason in reasons:
+            await self.tell_why_held_up(record.id, reason)
+        return self.clock.now() + MINUTE if reasons else None
 
     async def call_off(self, item: Item) -> None:
         if game := await self.games.fetch(int(item.key)):
             await self.games.order(game, Kind.ABANDON)
 
-    async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> None:
+    async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> list[str]:
+        """Returns why any match could not open, such as that one of its players can't see the channel."""
         if pairings:
             self.check_channel(record.place)
         with self.languages.in_channel(record.place.guild_id):
             errors = await asyncio.gather(*(self._open(record, each) for each in pairings), return_exceptions=True)
         for error in filter(None, errors):
-            raise error
+            if not isinstance(error, PlayerError):
+                raise error
+        return list(dict.fromkeys(map(str, filter(None, errors))))
 
     async def _open(self, record: TournamentRecord, pairing: Pairing) -> None:
         people = map(record.state.entrant, pairing.seeds)
@@ -91,28 +100,52 @@ class TournamentMatches:
         self.agenda.expect(self.clock.now())
 
     async def _follow(self, record: TournamentRecord, pairing: Pairing) -> None:
-        """A match that has begun is played out, whoever has left."""
+        """A leaver's match that has begun is played out, and a dropped player's is lost."""
         left = [seat for seat, seed in enumerate(pairing.seeds) if not record.state.entrant(seed).is_in]
         game = await self.games.fetch(pairing.game_id) if pairing.game_id and (left or record.extension) else None
-        if not game or game.state.deals:
+        if not game or game.state.ending:
             return
-        now = self.clock.now()
-        added = sum(entry.action.number or 0 for entry in game.record.log if entry.action.kind is Kind.EXTEND)
-        if left:
+        now, action = self.clock.now(), None
+        dropped = [seat for seat in left if record.state.is_dropped(pairing.seeds[seat])]
+        if game.state.deals:
+            if dropped:
+                action = Action(Kind.AWARD, now, 1 - dropped[0]) if len(dropped) == 1 else Action(Kind.ABANDON, now)
+        elif left:
             action = Action(Kind.RESIGN, now, left[0]) if len(left) == 1 else Action(Kind.ABANDON, now)
+        elif millis := _extension_owed(record, game):
+            action = Action(Kind.EXTEND, now, number=millis)
+        if action:
             await self.games.act(game, Request([action]))
-        elif added < record.extension:
-            await self.games.act(game, Request([Action(Kind.EXTEND, now, number=record.extension - added)]))
 
-    async def _wait_for_the_channel(self, record: TournamentRecord, why: GoneError) -> int | None:
+    async def _wait_for_the_channel(self, record: TournamentRecord, since: int, why: GoneError) -> int | None:
         """An admin may give a permission back, and until then nobody loses a match that could not be played."""
         now = self.clock.now()
-        if now - record.round_began_at < GIVE_UP_AFTER:
+        if now - since < GIVE_UP_AFTER:
+            self._shut_out_since[record.id] = since
             return now + MINUTE
         log.warning("Tournament %d is cancelled: %s", record.id, why)
         with suppress(TournamentRefusedError):
             await self.changes.to_state(record.id, lambda state: entries.cancel(state, now))
         return None
+
+
+async def deadlines(games: Games, record: TournamentRecord) -> dict[Pairing, int]:
+    """With `hours`, when each waiting match closes. Only the match knows, as downtime or a pause adds time."""
+    found = {}
+    for pairing in record.state.pending if record.hours and record.state.stage is Stage.RUNNING else ():
+        game = await games.fetch(pairing.game_id) if pairing.game_id else None
+        if not game or not isinstance(match := game.state, Match) or match.ending:
+            continue
+        if match.asked_back:
+            found[pairing] = match.asked_back.ends
+        elif match.is_waiting and not match.paused:
+            found[pairing] = match.countdown.ends + _extension_owed(record, game)
+    return found
+
+
+def _extension_owed(record: TournamentRecord, game: LiveGame) -> int:
+    added = sum(entry.action.number or 0 for entry in game.record.log if entry.action.kind is Kind.EXTEND)
+    return max(0, record.extension - added)
 
 
 def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:

@@ -63,7 +63,8 @@ class Organiser:
                     most=LIVE_TOURNAMENTS_A_SERVER,
                 )
                 raise LimitError(text)
-            if any(each.name.casefold() == name.casefold() for each in live):
+            # Other channels are left out, or the refusal could tell of one that the host can't see.
+            if any(each.name.casefold() == name.casefold() and each.channel_id == place.channel_id for each in live):
                 raise PlayerError(tr("A tournament of that name is going already. Choose another name."))
             record = await self._db.write(tournament_agenda.create, draft, self._clock.now() + MINUTE)
         self._agenda.expect(self._clock.now())

@@ -42,23 +42,29 @@ class MatchResults:
         if game.state.ending and (tournament_id := await self._tournament_of(game)):
             following = await self._following(tournament_id, game)
             state = reduce(_take_in, following, (await self._changes.load(tournament_id)).state)
-            if pairing := state.pairing_of_game(game.id):
-                rounds.check_ruling(state, pairing, self._clock.now())
+            rounds.check_ruling(state, game.id, self._clock.now())
 
     async def _tournament_of(self, game: LiveGame) -> int | None:
         return await self._db.read(tournament_lists.of_game, game.id) if game.format.is_match else None
 
     async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
-        """The open match that a knockout's result has led to. Nothing else tells the tournament that it has begun."""
+        """The open match that a knockout's result or void has led to. Nothing else tells that it has begun."""
         state = (await self._changes.load(tournament_id)).state
         pairing = state.pairing_of_game(game.id)
-        later = knockout.later_pairings(state, pairing) if pairing and state.system is System.KNOCKOUT else []
-        found = [await self._games.fetch(each.game_id) for each in later if each.pending and each.game_id]
-        return [each for each in found if each]
+        if not pairing or state.system is not System.KNOCKOUT:
+            return []
+        onward = (pairing, *knockout.later_pairings(state, pairing))
+        found = [await self._games.fetch(each.game_id) for each in onward if each.pending and each.game_id]
+        return [each for each in found if each and each is not game]
 
 
 def _take_in(state: Tournament, game: LiveGame) -> Tournament:
     pairing = state.pairing_of_game(game.id)
+    if pairing and pairing.void_game_id == game.id:
+        if game.state.ending is Ending.VOID:
+            return state
+        # The void has been overruled, so the match that was to replace it is called off.
+        pairing = replace(pairing, game_id=game.id, void_game_id=None)
     return rounds.record(state, _as_it_stands(pairing, game)) if pairing else state
 
 
@@ -75,4 +81,4 @@ def _as_it_stands(pairing: Pairing, game: LiveGame) -> Pairing:
     first, second = map(match.hours_ready, SEATS)
     keener = pairing.seeds[second > first] if result is PairingResult.NEVER_TOGETHER and first != second else None
     winner = None if match.winner is None else pairing.seeds[match.winner]
-    return replace(pairing, result=result, winner=winner, keener=keener, dealt=bool(match.deals))
+    return replace(pairing, result=result, winner=winner, favoured=keener, dealt=bool(match.deals))

@@ -23,11 +23,16 @@ SHORTEST_CHECK_IN = 5 * MINUTE
 class Starts:
     def __init__(self, db: Database, clock: Clock, changes: Changes) -> None:
         self._db, self._clock, self._changes = db, clock, changes
-        self._up_since = 0
+        self._connected_at = 0
+        self._arrived_at: dict[int, int] = {}
 
     def note_connected(self) -> None:
         """Until now, nobody's press could reach the bot."""
-        self._up_since = self._clock.now()
+        self._connected_at = self._clock.now()
+
+    def note_arrived(self, guild_id: int) -> None:
+        """Until now, no press in that server could reach the bot."""
+        self._arrived_at[guild_id] = self._clock.now()
 
     async def by_hand(self, tournament_id: int) -> TournamentRecord:
         ratings = await self._ratings(tournament_id)
@@ -51,8 +56,9 @@ class Starts:
         if state.stage is Stage.SIGN_UP and not record.hours:
             starts_at = max(record.starts_at, now + SHORTEST_CHECK_IN) if awaited else record.starts_at
             return replace(record, state=replace(state, stage=Stage.CHECK_IN), starts_at=starts_at)
-        fair_from = self._up_since + SHORTEST_CHECK_IN
+        up_since = max(self._connected_at, self._arrived_at.get(record.place.guild_id, 0))
+        fair_from = up_since + SHORTEST_CHECK_IN
         # After one delay, only being down at the start itself brings another, or restarts could put it off for ever.
-        if awaited and fair_from > now and (not record.extension or self._up_since > record.starts_at):
+        if awaited and fair_from > now and (not record.extension or up_since > record.starts_at):
             return replace(record, starts_at=fair_from, extension=record.extension + fair_from - record.starts_at)
         return replace(record, state=entries.start(state, ratings, now, by_hand=False))

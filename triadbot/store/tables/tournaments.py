@@ -1,6 +1,6 @@
 """Tournaments, who is in them, and who has met whom."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, true
 
 from triadbot.store.tables.columns import SERIAL, SHARED, metadata
 
@@ -26,6 +26,7 @@ tournaments = Table(
     Column("champion", Integer),
     Column("message_id", BigInteger),
     Column("announced", Text, nullable=False),
+    Column("dropped_rank_last", Boolean, nullable=False, server_default=true()),
     Index("tournaments_by_server", "guild_id", "id"),
     Index("tournaments_by_host", "user_id"),
     # Old buttons carry these ids.
@@ -56,14 +57,16 @@ pairings = Table(
     Column("second", Integer),
     Column("result", Text, nullable=False),
     Column("winner", Integer),
-    Column("keener", Integer),
+    Column("favoured", Integer),
     Column("dealt", Boolean, nullable=False),
     Column("game_id", BigInteger, ForeignKey("games.id", ondelete="SET NULL")),
     # Its thread, and in a forum its first post. They are stored before the match, so that a crash makes no second.
     Column("channel_id", BigInteger),
     Column("message_id", BigInteger),
+    Column("void_game_id", BigInteger),
     Index("pairings_by_place", "tournament_id", "round", "number", unique=True),
     Index("pairings_by_game", "game_id"),
+    Index("pairings_by_void_game", "void_game_id"),
     # A match that waits for a thread knows its pairing by this id, so it is never used again.
     sqlite_autoincrement=True,
 )

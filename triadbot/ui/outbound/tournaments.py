@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import logging
+from contextlib import suppress
 
 import discord
 
-from triadbot.game.actions import DAY, MINUTE
-from triadbot.game.tournaments.state import LIVE
+from triadbot.game.actions import DAY, MINUTE, SECOND
+from triadbot.game.formats.countdown import LONG
+from triadbot.game.tournaments.state import LIVE, Stage
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
+from triadbot.play.games import Games
 from triadbot.play.languages import Languages
 from triadbot.play.tasks import Locks
+from triadbot.play.tournaments.matches import deadlines
 from triadbot.store import tournaments
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
@@ -21,7 +25,7 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, code_of
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.pages.tournaments.announcements import announcements
+from triadbot.ui.pages.tournaments.announcements import Announcement, announcements, held_up
 from triadbot.ui.pages.tournaments.message import tournament_page
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
 
@@ -32,10 +36,10 @@ LOOK_AGAIN_AFTER = 10 * MINUTE
 
 class TournamentMessages:
     def __init__(
-        self, client: discord.Client, db: Database, clock: Clock, languages: Languages, sender: Sender
+        self, client: discord.Client, db: Database, clock: Clock, games: Games, languages: Languages, sender: Sender
     ) -> None:
         self._client, self._db, self._clock, self._sender = client, db, clock, sender
-        self._languages = languages
+        self._games, self._languages = games, languages
         self._locks = Locks()
         self._shown: dict[int, int] = {}
 
@@ -44,19 +48,40 @@ class TournamentMessages:
         async with self._locks[record.id]:
             await self._show(record, interaction)
 
+    async def own_copy(self, record: TournamentRecord, viewer_id: int, page: int | None = None) -> Post:
+        return tournament_page(record, page, viewer_id, await deadlines(self._games, record))
+
     async def refresh(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
             if not (record := await self._db.read(tournaments.load, int(item.key))):
                 return None
             try:
                 self.check_channel(record.place)
+                look_again_at = await self._next_look(record)
                 await self._show(record)
-                await self._announce(record)
+                with self._languages.in_channel(record.place.guild_id):
+                    await self._announce(record, announcements(record))
             except GoneError as error:
                 log.warning("Tournament %d can't be shown: %s", record.id, error)
                 now = self._clock.now()
                 return now + LOOK_AGAIN_AFTER if now - (record.state.ended_at or now) < DAY else None
-        return None
+        return look_again_at
+
+    async def tell_why_held_up(self, tournament_id: int, reason: str) -> None:
+        async with self._locks[tournament_id]:
+            if record := await self._db.read(tournaments.load, tournament_id):
+                with suppress(GoneError), self._languages.in_channel(record.place.guild_id):
+                    await self._announce(record, [held_up(record, reason)])
+
+    async def _next_look(self, record: TournamentRecord) -> int | None:
+        """A match does not tell its tournament when its deadline moves, which downtime does in its last hour."""
+        if not record.hours or record.state.stage is not Stage.RUNNING:
+            return None
+        now, closes = self._clock.now(), await deadlines(self._games, record)
+        if not closes:
+            return now + LONG
+        soonest = min(closes.values())
+        return now + 5 * SECOND if soonest <= now else max(soonest - LONG, now + MINUTE)
 
     def check_channel(self, place: Place) -> None:
         """Raises GoneError, with no request, if nothing can be posted there."""
@@ -67,8 +92,9 @@ class TournamentMessages:
             raise GoneError(f"its channel does not give the bot {names}")
 
     async def _show(self, record: TournamentRecord, interaction: Interaction | None = None) -> None:
+        closes = await deadlines(self._games, record)
         with self._languages.in_channel(record.place.guild_id):
-            post = tournament_page(record)
+            post = tournament_page(record, closes=closes)
         # The picture has no fact that the text lacks.
         digest = hash((post.text, *(each for row in post.buttons for each in row)))
         if self._shown.pop(record.id, None) != digest and not await self._edit(record, post):
@@ -90,9 +116,8 @@ class TournamentMessages:
             return False
         return True
 
-    async def _announce(self, record: TournamentRecord) -> None:
-        with self._languages.in_channel(record.place.guild_id):
-            due = [each for each in announcements(record) if record.announced.get(each.subject) != each.version]
+    async def _announce(self, record: TournamentRecord, wanted: list[Announcement]) -> None:
+        due = [each for each in wanted if record.announced.get(each.subject) != each.version]
         announced = dict(record.announced)
         for each in due:
             nonce = f"tournament {record.id} {each.subject} {each.version} after {announced.get(each.subject)}"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from zlib import crc32
 
-from triadbot.game.tournaments import entries, knockout
+from triadbot.game.tournaments import entries, knockout, rounds
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
 from triadbot.language import tr, tr_as
@@ -27,11 +29,21 @@ class Announcement:
 
 def announcements(record: TournamentRecord) -> list[Announcement]:
     """All that should have been announced by now."""
-    state = record.state
-    found = [_never_together(record, each) for each in state.pairings if each.result is PairingResult.NEVER_TOGETHER]
+    state, names = record.state, Names(record.state)
+    never_met = (each for each in state.pairings if each.result is PairingResult.NEVER_TOGETHER)
+    found = [_never_together(record, each, names) for each in never_met]
+    if state.stage is Stage.RUNNING:
+        found += _withdrawals(record)
     if state.stage is Stage.CHECK_IN:
         found += _check_in(record)
     return found if state.stage in LIVE else [*found, _ending(record)]
+
+
+def held_up(record: TournamentRecord, reason: str) -> Announcement:
+    """Each reason is told once a round. Only its checksum is stored, since it may name a player."""
+    what = tr("A match can't open yet. It opens once this is put right, or a host can `/tournament drop` a player.")
+    post = _addressed(record.host_id, lines(_title(record), what, reason))
+    return Announcement(f"held up {crc32(reason.encode())}", str(record.state.round), post)
 
 
 def _title(record: TournamentRecord) -> str:
@@ -50,8 +62,25 @@ def _check_in(record: TournamentRecord) -> list[Announcement]:
     return found
 
 
-def _never_together(record: TournamentRecord, pairing: Pairing) -> Announcement:
-    names = Names(record.state)
+def _withdrawals(record: TournamentRecord) -> list[Announcement]:
+    """One for each match that someone missed, unless it was in the last round."""
+    state, absent = record.state, defaultdict[Pairing, list[int]](list)
+    for seed, pairing in rounds.missed_matches(state).items():
+        if pairing.round != state.rounds:
+            absent[pairing].append(state.entrant(seed).user_id or 0)
+    text, buttons = tr("You missed your match, so you have been withdrawn."), []
+    if entries.takes_back_leavers(state):
+        text = lines(text, tr("Press **Join** to be paired in the next round."))
+        buttons = [entry_buttons(record)[:1]]
+    found = []
+    for pairing, user_ids in absent.items():
+        mentions = " ".join(f"<@{user_id}>" for user_id in user_ids)
+        post = Post(lines(_title(record), text, mentions), buttons=buttons, notify=notifying(*user_ids))
+        found.append(Announcement(f"missed {pairing.game_id}", "", post))
+    return found
+
+
+def _never_together(record: TournamentRecord, pairing: Pairing, names: Names) -> Announcement:
     what = tr(
         "**{first}** and **{second}** were both ready, but never together (game {game}).",
         first=names[pairing.first],

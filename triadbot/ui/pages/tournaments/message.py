@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Protocol
 
 from discord import ButtonStyle
@@ -9,7 +10,7 @@ from discord import ButtonStyle
 from triadbot.game.actions import MINUTE
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.standings import champion
-from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Stage, System, Tournament
+from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System, Tournament
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store.tournaments import TournamentRecord
@@ -29,8 +30,16 @@ class Pages(Protocol):
     def page(self, record: TournamentRecord, number: int, names: Names) -> Post: ...
 
 
-def tournament_page(record: TournamentRecord, page: int | None = None, viewer_id: int | None = None) -> Post:
-    """With `viewer_id`, it is one person's own copy, which opens at their page and names their match."""
+def tournament_page(
+    record: TournamentRecord,
+    page: int | None = None,
+    viewer_id: int | None = None,
+    closes: Mapping[Pairing, int] | None = None,
+) -> Post:
+    """With `viewer_id`, it is one person's own copy, which opens at their page and names their match.
+
+    `closes` has the deadline of each match that waits for its players.
+    """
     state = record.state
     pages: Pages = table
     if not state.round:
@@ -40,7 +49,8 @@ def tournament_page(record: TournamentRecord, page: int | None = None, viewer_id
     seed = state.seed_of(viewer_id) if viewer_id else None
     count = pages.page_count(state)
     page = max(1, min(page or pages.page_for(state, seed), count))
-    heading = lines(f"## 🏆 {plain(record.name)}", _terms(record), _stage(record), _own_match(record, seed))
+    stage = _stage(record, _deadline(closes or {}, seed))
+    heading = lines(f"## 🏆 {plain(record.name)}", _terms(record), stage, _own_match(record, seed))
     footer = f"-# {tr('Page {page} of {pages}', page=page, pages=count)}" if count > 1 else None
     for longest in (LONGEST_NAME, 20, 14, 8, 4):
         body = pages.page(record, page, Names(state, longest))
@@ -64,13 +74,19 @@ def _terms(record: TournamentRecord) -> str:
     return " · ".join(facts)
 
 
-def _stage(record: TournamentRecord) -> str | None:
+def _deadline(closes: Mapping[Pairing, int], seed: int | None) -> int | None:
+    """The reader's own, or else the first."""
+    own = [at for pairing, at in closes.items() if seed in pairing.seeds]
+    return min(own or closes.values(), default=None)
+
+
+def _stage(record: TournamentRecord, closes: int | None) -> str | None:
     state = record.state
     if state.stage in BEFORE_THE_START:
         return _start(record)
     if state.stage is not Stage.RUNNING:
         return ending_line(record)
-    if not (closes := record.round_closes_at):
+    if not closes:
         return tr("Go to your match and press **Ready**.")
     return tr("Meet your opponent and press **Ready** by {time} ({wait}).", time=stamp(closes, "f"), wait=stamp(closes))
 
@@ -94,6 +110,8 @@ def ending_line(record: TournamentRecord) -> str:
         return tr("It has closed with too few entrants: it needed at least {fewest}.", fewest=FEWEST_ENTRANTS)
     if winner := champion(state):
         return tr("👑 **{name}** is the champion.", name=Names(state)[winner])
+    if any(map(state.is_dropped, state.seeds)):
+        return tr("It is over, with no champion.")
     return tr("It is over, with no champion, since nobody scored.")
 
 

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from discord import ButtonStyle
+
 from triadbot.errors import PlayerError
 from triadbot.game.tournaments.entries import CHECK_IN, takes_back_leavers
+from triadbot.game.tournaments.standings import knocked_out
 from triadbot.game.tournaments.state import BEFORE_THE_START, Stage, TournamentRefusal, TournamentRefusedError
-from triadbot.language import tr, tr_later
+from triadbot.language import tr, tr_as, tr_later
 from triadbot.store.tournament_lists import ListedTournament
 from triadbot.store.tournaments import TournamentRecord
-from triadbot.ui.words import plain, stamp
+from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.words import lines, plain, stamp
 
 _REFUSALS = {
     TournamentRefusal.OVER: tr_later("That tournament is over."),
     TournamentRefusal.STARTED: tr_later("That tournament has already started."),
+    TournamentRefusal.TOO_FEW: tr_later("A tournament needs at least two entrants, so this one has not started."),
     TournamentRefusal.FULL: tr_later("That tournament is full."),
     TournamentRefusal.HALF_PLAYED: tr_later("Half of its rounds have begun, so nobody new can join."),
     TournamentRefusal.ALREADY_IN: tr_later("You are already in this tournament."),
@@ -27,6 +34,7 @@ _REFUSALS = {
     TournamentRefusal.NEXT_MATCH_BEGUN: tr_later(
         "The winner's next match has begun, so this result can no longer change."
     ),
+    TournamentRefusal.REPLAY_BEGUN: tr_later("The match that replaces this void one has begun. Rule on that one."),
     TournamentRefusal.FROZEN: tr_later("That tournament ended over a day ago, and its standings are final."),
 }
 _ABOUT_ANOTHER = {
@@ -46,20 +54,50 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
         raise PlayerError(tr(_REFUSALS[error.refusal])) from error
 
 
+def labels(listed: Sequence[ListedTournament]) -> dict[ListedTournament, str]:
+    """What to type as `name` to reach each: its name, with its number if the name alone could mean another."""
+    holders = Counter(each.name.casefold() for each in listed)
+    return {
+        each: _numbered(each) if holders[each.name.casefold()] > 1 or re.search(r" #\d+$", each.name) else each.name
+        for each in listed
+    }
+
+
+def _numbered(tournament: ListedTournament) -> str:
+    return f"{tournament.name} #{tournament.id}"
+
+
 def chosen(listed: Sequence[ListedTournament], name: str | None) -> ListedTournament:
-    """The tournament of that name, or else the only live one, or else the last."""
+    """Of those with that name or label, or of all if none is given, the only live one, or else the last."""
     if not listed:
-        raise PlayerError(tr("This server has no tournament. A host can make one with `/tournament create`."))
-    live = [each for each in listed if each.live]
-    names = ", ".join(f"**{plain(each.name)}**" for each in live or listed[:5])
-    if name is None:
-        if len(live) > 1:
-            raise PlayerError(tr("Several tournaments are going. Choose one with `name`: {names}", names=names))
-        return listed[0]
-    wanted = " ".join(name.split()).casefold()
-    if found := next((each for each in listed if each.name.casefold() == wanted), None):
-        return found
-    raise PlayerError(tr("No tournament here is called “{name}”. Try {names}.", name=plain(name[:60]), names=names))
+        raise PlayerError(tr("I found no tournament here. A host can make one with `/tournament create`."))
+    fitting = listed
+    if name is not None:
+        wanted = " ".join(name.split()).casefold()
+        numbered = [each for each in listed if _numbered(each).casefold() == wanted]
+        fitting = numbered or [each for each in listed if each.name.casefold() == wanted]
+        if not fitting:
+            names = _offer(listed, [each for each in listed if each.live] or listed[:5])
+            raise PlayerError(
+                tr("No tournament here is called “{name}”. Try {names}.", name=plain(name[:70]), names=names)
+            )
+    if len(live := [each for each in fitting if each.live]) > 1:
+        raise PlayerError(
+            tr("Several tournaments are going. Choose one with `name`: {names}", names=_offer(listed, live))
+        )
+    return fitting[0]
+
+
+def _offer(listed: Sequence[ListedTournament], offered: Sequence[ListedTournament]) -> str:
+    label_of = labels(listed)
+    return ", ".join(f"**{plain(label_of[each])}**" for each in offered)
+
+
+def added(record: TournamentRecord, user_id: int) -> str:
+    text = tr("{player} is in **{name}**.", player=f"<@{user_id}>", name=plain(record.name))
+    if record.state.seed_of(user_id) in knocked_out(record.state):
+        return lines(text, tr("They lost their last match, so they play on only if you void it or award it to them."))
+    return text
 
 
 def joined(record: TournamentRecord) -> str:
@@ -74,6 +112,19 @@ def joined(record: TournamentRecord) -> str:
     return tr("You are in **{name}**. You will be notified of your match.", name=name)
 
 
+def confirm_leaving(record: TournamentRecord) -> Post:
+    if takes_back_leavers(record.state):
+        way_back = tr("**Join** brings you back while a round remains.")
+    else:
+        way_back = tr("Only a host can bring you back.")
+    question = tr("Leave **{name}**? You lose any match that is waiting for you.", name=plain(record.name))
+    buttons = [
+        Button(tr_as("button", "Leave"), route("tournament-leave-now", record.id), ButtonStyle.danger),
+        Button(tr_as("button", "Stay"), route("tournament-stay")),
+    ]
+    return Post(lines(question, way_back), buttons=[buttons])
+
+
 def left(record: TournamentRecord) -> str:
     name = plain(record.name)
     if record.state.stage in BEFORE_THE_START:
@@ -84,17 +135,13 @@ def left(record: TournamentRecord) -> str:
 
 
 def started(record: TournamentRecord) -> str:
-    if record.state.stage is Stage.TOO_FEW:
-        return tr("**{name}** has too few entrants, so it has closed.", name=plain(record.name))
     return tr("**{name}** has started, and its matches are opening.", name=plain(record.name))
 
 
-def extended(record: TournamentRecord) -> str:
+def extended(record: TournamentRecord, closes: int | None) -> str:
     name = plain(record.name)
     if record.state.stage in BEFORE_THE_START:
         return tr("**{name}** now starts {time}.", name=name, time=stamp(record.starts_at or 0, "F"))
-    if record.round_closes_at:
-        return tr(
-            "This round of **{name}** is now open until {time}.", name=name, time=stamp(record.round_closes_at, "F")
-        )
+    if closes:
+        return tr("This round of **{name}** is now open until {time}.", name=name, time=stamp(closes, "F"))
     return tr("In this round of **{name}**, each match that has not begun waits that much longer.", name=name)

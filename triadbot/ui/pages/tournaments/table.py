@@ -52,7 +52,11 @@ def _record(row: Standing) -> str:
 
 
 def _line(state: Tournament, rank: int, row: Standing, names: Names) -> str:
-    name = names[row.seed] if state.entrant(row.seed).is_in else tr("{name} (withdrawn)", name=names[row.seed])
+    name = names[row.seed]
+    if row.dropped:
+        name = tr("{name} (dropped)", name=name)
+    elif not state.entrant(row.seed).is_in:
+        name = tr("{name} (withdrawn)", name=name)
     return f"{rank}. {name} · **{points(row.points)}** · {_record(row)} · {' / '.join(map(points, row.tie_breaks))}"
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from triadbot.art import drawn_names
 from triadbot.art.picture import shorten
@@ -34,7 +36,7 @@ _RESULTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Names:
     """The entrants' names, cut to a length at which a page fits one message. A shared name gives way to usernames."""
 
@@ -47,11 +49,15 @@ class Names:
     def with_seed(self, seed: int | None) -> str:
         return f"{self[seed]} ({seed})"
 
+    @cached_property
+    def _holders(self) -> Counter[str]:
+        return Counter(each.name for each in self.state.entrants)
+
     def _bare(self, seed: int) -> str:
         entrant = self.state.entrant(seed)
         if not entrant.user_id:
             return tr("A former player")
-        shared = sum(each.name == entrant.name for each in self.state.entrants) > 1
+        shared = self._holders[entrant.name] > 1
         return shorten(entrant.username if shared and entrant.username else entrant.name, self.longest)
 
     def drawn(self, seeds: list[int], width: int, style: Style) -> dict[int, str]:
@@ -73,8 +79,9 @@ def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names) -> st
     parts = [tr(_RESULTS[pairing.result], first=named(first), second=named(pairing.opponent_of(first)))]
     if pairing.pending:
         parts += [f"<#{record.pairings[pairing.key].channel_id}>"] if pairing.game_id else []
-    elif record.state.system is System.KNOCKOUT and pairing.second and not pairing.winner:
-        parts.append(tr("**{name}** goes on", name=names[knockout.goes_on(pairing)]))
+    elif record.state.system is System.KNOCKOUT and pairing.second:
+        going_on = knockout.named_to_go_on(record.state, pairing)
+        parts += [tr("**{name}** goes on", name=names[going_on])] if going_on not in (None, pairing.winner) else []
     return f"- {' · '.join(parts)}"
 
 

@@ -1,0 +1,48 @@
+"""A tournament shows the deadline that its matches really have."""
+
+import re
+
+import discord
+import pytest
+
+from tests.cogs.events import create
+
+HOUR = 3600
+
+
+def deadline(text):
+    return int(re.search(r"by <t:(\d+):f>", text)[1])
+
+
+async def time_left(event):
+    """By the public message, which a private copy must agree with."""
+    own = (await event.club.host.slash(event.club.channel, "tournament show")).response
+    assert deadline(own.content) == deadline(event.text)
+    return deadline(event.text) - discord.utils.snowflake_time(own.id).timestamp()
+
+
+@pytest.mark.parametrize("down_for", [2.5 * HOUR, 30 * HOUR])
+async def test_after_downtime_it_shows_the_later_deadline_and_that_one_holds(club, down_for):
+    event = await create(club, 2, hours=3)
+    await club.bo.slash(event.table_of(club.bo).channel, "ready")
+    await club.restart(down_for=down_for)
+    await club.wait(6)
+    await club.wait(61)
+    left = await time_left(event)
+    assert left == pytest.approx(HOUR - 67, abs=2)
+    assert f"<t:{deadline(event.text) + HOUR}:F>" in await event.host("tournament extend", hours=1)
+    await club.wait(left + HOUR - 5)
+    assert await event.results() == ["playing"]
+    await club.wait(10)
+    assert await event.results() == ["walkover"]
+
+
+async def test_a_match_that_opens_late_is_shown_with_its_own_deadline(club):
+    event = await create(club, 2, hours=3, start=False)
+    club.deny_bot(club.channel, attach_files=True)
+    await event.host("tournament start")
+    await club.wait(HOUR)
+    club.deny_bot(club.channel)
+    await club.wait(61)
+    await club.wait(600)
+    assert await time_left(event) == pytest.approx(3 * HOUR - 600, abs=62)
