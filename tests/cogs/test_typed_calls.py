@@ -134,15 +134,6 @@ async def test_a_gyul_that_just_misses_the_end_of_a_hunt_does_not_fail_the_daily
     assert await verdicts(club, club.ann) == {"daily": []}
 
 
-async def test_what_may_be_a_dailys_answer_never_stays_public(club):
-    hap = haps_in(await start(club, club.ann, "daily"))[0]
-    near = await club.ann.send(club.channel, f"hap {hap} lol")
-    assert not club.posts()
-    await start(club, club.ann, "practice")
-    call, talk = [await club.ann.send(club.channel, text) for text in (hap, "this one is hard")]
-    assert [stays(club, post) for post in (near, call, talk)] == [False, False, True]
-
-
 @pytest.mark.parametrize("may_remove", [True, False])
 async def test_haps_typed_under_a_puzzle_get_a_pointer_to_answer(club, may_remove):
     await start(club, club.ann, "puzzle")

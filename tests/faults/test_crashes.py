@@ -11,6 +11,7 @@ from tests.rig.playing import WatchedBot, next_board
 from tests.rig.reading import haps_in, is_in_play, wrongs_in
 from tests.rig.standin import StandIn
 from triadbot.game.formats.registry import FORMATS
+from triadbot.standin.permissions import BOT, Permission
 from triadbot.store import games
 from triadbot.store.database import Database
 
@@ -106,7 +107,8 @@ class Regulars:
 async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(request, full_size):
     rng, told = Random(9), {}
     async with StandIn(rate_limits=False, keep_files=False) as discord:
-        server = discord.add_server()
+        server = discord.add_server(with_bot=False)
+        discord.add_bot(server, BOT | Permission.MANAGE_MESSAGES)
         regulars = [Regulars(discord, server, format_.key, told) for format_ in FORMATS.values()]
         async with WatchedBot(discord) as bot:
             for kill in range(request.config.getoption("kills") or (200 if full_size else 5)):

@@ -1,7 +1,7 @@
 """The Daily's posts under the refusals that only the stand-in makes."""
 
 from tests.rig.reading import haps_in
-from triadbot.standin import Permission
+from triadbot.standin.permissions import BOT, Permission
 
 
 async def solve(person, channel):
@@ -47,3 +47,14 @@ async def test_where_the_bot_is_only_on_an_account_a_daily_counts_in_no_server_a
     assert [button.label for button in result.buttons] == ["Review"]
     assert all(each.ephemeral for each in channel.messages.values())
     assert scene.stored("SELECT * FROM daily_shares WHERE user_id = ?", person.id) == []
+
+
+async def test_once_discord_refuses_a_removal_typed_daily_calls_are_not_judged(scene):
+    scene.server.two_factor = True
+    scene.discord.set_bot_permissions(scene.server, BOT | Permission.MANAGE_MESSAGES)
+    first, second, *_ = haps_in(await scene.ann.run(scene.channel, "daily").answer())
+    scene.ann.say(scene.channel, first)
+    await scene.until(lambda: scene.discord.traffic.statuses[403] and "hap" in scene.kinds())
+    call = scene.ann.say(scene.channel, second)
+    await scene.channel.next_message(lambda each: each.id > call.id and each.content.startswith("Typed calls don't"))
+    assert scene.kinds().count("hap") == 1

@@ -1,56 +1,111 @@
-"""Each format, typed from its start to its end, with all of Discord's limits on."""
+"""Every format is typed to its end in one channel full of chat, with all of Discord's limits on and a kill -9."""
 
 import asyncio
 import re
+from itertools import cycle
 
-from tests.rig.playing import next_board, open_match
+from tests.rig.chat import CHAT
+from tests.rig.playing import shown_at
 from tests.rig.reading import haps_in, is_in_play
 from triadbot.game.formats.registry import FORMATS
-from triadbot.standin import Permission
+from triadbot.standin.permissions import BOT, Permission
+
+# The channel takes one message a second from the bot, so each further round costs several seconds.
+ROUNDS = {"show": 2, "finale": 1, "deathmatch": 2}
+LINES_A_SECOND = 25
 
 
-async def find_them_all(channel, ann, _bo, command):
-    board = await ann.run(channel, command).answer()
-    for hap in haps_in(board):
-        ann.say(channel, f"hap {hap}")
-        await next_board(channel, lambda each, hap=hap: f"**{hap}** is a Hap" in each.content)
-    ann.say(channel, "gyul")
+class Game:
+    """Two people who play one format. Its messages are told from the others' by their names, or by its title."""
+
+    def __init__(self, scene, key):
+        self.scene, self.channel, self.key = scene, scene.channel, key
+        self.ann, self.bo = (scene.discord.add_person(f"{key}{name}", scene.server) for name in ("ann", "bo"))
+        self.signs = ["**Hunt**", "The hunt"] if key == "hunt" else [f"{key}ann", f"{key}bo", f"<@{self.ann.id}>"]
+        self.called_on = None
+
+    @property
+    def board(self):
+        own = (each for each in self.channel.messages.values() if each.author.bot)
+        return max((each for each in own if any(sign in each.content for sign in self.signs)), key=shown_at)
+
+    @property
+    def is_over(self):
+        return self.scene.stored("SELECT id FROM games WHERE format = ? AND ended_at IS NOT NULL", self.key)
+
+    async def begin(self, host):
+        if self.key not in ROUNDS:
+            await self.ann.run(self.channel, self.key).answer()
+            return
+        await host.run(
+            self.channel, "rules save", name=f"short {self.key}", base=self.key, rounds=ROUNDS[self.key]
+        ).answer()
+        challenge = await self.ann.run(self.channel, "challenge", opponent=self.bo, rules=f"short {self.key}").answer()
+        await self.bo.press(challenge, "Accept").answer()
+        for person in (self.ann, self.bo):
+            person.say(self.channel, "ready")
+
+    async def call(self, *, first=False):
+        """Waits for a board that nobody has called on, and types the first Hap or else all that is left."""
+        await self.scene.until(lambda: self.is_over or (is_in_play(self.board) and self.board != self.called_on), 60)
+        if self.is_over:
+            return
+        board = self.called_on = self.board
+        found = board.content.partition("Found: ")[2].partition("\n")[0]
+        left = [f"hap {hap}" for hap in haps_in(board) if hap not in found]
+        on_turn = self.bo if f"<@{self.bo.id}>" in board.content and self.key != "deathmatch" else self.ann
+        if self.key == "deathmatch":
+            calls = ["gyul", *left]
+        elif first or self.key == "finale":
+            calls = left[:1] or ["gyul"]
+        else:
+            calls = [*left, "gyul"]
+        on_turn.say(self.channel, ", ".join(calls))
+
+    async def make_first_call(self):
+        await self.call(first=True)
+        judged = "SELECT id FROM games JOIN actions ON id = game_id WHERE format = ? AND kind IN ('hap', 'gyul')"
+        await self.scene.until(lambda: self.scene.stored(judged, self.key))
+
+    async def finish(self):
+        while not self.is_over:
+            await self.call()
 
 
-async def answer_and_close(channel, ann, bo, command):
-    board = await ann.run(channel, command).answer()
-    await ann.run(channel, "answer", grid=1, cards=", ".join(haps_in(board))).answer()
-    await bo.run(channel, "referee close").answer()
+async def talk(person, channel, said):
+    for line in cycle(CHAT):
+        said.append(person.say(channel, line))
+        await asyncio.sleep(1 / LINES_A_SECOND)
 
 
-async def win_a_match(channel, ann, bo, format_):
-    """Bo passes, and Ann takes every round."""
-    is_a_race = format_ == "deathmatch"
-    table = await open_match(channel, ann, bo, format=format_, **({} if is_a_race else {"quick": True}))
-    board = table.shown
-    while "🏆" not in board.content:
-        if is_in_play(board):
-            table.shown, haps = board, haps_in(board)
-            found = board.content.partition("Found: ")[2].partition("\n")[0]
-            left = [hap for hap in haps if hap not in found]
-            if is_a_race:
-                ann.say(table.channel, f"gyul {', '.join(haps)}")
-            else:
-                table.on_turn.say(
-                    table.channel, "pass" if table.on_turn is bo else f"hap {left[0]}" if left else "gyul"
-                )
-        board = await next_board(table.channel, lambda each: "list every Hap" not in each.content)
+async def test_every_format_is_played_to_its_end_and_no_line_of_chat_is_touched(scene):
+    discord, channel = scene.discord, scene.channel
+    discord.set_bot_permissions(scene.server, BOT | Permission.MANAGE_MESSAGES)
+    host = discord.add_person("host", scene.server, permissions=Permission.ADMINISTRATOR)
+    bystander, said = discord.add_person("bystander", scene.server), []
+    await host.run(channel, "setup matches", threads=False).answer()
+    talking = asyncio.create_task(talk(bystander, channel, said))
+    try:
+        puzzle = await scene.ann.run(channel, "puzzle").answer()
+        await scene.ann.run(channel, "answer", grid=1, cards=", ".join(haps_in(puzzle))).answer()
+        # The hunt comes first, or the players of the runs would be asked which game they mean.
+        games = [Game(scene, key) for key in sorted(FORMATS, key=lambda key: key != "hunt") if key != "puzzle"]
+        for game in games:
+            await game.begin(host)
+        await asyncio.gather(*(game.make_first_call() for game in games))
+        await scene.bot.kill()
+        await scene.bot.start()
+        spoiler = scene.bo.say(channel, "Grid 1: 128, 236, 245")
+        await asyncio.gather(*(game.finish() for game in games))
+        await scene.until(lambda: len(said) > len(CHAT))
+        await host.run(channel, "referee close").answer()
+        await scene.until(lambda: len(scene.stored("SELECT id FROM games WHERE closed_at IS NOT NULL")) == len(FORMATS))
+    finally:
+        talking.cancel()
 
-
-async def test_every_format_is_played_to_its_end(scene):
-    """Side by side, since the matches wait out real breaks."""
-    discord, games = scene.discord, []
-    for key, format_ in FORMATS.items():
-        play = win_a_match if format_.is_match else answer_and_close if key == "puzzle" else find_them_all
-        ann = discord.add_person("ann", scene.server)
-        bo = discord.add_person("bo", scene.server, permissions=Permission.MANAGE_THREADS)
-        games.append(play(discord.add_channel(scene.server), ann, bo, key))
-    await asyncio.gather(*games)
-    await scene.until(lambda: len(scene.stored("SELECT id FROM games WHERE closed_at IS NOT NULL")) == len(FORMATS))
     assert dict(re.findall(r"Ended game \d+ \((\w+)\): (.*)", scene.bot.log)) == dict.fromkeys(FORMATS, "played out")
-    assert discord.traffic.invalid == 0
+    assert spoiler.id not in channel.messages
+    assert [each.content for each in said if channel.messages.get(each.id) != each] == []
+    assert [each.content for each in channel.messages.values() if "bystander" in each.content] == []
+    assert not scene.stored("SELECT * FROM seats WHERE user_id = ?", bystander.id)
+    assert not discord.traffic.statuses[403]

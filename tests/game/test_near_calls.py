@@ -11,6 +11,8 @@ NEAR = {
         *("hap 1 5 9 lol", "ok hap 1 5 9", "@host hap 1 5 9", "<@123> hap 159", "found one, hap 1-5-9", "1 5 9 lol"),
         *("hpa 1 5 9", "Gap 1-5-9", "set 1 5 9", "Happy 1 5 9", "jap 159", "gkq 1 5 9", "ㅗ메 1 5 9", "hap 1 5 9 🤔"),
         *("hap one five nine", "hap 1x5x9"),
+        *(f"hap 1 {word} 5 {word} 9" for word in ("plus", "then", "with", "to", "or", "n", "and then", "also", "what")),
+        *("ok hap 1 with 5 and 9", "1 plus 5 plus 9 hap", "합 1 더하기 5 더하기 9", "합 1 다음 5 다음 9"),
     ],
     (2, 4, 8): ["hap two four eight", "Hap eight, four, two"],
     Word.GYUL: [
@@ -30,6 +32,20 @@ def test_a_near_call_is_no_call_but_its_meaning_is_known(meant, text):
 
 def test_a_flawed_call_beside_a_word_names_its_flaw():
     assert near_call("ok hap 1 5", 9).cause.flaw is Flaw.TWO_NUMBERS
+    assert near_call("hap 1 plus 5 plus 10", 9).cause.flaw is Flaw.NO_SUCH_CARD
+
+
+@pytest.mark.parametrize(
+    "text", ["no more", "ok nothing left", "there's none left", "no more sets", "더 없어요", "skip", "I'll pass"]
+)
+def test_an_everyday_phrase_is_no_near_call_among_other_talk(text):
+    assert near_call(text, 9)
+    assert near_call(text, 9, among_talk=True) is None
+
+
+@pytest.mark.parametrize("text", ["no more haps", "합 없음", "더 이상 합 없어요", "guyl", "psas"])
+def test_the_games_own_words_are_near_calls_anywhere(text):
+    assert near_call(text, 9, among_talk=True)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from triadbot.game.calls import Word
 from triadbot.game.causes import Flaw
 from triadbot.game.grid import trio_of
 from triadbot.game.near_calls import near_call
-from triadbot.game.posts import holds_trio, read_post
+from triadbot.game.posts import holds_trio, is_only_an_answer, read_post
 
 LIST = ((4, 7, 12), (2, 5, 12))
 typed_trios = st.lists(st.integers(1, 12), min_size=3, max_size=3, unique=True)
@@ -23,6 +23,13 @@ insides = st.sampled_from([" ", "-", ",", "/", " - "])
         *("I found 2: 4 7 12, 2 5 12", "4 7 12, 2 5 12. Did I win?", "Ready? Here: 4 7 12, 2 5 12"),
         *("> you said 1 2 3\nmine are 4 7 12, 2 5 12", "so 4 7 12, ~~1 2 3~~, 2 5 12", "So 4 7 12, 2512"),
         *("<@123> 4 7 12, 2 5 12 and that makes it 2-1", "What I have: 4 7 12, 2 5 12", "답은 4 7 12, 2 5 12 입니다"),
+        *(
+            f"{opening} 4 7 12, 2 5 12"
+            for opening in (
+                *("What I have is", "Did it!", "Did it", "Was hard, but", "Would say", "How I see it", "Why not,"),
+                *("Do count these", "Is this all? Here", "Are you ready for", "What a grid.", "Is it:", "Did"),
+            )
+        ),
     ],
 )
 def test_trios_among_words_are_the_list_only_of_whoever_may_give_one(text):
@@ -35,6 +42,8 @@ def test_trios_among_words_are_the_list_only_of_whoever_may_give_one(text):
     [
         *("brb 123", "is 4 7 12 a hap?", "is 4 7 12 a hap", "4 7 12, right?", "Gyul is hard", "gyul?", "Gyul!?"),
         *("not gyul, sorry", "> Gyul! 4 7 12", "it's 2-1, 3 to go", "back at 10:11:12", "on 2026-01-05", "gyul 2 me"),
+        *("why isn't 4 7 12 right", "what about 4 7 12", "is it 4 7 12", "Hm. Does 4-7-12 count", "4 7 12 맞나요"),
+        "What I have is 4 7 12, 2 5 12?",
     ],
 )
 def test_talk_and_questions_are_neither_a_list_nor_a_claim(text):
@@ -106,9 +115,40 @@ def test_a_spectators_talk_holds_no_trio(text):
     assert not holds_trio(text, 12)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("hap 1 5 9", "합 159", "159 gyul", "hap 1 5", "128, 236", "1-2-8 2-3-6", "1 2 8, 2 3 6", "||128 236|| 😎"),
+        *("Grid 1: 128, 236, 245", "grid 2 is 135 167 257", "**Grid 3** 128,236", "Grid 1: 128\nGrid 2: 236"),
+        *("My answers for grid 1: 128, 236", "first grid: 1-2-8 and 2-3-6", "2: 128 236", "G1: 128, 236"),
+        *(
+            "1번 판: 128, 236",
+            "두 번째 판은 128 236입니다",
+            "정답은 128, 236",
+            "2번: 128, 236",
+            "grid 1 = 128, 236, 24",
+        ),
+    ],
+)
+def test_a_post_that_can_be_nothing_but_an_answer(text):
+    assert is_only_an_answer(text, 9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("365", "3-2-1", "Grid 1: 128", "grid 2 is hard", "hap", "gyul", "ok hap 1 5 9", "rooms: 128, 236", "grid 1"),
+        *("125,487", "the answer is 128, 236", "정답은 125,487", "3.9.1, 3.9.2", "1 2 3 4 5 6", "합 35,000"),
+    ],
+)
+def test_a_post_that_could_be_something_else(text):
+    assert not is_only_an_answer(text, 9)
+
+
 @given(st.text() | st.lists(st.sampled_from(["gyul", "hap", "ok", "12", *"147 \n,.!?>~😀"])).map("".join))
 def test_any_text_gives_only_trios_of_the_grid(text):
     holds_trio(text, 12)
+    is_only_an_answer(text, 12)
     for reading in (read_post(text, 12, may_list=True), near_call(text, 12)):
         trios = [call for call in reading.calls if not isinstance(call, Word)] if reading else []
         assert all(1 <= low < middle < high <= 12 for low, middle, high in trios)

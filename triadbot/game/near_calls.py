@@ -39,6 +39,10 @@ _NONE_LEFT = re.compile(
     r"(there are |there is |theres )?(no more( (hap|set)s?)?|no (hap|set)s?|none(?= left)|nothing(?= left))"
     r"( left| remain\w*)?|(더 |합 |더 이상 )+없(음|다|어요?|습니다)"
 )
+# People say these of other things too.
+_EVERYDAY = re.compile(
+    r"(there(s| is| are) )?(no more|no|none|nothing)( sets?)?( left| remain\w*)?|더 [^합]*|skip|pass"
+)
 # What people put beside a call.
 _ASIDES = _words(
     "ok okay k oh ah um uh hmm well so then now yes yeah yep pls plz please lol lmao haha hahaha hehe i ill im id will "
@@ -52,16 +56,24 @@ _TALK = _words(
 )
 
 
-def near_call(text: str, grid_size: int) -> Calls | Unclear | None:
-    """What was probably meant by a text that `read_calls` took for talk."""
+def near_call(text: str, grid_size: int, *, among_talk: bool = False) -> Calls | Unclear | None:
+    """What was probably meant by a text that `read_calls` took for talk.
+
+    `among_talk` is for a channel that is about other things too, where "no more" means no call.
+    """
     tokens = list(scan(own_words(text))) if len(text) <= _LONGEST else []
     if any(token.text == "?" for token in tokens):
         return None
-    said = [token.word for token in tokens if token.kind is not TokenKind.EMOJI and not _is_aside(token)]
-    if _NONE_LEFT.fullmatch(" ".join(said)):
+    said = " ".join(token.word for token in tokens if token.kind is not TokenKind.EMOJI and not _is_aside(token))
+    if among_talk and _EVERYDAY.fullmatch(said):
+        return None
+    if _NONE_LEFT.fullmatch(said):
         return Calls((Word.GYUL,), bare=False)
+    if not 0 < sum(token.kind is TokenKind.OTHER for token in tokens) <= _MOST_WORDS:
+        return None
+    tokens = _without_joining_words(tokens)
     others = [token for token in tokens if token.kind is TokenKind.OTHER]
-    if not 0 < len(others) <= _MOST_WORDS or any(token.word in _TALK for token in others):
+    if any(token.word in _TALK for token in others):
         return None
     has_call_word = any(token.kind in _MEANT for token in tokens)
     if not has_call_word:
@@ -80,6 +92,16 @@ def near_call(text: str, grid_size: int) -> Calls | Unclear | None:
     # Any few words may stand beside a whole Hap, and any one after Gyul.
     is_sure = bool(numbers) or (tokens[0].kind is TokenKind.GYUL and len(others) == 1)
     return reading if has_call_word and is_sure and _numbers_are_together(tokens) else None
+
+
+def _without_joining_words(tokens: list[Token]) -> list[Token]:
+    """Makes "hap 1 5 9" of "hap 1 plus 5 plus 9"."""
+    cards = [place for place, token in enumerate(tokens) if token.is_card]
+    if len(cards) != 3:
+        return tokens
+    before, after = tokens[: cards[0]], tokens[cards[-1] + 1 :]
+    has_the_word = any(token.kind is TokenKind.HAP for token in (*before[-1:], *after[:1]))
+    return [*before, *(tokens[place] for place in cards), *after] if has_the_word else tokens
 
 
 def _is_aside(token: Token) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from triadbot.game.call_text import Token, TokenKind, as_number, own_words, scan, without_quote_marks
-from triadbot.game.calls import MAX_CALLS, Call, Calls, Unclear, Word, groups_of, read_calls
+from triadbot.game.calls import MAX_CALLS, Call, Calls, Unclear, Word, groups_of, read_calls, read_tokens
 from triadbot.game.causes import Cause, Flaw
 from triadbot.game.grid import Trio
 from triadbot.game.near_calls import near_call
@@ -17,7 +17,23 @@ from triadbot.game.trio_text import is_attempt, is_figure, read_trio
 
 _AFTER_A_CLAIM = re.compile(r"[ *_|`\"')~]*[!.,\n]")
 _SENTENCE_END = re.compile(r"[.!] |\n")
-_OPENS_A_QUESTION = re.compile("is|isnt|are|arent|was|wasnt|does|do|did|would|why|what|how")
+# Questions that lack their mark, with # for each card: "is # # # a hap", "what about # # #" and "# # # 맞나요".
+_ASKS = re.compile(
+    r"(why |how )?(is|are|was|were|does|do|did|would)(nt)? (# ){3,}\w.*"
+    r"|((is|are|was|were)(nt)? (it|they)|what about)( #){3,}.*"
+    r"|.*(# ){3}(\w+ )?(맞나요?|맞습니까|\w*인가요?|아닌가요?)"
+)
+# What people put in front of a puzzle's answers: "Grid 1:", "grid 2 is" and "3번 판:", or less surely "My answers:".
+_GRID_LABEL = re.compile(
+    r"(?<![^\W_])((grid|board|puzzle|그리드) ?#?[1-5]|(first|second|third|last|1st|2nd|3rd) (grid|board)"
+    r"|([1-5]|[첫두세]) ?번째? ?(판|그리드)[은는]?)( is| are| has| ?=)?(?![^\W_])",
+    re.IGNORECASE,
+)
+_OTHER_LABEL = re.compile(
+    r"(?<![^\W_])((my )?answers?( is| are| for| to)?|정?답[은안]?|g[1-5]|[1-5]번(?=:| 문제)( 문제)?)(?![^\W_])"
+    r"|^#?[1-5][:)] ",
+    re.IGNORECASE | re.MULTILINE,
+)
 _BETWEEN_NUMBERS = re.compile("then|with|plus|cards?|numbers?|n|x|[^\\w@]")
 
 
@@ -34,6 +50,22 @@ def read_post(text: str, grid_size: int, *, may_list: bool) -> Calls | Unclear |
     if listed is None:
         return Calls(claim, bare=False) if claim else None
     return replace(listed, calls=(*claim, *listed.calls))
+
+
+def is_only_an_answer(text: str, grid_size: int) -> bool:
+    """Whether the whole post can be nothing else: cards with the word Hap or Gyul, or a list of two or more trios."""
+    text, names_a_grid = _GRID_LABEL.subn("\n", own_words(text))
+    text = _OTHER_LABEL.sub("\n", text)
+    tokens = list(scan(text))
+    if any(token.kind is TokenKind.OTHER for token in tokens):
+        return False
+    if not (reading := read_tokens(tokens, grid_size, expected=bool(names_a_grid))):
+        return False
+    trios = [each for each in groups_of(list(group(tokens))) if not isinstance(read_trio(each, grid_size), Cause)]
+    if reading.bare:
+        return len(trios) >= 2 and (bool(names_a_grid) or (isinstance(reading, Calls) and _is_plainly_a_list(trios)))
+    numbers = [token for token in tokens if token.kind is TokenKind.NUMBER]
+    return bool(trios) or (sum(token.is_card for token in numbers) >= 2 and not is_figure(numbers))
 
 
 def holds_trio(text: str, grid_size: int) -> bool:
@@ -53,6 +85,14 @@ def holds_trio(text: str, grid_size: int) -> bool:
         for each in stretch
         for start in range(len(each) - 2)
     )
+
+
+def _is_plainly_a_list(trios: Sequence[Group]) -> bool:
+    """False for the price "125,487", the versions "3.9.1, 3.9.2" and the count "1 2 3 4 5 6"."""
+    inside = {token.gap for trio in trios for token in trio[1:]}
+    between = {trio[0].gap for trio in trios[1:]}
+    is_one_figure = not any(sign.isspace() for gap in between for sign in gap)
+    return not is_one_figure and "." not in inside and between != inside
 
 
 def _opens_with_a_count(tokens: Sequence[Token]) -> bool:
@@ -95,20 +135,24 @@ def _list_among_words(tokens: Sequence[Token], grid_size: int) -> Calls | Unclea
 
 
 def _asks_about_trios(tokens: Sequence[Token]) -> bool:
-    """True for "4 7 12, right?", and false for "4 7 12. Did I win?"."""
-    numbers, opens_question = 0, False
-    for place, token in enumerate(tokens):
-        if token.text == "?" and numbers >= 3:
-            return True
-        starts_sentence = token.kind is not TokenKind.NUMBER and _SENTENCE_END.search(token.gap)
-        if place == 0 or starts_sentence or tokens[place - 1].text == "?":
-            numbers, opens_question = 0, bool(_OPENS_A_QUESTION.fullmatch(token.word))
-        elif ":" in token.gap or "\n" in token.gap:
-            opens_question = False
-        numbers += token.is_card
-        if opens_question and numbers >= 3:
-            return True
-    return False
+    """True for "4 7 12, right?" and "is 4 7 12 a hap". False for "4 7 12. Did I win?" and "What I have is 4 7 12"."""
+    sentences: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind is not TokenKind.NUMBER and token.text != "?" and _SENTENCE_END.search(token.gap):
+            sentences.append([])
+        sentences[-1].append(token)
+        if token.text == "?":
+            sentences.append([])
+    return any(_is_a_question(each) for each in sentences if sum(token.is_card for token in each) >= 3)
+
+
+def _is_a_question(sentence: Sequence[Token]) -> bool:
+    if sentence[-1].text == "?":
+        return True
+    if any(set(token.gap) & set(":!\n") for token in sentence[1:]):
+        return False
+    words = ("#" if token.is_card else token.word for token in sentence if token.kind is not TokenKind.EMOJI)
+    return bool(_ASKS.fullmatch(" ".join(words)))
 
 
 def _stretches(tokens: Sequence[Token]) -> Iterator[list[Group]]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from triadbot.game.actions import Refusal, RefusedError
 from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
 from triadbot.game.near_calls import near_call
-from triadbot.game.posts import read_post
+from triadbot.game.posts import is_only_an_answer, read_post
 from triadbot.play.live import LiveGame
 
 # Most calls are one of a few hundred short texts.
@@ -30,15 +30,19 @@ def reading_in(game: LiveGame, user_id: int, text: str, at: int) -> Calls | Uncl
     return None if reading and reading.calls in _FOR_MATCHES and not game.format.is_match else reading
 
 
-def near_call_in(game: LiveGame, user_id: int, text: str, at: int) -> Calls | Unclear | None:
-    """What was probably meant by text that is no call, if its writer may make that call just now."""
-    meant = near_call(text, game.state.deck.grid_size)
+def near_call_in(game: LiveGame, user_id: int, text: str, at: int, *, among_talk: bool) -> Calls | Unclear | None:
+    """What was probably meant by text that is no call, if its writer is playing and may make that call just now."""
+    if game.record.seat_of(user_id) is None:
+        return None
+    meant = near_call(text, game.state.deck.grid_size, among_talk=among_talk)
     return meant if meant and not _refusal(game, user_id, meant.calls or _ANY_HAP, at) else None
 
 
-def lacks_the_word(game: LiveGame, user_id: int, reading: Calls | Unclear | None) -> bool:
-    """In a whole channel bare numbers are more often talk, so they count only from someone who has called."""
-    return reading is not None and reading.bare and game.format.is_open and game.record.seat_of(user_id) is None
+def is_bystanders_talk(game: LiveGame, user_id: int, text: str, reading: Calls | Unclear) -> bool:
+    """From someone who has not called in a hunt, bare numbers and a stray "hap" are more often talk than calls."""
+    if game.record.seat_of(user_id) is not None:
+        return False
+    return reading.bare or (isinstance(reading, Unclear) and not is_only_an_answer(text, game.state.deck.grid_size))
 
 
 def _refusal(game: LiveGame, user_id: int, calls: Sequence[Call], at: int) -> Refusal | None:

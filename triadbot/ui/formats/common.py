@@ -76,12 +76,18 @@ def review_button(game_id: int) -> Button:
 
 
 def how_to_call(scene: Scene) -> str:
-    # What is typed in a server shows until it is removed, which would give a private grid away.
-    if scene.typing and (scene.place.is_dm or not scene.record.format.private):
-        return tr("-# Type `hap 1 5 9` or press three numbers. Call Gyul when no Hap is left.")
     if scene.place.without_bot:
         return tr("-# Press three numbers to call a Hap. Call Gyul when no Hap is left.")
-    return tr("-# Press three numbers or use `/hap`. Call Gyul when no Hap is left.")
+    # What is typed in a server shows until it is removed, which would give a private grid away.
+    is_secret = scene.record.format.private and not scene.place.is_dm
+    if scene.typing and not is_secret:
+        return tr("-# Type `hap 1 5 9` or press three numbers. Call Gyul when no Hap is left.")
+    keys = tr("-# Press three numbers or use `/hap`. Call Gyul when no Hap is left.")
+    return lines(keys, f"-# {typed_calls_do_not_count()}" if is_secret and not scene.typing else None)
+
+
+def typed_calls_do_not_count() -> str:
+    return tr("Typed calls don't count here, since I can't remove them. Use the keypad or `/hap`.")
 
 
 def found_so_far(found: Sequence[Find]) -> str:

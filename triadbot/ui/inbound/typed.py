@@ -18,18 +18,20 @@ from triadbot.play.languages import Languages
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.reading import lacks_the_word, near_call_in, reading_in
+from triadbot.play.reading import is_bystanders_talk, near_call_in, reading_in
 from triadbot.play.routing import CallRouter
 from triadbot.store.database import StoreError
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.causes import explain
+from triadbot.ui.formats.common import typed_calls_do_not_count
 from triadbot.ui.ids import Recent, player_of, time_of
 from triadbot.ui.inbound.calls import Caller, CallTaker
 from triadbot.ui.inbound.refusals import NOT_RECORDED, why_refused
-from triadbot.ui.inbound.spoilers import Spoilers
+from triadbot.ui.inbound.spoilers import Spoilers, in_a_match_thread
 from triadbot.ui.inbound.which_game import HeldCall, WhichGame
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.words import lines
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +57,7 @@ class TypedCalls:
         self._languages, self._router = languages, router
         self._seen = Recent()
         self.spoilers = Spoilers(games.live, boards, sender)
-        self.which_game = WhichGame(router, languages, sender, self._judge)
+        self.which_game = WhichGame(router, languages, sender, self._judge_held)
 
     async def hear(self, message: discord.Message) -> None:
         if message.author.bot or message.webhook_id or message.is_system():
@@ -90,43 +92,60 @@ class TypedCalls:
         game = self._router.game_here(place, user_id, ready=is_ready)
         if not game and place.is_dm and (read_calls(text, _LARGEST_GRID) or near_call(text, _LARGEST_GRID)):
             game = await self._lobby.daily_in_play(user_id)
-        watching = [each for each in own if each.state.watches_posts]
-        for match in watching:
-            if match is not game:
+        for match in own:
+            if match.state.watches_posts and match is not game:
                 await self._calls.take(match, caller, actions=[Action(Kind.POST, caller.at)])
-        if not game:
+        if game:
+            await self._read(game, caller, message, text, own)
+        else:
             self.spoilers.check(message)
-            return
+
+    async def _read(
+        self, game: LiveGame, caller: Caller, message: discord.Message, text: str, own: list[LiveGame]
+    ) -> None:
+        place, user_id, at = caller.place, caller.user_id, caller.at
+        reading = reading_in(game, user_id, text, at)
+        near = None if reading else near_call_in(game, user_id, text, at, among_talk=not in_a_match_thread(message))
+        if reading and is_bystanders_talk(game, user_id, text, reading):
+            # Someone with a game of their own here expects their numbers to count.
+            reading, near = None, reading if own else None
+
+        in_a_match = game.format.is_match or any(each.state.watches_posts for each in own)
+        private = None if in_a_match else self._router.private_game(place, user_id)
+        is_private_call = game is private and isinstance(reading, Calls)
+        removed = private is not None and self.spoilers.hide(private, message, text, is_call=is_private_call)
+        if not removed:
+            self.spoilers.check(message, is_call=bool(reading))
 
         newer = self._router.newer_game(game, place, user_id)
-        reading = reading_in(game, user_id, text, caller.at)
-        near = None if reading else near_call_in(game, user_id, text, caller.at)
-        if lacks_the_word(game, user_id, reading or near):
-            # Someone with a game of their own here expects their numbers to count.
-            reading, near = None, (reading or near) if own else None
-        is_call = bool(reading or near)
-        self.spoilers.check(message, is_call=is_call)
-        private = None if game.format.is_match or watching else self._router.private_game(place, user_id)
-        if private and is_call:
-            self.spoilers.hide_call(private, message)
+        # A reply may repeat the cards, so it is private wherever they may be a Daily's.
+        replying = private if private and (near or removed) else game
+        with speaking(replying.language):
+            why_removed = tr("-# I removed what you typed, so that it spoils nothing.") if removed else None
+            reply = _right_form(near) if near else None
+            if newer and any(isinstance(reading_in(each, user_id, text, at), Calls) for each in (game, newer)):
+                with speaking(self._language_at(place, user_id)):
+                    await self.which_game.hold(HeldCall(caller, text, removed), game, newer)
+            elif game is private and (reading or near) and not self.spoilers.can_hide(game, message):
+                reply = typed_calls_do_not_count()
+            elif reading and Word.GYUL in reading.calls and self._router.lost_the_race(game, place, user_id, at):
+                reply = tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
+            else:
+                if why_removed and is_private_call:
+                    self._boards[game].notes, why_removed = [why_removed], None
+                reply = await self._take(game, caller, reading) or reply
+            if reply or why_removed:
+                await self._calls.notice(replying, caller, lines(reply, why_removed))
 
-        if newer and any(isinstance(reading_in(each, user_id, text, caller.at), Calls) for each in (game, newer)):
-            await self.which_game.hold(HeldCall(caller, text), game, newer)
-        elif reading and Word.GYUL in reading.calls and self._router.lost_the_race(game, place, user_id, caller.at):
-            with speaking(game.language):
-                too_late = tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
-            await self._calls.notice(game, caller, too_late)
-        else:
-            await self._judge(game, caller, reading)
-            if near:
-                # The reply repeats the cards, so it is private wherever they may be a Daily's.
-                with speaking((private or game).language):
-                    await self._calls.notice(private or game, caller, _right_form(near))
-
-    async def _judge(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> None:
+    async def _judge_held(self, game: LiveGame, held: HeldCall) -> None:
         """The reply is as private as the game, and so in its language."""
+        caller = held.caller
         with speaking(game.language):
-            if problem := await self._take(game, caller, reading):
+            if game.format.private and not caller.place.is_dm and not held.was_removed:
+                problem: str | None = typed_calls_do_not_count()
+            else:
+                problem = await self._take(game, caller, reading_in(game, caller.user_id, held.text, caller.at))
+            if problem:
                 await self._calls.notice(game, caller, problem)
 
     async def _take(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> str | None:

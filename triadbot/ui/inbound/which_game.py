@@ -9,12 +9,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from triadbot.errors import PlayerError
-from triadbot.game.calls import Calls, Unclear
 from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
-from triadbot.play.reading import reading_in
 from triadbot.play.routing import CallRouter, last_call
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.inbound.calls import Caller
@@ -27,13 +25,15 @@ from triadbot.ui.words import plain
 _MOST_QUESTIONS = 2000
 _MOST_CALLS = 10
 
-Judge = Callable[[LiveGame, Caller, Calls | Unclear | None], Awaitable[None]]
-
 
 @dataclass(frozen=True, slots=True)
 class HeldCall:
     caller: Caller
     text: str
+    was_removed: bool
+
+
+Judge = Callable[[LiveGame, HeldCall], Awaitable[None]]
 
 
 class WhichGame:
@@ -72,7 +72,7 @@ class WhichGame:
         waiting = self._held.pop((user_id, new_game_id), [])
         held = [each for each in waiting if (each.caller.at, each.caller.source_id) > since]
         for each in held:
-            await self._judge(game, each.caller, reading_in(game, user_id, each.text, each.caller.at))
+            await self._judge(game, each)
         with self._languages.in_channel(interaction.place.guild_id):
             chosen = _chosen(plain(interaction.player.name), game, was_held=bool(held))
         with if_possible():
