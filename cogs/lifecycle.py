@@ -17,6 +17,10 @@ from triadbot.ui.permissions import TO_PLAY, bot_lacks
 
 
 class LifecycleEvents(BaseCog):
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.parts.agenda.unavailable = lambda: [guild.id for guild in self.bot.guilds if guild.unavailable]
+
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         self.parts.gateway.identified(shard_id)
@@ -60,6 +64,7 @@ class LifecycleEvents(BaseCog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self.parts.gateway.server_back(guild.id)
+        self.parts.agenda.expect(self.parts.clock.now())
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:

@@ -67,14 +67,14 @@ async def test_a_quiet_hunt_closes_and_is_unranked_with_one_caller(club):
 
 async def test_a_puzzle_is_answered_privately_and_revealed_the_next_day_even_after_downtime(club):
     shown = await post(club, "puzzle")
-    assert len(shown.attachments) == 3
-    assert is_in_play(shown)
-    haps = [haps_in(shown, index) for index in range(3)]
+    grids = club.posts()
+    assert [(len(each.attachments), is_in_play(each)) for each in grids] == [(1, True)] * 3
+    haps = list(map(haps_in, grids))
     form = await club.ann.click(shown, label="Answer")
     receipt = await club.ann.submit_modal(form, {str(n): "\n".join(each) for n, each in enumerate(haps, 1)})
     await club.bo.slash(club.channel, "answer", grid=1, cards=f"{haps[0][0]}, {haps[0][1]}, {wrong_in(shown)}")
     assert receipt.ephemeral
-    assert club.last().id == shown.id
+    assert club.last().id == grids[-1].id
     (game,) = await club.games_of(club.bo)
     assert (game["score"], [call["verdict"] for call in game["calls"]]) == (None, [None] * 3)
     assert "no finished game" in said(await club.bo.slash(club.channel, "review"))
@@ -83,7 +83,8 @@ async def test_a_puzzle_is_answered_privately_and_revealed_the_next_day_even_aft
     await club.wait(0.01)
     reveal = club.last()
     assert f"🥇 Ann · **{sum(map(len, haps))}**\n🥈 Bo · **1**" in reveal.content
-    assert [each.description[:17] for each in reveal.attachments] == [f"Answers to grid {n}" for n in (1, 2, 3)]
+    (picture,) = reveal.attachments
+    assert [line[:17] for line in picture.description.splitlines()] == [f"Answers to grid {n}" for n in (1, 2, 3)]
     assert "closed" in said(await club.bo.click(shown, label="Answer"))
     assert f"❌ {wrong_in(shown)}" in said(await club.bo.click(reveal, label="Review"))
     assert "Bo · **1** from 1 puzzle" in said(await club.cy.slash(club.channel, "leaderboard", board="puzzle"))

@@ -141,7 +141,7 @@ async def test_stats_read_well_with_no_games_and_with_some(club):
     await club.solve(club.ann, "daily", seconds=8)
     await club.bo.slash((await club.match()).channel, "resign")
     seen_by_bo = (await club.bo.slash(club.channel, "stats", player=club.ann)).response
-    for words in ("**Daily**: 1 played · 1 solved · best 8.0 s", "1 won · rated 1", "Daily streak: 1 day"):
+    for words in ("**Daily**: 1 solved · best 8.0 s", "1 won · rated 1", "Daily streak: 1 day"):
         assert words in seen_by_bo.content
     assert "Show rules rating" in seen_by_bo.attachments[0].description
 

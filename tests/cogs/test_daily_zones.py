@@ -108,7 +108,7 @@ async def test_a_post_shows_no_answers_that_a_zone_further_west_can_still_use(cl
         await club.wait(DAY)
     _, second, third = dailies(club)
     assert [each.description.split()[0] for each in second.attachments] == ["Face-down"]
-    assert third.attachments[1].description.startswith("Answers to Daily #1")
+    assert third.attachments[0].description.splitlines()[1].startswith("Answers to Daily #1")
 
 
 async def test_a_solver_reviews_at_once_and_nobody_else_learns_from_it(club):

@@ -56,8 +56,8 @@ async def test_only_the_host_sees_the_answers_and_the_post_is_no_response_to_the
     assert HAP in said(result)
     assert "Grid 5: no Haps" in said(result)
     assert not is_in_play(result.response)
-    (post,) = club.posts()
-    assert [grid_in(post, index) for index in range(5)] == grids
+    post = club.posts()[0]
+    assert list(map(grid_in, club.posts())) == grids
     assert post.interaction_metadata is None
     assert post.content.startswith("## Week \\*3\\* @\u200bhere\n")
     assert not re.search(r"\d-\d-\d", post.content)
@@ -69,8 +69,8 @@ async def test_only_the_host_sees_the_answers_and_the_post_is_no_response_to_the
 
 async def test_with_no_grids_three_are_dealt(club):
     result = await referee(club, "puzzle")
-    assert len(club.last().attachments) == 3
-    assert ", ".join(haps_in(club.last(), 2)) in said(result)
+    assert [len(each.attachments) for each in club.posts()] == [1] * 3
+    assert ", ".join(haps_in(club.last())) in said(result)
 
 
 async def test_the_deadline_and_penalty_hold_over_days_and_a_crash(club):
@@ -140,7 +140,8 @@ async def test_a_grid_with_no_hap_can_be_revealed_and_reviewed(club):
     ],
 )
 async def test_bad_grids_are_refused_in_private_and_the_members_puzzle_stays(club, options, cause):
-    post = (await club.ann.slash(club.channel, "puzzle")).response
+    await club.ann.slash(club.channel, "puzzle")
+    post = club.last()
     result = await referee(club, "puzzle", **options)
     assert result.ephemeral
     assert cause in said(result)
@@ -150,7 +151,7 @@ async def test_bad_grids_are_refused_in_private_and_the_members_puzzle_stays(clu
 async def test_it_takes_the_place_of_a_members_puzzle_but_never_of_another_hosts(club):
     await club.ann.slash(club.channel, "puzzle")
     post = await host(club)
-    assert ["The puzzle's answers" in each.content for each in club.posts()] == [False, True, False]
+    assert ["The puzzle's answers" in each.content for each in club.posts()[3:]] == [True, False]
     assert "`/referee close`" in said(await referee(club, "puzzle"))
     assert grid_in((await club.ann.slash(club.channel, "puzzle")).response) == grid_in(post)
 

@@ -43,7 +43,7 @@ async def test_the_post_shows_today_face_down_and_yesterday_with_its_podium(club
     assert "🥇 Bo · 7.0 s\n🥈 Ann · 9.0 s" in post.content
     assert "🔥 Server streak: 1 day" in post.content
     assert "Daily #2 closes <t:" in post.content
-    assert [each.description.split()[0] for each in post.attachments] == ["Face-down", "Answers"]
+    assert [line.split()[0] for line in post.attachments[0].description.splitlines()] == ["Face-down", "Answers"]
     assert club.notified(post) == [role.id]
     assert is_in_play((await club.cy.click(post, label="Play")).response)
 
@@ -88,9 +88,10 @@ async def test_a_crash_between_sending_and_recording_does_not_post_twice(club, m
     with monkeypatch.context() as patch:
         patch.setattr(schedules, "amend", fail_to_record)
         await club.restart(down_for=9 * HOUR)
-    assert len(club.posts()) == before + 1
+    after = before + (3 if post == "puzzle" else 1)
+    assert len(club.posts()) == after
     await club.restart(down_for=HOUR)
-    assert len(club.posts()) == before + 1
+    assert len(club.posts()) == after
 
 
 @pytest.mark.parametrize("post", ["daily", "hunt"])
@@ -161,7 +162,7 @@ async def test_a_scheduled_game_stays_open_until_the_next_is_posted(club, post, 
     await club.restart(down_for=DAY - 60)
     assert club.last().id == first.id
     await club.restart(down_for=60)
-    closed, opened = club.posts()[-2:]
+    closed, opened, *_ = [each for each in club.posts() if each.id > first.id]
     assert closing in closed.content
     assert haps_in(first)[0] in closed.content
     assert is_in_play(opened)

@@ -1,7 +1,6 @@
 """What a board costs, and playing where the bot is installed only on a person's account."""
 
 import asyncio
-from functools import partial
 
 import pytest
 

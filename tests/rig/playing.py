@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Self
 
 import aiohttp
@@ -77,6 +77,11 @@ async def open_match(channel: Channel, first: Person, second: Person, **options:
     return await (await set_table(channel, first, second, **options)).begin()
 
 
+def midday_zone() -> str:
+    """A zone where it is now past 13:00, so that no test on the real clock meets midnight or a morning's post."""
+    return f"Etc/GMT{datetime.now(UTC).hour - 13:+d}"
+
+
 class WatchedBot(BotProcess):
     """A bot with its metrics on, whose `start` waits until it says that it is healthy."""
 
@@ -88,7 +93,8 @@ class WatchedBot(BotProcess):
         self.address = f"127.0.0.1:{self._port.getsockname()[1]}"
         if sys.platform != "linux":
             self._port.close()
-        super().__init__(standin, env={"TRIADBOT_METRICS_ADDRESS": self.address, **(env or {})}, **options)
+        usual = {"TRIADBOT_METRICS_ADDRESS": self.address, "TRIADBOT_TIMEZONE": midday_zone()}
+        super().__init__(standin, env={**usual, **(env or {})}, **options)
 
     async def __aexit__(self, *error: object) -> None:
         with self._port:

@@ -61,7 +61,7 @@ async def test_solo_and_channel_games_go_on_from_their_old_keypads(club):
 
     copy = await club.press(club.cy, "live puzzle", "Colour-blind")
     assert copy.ephemeral
-    assert grid_in(copy.response, 2) == grid_in(club.then["live puzzle"], 2)
+    assert grid_in(copy.followups[-1]) == grid_in(club.then["live puzzle"], 2)
     hap = haps_in(club.then["live puzzle"], 1)[0]
     await club.submit_old_form(club.bo, "live puzzle", "puzzle", {"2": hap})
     assert [(call["grid"], call["cards"]) for call in (await club.game(club.bo, "live puzzle"))["calls"]] == [

@@ -10,6 +10,7 @@ from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.grids import grid_picture
 from triadbot.art.names import drawn_names
 from triadbot.art.picture import Picture
+from triadbot.art.sheet import sheet_picture
 from triadbot.art.tiles import TileNotReadyError, only_ready_tiles
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
@@ -27,5 +28,6 @@ __all__ = [
     "grid_picture",
     "miss_picture",
     "only_ready_tiles",
+    "sheet_picture",
     "trios_picture",
 ]

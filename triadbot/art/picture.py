@@ -19,7 +19,7 @@ class Picture:
 
 
 def finish(canvas: Image.Image, alt: str, name: str, packing: Packing = Packing.QUICK) -> Picture:
-    return Picture(encode(canvas, packing), _fit(alt), name)
+    return Picture(encode(canvas, packing), fit_alt(alt), name)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -28,8 +28,8 @@ def shorten(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
-def _fit(alt: str) -> str:
-    if len(alt) <= ALT_LIMIT:
+def fit_alt(alt: str, limit: int = ALT_LIMIT) -> str:
+    if len(alt) <= limit:
         return alt
     # Half a card's words would describe another card, so cut between items.
-    return alt[: ALT_LIMIT - 1].rsplit("; ", 1)[0][: ALT_LIMIT - 3] + "; …"
+    return alt[: limit - 1].rsplit("; ", 1)[0][: limit - 3] + "; …"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections import Counter, defaultdict, deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from contextvars import Context
 from datetime import UTC
@@ -46,6 +46,8 @@ class Agenda:
         # The tick finds what another process has added, and what waited for the database.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._stopped = False
+        self.unavailable: Callable[[], Collection[int]] = tuple
+        """Returns the servers that Discord has not sent yet, or that are in an outage. Their items wait."""
 
     def handle(self, kind: str, handler: Handler) -> None:
         self._handlers[kind] = handler
@@ -82,7 +84,9 @@ class Agenda:
     async def sweep(self) -> None:
         kinds = [kind for kind in self._handlers if not self._queues[kind]]
         try:
-            items, next_due = await self._db.read(rows.due, self._clock.now(), kinds, self._ready, _READ_AT_ONCE)
+            items, next_due = await self._db.read(
+                rows.due, self._clock.now(), kinds, self._ready, _READ_AT_ONCE, self.unavailable()
+            )
         except StoreError as error:
             log.warning("The agenda waits for the database: %s", error)
             return

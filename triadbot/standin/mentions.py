@@ -1,9 +1,10 @@
 """Whom a new message notifies."""
 
 import re
+from dataclasses import replace
 
 from triadbot.standin.accounts import User
-from triadbot.standin.message import Message
+from triadbot.standin.message import SOME_ROLES_NOT_MENTIONED, Message
 from triadbot.standin.permissions import Permission
 from triadbot.standin.places import Role
 from triadbot.standin.wire import Json
@@ -15,6 +16,8 @@ EVERYONE = re.compile(r"@(?:everyone|here)")
 # What holds when a message has no `allowed_mentions`.
 BY_DEFAULT: Json = {"parse": ["users", "roles", "everyone"], "replied_user": True}
 IN_AN_ANSWER: Json = {"parse": ["users"]}
+
+LARGEST_ROLE_IN_A_THREAD = 100
 
 
 def notified(message: Message, allowed: Json | None = None) -> tuple[User | Role, ...]:
@@ -37,3 +40,15 @@ def notified(message: Message, allowed: Json | None = None) -> tuple[User | Role
         if anyone and "everyone" in parsed and EVERYONE.search(message.content):
             found.append(server.roles[server.id])
     return tuple(dict.fromkeys(found))
+
+
+def without_large_roles(message: Message) -> Message:
+    """In a thread, Discord fails to mention a role with too many members, and says so only with a flag."""
+    if not (message.channel.parent and (server := message.channel.server)):
+        return message
+    roles = (each for each in message.notifies if isinstance(each, Role))
+    large = [each for each in roles if sum(each in held for held in server.members.values()) > LARGEST_ROLE_IN_A_THREAD]
+    if not large:
+        return message
+    notifies = tuple(each for each in message.notifies if each not in large)
+    return replace(message, notifies=notifies, flags=message.flags | SOME_ROLES_NOT_MENTIONED)

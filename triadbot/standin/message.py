@@ -13,6 +13,7 @@ from triadbot.standin.wire import Json, flatten, timestamp
 SUPPRESS_EMBEDS = 1 << 2
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
+SOME_ROLES_NOT_MENTIONED = 1 << 8
 SILENT = 1 << 12
 FILE_LIMIT = 10 << 20
 

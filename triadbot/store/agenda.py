@@ -51,9 +51,13 @@ def move_on(db: Connection, item: Item, due_at: int | None) -> None:
     db.execute((delete(agenda) if due_at is None else update(agenda).values(due_at=due_at)).filter_by(**same))
 
 
-def due(db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int) -> tuple[list[Item], int | None]:
-    """The items that are due, oldest first, and when the next one after them is."""
+def due(
+    db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int, without: Collection[int] = ()
+) -> tuple[list[Item], int | None]:
+    """The items that are due, oldest first, and when the next one after them is. `without` names servers to skip."""
     ours: list[ColumnElement[bool]] = [agenda.c.kind.in_(kinds)]
+    if without:
+        ours.append(agenda.c.guild_id.not_in(without))
     if shards.ids is not None:
         ours.append((agenda.c.guild_id // 2**22 % shards.count).in_(shards.ids))
     rows = db.execute(select(agenda).where(agenda.c.due_at <= now, *ours).order_by(agenda.c.due_at).limit(most))

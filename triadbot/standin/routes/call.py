@@ -10,7 +10,7 @@ from aiohttp import web
 
 from triadbot.standin.accounts import User
 from triadbot.standin.interaction import Interaction
-from triadbot.standin.mentions import notified
+from triadbot.standin.mentions import notified, without_large_roles
 from triadbot.standin.message import EPHEMERAL, LOADING, SUPPRESS_EMBEDS, Attachment, Message
 from triadbot.standin.permissions import MODERATION, Permission
 from triadbot.standin.places import Channel, Server
@@ -109,7 +109,7 @@ class Call:
         )
         message = self._fill(blank, data)
         notifies = notified(message, data.get("allowed_mentions"))
-        return replace(message, notifies=notifies) if notifies else message
+        return without_large_roles(replace(message, notifies=notifies)) if notifies else message
 
     def edit(self, message: Message, data: Json) -> Message:
         """Change the fields that `data` names. Who can see a message is fixed when it is sent."""

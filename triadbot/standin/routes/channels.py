@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from triadbot.standin.accounts import User
 from triadbot.standin.changes import Changed
+from triadbot.standin.mentions import without_large_roles
 from triadbot.standin.permissions import EVERYTHING, Overwrite, Permission
 from triadbot.standin.places import Channel, ChannelType
 from triadbot.standin.routes.call import Call, Handler, stored
@@ -54,7 +55,7 @@ def _create_post(call: Call, forum: Channel, name: str) -> Json:
     # Composed first, so that a refused message leaves no thread behind.
     draft = call.compose(forum, call.json["message"])
     thread = call.world.add_thread(forum, name, owner=call.world.bot, id=draft.id)
-    starter = replace(draft, channel=thread)
+    starter = without_large_roles(replace(draft, channel=thread))
     call.world.post(starter)
     return thread.payload() | {"message": starter.payload()}
 

@@ -11,7 +11,7 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.ui.formats.common import InPlay, as_scheduled, marks_button, review_button, solution
 from triadbot.ui.formats.scene import Presenter, Scene
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, route
+from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
 from triadbot.ui.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios
 
 _ROOM_FOR_A_NOTE = 100
@@ -24,7 +24,8 @@ class PuzzlePresenter(Presenter[Puzzle]):
         if state.ending:
             return _reveal(scene, state) if state.ending is Ending.PLAYED_OUT else _cancelled(scene, state)
         post = _open(scene, state)
-        return await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
+        post = await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
+        return one_to_a_message(post, [[answer_button(scene.record.id)]])
 
 
 def puzzle_name(hosting: Hosting | None) -> str:

@@ -78,6 +78,8 @@ class Interaction:
     async def say(self, post: Post | str, *, public: bool = False) -> int:
         """Sends a new message, and returns its id. Raises UndeliveredError or GoneError, as do the edits below."""
         post = Post(post) if isinstance(post, str) else await post.drawn()
+        for earlier in post.before:
+            await self.say(earlier, public=public)
         async with self._lock:
             with reaching_discord():
                 if not self._responded:

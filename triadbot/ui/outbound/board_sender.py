@@ -46,6 +46,16 @@ class BoardSender:
     channels: ChannelEvents
 
     async def send(self, game: LiveGame, board: Board, news: News, change: BoardChange) -> Delivery:
+        for number, earlier in enumerate(change.post.before):
+            if (nonce := f"{news.nonce}.before.{number}") not in board.sent_before:
+                part = BoardChange(as_silent(await earlier.drawn()), anew=True)
+                await self._send_one(game, board, replace(news, nonce=nonce), part)
+                board.sent_before.add(nonce)
+        delivery = await self._send_one(game, board, news, replace(change, post=replace(change.post, before=())))
+        board.sent_before.clear()
+        return delivery
+
+    async def _send_one(self, game: LiveGame, board: Board, news: News, change: BoardChange) -> Delivery:
         interaction = news.reply if isinstance(news.reply, Interaction) else None
         if interaction and not game.format.private and interaction.place.channel_id != game.record.place.channel_id:
             interaction = None

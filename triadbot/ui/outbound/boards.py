@@ -25,6 +25,8 @@ class Board:
     """The newest interaction that made or updated it."""
     pictures: Sequence[Drawing] | None = None
     """Those that it shows, if that is known."""
+    sent_before: set[str] = field(default_factory=set)
+    """The nonces of the messages that have gone ahead of the next board, so that another try skips them."""
     verdicts: Sequence[Entry] = ()
     """Those that it shows."""
     news: str | None = None

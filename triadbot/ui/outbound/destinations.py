@@ -109,6 +109,7 @@ class Destinations:
                 applied_tags=tags_for(forum, schedule.post.key),
                 **arguments,
             )
+        self.sender.note_sent(first, post)
         return Sent(thread.id, first.id)
 
     async def find(self, schedule: Schedule, name: str, button: str, claim: Claim) -> Sent | None:

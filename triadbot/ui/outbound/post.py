@@ -16,7 +16,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from triadbot.art import Picture
+from triadbot.art import Picture, sheet_picture
 from triadbot.language import speaking, spoken
 
 MOST_CHARACTERS = 2000
@@ -57,11 +57,14 @@ class Attachment:
 class Post:
     text: str
     drawings: Sequence[Drawing] = ()
+    """Several are joined into one picture, since Discord's apps would crop them."""
     buttons: Sequence[Sequence[Button]] = ()
     attachments: Sequence[Attachment] = ()
     notify: discord.AllowedMentions | None = None
     silent: bool = False
     """Sent with no sound and no push, even to those who follow every message of the channel."""
+    before: Sequence[Post] = ()
+    """Messages that are sent first, as a game's board or in reply to an interaction. See `one_to_a_message`."""
     language: str = field(default_factory=spoken)
     """That of its pictures' alt text, which is worded when they are drawn."""
 
@@ -72,13 +75,13 @@ class Post:
         return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, self.drawn_now)
 
     def drawn_now(self) -> Post:
+        if not self.drawings:
+            return self
         with speaking(self.language):
             pictures = [draw() for draw in self.drawings]
-        made = [
-            Attachment(f"{number}-{each.name}" if len(pictures) > 1 else each.name, each.png, each.alt)
-            for number, each in enumerate(pictures, 1)
-        ]
-        return replace(self, drawings=(), attachments=(*made, *self.attachments))
+            picture = sheet_picture(*pictures) if pictures[1:] else pictures[0]
+        made = Attachment(picture.name, picture.png, picture.alt)
+        return replace(self, drawings=(), attachments=(made, *self.attachments))
 
     @property
     def content(self) -> str:
@@ -120,6 +123,22 @@ class Post:
         if self.notify:
             arguments["allowed_mentions"] = self.notify
         return arguments
+
+
+def one_to_a_message(post: Post, buttons: Sequence[Sequence[Button]] = ()) -> Post:
+    """Gives each of a post's grids a message of its own, where it has a phone's full width and its own alt text.
+
+    The first message has the text. The last has the post's buttons, so that whoever finds those knows that all were
+    sent. The others have `buttons`.
+    """
+    if len(post.drawings) < 2:
+        return post
+    first, *middle, last = post.drawings
+    before = [
+        replace(post, drawings=[first], buttons=buttons),
+        *(Post("", [each], buttons, silent=True) for each in middle),
+    ]
+    return Post("", [last], post.buttons, silent=True, before=before)
 
 
 def in_rows(buttons: Sequence[Button]) -> list[Sequence[Button]]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import secrets
 from collections.abc import Callable
 
 import discord
 
+from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
@@ -20,6 +22,8 @@ from triadbot.ui.outbound.kept_pictures import KeptPictures
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.route_limits import waiting_at_most
 from triadbot.ui.words import in_parts, plain
+
+log = logging.getLogger(__name__)
 
 _EDIT_WAITS_SECONDS = 5
 _MOST_MESSAGES_OF_NOTICES = 2
@@ -56,8 +60,14 @@ class Sender:
                     raise
                 # An earlier try got through, and someone has deleted it.
                 return discord.utils.time_snowflake(discord.utils.utcnow())
-        self.pictures.note(message)
+        self.note_sent(message, post)
         return message.id
+
+    def note_sent(self, message: discord.Message, post: Post) -> None:
+        """Takes in Discord's receipt for a new message."""
+        self.pictures.note(message)
+        if message.flags.failed_to_mention_some_roles_in_thread and post.notify:
+            self._tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
 
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
         """Returns Discord's time on the edit. Raises UndeliveredError, or GoneError if only a new message will do."""
@@ -100,6 +110,25 @@ class Sender:
                     then(True)
             else:
                 then(False)
+
+    async def _mention_again(self, message: discord.Message, notify: discord.AllowedMentions) -> None:
+        """Discord can't notify a large role in a thread. This does so in its channel, or else tells the admins."""
+        thread, nonce = self._client.get_channel(message.channel.id), f"mention {message.id}"
+        roles = " ".join(f"<@&{each}>" for each in message.raw_role_mentions) or "@everyone"
+        log.warning("Discord did not notify all of a role in thread %s, as the role is too large", message.channel.id)
+        # A private thread is not to be announced, and a forum takes no plain message.
+        parent = thread.parent if isinstance(thread, discord.Thread) and not thread.is_private() else None
+        with if_possible():
+            if isinstance(parent, discord.TextChannel) and parent.permissions_for(parent.guild.me).send_messages:
+                text = tr("{roles} There is a new post in {thread}.", roles=roles, thread=f"<#{message.channel.id}>")
+                await self.send(parent.id, Post(text, notify=notify), nonce)
+            else:
+                text = tr(
+                    "-# {roles} is too large for Discord to notify in a thread or a forum. "
+                    "An admin can choose a text channel with `/setup schedule`.",
+                    roles=roles,
+                )
+                await self.send(message.channel.id, Post(text, silent=True), nonce)
 
     async def _send_notices(self, channel_id: int) -> None:
         try:

@@ -10,7 +10,7 @@ from triadbot.game.grid import Grid
 from triadbot.language import ENGLISH, spoken, tr
 from triadbot.play.live import LiveGame
 from triadbot.ui.formats.common import InPlay
-from triadbot.ui.outbound.post import Post
+from triadbot.ui.outbound.post import Post, one_to_a_message
 from triadbot.ui.words import lines
 
 
@@ -24,7 +24,7 @@ def own_copy(game: LiveGame | None, marks: bool) -> Post:
         raise PlayerError(tr("No grid is in play just now."))
     own = tr("Your own copy. `/settings` puts these marks on all your games.") if marks else tr("Your own copy.")
     drawings = [InPlay(grid, marks, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
-    return Post(lines(own, cards_in_words(grids)), drawings)
+    return one_to_a_message(Post(lines(own, cards_in_words(grids)), drawings))
 
 
 def cards_in_words(grids: Sequence[Grid]) -> str:

@@ -35,7 +35,7 @@ def short_example(deck: Deck, marks: bool) -> Example:
 
 
 def full_example(deck: Deck, marks: bool) -> Example:
-    """Three Haps and three near misses. In one picture they would be too small for a phone."""
+    """Three Haps and three near misses, each three beside a copy of the grid."""
     grid = example_grid(deck)
     groups = {tr("Example: three Haps"): grid.haps, tr("Example: three near misses"): tuple(near_misses(grid)[:3])}
     return example_of(grid, groups, marks)

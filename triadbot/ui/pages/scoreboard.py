@@ -76,7 +76,7 @@ def _crowning(podium: Sequence[Ranked]) -> str | None:
 
 
 def _drawings(scoreboard: Scoreboard, scores: Scores) -> list[Drawing]:
-    """Two at most, as a phone crops three."""
+    """Two at most, since they are joined into one picture that a phone must show."""
     drawings: list[Drawing] = []
     if scores.last_week:
         drawings.append(partial(_podium, scores.last_week))
