@@ -195,3 +195,14 @@ async def test_a_route_that_is_not_modelled_fails_the_test():
 
     with pytest.raises(NotImplementedError, match="pins"):
         await pin()
+
+
+@pytest.mark.parametrize("private", [False, True])
+async def test_archived_threads_are_listed_newest_first_in_pages(standin, channel, general, private):
+    ids = [general.id + (number << 22) for number in range(1, 103)]
+    for thread_id in ids:
+        standin.archive(standin.add_thread(general, private=private, owner=standin.bot, id=thread_id))
+    standin.add_thread(general, private=private, owner=standin.bot, id=ids[-1] + 1)
+    standin.archive(standin.add_thread(general, private=not private, owner=standin.bot, id=ids[-1] + 2))
+    listed = channel.archived_threads(private=private, joined=private, limit=None)
+    assert [each.id async for each in listed] == ids[::-1]

@@ -1,5 +1,6 @@
 """Channels, threads and permission overwrites."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from triadbot.standin.accounts import User
@@ -9,7 +10,7 @@ from triadbot.standin.permissions import EVERYTHING, Overwrite, Permission
 from triadbot.standin.places import Channel, ChannelType
 from triadbot.standin.routes.call import Call, Handler, stored
 from triadbot.standin.validation import require
-from triadbot.standin.wire import ApiError, Json, Problem
+from triadbot.standin.wire import ApiError, Json, Problem, timestamp
 
 THREADS = (ChannelType.PUBLIC_THREAD, ChannelType.PRIVATE_THREAD)
 PARENTS = (ChannelType.TEXT, ChannelType.FORUM)
@@ -82,6 +83,36 @@ def delete_thread(call: Call) -> Json:
     return thread.payload()
 
 
+def public_archived_threads(call: Call) -> Json:
+    """The stand-in dates a thread's archiving by its id, so both lists have the same order."""
+    before = call.query.get("before")
+    return _archived(
+        call,
+        lambda thread: thread.type is ChannelType.PUBLIC_THREAD and (not before or timestamp(thread.id) < before),
+    )
+
+
+def joined_private_archived_threads(call: Call) -> Json:
+    before = int(call.query.get("before", 1 << 64))
+    return _archived(
+        call,
+        lambda thread: (
+            thread.type is ChannelType.PRIVATE_THREAD and call.world.bot in thread.members and thread.id < before
+        ),
+    )
+
+
+def _archived(call: Call, is_wanted: Callable[[Channel], bool]) -> Json:
+    """A page of a channel's archived threads, the newest first."""
+    parent, limit = _channel_of_type(call, PARENTS), int(call.query.get("limit", 50))
+    call.need(parent, Permission.READ_MESSAGE_HISTORY)
+    found = [
+        each for each in call.world.channels.values() if each.parent is parent and each.archived and is_wanted(each)
+    ]
+    page = sorted(found, key=lambda thread: -thread.id)[:limit]
+    return {"threads": [each.payload() for each in page], "members": [], "has_more": len(found) > limit}
+
+
 def get_thread_member(call: Call) -> Json:
     thread = _channel_of_type(call, THREADS)
     if (user := call.member(thread.server)) not in thread.members:
@@ -135,6 +166,8 @@ ROUTES: dict[str, Handler] = {
     "DELETE /channels/{channel}": delete_thread,
     "POST /channels/{channel}/threads": create_thread,
     "POST /channels/{channel}/messages/{message}/threads": create_thread,
+    "GET /channels/{channel}/threads/archived/public": public_archived_threads,
+    "GET /channels/{channel}/users/@me/threads/archived/private": joined_private_archived_threads,
     "GET /channels/{channel}/thread-members/{user}": get_thread_member,
     "PUT /channels/{channel}/thread-members/{user}": add_thread_member,
     "PUT /channels/{channel}/permissions/{target}": put_overwrite,
