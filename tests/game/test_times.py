@@ -105,6 +105,19 @@ def test_every_written_time_is_read_back():
         ("2027-07-01 21:00", ["July 1 3pm EST", "2027-07-01 21:00"]),
         ("2026-12-25 17:00", ["in 2 hours", "2 hours from now", "2시간 후", "in 120 min", "2 hours"]),
         ("2026-12-25 16:30", ["in 1h30m", "in an hour and 30 minutes", "in 1.5 hours", "1시간 30분 뒤"]),
+        ("2026-12-25 17:00", ["2h", "2 h", "2 hrs", "2hr", "+2h", "120m", "two hours", "2시간", "두 시간 뒤"]),
+        ("2026-12-25 16:30", ["1h30m", "1h 30m", "1h30", "1.5h", "an hour and a half", "한 시간 반 뒤", "90분"]),
+        ("2026-12-25 16:00", ["한 시간 뒤", "한시간 후에", "in one hour", "an hour", "after 1h"]),
+        ("2026-12-25 15:30", ["30m", "30 mins", "in half an hour", "30분 있다가"]),
+        ("2026-12-27 15:00", ["2 days", "2d", "48h", "이틀 뒤", "2일 후"]),
+        ("2027-01-01 15:00", ["1w", "a week", "일주일 뒤", "1주일 후"]),
+        ("2026-12-25 21:00", ["21h", "21h00", "2100 hrs", "2100h", "today 21h", "오후 아홉 시", "nine pm"]),
+        ("2026-12-26 09:00", ["09h", "9h00", "0900 hrs", "tomorrow 9h"]),
+        ("2026-12-25 20:00", ["today at 8", "today 8:00", "오늘 8시", "Dec 25 at 8", "this week Friday 8"]),
+        ("2026-12-26 21:00", ["이번 주 토요일 21시", "이번주 토 21시", "이번 토요일에 21시", "Sat this week 9pm"]),
+        ("2027-01-02 21:00", ["다음 주 토요일 21시", "다음주 토요일 밤 9시", "next week Saturday 9pm"]),
+        ("2027-01-09 21:00", ["1월 9일(토) 21시", "1월 9일 (토요일) 21시", "2027. 1. 9.(토) 21:00", "Jan 9 (Sat) 9pm"]),
+        ("2026-12-27 21:00", ["in 2 days at 9pm", "이틀 뒤 21시", "12월 27일 일 21시", "이번 주 일요일 21시"]),
     ],
 )
 def test_a_moment_is_read_as_people_type_it(wanted, texts):
@@ -114,12 +127,23 @@ def test_a_moment_is_read_as_people_type_it(wanted, texts):
 @pytest.mark.parametrize(
     ("wanted", "texts"),
     [
-        (TimeFlaw.NOT_A_MOMENT, ["", "soon", "in a bit", "9-10"]),
+        (TimeFlaw.NOT_A_MOMENT, ["", "soon", "in a bit", "9-10", "next week 9pm"]),
         (TimeFlaw.NO_TIME, ["tomorrow", "Saturday", "2027-01-09", "tonight"]),
         (TimeFlaw.NO_SUCH_DATE, ["2027-02-30 9pm", "31 April 9pm", "13/13 9pm"]),
         (TimeFlaw.DAY_OR_MONTH, ["1/9 21:00", "09.01.2027 21:00"]),
-        (TimeFlaw.WRONG_WEEKDAY, ["Sun 9 Jan 21:00"]),
-        (TimeFlaw.PAST, ["today 9am", "2020-01-01 9", "<t:5>", "0001-01-01 0:00"]),
+        (TimeFlaw.WRONG_WEEKDAY, ["Sun 9 Jan 21:00", "1월 9일(일) 21시"]),
+        (
+            TimeFlaw.PAST,
+            [
+                "today 9am",
+                "today 08:00",
+                "today at 2",
+                "이번 주 월요일 21시",
+                "2020-01-01 9",
+                "<t:5>",
+                "0001-01-01 0:00",
+            ],
+        ),
         (TimeFlaw.TOO_FAR, ["2030-01-01 9", "in 999 weeks", "9999-12-31 24:00"]),
     ],
 )
@@ -145,6 +169,8 @@ PIECES = [
     "일",
     "night",
     "today",
+    "next week",
+    "일 뒤",
     " ",
 ]
 

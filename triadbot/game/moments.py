@@ -9,7 +9,7 @@ from datetime import date, timedelta, tzinfo
 
 from triadbot.game import days
 from triadbot.game.actions import MINUTE
-from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError, read_time, read_timestamp, tidy
+from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError, read_time, read_timestamp, tidy, with_digits
 
 FURTHEST_DAYS = 366
 
@@ -21,7 +21,23 @@ _MINUTES_IN = {"m": 1, "분": 1, "h": 60, "시": 60, "d": 1440, "일": 1440, "w"
 
 _LENGTH = r"(\d+(?:\.\d+)?|an?\b) ?(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?|분|시간|일|주)(?![a-z])"
 _LENGTHS = rf"(?:{_LENGTH}(?:,? and |,? )?)+"
-_FROM_NOW = re.compile(rf"in {_LENGTHS}|{_LENGTHS}(?:from now|later|[후뒤]에?)|\d+ ?(?:hours?|min(?:ute)?s?)|now|지금")
+_LATER = r"(?:from now|later|[후뒤]에?|있다가)"
+_FROM_NOW = re.compile(rf"(?:in |after |\+ ?|지금부터 ?)?{_LENGTHS}{_LATER}?|now|지금")
+# These have the form of a length of time, but are 21:00, 09:00, 21:00 and the tenth of the month.
+_NO_LENGTH = re.compile(r"(?:1[3-9]|2[0-3])h|0\d ?h|(?:\d{4}|[6-9][03]0) ?h(?:rs)?|\d+ ?일")
+_LENGTHS_IN_WORDS = {
+    r"\bhalf (?:an )?hour\b|(?<!간 )(?<!간)반 ?시간": "30m",
+    r"(?<=hour) and a half\b|(?<=hours) and a half\b|(?<=시간) ?반": " 30m",
+    r"(?<=\d) and a half\b": ".5",
+    "하루": "1일",
+    "이틀": "2일",
+    "사흘": "3일",
+    "나흘": "4일",
+    "일주일": "1주",
+    "주일": "주",
+    # Nobody plans a game for the small hours, so `1h30` is a length, while `9h30` is a time of day.
+    r"^((?:in \d+|[0-5]) ?h ?\d\d)$": r"\1m",
+}
 
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -38,8 +54,10 @@ _DATES = (
 )
 _WEEKDAY = re.compile(
     r"(?:\b(?:(?P<next>next )|this )?(?P<english>(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun))(?:day)?\b\.?"
-    r"|(?P<korean>[월화수목금토일])요일)"
+    r"|(?:이번 ?)?(?P<korean>[월화수목금토일](?=요일)|(?<!\w)[월화수목금토일](?!\w))(?:요일에?)?)"
 )
+_WEEK = re.compile(r"\bthis week\b|(?:이번 ?|금)주|(?P<next>\bnext week\b|(?<!다)(?:다음|담) ?주|차주)")
+_DAYS_LATER = re.compile(rf"\bin (?P<english>\d{{1,3}}) days?\b|(?P<other>\d{{1,3}}) ?(?:days? |일 ?){_LATER}")
 _NAMED_DAY = re.compile("|".join(_DAYS_AHEAD))
 _FILLER = re.compile(r"\b(?:on|at(?= \d| noon| mid)|the(?= *$| +\d|  )|this)\b|,|\( *\)")
 
@@ -49,9 +67,12 @@ def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
 
     `zone_for` is given the zone that the text names, or "", and is not called for a text that needs no zone.
     """
-    words = tidy(text)
+    words = with_digits(tidy(text))
+    for pattern, length in _LENGTHS_IN_WORDS.items():
+        words = re.sub(pattern, length, words)
     if (at := read_timestamp(words)) is None:
-        at = _from_now(words, now) if _FROM_NOW.fullmatch(words) else _by_the_calendar(words, now, zone_for)
+        is_length = _FROM_NOW.fullmatch(words) and not _NO_LENGTH.fullmatch(words)
+        at = _from_now(words, now) if is_length else _by_the_calendar(words, now, zone_for)
     if at < now:
         raise UnclearTimeError(TimeFlaw.PAST)
     if at > now + FURTHEST_DAYS * END_OF_DAY * MINUTE:
@@ -69,9 +90,12 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
     # An ISO time's offset is no range, so it gets the space that marks a zone.
     words = re.sub(r"(?<=\dt)([\d:.]+)-", r"\1 -", words.replace("tonight", "today night"))
     written, words = _take(words, *_DATES)
+    week, words = _take(words, _WEEK)
     weekday, words = _take(words, _WEEKDAY)
-    named, words = _take(words, _NAMED_DAY)
+    named, words = _take(words, _NAMED_DAY, _DAYS_LATER)
     words = _FILLER.sub(" ", words)
+    if week and not (written or weekday):
+        raise UnclearTimeError(TimeFlaw.NOT_A_MOMENT)
     if (written or weekday or named) and not re.search(r"\d|noon|mid|정오|자정", words):
         raise UnclearTimeError(TimeFlaw.NO_TIME)
     try:
@@ -91,7 +115,10 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
     if written:
         day = _written_date(written, today)
     elif named:
-        day = today + timedelta(_DAYS_AHEAD[named[0]])
+        day = today + timedelta(int(named[named.lastgroup]) if named.lastgroup else _DAYS_AHEAD[named[0]])
+    elif week:
+        monday = today + timedelta(7 * bool(week["next"]) - today.weekday())
+        day = next(day for day in (monday + timedelta(ahead) for ahead in range(7)) if _falls_on(day, weekday))
     else:
         coming = (today + timedelta(ahead) for ahead in range(1 if weekday and weekday["next"] else 0, 8))
         day = next(day for day in coming if _falls_on(day, weekday) and on(day) > now)
@@ -99,6 +126,8 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
         raise UnclearTimeError(TimeFlaw.WRONG_WEEKDAY)
     if abs(day - today).days > FURTHEST_DAYS:
         raise UnclearTimeError(TimeFlaw.PAST if day < today else TimeFlaw.TOO_FAR)
+    if day == today and time.could_be_pm and on(day) < now:
+        return days.moment(day, minute + END_OF_DAY // 2, zone)
     return on(day)
 
 

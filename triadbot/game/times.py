@@ -10,6 +10,12 @@ from enum import Enum, auto
 END_OF_DAY = 24 * 60
 _LONGEST = 100
 
+_ENGLISH_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_KOREAN_HOURS = ("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두")
+_NUMBER_WORD = re.compile(
+    rf"\b(?:{'|'.join(_ENGLISH_NUMBERS)})\b|(?:열 ?[한두]|{'|'.join(_KOREAN_HOURS)})(?= ?(?:시|주))"
+)
+
 _TIMESTAMP = re.compile(r"<t:(\d{1,11})(?::[a-z])?>")
 _NAMED = re.compile(r"(?:12(?::00)? ?)?(?:(?P<noon>noon|midday|정오)|midnight|자정)(?P<rest>.*)")
 _KOREAN = re.compile(r"(?P<hour>\d\d?) ?시(?!간) ?(?:(?P<minute>\d\d?) ?분|(?P<half_past>반))?에?(?P<rest>.*)")
@@ -50,6 +56,8 @@ class ClockTime:
     """After midnight. `END_OF_DAY` is the midnight that ends a day, as in "Saturday midnight"."""
     zone: str = ""
     """As it was typed."""
+    could_be_pm: bool = False
+    """True for a bare "8", and false for "8am" or "08:00"."""
 
 
 def tidy(text: str) -> str:
@@ -60,6 +68,15 @@ def tidy(text: str) -> str:
     return " ".join(words).strip("`\"'“”").rstrip(".!")
 
 
+def with_digits(words: str) -> str:
+    """Puts digits in place of the words for one to twelve."""
+
+    def digits(word: re.Match[str]) -> str:
+        return str((*_ENGLISH_NUMBERS, *_KOREAN_HOURS).index(word[0].replace(" ", "")) % 12 + 1)
+
+    return _NUMBER_WORD.sub(digits, words)
+
+
 def read_timestamp(text: str) -> int | None:
     """The instant of a Discord timestamp."""
     stamp = _TIMESTAMP.fullmatch(tidy(text))
@@ -68,7 +85,7 @@ def read_timestamp(text: str) -> int | None:
 
 def read_time(text: str) -> ClockTime:
     """Raises UnclearTimeError."""
-    words = tidy(text)
+    words = with_digits(tidy(text))
     part = _PART_OF_DAY.search(words)
     words = _PART_OF_DAY.sub("", words, count=1).strip().removeprefix("at ").lstrip("@ ")
     if named := _NAMED.fullmatch(words):
@@ -79,7 +96,9 @@ def read_time(text: str) -> ClockTime:
     hour, minute = int(said["hour"]), 30 if said.get("half_past") else int(said["minute"] or 0)
     if minute > 59 or hour * 60 + minute > END_OF_DAY:
         raise UnclearTimeError(TimeFlaw.NO_SUCH_TIME)
-    return ClockTime(_hour_of_day(hour, said.get("half") or (part and part.lastgroup)) * 60 + minute, zone)
+    half = said.get("half") or (part.lastgroup if part else None)
+    could_be_pm = not half and hour < 12 and not said["hour"].startswith("0")
+    return ClockTime(_hour_of_day(hour, half) * 60 + minute, zone, could_be_pm)
 
 
 def _hour_of_day(hour: int, part: str | None) -> int:
