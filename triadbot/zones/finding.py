@@ -24,7 +24,7 @@ _POPULAR = (
 )
 
 
-def listed_zone(text: str) -> ZoneInfo | None:
+def _listed_zone(text: str) -> ZoneInfo | None:
     """The zone that the tz database lists under this very name, in any letter case. Its `EST` has no summer time."""
     key = listed_keys().get(fold(text))
     return ZoneInfo(key) if key else None
@@ -32,11 +32,11 @@ def listed_zone(text: str) -> ZoneInfo | None:
 
 def find_zone(text: str) -> tzinfo | None:
     """None for a text that names no zone, or a country with several."""
+    text = _without_label(text)
     if key := _offset_key(text):
         return zone_of(key)
-    # Discord sends a suggestion's label, and not its value, when the box is edited after it was picked.
     for word in (text, *tidy(text).split()):
-        if "/" in word and (zone := listed_zone(word)):
+        if "/" in word and (zone := _listed_zone(word)):
             return zone
     if (named := named_zones().get(fold(text))) and named.sure:
         return ZoneInfo(named.zones[0])
@@ -48,6 +48,7 @@ def find_zone(text: str) -> tzinfo | None:
 
 def suggest_zones(text: str) -> list[tuple[str, str]]:
     """For what has been typed so far, the likeliest first: each zone's key, and the name by which it was found."""
+    text = _without_label(text)
     if not (wanted := fold(text.partition(",")[0])):
         return [(key, "") for key in _POPULAR.split()]
     if key := _offset_key(text):
@@ -66,13 +67,14 @@ def suggest_zones(text: str) -> list[tuple[str, str]]:
     return list(found.items())[:MAX_SUGGESTIONS]
 
 
-def mistaken_for(zone: tzinfo) -> tzinfo | None:
-    """What people mean by the name of a listed zone that never changes its clocks."""
-    return find_zone(str(zone)) if str(zone) in ("EST", "MST") else None
-
-
 def same_clocks(first: tzinfo, second: tzinfo) -> bool:
     return clocks(first) == clocks(second)
+
+
+def _without_label(text: str) -> str:
+    """The zone in a suggestion's label, which Discord sends in place of its value in a pasted command."""
+    parts = [part for part in text.split("·") if not re.fullmatch(r"[\d:\s]*", part)]
+    return parts[-1].strip() if parts else text
 
 
 def _offset_key(text: str) -> str | None:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
 from typing import Any
@@ -17,14 +17,15 @@ from triadbot.resources import data_text
 
 # Only the names that the data leaves ambiguous or lacks. The first zone is taken, and the others are offered.
 _AMBIGUOUS = {
-    "ET, EST, EDT, Eastern, US Eastern": "America/New_York",
+    "ET, EST, EDT, Eastern, US Eastern, East Coast, NYC, NY, DC, Washington DC": "America/New_York",
     "CT, CDT, Central, US Central": "America/Chicago",
     "CST": "America/Chicago Asia/Shanghai America/Mexico_City",
     "MT, MST, MDT, Mountain, US Mountain": "America/Denver America/Phoenix",
-    "PT, PDT, Pacific, US Pacific, LA": "America/Los_Angeles",
+    "PT, PDT, Pacific, US Pacific, West Coast, LA, SF": "America/Los_Angeles",
     "PST": "America/Los_Angeles Asia/Manila",
     "AST, ADT, Atlantic": "America/Halifax America/Puerto_Rico Asia/Riyadh",
     "IST": "Asia/Kolkata Europe/Dublin Asia/Jerusalem",
+    "HST, Hawaiian": "Pacific/Honolulu America/Adak",
     "UTC, Z": "UTC",
     "GMT, Greenwich Mean": "UTC Europe/London",
     "BST, British, UK, Britain, Great Britain, England, Scotland, Wales": "Europe/London",
@@ -33,10 +34,13 @@ _AMBIGUOUS = {
     "EET, EEST, Eastern European": "Europe/Athens",
     "Korea, 한국": "Asia/Seoul",
     "AET": "Australia/Sydney",
-    "NZT": "Pacific/Auckland",
+    "NZT, NZ": "Pacific/Auckland",
     "BRT": "America/Sao_Paulo",
     "ICT": "Asia/Bangkok",
     "PHT": "Asia/Manila",
+    "HK": "Asia/Hong_Kong",
+    "KL": "Asia/Kuala_Lumpur",
+    "CDMX": "America/Mexico_City",
     "SGT": "Asia/Singapore",
     "GST, UAE": "Asia/Dubai",
     "Bangalore, Bombay, Madras": "Asia/Kolkata",
@@ -83,7 +87,7 @@ def listed_keys() -> dict[str, str]:
 
 @cache
 def named_zones() -> dict[str, NamedZones]:
-    """By folded name. Where a name has two meanings, the earlier source here has it."""
+    """By folded name. Where a name has two meanings, the earlier source here has it, and the other is offered."""
     from babel import Locale
 
     locales = [Locale.parse(language, sep="-") for language in languages()]
@@ -91,8 +95,10 @@ def named_zones() -> dict[str, NamedZones]:
     regional = [key for key in keys if key.partition("/")[0] in _REGIONS]
     sources = (
         (NamedZones(name, tuple(zones.split())) for names, zones in _AMBIGUOUS.items() for name in names.split(", ")),
-        _grouped([*_own_cities(regional, locales), *((name, key) for name, key, _ in _big_cities())]),
+        _grouped([*_own_cities(regional, locales), *((name, key) for name, key, *_ in _rows("cities.tsv"))]),
         _countries(locales),
+        _grouped((name, key) for _, key, _, *others in _rows("cities.tsv") for name in others),
+        _states(),
         _grouped(_spoken_names(regional, locales)),
         # `Etc/GMT+5` is five hours behind GMT, the opposite of what people mean by it, so it is never offered.
         (NamedZones("", (key,)) for key in keys if not key.startswith("Etc/")),
@@ -101,21 +107,21 @@ def named_zones() -> dict[str, NamedZones]:
     for named in (named for source in sources for named in source):
         # The machine's tz database may be older than CLDR and GeoNames.
         if zones := tuple(key for key in named.zones if key in known):
-            found.setdefault(fold(named.name or zones[0]), NamedZones(named.name, zones, named.sure))
+            name = fold(named.name or zones[0])
+            first = found.get(name) or replace(named, zones=zones)
+            found[name] = replace(first, zones=tuple(dict.fromkeys(first.zones + zones)))
     return found
 
 
-@cache
-def _big_cities() -> list[tuple[str, str, int]]:
-    rows = (line.split("\t") for line in data_text("cities.tsv").splitlines() if not line.startswith("#"))
-    return [(name, key, int(thousands)) for name, key, thousands in rows]
+def _rows(file: str) -> Iterator[list[str]]:
+    return (line.split("\t") for line in data_text(file).splitlines() if not line.startswith("#"))
 
 
 @cache
 def _people() -> Counter[str]:
     people = Counter[str]()
-    for _, key, thousands in _big_cities():
-        people[key] += thousands
+    for _, key, thousands, *_ in _rows("cities.tsv"):
+        people[key] += int(thousands)
     return people
 
 
@@ -148,6 +154,13 @@ def _countries(locales: list[Any]) -> Iterator[NamedZones]:
         sure = agreeing >= _SHARE_OF_A_COUNTRY * sum(weights.values())
         for name in (*(locale.territories.get(code, code) for locale in locales), *_OTHER_COUNTRY_NAMES.get(code, ())):
             yield NamedZones(name.partition(" (")[0], tuple(zones), sure)
+
+
+def _states() -> Iterator[NamedZones]:
+    """A state or a province stands for its biggest zone when all its zones keep the same time."""
+    known = set(listed_keys().values())
+    for name, *keys in _rows("regions.tsv"):
+        yield NamedZones(name, tuple(keys), len({clocks(ZoneInfo(key)) for key in known.intersection(keys)}) == 1)
 
 
 def _spoken_names(keys: list[str], locales: list[Any]) -> Iterator[tuple[str, str]]:
