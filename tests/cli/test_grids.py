@@ -94,6 +94,24 @@ def test_the_picture_never_replaces_the_cards(file):
     assert file.read_bytes() == GRID.encode()
 
 
+def test_the_picture_replaces_only_another_picture(file, tmp_path):
+    with pytest.raises(SetupError, match="not a PNG"):
+        run("deal", "--image", file)
+    assert file.read_bytes() == GRID.encode()
+    for _ in range(2):
+        assert run("deal", "--image", tmp_path / "grid.png") == 0
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("1라운드", "cp949"), ("Раунд 1", "cp1251"), ("“Week 3” – go", "cp1252"), ("🎉★🎉", "utf-16-le")],
+)
+def test_a_title_in_any_script_does_not_garble_the_cards(title, encoding, file, capsys):
+    file.write_bytes(GRID.replace("Café round", title).encode(encoding))
+    run("solve", file)
+    assert capsys.readouterr().out == HAPS
+
+
 def test_nothing_is_dealt_when_its_picture_cannot_be_written(tmp_path, capsys):
     with pytest.raises(SetupError, match="Can't write the picture"):
         run("deal", "--image", tmp_path / "missing" / "grid.png")

@@ -48,8 +48,6 @@ def _solve(args: Namespace) -> int:
         raise SetupError(explain(error.cause)) from error
     if args.code and len(grid.cards) != grid.deck.grid_size:
         raise SetupError(f"Only a full grid has a code: that takes {grid.deck.grid_size} cards, not {len(grid.cards)}.")
-    if args.image and args.file != "-" and args.image.resolve() == Path(args.file).resolve():
-        raise SetupError(f"The picture would replace the cards in {args.file}: give --image another name.")
     _draw(grid, args)
     if args.code:
         print(grid_code(grid))
@@ -73,6 +71,8 @@ def _draw(grid: Grid, args: Namespace) -> None:
     if args.image is None:
         return
     try:
+        if args.image.is_file() and _read_bytes(str(args.image))[:4] not in (b"", b"\x89PNG"):
+            raise SetupError(f"{args.image} exists and is not a PNG picture, so give --image another name.")
         args.image.write_bytes(grid_picture(grid, marks=args.marks).png)
     except OSError as error:
         raise SetupError(f"Can't write the picture to {args.image}: {error.strerror}.") from error

@@ -37,8 +37,8 @@ LABELS = _meanings(
 # Most of these are the words of the card game Set, whose deck is the Death Match's.
 _SPELLINGS = _meanings(
     grey="gray",
-    lined="striped stripes stripe stripy lines hatched",
-    clear="open empty hollow outline outlined unfilled",
+    lined="striped stripes stripe stripy stripey lines hatched hashed crosshatched barred hatching",
+    clear="open empty hollow outline outlined unfilled unshaded",
     solid="filled full",
     squiggle="squiggly wave waves",
     diamond="rhombus",
@@ -47,6 +47,15 @@ _SPELLINGS = _meanings(
     two="2 2x x2",
     three="3 3x x3",
 ) | {f"{shape}s": shape for shape in _SHAPES}
+_PHRASES = {
+    re.compile(
+        r"\b(?:half|semi|part(?:ly|ial|ially)?)[- –]?(?:fill(?:ed)?|full|shaded|solid)\b|\bcross[- ]hatched"
+    ): "lined",
+    re.compile(r"\bnot[- ](?:filled|shaded)\b"): "clear",
+    re.compile(r"\bfully[- ](?:filled|shaded)\b"): "solid",
+}
+# These mean a Death Match card's value only where the rest of the grid agrees, which `grid_text.py` checks.
+_DOUBTFUL = {"purple": "blue", "shaded": "lined"}
 _FILLERS = frozenset(("a", "an", "the", "with", "w", "and", "in", "of", "is", "x"))
 _ON = ("on", "over", "against")
 _NUMBERING = re.compile(r"\W*(?:card\W*)?(?P<number>\d{1,3})(?!\d|x\b)(?P<mark> ?[:.)])?")
@@ -80,7 +89,7 @@ class CardText:
 
     @property
     def is_surely_card(self) -> bool:
-        known = sum(word in _VALUES or word == "purple" for word in self.words)
+        known = sum(word in _VALUES or word in _DOUBTFUL for word in self.words)
         if self.deck:
             return known >= 3 or (known == 2 and self.signs >= 3)
         return known >= 2 and any(_nearest(word) in _SHAPES for word in self.words[:12])
@@ -104,6 +113,8 @@ def card_text(text: str, line: int, item: int | None = None) -> CardText:
 def _labelled_words(text: str) -> tuple[tuple[str, ...], tuple[tuple[int, str], ...]]:
     words: list[str] = []
     labels: dict[int, str] = {}
+    for pattern, word in _PHRASES.items():
+        text = pattern.sub(word, text)
     for phrase in re.split(r"[,;|\t()]", text):
         typed = [each for each in re.findall(r"([^\W_]+)[ *_]*([:=]?)", phrase) if each[0] not in _FILLERS]
         start = len(words)
@@ -130,14 +141,14 @@ def _labels_the_word_before(feature: str, before: str | None, after: list[str]) 
 
 @lru_cache(maxsize=1024)
 def _nearest(word: str) -> str | None:
-    if word == "purple":
+    if word in _DOUBTFUL:
         return word
     return next(iter(get_close_matches(word[:30], _VALUES, n=1, cutoff=0.8)), None)
 
 
 def read_card(text: CardText) -> Card:
     for word in text.words:
-        if word not in _VALUES and word != "purple":
+        if word not in _VALUES and word not in _DOUBTFUL:
             if nearest := _nearest(word):
                 raise text.error(Flaw.MISSPELT_WORD, word=word[:30], nearest=nearest)
             raise text.error(Flaw.UNKNOWN_WORD, word=word[:30])
@@ -150,7 +161,7 @@ def read_card(text: CardText) -> Card:
     places = sorted(range(len(text.words)), key=lambda place: text.words[place] == "grey" and place not in labels)
     for place in places:
         word = text.words[place]
-        value = "blue" if word == "purple" and deck is Deck.DEATHMATCH else word
+        value = _DOUBTFUL.get(word, word) if deck is Deck.DEATHMATCH else word
         features = [labels[place]] if place in labels else list(choices)
         feature = next((each for each in features if each not in found and value in choices.get(each, ())), None)
         if feature is None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from triadbot.game.card_text import LABELS, CardText, card_text
@@ -16,17 +18,24 @@ _LONGEST_LINE = 4000
 
 # Soft hyphens, zero-width and direction marks, and a terminal's colour codes.
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\u20e3\ufeff]|\x1b\[[\d;]*m")
+# A forum's `[color=red]` or a page's `<b>`, and their closing tags.
+_TAG = re.compile(r"[\[<](?P<closes>/?)(?P<name>[a-z]\w{0,9}|\*)(?:[= ][^\[\]<>\r\n]{0,200})?/?[\]>]")
+_TAGS_NEVER_CLOSED = ("*", "br", "hr")
+_TAGS_THAT_STRIKE_OUT = ("s", "strike", "del")
+_TAGS_THAT_END_A_CELL = ("td", "th", "li")
 # "Grid 2:" in front of its cards, or the caption of a picture's alt text: "Answers: 1: red circle on black; 2: …".
 _CAPTION = re.compile(r"[^;]{0,200}?: (?=1: )|\W*(?:grid|round|puzzle)(?: \w+)?[*_]*:")
 _ROW_NAME = re.compile(r"\W*(?:row \w+|(?:top|middle|bottom)(?: row)?)[*_]*(?::|\W*$)")
 _CELL_BREAK = re.compile(r"[,;|/\t]| {2,}| (?=\d{1,2}[:.)] )")
 _NUMBER_COLUMNS = ("", "card", "no", "n", "number", "position", "pos")
 _GRID_COLUMNS = ("grid", "round", "puzzle")
+_NOTES_COLUMNS = ("note", "notes", "comment", "comments", "remark", "remarks", "memo")
+_SEPARATORS = "\t;,|"
 
 
 @dataclass(frozen=True, slots=True)
 class _Header:
-    """The first row of a table that has a column for each feature."""
+    """The first row of a table that has a column for each feature, or one for the card and one for notes."""
 
     separator: str
     names: list[str]
@@ -34,12 +43,15 @@ class _Header:
     def row(self, line: str) -> tuple[str, str] | None:
         """A row's card with its features named, and its grid's name. Other columns, such as notes, are left out."""
         cells = _cells(line, self.separator)
-        features = [(LABELS[name], cell) for name, cell in zip(self.names, cells, strict=False) if name in LABELS]
+        named = list(zip(self.names, cells, strict=False))
+        features = [(LABELS[name], cell) for name, cell in named if name in LABELS]
         if len(features) < sum(name in LABELS for name in self.names) or any(cells[len(self.names) :]):
             return None
-        named = list(zip(self.names, cells, strict=False))
         number = next((f"{cell}: " for name, cell in named if name in _NUMBER_COLUMNS and cell.isdecimal()), "")
         grid = next((cell for name, cell in named if name in _GRID_COLUMNS), "")
+        if not features:
+            whole = [cell for name, cell in named if name not in _NOTES_COLUMNS and card_text(cell, 0).is_whole]
+            return (number + whole[0], grid) if len(whole) == 1 else None
         card = ", ".join(f"{feature}: {cell}" for feature, cell in features if cell)
         return (number + card, grid) if sum(bool(cell) for _, cell in features) > 1 else None
 
@@ -48,12 +60,12 @@ def card_texts(text: str) -> Iterator[CardText | None]:
     """Each card, title and remark in order, with None wherever a new grid may begin."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
     # Not `splitlines`, which also counts breaks that an editor does not.
-    lines = re.split(r"\r\n|\r|\n", re.sub(" {3,}", "  ", plain))
+    lines = re.split(r"\r\n|\r|\n", re.sub(" {3,}", "  ", _without_tags(plain)))
     filled = [line for line in lines if line.strip()]
     if len(filled) > _MAX_LINES or max(map(len, filled), default=0) > _LONGEST_LINE:
         raise UnreadableError(Cause(Flaw.LONG_TEXT))
     header, grid_name = None, ""
-    for number, line in enumerate(lines, 1):
+    for number, line in _rows(lines):
         if not re.search(r"[^\W_]", line):
             yield None
         elif new_header := _header(line):
@@ -68,14 +80,51 @@ def card_texts(text: str) -> Iterator[CardText | None]:
             yield from _on_line(line, number)
 
 
+def _without_tags(text: str) -> str:
+    """Only what is also closed counts as a tag, since `[color=red] [shape=circle]` may be a card."""
+    closed = {tag["name"] for tag in _TAG.finditer(text) if tag["closes"]}
+    names = closed.union(_TAGS_NEVER_CLOSED).difference(_TAGS_THAT_STRIKE_OUT)
+
+    def in_its_place(tag: re.Match[str]) -> str:
+        if tag["name"] not in names:
+            return tag[0]
+        ends_a_cell = tag["name"] in (_TAGS_THAT_END_A_CELL if tag["closes"] else _TAGS_NEVER_CLOSED)
+        return "\t" if ends_a_cell else ""
+
+    return _TAG.sub(in_its_place, text)
+
+
+def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each line with its number. In a table, the lines of a row whose quoted cell has line breaks are joined."""
+    start, header = 0, None
+    while start < len(lines):
+        separators = header.separator if header else _SEPARATORS
+        count = max(_lines_in_row(lines, start, each) for each in separators) if '"' in lines[start] else 1
+        row = " ".join(lines[start : start + count])
+        header = (_header(row) if row.strip() else None) or header
+        if not header:
+            count, row = 1, lines[start]
+        yield start + 1, row
+        start += count
+
+
+def _lines_in_row(lines: list[str], start: int, separator: str) -> int:
+    rest = (lines[each] for each in range(start, len(lines)))
+    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+    # A quote that is never closed joins nothing.
+    with suppress(csv.Error):
+        next(reader)
+        return reader.line_num
+    return 1
+
+
 def _cells(line: str, separator: str) -> list[str]:
-    # A separator inside quotes is part of its cell.
-    cells = re.findall(rf'( *"[^"]*" *|[^{separator}]*){re.escape(separator)}', line + separator)
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip(" \"'*_`").removesuffix(".0") for cell in cells]
 
 
 def _header(line: str) -> _Header | None:
-    for separator in "\t;,| ":
+    for separator in f"{_SEPARATORS} ":
         names = [re.sub(r"\W", "", cell) for cell in _cells(line, separator)]
         features = {LABELS[name] for name in names if name in LABELS}
         if len(features) >= 3 and not card_text(line, 0).deck:
@@ -85,6 +134,8 @@ def _header(line: str) -> _Header | None:
                 names = ["card" if name == "number" else name for name in names]
             # Columns lined up with spaces can't be told from the words in them.
             return _Header(separator, names) if separator != " " else _Header("\t", names)
+        if separator != " " and "card" in names and not set(names).isdisjoint(_NOTES_COLUMNS):
+            return _Header(separator, ["card" if name in LABELS else name for name in names])
     return None
 
 

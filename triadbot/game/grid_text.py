@@ -96,6 +96,10 @@ def _not_a_card(text: CardText) -> UnreadableError:
 def _read(listing: _Listing) -> Grid:
     if listing.missing:
         _check_nothing_is_skipped(listing)
+    # Some players say "shaded" for lined and others for solid, so it is taken only beside solid and without lined.
+    words = {word: text for text in reversed(listing.cards) for word in text.words}
+    if "shaded" in words and ("lined" in words or "solid" not in words):
+        raise words["shaded"].error(Flaw.UNKNOWN_WORD, word="shaded")
     cards: dict[Card, CardText] = {}
     for place, text in enumerate(listing.cards, 1):
         card = read_card(text)
