@@ -13,7 +13,7 @@ from time import perf_counter
 
 import uvloop
 
-from benchmarks import daily, drawing, history, load, memory, messages, posts, servers, tournaments
+from benchmarks import daily, drawing, history, load, memory, messages, posts, replays, servers, tournaments
 from benchmarks.rig import CORES, Figure
 
 BENCHMARKS = {
@@ -27,6 +27,7 @@ BENCHMARKS = {
     "results": daily.results,
     "posts": posts.posts,
     "history": history.history,
+    "replays": replays.replays,
     "memory": memory.memory,
     "reminders": daily.reminders,
     "threads": tournaments.largest_round,
@@ -34,7 +35,7 @@ BENCHMARKS = {
 # The lists of a stage run side by side, each in a process. The second stage mostly waits for clocks and limits.
 STAGES = (
     [["keypad", "typed", "postgres", "servers", "tournaments", "drawing"]],
-    [["messages", "results"], ["posts", "history", "memory"], ["reminders"], ["threads"]],
+    [["messages", "results"], ["posts", "history", "memory"], ["reminders", "replays"], ["threads"]],
 )
 
 
