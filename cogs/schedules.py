@@ -21,6 +21,7 @@ from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
 from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.pages import server_problems
 from triadbot.ui.pages.server import day_line, schedule_line
 from triadbot.ui.words import lines, listed, stamp
 
@@ -59,11 +60,11 @@ class ScheduleCommands(BaseCog):
             await parts.schedules.follow_server_zone(guild_id)
         own_zone, server_zone = "" if when.is_local else str(when.zone), parts.calendars.zone(settings.zone)
         wanted = Schedule(guild_id, FORMATS[post], channel.id, when.minute, own_zone, role.id if role else None, 0)
-        is_silent = role and not role.mentionable and not there.permissions_for(there.guild.me).mention_everyone
+        silent = role and server_problems.why_role_is_silent(role, there)
         text = lines(
             f"✅ {schedule_line(await parts.schedules.schedule(wanted), server_zone)}",
             day_line(server_zone) if post == DAILY.key else None,
-            tr("⚠️ That role won't be notified until you allow anyone to mention it.") if is_silent else None,
+            f"⚠️ {silent}" if silent else None,
         )
         await interaction.say(
             Post(text, buttons=[[Button(tr("Post now"), route("postnow", post), ButtonStyle.primary)]])

@@ -66,6 +66,7 @@ async def seen_by(
 async def _channels_among(
     guild: discord.Guild, channel_ids: Iterable[int], most_fetches: int | None
 ) -> list[discord.abc.GuildChannel | discord.Thread]:
+    found: dict[int, discord.abc.GuildChannel | discord.Thread | None]
     found = {each: guild.get_channel_or_thread(each) for each in channel_ids}
     to_fetch = [each for each, channel in found.items() if not channel][:most_fetches]
     unknown = {each for each, channel in found.items() if not channel}

@@ -12,7 +12,7 @@ from discord import app_commands
 from triadbot.errors import PlayerError
 from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr
-from triadbot.play.display import GoneError
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.ids import time_of
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     Autocomplete = Callable[[discord.Interaction[TriadBot], str], Coroutine[Any, Any, list[app_commands.Choice[int]]]]
 
 TO_REFEREE = discord.Permissions(manage_threads=True)
+_FETCHES_A_KEYSTROKE = 4
+"""Discord waits only three seconds for suggestions."""
 
 
 def game_choices(also: AnyFormat | None = None) -> Autocomplete:
@@ -38,10 +40,12 @@ def game_choices(also: AnyFormat | None = None) -> Autocomplete:
             return []
         place = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
         offered = await raw.client.parts.refereeing.offered(place, time_of(raw.id), also)
-        names, wanted = {each.id: choice_name(each) for each in offered}, str(typed).strip().casefold()
-        return [
-            app_commands.Choice(name=name[:100], value=id_) for id_, name in names.items() if wanted in name.casefold()
-        ][:25]
+        fitting = [each for each in offered if str(typed).strip().casefold() in choice_name(each).casefold()]
+        seen = {place.channel_id}
+        with suppress(UndeliveredError):
+            seen |= await seen_by(raw.user, (each.channel_id for each in fitting), _FETCHES_A_KEYSTROKE)
+        shown = [each for each in fitting if each.channel_id in seen][:25]
+        return [app_commands.Choice(name=choice_name(each)[:100], value=each.id) for each in shown]
 
     return choices
 
