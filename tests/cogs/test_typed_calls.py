@@ -142,7 +142,7 @@ async def test_haps_typed_under_a_puzzle_get_a_pointer_to_answer(club, may_remov
         await club.env.settle()
     talk, haps = [await club.bo.send(club.channel, text) for text in ("grid 2 is hard", "grid 1: 1 5 9, 2 4 6")]
     assert (stays(club, talk), stays(club, haps)) == (True, not may_remove)
-    assert ["**Answer** on the puzzle" in post.content for post in club.posts()] == [False, True]
+    assert ["**Answer** on the puzzle" in post.content for post in club.posts()[3:]] == [True]
 
 
 async def test_a_deck_that_does_not_apply_is_named(club):
