@@ -48,9 +48,8 @@ _SPELLINGS = _meanings(
     three="3 3x x3",
 ) | {f"{shape}s": shape for shape in _SHAPES}
 _PHRASES = {
-    re.compile(
-        r"\b(?:half|semi|part(?:ly|ial|ially)?)[- –]?(?:fill(?:ed)?|full|shaded|solid)\b|\bcross[- ]hatched"
-    ): "lined",
+    re.compile(r"\b(?:half|semi|part(?:ly|ial|ially)?)[- –]?(?:fill(?:ed)?|full|shaded|solid)\b"): "lined",
+    re.compile(r"\bcross[- ]hatched\b"): "lined",
     re.compile(r"\bnot[- ](?:filled|shaded)\b"): "clear",
     re.compile(r"\bfully[- ](?:filled|shaded)\b"): "solid",
 }
