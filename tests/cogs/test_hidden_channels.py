@@ -58,6 +58,13 @@ async def test_a_game_is_told_only_to_those_who_can_see_its_channel(club, archiv
     assert (await insider.slash(club.channel, "referee log", game=2)).response.attachments
 
 
+async def test_a_pasted_label_offers_its_own_game(club):
+    for _ in range(2):
+        await finished_match(club, club.channel)
+    choice, _ = await club.host.autocomplete(club.channel, "referee log", "game", "")
+    assert await club.host.autocomplete(club.channel, "referee log", "game", choice["name"]) == [choice]
+
+
 async def test_a_private_thread_is_told_only_to_its_members_and_moderators(club):
     await club.host.slash(club.channel, "setup matches", private=True)
     await finished_match(club, club.channel)

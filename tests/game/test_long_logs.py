@@ -38,7 +38,7 @@ def bytes_allocated_per_line(record):
     return total / len(rest)
 
 
-@pytest.mark.parametrize("format_", [PUZZLE])
+@pytest.mark.parametrize("format_", [PUZZLE, HUNT])
 def test_a_line_costs_no_more_in_a_game_of_ten_times_the_players(format_):
     small, large = (bytes_allocated_per_line(crowded(format_, size)) for size in (100, 1000))
     assert large < 1.5 * small

@@ -58,7 +58,7 @@ class ServerSettings:
         """Today's scoreboard and the champion's role follow at once."""
         if changes:
             now = self.clock.now()
-            await self.db.write(daily_settings.change, guild_id, **changes)
+            await self.db.write(daily_settings.change_at, guild_id, now, self.clock.zone, **changes)
             await self.db.write(scoreboards.outdate, guild_id, oldest_open(now))
             await self.db.write(scoreboards.outdate_champion, guild_id, now)
             self.agenda.expect(now)

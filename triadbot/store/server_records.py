@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, and_, exists, or_, select
 
+from triadbot.game.actions import Outcome
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store.tables.dailies import daily_runs
 from triadbot.store.tables.games import games, seats
@@ -37,7 +38,7 @@ def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) 
     left out, since a server is never told who failed.
     """
     still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
-    solved = exists().where(seats.c.game_id == games.c.id, seats.c.millis.is_not(None))
+    solved = exists().where(seats.c.game_id == games.c.id, seats.c.outcome == Outcome.SOLVED.value)
     is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going), solved))
     finished = (
         select(games.c.id, games.c.channel_id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)

@@ -23,7 +23,8 @@ from triadbot.ui.words import fitted, lines, plain, stamp
 
 _RESULTS = {
     (ResultsShown.SCOREBOARD, False): tr_later(
-        "Results are on one scoreboard a day: the scheduled post, or else a message where the first player finishes."
+        "Results are on one scoreboard a day: the scheduled post, or else a message where the first player finishes "
+        "in a channel that everyone can see."
     ),
     (ResultsShown.SCOREBOARD, True): tr_later(
         "Results are on one scoreboard a day: the scheduled post, or else a message in {channel}."
