@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.demo_page import BROWSER, DESKTOP, PHONE, Demo, Window, open_browser, open_window
+from tests.rig.playing import midday_zone
 from triadbot.art import grid_picture
 from triadbot.demo.furniture import GAMES
 from triadbot.game.cards import Deck
@@ -39,8 +40,10 @@ def demo(tmp_path_factory):
     (home / "data").mkdir()
     with closing(sqlite3.connect(home / "data" / "demo.db")) as db:
         db.executescript(Path(__file__).with_name("first_demo.sql").read_text())
-    with Demo(home) as demo:
-        yield demo
+    with pytest.MonkeyPatch.context() as environment:
+        environment.setenv("TRIADBOT_TIMEZONE", midday_zone())
+        with Demo(home) as demo:
+            yield demo
 
 
 @pytest.fixture(scope="module")
@@ -195,7 +198,8 @@ def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restar
     gus.message(f"{first} is a Hap")
     gus.send(f"/hap {', '.join(rest)}")
     gus.send("/gyul")
-    gus.message("Solved in")
+    # On a busy machine the restart can take long enough to interrupt the run's time.
+    gus.message("Gyul! Solved")
 
     # The demo chose where matches go only once, so the host's own choice has lasted.
     host.send("/setup show")

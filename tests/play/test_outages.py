@@ -49,6 +49,18 @@ async def test_a_call_that_comes_before_the_shard_is_ready_is_not_timed_either(p
 
 
 @on_a_fake_clock
+async def test_an_outage_lasts_until_the_gateway_has_connected(play):
+    await play.run()
+    await asyncio.sleep(1)
+    await play.crash(1)
+    play.display.sessions = 0
+    await play.recover()
+    await asyncio.sleep(15)
+    play.display.sessions = 1
+    assert await solve(play) == INTERRUPTED
+
+
+@on_a_fake_clock
 async def test_an_interruption_outlasts_a_second_restart(play):
     await play.run()
     for down_for in (60, 1):

@@ -102,10 +102,15 @@ class Outages:
             if self._up_until:
                 self._check_at(next_check)
 
+    async def _hears(self, run: LiveGame) -> bool:
+        # The display takes a Daily whose shard has no session for another process's, but ours may still be connecting.
+        is_connecting = self._shards.serves(run.record.place.guild_id) and not self._display.session(run)
+        return not is_connecting and await self._display.has_heard(run, 0)
+
     async def _note_being_up(self) -> int:
         """Returns the time of the next check."""
         runs, now = list(self._up_until), self._clock.host_time()
-        heard = [run for run in runs if await self._display.has_heard(run, 0)]
+        heard = [run for run in runs if await self._hears(run)]
         usual = max(CHECK_EVERY, (now - self._last_action) // _CHECKS_IN_A_QUIET_SPELL)
         until = now + (usual if len(heard) == len(runs) else _CHECK_WHILE_CUT_OFF)
         for shard in {self._shard_of(run) for run in heard if self._shards.serves(run.record.place.guild_id)}:
