@@ -10,7 +10,7 @@ import discord
 from triadbot.ui.outbound.failures import INVALID_FORM_BODY
 from triadbot.ui.outbound.post import Post
 
-_MESSAGES_REMEMBERED = 4096
+_MESSAGES_REMEMBERED = 2048
 
 MakeEdit = Callable[[dict[str, Any]], Awaitable[discord.Message]]
 
