@@ -109,8 +109,9 @@ def _spare_the_collector() -> None:
     # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
     gc.collect()
     gc.freeze()
-    # Young objects are looked at often, so that each pause is a few milliseconds. The whole heap is looked at rarely.
-    gc.set_threshold(700, 2, 400)
+    # Young objects are looked at often, so that each pause is a few milliseconds. The rest must be looked at too,
+    # since discord.py's interactions, views and files refer to themselves, and only the collector frees them.
+    gc.set_threshold(700, 2, 10)
 
 
 async def _serve(bot: TriadBot, token: str) -> _Stop:
