@@ -61,6 +61,8 @@ class CoachCommands(BaseCog):
             return
         today = await self.parts.calendars.today(person.id, guild_id)
         career = await coach.career(person.id, guild_id, today, everywhere=own)
+        if not own:
+            career = replace(career, titles=await self.parts.tournaments.titles_visible_to(raw, person.id))
         forms = await coach.form(person.id, None if own else guild_id)
         await interaction.say(stats_page(person.display_name, career, forms, meetings))
 
