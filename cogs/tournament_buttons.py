@@ -66,7 +66,7 @@ class TournamentEvents(BaseCog):
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        await self.parts.tournaments.server_arrived(guild.id)
+        self.parts.tournaments.starts.note_arrived(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

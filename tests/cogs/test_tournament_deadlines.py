@@ -4,6 +4,7 @@ import re
 
 import discord
 import pytest
+from simcord.backend.serializers import guild_create_payload
 
 from tests.cogs.events import create
 
@@ -46,3 +47,18 @@ async def test_a_match_that_opens_late_is_shown_with_its_own_deadline(club):
     await club.wait(61)
     await club.wait(600)
     assert await time_left(event) == pytest.approx(3 * HOUR - 600, abs=62)
+
+
+async def test_a_check_in_during_its_servers_outage_leaves_nobody_out(club):
+    event = await create(club, 2, start=False, at="in 20 minutes")
+    await club.wait(11 * 60)
+    backend = club.env.backend
+    backend.emit("GUILD_DELETE", {"id": str(club.guild.id), "unavailable": True})
+    await club.wait(20 * 60)
+    backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.get_guild(club.guild.id)))
+    await club.wait(1)
+    await club.wait(4 * 60)
+    for player in event.players:
+        assert "checked in" in await event.press(player, "Check in")
+    await club.wait(61)
+    assert "Ann vs Bo" in event.text

@@ -41,3 +41,12 @@ async def test_nothing_tells_of_a_tournament_in_a_channel_that_the_caller_cannot
     assert "Choose one" in said(await club.host.slash(lounge, "tournament cancel", name="Secret"))
     club.env.backend.delete_channel(club.channel.id)
     assert await offered(moderator, lounge) == ["Secret", "Open"]
+
+
+async def test_a_title_from_a_hidden_channel_is_shown_only_to_its_holder_and_those_who_can_see_it(club):
+    lounge = club.guild.create_text_channel("lounge")
+    await (await create(club, 2)).win(club.bo)
+    for person in (club.bo, club.cy):
+        club.overwrite(club.channel, person, deny=discord.Permissions(view_channel=True).value)
+    shown = [said(await each.slash(lounge, "stats", player=club.bo)) for each in (club.ann, club.bo, club.cy)]
+    assert ["Cup" in each for each in shown] == [True, True, False]

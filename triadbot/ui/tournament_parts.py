@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import partial
-
 import discord
 
-from triadbot.game.actions import MINUTE
-from triadbot.play.agenda import Agenda, Handler
+from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.languages import Languages
@@ -19,10 +15,8 @@ from triadbot.play.tournaments.matches import TournamentMatches
 from triadbot.play.tournaments.organiser import Organiser
 from triadbot.play.tournaments.results import MatchResults
 from triadbot.play.tournaments.starts import Starts
-from triadbot.store import agenda as agenda_rows
 from triadbot.store import tournament_agenda as kinds
 from triadbot.store import tournament_lists
-from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.tournament_lists import ListedTournament
 from triadbot.ui.lookups import seen_by
@@ -43,8 +37,7 @@ class TournamentParts:
         languages: Languages,
         sender: Sender,
     ) -> None:
-        self._client, self._db, self._clock, self._agenda = client, db, clock, agenda
-        self._held: dict[int, dict[tuple[str, str], Item]] = {}
+        self._db = db
         changes = Changes(db, clock, agenda)
         self.organiser = Organiser(db, clock, agenda, changes)
         self.starts = Starts(db, clock, changes)
@@ -61,10 +54,10 @@ class TournamentParts:
             self.messages.check_channel,
             self.messages.tell_why_held_up,
         )
-        agenda.handle(kinds.START, partial(self._in_its_server, self.starts.by_the_clock))
-        agenda.handle(kinds.MATCHES, partial(self._in_its_server, own_matches.follow_pairings))
+        agenda.handle(kinds.START, self.starts.by_the_clock)
+        agenda.handle(kinds.MATCHES, own_matches.follow_pairings)
         agenda.handle(kinds.CALL_OFF, own_matches.call_off)
-        agenda.handle(kinds.MESSAGE, partial(self._in_its_server, self.messages.refresh))
+        agenda.handle(kinds.MESSAGE, self.messages.refresh)
         games.endings.listen(self._results.hear)
 
     async def check_ruling(self, game: LiveGame, *_ruling: object) -> None:
@@ -79,21 +72,6 @@ class TournamentParts:
         """The names of those that someone else has won."""
         won = await self._db.read(tournament_lists.won_by, user_id, raw.guild_id or 0)
         return [each.name for each in await _in_sight(raw, won)]
-
-    async def server_arrived(self, guild_id: int) -> None:
-        """Does at once whatever waited for it."""
-        self.starts.note_arrived(guild_id)
-        for item in self._held.pop(guild_id, {}).values():
-            await self._db.write(agenda_rows.put_again, replace(item, due_at=self._clock.now()))
-            self._agenda.expect(self._clock.now())
-
-    async def _in_its_server(self, handler: Handler, item: Item) -> int | None:
-        """A server that is late, or in an outage, has not lost its channels, so its work waits for it."""
-        guild = self._client.get_guild(item.guild_id)
-        if guild and guild.unavailable:
-            self._held.setdefault(guild.id, {})[item.kind, item.key] = item
-            return self._clock.now() + MINUTE
-        return await handler(item)
 
 
 async def _in_sight(raw: discord.Interaction, listed: list[ListedTournament]) -> list[ListedTournament]:

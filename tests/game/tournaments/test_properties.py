@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import suppress
-from itertools import pairwise
 from random import Random
 
 import pytest
@@ -33,6 +32,8 @@ def something_happens(tournament, rng):
             assert after.pairings == tournament.pairings
             assert len(after.entrants) > 32 or standings(after) == standings(tournament)
             return rounds.advance(after, 0)
+        if chance < 0.08:
+            return rounds.advance(entries.drop(tournament, someone, host_id=0), 0)
         if chance < 0.14:
             return entries.join(tournament, Entrant(rng.choice([someone, rng.getrandbits(40)]), "Late"))
         if chance < 0.18 and (ended := [each for each in tournament.pairings if each.game_id and not each.pending]):
@@ -65,11 +66,13 @@ def test_a_field_of_any_size_is_paired_fairly_and_comes_to_an_end(system, full_s
         assert max(Counter(frozenset(each.seeds) for each in pairings).values()) == 1
         assert max(Counter((each.round, seed) for each in pairings for seed in each.seeds).values()) == 1
         assert sorted(row.seed for row in rows) == list(tournament.seeds)
-        assert all((one.points, one.played) >= (other.points, other.played) for one, other in pairwise(rows))
+        merits = [(not tournament.is_dropped(row.seed), row.points, row.played) for row in rows]
+        assert merits == sorted(merits, reverse=True)
         if system is System.LEAGUE:
             assert sum(each.second is not None for each in pairings) == count * (count - 1) // 2
         if system is System.KNOCKOUT:
-            assert [row.seed for row in rows if not row.knocked_out] == [champion(tournament)]
+            (last,) = (row.seed for row in rows if not row.knocked_out)
+            assert champion(tournament) == (None if tournament.is_dropped(last) else last)
             for pairing in pairings:
                 following = next(knockout.later_pairings(tournament, pairing), None)
                 assert following is None or knockout.goes_on(pairing) in following.seeds
