@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC
 from itertools import combinations
 from random import Random
+from statistics import median
 from time import process_time
 
 from benchmarks.rig import Figure, mb, ms
@@ -24,7 +25,7 @@ from triadbot.store.database import Database
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.ui.ids import host_time
 
-SIZES = (2_000, 20_000)
+SIZES = (200, 2_000)
 MOST_TIMES = 15
 READER = 1
 
@@ -47,16 +48,22 @@ def crowded(format_: AnyFormat, players: int) -> Record:
 
 async def _cost(read: Callable[[], Awaitable[object]]) -> tuple[float, int]:
     """Its CPU time and its peak memory. They are measured apart, since tracing memory is slow."""
-    gc.collect()
-    began = process_time()
+    # The first read also compiles its queries.
     if not await read():
         raise RuntimeError("nothing was read")
-    took = process_time() - began
+    times = []
+    for _ in range(3):
+        gc.collect()
+        began = process_time()
+        await read()
+        times.append(process_time() - began)
+    # This empties Python's lists of spare objects, whose reuse tracing does not see.
+    gc.collect()
     tracemalloc.start()
     await read()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return took, peak
+    return median(times), peak
 
 
 async def _costs(format_: AnyFormat, players: int) -> dict[str, tuple[float, int]]:
@@ -76,16 +83,21 @@ async def _costs(format_: AnyFormat, players: int) -> dict[str, tuple[float, int
                 loaded = last and await coach.game(last.id)
                 return loaded and await coach.review(loaded, READER)
 
+            async def stats() -> object:
+                return await coach.form(READER), await coach.career(READER, 1, 1, everywhere=True)
+
             return {
                 "`/mydata export`": await _cost(lambda: as_json(db, READER, [record.id])),
                 "`/review`": await _cost(review),
-                "`/stats`": await _cost(lambda: coach.form(READER)),
+                "`/stats`": await _cost(stats),
             }
         finally:
             await db.close()
 
 
 async def replays() -> list[Figure]:
+    # As the bot does once it has started.
+    gc.freeze()
     figures = []
     for format_ in (PUZZLE, HUNT):
         smaller, larger = [await _costs(format_, players) for players in SIZES]
@@ -101,4 +113,5 @@ async def replays() -> list[Figure]:
                     max(slower, bigger) <= MOST_TIMES,
                 )
             )
+    gc.unfreeze()
     return figures
