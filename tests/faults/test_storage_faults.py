@@ -34,7 +34,8 @@ async def test_a_call_that_cannot_be_stored_is_said_not_to_count_and_does_not(sc
         scene.ann.say(scene.channel, hap)
         assert "not recorded" in (await scene.channel.next_message()).content
         assert "not recorded" in (await scene.ann.run(scene.channel, "hap", cards=hap).answer()).content
-    assert (await scene.bot.metrics())["triadbot_failed_writes_total"] == failed + 2
+    # The notes that the bot is up may have failed too.
+    assert (await scene.bot.metrics())["triadbot_failed_writes_total"] >= failed + 2
     scene.ann.say(scene.channel, hap)
     assert f"**{hap}** is a Hap" in (await scene.channel.next_message()).content
     assert scene.stored("PRAGMA integrity_check") == [("ok",)]
