@@ -98,7 +98,7 @@ class Interaction:
         async with self._lock:
             keep = self._files_on(message_id) if message_id and same_pictures else ()
             with reaching_discord():
-                edited = await self._pictures.edit(message_id or 0, post, keep, partial(self._edit, message_id))
+                edited = await self._pictures.edit(message_id or 0, keep, partial(self._edit, message_id, post))
         return time_of_edit(edited)
 
     async def responded(self) -> None:
@@ -131,9 +131,13 @@ class Interaction:
         pressed = self.raw.message
         return self._pictures.on(message_id) or (pressed.attachments if pressed and pressed.id == message_id else ())
 
-    async def _edit(self, message_id: int | None, changes: dict[str, Any]) -> discord.Message:
+    async def _edit(self, message_id: int | None, post: Post, keep: Sequence[discord.Attachment]) -> discord.Message:
         if not self._responded:
-            return await self._message_in(await self._respond(self.raw.response.edit_message(**changes), message_id))
+            receipt = await self._respond(self.raw.response.edit_message(**post.changes(keep)), message_id)
+            # Without a receipt it edits once more, so that no clock counts the time that the tries have taken.
+            if receipt and isinstance(receipt.resource, discord.Message):
+                return receipt.resource
+        changes = post.changes(keep)
         if message_id is None or message_id == self._original_id:
             return await self.raw.edit_original_response(**changes)
         return await self.raw.followup.edit_message(message_id, **changes)
@@ -141,16 +145,11 @@ class Interaction:
     async def _say_first(self, post: Post, public: bool) -> int:
         receipt = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
         self.forced_private = public and receipt is not None and receipt.is_ephemeral()
-        message = await self._message_in(receipt)
+        sent = receipt.resource if receipt else None
+        message = sent if isinstance(sent, discord.Message) else await self.raw.original_response()
         self._pictures.note(message)
         self._original_id = message.id
         return message.id
-
-    async def _message_in(self, receipt: discord.InteractionCallbackResponse | None) -> discord.Message:
-        """Fetches the message if the receipt was lost."""
-        if receipt and isinstance(receipt.resource, discord.Message):
-            return receipt.resource
-        return await self.raw.original_response()
 
     async def _replace_thinking(self, post: Post, public: bool) -> int:
         """The "thinking" is private and stays so, so a public message follows it, and it is then removed."""

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
 
 import discord
 
 from triadbot.ui.outbound.failures import INVALID_FORM_BODY
-from triadbot.ui.outbound.post import Post
 
 _MESSAGES_REMEMBERED = 2048
 
-MakeEdit = Callable[[dict[str, Any]], Awaitable[discord.Message]]
+MakeEdit = Callable[[Sequence[discord.Attachment]], Awaitable[discord.Message]]
+"""Makes the edit. It keeps the files that it is given, and uploads the pictures if it is given none."""
 
 
 class KeptPictures:
@@ -31,23 +30,21 @@ class KeptPictures:
     def on(self, message_id: int) -> Sequence[discord.Attachment]:
         return self._newer.get(message_id) or self._older.get(message_id, ())
 
-    async def edit(
-        self, message_id: int, post: Post, keep: Sequence[discord.Attachment], make_edit: MakeEdit
-    ) -> discord.Message:
-        """Names the files in `keep`. If there are none, or Discord no longer has them, it uploads the post's own."""
-        edited = await _edit_keeping(post, keep, make_edit) if keep else None
+    async def edit(self, message_id: int, keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message:
+        """Names the files in `keep`. If there are none, or Discord no longer has them, it uploads them again."""
+        edited = await _edit_keeping(keep, make_edit) if keep else None
         if not edited:
             self._newer.pop(message_id, None)
             self._older.pop(message_id, None)
-            edited = await make_edit(post.changes())
+            edited = await make_edit(())
         self.note(edited)
         return edited
 
 
-async def _edit_keeping(post: Post, keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message | None:
+async def _edit_keeping(keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message | None:
     """Returns None if a file is gone."""
     try:
-        edited = await make_edit(post.changes(keep))
+        edited = await make_edit(keep)
     except discord.HTTPException as error:
         if error.code != INVALID_FORM_BODY:
             raise

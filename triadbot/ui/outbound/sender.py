@@ -75,7 +75,7 @@ class Sender:
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
             try:
-                edited = await self.pictures.edit(message_id, post, keep, lambda changes: message.edit(**changes))
+                edited = await self.pictures.edit(message_id, keep, lambda kept: message.edit(**post.changes(kept)))
             except discord.RateLimited as error:
                 # Edits of a message over an hour old have a limit of their own.
                 raise GoneError("Discord takes no more edits of that message for now") from error
