@@ -9,7 +9,6 @@ import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
-from triadbot.game.formats.show import SHOW
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
@@ -118,7 +117,7 @@ async def test_a_routes_limit_is_waited_out_with_no_refusal_by_those_who_can_wai
 
     def venue(**options):
         channel = live.bot.get_channel(live.channel.id)
-        return open_venue(channel, MatchSettings(), [], SHOW, "match", Post("hi"), **options)
+        return open_venue(channel, MatchSettings(), [], "match", [], Post("hi"), **options)
 
     assert [bool(await venue()) for _ in range(3)] == [True, True, False]
     assert all(await asyncio.gather(venue(patient=True), venue(patient=True)))
