@@ -251,12 +251,6 @@ class TestTheLog:
         assert type(game.rules) is type(game.format.usual)
         assert game.state.deck is game.format.deck is decks.get(game.format, Deck.CLASSIC)
 
-    def test_its_history_pairs_each_line_with_the_state_after_it(self):
-        match = match_on(SHOW, THREE_HAPS).first("hap 1-2-3", "gyul")
-        lines = [(entry.action.kind, state.scores) for entry, state in SHOW.history(match.rules, match.log)]
-        assert lines[0] == (Kind.START, (0, 0))
-        assert lines[-3:] == [(Kind.DEAL, (0, 0)), (Kind.HAP, (1, 0)), (Kind.GYUL, (0, 0))]
-
     def test_a_game_is_replayed_with_its_own_numbers_and_not_with_the_defaults(self):
         rules = replace(match_terms(SHOW).rules, rounds=1)
         match = Table(SHOW, rules).first("ready").other("ready").deal(NO_HAPS).first("gyul")

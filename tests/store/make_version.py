@@ -36,6 +36,8 @@ async def play(club):
     await club.host.slash(club.channel, "setup matches", private=True)
     await club.solve(club.ann, deck="finale")
     await club.solve(club.ann, "daily")
+    for zone in ("UTC-12", "UTC+14", "UTC"):
+        await club.host.slash(club.channel, "setup daily", timezone=zone)
     puzzle = (await club.ann.slash(club.channel, "puzzle")).response
     await club.bo.slash(club.channel, "answer", grid=1, cards=f"{haps_in(puzzle)[0]}, {wrong_in(puzzle)}")
     hunt = (await club.ann.slash(club.channel, "hunt")).response

@@ -8,7 +8,7 @@ from datetime import tzinfo
 from triadbot.game.daily.calendar import day_at
 from triadbot.game.days import zone_of
 from triadbot.play.clock import Clock
-from triadbot.store import daily_settings
+from triadbot.store import languages
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 
@@ -24,11 +24,11 @@ class Calendars:
     async def server_zone(self, guild_id: int) -> tzinfo:
         if guild_id == NO_SERVER:
             return self.clock.zone
-        return self.zone((await self.db.read(daily_settings.of_server, guild_id)).zone)
+        return self.zone(await self.db.read(languages.zone_of_server, guild_id))
 
     async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:
         """For a time that someone types: their own zone, else the server's."""
-        own = await self.db.read(daily_settings.zone_of_person, user_id)
+        own = await self.db.read(languages.zone_of_person, user_id)
         return zone_of(own) if own else await self.server_zone(guild_id)
 
     async def daily_zone(self, user_id: int, guild_id: int) -> tzinfo:

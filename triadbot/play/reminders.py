@@ -14,7 +14,7 @@ from triadbot.language import spoken
 from triadbot.play.agenda import Agenda
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.store import dailies, daily_settings, reminders
+from triadbot.store import dailies, languages, reminders
 from triadbot.store.agenda import Item
 from triadbot.store.records import NO_SERVER
 from triadbot.store.reminders import Reminder
@@ -55,13 +55,13 @@ class Reminders:
         agenda.handle(reminders.REMINDER, self._remind)
 
     async def of_person(self, user_id: int) -> OwnTimes:
-        zone = await self._db.read(daily_settings.zone_of_person, user_id)
+        zone = await self._db.read(languages.zone_of_person, user_id)
         reminder = await self._db.read(reminders.of_person, user_id)
         return OwnTimes(days.zone_of(zone) if zone else None, reminder.minute if reminder else None)
 
     async def set_zone(self, user_id: int, zone: tzinfo) -> None:
         """A reminder keeps its time of day."""
-        await self._db.write(daily_settings.set_zone_of_person, user_id, str(zone))
+        await self._db.write(languages.set_zone_of_person, user_id, str(zone))
         if reminder := await self._db.read(reminders.of_person, user_id):
             await self._save(reminder)
 

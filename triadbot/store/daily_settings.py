@@ -1,8 +1,8 @@
-"""How a server runs its Daily, and the zones that servers and people have chosen."""
+"""How a server runs its Daily."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import tzinfo
 from enum import StrEnum
 
@@ -10,13 +10,11 @@ from sqlalchemy import Connection, bindparam, select
 
 from triadbot.game.daily.calendar import day_at
 from triadbot.game.days import zone_of
-from triadbot.store import dailies
+from triadbot.store import dailies, languages
 from triadbot.store.sql import upsert
-from triadbot.store.tables.dailies import time_zones
 from triadbot.store.tables.daily_servers import daily_settings
 
 _OF_SERVER = select(daily_settings).where(daily_settings.c.guild_id == bindparam("guild"))
-_ZONE_OF_PERSON = select(time_zones.c.zone).where(time_zones.c.user_id == bindparam("user"))
 
 
 class ResultsShown(StrEnum):
@@ -36,11 +34,15 @@ class DailySettings:
 
 def of_server(db: Connection, guild_id: int) -> DailySettings:
     row = db.execute(_OF_SERVER, {"guild": guild_id}).first()
-    return DailySettings(row.zone, ResultsShown(row.results), row.channel_id, row.role_id) if row else DailySettings()
+    zone = languages.zone_of_server(db, guild_id)
+    return DailySettings(zone, ResultsShown(row.results), row.channel_id, row.role_id) if row else DailySettings(zone)
 
 
 def change(db: Connection, guild_id: int, /, **changes: str | int | None) -> None:
-    upsert(db, daily_settings, {"guild_id": guild_id, **asdict(DailySettings()), **changes}, changes)
+    if zone := changes.pop("zone", None):
+        languages.set_zone_of_server(db, guild_id, str(zone))
+    if changes:
+        upsert(db, daily_settings, {"guild_id": guild_id, "results": ResultsShown.SCOREBOARD, **changes}, changes)
 
 
 def change_at(db: Connection, guild_id: int, now: int, usual_zone: tzinfo, /, **changes: str | int | None) -> None:
@@ -53,12 +55,3 @@ def change_at(db: Connection, guild_id: int, now: int, usual_zone: tzinfo, /, **
     before = today()
     change(db, guild_id, **changes)
     dailies.skip(db, guild_id, range(before, today()))
-
-
-def zone_of_person(db: Connection, user_id: int) -> str | None:
-    zone: str | None = db.scalar(_ZONE_OF_PERSON, {"user": user_id})
-    return zone
-
-
-def set_zone_of_person(db: Connection, user_id: int, zone: str) -> None:
-    upsert(db, time_zones, {"user_id": user_id, "zone": zone}, {"zone": zone})

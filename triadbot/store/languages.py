@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlalchemy import Connection, Table, delete, select
 
 from triadbot.store.sql import upsert
-from triadbot.store.tables.languages import person_languages, server_languages
+from triadbot.store.tables.languages import person_languages, server_languages, server_zones, time_zones
 
 
 def all_chosen(db: Connection) -> tuple[dict[int, str], dict[int, str]]:
@@ -27,3 +27,21 @@ def _choose(db: Connection, table: Table, key: dict[str, int], language: str | N
         upsert(db, table, {**key, "language": language}, {"language": language})
     else:
         db.execute(delete(table).filter_by(**key))
+
+
+def zone_of_person(db: Connection, user_id: int) -> str | None:
+    zone: str | None = db.scalar(select(time_zones.c.zone).filter_by(user_id=user_id))
+    return zone
+
+
+def zone_of_server(db: Connection, guild_id: int) -> str | None:
+    zone: str | None = db.scalar(select(server_zones.c.zone).filter_by(guild_id=guild_id))
+    return zone
+
+
+def set_zone_of_person(db: Connection, user_id: int, zone: str) -> None:
+    upsert(db, time_zones, {"user_id": user_id, "zone": zone}, {"zone": zone})
+
+
+def set_zone_of_server(db: Connection, guild_id: int, zone: str) -> None:
+    upsert(db, server_zones, {"guild_id": guild_id, "zone": zone}, {"zone": zone})

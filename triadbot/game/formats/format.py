@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.actions import Action, Entry
 from triadbot.game.cards import Deck
 from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
@@ -59,14 +59,6 @@ class Format(Generic[R, S]):
 
     def deal(self, deck: Deck, rng: Random) -> tuple[Grid, ...]:
         return tuple(deal(deck, SOLO_HAPS, rng) for _ in range(self.grids))
-
-    def history(self, rules: R, log: Sequence[Entry]) -> Iterator[tuple[Entry, S]]:
-        """Each line of a log, with the state after it."""
-        state = self.begin(rules, log[0].action)
-        for entry in log:
-            if entry.action.kind is not Kind.START:
-                state = state.apply(entry.action).state
-            yield entry, state
 
     def replay(self, rules: R, log: Sequence[Entry]) -> S:
         return self.begin(rules, log[0].action).after(entry.action for entry in log[1:])

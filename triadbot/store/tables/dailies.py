@@ -56,7 +56,6 @@ streaks = Table(
     info=PERSONAL,
 )
 
-time_zones = Table("time_zones", metadata, key_column("user_id"), Column("zone", Text, nullable=False), info=PERSONAL)
 
 # `store.reminders.Reminder` explains the columns.
 reminders = Table(

@@ -8,7 +8,6 @@ daily_settings = Table(
     "daily_settings",
     metadata,
     key_column("guild_id"),
-    Column("zone", Text),
     Column("results", Text, nullable=False),
     Column("channel_id", BigInteger),
     Column("role_id", BigInteger),
