@@ -13,6 +13,7 @@ from statistics import median
 from time import process_time
 
 from benchmarks.rig import Figure, mb, ms
+from triadbot.app import STORAGE_HOOKS
 from triadbot.game.actions import Action, Entry, Kind, Verdict
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
@@ -75,7 +76,7 @@ async def _costs(format_: AnyFormat, players: int) -> dict[str, tuple[float, int
         await db.open()
         try:
             record = await db.write(games.create, going)
-            await db.write(games.extend, record, [closing], [], going.replay(), whole.replay())
+            await db.write(games.extend, record, [closing], [], going.replay(), whole.replay(), STORAGE_HOOKS)
             coach = Coach(db, Clock(host_time, UTC))
 
             async def review() -> object:
@@ -87,7 +88,7 @@ async def _costs(format_: AnyFormat, players: int) -> dict[str, tuple[float, int
                 return await coach.form(READER), await coach.career(READER, 1, 1, everywhere=True)
 
             return {
-                "`/mydata export`": await _cost(lambda: as_json(db, READER, [record.id])),
+                "`/mydata export`": await _cost(lambda: as_json(db, READER, [record.id], STORAGE_HOOKS)),
                 "`/review`": await _cost(review),
                 "`/stats`": await _cost(stats),
             }

@@ -22,9 +22,7 @@ from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.state import PairingResult, System, Tournament
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
-from triadbot.play.tasks import Tasks
 from triadbot.play.tournaments.changes import Changes
 from triadbot.play.tournaments.organiser import Organiser
 from triadbot.store import tournament_agenda
@@ -51,10 +49,8 @@ async def pairing() -> list[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         db, clock = Database(f"{folder}/pairing.db"), Clock(host_time, UTC)
         await db.open()
-        agenda = Agenda(db, clock, Tasks())
-        agenda.stop()
-        changes = Changes(db, clock, agenda)
-        organiser = Organiser(db, clock, agenda, changes)
+        changes = Changes(db, clock)
+        organiser = Organiser(db, clock, changes)
         record = await organiser.create("Open", Place(1, 1), 1, match_terms(SHOW), System.SWISS)
         for user_id in range(1, PLAYERS + 1):
             await organiser.join(record.id, Player(user_id, f"Player {user_id}"))
@@ -102,9 +98,7 @@ async def _store_results(record: TournamentRecord) -> float:
     with tempfile.TemporaryDirectory() as folder:
         db, clock = Database(f"{folder}/growth.db"), Clock(host_time, UTC)
         await db.open()
-        agenda = Agenda(db, clock, Tasks())
-        agenda.stop()
-        changes, took = Changes(db, clock, agenda), []
+        changes, took = Changes(db, clock), []
         empty = await db.write(tournament_agenda.create, replace(record, state=Tournament(System.SWISS)), 0)
         await db.write(stored.save, empty, replace(empty, state=record.state))
         for pairing in record.state.pending[:7]:

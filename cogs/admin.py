@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.rooms import RoomsFeature
 from triadbot.language import tr
-from triadbot.play.server_settings import MatchSettings
+from triadbot.play.calendars import Calendars
+from triadbot.play.languages import Languages
+from triadbot.play.server_settings import MatchSettings, ServerSettings
 from triadbot.ui import permissions
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
-from triadbot.ui.outbound.rooms import channels_of
+from triadbot.ui.outbound.destinations import Destinations
+from triadbot.ui.outbound.rooms import RoomLocks, channels_of
 from triadbot.ui.pages import server, server_problems
 from triadbot.ui.words import fitted, lines
 
 
-class AdminCommands(BaseCog):
+@dataclass(eq=False)
+class AdminCommands(commands.Cog):
+    bot: TriadBot
+    languages: Languages
+    calendars: Calendars
+    destinations: Destinations
+    server_settings: ServerSettings
+    rooms: RoomLocks
+
     @app_commands.command(description="Choose where matches are played")
     @app_commands.describe(
         forum="Each match gets a post in this forum",
@@ -38,14 +50,14 @@ class AdminCommands(BaseCog):
             raise PlayerError(tr("Choose one: a forum (whose posts can't be private), private threads, or no threads."))
         if forum and (problem := server_problems.why_no_matches_in(forum)):
             raise PlayerError(problem)
-        settings = await self.parts.server_settings.matches(interaction.place.guild_id)
+        settings = await self.server_settings.matches(interaction.place.guild_id)
         if forum or private or threads is not None:
             settings = MatchSettings(forum.id if forum else None, threads is not False, bool(private))
         elif private is False:
             settings = replace(settings, private=False)
         if (threads or private) and raw.guild and (problem := server_problems.why_no_threads(raw.guild, settings)):
             raise PlayerError(problem)
-        await self.parts.server_settings.set_matches(interaction.place.guild_id, settings)
+        await self.server_settings.set_matches(interaction.place.guild_id, settings)
         problems = server_problems.of_this_channel(raw.app_permissions, settings)
         await interaction.say(lines(server.where_matches_go(settings), *(f"⚠️ {each}" for each in problems)))
 
@@ -58,7 +70,7 @@ class AdminCommands(BaseCog):
         locked: bool = True,
     ) -> None:
         interaction, room = from_an_admin(raw), channel.mention
-        changed = await self.parts.server_settings.set_room(channel.guild.id, channel.id, locked=locked)
+        changed = await self.server_settings.set_room(channel.guild.id, channel.id, locked=locked)
         if locked:
             problems = map(permissions.why_not_lockable, channels_of(channel.guild, [channel.id]))
             warning = fitted([f"⚠️ {each}" for each in problems if each], 1500, tr("⚠️ And {count} more.", count="{}"))
@@ -71,18 +83,29 @@ class AdminCommands(BaseCog):
 
     @app_commands.command(description="This server's settings, and any permission that I lack")
     async def show(self, raw: discord.Interaction) -> None:
-        interaction, parts = from_an_admin(raw), self.parts
+        interaction = from_an_admin(raw)
         if not (guild := self.bot.get_guild(interaction.place.guild_id)):
             raise PlayerError(tr("I am still connecting to this server. Try again in a moment."))
-        overview, room_ids = await parts.server_settings.overview(guild.id), await parts.rooms.listed(guild)
+        overview, room_ids = await self.server_settings.overview(guild.id), await self.rooms.listed(guild)
         problems = [
             *([server_problems.no_intent()] if self.bot.message_intent.withdrawn else []),
-            *await server_problems.of_posts(guild, overview, parts.destinations),
+            *await server_problems.of_posts(guild, overview, self.destinations),
             *server_problems.of_games(guild, raw.app_permissions, overview, room_ids),
         ]
-        zone = parts.calendars.zone(overview.daily.zone)
-        await interaction.say(server.settings_page(guild, overview, zone, room_ids, problems, parts.languages))
+        zone = self.calendars.zone(overview.daily.zone)
+        await interaction.say(server.settings_page(guild, overview, zone, room_ids, problems, self.languages))
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(AdminCommands(bot))
+    parts = bot.parts
+    add_to_setup(
+        bot,
+        AdminCommands(
+            bot,
+            parts.languages,
+            parts.calendars,
+            parts.destinations,
+            ServerSettings(parts.db, parts.clock),
+            parts.feature(RoomsFeature).locks,
+        ),
+    )

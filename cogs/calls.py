@@ -2,33 +2,50 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import MatchesFeature
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
 from triadbot.language import tr
+from triadbot.play.appointments import Appointments
+from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
-from triadbot.play.routing import SpectatorError
+from triadbot.play.routing import CallRouter, SpectatorError
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
-from triadbot.ui.cog import BaseCog, any_chat, on_route
+from triadbot.ui.cog import any_chat, on_route
+from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.elsewhere import point_to_matches, resign_before_its_time
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.inbound.keypad import Keypad
+from triadbot.ui.inbound.typed import TypedCalls
 
 
-class CallCommands(BaseCog):
+@dataclass(eq=False)
+class CallCommands(commands.Cog):
+    games: Games
+    router: CallRouter
+    calls: CallTaker
+    keypad: Keypad
+    typed: TypedCalls
+    appointments: Appointments
+
     @app_commands.command(description="Call a Hap")
     @any_chat
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
     async def hap(self, raw: discord.Interaction, cards: str) -> None:
         interaction = Interaction.of(raw)
-        game = await self.parts.router.for_command(interaction.place, interaction.user_id)
+        game = await self.router.for_command(interaction.place, interaction.user_id)
         reading = read_calls(cards, game.state.deck.grid_size, expected=True)
         if isinstance(reading, Unclear):
             raise PlayerError(explain(reading.cause))
-        await self.parts.calls.take_interaction(game, interaction, *reading.calls)
+        await self.calls.take_interaction(game, interaction, *reading.calls)
 
     @app_commands.command(description="Claim that no Hap is left")
     @any_chat
@@ -48,73 +65,83 @@ class CallCommands(BaseCog):
     @app_commands.command(description="Give up your game")
     @any_chat
     async def resign(self, raw: discord.Interaction) -> None:
-        interaction, parts = Interaction.of(raw), self.parts
-        here = parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)
-        if not here and await resign_before_its_time(parts.appointments, interaction):
+        interaction = Interaction.of(raw)
+        here = self.games.live.own_in(interaction.place.channel_id, interaction.user_id)
+        if not here and await resign_before_its_time(self.appointments, interaction):
             return
         # During a match, a Daily that was left open here is seldom what is meant, and it has only one attempt.
-        matches = (game for game in parts.games.live.of_person(interaction.user_id) if game.format.is_match)
+        matches = (game for game in self.games.live.of_person(interaction.user_id) if game.format.is_match)
         if not here or (all(game.format.private for game in here) and any(game.state.deals for game in matches)):
-            await point_to_matches(parts, interaction)
-        await parts.calls.take_interaction(
-            await parts.router.own_game(interaction.place, interaction.user_id),
+            await point_to_matches(self.games.live, self.appointments, interaction)
+        await self.calls.take_interaction(
+            await self.router.own_game(interaction.place, interaction.user_id),
             interaction,
             actions=[Action(Kind.RESIGN, interaction.at)],
         )
 
     @on_route("ready")
     async def press_ready(self, interaction: Interaction) -> None:
-        await self.parts.calls.take_interaction(await self._own_match(interaction), interaction, Word.READY)
+        await self.calls.take_interaction(await self._own_match(interaction), interaction, Word.READY)
 
     @on_route("unready")
     async def press_not_ready(self, interaction: Interaction) -> None:
         taking_back = [Action(Kind.UNREADY, interaction.at)]
-        await self.parts.calls.take_interaction(await self._own_match(interaction), interaction, actions=taking_back)
+        await self.calls.take_interaction(await self._own_match(interaction), interaction, actions=taking_back)
 
     @on_route("go_on")
     async def go_on(self, interaction: Interaction, game_id: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
-            self.parts.games.show(game, interaction)
+            self.games.show(game, interaction)
 
     @on_route("which")
     async def choose_game(self, interaction: Interaction, user_id: str, new_game_id: str, game_id: str) -> None:
-        await self.parts.typed.which_game.choose(interaction, int(user_id), int(new_game_id), int(game_id))
+        await self.typed.which_game.choose(interaction, int(user_id), int(new_game_id), int(game_id))
 
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
-            await self.parts.keypad.press(game, interaction, int(deal), int(number))
+            await self.keypad.press(game, interaction, int(deal), int(number))
 
     @on_route("call")
     async def press_word(self, interaction: Interaction, game_id: str, deal: str, word: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
-            await self.parts.keypad.press_word(game, interaction, int(deal), Word(word))
+            await self.keypad.press_word(game, interaction, int(deal), Word(word))
 
     async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
         """Where the bot is no member, a game may have ended out of its reach. The press then gets the result."""
-        place, router = interaction.place, self.parts.router
+        place, router = interaction.place, self.router
         game = await router.watched(place, interaction.user_id, game_id) if place.without_bot else None
         if game and game.state.ending:
-            self.parts.games.show(game, interaction)
+            self.games.show(game, interaction)
             return None
         try:
             return await router.pressed(place, interaction.user_id, game_id)
         except SpectatorError as error:
-            await self.parts.calls.refuse_spectator(error, interaction)
+            await self.calls.refuse_spectator(error, interaction)
             return None
 
     async def _own_match(self, interaction: Interaction) -> LiveGame:
-        game = self.parts.router.game_here(interaction.place, interaction.user_id, ready=True)
+        game = self.router.game_here(interaction.place, interaction.user_id, ready=True)
         if not game or not game.format.is_match:
-            await point_to_matches(self.parts, interaction)
+            await point_to_matches(self.games.live, self.appointments, interaction)
             raise PlayerError(tr("You have no match here that is waiting for you."))
         return game
 
     async def _say(self, interaction: Interaction, word: Word) -> None:
-        await self.parts.calls.take_interaction(
-            await self.parts.router.for_command(interaction.place, interaction.user_id), interaction, word
+        await self.calls.take_interaction(
+            await self.router.for_command(interaction.place, interaction.user_id), interaction, word
         )
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(CallCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        CallCommands(
+            parts.games,
+            parts.router,
+            parts.calls,
+            parts.keypad,
+            parts.typed,
+            parts.feature(MatchesFeature).appointments,
+        )
+    )

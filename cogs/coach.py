@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
 from triadbot.language import tr
+from triadbot.play.calendars import Calendars
+from triadbot.play.coaching import Coach
+from triadbot.play.lobby import Lobby
+from triadbot.play.marks import Marks
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, any_chat, choices, on_route
+from triadbot.ui.cog import any_chat, choices, on_route
 from triadbot.ui.formats.daily import review_waits
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
@@ -24,7 +30,14 @@ from triadbot.ui.pages.stats import head_to_head, stats_page
 from triadbot.ui.words import lines
 
 
-class CoachCommands(BaseCog):
+@dataclass(eq=False)
+class CoachCommands(commands.Cog):
+    calendars: Calendars
+    marks: Marks
+    lobby: Lobby
+    coach: Coach
+    tournaments: TournamentsFeature
+
     @any_chat
     @app_commands.command(description="Go over your last finished game")
     @app_commands.describe(game="Another game of yours, or any public match here, by the number in its result")
@@ -33,7 +46,7 @@ class CoachCommands(BaseCog):
         if game:
             await interaction.say(await self._review(interaction, game, 1))
             return
-        record, secret = await self.parts.coach.last_game(interaction.user_id)
+        record, secret = await self.coach.last_game(interaction.user_id)
         held_back = review_waits(secret.day or 0) if secret else None
         if not record:
             raise PlayerError(held_back or tr("You have no finished game yet. Try `/practice`."))
@@ -52,17 +65,17 @@ class CoachCommands(BaseCog):
     @app_commands.command(description="Games, bests, ratings, and speed by kind of Hap")
     @app_commands.describe(player="Someone else, with your head-to-head against them")
     async def stats(self, raw: discord.Interaction, player: discord.User | None = None) -> None:
-        interaction, coach, person = Interaction.of(raw), self.parts.coach, player or raw.user
+        interaction, coach, person = Interaction.of(raw), self.coach, player or raw.user
         guild_id, own = interaction.place.guild_id, person.id == interaction.user_id
         meetings = None if own else await coach.head_to_head(interaction.user_id, person.id)
         if meetings is not None and not guild_id:
             rest = tr("-# The rest of someone else's record can be seen only in a server that I am in.")
             await interaction.say(lines(head_to_head(person.display_name, meetings), rest))
             return
-        today = await self.parts.calendars.today(person.id, guild_id)
+        today = await self.calendars.today(person.id, guild_id)
         career = await coach.career(person.id, guild_id, today, everywhere=own)
         if not own:
-            career = replace(career, titles=await self.parts.tournaments.titles_visible_to(raw, person.id))
+            career = replace(career, titles=await self.tournaments.titles_visible_to(raw, person.id))
         forms = await coach.form(person.id, None if own else guild_id)
         await interaction.say(stats_page(person.display_name, career, forms, meetings))
 
@@ -76,10 +89,10 @@ class CoachCommands(BaseCog):
 
     @on_route("drill")
     async def start_drill(self, interaction: Interaction, deck: str) -> None:
-        coach, lobby = self.parts.coach, self.parts.lobby
+        coach, lobby = self.coach, self.lobby
         lobby.new_games.spend(interaction.user_id)
         weak = weak_kind(await coach.form(interaction.user_id), Deck(deck))
-        marks = await self.parts.marks.wanted_by(interaction.user_id)
+        marks = await self.marks.wanted_by(interaction.user_id)
         await interaction.say(drill_page(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), marks)))
 
     @on_route("pick")
@@ -88,7 +101,7 @@ class CoachCommands(BaseCog):
         await interaction.update(after_pick(Drill.read(words), int(number), interaction.at - shown_at))
 
     async def _review(self, interaction: Interaction, game_id: int, page: int) -> Post:
-        coach = self.parts.coach
+        coach = self.coach
         record = await coach.game(game_id)
         played = record and record.seat_of(interaction.user_id) is not None
         if not record or not (played or (record.format.is_match and await may_watch(interaction, record.place))):
@@ -103,4 +116,9 @@ class CoachCommands(BaseCog):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(CoachCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        CoachCommands(
+            parts.calendars, parts.marks, parts.lobby, Coach(parts.db, parts.clock), parts.feature(TournamentsFeature)
+        )
+    )

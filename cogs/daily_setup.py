@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.schedules import SchedulesFeature
 from triadbot.language import tr
-from triadbot.play.server_settings import DailySettings, ResultsShown
+from triadbot.play.calendars import Calendars
+from triadbot.play.clock import Clock
+from triadbot.play.schedules import Schedules
+from triadbot.play.server_settings import DailySettings, ResultsShown, ServerSettings
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, on_route
+from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_zone, zone_choices
+from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages import server, server_problems
 from triadbot.ui.permissions import lacking
 
 
-class DailySetupCommands(BaseCog):
+@dataclass(eq=False)
+class DailySetupCommands(commands.Cog):
+    clock: Clock
+    calendars: Calendars
+    destinations: Destinations
+    schedules: Schedules
+    server_settings: ServerSettings
+
     @app_commands.command(description="This server's day, how the Daily's results are shown, and the champion's role")
     @app_commands.describe(
         timezone="The Daily turns at midnight in this zone",
@@ -46,7 +61,7 @@ class DailySetupCommands(BaseCog):
         guild_id, zone = interaction.place.guild_id, str(read_zone(timezone)) if timezone else None
         if channel and results == ResultsShown.OFF:
             raise PlayerError(tr("With `results` off nothing is posted, so `channel` does not apply."))
-        if channel and (problem := await self.parts.destinations.problem(guild_id, channel.id)):
+        if channel and (problem := await self.destinations.problem(guild_id, channel.id)):
             raise PlayerError(problem)
         if champion:
             _check_role(champion, raw.permissions)
@@ -57,21 +72,21 @@ class DailySetupCommands(BaseCog):
             "role_id": champion.id if champion else None,
         }
         changes = {name: value for name, value in given.items() if value}
-        settings = await self.parts.server_settings.change_daily(guild_id, **changes)
+        settings = await self.server_settings.change_daily(guild_id, **changes)
         if zone:
-            await self.parts.schedules.follow_server_zone(guild_id)
+            await self.schedules.follow_server_zone(guild_id)
         await interaction.say(self._page(guild_id, settings))
 
     @on_route("dailyunset")
     async def unset(self, interaction: Interaction, what: str) -> None:
         check_admin(interaction.raw)
         guild_id = interaction.place.guild_id
-        settings = await self.parts.server_settings.change_daily(guild_id, **{f"{what}_id": None})
+        settings = await self.server_settings.change_daily(guild_id, **{f"{what}_id": None})
         await interaction.update(self._page(guild_id, settings))
 
     def _page(self, guild_id: int, settings: DailySettings) -> Post:
-        problem = server_problems.of_champion(self.parts.destinations.guild(guild_id), settings)
-        return server.daily_page(settings, self.parts.calendars.zone(settings.zone), self.parts.clock.now(), problem)
+        problem = server_problems.of_champion(self.destinations.guild(guild_id), settings)
+        return server.daily_page(settings, self.calendars.zone(settings.zone), self.clock.now(), problem)
 
 
 def _check_role(role: discord.Role, admins: discord.Permissions) -> None:
@@ -83,4 +98,14 @@ def _check_role(role: discord.Role, admins: discord.Permissions) -> None:
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(DailySetupCommands(bot))
+    parts = bot.parts
+    add_to_setup(
+        bot,
+        DailySetupCommands(
+            parts.clock,
+            parts.calendars,
+            parts.destinations,
+            parts.feature(SchedulesFeature).schedules,
+            ServerSettings(parts.db, parts.clock),
+        ),
+    )

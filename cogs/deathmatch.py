@@ -2,51 +2,68 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import MatchesFeature
 from triadbot.game.calls import Unclear, read_calls
 from triadbot.game.posts import read_post
 from triadbot.language import tr
+from triadbot.play.routing import CallRouter
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
-from triadbot.ui.cog import BaseCog, on_route
+from triadbot.ui.cog import on_route
+from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.post import Box, form_of, route
 from triadbot.ui.words import lines
 
 
-class DeathMatchEvents(BaseCog):
+@dataclass(eq=False)
+class DeathMatchEvents(commands.Cog):
+    bot: TriadBot
+    router: CallRouter
+    boards: Boards
+    calls: CallTaker
+    edits: Edits
+
     @on_route("list")
     async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
-        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        draft = self.parts.boards[game].drafts.get((interaction.user_id, deal), "")
+        game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        draft = self.boards[game].drafts.get((interaction.user_id, deal), "")
         box = Box(tr("Every Hap of the grid"), tr("Like 4 7 12, 2 5 12"), draft, required=True)
         await interaction.open_form(form_of(tr("Your list"), route("listed", game_id, deal), [box]))
 
     @on_route("listed")
     async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
-        game = await self.parts.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
         (text,) = interaction.boxes
-        self.parts.boards[game].drafts[interaction.user_id, deal] = text
+        self.boards[game].drafts[interaction.user_id, deal] = text
         try:
             size = game.state.deck.grid_size
             reading = read_post(text, size, may_list=True) or read_calls(text, size, expected=True)
             if isinstance(reading, Unclear):
                 raise PlayerError(explain(reading.cause))
-            await self.parts.calls.take_interaction(game, interaction, *reading.calls, deal=int(deal))
+            await self.calls.take_interaction(game, interaction, *reading.calls, deal=int(deal))
         except PlayerError as error:
             raise PlayerError(lines(str(error), tr("What you wrote is still behind **Answer**."))) from error
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        await self.parts.edits.edited(event.message)
+        await self.edits.edited(event.message)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self.parts.edits.deleted(self.bot.get_guild(event.guild_id or 0), event.channel_id, event.message_id)
+        await self.edits.deleted(self.bot.get_guild(event.guild_id or 0), event.channel_id, event.message_id)
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(DeathMatchEvents(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        DeathMatchEvents(bot, parts.router, parts.boards, parts.calls, parts.feature(MatchesFeature).edits)
+    )

@@ -2,42 +2,59 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
-from triadbot.play.routing import no_game
+from triadbot.features.daily import DailyFeature
+from triadbot.features.daily.runs import DailyRuns
+from triadbot.features.matches import MatchesFeature
+from triadbot.game.formats.solo import DAILY
+from triadbot.play.appointments import Appointments
+from triadbot.play.games import Games
+from triadbot.play.marks import Marks
+from triadbot.play.routing import CallRouter, no_game
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, any_chat, on_route
+from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.elsewhere import point_to_matches
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.pages.cards import cards_in_words, own_copy, visible_grids
 
 
-class GridCommands(BaseCog):
+@dataclass(eq=False)
+class GridCommands(commands.Cog):
+    marks: Marks
+    games: Games
+    router: CallRouter
+    runs: DailyRuns
+    appointments: Appointments
+
     @app_commands.command(description="Show your game again")
     @any_chat
     @app_commands.describe(marks="A private copy with the colour-blind marks")
     async def grid(self, raw: discord.Interaction, marks: bool = False) -> None:
-        interaction, parts = Interaction.of(raw), self.parts
-        game = parts.router.game_here(interaction.place, interaction.user_id) or await parts.lobby.daily_in_play(
+        interaction = Interaction.of(raw)
+        game = self.router.game_here(interaction.place, interaction.user_id) or await self.games.private_game_of(
             interaction.user_id
         )
         if game:
-            parts.router.note_asking(game, interaction.user_id, interaction.at, interaction.raw.id)
-        if game and game.format.private and not marks:
-            await parts.lobby.show_daily(game, interaction.player, interaction.place, interaction)
+            self.router.note_asking(game, interaction.user_id, interaction.at, interaction.raw.id)
+        if game and game.format is DAILY and not marks:
+            await self.runs.show(game, interaction.player, interaction.place, interaction)
         elif game and not marks:
-            parts.games.show(game, interaction)
+            self.games.show(game, interaction)
         else:
             watched = (
-                each for each in parts.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
+                each for each in self.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
             )
             game = game or next(watched, None)
             if not game or (game.format.is_solo and game.record.seat_of(interaction.user_id) is None):
-                await point_to_matches(parts, interaction)
+                await point_to_matches(self.games.live, self.appointments, interaction)
             if not game:
                 raise no_game()
-            await interaction.say(own_copy(game, marks or await parts.marks.wanted_by(interaction.user_id)))
+            await interaction.say(own_copy(game, marks or await self.marks.wanted_by(interaction.user_id)))
             return
         if cards := cards_in_words(visible_grids(game)):
             # The board is this command's response, so it goes first.
@@ -47,9 +64,18 @@ class GridCommands(BaseCog):
     @on_route("marks")
     async def marked_copy(self, interaction: Interaction, game_id: str) -> None:
         await interaction.say(
-            own_copy(await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id)), marks=True)
+            own_copy(await self.router.watched(interaction.place, interaction.user_id, int(game_id)), marks=True)
         )
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(GridCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        GridCommands(
+            parts.marks,
+            parts.games,
+            parts.router,
+            parts.feature(DailyFeature).runs,
+            parts.feature(MatchesFeature).appointments,
+        )
+    )

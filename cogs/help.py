@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
+from triadbot.play.marks import Marks
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, any_chat, on_route
+from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.pages import lesson
 from triadbot.ui.pages.help import TOPICS, help_page
 
 
-class HelpCommands(BaseCog):
+@dataclass(eq=False)
+class HelpCommands(commands.Cog):
+    bot: TriadBot
+    marks: Marks
+
     @any_chat
     @app_commands.command(description="How to play, with pictures and a one-minute lesson")
     @app_commands.describe(topic="The basics unless you choose")
@@ -38,8 +46,9 @@ class HelpCommands(BaseCog):
         return help_page(topic, await self._marks(interaction), self.bot.settings.privacy_url)
 
     async def _marks(self, interaction: Interaction) -> bool:
-        return await self.parts.marks.wanted_by(interaction.user_id)
+        return await self.marks.wanted_by(interaction.user_id)
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(HelpCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(HelpCommands(bot, parts.marks))

@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import MatchesFeature
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.show import SHOW
 from triadbot.language import tr
+from triadbot.play.calendars import Calendars
+from triadbot.play.house_rules import HouseRules
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, choices
+from triadbot.ui.cog import choices
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
+from triadbot.ui.inbound.matchmaker import Matchmaker
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.inbound.times import zone_choices
 
 
-class HostingCommands(BaseCog):
+@dataclass(eq=False)
+class HostingCommands(commands.Cog):
+    calendars: Calendars
+    house_rules: HouseRules
+    matchmaker: Matchmaker
+
     @app_commands.command(description="Open a match between two other people")
     @app_commands.rename(format_="format")
     @app_commands.describe(
@@ -53,7 +65,7 @@ class HostingCommands(BaseCog):
         grids: str | None = None,
         file: discord.Attachment | None = None,
     ) -> None:
-        interaction, parts, people = from_a_referee(raw), self.parts, [first, second]
+        interaction, people = from_a_referee(raw), [first, second]
         if interaction.user_id in (first.id, second.id):
             raise PlayerError(tr("You can't referee a match that you play in, or choose its grids. Use `/challenge`."))
         if first.id == second.id:
@@ -61,19 +73,25 @@ class HostingCommands(BaseCog):
         for person in people:
             await check_can_join(interaction, person)
         options = MatchOptions(
-            await parts.house_rules.terms(
+            await self.house_rules.terms(
                 interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, usual=DEATHMATCH
             )
         )
         options.take_prep(prep)
-        zone = await parts.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
         options.take_time(at, timezone, zone, interaction.at, grace)
         await options.take_grids(grids, file)
         if options.starts_at:
-            await parts.matchmaker.appoint(interaction, options.terms, people, options.starts_at, options.note)
+            await self.matchmaker.appoint(interaction, options.terms, people, options.starts_at, options.note)
         else:
-            await parts.matchmaker.open(interaction, options.terms, people, options.note)
+            await self.matchmaker.open(interaction, options.terms, people, options.note)
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_referee(HostingCommands(bot))
+    parts = bot.parts
+    add_to_referee(
+        bot,
+        HostingCommands(
+            parts.calendars, parts.feature(MatchesFeature).house_rules, parts.feature(MatchesFeature).matchmaker
+        ),
+    )

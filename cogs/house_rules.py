@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
+from triadbot.features.matches import MatchesFeature
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.house import BUILT_IN, After, House, Tie
 from triadbot.game.formats.show import SHOW
 from triadbot.language import tr
+from triadbot.play.house_rules import HouseRules
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, choices
+from triadbot.ui.cog import choices
 from triadbot.ui.inbound.groups import from_a_referee
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import rules_choices
@@ -32,7 +37,10 @@ _TIES = [
 ]
 
 
-class HouseRulesCommands(BaseCog):
+@dataclass(eq=False)
+class HouseRulesCommands(commands.Cog):
+    house_rules: HouseRules
+
     # Anyone may use `show`, and Discord can restrict only a whole group.
     rules = app_commands.Group(name="rules", description="This server's house rules", guild_only=True)
 
@@ -82,14 +90,14 @@ class HouseRulesCommands(BaseCog):
             passes=passes,
             tie=Tie(tie) if tie else None,
         )
-        terms = await self.parts.house_rules.save(interaction.place.guild_id, name, house)
+        terms = await self.house_rules.save(interaction.place.guild_id, name, house)
         await interaction.say(lines(tr("Saved."), one_set(terms)))
 
     @rules.command(description="List the house rules, or show one set")
     @app_commands.describe(name="The set to show")
     @app_commands.autocomplete(name=rules_choices)
     async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
-        interaction, house_rules = Interaction.of(raw), self.parts.house_rules
+        interaction, house_rules = Interaction.of(raw), self.house_rules
         if name is not None:
             await interaction.say(one_set(await house_rules.named(interaction.place.guild_id, name)))
             return
@@ -101,10 +109,11 @@ class HouseRulesCommands(BaseCog):
     @app_commands.autocomplete(name=rules_choices)
     async def delete(self, raw: discord.Interaction, name: str) -> None:
         interaction = from_a_referee(raw)
-        terms = await self.parts.house_rules.delete(interaction.place.guild_id, name)
+        terms = await self.house_rules.delete(interaction.place.guild_id, name)
         deleted = plain(terms.rules.house or name)
         await interaction.say(tr("Deleted “{name}”. Matches that were made with it keep their rules.", name=deleted))
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(HouseRulesCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(HouseRulesCommands(parts.feature(MatchesFeature).house_rules))

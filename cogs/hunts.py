@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.game.cards import Deck
 from triadbot.game.formats.hunt import HUNT
 from triadbot.language import tr
+from triadbot.play.games import Games
+from triadbot.play.lobby import Lobby
+from triadbot.play.routing import CallRouter
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, choices, on_route
+from triadbot.ui.cog import choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
 
 
-class HuntCommands(BaseCog):
+@dataclass(eq=False)
+class HuntCommands(commands.Cog):
+    games: Games
+    lobby: Lobby
+    router: CallRouter
+
     @app_commands.command(description="One grid for the whole channel: anyone may call")
     @app_commands.describe(deck="Classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
     async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
-        open_hunts = self.parts.games.live.in_channel(interaction.place.channel_id, HUNT)
+        open_hunts = self.games.live.in_channel(interaction.place.channel_id, HUNT)
         await self.new_hunt(interaction, deck or Deck.CLASSIC)
         if deck and open_hunts and not open_hunts[0].state.ending:
             await open_hunts[0].told()
@@ -34,10 +45,11 @@ class HuntCommands(BaseCog):
     @on_route("hunt")
     async def new_hunt(self, interaction: Interaction, deck: str) -> None:
         check_can_play(interaction.raw)
-        await self.parts.lobby.open_game(HUNT, interaction.user_id, interaction.place, Deck(deck), interaction)
-        for hunt in self.parts.games.live.in_channel(interaction.place.channel_id, HUNT):
-            self.parts.router.note_asking(hunt, interaction.user_id, interaction.at, interaction.raw.id)
+        await self.lobby.open_game(HUNT, interaction.user_id, interaction.place, Deck(deck), interaction)
+        for hunt in self.games.live.in_channel(interaction.place.channel_id, HUNT):
+            self.router.note_asking(hunt, interaction.user_id, interaction.at, interaction.raw.id)
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(HuntCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(HuntCommands(parts.games, parts.lobby, parts.router))

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.language import tr
+from triadbot.play.languages import Languages
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.pages.settings import server_language_line
 from triadbot.ui.translator import AUTO, language_choices
 from triadbot.ui.words import lines
 
 
-class LanguageCommands(BaseCog):
+@dataclass(eq=False)
+class LanguageCommands(commands.Cog):
+    languages: Languages
+
     @app_commands.command(description="Choose the language of what a whole channel sees")
     @app_commands.describe(language="Private replies stay in each person's own language")
     @app_commands.choices(language=language_choices())
     async def language(self, raw: discord.Interaction, language: str) -> None:
-        interaction, languages = from_an_admin(raw), self.parts.languages
+        interaction, languages = from_an_admin(raw), self.languages
         guild_id = interaction.place.guild_id
         await languages.choose_for_server(guild_id, None if language == AUTO else language)
         await interaction.say(
@@ -30,4 +36,5 @@ class LanguageCommands(BaseCog):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(LanguageCommands(bot))
+    parts = bot.parts
+    add_to_setup(bot, LanguageCommands(parts.languages))

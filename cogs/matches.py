@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import MatchesFeature
 from triadbot.game.ai import Level
 from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
 from triadbot.game.formats.finale import FINALE
@@ -15,11 +17,17 @@ from triadbot.game.formats.options import against_the_ai, rematch_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr
+from triadbot.play.appointments import Appointments
+from triadbot.play.calendars import Calendars
+from triadbot.play.house_rules import HouseRules
+from triadbot.play.lobby import Lobby
+from triadbot.play.routing import CallRouter
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, any_chat, choices, on_route
-from triadbot.ui.ids import player_of, time_of
+from triadbot.ui.cog import any_chat, choices, on_route
+from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
+from triadbot.ui.inbound.matchmaker import Matchmaker
 from triadbot.ui.inbound.players import check_can_join, member_of
 from triadbot.ui.inbound.times import zone_choices
 
@@ -30,7 +38,15 @@ _LEVELS = [
 ]
 
 
-class MatchCommands(BaseCog):
+@dataclass(eq=False)
+class MatchCommands(commands.Cog):
+    calendars: Calendars
+    lobby: Lobby
+    router: CallRouter
+    appointments: Appointments
+    house_rules: HouseRules
+    matchmaker: Matchmaker
+
     @any_chat
     @app_commands.command(description="A match against the AI")
     @app_commands.rename(format_="format")
@@ -79,78 +95,79 @@ class MatchCommands(BaseCog):
         at: str | None = None,
         timezone: str | None = None,
     ) -> None:
-        interaction, parts = Interaction.of(raw), self.parts
+        interaction = Interaction.of(raw)
         if opponent and not interaction.place.is_dm:
             await check_can_join(interaction, opponent)
         options = MatchOptions(
-            await parts.house_rules.terms(
-                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds
-            )
+            await self.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds)
         )
         options.take_prep(prep)
-        zone = await parts.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
         options.take_time(at, timezone, zone, interaction.at)
         challenged = player_of(opponent) if opponent else None
-        await parts.matchmaker.challenge(interaction, options.terms, challenged, options.starts_at, options.note)
+        await self.matchmaker.challenge(interaction, options.terms, challenged, options.starts_at, options.note)
 
     @on_route("play")
     async def press_play(self, interaction: Interaction, format_: str, level: str, quick: str) -> None:
         await self._play(interaction, format_, level, quick == "1")
 
     @on_route("accept")
-    async def accept(self, interaction: Interaction, *words: str) -> None:
-        await self.parts.matchmaker.accept(interaction, await self._challenge_id(interaction, words))
+    async def accept(self, interaction: Interaction, plan_id: str) -> None:
+        await self.matchmaker.accept(interaction, int(plan_id))
 
     @on_route("decline")
-    async def decline(self, interaction: Interaction, *words: str) -> None:
-        await self.parts.matchmaker.decline(interaction, await self._challenge_id(interaction, words))
+    async def decline(self, interaction: Interaction, plan_id: str) -> None:
+        await self.matchmaker.decline(interaction, int(plan_id))
 
     @on_route("withdraw")
-    async def withdraw(self, interaction: Interaction, *words: str) -> None:
-        await self.parts.matchmaker.withdraw(interaction, await self._challenge_id(interaction, words))
+    async def withdraw(self, interaction: Interaction, plan_id: str) -> None:
+        await self.matchmaker.withdraw(interaction, int(plan_id))
 
     @on_route("calloff")
     async def call_off(self, interaction: Interaction, plan_id: str) -> None:
-        plan, held = await self.parts.appointments.find(int(plan_id)), interaction.raw.permissions
+        plan, held = await self.appointments.find(int(plan_id)), interaction.raw.permissions
         if not plan:
             raise PlayerError(tr("That match has begun, or was called off already."))
         if interaction.user_id not in plan.user_ids and not (held.manage_threads or held.administrator):
             raise PlayerError(tr("Only its players and a host can call off a match."))
-        await self.parts.appointments.call_off(plan, interaction.player)
+        await self.appointments.call_off(plan, interaction.player)
         await interaction.acknowledge()
 
     @on_route("rematch")
     async def rematch(self, interaction: Interaction, game_id: str) -> None:
-        game = await self.parts.router.watched(interaction.place, interaction.user_id, int(game_id))
+        game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
         seat = game.record.seat_of(interaction.user_id) if game else None
         if not game or seat is None or not isinstance(rules := game.record.rules, TurnRules | DeathMatchRules):
             raise PlayerError(tr("Only that match's players can ask for a rematch. Start your own with `/challenge`."))
-        terms, opponent = rematch_terms(game.format, rules, self.parts.lobby.rng), game.record.players[1 - seat]
+        terms, opponent = rematch_terms(game.format, rules, self.lobby.rng), game.record.players[1 - seat]
         if terms.level:
-            await self.parts.matchmaker.open(interaction, terms, [interaction.raw.user])
+            await self.matchmaker.open(interaction, terms, [interaction.raw.user])
             return
         if not (interaction.place.without_bot and opponent.user_id):
             member = await member_of(interaction, opponent.user_id)
             await check_can_join(interaction, member)
             opponent = player_of(member)
-        await self.parts.matchmaker.challenge(interaction, terms, opponent)
+        await self.matchmaker.challenge(interaction, terms, opponent)
 
     async def _play(
         self, interaction: Interaction, format_: str | None, level: str, quick: bool, rules: str | None = None
     ) -> None:
-        terms = await self.parts.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick)
+        terms = await self.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick)
         if not terms.has_turns:
             raise PlayerError(tr("Those `rules` are for a Death Match, which the AI does not play."))
-        terms = against_the_ai(terms, level, self.parts.lobby.rng)
-        await self.parts.matchmaker.open(interaction, terms, [interaction.raw.user])
-
-    async def _challenge_id(self, interaction: Interaction, words: Sequence[str]) -> int:
-        if len(words) == 1 or not interaction.pressed:
-            return int(words[0])
-        place, message_id = interaction.place, interaction.pressed.id
-        language = self.parts.languages.of_channel(place.guild_id)
-        return await self.parts.challenges.adopt(words, place, language, message_id, time_of(message_id))
+        terms = against_the_ai(terms, level, self.lobby.rng)
+        await self.matchmaker.open(interaction, terms, [interaction.raw.user])
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(MatchCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        MatchCommands(
+            parts.calendars,
+            parts.lobby,
+            parts.router,
+            parts.feature(MatchesFeature).appointments,
+            parts.feature(MatchesFeature).house_rules,
+            parts.feature(MatchesFeature).matchmaker,
+        )
+    )

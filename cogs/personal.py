@@ -4,13 +4,22 @@ from __future__ import annotations
 
 import asyncio
 import gzip
+from dataclasses import dataclass
 
 import discord
 from discord import ButtonStyle, app_commands
+from discord.ext import commands
 
+from triadbot.features.daily import DailyFeature
+from triadbot.features.privacy import PrivacyFeature
 from triadbot.language import language_for, speaking, spoken, tr, tr_as
+from triadbot.play.calendars import Calendars
+from triadbot.play.languages import Languages
+from triadbot.play.marks import Marks
+from triadbot.play.mydata import MyData
+from triadbot.play.reminders import Reminders
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, any_chat, on_route
+from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.own_times import OwnTimesOptions
 from triadbot.ui.inbound.times import zone_choices
@@ -20,7 +29,15 @@ from triadbot.ui.translator import AUTO, language_choices
 from triadbot.ui.words import lines
 
 
-class PersonalCommands(BaseCog):
+@dataclass(eq=False)
+class PersonalCommands(commands.Cog):
+    bot: TriadBot
+    languages: Languages
+    calendars: Calendars
+    marks: Marks
+    reminders: Reminders
+    mydata: MyData
+
     data = any_chat(app_commands.Group(name="mydata", description="What is stored about you"))
 
     @any_chat
@@ -41,10 +58,10 @@ class PersonalCommands(BaseCog):
         timezone: str | None = None,
         remind: str | None = None,
     ) -> None:
-        interaction, marks, languages = Interaction.of(raw), self.parts.marks, self.parts.languages
+        interaction, marks, languages = Interaction.of(raw), self.marks, self.languages
         user_id = interaction.user_id
         # These two come first because only they can be refused, and a refused command changes nothing.
-        times = OwnTimesOptions(self.parts.calendars, self.parts.reminders)
+        times = OwnTimesOptions(self.calendars, self.reminders)
         with speaking(language_for(str(raw.locale) if language == AUTO else language or spoken())):
             await times.apply(interaction, timezone, remind)
         if language:
@@ -63,7 +80,7 @@ class PersonalCommands(BaseCog):
     @data.command(description="All that is stored about you, as a private JSON file")
     async def export(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
-        data = await self.parts.mydata.export(interaction.user_id)
+        data = await self.mydata.export(interaction.user_id)
         file = Attachment("triad-hunt-data.json", data)
         if len(file.data) > raw.filesize_limit:
             file = Attachment(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, file.data))
@@ -85,7 +102,7 @@ class PersonalCommands(BaseCog):
 
     @on_route("forget")
     async def confirm_delete(self, interaction: Interaction) -> None:
-        await self.parts.mydata.delete(interaction.user_id)
+        await self.mydata.delete(interaction.user_id)
         await interaction.update(Post(tr("Your data has been deleted.")))
 
     @on_route("keep")
@@ -94,4 +111,14 @@ class PersonalCommands(BaseCog):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(PersonalCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        PersonalCommands(
+            bot,
+            parts.languages,
+            parts.calendars,
+            parts.marks,
+            parts.feature(DailyFeature).reminders,
+            parts.feature(PrivacyFeature).mydata,
+        )
+    )

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.solo import SoloFeature
 from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.causes import UnreadableError
@@ -13,14 +17,23 @@ from triadbot.game.codes import read_code
 from triadbot.game.formats.solo import PRACTICE
 from triadbot.game.grid import Grid
 from triadbot.language import tr
+from triadbot.play.games import Games
+from triadbot.play.routing import CallRouter
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
-from triadbot.ui.cog import BaseCog, any_chat, choices, on_route
+from triadbot.ui.cog import any_chat, choices, on_route
+from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.permissions import check_can_play
 
 
-class PracticeCommands(BaseCog):
+@dataclass(eq=False)
+class PracticeCommands(commands.Cog):
+    games: Games
+    router: CallRouter
+    calls: CallTaker
+    solo: SoloFeature
+
     @app_commands.command(description="A solo run: find every Hap, then call Gyul")
     @any_chat
     @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
@@ -33,7 +46,7 @@ class PracticeCommands(BaseCog):
         interaction = Interaction.of(raw)
         await self.start(interaction, deck or Deck.CLASSIC, grid)
         if grid and deck not in (None, grid.deck):
-            for run in self.parts.games.live.of_person(interaction.user_id, PRACTICE):
+            for run in self.games.live.of_person(interaction.user_id, PRACTICE):
                 await run.told()
             await interaction.say(tr("A grid code brings its own deck, so `deck` does not apply."))
 
@@ -41,21 +54,20 @@ class PracticeCommands(BaseCog):
     @any_chat
     async def hint(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
-        own = self.parts.games.live.own_in(interaction.place.channel_id, interaction.user_id)
+        own = self.games.live.own_in(interaction.place.channel_id, interaction.user_id)
         run = next((game for game in own if game.format is PRACTICE), None)
         if not run:
             raise PlayerError(tr("Hints are only for a `/practice` run, and you have none here."))
-        await self.parts.calls.take_interaction(run, interaction, actions=[Action(Kind.HINT, interaction.at)])
+        await self.calls.take_interaction(run, interaction, actions=[Action(Kind.HINT, interaction.at)])
 
     @on_route("practice")
     async def start(self, interaction: Interaction, deck: str, grid: Grid | None = None) -> None:
         check_can_play(interaction.raw)
-        await self.parts.lobby.practice(
-            interaction.user_id, interaction.player, interaction.place, Deck(deck), interaction, grid
-        )
-        for run in self.parts.games.live.of_person(interaction.user_id, PRACTICE):
-            self.parts.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
+        await self.solo.practice(interaction.player, interaction.place, Deck(deck), interaction, grid)
+        for run in self.games.live.of_person(interaction.user_id, PRACTICE):
+            self.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(PracticeCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(PracticeCommands(parts.games, parts.router, parts.calls, parts.feature(SoloFeature)))

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
+from triadbot.features.puzzles import PuzzlesFeature
+from triadbot.features.referee import RefereeFeature
 from triadbot.game.actions import HOUR, Action, Ending, Kind
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr
-from triadbot.play.refereeing import check_impartial
+from triadbot.play.puzzles import Puzzles
+from triadbot.play.refereeing import Refereeing, check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog
 from triadbot.ui.formats.puzzle_hosting import entries_of, hosts_copy
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.inbound.refusals import why_refused
@@ -24,7 +28,11 @@ from triadbot.ui.inbound.uploads import hosts_grids
 from triadbot.ui.permissions import check_can_play
 
 
-class PuzzleHostingCommands(BaseCog):
+@dataclass(eq=False)
+class PuzzleHostingCommands(commands.Cog):
+    refereeing: Refereeing
+    puzzles: Puzzles
+
     @app_commands.command(description="Post a puzzle of your own in this channel")
     @app_commands.describe(
         grids="1 to 5 grids of your own, as codes. Three are dealt unless you give some",
@@ -50,7 +58,7 @@ class PuzzleHostingCommands(BaseCog):
         hosting = Hosting(" ".join((title or "").split()), role.id if role and not role.is_default() else None)
         rules = PUZZLE.usual.hosted(hosting, hours and hours * HOUR, penalty)
         # The post is no response to this command, since others can read the options of a public one.
-        game = await self.parts.puzzles.host(interaction.player, rules, chosen, interaction.place)
+        game = await self.puzzles.host(interaction.player, rules, chosen, interaction.place)
         if isinstance(game.state, Puzzle):
             await interaction.say(hosts_copy(game.record, game.state, game.marks))
         await game.told()
@@ -60,7 +68,7 @@ class PuzzleHostingCommands(BaseCog):
     @app_commands.command(description="Who has answered this channel's puzzle, and when")
     async def entries(self, raw: discord.Interaction) -> None:
         interaction = from_a_referee(raw)
-        game = await self.parts.puzzles.newest_in(interaction.place)
+        game = await self.puzzles.newest_in(interaction.place)
         if not game or not isinstance(game.state, Puzzle):
             raise _none_here()
         await interaction.say(entries_of(game.record, game.state))
@@ -68,12 +76,12 @@ class PuzzleHostingCommands(BaseCog):
     @app_commands.command(description="Reveal this channel's puzzle now")
     async def close(self, raw: discord.Interaction) -> None:
         interaction = from_a_referee(raw)
-        game = await self.parts.puzzles.newest_in(interaction.place)
+        game = await self.puzzles.newest_in(interaction.place)
         if not game or game.state.ending:
             raise _none_here()
         check_impartial(game, interaction.user_id)
         closing = Action(Kind.CLOSE, interaction.at)
-        if refusal := await self.parts.refereeing.rule(game, closing, interaction.player, raw.id, interaction):
+        if refusal := await self.refereeing.rule(game, closing, interaction.player, raw.id, interaction):
             raise PlayerError(why_refused(refusal))
 
 
@@ -98,4 +106,7 @@ def _check_fit(grids: Sequence[Grid]) -> None:
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_referee(PuzzleHostingCommands(bot))
+    parts = bot.parts
+    add_to_referee(
+        bot, PuzzleHostingCommands(parts.feature(RefereeFeature).refereeing, parts.feature(PuzzlesFeature).puzzles)
+    )

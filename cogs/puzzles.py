@@ -3,37 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.game.actions import Refusal
 from triadbot.game.calls import read_entries
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.language import tr, tr_count
+from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
-from triadbot.play.tasks import Locks
+from triadbot.play.lobby import Lobby
+from triadbot.play.puzzles import Puzzles
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, on_route
+from triadbot.ui.cog import on_route
 from triadbot.ui.formats.puzzle_answers import answer_form, receipt, which_puzzle
+from triadbot.ui.inbound.calls import CallTaker
 from triadbot.ui.inbound.entrants import check_entrant, no_puzzle, open_to
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.permissions import check_can_play
 
 
-class PuzzleCommands(BaseCog):
-    def __init__(self, bot: TriadBot) -> None:
-        super().__init__(bot)
-        self._saving = Locks()
+@dataclass(eq=False)
+class PuzzleCommands(commands.Cog):
+    games: Games
+    lobby: Lobby
+    calls: CallTaker
+    puzzles: Puzzles
 
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
     async def puzzle(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
         check_can_play(raw)
-        await self.parts.lobby.open_game(PUZZLE, interaction.user_id, interaction.place, PUZZLE.deck, interaction)
+        await self.lobby.open_game(PUZZLE, interaction.user_id, interaction.place, PUZZLE.deck, interaction)
 
     @app_commands.command(name="answer", description="Your private answers for one grid of a puzzle")
     @app_commands.describe(
@@ -48,8 +56,8 @@ class PuzzleCommands(BaseCog):
         cards: str,
         game: app_commands.Range[int, 1] | None = None,
     ) -> None:
-        interaction, puzzles = Interaction.of(raw), self.parts.puzzles
-        self.parts.calls.calls_a_minute.spend(interaction.user_id)
+        interaction, puzzles = Interaction.of(raw), self.puzzles
+        self.calls.calls_a_minute.spend(interaction.user_id)
         if game is None and (here := puzzles.open_in(interaction.place)):
             game = here.id
         if game is not None:
@@ -64,20 +72,20 @@ class PuzzleCommands(BaseCog):
 
     @on_route("puzzle")
     async def open_form(self, interaction: Interaction, game_id: str) -> None:
-        game, puzzle = _still_open(await self.parts.puzzles.numbered(int(game_id)))
+        game, puzzle = _still_open(await self.puzzles.numbered(int(game_id)))
         # A form can't wait for a question to Discord. Elsewhere, only those who may enter are given the button.
         if game.record.place.channel_id == interaction.place.channel_id:
-            await check_entrant(self.parts.puzzles, interaction, game.record)
+            await check_entrant(self.puzzles, interaction, game.record)
         await interaction.open_form(answer_form(game.record, puzzle, interaction.user_id))
 
     @on_route("answers")
     async def submit_form(self, interaction: Interaction, game_id: str) -> None:
-        self.parts.calls.calls_a_minute.spend(interaction.user_id)
+        self.calls.calls_a_minute.spend(interaction.user_id)
         game = await self._entered(interaction, int(game_id))
         await self._save(interaction, game, dict(enumerate(interaction.boxes, 1)))
 
     async def _entered(self, interaction: Interaction, game_id: int) -> LiveGame:
-        puzzles = self.parts.puzzles
+        puzzles = self.puzzles
         if not (game := await puzzles.numbered(game_id)):
             raise no_puzzle(interaction)
         if game.record.place.channel_id != interaction.place.channel_id:
@@ -93,10 +101,10 @@ class PuzzleCommands(BaseCog):
             )
         read = {number: read_entries(text, puzzle.deck.grid_size) for number, text in texts.items()}
         # An answer that is still being stored decides what counts as a change.
-        async with self._saving[interaction.user_id]:
+        async with self.puzzles.saving[interaction.user_id]:
             game, puzzle = _still_open(game)
             changes = puzzle.changes(game.record.seat_of(interaction.user_id), read, interaction.at)
-            judgement = await self.parts.games.act(game, Request(changes, interaction.player, interaction.raw.id))
+            judgement = await self.games.act(game, Request(changes, interaction.player, interaction.raw.id))
         if judgement.refusal:
             raise _closed() if judgement.refusal is Refusal.OVER else PlayerError(why_refused(judgement.refusal))
         if isinstance(game.state, Puzzle):
@@ -114,4 +122,5 @@ def _still_open(game: LiveGame | None) -> tuple[LiveGame, Puzzle]:
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(PuzzleCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(PuzzleCommands(parts.games, parts.lobby, parts.calls, parts.feature(PuzzlesFeature).puzzles))

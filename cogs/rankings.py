@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
 from triadbot.game.daily.calendar import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
+from triadbot.play.calendars import Calendars
+from triadbot.play.languages import Languages
 from triadbot.play.rankings import FURTHEST_BACK, Viewing, look_up
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, choices, on_route
+from triadbot.ui.cog import choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.pages.rankings import PERIODS, RANKINGS, ranking_page
 
 
-class RankingCommands(BaseCog):
+@dataclass(eq=False)
+class RankingCommands(commands.Cog):
+    bot: TriadBot
+    languages: Languages
+    calendars: Calendars
+
     @app_commands.command(description="This server's rankings")
     @app_commands.guild_only()
     @app_commands.rename(ranking="board")
@@ -47,9 +55,9 @@ class RankingCommands(BaseCog):
             raise PlayerError(tr("`back` is only for the Daily's day, week or month. Other rankings are of all time."))
         variant = deck or Deck.CLASSIC if ranking == PRACTICE.key else period or Period.TODAY
         viewing, guild_id = Viewing(ranking, variant, 1, interaction.user_id, back), interaction.place.guild_id
-        await self.parts.memberships.saw(guild_id, interaction.player)
-        shown = await look_up(self.parts.calendars, guild_id, viewing)
-        with self.parts.languages.in_channel(guild_id):
+        await self.bot.store_name(guild_id, interaction.player)
+        shown = await look_up(self.calendars, guild_id, viewing)
+        with self.languages.in_channel(guild_id):
             unused = [
                 tr("`period` applies only to the Daily's ranking.") if period and ranking != DAILY.key else None,
                 tr("`deck` applies only to the practice ranking.") if deck and ranking != PRACTICE.key else None,
@@ -62,16 +70,17 @@ class RankingCommands(BaseCog):
         self, interaction: Interaction, ranking: str, variant: str, page: str, user_id: str, _name: str, back: str = "0"
     ) -> None:
         viewing, guild_id = Viewing(ranking, variant, int(page), int(user_id), int(back)), interaction.place.guild_id
-        shown = await look_up(self.parts.calendars, guild_id, replace(viewing, user_id=interaction.user_id))
+        shown = await look_up(self.calendars, guild_id, replace(viewing, user_id=interaction.user_id))
         if viewing.user_id != interaction.user_id:
             await interaction.say(ranking_page(shown))
         elif interaction.pressed and interaction.pressed.is_private:
             await interaction.update(ranking_page(shown))
         else:
-            with self.parts.languages.in_channel(guild_id):
+            with self.languages.in_channel(guild_id):
                 post = ranking_page(shown, public=True)
             await interaction.update(post)
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(RankingCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(RankingCommands(bot, parts.languages, parts.calendars))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import partial
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
+from triadbot.features.referee import RefereeFeature
 from triadbot.language import tr, tr_count
+from triadbot.play.server_records import ServerRecords
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.lookups import seen_by
 from triadbot.ui.outbound.post import Attachment, Post
@@ -19,13 +22,16 @@ LARGEST_FILE = 10 * 1024 * 1024
 """What Discord takes in any server."""
 
 
-class RecordCommands(BaseCog):
+@dataclass(eq=False)
+class RecordCommands(commands.Cog):
+    records: ServerRecords
+
     @app_commands.command(description="This server's finished games, as a spreadsheet")
     @app_commands.describe(days="How many days back: 30 unless you choose")
     async def export(self, raw: discord.Interaction, days: app_commands.Range[int, 1, 3650] = 30) -> None:
         interaction = from_a_referee(raw)
         room = min(LARGEST_FILE, raw.filesize_limit)
-        export = await self.parts.records.export(
+        export = await self.records.export(
             interaction.place.guild_id, interaction.user_id, days, room, partial(seen_by, raw.user)
         )
         held = tr_count(
@@ -45,4 +51,5 @@ class RecordCommands(BaseCog):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_referee(RecordCommands(bot))
+    parts = bot.parts
+    add_to_referee(bot, RecordCommands(parts.feature(RefereeFeature).records))

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
+from triadbot.features.referee import RefereeFeature
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.play.live import LiveGame
-from triadbot.play.refereeing import check_impartial
+from triadbot.play.refereeing import Refereeing, check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, on_route
+from triadbot.ui.cog import on_route
 from triadbot.ui.formats.puzzle_hosting import puzzle_log
 from triadbot.ui.inbound.groups import add_to_referee
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import TO_REFEREE, game_choices
-from triadbot.ui.inbound.rulings import LOG, give_ruling, numbered_game, puzzle_here, rule_before_its_time
+from triadbot.ui.inbound.referee import game_choices
+from triadbot.ui.inbound.rulings import LOG, Rulings
 from triadbot.ui.pages.match_log import log_page
 from triadbot.ui.pages.rulings import which_match
-from triadbot.ui.permissions import check_user
+from triadbot.ui.permissions import TO_REFEREE, check_user
 
 _which_match = app_commands.describe(
     player="One of its players, if several matches share this channel", game="The number that its result shows"
@@ -28,7 +32,11 @@ _games = app_commands.autocomplete(game=game_choices())
 _games_and_puzzles = app_commands.autocomplete(game=game_choices(also=PUZZLE))
 
 
-class RefereeCommands(BaseCog):
+@dataclass(eq=False)
+class RefereeCommands(commands.Cog):
+    refereeing: Refereeing
+    rulings: Rulings
+
     @app_commands.command(description="Stop a match's clocks")
     @_which_match
     @_games
@@ -84,12 +92,12 @@ class RefereeCommands(BaseCog):
         check_user(interaction.raw, TO_REFEREE)
         if game_id is None:
             ruling = None if command == LOG else Action(Kind(command), interaction.at, seat=0)
-            puzzle = None if player_id else await puzzle_here(self.parts, interaction, command)
-            games = await self.parts.refereeing.meant(interaction.place, player_id, ruling, interaction.at, puzzle)
+            puzzle = None if player_id else await self.rulings.puzzle_here(interaction, command)
+            games = await self.refereeing.meant(interaction.place, player_id, ruling, interaction.at, puzzle)
         else:
-            games = [await numbered_game(self.parts, interaction, command, game_id, player_id)]
+            games = [await self.rulings.numbered_game(interaction, command, game_id, player_id)]
         if not games:
-            await rule_before_its_time(self.parts, interaction, command, player_id)
+            await self.rulings.rule_before_its_time(interaction, command, player_id)
         elif len(games) > 1:
             await interaction.say(which_match(games, command, player_id))
         else:
@@ -97,10 +105,10 @@ class RefereeCommands(BaseCog):
             if command == LOG:
                 await self._log(interaction, games[0])
             else:
-                await give_ruling(self.parts, interaction, games[0], Kind(command), player_id, confirmed)
+                await self.rulings.give_ruling(interaction, games[0], Kind(command), player_id, confirmed)
 
     async def _log(self, interaction: Interaction, game: LiveGame) -> None:
-        referees = await self.parts.refereeing.referees(game)
+        referees = await self.refereeing.referees(game)
         if isinstance(game.state, Match):
             await interaction.say(log_page(game.record, game.state, referees))
         elif isinstance(game.state, Puzzle):
@@ -108,4 +116,7 @@ class RefereeCommands(BaseCog):
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_referee(RefereeCommands(bot))
+    parts = bot.parts
+    add_to_referee(
+        bot, RefereeCommands(parts.feature(RefereeFeature).refereeing, parts.feature(RefereeFeature).rulings)
+    )

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord.ext import commands
 
+from triadbot.features.rooms import RoomsFeature
+from triadbot.play.tasks import Tasks
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog
+from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.outbound.rooms import RoomLocks
 
 
-class RoomEvents(BaseCog):
+@dataclass(eq=False)
+class RoomEvents(commands.Cog):
+    tasks: Tasks
+    gateway: GatewayCheck
+    rooms: RoomLocks
+
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        for guild_id in await self.parts.rooms.left_locked(self.parts.gateway.only(shard_id).serves):
+        for guild_id in await self.rooms.left_locked(self.gateway.only(shard_id).serves):
             self._restore(guild_id)
 
     @commands.Cog.listener()
@@ -21,7 +31,7 @@ class RoomEvents(BaseCog):
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        if guild.id in self.parts.rooms.owed:
+        if guild.id in self.rooms.owed:
             self._restore(guild.id)
 
     @commands.Cog.listener("on_guild_channel_update")
@@ -35,11 +45,12 @@ class RoomEvents(BaseCog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.parts.rooms.listed(channel.guild)
+        await self.rooms.listed(channel.guild)
 
     def _restore(self, guild_id: int) -> None:
-        self.parts.tasks.start(self.parts.rooms.restore(guild_id), f"Unlocking the rooms of server {guild_id}")
+        self.tasks.start(self.rooms.restore(guild_id), f"Unlocking the rooms of server {guild_id}")
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(RoomEvents(bot))
+    parts = bot.parts
+    await bot.add_cogs(RoomEvents(parts.tasks, parts.gateway, parts.feature(RoomsFeature).locks))

@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord import ButtonStyle, app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.schedules import SchedulesFeature
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
+from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError
 from triadbot.play.gone import why_gone
-from triadbot.play.schedules import Schedule
+from triadbot.play.schedules import Schedules
+from triadbot.play.server_settings import ServerSettings
+from triadbot.store.schedules import Schedule
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, choices, on_route
+from triadbot.ui.cog import choices, on_route
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
+from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages import server_problems
 from triadbot.ui.pages.server import day_line, schedule_line
@@ -28,7 +36,13 @@ from triadbot.ui.words import lines, listed, stamp
 _POSTS = choices([DAILY, HUNT, PUZZLE])
 
 
-class ScheduleCommands(BaseCog):
+@dataclass(eq=False)
+class ScheduleCommands(commands.Cog):
+    calendars: Calendars
+    destinations: Destinations
+    schedules: Schedules
+    server_settings: ServerSettings
+
     @app_commands.command(description="Post the Daily, a hunt or a puzzle every day")
     @app_commands.describe(
         channel="A text channel, a thread, a voice channel's chat, or a forum",
@@ -48,21 +62,21 @@ class ScheduleCommands(BaseCog):
         post: str = "daily",
         role: discord.Role | None = None,
     ) -> None:
-        interaction, parts = from_an_admin(raw), self.parts
+        interaction = from_an_admin(raw)
         guild_id = interaction.place.guild_id
-        settings = await parts.server_settings.daily(guild_id)
-        when = read_time_of_day(time, timezone, parts.calendars.zone(settings.zone))
-        if problem := await parts.destinations.problem(guild_id, channel.id):
+        settings = await self.server_settings.daily(guild_id)
+        when = read_time_of_day(time, timezone, self.calendars.zone(settings.zone))
+        if problem := await self.destinations.problem(guild_id, channel.id):
             raise PlayerError(problem)
-        there = await parts.destinations.postable(guild_id, channel.id)
+        there = await self.destinations.postable(guild_id, channel.id)
         if post == DAILY.key and not settings.zone and zone_named(time, timezone):
-            settings = await parts.server_settings.change_daily(guild_id, zone=str(when.zone))
-            await parts.schedules.follow_server_zone(guild_id)
-        own_zone, server_zone = "" if when.is_local else str(when.zone), parts.calendars.zone(settings.zone)
+            settings = await self.server_settings.change_daily(guild_id, zone=str(when.zone))
+            await self.schedules.follow_server_zone(guild_id)
+        own_zone, server_zone = "" if when.is_local else str(when.zone), self.calendars.zone(settings.zone)
         wanted = Schedule(guild_id, FORMATS[post], channel.id, when.minute, own_zone, role.id if role else None, 0)
         silent = role and server_problems.why_role_is_silent(role, there)
         text = lines(
-            f"✅ {schedule_line(await parts.schedules.schedule(wanted), server_zone)}",
+            f"✅ {schedule_line(await self.schedules.schedule(wanted), server_zone)}",
             day_line(server_zone) if post == DAILY.key else None,
             f"⚠️ {silent}" if silent else None,
         )
@@ -74,12 +88,12 @@ class ScheduleCommands(BaseCog):
     async def post_now(self, interaction: Interaction, post: str) -> None:
         check_admin(interaction.raw)
         guild_id = interaction.place.guild_id
-        if not (schedule := await self.parts.schedules.find(guild_id, post)):
+        if not (schedule := await self.schedules.find(guild_id, post)):
             raise PlayerError(tr("That post is no longer scheduled."))
         try:
-            made, due_at = await self.parts.schedules.post_now(schedule)
+            made, due_at = await self.schedules.post_now(schedule)
         except GoneError as error:
-            why = await self.parts.destinations.problem(guild_id, schedule.channel_id) or why_gone(str(error))
+            why = await self.destinations.problem(guild_id, schedule.channel_id) or why_gone(str(error))
             raise PlayerError(tr("The post was not made: {why}", why=why)) from error
         values = {"channel": f"<#{schedule.channel_id}>", "when": stamp(due_at, "f")}
         if made:
@@ -92,11 +106,20 @@ class ScheduleCommands(BaseCog):
     @app_commands.choices(post=_POSTS)
     async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:
         interaction = from_an_admin(raw)
-        stopped = await self.parts.schedules.unschedule(interaction.place.guild_id, FORMATS[post] if post else None)
+        stopped = await self.schedules.unschedule(interaction.place.guild_id, FORMATS[post] if post else None)
         if not stopped:
             raise PlayerError(tr("That was not scheduled."))
         await interaction.say(tr("No longer scheduled: {posts}.", posts=listed([format_name(s.post) for s in stopped])))
 
 
 async def setup(bot: TriadBot) -> None:
-    add_to_setup(ScheduleCommands(bot))
+    parts = bot.parts
+    add_to_setup(
+        bot,
+        ScheduleCommands(
+            parts.calendars,
+            parts.destinations,
+            parts.feature(SchedulesFeature).schedules,
+            ServerSettings(parts.db, parts.clock),
+        ),
+    )

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import discord
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Stage
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, on_route
+from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.outbound.post import Post
@@ -18,10 +21,14 @@ from triadbot.ui.pages.tournaments import replies
 from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
-class TournamentEvents(BaseCog):
+@dataclass(eq=False)
+class TournamentEvents(commands.Cog):
+    bot: TriadBot
+    tournaments: TournamentsFeature
+
     @on_route("tournament-join")
     async def press_join(self, interaction: Interaction, tournament_id: str, _label: str = "") -> None:
-        organiser, person = self.parts.tournaments.organiser, interaction.raw.user
+        organiser, person = self.tournaments.organiser, interaction.raw.user
         record = await organiser.load(int(tournament_id))
         has_role = isinstance(person, discord.Member) and person.get_role(record.role_id or 0)
         # Someone whom a host has added may check in without it.
@@ -33,7 +40,7 @@ class TournamentEvents(BaseCog):
 
     @on_route("tournament-leave")
     async def press_leave(self, interaction: Interaction, tournament_id: str) -> None:
-        organiser = self.parts.tournaments.organiser
+        organiser = self.tournaments.organiser
         record = await organiser.load(int(tournament_id))
         with refusals_explained():
             if record.state.stage is Stage.RUNNING:
@@ -45,7 +52,7 @@ class TournamentEvents(BaseCog):
     @on_route("tournament-leave-now")
     async def confirm_leaving(self, interaction: Interaction, tournament_id: str) -> None:
         with refusals_explained():
-            record = await self.parts.tournaments.organiser.leave(int(tournament_id), interaction.user_id)
+            record = await self.tournaments.organiser.leave(int(tournament_id), interaction.user_id)
         await interaction.update(Post(replies.left(record)))
 
     @on_route("tournament-stay")
@@ -55,27 +62,28 @@ class TournamentEvents(BaseCog):
     @on_route("tournament-page")
     async def turn_page(self, interaction: Interaction, tournament_id: str, page: str | None = None) -> None:
         """Each reader turns the pages of a copy of their own."""
-        record = await self.parts.tournaments.organiser.load(int(tournament_id))
-        post = await self.parts.tournaments.messages.own_copy(record, interaction.user_id, int(page) if page else None)
+        record = await self.tournaments.organiser.load(int(tournament_id))
+        post = await self.tournaments.messages.own_copy(record, interaction.user_id, int(page) if page else None)
         is_own_copy = interaction.pressed and interaction.pressed.is_private
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 
     @commands.Cog.listener()
     async def on_shard_ready(self, _shard_id: int) -> None:
-        self.parts.tournaments.starts.note_connected()
+        self.tournaments.starts.note_connected()
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self.parts.tournaments.starts.note_arrived(guild.id)
+        self.tournaments.starts.note_arrived(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.parts.tournaments.organiser.cancel_all(channel.guild.id, channel.id)
+        await self.tournaments.organiser.cancel_all(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.parts.tournaments.organiser.cancel_all(guild.id)
+        await self.tournaments.organiser.cancel_all(guild.id)
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(TournamentEvents(bot))
+    parts = bot.parts
+    await bot.add_cogs(TournamentEvents(bot, parts.feature(TournamentsFeature)))

@@ -3,30 +3,38 @@
 from __future__ import annotations
 
 import asyncio
+from dataclasses import dataclass
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import MatchesFeature
+from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.tournaments.state import System
 from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
+from triadbot.play.calendars import Calendars
+from triadbot.play.games import Games
+from triadbot.play.house_rules import HouseRules
+from triadbot.play.limits import ExportLimit
 from triadbot.play.tournaments.export import matches_csv, standings_csv
 from triadbot.play.tournaments.matches import deadlines
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import BaseCog, Handler, choices
+from triadbot.ui.cog import Handler, choices
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.groups import from_a_referee
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.match_options import rules_choices
 from triadbot.ui.inbound.players import check_can_join
-from triadbot.ui.inbound.referee import TO_REFEREE, lacking_in
 from triadbot.ui.inbound.times import read_at, zone_choices
+from triadbot.ui.lookups import lacking_in
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.pages.tournaments import replies
 from triadbot.ui.pages.tournaments.replies import refusals_explained
-from triadbot.ui.permissions import check_can_play, check_user
+from triadbot.ui.permissions import TO_REFEREE, check_can_play, check_user
 from triadbot.ui.words import plain
 
 _MOST_HOURS = 30 * 24
@@ -34,7 +42,7 @@ _MOST_HOURS = 30 * 24
 
 async def _names(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
     """Each label is also the value, since Discord sends the label when a command is pasted or edited."""
-    labels = replies.labels(await raw.client.parts.tournaments.visible_to(raw)).values()
+    labels = replies.labels(await raw.client.parts.feature(TournamentsFeature).visible_to(raw)).values()
     return [app_commands.Choice(name=each, value=each) for each in labels if typed.casefold() in each.casefold()][:25]
 
 
@@ -43,7 +51,15 @@ def _which(command: Handler) -> Handler:
     return app_commands.autocomplete(name=_names)(described)
 
 
-class TournamentCommands(BaseCog):
+@dataclass(eq=False)
+class TournamentCommands(commands.Cog):
+    bot: TriadBot
+    calendars: Calendars
+    exports: ExportLimit
+    games: Games
+    house_rules: HouseRules
+    tournaments: TournamentsFeature
+
     # Open to all in Discord, since anyone may use `show`.
     tournament = app_commands.Group(name="tournament", description="Knockouts, Swiss and leagues", guild_only=True)
 
@@ -80,7 +96,7 @@ class TournamentCommands(BaseCog):
         hours: app_commands.Range[int, 1, _MOST_HOURS] | None = None,
         role: discord.Role | None = None,
     ) -> None:
-        interaction, parts = from_a_referee(raw), self.parts
+        interaction = from_a_referee(raw)
         if not isinstance(raw.channel, discord.TextChannel):
             raise PlayerError(tr("Create a tournament in a text channel, so that each match can have a thread."))
         check_can_play(raw)
@@ -90,20 +106,20 @@ class TournamentCommands(BaseCog):
             raise PlayerError(tr("`rounds` is only for a Swiss. Elsewhere, the number of entrants decides it."))
         if timezone and not at:
             raise PlayerError(tr("`timezone` is the zone of `at`, so give that too."))
-        usual_zone = await parts.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        usual_zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
         moment = read_at(at, timezone, usual_zone, interaction.at) if at else None
-        record = await parts.tournaments.organiser.create(
+        record = await self.tournaments.organiser.create(
             " ".join(name.split()),
             interaction.place,
             interaction.user_id,
-            await parts.house_rules.terms(interaction.place.guild_id, format_, quick=quick, rules=rules),
+            await self.house_rules.terms(interaction.place.guild_id, format_, quick=quick, rules=rules),
             System(system),
             rounds=rounds,
             hours=hours,
             role_id=role.id if role and not role.is_default() else None,
             starts_at=moment.at if moment else None,
         )
-        await parts.tournaments.messages.post(record, interaction)
+        await self.tournaments.messages.post(record, interaction)
         if moment and (moment.zone or timezone):
             await interaction.say(tr("It starts {when}.", when=moment.understood))
         await interaction.acknowledge()
@@ -112,14 +128,14 @@ class TournamentCommands(BaseCog):
     @_which
     async def start(self, raw: discord.Interaction, name: str | None = None) -> None:
         with refusals_explained():
-            record = await self.parts.tournaments.starts.by_hand(await self._hosted(raw, name))
+            record = await self.tournaments.starts.by_hand(await self._hosted(raw, name))
         await Interaction.of(raw).say(replies.started(record))
 
     @tournament.command(description="Enter someone, or bring them back")
     @app_commands.describe(player="Who is to play")
     @_which
     async def add(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
-        interaction, organiser = Interaction.of(raw), self.parts.tournaments.organiser
+        interaction, organiser = Interaction.of(raw), self.tournaments.organiser
         record = await organiser.load(await self._hosted(raw, name))
         await check_can_join(interaction, player, self.bot.get_channel(record.place.channel_id))
         with refusals_explained(about=player.display_name):
@@ -131,7 +147,7 @@ class TournamentCommands(BaseCog):
     @_which
     async def drop(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
         with refusals_explained(about=player.display_name):
-            record = await self.parts.tournaments.organiser.drop(await self._hosted(raw, name), player.id, raw.user.id)
+            record = await self.tournaments.organiser.drop(await self._hosted(raw, name), player.id, raw.user.id)
         text = tr("{player} has been dropped from **{name}**.", player=player.mention, name=plain(record.name))
         await Interaction.of(raw).say(text)
 
@@ -142,30 +158,30 @@ class TournamentCommands(BaseCog):
         self, raw: discord.Interaction, hours: app_commands.Range[int, 1, _MOST_HOURS], name: str | None = None
     ) -> None:
         with refusals_explained():
-            record = await self.parts.tournaments.organiser.extend(await self._hosted(raw, name), hours)
-        closes = min((await deadlines(self.parts.games, record)).values(), default=None)
+            record = await self.tournaments.organiser.extend(await self._hosted(raw, name), hours)
+        closes = min((await deadlines(self.games, record)).values(), default=None)
         await Interaction.of(raw).say(replies.extended(record, closes))
 
     @tournament.command(description="Stop it, and its open matches, with no champion")
     @_which
     async def cancel(self, raw: discord.Interaction, name: str | None = None) -> None:
         with refusals_explained():
-            record = await self.parts.tournaments.organiser.cancel(await self._hosted(raw, name))
+            record = await self.tournaments.organiser.cancel(await self._hosted(raw, name))
         await Interaction.of(raw).say(tr("**{name}** has been cancelled.", name=plain(record.name)))
 
     @tournament.command(description="The bracket or the table, and your own match")
     @_which
     async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
         check_user(raw, discord.Permissions.none())
-        tournaments = self.parts.tournaments
+        tournaments = self.tournaments
         record = await tournaments.organiser.load(replies.chosen(await tournaments.visible_to(raw), name).id)
         await Interaction.of(raw).say(await tournaments.messages.own_copy(record, raw.user.id))
 
     @tournament.command(description="Its standings and its matches, as spreadsheets")
     @_which
     async def export(self, raw: discord.Interaction, name: str | None = None) -> None:
-        record = await self.parts.tournaments.organiser.load(await self._hosted(raw, name))
-        self.parts.exports.spend(raw.user.id, len(record.state.pairings))
+        record = await self.tournaments.organiser.load(await self._hosted(raw, name))
+        self.exports.spend(raw.user.id, len(record.state.pairings))
         files = [
             Attachment(file, await asyncio.to_thread(write, record.state))
             for file, write in (("standings.csv", standings_csv), ("matches.csv", matches_csv))
@@ -175,7 +191,7 @@ class TournamentCommands(BaseCog):
 
     async def _hosted(self, raw: discord.Interaction, name: str | None) -> int:
         check_user(raw, TO_REFEREE)
-        chosen = replies.chosen(await self.parts.tournaments.visible_to(raw), name)
+        chosen = replies.chosen(await self.tournaments.visible_to(raw), name)
         if names := await lacking_in(Interaction.of(raw), chosen.channel_id, TO_REFEREE):
             raise PlayerError(
                 tr("You need the {permissions} permission in that tournament's channel.", permissions=names)
@@ -184,4 +200,14 @@ class TournamentCommands(BaseCog):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cog(TournamentCommands(bot))
+    parts = bot.parts
+    await bot.add_cogs(
+        TournamentCommands(
+            bot,
+            parts.calendars,
+            parts.exports,
+            parts.games,
+            parts.feature(MatchesFeature).house_rules,
+            parts.feature(TournamentsFeature),
+        )
+    )

@@ -8,10 +8,8 @@ from tests.club import Table, labels_in, mentioned_in, said
 from tests.rig.reading import grid_in, haps_in, wrong_in
 from triadbot.card_words import describe_comparison
 from triadbot.game.cards import Deck, completing_card
-from triadbot.game.drill import Miss, question
 from triadbot.game.formats.hunt import HUNT
 from triadbot.ui.pages import figures
-from triadbot.ui.pages.drill import Drill, after_pick
 from triadbot.ui.pages.help import ALL_TOPICS, TOPICS, page_text
 
 CARDS = {str(card): card for deck in Deck for card in deck.cards}
@@ -88,20 +86,6 @@ async def test_a_match_in_a_private_thread_is_not_for_spectators(club):
     await club.bo.slash(table.channel, "resign")
     assert "Review" in said(await club.ann.slash(club.channel, "review", game=1))
     assert "no public match here" in said(await club.cy.slash(club.channel, "review", game=1))
-
-
-def test_an_old_drill_button_is_judged_by_the_cards_on_its_message():
-    seed = next(n for n in range(99) if (old := asked_in_1_0(n)).pair[0] in old.choices)
-    old, drill = asked_in_1_0(seed), Drill.read(["classic", "", str(seed), "0", "1", "0"])
-    assert "1 right" in after_pick(drill, old.choices.index(old.answer) + 1, 0).text
-    own_card = after_pick(drill, old.choices.index(old.pair[0]) + 1, 0)
-    assert "one of the pair" in own_card.text
-    assert own_card.drawings[0].keywords["miss"] == Miss(old.pair, old.pair[0])
-    assert not Drill.read(own_card.buttons[0][0].route.split(":")[2:]).may_offer_pair
-
-
-def asked_in_1_0(seed):
-    return question(Deck.CLASSIC, None, seed, 1, may_offer_pair=True)
 
 
 def test_help_takes_its_figures_from_the_rules(monkeypatch):

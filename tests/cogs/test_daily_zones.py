@@ -1,6 +1,7 @@
 from tests.club import said
 from tests.cogs.dailies import DAY, HOUR, dailies, fail, schedule, set_up
 from tests.rig.reading import grid_in, is_in_play
+from triadbot.features.schedules import SchedulesFeature
 from triadbot.store import schedules
 
 
@@ -91,7 +92,7 @@ async def test_post_now_never_posts_a_daily_twice_when_the_schedule_has_another_
 async def test_a_post_that_the_first_release_claimed_under_its_schedules_date_is_neither_repeated_nor_skipped(club):
     await set_up(club, timezone="UTC")
     confirmed = (await schedule(club, "8am", timezone="Seoul")).response
-    daily = await club.parts.schedules.find(club.guild.id, "daily")
+    daily = await club.parts.feature(SchedulesFeature).schedules.find(club.guild.id, "daily")
     # 2 January in Seoul, and Daily 1 in UTC.
     claim, _ = await club.parts.db.write(schedules.claim, daily, "2026-01-02", daily.due_at)
     await club.parts.db.write(schedules.amend, claim, sent=True)

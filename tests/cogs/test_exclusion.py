@@ -3,7 +3,7 @@
 from tests.club import said
 from tests.cogs.test_privacy import DAY, delete, everything_stored
 from tests.rig.reading import haps_in, wrong_in
-from triadbot.store import privacy
+from tests.store.saving import forget
 
 
 async def exclude(club, person, **options):
@@ -87,7 +87,7 @@ async def test_a_puzzle_ranks_neither_a_deleted_nor_an_excluded_player(club):
 async def test_someone_who_deleted_their_data_through_another_process_is_not_in_the_reveal(club):
     puzzle = (await club.ann.slash(club.channel, "puzzle")).response
     await club.ann.slash(club.channel, "answer", grid=1, cards=haps_in(puzzle)[0])
-    await club.parts.db.write(privacy.forget_person, club.ann.id, 1)
+    await forget(club.parts.db, club.ann.id)
     await club.wait(DAY + 1)
     assert "The puzzle's answers" in club.last().content
     assert "Ann" not in club.last().content

@@ -17,6 +17,7 @@ from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import Index
 from triadbot.play.tasks import Tasks
+from triadbot.store.agenda import take_earliest_due
 from triadbot.store.database import StoreError
 from triadbot.store.records import Line, Place, Player, Record, Shards
 from triadbot.store.tables import metadata
@@ -56,7 +57,14 @@ class MemoryDatabase:
             raise StoreError("down")
         return query(self.connection, *args)
 
-    write = read
+    async def write(self, query, *args):
+        result = await self.read(query, *args)
+        if (due_at := take_earliest_due(self.connection)) is not None:
+            self.wake_agenda(due_at)
+        return result
+
+    def wake_agenda(self, due_at):
+        pass
 
 
 class NotingDisplay:

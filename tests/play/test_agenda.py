@@ -32,8 +32,8 @@ def noting(done, *, again=None, takes=0):
 async def test_items_are_done_on_time_once_and_again_when_they_ask(play):
     done, began = [], now()
     agenda = agenda_of(play, once=noting(done), daily=noting(done, again=DAY))
-    await agenda.add(Item("daily", "post", began + MINUTE))
-    await agenda.add(Item("once", "reminder", began + 5 * SECOND))
+    await play.db.write(rows.put, Item("daily", "post", began + MINUTE))
+    await play.db.write(rows.put, Item("once", "reminder", began + 5 * SECOND))
     await sleep(86_500)
     await agenda.sweep()
     assert done == [("reminder", began + 5 * SECOND), ("post", began + MINUTE), ("post", began + MINUTE + DAY)]
@@ -61,7 +61,7 @@ async def test_an_item_that_fails_is_tried_again(play):
             raise UndeliveredError
 
     agenda = agenda_of(play, post=flaky)
-    await agenda.add(Item("post", "a", now()))
+    await play.db.write(rows.put, Item("post", "a", now()))
     await sleep(600)
     assert [at - tries[0] for at in tries] == [0, 30 * SECOND, MINUTE]
     agenda.stop()
@@ -73,7 +73,7 @@ async def test_a_flood_of_one_kind_is_all_done_and_delays_no_other(play):
     for number in range(12 * AT_ONCE):
         await play.db.write(rows.put, Item("reminder", str(number), began))
     agenda = agenda_of(play, reminder=noting(reminders, takes=10), match=noting(matches))
-    await agenda.add(Item("match", "a", began + SECOND))
+    await play.db.write(rows.put, Item("match", "a", began + SECOND))
     await sleep(600)
     assert matches == [("a", began + SECOND)]
     assert len(reminders) == len(dict(reminders)) == 12 * AT_ONCE

@@ -1,13 +1,17 @@
 """Games stored the way that the live layer stores them."""
 
+from functools import partial
+
 from sqlalchemy import select
 
 from tests.game.tables import NOON, THREE_HAPS
+from triadbot.app import STORAGE_HOOKS
 from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.daily.calendar import closes
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
-from triadbot.store import games
+from triadbot.store import dailies, games, privacy
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.store.tables import metadata
 
@@ -23,7 +27,8 @@ def player(user_id):
 async def begin(db, format_, rules, *user_ids, guild_id=SERVER, day=None, grids=()):
     start = Line(Entry(Action(Kind.START, NOON, 0, grids=grids)))
     record = Record(format_, rules, Place(guild_id, 7), [player(each) for each in user_ids], [start], day)
-    return await db.write(games.create, record)
+    attempt = day and partial(dailies.begin, day=day, player=record.players[0], guild_id=guild_id)
+    return await db.write(games.create, record, attempt)
 
 
 async def act(db, record, *actions, joining=()):
@@ -33,7 +38,7 @@ async def act(db, record, *actions, joining=()):
         step = after.apply(action)
         after = step.state
         lines.append(Line(Entry(action, step.verdict), (10**18 + len(record.lines), len(lines))))
-    record.players = await db.write(games.extend, record, lines, joining, before, after)
+    record.players = await db.write(games.extend, record, lines, joining, before, after, STORAGE_HOOKS)
     record.lines += lines
     return record
 
@@ -50,6 +55,10 @@ async def beat(db, winner, loser):
     record = await begin(db, SHOW, match_terms(SHOW).rules, winner, loser)
     ready = [Action(Kind.READY, NOON, seat) for seat in (0, 1)]
     return await act(db, record, *ready, Action(Kind.DEAL, NOON, grids=(THREE_HAPS,)), Action(Kind.RESIGN, NOON, 1))
+
+
+async def forget(db, user_id, oldest_open=1):
+    await db.write(privacy.forget_person, user_id, closes(oldest_open) - 1, STORAGE_HOOKS)
 
 
 def all_rows(db):

@@ -1,15 +1,18 @@
+import json
 import shutil
 
 import pytest
 
 from tests.game.tables import NOON
-from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, player, run
+from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, forget, player, run
 from tests.store.test_queries import ranking
 from tests.store.test_versions import VERSIONS
+from triadbot.app import STORAGE_HOOKS
 from triadbot.game.cards import Deck
 from triadbot.game.daily.streaks import Streak
 from triadbot.game.formats.solo import PRACTICE
-from triadbot.store import agenda, checks, dailies, people, privacy, rankings, schedules, scoreboards, standings
+from triadbot.play.personal_export import as_json
+from triadbot.store import agenda, checks, dailies, people, rankings, schedules, scoreboards, standings
 from triadbot.store.checks import Act, Check
 from triadbot.store.database import Database
 from triadbot.store.records import Player, Shards
@@ -64,13 +67,13 @@ async def test_the_next_best_practice_run_stands_in_for_a_struck_one(db):
 
 async def test_a_check_is_in_both_exports_names_neither_to_the_other_and_goes_with_them(db):
     await strike(db, await run(db, ANN, 100))
-    anns, cys = await db.read(privacy.rows_about, ANN), await db.read(privacy.rows_about, CY)
+    anns, cys = [json.loads(await as_json(db, each, [], STORAGE_HOOKS)) for each in (ANN, CY)]
     assert (len(anns["checks_received"]), len(cys["checks_made"])) == (1, 1)
     assert str(CY) not in str(anns)
     assert str(ANN) not in str(cys)
-    await db.write(privacy.forget_person, CY, 1)
+    await forget(db, CY)
     assert [each.admin_id for each in await db.read(checks.last_checks, SERVER, ANN)] == [None]
-    await db.write(privacy.forget_person, ANN, 1)
+    await forget(db, ANN)
     assert await db.read(checks.last_checks, SERVER, ANN) == []
 
 
@@ -119,7 +122,7 @@ async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_pat
     items, _ = await db.read(agenda.due, 2**62, [schedules.POST], Shards(), 9)
     hunt, daily = [await db.read(schedules.of_item, item) for item in items]
     assert [item.due_at for item in items] == [hunt.due_at, daily.due_at] == [1767394800000, 1767481200000]
-    await db.write(dailies.begin, 3, Player(ann), 99)
+    await db.write(dailies.begin, 99, day=3, player=Player(ann), guild_id=0)
     await db.write(dailies.finish, 3, ann, 5)
     assert await db.read(dailies.streak_of, ann, 3) == Streak(3, 3, 3)
     await db.close()

@@ -92,15 +92,13 @@ async def test_matches_go_on_from_their_old_keypads(club):
     assert (await club.game(club.bo, "live ready"))["rounds"] == 1
 
 
-@pytest.mark.parametrize(("who", "label", "word"), [("Cy", "Decline", "Declined"), ("Ann", "Withdraw", "Withdrawn")])
-async def test_an_old_challenge_can_be_turned_down(club, who, label, word):
-    pressed = await club.press(club.people[who], "challenge", label)
-    assert word in said(pressed)
+async def test_a_button_that_is_no_longer_known_says_so(club):
+    for person, message, label in ((club.cy, "challenge", "Accept"), (club.ann, "drill", "1")):
+        assert "no longer does anything" in said(await club.press(person, message, label))
 
 
 async def test_old_buttons_start_games(club):
     for person, message, label, started in (
-        (club.cy, "challenge", "Accept", ("finale", "finale")),
         (club.ann, "practice result", "Play again", ("practice", "finale")),
         (club.ann, "lesson's end", "Play the AI", ("show", "classic")),
         (club.bo, "daily post", "Play", ("daily", "classic")),
@@ -119,7 +117,6 @@ async def test_old_buttons_turn_pages(club):
         (club.ann, "match result", "Review", "Round 1 of 3"),
         (club.ann, "review", "Next", "Round 2 of 3"),
         (club.ann, "review", "Drill", "1 of 10"),
-        (club.ann, "drill", "1", "2 of 10"),
         (club.ann, "help", "Privacy", "/mydata"),
         (club.ann, "help", "First lesson", "step 1 of"),
         (club.ann, "lesson", "Next", "step 2 of"),

@@ -1,7 +1,8 @@
 """The queries behind exclusions, deletions and unreadable games, on both databases."""
 
 from tests.game.tables import NOON, THREE_HAPS
-from tests.store.saving import ANN, BO, CY, SERVER, act, begin, player
+from tests.store.saving import ANN, BO, CY, SERVER, act, begin, forget, player
+from triadbot.app import STORAGE_HOOKS
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.hunt import HUNT
 from triadbot.store import games, people, privacy, unreadable
@@ -16,7 +17,7 @@ async def hunt_with_a_penalty_for_ann(db):
 
 async def test_who_is_left_out_is_read_afresh_at_the_end_and_then_stays(db):
     hunt = await hunt_with_a_penalty_for_ann(db)
-    await db.write(privacy.forget_person, ANN, 1)
+    await forget(db, ANN)
     await db.write(people.set_excluded, SERVER, player(BO), excluded=True)
     assert (await db.read(games.load, hunt.id)).seat_of(ANN) == 0
     await act(db, hunt, Action(Kind.CLOSE, NOON))
@@ -29,9 +30,9 @@ async def test_who_is_left_out_is_read_afresh_at_the_end_and_then_stays(db):
 
 async def test_a_game_that_is_set_aside_keeps_no_deleted_persons_id(db):
     hunt = await hunt_with_a_penalty_for_ann(db)
-    await db.write(privacy.forget_person, ANN, 1)
+    await forget(db, ANN)
     await db.write(lambda c: c.exec_driver_sql("UPDATE games SET deck = 'tarot'").close())
-    await db.write(unreadable.set_aside, Shards(), (), NOON)
+    await db.write(unreadable.set_aside, Shards(), (), NOON, STORAGE_HOOKS)
     assert "tarot" in (await db.read(unreadable.already_aside))[hunt.id]
     assert await db.read(games.ids_of, ANN) == await db.read(games.unclosed_ids, Shards()) == []
     assert (await db.read(unreadable.rows_of, hunt.id, BO))[0]["outcome"] == "abandoned"

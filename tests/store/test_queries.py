@@ -1,9 +1,11 @@
 import pytest
 
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
-from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, player, run
+from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, forget, player, run
+from triadbot.app import STORAGE_HOOKS
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
+from triadbot.game.daily.calendar import closes
 from triadbot.game.daily.streaks import Streak
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.hunt import HUNT, HuntRules
@@ -86,7 +88,7 @@ async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(d
     corrected = await ranking(db, rankings.rating(SERVER, SHOW)), await db.read(ratings.changes, last.id)
 
     for user_id in (ANN, BO, CY):
-        await db.write(privacy.forget_person, user_id, 1)
+        await forget(db, user_id)
     await beat(db, ANN, BO)
     last = await beat(db, CY, ANN)
     assert (
@@ -140,11 +142,11 @@ async def test_forgetting_a_person_leaves_only_the_mark_of_todays_daily(db):
     await run(db, ANN, 5, day=1)
     await run(db, ANN, 5, day=2)
     match = await beat(db, BO, ANN)
-    await db.write(privacy.forget_person, ANN, 2)
+    await forget(db, ANN, 2)
     left = {name: rows for name, rows in (await db.read(privacy.rows_about, ANN)).items() if rows}
     assert left == {"daily_runs": [{"user_id": ANN, "day": 2, "game_id": None, "over": True, "millis": None}]}
     assert (await db.read(games.load, match.id)).log == match.log
-    await db.write(privacy.drop_expired, NOON, 3)
+    await db.write(privacy.drop_expired, closes(2), STORAGE_HOOKS)
     assert str(ANN) not in str(await db.read(all_rows))
 
 
@@ -153,8 +155,8 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
     daily = await run(db, ANN, 5, day=1)
     await db.write(servers.take_roll, {SERVER, OTHER_SERVER}, lambda _: True, NOON)
     assert await db.write(servers.take_roll, {OTHER_SERVER}, lambda _: True, NOON) == [SERVER]
-    assert not await db.write(privacy.drop_expired, NOON + 30 * DAY - 1, 2)
-    while await db.write(privacy.drop_expired, NOON + 30 * DAY, 2):
+    assert not await db.write(privacy.drop_expired, NOON + 30 * DAY - 1, STORAGE_HOOKS)
+    while await db.write(privacy.drop_expired, NOON + 30 * DAY, STORAGE_HOOKS):
         pass
     assert await db.read(games.ids_of, ANN) == [daily.id]
     assert [row.guild_id for row in (await db.read(all_rows))["servers"]] == [OTHER_SERVER]

@@ -10,12 +10,14 @@ import pytest
 from sqlalchemy import insert
 
 from tests.game.tournaments.fields import started
+from tests.store.saving import forget
+from triadbot.app import STORAGE_HOOKS
 from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Status, System, Tournament
-from triadbot.store import agenda, privacy, tournament_agenda, tournament_lists, tournaments, unreadable
+from triadbot.store import agenda, tournament_agenda, tournament_lists, tournaments, unreadable
 from triadbot.store.database import ConflictError, Database
 from triadbot.store.records import Place, Player, Shards
 from triadbot.store.tables.games import games
@@ -60,7 +62,7 @@ async def test_a_pairing_gets_one_match_and_its_result_outlasts_a_deletion(db, f
     assert await db.read(tournament_lists.of_game, game_id) == final.id
     assert [await db.read(tournament_lists.titles, BO, each) for each in (1, None, 9)] == [["Cup"], ["Cup"], []]
 
-    await db.write(privacy.forget_person, ANN, 0)
+    await forget(db, ANN)
     record = await db.read(tournaments.load, final.id)
     assert (record.host_id, record.state.entrant(1)) == (None, Entrant(None, "", Status.LEFT))
     assert record.state.pairings == (won,)
@@ -70,13 +72,13 @@ async def test_a_deletion_wakes_the_tournament_in_its_own_transaction(db, final)
     kinds = {tournament_agenda.MATCHES, tournament_agenda.MESSAGE}
     for kind in kinds:
         await db.write(agenda.remove, kind, str(final.id))
-    await db.write(privacy.forget_person, BO, 0)
+    await forget(db, BO)
     items, _ = await db.read(agenda.due, 0, kinds, Shards(), 10)
     assert {item.kind for item in items} == kinds
 
 
 async def test_nothing_that_was_loaded_before_a_deletion_brings_the_person_back(db, final):
-    await db.write(privacy.forget_person, BO, 0)
+    await forget(db, BO)
     with pytest.raises(NoLongerPairedError):
         await db.write(open_match, final)
     with pytest.raises(ConflictError):
@@ -85,7 +87,7 @@ async def test_nothing_that_was_loaded_before_a_deletion_brings_the_person_back(
 
 async def test_a_match_that_cannot_be_read_is_abandoned_so_that_the_tournament_goes_on(db, final):
     await db.write(open_match, final)
-    await db.write(unreadable.set_aside, Shards(), (), 5)
+    await db.write(unreadable.set_aside, Shards(), (), 5, STORAGE_HOOKS)
     assert (await db.read(tournaments.load, final.id)).state.pairings[0].result is PairingResult.ABANDONED
     due, _ = await db.read(agenda.due, 5, [tournament_agenda.MATCHES], Shards(), 5)
     assert [item.key for item in due] == [str(final.id)]

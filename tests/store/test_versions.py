@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.store.saving import ANN, SERVER, all_rows, run
+from triadbot.app import STORAGE_HOOKS
 from triadbot.errors import SetupError
 from triadbot.play.personal_export import as_json
 from triadbot.store import games, migrate, upkeep
@@ -44,7 +45,7 @@ async def test_an_old_database_opens_whole(file, tmp_path):
     await db.open()
     for user_id, then in json.loads(file.with_suffix(".json").read_text("utf-8")).items():
         game_ids = await db.read(games.ids_of, int(user_id))
-        assert within(then, json.loads(await as_json(db, int(user_id), game_ids)))
+        assert within(then, json.loads(await as_json(db, int(user_id), game_ids, STORAGE_HOOKS)))
         for record in await db.read(games.load_many, [game["id"] for game in then["games"]]):
             replays_as_stored(record)
     await db.close()

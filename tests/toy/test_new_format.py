@@ -1,7 +1,8 @@
-"""A format is two modules and a line in each registry. Nothing else has to know it."""
+"""A format is its rules, a presenter and a feature that declares it. Nothing else has to know it."""
 
 import ast
 from pathlib import Path
+from types import MethodType
 
 import discord
 import pytest
@@ -11,8 +12,9 @@ from tests.club import said
 from tests.rig.reading import haps_in, wrong_in
 from tests.toy.presenter import SuddenPresenter
 from tests.toy.rules import SUDDEN
+from triadbot import app
 from triadbot.game.formats.registry import FORMATS
-from triadbot.ui.formats.registry import PRESENTERS
+from triadbot.ui.feature import BotFeature
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Button, Post
 
@@ -23,16 +25,22 @@ OF_ONE_FORMAT = {
 }
 
 
+class SuddenFeature(BotFeature):
+    def presenters(self):
+        return {SUDDEN: SuddenPresenter()}
+
+
 @pytest.fixture
 async def sudden(club, monkeypatch):
     """The board of a new game, which a button has started."""
     monkeypatch.setitem(FORMATS, SUDDEN.key, SUDDEN)
-    monkeypatch.setitem(PRESENTERS, SUDDEN.key, SuddenPresenter())
+    monkeypatch.setattr(app, "FEATURES", (*app.FEATURES, SuddenFeature))
+    await club.restart()
 
-    async def start(interaction: Interaction):
+    async def start(_cog, interaction: Interaction):
         await club.parts.lobby.open_game(SUDDEN, interaction.user_id, interaction.place, SUDDEN.deck, interaction)
 
-    club.env.bot.routes["sudden"] = start
+    club.env.bot.routes["sudden"] = MethodType(start, club)
     offer = Post("A new game", buttons=[[Button("Start", "sudden", discord.ButtonStyle.primary)]])
     with club.env._bot_scope():
         await club.parts.sender.send(club.channel.id, offer)

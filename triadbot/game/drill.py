@@ -35,8 +35,7 @@ class Miss:
         return completing_card(*self.pair)
 
 
-def question(deck: Deck, weak: HapKind | None, seed: int, number: int, *, may_offer_pair: bool = False) -> Question:
-    """`may_offer_pair` gives the question as version 1.0 asked it, for the buttons on its messages."""
+def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Question:
     rng = Random(f"{seed} {number}")
     first, second = rng.sample(deck.cards, 2)
     if weak and rng.random() < _SHARE_OF_THE_WEAK_KIND:
@@ -44,7 +43,7 @@ def question(deck: Deck, weak: HapKind | None, seed: int, number: int, *, may_of
         second = Card(deck, tuple((value + step) % 3 for value, step in zip(first.features, steps, strict=True)))
     while True:
         choices = _choices(completing_card(first, second), rng)
-        if may_offer_pair or not {first, second} & set(choices):
+        if not {first, second} & set(choices):
             return Question((first, second), choices)
 
 

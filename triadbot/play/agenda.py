@@ -46,6 +46,7 @@ class Agenda:
         # The tick finds what another process has added, and what waited for the database.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._stopped = False
+        db.wake_agenda = self.wake_at
         self.unavailable: Callable[[], Collection[int]] = tuple
         """Returns the servers that Discord has not sent yet, or that are in an outage. Their items wait."""
 
@@ -58,7 +59,7 @@ class Agenda:
         if not self._scheduler.running:
             self._scheduler.add_job(self.sweep, "interval", seconds=TICK // SECOND)
             self._scheduler.start()
-        self.expect(self._clock.now())
+        self.wake_at(self._clock.now())
 
     def stop(self) -> None:
         self._stopped = True
@@ -67,12 +68,8 @@ class Agenda:
         if self._scheduler.running:
             self._scheduler.shutdown(wait=False)
 
-    async def add(self, item: Item) -> None:
-        await self._db.write(rows.put, item)
-        self.expect(item.due_at)
-
-    def expect(self, due_at: int) -> None:
-        """After an item has been stored, so that it is done on time and not at the next tick."""
+    def wake_at(self, due_at: int) -> None:
+        """Sets the timer for a sweep at that time, unless one comes sooner."""
         if self._stopped or (self._timer and self._timer[0] <= due_at):
             return
         if self._timer:
@@ -98,9 +95,9 @@ class Agenda:
                 self._workers[item.kind] += 1
                 self._tasks.start(self._work(item.kind), f"The agenda's {item.kind} items")
         if new and len(items) == _READ_AT_ONCE:
-            self.expect(self._clock.now())
+            self.wake_at(self._clock.now())
         elif next_due:
-            self.expect(next_due)
+            self.wake_at(next_due)
 
     def _wake(self) -> None:
         self._timer = None
@@ -118,7 +115,7 @@ class Agenda:
         finally:
             self._workers[kind] -= 1
         # Sweeps have passed over this kind while it was queued.
-        self.expect(self._clock.now() + (0 if stored else TRY_AGAIN_AFTER))
+        self.wake_at(self._clock.now() + (0 if stored else TRY_AGAIN_AFTER))
 
     async def _do(self, item: Item) -> None:
         if not await self._db.read(rows.holds, item):

@@ -10,7 +10,6 @@ from typing import Protocol
 from triadbot.errors import PlayerError
 from triadbot.game.actions import DAY, MINUTE
 from triadbot.language import speaking, tr, tr_count
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, Reply
 from triadbot.play.limits import LimitError
@@ -69,10 +68,9 @@ def check_start(starts_at: int, now: int) -> None:
 
 
 class Appointments:
-    def __init__(self, db: Database, clock: Clock, agenda: Agenda, matches: Matches, posts: PlanPosts) -> None:
-        self._db, self._clock, self._agenda, self._matches, self._posts = db, clock, agenda, matches, posts
+    def __init__(self, db: Database, clock: Clock, matches: Matches, posts: PlanPosts) -> None:
+        self._db, self._clock, self._matches, self._posts = db, clock, matches, posts
         self._locks = Locks()
-        agenda.handle(plans.APPOINTMENT, self._on_time)
 
     async def make(self, plan: Plan, asked: Reply) -> Plan:
         """Opens its thread at once. Returns it with that venue."""
@@ -85,7 +83,6 @@ class Appointments:
         plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
         due_at = starts_at - REMINDER if starts_at - REMINDER > self._clock.now() else starts_at
         await self._db.write(plans.put, plan, due_at)
-        self._agenda.expect(due_at)
         if venue.place != plan.place and not venue.first_post_id:
             with speaking(plan.language):
                 await self._posts.agreed(plan)
@@ -112,7 +109,7 @@ class Appointments:
         with speaking(plan.language):
             await self._posts.called_off(plan, by, why)
 
-    async def _on_time(self, item: Item) -> int | None:
+    async def on_time(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
             if not (plan := await self.find(int(item.key))):
                 return None

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE
-from triadbot.game.formats.options import match_terms
-from triadbot.game.formats.registry import FORMATS
 from triadbot.language import speaking, tr
-from triadbot.play.agenda import Agenda
 from triadbot.play.appointments import Appointments, PlanPosts, check_plan_count
 from triadbot.play.display import Reply
 from triadbot.play.matches import Matches
@@ -21,19 +18,15 @@ from triadbot.store import plans
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.plans import Plan
-from triadbot.store.records import Place, Player
 
 LAPSES_AFTER = 5 * MINUTE
 
 
 class Challenges:
-    def __init__(
-        self, db: Database, agenda: Agenda, matches: Matches, appointments: Appointments, posts: PlanPosts
-    ) -> None:
-        self._db, self._agenda, self._matches, self._appointments = db, agenda, matches, appointments
+    def __init__(self, db: Database, matches: Matches, appointments: Appointments, posts: PlanPosts) -> None:
+        self._db, self._matches, self._appointments = db, matches, appointments
         self._posts = posts
         self._locks = Locks()
-        agenda.handle(plans.CHALLENGE, self._lapse)
 
     async def make(self, plan: Plan, now: int) -> Plan:
         """Stores it, to be posted."""
@@ -41,21 +34,10 @@ class Challenges:
         lapses_at = plan.starts_at or now + LAPSES_AFTER
         plan = replace(plan, lapses_at=lapses_at)
         await self._db.write(plans.put, plan, lapses_at)
-        self._agenda.expect(lapses_at)
         return plan
 
     async def note_message(self, plan: Plan, message_id: int) -> None:
         await self._db.write(plans.note_message, plan.id, message_id)
-
-    async def adopt(self, words: Sequence[str], place: Place, language: str, message_id: int, posted_at: int) -> int:
-        """Stores a challenge of the first release, whose buttons held its terms. Returns its id."""
-        challenger, opponent, key, quick, *times = words
-        seconds, prep = (int(each) if each else None for each in times)
-        terms = match_terms(FORMATS[key], quick=quick == "1", seconds=seconds, prep=prep)
-        players, lapses_at = (Player(int(challenger)), Player(int(opponent))), posted_at + LAPSES_AFTER
-        plan = Plan(message_id, terms, players, place, language, message_id=message_id, lapses_at=lapses_at)
-        await self._db.write(plans.put_once, plan, posted_at)
-        return plan.id
 
     @asynccontextmanager
     async def answering(self, plan_id: int) -> AsyncIterator[Plan]:
@@ -81,7 +63,7 @@ class Challenges:
         await self._matches.open(plan.terms, plan.players, plan.place, asked=asked, venue=venue, link=use_up)
         return plan
 
-    async def _lapse(self, item: Item) -> None:
+    async def lapse(self, item: Item) -> None:
         async with self._locks[int(item.key)]:
             if (plan := await self._db.read(plans.load, int(item.key))) and plan.lapses_at:
                 with speaking(plan.language):

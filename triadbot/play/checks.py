@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from triadbot.errors import PlayerError
 from triadbot.game.daily.calendar import oldest_open
 from triadbot.language import tr
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.store import checks, people, scoreboards
@@ -21,7 +20,6 @@ from triadbot.store.records import Player
 class Checks:
     db: Database
     clock: Clock
-    agenda: Agenda
     games: Games
 
     async def inspect(self, guild_id: int, admin_id: int, user_id: int) -> tuple[list[InspectedRun], list[Check]]:
@@ -38,13 +36,11 @@ class Checks:
             raise PlayerError(await self._why_not(guild_id, game_id))
         check = Check(Act.STRUCK if struck else Act.RESTORED, admin_id, self.clock.now(), game_id)
         changed = await self.db.write(checks.strike, guild_id, run, check)
-        self.agenda.expect(self.clock.now())
         return run, changed
 
     async def exclude(self, guild_id: int, player: Player, *, excluded: bool) -> None:
         await self.db.write(people.set_excluded, guild_id, player, excluded)
         await self.db.write(scoreboards.outdate_recent, guild_id, oldest_open(self.clock.now()))
-        self.agenda.expect(self.clock.now())
         await self.games.refresh_all(player.user_id or 0)
 
     async def _why_not(self, guild_id: int, game_id: int) -> str:

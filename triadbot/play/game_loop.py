@@ -24,6 +24,7 @@ from triadbot.play.tasks import Tasks
 from triadbot.play.timers import Timers
 from triadbot.store import games as stored
 from triadbot.store.database import ConflictError, Database, StoreError
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Place
 
 log = logging.getLogger(__name__)
@@ -32,12 +33,22 @@ SAVE_AGAIN_SECONDS = 30
 
 
 class GameLoop:
-    def __init__(self, db: Database, live: Index, clock: Clock, display: Display, tasks: Tasks, rng: Random) -> None:
+    def __init__(
+        self,
+        db: Database,
+        live: Index,
+        clock: Clock,
+        display: Display,
+        tasks: Tasks,
+        rng: Random,
+        hooks: Sequence[StorageHooks] = (),
+    ) -> None:
         self.live, self.endings = live, Endings()
         self._db, self._clock, self._display, self._tasks, self._rng = db, clock, display, tasks, rng
         self._timers = Timers(clock, display, rng, self._ring)
         self._outbox = Outbox(db, clock, display, tasks)
         self._outages = Outages(db, clock, display, tasks, self._interrupt)
+        self._hooks = hooks
         self._stopped = False
 
     @property
@@ -126,7 +137,7 @@ class GameLoop:
             return
         record, after = game.record, judgement.state
         record.players = await self._db.write(
-            stored.extend, record, judgement.lines, judgement.joining, game.state, after
+            stored.extend, record, judgement.lines, judgement.joining, game.state, after, self._hooks
         )
         record.lines += judgement.lines
         game.announcing |= after.floor != game.state.floor

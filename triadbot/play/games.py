@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from weakref import WeakValueDictionary
@@ -16,16 +17,27 @@ from triadbot.play.live import Index, LiveGame
 from triadbot.play.outbox import news_of
 from triadbot.play.tasks import Tasks
 from triadbot.store import games as stored
+from triadbot.store import unreadable
 from triadbot.store.database import Database
 from triadbot.store.games import Link
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Place, Record, Shards
 
 log = logging.getLogger(__name__)
 
 
 class Games(GameLoop):
-    def __init__(self, db: Database, live: Index, clock: Clock, display: Display, tasks: Tasks, rng: Random) -> None:
-        super().__init__(db, live, clock, display, tasks, rng)
+    def __init__(
+        self,
+        db: Database,
+        live: Index,
+        clock: Clock,
+        display: Display,
+        tasks: Tasks,
+        rng: Random,
+        hooks: Sequence[StorageHooks] = (),
+    ) -> None:
+        super().__init__(db, live, clock, display, tasks, rng, hooks)
         # One object for each game that anything still refers to, so that there is only ever one lock for it.
         self._known: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._recovered: list[tuple[LiveGame, list[Entry]]] = []
@@ -64,6 +76,11 @@ class Games(GameLoop):
         record = await self._db.read(stored.load, game_id)
         return self.adopt(record) if record else None
 
+    async def private_game_of(self, user_id: int) -> LiveGame | None:
+        """Returns a person's unfinished private game, through whichever process it was begun."""
+        game_id = await self._db.read(stored.private_in_play, user_id)
+        return await self.fetch(game_id) if game_id else None
+
     async def refresh(self, game: LiveGame) -> None:
         """Takes in what other processes have stored: a Daily's calls, and its players' settings."""
         async with game.lock:
@@ -91,6 +108,8 @@ class Games(GameLoop):
             game.untold_calls = {(call.seat, call.trios) for call in calls}
             self._recovered.append((game, untold))
         await self._outages.recover(shards, self.live)
+        readable = {game.id for game in self.live}
+        await self._db.write(unreadable.set_aside, shards, readable, self._clock.now(), self._hooks)
 
     def resume(self, shards: Shards) -> None:
         """Once these shards can hear: what was untold is told, and each player on turn gets a whole new turn."""

@@ -73,7 +73,6 @@ class Matches:
         self._db, self._clock, self._games, self._venues = db, clock, games, venues
         self._languages, self._rng = languages, rng
         self._starting = Locks()
-        games.endings.listen(self._hear_ending)
 
     async def open(
         self,
@@ -126,9 +125,9 @@ class Matches:
         """The message that says where a match is, and is to tell its result."""
         await self._db.write(stored.note_pointer, game.id, channel_id, message_id)
         if game.state.ending:
-            await self._hear_ending(game)
+            await self.hear_ending(game)
 
-    async def _hear_ending(self, game: LiveGame) -> None:
+    async def hear_ending(self, game: LiveGame) -> None:
         if game.format.is_match and (pointer := await self._db.read(stored.pointer_to, game.id)):
             with speaking(game.record.language or spoken()):
                 await self._venues.show_standing(game, *pointer)

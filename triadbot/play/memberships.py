@@ -1,4 +1,4 @@
-"""Which servers the bot is in, and what their members are called.
+"""Which servers the bot is in.
 
 A server's data is dropped some time after the bot has left it.
 """
@@ -6,13 +6,12 @@ A server's data is dropped some time after the bot has left it.
 from __future__ import annotations
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 
 from triadbot.play.clock import Clock
-from triadbot.store import once, people, servers
-from triadbot.store.database import Database, StoreError
-from triadbot.store.records import Player, Shards
+from triadbot.store import once, servers
+from triadbot.store.database import Database
+from triadbot.store.records import Shards
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +27,6 @@ class Memberships:
         """Says whether the server is still to be greeted. The event can come twice."""
         await self.db.write(servers.set_left, guild_id, None)
         return await self.db.write(once.claim, f"hello:{guild_id}", self.clock.now())
-
-    async def saw(self, guild_id: int, player: Player) -> None:
-        """Rankings use the name last seen. Nothing is stored about someone who has not played there."""
-        with suppress(StoreError):
-            if await self.db.read(people.is_renamed, guild_id, player):
-                await self.db.write(people.rename, guild_id, player)
 
     async def left(self, guild_id: int) -> None:
         await self.db.write(servers.set_left, guild_id, self.clock.now())

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from triadbot.game.actions import Action, Kind
-from triadbot.game.daily.calendar import oldest_open
 from triadbot.play import personal_export
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
@@ -16,6 +15,7 @@ from triadbot.play.limits import ExportLimit
 from triadbot.store import games as stored
 from triadbot.store import privacy
 from triadbot.store.database import Database
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Player
 
 
@@ -23,24 +23,23 @@ from triadbot.store.records import Player
 class MyData:
     db: Database
     clock: Clock
-    agenda: Agenda
     games: Games
     languages: Languages
     limit: ExportLimit
+    hooks: Sequence[StorageHooks]
 
     async def export(self, user_id: int) -> bytes:
         game_ids = await self.db.read_long(stored.ids_of, user_id)
         self.limit.spend(user_id, len(game_ids))
-        return await personal_export.as_json(self.db, user_id, game_ids)
+        return await personal_export.as_json(self.db, user_id, game_ids, self.hooks)
 
     async def delete(self, user_id: int) -> None:
         """Leaving in mid-match is resigning, so that the opponent's record is whole."""
         for game in self.games.live.of_person(user_id):
             kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
             await self.games.act(game, Request([Action(kind, self.clock.now())], Player(user_id)))
-        await self.db.write(privacy.forget_person, user_id, oldest_open(self.clock.now()))
+        await self.db.write(privacy.forget_person, user_id, self.clock.now(), self.hooks)
         # Games and languages are in memory too.
         await self.games.refresh_all(user_id)
         await self.languages.choose_for_person(user_id, None)
-        self.agenda.expect(self.clock.now())
         await self.db.clear_log()

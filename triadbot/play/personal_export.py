@@ -10,17 +10,16 @@ from typing import Any
 
 from triadbot.game.actions import CALLS, SECOND, Entry, Kind
 from triadbot.game.grid import write_trio
-from triadbot.game.tournaments.standings import champion, standings
-from triadbot.game.tournaments.state import Tournament
 from triadbot.store import games as stored
-from triadbot.store import privacy, tournament_lists, tournaments, unreadable
+from triadbot.store import privacy, unreadable
 from triadbot.store.database import Database
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
 
 _AT_ONCE = 100
 
 
-async def as_json(db: Database, user_id: int, game_ids: Sequence[int]) -> bytes:
+async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Sequence[StorageHooks]) -> bytes:
     games: list[dict[str, Any]] = []
     # In parts, so that a long career keeps nobody else's export or `/stats` waiting.
     for start in range(0, len(game_ids), _AT_ONCE):
@@ -28,8 +27,10 @@ async def as_json(db: Database, user_id: int, game_ids: Sequence[int]) -> bytes:
         records = {record.id: record for record in await db.read_long(stored.load_many, some)}
         damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
         games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
-    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(await db.read_long(privacy.rows_about, user_id))}
-    whole["tournaments_entered"] = await _tournaments(db, user_id)
+    tables = await db.read_long(privacy.rows_about, user_id)
+    for each in hooks:
+        tables |= await db.read_long(each.export, user_id)
+    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(tables)}
     return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
 
 
@@ -90,34 +91,6 @@ def _call(entry: Entry) -> dict[str, Any]:
     action = entry.action
     call = {"call": action.kind.value, "cards": [write_trio(trio) for trio in action.trios], "at": _time(action.at)}
     return call | {"verdict": entry.verdict} | ({"grid": action.number} if action.number else {})
-
-
-async def _tournaments(db: Database, user_id: int) -> list[dict[str, Any]]:
-    found = []
-    for tournament_id in await db.read(tournament_lists.entered_by, user_id):
-        record = await db.read(tournaments.load, tournament_id)
-        if record and (seed := record.state.seed_of(user_id)):
-            about = {"id": record.id, "name": record.name, "server_id": str(record.place.guild_id)}
-            found.append(about | _part_in(record.state, seed))
-    return found
-
-
-def _part_in(state: Tournament, seed: int) -> dict[str, Any]:
-    rank, row = next((rank, row) for rank, row in enumerate(standings(state), 1) if row.seed == seed)
-    return {
-        "system": state.system.value,
-        "stage": state.stage.value,
-        "status": state.entrant(seed).status.value,
-        "seed": seed if state.round else None,
-        "rank": rank if state.round else None,
-        "points": row.points,
-        "champion": champion(state) == seed,
-        "pairings": [
-            {"round": each.round, "game": each.game_id, "result": each.result.value, "won": each.winner == seed}
-            for each in state.pairings
-            if seed in each.seeds
-        ],
-    }
 
 
 def _time(at: int) -> str:

@@ -24,14 +24,12 @@ _OFFERED_FOR = 30 * DAY
 _LOOKED_AT = 200
 _LARGEST_ID = 2**63 - 1
 
-RulingCheck = Callable[[LiveGame, Kind, int], Awaitable[None]]
-"""Gets the game, the ruling and the referee's id, and raises PlayerError to refuse it."""
-
 
 class Refereeing:
-    def __init__(self, db: Database, games: Games) -> None:
+    def __init__(self, db: Database, games: Games, check_ruling: Callable[[LiveGame], Awaitable[None]]) -> None:
+        """`check_ruling` raises PlayerError if another feature forbids a ruling on a game."""
         self._db, self._games = db, games
-        self.checks: list[RulingCheck] = []
+        self._check_ruling = check_ruling
 
     async def numbered(self, guild_id: int, game_id: int) -> LiveGame | None:
         """A game of this server that is not someone's own."""
@@ -65,8 +63,7 @@ class Refereeing:
     async def rule(
         self, game: LiveGame, ruling: Action, referee: Player, source_id: int, reply: Reply | None
     ) -> Refusal | None:
-        for check in self.checks:
-            await check(game, ruling.kind, referee.user_id or 0)
+        await self._check_ruling(game)
         if _allows(game, ruling):
             if ruling.kind is Kind.REPLAY and game.state.ending:
                 check_seats(self._games.live, game.record.place, game.record.players)

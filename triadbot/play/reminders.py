@@ -11,7 +11,6 @@ from triadbot.game import days
 from triadbot.game.daily.calendar import begins, day_at
 from triadbot.game.daily.streaks import Streak
 from triadbot.language import spoken
-from triadbot.play.agenda import Agenda
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.store import dailies, languages, reminders
@@ -49,10 +48,9 @@ class Messenger(Protocol):
 
 
 class Reminders:
-    def __init__(self, calendars: Calendars, agenda: Agenda, messenger: Messenger) -> None:
+    def __init__(self, calendars: Calendars, messenger: Messenger) -> None:
         self._db, self._clock, self._calendars = calendars.db, calendars.clock, calendars
-        self._agenda, self._messenger = agenda, messenger
-        agenda.handle(reminders.REMINDER, self._remind)
+        self._messenger = messenger
 
     async def of_person(self, user_id: int) -> OwnTimes:
         zone = await self._db.read(languages.zone_of_person, user_id)
@@ -75,9 +73,8 @@ class Reminders:
         zone = await self._calendars.daily_zone(reminder.user_id, NO_SERVER)
         date, due_at = days.next_due(reminder.minute, zone, self._clock.now())
         await self._db.write(reminders.save, replace(reminder, first_day=days.daily_number(date)), due_at)
-        self._agenda.expect(due_at)
 
-    async def _remind(self, item: Item) -> int | None:
+    async def remind(self, item: Item) -> int | None:
         user_id = item.user_id or 0
         if not (reminder := await self._db.read(reminders.of_person, user_id)):
             return None

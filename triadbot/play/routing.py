@@ -10,7 +10,6 @@ from triadbot.game.actions import SECOND
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
-from triadbot.play.lobby import Lobby
 from triadbot.store.records import Place
 
 Moment = tuple[int, int]
@@ -42,11 +41,10 @@ def last_call(game: LiveGame, user_id: int) -> Moment:
 
 
 class CallRouter:
-    def __init__(self, games: Games, lobby: Lobby) -> None:
-        self._games, self._lobby = games, lobby
+    def __init__(self, games: Games) -> None:
+        self._games = games
         self._just_ended: set[LiveGame] = set()
         self._asked_for: WeakKeyDictionary[LiveGame, dict[int, Moment]] = WeakKeyDictionary()
-        games.endings.listen(self._note_ending)
 
     def note_asking(self, game: LiveGame, user_id: int, at: int, source_id: int) -> None:
         """A person has started a game or asked to see one, so their calls go to it."""
@@ -89,7 +87,7 @@ class CallRouter:
 
     async def for_command(self, place: Place, user_id: int) -> LiveGame:
         """A command also reaches a Daily from anywhere, being private."""
-        if not (game := self.game_here(place, user_id) or await self._lobby.daily_in_play(user_id)):
+        if not (game := self.game_here(place, user_id) or await self._games.private_game_of(user_id)):
             raise no_game()
         return game
 
@@ -99,7 +97,7 @@ class CallRouter:
         game = self.game_here(place, user_id)
         if game not in own:
             # From another channel, only a DM may give up a Daily: elsewhere it is more likely a slip.
-            game = own[0] if own else await self._lobby.daily_in_play(user_id) if place.is_dm else None
+            game = own[0] if own else await self._games.private_game_of(user_id) if place.is_dm else None
         if not game:
             raise no_game()
         return game
@@ -133,7 +131,7 @@ class CallRouter:
         here = self._games.live.in_channel(place.channel_id)
         return [game for game in here if game.format.is_open and game.state.takes_calls]
 
-    async def _note_ending(self, game: LiveGame) -> None:
+    async def note_ending(self, game: LiveGame) -> None:
         if game.format.is_open and game.state.takes_calls:
             self._just_ended.add(game)
             asyncio.get_running_loop().call_later(_REMEMBERED_SECONDS, self._just_ended.discard, game)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from triadbot.game.daily.calendar import oldest_open
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.store import daily_settings, people, rooms, schedules, scoreboards, servers
 from triadbot.store.daily_settings import DailySettings, ResultsShown
@@ -30,7 +29,6 @@ class Overview:
 class ServerSettings:
     db: Database
     clock: Clock
-    agenda: Agenda
 
     async def overview(self, guild_id: int) -> Overview:
         return Overview(
@@ -61,5 +59,4 @@ class ServerSettings:
             await self.db.write(daily_settings.change_at, guild_id, now, self.clock.zone, **changes)
             await self.db.write(scoreboards.outdate, guild_id, oldest_open(now))
             await self.db.write(scoreboards.outdate_champion, guild_id, now)
-            self.agenda.expect(now)
         return await self.daily(guild_id)

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from triadbot.game.daily.calendar import closes, oldest_open
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
-from triadbot.store import privacy, scoreboards
+from triadbot.store import agenda as rows
+from triadbot.store import privacy
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
+from triadbot.store.hooks import StorageHooks
 
-_TIDY = "tidy"
+TIDY = "tidy"
 
 
 class Tidying:
-    def __init__(self, db: Database, clock: Clock, agenda: Agenda) -> None:
-        self._db, self._clock, self._agenda = db, clock, agenda
-        agenda.handle(_TIDY, self._tidy)
+    def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks]) -> None:
+        self._db, self._clock, self._hooks = db, clock, hooks
 
     async def start(self) -> None:
-        await self._agenda.add(Item(_TIDY, "", self._clock.now()))
+        await self._db.write(rows.put, Item(TIDY, "", self._clock.now()))
 
-    async def _tidy(self, _item: Item) -> int:
+    async def tidy(self, _item: Item) -> int:
         now = self._clock.now()
-        await self._db.write(scoreboards.drop_old, oldest_open(now))
-        while await self._db.write(privacy.drop_expired, now, oldest_open(now)):
+        while await self._db.write(privacy.drop_expired, now, self._hooks):
             pass
         await self._db.clear_log()
         next_close = closes(oldest_open(now))

@@ -11,6 +11,8 @@ from triadbot.store.records import NO_SERVER, Shards
 from triadbot.store.sql import upsert
 from triadbot.store.tables.upkeep import agenda
 
+_EARLIEST = "earliest due time"
+
 OVERDUE = 0
 """The due time of an item that is for the next sweep, whenever that is."""
 
@@ -29,12 +31,14 @@ class Item:
 
 def put(db: Connection, item: Item) -> None:
     upsert(db, agenda, asdict(item), asdict(item))
+    _note_due(db, item.due_at)
 
 
 def put_again(db: Connection, item: Item) -> None:
     """For work that is due now. One that is being done runs once more, since its time always gets earlier."""
     earlier = case((agenda.c.due_at <= item.due_at, agenda.c.due_at - 1), else_=item.due_at)
     upsert(db, agenda, asdict(item), {"due_at": earlier})
+    _note_due(db, item.due_at)
 
 
 def remove(db: Connection, kind: str, key: str) -> None:
@@ -49,6 +53,18 @@ def move_on(db: Connection, item: Item, due_at: int | None) -> None:
     """To its next time, or off the agenda, unless it has been given another time since it was read."""
     same = {"kind": item.kind, "key": item.key, "due_at": item.due_at}
     db.execute((delete(agenda) if due_at is None else update(agenda).values(due_at=due_at)).filter_by(**same))
+    if due_at is not None:
+        _note_due(db, due_at)
+
+
+def _note_due(db: Connection, due_at: int) -> None:
+    db.info[_EARLIEST] = min(due_at, db.info.get(_EARLIEST, due_at))
+
+
+def take_earliest_due(db: Connection) -> int | None:
+    """Returns the earliest time that was put on the agenda through this connection, and forgets it."""
+    due_at: int | None = db.info.pop(_EARLIEST, None)
+    return due_at
 
 
 def due(

@@ -137,3 +137,10 @@ def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
         .order_by(checks_received.c.game_id.is_(None), checks_made.c.id.desc())
     )
     return [Check(Act(row.act), row.user_id, row.at, row.game_id) for row in db.execute(rows.limit(_CHECKS_SHOWN))]
+
+
+def received_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
+    """The checks that were made on a person, for their export. They name no admin."""
+    columns = select(checks_received, checks_made.c.act, checks_made.c.at)
+    own = columns.where(checks_made.c.id == checks_received.c.check_id, checks_received.c.user_id == user_id)
+    return [dict(row) for row in db.execute(own).mappings()]

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily.streaks import MOST_FREEZES, Streak, streak_from
 from triadbot.game.grid import Grid
+from triadbot.store import games as stored
 from triadbot.store import people
 from triadbot.store.encoding import read_grids, write_grids
-from triadbot.store.records import NO_SERVER, Player
+from triadbot.store.records import NO_SERVER, Place, Player, Record
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import dailies, daily_runs, daily_shares, daily_totals, streaks
 from triadbot.store.tables.daily_servers import excused_dailies, skipped_dailies
@@ -52,12 +53,20 @@ def keep_grid(db: Connection, day: int, grid: Grid) -> Grid:
     return grid_of(db, day) or grid
 
 
-def begin(db: Connection, day: int, player: Player, game_id: int) -> None:
+def begin(db: Connection, game_id: int, *, day: int, player: Player, guild_id: int) -> None:
     """Uses up a person's attempt. A second one fails on the key."""
     db.execute(insert(daily_runs), {"day": day, "user_id": player.user_id, "game_id": game_id, "over": False})
+    share(db, guild_id, day, player)
 
 
-def attempt(db: Connection, user_id: int, day: int | None = None) -> Attempt | None:
+def show_in(db: Connection, record: Record, place: Place, player: Player) -> None:
+    """A Daily in play counts in each server where it is shown, and belongs to the last."""
+    if record.day is not None and place.guild_id != NO_SERVER:
+        stored.move(db, record.id, place)
+        share(db, place.guild_id, record.day, player)
+
+
+def attempt(db: Connection, user_id: int, day: int) -> Attempt | None:
     """A person's run in play, of whichever day, and otherwise their attempt at `day`."""
     mine = select(daily_runs).filter_by(user_id=user_id).where(~daily_runs.c.over | (daily_runs.c.day == day))
     row = db.execute(mine.order_by(daily_runs.c.over, daily_runs.c.day.desc()).limit(1)).first()
@@ -143,3 +152,17 @@ def last_over(db: Connection, oldest_open: int) -> int | None:
     """The latest Daily whose answers are open to all."""
     day: int | None = db.scalar(_LAST_OVER, {"open": oldest_open})
     return day
+
+
+def give_back_attempt(db: Connection, game_id: int) -> None:
+    db.execute(delete(daily_runs).filter_by(game_id=game_id, over=False))
+
+
+def forget_attempts(db: Connection, user_id: int, oldest_open: int) -> None:
+    """An attempt at a Daily that is still open anywhere stays as a bare mark, or deleting would buy a second try."""
+    db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < oldest_open))
+    db.execute(update(daily_runs).filter_by(user_id=user_id).values(game_id=None, millis=None, over=True))
+
+
+def drop_old_marks(db: Connection, oldest_open: int) -> None:
+    db.execute(delete(daily_runs).where(daily_runs.c.game_id.is_(None), daily_runs.c.day < oldest_open))

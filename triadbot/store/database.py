@@ -13,7 +13,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from triadbot.errors import SetupError
-from triadbot.store import engines, sqlite_files
+from triadbot.store import agenda, engines, sqlite_files
 from triadbot.store.engines import Query, SqliteWriter, Worker, transact, with_connection
 from triadbot.store.errors import ConflictError, StoreError, translated
 from triadbot.store.migrate import is_current, migrate
@@ -56,6 +56,8 @@ class Database:
             self.writer = PostgresWriter(engines.postgres_engine(address, pooled=False), self._fail_waiting)
             self._long_reader = Worker(engines.postgres_engine(address, pooled=False), "reading")
         self.counts: Counter[str] = Counter()
+        self.wake_agenda: Callable[[int], None] = lambda _due_at: None
+        """It is called after each write that puts something on the agenda, with the time when that is due."""
         self._safeguards = [] if self.file else demanded_safeguards(address)
         self._is_open = False
         self._waiting: list[_Write] = []
@@ -135,11 +137,14 @@ class Database:
 
         It may run on another thread, and again after a rollback, so it must change nothing but the database.
         """
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Write(lambda db: query(db, *args, **kwargs), done))
+        done: asyncio.Future[tuple[T, int | None]] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Write(lambda db: (query(db, *args, **kwargs), agenda.take_earliest_due(db)), done))
         # A task of its own, so that cancelling a caller never leaves a transaction open.
         self._draining = self._draining or asyncio.create_task(self._drain())
-        return await done
+        result, due_at = await done
+        if due_at is not None:
+            self.wake_agenda(due_at)
+        return result
 
     async def clear_log(self) -> None:
         """Call this after deleting people's data, since SQLite's log holds older copies of the rows.

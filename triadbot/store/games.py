@@ -12,9 +12,10 @@ from sqlalchemy import Connection, Row, bindparam, exists, insert, select, updat
 from triadbot.game.cards import Deck
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.state import State
-from triadbot.store import dailies, people, results
+from triadbot.store import people, results
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
-from triadbot.store.records import NO_SERVER, Line, Place, Player, Record, Shards
+from triadbot.store.hooks import StorageHooks
+from triadbot.store.records import Line, Place, Player, Record, Shards
 from triadbot.store.tables.games import actions, games, seats
 
 _ADD_ACTIONS = insert(actions)
@@ -27,7 +28,7 @@ Link = Callable[[Connection, int], object]
 
 
 def create(db: Connection, record: Record, link: Link | None = None) -> Record:
-    """Stores a new game, with the attempt at a Daily that it may be. Returns it with its id."""
+    """Stores a new game, and returns it with its id."""
     values = {
         "format": record.format.key,
         "deck": record.replay().deck.value,
@@ -42,16 +43,19 @@ def create(db: Connection, record: Record, link: Link | None = None) -> Record:
     stored = replace(record, id=game_id, players=[], lines=[])
     _append(db, stored, record.lines)
     players = _add_seats(db, stored, record.players)
-    if record.day is not None:
-        dailies.begin(db, record.day, record.players[0], game_id)
-        dailies.share(db, record.place.guild_id, record.day, record.players[0])
     if link:
         link(db, game_id)
     return replace(stored, players=players, lines=list(record.lines))
 
 
 def extend(
-    db: Connection, record: Record, lines: Sequence[Line], joining: Sequence[Player], before: State, after: State
+    db: Connection,
+    record: Record,
+    lines: Sequence[Line],
+    joining: Sequence[Player],
+    before: State,
+    after: State,
+    hooks: Sequence[StorageHooks],
 ) -> list[Player]:
     """Adds to a game's log, with its results if that ends it. Returns all its players.
 
@@ -60,9 +64,9 @@ def extend(
     _append(db, record, lines)
     joined = _add_seats(db, record, joining)
     if before.ending:
-        results.retract(db, record, before.deck, before.results())
+        results.retract(db, record, before.deck, before.results(), hooks)
     if after.ending:
-        results.record(db, record, after, lines[-1].entry.action.at)
+        results.record(db, record, after, lines[-1].entry.action.at, hooks)
         if record.format.is_open:
             # One of them may have deleted their data through another process, and must not be named in the result.
             return people.seated(db, [record.id])[record.id]
@@ -81,13 +85,6 @@ def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> lis
     if players and record.format.is_open:
         return people.seated(db, [record.id], len(record.players))[record.id]
     return people.with_settings(db, players)
-
-
-def show_daily_in(db: Connection, record: Record, place: Place, player: Player) -> None:
-    """A Daily in play counts in each server where it is shown, and belongs to the last."""
-    if record.day is not None and place.guild_id != NO_SERVER:
-        db.execute(update(games).where(games.c.id == record.id).values(asdict(place)))
-        dailies.share(db, place.guild_id, record.day, player)
 
 
 def note_told(db: Connection, told: Mapping[int, int]) -> None:
@@ -153,3 +150,15 @@ def unclosed_ids(db: Connection, shards: Shards) -> list[int]:
 def ids_of(db: Connection, user_id: int) -> list[int]:
     """Every game in which a person has a seat, oldest first."""
     return list(db.scalars(select(seats.c.game_id).where(seats.c.user_id == user_id).order_by(seats.c.game_id)))
+
+
+def move(db: Connection, game_id: int, place: Place) -> None:
+    db.execute(update(games).where(games.c.id == game_id).values(asdict(place)))
+
+
+def private_in_play(db: Connection, user_id: int) -> int | None:
+    """Returns the id of a person's newest unfinished game among those that only they can see."""
+    private = games.c.format.in_([key for key, each in FORMATS.items() if each.private])
+    own = select(seats.c.game_id).join(games).where(seats.c.user_id == user_id, seats.c.outcome.is_(None), private)
+    game_id: int | None = db.scalar(own.order_by(seats.c.game_id.desc()).limit(1))
+    return game_id

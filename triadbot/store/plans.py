@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, or_, select, update
 
 from triadbot.game.formats.terms import Terms
-from triadbot.store import agenda, matches, once, people
+from triadbot.store import agenda, matches, people
 from triadbot.store.records import Place, Player
 from triadbot.store.tables.matches import plan_seats, plans
 from triadbot.store.tables.people import is_member, members
@@ -65,12 +65,6 @@ def wake_for(db: Connection, user_id: int) -> None:
     """Before a player is deleted, so that their challenges lapse and their appointments are called off at once."""
     for row in db.execute(select(plans).where(_is_player(user_id))).all():
         agenda.put_again(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
-
-
-def put_once(db: Connection, plan: Plan, now: int) -> None:
-    """For a challenge of the first release, of which only the fact that it had been answered was stored."""
-    if once.claim(db, f"challenge:{plan.id}", now):
-        put(db, plan, plan.lapses_at or now)
 
 
 def use_up(db: Connection, game_id: int, *, plan: Plan) -> None:

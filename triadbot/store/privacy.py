@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.formats.registry import FORMATS
-from triadbot.store import people, plans, scoreboards, tournament_agenda
+from triadbot.store import people
 from triadbot.store.games import load_many
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.tables import metadata
 from triadbot.store.tables.columns import OnDeletion
-from triadbot.store.tables.dailies import daily_runs, posts
-from triadbot.store.tables.daily_servers import checks_made, checks_received
 from triadbot.store.tables.games import LeftOut, actions, games, seats
 from triadbot.store.tables.people import members
 from triadbot.store.tables.servers import servers
@@ -34,19 +34,14 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
     """Every row that names a person, by table, apart from their games."""
     found = {table.name: select(table).filter_by(user_id=user_id) for table in _with_column("user_id")}
     del found[seats.name]
-    what = select(checks_received, checks_made.c.act, checks_made.c.at).where(
-        checks_made.c.id == checks_received.c.check_id
-    )
-    found[checks_received.name] = what.where(checks_received.c.user_id == user_id)
     found["rulings"] = select(actions.c.game_id, actions.c.kind, actions.c.at).filter_by(referee_id=user_id)
     return {name: [dict(row) for row in db.execute(rows).mappings()] for name, rows in found.items()}
 
 
-def forget_person(db: Connection, user_id: int, oldest_open: int) -> None:
+def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[StorageHooks]) -> None:
     """Deletes a person's solo games, and unlinks their seat in all others, so that opponents keep their records."""
-    scoreboards.outdate_for(db, user_id, oldest_open)
-    plans.wake_for(db, user_id)
-    tournament_agenda.wake_for(db, user_id)
+    for each in hooks:
+        each.before_deletion(db, user_id, now)
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
     solo = games.c.format.in_([key for key, each in FORMATS.items() if each.is_solo])
     db.execute(delete(games).where(games.c.id.in_(mine), solo))
@@ -63,9 +58,6 @@ def forget_person(db: Connection, user_id: int, oldest_open: int) -> None:
     for guild_id in excluded_from:
         people.set_excluded(db, guild_id, Player(user_id), excluded=True)
     db.execute(update(seats).filter_by(user_id=user_id).values(left_out=LeftOut.DELETED.value))
-    # An attempt at a Daily that is still open anywhere stays as a bare mark, or deleting would buy a second try.
-    db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < oldest_open))
-    db.execute(update(daily_runs).filter_by(user_id=user_id).values(game_id=None, millis=None, over=True))
 
 
 def _open_games_with_a_penalty(db: Connection, user_id: int) -> list[int]:
@@ -79,11 +71,11 @@ def next_server_expires(db: Connection) -> int | None:
     return None if left_at is None else left_at + KEPT_AFTER_LEAVING
 
 
-def drop_expired(db: Connection, now: int, oldest_open: int) -> bool:
+def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> bool:
     """Deletes some of what has expired, in a short transaction. Says whether more is left."""
-    db.execute(delete(daily_runs).where(daily_runs.c.game_id.is_(None), daily_runs.c.day < oldest_open))
+    for each in hooks:
+        each.drop_expired(db, now)
     db.execute(delete(claims).where(claims.c.at < now - _CLAIMS_KEPT))
-    db.execute(delete(posts).where(posts.c.claimed_at < now - _CLAIMS_KEPT))
     left = select(servers.c.guild_id).where(servers.c.left_at <= now - KEPT_AFTER_LEAVING)
     guild_id = db.scalar(left.limit(1))
     if guild_id is None:

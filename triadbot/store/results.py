@@ -11,7 +11,8 @@ from triadbot.game.actions import Outcome, Result
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import State
-from triadbot.store import dailies, people, ratings
+from triadbot.store import people
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.store.sql import upsert
 from triadbot.store.tables.games import LeftOut, games, seats
@@ -20,7 +21,7 @@ from triadbot.store.tables.rankings import tallies
 _SET_RESULT = update(seats).where(seats.c.game_id == bindparam("game"), seats.c.seat == bindparam("place"))
 
 
-def record(db: Connection, game: Record, state: State, at: int) -> None:
+def record(db: Connection, game: Record, state: State, at: int, hooks: Sequence[StorageHooks]) -> None:
     if game.format.is_open:
         game = _settle_who_is_left_out(db, game)
     deck, results = state.deck, game.results(state)
@@ -30,20 +31,19 @@ def record(db: Connection, game: Record, state: State, at: int) -> None:
         db.execute(_SET_RESULT, {"game": game.id, "place": seat, "ranked": result.ranked, **values})
     users = _users(db, game.id)
     _tally(db, game, deck, users, results, +1)
-    if game.format.is_match and results[0].ranked and game.place.guild_id != NO_SERVER:
-        ratings.rate_match(db, game, users, [result.outcome for result in results], at)
-    if game.day is not None and users[0] is not None:
-        dailies.finish(db, game.day, users[0], results[0].millis)
+    for each in hooks:
+        each.record_result(db, game, users, results, at)
 
 
-def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result]) -> None:
+def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result], hooks: Sequence[StorageHooks]) -> None:
     """Undoes `record` for a match or a puzzle."""
     was_ranked = db.scalars(select(seats.c.ranked).where(seats.c.game_id == game.id).order_by(seats.c.seat))
     results = [replace(result, ranked=bool(ranked)) for result, ranked in zip(results, was_ranked.all(), strict=False)]
     db.execute(update(games).where(games.c.id == game.id).values(ended_at=None, closed_at=None))
     db.execute(update(seats).where(seats.c.game_id == game.id).values(outcome=None, score=None, ranked=None))
     _tally(db, game, deck, _users(db, game.id), results, -1)
-    ratings.retract(db, game)
+    for each in hooks:
+        each.retract_result(db, game)
 
 
 def personal_best(db: Connection, user_id: int, format_: AnyFormat, deck: Deck) -> int | None:

@@ -6,15 +6,18 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
+from triadbot.game.actions import DAY
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import agenda
+from triadbot.store.records import Place
 from triadbot.store.sql import insert_new, upsert
 from triadbot.store.tables.dailies import posts, schedules
 
 POST = "post"
 """The kind of a schedule's item on the agenda."""
 
+_CLAIMS_KEPT = 7 * DAY
 _OF_SERVER = select(schedules).where(schedules.c.guild_id == bindparam("guild")).order_by(schedules.c.post)
 _CLAIMS = select(posts).where(posts.c.guild_id == bindparam("guild"), posts.c.post == bindparam("key"))
 
@@ -32,6 +35,10 @@ class Schedule:
     problem: str | None = None
     """Why the last post could not be made."""
     role_deleted: bool = False
+
+    @property
+    def place(self) -> Place:
+        return Place(self.guild_id, self.channel_id)
 
     @property
     def role_to_notify(self) -> int | None:
@@ -111,3 +118,7 @@ def claim(db: Connection, schedule: Schedule, date: str, now: int) -> tuple[Clai
 
 def amend(db: Connection, claim: Claim, /, **changes: int) -> None:
     db.execute(update(posts).filter_by(guild_id=claim.guild_id, post=claim.post.key, date=claim.date).values(changes))
+
+
+def drop_old_claims(db: Connection, now: int) -> None:
+    db.execute(delete(posts).where(posts.c.claimed_at < now - _CLAIMS_KEPT))

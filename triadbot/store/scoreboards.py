@@ -93,12 +93,10 @@ def amend(db: Connection, scoreboard: Scoreboard, /, **changes: int | str | None
     db.execute(update(scoreboards).filter_by(guild_id=scoreboard.guild_id, day=scoreboard.day).values(changes))
 
 
-def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: bool) -> bool:
-    """Says whether the champion's role is now on the agenda."""
+def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: bool) -> None:
     upsert(db, scoreboards, asdict(scoreboard), asdict(scoreboard))
-    if moves := bool(scoreboard.crowns and new_podium and daily_settings.of_server(db, scoreboard.guild_id).role_id):
+    if scoreboard.crowns and new_podium and daily_settings.of_server(db, scoreboard.guild_id).role_id:
         outdate_champion(db, scoreboard.guild_id, now)
-    return moves
 
 
 def scores(db: Connection, scoreboard: Scoreboard) -> Scores:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from triadbot.game.actions import Outcome
-from triadbot.store import people, tournament_agenda
+from triadbot.store import people
 from triadbot.store.games import try_to_load, unclosed_ids
+from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Shards
-from triadbot.store.tables.dailies import daily_runs
 from triadbot.store.tables.games import LeftOut, actions, games, seats
 
 log = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ def unclosed(db: Connection, shards: Shards, known: Collection[int] = ()) -> dic
     return try_to_load(db, [game_id for game_id in unclosed_ids(db, shards) if game_id not in known])[1]
 
 
-def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int) -> None:
+def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int, hooks: Sequence[StorageHooks]) -> None:
     """Ends each with no result, which frees its rooms. Its log stays as it is."""
     for game_id, why in unclosed(db, shards, known).items():
         log.warning("Game %d can't be read, and is set aside: %s", game_id, why)
@@ -34,9 +34,8 @@ def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int) 
         undecided = update(seats).filter_by(game_id=game_id, outcome=None)
         db.execute(undecided.values(outcome=Outcome.ABANDONED.value, ranked=False))
         people.unseat(db, seats.c.game_id == game_id, seats.c.left_out == LeftOut.DELETED.value)
-        tournament_agenda.abandon(db, game_id, now)
-        # Its player was not at fault, so the attempt is given back.
-        db.execute(delete(daily_runs).filter_by(game_id=game_id, over=False))
+        for each in hooks:
+            each.set_aside(db, game_id, now)
 
 
 def already_aside(db: Connection) -> dict[int, str]:

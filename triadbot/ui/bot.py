@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from types import MethodType
 
 import discord
 from discord import app_commands
@@ -15,23 +18,22 @@ from triadbot.errors import PlayerError
 from triadbot.language import speak, tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
-from triadbot.store import identity, unreadable
+from triadbot.store import identity, people
 from triadbot.store.database import StoreError
 from triadbot.store.records import NO_SERVER, Player, Shards
 from triadbot.ui import internals
+from triadbot.ui.feature import Parts
 from triadbot.ui.ids import Recent
 from triadbot.ui.inbound.intent import MessageIntent
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import NOT_RECORDED
+from triadbot.ui.monitor import Monitor
 from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.outbound.limiter import Limiter
 from triadbot.ui.outbound.pacing import Pacing
+from triadbot.ui.outbound.post import unknown_button
 from triadbot.ui.outbound.sync import sync_if_changed
-from triadbot.ui.parts import Parts
 from triadbot.ui.translator import CommandTranslator
-
-if TYPE_CHECKING:
-    from triadbot.ui.monitor import Monitor
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +84,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             self.shard_count = settings.shard_count
         self.shard_ids = sorted(settings.shard_ids) if settings.shard_ids else None
         self.message_intent = MessageIntent(self)
-        self.routes: dict[str, Callable[..., Awaitable[None]]] = {}
+        self.routes: dict[str, MethodType] = {}
         self._seen = Recent()
         self._has_begun_login = False
         self._names: dict[tuple[int, int | None], Player] = {}
@@ -101,8 +103,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.parts.sender.database_id = await self.parts.db.write(identity.database_id)
         await self.parts.languages.load()
         await self.parts.games.recover(self.served)
-        recovered = {game.id for game in self.parts.games.live}
-        await self.parts.db.write(unreadable.set_aside, self.served, recovered, self.parts.clock.now())
         for extension in resources.extensions():
             await self.load_extension(extension)
         await self.tree.set_translator(CommandTranslator())
@@ -111,7 +111,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await sync_if_changed(self, self.parts.db)
         if self.monitor:
             await self.monitor.start()
-        await self.parts.tidying.start()
+        for feature in self.parts.features:
+            await feature.start()
 
     async def close(self) -> None:
         """All that matters is stored already, so nothing is waited for long."""
@@ -126,6 +127,17 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await super().close()
         finally:
             await self.parts.db.close()
+
+    async def add_cogs(self, *cogs: commands.Cog) -> None:
+        for cog in cogs:
+            self.add_routes(cog)
+            await self.add_cog(cog)
+
+    def add_routes(self, cog: commands.Cog) -> None:
+        """Sends the buttons and forms that a cog has marked with `on_route` to its methods."""
+        for name, method in vars(type(cog)).items():
+            if route := getattr(method, "route", None):
+                self.routes[route] = getattr(cog, name)
 
     def dispatch(self, event: str, /, *args: object, **kwargs: object) -> None:
         # discord.py announces every event's type before the event itself, and nothing here listens for that.
@@ -142,8 +154,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         if isinstance(custom_id, str) and (interaction := self.admit(raw)):
             name, *words = custom_id.split(":")
             try:
-                if name not in self.routes:
-                    raise PlayerError(tr("That button no longer does anything."))
+                if name not in self.routes or not _takes(self.routes[name], len(words)):
+                    raise unknown_button()
                 await self.routes[name](interaction, *words)
             except Exception as error:
                 await reply_to_error(interaction, error)
@@ -164,7 +176,13 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             if len(self._names) >= _NAMES_REMEMBERED:
                 self._names.clear()
             self._names[person] = player
-            self.parts.tasks.start(self.parts.memberships.saw(guild_id, player), "Noting a name")
+            self.parts.tasks.start(self.store_name(guild_id, player), "Noting a name")
+
+    async def store_name(self, guild_id: int, player: Player) -> None:
+        """Rankings use the name last seen. Nothing is stored about someone who has not played there."""
+        with suppress(StoreError):
+            if await self.parts.db.read(people.is_renamed, guild_id, player):
+                await self.parts.db.write(people.rename, guild_id, player)
 
     def speak_to(self, raw: discord.Interaction) -> None:
         """Each event has a task of its own, which from here on speaks that person's language."""
@@ -173,6 +191,20 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
     def locale_of(self, guild_id: int) -> str | None:
         guild = self.get_guild(guild_id)
         return guild.preferred_locale.value if guild else None
+
+
+@cache
+def _parameters(function: Callable[..., object]) -> inspect.Signature:
+    return inspect.signature(function)
+
+
+def _takes(method: MethodType, count: int) -> bool:
+    """Whether a route's method takes that many words. A button from an old release may have more or fewer."""
+    try:
+        _parameters(method.__func__).bind("self", "interaction", *range(count))
+    except TypeError:
+        return False
+    return True
 
 
 async def reply_to_error(interaction: Interaction, error: BaseException) -> None:

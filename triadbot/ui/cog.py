@@ -1,4 +1,4 @@
-"""What every cog starts from: the bot's parts, routes for buttons, and what commands have in common."""
+"""What cogs have in common: routes for buttons, shared options, and the groups `/setup` and `/referee`."""
 
 from __future__ import annotations
 
@@ -6,12 +6,10 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 from discord import app_commands
-from discord.ext import commands
 
 from triadbot.card_words import deck_name
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
-from triadbot.ui.bot import TriadBot
 from triadbot.ui.formats.names import format_name
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
@@ -39,11 +37,3 @@ def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]
         app_commands.Choice(name=deck_name(value) if isinstance(value, Deck) else format_name(value), value=str(value))
         for value in values
     ]
-
-
-class BaseCog(commands.Cog):
-    def __init__(self, bot: TriadBot) -> None:
-        self.bot, self.parts = bot, bot.parts
-        for name, method in vars(type(self)).items():
-            if route := getattr(method, "route", None):
-                bot.routes[route] = getattr(self, name)

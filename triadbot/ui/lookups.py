@@ -8,7 +8,9 @@ from contextlib import suppress
 import discord
 
 from triadbot.play.display import GoneError
+from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.failures import UNKNOWN_CHANNEL, code_of, reaching_discord
+from triadbot.ui.permissions import lacking
 
 _WORTH_A_LIST = 5
 """When more channels than this are still unknown, archived threads are listed and not fetched one by one."""
@@ -104,3 +106,16 @@ async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[dis
             if each.id in wanted:
                 found.append(each)
     return found
+
+
+async def lacking_in(interaction: Interaction, channel_id: int, needed: discord.Permissions) -> str | None:
+    """A number or a name can reach into any channel, and someone may be a referee in only some of them."""
+    raw = interaction.raw
+    if channel_id == interaction.place.channel_id or not isinstance(raw.user, discord.Member):
+        return None
+    held = raw.user.guild_permissions
+    with suppress(GoneError, discord.ClientException), reaching_discord():
+        channel = raw.client.get_channel(channel_id) or await raw.client.fetch_channel(channel_id)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            held = channel.permissions_for(raw.user)
+    return lacking(held, needed)

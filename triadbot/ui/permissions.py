@@ -18,6 +18,7 @@ TO_OPEN_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_public_threads=True)
 TO_OPEN_PRIVATE_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_private_threads=True)
 TO_OPEN_POSTS = TO_PLAY | TO_PLAY_IN_A_THREAD
 TO_REMOVE_POSTS = Permissions(manage_messages=True)
+TO_REFEREE = Permissions(manage_threads=True)
 TO_LOCK_ROOMS = Permissions(view_channel=True, manage_roles=True)
 
 LEAST = TO_POST_DAILY | TO_OPEN_THREADS

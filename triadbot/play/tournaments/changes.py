@@ -12,7 +12,6 @@ from triadbot.errors import PlayerError
 from triadbot.game.tournaments import rounds
 from triadbot.game.tournaments.state import Tournament
 from triadbot.language import tr
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.tasks import Locks
 from triadbot.store import tournament_agenda, tournaments
@@ -29,8 +28,8 @@ RecordChange = Callable[[TournamentRecord], TournamentRecord]
 
 
 class Changes:
-    def __init__(self, db: Database, clock: Clock, agenda: Agenda) -> None:
-        self._db, self._clock, self._agenda = db, clock, agenda
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db, self._clock = db, clock
         self._locks = Locks()
 
     async def load(self, tournament_id: int) -> TournamentRecord:
@@ -60,7 +59,6 @@ class Changes:
         after = await asyncio.to_thread(lambda: _moved_on(change(before), now))
         if after != before:
             await self._db.write(tournament_agenda.save, before, after, now, joining)
-            self._agenda.expect(now)
         state = after.state
         if (state.stage, state.round) != (before.state.stage, before.state.round):
             log.info("Tournament %d: %s, round %d", tournament_id, state.stage, state.round)

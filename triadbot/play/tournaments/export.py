@@ -1,12 +1,17 @@
-"""A tournament as spreadsheets."""
+"""A tournament as spreadsheets for its hosts, and as a part of an entrant's own export."""
 
 from __future__ import annotations
 
+from typing import Any
+
+from sqlalchemy import Connection
+
 from triadbot.game.tournaments.knockout import named_to_go_on
-from triadbot.game.tournaments.standings import standings
+from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS
 from triadbot.play.spreadsheets import Cell, id_cell, spreadsheet
+from triadbot.store import tournament_lists, tournaments
 
 _STANDINGS = ("rank", "user_id", "name", "seed", "points", "wins", "draws", "losses")
 _MATCHES = ("round", "game", "first_id", "second_id", "winner_id", "result", "first", "second", "goes_on_id", "detail")
@@ -40,3 +45,32 @@ def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
     names = [state.entrant(seed).name if seed else None for seed in (pairing.first, pairing.second)]
     detail = None if pairing.pending or pairing.result == result else pairing.result.value
     return [pairing.round, pairing.game_id, first, second, winner, result, *names, going_on, detail]
+
+
+def entered_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
+    """A person's part in each of their tournaments, for their own export."""
+    found = []
+    for tournament_id in tournament_lists.entered_by(db, user_id):
+        record = tournaments.load(db, tournament_id)
+        if record and (seed := record.state.seed_of(user_id)):
+            about = {"id": record.id, "name": record.name, "server_id": str(record.place.guild_id)}
+            found.append(about | _part_in(record.state, seed))
+    return found
+
+
+def _part_in(state: Tournament, seed: int) -> dict[str, Any]:
+    rank, row = next((rank, row) for rank, row in enumerate(standings(state), 1) if row.seed == seed)
+    return {
+        "system": state.system.value,
+        "stage": state.stage.value,
+        "status": state.entrant(seed).status.value,
+        "seed": seed if state.round else None,
+        "rank": rank if state.round else None,
+        "points": row.points,
+        "champion": champion(state) == seed,
+        "pairings": [
+            {"round": each.round, "game": each.game_id, "result": each.result.value, "won": each.winner == seed}
+            for each in state.pairings
+            if seed in each.seeds
+        ],
+    }

@@ -16,7 +16,6 @@ from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Pairing, Stage, System, TournamentRefusedError
 from triadbot.language import tr
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
@@ -41,7 +40,6 @@ GIVE_UP_AFTER = DAY
 class TournamentMatches:
     db: Database
     clock: Clock
-    agenda: Agenda
     games: Games
     matches: Matches
     languages: Languages
@@ -97,7 +95,6 @@ class TournamentMatches:
         link = partial(tournament_agenda.link, pairing_id=stored.id, now=self.clock.now())
         with suppress(NoLongerPairedError):
             await self.matches.open(terms, players, record.place, venue=venue, link=link)
-        self.agenda.expect(self.clock.now())
 
     async def _follow(self, record: TournamentRecord, pairing: Pairing) -> None:
         """A leaver's match that has begun is played out, and a dropped player's is lost."""

@@ -19,7 +19,6 @@ from triadbot.game.tournaments.state import (
     TournamentRefusedError,
 )
 from triadbot.language import tr
-from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.limits import LimitError
 from triadbot.play.tasks import Locks
@@ -34,8 +33,8 @@ LIVE_TOURNAMENTS_A_SERVER = 5
 
 
 class Organiser:
-    def __init__(self, db: Database, clock: Clock, agenda: Agenda, changes: Changes) -> None:
-        self._db, self._clock, self._agenda, self._changes = db, clock, agenda, changes
+    def __init__(self, db: Database, clock: Clock, changes: Changes) -> None:
+        self._db, self._clock, self._changes = db, clock, changes
         self._servers = Locks()
         self.load = changes.load
 
@@ -66,9 +65,7 @@ class Organiser:
             # Other channels are left out, or the refusal could tell of one that the host can't see.
             if any(each.name.casefold() == name.casefold() and each.channel_id == place.channel_id for each in live):
                 raise PlayerError(tr("A tournament of that name is going already. Choose another name."))
-            record = await self._db.write(tournament_agenda.create, draft, self._clock.now() + MINUTE)
-        self._agenda.expect(self._clock.now())
-        return record
+            return await self._db.write(tournament_agenda.create, draft, self._clock.now() + MINUTE)
 
     async def in_server(self, guild_id: int) -> list[ListedTournament]:
         return await self._db.read(tournament_lists.in_server, guild_id)

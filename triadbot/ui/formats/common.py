@@ -16,7 +16,6 @@ from triadbot.game.cards import Deck
 from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import Grid, write_trio
 from triadbot.language import tr, tr_as
-from triadbot.store import schedules
 from triadbot.store.records import Record
 from triadbot.ui.formats.names import seat_name
 from triadbot.ui.formats.scene import Scene
@@ -165,11 +164,3 @@ def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
     roles = [] if everyone else [discord.Object(role_id)]
     text = lines(post.text, "@everyone" if everyone else f"<@&{role_id}>")
     return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))
-
-
-async def as_scheduled(scene: Scene, post: Post) -> Post:
-    """The first board of a game that a schedule has posted."""
-    for schedule in await scene.db.read(schedules.of_server, scene.record.place.guild_id):
-        if schedule.post is scene.record.format:
-            return with_role(post, schedule.guild_id, schedule.role_to_notify)
-    return post

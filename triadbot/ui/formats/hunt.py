@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from discord import ButtonStyle
 
+from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import MINUTE, Ending, Entry, Kind
 from triadbot.game.formats.hunt import Hunt
 from triadbot.language import tr, tr_count
@@ -40,7 +41,7 @@ class HuntPresenter(Presenter[Hunt]):
         )
         buttons = [*common.keypad(game_id, state.deck), [common.gyul_button(game_id), common.marks_button(game_id)]]
         post = Post(text, [common.InPlay(state.grid, scene.marks)], buttons)
-        return await common.as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
+        return await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
 
 
 def _pressing(scene: Scene) -> str | None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from discord import ButtonStyle
 
+from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import Ending, Kind
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.ui.formats.common import InPlay, as_scheduled, marks_button, review_button, solution
+from triadbot.ui.formats.common import InPlay, marks_button, review_button, solution
 from triadbot.ui.formats.scene import Presenter, Scene
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
 from triadbot.ui.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios

@@ -18,7 +18,6 @@ from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, PerMinute
 from triadbot.play.live import LiveGame
 from triadbot.play.routing import SpectatorError
 from triadbot.store.records import Place, Player, Way
-from triadbot.ui.formats.registry import PRESENTERS
 from triadbot.ui.formats.scene import Keys
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
@@ -108,7 +107,7 @@ class CallTaker:
             return
         if judgement.refusal:
             raise PlayerError(why_refused(judgement.refusal))
-        presenter, name = PRESENTERS[game.format.key], plain(interaction.player.name)
+        presenter, name = self._boards.presenters[game.format], plain(interaction.player.name)
         with speaking(game.language):
             text = lines(*(presenter.unannounced(name, line.entry.action) for line in judgement.lines))
         if text and not interaction.pressed:

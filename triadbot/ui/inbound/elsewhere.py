@@ -5,20 +5,20 @@ from __future__ import annotations
 from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.play.appointments import Appointments
+from triadbot.play.live import Index
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.parts import Parts
 from triadbot.ui.words import lines, stamp
 
 _MOST_NAMED = 10
 
 
-async def point_to_matches(parts: Parts, interaction: Interaction) -> None:
+async def point_to_matches(live: Index, appointments: Appointments, interaction: Interaction) -> None:
     """Raises PlayerError, saying where they are, if the person has any in this server."""
     place = interaction.place
     if place.guild_id == NO_SERVER:
         return
-    places = [game.record.place for game in parts.games.live.of_person(interaction.user_id) if game.format.is_match]
+    places = [game.record.place for game in live.of_person(interaction.user_id) if game.format.is_match]
     told = [
         tr("Your match is in {thread}. Use this there.", thread=f"<#{each.channel_id}>")
         for each in places
@@ -26,7 +26,7 @@ async def point_to_matches(parts: Parts, interaction: Interaction) -> None:
     ]
     told += [
         tr("Your match in {thread} starts {soon}.", thread=f"<#{plan.venue_id}>", soon=stamp(plan.starts_at or 0))
-        for plan in await parts.appointments.at(place, interaction.user_id)
+        for plan in await appointments.at(place, interaction.user_id)
     ]
     if told:
         raise PlayerError(lines(*told[:_MOST_NAMED]))

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
-from triadbot.ui.cog import BaseCog
+from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import TO_REFEREE
-from triadbot.ui.permissions import check_user
+from triadbot.ui.permissions import TO_REFEREE, check_user
 
 _TO_SET_UP = discord.Permissions(manage_guild=True)
 
 
-def add_to_setup(cog: BaseCog) -> None:
-    _add_to_group(cog, "setup", "Server settings", _TO_SET_UP)
+def add_to_setup(bot: TriadBot, cog: commands.Cog) -> None:
+    _add_to_group(bot, cog, "setup", "Server settings", _TO_SET_UP)
 
 
-def add_to_referee(cog: BaseCog) -> None:
-    _add_to_group(cog, "referee", "Host a match or a puzzle", TO_REFEREE)
+def add_to_referee(bot: TriadBot, cog: commands.Cog) -> None:
+    _add_to_group(bot, cog, "referee", "Host a match or a puzzle", TO_REFEREE)
 
 
 def check_admin(raw: discord.Interaction) -> None:
@@ -35,11 +35,12 @@ def from_a_referee(raw: discord.Interaction) -> Interaction:
     return Interaction.of(raw)
 
 
-def _add_to_group(cog: BaseCog, name: str, description: str, needed: discord.Permissions) -> None:
+def _add_to_group(bot: TriadBot, cog: commands.Cog, name: str, description: str, needed: discord.Permissions) -> None:
     """In place of `bot.add_cog`: each of the cog's commands becomes a subcommand. Such a cog can have no listeners."""
-    group = cog.bot.tree.get_command(name)
+    group = bot.tree.get_command(name)
     if not isinstance(group, app_commands.Group):
         group = app_commands.Group(name=name, description=description, default_permissions=needed, guild_only=True)
-        cog.bot.tree.add_command(group)
+        bot.tree.add_command(group)
+    bot.add_routes(cog)
     for command in cog.get_app_commands():
         group.add_command(command)

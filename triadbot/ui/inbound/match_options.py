@@ -12,6 +12,7 @@ from discord import app_commands
 
 from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
+from triadbot.features.matches import MatchesFeature
 from triadbot.game.actions import MINUTE
 from triadbot.game.formats.match import GRACE
 from triadbot.game.formats.terms import MOST_GRIDS, Terms, Unfit, UnfitGridError
@@ -88,6 +89,6 @@ class MatchOptions:
 
 async def rules_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
     """`@app_commands.autocomplete(rules=rules_choices)`"""
-    sets = await raw.client.parts.house_rules.of_server(raw.guild_id or NO_SERVER)
+    sets = await raw.client.parts.feature(MatchesFeature).house_rules.of_server(raw.guild_id or NO_SERVER)
     names = [terms.rules.house or key for key, terms in sets.items() if typed.strip().casefold() in key]
     return [app_commands.Choice(name=name, value=name) for name in names[:25]]

@@ -17,7 +17,6 @@ from triadbot.play.games import Games
 from triadbot.play.languages import Languages
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
-from triadbot.play.lobby import Lobby
 from triadbot.play.reading import is_bystanders_talk, near_call_in, reading_in
 from triadbot.play.routing import CallRouter
 from triadbot.store.database import StoreError
@@ -45,14 +44,13 @@ class TypedCalls:
         self,
         client: discord.Client,
         games: Games,
-        lobby: Lobby,
         languages: Languages,
         router: CallRouter,
         calls: CallTaker,
         boards: Boards,
         sender: Sender,
     ) -> None:
-        self._client, self._games, self._lobby = client, games, lobby
+        self._client, self._games = client, games
         self._calls, self._boards, self._sender = calls, boards, sender
         self._languages, self._router = languages, router
         self._seen = Recent()
@@ -91,7 +89,7 @@ class TypedCalls:
         is_ready = any(game.state.is_waiting for game in own) and _means_ready(text)
         game = self._router.game_here(place, user_id, ready=is_ready)
         if not game and place.is_dm and (read_calls(text, _LARGEST_GRID) or near_call(text, _LARGEST_GRID)):
-            game = await self._lobby.daily_in_play(user_id)
+            game = await self._games.private_game_of(user_id)
         for match in own:
             if match.state.watches_posts and match is not game:
                 await self._calls.take(match, caller, actions=[Action(Kind.POST, caller.at)])

@@ -6,12 +6,14 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from triadbot.art import TileNotReadyError, only_ready_tiles
 from triadbot.game.actions import Entry, Refusal
+from triadbot.game.formats.format import AnyFormat
 from triadbot.play.live import LiveGame
-from triadbot.ui.formats.scene import Keys
+from triadbot.ui.formats.scene import Keys, Presenter
 from triadbot.ui.inbound.interaction import TOKEN_LASTS, Interaction
 from triadbot.ui.outbound.post import Attachment, Drawing, Post
 
@@ -40,7 +42,6 @@ class Board:
     """What each person last wrote in a Death Match's form, by deal."""
     notes: list[str] = field(default_factory=list)
     """Asides for the next message."""
-    rooms_locked: bool = False
     _refused: dict[int, tuple[int, Refusal | None]] = field(default_factory=dict)
     """Each person's last call or press that was turned down: in which turn, and why."""
     _drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
@@ -72,6 +73,7 @@ async def _drawn(post: Post) -> Post:
 class Boards:
     def __init__(self) -> None:
         self._boards: WeakKeyDictionary[LiveGame, Board] = WeakKeyDictionary()
+        self.presenters: dict[AnyFormat, Presenter[Any]] = {}
 
     def __getitem__(self, game: LiveGame) -> Board:
         return self._boards.get(game) or self._boards.setdefault(game, Board())

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND, Ending
 from triadbot.language import tr
-from triadbot.play.agenda import Agenda
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.languages import Languages
@@ -41,10 +40,8 @@ class _Queue:
 
 
 class DailyResults:
-    def __init__(
-        self, calendars: Calendars, agenda: Agenda, languages: Languages, sender: Sender, destinations: Destinations
-    ) -> None:
-        self._db, self._clock, self._agenda = calendars.db, calendars.clock, agenda
+    def __init__(self, calendars: Calendars, languages: Languages, sender: Sender, destinations: Destinations) -> None:
+        self._db, self._clock = calendars.db, calendars.clock
         self._languages, self._sender, self._destinations = languages, sender, destinations
         self._queues: dict[int, _Queue] = {}
 
@@ -92,7 +89,6 @@ class DailyResults:
         channel = self._destinations.client.get_channel(channel_id or 0)
         hidden = isinstance(channel, Channel) and is_hidden(channel)
         await self._db.write(scoreboards.note_result, guild_id, day, None if hidden else channel_id)
-        self._agenda.expect(self._clock.now())
 
     async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:
         settings = await self._db.read(daily_settings.of_server, guild_id)

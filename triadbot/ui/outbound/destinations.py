@@ -12,7 +12,7 @@ from triadbot.game.actions import MINUTE, SECOND
 from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.gone import Gone, why_gone
-from triadbot.store.schedules import Claim, Schedule
+from triadbot.store.records import Place
 from triadbot.ui import permissions
 from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
@@ -97,33 +97,33 @@ class Destinations:
         needed = permissions.TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else permissions.TO_PLAY
         return None if isinstance(channel, Channel) and permissions.bot_lacks(channel, needed) else played_in
 
-    async def send(self, schedule: Schedule, post: Post, name: str, nonce: str) -> Sent:
-        """`name` is the title, in a forum."""
-        if not (forum := self.forum_of(schedule)):
-            return Sent(schedule.channel_id, await self.sender.send(schedule.channel_id, post, nonce))
+    async def send(self, place: Place, post: Post, name: str, tag: str, nonce: str) -> Sent:
+        """In a forum, `name` is the title of the new post, and `tag` the tag that it gets if the forum has it."""
+        if not (forum := self.forum_of(place)):
+            return Sent(place.channel_id, await self.sender.send(place.channel_id, post, nonce))
         arguments = (await post.drawn()).arguments()
         with reaching_discord():
             thread, first = await forum.create_thread(
                 name=name,
                 auto_archive_duration=_ARCHIVE_AFTER_MINUTES,
-                applied_tags=tags_for(forum, schedule.post.key),
+                applied_tags=tags_for(forum, tag),
                 **arguments,
             )
         self.sender.note_sent(first, post)
         return Sent(thread.id, first.id)
 
-    async def find(self, schedule: Schedule, name: str, button: str, claim: Claim) -> Sent | None:
+    async def find(self, place: Place, name: str, button: str, since: int) -> Sent | None:
         """A post that may have been sent before a crash, by its button and, in a forum, its title."""
-        channel_id = self.find_in_forum(schedule, name) if self.forum_of(schedule) else schedule.channel_id
-        return await self.find_by_button(channel_id, button, claim) if channel_id else None
+        channel_id = self.find_in_forum(place, name) if self.forum_of(place) else place.channel_id
+        return await self.find_by_button(channel_id, button, since) if channel_id else None
 
-    def find_in_forum(self, schedule: Schedule, name: str) -> int | None:
-        forum = self.forum_of(schedule)
+    def find_in_forum(self, place: Place, name: str) -> int | None:
+        forum = self.forum_of(place)
         ours = (each for each in forum.threads if each.owner_id == forum.guild.me.id) if forum else ()
         return next((each.id for each in ours if each.name == name), None)
 
-    async def find_by_button(self, channel_id: int, button: str, claim: Claim) -> Sent | None:
-        after = datetime.fromtimestamp((claim.claimed_at - MINUTE) / SECOND, UTC)
+    async def find_by_button(self, channel_id: int, button: str, since: int) -> Sent | None:
+        after = datetime.fromtimestamp((since - MINUTE) / SECOND, UTC)
         channel = self.client.get_partial_messageable(channel_id)
         with reaching_discord():
             async for message in channel.history(limit=_LOOKED_THROUGH, after=after):
@@ -131,8 +131,8 @@ class Destinations:
                     return Sent(channel_id, message.id)
         return None
 
-    def forum_of(self, schedule: Schedule) -> discord.ForumChannel | None:
-        channel = self.guild(schedule.guild_id).get_channel(schedule.channel_id)
+    def forum_of(self, place: Place) -> discord.ForumChannel | None:
+        channel = self.guild(place.guild_id).get_channel(place.channel_id)
         return channel if isinstance(channel, discord.ForumChannel) else None
 
     async def remove(self, sent: Sent) -> None:

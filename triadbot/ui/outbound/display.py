@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from triadbot.game.actions import RULINGS, SECOND, Ending, Entry, Kind
-from triadbot.language import speaking, tr_count
+from triadbot.language import speaking
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.live import LiveGame
@@ -15,7 +15,6 @@ from triadbot.play.urgency import Urgency, urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place
-from triadbot.ui.formats.registry import PRESENTERS
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.ids import time_of, time_of_edit
 from triadbot.ui.inbound.gateway import GatewayCheck
@@ -23,14 +22,12 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.board_sender import BoardChange, BoardSender, as_silent
 from triadbot.ui.outbound.boards import Board, Boards
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.outbound.rooms import RoomLocks
 from triadbot.ui.words import in_parts, lines, plain
 
 LAST_VERDICTS = 3
 VERDICTS_STAY_FOR = 10 * SECOND
 """Where a whole channel calls, three would be gone before their callers had seen them."""
 _ROOM_FOR_VERDICTS = 1000
-_MOST_NOTES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +50,9 @@ class DiscordDisplay:
     boards: Boards
     sender: BoardSender
     gateway: GatewayCheck
-    rooms: RoomLocks
     reads_messages: Callable[[], bool]
+    before_board: Callable[[LiveGame, News], Awaitable[list[str]]]
+    """Lets the features act before a board changes. It returns notes to put above the board."""
 
     async def tell(self, game: LiveGame, news: News) -> Delivery:
         board = self.boards[game]
@@ -67,7 +65,7 @@ class DiscordDisplay:
                 raise OutOfReachError
             if news.keys_only:
                 return await self._change_keys(game, board, news)
-            await self._lock_rooms(game, board, news)
+            board.notes += await self.before_board(game, news)
             return await self._change(game, board, news)
 
     async def has_told(self, game: LiveGame, news: News) -> bool:
@@ -76,7 +74,7 @@ class DiscordDisplay:
         with speaking(game.language):
             scene = await self._scene(game, self.boards[game], news)
             last_line = "".join(self._lines(scene, news, news.entries)[-1:])
-            post = await PRESENTERS[game.format.key].render(scene, news.state)
+            post = await self.boards.presenters[game.format].render(scene, news.state)
         since = news.entries[-1].action.at
         return any(
             time_of_edit(each) >= since and last_line in each.content and post.has_the_buttons_of(each)
@@ -96,12 +94,6 @@ class DiscordDisplay:
     def session(self, game: LiveGame) -> int:
         return self.gateway.session(game.record.place.guild_id)
 
-    async def unlock_rooms(self, game: LiveGame) -> None:
-        """Listens for endings."""
-        if game.state.watches_posts and game.state.ending:
-            self.boards[game].rooms_locked = False
-            await self.rooms.restore(game.record.place.guild_id)
-
     async def _open(self, game: LiveGame, board: Board, news: News, opening: Opening) -> Delivery:
         if opening.sent_as:
             board.message_id, delivery = opening.sent_as, Delivery(time_of(opening.sent_as), echoed=True)
@@ -109,17 +101,11 @@ class DiscordDisplay:
             change = BoardChange(await opening.post.drawn(), anew=True)
             delivery = await self.sender.send(game, board, replace(news, reply=opening.interaction), change)
         board.is_opening = True
-        await self._lock_rooms(game, board, news)
+        board.notes += await self.before_board(game, news)
         return delivery
 
-    async def _lock_rooms(self, game: LiveGame, board: Board, news: News) -> None:
-        if news.state.rooms_locked and not board.rooms_locked:
-            notes, board.rooms_locked = await self.rooms.lock(game), True
-            # After a restart the players have heard them already.
-            board.notes += [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else notes
-
     async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:
-        presenter, scene = PRESENTERS[game.format.key], await self._scene(game, board, news)
+        presenter, scene = self.boards.presenters[game.format], await self._scene(game, board, news)
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
@@ -136,7 +122,7 @@ class DiscordDisplay:
         post = await presenter.render(replace(scene, news=told), news.state)
         shown = as_silent(await board.draw(post))
         if board.notes:
-            shown = replace(shown, text=lines(_asides(board.notes), post.text))
+            shown = replace(shown, text=lines(*board.notes, post.text))
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await self.sender.send(game, board, news, change)
         board.pictures, board.news, board.notes = post.drawings, told, []
@@ -150,7 +136,7 @@ class DiscordDisplay:
         if told is None:
             verdicts = self._lines(scene, news, self._with_earlier_verdicts(game, board, news))
             scene = replace(scene, news=lines(*verdicts))
-        post = await PRESENTERS[game.format.key].render(scene, news.state)
+        post = await self.boards.presenters[game.format].render(scene, news.state)
         change = BoardChange(await board.draw(post), same_pictures=post.drawings == board.pictures)
         return await self.sender.send(game, board, news, change)
 
@@ -185,7 +171,7 @@ class DiscordDisplay:
         return next(map(plain, names.values()), None)
 
     def _lines(self, scene: Scene, news: News, entries: Sequence[Entry]) -> list[str]:
-        presenter = PRESENTERS[scene.record.format.key]
+        presenter = self.boards.presenters[scene.record.format]
         return [line for entry in entries if (line := presenter.line(scene, news.state, entry))]
 
     def _with_earlier_verdicts(self, game: LiveGame, board: Board, news: News) -> list[Entry]:
@@ -199,13 +185,3 @@ class DiscordDisplay:
             wanted = max(wanted, sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in board.verdicts))
         earlier = list(islice((entry for entry in on_this_grid if entry.verdict), fresh, fresh + wanted))
         return [*reversed(earlier), *news.entries]
-
-
-def _asides(notes: Sequence[str]) -> str:
-    more = len(notes) - _MOST_NOTES
-    rest = tr_count(
-        "⚠️ {count} more room stays open: `/setup show` says why.",
-        "⚠️ {count} more rooms stay open: `/setup show` says why.",
-        more,
-    )
-    return lines(*notes[:_MOST_NOTES], rest if more > 0 else None)

@@ -17,7 +17,8 @@ import discord
 from discord import ButtonStyle
 
 from triadbot.art import Picture, sheet_picture
-from triadbot.language import speaking, spoken
+from triadbot.errors import PlayerError
+from triadbot.language import speaking, spoken, tr
 
 MOST_CHARACTERS = 2000
 _MOST_IN_A_ROW = 5
@@ -29,6 +30,10 @@ Drawing = Callable[[], Picture]
 
 def route(*parts: object) -> str:
     return ":".join(map(str, parts))
+
+
+def unknown_button() -> PlayerError:
+    return PlayerError(tr("That button no longer does anything."))
 
 
 @dataclass(frozen=True, slots=True)

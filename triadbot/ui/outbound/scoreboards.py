@@ -12,7 +12,7 @@ import discord
 
 from triadbot.game.actions import HOUR, MINUTE, SECOND
 from triadbot.game.daily.calendar import begins, day_at, oldest_open
-from triadbot.play.agenda import Agenda
+from triadbot.game.formats.solo import DAILY
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.languages import Languages
@@ -79,38 +79,57 @@ def is_hidden(channel: Channel) -> bool:
 
 
 class Scoreboards:
-    def __init__(
-        self, calendars: Calendars, agenda: Agenda, languages: Languages, sender: Sender, destinations: Destinations
-    ) -> None:
-        self._db, self._clock, self._calendars, self._agenda = calendars.db, calendars.clock, calendars, agenda
+    def __init__(self, calendars: Calendars, languages: Languages, sender: Sender, destinations: Destinations) -> None:
+        self._db, self._clock, self._calendars = calendars.db, calendars.clock, calendars
         self._languages, self._sender, self._destinations = languages, sender, destinations
         self._changing = Locks()
-        agenda.handle(scoreboards.SCOREBOARD, self._handle)
 
-    async def post(self, schedule: Schedule, claim: Claim, day: int, *, perhaps_sent: bool) -> None:
+    async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
+        """A Daily's post goes by the server's day, whatever the zone of its schedule."""
+        zone = await self._calendars.server_zone(schedule.guild_id)
+        day, claims = day_at(at, zone), await self._db.read_long(schedules.claims, schedule)
+        # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
+        return next(
+            (each.date for each in claims if "-" in each.date and day_at(each.claimed_at, zone) == day), str(day)
+        )
+
+    def moment_to_post_for(self, last_due: int, now: int) -> int:
+        """Only today's Daily can be played."""
+        return now
+
+    async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
+        """Results that were waiting for today's post get a scoreboard of their own, if none is now to come."""
+        today = day_at(self._clock.now(), await self._calendars.server_zone(schedule.guild_id))
+        await self._db.write(scoreboards.outdate, schedule.guild_id, today)
+
+    async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None:
         """Makes the scheduled post, which is that day's scoreboard from then on."""
         guild_id, now = schedule.guild_id, self._clock.now()
+        zone = await self._calendars.server_zone(guild_id)
+        day = day_at(claim.claimed_at, zone) if "-" in claim.date else int(claim.date)
         async with self._changing[guild_id, day]:
             before = await self._db.read_long(scoreboards.load, guild_id, day)
             if before.is_post:
                 return
             answers_day = await self._db.read_long(dailies.last_over, oldest_open(now))
             scoreboard = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
-            zone = self._calendars.zone((await self._db.read_long(daily_settings.of_server, guild_id)).zone)
             draft = await self._draft(scoreboard, zone, claim.date)
             name, button = daily_name(day), draft.post.buttons[0][0].route
-            found = await self._destinations.find(schedule, name, button, claim) if perhaps_sent else None
-            sent = found or await self._destinations.send(schedule, draft.post, name, f"post {claim.date}")
+            found = (
+                await self._destinations.find(schedule.place, name, button, claim.claimed_at) if perhaps_sent else None
+            )
+            sent = found or await self._destinations.send(
+                schedule.place, draft.post, name, DAILY.key, f"post {claim.date}"
+            )
             await self._note_shown(draft, sent)
             if found:
                 # It lacks the results that have come since it was sent.
                 await self._db.write(scoreboards.amend, scoreboard, text_digest="")
                 await self._db.write(scoreboards.outdate, guild_id, day)
-                self._agenda.expect(now)
         if before.channel_id and before.message_id:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
-    async def _handle(self, item: Item) -> int | None:
+    async def refresh(self, item: Item) -> int | None:
         with self._languages.in_channel(item.guild_id):
             return await self._bring_up_to_date(item.guild_id, scoreboards.day_of_item(item))
 
@@ -133,7 +152,7 @@ class Scoreboards:
 
     async def _awaits_its_post(self, scoreboard: Scoreboard, zone: tzinfo) -> bool:
         due = [
-            each.due_at for each in await self._db.read(schedules.of_server, scoreboard.guild_id) if each.post.private
+            each.due_at for each in await self._db.read(schedules.of_server, scoreboard.guild_id) if each.post is DAILY
         ]
         return any(day_at(max(at, self._clock.now()), zone) == scoreboard.day for at in due)
 
@@ -227,5 +246,4 @@ class Scoreboards:
         # The clock may be behind Discord's, and be put forward before the next change.
         changed_at = max(now, edited_at, time_of(sent.message_id) if sent else 0)
         scoreboard = replace(scoreboard, not_before=changed_at + CHANGES_EVERY)
-        if await self._db.write(scoreboards.save_shown, scoreboard, now, new_podium=draft.has_new_podium):
-            self._agenda.expect(now)
+        await self._db.write(scoreboards.save_shown, scoreboard, now, new_podium=draft.has_new_podium)

@@ -16,11 +16,11 @@ from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
 from triadbot.ui.formats.solo import practice_button
-from triadbot.ui.outbound.post import Button, Post, route
+from triadbot.ui.outbound.post import Button, Post, route, unknown_button
 from triadbot.ui.words import lines, stopwatch
 
 _VERSION = 2
-"""The last word of a button's id. The first release's buttons have none."""
+"""The last word of a button's id. It changes whenever a seed would give other questions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +31,15 @@ class Drill:
     marks: bool
     asked: int = 1
     right: int = 0
-    may_offer_pair: bool = False
 
     @classmethod
     def read(cls, words: Sequence[str]) -> Drill:
+        if words[-1] != str(_VERSION) or len(words) != 7:
+            raise unknown_button()
         deck, differing, *numbers = words
-        seed, marks, asked, right, *version = map(int, numbers)
+        seed, marks, asked, right, _version = map(int, numbers)
         weak = HapKind(Deck(deck), tuple(differing.split(","))) if differing else None
-        return cls(Deck(deck), weak, seed, bool(marks), asked, right, may_offer_pair=not version)
+        return cls(Deck(deck), weak, seed, bool(marks), asked, right)
 
     def words(self) -> list[object]:
         differing = ",".join(self.weak.differing) if self.weak else ""
@@ -46,7 +47,7 @@ class Drill:
 
     @property
     def question(self) -> Question:
-        return question(self.deck, self.weak, self.seed, self.asked, may_offer_pair=self.may_offer_pair)
+        return question(self.deck, self.weak, self.seed, self.asked)
 
 
 def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
@@ -70,7 +71,7 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
     miss = None if picked == asked.answer else Miss(asked.pair, picked)
     verdict, right = _explain(miss) if miss else tr("✅ Right."), drill.right + (not miss)
     if drill.asked < QUESTIONS:
-        return drill_page(replace(drill, asked=drill.asked + 1, right=right, may_offer_pair=False), verdict, miss)
+        return drill_page(replace(drill, asked=drill.asked + 1, right=right), verdict, miss)
     score = tr("### {right} of {total} right in {time}", right=right, total=QUESTIONS, time=stopwatch(millis))
     buttons = [
         Button(tr_as("button", "Drill again"), route("drill", drill.deck), ButtonStyle.primary),
@@ -81,7 +82,5 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
 
 def _explain(miss: Miss) -> str:
     answer = describe_card(miss.answer)
-    if miss.picked in miss.pair:
-        return tr("❌ That card was one of the pair. It was **{card}**.", card=answer)
     why = why_not(Grid((*miss.pair, miss.picked)), (1, 2, 3))
     return tr("❌ Not that one ({why}). It was **{card}**.", why=why, card=answer)

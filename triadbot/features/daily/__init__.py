@@ -1,0 +1,75 @@
+"""The Daily: one private run a day, with streaks, reminders, and each server's scoreboard and champion."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+
+from triadbot.features.daily.runs import DailyRuns
+from triadbot.features.schedules import Schedulable
+from triadbot.game.actions import Result
+from triadbot.game.daily.calendar import oldest_open
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.solo import DAILY
+from triadbot.play.agenda import Handler
+from triadbot.play.endings import Listener
+from triadbot.play.reminders import Reminders
+from triadbot.store import dailies, scoreboards
+from triadbot.store.hooks import StorageHooks
+from triadbot.store.records import Record
+from triadbot.store.reminders import REMINDER
+from triadbot.ui.feature import Parts
+from triadbot.ui.formats.daily import DailyPresenter
+from triadbot.ui.formats.scene import Presenter
+from triadbot.ui.outbound.champions import Champions
+from triadbot.ui.outbound.daily_results import DailyResults
+from triadbot.ui.outbound.reminders import DiscordMessenger
+from triadbot.ui.outbound.scoreboards import Scoreboards
+
+
+class _Storage(StorageHooks):
+    def record_result(
+        self, db: Connection, game: Record, user_ids: Sequence[int | None], results: Sequence[Result], at: int
+    ) -> None:
+        if game.day is not None and user_ids[0] is not None:
+            dailies.finish(db, game.day, user_ids[0], results[0].millis)
+
+    def set_aside(self, db: Connection, game_id: int, now: int) -> None:
+        # Its player was not at fault.
+        dailies.give_back_attempt(db, game_id)
+
+    def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
+        scoreboards.outdate_for(db, user_id, oldest_open(now))
+        dailies.forget_attempts(db, user_id, oldest_open(now))
+
+    def drop_expired(self, db: Connection, now: int) -> None:
+        scoreboards.drop_old(db, oldest_open(now))
+        dailies.drop_old_marks(db, oldest_open(now))
+
+
+class DailyFeature(Schedulable):
+    storage = _Storage()
+
+    def __init__(self, parts: Parts) -> None:
+        calendars, languages, sender, destinations = parts.calendars, parts.languages, parts.sender, parts.destinations
+        self.runs = DailyRuns(parts.db, parts.games, parts.lobby)
+        self.results = DailyResults(calendars, languages, sender, destinations)
+        self.reminders = Reminders(calendars, DiscordMessenger(parts.client, languages, sender))
+        self._scoreboards = Scoreboards(calendars, languages, sender, destinations)
+        self._champions = Champions(parts.db, languages, destinations)
+        self.posters = {DAILY: self._scoreboards}
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        return {DAILY: DailyPresenter()}
+
+    def agenda_handlers(self) -> Mapping[str, Handler]:
+        return {
+            scoreboards.SCOREBOARD: self._scoreboards.refresh,
+            scoreboards.CHAMPION: self._champions.move_role,
+            REMINDER: self.reminders.remind,
+        }
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        return [self.results.hear]

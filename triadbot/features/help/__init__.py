@@ -1,0 +1,1 @@
+"""`/help`, and the first lesson. They store nothing, so they declare nothing."""

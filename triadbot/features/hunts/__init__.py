@@ -1,0 +1,22 @@
+"""The open hunt: one grid for a whole channel, where anyone may call."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from triadbot.features.schedules import Schedulable
+from triadbot.features.schedules.open_games import OpenGamePoster
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.hunt import HUNT
+from triadbot.ui.feature import Parts
+from triadbot.ui.formats.hunt import HuntPresenter
+from triadbot.ui.formats.scene import Presenter
+
+
+class HuntsFeature(Schedulable):
+    def __init__(self, parts: Parts) -> None:
+        self.posters = {HUNT: OpenGamePoster(parts.games, parts.lobby, parts.destinations)}
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        return {HUNT: HuntPresenter()}

@@ -1,0 +1,87 @@
+"""Matches for two: against the AI or a person, with challenges, appointments, house rules and ratings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+
+from triadbot.game.actions import Result
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.finale import FINALE
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.show import SHOW
+from triadbot.play.agenda import Handler
+from triadbot.play.appointments import Appointments
+from triadbot.play.challenges import Challenges
+from triadbot.play.endings import Listener
+from triadbot.play.house_rules import HouseRules
+from triadbot.play.matches import Matches
+from triadbot.store import plans, ratings
+from triadbot.store.agenda import Item
+from triadbot.store.hooks import StorageHooks
+from triadbot.store.records import NO_SERVER, Record
+from triadbot.ui.feature import BotFeature, Parts
+from triadbot.ui.formats.deathmatch import DeathMatchPresenter
+from triadbot.ui.formats.scene import Presenter
+from triadbot.ui.formats.turns import TurnsPresenter
+from triadbot.ui.inbound.edits import Edits
+from triadbot.ui.inbound.matchmaker import Matchmaker
+from triadbot.ui.outbound.match_posts import MatchPosts
+
+
+class _Storage(StorageHooks):
+    def record_result(
+        self, db: Connection, game: Record, user_ids: Sequence[int | None], results: Sequence[Result], at: int
+    ) -> None:
+        if game.format.is_match and results[0].ranked and game.place.guild_id != NO_SERVER:
+            ratings.rate_match(db, game, user_ids, [result.outcome for result in results], at)
+
+    def retract_result(self, db: Connection, game: Record) -> None:
+        ratings.retract(db, game)
+
+    def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
+        plans.wake_for(db, user_id)
+
+
+class MatchesFeature(BotFeature):
+    storage = _Storage()
+
+    def __init__(self, parts: Parts) -> None:
+        db, clock, languages = parts.db, parts.clock, parts.languages
+        posts = MatchPosts(parts.client, db, clock, parts.sender)
+        self._db = db
+        self.house_rules = HouseRules(db)
+        self.matches = Matches(db, clock, parts.games, posts, languages, parts.lobby.rng)
+        self.appointments = Appointments(db, clock, self.matches, posts)
+        self.challenges = Challenges(db, self.matches, self.appointments, posts)
+        self.matchmaker = Matchmaker(
+            parts.lobby,
+            self.matches,
+            self.challenges,
+            self.appointments,
+            parts.sender,
+            languages,
+            parts.limiter.check_not_busy,
+        )
+        self.edits = Edits(parts.games, clock, parts.typed.spoilers)
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        return {SHOW: TurnsPresenter(), FINALE: TurnsPresenter(), DEATHMATCH: DeathMatchPresenter()}
+
+    def agenda_handlers(self) -> Mapping[str, Handler]:
+        return {
+            plans.CHALLENGE: self.challenges.lapse,
+            plans.APPOINTMENT: self.appointments.on_time,
+            ratings.RERATING: self._finish_rerating,
+        }
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        return [self.matches.hear_ending]
+
+    async def _finish_rerating(self, item: Item) -> None:
+        """Rates the matches after a changed result again, in writes so short that no game waits for them."""
+        start: ratings.Position | None = ratings.Position.of(item)
+        while start:
+            start = await self._db.write(ratings.rate_again, start)

@@ -1,0 +1,28 @@
+"""Puzzles: a few grids that everyone answers in private, and whose answers are revealed later."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from triadbot.features.schedules import Schedulable
+from triadbot.features.schedules.open_games import OpenGamePoster
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.play.endings import Listener
+from triadbot.play.puzzles import Puzzles
+from triadbot.ui.feature import Parts
+from triadbot.ui.formats.puzzle import PuzzlePresenter
+from triadbot.ui.formats.scene import Presenter
+
+
+class PuzzlesFeature(Schedulable):
+    def __init__(self, parts: Parts) -> None:
+        self.puzzles = Puzzles(parts.db, parts.clock, parts.games, parts.lobby)
+        self.posters = {PUZZLE: OpenGamePoster(parts.games, parts.lobby, parts.destinations)}
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        return {PUZZLE: PuzzlePresenter()}
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        return [self.puzzles.hear_ending]

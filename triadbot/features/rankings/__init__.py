@@ -1,0 +1,24 @@
+"""A server's leaderboards, and the checks with which its admins keep them honest."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from triadbot.play.checks import Checks
+from triadbot.store.checks import received_by
+from triadbot.store.hooks import StorageHooks
+from triadbot.ui.feature import BotFeature, Parts
+
+
+class _Storage(StorageHooks):
+    def export(self, db: Connection, user_id: int) -> dict[str, Any]:
+        return {"checks_received": received_by(db, user_id)}
+
+
+class RankingsFeature(BotFeature):
+    storage = _Storage()
+
+    def __init__(self, parts: Parts) -> None:
+        self.checks = Checks(parts.db, parts.clock, parts.games)

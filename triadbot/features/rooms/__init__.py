@@ -1,0 +1,49 @@
+"""Member rooms: the channels that are locked for a Death Match's two players while it lasts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from weakref import WeakSet
+
+from triadbot.game.actions import Kind
+from triadbot.language import tr_count
+from triadbot.play.display import News
+from triadbot.play.endings import Listener
+from triadbot.play.live import LiveGame
+from triadbot.ui.feature import BotFeature, Parts
+from triadbot.ui.outbound.rooms import RoomLocks
+
+_MOST_NOTES = 4
+
+
+class RoomsFeature(BotFeature):
+    def __init__(self, parts: Parts) -> None:
+        self.locks = RoomLocks(parts.client, parts.db, parts.games.live, parts.languages)
+        self._locked_for: WeakSet[LiveGame] = WeakSet()
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        return [self._unlock]
+
+    async def before_board(self, game: LiveGame, news: News) -> list[str]:
+        if not news.state.rooms_locked or game in self._locked_for:
+            return []
+        notes = await self.locks.lock(game)
+        self._locked_for.add(game)
+        # After a restart, the players have read these notes already.
+        return [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else _shortened(notes)
+
+    async def _unlock(self, game: LiveGame) -> None:
+        if game.state.watches_posts and game.state.ending:
+            self._locked_for.discard(game)
+            await self.locks.restore(game.record.place.guild_id)
+
+
+def _shortened(notes: list[str]) -> list[str]:
+    if (more := len(notes) - _MOST_NOTES) <= 0:
+        return notes
+    rest = tr_count(
+        "⚠️ {count} more room stays open: `/setup show` says why.",
+        "⚠️ {count} more rooms stay open: `/setup show` says why.",
+        more,
+    )
+    return [*notes[:_MOST_NOTES], rest]

@@ -1,0 +1,40 @@
+"""A post every day, of any game whose feature offers one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from sqlalchemy import Connection
+
+from triadbot.game.formats.format import AnyFormat
+from triadbot.play.agenda import Handler
+from triadbot.play.schedules import Poster, Schedules
+from triadbot.store import schedules
+from triadbot.store.hooks import StorageHooks
+from triadbot.ui.feature import BotFeature, Parts
+
+
+class Schedulable(BotFeature):
+    """A feature whose game can be posted every day."""
+
+    posters: Mapping[AnyFormat, Poster]
+
+
+class _Storage(StorageHooks):
+    def drop_expired(self, db: Connection, now: int) -> None:
+        schedules.drop_old_claims(db, now)
+
+
+class SchedulesFeature(BotFeature):
+    storage = _Storage()
+
+    def __init__(self, parts: Parts) -> None:
+        self._features = parts.features
+        self.schedules = Schedules(parts, self._poster_of)
+
+    def agenda_handlers(self) -> Mapping[str, Handler]:
+        return {schedules.POST: self.schedules.post_due}
+
+    def _poster_of(self, format_: AnyFormat) -> Poster:
+        offering = (each for each in self._features if isinstance(each, Schedulable))
+        return next(each.posters[format_] for each in offering if format_ in each.posters)

@@ -1,0 +1,39 @@
+"""Practice: a solo run against the clock, in the channel where it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from triadbot.game.actions import Kind
+from triadbot.game.cards import Deck
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.solo import FROM_A_CODE, PRACTICE
+from triadbot.game.grid import Grid
+from triadbot.play.display import Reply
+from triadbot.store.records import Place, Player
+from triadbot.ui.feature import BotFeature, Parts
+from triadbot.ui.formats.scene import Presenter
+from triadbot.ui.formats.solo import PracticePresenter
+
+
+class SoloFeature(BotFeature):
+    def __init__(self, parts: Parts) -> None:
+        self._games, self._lobby = parts.games, parts.lobby
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        return {PRACTICE: PracticePresenter()}
+
+    async def practice(self, player: Player, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None) -> None:
+        """Starts a run in place of the person's last. A `grid` comes from a code, and makes the run unranked."""
+        lobby, user_id = self._lobby, player.user_id or 0
+        async with lobby.starting[user_id]:
+            lobby.new_games.spend(user_id)
+            last = self._games.live.of_person(user_id, PRACTICE)
+            if not last:
+                lobby.check_room(place.guild_id, [user_id])
+            for game in last:
+                await self._games.order(game, Kind.ABANDON)
+            rules = FROM_A_CODE if grid else PRACTICE.usual
+            grids = (grid,) if grid else PRACTICE.deal(deck, lobby.rng)
+            await self._games.start(lobby.new_record(PRACTICE, rules, place, [player], grids), reply)

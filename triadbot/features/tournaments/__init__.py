@@ -1,0 +1,84 @@
+"""Tournaments that run themselves. Each change is stored with the agenda items that act on it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+from sqlalchemy import Connection
+
+from triadbot.features.matches import MatchesFeature
+from triadbot.play.agenda import Handler
+from triadbot.play.endings import Listener
+from triadbot.play.live import LiveGame
+from triadbot.play.tournaments import export
+from triadbot.play.tournaments.changes import Changes
+from triadbot.play.tournaments.matches import TournamentMatches
+from triadbot.play.tournaments.organiser import Organiser
+from triadbot.play.tournaments.results import MatchResults
+from triadbot.play.tournaments.starts import Starts
+from triadbot.store import tournament_agenda, tournament_lists
+from triadbot.store.hooks import StorageHooks
+from triadbot.store.tournament_lists import ListedTournament
+from triadbot.ui.feature import BotFeature, Parts
+from triadbot.ui.lookups import seen_by
+from triadbot.ui.outbound.tournaments import TournamentMessages
+from triadbot.ui.pages.tournaments.replies import refusals_explained
+
+
+class _Storage(StorageHooks):
+    def set_aside(self, db: Connection, game_id: int, now: int) -> None:
+        tournament_agenda.abandon(db, game_id, now)
+
+    def export(self, db: Connection, user_id: int) -> dict[str, Any]:
+        return {"tournaments_entered": export.entered_by(db, user_id)}
+
+    def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
+        tournament_agenda.wake_for(db, user_id)
+
+
+class TournamentsFeature(BotFeature):
+    storage = _Storage()
+
+    def __init__(self, parts: Parts) -> None:
+        db, clock, games, languages = parts.db, parts.clock, parts.games, parts.languages
+        changes, matches = Changes(db, clock), parts.feature(MatchesFeature).matches
+        self._db = db
+        self.organiser = Organiser(db, clock, changes)
+        self.starts = Starts(db, clock, changes)
+        self.messages = messages = TournamentMessages(parts.client, db, clock, games, languages, parts.sender)
+        self._results = MatchResults(db, clock, games, changes)
+        self._matches = TournamentMatches(
+            db, clock, games, matches, languages, changes, messages.check_channel, messages.tell_why_held_up
+        )
+
+    def agenda_handlers(self) -> Mapping[str, Handler]:
+        return {
+            tournament_agenda.START: self.starts.by_the_clock,
+            tournament_agenda.MATCHES: self._matches.follow_pairings,
+            tournament_agenda.CALL_OFF: self._matches.call_off,
+            tournament_agenda.MESSAGE: self.messages.refresh,
+        }
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        return [self._results.hear]
+
+    async def check_ruling(self, game: LiveGame) -> None:
+        with refusals_explained():
+            await self._results.check_ruling(game)
+
+    async def visible_to(self, raw: discord.Interaction) -> list[ListedTournament]:
+        """The server's tournaments that the caller may be told of."""
+        return await _in_sight(raw, await self.organiser.in_server(raw.guild_id or 0))
+
+    async def titles_visible_to(self, raw: discord.Interaction, user_id: int) -> list[str]:
+        """The names of those that someone else has won."""
+        won = await self._db.read(tournament_lists.won_by, user_id, raw.guild_id or 0)
+        return [each.name for each in await _in_sight(raw, won)]
+
+
+async def _in_sight(raw: discord.Interaction, listed: list[ListedTournament]) -> list[ListedTournament]:
+    # A tournament is in a text channel, and all of those are in the cache.
+    seen = await seen_by(raw.user, {each.channel_id for each in listed}, most_fetches=0)
+    return [each for each in listed if each.channel_id in seen or each.channel_id == raw.channel_id]

@@ -1,0 +1,101 @@
+"""What a feature is given, and what it may add to the bot. Nothing below `features/` knows which features exist."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import discord
+
+from triadbot.game.formats.format import AnyFormat
+from triadbot.play.agenda import Agenda, Handler
+from triadbot.play.calendars import Calendars
+from triadbot.play.clock import Clock
+from triadbot.play.display import News
+from triadbot.play.endings import Listener
+from triadbot.play.games import Games
+from triadbot.play.languages import Languages
+from triadbot.play.limits import ExportLimit
+from triadbot.play.live import LiveGame
+from triadbot.play.lobby import Lobby
+from triadbot.play.marks import Marks
+from triadbot.play.routing import CallRouter
+from triadbot.play.tasks import Tasks
+from triadbot.store.database import Database
+from triadbot.store.hooks import StorageHooks
+from triadbot.ui.formats.scene import Presenter
+from triadbot.ui.inbound.calls import CallTaker
+from triadbot.ui.inbound.gateway import GatewayCheck
+from triadbot.ui.inbound.keypad import Keypad
+from triadbot.ui.inbound.typed import TypedCalls
+from triadbot.ui.outbound.boards import Boards
+from triadbot.ui.outbound.destinations import Destinations
+from triadbot.ui.outbound.limiter import Limiter
+from triadbot.ui.outbound.sender import Sender
+
+F = TypeVar("F", bound="BotFeature")
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """The parts that features share. A feature or a cog takes the ones that it needs when it is built."""
+
+    client: discord.Client
+    db: Database
+    clock: Clock
+    tasks: Tasks
+    languages: Languages
+    calendars: Calendars
+    marks: Marks
+    exports: ExportLimit
+    agenda: Agenda
+    games: Games
+    lobby: Lobby
+    router: CallRouter
+    limiter: Limiter
+    gateway: GatewayCheck
+    sender: Sender
+    destinations: Destinations
+    boards: Boards
+    calls: CallTaker
+    keypad: Keypad
+    typed: TypedCalls
+    storage_hooks: Sequence[StorageHooks]
+    features: list[BotFeature]
+
+    def feature(self, kind: type[F]) -> F:
+        """Returns a feature that has been built already."""
+        return next(each for each in self.features if isinstance(each, kind))
+
+
+class BotFeature:
+    """A feature builds its own parts in its constructor, and overrides the methods for what it adds."""
+
+    storage: ClassVar[StorageHooks] = StorageHooks()
+    """Its share in storing results, in a person's export, and in their deletion."""
+
+    def __init__(self, parts: Parts) -> None:
+        pass
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        """Returns its formats, each with the presenter that words its board."""
+        return {}
+
+    def agenda_handlers(self) -> Mapping[str, Handler]:
+        """Returns the handler for each kind of item that it puts on the agenda."""
+        return {}
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        """Returns what is to be called when any game ends, and again after each ruling on it."""
+        return ()
+
+    async def start(self) -> None:
+        """Runs once the database is open, before the bot connects."""
+
+    async def before_board(self, game: LiveGame, news: News) -> list[str]:
+        """Runs before any game's board changes, and returns notes to put above the board."""
+        return []
+
+    async def check_ruling(self, game: LiveGame) -> None:
+        """Raises PlayerError if a referee may no longer rule on this game."""
