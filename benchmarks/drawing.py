@@ -18,7 +18,7 @@ from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.palette import BOARD
 from triadbot.art.tiles import Position, draw_number
 from triadbot.card_words import deck_name
-from triadbot.game.cards import Card, Deck
+from triadbot.game.cards import Card, Deck, Look
 from triadbot.game.grid import ANY_HAPS, Grid, deal
 
 GRIDS = 100
@@ -44,7 +44,7 @@ class Drawing:
 
 @cache
 def _rgba_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
-    return draw_face(card, cut, marks).convert("RGBA")
+    return draw_face(card, cut, Look(marks=marks)).convert("RGBA")
 
 
 @cache
@@ -73,14 +73,14 @@ def difference(first: bytes, second: bytes) -> Image.Image:
 def _measure(deck: Deck, marks: bool, count: int) -> Drawing:
     # Both ways start with their tiles drawn.
     for cards in (deck.cards[: deck.grid_size], deck.cards):
-        grid_picture(Grid(cards), marks=marks)
+        grid_picture(Grid(cards), look=Look(marks=marks))
         baseline_png(Grid(cards), marks)
     rng = Random(1)
     ours, baseline, sizes, errors = [], [], [], []
     for _ in range(count):
         grid = deal(deck, ANY_HAPS, rng)
         start = perf_counter()
-        png = grid_picture(grid, marks=marks).png
+        png = grid_picture(grid, look=Look(marks=marks)).png
         middle = perf_counter()
         original = baseline_png(grid, marks)
         baseline.append(1000 * (perf_counter() - middle))

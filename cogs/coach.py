@@ -16,7 +16,7 @@ from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.coaching import Coach
 from triadbot.play.lobby import Lobby
-from triadbot.play.marks import Marks
+from triadbot.play.marks import Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, choices, on_route
 from triadbot.ui.formats.daily import review_waits
@@ -33,7 +33,7 @@ from triadbot.ui.words import lines
 @dataclass(eq=False)
 class CoachCommands(commands.Cog):
     calendars: Calendars
-    marks: Marks
+    looks: Looks
     lobby: Lobby
     coach: Coach
     tournaments: TournamentsFeature
@@ -92,8 +92,8 @@ class CoachCommands(commands.Cog):
         coach, lobby = self.coach, self.lobby
         lobby.new_games.spend(interaction.user_id)
         weak = weak_kind(await coach.form(interaction.user_id), Deck(deck))
-        marks = await self.marks.wanted_by(interaction.user_id)
-        await interaction.say(drill_page(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), marks)))
+        look = await self.looks.wanted_by(interaction.user_id)
+        await interaction.say(drill_page(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), look)))
 
     @on_route("pick")
     async def pick(self, interaction: Interaction, number: str, *words: str) -> None:
@@ -119,6 +119,6 @@ async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     await bot.add_cogs(
         CoachCommands(
-            parts.calendars, parts.marks, parts.lobby, Coach(parts.db, parts.clock), parts.feature(TournamentsFeature)
+            parts.calendars, parts.looks, parts.lobby, Coach(parts.db, parts.clock), parts.feature(TournamentsFeature)
         )
     )

@@ -11,10 +11,11 @@ from discord.ext import commands
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.features.matches import MatchesFeature
+from triadbot.game.cards import MARKED
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.appointments import Appointments
 from triadbot.play.games import Games
-from triadbot.play.marks import Marks
+from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter, no_game
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
@@ -25,7 +26,7 @@ from triadbot.ui.pages.cards import cards_in_words, own_copy, visible_grids
 
 @dataclass(eq=False)
 class GridCommands(commands.Cog):
-    marks: Marks
+    looks: Looks
     games: Games
     router: CallRouter
     runs: DailyRuns
@@ -54,7 +55,7 @@ class GridCommands(commands.Cog):
                 await point_to_matches(self.games.live, self.appointments, interaction)
             if not game:
                 raise no_game()
-            await interaction.say(own_copy(game, marks or await self.marks.wanted_by(interaction.user_id)))
+            await interaction.say(own_copy(game, MARKED if marks else await self.looks.wanted_by(interaction.user_id)))
             return
         if cards := cards_in_words(visible_grids(game)):
             # The board is this command's response, so it goes first.
@@ -64,7 +65,7 @@ class GridCommands(commands.Cog):
     @on_route("marks")
     async def marked_copy(self, interaction: Interaction, game_id: str) -> None:
         await interaction.say(
-            own_copy(await self.router.watched(interaction.place, interaction.user_id, int(game_id)), marks=True)
+            own_copy(await self.router.watched(interaction.place, interaction.user_id, int(game_id)), look=MARKED)
         )
 
 
@@ -72,7 +73,7 @@ async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     await bot.add_cogs(
         GridCommands(
-            parts.marks,
+            parts.looks,
             parts.games,
             parts.router,
             parts.feature(DailyFeature).runs,

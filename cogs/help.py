@@ -8,7 +8,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from triadbot.play.marks import Marks
+from triadbot.game.cards import Look
+from triadbot.play.marks import Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
@@ -20,7 +21,7 @@ from triadbot.ui.pages.help import TOPICS, help_page
 @dataclass(eq=False)
 class HelpCommands(commands.Cog):
     bot: TriadBot
-    marks: Marks
+    looks: Looks
 
     @any_chat
     @app_commands.command(description="How to play, with pictures and a one-minute lesson")
@@ -36,19 +37,19 @@ class HelpCommands(commands.Cog):
 
     @on_route("lesson")
     async def start_lesson(self, interaction: Interaction) -> None:
-        await interaction.say(lesson.lesson_page(lesson.HAP, await self._marks(interaction)))
+        await interaction.say(lesson.lesson_page(lesson.HAP, await self._look(interaction)))
 
     @on_route("learn")
     async def choose(self, interaction: Interaction, step: str, choice: str) -> None:
-        await interaction.update(lesson.after_choice(int(step), choice, await self._marks(interaction)))
+        await interaction.update(lesson.after_choice(int(step), choice, await self._look(interaction)))
 
     async def _page(self, interaction: Interaction, topic: str) -> Post:
-        return help_page(topic, await self._marks(interaction), self.bot.settings.privacy_url)
+        return help_page(topic, await self._look(interaction), self.bot.settings.privacy_url)
 
-    async def _marks(self, interaction: Interaction) -> bool:
-        return await self.marks.wanted_by(interaction.user_id)
+    async def _look(self, interaction: Interaction) -> Look:
+        return await self.looks.wanted_by(interaction.user_id)
 
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(HelpCommands(bot, parts.marks))
+    await bot.add_cogs(HelpCommands(bot, parts.looks))

@@ -15,7 +15,7 @@ from triadbot.features.privacy import PrivacyFeature
 from triadbot.language import language_for, speaking, spoken, tr, tr_as
 from triadbot.play.calendars import Calendars
 from triadbot.play.languages import Languages
-from triadbot.play.marks import Marks
+from triadbot.play.marks import Looks
 from triadbot.play.mydata import MyData
 from triadbot.play.reminders import Reminders
 from triadbot.ui.bot import TriadBot
@@ -34,7 +34,7 @@ class PersonalCommands(commands.Cog):
     bot: TriadBot
     languages: Languages
     calendars: Calendars
-    marks: Marks
+    looks: Looks
     reminders: Reminders
     mydata: MyData
 
@@ -58,7 +58,7 @@ class PersonalCommands(commands.Cog):
         timezone: str | None = None,
         remind: str | None = None,
     ) -> None:
-        interaction, marks, languages = Interaction.of(raw), self.marks, self.languages
+        interaction, languages = Interaction.of(raw), self.languages
         user_id = interaction.user_id
         # These two come first because only they can be refused, and a refused command changes nothing.
         times = OwnTimesOptions(self.calendars, self.reminders)
@@ -68,10 +68,10 @@ class PersonalCommands(commands.Cog):
             await languages.choose_for_person(user_id, None if language == AUTO else language)
             self.bot.speak_to(raw)
         if colourblind is not None:
-            await marks.choose(user_id, colourblind)
+            await self.looks.choose_marks(user_id, colourblind)
         await interaction.say(
             lines(
-                marks_line(await marks.wanted_by(user_id)),
+                marks_line((await self.looks.wanted_by(user_id)).marks),
                 own_language_line(languages, user_id),
                 await times.in_words(user_id),
             )
@@ -117,7 +117,7 @@ async def setup(bot: TriadBot) -> None:
             bot,
             parts.languages,
             parts.calendars,
-            parts.marks,
+            parts.looks,
             parts.feature(DailyFeature).reminders,
             parts.feature(PrivacyFeature).mydata,
         )

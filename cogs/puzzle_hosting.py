@@ -60,7 +60,7 @@ class PuzzleHostingCommands(commands.Cog):
         # The post is no response to this command, since others can read the options of a public one.
         game = await self.puzzles.host(interaction.player, rules, chosen, interaction.place)
         if isinstance(game.state, Puzzle):
-            await interaction.say(hosts_copy(game.record, game.state, game.marks))
+            await interaction.say(hosts_copy(game.record, game.state, game.look))
         await game.told()
         if game.state.ending is Ending.ABANDONED:
             await interaction.say(tr("Discord refused the post, so the puzzle is off. `/setup show` says what I lack."))

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from triadbot.art import grid_picture
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.grid import Grid
 
 PHONE_WIDTH = 300
@@ -43,7 +43,7 @@ def every_card(deck: Deck, marks: bool) -> list[Image.Image]:
     """The deck as grids of the size in play. The last is filled up from the start."""
     cards, size = deck.cards * 2, deck.grid_size
     grids = (Grid(cards[start : start + size]) for start in range(0, len(deck.cards), size))
-    return [Image.open(BytesIO(grid_picture(grid, marks=marks).png)).convert("RGB") for grid in grids]
+    return [Image.open(BytesIO(grid_picture(grid, look=Look(marks=marks)).png)).convert("RGB") for grid in grids]
 
 
 def _sheet(rows: Sequence[Sequence[Image.Image]]) -> Image.Image:

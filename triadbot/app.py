@@ -27,7 +27,7 @@ from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.marks import Marks
+from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter
 from triadbot.play.tasks import Tasks
 from triadbot.settings import Settings, load_settings
@@ -127,7 +127,7 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
         tasks=tasks,
         languages=languages,
         calendars=Calendars(db, clock),
-        marks=Marks(db, games),
+        looks=Looks(db, games),
         exports=ExportLimit(clock),
         agenda=agenda,
         games=games,

@@ -9,7 +9,7 @@ from PIL import Image
 
 from triadbot.art import Row, Series, Tone, chart_picture, drill_picture, miss_picture, trios_picture
 from triadbot.art.palette import CORAL, GOLD
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.drill import Miss
 from triadbot.game.grid import Grid, write_trio
 
@@ -90,7 +90,7 @@ def test_a_drill_words_the_pair_and_the_numbered_choices():
 @pytest.mark.parametrize("count", [4, 5, 6])
 def test_a_drill_shows_every_card_whole(deck, count):
     cards = list(deck.cards[: count + 2])
-    drawings = {drill_picture(tuple(cards[:2]), cards[2:], marks=marks).png for marks in (False, True)}
+    drawings = {drill_picture(tuple(cards[:2]), cards[2:], look=Look(marks=marks)).png for marks in (False, True)}
     for place in range(len(cards)):
         changed = [*cards[:place], deck.cards[-1], *cards[place + 1 :]]
         drawings.add(drill_picture(tuple(changed[:2]), changed[2:]).png)

@@ -11,7 +11,7 @@ from scripts.card_sheets import VISIONS, on_a_phone, write_sheets
 from triadbot.art import TileNotReadyError, face_down_picture, grid_picture, only_ready_tiles
 from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.tiles import card_tile
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.grid import ANY_HAPS, Grid, deal
 
 every_deck = pytest.mark.parametrize("deck", Deck)
@@ -34,7 +34,7 @@ def previews(deck, marks, vision):
     cut = large_spread(deck, deck.grid_size).cut
     for card in deck.cards:
         others = [other for other in deck.cards if other != card][: deck.grid_size - 1]
-        preview = VISIONS[vision](on_a_phone(opened(grid_picture(Grid((card, *others)), marks=marks))))
+        preview = VISIONS[vision](on_a_phone(opened(grid_picture(Grid((card, *others)), look=Look(marks=marks)))))
         yield card, preview.crop((0, 0, (MARGIN + cut.width) // 2, (MARGIN + cut.height) // 2))
 
 
@@ -48,7 +48,7 @@ def pixels_plainly_different(first, second):
 def test_even_the_heaviest_grid_is_600_pixels_wide_and_within_25_kb(deck, marks):
     rng = Random(1)
     for grid in [Grid.from_indexes(deck, HEAVIEST[deck]), *(deal(deck, ANY_HAPS, rng) for _ in range(20))]:
-        picture = grid_picture(grid, marks=marks)
+        picture = grid_picture(grid, look=Look(marks=marks))
         assert len(picture.png) <= 25_000
         assert opened(picture).width >= 600
 
@@ -88,14 +88,14 @@ def test_marks_put_a_pattern_on_every_background(deck):
     for first in range(3):
         grid = Grid.from_indexes(deck, [18 + first, 3, 4])
         assert len(opened(grid_picture(grid)).crop(left_edge).getcolors()) == 1
-        assert len(opened(grid_picture(grid, marks=True)).crop(left_edge).getcolors()) == 2
+        assert len(opened(grid_picture(grid, look=Look(marks=True))).crop(left_edge).getcolors()) == 2
 
 
 @every_deck
 @plain_and_marked
 def test_the_palette_changes_only_edge_pixels_and_those_slightly(deck, marks):
     grid = Grid(deck.cards)
-    error = difference(grid_picture(grid, marks=marks).png, baseline_png(grid, marks))
+    error = difference(grid_picture(grid, look=Look(marks=marks)).png, baseline_png(grid, marks))
     assert max(ImageStat.Stat(error).mean) < 0.75
     counts = error.convert("L").histogram()
     assert counts[0] > 0.93 * sum(counts)

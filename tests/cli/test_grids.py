@@ -6,7 +6,7 @@ import pytest
 from triadbot.art import grid_picture
 from triadbot.cli.grids import add_commands
 from triadbot.errors import SetupError
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.codes import read_codes
 from triadbot.game.grid_text import read_grid
 
@@ -85,7 +85,7 @@ def test_a_file_that_cannot_be_read_is_named(name, tmp_path):
 @pytest.mark.parametrize("marks", [False, True])
 def test_the_picture_is_the_grid_with_no_answers(marks, file, tmp_path):
     run("solve", file, "--image", tmp_path / "grid.png", *["--marks"] * marks)
-    assert (tmp_path / "grid.png").read_bytes() == grid_picture(read_grid(GRID), marks=marks).png
+    assert (tmp_path / "grid.png").read_bytes() == grid_picture(read_grid(GRID), look=Look(marks=marks)).png
 
 
 def test_the_picture_never_replaces_the_cards(file):

@@ -6,6 +6,7 @@ import pytest
 from tests.club import Table, buttons_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.art import grid_picture
+from triadbot.game.cards import MARKED
 
 
 async def challenge(club, **options):
@@ -295,7 +296,7 @@ async def test_after_a_restart_the_player_on_turn_gets_a_whole_new_turn(club):
 async def test_a_shared_grid_is_marked_when_either_player_needs_it(club):
     await club.bo.slash(club.channel, "settings", colourblind=True)
     table = await club.match()
-    marked = grid_picture(grid_in(table.last), marks=True).png
+    marked = grid_picture(grid_in(table.last), look=MARKED).png
     assert await table.last.attachments[0].read() == marked
     copy = await club.cy.click(table.last, label="Colour-blind")
     assert copy.ephemeral

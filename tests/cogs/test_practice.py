@@ -9,6 +9,7 @@ from tests.club import buttons_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.art import grid_picture
 from triadbot.card_words import describe_comparison
+from triadbot.game.cards import MARKED
 
 
 async def start(club, person=None, **options):
@@ -206,14 +207,14 @@ async def test_the_colourblind_setting_marks_a_run_already_going(club):
     shown = await start(club)
     assert "**on**" in said(await club.ann.slash(club.channel, "settings", colourblind=True))
     await club.ann.send(club.channel, haps_in(shown)[0])
-    assert await club.last().attachments[0].read() == grid_picture(grid_in(shown), marks=True).png
+    assert await club.last().attachments[0].read() == grid_picture(grid_in(shown), look=MARKED).png
 
 
 async def test_anyone_can_get_a_private_marked_copy(club):
     shown = await start(club)
     copy = await club.bo.slash(club.channel, "grid", marks=True)
     assert copy.ephemeral
-    assert await copy.response.attachments[0].read() == grid_picture(grid_in(shown), marks=True).png
+    assert await copy.response.attachments[0].read() == grid_picture(grid_in(shown), look=MARKED).png
 
 
 async def test_a_name_stays_text(club):

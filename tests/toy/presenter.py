@@ -12,4 +12,4 @@ class SuddenPresenter(Presenter):
         if state.ending:
             return Post(lines(scene.news, "Sudden Hap is over"), [common.solution(state.grid, "Answers")])
         keypad = common.keypad(scene.record.id, state.deck)
-        return Post(lines("Sudden Hap", scene.news), [common.InPlay(state.grid, scene.marks)], keypad)
+        return Post(lines("Sudden Hap", scene.news), [common.InPlay(state.grid, scene.look)], keypad)

@@ -16,7 +16,7 @@ from triadbot.art.text import Style, write
 from triadbot.art.tiles import card_tile, large_cut, trio_cut
 from triadbot.art.verdicts import ICON, Tone, icon
 from triadbot.card_words import describe_card
-from triadbot.game.cards import Card
+from triadbot.game.cards import PLAIN, Card, Look
 from triadbot.game.drill import Miss
 from triadbot.language import tr
 
@@ -25,10 +25,10 @@ _QUESTION = Style(96, GOLD, PANEL, bold=True)
 
 
 def drill_picture(
-    pair: tuple[Card, Card], choices: Sequence[Card], *, marks: bool = False, miss: Miss | None = None
+    pair: tuple[Card, Card], choices: Sequence[Card], *, look: Look = PLAIN, miss: Miss | None = None
 ) -> Picture:
     """`miss` is a wrong pick at the question before, which stays in view above this one."""
-    above = _miss_panel(miss, marks) if miss else None
+    above = _miss_panel(miss, look) if miss else None
     top = MARGIN + (above.height + 2 * MARGIN if above else 0)
     cut = large_cut(pair[0].deck)
     shown = Spread(replace(cut, ground=PANEL, numbered=False), 3, 3, gap=14)
@@ -36,7 +36,7 @@ def drill_picture(
     columns = 3 if len(choices) != 4 else 4 if 4 * cut.width < _WIDTH else 2
     offered = Spread(cut, len(choices), columns, gap=14)
     # With no number and no letter, the room for the tabs would be an empty band.
-    trim = 0 if marks else cut.tab
+    trim = 0 if look.marks else cut.tab
     panel_height = shown.height - trim + 2 * MARGIN
     choices_top = top + panel_height + 2 * MARGIN
 
@@ -44,10 +44,10 @@ def drill_picture(
     if above:
         canvas.paste(above, (MARGIN, MARGIN))
     lay_panel(canvas, MARGIN, top, _WIDTH - 2 * MARGIN, panel_height)
-    tiles = [*(card_tile(card, shown.cut, marks) for card in pair), _gap(shown.cut)]
+    tiles = [*(card_tile(card, shown.cut, look) for card in pair), _gap(shown.cut)]
     for tile, at in zip(tiles, shown.positions((_WIDTH - shown.width) // 2, top + MARGIN), strict=True):
         canvas.paste(tile.crop((0, trim, cut.width, cut.height)), at)
-    offered.lay(canvas, (_WIDTH - offered.width) // 2, choices_top, tuple(choices), marks)
+    offered.lay(canvas, (_WIDTH - offered.width) // 2, choices_top, tuple(choices), look)
 
     first, second = map(describe_card, pair)
     numbered = "; ".join(f"{number}: {describe_card(card)}" for number, card in enumerate(choices, 1))
@@ -60,9 +60,9 @@ def drill_picture(
     return finish(canvas, alt, "drill.png")
 
 
-def miss_picture(miss: Miss, *, marks: bool = False) -> Picture:
+def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
     """A wrong pick at the last question."""
-    panel = _miss_panel(miss, marks)
+    panel = _miss_panel(miss, look)
     canvas = blank((_WIDTH, panel.height + 2 * MARGIN))
     canvas.paste(panel, (MARGIN, MARGIN))
     first, second, picked, answer = map(describe_card, (*miss.pair, miss.picked, miss.answer))
@@ -76,16 +76,16 @@ def miss_picture(miss: Miss, *, marks: bool = False) -> Picture:
     return finish(canvas, alt, "drill.png")
 
 
-def _miss_panel(miss: Miss, marks: bool) -> Image.Image:
+def _miss_panel(miss: Miss, look: Look) -> Image.Image:
     """The pair and the pick, with a cross, and then the right card, with a tick."""
     cut = replace(trio_cut(miss.picked.deck), numbered=False)
-    trim = 0 if marks else cut.tab
+    trim = 0 if look.marks else cut.tab
     panel = new_panel(_WIDTH - 2 * MARGIN - 2 * PADDING, cut.height - trim)
     step, middle = cut.width + 8, (panel.height - ICON) // 2
     answer_left = panel.width - PADDING - ICON - step
     lefts = (PADDING, PADDING + step, PADDING + 2 * step, answer_left)
     for card, left in zip((*miss.pair, miss.picked, miss.answer), lefts, strict=True):
-        panel.paste(card_tile(card, cut, marks).crop((0, trim, cut.width, cut.height)), (left, PADDING))
+        panel.paste(card_tile(card, cut, look).crop((0, trim, cut.width, cut.height)), (left, PADDING))
     panel.paste(icon(Tone.BAD), (PADDING + 3 * step, middle))
     panel.paste(icon(Tone.GOOD), (answer_left + step, middle))
     return panel

@@ -12,7 +12,7 @@ from triadbot.art.figures import FIGURES, SHAPES
 from triadbot.art.fonts import drawing_on
 from triadbot.art.palette import BLACK, STOCK, WHITE, Ink
 from triadbot.art.pen import Pen
-from triadbot.game.cards import Card, Deck
+from triadbot.game.cards import Card, Deck, Look
 
 # Green has the G, so grey goes by "silver".
 LETTERS = {"red": "R", "yellow": "Y", "blue": "B", "green": "G", "grey": "S"}
@@ -58,7 +58,7 @@ def ink_of(card: Card) -> Ink:
     return (_LINE_INKS if card.deck is Deck.DEATHMATCH else FIGURE_INKS)[card.words[1]]
 
 
-def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
+def draw_face(card: Card, cut: Cut, look: Look) -> Image.Image:
     ink = ink_of(card)
     if card.deck is Deck.DEATHMATCH:
         _, colour, shading, shape = card.words
@@ -66,11 +66,11 @@ def draw_face(card: Card, cut: Cut, marks: bool) -> Image.Image:
         _stack(face, cut, _shape(shape, shading, ink, cut), card.features[0] + 1)
     else:
         figure, colour, background = card.words
-        face = draw_blank(cut, BACKGROUNDS[background], background if marks else None)
-        letter = LETTERS[colour] if marks and card.deck is Deck.CLASSIC else ""
+        face = draw_blank(cut, BACKGROUNDS[background], background if look.marks else None)
+        letter = LETTERS[colour] if look.marks and card.deck is Deck.CLASSIC else ""
         _stack(face, cut, _figure(figure, ink, letter, cut), 1)
     # Only the classic figures have room for a letter. The others carry theirs on a second tab.
-    if marks and card.deck is not Deck.CLASSIC:
+    if look.marks and card.deck is not Deck.CLASSIC:
         tab = _letter_tab(LETTERS[colour], ink, cut)
         face.paste(tab, (cut.width - cut.radius - tab.width, 0))
     return face

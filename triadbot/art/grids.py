@@ -7,15 +7,15 @@ from triadbot.art.palette import blank
 from triadbot.art.picture import Picture, finish, shorten
 from triadbot.art.png import Packing
 from triadbot.card_words import card_lines
-from triadbot.game.cards import Deck
+from triadbot.game.cards import PLAIN, Deck, Look
 from triadbot.game.grid import Grid
 
 
-def grid_picture(grid: Grid, *, marks: bool = False, caption: str | None = None, label: str = "") -> Picture:
+def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, label: str = "") -> Picture:
     """A grid in play, whose alt text is its cards in English. A caption heads the alt text of one that is not."""
     spread, top = large_spread(grid.deck, len(grid.cards)), top_under(label)
     canvas = blank((spread.width + 2 * MARGIN, top + spread.height + MARGIN))
     write_label(canvas, label)
-    spread.lay(canvas, MARGIN, top, grid.cards, marks)
+    spread.lay(canvas, MARGIN, top, grid.cards, look)
     alt = f"{shorten(caption, 100)}: {'; '.join(card_lines(grid))}" if caption else "; ".join(grid.lines())
     return finish(canvas, alt, "grid.png", Packing.SMALL if grid.deck is Deck.DEATHMATCH else Packing.BY_ROWS)

@@ -13,7 +13,7 @@ from triadbot.art.palette import BOARD, COLOURS, PANEL, WHITE, blank, to_indexes
 from triadbot.art.pen import Pen
 from triadbot.art.text import Style, write
 from triadbot.art.tiles import Position, large_cut, lay_card
-from triadbot.game.cards import Card, Deck
+from triadbot.game.cards import Card, Deck, Look
 
 MARGIN = 14
 PADDING = 10
@@ -50,9 +50,9 @@ class Spread:
             positions.append((left + column * across + missing * across // 2, top + row * down))
         return positions
 
-    def lay(self, canvas: Image.Image, left: int, top: int, cards: tuple[Card, ...], marks: bool) -> None:
+    def lay(self, canvas: Image.Image, left: int, top: int, cards: tuple[Card, ...], look: Look) -> None:
         for number, (card, at) in enumerate(zip(cards, self.positions(left, top), strict=True), 1):
-            lay_card(canvas, at, card, number, self.cut, marks)
+            lay_card(canvas, at, card, number, self.cut, look)
 
 
 def columns_for(deck: Deck, count: int) -> int:

@@ -12,7 +12,7 @@ from PIL import Image
 from triadbot.art.faces import Cut, draw_face, ink_of
 from triadbot.art.palette import BOARD, PANEL, STOCK, to_indexes
 from triadbot.art.text import Style, coverage
-from triadbot.game.cards import Card, Deck
+from triadbot.game.cards import Card, Deck, Look
 
 Position = tuple[int, int]
 
@@ -49,10 +49,10 @@ def small_cut(deck: Deck) -> Cut:
 
 
 @cache
-def card_tile(card: Card, cut: Cut, marks: bool) -> Image.Image:
+def card_tile(card: Card, cut: Cut, look: Look) -> Image.Image:
     if _only_ready.get():
         raise TileNotReadyError
-    return to_indexes(draw_face(card, cut, marks), ink_of(card), STOCK, cut.ground)
+    return to_indexes(draw_face(card, cut, look), ink_of(card), STOCK, cut.ground)
 
 
 def draw_number(number: int, cut: Cut) -> tuple[Image.Image, Position]:
@@ -70,7 +70,7 @@ def number_tile(number: int, cut: Cut) -> tuple[Image.Image, Position]:
     return to_indexes(drawn, PANEL, STOCK), at
 
 
-def lay_card(canvas: Image.Image, at: Position, card: Card, number: int, cut: Cut, marks: bool) -> None:
-    canvas.paste(card_tile(card, cut, marks), at)
+def lay_card(canvas: Image.Image, at: Position, card: Card, number: int, cut: Cut, look: Look) -> None:
+    canvas.paste(card_tile(card, cut, look), at)
     tile, (left, top) = number_tile(number, cut)
     canvas.paste(tile, (at[0] + left, at[1] + top))

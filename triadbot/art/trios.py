@@ -15,6 +15,7 @@ from triadbot.art.text import Style, text_width, write
 from triadbot.art.tiles import lay_card, small_cut, trio_cut
 from triadbot.art.verdicts import FEATURE_HEIGHT, ICON, INKS, Tone, icon, lay_comparison
 from triadbot.card_words import card_lines, describe_comparison
+from triadbot.game.cards import PLAIN, Look
 from triadbot.game.grid import Grid, Trio, write_trio
 from triadbot.language import tr
 
@@ -40,15 +41,15 @@ _GAP = 10
 _MOST_ROWS_IN_TWO_COLUMNS = 10
 
 
-def trios_picture(grid: Grid, rows: Sequence[Row], *, title: str, marks: bool = False, label: str = "") -> Picture:
+def trios_picture(grid: Grid, rows: Sequence[Row], *, title: str, look: Look = PLAIN, label: str = "") -> Picture:
     """The grid comes first, and each row goes under the shortest column so far. `title` opens the alt text."""
     copy = Spread(small_cut(grid.deck), len(grid.cards), columns_for(grid.deck, len(grid.cards)), gap=8)
     inner = max(_INNER, copy.width)
     # One long name moves them all to a line of their own, so that the panels stay level.
     names_below = any(row.name and text_width(row.name, NAME) > _room_for_name(row, inner) for row in rows)
-    panels = [_row_panel(grid, row, inner, names_below, marks) for row in rows]
+    panels = [_row_panel(grid, row, inner, names_below, look) for row in rows]
     grid_panel = new_panel(inner, copy.height)
-    copy.lay(grid_panel, (grid_panel.width - copy.width) // 2, PADDING, grid.cards, marks)
+    copy.lay(grid_panel, (grid_panel.width - copy.width) // 2, PADDING, grid.cards, look)
 
     bottoms = [top_under(label)] * (1 if not rows else 2 if len(rows) <= _MOST_ROWS_IN_TWO_COLUMNS else 3)
     pitch = grid_panel.width + _GAP
@@ -81,7 +82,7 @@ def _room_for_name(row: Row, width: int) -> int:
     return width - _icon_width(row) - text_width(write_trio(row.trio), _HEADING) - text_width(_time(row), _TIME) - 16
 
 
-def _row_panel(grid: Grid, row: Row, width: int, names_below: bool, marks: bool) -> Image.Image:
+def _row_panel(grid: Grid, row: Row, width: int, names_below: bool, look: Look) -> Image.Image:
     cards = Spread(trio_cut(grid.deck), 3, 3, gap=8)
     comparisons = grid.compare(row.trio) if row.explained else ()
     cards_top = PADDING + _HEADING.height + 4 + (NAME.height if names_below else 0)
@@ -100,10 +101,10 @@ def _row_panel(grid: Grid, row: Row, width: int, names_below: bool, marks: bool)
 
     places = cards.positions((panel.width - cards.width) // 2, cards_top)
     for number, at in zip(row.trio, places, strict=True):
-        lay_card(panel, at, grid.card(number), number, cards.cut, marks)
+        lay_card(panel, at, grid.card(number), number, cards.cut, look)
     middles = [left + cards.cut.width // 2 for left, _ in places]
     for line, comparison in enumerate(comparisons):
-        lay_comparison(panel, comparison, middles, features_top + line * FEATURE_HEIGHT, marks)
+        lay_comparison(panel, comparison, middles, features_top + line * FEATURE_HEIGHT, look)
     return panel
 
 

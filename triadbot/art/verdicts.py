@@ -12,6 +12,7 @@ from triadbot.art.faces import BACKGROUNDS, FIGURE_INKS, LETTERS, letter_ink
 from triadbot.art.figures import FIGURES, SHAPES
 from triadbot.art.palette import CORAL, GOLD, MINT, MUTED, PANEL, WHITE, to_indexes
 from triadbot.art.pen import Pen, box, circle
+from triadbot.game.cards import Look
 from triadbot.game.grid import Comparison
 
 ICON = 32
@@ -45,14 +46,14 @@ def icon(tone: Tone, size: int = ICON) -> Image.Image:
     return to_indexes(pen.image())
 
 
-def lay_comparison(panel: Image.Image, comparison: Comparison, middles: Sequence[int], top: int, marks: bool) -> None:
+def lay_comparison(panel: Image.Image, comparison: Comparison, middles: Sequence[int], top: int, look: Look) -> None:
     """One feature of three cards, each under its card's middle, with a tick or with a cross and a frame."""
     left = 4
     if comparison.spoils:
         panel.paste(_frame(panel.width - 2 * left), (left, top))
     panel.paste(icon(Tone.BAD if comparison.spoils else Tone.GOOD, 22), (left + 7, top + 9))
     for value, middle in zip(comparison.values, middles, strict=True):
-        swatch = _swatch(comparison.feature, value, marks)
+        swatch = _swatch(comparison.feature, value, look)
         panel.paste(swatch, (middle - swatch.width // 2, top + (FEATURE_HEIGHT - swatch.height) // 2))
 
 
@@ -64,7 +65,7 @@ def _frame(width: int) -> Image.Image:
 
 
 @cache
-def _swatch(feature: str, value: str, marks: bool) -> Image.Image:
+def _swatch(feature: str, value: str, look: Look) -> Image.Image:
     """A value by itself: a shape with no colour, or a colour with no shape."""
     pen = Pen(_SWATCH, PANEL, scale=0.5 if value in SHAPES else 0.3, centred=True)
     if value in FIGURES:
@@ -75,7 +76,7 @@ def _swatch(feature: str, value: str, marks: bool) -> Image.Image:
         pen.letter(0, 0, str(("one", "two", "three").index(value) + 1), 100, WHITE)
     elif feature == "colour":
         pen.rectangle(-80, -36, 80, 36, FIGURE_INKS[value], 36)
-        if marks:
+        if look.marks:
             pen.letter(0, 0, LETTERS[value], 70, letter_ink(FIGURE_INKS[value]))
     else:
         pen.rectangle(-80, -44, 80, 44, MUTED if feature == "background" else WHITE)

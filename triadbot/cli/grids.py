@@ -9,7 +9,7 @@ from random import SystemRandom
 
 from triadbot.art import grid_picture
 from triadbot.errors import SetupError
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.causes import UnreadableError
 from triadbot.game.codes import grid_code
 from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, SOME_HAPS, Grid, deal, write_trio
@@ -73,7 +73,7 @@ def _draw(grid: Grid, args: Namespace) -> None:
     try:
         if args.image.is_file() and _read_bytes(str(args.image))[:4] not in (b"", b"\x89PNG"):
             raise SetupError(f"{args.image} exists and is not a PNG picture, so give --image another name.")
-        args.image.write_bytes(grid_picture(grid, marks=args.marks).png)
+        args.image.write_bytes(grid_picture(grid, look=Look(marks=args.marks)).png)
     except OSError as error:
         raise SetupError(f"Can't write the picture to {args.image}: {error.strerror}.") from error
 

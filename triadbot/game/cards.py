@@ -99,3 +99,15 @@ def differing_features(first: Card, second: Card) -> tuple[str, ...]:
     """The kind of the Hap that these two belong to: the features on which its cards differ."""
     pairs = zip(first.deck.features, first.features, second.features, strict=True)
     return tuple(feature.name for feature, a, b in pairs if a != b)
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How cards are drawn. It never changes which cards they are."""
+
+    marks: bool = False
+    """Whether each colour has a letter and each background a pattern, for colour-blind players."""
+
+
+PLAIN = Look()
+MARKED = Look(marks=True)

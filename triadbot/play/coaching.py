@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from triadbot.game.actions import CALLS, Kind, Outcome
+from triadbot.game.cards import Look
 from triadbot.game.coach import Form, HapKind, form_by_kind
 from triadbot.game.daily.calendar import oldest_open
 from triadbot.game.review import Story
@@ -28,7 +29,7 @@ class Review:
     """The reader's. None for a spectator."""
     stories: dict[int, list[Story]]
     """By seat: the reader's own, or for a spectator every player's."""
-    marks: bool
+    look: Look
 
 
 def stories_of(record: Record, seat: int) -> list[Story]:
@@ -60,8 +61,8 @@ class Coach:
         state, log = record.replay(), record.log
         seats = range(len(record.players)) if own is None else [own]
         stories = {seat: state.stories(log, seat) if state.ending else [] for seat in seats}
-        marks = await self._db.read(people.is_colourblind, user_id)
-        return Review(record, own, stories, marks) if all(stories.values()) else None
+        look = Look(marks=await self._db.read(people.is_colourblind, user_id))
+        return Review(record, own, stories, look) if all(stories.values()) else None
 
     async def career(self, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
         return await self._db.read_long(careers.career, user_id, guild_id, today, everywhere=everywhere)

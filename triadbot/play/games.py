@@ -9,6 +9,7 @@ from random import Random
 from weakref import WeakValueDictionary
 
 from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.cards import PLAIN, Look
 from triadbot.play.clock import Clock
 from triadbot.play.display import Display, Reply
 from triadbot.play.game_loop import GameLoop
@@ -43,7 +44,7 @@ class Games(GameLoop):
         self._recovered: list[tuple[LiveGame, list[Entry]]] = []
 
     async def start(
-        self, record: Record, reply: Reply | None, *, marks: bool = False, link: Link | None = None
+        self, record: Record, reply: Reply | None, *, look: Look = PLAIN, link: Link | None = None
     ) -> LiveGame:
         """Stores a new game whose log holds its START, and announces it."""
         opening = Judgement(record.replay())
@@ -51,7 +52,7 @@ class Games(GameLoop):
 
         record = replace(record, lines=record.lines + opening.lines)
         game = self.adopt(await self._db.write(stored.create, record, link))
-        game.announcing, game.marks_asked = True, marks
+        game.announcing, game.look_asked = True, look
         log.info("Started %s", game)
         self._tell(game, game.record.log, reply)
         return game

@@ -5,9 +5,10 @@ from __future__ import annotations
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from triadbot.game.actions import Kind
+from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import State
 from triadbot.game.grid import Trio
@@ -57,8 +58,8 @@ class LiveGame:
     """By seat, the calls on this grid whose verdicts a crash held up. Whoever repeats one only gets the verdict."""
     deleted: bool = False
     """Whether its player has had it deleted with their data."""
-    marks_asked: bool = False
-    """Whether whoever opened a hunt or a puzzle, and has no seat in it yet, needs colour-blind marks."""
+    look_asked: Look = PLAIN
+    """The look wanted by whoever opened a game for a whole channel, since they may have no seat in it yet."""
     _summary: LogSummary = field(default_factory=LogSummary, init=False)
 
     @property
@@ -79,8 +80,9 @@ class LiveGame:
         return self.record.language or ENGLISH
 
     @property
-    def marks(self) -> bool:
-        return self.marks_asked or any(player.colourblind for player in self.record.players)
+    def look(self) -> Look:
+        is_needed = any(player.colourblind for player in self.record.players)
+        return replace(self.look_asked, marks=True) if is_needed else self.look_asked
 
     @property
     def announcing_deal(self) -> bool:

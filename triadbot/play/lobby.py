@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import Rules
 from triadbot.game.grid import Grid
@@ -41,14 +41,14 @@ class Lobby:
         """Posts a hunt or a puzzle, or shows the one that the channel has."""
         async with self.starting[place]:
             self.new_games.spend(user_id)
-            marks = await self._db.read(people.is_colourblind, user_id)
+            look = Look(marks=await self._db.read(people.is_colourblind, user_id))
             if game := next(iter(self._games.live.in_channel(place.channel_id, format_)), None):
-                game.marks_asked |= marks
+                game.look_asked = look if look.marks else game.look_asked
                 self._games.show(game, reply)
                 return
             self.check_room(place.guild_id, [])
             record = self.new_record(format_, format_.usual, place, [], format_.deal(deck, self.rng))
-            await self._games.start(record, reply, marks=marks)
+            await self._games.start(record, reply, look=look)
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going."""

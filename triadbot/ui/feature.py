@@ -19,7 +19,7 @@ from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.marks import Marks
+from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter
 from triadbot.play.tasks import Tasks
 from triadbot.store.database import Database
@@ -47,7 +47,7 @@ class Parts:
     tasks: Tasks
     languages: Languages
     calendars: Calendars
-    marks: Marks
+    looks: Looks
     exports: ExportLimit
     agenda: Agenda
     games: Games

@@ -12,7 +12,7 @@ from discord import ButtonStyle
 from triadbot.art import Picture, Row, Tone, drawn_names, grid_picture, trios_picture
 from triadbot.card_words import why_not
 from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
-from triadbot.game.cards import Deck
+from triadbot.game.cards import PLAIN, Deck, Look
 from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import Grid, write_trio
 from triadbot.language import tr, tr_as
@@ -31,11 +31,11 @@ class InPlay:
     """The drawing of a grid in play. Equal ones are drawn once."""
 
     grid: Grid
-    marks: bool
+    look: Look
     label: str = ""
 
     def __call__(self) -> Picture:
-        return grid_picture(self.grid, marks=self.marks, label=self.label)
+        return grid_picture(self.grid, look=self.look, label=self.label)
 
 
 def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> Sequence[Sequence[Button]]:
@@ -148,12 +148,12 @@ def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
 
 def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, title: str) -> Drawing:
     name = None if scene.record.format.is_solo else finders(scene.record, found)
-    return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, marks=scene.marks)
+    return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, look=scene.look)
 
 
-def solution(grid: Grid, title: str, marks: bool = False, label: str = "") -> Drawing:
+def solution(grid: Grid, title: str, look: Look = PLAIN, label: str = "") -> Drawing:
     """Every Hap of a grid, with no word of who found it."""
-    return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, marks=marks, label=label)
+    return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, look=look, label=label)
 
 
 def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:

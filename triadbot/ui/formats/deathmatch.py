@@ -53,7 +53,7 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         answer = Button(tr_as("button", "Answer"), route("list", game_id, match.deals), ButtonStyle.primary)
         post = Post(
             lines(scene.news, f"{score(scene, match)} · {which}", prompt),
-            [common.InPlay(match.round.grid, scene.marks)],
+            [common.InPlay(match.round.grid, scene.look)],
             [[common.gyul_button(game_id, match.deals), answer, common.marks_button(game_id)]],
         )
         if is_new:

@@ -40,7 +40,7 @@ class HuntPresenter(Presenter[Hunt]):
             _pressing(scene),
         )
         buttons = [*common.keypad(game_id, state.deck), [common.gyul_button(game_id), common.marks_button(game_id)]]
-        post = Post(text, [common.InPlay(state.grid, scene.marks)], buttons)
+        post = Post(text, [common.InPlay(state.grid, scene.look)], buttons)
         return await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
 
 

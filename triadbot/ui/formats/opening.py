@@ -5,6 +5,7 @@ from __future__ import annotations
 from discord import ButtonStyle
 
 from triadbot.game.actions import SECOND
+from triadbot.game.cards import Look
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr
@@ -39,8 +40,8 @@ def opening_post(fixture: Fixture, now: int) -> Post:
     referee = (
         tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None
     )
-    marks = any(player.colourblind for player in players)
-    example = Example("", []) if terms.has_turns else full_example(terms.deck, marks)
+    look = Look(marks=any(player.colourblind for player in players))
+    example = Example("", []) if terms.has_turns else full_example(terms.deck, look)
     text = lines(
         f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",
         " · ".join(filter(None, [who, referee])),

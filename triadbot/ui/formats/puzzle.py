@@ -6,6 +6,7 @@ from discord import ButtonStyle
 
 from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import Ending, Kind
+from triadbot.game.cards import Look
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
@@ -35,13 +36,13 @@ def puzzle_name(hosting: Hosting | None) -> str:
     return plain(hosting.title) or tr("A host's puzzle")
 
 
-def puzzle_grids(puzzle: Puzzle, marks: bool) -> list[InPlay]:
-    return [InPlay(grid, marks, str(number)) for number, grid in enumerate(puzzle.grids, 1)]
+def puzzle_grids(puzzle: Puzzle, look: Look) -> list[InPlay]:
+    return [InPlay(grid, look, str(number)) for number, grid in enumerate(puzzle.grids, 1)]
 
 
-def solutions(puzzle: Puzzle, marks: bool) -> list[Drawing]:
+def solutions(puzzle: Puzzle, look: Look) -> list[Drawing]:
     return [
-        solution(grid, tr("Answers to grid {number}", number=number), marks, str(number))
+        solution(grid, tr("Answers to grid {number}", number=number), look, str(number))
         for number, grid in enumerate(puzzle.grids, 1)
     ]
 
@@ -71,7 +72,7 @@ def _open(scene: Scene, puzzle: Puzzle) -> Post:
         else tr("Answers are private, and you can change them until they are revealed {when}.", when=when)
     )
     text = lines(f"## {puzzle_name(puzzle.hosting)}", f"{task} {points}", until, _hosts_terms(scene, puzzle))
-    return Post(text, puzzle_grids(puzzle, scene.marks), [[answer_button(game_id), marks_button(game_id)]])
+    return Post(text, puzzle_grids(puzzle, scene.look), [[answer_button(game_id), marks_button(game_id)]])
 
 
 def _hosts_terms(scene: Scene, puzzle: Puzzle) -> str | None:
@@ -105,7 +106,7 @@ def _reveal(scene: Scene, puzzle: Puzzle) -> Post:
     room = MOST_CHARACTERS - len(head) - len(foot) - _ROOM_FOR_A_NOTE
     rest = tr("-# And {count} more. Review shows your own answers.", count="{}")
     text = lines(head, fitted(ranking, room, rest), foot)
-    return Post(text, solutions(puzzle, scene.marks), [[review_button(scene.record.id)]])
+    return Post(text, solutions(puzzle, scene.look), [[review_button(scene.record.id)]])
 
 
 def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:

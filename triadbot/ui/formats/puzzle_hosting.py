@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from triadbot.card_words import card_lines
 from triadbot.game.actions import Ending, Kind
+from triadbot.game.cards import PLAIN, Look
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import write_trio
@@ -20,7 +21,7 @@ from triadbot.ui.words import fitted, lines, plain, stamp
 _ROOM_FOR_ENTRIES = 1500
 
 
-def hosts_copy(record: Record, puzzle: Puzzle, marks: bool) -> Post:
+def hosts_copy(record: Record, puzzle: Puzzle, look: Look) -> Post:
     text = lines(
         tr(
             "Your puzzle is game {number}, and is revealed {when}. Only you can see these answers.",
@@ -30,7 +31,7 @@ def hosts_copy(record: Record, puzzle: Puzzle, marks: bool) -> Post:
         *(f"{haps_line(number, grid)} · `{grid_code(grid)}`" for number, grid in enumerate(puzzle.grids, 1)),
         tr("-# `/referee entries` shows who has answered, `close` reveals it now, and `void` cancels it."),
     )
-    return Post(text, solutions(puzzle, marks))
+    return Post(text, solutions(puzzle, look))
 
 
 def entries_of(record: Record, puzzle: Puzzle) -> Post:
@@ -69,7 +70,7 @@ def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> P
     log = Attachment(f"puzzle-{record.id}.txt", "\n".join([*text, ""]).encode())
     if puzzle.revealed:
         said = tr("The log of game {number}, with everyone's answers.", number=record.id)
-        return Post(said, solutions(puzzle, marks=False), attachments=[log])
+        return Post(said, solutions(puzzle, look=PLAIN), attachments=[log])
     said = tr("The log of game {number}. It has not been revealed, so the log holds no answers.", number=record.id)
     return Post(said, attachments=[log])
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.state import State
 from triadbot.play.clock import Clock
 from triadbot.store.database import Database
@@ -43,7 +44,7 @@ class Scene:
     news: str = ""
     """The presenter's own lines for those entries, and for the last few verdicts before them."""
     closes: int | None = None
-    marks: bool = False
+    look: Look = PLAIN
     typing: bool = False
     """Whether the bot can read what is typed there."""
     keys: Sequence[Keys] = ()

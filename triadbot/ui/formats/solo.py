@@ -40,7 +40,7 @@ class PracticePresenter(Presenter[Run]):
             None if state.found or state.mistakes else common.how_to_call(scene),
         )
         keys = common.keypad(scene.record.id, state.deck, down=common.own_keys(scene))
-        return Post(text, [common.InPlay(state.grid, scene.marks)], [*keys, [common.gyul_button(scene.record.id)]])
+        return Post(text, [common.InPlay(state.grid, scene.look)], [*keys, [common.gyul_button(scene.record.id)]])
 
     def title(self, scene: Scene) -> str:
         return format_name(scene.record.format)

@@ -51,7 +51,7 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
         )
         calls = _calls(game_id, match.deals, spoken())
         keys = common.keypad(game_id, match.deck, match.deals, down if rules.level else ())
-        post = Post(text, [common.InPlay(match.round.grid, scene.marks)], [*keys, calls])
+        post = Post(text, [common.InPlay(match.round.grid, scene.look)], [*keys, calls])
         if scene.has(Kind.DEAL) and match.deals == 1:
             return notifying_seats(scene, post, *SEATS)
         is_a_new_turn = bool(scene.entries) and match.owed is Owed.ANY_CALL

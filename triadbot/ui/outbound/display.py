@@ -151,7 +151,7 @@ class DiscordDisplay:
             news.entries,
             told,
             closes=news.deadline.expected(now, delayed=news.retry) if news.deadline else None,
-            marks=game.marks,
+            look=game.look,
             typing=self._takes_typed_calls(game, news.place),
             keys=[keys for keys in board.keys.values() if keys.floor == news.state.floor],
             referee=referee,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from triadbot.card_words import card_lines
 from triadbot.errors import PlayerError
+from triadbot.game.cards import Look
 from triadbot.game.grid import Grid
 from triadbot.language import ENGLISH, spoken, tr
 from triadbot.play.live import LiveGame
@@ -19,11 +20,11 @@ def visible_grids(game: LiveGame | None) -> Sequence[Grid]:
     return game.state.grids_in_play if game and not game.state.ending and not game.announcing_deal else ()
 
 
-def own_copy(game: LiveGame | None, marks: bool) -> Post:
+def own_copy(game: LiveGame | None, look: Look) -> Post:
     if not (grids := visible_grids(game)):
         raise PlayerError(tr("No grid is in play just now."))
-    own = tr("Your own copy. `/settings` puts these marks on all your games.") if marks else tr("Your own copy.")
-    drawings = [InPlay(grid, marks, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
+    own = tr("Your own copy. `/settings` puts these marks on all your games.") if look.marks else tr("Your own copy.")
+    drawings = [InPlay(grid, look, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
     return one_to_a_message(Post(lines(own, cards_in_words(grids)), drawings))
 
 

@@ -10,7 +10,7 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, miss_picture
 from triadbot.card_words import describe_card, describe_kind, why_not
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.coach import HapKind
 from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
@@ -28,7 +28,7 @@ class Drill:
     deck: Deck
     weak: HapKind | None
     seed: int
-    marks: bool
+    look: Look
     asked: int = 1
     right: int = 0
 
@@ -39,11 +39,11 @@ class Drill:
         deck, differing, *numbers = words
         seed, marks, asked, right, _version = map(int, numbers)
         weak = HapKind(Deck(deck), tuple(differing.split(","))) if differing else None
-        return cls(Deck(deck), weak, seed, bool(marks), asked, right)
+        return cls(Deck(deck), weak, seed, Look(marks=bool(marks)), asked, right)
 
     def words(self) -> list[object]:
         differing = ",".join(self.weak.differing) if self.weak else ""
-        return [self.deck, differing, self.seed, int(self.marks), self.asked, self.right, _VERSION]
+        return [self.deck, differing, self.seed, int(self.look.marks), self.asked, self.right, _VERSION]
 
     @property
     def question(self) -> Question:
@@ -60,7 +60,7 @@ def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = Non
         weak and tr("-# It leans toward your weak kind of Hap: {kind}.", kind=weak),
     )
     keys = [Button(str(number), route("pick", number, *drill.words())) for number in range(1, len(asked.choices) + 1)]
-    picture = partial(drill_picture, asked.pair, asked.choices, marks=drill.marks, miss=miss)
+    picture = partial(drill_picture, asked.pair, asked.choices, look=drill.look, miss=miss)
     return Post(text, [picture], [keys[:3], keys[3:]])
 
 
@@ -77,7 +77,7 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
         Button(tr_as("button", "Drill again"), route("drill", drill.deck), ButtonStyle.primary),
         practice_button(drill.deck),
     ]
-    return Post(lines(verdict, score), [partial(miss_picture, miss, marks=drill.marks)] if miss else [], [buttons])
+    return Post(lines(verdict, score), [partial(miss_picture, miss, look=drill.look)] if miss else [], [buttons])
 
 
 def _explain(miss: Miss) -> str:

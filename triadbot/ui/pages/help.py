@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.art.bracket import Contender, bracket_picture
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.language import tr, tr_as, tr_later, tr_lines
@@ -47,7 +47,7 @@ def page_text(topic: str) -> str:
     return tr_lines(help_text(topic), **figures(topic))
 
 
-def help_page(topic: str, marks: bool, privacy_url: str | None) -> Post:
+def help_page(topic: str, look: Look, privacy_url: str | None) -> Post:
     """A page has few buttons, or they would push its text off a phone's screen."""
     if topic == ALL_TOPICS:
         return Post(page_text(topic), buttons=[_topic_buttons(row) for row in _ROWS])
@@ -56,7 +56,7 @@ def help_page(topic: str, marks: bool, privacy_url: str | None) -> Post:
         rows.append(_topic_buttons(_ROWS[-1]))
     if privacy_url and topic in ("basics", "privacy"):
         rows.append([Button(tr_as("button", "Privacy policy"), privacy_url)])
-    example = _example(topic, marks)
+    example = _example(topic, look)
     return Post(lines(page_text(topic), example.text), example.drawings, rows)
 
 
@@ -72,24 +72,24 @@ def _lesson_button() -> Button:
     return Button(tr_as("button", "First lesson"), route("lesson"), ButtonStyle.primary)
 
 
-def _example(topic: str, marks: bool) -> Example:
+def _example(topic: str, look: Look) -> Example:
     classic = example_grid(Deck.CLASSIC)
     match topic:
         case "basics":
-            return example_of(classic, {tr("Example"): (classic.haps[0], near_misses(classic)[0])}, marks)
+            return example_of(classic, {tr("Example"): (classic.haps[0], near_misses(classic)[0])}, look)
         case "finale" | "deathmatch":
-            return short_example(Deck(topic), marks)
+            return short_example(Deck(topic), look)
         case "practice" | "hunt" | "calls":
-            grid = partial(grid_picture, classic, marks=marks, caption=tr("Example"))
+            grid = partial(grid_picture, classic, look=look, caption=tr("Example"))
             return Example(tr("-# Example: can you find three Haps?"), [grid])
         case "show" | "puzzle" | "matches":
-            return Example(tr("-# Example: a grid and all its Haps."), [solution(classic, tr("Example"), marks)])
+            return Example(tr("-# Example: a grid and all its Haps."), [solution(classic, tr("Example"), look)])
         case "daily":
             backs = partial(face_down_picture, Deck.CLASSIC, tr("Example"))
             return Example(tr("-# The grid is face down until you press **Play**."), [backs])
         case "strategy":
             asked = question(Deck.CLASSIC, None, seed=1, number=1)
-            drill = partial(drill_picture, asked.pair, asked.choices, marks=marks)
+            drill = partial(drill_picture, asked.pair, asked.choices, look=look)
             return Example(tr("-# Which card completes the Hap?"), [drill])
         case "tournaments":
             semis = [

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from triadbot.art import grid_picture
 from triadbot.card_words import describe_comparison, feature_name, why_not
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.game.grid import trio_of, write_trio
 from triadbot.language import tr, tr_as
@@ -25,16 +25,16 @@ _NEAR_MISS = near_misses(_GRID)[0]
 HAP, NEAR_MISS, THIRD_CARD, GYUL = range(1, 5)
 
 
-def lesson_page(step: int, marks: bool, verdict: str | None = None) -> Post:
+def lesson_page(step: int, look: Look, verdict: str | None = None) -> Post:
     first, second, last = _GRID.haps
     heading = tr("**Lesson · step {number} of {total}**", number=step, total=GYUL)
-    grid = partial(grid_picture, _GRID, marks=marks, caption=tr("Lesson"))
+    grid = partial(grid_picture, _GRID, look=look, caption=tr("Lesson"))
 
     def offer(label: str, choice: object, style: ButtonStyle = ButtonStyle.secondary) -> Button:
         return Button(label, route("learn", step, choice), style)
 
     if step == HAP:
-        example = example_of(_GRID, {tr("A Hap"): (first,)}, marks)
+        example = example_of(_GRID, {tr("A Hap"): (first,)}, look)
         rule = tr(
             "Three cards are a **Hap** when shape, colour and background are each "
             "**all the same** or **all different**."
@@ -70,24 +70,24 @@ def lesson_page(step: int, marks: bool, verdict: str | None = None) -> Post:
         first_match_button(),
         practice_button(_GRID.deck),
     ]
-    return Post(text, [solution(_GRID, tr("All the Haps"), marks)], [buttons])
+    return Post(text, [solution(_GRID, tr("All the Haps"), look)], [buttons])
 
 
-def after_choice(step: int, choice: str, marks: bool) -> Post:
+def after_choice(step: int, choice: str, look: Look) -> Post:
     """A wrong choice is explained, and the step is asked again."""
     if step == NEAR_MISS:
         comparison = next(each for each in _GRID.compare(_NEAR_MISS) if each.feature == choice.lower())
         if comparison.spoils:
             return lesson_page(
-                THIRD_CARD, marks, tr("✅ Yes ({why}). One split spoils it.", why=describe_comparison(comparison))
+                THIRD_CARD, look, tr("✅ Yes ({why}). One split spoils it.", why=describe_comparison(comparison))
             )
-        return lesson_page(step, marks, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
+        return lesson_page(step, look, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
     if step == THIRD_CARD:
         pair = _GRID.haps[1][:2]
         if int(choice) in pair:
-            return lesson_page(step, marks, tr("You have card {number} already.", number=choice))
+            return lesson_page(step, look, tr("You have card {number} already.", number=choice))
         trio = trio_of((*pair, int(choice)))
         if why := why_not(_GRID, trio):
-            return lesson_page(step, marks, tr("❌ {trio} is not a Hap ({why}).", trio=write_trio(trio), why=why))
-        return lesson_page(GYUL, marks, tr("✅ **{trio}** is a Hap.", trio=write_trio(trio)))
-    return lesson_page(step + 1, marks)
+            return lesson_page(step, look, tr("❌ {trio} is not a Hap ({why}).", trio=write_trio(trio), why=why))
+        return lesson_page(GYUL, look, tr("✅ **{trio}** is a Hap.", trio=write_trio(trio)))
+    return lesson_page(step + 1, look)

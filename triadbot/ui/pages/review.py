@@ -49,7 +49,7 @@ def review_page(review: Review, page: int) -> Post:
         Button(tr_as("button", "Previous"), route("page", record.id, page - 1), disabled=page == 1),
         Button(tr_as("button", "Next"), route("page", record.id, page + 1), disabled=page == pages),
     ]
-    picture = partial(trios_picture, grid, rows, title=title, marks=review.marks)
+    picture = partial(trios_picture, grid, rows, title=title, look=review.look)
     drill = Button(tr_as("button", "Drill"), route("drill", grid.deck))
     return Post(text, [picture], [[*(turning if pages > 1 else ()), drill]])
 
