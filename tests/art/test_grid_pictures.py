@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from benchmarks.drawing import baseline_png, difference, measure
 from scripts.card_sheets import VISIONS, on_a_phone, write_sheets
-from triadbot.art import TileNotReadyError, face_down_picture, grid_picture, only_ready_tiles
+from triadbot.art import face_down_picture, grid_picture
 from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.tiles import card_tile
 from triadbot.game.cards import Deck, Look
@@ -123,16 +123,6 @@ def test_threads_drawing_from_cold_agree_with_one_thread():
         raced = list(pool.map(grid_picture, grids))
     card_tile.cache_clear()
     assert raced == [grid_picture(grid) for grid in grids]
-
-
-def test_a_picture_that_must_be_quick_draws_no_new_card():
-    grid = Grid(Deck.CLASSIC.cards[:9])
-    card_tile.cache_clear()
-    with pytest.raises(TileNotReadyError), only_ready_tiles():
-        grid_picture(grid)
-    drawn = grid_picture(grid)
-    with only_ready_tiles():
-        assert grid_picture(grid) == drawn
 
 
 @every_deck

@@ -11,7 +11,6 @@ from triadbot.art.grids import grid_picture
 from triadbot.art.names import drawn_names
 from triadbot.art.picture import Picture
 from triadbot.art.sheet import sheet_picture
-from triadbot.art.tiles import TileNotReadyError, only_ready_tiles
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 
@@ -19,7 +18,6 @@ __all__ = [
     "Picture",
     "Row",
     "Series",
-    "TileNotReadyError",
     "Tone",
     "chart_picture",
     "drawn_names",
@@ -27,7 +25,6 @@ __all__ = [
     "face_down_picture",
     "grid_picture",
     "miss_picture",
-    "only_ready_tiles",
     "sheet_picture",
     "trios_picture",
 ]

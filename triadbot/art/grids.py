@@ -5,9 +5,8 @@ from __future__ import annotations
 from triadbot.art.layout import MARGIN, large_spread, top_under, write_label
 from triadbot.art.palette import blank
 from triadbot.art.picture import Picture, finish, shorten
-from triadbot.art.png import Packing
 from triadbot.card_words import card_lines
-from triadbot.game.cards import PLAIN, Deck, Look
+from triadbot.game.cards import PLAIN, Look
 from triadbot.game.grid import Grid
 
 
@@ -18,4 +17,4 @@ def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, 
     write_label(canvas, label)
     spread.lay(canvas, MARGIN, top, grid.cards, look)
     alt = f"{shorten(caption, 100)}: {'; '.join(card_lines(grid))}" if caption else "; ".join(grid.lines())
-    return finish(canvas, alt, "grid.png", Packing.SMALL if grid.deck is Deck.DEATHMATCH else Packing.BY_ROWS)
+    return finish(canvas, alt, "grid.png")

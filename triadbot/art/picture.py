@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from io import BytesIO
 
 from PIL import Image
 
-from triadbot.art.png import Packing, encode
+from triadbot.art.palette import PALETTE
 
 ALT_LIMIT = 1024
 
@@ -18,8 +19,11 @@ class Picture:
     name: str
 
 
-def finish(canvas: Image.Image, alt: str, name: str, packing: Packing = Packing.QUICK) -> Picture:
-    return Picture(encode(canvas, packing), fit_alt(alt), name)
+def finish(canvas: Image.Image, alt: str, name: str) -> Picture:
+    image, png = canvas.copy(), BytesIO()
+    image.putpalette(PALETTE)
+    image.save(png, "PNG", compress_level=4)
+    return Picture(png.getvalue(), fit_alt(alt), name)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 
 from PIL import Image
@@ -15,22 +12,6 @@ from triadbot.art.text import Style, coverage
 from triadbot.game.cards import Card, Deck, Look
 
 Position = tuple[int, int]
-
-_only_ready = ContextVar("only_ready", default=False)
-
-
-class TileNotReadyError(Exception):
-    """A picture needs a card that has not been drawn yet."""
-
-
-@contextmanager
-def only_ready_tiles() -> Iterator[None]:
-    """For where a picture must be quick. A card takes about 5 ms the first time, so this raises instead."""
-    token = _only_ready.set(True)
-    try:
-        yield
-    finally:
-        _only_ready.reset(token)
 
 
 def large_cut(deck: Deck) -> Cut:
@@ -50,8 +31,6 @@ def small_cut(deck: Deck) -> Cut:
 
 @cache
 def card_tile(card: Card, cut: Cut, look: Look) -> Image.Image:
-    if _only_ready.get():
-        raise TileNotReadyError
     return to_indexes(draw_face(card, cut, look), ink_of(card), STOCK, cut.ground)
 
 

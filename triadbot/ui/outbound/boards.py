@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from triadbot.art import TileNotReadyError, only_ready_tiles
 from triadbot.game.actions import Entry, Refusal
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.live import LiveGame
@@ -58,16 +56,8 @@ class Board:
     async def draw(self, post: Post) -> Post:
         """Draws a grid once for as long as it stays on show."""
         if post.drawings != self._drawn[0]:
-            self._drawn = post.drawings, (await _drawn(post)).attachments
+            self._drawn = post.drawings, (await post.drawn()).attachments
         return replace(post, drawings=(), attachments=self._drawn[1])
-
-
-async def _drawn(post: Post) -> Post:
-    # One picture from ready tiles takes a millisecond or two. On a thread, it waits far longer for the interpreter.
-    if len(post.drawings) == 1:
-        with suppress(TileNotReadyError), only_ready_tiles():
-            return post.drawn_now()
-    return await post.drawn()
 
 
 class Boards:
