@@ -16,10 +16,9 @@ from random import Random
 
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, Move, choose_move
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.options import against_the_ai, match_terms
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
+from triadbot.game.formats.terms import against_the_ai, match_terms
 from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
 from triadbot.play.deadline import GRACE

@@ -18,8 +18,8 @@ from benchmarks.rig import Figure, ms, real_bot
 from tests.game.tournaments.large import WORK, large
 from tests.rig.entrants import Entrants
 from tests.rig.standin import StandIn
-from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.state import PairingResult, System, Tournament
 from triadbot.play.clock import Clock

@@ -11,7 +11,7 @@ from discord.ext import commands
 from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.runs import DailyRuns
-from triadbot.game.daily.calendar import day_at
+from triadbot.game.daily import day_at
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock

@@ -11,8 +11,7 @@ from discord.ext import commands
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.house_rules import HouseRules

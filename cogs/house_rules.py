@@ -11,9 +11,8 @@ from discord.ext import commands
 from triadbot.features.matches import MatchesFeature
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.house import BUILT_IN, After, House, Tie
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.language import tr
 from triadbot.play.house_rules import HouseRules
 from triadbot.ui.bot import TriadBot

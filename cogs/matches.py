@@ -12,9 +12,8 @@ from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.game.ai import Level
 from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
-from triadbot.game.formats.finale import FINALE
-from triadbot.game.formats.options import against_the_ai, rematch_terms
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
+from triadbot.game.formats.terms import against_the_ai, rematch_terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr
 from triadbot.play.appointments import Appointments

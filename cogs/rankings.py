@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
-from triadbot.game.daily.calendar import Period
+from triadbot.game.daily import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars

@@ -2,11 +2,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from triadbot.art import drawn_names, fonts
-from triadbot.art.names import NAME, NAME_WIDTH
-from triadbot.art.text import coverage, text_width
+from triadbot.art import drawn_names, text
+from triadbot.art.text import NAME, NAME_WIDTH, coverage, text_width
 
-HAS_NOTO = fonts.can_draw("한")
+HAS_NOTO = text.can_draw("한")
 
 
 @pytest.mark.parametrize(
@@ -40,7 +39,7 @@ NAMES = st.one_of(st.text(max_size=8), st.sampled_from(["Ann", "ann", "Ann #2", 
 def test_everyone_is_told_apart_by_a_name_that_fits(people):
     names = drawn_names(people)
     assert len({coverage(name, NAME).tobytes() for name in names}) == len(people)
-    assert all(name and fonts.can_draw(name) and text_width(name, NAME) <= NAME_WIDTH for name in names)
+    assert all(name and text.can_draw(name) and text_width(name, NAME) <= NAME_WIDTH for name in names)
 
 
 def test_a_character_that_no_font_has_is_left_out_and_not_drawn_as_a_box():

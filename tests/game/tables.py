@@ -11,8 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from triadbot.game.actions import CALLS, SECOND, Action, Ending, Entry, Kind, Outcome, RefusedError, Start
 from triadbot.game.cards import Deck
-from triadbot.game.formats.options import against_the_ai, match_terms
 from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.terms import against_the_ai, match_terms
 from triadbot.game.grid import Grid, trio_of
 from triadbot.play.deadline import GRACE
 

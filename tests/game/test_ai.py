@@ -12,8 +12,7 @@ from triadbot.game import ai
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, choose_move
 from triadbot.game.cards import completing_card
-from triadbot.game.formats.finale import FINALE
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
 
 SEEDS = range(300)
 LOOK_ALIKE, ALL_DIFFERENT = (2, 4, 6), (1, 5, 9)

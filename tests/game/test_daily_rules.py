@@ -6,12 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
+from triadbot.game import daily
 from triadbot.game.actions import HOUR, SECOND, Action, Entry, Kind
-from triadbot.game.daily import calendar
-from triadbot.game.daily.evidence import Evidence, Unusual
-from triadbot.game.daily.pace import Square, squares
-from triadbot.game.daily.streaks import Streak, streak_from
+from triadbot.game.daily import Square, Streak, squares, streak_from
 from triadbot.game.days import zone_of
+from triadbot.game.evidence import Evidence, Unusual
 from triadbot.game.formats.solo import DAILY
 
 LETTERS = {Square.QUICK: "q", Square.STEADY: "s", Square.SLOW: "_", Square.MISS: "x", Square.UNSOLVED: "."}
@@ -88,10 +87,10 @@ def test_the_squares_are_the_same_however_many_haps_there_are(times):
 
 def test_zones_26_hours_apart_can_be_two_dailies_apart_and_both_are_open():
     now = at("2026-01-05T11:00")
-    east, west = (calendar.day_at(now, zone_of(key)) for key in ("Pacific/Kiritimati", "UTC-12:00"))
-    assert (east, west, calendar.oldest_open(now)) == (6, 4, 4)
-    assert calendar.closes(4) == now + HOUR
-    assert calendar.day_at(now + HOUR, zone_of("UTC-14:00")) == 5
+    east, west = (daily.day_at(now, zone_of(key)) for key in ("Pacific/Kiritimati", "UTC-12:00"))
+    assert (east, west, daily.oldest_open(now)) == (6, 4, 4)
+    assert daily.closes(4) == now + HOUR
+    assert daily.day_at(now + HOUR, zone_of("UTC-14:00")) == 5
 
 
 @pytest.mark.parametrize(
@@ -99,16 +98,16 @@ def test_zones_26_hours_apart_can_be_two_dailies_apart_and_both_are_open():
     [("America/New_York", 67, 23), ("America/New_York", 305, 25), ("America/Santiago", 249, 23)],
 )
 def test_a_day_on_which_the_clocks_change_is_still_one_daily(zone, day, hours):
-    begins, ends = (calendar.begins(each, ZoneInfo(zone)) for each in (day, day + 1))
+    begins, ends = (daily.begins(each, ZoneInfo(zone)) for each in (day, day + 1))
     assert ends - begins == hours * HOUR
-    days = [calendar.day_at(each, ZoneInfo(zone)) for each in (begins - 1, begins, ends - 1, ends)]
+    days = [daily.day_at(each, ZoneInfo(zone)) for each in (begins - 1, begins, ends - 1, ends)]
     assert days == [day - 1, day, day, day + 1]
 
 
 def test_weeks_run_from_monday_and_months_reach_back_over_a_new_year():
-    assert [calendar.date_of(day) for day in (1, 366)] == [date(2026, 1, 1), date(2027, 1, 1)]
-    assert [calendar.week_of(11), calendar.week_of(12, back=1)] == [range(5, 12)] * 2
-    assert [calendar.month_of(400, back) for back in (0, 2)] == [range(397, 425), range(335, 366)]
+    assert [daily.date_of(day) for day in (1, 366)] == [date(2026, 1, 1), date(2027, 1, 1)]
+    assert [daily.week_of(11), daily.week_of(12, back=1)] == [range(5, 12)] * 2
+    assert [daily.month_of(400, back) for back in (0, 2)] == [range(397, 425), range(335, 366)]
 
 
 def test_an_ordinary_fast_run_and_a_small_field_are_not_unusual():

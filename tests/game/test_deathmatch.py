@@ -12,7 +12,7 @@ from triadbot.game.actions import HOUR, MINUTE, SECOND, Ending, Kind, Outcome, R
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_terms
+from triadbot.game.formats.terms import match_terms
 
 FULL_LIST = "list 1-7-8 2-7-10 6-8-12"
 SHORT_LIST = "list 1-7-8 2-7-10"

@@ -21,14 +21,13 @@ from tests.game.tables import (
 from triadbot.game.actions import DAY, HOUR, SECOND, Ending, Kind, Outcome, Refusal, Start
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.puzzle import PUZZLE, PuzzleRules
 from triadbot.game.formats.registry import FORMATS
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.solo import RunRules
+from triadbot.game.formats.terms import match_terms
 
 GRIDS = {SHOW: THREE_HAPS, FINALE: FINALE_GRID, DEATHMATCH: DEATH_GRID}
 

@@ -7,11 +7,9 @@ import pytest
 from tests.game.tables import DEATH_GRID, FIRST, NOON, OTHER, THREE_HAPS, Table, ai_match, match_on, new_match, refused
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND, Ending, Kind, Outcome, Refusal
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_terms
-from triadbot.game.formats.show import SHOW
-from triadbot.game.formats.terms import Terms
+from triadbot.game.formats.show import FINALE, SHOW
+from triadbot.game.formats.terms import Terms, match_terms
 
 every_match = pytest.mark.parametrize("format_", [SHOW, FINALE, DEATHMATCH])
 

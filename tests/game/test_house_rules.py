@@ -11,9 +11,8 @@ from triadbot.game.ai import Level, ai_action
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.house import RANGES, After, House, Misfit, OptionError, Tie
-from triadbot.game.formats.options import against_the_ai
 from triadbot.game.formats.show import SHOW
-from triadbot.game.formats.terms import Terms, Unfit, UnfitGridError
+from triadbot.game.formats.terms import Terms, Unfit, UnfitGridError, against_the_ai
 from triadbot.game.grid import deal, trio_of
 
 

@@ -23,10 +23,9 @@ from tests.game.tables import (
 )
 from triadbot.game.actions import MINUTE, SECOND, Ending, Kind, Outcome, Refusal, Result, Start, Verdict
 from triadbot.game.cards import Deck
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.match import Phase
-from triadbot.game.formats.options import match_terms
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
+from triadbot.game.formats.terms import match_terms
 
 both_formats = pytest.mark.parametrize("format_", [SHOW, FINALE])
 every_length = pytest.mark.parametrize(

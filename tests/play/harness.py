@@ -18,9 +18,9 @@ from triadbot.play.judging import Request
 from triadbot.play.live import Index
 from triadbot.play.tasks import Tasks
 from triadbot.store.agenda import take_earliest_due
-from triadbot.store.database import StoreError
+from triadbot.store.errors import StoreError
 from triadbot.store.records import Line, Place, Player, Record, Shards
-from triadbot.store.tables import metadata
+from triadbot.store.tables.columns import metadata
 
 PLAYERS = Player(1, "Ann"), Player(2, "Bo")
 

@@ -7,13 +7,13 @@ from sqlalchemy import select
 from tests.game.tables import NOON, THREE_HAPS
 from triadbot.app import STORAGE_HOOKS
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.daily.calendar import closes
-from triadbot.game.formats.options import match_terms
+from triadbot.game.daily import closes
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
+from triadbot.game.formats.terms import match_terms
 from triadbot.store import dailies, games, privacy
 from triadbot.store.records import Line, Place, Player, Record
-from triadbot.store.tables import metadata
+from triadbot.store.tables.columns import metadata
 
 # As long as Discord's own ids, which do not fit in 32 bits.
 SERVER, OTHER_SERVER, ANN, BO, CY = range(10**18, 10**18 + 5)

@@ -9,7 +9,7 @@ from tests.store.test_queries import ranking
 from tests.store.test_versions import VERSIONS
 from triadbot.app import STORAGE_HOOKS
 from triadbot.game.cards import Deck
-from triadbot.game.daily.streaks import Streak
+from triadbot.game.daily import Streak
 from triadbot.game.formats.solo import PRACTICE
 from triadbot.play.personal_export import as_json
 from triadbot.store import agenda, checks, dailies, people, rankings, schedules, scoreboards, standings

@@ -5,13 +5,12 @@ from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, al
 from triadbot.app import STORAGE_HOOKS
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
-from triadbot.game.daily.calendar import closes
-from triadbot.game.daily.streaks import Streak
+from triadbot.game.daily import Streak, closes
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.hunt import HUNT, HuntRules
-from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
+from triadbot.game.formats.terms import match_terms
 from triadbot.store import (
     agenda,
     careers,
@@ -27,7 +26,7 @@ from triadbot.store import (
     servers,
     standings,
 )
-from triadbot.store.database import ConflictError
+from triadbot.store.errors import ConflictError
 from triadbot.store.records import Shards
 
 

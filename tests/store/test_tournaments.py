@@ -12,13 +12,14 @@ from sqlalchemy import insert
 from tests.game.tournaments.fields import started
 from tests.store.saving import forget
 from triadbot.app import STORAGE_HOOKS
-from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Status, System, Tournament
 from triadbot.store import agenda, tournament_agenda, tournament_lists, tournaments, unreadable
-from triadbot.store.database import ConflictError, Database
+from triadbot.store.database import Database
+from triadbot.store.errors import ConflictError
 from triadbot.store.records import Place, Player, Shards
 from triadbot.store.tables.games import games
 from triadbot.store.tournament_agenda import NoLongerPairedError

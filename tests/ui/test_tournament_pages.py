@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tests.game.tournaments.fields import favourites_win, signed_up, started
-from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments.state import Stage, System
 from triadbot.store.records import Place
 from triadbot.store.tournaments import PairingRecord, TournamentRecord

@@ -4,13 +4,12 @@ A picture needs no words to be understood, and so no font for its language. Its 
 language being spoken, and in its message.
 """
 
-from triadbot.art.backs import face_down_picture
 from triadbot.art.chart import Series, chart_picture
 from triadbot.art.drill import drill_picture, miss_picture
-from triadbot.art.grids import grid_picture
-from triadbot.art.names import drawn_names
+from triadbot.art.grids import face_down_picture, grid_picture
 from triadbot.art.picture import Picture
 from triadbot.art.sheet import sheet_picture
+from triadbot.art.text import drawn_names
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 

@@ -13,8 +13,8 @@ from triadbot.art.pen import Pen
 from triadbot.art.picture import Picture, finish
 from triadbot.art.text import Style, write
 
-NAME_STYLE = Style(28, WHITE, PANEL, bold=True)
-NAME_WIDTH = 184
+BRACKET_NAME_STYLE = Style(28, WHITE, PANEL, bold=True)
+BRACKET_NAME_WIDTH = 184
 
 _WIDTH, _HEIGHT, _GAP, _ROW = 272, 84, 12, 38
 # From the third round on, a match fits between the two that lead to it, so the columns can overlap.
@@ -73,10 +73,10 @@ def _lay_box(canvas: Image.Image, box: MatchBox, left: int, top: int) -> None:
             write(
                 canvas,
                 contender.name,
-                Style(NAME_STYLE.size, ink, PANEL, bool(contender.goes_on)),
+                Style(BRACKET_NAME_STYLE.size, ink, PANEL, bool(contender.goes_on)),
                 left + 54,
                 y,
-                NAME_WIDTH,
+                BRACKET_NAME_WIDTH,
             )
             if contender.goes_on:
                 canvas.paste(_tick(GOLD if contender.champion else MINT), (left + _WIDTH - 32, y + 7))

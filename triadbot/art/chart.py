@@ -10,12 +10,11 @@ from statistics import median
 
 from PIL import Image
 
-from triadbot.art.fonts import can_draw
 from triadbot.art.layout import MARGIN, lay_panel
 from triadbot.art.palette import BOARD, GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank, blend, to_indexes
 from triadbot.art.pen import Path, Pen
 from triadbot.art.picture import Picture, finish, shorten
-from triadbot.art.text import Style, text_width, write
+from triadbot.art.text import Style, can_draw, text_width, write
 from triadbot.language import tr, tr_count
 
 Reading = tuple[datetime, float]

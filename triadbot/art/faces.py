@@ -9,9 +9,9 @@ from PIL import Image, ImageChops
 
 from triadbot.art import palette
 from triadbot.art.figures import FIGURES, SHAPES
-from triadbot.art.fonts import drawing_on
 from triadbot.art.palette import BLACK, STOCK, WHITE, Ink
 from triadbot.art.pen import Pen
+from triadbot.art.text import drawing_on
 from triadbot.game.cards import Card, Deck, Look
 
 # Green has the G, so grey goes by "silver".

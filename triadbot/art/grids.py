@@ -1,13 +1,21 @@
-"""A grid, face up."""
+"""A grid as a picture, face up or face down."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import cache
+
+from PIL import Image
+
+from triadbot.art.faces import Cut
 from triadbot.art.layout import MARGIN, large_spread, top_under, write_label
-from triadbot.art.palette import blank
+from triadbot.art.palette import GOLD, PANEL, STOCK, blank, blend, to_indexes
+from triadbot.art.pen import Pen, box, circle, turned
 from triadbot.art.picture import Picture, finish, shorten
 from triadbot.card_words import card_lines
-from triadbot.game.cards import PLAIN, Look
+from triadbot.game.cards import PLAIN, Deck, Look
 from triadbot.game.grid import Grid
+from triadbot.language import tr
 
 
 def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, label: str = "") -> Picture:
@@ -18,3 +26,35 @@ def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, 
     spread.lay(canvas, MARGIN, top, grid.cards, look)
     alt = f"{shorten(caption, 100)}: {'; '.join(card_lines(grid))}" if caption else "; ".join(grid.lines())
     return finish(canvas, alt, "grid.png")
+
+
+def face_down_picture(deck: Deck, title: str, *, label: str = "") -> Picture:
+    faces = large_spread(deck, deck.grid_size)
+    spread = replace(faces, cut=replace(faces.cut, height=faces.cut.height - faces.cut.tab, tab=0))
+    canvas = blank((spread.width + 2 * MARGIN, top_under(label) + spread.height + MARGIN))
+    write_label(canvas, label)
+    for at in spread.positions(MARGIN, top_under(label)):
+        canvas.paste(_back(spread.cut), at)
+    alt = tr("Face-down grid of {size} cards: {title}", size=deck.grid_size, title=shorten(title, 100))
+    return finish(canvas, alt, "face-down.png")
+
+
+@cache
+def _back(cut: Cut) -> Image.Image:
+    """Rays around a medal that holds a circle, a square and a triangle."""
+    pen = Pen((cut.width, cut.height), cut.ground, centred=True)
+    x, y = cut.width / 2, cut.height / 2
+    pen.rectangle(-x, -y, x, y, STOCK, cut.radius)
+    pen.rectangle(cut.rim - x, cut.rim - y, x - cut.rim, y - cut.rim, PANEL, cut.radius - cut.rim)
+    x, y = x - 13, y - 13
+    for degrees in range(0, 360, 10):
+        ((across, down),) = turned([(1, 0)], degrees + 5)
+        reach = min((x - 8) / abs(across), (y - 8) / abs(down))
+        pen.line([(0, 0), (across * reach, down * reach)], blend(PANEL, GOLD, 3 / 8), 2)
+    pen.outline(box(-x, -y, x, y, 5), GOLD, 2)
+    pen.dot(0, 0, 54, PANEL)
+    pen.outline(circle(0, 0, 47), GOLD, 3)
+    pen.fill([(0, -35), (17, -6), (-17, -6)], GOLD)
+    pen.dot(-17, 13, 13.5, GOLD)
+    pen.rectangle(5, 1, 29, 25, GOLD, 1)
+    return to_indexes(pen.image())

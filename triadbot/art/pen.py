@@ -8,8 +8,8 @@ from math import cos, hypot, radians, sin
 
 from PIL import Image
 
-from triadbot.art.fonts import drawing_on, font_for
 from triadbot.art.palette import BLACK, Ink
+from triadbot.art.text import drawing_on, font_for
 
 Point = tuple[float, float]
 Path = list[Point]

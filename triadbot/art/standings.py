@@ -1,20 +1,31 @@
-"""A page of a tournament's table."""
+"""Pictures of who leads: a page of a tournament's table, and the week's podium."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+
+from PIL import Image
 
 from triadbot.art.layout import MARGIN, lay_panel
-from triadbot.art.palette import GOLD, MINT, MUTED, PANEL, WHITE, blank
+from triadbot.art.palette import BOARD, COLOURS, CORAL, GOLD, MINT, MUTED, PANEL, WHITE, blank, to_indexes
+from triadbot.art.pen import Pen
 from triadbot.art.picture import Picture, finish
-from triadbot.art.text import Style, write
+from triadbot.art.text import Style, drawn_names, text_width, write
 
 NAME_STYLE = Style(30, WHITE, PANEL, bold=True)
 NAME_WIDTH = 350
 
 _WIDTH, _HEIGHT, _GAP = 684, 46, 5
 _SMALL = Style(26, MUTED, PANEL)
+
+_PODIUM_WIDTH, _GAP, _HEIGHT = 236, 10, 420
+_COLUMNS = (1, 0, 2)
+_STEPS = {1: (270, GOLD), 2: (220, WHITE), 3: (180, CORAL)}
+_NAME = Style(30, WHITE, BOARD, bold=True)
+_LARGE_NAME = Style(40, WHITE, BOARD, bold=True)
+_CROWN = (84, 62)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +51,55 @@ def standings_picture(rows: Sequence[TableRow], alt: str) -> Picture:
         write(canvas, row.record, _SMALL, MARGIN + 440, top + 8, 130, align=0.5)
         write(canvas, row.points, points, MARGIN + 580, top + 4, 88, align=1)
     return finish(canvas, alt, "standings.png")
+
+
+@dataclass(frozen=True, slots=True)
+class Finisher:
+    rank: int
+    name: str
+    username: str | None
+    solved: str
+    time: str
+
+
+def podium_picture(finishers: Sequence[Finisher], alt: str) -> Picture:
+    """Best first, three at most. Those who tie stand equally high."""
+    canvas = blank((3 * _PODIUM_WIDTH + 2 * _GAP + 2 * MARGIN, _HEIGHT + 2 * MARGIN))
+    names = drawn_names(
+        [(finisher.name, finisher.username) for finisher in finishers], width=_PODIUM_WIDTH, style=_NAME
+    )
+    fits_large = all(text_width(name, _LARGE_NAME) <= _PODIUM_WIDTH for name in names)
+    style = _LARGE_NAME if fits_large else _NAME
+    for finisher, name, column in zip(finishers, names, _COLUMNS, strict=False):
+        height, ink = _STEPS[finisher.rank]
+        left, top = MARGIN + column * (_PODIUM_WIDTH + _GAP), MARGIN + _HEIGHT - height
+        # With only two on it, the podium is still in the middle.
+        left += (_PODIUM_WIDTH + _GAP) // 2 if len(finishers) == 2 else 0
+        lay_panel(canvas, left, top, _PODIUM_WIDTH, height)
+        canvas.paste(COLOURS.index(ink), (left, top, left + _PODIUM_WIDTH, top + 14))
+        write(canvas, name, style, left, top - style.height - 8, _PODIUM_WIDTH, align=0.5)
+        write(
+            canvas,
+            str(finisher.rank),
+            Style(height // 3, ink, PANEL, bold=True),
+            left,
+            top + 18,
+            _PODIUM_WIDTH,
+            align=0.5,
+        )
+        bottom = top + height
+        write(canvas, finisher.solved, Style(32, WHITE, PANEL, bold=True), left, bottom - 86, _PODIUM_WIDTH, align=0.5)
+        write(canvas, finisher.time, Style(30, MUTED, PANEL), left, bottom - 46, _PODIUM_WIDTH, align=0.5)
+        if finisher.rank == 1:
+            canvas.paste(_crown(), (left + (_PODIUM_WIDTH - _CROWN[0]) // 2, top - style.height - 18 - _CROWN[1]))
+    return finish(canvas, alt, "podium.png")
+
+
+@cache
+def _crown() -> Image.Image:
+    pen = Pen(_CROWN, BOARD)
+    pen.fill([(14, 50), (7, 17), (27, 32), (42, 8), (57, 32), (77, 17), (70, 50)], GOLD)
+    pen.rectangle(14, 54, 70, 61, GOLD, 2)
+    for x, y in ((7, 16), (42, 7), (77, 16)):
+        pen.dot(x, y, 6, GOLD)
+    return to_indexes(pen.image())

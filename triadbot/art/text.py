@@ -1,20 +1,78 @@
-"""Lines of text as tiles. Pictures hold figures and names, and a character that no font has is left out."""
+"""Text in pictures: the fonts, lines of text as tiles, and people's names."""
 
 from __future__ import annotations
 
+import unicodedata
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from triadbot.art.fonts import can_draw, drawing_on, font_for
-from triadbot.art.palette import Ink, ramp
+from triadbot.art.palette import PANEL, WHITE, Ink, ramp
+
+if TYPE_CHECKING:
+    from PIL import ImageDraw, ImageFont
+
+# Pillow looks for a file of this name among the system's fonts.
+_NOTO_FILES = ("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "NotoSansCJK.ttc", "NotoSansCJKkr-Regular.otf")
+_TRIAL_SIZE = 24
+_NO_CHARACTER = "\uffff"
 
 # More characters than the widest picture holds.
 _LONGEST = 200
 _DASHES = str.maketrans("−–—", "---")
+NAME_WIDTH = 240
+
+
+def drawing_on(sheet: Image.Image) -> ImageDraw.ImageDraw:
+    """Pillow's drawing loads FreeType, which nothing needs before the first picture."""
+    from PIL import ImageDraw
+
+    return ImageDraw.Draw(sheet)
+
+
+def can_draw(text: str) -> bool:
+    return all(each == " " or _which_font(each) is not None for each in text)
+
+
+def font_for(character: str, size: int) -> ImageFont.FreeTypeFont:
+    return _sized(_which_font(character) or 0, size)
+
+
+@cache
+def _fonts() -> list[ImageFont.FreeTypeFont]:
+    from PIL import ImageFont
+
+    bundled = ImageFont.load_default(_TRIAL_SIZE)
+    if not isinstance(bundled, ImageFont.FreeTypeFont):
+        raise RuntimeError("Pillow was built without FreeType, which the pictures need.")
+    for name in _NOTO_FILES:
+        with suppress(OSError):
+            return [bundled, ImageFont.truetype(name, _TRIAL_SIZE)]
+    return [bundled]
+
+
+@cache
+def _sized(which: int, size: int) -> ImageFont.FreeTypeFont:
+    return _fonts()[which].font_variant(size=size)
+
+
+@lru_cache(maxsize=4096)
+def _which_font(character: str) -> int | None:
+    # Characters are drawn one by one, so an accent that stands alone would miss its letter.
+    if unicodedata.category(character)[0] in "CMZ":
+        return None
+    for which, font in enumerate(_fonts()):
+        shape = bytes(font.getmask(character))
+        if any(shape) and shape != bytes(font.getmask(_NO_CHARACTER)):
+            return which
+    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,3 +138,36 @@ def write(canvas: Image.Image, text: str, style: Style, left: int, top: int, wid
     mask = coverage(text, style, width)
     line = Image.frombytes("L", mask.size, mask.tobytes().translate(ramp(style.ground, style.ink)))
     canvas.paste(line, (left + round((width - line.width) * align), top))
+
+
+NAME = Style(24, WHITE, PANEL)
+
+
+def drawn_names(people: Iterable[tuple[str, str | None]], *, width: int = NAME_WIDTH, style: Style = NAME) -> list[str]:
+    """What to write for each display name and username, in `width` pixels.
+
+    It is the display name if the fonts can draw it and nobody shares it, and otherwise the username. If that is
+    unknown or shared too, the person's place in the list is added.
+    """
+    known = [[each for each in map(_tidy, person) if each and can_draw(each)] or [""] for person in people]
+    names = [clip(options[0], style, width) for options in known]
+    for place in _alike(names):
+        names[place] = clip(known[place][-1], style, width)
+    # Someone may be called what another has just become.
+    numbered: set[int] = set()
+    while alike := set(_alike(names)) - numbered:
+        for place in alike:
+            number = f" #{place + 1}"
+            names[place] = (clip(names[place], style, width - text_width(number, style) - style.size) + number).strip()
+        numbered |= alike
+    return names
+
+
+def _tidy(name: str | None) -> str:
+    return " ".join(unicodedata.normalize("NFC", name or "").split())
+
+
+def _alike(names: list[str]) -> list[int]:
+    """The places of the names that are empty or shared."""
+    counts = Counter(name.casefold() for name in names)
+    return [place for place, name in enumerate(names) if not name or counts[name.casefold()] > 1]

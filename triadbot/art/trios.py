@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from triadbot.art.layout import MARGIN, PADDING, Spread, columns_for, new_panel, top_under, write_label
-from triadbot.art.names import NAME
 from triadbot.art.palette import MUTED, PANEL, WHITE, blank
 from triadbot.art.picture import ALT_LIMIT, Picture, finish, shorten
-from triadbot.art.text import Style, text_width, write
+from triadbot.art.text import NAME, Style, text_width, write
 from triadbot.art.tiles import lay_card, small_cut, trio_cut
 from triadbot.art.verdicts import FEATURE_HEIGHT, ICON, INKS, Tone, icon, lay_comparison
 from triadbot.card_words import card_lines, describe_comparison

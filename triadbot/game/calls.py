@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, overload
 
-from triadbot.game.call_text import Token, TokenKind, own_words, scan, without_quote_marks, write_tokens
+from triadbot.game.call_text import Token, TokenKind, own_words, says_ready, scan, without_quote_marks, write_tokens
 from triadbot.game.causes import Cause, Flaw
 from triadbot.game.grid import Trio
 from triadbot.game.number_groups import Group, group
-from triadbot.game.ready_text import says_ready
 from triadbot.game.trio_text import clip, is_attempt, is_figure, read_trio
 
 MAX_CALLS = 40

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import tzinfo
 
-from triadbot.game.daily.calendar import day_at
+from triadbot.game.daily import day_at
 from triadbot.game.days import zone_of
 from triadbot.play.clock import Clock
 from triadbot.store import languages

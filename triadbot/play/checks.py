@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from triadbot.errors import PlayerError
-from triadbot.game.daily.calendar import oldest_open
+from triadbot.game.daily import oldest_open
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games

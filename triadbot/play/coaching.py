@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.cards import Look
-from triadbot.game.coach import Form, HapKind, form_by_kind
-from triadbot.game.daily.calendar import oldest_open
-from triadbot.game.review import Story
+from triadbot.game.coach import Form, HapKind, Story, form_by_kind
+from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
 from triadbot.store import careers, dailies, people
 from triadbot.store import games as stored

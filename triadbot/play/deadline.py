@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from triadbot.game.actions import SECOND, Wait
-from triadbot.game.formats.countdown import LONG
+from triadbot.game.formats.readiness import LONG
 
 GRACE = SECOND
 """A person's time-out is declared this late, so that a call made in time and still on its way counts."""

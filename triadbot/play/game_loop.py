@@ -23,7 +23,8 @@ from triadbot.play.overtaking import let_earlier_calls_in
 from triadbot.play.tasks import Tasks
 from triadbot.play.timers import Timers
 from triadbot.store import games as stored
-from triadbot.store.database import ConflictError, Database, StoreError
+from triadbot.store.database import Database
+from triadbot.store.errors import ConflictError, StoreError
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Place
 

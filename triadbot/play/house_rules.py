@@ -8,9 +8,8 @@ import unicodedata
 from triadbot.errors import PlayerError
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.house import BUILT_IN, RANGES, House, Misfit, OptionError
-from triadbot.game.formats.options import USUAL_MATCH, match_terms
 from triadbot.game.formats.registry import FORMATS
-from triadbot.game.formats.terms import Terms
+from triadbot.game.formats.terms import USUAL_MATCH, Terms, match_terms
 from triadbot.language import tr, tr_count
 from triadbot.store import house_rules as stored
 from triadbot.store.database import Database

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck
-from triadbot.game.daily.calendar import Period, date_of, days_of
+from triadbot.game.daily import Period, date_of, days_of
 from triadbot.game.formats.registry import FORMATS
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars

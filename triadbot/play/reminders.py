@@ -8,8 +8,7 @@ from datetime import tzinfo
 from typing import Protocol
 
 from triadbot.game import days
-from triadbot.game.daily.calendar import begins, day_at
-from triadbot.game.daily.streaks import Streak
+from triadbot.game.daily import Streak, begins, day_at
 from triadbot.language import spoken
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError

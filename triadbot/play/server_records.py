@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from triadbot.game.actions import DAY, SECOND
-from triadbot.game.daily.calendar import oldest_open
+from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
 from triadbot.play.limits import ExportLimit
 from triadbot.play.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell

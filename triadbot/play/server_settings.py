@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from triadbot.game.daily.calendar import oldest_open
+from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
 from triadbot.store import daily_settings, people, rooms, schedules, scoreboards, servers
-from triadbot.store.daily_settings import DailySettings, ResultsShown
+from triadbot.store.daily_settings import DailySettings
 from triadbot.store.database import Database
 from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings

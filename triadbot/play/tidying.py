@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from triadbot.game.daily.calendar import closes, oldest_open
+from triadbot.game.daily import closes, oldest_open
 from triadbot.play.clock import Clock
 from triadbot.store import agenda as rows
 from triadbot.store import privacy

@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
-from triadbot.game.daily.streaks import Streak
+from triadbot.game.daily import Streak
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY

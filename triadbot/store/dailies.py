@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, sele
 
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
-from triadbot.game.daily.streaks import MOST_FREEZES, Streak, streak_from
+from triadbot.game.daily import MOST_FREEZES, Streak, streak_from
 from triadbot.game.grid import Grid
 from triadbot.store import games as stored
 from triadbot.store import people

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, select
 
-from triadbot.game.daily.calendar import day_at
+from triadbot.game.daily import day_at
 from triadbot.game.days import zone_of
 from triadbot.store import dailies, languages
 from triadbot.store.sql import upsert

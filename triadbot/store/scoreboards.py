@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
-from triadbot.game.daily.calendar import week_of
+from triadbot.game.daily import week_of
 from triadbot.game.grid import Grid
 from triadbot.store import agenda, dailies, daily_settings, standings
 from triadbot.store.daily_settings import ResultsShown

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import BigInteger, Connection, and_, bindparam, case, cast, exists, func, or_, select
 
-from triadbot.game.daily.streaks import Streak
+from triadbot.game.daily import Streak
 from triadbot.store import dailies
 from triadbot.store.rankings import PAGE, Ranked
 from triadbot.store.tables.dailies import dailies as dealt

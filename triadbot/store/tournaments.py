@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
-from triadbot.store.database import ConflictError
+from triadbot.store.errors import ConflictError
 from triadbot.store.records import Place
 from triadbot.store.tables.people import is_member, members
 from triadbot.store.tables.tournaments import entrants, pairings, tournaments

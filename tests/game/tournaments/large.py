@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from tests.game.tournaments.fields import UNRATED
-from triadbot.game.formats.options import match_terms
 from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
 from triadbot.play.tournaments.export import matches_csv, standings_csv

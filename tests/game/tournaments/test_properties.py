@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.game.tournaments.fields import decide, started
-from triadbot.game.tournaments import entries, knockout, rounds
+from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, System, TournamentRefusedError
 from triadbot.game.tournaments.systems import SYSTEMS
@@ -74,8 +74,8 @@ def test_a_field_of_any_size_is_paired_fairly_and_comes_to_an_end(system, full_s
             (last,) = (row.seed for row in rows if not row.knocked_out)
             assert champion(tournament) == (None if tournament.is_dropped(last) else last)
             for pairing in pairings:
-                following = next(knockout.later_pairings(tournament, pairing), None)
-                assert following is None or knockout.goes_on(pairing) in following.seeds
+                following = next(systems.later_pairings(tournament, pairing), None)
+                assert following is None or systems.goes_on(pairing) in following.seeds
 
 
 @pytest.mark.parametrize("count", [4, 8, 64])

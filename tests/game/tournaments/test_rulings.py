@@ -3,7 +3,7 @@
 import pytest
 
 from tests.game.tournaments.fields import decide, favourites_win, latest_of, pairs, started, win
-from triadbot.game.tournaments import entries, knockout, rounds
+from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, Status, System, TournamentRefusedError
 
@@ -48,7 +48,7 @@ def test_a_leaver_goes_on_before_a_dropped_higher_seed():
 def test_if_both_finalists_are_dropped_there_is_no_champion(system):
     tournament = drop(win(started(system, 4), 1, 2) if system is System.KNOCKOUT else started(system, 2), 1, 2)
     assert (tournament.stage, champion(tournament)) == (Stage.FINISHED, None)
-    assert knockout.named_to_go_on(tournament, tournament.pairings[-1]) is None
+    assert systems.named_to_go_on(tournament, tournament.pairings[-1]) is None
 
 
 def test_someone_dropped_between_rounds_gives_a_walkover_and_their_victim_stays_out():

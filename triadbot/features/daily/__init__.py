@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.features.schedules import Schedulable
 from triadbot.game.actions import Result
-from triadbot.game.daily.calendar import oldest_open
+from triadbot.game.daily import oldest_open
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.agenda import Handler

@@ -9,9 +9,8 @@ from sqlalchemy import Connection
 
 from triadbot.game.actions import Result
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.play.agenda import Handler
 from triadbot.play.appointments import Appointments
 from triadbot.play.challenges import Challenges

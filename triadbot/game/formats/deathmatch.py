@@ -26,12 +26,12 @@ from triadbot.game.actions import (
 )
 from triadbot.game.calls import Call, Word
 from triadbot.game.cards import Deck
-from triadbot.game.formats.countdown import Countdown
+from triadbot.game.coach import Story
 from triadbot.game.formats.format import Format, Seating
 from triadbot.game.formats.match import MatchRules, Phase, Round
 from triadbot.game.formats.match_engine import MatchEngine
+from triadbot.game.formats.readiness import Countdown
 from triadbot.game.grid import SOME_HAPS
-from triadbot.game.review import Story
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,8 +8,8 @@ from typing import Any
 
 from triadbot.game.actions import SECOND
 from triadbot.game.cards import Deck
-from triadbot.game.formats.countdown import LONG
 from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.readiness import LONG
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import MOST_FAILED_CHANCES, SUDDEN_DEATH_ROUNDS, Terms
 from triadbot.game.formats.turns import TurnRules

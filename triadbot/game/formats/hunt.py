@@ -27,10 +27,9 @@ from triadbot.game.actions import (
     judge_gyul,
     judge_hap,
 )
+from triadbot.game.coach import Story, story_of_calls
 from triadbot.game.formats.format import Format, Seating
-from triadbot.game.formats.one_grid import OneGrid
-from triadbot.game.formats.state import ScoredRules
-from triadbot.game.review import Story, story_of_calls
+from triadbot.game.formats.state import OneGrid, ScoredRules
 
 # Two posts of one schedule are never further apart, so a game still open by then has lost its schedule.
 LONGEST_SCHEDULED = 49 * HOUR

@@ -23,11 +23,10 @@ from triadbot.game.actions import (
     Wait,
     missed_haps,
 )
-from triadbot.game.formats.countdown import LONG, Countdown
-from triadbot.game.formats.readiness import Readiness
+from triadbot.game.coach import Story, deals
+from triadbot.game.formats.readiness import LONG, Countdown, Readiness
 from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import Grid, Trio
-from triadbot.game.review import Story, deals
 
 SEATS = (0, 1)
 GRACE = 15 * MINUTE

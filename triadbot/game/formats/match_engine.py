@@ -7,18 +7,9 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Self
 
-from triadbot.game.actions import (
-    CALLS,
-    RULINGS,
-    Action,
-    Ending,
-    Kind,
-    Refusal,
-    RefusedError,
-    Step,
-)
-from triadbot.game.formats.countdown import LONG, Countdown
+from triadbot.game.actions import CALLS, RULINGS, Action, Ending, Kind, Refusal, RefusedError, Step
 from triadbot.game.formats.match import SEATS, Match, Phase, Round
+from triadbot.game.formats.readiness import LONG, Countdown
 from triadbot.game.grid import deal
 
 

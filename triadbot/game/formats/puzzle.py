@@ -25,11 +25,11 @@ from triadbot.game.actions import (
 )
 from triadbot.game.calls import Entries
 from triadbot.game.cards import Deck
+from triadbot.game.coach import Story
 from triadbot.game.formats.format import Format, Seating
 from triadbot.game.formats.hunt import LONGEST_SCHEDULED
 from triadbot.game.formats.state import Hosting, Rules, State
 from triadbot.game.grid import Grid, Trio
-from triadbot.game.review import Story
 
 MOST_GRIDS = 5
 """A form has room for no more."""

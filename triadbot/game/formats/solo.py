@@ -26,10 +26,9 @@ from triadbot.game.actions import (
     judge_gyul,
     judge_hap,
 )
+from triadbot.game.coach import Story, story_of_calls
 from triadbot.game.formats.format import Format, Seating
-from triadbot.game.formats.one_grid import OneGrid
-from triadbot.game.formats.state import Rules
-from triadbot.game.review import Story, story_of_calls
+from triadbot.game.formats.state import OneGrid, Rules
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,11 +8,24 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from triadbot.game.actions import CALLS, Action, Ending, Entry, Kind, Result, Step, Verdict, Wait
+from triadbot.game.actions import (
+    CALLS,
+    Action,
+    Ending,
+    Entry,
+    Find,
+    Kind,
+    Result,
+    Step,
+    Verdict,
+    Wait,
+    is_lone_gyul,
+    missed_haps,
+)
 from triadbot.game.calls import Call, Word
 from triadbot.game.cards import Deck
-from triadbot.game.grid import Grid
-from triadbot.game.review import Story
+from triadbot.game.coach import Story
+from triadbot.game.grid import Grid, Trio
 
 VERSION = 2
 
@@ -165,3 +178,30 @@ class State(ABC):
     def scheduled(self) -> bool:
         """Whether it stays open until a schedule posts the next one."""
         return False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OneGrid(State):
+    grid: Grid
+    shown_at: int
+    last_at: int
+    found: tuple[Find, ...] = ()
+
+    @classmethod
+    def begin(cls, rules: Rules, start: Action) -> Self:
+        return cls(rules=rules, grid=start.grids[0], shown_at=start.at, last_at=start.at)
+
+    @property
+    def deck(self) -> Deck:
+        return self.grid.deck
+
+    @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return () if self.ending else (self.grid,)
+
+    @property
+    def missed(self) -> tuple[Trio, ...]:
+        return missed_haps(self.grid, self.found)
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        return is_lone_gyul(actions) and bool(self.missed)

@@ -27,13 +27,12 @@ from triadbot.game.actions import (
     judge_hap,
 )
 from triadbot.game.cards import Deck
-from triadbot.game.formats.countdown import Countdown
+from triadbot.game.coach import Story, story_of_calls
 from triadbot.game.formats.match import Match, MatchRules, Phase, Round
 from triadbot.game.formats.match_engine import MatchEngine
-from triadbot.game.formats.readiness import Readiness
+from triadbot.game.formats.readiness import Countdown, Readiness
 from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import ANY_HAPS
-from triadbot.game.review import Story, story_of_calls
 
 AI_SEAT = 1
 

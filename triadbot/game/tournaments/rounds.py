@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from triadbot.game.tournaments.entries import with_status
-from triadbot.game.tournaments.knockout import goes_on, later_pairings
 from triadbot.game.tournaments.state import (
     Pair,
     Pairing,
@@ -18,7 +17,7 @@ from triadbot.game.tournaments.state import (
     TournamentRefusal,
     TournamentRefusedError,
 )
-from triadbot.game.tournaments.systems import SYSTEMS
+from triadbot.game.tournaments.systems import SYSTEMS, goes_on, later_pairings
 
 _NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 

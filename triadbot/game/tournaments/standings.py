@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from triadbot.game.tournaments.knockout import goes_on
-from triadbot.game.tournaments.scores import Score, has_played, score_sheets, total
 from triadbot.game.tournaments.state import DRAWS, PairingResult, Stage, System, Tournament
-from triadbot.game.tournaments.systems import SYSTEMS
+from triadbot.game.tournaments.systems import SYSTEMS, Score, goes_on, has_played, score_sheets, total
 
 _NOT_LOST = DRAWS | {None, PairingResult.PLAYING, PairingResult.BYE, PairingResult.VOID}
 

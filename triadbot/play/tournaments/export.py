@@ -6,10 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from triadbot.game.tournaments.knockout import named_to_go_on
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
-from triadbot.game.tournaments.systems import SYSTEMS
+from triadbot.game.tournaments.systems import SYSTEMS, named_to_go_on
 from triadbot.play.spreadsheets import Cell, id_cell, spreadsheet
 from triadbot.store import tournament_lists, tournaments
 

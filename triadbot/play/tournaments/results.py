@@ -7,7 +7,7 @@ from functools import reduce
 
 from triadbot.game.actions import Ending
 from triadbot.game.formats.match import SEATS, Match
-from triadbot.game.tournaments import knockout, rounds
+from triadbot.game.tournaments import rounds, systems
 from triadbot.game.tournaments.state import Pairing, PairingResult, System, Tournament
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
@@ -53,7 +53,7 @@ class MatchResults:
         pairing = state.pairing_of_game(game.id)
         if not pairing or state.system is not System.KNOCKOUT:
             return []
-        onward = (pairing, *knockout.later_pairings(state, pairing))
+        onward = (pairing, *systems.later_pairings(state, pairing))
         found = [await self._games.fetch(each.game_id) for each in onward if each.pending and each.game_id]
         return [each for each in found if each and each is not game]
 

@@ -7,10 +7,9 @@ from datetime import tzinfo
 
 from discord import ButtonStyle
 
+from triadbot.game import daily
 from triadbot.game.actions import Ending
-from triadbot.game.daily import calendar
-from triadbot.game.daily.pace import Square, squares
-from triadbot.game.daily.streaks import Streak
+from triadbot.game.daily import Square, Streak, squares
 from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.calendars import Calendars
@@ -56,7 +55,7 @@ def play_button(day: int, post_date: str = "") -> Button:
 
 
 def closing(day: int, zone: tzinfo, now: int) -> str:
-    closes = calendar.begins(day + 1, zone)
+    closes = daily.begins(day + 1, zone)
     when = {"number": day, "when": stamp(closes), "time": stamp(closes, "t")}
     if closes > now:
         return tr("Daily #{number} closes {when}, at {time}.", **when)
@@ -68,7 +67,7 @@ def review_waits(day: int) -> str:
         "Unless you solved it, a Daily's review waits until nobody can play it. "
         "Daily #{number} closes everywhere {when}.",
         number=day,
-        when=stamp(calendar.closes(day)),
+        when=stamp(daily.closes(day)),
     )
 
 
@@ -142,9 +141,9 @@ async def _finish(scene: Scene, run: Run | None) -> _Finish:
 
 
 def _what_comes_next(day: int, zone: tzinfo, now: int) -> str:
-    if (today := calendar.day_at(now, zone)) > day:
+    if (today := daily.day_at(now, zone)) > day:
         return tr("The day has turned: `/daily` is now #{number}.", number=today)
-    return tr("The next Daily comes {when}.", when=stamp(calendar.begins(day + 1, zone)))
+    return tr("The next Daily comes {when}.", when=stamp(daily.begins(day + 1, zone)))
 
 
 async def _is_shareable(scene: Scene, finish: _Finish) -> bool:

@@ -11,7 +11,7 @@ from datetime import tzinfo
 import discord
 
 from triadbot.game.actions import HOUR, MINUTE, SECOND
-from triadbot.game.daily.calendar import begins, day_at, oldest_open
+from triadbot.game.daily import begins, day_at, oldest_open
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError

@@ -8,7 +8,7 @@ from contextlib import suppress
 import discord
 
 from triadbot.game.actions import DAY, MINUTE, SECOND
-from triadbot.game.formats.countdown import LONG
+from triadbot.game.formats.readiness import LONG
 from triadbot.game.tournaments.state import LIVE, Stage
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
-from triadbot.game.daily.streaks import DAYS_FOR_A_FREEZE, MOST_FREEZES
+from triadbot.game.daily import DAYS_FOR_A_FREEZE, MOST_FREEZES
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.finale import FINALE
 from triadbot.game.formats.house import BUILT_IN
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.match import GRACE
-from triadbot.game.formats.options import EASY_SHOW_TURN, QUICK_ROUNDS
 from triadbot.game.formats.puzzle import PUZZLE
-from triadbot.game.formats.show import SHOW
+from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.state import ScoredRules
+from triadbot.game.formats.terms import EASY_SHOW_TURN, QUICK_ROUNDS
 from triadbot.game.formats.turns import TurnRules
 from triadbot.game.ratings import PROVISIONAL_MATCHES
 from triadbot.play.appointments import FURTHEST_AHEAD, REMINDER

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
+from triadbot.game import evidence
 from triadbot.game.actions import SECOND, Kind
-from triadbot.game.daily import evidence
-from triadbot.game.daily.evidence import Evidence, Unusual
+from triadbot.game.evidence import Evidence, Unusual
 from triadbot.game.formats.registry import FORMATS
 from triadbot.language import tr, tr_as, tr_count, tr_later
 from triadbot.store.checks import Act, Check, InspectedRun, RankedRun

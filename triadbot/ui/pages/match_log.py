@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from triadbot.card_words import card_lines
 from triadbot.game.actions import SECOND, Kind
+from triadbot.game.coach import deals
 from triadbot.game.formats.match import Match
 from triadbot.game.grid import write_trio
-from triadbot.game.review import deals
 from triadbot.language import tr, tr_count
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import solution

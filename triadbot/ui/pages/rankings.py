@@ -10,7 +10,7 @@ from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
 from triadbot.game.cards import Deck
-from triadbot.game.daily.calendar import Period, date_of
+from triadbot.game.daily import Period, date_of
 from triadbot.game.ratings import Rating
 from triadbot.language import tr, tr_as, tr_count, tr_later
 from triadbot.play.rankings import STREAK, Shown, Viewing

@@ -8,8 +8,8 @@ from functools import partial
 from triadbot.art import Row, Tone, trios_picture
 from triadbot.card_words import why_not
 from triadbot.game.actions import missed_haps
+from triadbot.game.coach import Story
 from triadbot.game.grid import write_trio
-from triadbot.game.review import Story
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.coaching import Review
 from triadbot.ui.formats.common import finders, found_rows

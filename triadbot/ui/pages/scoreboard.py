@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from triadbot.art import Picture, face_down_picture
 from triadbot.art.picture import shorten
-from triadbot.art.podium import Finisher, podium_picture
+from triadbot.art.standings import Finisher, podium_picture
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count

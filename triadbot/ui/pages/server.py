@@ -8,7 +8,7 @@ from datetime import tzinfo
 
 import discord
 
-from triadbot.game.daily.calendar import begins, day_at
+from triadbot.game.daily import begins, day_at
 from triadbot.game.days import write_time
 from triadbot.language import tr, tr_later
 from triadbot.play.languages import Languages

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from triadbot.card_words import describe_kind, feature_name
-from triadbot.game.coach import Advice, HapKind, tip
+from triadbot.game.coach import Advice, HapKind, Story, tip
 from triadbot.game.grid import write_trio
-from triadbot.game.review import Story
 from triadbot.language import tr, tr_count
 from triadbot.ui.words import span
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from zlib import crc32
 
-from triadbot.game.tournaments import entries, knockout, rounds
+from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
 from triadbot.language import tr, tr_as
@@ -90,7 +90,7 @@ def _never_together(record: TournamentRecord, pairing: Pairing, names: Names) ->
     if record.state.system is System.KNOCKOUT:
         outcome = tr(
             "**{name}** goes on, unless a host uses `/referee award` before the next match begins.",
-            name=names[knockout.goes_on(pairing)],
+            name=names[systems.goes_on(pairing)],
         )
     else:
         outcome = tr("It is a draw, unless a host uses `/referee award` within a day.")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from triadbot.art import Picture
-from triadbot.art.bracket import NAME_STYLE, NAME_WIDTH, Contender, MatchBox, bracket_picture
-from triadbot.game.tournaments.knockout import goes_on
+from triadbot.art.bracket import BRACKET_NAME_STYLE, BRACKET_NAME_WIDTH, Contender, MatchBox, bracket_picture
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Tournament
+from triadbot.game.tournaments.systems import goes_on
 from triadbot.language import tr
 from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.outbound.post import Post
@@ -65,7 +65,7 @@ def _picture(state: Tournament, places: dict[int, range], alt: str) -> Picture:
         return through.get((round_ - 1, 2 * number)), through.get((round_ - 1, 2 * number + 1))
 
     shown = {seed for round_, numbers in places.items() for each in numbers for seed in seeds(round_, each) if seed}
-    names, winner = Names(state).drawn(sorted(shown), NAME_WIDTH, NAME_STYLE), champion(state)
+    names, winner = Names(state).drawn(sorted(shown), BRACKET_NAME_WIDTH, BRACKET_NAME_STYLE), champion(state)
 
     def box(round_: int, number: int) -> MatchBox:
         on = through.get((round_, number))

@@ -9,7 +9,7 @@ from functools import cached_property
 from triadbot.art import drawn_names
 from triadbot.art.picture import shorten
 from triadbot.art.text import Style
-from triadbot.game.tournaments import knockout
+from triadbot.game.tournaments import systems
 from triadbot.game.tournaments.state import Pairing, PairingResult, System, Tournament
 from triadbot.language import tr, tr_later
 from triadbot.store.tournaments import TournamentRecord
@@ -80,7 +80,7 @@ def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names) -> st
     if pairing.pending:
         parts += [f"<#{record.pairings[pairing.key].channel_id}>"] if pairing.game_id else []
     elif record.state.system is System.KNOCKOUT and pairing.second:
-        going_on = knockout.named_to_go_on(record.state, pairing)
+        going_on = systems.named_to_go_on(record.state, pairing)
         parts += [tr("**{name}** goes on", name=names[going_on])] if going_on not in (None, pairing.winner) else []
     return f"- {' · '.join(parts)}"
 

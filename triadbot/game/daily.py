@@ -1,0 +1,160 @@
+"""What surrounds a Daily's run: its calendar, streaks, and the line of squares that a player shares.
+
+The line is the run from left to right, in three stretches: to the first Hap, to the last Hap, and to the Gyul. Nothing
+between the first Hap and the last is looked at.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta, timezone, tzinfo
+from enum import Enum, StrEnum, auto
+
+from triadbot.game import days
+from triadbot.game.actions import SECOND, Entry, Kind, Verdict
+from triadbot.game.formats.solo import Run
+
+LAST_ZONE = timezone(timedelta(hours=-12))
+"""A date ends here after it has ended everywhere else."""
+
+DAYS_FOR_A_FREEZE = 7
+MOST_FREEZES = 2
+
+SQUARES = 8
+# For each stretch, the longest that is quick and the longest that is steady.
+_LIMITS = ((10 * SECOND, 25 * SECOND), (30 * SECOND, 75 * SECOND), (10 * SECOND, 25 * SECOND))
+
+
+class Period(StrEnum):
+    TODAY = "today"
+    WEEK = "week"
+    MONTH = "month"
+    ALL = "all"
+
+
+def date_of(day: int) -> date:
+    return date.fromordinal(day - days.daily_number(date.min) + 1)
+
+
+def day_at(at: int, zone: tzinfo) -> int:
+    """The Daily that a place in this zone plays at that moment."""
+    return max(days.daily_number(days.day_of(at, zone)), oldest_open(at))
+
+
+def oldest_open(at: int) -> int:
+    """No attempt at an earlier Daily can start, anywhere."""
+    return days.daily_number(days.day_of(at, LAST_ZONE))
+
+
+def begins(day: int, zone: tzinfo) -> int:
+    return days.moment(date_of(day), 0, zone)
+
+
+def closes(day: int) -> int:
+    return begins(day + 1, LAST_ZONE)
+
+
+def week_of(day: int, back: int = 0) -> range:
+    """From Monday to Sunday."""
+    monday = day - date_of(day).weekday() - 7 * back
+    return range(monday, monday + 7)
+
+
+def month_of(day: int, back: int = 0) -> range:
+    today = date_of(day)
+    month = today.year * 12 + today.month - 1 - back
+    return range(*(days.daily_number(date(each // 12, each % 12 + 1, 1)) for each in (month, month + 1)))
+
+
+def days_of(period: Period, today: int, back: int = 0) -> range | None:
+    """The Dailies of the period that is `back` before the present one. None is all of them."""
+    match period:
+        case Period.TODAY:
+            return range(today - back, today - back + 1)
+        case Period.WEEK:
+            return week_of(today, back)
+        case Period.MONTH:
+            return month_of(today, back)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Streak:
+    last_day: int = 0
+    """The last Daily that is accounted for."""
+    length: int = 0
+    best: int = 0
+    freezes: int = 0
+
+    def on(self, today: int) -> Streak:
+        """Today's Daily may still be played, so it breaks nothing."""
+        return self._unsolved_until(today - 1)
+
+    def after(self, day: int, *, solved: bool) -> Streak:
+        if not solved:
+            return self._unsolved_until(day)
+        before = self.on(day)
+        length = before.length + 1
+        freezes = min(MOST_FREEZES, before.freezes + (length % DAYS_FOR_A_FREEZE == 0))
+        return Streak(day, length, max(length, before.best), freezes)
+
+    def _unsolved_until(self, day: int) -> Streak:
+        missed = day - self.last_day
+        if missed <= 0:
+            return self
+        if missed > self.freezes:
+            return Streak(day, 0, self.best)
+        return replace(self, last_day=day, freezes=self.freezes - missed)
+
+
+def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None, excused: Collection[int] = ()) -> Streak:
+    """From all of a person's finished attempts, by day, so the order in which they were played does not matter.
+
+    No freeze covers a day up to `freezes_after`, as a streak that broke before there were freezes stays broken.
+    An `excused` day that was not solved adds nothing and breaks nothing.
+    """
+    streak = Streak()
+    for day in sorted({*solved, *excused}):
+        if day in excused and not solved.get(day):
+            streak = replace(streak.on(day), last_day=day)
+            continue
+        unbroken = solved[day] and streak.last_day == day - 1
+        if freezes_after is not None and day <= freezes_after and not unbroken:
+            streak = Streak(best=streak.best)
+        streak = streak.after(day, solved=solved[day])
+    return streak
+
+
+class Square(Enum):
+    QUICK = auto()
+    STEADY = auto()
+    SLOW = auto()
+    MISS = auto()
+    UNSOLVED = auto()
+
+
+def squares(run: Run, log: Sequence[Entry]) -> list[Square]:
+    whole = max(1, run.last_at - run.shown_at)
+    # The stretches of an unsolved run would show that the grid has more Haps than it found.
+    line = _stretches(run, whole) if run.solved else [Square.UNSOLVED] * SQUARES
+    misses = [entry.action.at for entry in log if entry.action.kind is Kind.HAP and entry.verdict is not Verdict.RIGHT]
+    free = list(range(SQUARES))
+    for at in misses[:SQUARES]:
+        wanted = (at - run.shown_at) * SQUARES // whole
+        _, place = min((abs(each - wanted), each) for each in free)
+        free.remove(place)
+        line[place] = Square.MISS
+    return line
+
+
+def _stretches(run: Run, whole: int) -> list[Square]:
+    first, last = run.found[0].at - run.shown_at, run.found[-1].at - run.shown_at
+    # Each stretch has one square at least.
+    first_ends = min(max(round(first * SQUARES / whole), 1), SQUARES - 2)
+    last_ends = min(max(round(last * SQUARES / whole), first_ends + 1), SQUARES - 1)
+    widths = first_ends, last_ends - first_ends, SQUARES - last_ends
+    line: list[Square] = []
+    for took, width, (quick, steady) in zip((first, last - first, whole - last), widths, _LIMITS, strict=True):
+        line += [Square.QUICK if took <= quick else Square.STEADY if took <= steady else Square.SLOW] * width
+    return line

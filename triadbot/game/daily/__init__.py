@@ -1,1 +1,0 @@
-"""What surrounds a Daily's run: its calendar, streaks, the squares that are shared, and evidence for admins."""
