@@ -13,9 +13,9 @@ from benchmarks.posts import beside_the_limit
 from benchmarks.rig import Figure, cpu_seconds, ms, real_bot
 from tests.rig.reading import haps_in, wrong_in
 from tests.rig.standin import StandIn
+from triadbot.features.daily import reminders as stored
 from triadbot.game.daily import day_at
 from triadbot.standin import Channel, Message, Permission, Person
-from triadbot.store import reminders as stored
 from triadbot.store.database import Database
 
 LIMIT, RATE = 50, 5

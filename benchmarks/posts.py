@@ -8,9 +8,9 @@ import time
 from benchmarks.crowd import CALL_EVERY, WARM_UP, Crowd, waits
 from benchmarks.rig import Figure, ms, percentile, real_bot
 from tests.rig.standin import StandIn
+from triadbot.features.schedules import queries
 from triadbot.game.formats.solo import DAILY
 from triadbot.standin import Permission
-from triadbot.store import schedules
 from triadbot.store.database import Database
 
 SERVERS, LIMIT = 1000, 50
@@ -26,8 +26,8 @@ async def posts() -> list[Figure]:
             await crowd.open()
             due = time.time() + WARM_UP + 3
             db = Database(str(bot.database))
-            rows = [schedules.Schedule(c.server.id, DAILY, c.id, 0, "UTC", None, int(due * 1000)) for c in channels]
-            await asyncio.gather(*(db.write(schedules.save, row) for row in rows))
+            rows = [queries.Schedule(c.server.id, DAILY, c.id, 0, "UTC", None, int(due * 1000)) for c in channels]
+            await asyncio.gather(*(db.write(queries.save, row) for row in rows))
             await db.close()
             # This makes the bot read its agenda, as a tick would have long before on any real day.
             await admin.run(channels[0], "setup daily", results="board").answer()

@@ -9,8 +9,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.features.rankings import RankingsFeature
+from triadbot.features.rankings.checks import Checks
 from triadbot.language import tr
-from triadbot.play.checks import Checks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin

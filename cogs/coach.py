@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.daily.presenter import review_waits
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
@@ -19,7 +20,6 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.marks import Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, choices, on_route
-from triadbot.ui.formats.daily import review_waits
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.spectators import may_watch

@@ -10,19 +10,19 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
+from triadbot.features.daily.presenter import another_days_post, closing
+from triadbot.features.daily.reminders import Reminders
+from triadbot.features.daily.results import DailyResults
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.game.daily import day_at
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
-from triadbot.play.reminders import Reminders
 from triadbot.play.routing import CallRouter
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.formats.daily import another_days_post, closing
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.daily_results import DailyResults
 
 
 @dataclass(eq=False)

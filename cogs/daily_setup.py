@@ -9,12 +9,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.daily.settings import DailySettings
 from triadbot.features.schedules import SchedulesFeature
+from triadbot.features.schedules.posting import Schedules
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
-from triadbot.play.schedules import Schedules
-from triadbot.play.server_settings import DailySettings, ResultsShown, ServerSettings
+from triadbot.play.server_settings import ResultsShown, ServerSettings
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin

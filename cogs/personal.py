@@ -11,13 +11,13 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from triadbot.features.daily import DailyFeature
+from triadbot.features.daily.reminders import Reminders
 from triadbot.features.privacy import PrivacyFeature
 from triadbot.language import language_for, speaking, spoken, tr, tr_as
 from triadbot.play.calendars import Calendars
 from triadbot.play.languages import Languages
 from triadbot.play.marks import Looks
 from triadbot.play.mydata import MyData
-from triadbot.play.reminders import Reminders
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction

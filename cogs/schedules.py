@@ -10,6 +10,8 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.schedules import SchedulesFeature
+from triadbot.features.schedules.posting import Schedules
+from triadbot.features.schedules.queries import Schedule
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.registry import FORMATS
@@ -18,9 +20,7 @@ from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError
 from triadbot.play.gone import why_gone
-from triadbot.play.schedules import Schedules
 from triadbot.play.server_settings import ServerSettings
-from triadbot.store.schedules import Schedule
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices, on_route
 from triadbot.ui.formats.names import format_name

@@ -5,8 +5,8 @@ from sqlalchemy import insert
 
 from tests.club import labels_in, said
 from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, requests, schedule, set_up
-from triadbot.store import scoreboards
-from triadbot.store.tables.dailies import daily_runs, daily_shares
+from triadbot.features.daily import scoreboard_queries
+from triadbot.features.daily.tables import daily_runs, daily_shares
 from triadbot.store.tables.people import members
 
 
@@ -30,7 +30,7 @@ def store_results(db, club, day, times):
     runs = [{"user_id": number, "day": day, "millis": millis} for number, millis in times.items()]
     db.execute(insert(daily_runs), [run | {"game_id": 10**6, "over": True} for run in runs])
     db.execute(insert(daily_shares), [run | {"guild_id": server} for run in runs])
-    scoreboards.note_result(db, server, day, club.channel.id)
+    scoreboard_queries.note_result(db, server, day, club.channel.id)
 
 
 async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(club):

@@ -1,8 +1,7 @@
 from tests.club import said
 from tests.cogs.dailies import DAY, HOUR, dailies, fail, schedule, set_up
 from tests.rig.reading import grid_in, is_in_play
-from triadbot.features.schedules import SchedulesFeature
-from triadbot.store import schedules
+from triadbot.features.schedules import SchedulesFeature, queries
 
 
 async def server_in(club, zone):
@@ -94,8 +93,8 @@ async def test_a_post_that_the_first_release_claimed_under_its_schedules_date_is
     confirmed = (await schedule(club, "8am", timezone="Seoul")).response
     daily = await club.parts.feature(SchedulesFeature).schedules.find(club.guild.id, "daily")
     # 2 January in Seoul, and Daily 1 in UTC.
-    claim, _ = await club.parts.db.write(schedules.claim, daily, "2026-01-02", daily.due_at)
-    await club.parts.db.write(schedules.amend, claim, sent=True)
+    claim, _ = await club.parts.db.write(queries.claim, daily, "2026-01-02", daily.due_at)
+    await club.parts.db.write(queries.amend, claim, sent=True)
     assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
     await club.restart(down_for=2 * DAY - 60)
     assert [post.content.split()[2] for post in dailies(club)] == ["#2"]

@@ -7,7 +7,8 @@ from simcord.backend.serializers import guild_create_payload
 from tests.club import labels_in, said
 from tests.cogs.dailies import DAY, HOUR, dailies, schedule
 from tests.rig.reading import haps_in, is_in_play
-from triadbot.store import schedules, scoreboards
+from triadbot.features.daily import scoreboard_queries
+from triadbot.features.schedules import queries
 
 
 def killed(*_, **__):
@@ -78,7 +79,7 @@ async def test_after_downtime_there_is_one_post_and_no_backlog(club):
 @pytest.mark.parametrize("post", ["daily", "hunt", "puzzle"])
 async def test_a_crash_between_sending_and_recording_does_not_post_twice(club, monkeypatch, post):
     await schedule(club, post=post)
-    before, amend = len(club.posts()), schedules.amend
+    before, amend = len(club.posts()), queries.amend
 
     def fail_to_record(db, claim, **changes):
         if "sent" in changes:
@@ -86,7 +87,7 @@ async def test_a_crash_between_sending_and_recording_does_not_post_twice(club, m
         amend(db, claim, **changes)
 
     with monkeypatch.context() as patch:
-        patch.setattr(schedules, "amend", fail_to_record)
+        patch.setattr(queries, "amend", fail_to_record)
         await club.restart(down_for=9 * HOUR)
     after = before + (3 if post == "puzzle" else 1)
     assert len(club.posts()) == after
@@ -203,7 +204,7 @@ async def test_a_forum_gets_a_post_a_day_which_is_its_scoreboard(club, monkeypat
     forum = club.guild.create_forum_channel("dailies")
     await schedule(club, channel=forum)
     with monkeypatch.context() as patch:
-        patch.setattr(scoreboards, "save_shown", killed)
+        patch.setattr(scoreboard_queries, "save_shown", killed)
         await club.restart(down_for=9 * HOUR)
         await club.solve(club.ann, "daily")
     await club.restart(down_for=HOUR)

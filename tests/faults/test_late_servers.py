@@ -6,8 +6,8 @@ from contextlib import closing
 
 from tests.rig.playing import next_board
 from tests.rig.reading import haps_in, is_in_play
+from triadbot.features.schedules import queries
 from triadbot.standin import Permission
-from triadbot.store import schedules
 
 
 async def test_all_that_fell_due_waits_for_a_late_server_and_then_happens_at_once(scene):
@@ -27,7 +27,7 @@ async def test_all_that_fell_due_waits_for_a_late_server_and_then_happens_at_onc
         db.execute("UPDATE plans SET starts_at = starts_at - 3 * 86400000")
         db.execute("UPDATE agenda SET due_at = due_at - 3 * 86400000 WHERE kind = 'appointment'")
         db.execute("UPDATE schedules SET due_at = due_at - 86400000")
-        db.execute("UPDATE agenda SET due_at = due_at - 86400000 WHERE kind = ?", [schedules.POST])
+        db.execute("UPDATE agenda SET due_at = due_at - 86400000 WHERE kind = ?", [queries.POST])
 
     with discord.late(server):
         await scene.bot.start()

@@ -6,12 +6,13 @@ from sqlalchemy import select
 
 from tests.game.tables import NOON, THREE_HAPS
 from triadbot.app import STORAGE_HOOKS
+from triadbot.features.daily import attempts
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.daily import closes
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 from triadbot.game.formats.terms import match_terms
-from triadbot.store import dailies, games, privacy
+from triadbot.store import games, privacy
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.store.tables.columns import metadata
 
@@ -27,7 +28,7 @@ def player(user_id):
 async def begin(db, format_, rules, *user_ids, guild_id=SERVER, day=None, grids=()):
     start = Line(Entry(Action(Kind.START, NOON, 0, grids=grids)))
     record = Record(format_, rules, Place(guild_id, 7), [player(each) for each in user_ids], [start], day)
-    attempt = day and partial(dailies.begin, day=day, player=record.players[0], guild_id=guild_id)
+    attempt = day and partial(attempts.begin, day=day, player=record.players[0], guild_id=guild_id)
     return await db.write(games.create, record, attempt)
 
 

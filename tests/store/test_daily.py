@@ -8,12 +8,15 @@ from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, forget, player
 from tests.store.test_queries import ranking
 from tests.store.test_versions import VERSIONS
 from triadbot.app import STORAGE_HOOKS
+from triadbot.features.daily import attempts, scoreboard_queries, standings
+from triadbot.features.rankings import checks
+from triadbot.features.rankings.checks import Act, Check
+from triadbot.features.schedules import queries
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
 from triadbot.game.formats.solo import PRACTICE
 from triadbot.play.personal_export import as_json
-from triadbot.store import agenda, checks, dailies, people, rankings, schedules, scoreboards, standings
-from triadbot.store.checks import Act, Check
+from triadbot.store import agenda, people, rankings
 from triadbot.store.database import Database
 from triadbot.store.records import Player, Shards
 
@@ -26,9 +29,9 @@ async def strike(db, record, act=Act.STRUCK):
 async def test_a_daily_that_is_solved_out_of_order_closes_the_gap(db):
     for day in (1, 3):
         await run(db, ANN, 5, day=day)
-    assert (await db.read(dailies.streak_of, ANN, 3)).length == 1
+    assert (await db.read(attempts.streak_of, ANN, 3)).length == 1
     await run(db, ANN, 5, day=2)
-    assert await db.read(dailies.streak_of, ANN, 3) == Streak(3, 3, 3)
+    assert await db.read(attempts.streak_of, ANN, 3) == Streak(3, 3, 3)
 
 
 async def test_a_frozen_streak_stays_in_the_ranking(db):
@@ -40,9 +43,9 @@ async def test_a_frozen_streak_stays_in_the_ranking(db):
 async def test_a_struck_daily_leaves_one_servers_totals_and_sharing_again_does_not_bring_it_back(db):
     await run(db, BO, 300, day=1)
     fast = await run(db, ANN, 100, day=1)
-    await db.write(dailies.share, OTHER_SERVER, 1, player(ANN))
+    await db.write(attempts.share, OTHER_SERVER, 1, player(ANN))
     assert [await strike(db, fast), await strike(db, fast)] == [True, False]
-    await db.write(dailies.share, SERVER, 1, player(ANN))
+    await db.write(attempts.share, SERVER, 1, player(ANN))
     for days in (None, range(1, 2)):
         assert await ranking(db, rankings.daily(SERVER, days)) == [(1, BO, 300, 1)]
     assert [each.user_id for each in await db.read(standings.best, SERVER, range(1, 2))] == [BO]
@@ -82,34 +85,36 @@ async def test_a_scoreboard_counts_failures_and_leaves_out_the_excluded(db):
         await run(db, user_id, millis, day=5)
     await db.write(people.set_excluded, SERVER, player(ANN), True)
     for channel_id in (None, 7, 8):
-        await db.write(scoreboards.note_result, SERVER, 5, channel_id)
-    board = await db.write(scoreboards.take_up, SERVER, 5, NOON)
-    scores = await db.read(scoreboards.scores, board)
+        await db.write(scoreboard_queries.note_result, SERVER, 5, channel_id)
+    board = await db.write(scoreboard_queries.take_up, SERVER, 5, NOON)
+    scores = await db.read(scoreboard_queries.scores, board)
     assert (board.channel_id, [each.user_id for each in scores.top], scores.played, scores.solved) == (7, [BO], 2, 1)
     assert await db.read(standings.standing, SERVER, 5, BO, 200) == standings.DailyStanding(Streak(5, 1, 1), 1, 1, 1, 1)
 
 
 @pytest.mark.parametrize("now", [NOON - 1, NOON, NOON + 1])
 async def test_a_result_during_a_scoreboards_change_stays_on_the_agenda(db, now):
-    await db.write(scoreboards.save_shown, scoreboards.Scoreboard(SERVER, 5, not_before=NOON), now, new_podium=False)
-    await db.write(scoreboards.note_result, SERVER, 5, 7)
-    (item,), _ = await db.read(agenda.due, NOON, [scoreboards.SCOREBOARD], Shards(), 9)
+    await db.write(
+        scoreboard_queries.save_shown, scoreboard_queries.Scoreboard(SERVER, 5, not_before=NOON), now, new_podium=False
+    )
+    await db.write(scoreboard_queries.note_result, SERVER, 5, 7)
+    (item,), _ = await db.read(agenda.due, NOON, [scoreboard_queries.SCOREBOARD], Shards(), 9)
 
-    await db.write(scoreboards.take_up, SERVER, 5, now)
-    await db.write(scoreboards.note_result, SERVER, 5, 7)
+    await db.write(scoreboard_queries.take_up, SERVER, 5, now)
+    await db.write(scoreboard_queries.note_result, SERVER, 5, 7)
     await db.write(agenda.move_on, item, None)
-    left, _ = await db.read(agenda.due, NOON + 9, [scoreboards.SCOREBOARD], Shards(), 9)
+    left, _ = await db.read(agenda.due, NOON + 9, [scoreboard_queries.SCOREBOARD], Shards(), 9)
     assert [each.key for each in left] == [item.key]
 
 
 async def test_a_setting_that_changes_while_the_champions_role_moves_has_it_move_again(db):
-    await db.write(scoreboards.outdate_recent, SERVER, 5)
+    await db.write(scoreboard_queries.outdate_recent, SERVER, 5)
     for changes in (1, 2):
-        (item,), _ = await db.read(agenda.due, NOON, [scoreboards.CHAMPION], Shards(), 9)
+        (item,), _ = await db.read(agenda.due, NOON, [scoreboard_queries.CHAMPION], Shards(), 9)
         for _ in range(changes):
-            await db.write(scoreboards.outdate_recent, SERVER, 5)
+            await db.write(scoreboard_queries.outdate_recent, SERVER, 5)
         await db.write(agenda.move_on, item, None)
-        left, _ = await db.read(agenda.due, NOON, [scoreboards.CHAMPION], Shards(), 9)
+        left, _ = await db.read(agenda.due, NOON, [scoreboard_queries.CHAMPION], Shards(), 9)
         assert [each.key for each in left] == [item.key]
 
 
@@ -119,10 +124,10 @@ async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_pat
     server, ann, bo = (1456074443980800000 + each for each in (25, 29, 30))
     assert await ranking(db, rankings.streak(server, 2)) == [(1, ann, 2, 2), (2, bo, 1, 1)]
     assert await ranking(db, rankings.daily(server, None)) == [(1, ann, 20_000, 2), (2, bo, 25_000, 1)]
-    items, _ = await db.read(agenda.due, 2**62, [schedules.POST], Shards(), 9)
-    hunt, daily = [await db.read(schedules.of_item, item) for item in items]
+    items, _ = await db.read(agenda.due, 2**62, [queries.POST], Shards(), 9)
+    hunt, daily = [await db.read(queries.of_item, item) for item in items]
     assert [item.due_at for item in items] == [hunt.due_at, daily.due_at] == [1767394800000, 1767481200000]
-    await db.write(dailies.begin, 99, day=3, player=Player(ann), guild_id=0)
-    await db.write(dailies.finish, 3, ann, 5)
-    assert await db.read(dailies.streak_of, ann, 3) == Streak(3, 3, 3)
+    await db.write(attempts.begin, 99, day=3, player=Player(ann), guild_id=0)
+    await db.write(attempts.finish, 3, ann, 5)
+    assert await db.read(attempts.streak_of, ann, 3) == Streak(3, 3, 3)
     await db.close()

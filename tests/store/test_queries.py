@@ -3,6 +3,8 @@ import pytest
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, forget, player, run
 from triadbot.app import STORAGE_HOOKS
+from triadbot.features.daily import attempts, standings
+from triadbot.features.schedules import queries
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak, closes
@@ -11,21 +13,7 @@ from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.terms import match_terms
-from triadbot.store import (
-    agenda,
-    careers,
-    dailies,
-    games,
-    people,
-    privacy,
-    rankings,
-    ratings,
-    results,
-    rooms,
-    schedules,
-    servers,
-    standings,
-)
+from triadbot.store import agenda, careers, games, people, privacy, rankings, ratings, results, rooms, servers
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Shards
 
@@ -97,17 +85,17 @@ async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(d
 
 
 async def test_a_day_has_one_grid_and_a_person_one_attempt(db):
-    assert [await db.write(dailies.keep_grid, 5, grid) for grid in (THREE_HAPS, TWO_HAPS)] == [THREE_HAPS] * 2
+    assert [await db.write(attempts.keep_grid, 5, grid) for grid in (THREE_HAPS, TWO_HAPS)] == [THREE_HAPS] * 2
     await run(db, ANN, None, day=5)
     with pytest.raises(ConflictError):
         await run(db, ANN, 10, day=5, guild_id=OTHER_SERVER)
     assert len(await db.read(games.ids_of, ANN)) == 1
-    assert [await db.read(dailies.last_over, today) for today in (5, 6)] == [None, 5]
+    assert [await db.read(attempts.last_over, today) for today in (5, 6)] == [None, 5]
 
 
 async def test_dailies_give_rankings_streaks_and_a_standing(db):
     for day in (1, 2):
-        await db.write(dailies.keep_grid, day, THREE_HAPS)
+        await db.write(attempts.keep_grid, day, THREE_HAPS)
     for user_id, day, millis in ((ANN, 1, 300), (ANN, 2, 100), (BO, 1, None), (BO, 2, 200), (CY, 2, None)):
         await run(db, user_id, millis, day=day)
     for days in (None, range(1, 3)):
@@ -115,7 +103,7 @@ async def test_dailies_give_rankings_streaks_and_a_standing(db):
     assert await ranking(db, rankings.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
     assert await db.read(standings.standing, SERVER, 2, BO, 200) == standings.DailyStanding(Streak(2, 1, 1), 2, 1, 2, 2)
     assert [await db.read(standings.server_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
-    assert [await db.write(dailies.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
+    assert [await db.write(attempts.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
     assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
 
 
@@ -173,11 +161,11 @@ async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
 
 
 async def test_a_days_post_is_claimed_once(db):
-    schedule, day = schedules.Schedule(SERVER, DAILY, 7, 540, "UTC", None, NOON), "67"
-    await db.write(schedules.save, schedule)
-    early, (item,) = [(await db.read(agenda.due, at, [schedules.POST], Shards(), 9))[0] for at in (NOON - 1, NOON)]
-    assert (early, await db.read(schedules.of_item, item)) == ([], schedule)
-    claim, new = await db.write(schedules.claim, schedule, day, NOON)
-    assert (new, await db.write(schedules.claim, schedule, day, NOON + 5)) == (True, (claim, False))
-    await db.write(schedules.amend, claim, sent=True)
-    assert [each.sent for each in await db.read(schedules.claims, schedule)] == [True]
+    schedule, day = queries.Schedule(SERVER, DAILY, 7, 540, "UTC", None, NOON), "67"
+    await db.write(queries.save, schedule)
+    early, (item,) = [(await db.read(agenda.due, at, [queries.POST], Shards(), 9))[0] for at in (NOON - 1, NOON)]
+    assert (early, await db.read(queries.of_item, item)) == ([], schedule)
+    claim, new = await db.write(queries.claim, schedule, day, NOON)
+    assert (new, await db.write(queries.claim, schedule, day, NOON + 5)) == (True, (claim, False))
+    await db.write(queries.amend, claim, sent=True)
+    assert [each.sent for each in await db.read(queries.claims, schedule)] == [True]

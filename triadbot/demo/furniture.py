@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from triadbot.features.schedules import queries
 from triadbot.language import tr_later
 from triadbot.resources import help_text
 from triadbot.standin import Message, Permission, Person, Server, StandIn
 from triadbot.standin.permissions import BOT
-from triadbot.store import once, schedules
+from triadbot.store import once
 from triadbot.store.database import Database
 
 # Stored games name these ids, so none may change. Those up to 11 are as old as the first demo.db.
@@ -64,7 +65,7 @@ async def set_up(discord: StandIn, host: Person, db: Database) -> None:
     games = channels[GAMES]
     await host.run(games, "setup matches", forum=channels[MATCHES]).answer()
     await host.run(games, "setup room", channel=channels[LOUNGE]).answer()
-    if not any(each.post.key == "daily" for each in await db.read(schedules.of_server, SERVER_ID)):
+    if not any(each.post.key == "daily" for each in await db.read(queries.of_server, SERVER_ID)):
         scheduled = await host.run(games, "setup schedule", channel=channels[DAILY], time="00:00").answer()
         await host.click(scheduled, "postnow:daily").answer()
     await db.write(once.set_note, _SET_UP, "yes")

@@ -6,12 +6,13 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from triadbot.features.daily import attempts
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.cards import Look
 from triadbot.game.coach import Form, HapKind, Story, form_by_kind
 from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
-from triadbot.store import careers, dailies, people
+from triadbot.store import careers, people
 from triadbot.store import games as stored
 from triadbot.store.careers import Career, HeadToHead
 from triadbot.store.database import Database
@@ -49,7 +50,7 @@ class Coach:
         oldest = oldest_open(self._clock.now())
         # No run lasts for days, so an older Daily needs no query.
         is_recent = record.day is not None and record.day >= oldest - 2
-        return is_recent and not await self._db.read(dailies.is_over, record.day or 0, oldest)
+        return is_recent and not await self._db.read(attempts.is_over, record.day or 0, oldest)
 
     async def game(self, game_id: int) -> Record | None:
         return await self._db.read(stored.load, game_id)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from triadbot.features.daily import scoreboard_queries, settings
+from triadbot.features.daily.settings import DailySettings
+from triadbot.features.schedules import queries
+from triadbot.features.schedules.queries import Schedule
 from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
-from triadbot.store import daily_settings, people, rooms, schedules, scoreboards, servers
-from triadbot.store.daily_settings import DailySettings
+from triadbot.store import people, rooms, servers
 from triadbot.store.database import Database
-from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
 
 __all__ = ["DailySettings", "MatchSettings", "Overview", "ResultsShown", "ServerSettings"]
@@ -34,7 +36,7 @@ class ServerSettings:
         return Overview(
             await self.matches(guild_id),
             await self.daily(guild_id),
-            await self.db.read(schedules.of_server, guild_id),
+            await self.db.read(queries.of_server, guild_id),
             {lock.channel_id for lock in await self.db.read(rooms.unheld, guild_id)},
             list((await self.db.read(people.excluded_from, guild_id)).values()),
         )
@@ -50,13 +52,13 @@ class ServerSettings:
         return await self.db.write(rooms.set_room, guild_id, channel_id, locked)
 
     async def daily(self, guild_id: int) -> DailySettings:
-        return await self.db.read(daily_settings.of_server, guild_id)
+        return await self.db.read(settings.of_server, guild_id)
 
     async def change_daily(self, guild_id: int, /, **changes: str | int | None) -> DailySettings:
         """Today's scoreboard and the champion's role follow at once."""
         if changes:
             now = self.clock.now()
-            await self.db.write(daily_settings.change_at, guild_id, now, self.clock.zone, **changes)
-            await self.db.write(scoreboards.outdate, guild_id, oldest_open(now))
-            await self.db.write(scoreboards.outdate_champion, guild_id, now)
+            await self.db.write(settings.change_at, guild_id, now, self.clock.zone, **changes)
+            await self.db.write(scoreboard_queries.outdate, guild_id, oldest_open(now))
+            await self.db.write(scoreboard_queries.outdate_champion, guild_id, now)
         return await self.daily(guild_id)

@@ -12,6 +12,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
+from triadbot.features.daily import attempts
+from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
@@ -19,13 +21,11 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
-from triadbot.store import dailies, tournament_lists
+from triadbot.store import tournament_lists
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
-from triadbot.store.tables.dailies import daily_runs, daily_shares, daily_totals
-from triadbot.store.tables.daily_servers import strikes
 from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.rankings import rating_ledger, ratings, tallies
+from triadbot.store.tables.rankings import rating_ledger, ratings, strikes, tallies
 
 MOST_POINTS = 1000
 
@@ -69,7 +69,7 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
     for row in reversed(db.execute(runs.limit(MOST_POINTS)).all()):
         times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
-    streak = (dailies.streak_of if everywhere else dailies.public_streak)(db, user_id, today) if shares else None
+    streak = (attempts.streak_of if everywhere else attempts.public_streak)(db, user_id, today) if shares else None
     titles = tournament_lists.titles(db, user_id, where)
     totals = [
         replace(each, best_millis=_best_daily(db, user_id, guild_id)) if everywhere and each.format is DAILY else each

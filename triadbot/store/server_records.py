@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, and_, exists, or_, select
 
+from triadbot.features.daily.tables import daily_runs
 from triadbot.game.actions import Outcome
 from triadbot.game.formats.registry import FORMATS
-from triadbot.store.tables.dailies import daily_runs
 from triadbot.store.tables.games import games, seats
 from triadbot.store.tables.people import is_member, members
 

@@ -7,7 +7,13 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.features.daily import attempts, scoreboard_queries
+from triadbot.features.daily.champions import Champions
+from triadbot.features.daily.presenter import DailyPresenter
+from triadbot.features.daily.reminders import REMINDER, DiscordMessenger, Reminders
+from triadbot.features.daily.results import DailyResults
 from triadbot.features.daily.runs import DailyRuns
+from triadbot.features.daily.scoreboards import Scoreboards
 from triadbot.features.schedules import Schedulable
 from triadbot.game.actions import Result
 from triadbot.game.daily import oldest_open
@@ -15,18 +21,10 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.agenda import Handler
 from triadbot.play.endings import Listener
-from triadbot.play.reminders import Reminders
-from triadbot.store import dailies, scoreboards
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
-from triadbot.store.reminders import REMINDER
 from triadbot.ui.feature import Parts
-from triadbot.ui.formats.daily import DailyPresenter
 from triadbot.ui.formats.scene import Presenter
-from triadbot.ui.outbound.champions import Champions
-from triadbot.ui.outbound.daily_results import DailyResults
-from triadbot.ui.outbound.reminders import DiscordMessenger
-from triadbot.ui.outbound.scoreboards import Scoreboards
 
 
 class _Storage(StorageHooks):
@@ -34,19 +32,19 @@ class _Storage(StorageHooks):
         self, db: Connection, game: Record, user_ids: Sequence[int | None], results: Sequence[Result], at: int
     ) -> None:
         if game.day is not None and user_ids[0] is not None:
-            dailies.finish(db, game.day, user_ids[0], results[0].millis)
+            attempts.finish(db, game.day, user_ids[0], results[0].millis)
 
     def set_aside(self, db: Connection, game_id: int, now: int) -> None:
         # Its player was not at fault.
-        dailies.give_back_attempt(db, game_id)
+        attempts.give_back_attempt(db, game_id)
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
-        scoreboards.outdate_for(db, user_id, oldest_open(now))
-        dailies.forget_attempts(db, user_id, oldest_open(now))
+        scoreboard_queries.outdate_for(db, user_id, oldest_open(now))
+        attempts.forget_attempts(db, user_id, oldest_open(now))
 
     def drop_expired(self, db: Connection, now: int) -> None:
-        scoreboards.drop_old(db, oldest_open(now))
-        dailies.drop_old_marks(db, oldest_open(now))
+        scoreboard_queries.drop_old(db, oldest_open(now))
+        attempts.drop_old_marks(db, oldest_open(now))
 
 
 class DailyFeature(Schedulable):
@@ -66,8 +64,8 @@ class DailyFeature(Schedulable):
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {
-            scoreboards.SCOREBOARD: self._scoreboards.refresh,
-            scoreboards.CHAMPION: self._champions.move_role,
+            scoreboard_queries.SCOREBOARD: self._scoreboards.refresh,
+            scoreboard_queries.CHAMPION: self._champions.move_role,
             REMINDER: self.reminders.remind,
         }
 

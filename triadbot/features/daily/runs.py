@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from triadbot.errors import PlayerError
+from triadbot.features.daily import attempts
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.grid import Grid
 from triadbot.language import tr
@@ -14,7 +15,6 @@ from triadbot.play.display import Reply
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.store import dailies
 from triadbot.store.database import Database
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Place, Player
@@ -30,13 +30,13 @@ class DailyRuns:
         """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
         user_id = player.user_id or 0
         async with self.lobby.starting[user_id]:
-            attempt = await self.db.read(dailies.attempt, user_id, today)
+            attempt = await self.db.read(attempts.attempt, user_id, today)
             if not attempt:
                 # If another process began it first, that run is the one to show.
                 with suppress(ConflictError):
                     await self._start(player, place, reply, today)
                     return None
-                attempt = await self.db.read(dailies.attempt, user_id, today)
+                attempt = await self.db.read(attempts.attempt, user_id, today)
             game = await self.games.fetch(attempt.game_id) if attempt and attempt.game_id else None
             if not game:
                 raise PlayerError(tr("You have used today's attempt. There is a new Daily tomorrow."))
@@ -47,17 +47,17 @@ class DailyRuns:
             return None
 
     async def show(self, game: LiveGame, player: Player, place: Place, reply: Reply) -> None:
-        await self.db.write(dailies.show_in, game.record, place, player)
+        await self.db.write(attempts.show_in, game.record, place, player)
         await self.games.refresh(game)
         self.games.show(game, reply, place)
 
     async def grid_of(self, day: int) -> Grid:
         """Returns a day's grid. The first to ask for it has it dealt."""
-        grid = await self.db.read(dailies.grid_of, day)
-        return grid or await self.db.write(dailies.keep_grid, day, DAILY.deal(DAILY.deck, self.lobby.rng)[0])
+        grid = await self.db.read(attempts.grid_of, day)
+        return grid or await self.db.write(attempts.keep_grid, day, DAILY.deal(DAILY.deck, self.lobby.rng)[0])
 
     async def _start(self, player: Player, place: Place, reply: Reply, day: int) -> None:
         self.lobby.new_games.spend(player.user_id or 0)
         record = self.lobby.new_record(DAILY, DAILY.usual, place, [player], (await self.grid_of(day),))
-        use_attempt = partial(dailies.begin, day=day, player=player, guild_id=place.guild_id)
+        use_attempt = partial(attempts.begin, day=day, player=player, guild_id=place.guild_id)
         await self.games.start(replace(record, day=day), reply, link=use_attempt)

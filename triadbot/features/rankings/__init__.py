@@ -6,8 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from triadbot.play.checks import Checks
-from triadbot.store.checks import received_by
+from triadbot.features.rankings.checks import Checks, received_by
 from triadbot.store.hooks import StorageHooks
 from triadbot.ui.feature import BotFeature, Parts
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection
 
+from triadbot.features.schedules import queries
+from triadbot.features.schedules.posting import Poster, Schedules
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.agenda import Handler
-from triadbot.play.schedules import Poster, Schedules
-from triadbot.store import schedules
 from triadbot.store.hooks import StorageHooks
 from triadbot.ui.feature import BotFeature, Parts
 
@@ -22,7 +22,7 @@ class Schedulable(BotFeature):
 
 class _Storage(StorageHooks):
     def drop_expired(self, db: Connection, now: int) -> None:
-        schedules.drop_old_claims(db, now)
+        queries.drop_old_claims(db, now)
 
 
 class SchedulesFeature(BotFeature):
@@ -33,7 +33,7 @@ class SchedulesFeature(BotFeature):
         self.schedules = Schedules(parts, self._poster_of)
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
-        return {schedules.POST: self.schedules.post_due}
+        return {queries.POST: self.schedules.post_due}
 
     def _poster_of(self, format_: AnyFormat) -> Poster:
         offering = (each for each in self._features if isinstance(each, Schedulable))

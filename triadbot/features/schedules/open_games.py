@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
+from triadbot.features.schedules import queries
+from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game import days
 from triadbot.game.actions import Kind
 from triadbot.game.formats.format import AnyFormat
@@ -13,9 +15,7 @@ from triadbot.play.games import Games
 from triadbot.play.gone import Gone
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.store import schedules
 from triadbot.store.records import Place
-from triadbot.store.schedules import Claim, Schedule
 from triadbot.ui.formats.common import with_role
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.formats.scene import Scene
@@ -73,7 +73,7 @@ class OpenGamePoster:
         async with self.lobby.starting[place]:
             rules, grids = replace(format_.usual, scheduled=True), format_.deal(format_.deck, self.lobby.rng)
             record = self.lobby.new_record(format_, rules, place, [], grids)
-            return await self.games.start(record, None, link=lambda db, id_: schedules.amend(db, claim, game_id=id_))
+            return await self.games.start(record, None, link=lambda db, id_: queries.amend(db, claim, game_id=id_))
 
     def _scheduled_games(self, guild_id: int, format_: AnyFormat) -> list[LiveGame]:
         return [game for game in self.games.live.in_server(guild_id, format_) if game.state.scheduled]
@@ -81,7 +81,7 @@ class OpenGamePoster:
 
 async def as_scheduled(scene: Scene, post: Post) -> Post:
     """The first board of a game that a schedule has posted."""
-    for schedule in await scene.db.read(schedules.of_server, scene.record.place.guild_id):
+    for schedule in await scene.db.read(queries.of_server, scene.record.place.guild_id):
         if schedule.post is scene.record.format:
             return with_role(post, schedule.guild_id, schedule.role_to_notify)
     return post

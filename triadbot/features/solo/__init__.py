@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from triadbot.features.solo.presenter import PracticePresenter
 from triadbot.game.actions import Kind
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
@@ -14,7 +15,6 @@ from triadbot.play.display import Reply
 from triadbot.store.records import Place, Player
 from triadbot.ui.feature import BotFeature, Parts
 from triadbot.ui.formats.scene import Presenter
-from triadbot.ui.formats.solo import PracticePresenter
 
 
 class SoloFeature(BotFeature):

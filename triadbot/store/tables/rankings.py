@@ -55,3 +55,6 @@ rating_ledger = Table(
     Index("rating_ledger_by_person", "user_id", "id"),
     info=SHARED,
 )
+
+# Runs that are out of a server's rankings.
+strikes = Table("strikes", metadata, game_id_column(primary_key=True), key_column("guild_id"))

@@ -10,12 +10,12 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, miss_picture
 from triadbot.card_words import describe_card, describe_kind, why_not
+from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import Deck, Look
 from triadbot.game.coach import HapKind
 from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
-from triadbot.ui.formats.solo import practice_button
 from triadbot.ui.outbound.post import Button, Post, route, unknown_button
 from triadbot.ui.words import lines, stopwatch
 

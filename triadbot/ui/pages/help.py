@@ -8,13 +8,13 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.art.bracket import Contender, bracket_picture
+from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import Deck, Look
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
 from triadbot.ui.formats.common import solution
-from triadbot.ui.formats.solo import practice_button
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.examples import Example, example_of, short_example
 from triadbot.ui.pages.figures import figures

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
+from triadbot.features.daily.presenter import daily_name
+from triadbot.features.rankings.checks import Act, Check, InspectedRun, RankedRun
 from triadbot.game import evidence
 from triadbot.game.actions import SECOND, Kind
 from triadbot.game.evidence import Evidence, Unusual
 from triadbot.game.formats.registry import FORMATS
 from triadbot.language import tr, tr_as, tr_count, tr_later
-from triadbot.store.checks import Act, Check, InspectedRun, RankedRun
 from triadbot.store.records import Record, Way
-from triadbot.ui.formats.daily import daily_name
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
 from triadbot.ui.words import lines, plain, span, stamp, stopwatch

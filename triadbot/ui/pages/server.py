@@ -8,13 +8,13 @@ from datetime import tzinfo
 
 import discord
 
+from triadbot.features.daily.settings import DailySettings, ResultsShown
+from triadbot.features.schedules.queries import Schedule
 from triadbot.game.daily import begins, day_at
 from triadbot.game.days import write_time
 from triadbot.language import tr, tr_later
 from triadbot.play.languages import Languages
 from triadbot.play.server_settings import Overview
-from triadbot.store.daily_settings import DailySettings, ResultsShown
-from triadbot.store.schedules import Schedule
 from triadbot.store.servers import MatchSettings
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Post, route

@@ -6,6 +6,15 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
+from triadbot.features.daily.tables import (
+    dailies,
+    daily_runs,
+    daily_shares,
+    daily_totals,
+    excused_dailies,
+    skipped_dailies,
+    streaks,
+)
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import MOST_FREEZES, Streak, streak_from
@@ -15,8 +24,6 @@ from triadbot.store import people
 from triadbot.store.encoding import read_grids, write_grids
 from triadbot.store.records import NO_SERVER, Place, Player, Record
 from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables.dailies import dailies, daily_runs, daily_shares, daily_totals, streaks
-from triadbot.store.tables.daily_servers import excused_dailies, skipped_dailies
 from triadbot.store.tables.games import seats
 
 _SEAT_SOLVED = exists().where(seats.c.game_id == daily_runs.c.game_id, seats.c.outcome == Outcome.SOLVED.value)

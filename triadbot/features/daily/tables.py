@@ -1,6 +1,6 @@
-"""The Daily, and the posts that a server schedules."""
+"""The Daily's tables: grids, attempts, streaks, reminders, and each server's settings and scoreboards."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, false, text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, text
 
 from triadbot.store.tables.columns import KEPT, PERSONAL, key_column, metadata, partial_index
 
@@ -70,28 +70,47 @@ reminders = Table(
     info=PERSONAL,
 )
 
-schedules = Table(
-    "schedules",
+daily_settings = Table(
+    "daily_settings",
     metadata,
     key_column("guild_id"),
-    Column("post", Text, primary_key=True),
-    Column("channel_id", BigInteger, nullable=False),
-    Column("minute", Integer, nullable=False),
-    Column("zone", Text, nullable=False),
+    Column("results", Text, nullable=False),
+    Column("channel_id", BigInteger),
     Column("role_id", BigInteger),
-    Column("due_at", BigInteger, nullable=False),
-    Column("problem", Text),
-    Column("role_deleted", Boolean, nullable=False, server_default=false()),
 )
 
-# Written before the send. `date` is a Daily's number or the schedule's own date, so no change of time posts twice.
-posts = Table(
-    "posts",
+# `store.scoreboards.Scoreboard` explains the columns.
+scoreboards = Table(
+    "scoreboards",
     metadata,
     key_column("guild_id"),
-    Column("post", Text, primary_key=True),
-    Column("date", Text, primary_key=True),
-    Column("claimed_at", BigInteger, nullable=False),
-    Column("game_id", BigInteger),
-    Column("sent", Boolean, nullable=False),
+    key_column("day"),
+    Column("channel_id", BigInteger),
+    Column("message_id", BigInteger),
+    Column("is_post", Boolean, nullable=False),
+    Column("role_id", BigInteger),
+    Column("answers_day", Integer),
+    Column("crowns", Boolean, nullable=False),
+    Column("text_digest", Text, nullable=False),
+    Column("podium_digest", Text, nullable=False),
+    Column("not_before", BigInteger, nullable=False),
+    Column("replacements", Integer, nullable=False),
+    Column("replaced_at", BigInteger, nullable=False),
 )
+
+# Who holds a champion's role from the bot. A row stays until the bot has taken the role back.
+champions = Table(
+    "champions",
+    metadata,
+    key_column("guild_id"),
+    key_column("user_id"),
+    key_column("role_id"),
+    Index("champions_by_person", "user_id"),
+    info=KEPT,
+)
+
+# The Dailies that a change of a server's zone skipped or cut short. They do not break the server's streak.
+skipped_dailies = Table("skipped_dailies", metadata, key_column("guild_id"), key_column("day"))
+
+# The same Dailies, for each of that server's players. A person's streak outlasts the server's data.
+excused_dailies = Table("excused_dailies", metadata, key_column("user_id"), key_column("day"), info=PERSONAL)

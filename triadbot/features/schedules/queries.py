@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Integer,
+    Table,
+    Text,
+    bindparam,
+    delete,
+    false,
+    select,
+    update,
+)
 
 from triadbot.game.actions import DAY
 from triadbot.game.formats.format import AnyFormat
@@ -12,7 +25,33 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.store import agenda
 from triadbot.store.records import Place
 from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables.dailies import posts, schedules
+from triadbot.store.tables.columns import key_column, metadata
+
+schedules = Table(
+    "schedules",
+    metadata,
+    key_column("guild_id"),
+    Column("post", Text, primary_key=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("minute", Integer, nullable=False),
+    Column("zone", Text, nullable=False),
+    Column("role_id", BigInteger),
+    Column("due_at", BigInteger, nullable=False),
+    Column("problem", Text),
+    Column("role_deleted", Boolean, nullable=False, server_default=false()),
+)
+
+# Written before the send. `date` is a Daily's number or the schedule's own date, so no change of time posts twice.
+posts = Table(
+    "posts",
+    metadata,
+    key_column("guild_id"),
+    Column("post", Text, primary_key=True),
+    Column("date", Text, primary_key=True),
+    Column("claimed_at", BigInteger, nullable=False),
+    Column("game_id", BigInteger),
+    Column("sent", Boolean, nullable=False),
+)
 
 POST = "post"
 """The kind of a schedule's item on the agenda."""

@@ -7,6 +7,11 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 
 from triadbot.errors import PlayerError
+from triadbot.features.daily import attempts, scoreboard_queries, standings
+from triadbot.features.daily import settings as daily_settings
+from triadbot.features.daily.presenter import private_result, public_result
+from triadbot.features.daily.scoreboards import is_hidden
+from triadbot.features.daily.settings import ResultsShown
 from triadbot.game.actions import SECOND, Ending
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
@@ -14,15 +19,12 @@ from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.urgency import Urgency, with_urgency
-from triadbot.store import dailies, daily_settings, once, scoreboards, standings
-from triadbot.store.daily_settings import ResultsShown
+from triadbot.store import once
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.formats.daily import private_result, public_result
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.destinations import Channel, Destinations
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
-from triadbot.ui.outbound.scoreboards import is_hidden
 from triadbot.ui.outbound.sender import Sender
 from triadbot.ui.words import lines
 
@@ -51,7 +53,7 @@ class DailyResults:
         if day is None or (user_id := game.record.players[0].user_id) is None:
             return
         finished = game.state.ending is Ending.PLAYED_OUT
-        for guild_id in await self._db.read(dailies.servers_of, day, user_id):
+        for guild_id in await self._db.read(attempts.servers_of, day, user_id):
             if await self._db.read(standings.counts_in, guild_id, day, user_id):
                 channel_id = place.channel_id if finished and guild_id == place.guild_id else None
                 await self._note(guild_id, day, channel_id)
@@ -66,7 +68,7 @@ class DailyResults:
         place, day = interaction.place, game.record.day or 0
         if place.guild_id == NO_SERVER:
             raise PlayerError(tr("A result can be shared only in a server that I am in."))
-        await self._db.write(dailies.share, place.guild_id, day, interaction.player)
+        await self._db.write(attempts.share, place.guild_id, day, interaction.player)
         if not await self._db.read(standings.counts_in, place.guild_id, day, interaction.user_id):
             raise PlayerError(tr("An admin has taken that result out of this server's rankings, so I can't post it."))
         await self._note(place.guild_id, day, place.channel_id)
@@ -88,7 +90,7 @@ class DailyResults:
         # A hidden channel must not take the place of an open one where someone finishes a moment later.
         channel = self._destinations.client.get_channel(channel_id or 0)
         hidden = isinstance(channel, Channel) and is_hidden(channel)
-        await self._db.write(scoreboards.note_result, guild_id, day, None if hidden else channel_id)
+        await self._db.write(scoreboard_queries.note_result, guild_id, day, None if hidden else channel_id)
 
     async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:
         settings = await self._db.read(daily_settings.of_server, guild_id)

@@ -10,6 +10,14 @@ from datetime import tzinfo
 
 import discord
 
+from triadbot.features.daily import attempts, scoreboard_queries
+from triadbot.features.daily import settings as daily_settings
+from triadbot.features.daily.presenter import closing, daily_name
+from triadbot.features.daily.scoreboard_page import scoreboard_post
+from triadbot.features.daily.scoreboard_queries import Scoreboard, Scores
+from triadbot.features.daily.settings import DailySettings, ResultsShown
+from triadbot.features.schedules import queries
+from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game.actions import HOUR, MINUTE, SECOND
 from triadbot.game.daily import begins, day_at, oldest_open
 from triadbot.game.formats.solo import DAILY
@@ -17,18 +25,12 @@ from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.languages import Languages
 from triadbot.play.tasks import Locks
-from triadbot.store import dailies, daily_settings, schedules, scoreboards
 from triadbot.store.agenda import Item
-from triadbot.store.daily_settings import DailySettings, ResultsShown
-from triadbot.store.schedules import Claim, Schedule
-from triadbot.store.scoreboards import Scoreboard, Scores
-from triadbot.ui.formats.daily import closing, daily_name
 from triadbot.ui.ids import time_of
 from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.destinations import Channel, Destinations, Sent
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.pages.scoreboard import scoreboard_post
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +89,7 @@ class Scoreboards:
     async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
         """A Daily's post goes by the server's day, whatever the zone of its schedule."""
         zone = await self._calendars.server_zone(schedule.guild_id)
-        day, claims = day_at(at, zone), await self._db.read_long(schedules.claims, schedule)
+        day, claims = day_at(at, zone), await self._db.read_long(queries.claims, schedule)
         # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
         return next(
             (each.date for each in claims if "-" in each.date and day_at(each.claimed_at, zone) == day), str(day)
@@ -100,7 +102,7 @@ class Scoreboards:
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
         """Results that were waiting for today's post get a scoreboard of their own, if none is now to come."""
         today = day_at(self._clock.now(), await self._calendars.server_zone(schedule.guild_id))
-        await self._db.write(scoreboards.outdate, schedule.guild_id, today)
+        await self._db.write(scoreboard_queries.outdate, schedule.guild_id, today)
 
     async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None:
         """Makes the scheduled post, which is that day's scoreboard from then on."""
@@ -108,10 +110,10 @@ class Scoreboards:
         zone = await self._calendars.server_zone(guild_id)
         day = day_at(claim.claimed_at, zone) if "-" in claim.date else int(claim.date)
         async with self._changing[guild_id, day]:
-            before = await self._db.read_long(scoreboards.load, guild_id, day)
+            before = await self._db.read_long(scoreboard_queries.load, guild_id, day)
             if before.is_post:
                 return
-            answers_day = await self._db.read_long(dailies.last_over, oldest_open(now))
+            answers_day = await self._db.read_long(attempts.last_over, oldest_open(now))
             scoreboard = replace(before, is_post=True, role_id=schedule.role_to_notify, answers_day=answers_day)
             draft = await self._draft(scoreboard, zone, claim.date)
             name, button = daily_name(day), draft.post.buttons[0][0].route
@@ -124,19 +126,19 @@ class Scoreboards:
             await self._note_shown(draft, sent)
             if found:
                 # It lacks the results that have come since it was sent.
-                await self._db.write(scoreboards.amend, scoreboard, text_digest="")
-                await self._db.write(scoreboards.outdate, guild_id, day)
+                await self._db.write(scoreboard_queries.amend, scoreboard, text_digest="")
+                await self._db.write(scoreboard_queries.outdate, guild_id, day)
         if before.channel_id and before.message_id:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
     async def refresh(self, item: Item) -> int | None:
         with self._languages.in_channel(item.guild_id):
-            return await self._bring_up_to_date(item.guild_id, scoreboards.day_of_item(item))
+            return await self._bring_up_to_date(item.guild_id, scoreboard_queries.day_of_item(item))
 
     async def _bring_up_to_date(self, guild_id: int, day: int) -> int | None:
         async with self._changing[guild_id, day]:
             now = self._clock.now()
-            scoreboard = await self._db.write(scoreboards.take_up, guild_id, day, now)
+            scoreboard = await self._db.write(scoreboard_queries.take_up, guild_id, day, now)
             settings = await self._db.read(daily_settings.of_server, guild_id)
             zone = self._calendars.zone(settings.zone)
             # A run that was begun further east counts here too, for a day that may not have come yet.
@@ -152,14 +154,14 @@ class Scoreboards:
 
     async def _awaits_its_post(self, scoreboard: Scoreboard, zone: tzinfo) -> bool:
         due = [
-            each.due_at for each in await self._db.read(schedules.of_server, scoreboard.guild_id) if each.post is DAILY
+            each.due_at for each in await self._db.read(queries.of_server, scoreboard.guild_id) if each.post is DAILY
         ]
         return any(day_at(max(at, self._clock.now()), zone) == scoreboard.day for at in due)
 
     async def _draft(self, scoreboard: Scoreboard, zone: tzinfo, post_date: str = "") -> Draft:
         if scoreboard.role_id and not self._destinations.has_role(scoreboard.guild_id, scoreboard.role_id):
             scoreboard = replace(scoreboard, role_id=None)
-        scores = await self._db.read_long(scoreboards.scores, scoreboard)
+        scores = await self._db.read_long(scoreboard_queries.scores, scoreboard)
         closes = closing(scoreboard.day, zone, self._clock.now())
         return Draft(scoreboard, scores, scoreboard_post(scoreboard, scores, closes, post_date))
 
@@ -181,9 +183,9 @@ class Scoreboards:
                 return
         except GoneError as error:
             log.warning("No scoreboard in channel %s: %s", channel_id, error)
-            await self._db.write(scoreboards.amend, scoreboard, replacements=scoreboard.replacements + 1)
+            await self._db.write(scoreboard_queries.amend, scoreboard, replacements=scoreboard.replacements + 1)
         # The next player may finish somewhere better.
-        await self._db.write(scoreboards.amend, scoreboard, channel_id=None)
+        await self._db.write(scoreboard_queries.amend, scoreboard, channel_id=None)
 
     async def _unless_hidden(self, guild_id: int, channel_id: int | None) -> int | None:
         with suppress(GoneError):
@@ -223,15 +225,15 @@ class Scoreboards:
                 await self._note_shown(draft, await self._send(draft, refused.channel_id))
             except GoneError:
                 await self._db.write(
-                    scoreboards.amend, scoreboard, replacements=scoreboard.replacements, replaced_at=now
+                    scoreboard_queries.amend, scoreboard, replacements=scoreboard.replacements, replaced_at=now
                 )
             else:
                 if not scoreboard.is_post:
                     await self._destinations.remove(refused)
                 return None
         if draft.has_new_podium:
-            await self._db.write(scoreboards.outdate_champion, scoreboard.guild_id, now)
-        await self._db.write(scoreboards.amend, scoreboard, not_before=now + AFTER_A_REFUSAL)
+            await self._db.write(scoreboard_queries.outdate_champion, scoreboard.guild_id, now)
+        await self._db.write(scoreboard_queries.amend, scoreboard, not_before=now + AFTER_A_REFUSAL)
         return now + AFTER_A_REFUSAL
 
     async def _send(self, draft: Draft, channel_id: int) -> Sent:
@@ -246,4 +248,4 @@ class Scoreboards:
         # The clock may be behind Discord's, and be put forward before the next change.
         changed_at = max(now, edited_at, time_of(sent.message_id) if sent else 0)
         scoreboard = replace(scoreboard, not_before=changed_at + CHANGES_EVERY)
-        await self._db.write(scoreboards.save_shown, scoreboard, now, new_podium=draft.has_new_podium)
+        await self._db.write(scoreboard_queries.save_shown, scoreboard, now, new_podium=draft.has_new_podium)

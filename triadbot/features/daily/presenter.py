@@ -7,19 +7,19 @@ from datetime import tzinfo
 
 from discord import ButtonStyle
 
+from triadbot.features.daily import settings, standings
+from triadbot.features.daily.settings import ResultsShown
+from triadbot.features.daily.standings import DailyStanding
+from triadbot.features.solo.presenter import PracticePresenter, headline, penalties, why_unranked
 from triadbot.game import daily
 from triadbot.game.actions import Ending
 from triadbot.game.daily import Square, Streak, squares
 from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.calendars import Calendars
-from triadbot.store import daily_settings, standings
-from triadbot.store.daily_settings import ResultsShown
 from triadbot.store.records import NO_SERVER
-from triadbot.store.standings import DailyStanding
 from triadbot.ui.formats.common import review_button
 from triadbot.ui.formats.scene import Scene
-from triadbot.ui.formats.solo import PracticePresenter, headline, penalties, why_unranked
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, plain, stamp, stopwatch
 
@@ -150,7 +150,7 @@ async def _is_shareable(scene: Scene, finish: _Finish) -> bool:
     guild_id, user_id = scene.place.guild_id, scene.record.players[0].user_id or 0
     if guild_id == NO_SERVER:
         return False
-    results = (await scene.db.read(daily_settings.of_server, guild_id)).results
+    results = (await scene.db.read(settings.of_server, guild_id)).results
     if results is ResultsShown.OFF:
         return not await scene.db.read(standings.counts_in, guild_id, finish.day, user_id)
     is_announced = finish.run.ending is Ending.PLAYED_OUT and guild_id == scene.record.place.guild_id

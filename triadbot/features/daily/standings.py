@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import BigInteger, Connection, and_, bindparam, case, cast, exists, func, or_, select
 
+from triadbot.features.daily import attempts
+from triadbot.features.daily.tables import dailies as dealt
+from triadbot.features.daily.tables import daily_runs, daily_shares, skipped_dailies
 from triadbot.game.daily import Streak
-from triadbot.store import dailies
 from triadbot.store.rankings import PAGE, Ranked
-from triadbot.store.tables.dailies import dailies as dealt
-from triadbot.store.tables.dailies import daily_runs, daily_shares
-from triadbot.store.tables.daily_servers import skipped_dailies, strikes
 from triadbot.store.tables.people import is_member, members
+from triadbot.store.tables.rankings import strikes
 
 _SHARES = daily_shares.join(members, is_member(daily_shares.c.guild_id, daily_shares.c.user_id) & ~members.c.excluded)
 _ATTEMPTS = _SHARES.join(
@@ -37,7 +37,7 @@ _BEST = (
     .limit(PAGE)
 )
 _TURNOUT = (
-    select(func.count(), func.count(case((_SOLVED | dailies.INTERRUPTED, 1))))
+    select(func.count(), func.count(case((_SOLVED | attempts.INTERRUPTED, 1))))
     .select_from(_ATTEMPTS)
     .where(_HERE, daily_shares.c.day == bindparam("today"), daily_runs.c.over)
 )
@@ -47,7 +47,7 @@ _DAYS_SOLVED = select(dealt.c.day).where(
     dealt.c.day <= bindparam("today"),
     or_(
         _THAT_DAY.select_from(_SHARES).where(_SOLVED).exists(),
-        _THAT_DAY.select_from(_ATTEMPTS).where(dailies.INTERRUPTED).exists(),
+        _THAT_DAY.select_from(_ATTEMPTS).where(attempts.INTERRUPTED).exists(),
     ),
 )
 _DAYS_SKIPPED = select(skipped_dailies.c.day).where(skipped_dailies.c.guild_id == bindparam("guild"))
@@ -69,14 +69,14 @@ def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int 
     slower = case((func.coalesce(daily_runs.c.millis > (millis or 0), True), 1))
     excluded = select(members.c.user_id).filter_by(guild_id=guild_id, excluded=True)
     struck = exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == guild_id)
-    finished = (daily_runs.c.day == day, daily_runs.c.over, daily_runs.c.game_id.is_not(None), ~dailies.INTERRUPTED)
+    finished = (daily_runs.c.day == day, daily_runs.c.over, daily_runs.c.game_id.is_not(None), ~attempts.INTERRUPTED)
     someone_else = (daily_runs.c.user_id != user_id, daily_runs.c.user_id.not_in(excluded), ~struck)
     others, beaten = db.execute(select(func.count(), func.count(slower)).where(*finished, *someone_else)).one()
     here = (daily_shares.c.guild_id == guild_id, daily_shares.c.day == day, daily_shares.c.millis.is_not(None))
     faster, own = case((daily_shares.c.millis < (millis or 0), 1)), case((daily_shares.c.user_id == user_id, 1))
     counts = select(func.count(), func.count(faster), func.count(own)).select_from(_SHARES).where(*here)
     solvers, ahead, is_ranked = db.execute(counts).one()
-    streak, rank = dailies.streak_of(db, user_id, day), ahead + 1 if is_ranked else None
+    streak, rank = attempts.streak_of(db, user_id, day), ahead + 1 if is_ranked else None
     return DailyStanding(streak, others, beaten if millis is not None else 0, rank, solvers)
 
 

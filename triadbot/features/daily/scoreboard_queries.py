@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
+from triadbot.features.daily import attempts, settings, standings
+from triadbot.features.daily.settings import ResultsShown
+from triadbot.features.daily.tables import champions, daily_shares, scoreboards
 from triadbot.game.daily import week_of
 from triadbot.game.grid import Grid
-from triadbot.store import agenda, dailies, daily_settings, standings
-from triadbot.store.daily_settings import ResultsShown
+from triadbot.store import agenda
 from triadbot.store.rankings import Ranked
 from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables.dailies import daily_shares
-from triadbot.store.tables.daily_servers import champions, scoreboards
 
 SCOREBOARD, CHAMPION = "scoreboard", "champion"
 """Their kinds on the agenda."""
@@ -95,13 +95,13 @@ def amend(db: Connection, scoreboard: Scoreboard, /, **changes: int | str | None
 
 def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: bool) -> None:
     upsert(db, scoreboards, asdict(scoreboard), asdict(scoreboard))
-    if scoreboard.crowns and new_podium and daily_settings.of_server(db, scoreboard.guild_id).role_id:
+    if scoreboard.crowns and new_podium and settings.of_server(db, scoreboard.guild_id).role_id:
         outdate_champion(db, scoreboard.guild_id, now)
 
 
 def scores(db: Connection, scoreboard: Scoreboard) -> Scores:
     guild_id, day = scoreboard.guild_id, scoreboard.day
-    results = daily_settings.of_server(db, guild_id).results
+    results = settings.of_server(db, guild_id).results
     live, recalls = results is ResultsShown.SCOREBOARD, scoreboard.is_post and results is not ResultsShown.OFF
     return Scores(
         standings.best(db, guild_id, range(day, day + 1)) if live else None,
@@ -109,7 +109,7 @@ def scores(db: Connection, scoreboard: Scoreboard) -> Scores:
         streak=standings.server_streak(db, guild_id, day if live else day - 1),
         yesterday=standings.best(db, guild_id, range(day - 1, day))[:PODIUM] if recalls else [],
         last_week=standings.best(db, guild_id, week_of(day, back=1))[:PODIUM] if scoreboard.crowns else [],
-        answers=dailies.grid_of(db, scoreboard.answers_day) if scoreboard.answers_day else None,
+        answers=attempts.grid_of(db, scoreboard.answers_day) if scoreboard.answers_day else None,
     )
 
 

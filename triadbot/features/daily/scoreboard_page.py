@@ -9,13 +9,13 @@ from functools import lru_cache, partial
 from triadbot.art import Picture, face_down_picture
 from triadbot.art.picture import shorten
 from triadbot.art.standings import Finisher, podium_picture
+from triadbot.features.daily.presenter import daily_name, play_button
+from triadbot.features.daily.scoreboard_queries import Scoreboard, Scores
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count
 from triadbot.store.rankings import Ranked
-from triadbot.store.scoreboards import Scoreboard, Scores
 from triadbot.ui.formats.common import solution, with_role
-from triadbot.ui.formats.daily import daily_name, play_button
 from triadbot.ui.outbound.post import Drawing, Post
 from triadbot.ui.pages.rankings import daily_scores, times_of
 from triadbot.ui.words import badge, lines, listed, plain

@@ -8,11 +8,12 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, select
 
+from triadbot.features.daily import attempts
+from triadbot.features.daily.tables import daily_settings
 from triadbot.game.daily import day_at
 from triadbot.game.days import zone_of
-from triadbot.store import dailies, languages
+from triadbot.store import languages
 from triadbot.store.sql import upsert
-from triadbot.store.tables.daily_servers import daily_settings
 
 _OF_SERVER = select(daily_settings).where(daily_settings.c.guild_id == bindparam("guild"))
 
@@ -54,4 +55,4 @@ def change_at(db: Connection, guild_id: int, now: int, usual_zone: tzinfo, /, **
 
     before = today()
     change(db, guild_id, **changes)
-    dailies.skip(db, guild_id, range(before, today()))
+    attempts.skip(db, guild_id, range(before, today()))

@@ -11,13 +11,13 @@ from dataclasses import replace
 from datetime import tzinfo
 from typing import Protocol
 
+from triadbot.features.schedules import queries
+from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game import days
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import GoneError
 from triadbot.play.tasks import Locks
-from triadbot.store import schedules
 from triadbot.store.agenda import Item
-from triadbot.store.schedules import Claim, Schedule
 from triadbot.ui.feature import Parts
 
 log = logging.getLogger(__name__)
@@ -50,26 +50,26 @@ class Schedules:
         self._posting = Locks()
 
     async def find(self, guild_id: int, key: str) -> Schedule | None:
-        return next((each for each in await self._db.read(schedules.of_server, guild_id) if each.post.key == key), None)
+        return next((each for each in await self._db.read(queries.of_server, guild_id) if each.post.key == key), None)
 
     async def schedule(self, wanted: Schedule) -> Schedule:
         """Saves a schedule, and returns it with the time of its next post."""
         schedule = replace(wanted, due_at=await self._next_due(wanted))
-        await self._db.write(schedules.save, schedule)
+        await self._db.write(queries.save, schedule)
         await self._poster_of(schedule.post).note_change(schedule, stopped=False)
         return schedule
 
     async def follow_server_zone(self, guild_id: int) -> None:
         """Moves the next post of each schedule with no zone of its own, after the server's zone has changed."""
-        for schedule in await self._db.read(schedules.of_server, guild_id):
+        for schedule in await self._db.read(queries.of_server, guild_id):
             # A post that is already due is made first, and then moves on by itself.
             if not schedule.zone and schedule.due_at > self._clock.now():
                 due_at = await self._next_due(schedule)
-                await self._db.write(schedules.advance, schedule, due_at, schedule.problem)
+                await self._db.write(queries.advance, schedule, due_at, schedule.problem)
 
     async def unschedule(self, guild_id: int, post: AnyFormat | None) -> list[Schedule]:
         """Returns the schedules that it has stopped."""
-        stopped = await self._db.write(schedules.remove, guild_id, post)
+        stopped = await self._db.write(queries.remove, guild_id, post)
         for schedule in stopped:
             await self._poster_of(schedule.post).note_change(schedule, stopped=True)
         return stopped
@@ -80,11 +80,11 @@ class Schedules:
             with self._languages.in_channel(schedule.guild_id):
                 made = await self._post(schedule, self._clock.now())
             due_at = await self._next_due(schedule)
-            await self._db.write(schedules.advance, schedule, due_at, None)
+            await self._db.write(queries.advance, schedule, due_at, None)
             return made, due_at
 
     async def post_due(self, item: Item) -> int | None:
-        if not (schedule := await self._db.read_long(schedules.of_item, item)):
+        if not (schedule := await self._db.read_long(queries.of_item, item)):
             return None
         async with self._posting[schedule.guild_id, schedule.post]:
             now, problem = self._clock.now(), None
@@ -97,7 +97,7 @@ class Schedules:
                 problem = str(error)
                 log.warning("No %s post in server %s today: %s", schedule.post, schedule.guild_id, problem)
             due_at = await self._next_due(schedule)
-            await self._db.write(schedules.advance, schedule, due_at, problem)
+            await self._db.write(queries.advance, schedule, due_at, problem)
         if problem:
             await self._poster_of(schedule.post).note_change(schedule, stopped=False)
         return due_at
@@ -107,14 +107,14 @@ class Schedules:
         await self._destinations.postable(schedule.guild_id, schedule.channel_id)
         poster = self._poster_of(schedule.post)
         date = await poster.date_of(schedule, at, await self._zone(schedule))
-        claim, new = await self._db.write(schedules.claim, schedule, date, self._clock.now())
+        claim, new = await self._db.write(queries.claim, schedule, date, self._clock.now())
         if claim.sent:
             return False
         if schedule.role_to_notify and not self._destinations.has_role(schedule.guild_id, schedule.role_to_notify):
-            await self._db.write(schedules.note_deleted_role, schedule)
+            await self._db.write(queries.note_deleted_role, schedule)
             schedule = replace(schedule, role_deleted=True)
         await poster.post(schedule, claim, perhaps_sent=not new)
-        await self._db.write(schedules.amend, claim, sent=True)
+        await self._db.write(queries.amend, claim, sent=True)
         return True
 
     async def _zone(self, schedule: Schedule) -> tzinfo:
@@ -124,6 +124,6 @@ class Schedules:
         zone = await self._zone(schedule)
         _, due_at = days.next_due(schedule.minute, zone, self._clock.now())
         date = await self._poster_of(schedule.post).date_of(schedule, due_at, zone)
-        if any(each.sent and each.date == date for each in await self._db.read_long(schedules.claims, schedule)):
+        if any(each.sent and each.date == date for each in await self._db.read_long(queries.claims, schedule)):
             _, due_at = days.next_due(schedule.minute, zone, due_at)
         return due_at

@@ -1,4 +1,4 @@
-"""An admin's checks on a player: the evidence in their runs, striking one, and the record of both."""
+"""An admin's checks on a suspected cheat: looking at their runs, striking one, or excluding them."""
 
 from __future__ import annotations
 
@@ -6,17 +6,66 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    Select,
+    Table,
+    Text,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
-from triadbot.store import dailies, scoreboards
+from triadbot.errors import PlayerError
+from triadbot.features.daily import attempts, scoreboard_queries
+from triadbot.features.daily.tables import daily_runs, daily_shares
+from triadbot.game.daily import oldest_open
+from triadbot.language import tr
+from triadbot.play.clock import Clock
+from triadbot.play.games import Games
+from triadbot.store import games as stored
+from triadbot.store import people
+from triadbot.store.database import Database
 from triadbot.store.games import load_many
-from triadbot.store.records import Record
+from triadbot.store.records import Player, Record
 from triadbot.store.sql import insert_new
-from triadbot.store.tables.dailies import daily_runs, daily_shares
-from triadbot.store.tables.daily_servers import checks_made, checks_received, strikes
+from triadbot.store.tables.columns import PERSONAL, SERIAL, SHARED, key_column, metadata
 from triadbot.store.tables.games import games, seats
 from triadbot.store.tables.people import members
-from triadbot.store.tables.rankings import tallies
+from triadbot.store.tables.rankings import strikes, tallies
+
+# Each inspection and strike, and the admin who made it.
+checks_made = Table(
+    "checks_made",
+    metadata,
+    Column("id", SERIAL, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger),
+    Column("act", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Index("checks_made_by_person", "user_id"),
+    sqlite_autoincrement=True,
+    info=SHARED,
+)
+
+# The player whom each was about. It is a table of its own, so that neither person's export names the other.
+checks_received = Table(
+    "checks_received",
+    metadata,
+    key_column("check_id"),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("game_id", BigInteger),
+    Index("checks_received_by_person", "user_id", "guild_id"),
+    info=PERSONAL,
+)
 
 RUNS_INSPECTED = 30
 _CHECKS_SHOWN = 4
@@ -114,9 +163,9 @@ def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
         db.execute(update(tallies).filter_by(**mine, format=run.format, deck=run.deck).values(changes))
     else:
         db.execute(update(daily_shares).filter_by(**mine, day=run.day).values(millis=None if struck else run.millis))
-        dailies.add_to_total(db, guild_id, run.user_id, run.millis, sign)
-        scoreboards.outdate(db, guild_id, run.day)
-        scoreboards.outdate_champion(db, guild_id, check.at)
+        attempts.add_to_total(db, guild_id, run.user_id, run.millis, sign)
+        scoreboard_queries.outdate(db, guild_id, run.day)
+        scoreboard_queries.outdate_champion(db, guild_id, check.at)
     record(db, guild_id, run.user_id, check)
     return True
 
@@ -144,3 +193,42 @@ def received_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
     columns = select(checks_received, checks_made.c.act, checks_made.c.at)
     own = columns.where(checks_made.c.id == checks_received.c.check_id, checks_received.c.user_id == user_id)
     return [dict(row) for row in db.execute(own).mappings()]
+
+
+@dataclass(frozen=True, slots=True)
+class Checks:
+    db: Database
+    clock: Clock
+    games: Games
+
+    async def inspect(self, guild_id: int, admin_id: int, user_id: int) -> tuple[list[InspectedRun], list[Check]]:
+        """A person's last ranked runs in a server, and the checks that were made on them before this one."""
+        runs = await self.db.read_long(last_runs, guild_id, user_id)
+        earlier = await self.db.read(last_checks, guild_id, user_id)
+        if runs:
+            await self.db.write(record, guild_id, user_id, Check(Act.INSPECTED, admin_id, self.clock.now()))
+        return runs, earlier
+
+    async def strike(self, guild_id: int, admin_id: int, game_id: int, *, struck: bool) -> tuple[RankedRun, bool]:
+        """Returns the run, and whether anything changed."""
+        if not (run := await self.db.read(ranked_run, guild_id, game_id)):
+            raise PlayerError(await self._why_not(guild_id, game_id))
+        check = Check(Act.STRUCK if struck else Act.RESTORED, admin_id, self.clock.now(), game_id)
+        changed = await self.db.write(strike, guild_id, run, check)
+        return run, changed
+
+    async def exclude(self, guild_id: int, player: Player, *, excluded: bool) -> None:
+        await self.db.write(people.set_excluded, guild_id, player, excluded)
+        await self.db.write(scoreboard_queries.outdate_recent, guild_id, oldest_open(self.clock.now()))
+        await self.games.refresh_all(player.user_id or 0)
+
+    async def _why_not(self, guild_id: int, game_id: int) -> str:
+        record = await self.db.read(stored.load, game_id)
+        if record and record.place.guild_id == guild_id and record.format.is_match:
+            return tr("Game {game} is a match. `/referee void` cancels a match and its result.", game=game_id)
+        if record and record.place.guild_id == guild_id and record.format.is_open:
+            return tr("Game {game} has many players' results. `/setup exclude` takes one player out.", game=game_id)
+        return tr(
+            "Game {game} is not a ranked run in this server. `/setup inspect` lists a player's runs by number.",
+            game=game_id,
+        )

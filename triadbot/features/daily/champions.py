@@ -6,10 +6,10 @@ import logging
 
 import discord
 
+from triadbot.features.daily import scoreboard_queries, settings
 from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError
 from triadbot.play.languages import Languages
-from triadbot.store import daily_settings, scoreboards
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.ui.outbound.destinations import Destinations
@@ -39,9 +39,9 @@ class Champions:
             guild = self._destinations.guild(item.guild_id)
         except GoneError:
             return
-        role = guild.get_role((await self._db.read(daily_settings.of_server, guild.id)).role_id or 0)
-        winners = await self._db.read(scoreboards.champions_of, guild.id) if role else []
-        for user_id, role_id in await self._db.read(scoreboards.roles_given, guild.id):
+        role = guild.get_role((await self._db.read(settings.of_server, guild.id)).role_id or 0)
+        winners = await self._db.read(scoreboard_queries.champions_of, guild.id) if role else []
+        for user_id, role_id in await self._db.read(scoreboard_queries.roles_given, guild.id):
             if not (role and role.id == role_id and user_id in winners):
                 await self._take(guild, user_id, role_id)
         if role and not why_not_givable(role):
@@ -58,13 +58,13 @@ class Champions:
         if member.get_role(role.id):
             return
         # Noted first, or after a crash it would look like a role that they had from an admin.
-        await self._db.write(scoreboards.set_given, guild.id, user_id, role.id, given=True)
+        await self._db.write(scoreboard_queries.set_given, guild.id, user_id, role.id, given=True)
         try:
             with reaching_discord(), self._languages.in_channel(guild.id):
                 await member.add_roles(role, reason=tr_as("audit log", "Champion of last week's Dailies"))
         except GoneError as error:
             log.warning("The champion of server %s can't be given the role: %s", guild.id, error)
-            await self._db.write(scoreboards.set_given, guild.id, user_id, role.id, given=False)
+            await self._db.write(scoreboard_queries.set_given, guild.id, user_id, role.id, given=False)
 
     async def _take(self, guild: discord.Guild, user_id: int, role_id: int) -> None:
         """If the bot may not just now, it is tried again whenever the role next moves."""
@@ -79,4 +79,4 @@ class Champions:
                 if code_of(error) != _UNKNOWN_MEMBER:
                     log.warning("A past champion of server %s keeps the role: %s", guild.id, error)
                     return
-        await self._db.write(scoreboards.set_given, guild.id, user_id, role_id, given=False)
+        await self._db.write(scoreboard_queries.set_given, guild.id, user_id, role_id, given=False)
