@@ -10,15 +10,16 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.rooms import RoomsFeature
+from triadbot.features.rooms.locks import RoomLocks, channels_of
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.languages import Languages
-from triadbot.play.server_settings import MatchSettings, ServerSettings
+from triadbot.play.server_settings import ServerSettings
+from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.rooms import RoomLocks, channels_of
 from triadbot.ui.pages import server, server_problems
 from triadbot.ui.words import fitted, lines
 

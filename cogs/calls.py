@@ -10,10 +10,10 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.planning import Appointments, point_to_matches, resign_before_its_time
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
 from triadbot.language import tr
-from triadbot.play.appointments import Appointments
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.routing import CallRouter, SpectatorError
@@ -21,7 +21,6 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.elsewhere import point_to_matches, resign_before_its_time
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.keypad import Keypad
 from triadbot.ui.inbound.typed import TypedCalls

@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.deathmatch import Edits
 from triadbot.game.calls import Unclear, read_calls
 from triadbot.game.posts import read_post
 from triadbot.language import tr
@@ -17,7 +18,6 @@ from triadbot.ui.bot import TriadBot
 from triadbot.ui.causes import explain
 from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.edits import Edits
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.boards import Boards
 from triadbot.ui.outbound.post import Box, form_of, route

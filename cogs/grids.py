@@ -11,15 +11,14 @@ from discord.ext import commands
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.planning import Appointments, point_to_matches
 from triadbot.game.cards import MARKED
 from triadbot.game.formats.solo import DAILY
-from triadbot.play.appointments import Appointments
 from triadbot.play.games import Games
 from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter, no_game
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.inbound.elsewhere import point_to_matches
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.pages.cards import cards_in_words, own_copy, visible_grids
 

@@ -10,16 +10,16 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.house_rules import HouseRules
+from triadbot.features.matches.matchmaker import Matchmaker
+from triadbot.features.matches.options import MatchOptions, rules_choices
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
-from triadbot.play.house_rules import HouseRules
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
-from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
-from triadbot.ui.inbound.matchmaker import Matchmaker
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.inbound.times import zone_choices
 

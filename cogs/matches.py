@@ -10,23 +10,23 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.house_rules import HouseRules
+from triadbot.features.matches.matchmaker import Matchmaker
+from triadbot.features.matches.options import MatchOptions, rules_choices
+from triadbot.features.matches.planning import Appointments
 from triadbot.game.ai import Level
 from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.terms import against_the_ai, rematch_terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr
-from triadbot.play.appointments import Appointments
 from triadbot.play.calendars import Calendars
-from triadbot.play.house_rules import HouseRules
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, choices, on_route
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.match_options import MatchOptions, rules_choices
-from triadbot.ui.inbound.matchmaker import Matchmaker
 from triadbot.ui.inbound.players import check_can_join, member_of
 from triadbot.ui.inbound.times import zone_choices
 

@@ -12,16 +12,17 @@ from discord.ext import commands
 from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
 from triadbot.features.puzzles import PuzzlesFeature
+from triadbot.features.puzzles.entering import Puzzles
+from triadbot.features.puzzles.presenter import hosts_copy
 from triadbot.features.referee import RefereeFeature
 from triadbot.game.actions import HOUR, Action, Ending, Kind
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr
-from triadbot.play.puzzles import Puzzles
 from triadbot.play.refereeing import Refereeing, check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.formats.puzzle_hosting import entries_of, hosts_copy
+from triadbot.ui.formats.puzzle_hosting import entries_of
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.inbound.uploads import hosts_grids

@@ -11,6 +11,8 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.puzzles import PuzzlesFeature
+from triadbot.features.puzzles.answers import answer_form, receipt, which_puzzle
+from triadbot.features.puzzles.entering import Puzzles, check_entrant, no_puzzle, open_to
 from triadbot.game.actions import Refusal
 from triadbot.game.calls import read_entries
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
@@ -19,12 +21,9 @@ from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.puzzles import Puzzles
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import on_route
-from triadbot.ui.formats.puzzle_answers import answer_form, receipt, which_puzzle
 from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.entrants import check_entrant, no_puzzle, open_to
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.permissions import check_can_play

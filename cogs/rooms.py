@@ -8,10 +8,10 @@ import discord
 from discord.ext import commands
 
 from triadbot.features.rooms import RoomsFeature
+from triadbot.features.rooms.locks import RoomLocks
 from triadbot.play.tasks import Tasks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.gateway import GatewayCheck
-from triadbot.ui.outbound.rooms import RoomLocks
 
 
 @dataclass(eq=False)

@@ -11,6 +11,8 @@ from discord.ext import commands
 
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.house_rules import HouseRules
+from triadbot.features.matches.options import rules_choices
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.tournaments.state import System
@@ -18,7 +20,6 @@ from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.games import Games
-from triadbot.play.house_rules import HouseRules
 from triadbot.play.limits import ExportLimit
 from triadbot.play.tournaments.export import matches_csv, standings_csv
 from triadbot.play.tournaments.matches import deadlines
@@ -27,7 +28,6 @@ from triadbot.ui.cog import Handler, choices
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.groups import from_a_referee
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.match_options import rules_choices
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.inbound.times import read_at, zone_choices
 from triadbot.ui.lookups import lacking_in

@@ -7,7 +7,7 @@ from sqlalchemy import insert
 from tests.club import labels_in, said
 from tests.cogs.events import create
 from tests.rig.reading import grid_in, haps_in
-from triadbot.store.tables.servers import room_locks
+from triadbot.features.rooms.queries import room_locks
 
 VIEW = discord.Permissions(view_channel=True).value
 MUTE = discord.Permissions(

@@ -1,8 +1,8 @@
 import pytest
 
+from triadbot.features.matches import ratings
 from triadbot.game.actions import Outcome
 from triadbot.game.ratings import Rating, rate
-from triadbot.store import ratings
 
 
 @pytest.mark.parametrize("crash", [False, True])

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from tests.game.tables import NO_HAPS, THREE_HAPS
+from triadbot.features.matches import house_rules, plans
+from triadbot.features.matches.plans import Plan
 from triadbot.game.formats.house import House
-from triadbot.store import house_rules, plans
-from triadbot.store.plans import Plan
 from triadbot.store.records import Place, Player
 
 TERMS = House(base="tv4", wrong=2).terms("ours").on_grids([THREE_HAPS, NO_HAPS]).in_tournament("Cup", hours=3)

@@ -4,6 +4,8 @@ from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, forget, player, run
 from triadbot.app import STORAGE_HOOKS
 from triadbot.features.daily import attempts, standings
+from triadbot.features.matches import ratings
+from triadbot.features.rooms import queries as rooms_queries
 from triadbot.features.schedules import queries
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
@@ -13,7 +15,7 @@ from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.terms import match_terms
-from triadbot.store import agenda, careers, games, people, privacy, rankings, ratings, results, rooms, servers
+from triadbot.store import agenda, careers, games, people, privacy, rankings, results, servers
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Shards
 
@@ -151,13 +153,13 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
 
 async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
     first, second = [await begin(db, DEATHMATCH, match_terms(DEATHMATCH).rules, ANN, BO) for _ in range(2)]
-    original = rooms.Lock(SERVER, 8, ANN, 1 << 62, 0, 1024)
-    await db.write(rooms.hold, first.id, [original])
-    await db.write(rooms.hold, second.id, [rooms.Lock(SERVER, 8, ANN, 0, 1024, 1024)])
+    original = rooms_queries.Lock(SERVER, 8, ANN, 1 << 62, 0, 1024)
+    await db.write(rooms_queries.hold, first.id, [original])
+    await db.write(rooms_queries.hold, second.id, [rooms_queries.Lock(SERVER, 8, ANN, 0, 1024, 1024)])
     await act(db, first, Action(Kind.RESIGN, NOON, 0))
-    assert await db.read(rooms.unheld) == []
+    assert await db.read(rooms_queries.unheld) == []
     await act(db, second, Action(Kind.RESIGN, NOON, 0))
-    assert await db.read(rooms.unheld, SERVER) == [original]
+    assert await db.read(rooms_queries.unheld, SERVER) == [original]
 
 
 async def test_a_days_post_is_claimed_once(db):

@@ -9,6 +9,7 @@ import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
+from triadbot.features.matches.venues import open_venue
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
@@ -18,7 +19,6 @@ from triadbot.ui.inbound import gateway
 from triadbot.ui.outbound.failures import reaching_discord
 from triadbot.ui.outbound.kept_pictures import KeptPictures
 from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.outbound.venues import open_venue
 
 SEND = "POST /channels/*/messages"
 

@@ -6,6 +6,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import queries
+from triadbot.features.matches.opening import check_seats
+from triadbot.features.matches.queries import ListedGame
 from triadbot.game.actions import DAY, Action, Kind, Refusal, RefusedError
 from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr
@@ -13,10 +16,8 @@ from triadbot.play.display import Reply
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
-from triadbot.play.matches import check_seats
-from triadbot.store import matches, people
+from triadbot.store import people
 from triadbot.store.database import Database
-from triadbot.store.matches import ListedGame
 from triadbot.store.records import Place, Player
 
 MOST_OFFERED = 25
@@ -43,7 +44,7 @@ class Refereeing:
 
         The channel's `puzzle` is taken as one of them.
         """
-        listed = await self._db.read(matches.in_channel, place, player_id, MOST_OFFERED)
+        listed = await self._db.read(queries.in_channel, place, player_id, MOST_OFFERED)
         live = (game for game in self._games.live.in_channel(place.channel_id) if game.format.is_match)
         ids = {game.id for game in live if not player_id or game.record.seat_of(player_id) is not None}
         ids |= {each.id for each in listed if now - (each.ended_at or now) <= DAY}
@@ -56,8 +57,8 @@ class Refereeing:
 
     async def offered(self, place: Place, now: int, also: AnyFormat | None) -> list[ListedGame]:
         """For autocomplete: this channel's matches and games of `also`, and then the rest of the server's."""
-        here = await self._db.read(matches.in_channel, place, None, MOST_OFFERED, also)
-        elsewhere = await self._db.read(matches.in_server, place.guild_id, now - _OFFERED_FOR, _LOOKED_AT, also)
+        here = await self._db.read(queries.in_channel, place, None, MOST_OFFERED, also)
+        elsewhere = await self._db.read(queries.in_server, place.guild_id, now - _OFFERED_FOR, _LOOKED_AT, also)
         return list(dict.fromkeys([*here, *elsewhere]))
 
     async def rule(

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from triadbot.features.daily import scoreboard_queries, settings
 from triadbot.features.daily.settings import DailySettings
+from triadbot.features.rooms import queries as rooms_queries
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.queries import Schedule
 from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
-from triadbot.store import people, rooms, servers
+from triadbot.store import people, servers
 from triadbot.store.database import Database
 from triadbot.store.servers import MatchSettings
 
@@ -37,7 +38,7 @@ class ServerSettings:
             await self.matches(guild_id),
             await self.daily(guild_id),
             await self.db.read(queries.of_server, guild_id),
-            {lock.channel_id for lock in await self.db.read(rooms.unheld, guild_id)},
+            {lock.channel_id for lock in await self.db.read(rooms_queries.unheld, guild_id)},
             list((await self.db.read(people.excluded_from, guild_id)).values()),
         )
 
@@ -49,7 +50,7 @@ class ServerSettings:
 
     async def set_room(self, guild_id: int, channel_id: int, *, locked: bool) -> bool:
         """Says whether that changed the list."""
-        return await self.db.write(rooms.set_room, guild_id, channel_id, locked)
+        return await self.db.write(rooms_queries.set_room, guild_id, channel_id, locked)
 
     async def daily(self, guild_id: int) -> DailySettings:
         return await self.db.read(settings.of_server, guild_id)

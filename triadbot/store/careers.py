@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals
+from triadbot.features.matches.tables import rating_ledger, ratings
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
@@ -25,7 +26,7 @@ from triadbot.store import tournament_lists
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.rankings import rating_ledger, ratings, strikes, tallies
+from triadbot.store.tables.rankings import strikes, tallies
 
 MOST_POINTS = 1000
 

@@ -13,8 +13,7 @@ from triadbot.store import people
 from triadbot.store.games import load_many
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Player
-from triadbot.store.tables import metadata
-from triadbot.store.tables.columns import OnDeletion
+from triadbot.store.tables.columns import OnDeletion, metadata
 from triadbot.store.tables.games import LeftOut, actions, games, seats
 from triadbot.store.tables.people import members
 from triadbot.store.tables.servers import servers

@@ -9,10 +9,11 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, func, or_, select
 
 from triadbot.features.daily.tables import daily_shares, daily_totals, streaks
+from triadbot.features.matches.tables import ratings
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 from triadbot.store.tables.people import is_member, members
-from triadbot.store.tables.rankings import ratings, tallies
+from triadbot.store.tables.rankings import tallies
 
 PAGE = 10
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from triadbot.features.matches.tables import ratings
 from triadbot.game.ratings import Rating
 from triadbot.game.tournaments.state import LIVE
-from triadbot.store.tables.rankings import ratings
 from triadbot.store.tables.tournaments import entrants, pairings, tournaments
 
 _IS_LIVE = tournaments.c.stage.in_(sorted(stage.value for stage in LIVE))

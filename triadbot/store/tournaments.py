@@ -12,11 +12,11 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
+from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Place
 from triadbot.store.tables.people import is_member, members
 from triadbot.store.tables.tournaments import entrants, pairings, tournaments
-from triadbot.store.terms import read_terms, write_terms
 
 
 @dataclass(frozen=True, slots=True)

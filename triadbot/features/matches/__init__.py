@@ -7,27 +7,25 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.features.matches import plans, ratings
+from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits
+from triadbot.features.matches.house_rules import HouseRules
+from triadbot.features.matches.matchmaker import Matchmaker
+from triadbot.features.matches.opening import Matches
+from triadbot.features.matches.planning import Appointments, Challenges
+from triadbot.features.matches.presenter import TurnsPresenter
+from triadbot.features.matches.venues import MatchPosts
 from triadbot.game.actions import Result
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.play.agenda import Handler
-from triadbot.play.appointments import Appointments
-from triadbot.play.challenges import Challenges
 from triadbot.play.endings import Listener
-from triadbot.play.house_rules import HouseRules
-from triadbot.play.matches import Matches
-from triadbot.store import plans, ratings
 from triadbot.store.agenda import Item
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.ui.feature import BotFeature, Parts
-from triadbot.ui.formats.deathmatch import DeathMatchPresenter
 from triadbot.ui.formats.scene import Presenter
-from triadbot.ui.formats.turns import TurnsPresenter
-from triadbot.ui.inbound.edits import Edits
-from triadbot.ui.inbound.matchmaker import Matchmaker
-from triadbot.ui.outbound.match_posts import MatchPosts
 
 
 class _Storage(StorageHooks):

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from triadbot.features.puzzles.entering import Puzzles
+from triadbot.features.puzzles.presenter import PuzzlePresenter
 from triadbot.features.schedules import Schedulable
 from triadbot.features.schedules.open_games import OpenGamePoster
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.play.endings import Listener
-from triadbot.play.puzzles import Puzzles
 from triadbot.ui.feature import Parts
-from triadbot.ui.formats.puzzle import PuzzlePresenter
 from triadbot.ui.formats.scene import Presenter
 
 

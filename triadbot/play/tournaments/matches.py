@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches.opening import Matches, Venue
 from triadbot.game.actions import DAY, MINUTE, Action, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.terms import Terms
@@ -22,7 +23,6 @@ from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
-from triadbot.play.matches import Matches, Venue
 from triadbot.play.tournaments.changes import Changes
 from triadbot.store import tournament_agenda, tournaments
 from triadbot.store.agenda import Item

@@ -5,33 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from triadbot.card_words import card_lines
+from triadbot.features.puzzles.presenter import haps_line, puzzle_name, solutions
 from triadbot.game.actions import Ending, Kind
-from triadbot.game.cards import PLAIN, Look
-from triadbot.game.codes import grid_code
+from triadbot.game.cards import PLAIN
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_count
 from triadbot.play.spreadsheets import id_cell, spreadsheet, time_cell
 from triadbot.store.records import Line, Record
-from triadbot.ui.formats.puzzle import haps_line, puzzle_name, solutions
 from triadbot.ui.outbound.post import Attachment, Post
 from triadbot.ui.pages.log_lines import log_kind, log_name, log_time, log_verdict, referee_name
 from triadbot.ui.words import fitted, lines, plain, stamp
 
 _ROOM_FOR_ENTRIES = 1500
-
-
-def hosts_copy(record: Record, puzzle: Puzzle, look: Look) -> Post:
-    text = lines(
-        tr(
-            "Your puzzle is game {number}, and is revealed {when}. Only you can see these answers.",
-            number=record.id,
-            when=stamp(puzzle.closes),
-        ),
-        *(f"{haps_line(number, grid)} · `{grid_code(grid)}`" for number, grid in enumerate(puzzle.grids, 1)),
-        tr("-# `/referee entries` shows who has answered, `close` reveals it now, and `void` cancels it."),
-    )
-    return Post(text, solutions(puzzle, look))
 
 
 def entries_of(record: Record, puzzle: Puzzle) -> Post:

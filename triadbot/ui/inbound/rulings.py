@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches.planning import Appointments
+from triadbot.features.puzzles.entering import Puzzles
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
 from triadbot.language import tr
-from triadbot.play.appointments import Appointments
 from triadbot.play.live import LiveGame
-from triadbot.play.puzzles import Puzzles
 from triadbot.play.refereeing import Refereeing
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.refusals import why_refused

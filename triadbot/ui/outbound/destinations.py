@@ -18,7 +18,6 @@ from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.failures import if_possible, reaching_discord
 from triadbot.ui.outbound.post import Post, buttons_of
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.outbound.venues import tags_for
 
 Channel = discord.abc.GuildChannel | discord.Thread
 
@@ -138,3 +137,15 @@ class Destinations:
     async def remove(self, sent: Sent) -> None:
         with if_possible():
             await self.client.get_partial_messageable(sent.channel_id).get_partial_message(sent.message_id).delete()
+
+
+def tags_for(forum: discord.ForumChannel, *names: str) -> list[discord.ForumTag]:
+    """A tag that has one of a format's names, or any tag where the forum demands one."""
+    moderates = forum.permissions_for(forum.guild.me).manage_threads
+    usable = [tag for tag in forum.available_tags if moderates or not tag.moderated]
+    fitting = [tag for tag in usable if _folded(tag.name) in map(_folded, names)]
+    return (fitting or usable)[:1] if fitting or forum.flags.require_tag else []
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace(" ", "")

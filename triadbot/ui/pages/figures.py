@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from triadbot.features.matches.planning import FURTHEST_AHEAD, LAPSES_AFTER, REMINDER
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
 from triadbot.game.daily import DAYS_FOR_A_FREEZE, MOST_FREEZES
 from triadbot.game.formats.deathmatch import DEATHMATCH
@@ -15,8 +16,6 @@ from triadbot.game.formats.state import ScoredRules
 from triadbot.game.formats.terms import EASY_SHOW_TURN, QUICK_ROUNDS
 from triadbot.game.formats.turns import TurnRules
 from triadbot.game.ratings import PROVISIONAL_MATCHES
-from triadbot.play.appointments import FURTHEST_AHEAD, REMINDER
-from triadbot.play.challenges import LAPSES_AFTER
 from triadbot.store.privacy import KEPT_AFTER_LEAVING
 
 

@@ -8,13 +8,13 @@ from discord import ButtonStyle
 
 from triadbot.art import grid_picture
 from triadbot.card_words import describe_comparison, feature_name, why_not
+from triadbot.features.matches.presenter import first_match_button
 from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import Deck, Look
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.game.grid import trio_of, write_trio
 from triadbot.language import tr, tr_as
 from triadbot.ui.formats.common import solution
-from triadbot.ui.formats.turns import first_match_button
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.examples import example_of
 from triadbot.ui.words import lines, write_trios

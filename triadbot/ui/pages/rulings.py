@@ -7,13 +7,13 @@ from datetime import UTC
 
 from discord import ButtonStyle
 
+from triadbot.features.matches.queries import ListedGame
+from triadbot.features.puzzles.presenter import puzzle_name
 from triadbot.game.actions import Kind
 from triadbot.game.days import day_of
 from triadbot.language import tr
 from triadbot.play.live import LiveGame
-from triadbot.store.matches import ListedGame
 from triadbot.ui.formats.names import match_name, seat_name
-from triadbot.ui.formats.puzzle import puzzle_name
 from triadbot.ui.outbound.post import Button, Post, in_rows, route
 from triadbot.ui.words import figure, fitted, lines, plain, stamp
 

@@ -6,6 +6,7 @@ import discord
 
 from triadbot.features.daily.champions import why_not_givable
 from triadbot.features.daily.settings import DailySettings, ResultsShown
+from triadbot.features.rooms.locks import channels_of
 from triadbot.language import tr, tr_later
 from triadbot.play.gone import why_gone
 from triadbot.play.server_settings import Overview
@@ -13,7 +14,6 @@ from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.rooms import channels_of
 from triadbot.ui.permissions import bot_lacks, lacking
 
 

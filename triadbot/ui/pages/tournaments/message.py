@@ -7,6 +7,7 @@ from typing import Protocol
 
 from discord import ButtonStyle
 
+from triadbot.features.matches.opening_page import summary
 from triadbot.game.actions import MINUTE
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.standings import champion
@@ -14,7 +15,6 @@ from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Sta
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store.tournaments import TournamentRecord
-from triadbot.ui.formats.terms import summary
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Post, route
 from triadbot.ui.pages.tournaments import bracket, sign_up, table
 from triadbot.ui.pages.tournaments.wording import LONGEST_NAME, SYSTEM_NAMES, Names, pairing_line

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 
 import discord
 
+from triadbot.features.puzzles.entering import hosting_of
+from triadbot.features.puzzles.presenter import answer_button, puzzle_name
 from triadbot.game.calls import Entries
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import Trio, write_trio
 from triadbot.language import tr, tr_as
-from triadbot.play.puzzles import hosting_of
 from triadbot.store.records import Place, Record
 from triadbot.ui.causes import explain
-from triadbot.ui.formats.puzzle import answer_button, puzzle_name
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Box, Button, Post, form_of, in_rows, route
 from triadbot.ui.words import fitted, lines, plain, write_trios
 

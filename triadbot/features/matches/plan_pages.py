@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from triadbot.features.matches.opening_page import summary
+from triadbot.features.matches.plans import Plan
 from triadbot.game.actions import Ending
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr, tr_as
 from triadbot.play.live import LiveGame
-from triadbot.store.plans import Plan
 from triadbot.store.records import Player
 from triadbot.ui.formats.names import game_name, seat_name
-from triadbot.ui.formats.terms import summary
 from triadbot.ui.outbound.post import Button, Post, notifying, route
 from triadbot.ui.words import figure, lines, plain, stamp
 

@@ -9,17 +9,18 @@ from contextlib import suppress
 
 import discord
 
+from triadbot.features.rooms import queries
+from triadbot.features.rooms.queries import Lock
 from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.tasks import Locks
-from triadbot.store import rooms
-from triadbot.store.database import Database, StoreError
-from triadbot.store.rooms import Lock
+from triadbot.store.database import Database
+from triadbot.store.errors import StoreError
+from triadbot.ui import internals
 from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
-from triadbot.ui.outbound.overwrites import NO_OVERWRITE, Overwrite, read_overwrites, write_overwrite
 from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks, why_not_lockable
 from triadbot.ui.words import plain
 
@@ -28,6 +29,12 @@ log = logging.getLogger(__name__)
 # This alone shuts a room and its threads. If the lock denied posting too, a moderator's mute could not be told from it.
 _DENIED = discord.Permissions(view_channel=True).value
 _LONGEST_PAUSE_SECONDS = 60
+
+Overwrite = tuple[int, int] | tuple[None, None]
+"""What is allowed and what is denied."""
+
+NO_OVERWRITE = (None, None)
+_OF_A_MEMBER = 1
 
 
 def channels_of(guild: discord.Guild, room_ids: list[int]) -> Iterator[discord.abc.GuildChannel]:
@@ -77,14 +84,14 @@ class RoomLocks:
 
     async def left_locked(self, serves: Callable[[int], bool]) -> set[int]:
         """The servers where a lock has outlasted its match, as after a crash."""
-        return {lock.guild_id for lock in await self._db.read(rooms.unheld) if serves(lock.guild_id)}
+        return {lock.guild_id for lock in await self._db.read(queries.unheld) if serves(lock.guild_id)}
 
     async def listed(self, guild: discord.Guild) -> list[int]:
         """A server's member rooms. Any that has been deleted leaves the list."""
-        room_ids = await self._db.read(rooms.rooms_of, guild.id)
+        room_ids = await self._db.read(queries.rooms_of, guild.id)
         deleted = [] if guild.unavailable else [each for each in room_ids if not guild.get_channel(each)]
         for room_id in deleted:
-            await self._db.write(rooms.set_room, guild.id, room_id, False)
+            await self._db.write(queries.set_room, guild.id, room_id, False)
         return [each for each in room_ids if each not in deleted]
 
     async def _try_to_restore(self, guild_id: int, last_pause: float) -> float:
@@ -93,7 +100,7 @@ class RoomLocks:
             async with self._servers[guild_id]:
                 # Owed meanwhile, so that a permission which comes back during this try brings another.
                 self.owed.add(guild_id)
-                if all([await self._lift(lock) for lock in await self._db.read(rooms.unheld, guild_id)]):
+                if all([await self._lift(lock) for lock in await self._db.read(queries.unheld, guild_id)]):
                     self.owed.discard(guild_id)
         except (UndeliveredError, StoreError) as error:
             log.warning("The rooms of server %s are still locked: %s", guild_id, error)
@@ -131,7 +138,7 @@ class RoomLocks:
                 locks = [
                     Lock(room.guild.id, room.id, each, allow, deny, _DENIED) for each, (allow, deny) in own.items()
                 ]
-                await self._db.write(rooms.hold, game.id, locks)
+                await self._db.write(queries.hold, game.id, locks)
                 for lock in locks:
                     if not lock.changes_nothing:
                         allow, deny = (lock.allow or 0) & ~_DENIED, (lock.deny or 0) | _DENIED
@@ -170,7 +177,7 @@ class RoomLocks:
             if not isinstance(error.__cause__, discord.NotFound):
                 log.warning("Can't unlock room %s of server %s: %s", lock.channel_id, lock.guild_id, error)
                 return False
-        await self._db.write(rooms.forget, lock)
+        await self._db.write(queries.forget, lock)
         return True
 
     async def _put_back(self, lock: Lock) -> None:
@@ -190,3 +197,21 @@ def _without(lock: Lock, now: Overwrite) -> Overwrite:
     ours = lock.denied & ~(lock.deny or 0) & deny
     lifted = allow | ours & (lock.allow or 0), deny & ~ours
     return NO_OVERWRITE if lock.allow is None and not any(lifted) else lifted
+
+
+async def read_overwrites(client: discord.Client, channel_id: int) -> dict[int, Overwrite]:
+    """From Discord, since the cache may still show a lock that was just lifted."""
+    channel = await internals.request(client, "GET", "/channels/{channel_id}", {"channel_id": channel_id})
+    return {int(each["id"]): (int(each["allow"]), int(each["deny"])) for each in channel["permission_overwrites"]}
+
+
+async def write_overwrite(
+    client: discord.Client, channel_id: int, user_id: int, allow: int | None, deny: int | None, reason: str
+) -> None:
+    """With None for its bits, the overwrite is deleted. `reason` is for the server's audit log."""
+    path, ids = "/channels/{channel_id}/permissions/{target}", {"channel_id": channel_id, "target": user_id}
+    if allow is None or deny is None:
+        await internals.request(client, "DELETE", path, ids, reason=reason)
+    else:
+        payload = {"id": user_id, "allow": str(allow), "deny": str(deny), "type": _OF_A_MEMBER}
+        await internals.request(client, "PUT", path, ids, json=payload, reason=reason)

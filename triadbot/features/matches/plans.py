@@ -6,12 +6,13 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, or_, select, update
 
+from triadbot.features.matches import queries
+from triadbot.features.matches.tables import plan_seats, plans
 from triadbot.game.formats.terms import Terms
-from triadbot.store import agenda, matches, people
+from triadbot.store import agenda, people
+from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.records import Place, Player
-from triadbot.store.tables.matches import plan_seats, plans
 from triadbot.store.tables.people import is_member, members
-from triadbot.store.terms import read_terms, write_terms
 
 CHALLENGE, APPOINTMENT = "challenge", "appointment"
 _REFEREE = 2
@@ -71,7 +72,7 @@ def use_up(db: Connection, game_id: int, *, plan: Plan) -> None:
     """Its match has opened. The plan's message is to tell the result, unless that is private."""
     remove(db, plan.id)
     if plan.message_id and not plan.private:
-        matches.note_pointer(db, game_id, plan.place.channel_id, plan.message_id)
+        queries.note_pointer(db, game_id, plan.place.channel_id, plan.message_id)
 
 
 def note_message(db: Connection, plan_id: int, message_id: int) -> None:

@@ -1,4 +1,4 @@
-"""Finding a server's matches, and the messages that point to them."""
+"""Where a server's matches are played, finding them, and the messages that point to them."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, exists, select
 
+from triadbot.features.matches.tables import match_pointers
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import people
@@ -14,7 +15,6 @@ from triadbot.store.games import Link
 from triadbot.store.records import Place, Player
 from triadbot.store.sql import insert_new
 from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.matches import match_pointers
 from triadbot.store.tables.people import is_member, members
 
 

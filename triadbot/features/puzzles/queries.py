@@ -1,16 +1,26 @@
-"""Finding puzzles, whichever process serves them, and their hosts."""
+"""Finding puzzles, whichever process serves them, and who set each host's puzzle."""
 
 from __future__ import annotations
 
-from sqlalchemy import Connection, delete, exists, func, insert, select
+from sqlalchemy import BigInteger, Column, Connection, Index, Table, delete, exists, func, insert, select
 
 from triadbot.game.formats.format import AnyFormat
 from triadbot.store import people
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Place, Player, Record
+from triadbot.store.tables.columns import KEPT, game_id_column, metadata
 from triadbot.store.tables.games import actions, games, seats
 from triadbot.store.tables.people import members
-from triadbot.store.tables.puzzles import puzzle_hosts
+
+# A host has seen the answers, so deleting their data must not let them enter. The row goes when the puzzle ends.
+puzzle_hosts = Table(
+    "puzzle_hosts",
+    metadata,
+    game_id_column(primary_key=True),
+    Column("user_id", BigInteger, nullable=False),
+    Index("puzzle_hosts_by_person", "user_id"),
+    info=KEPT,
+)
 
 
 def note_host(db: Connection, game_id: int, *, guild_id: int, host: Player) -> None:

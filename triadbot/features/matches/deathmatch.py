@@ -1,19 +1,33 @@
-"""The Death Match, which is a record of posts. A failed list is told only that it failed."""
+"""What only a Death Match has: a board that is a record of posts, and the rule against edits and deletes."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+import discord
 from discord import ButtonStyle
 
-from triadbot.game.actions import Action, Entry, Kind, Verdict
+from triadbot.features.matches.presenter import MatchPresenter, ends, notifying_seats, score
+from triadbot.features.matches.venues import member_in
+from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
 from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Phase
 from triadbot.language import tr, tr_as, tr_count
+from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.games import Games
+from triadbot.play.judging import Request
+from triadbot.store.records import Player
 from triadbot.ui.formats import common
-from triadbot.ui.formats.match import MatchPresenter, ends, notifying_seats, score
 from triadbot.ui.formats.scene import Scene
 from triadbot.ui.ids import time_of
+from triadbot.ui.inbound.spoilers import Spoilers
+from triadbot.ui.lookups import channel_in
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, stamp, write_trios
+
+# A post's own actions count up from 0, so its deletion is told from them.
+_DELETION = -1
 
 
 class DeathMatchPresenter(MatchPresenter[DeathMatch]):
@@ -97,3 +111,43 @@ def _offence(scene: Scene, action: Action) -> str:
         return tr("🚫 {name} deleted their post of {time} (message {id}), and loses the round.", id=post_id, **values)
     link = f"https://discord.com/channels/{place.guild_id}/{place.channel_id}/{post_id}"
     return tr("🚫 {name} edited their post of {time} ({link}), and loses the round.", link=link, **values)
+
+
+class Edits:
+    def __init__(self, games: Games, clock: Clock, spoilers: Spoilers) -> None:
+        self._games, self._clock, self._spoilers = games, clock, spoilers
+
+    async def edited(self, message: discord.Message) -> None:
+        # A link preview or a pin leaves the time of the last edit as it was.
+        if not message.edited_at or message.author.bot:
+            return
+        self._spoilers.check(message)
+        for game in self._games.live.own_in(message.channel.id, message.author.id):
+            if game.state.watches_posts and time_of(message.id) >= game.record.started_at:
+                edit = Action(Kind.EDIT, round(message.edited_at.timestamp() * SECOND), number=message.id)
+                await self._games.act(game, Request([edit], Player(message.author.id)))
+
+    async def deleted(self, guild: discord.Guild | None, channel_id: int, message_id: int) -> None:
+        for game in self._games.live.in_channel(channel_id):
+            if not game.state.watches_posts:
+                continue
+            delete = Action(Kind.DELETE, self._clock.now(), number=message_id)
+            # The post itself may still be on its way into the log.
+            async with game.lock:
+                seat = game.author_of(message_id)
+            if seat is None or not game.state.grids_in_play:
+                continue
+            if await _may_delete_posts(guild, channel_id, game.record.players[1 - seat]):
+                delete = replace(delete, kind=Kind.REMOVAL)
+            await self._games.act(game, Request([delete], game.record.players[seat], message_id, _DELETION))
+
+
+async def _may_delete_posts(guild: discord.Guild | None, channel_id: int, player: Player) -> bool:
+    """Whether a player may delete other people's posts there. If Discord can't say, nobody loses a round by it."""
+    if not guild or not player.user_id:
+        return True
+    try:
+        channel, member = await channel_in(guild, channel_id), await member_in(guild, player.user_id)
+        return member is not None and channel.permissions_for(member).manage_messages
+    except (GoneError, UndeliveredError, discord.ClientException):
+        return True

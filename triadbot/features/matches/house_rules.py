@@ -1,21 +1,48 @@
-"""A server's house rules, and the terms that a command's options ask for."""
+"""A server's house rules: storing them, showing them, and the terms that a command's options ask for."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, delete, func, select
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches.opening_page import rules_text, summary, title
+from triadbot.features.matches.tables import house_rules
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.house import BUILT_IN, RANGES, House, Misfit, OptionError
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import USUAL_MATCH, Terms, match_terms
 from triadbot.language import tr, tr_count
-from triadbot.store import house_rules as stored
 from triadbot.store.database import Database
+from triadbot.store.encoding import read_terms, write_terms
+from triadbot.store.sql import upsert
+from triadbot.ui.outbound.post import MOST_CHARACTERS
+from triadbot.ui.words import in_parts, lines, plain
 
 MOST_SETS = 25
 LONGEST_NAME = 32
+
+
+def save(db: Connection, guild_id: int, key: str, terms: Terms, most: int) -> bool:
+    """False if the server has `most` other sets already."""
+    others = select(func.count()).where(house_rules.c.guild_id == guild_id, house_rules.c.key != key)
+    if (db.scalar(others) or 0) >= most:
+        return False
+    text = write_terms(terms)
+    upsert(db, house_rules, {"guild_id": guild_id, "key": key, "terms": text}, {"terms": text})
+    return True
+
+
+def of_server(db: Connection, guild_id: int) -> dict[str, Terms]:
+    rows = db.execute(select(house_rules).filter_by(guild_id=guild_id).order_by(house_rules.c.key))
+    return {row.key: read_terms(row.terms) for row in rows}
+
+
+def remove(db: Connection, guild_id: int, key: str) -> None:
+    db.execute(delete(house_rules).filter_by(guild_id=guild_id, key=key))
 
 
 class HouseRules:
@@ -35,7 +62,7 @@ class HouseRules:
             terms = house.terms(name)
         except OptionError as error:
             raise PlayerError(_explain(error)) from error
-        if not await self._db.write(stored.save, guild_id, _key(name), terms, MOST_SETS):
+        if not await self._db.write(save, guild_id, _key(name), terms, MOST_SETS):
             raise PlayerError(
                 tr_count(
                     "This server has {count} set of rules, which is the limit. Delete one with `/rules delete`.",
@@ -49,12 +76,12 @@ class HouseRules:
         if _key(name) in BUILT_IN:
             raise PlayerError(tr("`{name}` is built in, and can't be deleted.", name=_key(name)))
         terms = await self.named(guild_id, name)
-        await self._db.write(stored.remove, guild_id, _key(name))
+        await self._db.write(remove, guild_id, _key(name))
         return terms
 
     async def of_server(self, guild_id: int) -> dict[str, Terms]:
         """Its own sets, and then the built-in ones."""
-        own = await self._db.read(stored.of_server, guild_id)
+        own = await self._db.read(of_server, guild_id)
         return own | {name: house.terms(name) for name, house in BUILT_IN.items()}
 
     async def named(self, guild_id: int, name: str) -> Terms:
@@ -98,3 +125,14 @@ def _explain(error: OptionError) -> str:
         return tr("`{option}` does not fit a Death Match, which takes `rounds` and `seconds`.", option=error.option)
     low, high = RANGES[error.option]
     return tr("`{option}` must be from {low} to {high}.", option=error.option, low=low, high=f"{high:,}")
+
+
+def one_set(terms: Terms) -> str:
+    how = tr("-# Play by them with the option `rules`. Such a match is unrated.")
+    return lines(f"### {plain(title(terms))}", rules_text(terms), how)
+
+
+def all_sets(sets: Iterable[Terms]) -> list[str]:
+    """As many messages as they need."""
+    note = tr("-# “tv” is the show's own timing, and “tv4” its fourth season's. Give a `name` to see a set in full.")
+    return in_parts([*(f"- {summary(terms)}" for terms in sets), note], MOST_CHARACTERS)

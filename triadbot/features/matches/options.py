@@ -13,11 +13,11 @@ from discord import app_commands
 from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.planning import check_start
 from triadbot.game.actions import MINUTE
 from triadbot.game.formats.match import GRACE
 from triadbot.game.formats.terms import MOST_GRIDS, Terms, Unfit, UnfitGridError
 from triadbot.language import tr, tr_count
-from triadbot.play.appointments import check_start
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.inbound.times import clock_time, read_at
 from triadbot.ui.inbound.uploads import hosts_grids

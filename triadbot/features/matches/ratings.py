@@ -9,14 +9,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
 
+from triadbot.features.matches.tables import rating_ledger as ledger
+from triadbot.features.matches.tables import ratings
 from triadbot.game.actions import Outcome
 from triadbot.game.ratings import Rating, rate
 from triadbot.store import agenda
 from triadbot.store.agenda import Item
 from triadbot.store.records import Record
 from triadbot.store.sql import upsert
-from triadbot.store.tables.rankings import rating_ledger as ledger
-from triadbot.store.tables.rankings import ratings
 
 RERATING = "rerating"
 RATED_AT_ONCE = 50

@@ -9,6 +9,7 @@ from random import Random
 from typing import Protocol
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import queries
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, spoken, tr
@@ -18,7 +19,6 @@ from triadbot.play.games import Games
 from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.tasks import Locks
-from triadbot.store import matches as stored
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.games import Link
@@ -91,7 +91,7 @@ class Matches:
         """
         fixture = await self._fixture(replace(terms, without_bot=place.without_bot), players, referee)
         venue = venue or await self._open_venue(fixture, place, asked)
-        link = partial(stored.opened, guild_id=place.guild_id, referee=referee, link=link)
+        link = partial(queries.opened, guild_id=place.guild_id, referee=referee, link=link)
         async with self._starting[venue.place]:
             check_seats(self._games.live, venue.place, players)
             starter = self._rng.choice((0, 1)) if terms.starter is None else terms.starter
@@ -123,12 +123,12 @@ class Matches:
 
     async def note_pointer(self, game: LiveGame, channel_id: int, message_id: int) -> None:
         """The message that says where a match is, and is to tell its result."""
-        await self._db.write(stored.note_pointer, game.id, channel_id, message_id)
+        await self._db.write(queries.note_pointer, game.id, channel_id, message_id)
         if game.state.ending:
             await self.hear_ending(game)
 
     async def hear_ending(self, game: LiveGame) -> None:
-        if game.format.is_match and (pointer := await self._db.read(stored.pointer_to, game.id)):
+        if game.format.is_match and (pointer := await self._db.read(queries.pointer_to, game.id)):
             with speaking(game.record.language or spoken()):
                 await self._venues.show_standing(game, *pointer)
 

@@ -7,10 +7,12 @@ from discord import ButtonStyle
 from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import Ending, Kind
 from triadbot.game.cards import Look
+from triadbot.game.codes import grid_code
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as, tr_count
+from triadbot.store.records import Record
 from triadbot.ui.formats.common import InPlay, marks_button, review_button, solution
 from triadbot.ui.formats.scene import Presenter, Scene
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
@@ -115,3 +117,16 @@ def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
     if puzzle.ending is Ending.VOID:
         return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))
     return Post(tr("**{name}**, game {number}, could not go on. It has no result.", name=name, number=number))
+
+
+def hosts_copy(record: Record, puzzle: Puzzle, look: Look) -> Post:
+    text = lines(
+        tr(
+            "Your puzzle is game {number}, and is revealed {when}. Only you can see these answers.",
+            number=record.id,
+            when=stamp(puzzle.closes),
+        ),
+        *(f"{haps_line(number, grid)} · `{grid_code(grid)}`" for number, grid in enumerate(puzzle.grids, 1)),
+        tr("-# `/referee entries` shows who has answered, `close` reveals it now, and `void` cancels it."),
+    )
+    return Post(text, solutions(puzzle, look))

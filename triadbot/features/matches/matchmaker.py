@@ -7,22 +7,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from triadbot.errors import PlayerError
+from triadbot.features.matches import plan_pages
+from triadbot.features.matches.opening import Matches
+from triadbot.features.matches.planning import Appointments, Challenges
+from triadbot.features.matches.plans import Plan
+from triadbot.features.matches.venues import Asked
 from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, tr
-from triadbot.play.appointments import Appointments
-from triadbot.play.challenges import Challenges
 from triadbot.play.languages import Languages
 from triadbot.play.lobby import Lobby
-from triadbot.play.matches import Matches
-from triadbot.store.plans import Plan
 from triadbot.store.records import Player
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import Person, check_can_join, member_of
-from triadbot.ui.outbound.match_posts import Asked
 from triadbot.ui.outbound.post import Post
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.pages import plans as posts
 from triadbot.ui.permissions import check_can_play, check_replies_are_seen
 from triadbot.ui.words import lines
 
@@ -57,7 +56,7 @@ class Matchmaker:
             asked = Asked(interaction, people, opening_is_reply=not terms.grids, note=note())
         venue = await self.matches.venue(terms, players, place, referee=referee, asked=asked)
         game = await self.matches.open(terms, players, place, referee=referee, asked=asked, venue=venue)
-        word = partial(posts.pointer_post, terms, game.record.players, venue.place.channel_id)
+        word = partial(plan_pages.pointer_post, terms, game.record.players, venue.place.channel_id)
         if venue.private or (venue.place == place and terms.grids):
             await interaction.say(lines(word().text, note()))
         elif venue.place != place:
@@ -70,7 +69,7 @@ class Matchmaker:
         players = tuple(map(player_of, people))
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
         plan = await self.appointments.make(plan, Asked(interaction, people))
-        message_id = await self._reply(interaction, terms, partial(posts.appointment_post, plan), note)
+        message_id = await self._reply(interaction, terms, partial(plan_pages.appointment_post, plan), note)
         await self.appointments.note_message(plan, message_id)
 
     async def challenge(
@@ -93,10 +92,10 @@ class Matchmaker:
         self._admit(interaction, now=not starts_at)
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
         plan = await self.challenges.make(self._plan(interaction, terms, players, starts_at), interaction.at)
-        message_id = await self._reply(interaction, terms, partial(posts.challenge_post, plan), note)
+        message_id = await self._reply(interaction, terms, partial(plan_pages.challenge_post, plan), note)
         if interaction.forced_private:
             await self.challenges.drop(plan)
-            await interaction.edit(message_id, posts.cannot_be_seen())
+            await interaction.edit(message_id, plan_pages.cannot_be_seen())
         else:
             await self.challenges.note_message(plan, message_id)
 
@@ -120,24 +119,24 @@ class Matchmaker:
                 # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
                 self.matches.check_seats(plan.place, players)
                 check_replies_are_seen(interaction.raw)
-                await interaction.update(_worded(posts.challenge_accepted, plan))
+                await interaction.update(_worded(plan_pages.challenge_accepted, plan))
             asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
             plan = await self.challenges.accept(plan, asked)
         if not plan.place.without_bot:
             await interaction.update(
-                _worded(posts.appointment_post if plan.starts_at else posts.challenge_accepted, plan)
+                _worded(plan_pages.appointment_post if plan.starts_at else plan_pages.challenge_accepted, plan)
             )
 
     async def decline(self, interaction: Interaction, plan_id: int) -> None:
         async with self.challenges.answering(plan_id) as plan:
             _check_challenged(interaction, plan)
-            await self._drop(interaction, plan, posts.challenge_declined)
+            await self._drop(interaction, plan, plan_pages.challenge_declined)
 
     async def withdraw(self, interaction: Interaction, plan_id: int) -> None:
         async with self.challenges.answering(plan_id) as plan:
             if interaction.user_id != plan.players[0].user_id:
                 raise PlayerError(tr("Only the challenger can withdraw a challenge."))
-            await self._drop(interaction, plan, posts.challenge_withdrawn)
+            await self._drop(interaction, plan, plan_pages.challenge_withdrawn)
 
     def _plan(self, interaction: Interaction, terms: Terms, players: tuple[Player, ...], starts_at: int | None) -> Plan:
         language = self.languages.of_channel(interaction.place.guild_id)
@@ -172,7 +171,7 @@ class Matchmaker:
         if interaction.at <= (plan.lapses_at or 0):
             return False
         await self.challenges.drop(plan)
-        await interaction.update(_worded(posts.challenge_lapsed, plan))
+        await interaction.update(_worded(plan_pages.challenge_lapsed, plan))
         return True
 
 

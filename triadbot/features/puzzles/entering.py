@@ -1,0 +1,156 @@
+"""Setting a host's puzzle, finding a puzzle from outside its channel, and who may answer it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from triadbot.errors import PlayerError
+from triadbot.features.puzzles import queries
+from triadbot.game.actions import Kind
+from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.state import Hosting, Rules
+from triadbot.game.grid import Grid
+from triadbot.language import tr
+from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError
+from triadbot.play.games import Games
+from triadbot.play.limits import TOO_MANY_SEARCHES, PerMinute
+from triadbot.play.live import LiveGame
+from triadbot.play.lobby import Lobby
+from triadbot.play.tasks import Locks
+from triadbot.store.database import Database
+from triadbot.store.records import NO_SERVER, Place, Player, Record
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.lookups import can_see, channel_in
+from triadbot.ui.outbound.failures import reaching_discord
+
+MOST_LOOKED_AT = 10
+"""Only Discord knows who is in a server, and it takes a request to ask about each."""
+SEARCHES_A_MINUTE = 20
+
+
+def hosting_of(record: Record) -> Hosting | None:
+    """It is set at the start, so the answers need not be replayed."""
+    hosting: Hosting | None = record.format.begin(record.rules, record.lines[0].entry.action).hosting
+    return hosting
+
+
+class Puzzles:
+    def __init__(self, db: Database, clock: Clock, games: Games, lobby: Lobby) -> None:
+        self._db, self._games, self._lobby = db, games, lobby
+        self.saving = Locks()
+        """By person, so that one answer is stored before the next is compared with it."""
+        self.searches = PerMinute(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
+
+    async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], place: Place) -> LiveGame:
+        """Posts a host's puzzle in place of a member's. With no grids, it deals the usual ones."""
+        lobby, host_id = self._lobby, host.user_id or 0
+        async with lobby.starting[place]:
+            lobby.new_games.spend(host_id)
+            here = self._games.live.in_channel(place.channel_id, PUZZLE)
+            if any(game.state.hosting for game in here):
+                raise PlayerError(tr("A host's puzzle is open here. End it first, with `/referee close` or `void`."))
+            lobby.check_room(place.guild_id, [])
+            for game in here:
+                await self._games.order(game, Kind.CLOSE)
+                await game.told()
+            record = lobby.new_record(PUZZLE, rules, place, [], tuple(grids) or PUZZLE.deal(PUZZLE.deck, lobby.rng))
+            record.lines = [replace(line, referee_id=host_id) for line in record.lines]
+            link = partial(queries.note_host, host=host, guild_id=place.guild_id)
+            return await self._games.start(record, None, link=link)
+
+    async def is_host(self, game_id: int, user_id: int) -> bool:
+        return await self._db.read(queries.host_of, game_id) == user_id
+
+    def open_in(self, place: Place) -> LiveGame | None:
+        return next(iter(self._games.live.in_channel(place.channel_id, PUZZLE)), None)
+
+    async def newest_in(self, place: Place) -> LiveGame | None:
+        """A channel's open puzzle, or else its last."""
+        game_id = await self._db.read(queries.newest_in, PUZZLE, place)
+        return await self.numbered(game_id) if game_id else None
+
+    async def numbered(self, game_id: int) -> LiveGame | None:
+        """With all its answers: those sent from a DM may have been stored by another process."""
+        game = await self._games.fetch(game_id)
+        if not game or game.format is not PUZZLE:
+            return None
+        if await self._db.read(queries.lines_of, game.id) > len(game.record.lines):
+            await self._games.refresh(game)
+        return game
+
+    async def near(self, place: Place, user_id: int) -> list[Record]:
+        """The open puzzles that someone might mean from here: this server's, or outside a server any server's."""
+        return await self._db.read_long(queries.likeliest_open, PUZZLE, place.guild_id, user_id, MOST_LOOKED_AT)
+
+    async def hear_ending(self, game: LiveGame) -> None:
+        if game.state.hosting:
+            await self._db.write(queries.forget_host, game.id)
+
+
+class NotOpenError(PlayerError):
+    """A puzzle that the person can see, but may not enter."""
+
+
+def no_puzzle(interaction: Interaction) -> PlayerError:
+    if interaction.place.guild_id == NO_SERVER:
+        return PlayerError(
+            tr("I found no puzzle that is open to you. Press **Answer** on its post, or start one with `/puzzle`.")
+        )
+    return PlayerError(tr("I found no puzzle that is open to you in this server. Post one with `/puzzle`."))
+
+
+async def check_entrant(puzzles: Puzzles, interaction: Interaction, record: Record) -> None:
+    """Raises PlayerError, unless the person can see the puzzle, holds its role and is not its host."""
+    is_here = record.place.channel_id == interaction.place.channel_id
+    person = interaction.raw.user if is_here else await _onlooker(interaction, record)
+    if not person:
+        raise no_puzzle(interaction)
+    if not (hosting := hosting_of(record)):
+        return
+    if await puzzles.is_host(record.id, person.id):
+        raise NotOpenError(tr("You set this puzzle and have seen its answers, so you can't enter it."))
+    if hosting.role_id and not (isinstance(person, discord.Member) and person.get_role(hosting.role_id)):
+        # A role's mention is drawn only in its own server.
+        if interaction.place.guild_id != record.place.guild_id:
+            raise NotOpenError(tr("That puzzle is only for holders of the role that its post names."))
+        raise NotOpenError(tr("This puzzle is only for holders of {role}.", role=f"<@&{hosting.role_id}>"))
+
+
+async def open_to(puzzles: Puzzles, interaction: Interaction) -> list[Record]:
+    """The puzzles elsewhere that the person may answer. Raises PlayerError, saying why, if there is none."""
+    near = await puzzles.near(interaction.place, interaction.user_id)
+    refusals = await asyncio.gather(*(_refusal(puzzles, interaction, record) for record in near))
+    if allowed := [record for record, refusal in zip(near, refusals, strict=True) if not refusal]:
+        return allowed
+    raise next((each for each in refusals if isinstance(each, NotOpenError)), no_puzzle(interaction))
+
+
+async def _refusal(puzzles: Puzzles, interaction: Interaction, record: Record) -> PlayerError | None:
+    try:
+        await check_entrant(puzzles, interaction, record)
+    except PlayerError as refusal:
+        return refusal
+    return None
+
+
+async def _onlooker(interaction: Interaction, record: Record) -> discord.Member | None:
+    """The person as a member of the puzzle's server, if they can see its channel."""
+    raw, place = interaction.raw, record.place
+    if place.guild_id == NO_SERVER or interaction.place.guild_id not in (NO_SERVER, place.guild_id):
+        return None
+    with suppress(GoneError), reaching_discord():
+        # Another process may serve that server, so that nothing of it is in the cache.
+        guild = raw.client.get_guild(place.guild_id) or await raw.client.fetch_guild(place.guild_id)
+        is_member = isinstance(raw.user, discord.Member) and interaction.place.guild_id == guild.id
+        member = raw.user if is_member else await guild.fetch_member(interaction.user_id)
+        channel = await channel_in(guild, place.channel_id)
+        if isinstance(member, discord.Member) and await can_see(channel, member):
+            return member
+    return None
