@@ -18,18 +18,16 @@ from benchmarks.rig import Figure, ms, real_bot
 from tests.game.tournaments.large import WORK, large
 from tests.rig.entrants import Entrants
 from tests.rig.standin import StandIn
+from triadbot.features.tournaments import queries, records
+from triadbot.features.tournaments.organiser import Changes, Organiser
+from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.state import PairingResult, System, Tournament
 from triadbot.play.clock import Clock
-from triadbot.play.tournaments.changes import Changes
-from triadbot.play.tournaments.organiser import Organiser
-from triadbot.store import tournament_agenda
-from triadbot.store import tournaments as stored
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
-from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.ids import host_time
 
 PLAYERS, ROUNDS = 128, 7
@@ -99,8 +97,8 @@ async def _store_results(record: TournamentRecord) -> float:
         db, clock = Database(f"{folder}/growth.db"), Clock(host_time, UTC)
         await db.open()
         changes, took = Changes(db, clock), []
-        empty = await db.write(tournament_agenda.create, replace(record, state=Tournament(System.SWISS)), 0)
-        await db.write(stored.save, empty, replace(empty, state=record.state))
+        empty = await db.write(queries.create, replace(record, state=Tournament(System.SWISS)), 0)
+        await db.write(records.save, empty, replace(empty, state=record.state))
         for pairing in record.state.pending[:7]:
             won = replace(pairing, result=PairingResult.PLAYED, winner=pairing.first, dealt=True)
             began = time.process_time()

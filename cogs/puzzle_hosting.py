@@ -15,14 +15,14 @@ from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.entering import Puzzles
 from triadbot.features.puzzles.presenter import hosts_copy
 from triadbot.features.referee import RefereeFeature
+from triadbot.features.referee.logs import entries_of
+from triadbot.features.referee.rulings import Refereeing, check_impartial
 from triadbot.game.actions import HOUR, Action, Ending, Kind
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr
-from triadbot.play.refereeing import Refereeing, check_impartial
 from triadbot.ui.bot import TriadBot
-from triadbot.ui.formats.puzzle_hosting import entries_of
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.inbound.refusals import why_refused
 from triadbot.ui.inbound.uploads import hosts_grids

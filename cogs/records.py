@@ -10,8 +10,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.features.referee import RefereeFeature
+from triadbot.features.referee.export import ServerRecords
 from triadbot.language import tr, tr_count
-from triadbot.play.server_records import ServerRecords
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
 from triadbot.ui.lookups import seen_by

@@ -9,20 +9,17 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.features.referee import RefereeFeature
+from triadbot.features.referee.logs import log_page, puzzle_log
+from triadbot.features.referee.options import game_choices
+from triadbot.features.referee.rulings import LOG, Refereeing, Rulings, check_impartial, which_match
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.play.live import LiveGame
-from triadbot.play.refereeing import Refereeing, check_impartial
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import on_route
-from triadbot.ui.formats.puzzle_hosting import puzzle_log
 from triadbot.ui.inbound.groups import add_to_referee
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.referee import game_choices
-from triadbot.ui.inbound.rulings import LOG, Rulings
-from triadbot.ui.pages.match_log import log_page
-from triadbot.ui.pages.rulings import which_match
 from triadbot.ui.permissions import TO_REFEREE, check_user
 
 _which_match = app_commands.describe(

@@ -8,7 +8,8 @@ import discord
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
-from triadbot.features.tournaments import TournamentsFeature
+from triadbot.features.tournaments import TournamentsFeature, replies
+from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Stage
 from triadbot.language import tr
@@ -17,8 +18,6 @@ from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages.tournaments import replies
-from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
 @dataclass(eq=False)

@@ -13,7 +13,10 @@ from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.options import rules_choices
-from triadbot.features.tournaments import TournamentsFeature
+from triadbot.features.tournaments import TournamentsFeature, replies
+from triadbot.features.tournaments.export import matches_csv, standings_csv
+from triadbot.features.tournaments.matches import deadlines
+from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.tournaments.state import System
 from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
@@ -21,8 +24,6 @@ from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.games import Games
 from triadbot.play.limits import ExportLimit
-from triadbot.play.tournaments.export import matches_csv, standings_csv
-from triadbot.play.tournaments.matches import deadlines
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Handler, choices
 from triadbot.ui.ids import player_of
@@ -32,8 +33,6 @@ from triadbot.ui.inbound.players import check_can_join
 from triadbot.ui.inbound.times import read_at, zone_choices
 from triadbot.ui.lookups import lacking_in
 from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.pages.tournaments import replies
-from triadbot.ui.pages.tournaments.replies import refusals_explained
 from triadbot.ui.permissions import TO_REFEREE, check_can_play, check_user
 from triadbot.ui.words import plain
 

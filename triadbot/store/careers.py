@@ -15,6 +15,7 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals
 from triadbot.features.matches.tables import rating_ledger, ratings
+from triadbot.features.tournaments import queries
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
@@ -22,7 +23,6 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
-from triadbot.store import tournament_lists
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
 from triadbot.store.tables.games import games, seats
@@ -71,7 +71,7 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
         times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
     streak = (attempts.streak_of if everywhere else attempts.public_streak)(db, user_id, today) if shares else None
-    titles = tournament_lists.titles(db, user_id, where)
+    titles = queries.titles(db, user_id, where)
     totals = [
         replace(each, best_millis=_best_daily(db, user_id, guild_id)) if everywhere and each.format is DAILY else each
         for each in _totals(db, user_id, where)

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from tests.game.tournaments.fields import UNRATED
+from triadbot.features.tournaments.export import matches_csv, standings_csv
+from triadbot.features.tournaments.messages import announcements
+from triadbot.features.tournaments.pages import tournament_page
+from triadbot.features.tournaments.records import PairingRecord, TournamentRecord
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
-from triadbot.play.tournaments.export import matches_csv, standings_csv
 from triadbot.store.records import Place
-from triadbot.store.tournaments import PairingRecord, TournamentRecord
-from triadbot.ui.pages.tournaments.announcements import announcements
-from triadbot.ui.pages.tournaments.message import tournament_page
 
 SWISS_ROUNDS = 7
 

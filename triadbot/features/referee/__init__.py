@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.puzzles import PuzzlesFeature
+from triadbot.features.referee.export import ServerRecords
+from triadbot.features.referee.rulings import Refereeing, Rulings
 from triadbot.play.live import LiveGame
-from triadbot.play.refereeing import Refereeing
-from triadbot.play.server_records import ServerRecords
 from triadbot.ui.feature import BotFeature, Parts
-from triadbot.ui.inbound.rulings import Rulings
 
 
 class RefereeFeature(BotFeature):

@@ -9,33 +9,29 @@ import discord
 from sqlalchemy import Connection
 
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.tournaments import export, queries
+from triadbot.features.tournaments.matches import MatchResults, TournamentMatches
+from triadbot.features.tournaments.messages import TournamentMessages
+from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
+from triadbot.features.tournaments.queries import ListedTournament
+from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.play.agenda import Handler
 from triadbot.play.endings import Listener
 from triadbot.play.live import LiveGame
-from triadbot.play.tournaments import export
-from triadbot.play.tournaments.changes import Changes
-from triadbot.play.tournaments.matches import TournamentMatches
-from triadbot.play.tournaments.organiser import Organiser
-from triadbot.play.tournaments.results import MatchResults
-from triadbot.play.tournaments.starts import Starts
-from triadbot.store import tournament_agenda, tournament_lists
 from triadbot.store.hooks import StorageHooks
-from triadbot.store.tournament_lists import ListedTournament
 from triadbot.ui.feature import BotFeature, Parts
 from triadbot.ui.lookups import seen_by
-from triadbot.ui.outbound.tournaments import TournamentMessages
-from triadbot.ui.pages.tournaments.replies import refusals_explained
 
 
 class _Storage(StorageHooks):
     def set_aside(self, db: Connection, game_id: int, now: int) -> None:
-        tournament_agenda.abandon(db, game_id, now)
+        queries.abandon(db, game_id, now)
 
     def export(self, db: Connection, user_id: int) -> dict[str, Any]:
         return {"tournaments_entered": export.entered_by(db, user_id)}
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
-        tournament_agenda.wake_for(db, user_id)
+        queries.wake_for(db, user_id)
 
 
 class TournamentsFeature(BotFeature):
@@ -55,10 +51,10 @@ class TournamentsFeature(BotFeature):
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {
-            tournament_agenda.START: self.starts.by_the_clock,
-            tournament_agenda.MATCHES: self._matches.follow_pairings,
-            tournament_agenda.CALL_OFF: self._matches.call_off,
-            tournament_agenda.MESSAGE: self.messages.refresh,
+            queries.START: self.starts.by_the_clock,
+            queries.MATCHES: self._matches.follow_pairings,
+            queries.CALL_OFF: self._matches.call_off,
+            queries.MESSAGE: self.messages.refresh,
         }
 
     def ending_listeners(self) -> Sequence[Listener]:
@@ -74,7 +70,7 @@ class TournamentsFeature(BotFeature):
 
     async def titles_visible_to(self, raw: discord.Interaction, user_id: int) -> list[str]:
         """The names of those that someone else has won."""
-        won = await self._db.read(tournament_lists.won_by, user_id, raw.guild_id or 0)
+        won = await self._db.read(queries.won_by, user_id, raw.guild_id or 0)
         return [each.name for each in await _in_sight(raw, won)]
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.features.tournaments import queries, records
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS, named_to_go_on
 from triadbot.play.spreadsheets import Cell, id_cell, spreadsheet
-from triadbot.store import tournament_lists, tournaments
 
 _STANDINGS = ("rank", "user_id", "name", "seed", "points", "wins", "draws", "losses")
 _MATCHES = ("round", "game", "first_id", "second_id", "winner_id", "result", "first", "second", "goes_on_id", "detail")
@@ -49,8 +49,8 @@ def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
 def entered_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
     """A person's part in each of their tournaments, for their own export."""
     found = []
-    for tournament_id in tournament_lists.entered_by(db, user_id):
-        record = tournaments.load(db, tournament_id)
+    for tournament_id in queries.entered_by(db, user_id):
+        record = records.load(db, tournament_id)
         if record and (seed := record.state.seed_of(user_id)):
             about = {"id": record.id, "name": record.name, "server_id": str(record.place.guild_id)}
             found.append(about | _part_in(record.state, seed))

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from discord import ButtonStyle
 
 from triadbot.errors import PlayerError
+from triadbot.features.tournaments.queries import ListedTournament
+from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.tournaments.entries import CHECK_IN, takes_back_leavers
 from triadbot.game.tournaments.standings import knocked_out
 from triadbot.game.tournaments.state import BEFORE_THE_START, Stage, TournamentRefusal, TournamentRefusedError
 from triadbot.language import tr, tr_as, tr_later
-from triadbot.store.tournament_lists import ListedTournament
-from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import lines, plain, stamp
 

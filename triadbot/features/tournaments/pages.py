@@ -8,16 +8,16 @@ from typing import Protocol
 from discord import ButtonStyle
 
 from triadbot.features.matches.opening_page import summary
+from triadbot.features.tournaments import results_pages
+from triadbot.features.tournaments.records import TournamentRecord
+from triadbot.features.tournaments.results_pages import LONGEST_NAME, SYSTEM_NAMES, Names, pairing_line
 from triadbot.game.actions import MINUTE
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System, Tournament
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.store.tournaments import TournamentRecord
 from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Post, route
-from triadbot.ui.pages.tournaments import bracket, sign_up, table
-from triadbot.ui.pages.tournaments.wording import LONGEST_NAME, SYSTEM_NAMES, Names, pairing_line
 from triadbot.ui.words import lines, plain, stamp
 
 
@@ -41,11 +41,11 @@ def tournament_page(
     `closes` has the deadline of each match that waits for its players.
     """
     state = record.state
-    pages: Pages = table
+    pages: Pages = results_pages
     if not state.round:
-        pages = sign_up
+        pages = results_pages
     elif state.system is System.KNOCKOUT:
-        pages = bracket
+        pages = results_pages
     seed = state.seed_of(viewer_id) if viewer_id else None
     count = pages.page_count(state)
     page = max(1, min(page or pages.page_for(state, seed), count))

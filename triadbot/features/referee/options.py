@@ -10,12 +10,12 @@ import discord
 from discord import app_commands
 
 from triadbot.features.referee import RefereeFeature
+from triadbot.features.referee.rulings import choice_name
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import UndeliveredError
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.ids import time_of
 from triadbot.ui.lookups import seen_by
-from triadbot.ui.pages.rulings import choice_name
 from triadbot.ui.permissions import TO_REFEREE, lacking
 
 if TYPE_CHECKING:

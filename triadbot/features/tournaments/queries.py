@@ -1,17 +1,26 @@
-"""A tournament's changes, stored together with the agenda items that act on them."""
+"""Finding tournaments, and storing each change together with the agenda items that act on it."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 from sqlalchemy import Connection, exists, select, update
 
+from triadbot.features.matches.tables import ratings
+from triadbot.features.tournaments import records
+from triadbot.features.tournaments.records import TournamentRecord, entrants, pairings, tournaments
+from triadbot.features.tournaments.records import tournaments as rows
+from triadbot.game.ratings import Rating
 from triadbot.game.tournaments.entries import CHECK_IN
-from triadbot.game.tournaments.state import BEFORE_THE_START, PairingResult, Stage
-from triadbot.store import agenda, people, tournament_lists, tournaments
+from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, PairingResult, Stage
+from triadbot.store import agenda, people
 from triadbot.store.agenda import Item
 from triadbot.store.records import Player
-from triadbot.store.tables.tournaments import entrants, pairings
-from triadbot.store.tables.tournaments import tournaments as rows
-from triadbot.store.tournaments import TournamentRecord
+
+_IS_LIVE = tournaments.c.stage.in_(sorted(stage.value for stage in LIVE))
+_LISTED = select(tournaments.c.id, tournaments.c.name, tournaments.c.channel_id, _IS_LIVE)
 
 START = "tournament start"
 MATCHES = "tournament matches"
@@ -20,19 +29,62 @@ CALL_OFF = "tournament call-off"
 """Its key is a game's id. The others' is the tournament's."""
 
 
+@dataclass(frozen=True, slots=True)
+class ListedTournament:
+    id: int
+    name: str
+    channel_id: int
+    live: bool
+
+
+def in_server(db: Connection, guild_id: int) -> list[ListedTournament]:
+    """The live ones, and then the rest, newest first."""
+    listed = _LISTED.where(tournaments.c.guild_id == guild_id).order_by(_IS_LIVE.desc(), tournaments.c.id.desc())
+    return [ListedTournament(*row) for row in db.execute(listed)]
+
+
+def of_game(db: Connection, game_id: int) -> int | None:
+    is_its_game = (pairings.c.game_id == game_id) | (pairings.c.void_game_id == game_id)
+    found: int | None = db.scalar(select(pairings.c.tournament_id).where(is_its_game))
+    return found
+
+
+def entered_by(db: Connection, user_id: int) -> list[int]:
+    """Oldest first."""
+    own = select(entrants.c.tournament_id).filter_by(user_id=user_id)
+    return list(db.scalars(own.order_by(entrants.c.tournament_id)))
+
+
+def titles(db: Connection, user_id: int, guild_id: int | None) -> list[str]:
+    return [each.name for each in won_by(db, user_id, guild_id)]
+
+
+def won_by(db: Connection, user_id: int, guild_id: int | None) -> list[ListedTournament]:
+    """The tournaments that someone has won in one server, or in all, newest first."""
+    won = _LISTED.join(entrants).where(entrants.c.seed == tournaments.c.champion, entrants.c.user_id == user_id)
+    here = [] if guild_id is None else [tournaments.c.guild_id == guild_id]
+    return [ListedTournament(*row) for row in db.execute(won.where(*here).order_by(tournaments.c.id.desc()))]
+
+
+def ratings_in(db: Connection, guild_id: int, format_key: str) -> Mapping[int, float]:
+    """By user id. Someone with no rating has a newcomer's."""
+    rated = select(ratings.c.user_id, ratings.c.mu).filter_by(guild_id=guild_id, format=format_key)
+    return defaultdict(lambda: Rating().mu, {row.user_id: row.mu for row in db.execute(rated)})
+
+
 class NoLongerPairedError(Exception):
     """While its match waited for a thread, a pairing was settled or taken back."""
 
 
 def create(db: Connection, draft: TournamentRecord, show_at: int) -> TournamentRecord:
-    record = tournaments.create(db, draft)
+    record = records.create(db, draft)
     _put_start(db, record)
     agenda.put(db, Item(MESSAGE, str(record.id), show_at, record.place.guild_id))
     return record
 
 
 def save(db: Connection, before: TournamentRecord, after: TournamentRecord, now: int, joining: Player | None) -> None:
-    tournaments.save(db, before, after)
+    records.save(db, before, after)
     if joining:
         people.remember_name(db, after.place.guild_id, joining)
     if next_step_at(after) != next_step_at(before):
@@ -77,7 +129,7 @@ def wake(db: Connection, tournament_id: int, now: int) -> None:
 
 def wake_for(db: Connection, user_id: int) -> None:
     """Before a person is deleted, so that their tournaments go on without them and lose their name."""
-    for tournament_id in tournament_lists.entered_by(db, user_id):
+    for tournament_id in entered_by(db, user_id):
         wake(db, tournament_id, agenda.OVERDUE)
 
 

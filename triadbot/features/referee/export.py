@@ -1,0 +1,150 @@
+"""`games.csv`: a server's finished games, with one row for each person in each."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, and_, exists, or_, select
+
+from triadbot.features.daily.tables import daily_runs
+from triadbot.game.actions import DAY, SECOND, Outcome
+from triadbot.game.daily import oldest_open
+from triadbot.game.formats.registry import FORMATS
+from triadbot.play.clock import Clock
+from triadbot.play.limits import ExportLimit
+from triadbot.play.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell
+from triadbot.store.database import Database
+from triadbot.store.tables.games import games, seats
+from triadbot.store.tables.people import is_member, members
+
+COLUMNS = (
+    *("game", "format", "ended_at", "user_id", "name", "outcome", "score", "seconds", "opponent_id", "opponent_score"),
+    *("deck", "started_at"),
+)
+_AT_ONCE = 200
+
+SeenAmong = Callable[[Iterable[int]], Awaitable[set[int]]]
+"""Gets the ids of channels, and returns those that the person who asks can see."""
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    game_id: int
+    format: str
+    deck: str
+    started_at: int
+    ended_at: int
+    user_id: int
+    name: str | None
+    outcome: str
+    score: int | None
+    millis: int | None
+    opponent_id: int | None
+    opponent_score: int | None
+
+
+def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
+    """Each game's channel, by the game's id. The last to end comes first.
+
+    A Daily is left out until it has closed everywhere and its last run has ended. One that was not solved is always
+    left out, since a server is never told who failed.
+    """
+    still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
+    solved = exists().where(seats.c.game_id == games.c.id, seats.c.outcome == Outcome.SOLVED.value)
+    is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going), solved))
+    finished = (
+        select(games.c.id, games.c.channel_id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)
+    )
+    return {row.id: row.channel_id for row in db.execute(finished.order_by(games.c.ended_at.desc(), games.c.id.desc()))}
+
+
+def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
+    """Someone whom the server has excluded is listed only in matches, which are their opponents' records too."""
+    other = seats.alias()
+    is_match = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
+    rows: Select[*tuple[Any, ...]] = (
+        select(
+            *games.c["id", "format", "deck", "started_at", "ended_at"],
+            seats.c.user_id,
+            members.c.name,
+            *seats.c["outcome", "score", "millis"],
+            *other.c["user_id", "score"],
+        )
+        .join_from(seats, games)
+        .outerjoin(members, is_member(games.c.guild_id, seats.c.user_id))
+        .outerjoin(other, and_(is_match, other.c.game_id == seats.c.game_id, other.c.seat == 1 - seats.c.seat))
+        .where(games.c.id.in_(game_ids), games.c.ended_at.is_not(None), seats.c.outcome.is_not(None))
+        .where(seats.c.user_id.is_not(None), seats.c.left_out.is_(None), or_(is_match, members.c.excluded.is_not(True)))
+        .order_by(seats.c.game_id, seats.c.seat)
+    )
+    return [Played(*row) for row in db.execute(rows)]
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    data: bytes
+    games: int
+    since: int
+    is_cut: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Game:
+    ended_at: int
+    rows: bytes
+
+
+class ServerRecords:
+    def __init__(self, db: Database, clock: Clock, limit: ExportLimit) -> None:
+        self._db, self._clock, self._limit = db, clock, limit
+
+    async def export(self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong) -> Export:
+        """As many of the newest games as fit, each whole, and the oldest of them first."""
+        now, head = self._clock.now(), spreadsheet(COLUMNS, [])
+        since = now - days * DAY
+        channels = await self._db.read_long(finished_since, guild_id, since, oldest_open(now))
+        self._limit.spend(user_id, len(channels))
+        seen = await seen_among(channels.values())
+        ids = [game_id for game_id, channel_id in channels.items() if channel_id in seen]
+        kept: list[bytes] = []
+        room = most_bytes - len(head)
+        # In parts, and off the event loop, so that neither play nor anyone else's export waits for it.
+        for start in range(0, len(ids), _AT_ONCE):
+            some = ids[start : start + _AT_ONCE]
+            for game in await asyncio.to_thread(_written, some, await self._db.read_long(people_in, some)):
+                if (room := room - len(game.rows)) < 0:
+                    return Export(head + b"".join(reversed(kept)), len(kept), game.ended_at, is_cut=True)
+                kept.append(game.rows)
+        return Export(head + b"".join(reversed(kept)), len(kept), since)
+
+
+def _written(ids: Iterable[int], people: Iterable[Played]) -> list[_Game]:
+    by_game = defaultdict(list)
+    for each in people:
+        by_game[each.game_id].append(each)
+    return [
+        _Game(rows[0].ended_at, b"".join(row_bytes(_row(each)) for each in rows))
+        for game_id in ids
+        if (rows := by_game[game_id])
+    ]
+
+
+def _row(played: Played) -> list[Cell]:
+    return [
+        played.game_id,
+        played.format,
+        time_cell(played.ended_at),
+        id_cell(played.user_id),
+        played.name,
+        played.outcome,
+        played.score,
+        None if played.millis is None else played.millis / SECOND,
+        id_cell(played.opponent_id),
+        played.opponent_score,
+        played.deck,
+        time_cell(played.started_at),
+    ]

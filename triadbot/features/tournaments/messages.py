@@ -1,0 +1,228 @@
+"""Keeps a tournament's one message up to date, and makes each of its announcements once."""
+
+from __future__ import annotations
+
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+import discord
+
+from triadbot.features.tournaments import records
+from triadbot.features.tournaments.matches import deadlines
+from triadbot.features.tournaments.pages import ending_line, entry_buttons, tournament_page
+from triadbot.features.tournaments.records import TournamentRecord
+from triadbot.features.tournaments.results_pages import Names
+from triadbot.game.actions import DAY, MINUTE, SECOND
+from triadbot.game.formats.readiness import LONG
+from triadbot.game.tournaments import entries, rounds, systems
+from triadbot.game.tournaments.standings import champion
+from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
+from triadbot.language import tr, tr_as
+from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError
+from triadbot.play.games import Games
+from triadbot.play.languages import Languages
+from triadbot.play.tasks import Locks
+from triadbot.store.agenda import Item
+from triadbot.store.database import Database
+from triadbot.store.records import Place
+from triadbot.ui.inbound.interaction import Interaction
+from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, code_of
+from triadbot.ui.outbound.post import Button, Post, notifying, route
+from triadbot.ui.outbound.sender import Sender
+from triadbot.ui.permissions import TO_PLAY, bot_lacks
+from triadbot.ui.words import lines, plain, stamp
+
+_MENTIONS_A_MESSAGE = 64
+
+log = logging.getLogger(__name__)
+
+LOOK_AGAIN_AFTER = 10 * MINUTE
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    subject: str
+    version: str
+    """It is announced again when this changes."""
+    post: Post
+
+
+def announcements(record: TournamentRecord) -> list[Announcement]:
+    """All that should have been announced by now."""
+    state, names = record.state, Names(record.state)
+    never_met = (each for each in state.pairings if each.result is PairingResult.NEVER_TOGETHER)
+    found = [_never_together(record, each, names) for each in never_met]
+    if state.stage is Stage.RUNNING:
+        found += _withdrawals(record)
+    if state.stage is Stage.CHECK_IN:
+        found += _check_in(record)
+    return found if state.stage in LIVE else [*found, _ending(record)]
+
+
+def held_up(record: TournamentRecord, reason: str) -> Announcement:
+    """Each reason is told once a round. Only its checksum is stored, since it may name a player."""
+    what = tr("A match can't open yet. It opens once this is put right, or a host can `/tournament drop` a player.")
+    post = _addressed(record.host_id, lines(_title(record), what, reason))
+    return Announcement(f"held up {crc32(reason.encode())}", str(record.state.round), post)
+
+
+def _title(record: TournamentRecord) -> str:
+    return f"🏆 **{plain(record.name)}**"
+
+
+def _check_in(record: TournamentRecord) -> list[Announcement]:
+    waited_for = [each.user_id for each in entries.unconfirmed(record.state) if each.user_id]
+    call = tr("It starts {wait}. Press **Check in**, or you will be left out.", wait=stamp(record.starts_at or 0))
+    found = []
+    for start in range(0, len(waited_for), _MENTIONS_A_MESSAGE):
+        some = waited_for[start : start + _MENTIONS_A_MESSAGE]
+        text = lines(_title(record), call, " ".join(f"<@{user_id}>" for user_id in some))
+        post = Post(text, buttons=[entry_buttons(record)[:1]], notify=notifying(*some))
+        found.append(Announcement(f"check-in {start}", str(record.starts_at), post))
+    return found
+
+
+def _withdrawals(record: TournamentRecord) -> list[Announcement]:
+    """One for each match that someone missed, unless it was in the last round."""
+    state, absent = record.state, defaultdict[Pairing, list[int]](list)
+    for seed, pairing in rounds.missed_matches(state).items():
+        if pairing.round != state.rounds:
+            absent[pairing].append(state.entrant(seed).user_id or 0)
+    text, buttons = tr("You missed your match, so you have been withdrawn."), []
+    if entries.takes_back_leavers(state):
+        text = lines(text, tr("Press **Join** to be paired in the next round."))
+        buttons = [entry_buttons(record)[:1]]
+    found = []
+    for pairing, user_ids in absent.items():
+        mentions = " ".join(f"<@{user_id}>" for user_id in user_ids)
+        post = Post(lines(_title(record), text, mentions), buttons=buttons, notify=notifying(*user_ids))
+        found.append(Announcement(f"missed {pairing.game_id}", "", post))
+    return found
+
+
+def _never_together(record: TournamentRecord, pairing: Pairing, names: Names) -> Announcement:
+    what = tr(
+        "**{first}** and **{second}** were both ready, but never together (game {game}).",
+        first=names[pairing.first],
+        second=names[pairing.second],
+        game=pairing.game_id,
+    )
+    if record.state.system is System.KNOCKOUT:
+        outcome = tr(
+            "**{name}** goes on, unless a host uses `/referee award` before the next match begins.",
+            name=names[systems.goes_on(pairing)],
+        )
+    else:
+        outcome = tr("It is a draw, unless a host uses `/referee award` within a day.")
+    post = _addressed(record.host_id, lines(_title(record), what, outcome))
+    return Announcement(f"game {pairing.game_id}", "", post)
+
+
+def _ending(record: TournamentRecord) -> Announcement:
+    state, winner = record.state, champion(record.state)
+    corrected = tr("A host's ruling has changed the result.") if "ending" in record.announced else None
+    text = lines(_title(record), corrected, ending_line(record))
+    post = _addressed(state.entrant(winner).user_id if winner else None, text)
+    if state.round:
+        post = replace(post, buttons=[[Button(tr_as("button", "Results"), route("tournament-page", record.id))]])
+    return Announcement("ending", f"{state.stage} {winner}", post)
+
+
+def _addressed(user_id: int | None, text: str) -> Post:
+    return Post(lines(text, f"<@{user_id}>"), notify=notifying(user_id)) if user_id else Post(text)
+
+
+class TournamentMessages:
+    def __init__(
+        self, client: discord.Client, db: Database, clock: Clock, games: Games, languages: Languages, sender: Sender
+    ) -> None:
+        self._client, self._db, self._clock, self._sender = client, db, clock, sender
+        self._games, self._languages = games, languages
+        self._locks = Locks()
+        self._shown: dict[int, int] = {}
+
+    async def post(self, record: TournamentRecord, interaction: Interaction) -> None:
+        """The response to the command that created it."""
+        async with self._locks[record.id]:
+            await self._show(record, interaction)
+
+    async def own_copy(self, record: TournamentRecord, viewer_id: int, page: int | None = None) -> Post:
+        return tournament_page(record, page, viewer_id, await deadlines(self._games, record))
+
+    async def refresh(self, item: Item) -> int | None:
+        async with self._locks[int(item.key)]:
+            if not (record := await self._db.read(records.load, int(item.key))):
+                return None
+            try:
+                self.check_channel(record.place)
+                look_again_at = await self._next_look(record)
+                await self._show(record)
+                with self._languages.in_channel(record.place.guild_id):
+                    await self._announce(record, announcements(record))
+            except GoneError as error:
+                log.warning("Tournament %d can't be shown: %s", record.id, error)
+                now = self._clock.now()
+                return now + LOOK_AGAIN_AFTER if now - (record.state.ended_at or now) < DAY else None
+        return look_again_at
+
+    async def tell_why_held_up(self, tournament_id: int, reason: str) -> None:
+        async with self._locks[tournament_id]:
+            if record := await self._db.read(records.load, tournament_id):
+                with suppress(GoneError), self._languages.in_channel(record.place.guild_id):
+                    await self._announce(record, [held_up(record, reason)])
+
+    async def _next_look(self, record: TournamentRecord) -> int | None:
+        """A match does not tell its tournament when its deadline moves, which downtime does in its last hour."""
+        if not record.hours or record.state.stage is not Stage.RUNNING:
+            return None
+        now, closes = self._clock.now(), await deadlines(self._games, record)
+        if not closes:
+            return now + LONG
+        soonest = min(closes.values())
+        return now + 5 * SECOND if soonest <= now else max(soonest - LONG, now + MINUTE)
+
+    def check_channel(self, place: Place) -> None:
+        """Raises GoneError, with no request, if nothing can be posted there."""
+        channel = self._client.get_channel(place.channel_id)
+        if not isinstance(channel, discord.TextChannel):
+            raise GoneError("its channel is out of reach")
+        if names := bot_lacks(channel, TO_PLAY):
+            raise GoneError(f"its channel does not give the bot {names}")
+
+    async def _show(self, record: TournamentRecord, interaction: Interaction | None = None) -> None:
+        closes = await deadlines(self._games, record)
+        with self._languages.in_channel(record.place.guild_id):
+            post = tournament_page(record, closes=closes)
+        # The picture has no fact that the text lacks.
+        digest = hash((post.text, *(each for row in post.buttons for each in row)))
+        if self._shown.pop(record.id, None) != digest and not await self._edit(record, post):
+            nonce = f"tournament {record.id} after {record.message_id}"
+            message_id = await self._sender.send(record.place.channel_id, post, nonce, interaction)
+            await self._db.write(records.note_message, record.id, message_id)
+        if record.state.stage in LIVE:
+            self._shown[record.id] = digest
+
+    async def _edit(self, record: TournamentRecord, post: Post) -> bool:
+        """False if there is no message, or someone has deleted it."""
+        if not record.message_id:
+            return False
+        try:
+            await self._sender.edit(record.place.channel_id, record.message_id, post)
+        except GoneError as error:
+            if code_of(error) != UNKNOWN_MESSAGE:
+                raise
+            return False
+        return True
+
+    async def _announce(self, record: TournamentRecord, wanted: list[Announcement]) -> None:
+        due = [each for each in wanted if record.announced.get(each.subject) != each.version]
+        announced = dict(record.announced)
+        for each in due:
+            nonce = f"tournament {record.id} {each.subject} {each.version} after {announced.get(each.subject)}"
+            await self._sender.send(record.place.channel_id, each.post, nonce)
+            announced[each.subject] = each.version
+            await self._db.write(records.note_announced, record.id, dict(announced))

@@ -1,0 +1,238 @@
+"""The pages inside a tournament's message: who has joined, a knockout's bracket, or a table."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property, partial
+from math import ceil
+
+from triadbot.art import Picture, drawn_names
+from triadbot.art.bracket import BRACKET_NAME_STYLE, BRACKET_NAME_WIDTH, Contender, MatchBox, bracket_picture
+from triadbot.art.picture import shorten
+from triadbot.art.standings import NAME_STYLE, NAME_WIDTH, TableRow, standings_picture
+from triadbot.art.text import Style
+from triadbot.features.tournaments.records import TournamentRecord
+from triadbot.game.tournaments import systems
+from triadbot.game.tournaments.standings import Standing, champion, standings
+from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, Status, System, Tournament
+from triadbot.game.tournaments.systems import SYSTEMS, goes_on
+from triadbot.language import tr, tr_count, tr_later
+from triadbot.ui.outbound.post import Post
+from triadbot.ui.words import lines, plain
+
+SYSTEM_NAMES = {
+    System.KNOCKOUT: tr_later("Knockout"),
+    System.SWISS: tr_later("Swiss"),
+    System.LEAGUE: tr_later("League"),
+}
+LONGEST_NAME = 32
+
+_RESULTS = {
+    PairingResult.PLAYING: tr_later("{first} vs {second}"),
+    PairingResult.PLAYED: tr_later("**{first}** beat {second}"),
+    PairingResult.WALKOVER: tr_later("**{first}** beat {second} by walkover"),
+    PairingResult.AWARDED: tr_later("**{first}** beat {second} by a ruling"),
+    PairingResult.BYE: tr_later("{first} has a bye"),
+    PairingResult.DRAW: tr_later("{first} and {second} drew"),
+    PairingResult.NEVER_TOGETHER: tr_later("{first} and {second} were never ready together"),
+    PairingResult.NOBODY_CAME: tr_later("Neither {first} nor {second} came"),
+    PairingResult.ABANDONED: tr_later("{first} vs {second} was abandoned"),
+    PairingResult.VOID: tr_later("{first} vs {second} is void"),
+}
+
+_NAMES_A_PAGE = 32
+
+_ROUNDS_A_PAGE = 4
+_FIRST_MATCHES_A_PAGE = 8
+
+_ROWS_A_PAGE = 16
+
+
+@dataclass(frozen=True)
+class Names:
+    """The entrants' names, cut to a length at which a page fits one message. A shared name gives way to usernames."""
+
+    state: Tournament
+    longest: int = LONGEST_NAME
+
+    def __getitem__(self, seed: int | None) -> str:
+        return plain(self._bare(seed)) if seed else ""
+
+    def with_seed(self, seed: int | None) -> str:
+        return f"{self[seed]} ({seed})"
+
+    @cached_property
+    def _holders(self) -> Counter[str]:
+        return Counter(each.name for each in self.state.entrants)
+
+    def _bare(self, seed: int) -> str:
+        entrant = self.state.entrant(seed)
+        if not entrant.user_id:
+            return tr("A former player")
+        shared = self._holders[entrant.name] > 1
+        return shorten(entrant.username if shared and entrant.username else entrant.name, self.longest)
+
+    def drawn(self, seeds: list[int], width: int, style: Style) -> dict[int, str]:
+        entrants = map(self.state.entrant, seeds)
+        named = [(each.name, each.username) if each.user_id else ("?", "?") for each in entrants]
+        return dict(zip(seeds, drawn_names(named, width=width, style=style), strict=True))
+
+
+def round_name(state: Tournament, round_: int) -> str:
+    to_go = (state.rounds or 0) - round_
+    if state.system is System.KNOCKOUT and to_go < 3:
+        return (tr("Final"), tr("Semi-finals"), tr("Quarter-finals"))[to_go]
+    return tr("Round {number} of {rounds}", number=round_, rounds=state.rounds)
+
+
+def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names) -> str:
+    first = pairing.winner or pairing.first
+    named = names.with_seed if record.state.system is System.KNOCKOUT else names.__getitem__
+    parts = [tr(_RESULTS[pairing.result], first=named(first), second=named(pairing.opponent_of(first)))]
+    if pairing.pending:
+        parts += [f"<#{record.pairings[pairing.key].channel_id}>"] if pairing.game_id else []
+    elif record.state.system is System.KNOCKOUT and pairing.second:
+        going_on = systems.named_to_go_on(record.state, pairing)
+        parts += [tr("**{name}** goes on", name=names[going_on])] if going_on not in (None, pairing.winner) else []
+    return f"- {' · '.join(parts)}"
+
+
+def points(amount: float) -> str:
+    return f"{amount:g}"
+
+
+def count_sign_up_pages(state: Tournament) -> int:
+    return max(1, ceil(len(state.still_in) / _NAMES_A_PAGE))
+
+
+def sign_up_page_of(state: Tournament, seed: int | None) -> int:
+    return 1 + state.still_in.index(seed) // _NAMES_A_PAGE if seed and seed in state.still_in else 1
+
+
+def sign_up_page(record: TournamentRecord, number: int, names: Names) -> Post:
+    state = record.state
+    if not state.still_in:
+        return Post(tr("Nobody has joined yet.") if state.stage is Stage.SIGN_UP else "")
+    most = SYSTEMS[state.system].most_entrants
+    count = tr_count("**{count} entrant** of {most}", "**{count} entrants** of {most}", len(state.still_in), most=most)
+    shown = state.still_in[(number - 1) * _NAMES_A_PAGE : number * _NAMES_A_PAGE]
+    marked = (f"{'✅ ' if state.entrant(seed).status is Status.CONFIRMED else ''}{names[seed]}" for seed in shown)
+    return Post(lines(count, ", ".join(marked)))
+
+
+def count_bracket_pages(state: Tournament) -> int:
+    early = _early_rounds(state)
+    return 1 + (1 << early if early else 0)
+
+
+def bracket_page_of(state: Tournament, seed: int | None) -> int:
+    """Where the round in play is, and this seed's part of it."""
+    if state.round > _early_rounds(state):
+        return count_bracket_pages(state)
+    return 1 + next((each.number for each in state.in_round(1) if seed in each.seeds), 0) // _FIRST_MATCHES_A_PAGE
+
+
+def bracket_page(record: TournamentRecord, number: int, names: Names) -> Post:
+    state = record.state
+    places = _places(state, number)
+    text = []
+    for round_, numbers in reversed(places.items()):
+        if shown := [pairing_line(record, each, names) for each in state.in_round(round_) if each.number in numbers]:
+            text += [f"**{round_name(state, round_)}**", *shown]
+    alt = tr("The bracket of {name}. The message lists the same matches.", name=record.name)
+    return Post(lines(*text), [partial(_bracket_picture, state, places, alt)])
+
+
+def _early_rounds(state: Tournament) -> int:
+    """Those before the last 16, who have the last page."""
+    return max(0, (state.rounds or 0) - _ROUNDS_A_PAGE)
+
+
+def _places(state: Tournament, number: int) -> dict[int, range]:
+    """The numbers of the page's matches, by round."""
+    skipped, part = (_early_rounds(state), 0) if number == count_bracket_pages(state) else (0, number - 1)
+    depth = min(state.rounds or 0, _ROUNDS_A_PAGE)
+    sizes = {skipped + step: 2 ** (depth - step) for step in range(1, depth + 1)}
+    return {round_: range(part * size, (part + 1) * size) for round_, size in sizes.items()}
+
+
+def _bracket_picture(state: Tournament, places: dict[int, range], alt: str) -> Picture:
+    paired = {each.key: each for each in state.pairings}
+    through = {key: goes_on(each) for key, each in paired.items()}
+
+    def seeds(round_: int, number: int) -> tuple[int | None, int | None]:
+        if pairing := paired.get((round_, number)):
+            return pairing.first, pairing.second
+        return through.get((round_ - 1, 2 * number)), through.get((round_ - 1, 2 * number + 1))
+
+    shown = {seed for round_, numbers in places.items() for each in numbers for seed in seeds(round_, each) if seed}
+    names, winner = Names(state).drawn(sorted(shown), BRACKET_NAME_WIDTH, BRACKET_NAME_STYLE), champion(state)
+
+    def box(round_: int, number: int) -> MatchBox:
+        on = through.get((round_, number))
+        first, second = (
+            Contender(seed, names[seed], seed == on if on else None, seed == winner) if seed else None
+            for seed in seeds(round_, number)
+        )
+        return first, second
+
+    return bracket_picture([[box(round_, each) for each in numbers] for round_, numbers in places.items()], alt)
+
+
+def count_table_pages(state: Tournament) -> int:
+    return ceil(len(state.entrants) / _ROWS_A_PAGE)
+
+
+def table_page_of(state: Tournament, seed: int | None) -> int:
+    place = next((place for place, row in enumerate(standings(state)) if row.seed == seed), 0) if seed else 0
+    return 1 + place // _ROWS_A_PAGE
+
+
+def table_page(record: TournamentRecord, number: int, names: Names) -> Post:
+    state, start = record.state, (number - 1) * _ROWS_A_PAGE
+    rows = list(enumerate(standings(state), 1))[start : start + _ROWS_A_PAGE]
+    matches = state.in_round(state.round)[start // 2 : (start + _ROWS_A_PAGE) // 2]
+    reopened = [each for each in state.pending if each.round < state.round and number == 1]
+    if state.system is System.SWISS:
+        columns = tr("Points · won-drawn-lost · Buchholz / Sonneborn-Berger")
+    else:
+        columns = tr("Points · won-drawn-lost · head-to-head / Sonneborn-Berger")
+    text = lines(
+        f"**{round_name(state, state.round)}**" if matches else None,
+        *(pairing_line(record, each, names) for each in (*matches, *reopened)),
+        f"**{tr('Standings')}**",
+        *(_line(state, rank, row, names) for rank, row in rows),
+        f"-# {columns}",
+    )
+    alt = tr("The standings of {name}. The message lists the same places.", name=record.name)
+    return Post(text, [partial(_table_picture, state, rows, alt)])
+
+
+def _record(row: Standing) -> str:
+    return f"{row.wins}-{row.draws}-{row.losses}"
+
+
+def _line(state: Tournament, rank: int, row: Standing, names: Names) -> str:
+    name = names[row.seed]
+    if row.dropped:
+        name = tr("{name} (dropped)", name=name)
+    elif not state.entrant(row.seed).is_in:
+        name = tr("{name} (withdrawn)", name=name)
+    return f"{rank}. {name} · **{points(row.points)}** · {_record(row)} · {' / '.join(map(points, row.tie_breaks))}"
+
+
+def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str) -> Picture:
+    names, winner = Names(state).drawn([row.seed for _, row in rows], NAME_WIDTH, NAME_STYLE), champion(state)
+    drawn = [
+        TableRow(
+            rank,
+            names[row.seed],
+            _record(row),
+            points(row.points),
+            left=not state.entrant(row.seed).is_in,
+            champion=row.seed == winner,
+        )
+        for rank, row in rows
+    ]
+    return standings_picture(drawn, alt)

@@ -1,1 +1,0 @@
-"""Running tournaments. Every change is stored with the agenda items that act on it, so a crash loses none."""

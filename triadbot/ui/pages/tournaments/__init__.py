@@ -1,1 +1,0 @@
-"""What is said and drawn about a tournament."""
