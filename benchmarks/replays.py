@@ -14,13 +14,13 @@ from time import process_time
 
 from benchmarks.rig import Figure, mb, ms
 from triadbot.app import STORAGE_HOOKS
+from triadbot.features.coach.coaching import Coach
+from triadbot.features.privacy.export import as_json
 from triadbot.game.actions import Action, Entry, Kind, Verdict
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.play.clock import Clock
-from triadbot.play.coaching import Coach
-from triadbot.play.personal_export import as_json
 from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.records import Line, Place, Player, Record

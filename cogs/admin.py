@@ -11,16 +11,16 @@ from discord.ext import commands
 from triadbot.errors import PlayerError
 from triadbot.features.rooms import RoomsFeature
 from triadbot.features.rooms.locks import RoomLocks, channels_of
+from triadbot.features.servers import pages
+from triadbot.features.servers.settings import ServerSettings
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.languages import Languages
-from triadbot.play.server_settings import ServerSettings
 from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.pages import server, server_problems
 from triadbot.ui.words import fitted, lines
 
 
@@ -49,18 +49,18 @@ class AdminCommands(commands.Cog):
         interaction = from_an_admin(raw)
         if (forum and private) or (threads is False and (forum or private)):
             raise PlayerError(tr("Choose one: a forum (whose posts can't be private), private threads, or no threads."))
-        if forum and (problem := server_problems.why_no_matches_in(forum)):
+        if forum and (problem := pages.why_no_matches_in(forum)):
             raise PlayerError(problem)
         settings = await self.server_settings.matches(interaction.place.guild_id)
         if forum or private or threads is not None:
             settings = MatchSettings(forum.id if forum else None, threads is not False, bool(private))
         elif private is False:
             settings = replace(settings, private=False)
-        if (threads or private) and raw.guild and (problem := server_problems.why_no_threads(raw.guild, settings)):
+        if (threads or private) and raw.guild and (problem := pages.why_no_threads(raw.guild, settings)):
             raise PlayerError(problem)
         await self.server_settings.set_matches(interaction.place.guild_id, settings)
-        problems = server_problems.of_this_channel(raw.app_permissions, settings)
-        await interaction.say(lines(server.where_matches_go(settings), *(f"⚠️ {each}" for each in problems)))
+        problems = pages.of_this_channel(raw.app_permissions, settings)
+        await interaction.say(lines(pages.where_matches_go(settings), *(f"⚠️ {each}" for each in problems)))
 
     @app_commands.command(description="Mark a member room, which a Death Match locks for its two players")
     @app_commands.describe(channel="A text channel, a forum or a whole category", locked="False drops it from the list")
@@ -89,12 +89,12 @@ class AdminCommands(commands.Cog):
             raise PlayerError(tr("I am still connecting to this server. Try again in a moment."))
         overview, room_ids = await self.server_settings.overview(guild.id), await self.rooms.listed(guild)
         problems = [
-            *([server_problems.no_intent()] if self.bot.message_intent.withdrawn else []),
-            *await server_problems.of_posts(guild, overview, self.destinations),
-            *server_problems.of_games(guild, raw.app_permissions, overview, room_ids),
+            *([pages.no_intent()] if self.bot.message_intent.withdrawn else []),
+            *await pages.of_posts(guild, overview, self.destinations),
+            *pages.of_games(guild, raw.app_permissions, overview, room_ids),
         ]
         zone = self.calendars.zone(overview.daily.zone)
-        await interaction.say(server.settings_page(guild, overview, zone, room_ids, problems, self.languages))
+        await interaction.say(pages.settings_page(guild, overview, zone, room_ids, problems, self.languages))
 
 
 async def setup(bot: TriadBot) -> None:

@@ -10,11 +10,11 @@ from discord.ext import commands
 
 from triadbot.features.rankings import RankingsFeature
 from triadbot.features.rankings.checks import Checks
+from triadbot.features.rankings.inspection_page import inspection_page, strike_line
 from triadbot.language import tr
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
-from triadbot.ui.pages.inspection import inspection_page, strike_line
 from triadbot.ui.words import plain
 
 

@@ -9,13 +9,16 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.coach.coaching import Coach
+from triadbot.features.coach.drill import Drill, after_pick, drill_page
+from triadbot.features.coach.review_page import review_page
+from triadbot.features.coach.stats_page import head_to_head, stats_page
 from triadbot.features.daily.presenter import review_waits
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
-from triadbot.play.coaching import Coach
 from triadbot.play.lobby import Lobby
 from triadbot.play.marks import Looks
 from triadbot.ui.bot import TriadBot
@@ -24,9 +27,6 @@ from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.spectators import may_watch
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages.drill import Drill, after_pick, drill_page
-from triadbot.ui.pages.review import review_page
-from triadbot.ui.pages.stats import head_to_head, stats_page
 from triadbot.ui.words import lines
 
 

@@ -12,10 +12,11 @@ from triadbot.errors import PlayerError
 from triadbot.features.daily.settings import DailySettings
 from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.schedules.posting import Schedules
+from triadbot.features.servers import pages
+from triadbot.features.servers.settings import ResultsShown, ServerSettings
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
-from triadbot.play.server_settings import ResultsShown, ServerSettings
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
@@ -23,7 +24,6 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_zone, zone_choices
 from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages import server, server_problems
 from triadbot.ui.permissions import lacking
 
 
@@ -86,8 +86,8 @@ class DailySetupCommands(commands.Cog):
         await interaction.update(self._page(guild_id, settings))
 
     def _page(self, guild_id: int, settings: DailySettings) -> Post:
-        problem = server_problems.of_champion(self.destinations.guild(guild_id), settings)
-        return server.daily_page(settings, self.calendars.zone(settings.zone), self.clock.now(), problem)
+        problem = pages.of_champion(self.destinations.guild(guild_id), settings)
+        return pages.daily_page(settings, self.calendars.zone(settings.zone), self.clock.now(), problem)
 
 
 def _check_role(role: discord.Role, admins: discord.Permissions) -> None:

@@ -8,14 +8,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.features.help import lesson
+from triadbot.features.help.topics import TOPICS, help_page
 from triadbot.game.cards import Look
 from triadbot.play.marks import Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.post import Post
-from triadbot.ui.pages import lesson
-from triadbot.ui.pages.help import TOPICS, help_page
 
 
 @dataclass(eq=False)

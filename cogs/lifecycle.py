@@ -8,19 +8,19 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from triadbot.features.help.topics import greeting
+from triadbot.features.servers.memberships import Memberships
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.gone import Gone
 from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
-from triadbot.play.memberships import Memberships
 from triadbot.play.tasks import Tasks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.outbound.failures import if_possible
 from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.pages.help import greeting
 from triadbot.ui.permissions import TO_PLAY, bot_lacks
 
 

@@ -11,20 +11,19 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from triadbot.features.daily import DailyFeature
+from triadbot.features.daily.reminder_options import OwnTimesOptions
 from triadbot.features.daily.reminders import Reminders
 from triadbot.features.privacy import PrivacyFeature
-from triadbot.language import language_for, speaking, spoken, tr, tr_as
+from triadbot.features.privacy.mydata import MyData
+from triadbot.language import language_for, own_name, speaking, spoken, tr, tr_as
 from triadbot.play.calendars import Calendars
 from triadbot.play.languages import Languages
 from triadbot.play.marks import Looks
-from triadbot.play.mydata import MyData
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.own_times import OwnTimesOptions
 from triadbot.ui.inbound.times import zone_choices
 from triadbot.ui.outbound.post import Attachment, Button, Post, route
-from triadbot.ui.pages.settings import marks_line, own_language_line
 from triadbot.ui.translator import AUTO, language_choices
 from triadbot.ui.words import lines
 
@@ -122,3 +121,18 @@ async def setup(bot: TriadBot) -> None:
             parts.feature(PrivacyFeature).mydata,
         )
     )
+
+
+def marks_line(on: bool) -> str:
+    state = tr("Colour-blind marks are **on**.") if on else tr("Colour-blind marks are **off**.")
+    what = tr(
+        "They put a letter on each colour (**R**ed, **Y**ellow, **B**lue, **G**reen, and **S**ilver for grey) "
+        "and a pattern on each background, in every server."
+    )
+    return f"{state} {what}"
+
+
+def own_language_line(languages: Languages, user_id: int) -> str:
+    if languages.chosen_by_person(user_id):
+        return tr("Your language: **{language}**.", language=own_name(spoken()))
+    return tr("Your language: **{language}**, following your setting in Discord.", language=own_name(spoken()))

@@ -9,17 +9,17 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.errors import PlayerError
+from triadbot.features.rankings.leaderboard_page import PERIODS, RANKINGS, ranking_page
+from triadbot.features.rankings.leaderboards import FURTHEST_BACK, Viewing, look_up
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.languages import Languages
-from triadbot.play.rankings import FURTHEST_BACK, Viewing, look_up
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices, on_route
 from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.pages.rankings import PERIODS, RANKINGS, ranking_page
 
 
 @dataclass(eq=False)

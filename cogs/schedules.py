@@ -12,6 +12,9 @@ from triadbot.errors import PlayerError
 from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.schedules.posting import Schedules
 from triadbot.features.schedules.queries import Schedule
+from triadbot.features.servers import pages
+from triadbot.features.servers.pages import day_line, schedule_line
+from triadbot.features.servers.settings import ServerSettings
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.registry import FORMATS
@@ -20,7 +23,6 @@ from triadbot.language import tr
 from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError
 from triadbot.play.gone import why_gone
-from triadbot.play.server_settings import ServerSettings
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices, on_route
 from triadbot.ui.formats.names import format_name
@@ -29,8 +31,6 @@ from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
 from triadbot.ui.outbound.destinations import Destinations
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.pages import server_problems
-from triadbot.ui.pages.server import day_line, schedule_line
 from triadbot.ui.words import lines, listed, stamp
 
 _POSTS = choices([DAILY, HUNT, PUZZLE])
@@ -74,7 +74,7 @@ class ScheduleCommands(commands.Cog):
             await self.schedules.follow_server_zone(guild_id)
         own_zone, server_zone = "" if when.is_local else str(when.zone), self.calendars.zone(settings.zone)
         wanted = Schedule(guild_id, FORMATS[post], channel.id, when.minute, own_zone, role.id if role else None, 0)
-        silent = role and server_problems.why_role_is_silent(role, there)
+        silent = role and pages.why_role_is_silent(role, there)
         text = lines(
             f"✅ {schedule_line(await self.schedules.schedule(wanted), server_zone)}",
             day_line(server_zone) if post == DAILY.key else None,

@@ -7,10 +7,10 @@ from discord.app_commands import Command
 from tests.club import Table, labels_in, mentioned_in, said
 from tests.rig.reading import grid_in, haps_in, wrong_in
 from triadbot.card_words import describe_comparison
+from triadbot.features.help import topics
+from triadbot.features.help.topics import ALL_TOPICS, TOPICS, page_text
 from triadbot.game.cards import Deck, completing_card
 from triadbot.game.formats.hunt import HUNT
-from triadbot.ui.pages import figures
-from triadbot.ui.pages.help import ALL_TOPICS, TOPICS, page_text
 
 CARDS = {str(card): card for deck in Deck for card in deck.cards}
 
@@ -90,7 +90,7 @@ async def test_a_match_in_a_private_thread_is_not_for_spectators(club):
 
 def test_help_takes_its_figures_from_the_rules(monkeypatch):
     assert "Gyul: **+3**" in page_text("hunt")
-    monkeypatch.setattr(figures, "HUNT", replace(HUNT, usual=replace(HUNT.usual, gyul=2)))
+    monkeypatch.setattr(topics, "HUNT", replace(HUNT, usual=replace(HUNT.usual, gyul=2)))
     assert "Gyul: **+2**" in page_text("hunt")
 
 

@@ -8,8 +8,8 @@ import pytest
 from tests.club import buttons_in, said
 from tests.cogs.dailies import DAY, HOUR, schedule, set_up
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
+from triadbot.features.help.topics import TOPICS
 from triadbot.game.codes import grid_code
-from triadbot.ui.pages.help import TOPICS
 
 # What is the same in every language: code, mentions and times, people, and a few names.
 NOT_WORDS = re.compile(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.club import said
 from tests.rig.reading import haps_in, is_in_play
-from triadbot.ui.pages.help import page_text
+from triadbot.features.help.topics import page_text
 
 DAY = 86400
 

@@ -4,13 +4,13 @@ import pytest
 
 from tests.game.tables import THREE_HAPS
 from triadbot.card_words import describe_kind
+from triadbot.features.coach.review_page import tip_line
 from triadbot.game.actions import Find
 from triadbot.game.cards import Deck, differing_features
 from triadbot.game.coach import HapKind, Story, form_by_kind, weak_kind
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.game.grid import write_trio
-from triadbot.ui.pages.tips import tip_line
 
 TWO_DIFFER, ALL_DIFFER, ONE_DIFFERS = THREE_HAPS.haps
 

@@ -7,12 +7,13 @@ from sqlalchemy import select
 from tests.game.tables import NOON, THREE_HAPS
 from triadbot.app import STORAGE_HOOKS
 from triadbot.features.daily import attempts
+from triadbot.features.privacy import deletion
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.daily import closes
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 from triadbot.game.formats.terms import match_terms
-from triadbot.store import games, privacy
+from triadbot.store import games
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.store.tables.columns import metadata
 
@@ -59,7 +60,7 @@ async def beat(db, winner, loser):
 
 
 async def forget(db, user_id, oldest_open=1):
-    await db.write(privacy.forget_person, user_id, closes(oldest_open) - 1, STORAGE_HOOKS)
+    await db.write(deletion.forget_person, user_id, closes(oldest_open) - 1, STORAGE_HOOKS)
 
 
 def all_rows(db):

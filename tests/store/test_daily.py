@@ -9,14 +9,14 @@ from tests.store.test_queries import ranking
 from tests.store.test_versions import VERSIONS
 from triadbot.app import STORAGE_HOOKS
 from triadbot.features.daily import attempts, scoreboard_queries, standings
-from triadbot.features.rankings import checks
+from triadbot.features.privacy.export import as_json
+from triadbot.features.rankings import checks, leaderboards
 from triadbot.features.rankings.checks import Act, Check
 from triadbot.features.schedules import queries
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
 from triadbot.game.formats.solo import PRACTICE
-from triadbot.play.personal_export import as_json
-from triadbot.store import agenda, people, rankings
+from triadbot.store import agenda, people
 from triadbot.store.database import Database
 from triadbot.store.records import Player, Shards
 
@@ -37,7 +37,7 @@ async def test_a_daily_that_is_solved_out_of_order_closes_the_gap(db):
 async def test_a_frozen_streak_stays_in_the_ranking(db):
     for day in range(1, 8):
         await run(db, ANN, 5, day=day)
-    assert [await ranking(db, rankings.streak(SERVER, today)) for today in (9, 10)] == [[(1, ANN, 7, 7)], []]
+    assert [await ranking(db, leaderboards.streak(SERVER, today)) for today in (9, 10)] == [[(1, ANN, 7, 7)], []]
 
 
 async def test_a_struck_daily_leaves_one_servers_totals_and_sharing_again_does_not_bring_it_back(db):
@@ -47,14 +47,14 @@ async def test_a_struck_daily_leaves_one_servers_totals_and_sharing_again_does_n
     assert [await strike(db, fast), await strike(db, fast)] == [True, False]
     await db.write(attempts.share, SERVER, 1, player(ANN))
     for days in (None, range(1, 2)):
-        assert await ranking(db, rankings.daily(SERVER, days)) == [(1, BO, 300, 1)]
+        assert await ranking(db, leaderboards.daily(SERVER, days)) == [(1, BO, 300, 1)]
     assert [each.user_id for each in await db.read(standings.best, SERVER, range(1, 2))] == [BO]
     assert await db.read(standings.turnout, SERVER, 1) == (1, 1)
-    assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, ANN, 100, 1)]
+    assert await ranking(db, leaderboards.daily(OTHER_SERVER, None)) == [(1, ANN, 100, 1)]
     (listed,) = await db.read(checks.last_runs, SERVER, ANN)
     assert (listed.struck, listed.field, listed.field_median) == (True, 1, 300)
     assert await strike(db, fast, Act.RESTORED)
-    assert await ranking(db, rankings.daily(SERVER, None)) == [(1, ANN, 100, 1), (2, BO, 300, 1)]
+    assert await ranking(db, leaderboards.daily(SERVER, None)) == [(1, ANN, 100, 1), (2, BO, 300, 1)]
 
 
 async def test_the_next_best_practice_run_stands_in_for_a_struck_one(db):
@@ -64,7 +64,7 @@ async def test_the_next_best_practice_run_stands_in_for_a_struck_one(db):
     seen = []
     for record, act in ((best, Act.STRUCK), (second, Act.STRUCK), (best, Act.RESTORED)):
         await strike(db, record, act)
-        seen.append(await ranking(db, rankings.times(SERVER, PRACTICE, Deck.CLASSIC)))
+        seen.append(await ranking(db, leaderboards.times(SERVER, PRACTICE, Deck.CLASSIC)))
     assert seen == [[(1, ANN, 200, 1)], [], [(1, ANN, 100, 1)]]
 
 
@@ -122,8 +122,8 @@ async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_pat
     db = Database(shutil.copy(VERSIONS / "af2febb" / "games.db", tmp_path))
     await db.open()
     server, ann, bo = (1456074443980800000 + each for each in (25, 29, 30))
-    assert await ranking(db, rankings.streak(server, 2)) == [(1, ann, 2, 2), (2, bo, 1, 1)]
-    assert await ranking(db, rankings.daily(server, None)) == [(1, ann, 20_000, 2), (2, bo, 25_000, 1)]
+    assert await ranking(db, leaderboards.streak(server, 2)) == [(1, ann, 2, 2), (2, bo, 1, 1)]
+    assert await ranking(db, leaderboards.daily(server, None)) == [(1, ann, 20_000, 2), (2, bo, 25_000, 1)]
     items, _ = await db.read(agenda.due, 2**62, [queries.POST], Shards(), 9)
     hunt, daily = [await db.read(queries.of_item, item) for item in items]
     assert [item.due_at for item in items] == [hunt.due_at, daily.due_at] == [1767394800000, 1767481200000]

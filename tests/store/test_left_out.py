@@ -3,9 +3,10 @@
 from tests.game.tables import NOON, THREE_HAPS
 from tests.store.saving import ANN, BO, CY, SERVER, act, begin, forget, player
 from triadbot.app import STORAGE_HOOKS
+from triadbot.features.privacy import export
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.hunt import HUNT
-from triadbot.store import games, people, privacy, unreadable
+from triadbot.store import games, people, unreadable
 from triadbot.store.records import Shards
 
 
@@ -25,7 +26,7 @@ async def test_who_is_left_out_is_read_afresh_at_the_end_and_then_stays(db):
 
     ended = await db.read(games.load, hunt.id)
     assert [(each.user_id, each.left_out) for each in ended.players] == [(None, True), (BO, True), (CY, False)]
-    assert [row["ranked"] for row in (await db.read(privacy.rows_about, CY))["tallies"]] == [0]
+    assert [row["ranked"] for row in (await db.read(export.rows_about, CY))["tallies"]] == [0]
 
 
 async def test_a_game_that_is_set_aside_keeps_no_deleted_persons_id(db):

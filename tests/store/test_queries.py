@@ -3,8 +3,11 @@ import pytest
 from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, BO, CY, NAMES, OTHER_SERVER, SERVER, act, all_rows, beat, begin, forget, player, run
 from triadbot.app import STORAGE_HOOKS
+from triadbot.features.coach import careers
 from triadbot.features.daily import attempts, standings
 from triadbot.features.matches import ratings
+from triadbot.features.privacy import deletion, export
+from triadbot.features.rankings import leaderboards
 from triadbot.features.rooms import queries as rooms_queries
 from triadbot.features.schedules import queries
 from triadbot.game.actions import DAY, Action, Kind
@@ -15,13 +18,15 @@ from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.terms import match_terms
-from triadbot.store import agenda, careers, games, people, privacy, rankings, results, servers
+from triadbot.store import agenda, games, people, results, servers
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Shards
 
 
 async def ranking(db, board):
-    return [(each.rank, each.user_id, each.value, each.detail) for each in (await db.read(rankings.page, board)).places]
+    return [
+        (each.rank, each.user_id, each.value, each.detail) for each in (await db.read(leaderboards.page, board)).places
+    ]
 
 
 async def test_a_game_comes_back_as_it_was_stored(db):
@@ -52,21 +57,21 @@ async def test_practice_ranks_each_persons_best_and_shares_a_tie(db):
     for user_id, millis in ((ANN, 900), (ANN, 500), (ANN, 700), (BO, 500), (CY, 600), (CY, None)):
         await run(db, user_id, millis)
     await run(db, CY, 100, guild_id=OTHER_SERVER)
-    assert await ranking(db, rankings.times(SERVER, PRACTICE, Deck.CLASSIC)) == [
+    assert await ranking(db, leaderboards.times(SERVER, PRACTICE, Deck.CLASSIC)) == [
         (1, ANN, 500, 3),
         (1, BO, 500, 1),
         (3, CY, 600, 1),
     ]
     assert await db.read(results.personal_best, CY, PRACTICE, Deck.CLASSIC) == 100
     await db.write(people.set_excluded, SERVER, player(ANN), True)
-    assert [row[1] for row in await ranking(db, rankings.times(SERVER, PRACTICE, Deck.CLASSIC))] == [BO, CY]
+    assert [row[1] for row in await ranking(db, leaderboards.times(SERVER, PRACTICE, Deck.CLASSIC))] == [BO, CY]
 
 
 async def test_a_hunt_adds_up_points(db):
     hunt = await begin(db, HUNT, HuntRules(), grids=(THREE_HAPS,))
     await act(db, hunt, Action(Kind.HAP, NOON, 0, (THREE_HAPS.haps[0],)), joining=[player(ANN)])
     await act(db, hunt, Action(Kind.GYUL, NOON, 1), Action(Kind.CLOSE, NOON), joining=[player(BO)])
-    assert await ranking(db, rankings.points(SERVER, HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
+    assert await ranking(db, leaderboards.points(SERVER, HUNT)) == [(1, ANN, 1, 1), (2, BO, -1, 1)]
 
 
 async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(db):
@@ -74,14 +79,14 @@ async def test_a_void_leaves_the_ratings_as_if_the_match_had_never_been_played(d
     voided = await beat(db, BO, CY)
     last = await beat(db, CY, ANN)
     await act(db, voided, Action(Kind.VOID, NOON))
-    corrected = await ranking(db, rankings.rating(SERVER, SHOW)), await db.read(ratings.changes, last.id)
+    corrected = await ranking(db, leaderboards.rating(SERVER, SHOW)), await db.read(ratings.changes, last.id)
 
     for user_id in (ANN, BO, CY):
         await forget(db, user_id)
     await beat(db, ANN, BO)
     last = await beat(db, CY, ANN)
     assert (
-        await ranking(db, rankings.rating(SERVER, SHOW)),
+        await ranking(db, leaderboards.rating(SERVER, SHOW)),
         await db.read(ratings.changes, last.id),
     ) == corrected
 
@@ -101,12 +106,12 @@ async def test_dailies_give_rankings_streaks_and_a_standing(db):
     for user_id, day, millis in ((ANN, 1, 300), (ANN, 2, 100), (BO, 1, None), (BO, 2, 200), (CY, 2, None)):
         await run(db, user_id, millis, day=day)
     for days in (None, range(1, 3)):
-        assert await ranking(db, rankings.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
-    assert await ranking(db, rankings.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
+        assert await ranking(db, leaderboards.daily(SERVER, days)) == [(1, ANN, 400, 2), (2, BO, 200, 1)]
+    assert await ranking(db, leaderboards.streak(SERVER, 3)) == [(1, ANN, 2, 2), (2, BO, 1, 1)]
     assert await db.read(standings.standing, SERVER, 2, BO, 200) == standings.DailyStanding(Streak(2, 1, 1), 2, 1, 2, 2)
     assert [await db.read(standings.server_streak, SERVER, today) for today in (2, 3, 4)] == [2, 2, 0]
     assert [await db.write(attempts.share, OTHER_SERVER, 2, player(BO)) for _ in range(2)] == [True, False]
-    assert await ranking(db, rankings.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
+    assert await ranking(db, leaderboards.daily(OTHER_SERVER, None)) == [(1, BO, 200, 1)]
 
 
 async def test_other_people_see_only_the_part_of_a_career_that_is_in_their_server(db):
@@ -132,10 +137,10 @@ async def test_forgetting_a_person_leaves_only_the_mark_of_todays_daily(db):
     await run(db, ANN, 5, day=2)
     match = await beat(db, BO, ANN)
     await forget(db, ANN, 2)
-    left = {name: rows for name, rows in (await db.read(privacy.rows_about, ANN)).items() if rows}
+    left = {name: rows for name, rows in (await db.read(export.rows_about, ANN)).items() if rows}
     assert left == {"daily_runs": [{"user_id": ANN, "day": 2, "game_id": None, "over": True, "millis": None}]}
     assert (await db.read(games.load, match.id)).log == match.log
-    await db.write(privacy.drop_expired, closes(2), STORAGE_HOOKS)
+    await db.write(deletion.drop_expired, closes(2), STORAGE_HOOKS)
     assert str(ANN) not in str(await db.read(all_rows))
 
 
@@ -144,8 +149,8 @@ async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
     daily = await run(db, ANN, 5, day=1)
     await db.write(servers.take_roll, {SERVER, OTHER_SERVER}, lambda _: True, NOON)
     assert await db.write(servers.take_roll, {OTHER_SERVER}, lambda _: True, NOON) == [SERVER]
-    assert not await db.write(privacy.drop_expired, NOON + 30 * DAY - 1, STORAGE_HOOKS)
-    while await db.write(privacy.drop_expired, NOON + 30 * DAY, STORAGE_HOOKS):
+    assert not await db.write(deletion.drop_expired, NOON + 30 * DAY - 1, STORAGE_HOOKS)
+    while await db.write(deletion.drop_expired, NOON + 30 * DAY, STORAGE_HOOKS):
         pass
     assert await db.read(games.ids_of, ANN) == [daily.id]
     assert [row.guild_id for row in (await db.read(all_rows))["servers"]] == [OTHER_SERVER]

@@ -9,7 +9,7 @@ import pytest
 from tests.store.saving import ANN, SERVER, all_rows, run
 from triadbot.app import STORAGE_HOOKS
 from triadbot.errors import SetupError
-from triadbot.play.personal_export import as_json
+from triadbot.features.privacy.export import as_json
 from triadbot.store import games, migrate, upkeep
 from triadbot.store.database import Database
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from triadbot.card_words import describe_comparison
+from triadbot.features.daily.scoreboard_page import times_of
+from triadbot.features.daily.standings import Ranked
 from triadbot.game.grid import Comparison
 from triadbot.language import speaking
-from triadbot.store.rankings import Ranked
-from triadbot.ui.pages.rankings import times_of
 from triadbot.ui.words import fitted, plain, stopwatch
 
 ACTIVE = re.compile(r"<[@#t:a/]|@everyone|@here|://|discord\.gg/\w|:\w+:|\n|\u202e")

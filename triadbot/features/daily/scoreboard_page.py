@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -11,14 +12,13 @@ from triadbot.art.picture import shorten
 from triadbot.art.standings import Finisher, podium_picture
 from triadbot.features.daily.presenter import daily_name, play_button
 from triadbot.features.daily.scoreboard_queries import Scoreboard, Scores
+from triadbot.features.daily.standings import Ranked
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count
-from triadbot.store.rankings import Ranked
 from triadbot.ui.formats.common import solution, with_role
 from triadbot.ui.outbound.post import Drawing, Post
-from triadbot.ui.pages.rankings import daily_scores, times_of
-from triadbot.ui.words import badge, lines, listed, plain
+from triadbot.ui.words import badge, lines, listed, plain, stopwatch
 
 # With sixteen names, each of which escaping may double, the message must still fit.
 _LONGEST_NAME = 22
@@ -106,3 +106,17 @@ def _face_down(day: int, _language: str) -> Picture:
 @lru_cache(maxsize=8)
 def _answers(day: int, grid: Grid, _language: str) -> Picture:
     return solution(grid, tr("Answers to Daily #{number}", number=day), label=f"#{day}")()
+
+
+def times_of(places: Sequence[Ranked], *, average: bool = False) -> list[str]:
+    """Milliseconds are shown only where two times would otherwise look the same."""
+    times = [(place.detail, int(place.value) // place.detail) if average else (0, int(place.value)) for place in places]
+    looks = Counter((solved, stopwatch(millis)) for solved, millis in set(times))
+    return [stopwatch(millis, exact=looks[solved, stopwatch(millis)] > 1) for solved, millis in times]
+
+
+def daily_scores(places: Sequence[Ranked]) -> list[str]:
+    return [
+        tr_count("{count} solved · average {time}", "{count} solved · average {time}", place.detail, time=time)
+        for place, time in zip(places, times_of(places, average=True), strict=True)
+    ]

@@ -8,11 +8,11 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from triadbot.features.daily import attempts, settings, standings
 from triadbot.features.daily.settings import ResultsShown
+from triadbot.features.daily.standings import Ranked
 from triadbot.features.daily.tables import champions, daily_shares, scoreboards
 from triadbot.game.daily import week_of
 from triadbot.game.grid import Grid
 from triadbot.store import agenda
-from triadbot.store.rankings import Ranked
 from triadbot.store.sql import insert_new, upsert
 
 SCOREBOARD, CHAMPION = "scoreboard", "champion"

@@ -10,7 +10,6 @@ from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import dailies as dealt
 from triadbot.features.daily.tables import daily_runs, daily_shares, skipped_dailies
 from triadbot.game.daily import Streak
-from triadbot.store.rankings import PAGE, Ranked
 from triadbot.store.tables.people import is_member, members
 from triadbot.store.tables.rankings import strikes
 
@@ -28,14 +27,6 @@ _ATTEMPTS = _SHARES.join(
 _HERE = daily_shares.c.guild_id == bindparam("guild")
 _SOLVED = daily_shares.c.millis.is_not(None)
 _TOTAL = cast(func.sum(daily_shares.c.millis), BigInteger)
-_BEST = (
-    select(members.c.user_id, members.c.name, _TOTAL, func.count(), members.c.username)
-    .select_from(_SHARES)
-    .where(_HERE, _SOLVED, daily_shares.c.day.between(bindparam("first"), bindparam("last")))
-    .group_by(members.c.user_id, members.c.name, members.c.username)
-    .order_by(func.count().desc(), _TOTAL, members.c.user_id)
-    .limit(PAGE)
-)
 _TURNOUT = (
     select(func.count(), func.count(case((_SOLVED | attempts.INTERRUPTED, 1))))
     .select_from(_ATTEMPTS)
@@ -51,6 +42,16 @@ _DAYS_SOLVED = select(dealt.c.day).where(
     ),
 )
 _DAYS_SKIPPED = select(skipped_dailies.c.day).where(skipped_dailies.c.guild_id == bindparam("guild"))
+
+PAGE = 10
+_BEST = (
+    select(members.c.user_id, members.c.name, _TOTAL, func.count(), members.c.username)
+    .select_from(_SHARES)
+    .where(_HERE, _SOLVED, daily_shares.c.day.between(bindparam("first"), bindparam("last")))
+    .group_by(members.c.user_id, members.c.name, members.c.username)
+    .order_by(func.count().desc(), _TOTAL, members.c.user_id)
+    .limit(PAGE)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,3 +107,13 @@ def server_streak(db: Connection, guild_id: int, today: int) -> int:
     while day == today or day in days or day in skipped:
         day, length = day - 1, length + (day in days)
     return length
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    rank: int
+    user_id: int
+    name: str
+    value: float
+    detail: int
+    username: str | None = None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from triadbot.features.privacy.deletion import TIDY, Tidying
+from triadbot.features.privacy.mydata import MyData
 from triadbot.play.agenda import Handler
-from triadbot.play.mydata import MyData
-from triadbot.play.tidying import TIDY, Tidying
 from triadbot.ui.feature import BotFeature, Parts
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from sqlalchemy import BigInteger, Column, Connection, ForeignKey, Index, Integer, MetaData, event, text
+from sqlalchemy import BigInteger, Column, Connection, ForeignKey, Index, Integer, MetaData, Table, event, text
 
 metadata = MetaData()
 
@@ -45,3 +45,8 @@ def partial_index(name: str, column: str, where: str) -> Index:
     index = Index(name, column)
     event.listen(index, "before_create", name_the_condition)
     return index
+
+
+def tables_with_column(name: str) -> list[Table]:
+    """A table comes before those that it refers to."""
+    return [table for table in reversed(metadata.sorted_tables) if name in table.c]

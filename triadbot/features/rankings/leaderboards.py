@@ -8,14 +8,22 @@ from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, func, or_, select
 
+from triadbot.errors import PlayerError
+from triadbot.features.daily.standings import PAGE, Ranked
 from triadbot.features.daily.tables import daily_shares, daily_totals, streaks
 from triadbot.features.matches.tables import ratings
 from triadbot.game.cards import Deck
+from triadbot.game.daily import Period, date_of, days_of
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.registry import FORMATS
+from triadbot.language import tr
+from triadbot.play.calendars import Calendars
+from triadbot.store.records import NO_SERVER
 from triadbot.store.tables.people import is_member, members
 from triadbot.store.tables.rankings import tallies
 
-PAGE = 10
+STREAK = "streak"
+FURTHEST_BACK = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +32,6 @@ class Ranking:
     rows: Select[Any]
     """`user_id`, `value` and `detail`."""
     order: Callable[[Any], list[ColumnElement[Any]]]
-
-
-@dataclass(frozen=True, slots=True)
-class Ranked:
-    rank: int
-    user_id: int
-    name: str
-    value: float
-    detail: int
-    username: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,3 +118,43 @@ def page(db: Connection, ranking: Ranking, number: int = 1, user_id: int | None 
     places = {row.position: Ranked(row.rank, row.user_id, row.name, row.value, row.detail) for row in found}
     own = next((place for place in places.values() if place.user_id == user_id), None)
     return Page([place for position, place in places.items() if position in on_page], own, number, pages)
+
+
+@dataclass(frozen=True, slots=True)
+class Viewing:
+    ranking: str
+    """A format's key, or STREAK."""
+    variant: str
+    """The period of the Daily's ranking, or the deck of the practice ranking."""
+    page: int
+    user_id: int
+    back: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    viewing: Viewing
+    page: Page
+    days: range | None
+    """The Dailies that it covers, if it is of a period."""
+
+
+async def look_up(calendars: Calendars, guild_id: int, viewing: Viewing) -> Shown:
+    if guild_id == NO_SERVER:
+        raise PlayerError(tr("Rankings belong to a server. Here, try `/stats`."))
+    today = await calendars.today(viewing.user_id, guild_id)
+    is_daily = viewing.ranking != STREAK and FORMATS[viewing.ranking].private
+    days = days_of(Period(viewing.variant), today, viewing.back) if is_daily else None
+    if viewing.back and days and days[-1] < 1:
+        raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
+    ranking = daily(guild_id, days) if is_daily else _ranking(guild_id, viewing, today)
+    return Shown(viewing, await calendars.db.read(page, ranking, viewing.page, viewing.user_id), days)
+
+
+def _ranking(guild_id: int, viewing: Viewing, today: int) -> Ranking:
+    if viewing.ranking == STREAK:
+        return streak(guild_id, today)
+    format_ = FORMATS[viewing.ranking]
+    if format_.is_solo:
+        return times(guild_id, format_, Deck(viewing.variant))
+    return (points if format_.is_open else rating)(guild_id, format_)

@@ -8,16 +8,30 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.art.bracket import Contender, bracket_picture
+from triadbot.features.matches.planning import FURTHEST_AHEAD, LAPSES_AFTER, REMINDER
+from triadbot.features.privacy.deletion import KEPT_AFTER_LEAVING
 from triadbot.features.solo.presenter import practice_button
+from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
 from triadbot.game.cards import Deck, Look
+from triadbot.game.daily import DAYS_FOR_A_FREEZE, MOST_FREEZES
 from triadbot.game.drill import question
 from triadbot.game.examples import example_grid, near_misses
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.house import BUILT_IN
+from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.match import GRACE
+from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.show import FINALE, SHOW
+from triadbot.game.formats.solo import DAILY, PRACTICE
+from triadbot.game.formats.state import ScoredRules
+from triadbot.game.formats.terms import EASY_SHOW_TURN, QUICK_ROUNDS
+from triadbot.game.formats.turns import TurnRules
+from triadbot.game.ratings import PROVISIONAL_MATCHES
 from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
 from triadbot.ui.formats.common import solution
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.pages.examples import Example, example_of, short_example
-from triadbot.ui.pages.figures import figures
 from triadbot.ui.words import lines
 
 # Short rows, so that none wraps on a phone.
@@ -101,3 +115,40 @@ def _example(topic: str, look: Look) -> Example:
                 f"-# {shown}", [partial(bracket_picture, [semis, [(Contender(1, "A"), Contender(3, "C"))]], shown)]
             )
     return Example("", [])
+
+
+def figures(topic: str) -> dict[str, int]:
+    """The values of a page's placeholders."""
+    hunt, puzzle, duel = HUNT.usual, PUZZLE.usual, DEATHMATCH.usual
+    return {
+        "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},
+        "daily": {"penalty": DAILY.usual.penalty // SECOND, "days": DAYS_FOR_A_FREEZE, "freezes": MOST_FREEZES},
+        "matches": {
+            "lapses": LAPSES_AFTER // MINUTE,
+            "stale": (SHOW.usual.ready_lasts or 0) // MINUTE,
+            "days": FURTHEST_AHEAD // DAY,
+            "reminder": REMINDER // MINUTE,
+            "grace": GRACE // MINUTE,
+            "naming": BUILT_IN["tv"].naming or 0,
+        },
+        "show": {**_turns(SHOW.usual), "easy": EASY_SHOW_TURN // SECOND, "quick": QUICK_ROUNDS},
+        "finale": {**_turns(FINALE.usual), "first": (FINALE.usual.turn + FINALE.usual.first_turn_extra) // SECOND},
+        "deathmatch": {"minutes": duel.preparation // MINUTE, "seconds": duel.chance // SECOND, "wins": duel.wins},
+        "hunt": {
+            **_points(hunt),
+            "race": hunt.race // SECOND,
+            "quiet": hunt.quiet // MINUTE,
+            "callers": hunt.fewest_ranked,
+        },
+        "puzzle": {"hap": puzzle.hap, "wrong": puzzle.wrong, "hours": puzzle.open_for // HOUR, "grids": PUZZLE.grids},
+        "stats": {"matches": PROVISIONAL_MATCHES},
+        "privacy": {"days": KEPT_AFTER_LEAVING // DAY},
+    }.get(topic, {})
+
+
+def _points(rules: ScoredRules) -> dict[str, int]:
+    return {"hap": rules.hap, "gyul": rules.gyul, "wrong": rules.wrong}
+
+
+def _turns(rules: TurnRules) -> dict[str, int]:
+    return {**_points(rules), "rounds": rules.rounds, "seconds": rules.turn // SECOND, "passes": rules.passes}

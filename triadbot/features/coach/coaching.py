@@ -6,15 +6,16 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from triadbot.features.coach import careers
+from triadbot.features.coach.careers import Career, HeadToHead
 from triadbot.features.daily import attempts
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.cards import Look
 from triadbot.game.coach import Form, HapKind, Story, form_by_kind
 from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
-from triadbot.store import careers, people
 from triadbot.store import games as stored
-from triadbot.store.careers import Career, HeadToHead
+from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import Record
 

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from triadbot.features.privacy import deletion, export
 from triadbot.game.actions import Action, Kind
-from triadbot.play import personal_export
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.store import games as stored
-from triadbot.store import privacy
 from triadbot.store.database import Database
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Player
@@ -31,14 +30,14 @@ class MyData:
     async def export(self, user_id: int) -> bytes:
         game_ids = await self.db.read_long(stored.ids_of, user_id)
         self.limit.spend(user_id, len(game_ids))
-        return await personal_export.as_json(self.db, user_id, game_ids, self.hooks)
+        return await export.as_json(self.db, user_id, game_ids, self.hooks)
 
     async def delete(self, user_id: int) -> None:
         """Leaving in mid-match is resigning, so that the opponent's record is whole."""
         for game in self.games.live.of_person(user_id):
             kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
             await self.games.act(game, Request([Action(kind, self.clock.now())], Player(user_id)))
-        await self.db.write(privacy.forget_person, user_id, self.clock.now(), self.hooks)
+        await self.db.write(deletion.forget_person, user_id, self.clock.now(), self.hooks)
         # Games and languages are in memory too.
         await self.games.refresh_all(user_id)
         await self.languages.choose_for_person(user_id, None)

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
+from triadbot.features.daily.scoreboard_page import daily_scores, times_of
+from triadbot.features.daily.standings import Ranked
+from triadbot.features.rankings.leaderboards import STREAK, Shown, Viewing
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period, date_of
 from triadbot.game.ratings import Rating
 from triadbot.language import tr, tr_as, tr_count, tr_later
-from triadbot.play.rankings import STREAK, Shown, Viewing
-from triadbot.store.rankings import Ranked
 from triadbot.ui.formats.names import NAMES
 from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import badge, figure, lines, plain, stopwatch
+from triadbot.ui.words import badge, figure, lines, plain
 
 RANKINGS = {"daily": NAMES["daily"], STREAK: tr_later("Daily streaks")} | NAMES
 PERIODS = {
@@ -34,20 +34,6 @@ _HOW_TO_JOIN = {
     "hunt": tr_later("Play a `/hunt` with someone to join."),
     "puzzle": tr_later("Answer a `/puzzle` to join."),
 }
-
-
-def times_of(places: Sequence[Ranked], *, average: bool = False) -> list[str]:
-    """Milliseconds are shown only where two times would otherwise look the same."""
-    times = [(place.detail, int(place.value) // place.detail) if average else (0, int(place.value)) for place in places]
-    looks = Counter((solved, stopwatch(millis)) for solved, millis in set(times))
-    return [stopwatch(millis, exact=looks[solved, stopwatch(millis)] > 1) for solved, millis in times]
-
-
-def daily_scores(places: Sequence[Ranked]) -> list[str]:
-    return [
-        tr_count("{count} solved · average {time}", "{count} solved · average {time}", place.detail, time=time)
-        for place, time in zip(places, times_of(places, average=True), strict=True)
-    ]
 
 
 def ranking_page(shown: Shown, note: str | None = None, *, public: bool = False) -> Post:

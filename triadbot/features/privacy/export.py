@@ -8,15 +8,27 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from sqlalchemy import Connection, select
+
 from triadbot.game.actions import CALLS, SECOND, Entry, Kind
 from triadbot.game.grid import write_trio
 from triadbot.store import games as stored
-from triadbot.store import privacy, unreadable
+from triadbot.store import unreadable
 from triadbot.store.database import Database
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
+from triadbot.store.tables.columns import tables_with_column
+from triadbot.store.tables.games import actions, seats
 
 _AT_ONCE = 100
+
+
+def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
+    """Every row that names a person, by table, apart from their games."""
+    found = {table.name: select(table).filter_by(user_id=user_id) for table in tables_with_column("user_id")}
+    del found[seats.name]
+    found["rulings"] = select(actions.c.game_id, actions.c.kind, actions.c.at).filter_by(referee_id=user_id)
+    return {name: [dict(row) for row in db.execute(rows).mappings()] for name, rows in found.items()}
 
 
 async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Sequence[StorageHooks]) -> bytes:
@@ -27,7 +39,7 @@ async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Se
         records = {record.id: record for record in await db.read_long(stored.load_many, some)}
         damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
         games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
-    tables = await db.read_long(privacy.rows_about, user_id)
+    tables = await db.read_long(rows_about, user_id)
     for each in hooks:
         tables |= await db.read_long(each.export, user_id)
     whole = {"user_id": str(user_id), "games": games, **_ids_as_text(tables)}

@@ -8,6 +8,8 @@ from functools import partial
 
 from triadbot.art import Series, chart_picture
 from triadbot.card_words import deck_name, describe_kind
+from triadbot.features.coach.careers import Career, HeadToHead, Total
+from triadbot.features.coach.coaching import FORM_GAMES
 from triadbot.features.daily.presenter import streak_line
 from triadbot.features.solo.presenter import practice_button
 from triadbot.game.actions import SECOND, Outcome
@@ -15,8 +17,6 @@ from triadbot.game.cards import Deck
 from triadbot.game.coach import Form, HapKind
 from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.play.coaching import FORM_GAMES
-from triadbot.store.careers import Career, HeadToHead, Total
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.words import figure, lines, plain, span, stopwatch

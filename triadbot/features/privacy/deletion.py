@@ -1,19 +1,23 @@
-"""All that is stored about a person, its removal, and the removal of what has expired."""
+"""Removing all that is stored about a person, and removing what has expired."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from sqlalchemy import Connection, Table, delete, func, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from triadbot.game.actions import DAY
+from triadbot.game.daily import closes, oldest_open
 from triadbot.game.formats.registry import FORMATS
+from triadbot.play.clock import Clock
+from triadbot.store import agenda as rows
 from triadbot.store import people
+from triadbot.store.agenda import Item
+from triadbot.store.database import Database
 from triadbot.store.games import load_many
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Player
-from triadbot.store.tables.columns import OnDeletion, metadata
+from triadbot.store.tables.columns import OnDeletion, tables_with_column
 from triadbot.store.tables.games import LeftOut, actions, games, seats
 from triadbot.store.tables.people import members
 from triadbot.store.tables.servers import servers
@@ -23,18 +27,7 @@ KEPT_AFTER_LEAVING = 30 * DAY
 _CLAIMS_KEPT = 7 * DAY
 _DELETED_AT_ONCE = 500
 
-
-def _with_column(name: str) -> list[Table]:
-    """A table comes before those that it refers to."""
-    return [table for table in reversed(metadata.sorted_tables) if name in table.c]
-
-
-def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    """Every row that names a person, by table, apart from their games."""
-    found = {table.name: select(table).filter_by(user_id=user_id) for table in _with_column("user_id")}
-    del found[seats.name]
-    found["rulings"] = select(actions.c.game_id, actions.c.kind, actions.c.at).filter_by(referee_id=user_id)
-    return {name: [dict(row) for row in db.execute(rows).mappings()] for name, rows in found.items()}
+TIDY = "tidy"
 
 
 def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[StorageHooks]) -> None:
@@ -48,7 +41,7 @@ def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[Storag
     penalised = _open_games_with_a_penalty(db, user_id)
     people.unseat(db, seats.c.user_id == user_id, seats.c.game_id.not_in(penalised))
     excluded_from = db.scalars(select(members.c.guild_id).filter_by(user_id=user_id, excluded=True)).all()
-    for table in _with_column("user_id"):
+    for table in tables_with_column("user_id"):
         if table.info["on_deletion"] is OnDeletion.UNLINK and table is not seats:
             db.execute(update(table).filter_by(user_id=user_id).values(user_id=None))
         elif table.info["on_deletion"] is OnDeletion.DELETE:
@@ -83,6 +76,23 @@ def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> boo
     db.execute(dailies.values(guild_id=NO_SERVER, channel_id=0))
     some = select(games.c.id).filter_by(guild_id=guild_id).limit(_DELETED_AT_ONCE)
     if db.execute(delete(games).where(games.c.id.in_(some))).rowcount < _DELETED_AT_ONCE:
-        for table in _with_column("guild_id"):
+        for table in tables_with_column("guild_id"):
             db.execute(delete(table).filter_by(guild_id=guild_id))
     return True
+
+
+class Tidying:
+    def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks]) -> None:
+        self._db, self._clock, self._hooks = db, clock, hooks
+
+    async def start(self) -> None:
+        await self._db.write(rows.put, Item(TIDY, "", self._clock.now()))
+
+    async def tidy(self, _item: Item) -> int:
+        now = self._clock.now()
+        while await self._db.write(drop_expired, now, self._hooks):
+            pass
+        await self._db.clear_log()
+        next_close = closes(oldest_open(now))
+        server_expires = await self._db.read(next_server_expires)
+        return min(next_close, server_expires or next_close)

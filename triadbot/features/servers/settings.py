@@ -15,8 +15,6 @@ from triadbot.store import people, servers
 from triadbot.store.database import Database
 from triadbot.store.servers import MatchSettings
 
-__all__ = ["DailySettings", "MatchSettings", "Overview", "ResultsShown", "ServerSettings"]
-
 
 @dataclass(frozen=True, slots=True)
 class Overview:
