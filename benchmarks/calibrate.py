@@ -21,7 +21,7 @@ from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.terms import against_the_ai, match_terms
 from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
-from triadbot.play.deadline import GRACE
+from triadbot.play.live import GRACE
 from triadbot.ui.formats.names import format_name
 
 Player = Callable[[TurnMatch, Sequence[Entry], int], Move]

@@ -18,7 +18,7 @@ from benchmarks.rig import Figure, cpu_seconds, floor_bot, ms, percentile, real_
 from tests.rig.process import BotProcess
 from tests.rig.standin import StandIn
 from triadbot.store.database import Database
-from triadbot.store.tables.games import actions
+from triadbot.store.tables import actions
 
 T = TypeVar("T")
 

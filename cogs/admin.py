@@ -14,8 +14,7 @@ from triadbot.features.rooms.locks import RoomLocks, channels_of
 from triadbot.features.servers import pages
 from triadbot.features.servers.settings import ServerSettings
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Calendars, Languages
 from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.bot import TriadBot

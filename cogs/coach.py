@@ -18,9 +18,8 @@ from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
 from triadbot.play.lobby import Lobby
-from triadbot.play.marks import Looks
+from triadbot.play.settings import Calendars, Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, choices, on_route
 from triadbot.ui.ids import time_of

@@ -16,10 +16,10 @@ from triadbot.features.daily.results import DailyResults
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.game.daily import day_at
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter
+from triadbot.play.settings import Calendars
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction

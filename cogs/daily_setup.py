@@ -15,8 +15,8 @@ from triadbot.features.schedules.posting import Schedules
 from triadbot.features.servers import pages
 from triadbot.features.servers.settings import ResultsShown, ServerSettings
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
+from triadbot.play.settings import Calendars
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import on_route
 from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin

@@ -15,8 +15,8 @@ from triadbot.features.matches.planning import Appointments, point_to_matches
 from triadbot.game.cards import MARKED
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.games import Games
-from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter, no_game
+from triadbot.play.settings import Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction

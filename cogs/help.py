@@ -11,7 +11,7 @@ from discord.ext import commands
 from triadbot.features.help import lesson
 from triadbot.features.help.topics import TOPICS, help_page
 from triadbot.game.cards import Look
-from triadbot.play.marks import Looks
+from triadbot.play.settings import Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction

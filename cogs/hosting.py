@@ -16,7 +16,7 @@ from triadbot.features.matches.options import MatchOptions, rules_choices
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
+from triadbot.play.settings import Calendars
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices
 from triadbot.ui.inbound.groups import add_to_referee, from_a_referee

@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from triadbot.features.servers.pages import server_language_line
 from triadbot.language import tr
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Languages
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
 from triadbot.ui.translator import AUTO, language_choices

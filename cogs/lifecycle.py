@@ -12,10 +12,10 @@ from triadbot.features.help.topics import greeting
 from triadbot.features.servers.memberships import Memberships
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
+from triadbot.play.display import Gone
 from triadbot.play.games import Games
-from triadbot.play.gone import Gone
-from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
+from triadbot.play.settings import Languages
 from triadbot.play.tasks import Tasks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.inbound.gateway import GatewayCheck

@@ -20,9 +20,9 @@ from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.terms import against_the_ai, rematch_terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
+from triadbot.play.settings import Calendars
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, choices, on_route
 from triadbot.ui.ids import player_of

@@ -16,9 +16,7 @@ from triadbot.features.daily.reminders import Reminders
 from triadbot.features.privacy import PrivacyFeature
 from triadbot.features.privacy.mydata import MyData
 from triadbot.language import language_for, own_name, speaking, spoken, tr, tr_as
-from triadbot.play.calendars import Calendars
-from triadbot.play.languages import Languages
-from triadbot.play.marks import Looks
+from triadbot.play.settings import Calendars, Languages, Looks
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import any_chat, on_route
 from triadbot.ui.inbound.interaction import Interaction

@@ -15,8 +15,7 @@ from triadbot.game.cards import Deck
 from triadbot.game.daily import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Calendars, Languages
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices, on_route
 from triadbot.ui.inbound.interaction import Interaction

@@ -20,9 +20,8 @@ from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
-from triadbot.play.display import GoneError
-from triadbot.play.gone import why_gone
+from triadbot.play.display import GoneError, why_gone
+from triadbot.play.settings import Calendars
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import choices, on_route
 from triadbot.ui.formats.names import format_name

@@ -21,9 +21,9 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.game.tournaments.state import System
 from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
 from triadbot.play.games import Games
 from triadbot.play.limits import ExportLimit
+from triadbot.play.settings import Calendars
 from triadbot.ui.bot import TriadBot
 from triadbot.ui.cog import Handler, choices
 from triadbot.ui.ids import player_of

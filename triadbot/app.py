@@ -19,16 +19,14 @@ from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.solo import SoloFeature
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.play.agenda import Agenda
-from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
 from triadbot.play.display import News
 from triadbot.play.games import Games
-from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter
+from triadbot.play.settings import Calendars, Languages, Looks
 from triadbot.play.tasks import Tasks
 from triadbot.settings import Settings, load_settings
 from triadbot.store.database import Database

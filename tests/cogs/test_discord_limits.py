@@ -1,7 +1,7 @@
 import pytest
 
 from tests.club import open_club, said
-from triadbot.play.urgency import Urgency, with_urgency
+from triadbot.play.tasks import Urgency, with_urgency
 from triadbot.ui.outbound.post import Post
 
 

@@ -9,7 +9,7 @@ from triadbot import language
 from triadbot.card_words import card_lines
 from triadbot.game.actions import MINUTE
 from triadbot.language import speaking, tr
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Languages
 from triadbot.play.tasks import Tasks
 
 HELP, KOREAN_HELP = "## How to play", "## 게임 방법"

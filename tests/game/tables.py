@@ -14,7 +14,7 @@ from triadbot.game.cards import Deck
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import against_the_ai, match_terms
 from triadbot.game.grid import Grid, trio_of
-from triadbot.play.deadline import GRACE
+from triadbot.play.live import GRACE
 
 NOON = 1_700_049_600_000
 FIRST, OTHER = 0, 1

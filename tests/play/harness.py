@@ -20,7 +20,7 @@ from triadbot.play.tasks import Tasks
 from triadbot.store.agenda import take_earliest_due
 from triadbot.store.errors import StoreError
 from triadbot.store.records import Line, Place, Player, Record, Shards
-from triadbot.store.tables.columns import metadata
+from triadbot.store.tables import metadata
 
 PLAYERS = Player(1, "Ann"), Player(2, "Bo")
 

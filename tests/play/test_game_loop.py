@@ -10,7 +10,7 @@ from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
 from triadbot.play.limits import ACTIONS_A_GAME
-from triadbot.store.database import StoreError
+from triadbot.store.errors import StoreError
 
 
 @on_a_fake_clock

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from triadbot.play.spreadsheets import id_cell, spreadsheet, time_cell
+from triadbot.spreadsheets import id_cell, spreadsheet, time_cell
 
 
 def cells(*row):

@@ -15,7 +15,7 @@ from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 from triadbot.game.formats.terms import match_terms
 from triadbot.store import games
 from triadbot.store.records import Line, Place, Player, Record
-from triadbot.store.tables.columns import metadata
+from triadbot.store.tables import metadata
 
 # As long as Discord's own ids, which do not fit in 32 bits.
 SERVER, OTHER_SERVER, ANN, BO, CY = range(10**18, 10**18 + 5)

@@ -6,7 +6,7 @@ from triadbot.app import STORAGE_HOOKS
 from triadbot.features.privacy import export
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.hunt import HUNT
-from triadbot.store import games, people, unreadable
+from triadbot.store import games, people
 from triadbot.store.records import Shards
 
 
@@ -33,7 +33,7 @@ async def test_a_game_that_is_set_aside_keeps_no_deleted_persons_id(db):
     hunt = await hunt_with_a_penalty_for_ann(db)
     await forget(db, ANN)
     await db.write(lambda c: c.exec_driver_sql("UPDATE games SET deck = 'tarot'").close())
-    await db.write(unreadable.set_aside, Shards(), (), NOON, STORAGE_HOOKS)
-    assert "tarot" in (await db.read(unreadable.already_aside))[hunt.id]
+    await db.write(games.set_aside, Shards(), (), NOON, STORAGE_HOOKS)
+    assert "tarot" in (await db.read(games.already_aside))[hunt.id]
     assert await db.read(games.ids_of, ANN) == await db.read(games.unclosed_ids, Shards()) == []
-    assert (await db.read(unreadable.rows_of, hunt.id, BO))[0]["outcome"] == "abandoned"
+    assert (await db.read(games.raw_rows_of, hunt.id, BO))[0]["outcome"] == "abandoned"

@@ -20,11 +20,12 @@ from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments import entries, rounds
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Status, System, Tournament
-from triadbot.store import agenda, unreadable
+from triadbot.store import agenda
+from triadbot.store import games as store_games
 from triadbot.store.database import Database
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Place, Player, Shards
-from triadbot.store.tables.games import games
+from triadbot.store.tables import games
 
 ANN, BO = 2**60, 2**60 + 1
 
@@ -89,7 +90,7 @@ async def test_nothing_that_was_loaded_before_a_deletion_brings_the_person_back(
 
 async def test_a_match_that_cannot_be_read_is_abandoned_so_that_the_tournament_goes_on(db, final):
     await db.write(open_match, final)
-    await db.write(unreadable.set_aside, Shards(), (), 5, STORAGE_HOOKS)
+    await db.write(store_games.set_aside, Shards(), (), 5, STORAGE_HOOKS)
     assert (await db.read(records.load, final.id)).state.pairings[0].result is PairingResult.ABANDONED
     due, _ = await db.read(agenda.due, 5, [queries.MATCHES], Shards(), 5)
     assert [item.key for item in due] == [str(final.id)]

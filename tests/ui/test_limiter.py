@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from triadbot.errors import PlayerError
-from triadbot.play.urgency import Urgency, with_urgency
+from triadbot.play.tasks import Urgency, with_urgency
 from triadbot.ui.outbound.limiter import Limiter
 
 

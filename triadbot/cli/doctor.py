@@ -11,8 +11,9 @@ import discord
 from triadbot.cli.serve import HOW_TO_GET_A_TOKEN, NO_INTENT, explained
 from triadbot.errors import SetupError
 from triadbot.settings import Settings, load_settings, missing_token
-from triadbot.store import unreadable, upkeep
-from triadbot.store.database import Database, StoreError
+from triadbot.store import games, upkeep
+from triadbot.store.database import Database
+from triadbot.store.errors import StoreError
 from triadbot.store.migrate import is_current
 from triadbot.store.records import Shards
 from triadbot.ui import internals, permissions
@@ -63,7 +64,7 @@ async def _check_database(settings: Settings) -> None:
 
 
 async def _check_games(db: Database) -> None:
-    aside, damaged = await db.read(unreadable.already_aside), await db.read(unreadable.unclosed, Shards())
+    aside, damaged = await db.read(games.already_aside), await db.read(games.unreadable_in_play, Shards())
     for game_id, why in aside.items():
         print(f"note  Game {game_id} was set aside, as it could not be read ({why}).")
     for game_id, why in damaged.items():

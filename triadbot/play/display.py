@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Protocol
 
 from triadbot.game.actions import Entry
 from triadbot.game.formats.state import State
-from triadbot.play.deadline import Deadline
-from triadbot.play.live import LiveGame
+from triadbot.language import tr, tr_later
+from triadbot.play.live import Deadline, LiveGame
 from triadbot.store.records import Place
 
 
@@ -73,3 +74,17 @@ class Display(Protocol):
 
     def session(self, game: LiveGame) -> int:
         """Changes whenever something that the game's players said may have been lost."""
+
+
+class Gone(StrEnum):
+    NOT_IN_THE_SERVER = tr_later("I am not in the server.")
+    CHANNEL = tr_later("Its channel has been deleted, or hidden from me.")
+    NOT_ALLOWED = tr_later("I was not allowed to post in its channel.")
+    REFUSED = tr_later("Discord refused")
+    HOSTS_PUZZLE = tr_later("A host's puzzle is open in its channel.")
+
+
+def why_gone(reason: str) -> str:
+    """Discord's own words may follow in brackets. They stay as they are, and so does an earlier release's reason."""
+    cause, bracket, detail = reason.partition(" (")
+    return tr(cause) + bracket + detail if cause in list(Gone) else reason

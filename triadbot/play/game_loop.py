@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from random import Random
 
 from triadbot.game.actions import Action, Entry, Kind, Refusal
@@ -14,15 +15,13 @@ from triadbot.game.calls import Word
 from triadbot.game.formats.state import State
 from triadbot.play.clock import Clock
 from triadbot.play.display import Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
-from triadbot.play.endings import Endings
 from triadbot.play.judging import TIMED, Judgement, Request, judge
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.outages import Outages
 from triadbot.play.outbox import Outbox
-from triadbot.play.overtaking import let_earlier_calls_in
 from triadbot.play.tasks import Tasks
 from triadbot.play.timers import Timers
-from triadbot.store import games as stored
+from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.errors import ConflictError, StoreError
 from triadbot.store.hooks import StorageHooks
@@ -31,6 +30,16 @@ from triadbot.store.records import Place
 log = logging.getLogger(__name__)
 
 SAVE_AGAIN_SECONDS = 30
+
+_LONGEST_PAUSE_SECONDS = 60
+
+Listener = Callable[[LiveGame], Awaitable[None]]
+"""It gets the game as it is stored by then, which is in play again if a referee has reopened it.
+
+It is called again after a crash, and after a StoreError or an UndeliveredError, so it must be safe to repeat.
+"""
+
+HOLD_SECONDS = 0.25
 
 
 class GameLoop:
@@ -138,7 +147,7 @@ class GameLoop:
             return
         record, after = game.record, judgement.state
         record.players = await self._db.write(
-            stored.extend, record, judgement.lines, judgement.joining, game.state, after, self._hooks
+            games.extend, record, judgement.lines, judgement.joining, game.state, after, self._hooks
         )
         record.lines += judgement.lines
         game.announcing |= after.floor != game.state.floor
@@ -146,7 +155,7 @@ class GameLoop:
 
     async def _reload(self, game: LiveGame) -> bool:
         """Says whether the stored game was ahead."""
-        record = await self._db.read(stored.load, game.id)
+        record = await self._db.read(games.load, game.id)
         if record is None:
             game.deleted = True
             self._retire(game)
@@ -256,4 +265,39 @@ class GameLoop:
         await game.told()
         # If this is lost, the ending is heard once more after the next start.
         with suppress(StoreError):
-            await self._db.write(stored.close, game.id, lines)
+            await self._db.write(games.close, game.id, lines)
+
+
+class Endings:
+    def __init__(self) -> None:
+        self._listeners: list[Listener] = []
+
+    def listen(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    async def announce(self, game: LiveGame) -> None:
+        """Returns once every listener has finished."""
+        await asyncio.gather(*(_until_heard(listener, game) for listener in self._listeners))
+
+
+async def _until_heard(listener: Listener, game: LiveGame) -> None:
+    for tries in count():
+        try:
+            await listener(game)
+            return
+        except GoneError as error:
+            log.warning("What follows the end of %s has nowhere to go: %s", game, error)
+            return
+        except (StoreError, UndeliveredError) as error:
+            log.warning("What follows the end of %s will be tried again: %s", game, error)
+            await asyncio.sleep(min(2**tries, _LONGEST_PAUSE_SECONDS))
+
+
+async def let_earlier_calls_in(game: LiveGame, request: Request) -> None:
+    """Only what Discord stamped earlier gets past a call that is held, so the wait gives nobody a second chance."""
+    if request.source_id and game.state.may_have_overtaken(request.actions_in(game), request.seat_in(game.record)):
+        game.holds.append((request.source_id, asyncio.create_task(asyncio.sleep(HOLD_SECONDS))))
+    if game.holds:
+        game.holds = [(source_id, hold) for source_id, hold in game.holds if not hold.done()]
+        if ahead := [hold for source_id, hold in game.holds if source_id <= (request.source_id or source_id)]:
+            await asyncio.wait(ahead)

@@ -17,8 +17,7 @@ from triadbot.play.judging import Judgement, Request
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.outbox import news_of
 from triadbot.play.tasks import Tasks
-from triadbot.store import games as stored
-from triadbot.store import unreadable
+from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.games import Link
 from triadbot.store.hooks import StorageHooks
@@ -51,7 +50,7 @@ class Games(GameLoop):
         opening.run_on(self._clock.now(), self._rng)
 
         record = replace(record, lines=record.lines + opening.lines)
-        game = self.adopt(await self._db.write(stored.create, record, link))
+        game = self.adopt(await self._db.write(games.create, record, link))
         game.announcing, game.look_asked = True, look
         log.info("Started %s", game)
         self._tell(game, game.record.log, reply)
@@ -74,12 +73,12 @@ class Games(GameLoop):
         """A game by its id, from the database if it is over or was begun through another process."""
         if game := self._known.get(game_id):
             return None if game.deleted else game
-        record = await self._db.read(stored.load, game_id)
+        record = await self._db.read(games.load, game_id)
         return self.adopt(record) if record else None
 
     async def private_game_of(self, user_id: int) -> LiveGame | None:
         """Returns a person's unfinished private game, through whichever process it was begun."""
-        game_id = await self._db.read(stored.private_in_play, user_id)
+        game_id = await self._db.read(games.private_in_play, user_id)
         return await self.fetch(game_id) if game_id else None
 
     async def refresh(self, game: LiveGame) -> None:
@@ -102,7 +101,7 @@ class Games(GameLoop):
     async def recover(self, shards: Shards) -> None:
         """Loads the games that were in play, before any event can arrive. `resume` starts their clocks."""
         self._timers.up_since = self._clock.now()
-        for record in await self._db.read(stored.unclosed, shards):
+        for record in await self._db.read(games.unclosed, shards):
             game = self._know(record)
             untold = _untold(game)
             calls = (each.action for each in untold if each.action.kind in (Kind.HAP, Kind.GYUL))
@@ -110,7 +109,7 @@ class Games(GameLoop):
             self._recovered.append((game, untold))
         await self._outages.recover(shards, self.live)
         readable = {game.id for game in self.live}
-        await self._db.write(unreadable.set_aside, shards, readable, self._clock.now(), self._hooks)
+        await self._db.write(games.set_aside, shards, readable, self._clock.now(), self._hooks)
 
     def resume(self, shards: Shards) -> None:
         """Once these shards can hear: what was untold is told, and each player on turn gets a whole new turn."""

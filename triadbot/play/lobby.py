@@ -14,7 +14,6 @@ from triadbot.language import spoken, tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
 from triadbot.play.games import Games
-from triadbot.play.languages import Languages
 from triadbot.play.limits import (
     LIVE_GAMES_A_PERSON,
     LIVE_GAMES_A_SERVER,
@@ -23,6 +22,7 @@ from triadbot.play.limits import (
     LimitError,
     PerMinute,
 )
+from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store import people
 from triadbot.store.database import Database

@@ -18,7 +18,8 @@ from triadbot.play.display import Display
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Tasks
 from triadbot.store import once
-from triadbot.store.database import Database, StoreError
+from triadbot.store.database import Database
+from triadbot.store.errors import StoreError
 from triadbot.store.records import Shards
 
 HARMLESS_OUTAGE = 10 * SECOND

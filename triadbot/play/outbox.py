@@ -15,8 +15,9 @@ from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Tasks
-from triadbot.store import games as stored
-from triadbot.store.database import Database, StoreError
+from triadbot.store import games
+from triadbot.store.database import Database
+from triadbot.store.errors import StoreError
 from triadbot.store.records import Place
 
 log = logging.getLogger(__name__)
@@ -129,4 +130,4 @@ class Outbox:
     async def _write_told(self, told: dict[int, int]) -> None:
         # If this is lost, a restart looks in the channel before it tells anything again.
         with suppress(StoreError):
-            await self._db.write(stored.note_told, told)
+            await self._db.write(games.note_told, told)

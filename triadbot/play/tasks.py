@@ -1,10 +1,13 @@
-"""Background work that starts when there is some, and locks that last while someone wants them."""
+"""Background work, how urgent its requests to Discord are, and locks that last while someone wants them."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Hashable
+from collections.abc import Coroutine, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import IntEnum
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -42,3 +45,28 @@ class Locks:
 
     def __getitem__(self, key: Hashable) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
+
+
+class Urgency(IntEnum):
+    TURN = 0
+    """A board that a player's clock depends on."""
+    REPLY = 1
+    AGENDA = 2
+    """Work that nobody is waiting for just now, such as a scheduled post."""
+
+
+_urgency = ContextVar("urgency", default=Urgency.REPLY)
+
+
+def urgency() -> Urgency:
+    return _urgency.get()
+
+
+@contextmanager
+def with_urgency(level: Urgency) -> Iterator[None]:
+    """For every request that is made inside, and by the tasks that are started there."""
+    token = _urgency.set(level)
+    try:
+        yield
+    finally:
+        _urgency.reset(token)

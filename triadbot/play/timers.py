@@ -8,9 +8,8 @@ from random import Random
 
 from triadbot.game.actions import DAY, SECOND, Action, Kind, Start
 from triadbot.play.clock import Clock
-from triadbot.play.deadline import GRACE, Deadline
 from triadbot.play.display import Delivery, Display
-from triadbot.play.live import LiveGame
+from triadbot.play.live import GRACE, Deadline, LiveGame
 
 LOOK_AGAIN = 2 * SECOND
 OUT_OF_REACH_FOR = DAY

@@ -8,8 +8,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, select, update
 
 from triadbot.store.records import NO_SERVER, Shards
-from triadbot.store.sql import upsert
-from triadbot.store.tables.upkeep import agenda
+from triadbot.store.tables import agenda, upsert
 
 _EARLIEST = "earliest due time"
 

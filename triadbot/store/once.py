@@ -1,11 +1,14 @@
-"""Small facts that keep something from being done twice."""
+"""Small facts that the bot keeps about itself, such as what it has done once and must not do again."""
 
 from __future__ import annotations
 
+import secrets
+
 from sqlalchemy import Connection, delete, select
 
-from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables.upkeep import claims, notes
+from triadbot.store.tables import claims, insert_new, notes, upsert
+
+_KEY = "database id"
 
 
 def claim(db: Connection, key: str, now: int) -> bool:
@@ -28,3 +31,14 @@ def note(db: Connection, key: str) -> str | None:
 
 def set_note(db: Connection, key: str, value: str) -> None:
     upsert(db, notes, {"key": key, "value": value}, {"value": value})
+
+
+def database_id(db: Connection) -> str:
+    """Made when it is first asked for, and the same ever after."""
+    insert_new(db, notes, {"key": _KEY, "value": secrets.token_hex(16)})
+    return stored_id(db)
+
+
+def stored_id(db: Connection) -> str:
+    """Empty if none has been made yet."""
+    return db.scalar(select(notes.c.value).filter_by(key=_KEY)) or ""

@@ -11,9 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, selec
 from triadbot.game.actions import Kind
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store.records import Player
-from triadbot.store.sql import upsert
-from triadbot.store.tables.games import actions, games, seats
-from triadbot.store.tables.people import is_member, members, people
+from triadbot.store.tables import actions, games, is_member, members, people, seats, upsert
 
 _SEATED = (
     select(seats, games.c.format, games.c.ended_at, *members.c["name", "username", "excluded"], people.c.colourblind)

@@ -14,9 +14,7 @@ from triadbot.game.formats.state import State
 from triadbot.store import people
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Record
-from triadbot.store.sql import upsert
-from triadbot.store.tables.games import LeftOut, games, seats
-from triadbot.store.tables.rankings import tallies
+from triadbot.store.tables import LeftOut, games, seats, tallies, upsert
 
 _SET_RESULT = update(seats).where(seats.c.game_id == bindparam("game"), seats.c.seat == bindparam("place"))
 

@@ -7,8 +7,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, insert, select, update
 
-from triadbot.store.sql import upsert
-from triadbot.store.tables.servers import servers
+from triadbot.store.tables import servers, upsert
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,10 +14,10 @@ from sqlalchemy import Connection, exists, func, insert, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from triadbot.errors import SetupError
-from triadbot.store import identity, sqlite_files
-from triadbot.store.database import Database, StoreError
+from triadbot.store import once, sqlite_files
+from triadbot.store.database import Database
 from triadbot.store.engines import sqlite_engine, transact, with_connection
-from triadbot.store.errors import translated
+from triadbot.store.errors import StoreError, translated
 from triadbot.store.lock import sole_use_of
 from triadbot.store.migrate import has_our_tables, is_current
 from triadbot.store.postgres import PostgresWriter
@@ -69,7 +69,7 @@ def _check_target(source: Path, target: Path) -> None:
 def _id_of(file: Path) -> str | None:
     """None if the database is not Triad Hunt's, and "" if it has not been given an id yet."""
     with sqlite_engine(file).connect() as db:
-        return identity.stored_id(db) if has_our_tables(db) else None
+        return once.stored_id(db) if has_our_tables(db) else None
 
 
 def _write_backup(source: Path, target: Path) -> None:

@@ -18,8 +18,8 @@ from triadbot.errors import PlayerError
 from triadbot.language import speak, tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
-from triadbot.store import identity, people
-from triadbot.store.database import StoreError
+from triadbot.store import once, people
+from triadbot.store.errors import StoreError
 from triadbot.store.records import NO_SERVER, Player, Shards
 from triadbot.ui import internals
 from triadbot.ui.feature import Parts
@@ -100,7 +100,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         if self.settings.api_url:
             await internals.use_the_apis_gateway(self)
         await self.parts.db.open()
-        self.parts.sender.database_id = await self.parts.db.write(identity.database_id)
+        self.parts.sender.database_id = await self.parts.db.write(once.database_id)
         await self.parts.languages.load()
         await self.parts.games.recover(self.served)
         for extension in resources.extensions():

@@ -10,17 +10,15 @@ import discord
 
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.agenda import Agenda, Handler
-from triadbot.play.calendars import Calendars
 from triadbot.play.clock import Clock
 from triadbot.play.display import News
-from triadbot.play.endings import Listener
+from triadbot.play.game_loop import Listener
 from triadbot.play.games import Games
-from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.marks import Looks
 from triadbot.play.routing import CallRouter
+from triadbot.play.settings import Calendars, Languages, Looks
 from triadbot.play.tasks import Tasks
 from triadbot.store.database import Database
 from triadbot.store.hooks import StorageHooks

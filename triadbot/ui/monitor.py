@@ -14,7 +14,8 @@ from triadbot.errors import SetupError
 from triadbot.game.formats.registry import FORMATS
 from triadbot.play.games import Games
 from triadbot.store import once
-from triadbot.store.database import Database, StoreError
+from triadbot.store.database import Database
+from triadbot.store.errors import StoreError
 from triadbot.ui.inbound.gateway import GatewayCheck
 from triadbot.ui.outbound.limiter import Limiter
 

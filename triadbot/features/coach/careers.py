@@ -25,8 +25,7 @@ from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Record
-from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.rankings import strikes, tallies
+from triadbot.store.tables import games, seats, strikes, tallies
 
 MOST_POINTS = 1000
 

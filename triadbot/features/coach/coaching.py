@@ -14,8 +14,7 @@ from triadbot.game.cards import Look
 from triadbot.game.coach import Form, HapKind, Story, form_by_kind
 from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
-from triadbot.store import games as stored
-from triadbot.store import people
+from triadbot.store import games, people
 from triadbot.store.database import Database
 from triadbot.store.records import Record
 
@@ -54,7 +53,7 @@ class Coach:
         return is_recent and not await self._db.read(attempts.is_over, record.day or 0, oldest)
 
     async def game(self, game_id: int) -> Record | None:
-        return await self._db.read(stored.load, game_id)
+        return await self._db.read(games.load, game_id)
 
     async def review(self, record: Record, user_id: int) -> Review | None:
         """None while the game has no finished grid."""

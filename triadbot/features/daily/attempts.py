@@ -19,12 +19,10 @@ from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import MOST_FREEZES, Streak, streak_from
 from triadbot.game.grid import Grid
-from triadbot.store import games as stored
-from triadbot.store import people
+from triadbot.store import games, people
 from triadbot.store.encoding import read_grids, write_grids
 from triadbot.store.records import NO_SERVER, Place, Player, Record
-from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables.games import seats
+from triadbot.store.tables import insert_new, seats, upsert
 
 _SEAT_SOLVED = exists().where(seats.c.game_id == daily_runs.c.game_id, seats.c.outcome == Outcome.SOLVED.value)
 INTERRUPTED = daily_runs.c.millis.is_(None) & _SEAT_SOLVED
@@ -69,7 +67,7 @@ def begin(db: Connection, game_id: int, *, day: int, player: Player, guild_id: i
 def show_in(db: Connection, record: Record, place: Place, player: Player) -> None:
     """A Daily in play counts in each server where it is shown, and belongs to the last."""
     if record.day is not None and place.guild_id != NO_SERVER:
-        stored.move(db, record.id, place)
+        games.move(db, record.id, place)
         share(db, place.guild_id, record.day, player)
 
 

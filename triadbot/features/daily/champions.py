@@ -9,7 +9,7 @@ import discord
 from triadbot.features.daily import scoreboard_queries, settings
 from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Languages
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.ui.outbound.destinations import Destinations

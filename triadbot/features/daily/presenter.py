@@ -16,7 +16,7 @@ from triadbot.game.actions import Ending
 from triadbot.game.daily import Square, Streak, squares
 from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.play.calendars import Calendars
+from triadbot.play.settings import Calendars
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.formats.common import review_button
 from triadbot.ui.formats.scene import Scene

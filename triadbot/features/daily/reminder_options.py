@@ -9,8 +9,8 @@ from triadbot.errors import PlayerError
 from triadbot.features.daily.reminders import MOST_UNPLAYED_DAYS, Reminders
 from triadbot.game.days import write_time
 from triadbot.language import tr, tr_as
-from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError
+from triadbot.play.settings import Calendars
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.inbound.times import read_time_of_day, read_zone, zone_named, zone_understood
 from triadbot.ui.words import lines

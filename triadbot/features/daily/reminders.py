@@ -16,13 +16,12 @@ from triadbot.features.daily.tables import daily_runs, reminders
 from triadbot.game import days
 from triadbot.game.daily import Streak, begins, day_at
 from triadbot.language import speaking, spoken, tr, tr_as, tr_count
-from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.languages import Languages
-from triadbot.store import agenda, languages
+from triadbot.play.settings import Calendars, Languages
+from triadbot.store import agenda, settings
 from triadbot.store.agenda import Item
 from triadbot.store.records import NO_SERVER
-from triadbot.store.sql import upsert
+from triadbot.store.tables import upsert
 from triadbot.ui.outbound.failures import reaching_discord
 from triadbot.ui.outbound.post import Button, Post, route
 from triadbot.ui.outbound.sender import Sender
@@ -108,13 +107,13 @@ class Reminders:
         self._messenger = messenger
 
     async def of_person(self, user_id: int) -> OwnTimes:
-        zone = await self._db.read(languages.zone_of_person, user_id)
+        zone = await self._db.read(settings.zone_of_person, user_id)
         reminder = await self._db.read(of_person, user_id)
         return OwnTimes(days.zone_of(zone) if zone else None, reminder.minute if reminder else None)
 
     async def set_zone(self, user_id: int, zone: tzinfo) -> None:
         """A reminder keeps its time of day."""
-        await self._db.write(languages.set_zone_of_person, user_id, str(zone))
+        await self._db.write(settings.set_zone_of_person, user_id, str(zone))
         if reminder := await self._db.read(of_person, user_id):
             await self._save(reminder)
 

@@ -14,11 +14,10 @@ from triadbot.features.daily.scoreboards import is_hidden
 from triadbot.features.daily.settings import ResultsShown
 from triadbot.game.actions import SECOND, Ending
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
-from triadbot.play.urgency import Urgency, with_urgency
+from triadbot.play.settings import Calendars, Languages
+from triadbot.play.tasks import Urgency, with_urgency
 from triadbot.store import once
 from triadbot.store.records import NO_SERVER
 from triadbot.ui.formats.scene import Scene

@@ -13,7 +13,7 @@ from triadbot.features.daily.tables import champions, daily_shares, scoreboards
 from triadbot.game.daily import week_of
 from triadbot.game.grid import Grid
 from triadbot.store import agenda
-from triadbot.store.sql import insert_new, upsert
+from triadbot.store.tables import insert_new, upsert
 
 SCOREBOARD, CHAMPION = "scoreboard", "champion"
 """Their kinds on the agenda."""

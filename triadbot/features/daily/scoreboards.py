@@ -21,9 +21,8 @@ from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game.actions import HOUR, MINUTE, SECOND
 from triadbot.game.daily import begins, day_at, oldest_open
 from triadbot.game.formats.solo import DAILY
-from triadbot.play.calendars import Calendars
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Calendars, Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 from triadbot.ui.ids import time_of

@@ -12,8 +12,8 @@ from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import daily_settings
 from triadbot.game.daily import day_at
 from triadbot.game.days import zone_of
-from triadbot.store import languages
-from triadbot.store.sql import upsert
+from triadbot.store import settings
+from triadbot.store.tables import upsert
 
 _OF_SERVER = select(daily_settings).where(daily_settings.c.guild_id == bindparam("guild"))
 
@@ -35,13 +35,13 @@ class DailySettings:
 
 def of_server(db: Connection, guild_id: int) -> DailySettings:
     row = db.execute(_OF_SERVER, {"guild": guild_id}).first()
-    zone = languages.zone_of_server(db, guild_id)
+    zone = settings.zone_of_server(db, guild_id)
     return DailySettings(zone, ResultsShown(row.results), row.channel_id, row.role_id) if row else DailySettings(zone)
 
 
 def change(db: Connection, guild_id: int, /, **changes: str | int | None) -> None:
     if zone := changes.pop("zone", None):
-        languages.set_zone_of_server(db, guild_id, str(zone))
+        settings.set_zone_of_server(db, guild_id, str(zone))
     if changes:
         upsert(db, daily_settings, {"guild_id": guild_id, "results": ResultsShown.SCOREBOARD, **changes}, changes)
 

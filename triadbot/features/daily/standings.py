@@ -10,8 +10,7 @@ from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import dailies as dealt
 from triadbot.features.daily.tables import daily_runs, daily_shares, skipped_dailies
 from triadbot.game.daily import Streak
-from triadbot.store.tables.people import is_member, members
-from triadbot.store.tables.rankings import strikes
+from triadbot.store.tables import is_member, members, strikes
 
 _SHARES = daily_shares.join(members, is_member(daily_shares.c.guild_id, daily_shares.c.user_id) & ~members.c.excluded)
 _ATTEMPTS = _SHARES.join(

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, text
 
-from triadbot.store.tables.columns import KEPT, PERSONAL, key_column, metadata, partial_index
+from triadbot.store.tables import KEPT, PERSONAL, key_column, metadata, partial_index
 
 dailies = Table("dailies", metadata, key_column("day"), Column("grid", Text, nullable=False))
 

@@ -18,7 +18,7 @@ from triadbot.game.formats.terms import USUAL_MATCH, Terms, match_terms
 from triadbot.language import tr, tr_count
 from triadbot.store.database import Database
 from triadbot.store.encoding import read_terms, write_terms
-from triadbot.store.sql import upsert
+from triadbot.store.tables import upsert
 from triadbot.ui.outbound.post import MOST_CHARACTERS
 from triadbot.ui.words import in_parts, lines, plain
 

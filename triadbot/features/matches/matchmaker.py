@@ -14,8 +14,8 @@ from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.venues import Asked
 from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, tr
-from triadbot.play.languages import Languages
 from triadbot.play.lobby import Lobby
+from triadbot.play.settings import Languages
 from triadbot.store.records import Player
 from triadbot.ui.ids import player_of
 from triadbot.ui.inbound.interaction import Interaction

@@ -16,8 +16,8 @@ from triadbot.language import speaking, spoken, tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
 from triadbot.play.games import Games
-from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
+from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store import people
 from triadbot.store.database import Database

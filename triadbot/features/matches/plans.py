@@ -12,7 +12,7 @@ from triadbot.game.formats.terms import Terms
 from triadbot.store import agenda, people
 from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.records import Place, Player
-from triadbot.store.tables.people import is_member, members
+from triadbot.store.tables import is_member, members
 
 CHALLENGE, APPOINTMENT = "challenge", "appointment"
 _REFEREE = 2

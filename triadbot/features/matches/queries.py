@@ -13,9 +13,7 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.store import people
 from triadbot.store.games import Link
 from triadbot.store.records import Place, Player
-from triadbot.store.sql import insert_new
-from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.people import is_member, members
+from triadbot.store.tables import games, insert_new, is_member, members, seats
 
 
 @dataclass(frozen=True, slots=True)

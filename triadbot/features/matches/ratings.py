@@ -16,7 +16,7 @@ from triadbot.game.ratings import Rating, rate
 from triadbot.store import agenda
 from triadbot.store.agenda import Item
 from triadbot.store.records import Record
-from triadbot.store.sql import upsert
+from triadbot.store.tables import upsert
 
 RERATING = "rerating"
 RATED_AT_ONCE = 50

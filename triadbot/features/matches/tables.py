@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from triadbot.store.tables.columns import PERSONAL, SERIAL, SHARED, game_id_column, key_column, metadata
+from triadbot.store.tables import PERSONAL, SERIAL, SHARED, game_id_column, key_column, metadata
 
 house_rules = Table(
     "house_rules",

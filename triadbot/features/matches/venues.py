@@ -16,10 +16,9 @@ from triadbot.features.matches.opening_page import opening_post, slowmode_warnin
 from triadbot.features.matches.plans import Plan
 from triadbot.language import tr
 from triadbot.play.clock import Clock
-from triadbot.play.display import GoneError, Reply, UndeliveredError
-from triadbot.play.gone import Gone
+from triadbot.play.display import Gone, GoneError, Reply, UndeliveredError
 from triadbot.play.live import LiveGame
-from triadbot.play.urgency import Urgency, with_urgency
+from triadbot.play.tasks import Urgency, with_urgency
 from triadbot.store import people, servers
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player

@@ -17,11 +17,17 @@ from triadbot.store.database import Database
 from triadbot.store.games import load_many
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Player
-from triadbot.store.tables.columns import OnDeletion, tables_with_column
-from triadbot.store.tables.games import LeftOut, actions, games, seats
-from triadbot.store.tables.people import members
-from triadbot.store.tables.servers import servers
-from triadbot.store.tables.upkeep import claims
+from triadbot.store.tables import (
+    LeftOut,
+    OnDeletion,
+    actions,
+    claims,
+    games,
+    members,
+    seats,
+    servers,
+    tables_with_column,
+)
 
 KEPT_AFTER_LEAVING = 30 * DAY
 _CLAIMS_KEPT = 7 * DAY

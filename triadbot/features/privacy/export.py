@@ -13,12 +13,10 @@ from sqlalchemy import Connection, select
 from triadbot.game.actions import CALLS, SECOND, Entry, Kind
 from triadbot.game.grid import write_trio
 from triadbot.store import games as stored
-from triadbot.store import unreadable
 from triadbot.store.database import Database
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
-from triadbot.store.tables.columns import tables_with_column
-from triadbot.store.tables.games import actions, seats
+from triadbot.store.tables import actions, seats, tables_with_column
 
 _AT_ONCE = 100
 
@@ -37,7 +35,7 @@ async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Se
     for start in range(0, len(game_ids), _AT_ONCE):
         some = game_ids[start : start + _AT_ONCE]
         records = {record.id: record for record in await db.read_long(stored.load_many, some)}
-        damaged = {each: await db.read(unreadable.rows_of, each, user_id) for each in some if each not in records}
+        damaged = {each: await db.read(stored.raw_rows_of, each, user_id) for each in some if each not in records}
         games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
     tables = await db.read_long(rows_about, user_id)
     for each in hooks:
@@ -46,7 +44,7 @@ async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Se
     return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
 
 
-def _games(records: Iterable[Record], damaged: Iterable[unreadable.Rows], user_id: int) -> list[dict[str, Any]]:
+def _games(records: Iterable[Record], damaged: Iterable[stored.Rows], user_id: int) -> list[dict[str, Any]]:
     # A game with no rows at all was deleted a moment ago.
     games = [_game(record, user_id) for record in records] + [_unreadable(*rows) for rows in damaged if rows[0]]
     return sorted(games, key=lambda game: game["id"])

@@ -10,9 +10,9 @@ from triadbot.game.actions import Action, Kind
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
-from triadbot.play.languages import Languages
 from triadbot.play.limits import ExportLimit
-from triadbot.store import games as stored
+from triadbot.play.settings import Languages
+from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Player
@@ -28,7 +28,7 @@ class MyData:
     hooks: Sequence[StorageHooks]
 
     async def export(self, user_id: int) -> bytes:
-        game_ids = await self.db.read_long(stored.ids_of, user_id)
+        game_ids = await self.db.read_long(games.ids_of, user_id)
         self.limit.spend(user_id, len(game_ids))
         return await export.as_json(self.db, user_id, game_ids, self.hooks)
 

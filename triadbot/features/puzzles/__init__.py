@@ -11,7 +11,7 @@ from triadbot.features.schedules import Schedulable
 from triadbot.features.schedules.open_games import OpenGamePoster
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.puzzle import PUZZLE
-from triadbot.play.endings import Listener
+from triadbot.play.game_loop import Listener
 from triadbot.ui.feature import Parts
 from triadbot.ui.formats.scene import Presenter
 

@@ -8,9 +8,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.store import people
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Place, Player, Record
-from triadbot.store.tables.columns import KEPT, game_id_column, metadata
-from triadbot.store.tables.games import actions, games, seats
-from triadbot.store.tables.people import members
+from triadbot.store.tables import KEPT, actions, game_id_column, games, members, metadata, seats
 
 # A host has seen the answers, so deleting their data must not let them enter. The row goes when the puzzle ends.
 puzzle_hosts = Table(

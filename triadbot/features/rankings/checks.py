@@ -35,11 +35,19 @@ from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.games import load_many
 from triadbot.store.records import Player, Record
-from triadbot.store.sql import insert_new
-from triadbot.store.tables.columns import PERSONAL, SERIAL, SHARED, key_column, metadata
-from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.people import members
-from triadbot.store.tables.rankings import strikes, tallies
+from triadbot.store.tables import (
+    PERSONAL,
+    SERIAL,
+    SHARED,
+    games,
+    insert_new,
+    key_column,
+    members,
+    metadata,
+    seats,
+    strikes,
+    tallies,
+)
 
 # Each inspection and strike, and the admin who made it.
 checks_made = Table(

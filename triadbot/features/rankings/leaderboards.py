@@ -17,10 +17,9 @@ from triadbot.game.daily import Period, date_of, days_of
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.language import tr
-from triadbot.play.calendars import Calendars
+from triadbot.play.settings import Calendars
 from triadbot.store.records import NO_SERVER
-from triadbot.store.tables.people import is_member, members
-from triadbot.store.tables.rankings import tallies
+from triadbot.store.tables import is_member, members, tallies
 
 STREAK = "streak"
 FURTHEST_BACK = 20_000

@@ -16,10 +16,9 @@ from triadbot.game.daily import oldest_open
 from triadbot.game.formats.registry import FORMATS
 from triadbot.play.clock import Clock
 from triadbot.play.limits import ExportLimit
-from triadbot.play.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell
+from triadbot.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell
 from triadbot.store.database import Database
-from triadbot.store.tables.games import games, seats
-from triadbot.store.tables.people import is_member, members
+from triadbot.store.tables import games, is_member, members, seats
 
 COLUMNS = (
     *("game", "format", "ended_at", "user_id", "name", "outcome", "score", "seconds", "opponent_id", "opponent_score"),

@@ -14,7 +14,7 @@ from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.play.spreadsheets import id_cell, spreadsheet, time_cell
+from triadbot.spreadsheets import id_cell, spreadsheet, time_cell
 from triadbot.store.records import Line, Record
 from triadbot.ui.formats.common import solution
 from triadbot.ui.formats.names import game_name, seat_name

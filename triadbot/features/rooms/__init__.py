@@ -9,7 +9,7 @@ from triadbot.features.rooms.locks import RoomLocks
 from triadbot.game.actions import Kind
 from triadbot.language import tr_count
 from triadbot.play.display import News
-from triadbot.play.endings import Listener
+from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
 from triadbot.ui.feature import BotFeature, Parts
 

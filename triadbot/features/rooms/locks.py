@@ -13,8 +13,8 @@ from triadbot.features.rooms import queries
 from triadbot.features.rooms.queries import Lock
 from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.languages import Languages
 from triadbot.play.live import Index, LiveGame
+from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.database import Database
 from triadbot.store.errors import StoreError

@@ -7,9 +7,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import BigInteger, Column, Connection, Table, delete, exists, select
 
-from triadbot.store.sql import insert_new
-from triadbot.store.tables.columns import KEPT, game_id_column, key_column, metadata
-from triadbot.store.tables.games import games
+from triadbot.store.tables import KEPT, game_id_column, games, insert_new, key_column, metadata
 
 rooms = Table("rooms", metadata, key_column("guild_id"), key_column("channel_id"))
 

@@ -10,9 +10,8 @@ from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game import days
 from triadbot.game.actions import Kind
 from triadbot.game.formats.format import AnyFormat
-from triadbot.play.display import GoneError, UndeliveredError
+from triadbot.play.display import Gone, GoneError, UndeliveredError
 from triadbot.play.games import Games
-from triadbot.play.gone import Gone
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.store.records import Place

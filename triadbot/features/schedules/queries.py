@@ -24,8 +24,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS
 from triadbot.store import agenda
 from triadbot.store.records import Place
-from triadbot.store.sql import insert_new, upsert
-from triadbot.store.tables.columns import key_column, metadata
+from triadbot.store.tables import insert_new, key_column, metadata, upsert
 
 schedules = Table(
     "schedules",

@@ -16,8 +16,8 @@ from triadbot.features.servers.settings import Overview
 from triadbot.game.daily import begins, day_at
 from triadbot.game.days import write_time
 from triadbot.language import own_name, tr, tr_later
-from triadbot.play.gone import why_gone
-from triadbot.play.languages import Languages
+from triadbot.play.display import why_gone
+from triadbot.play.settings import Languages
 from triadbot.store.servers import MatchSettings
 from triadbot.ui import permissions
 from triadbot.ui.formats.names import format_name

@@ -16,7 +16,7 @@ from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.play.agenda import Handler
-from triadbot.play.endings import Listener
+from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
 from triadbot.store.hooks import StorageHooks
 from triadbot.ui.feature import BotFeature, Parts

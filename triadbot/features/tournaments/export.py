@@ -10,7 +10,7 @@ from triadbot.features.tournaments import queries, records
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS, named_to_go_on
-from triadbot.play.spreadsheets import Cell, id_cell, spreadsheet
+from triadbot.spreadsheets import Cell, id_cell, spreadsheet
 
 _STANDINGS = ("rank", "user_id", "name", "seed", "points", "wins", "draws", "losses")
 _MATCHES = ("round", "game", "first_id", "second_id", "winner_id", "result", "first", "second", "goes_on_id", "detail")

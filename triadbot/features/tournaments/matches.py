@@ -25,8 +25,8 @@ from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
-from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
+from triadbot.play.settings import Languages
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player

@@ -24,7 +24,7 @@ from triadbot.language import tr, tr_as
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
-from triadbot.play.languages import Languages
+from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database

@@ -31,8 +31,7 @@ from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Sta
 from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Place
-from triadbot.store.tables.columns import SERIAL, SHARED, metadata
-from triadbot.store.tables.people import is_member, members
+from triadbot.store.tables import SERIAL, SHARED, is_member, members, metadata
 
 tournaments = Table(
     "tournaments",

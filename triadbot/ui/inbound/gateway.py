@@ -16,8 +16,7 @@ import discord
 
 from triadbot.game.actions import MINUTE
 from triadbot.play.clock import Clock
-from triadbot.play.tasks import Tasks
-from triadbot.play.urgency import Urgency, with_urgency
+from triadbot.play.tasks import Tasks, Urgency, with_urgency
 from triadbot.store.records import NO_SERVER, Shards
 from triadbot.ui.ids import time_of
 from triadbot.ui.inbound.channels import ChannelEvents

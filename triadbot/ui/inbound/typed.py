@@ -14,12 +14,11 @@ from triadbot.game.grid import write_trio
 from triadbot.game.near_calls import near_call
 from triadbot.language import speaking, tr, tr_as
 from triadbot.play.games import Games
-from triadbot.play.languages import Languages
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
-from triadbot.play.reading import is_bystanders_talk, near_call_in, reading_in
-from triadbot.play.routing import CallRouter
-from triadbot.store.database import StoreError
+from triadbot.play.routing import CallRouter, is_bystanders_talk, near_call_in, reading_in
+from triadbot.play.settings import Languages
+from triadbot.store.errors import StoreError
 from triadbot.store.records import NO_SERVER, Place
 from triadbot.ui.causes import explain
 from triadbot.ui.formats.common import typed_calls_do_not_count

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
 from triadbot.play.routing import CallRouter, last_call
+from triadbot.play.settings import Languages
 from triadbot.ui.formats.names import format_name
 from triadbot.ui.inbound.calls import Caller
 from triadbot.ui.inbound.interaction import Interaction

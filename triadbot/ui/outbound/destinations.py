@@ -10,8 +10,7 @@ import discord
 
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.language import tr
-from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.gone import Gone, why_gone
+from triadbot.play.display import Gone, GoneError, UndeliveredError, why_gone
 from triadbot.store.records import Place
 from triadbot.ui import permissions
 from triadbot.ui.lookups import channel_in

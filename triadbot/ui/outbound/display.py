@@ -11,7 +11,7 @@ from triadbot.language import speaking
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.live import LiveGame
-from triadbot.play.urgency import Urgency, urgency, with_urgency
+from triadbot.play.tasks import Urgency, urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place

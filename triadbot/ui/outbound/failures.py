@@ -8,8 +8,7 @@ from contextlib import contextmanager, suppress
 import aiohttp
 import discord
 
-from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.gone import Gone
+from triadbot.play.display import Gone, GoneError, UndeliveredError
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008

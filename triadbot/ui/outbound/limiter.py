@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 
 from triadbot.errors import PlayerError
 from triadbot.language import tr
-from triadbot.play.urgency import Urgency, urgency
+from triadbot.play.tasks import Urgency, urgency
 
 BUSY_SECONDS = 10
 # Discord bans an address at 10,000 refusals in ten minutes, which is 17 a second.

@@ -9,8 +9,8 @@ import discord
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, OutOfReachError
-from triadbot.play.languages import Languages
 from triadbot.play.live import LiveGame
+from triadbot.play.settings import Languages
 from triadbot.store.records import Place
 from triadbot.ui.inbound.interaction import Interaction
 from triadbot.ui.outbound.boards import Boards

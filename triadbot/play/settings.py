@@ -1,16 +1,22 @@
-"""Which language to speak. The choices are kept in memory, so that no press waits for a query."""
+"""The language, the time zone and the look of the cards that apply to a person or a server."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import tzinfo
 
 from triadbot.game.actions import MINUTE
+from triadbot.game.cards import Look
+from triadbot.game.daily import day_at
+from triadbot.game.days import zone_of
 from triadbot.language import language_for, speaking, spoken
 from triadbot.play.clock import Clock
+from triadbot.play.games import Games
 from triadbot.play.tasks import Tasks
-from triadbot.store import languages as stored
+from triadbot.store import people, settings
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 
@@ -30,7 +36,7 @@ class Languages:
 
     async def load(self) -> None:
         async with self._changing:
-            self._people, self._servers = await self._db.read(stored.all_chosen)
+            self._people, self._servers = await self._db.read(settings.all_chosen)
 
     def of_person(self, user_id: int, locale: str | None) -> str:
         # A person may have made their choice in a server that another process serves.
@@ -58,12 +64,12 @@ class Languages:
     async def choose_for_person(self, user_id: int, language: str | None) -> None:
         """With None, they follow Discord's setting again."""
         async with self._changing:
-            await self._db.write(stored.choose_for_person, user_id, language)
+            await self._db.write(settings.choose_for_person, user_id, language)
             _note(self._people, user_id, language)
 
     async def choose_for_server(self, guild_id: int, language: str | None) -> None:
         async with self._changing:
-            await self._db.write(stored.choose_for_server, guild_id, language)
+            await self._db.write(settings.choose_for_server, guild_id, language)
             _note(self._servers, guild_id, language)
 
 
@@ -72,3 +78,44 @@ def _note(chosen: dict[int, str], holder_id: int, language: str | None) -> None:
         chosen[holder_id] = language
     else:
         chosen.pop(holder_id, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Calendars:
+    db: Database
+    clock: Clock
+
+    def zone(self, chosen: str | None) -> tzinfo:
+        return zone_of(chosen) if chosen else self.clock.zone
+
+    async def server_zone(self, guild_id: int) -> tzinfo:
+        if guild_id == NO_SERVER:
+            return self.clock.zone
+        return self.zone(await self.db.read(settings.zone_of_server, guild_id))
+
+    async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:
+        """For a time that someone types: their own zone, else the server's."""
+        own = await self.db.read(settings.zone_of_person, user_id)
+        return zone_of(own) if own else await self.server_zone(guild_id)
+
+    async def daily_zone(self, user_id: int, guild_id: int) -> tzinfo:
+        """For the Daily: the server's zone, or outside a server the person's."""
+        return await (self.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else self.server_zone(guild_id))
+
+    async def today(self, user_id: int, guild_id: int) -> int:
+        zone = await self.daily_zone(user_id, guild_id)
+        return day_at(self.clock.now(), zone)
+
+
+@dataclass(frozen=True, slots=True)
+class Looks:
+    db: Database
+    games: Games
+
+    async def wanted_by(self, user_id: int) -> Look:
+        return Look(marks=await self.db.read(people.is_colourblind, user_id))
+
+    async def choose_marks(self, user_id: int, wanted: bool) -> None:
+        """Games in play follow at once."""
+        await self.db.write(people.set_colourblind, user_id, wanted)
+        await self.games.refresh_all(user_id)

@@ -1,11 +1,10 @@
-"""The languages that people and servers have chosen."""
+"""The languages and time zones that people and servers have chosen."""
 
 from __future__ import annotations
 
 from sqlalchemy import Connection, Table, delete, select
 
-from triadbot.store.sql import upsert
-from triadbot.store.tables.languages import person_languages, server_languages, server_zones, time_zones
+from triadbot.store.tables import person_languages, server_languages, server_zones, time_zones, upsert
 
 
 def all_chosen(db: Connection) -> tuple[dict[int, str], dict[int, str]]:
