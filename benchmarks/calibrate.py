@@ -14,6 +14,7 @@ from functools import partial
 from itertools import combinations
 from random import Random
 
+from triadbot.chat.words import format_name
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, Move, choose_move
 from triadbot.game.formats.format import AnyFormat
@@ -22,7 +23,6 @@ from triadbot.game.formats.terms import against_the_ai, match_terms
 from triadbot.game.formats.turns import AI_SEAT, TurnMatch
 from triadbot.game.grid import Trio
 from triadbot.play.live import GRACE
-from triadbot.ui.formats.names import format_name
 
 Player = Callable[[TurnMatch, Sequence[Entry], int], Move]
 

@@ -14,6 +14,7 @@ from time import process_time
 
 from benchmarks.rig import Figure, mb, ms
 from triadbot.app import STORAGE_HOOKS
+from triadbot.chat.ids import host_time
 from triadbot.features.coach.coaching import Coach
 from triadbot.features.privacy.export import as_json
 from triadbot.game.actions import Action, Entry, Kind, Verdict
@@ -24,7 +25,6 @@ from triadbot.play.clock import Clock
 from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.records import Line, Place, Player, Record
-from triadbot.ui.ids import host_time
 
 SIZES = (200, 2_000)
 MOST_TIMES = 15

@@ -18,6 +18,7 @@ from benchmarks.rig import Figure, ms, real_bot
 from tests.game.tournaments.large import WORK, large
 from tests.rig.entrants import Entrants
 from tests.rig.standin import StandIn
+from triadbot.chat.ids import host_time
 from triadbot.features.tournaments import queries, records
 from triadbot.features.tournaments.organiser import Changes, Organiser
 from triadbot.features.tournaments.records import TournamentRecord
@@ -28,7 +29,6 @@ from triadbot.game.tournaments.state import PairingResult, System, Tournament
 from triadbot.play.clock import Clock
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
-from triadbot.ui.ids import host_time
 
 PLAYERS, ROUNDS = 128, 7
 REQUESTS_A_SECOND, THREADS, THREADS_EVERY = 50, 50, 300

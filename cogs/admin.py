@@ -8,6 +8,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat import permissions
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_setup, from_an_admin
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.words import fitted, lines
 from triadbot.errors import PlayerError
 from triadbot.features.rooms import RoomsFeature
 from triadbot.features.rooms.locks import RoomLocks, channels_of
@@ -16,11 +21,6 @@ from triadbot.features.servers.settings import ServerSettings
 from triadbot.language import tr
 from triadbot.play.settings import Calendars, Languages
 from triadbot.store.servers import MatchSettings
-from triadbot.ui import permissions
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.words import fitted, lines
 
 
 @dataclass(eq=False)

@@ -8,6 +8,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.causes import explain
+from triadbot.chat.cog import any_chat, on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.keypad import Keypad
+from triadbot.chat.typed import TypedCalls
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.planning import Appointments, point_to_matches, resign_before_its_time
@@ -17,13 +24,6 @@ from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.routing import CallRouter, SpectatorError
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.causes import explain
-from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.keypad import Keypad
-from triadbot.ui.inbound.typed import TypedCalls
 
 
 @dataclass(eq=False)

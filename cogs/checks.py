@@ -8,14 +8,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_setup, from_an_admin
+from triadbot.chat.ids import player_of
+from triadbot.chat.words import plain
 from triadbot.features.rankings import RankingsFeature
 from triadbot.features.rankings.checks import Checks
 from triadbot.features.rankings.inspection_page import inspection_page, strike_line
 from triadbot.language import tr
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.ids import player_of
-from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
-from triadbot.ui.words import plain
 
 
 @dataclass(eq=False)

@@ -8,6 +8,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import any_chat, choices, on_route
+from triadbot.chat.ids import time_of
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import may_watch
+from triadbot.chat.post import Post
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.coach.coaching import Coach
 from triadbot.features.coach.drill import Drill, after_pick, drill_page
@@ -20,13 +27,6 @@ from triadbot.game.coach import weak_kind
 from triadbot.language import tr
 from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Calendars, Looks
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import any_chat, choices, on_route
-from triadbot.ui.ids import time_of
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.spectators import may_watch
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.words import lines
 
 
 @dataclass(eq=False)

@@ -8,6 +8,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import any_chat, on_route
+from triadbot.chat.interaction import Interaction
 from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.presenter import another_days_post, closing
@@ -20,9 +23,6 @@ from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.inbound.interaction import Interaction
 
 
 @dataclass(eq=False)

@@ -8,6 +8,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_setup, check_admin, from_an_admin, on_route
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import lacking
+from triadbot.chat.post import Post
+from triadbot.chat.times import read_zone, zone_choices
 from triadbot.errors import PlayerError
 from triadbot.features.daily.settings import DailySettings
 from triadbot.features.schedules import SchedulesFeature
@@ -17,14 +24,6 @@ from triadbot.features.servers.settings import ResultsShown, ServerSettings
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.settings import Calendars
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import on_route
-from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.times import read_zone, zone_choices
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.permissions import lacking
 
 
 @dataclass(eq=False)

@@ -7,6 +7,14 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from triadbot.chat.boards import Boards
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.causes import explain
+from triadbot.chat.cog import on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Box, form_of, route
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.deathmatch import Edits
@@ -14,14 +22,6 @@ from triadbot.game.calls import Unclear, read_calls
 from triadbot.game.posts import read_post
 from triadbot.language import tr
 from triadbot.play.routing import CallRouter
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.causes import explain
-from triadbot.ui.cog import on_route
-from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.boards import Boards
-from triadbot.ui.outbound.post import Box, form_of, route
-from triadbot.ui.words import lines
 
 
 @dataclass(eq=False)

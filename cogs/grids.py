@@ -8,6 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import any_chat, on_route
+from triadbot.chat.examples import cards_in_words, own_copy, visible_grids
+from triadbot.chat.interaction import Interaction
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.features.matches import MatchesFeature
@@ -17,10 +21,6 @@ from triadbot.game.formats.solo import DAILY
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter, no_game
 from triadbot.play.settings import Looks
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.pages.cards import cards_in_words, own_copy, visible_grids
 
 
 @dataclass(eq=False)

@@ -8,14 +8,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import any_chat, on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Post
 from triadbot.features.help import lesson
 from triadbot.features.help.topics import TOPICS, help_page
 from triadbot.game.cards import Look
 from triadbot.play.settings import Looks
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.post import Post
 
 
 @dataclass(eq=False)

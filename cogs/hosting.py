@@ -8,6 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_referee, choices, from_a_referee
+from triadbot.chat.lookups import check_can_join
+from triadbot.chat.times import zone_choices
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules
@@ -17,11 +21,6 @@ from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.language import tr
 from triadbot.play.settings import Calendars
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import choices
-from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
-from triadbot.ui.inbound.players import check_can_join
-from triadbot.ui.inbound.times import zone_choices
 
 
 @dataclass(eq=False)

@@ -8,6 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import choices, from_a_referee
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.words import lines, plain
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules, all_sets, one_set
 from triadbot.features.matches.options import rules_choices
@@ -16,11 +20,6 @@ from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.house import BUILT_IN, After, House, Tie
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.language import tr
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import choices
-from triadbot.ui.inbound.groups import from_a_referee
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.words import lines, plain
 
 _BASES = [*choices([SHOW, FINALE, DEATHMATCH]), *(app_commands.Choice(name=name, value=name) for name in BUILT_IN)]
 _AFTER = [

@@ -8,16 +8,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import choices, on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import check_can_play
 from triadbot.game.cards import Deck
 from triadbot.game.formats.hunt import HUNT
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import choices, on_route
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.permissions import check_can_play
 
 
 @dataclass(eq=False)

@@ -8,13 +8,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_setup, from_an_admin
+from triadbot.chat.commands import AUTO, language_choices
+from triadbot.chat.words import lines
 from triadbot.features.servers.pages import server_language_line
 from triadbot.language import tr
 from triadbot.play.settings import Languages
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.inbound.groups import add_to_setup, from_an_admin
-from triadbot.ui.translator import AUTO, language_choices
-from triadbot.ui.words import lines
 
 
 @dataclass(eq=False)

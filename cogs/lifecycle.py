@@ -8,6 +8,11 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.failures import if_possible
+from triadbot.chat.gateway import GatewayCheck
+from triadbot.chat.permissions import TO_PLAY, bot_lacks
+from triadbot.chat.sender import Sender
 from triadbot.features.help.topics import greeting
 from triadbot.features.servers.memberships import Memberships
 from triadbot.play.agenda import Agenda
@@ -17,11 +22,6 @@ from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Tasks
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.inbound.gateway import GatewayCheck
-from triadbot.ui.outbound.failures import if_possible
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import TO_PLAY, bot_lacks
 
 
 @dataclass(eq=False)

@@ -8,6 +8,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import any_chat, choices, on_route
+from triadbot.chat.ids import player_of
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import check_can_join, member_of
+from triadbot.chat.times import zone_choices
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules
@@ -23,12 +29,6 @@ from triadbot.language import tr
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import any_chat, choices, on_route
-from triadbot.ui.ids import player_of
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.players import check_can_join, member_of
-from triadbot.ui.inbound.times import zone_choices
 
 _LEVELS = [
     app_commands.Choice(name="Normal", value=Level.NORMAL.value),

@@ -10,6 +10,13 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import any_chat, on_route
+from triadbot.chat.commands import AUTO, language_choices
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Attachment, Button, Post, route
+from triadbot.chat.times import zone_choices
+from triadbot.chat.words import lines
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.reminder_options import OwnTimesOptions
 from triadbot.features.daily.reminders import Reminders
@@ -17,13 +24,6 @@ from triadbot.features.privacy import PrivacyFeature
 from triadbot.features.privacy.mydata import MyData
 from triadbot.language import language_for, own_name, speaking, spoken, tr, tr_as
 from triadbot.play.settings import Calendars, Languages, Looks
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import any_chat, on_route
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.times import zone_choices
-from triadbot.ui.outbound.post import Attachment, Button, Post, route
-from triadbot.ui.translator import AUTO, language_choices
-from triadbot.ui.words import lines
 
 
 @dataclass(eq=False)

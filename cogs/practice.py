@@ -8,6 +8,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.causes import explain
+from triadbot.chat.cog import any_chat, choices, on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
 from triadbot.features.solo import SoloFeature
 from triadbot.game.actions import Action, Kind
@@ -19,12 +25,6 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.causes import explain
-from triadbot.ui.cog import any_chat, choices, on_route
-from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.permissions import check_can_play
 
 
 @dataclass(eq=False)

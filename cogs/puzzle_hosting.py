@@ -10,6 +10,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.card_words import deck_name
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.calls import why_refused
+from triadbot.chat.causes import hosts_grids
+from triadbot.chat.cog import add_to_referee, from_a_referee
+from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
 from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.entering import Puzzles
@@ -22,11 +27,6 @@ from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
-from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.inbound.uploads import hosts_grids
-from triadbot.ui.permissions import check_can_play
 
 
 @dataclass(eq=False)

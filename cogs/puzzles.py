@@ -9,6 +9,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.calls import CallTaker, why_refused
+from triadbot.chat.cog import on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
 from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.answers import answer_form, receipt, which_puzzle
@@ -21,12 +26,6 @@ from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import on_route
-from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.permissions import check_can_play
 
 
 @dataclass(eq=False)

@@ -8,6 +8,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import choices, on_route
+from triadbot.chat.interaction import Interaction
 from triadbot.errors import PlayerError
 from triadbot.features.rankings.leaderboard_page import PERIODS, RANKINGS, ranking_page
 from triadbot.features.rankings.leaderboards import FURTHEST_BACK, Viewing, look_up
@@ -16,9 +19,6 @@ from triadbot.game.daily import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
 from triadbot.play.settings import Calendars, Languages
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import choices, on_route
-from triadbot.ui.inbound.interaction import Interaction
 
 
 @dataclass(eq=False)

@@ -9,14 +9,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_referee, from_a_referee
+from triadbot.chat.lookups import seen_by
+from triadbot.chat.post import Attachment, Post
+from triadbot.chat.words import lines, stamp
 from triadbot.features.referee import RefereeFeature
 from triadbot.features.referee.export import ServerRecords
 from triadbot.language import tr, tr_count
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.inbound.groups import add_to_referee, from_a_referee
-from triadbot.ui.lookups import seen_by
-from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.words import lines, stamp
 
 LARGEST_FILE = 10 * 1024 * 1024
 """What Discord takes in any server."""

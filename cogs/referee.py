@@ -8,6 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_referee, on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import TO_REFEREE, check_user
 from triadbot.features.referee import RefereeFeature
 from triadbot.features.referee.logs import log_page, puzzle_log
 from triadbot.features.referee.options import game_choices
@@ -16,11 +20,6 @@ from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.play.live import LiveGame
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import on_route
-from triadbot.ui.inbound.groups import add_to_referee
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.permissions import TO_REFEREE, check_user
 
 _which_match = app_commands.describe(
     player="One of its players, if several matches share this channel", game="The number that its result shows"

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.gateway import GatewayCheck
 from triadbot.features.rooms import RoomsFeature
 from triadbot.features.rooms.locks import RoomLocks
 from triadbot.play.tasks import Tasks
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.inbound.gateway import GatewayCheck
 
 
 @dataclass(eq=False)

@@ -8,6 +8,13 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import add_to_setup, check_admin, choices, from_an_admin, on_route
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.times import read_time_of_day, zone_choices, zone_named
+from triadbot.chat.words import format_name, lines, listed, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.schedules.posting import Schedules
@@ -22,15 +29,6 @@ from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
 from triadbot.play.display import GoneError, why_gone
 from triadbot.play.settings import Calendars
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import choices, on_route
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.inbound.groups import add_to_setup, check_admin, from_an_admin
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.times import read_time_of_day, zone_choices, zone_named
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, listed, stamp
 
 _POSTS = choices([DAILY, HUNT, PUZZLE])
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import on_route
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import check_can_join
+from triadbot.chat.post import Post
 from triadbot.errors import PlayerError
 from triadbot.features.tournaments import TournamentsFeature, replies
 from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Stage
 from triadbot.language import tr
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import on_route
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.players import check_can_join
-from triadbot.ui.outbound.post import Post
 
 
 @dataclass(eq=False)

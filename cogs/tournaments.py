@@ -9,6 +9,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.cog import Handler, choices, from_a_referee
+from triadbot.chat.ids import player_of
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import check_can_join, lacking_in
+from triadbot.chat.permissions import TO_REFEREE, check_can_play, check_user
+from triadbot.chat.post import Attachment, Post
+from triadbot.chat.times import read_at, zone_choices
+from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules
@@ -24,17 +33,6 @@ from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.limits import ExportLimit
 from triadbot.play.settings import Calendars
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.cog import Handler, choices
-from triadbot.ui.ids import player_of
-from triadbot.ui.inbound.groups import from_a_referee
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.players import check_can_join
-from triadbot.ui.inbound.times import read_at, zone_choices
-from triadbot.ui.lookups import lacking_in
-from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.permissions import TO_REFEREE, check_can_play, check_user
-from triadbot.ui.words import plain
 
 _MOST_HOURS = 30 * 24
 

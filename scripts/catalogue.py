@@ -20,10 +20,10 @@ from discord import app_commands
 
 from triadbot import resources
 from triadbot.app import assemble
+from triadbot.chat.commands import CONTEXTS, catalogue_context
 from triadbot.demo import page_words
 from triadbot.language import CATALOGUES
 from triadbot.settings import Settings
-from triadbot.ui.translator import CONTEXTS, catalogue_context
 
 ROOT = Path(__file__).resolve().parent.parent
 TEXTS_TAKEN = {"tr": 1, "tr_later": 1, "tr_count": 2, "tr_as": 2}

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from triadbot.chat.times import zone_choices
 from triadbot.resources import data_text
-from triadbot.ui.inbound.times import zone_choices
 from triadbot.zones import find_zone, suggest_zones
 
 

@@ -6,6 +6,19 @@ import sys
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING, NoReturn
 
+from triadbot.chat.board_sender import BoardSender, PrivateReplies
+from triadbot.chat.boards import Boards
+from triadbot.chat.bot import TriadBot
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.display import DeletedBoards, DiscordDisplay
+from triadbot.chat.feature import BotFeature, Parts
+from triadbot.chat.gateway import GatewayCheck
+from triadbot.chat.ids import host_time
+from triadbot.chat.keypad import Keypad
+from triadbot.chat.monitor import Monitor
+from triadbot.chat.sender import Sender
+from triadbot.chat.typed import TypedCalls
 from triadbot.cli.main import run_command
 from triadbot.features.daily import DailyFeature
 from triadbot.features.hunts import HuntsFeature
@@ -30,21 +43,6 @@ from triadbot.play.settings import Calendars, Languages, Looks
 from triadbot.play.tasks import Tasks
 from triadbot.settings import Settings, load_settings
 from triadbot.store.database import Database
-from triadbot.ui.bot import TriadBot
-from triadbot.ui.feature import BotFeature, Parts
-from triadbot.ui.ids import host_time
-from triadbot.ui.inbound.calls import CallTaker
-from triadbot.ui.inbound.deletions import DeletedBoards
-from triadbot.ui.inbound.gateway import GatewayCheck
-from triadbot.ui.inbound.keypad import Keypad
-from triadbot.ui.inbound.typed import TypedCalls
-from triadbot.ui.monitor import Monitor
-from triadbot.ui.outbound.board_sender import BoardSender
-from triadbot.ui.outbound.boards import Boards
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.display import DiscordDisplay
-from triadbot.ui.outbound.private import PrivateReplies
-from triadbot.ui.outbound.sender import Sender
 
 if TYPE_CHECKING:
     from discord.ext import commands

@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 
 from triadbot.art import sheet_picture
+from triadbot.chat.board_parts import solution
 from triadbot.game.cards import Deck
 from triadbot.game.examples import example_grid
-from triadbot.ui.formats.common import solution
 
 
 def answers(count):

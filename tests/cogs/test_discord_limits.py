@@ -1,8 +1,8 @@
 import pytest
 
 from tests.club import open_club, said
+from triadbot.chat.post import Post
 from triadbot.play.tasks import Urgency, with_urgency
-from triadbot.ui.outbound.post import Post
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import discord
 
 from tests.club import said
 from tests.rig.reading import haps_in, wrong_in
+from triadbot.chat.boards import Board
 from triadbot.play import limits
 from triadbot.play.live import LiveGame
-from triadbot.ui.outbound.boards import Board
 
 
 async def test_thirty_new_games_a_minute(club):

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from triadbot.chat.causes import explain
 from triadbot.game.calls import MAX_CALLS, Calls, Entries, Unclear, Word, read_calls, read_entries
 from triadbot.game.grid import trio_of, write_trio
 from triadbot.game.near_calls import near_call
 from triadbot.game.posts import holds_trio, read_post
-from triadbot.ui.causes import explain
 
 TRIOS_OF_12 = list(combinations(range(1, 13), 3))
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from triadbot.chat.causes import explain
 from triadbot.game.cards import Deck
 from triadbot.game.causes import UnreadableError
 from triadbot.game.codes import grid_code, read_code, read_codes
 from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, Grid, deal
-from triadbot.ui.causes import explain
 
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 RELEASED = {

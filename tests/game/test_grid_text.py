@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from triadbot.chat.causes import explain
 from triadbot.game.cards import Deck
 from triadbot.game.causes import UnreadableError
 from triadbot.game.formats.terms import MOST_GRIDS
 from triadbot.game.grid import ANY_HAPS, Grid, deal
 from triadbot.game.grid_text import read_grid, read_grids
-from triadbot.ui.causes import explain
 
 CLASSIC = ["red circle on black", "blue square on grey", "yellow triangle on white"]
 DEATHMATCH = ["two red lined ovals", "one blue clear diamond", "three green solid squiggles"]

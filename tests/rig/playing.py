@@ -14,12 +14,12 @@ import aiohttp
 from tests.rig.process import STARTUP, BotProcess
 from tests.rig.reading import is_in_play
 from tests.rig.standin import StandIn
+from triadbot.chat.ids import time_of
 from triadbot.standin.commands import OptionValue
 from triadbot.standin.message import Message
 from triadbot.standin.people import Person
 from triadbot.standin.places import Channel
 from triadbot.standin.waiting import PATIENCE
-from triadbot.ui.ids import time_of
 
 
 def shown_at(message: Message) -> int:

@@ -13,10 +13,10 @@ from tests.rig.reading import haps_in, wrong_in
 from tests.toy.presenter import SuddenPresenter
 from tests.toy.rules import SUDDEN
 from triadbot import app
+from triadbot.chat.feature import BotFeature
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Button, Post
 from triadbot.game.formats.registry import FORMATS
-from triadbot.ui.feature import BotFeature
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.post import Button, Post
 
 PACKAGE = Path(triadbot.__file__).parent
 KEYS = ("practice", "daily", "hunt", "puzzle", "show", "finale", "deathmatch")

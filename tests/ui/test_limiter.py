@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from triadbot.chat.limiter import Limiter
 from triadbot.errors import PlayerError
 from triadbot.play.tasks import Urgency, with_urgency
-from triadbot.ui.outbound.limiter import Limiter
 
 
 class SkippingSelector(selectors.DefaultSelector):

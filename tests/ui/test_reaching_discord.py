@@ -9,16 +9,15 @@ import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
+from triadbot.chat import gateway, internals
+from triadbot.chat.failures import reaching_discord
+from triadbot.chat.kept_pictures import KeptPictures
+from triadbot.chat.post import Attachment, Post
 from triadbot.features.matches.venues import open_venue
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
 from triadbot.store.servers import MatchSettings
-from triadbot.ui import internals
-from triadbot.ui.inbound import gateway
-from triadbot.ui.outbound.failures import reaching_discord
-from triadbot.ui.outbound.kept_pictures import KeptPictures
-from triadbot.ui.outbound.post import Attachment, Post
 
 SEND = "POST /channels/*/messages"
 

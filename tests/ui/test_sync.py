@@ -3,10 +3,10 @@ import pytest
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat import internals
+from triadbot.chat.cog import any_chat
+from triadbot.chat.commands import payloads, sync_if_changed
 from triadbot.errors import SetupError
-from triadbot.ui import internals
-from triadbot.ui.cog import any_chat
-from triadbot.ui.outbound.sync import payloads, sync_if_changed
 
 
 @pytest.fixture

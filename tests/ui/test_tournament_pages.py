@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.game.tournaments.fields import favourites_win, signed_up, started
+from triadbot.chat.post import MOST_CHARACTERS
 from triadbot.features.tournaments.messages import announcements
 from triadbot.features.tournaments.pages import tournament_page
 from triadbot.features.tournaments.records import PairingRecord, TournamentRecord
@@ -11,7 +12,6 @@ from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import match_terms
 from triadbot.game.tournaments.state import Stage, System
 from triadbot.store.records import Place
-from triadbot.ui.outbound.post import MOST_CHARACTERS
 
 LONG_ID = 10**18
 

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from triadbot.card_words import describe_comparison
+from triadbot.chat.words import fitted, plain, stopwatch
 from triadbot.features.daily.scoreboard_page import times_of
 from triadbot.features.daily.standings import Ranked
 from triadbot.game.grid import Comparison
 from triadbot.language import speaking
-from triadbot.ui.words import fitted, plain, stopwatch
 
 ACTIVE = re.compile(r"<[@#t:a/]|@everyone|@here|://|discord\.gg/\w|:\w+:|\n|\u202e")
 PIECES = [

@@ -8,6 +8,8 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 import discord
 
+from triadbot.chat import events, internals, permissions
+from triadbot.chat.commands import allows_user_install
 from triadbot.cli.serve import HOW_TO_GET_A_TOKEN, NO_INTENT, explained
 from triadbot.errors import SetupError
 from triadbot.settings import Settings, load_settings, missing_token
@@ -16,9 +18,6 @@ from triadbot.store.database import Database
 from triadbot.store.errors import StoreError
 from triadbot.store.migrate import is_current
 from triadbot.store.records import Shards
-from triadbot.ui import internals, permissions
-from triadbot.ui.inbound import intent
-from triadbot.ui.outbound.sync import allows_user_install
 
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
@@ -88,6 +87,6 @@ async def _check_discord(settings: Settings) -> None:
             print(f"      Install link, for play in any chat: {permissions.install_link(client.application_id or 0)}")
         else:
             print("      For play in any chat, tick User Install on the portal's Installation page, then restart.")
-        if settings.message_content and not intent.is_granted(client.application_flags):
+        if settings.message_content and not events.is_granted(client.application_flags):
             raise SetupError(NO_INTENT)
         print(f"ok    Intent: message content is {'switched on' if settings.message_content else 'not asked for'}.")

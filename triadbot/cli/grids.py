@@ -8,6 +8,7 @@ from pathlib import Path
 from random import SystemRandom
 
 from triadbot.art import grid_picture
+from triadbot.chat.causes import explain
 from triadbot.errors import SetupError
 from triadbot.game.cards import Deck, Look
 from triadbot.game.causes import UnreadableError
@@ -15,7 +16,6 @@ from triadbot.game.codes import grid_code
 from triadbot.game.grid import ANY_HAPS, SOLO_HAPS, SOME_HAPS, Grid, deal, write_trio
 from triadbot.game.grid_text import read_grid
 from triadbot.textfiles import text_of
-from triadbot.ui.causes import explain
 
 _HAPS = {Deck.CLASSIC: SOLO_HAPS, Deck.FINALE: ANY_HAPS, Deck.DEATHMATCH: SOME_HAPS}
 _MAX_BYTES = 100 * 1024

@@ -15,11 +15,11 @@ from enum import Enum, auto
 import aiohttp
 import discord
 
+from triadbot.chat.bot import TriadBot
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
 from triadbot.settings import Settings, load_settings, missing_token
 from triadbot.store.lock import serving, sole_use_of
-from triadbot.ui.bot import TriadBot
 
 if sys.platform == "win32":
     from asyncio import new_event_loop

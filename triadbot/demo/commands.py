@@ -9,13 +9,13 @@ from difflib import get_close_matches
 
 from discord import AppCommandOptionType as Kind
 
+from triadbot.chat.words import listed
 from triadbot.errors import PlayerError
 from triadbot.language import tr, unfilled
 from triadbot.standin import Channel, ChannelType, Permission, Person, Role, Server, Upload
 from triadbot.standin.accounts import User
 from triadbot.standin.commands import OptionValue
 from triadbot.standin.wire import Json
-from triadbot.ui.words import listed
 
 # A quoted value is passed over whole, so it may hold what looks like an option.
 _OPTION_NAME = re.compile(r'(?<=:)\s*"[^"]*"|(?<!\S)([^\W\d][\w-]*):')

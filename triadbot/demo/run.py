@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+from triadbot.chat.bot import TriadBot
 from triadbot.demo import furniture
 from triadbot.demo.chat import Chat
 from triadbot.demo.history import History
@@ -18,7 +19,6 @@ from triadbot.demo.site import listen, serving
 from triadbot.settings import Settings
 from triadbot.standin import StandIn
 from triadbot.store.lock import sole_use_of
-from triadbot.ui.bot import TriadBot
 
 _MESSAGES_KEPT = 300
 # Discord allows 3. On a busy laptop, a late response is better than a lost press.

@@ -10,14 +10,14 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, miss_picture
 from triadbot.card_words import describe_card, describe_kind, why_not
+from triadbot.chat.post import Button, Post, route, unknown_button
+from triadbot.chat.words import lines, stopwatch
 from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import Deck, Look
 from triadbot.game.coach import HapKind
 from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
-from triadbot.ui.outbound.post import Button, Post, route, unknown_button
-from triadbot.ui.words import lines, stopwatch
 
 _VERSION = 2
 """The last word of a button's id. It changes whenever a seed would give other questions."""

@@ -7,15 +7,14 @@ from functools import partial
 
 from triadbot.art import Row, Tone, trios_picture
 from triadbot.card_words import describe_kind, feature_name, why_not
+from triadbot.chat.board_parts import finders, found_rows
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, span, write_trios
 from triadbot.features.coach.coaching import Review
 from triadbot.game.actions import missed_haps
 from triadbot.game.coach import Advice, HapKind, Story, tip
 from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.ui.formats.common import finders, found_rows
-from triadbot.ui.formats.names import game_name, seat_name
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import fitted, lines, plain, span, write_trios
 
 _MOST_WRONG_DRAWN = 6
 _ROOM_FOR_FAULTS = 900

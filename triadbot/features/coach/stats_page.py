@@ -8,6 +8,8 @@ from functools import partial
 
 from triadbot.art import Series, chart_picture
 from triadbot.card_words import deck_name, describe_kind
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.words import figure, format_name, lines, plain, span, stopwatch
 from triadbot.features.coach.careers import Career, HeadToHead, Total
 from triadbot.features.coach.coaching import FORM_GAMES
 from triadbot.features.daily.presenter import streak_line
@@ -17,9 +19,6 @@ from triadbot.game.cards import Deck
 from triadbot.game.coach import Form, HapKind
 from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import figure, lines, plain, span, stopwatch
 
 _MOST_KINDS = 7
 _MOST_TITLES = 3

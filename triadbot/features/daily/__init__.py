@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.chat.feature import Parts
+from triadbot.chat.presenter import Presenter
 from triadbot.features.daily import attempts, scoreboard_queries
 from triadbot.features.daily.champions import Champions
 from triadbot.features.daily.presenter import DailyPresenter
@@ -23,8 +25,6 @@ from triadbot.play.agenda import Handler
 from triadbot.play.game_loop import Listener
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
-from triadbot.ui.feature import Parts
-from triadbot.ui.formats.scene import Presenter
 
 
 class _Storage(StorageHooks):

@@ -6,14 +6,14 @@ import logging
 
 import discord
 
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.failures import code_of, reaching_discord
 from triadbot.features.daily import scoreboard_queries, settings
 from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError
 from triadbot.play.settings import Languages
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.failures import code_of, reaching_discord
 
 log = logging.getLogger(__name__)
 

@@ -7,6 +7,10 @@ from datetime import tzinfo
 
 from discord import ButtonStyle
 
+from triadbot.chat.board_parts import review_button
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.presenter import Scene
+from triadbot.chat.words import lines, plain, stamp, stopwatch
 from triadbot.features.daily import settings, standings
 from triadbot.features.daily.settings import ResultsShown
 from triadbot.features.daily.standings import DailyStanding
@@ -18,10 +22,6 @@ from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.settings import Calendars
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.formats.common import review_button
-from triadbot.ui.formats.scene import Scene
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, plain, stamp, stopwatch
 
 _SQUARES = {Square.QUICK: "🟩", Square.STEADY: "🟨", Square.SLOW: "⬜", Square.MISS: "🟥", Square.UNSOLVED: "⬛"}
 _FEWEST_FOR_A_SHARE = 10

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import tzinfo
 
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.times import read_time_of_day, read_zone, zone_named, zone_understood
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.daily.reminders import MOST_UNPLAYED_DAYS, Reminders
 from triadbot.game.days import write_time
 from triadbot.language import tr, tr_as
 from triadbot.play.display import GoneError
 from triadbot.play.settings import Calendars
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.times import read_time_of_day, read_zone, zone_named, zone_understood
-from triadbot.ui.words import lines
 
 
 @dataclass(frozen=True, slots=True)

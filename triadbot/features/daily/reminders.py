@@ -10,6 +10,10 @@ from typing import Protocol
 import discord
 from sqlalchemy import Connection, delete, func, select, update
 
+from triadbot.chat.failures import reaching_discord
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import lines, stamp
 from triadbot.features.daily import attempts
 from triadbot.features.daily.presenter import play_button
 from triadbot.features.daily.tables import daily_runs, reminders
@@ -22,10 +26,6 @@ from triadbot.store import agenda, settings
 from triadbot.store.agenda import Item
 from triadbot.store.records import NO_SERVER
 from triadbot.store.tables import upsert
-from triadbot.ui.outbound.failures import reaching_discord
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.words import lines, stamp
 
 REMINDER = "reminder"
 """Its kind on the agenda."""

@@ -6,6 +6,12 @@ import asyncio
 from collections import deque
 from dataclasses import dataclass, field, replace
 
+from triadbot.chat.destinations import Channel, Destinations
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import MOST_CHARACTERS, Post
+from triadbot.chat.presenter import Scene
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts, scoreboard_queries, standings
 from triadbot.features.daily import settings as daily_settings
@@ -20,12 +26,6 @@ from triadbot.play.settings import Calendars, Languages
 from triadbot.play.tasks import Urgency, with_urgency
 from triadbot.store import once
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.formats.scene import Scene
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.destinations import Channel, Destinations
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.words import lines
 
 # A channel takes about five messages in five seconds, and its games need some of them.
 _MOST_MESSAGES, _WITHIN = 3, 6 * SECOND

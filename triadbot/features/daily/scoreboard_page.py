@@ -10,15 +10,15 @@ from functools import lru_cache, partial
 from triadbot.art import Picture, face_down_picture
 from triadbot.art.picture import shorten
 from triadbot.art.standings import Finisher, podium_picture
+from triadbot.chat.board_parts import solution, with_role
+from triadbot.chat.post import Drawing, Post
+from triadbot.chat.words import badge, lines, listed, plain, stopwatch
 from triadbot.features.daily.presenter import daily_name, play_button
 from triadbot.features.daily.scoreboard_queries import Scoreboard, Scores
 from triadbot.features.daily.standings import Ranked
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count
-from triadbot.ui.formats.common import solution, with_role
-from triadbot.ui.outbound.post import Drawing, Post
-from triadbot.ui.words import badge, lines, listed, plain, stopwatch
 
 # With sixteen names, each of which escaping may double, the message must still fit.
 _LONGEST_NAME = 22

@@ -10,6 +10,11 @@ from datetime import tzinfo
 
 import discord
 
+from triadbot.chat.destinations import Channel, Destinations, Sent
+from triadbot.chat.ids import time_of
+from triadbot.chat.lookups import channel_in
+from triadbot.chat.post import Post
+from triadbot.chat.sender import Sender
 from triadbot.features.daily import attempts, scoreboard_queries
 from triadbot.features.daily import settings as daily_settings
 from triadbot.features.daily.presenter import closing, daily_name
@@ -25,11 +30,6 @@ from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.settings import Calendars, Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
-from triadbot.ui.ids import time_of
-from triadbot.ui.lookups import channel_in
-from triadbot.ui.outbound.destinations import Channel, Destinations, Sent
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.outbound.sender import Sender
 
 log = logging.getLogger(__name__)
 

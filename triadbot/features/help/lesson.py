@@ -8,16 +8,16 @@ from discord import ButtonStyle
 
 from triadbot.art import grid_picture
 from triadbot.card_words import describe_comparison, feature_name, why_not
+from triadbot.chat.board_parts import solution
+from triadbot.chat.examples import example_of
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.words import lines, write_trios
 from triadbot.features.matches.presenter import first_match_button
 from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import Deck, Look
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.game.grid import trio_of, write_trio
 from triadbot.language import tr, tr_as
-from triadbot.ui.formats.common import solution
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.pages.examples import example_of
-from triadbot.ui.words import lines, write_trios
 
 _GRID = example_grid(Deck.CLASSIC)
 _NEAR_MISS = near_misses(_GRID)[0]

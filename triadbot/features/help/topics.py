@@ -8,6 +8,10 @@ from discord import ButtonStyle
 
 from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.art.bracket import Contender, bracket_picture
+from triadbot.chat.board_parts import solution
+from triadbot.chat.examples import Example, example_of, short_example
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.words import lines
 from triadbot.features.matches.planning import FURTHEST_AHEAD, LAPSES_AFTER, REMINDER
 from triadbot.features.privacy.deletion import KEPT_AFTER_LEAVING
 from triadbot.features.solo.presenter import practice_button
@@ -29,10 +33,6 @@ from triadbot.game.formats.turns import TurnRules
 from triadbot.game.ratings import PROVISIONAL_MATCHES
 from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
-from triadbot.ui.formats.common import solution
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.pages.examples import Example, example_of, short_example
-from triadbot.ui.words import lines
 
 # Short rows, so that none wraps on a phone.
 _ROWS = (

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from triadbot.chat.feature import Parts
+from triadbot.chat.presenter import Presenter
 from triadbot.features.hunts.presenter import HuntPresenter
 from triadbot.features.schedules import Schedulable
 from triadbot.features.schedules.open_games import OpenGamePoster
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
-from triadbot.ui.feature import Parts
-from triadbot.ui.formats.scene import Presenter
 
 
 class HuntsFeature(Schedulable):

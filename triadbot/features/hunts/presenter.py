@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from discord import ButtonStyle
 
+from triadbot.chat import board_parts
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.presenter import Keys, Presenter, Scene
+from triadbot.chat.words import figure, format_name, in_parts, lines, plain, signed, stamp
 from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import MINUTE, Ending, Entry, Kind
 from triadbot.game.formats.hunt import Hunt
 from triadbot.language import tr, tr_count
-from triadbot.ui.formats import common
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.formats.scene import Keys, Presenter, Scene
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import figure, in_parts, lines, plain, signed, stamp
 
 _ROOM_FOR_SCORES = 350
 _MOST_PRESSING = 3
@@ -22,7 +21,7 @@ class HuntPresenter(Presenter[Hunt]):
     def line(self, scene: Scene, state: Hunt, entry: Entry) -> str | None:
         if entry.action.kind is Kind.UNSCHEDULE:
             return tr("This hunt is no longer on a schedule.")
-        return common.scored_line(scene, entry, state.grid, state.rules)
+        return board_parts.scored_line(scene, entry, state.grid, state.rules)
 
     async def render(self, scene: Scene, state: Hunt) -> Post:
         if state.ending:
@@ -35,12 +34,15 @@ class HuntPresenter(Presenter[Hunt]):
             f"**{format_name(scene.record.format)}** · {tr('open until the next one') if state.scheduled else closes}",
             None if state.scores else invitation,
             scene.news,
-            common.found_so_far(state.found),
-            _scores(scene, state) or common.how_to_call(scene),
+            board_parts.found_so_far(state.found),
+            _scores(scene, state) or board_parts.how_to_call(scene),
             _pressing(scene),
         )
-        buttons = [*common.keypad(game_id, state.deck), [common.gyul_button(game_id), common.marks_button(game_id)]]
-        post = Post(text, [common.InPlay(state.grid, scene.look)], buttons)
+        buttons = [
+            *board_parts.keypad(game_id, state.deck),
+            [board_parts.gyul_button(game_id), board_parts.marks_button(game_id)],
+        ]
+        post = Post(text, [board_parts.InPlay(state.grid, scene.look)], buttons)
         return await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
 
 
@@ -52,7 +54,7 @@ def _pressing(scene: Scene) -> str | None:
 
 
 def _keys_line(keys: Keys) -> str:
-    name, count = plain(keys.player.name), common.key_count(len(keys.numbers))
+    name, count = plain(keys.player.name), board_parts.key_count(len(keys.numbers))
     if not keys.numbers:
         return tr("⌛ {name}: your presses have lapsed, so start the call again", name=name)
     return tr("{name} {keys} (earlier presses had lapsed)", name=name, keys=count) if keys.lapsed else f"{name} {count}"
@@ -77,10 +79,10 @@ def _result(scene: Scene, hunt: Hunt) -> Post:
         scene.news,
         tr("### The hunt is over") if hunt.ending is Ending.PLAYED_OUT else tr("### The hunt has closed"),
         _scores(scene, hunt) if hunt.scores else tr("Nobody called."),
-        common.missed_line(hunt.grid, hunt.found),
+        board_parts.missed_line(hunt.grid, hunt.found),
         unranked if hunt.scores and not any(each.ranked for each in scene.record.results(hunt)) else None,
         tr("-# Game {number}", number=scene.record.id),
     )
     again = Button(tr("New hunt"), route("hunt", hunt.deck), ButtonStyle.primary)
-    picture = common.answers(scene, hunt.grid, hunt.found, hunt.shown_at, tr("Answers"))
-    return Post(text, [picture], [[again, common.review_button(scene.record.id)]])
+    picture = board_parts.answers(scene, hunt.grid, hunt.found, hunt.shown_at, tr("Answers"))
+    return Post(text, [picture], [[again, board_parts.review_button(scene.record.id)]])

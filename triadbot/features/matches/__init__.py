@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.chat.feature import BotFeature, Parts
+from triadbot.chat.presenter import Presenter
 from triadbot.features.matches import plans, ratings
 from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits
 from triadbot.features.matches.house_rules import HouseRules
@@ -24,8 +26,6 @@ from triadbot.play.game_loop import Listener
 from triadbot.store.agenda import Item
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Record
-from triadbot.ui.feature import BotFeature, Parts
-from triadbot.ui.formats.scene import Presenter
 
 
 class _Storage(StorageHooks):

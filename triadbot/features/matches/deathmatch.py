@@ -7,6 +7,13 @@ from dataclasses import replace
 import discord
 from discord import ButtonStyle
 
+from triadbot.chat import board_parts
+from triadbot.chat.ids import time_of
+from triadbot.chat.lookups import channel_in
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.presenter import Scene
+from triadbot.chat.spoilers import Spoilers
+from triadbot.chat.words import lines, stamp, write_trios
 from triadbot.features.matches.presenter import MatchPresenter, ends, notifying_seats, score
 from triadbot.features.matches.venues import member_in
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
@@ -18,13 +25,6 @@ from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.store.records import Player
-from triadbot.ui.formats import common
-from triadbot.ui.formats.scene import Scene
-from triadbot.ui.ids import time_of
-from triadbot.ui.inbound.spoilers import Spoilers
-from triadbot.ui.lookups import channel_in
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, stamp, write_trios
 
 # A post's own actions count up from 0, so its deletion is told from them.
 _DELETION = -1
@@ -67,8 +67,8 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         answer = Button(tr_as("button", "Answer"), route("list", game_id, match.deals), ButtonStyle.primary)
         post = Post(
             lines(scene.news, f"{score(scene, match)} · {which}", prompt),
-            [common.InPlay(match.round.grid, scene.look)],
-            [[common.gyul_button(game_id, match.deals), answer, common.marks_button(game_id)]],
+            [board_parts.InPlay(match.round.grid, scene.look)],
+            [[board_parts.gyul_button(game_id, match.deals), answer, board_parts.marks_button(game_id)]],
         )
         if is_new:
             return notifying_seats(scene, post, *SEATS)

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, delete, func, select
 
+from triadbot.chat.post import MOST_CHARACTERS
+from triadbot.chat.words import in_parts, lines, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches.opening_page import rules_text, summary, title
 from triadbot.features.matches.tables import house_rules
@@ -19,8 +21,6 @@ from triadbot.language import tr, tr_count
 from triadbot.store.database import Database
 from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.tables import upsert
-from triadbot.ui.outbound.post import MOST_CHARACTERS
-from triadbot.ui.words import in_parts, lines, plain
 
 MOST_SETS = 25
 LONGEST_NAME = 32

@@ -6,6 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from triadbot.chat.ids import player_of
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import Person, check_can_join, member_of
+from triadbot.chat.permissions import check_can_play, check_replies_are_seen
+from triadbot.chat.post import Post
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import plan_pages
 from triadbot.features.matches.opening import Matches
@@ -17,13 +24,6 @@ from triadbot.language import speaking, tr
 from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Languages
 from triadbot.store.records import Player
-from triadbot.ui.ids import player_of
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.players import Person, check_can_join, member_of
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import check_can_play, check_replies_are_seen
-from triadbot.ui.words import lines
 
 Note = Callable[[], str]
 """Words what a reply must say of the command's options, in its readers' language."""

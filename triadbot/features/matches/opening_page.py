@@ -5,6 +5,9 @@ from __future__ import annotations
 from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
+from triadbot.chat.examples import Example, full_example
+from triadbot.chat.post import Button, Post, notifying, route
+from triadbot.chat.words import format_name, lines, match_name, plain, seat_name, signed, stamp
 from triadbot.features.matches.opening import Fixture
 from triadbot.game.actions import HOUR, MINUTE, SECOND
 from triadbot.game.cards import Look
@@ -12,10 +15,6 @@ from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms, Unrated
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr, tr_count
-from triadbot.ui.formats.names import format_name, match_name, seat_name
-from triadbot.ui.outbound.post import Button, Post, notifying, route
-from triadbot.ui.pages.examples import Example, full_example
-from triadbot.ui.words import lines, plain, signed, stamp
 
 
 def exactly(millis: int) -> str:

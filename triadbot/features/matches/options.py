@@ -11,6 +11,9 @@ import discord
 from discord import app_commands
 
 from triadbot.card_words import deck_name
+from triadbot.chat.causes import hosts_grids
+from triadbot.chat.times import clock_time, read_at
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.planning import check_start
@@ -19,12 +22,9 @@ from triadbot.game.formats.match import GRACE
 from triadbot.game.formats.terms import MOST_GRIDS, Terms, Unfit, UnfitGridError
 from triadbot.language import tr, tr_count
 from triadbot.store.records import NO_SERVER
-from triadbot.ui.inbound.times import clock_time, read_at
-from triadbot.ui.inbound.uploads import hosts_grids
-from triadbot.ui.words import lines
 
 if TYPE_CHECKING:
-    from triadbot.ui.bot import TriadBot
+    from triadbot.chat.bot import TriadBot
 
 
 @dataclass(slots=True)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from triadbot.chat.post import Button, Post, notifying, route
+from triadbot.chat.words import figure, game_name, lines, plain, seat_name, stamp
 from triadbot.features.matches.opening_page import summary
 from triadbot.features.matches.plans import Plan
 from triadbot.game.actions import Ending
@@ -14,9 +16,6 @@ from triadbot.game.formats.terms import Terms
 from triadbot.language import tr, tr_as
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Player
-from triadbot.ui.formats.names import game_name, seat_name
-from triadbot.ui.outbound.post import Button, Post, notifying, route
-from triadbot.ui.words import figure, lines, plain, stamp
 
 
 def challenge_post(plan: Plan) -> Post:

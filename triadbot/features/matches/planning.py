@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.words import lines, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.matches import plans
 from triadbot.features.matches.opening import Matches, NoVenueError, Venue
@@ -23,8 +25,6 @@ from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.words import lines, stamp
 
 log = logging.getLogger(__name__)
 

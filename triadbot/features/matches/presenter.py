@@ -10,6 +10,10 @@ from typing import TypeVar
 
 from discord import ButtonStyle
 
+from triadbot.chat import board_parts
+from triadbot.chat.post import Button, Drawing, Post, notifying, route
+from triadbot.chat.presenter import Presenter, Scene
+from triadbot.chat.words import figure, game_name, lines, plain, signed, stamp
 from triadbot.features.matches import ratings
 from triadbot.features.matches.opening import Fixture
 from triadbot.features.matches.opening_page import opening_post, ready_button, unrated_line
@@ -19,11 +23,6 @@ from triadbot.game.formats.match import SEATS, Match, Phase
 from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import Owed, TurnMatch
 from triadbot.language import spoken, tr, tr_as, tr_later
-from triadbot.ui.formats import common
-from triadbot.ui.formats.names import game_name
-from triadbot.ui.formats.scene import Presenter, Scene
-from triadbot.ui.outbound.post import Button, Drawing, Post, notifying, route
-from triadbot.ui.words import figure, lines, plain, signed, stamp
 
 M = TypeVar("M", TurnMatch, DeathMatch)
 
@@ -143,7 +142,7 @@ class MatchPresenter(Presenter[M]):
             f"-# {' · '.join(filter(None, small_print))}",
         )
         rematch = Button(tr("Rematch"), route("rematch", record.id), ButtonStyle.primary)
-        buttons = [rematch, common.review_button(record.id)] if match.rounds else [rematch]
+        buttons = [rematch, board_parts.review_button(record.id)] if match.rounds else [rematch]
         return Post(text, _last_answers(scene, match), [buttons])
 
 
@@ -201,7 +200,7 @@ def _last_answers(scene: Scene, match: Match) -> list[Drawing]:
     if not match.rounds:
         return []
     title = tr("Answers to round {number}", number=len(match.rounds))
-    return [common.answers(scene, match.round.grid, match.round.found, match.round.dealt_at, title)]
+    return [board_parts.answers(scene, match.round.grid, match.round.found, match.round.dealt_at, title)]
 
 
 def _headline(scene: Scene, match: Match) -> str:
@@ -241,27 +240,27 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
             case Kind.PRESS if state.owed is Owed.CARDS:
                 return tr("📣 {name} calls Hap!", name=name)
             case Kind.HAP | Kind.GYUL if state.rounds:
-                return common.scored_line(scene, entry, state.round.grid, state.rules)
+                return board_parts.scored_line(scene, entry, state.round.grid, state.rules)
         return super().line(scene, state, entry)
 
     def round_in_play(self, scene: Scene, match: TurnMatch) -> Post:
         rules, game_id, number = match.rules, scene.record.id, len(match.rounds)
         which = tr("Round {number} of {rounds}", number=number, rounds=rules.rounds)
         passes = tr("Passes: {passes} of {most}", passes=match.passes, most=rules.passes)
-        down = common.own_keys(scene)
+        down = board_parts.own_keys(scene)
         text = lines(
             scene.news,
             f"{score(scene, match)} · {which if number <= rules.rounds else tr('Tie-break round')}",
-            common.found_so_far(match.round.found) + (f" · {passes}" if match.passes else ""),
-            common.how_to_call(scene) if match.deals == 1 and match.first_turn else None,
+            board_parts.found_so_far(match.round.found) + (f" · {passes}" if match.passes else ""),
+            board_parts.how_to_call(scene) if match.deals == 1 and match.first_turn else None,
             # On a line that is there already, so that the keypad stays where it is.
             _whose_turn(scene, match)
             + ends(scene)
-            + (f" · {common.key_count(len(down))}" if down and not rules.level else ""),
+            + (f" · {board_parts.key_count(len(down))}" if down and not rules.level else ""),
         )
         calls = _calls(game_id, match.deals, spoken())
-        keys = common.keypad(game_id, match.deck, match.deals, down if rules.level else ())
-        post = Post(text, [common.InPlay(match.round.grid, scene.look)], [*keys, calls])
+        keys = board_parts.keypad(game_id, match.deck, match.deals, down if rules.level else ())
+        post = Post(text, [board_parts.InPlay(match.round.grid, scene.look)], [*keys, calls])
         if scene.has(Kind.DEAL) and match.deals == 1:
             return notifying_seats(scene, post, *SEATS)
         is_a_new_turn = bool(scene.entries) and match.owed is Owed.ANY_CALL
@@ -270,7 +269,7 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
     def after_round(self, match: TurnMatch) -> str:
         if not match.round.grid.haps:
             return tr("That grid had no Haps.")
-        return common.missed_line(match.round.grid, match.round.found) or tr("Missed: none")
+        return board_parts.missed_line(match.round.grid, match.round.found) or tr("Missed: none")
 
     def before_round(self, match: TurnMatch) -> str | None:
         is_a_tie = len(match.rounds) >= match.rules.rounds
@@ -285,9 +284,9 @@ def first_match_button() -> Button:
 @lru_cache(maxsize=2048)
 def _calls(game_id: int, deal: int, _language: str) -> Sequence[Button]:
     return [
-        common.gyul_button(game_id, deal),
+        board_parts.gyul_button(game_id, deal),
         Button(tr("Pass"), route("call", game_id, deal, "pass")),
-        common.marks_button(game_id),
+        board_parts.marks_button(game_id),
     ]
 
 

@@ -9,6 +9,16 @@ from typing import Literal
 
 import discord
 
+from triadbot.chat.destinations import tags_for
+from triadbot.chat.display import Opening
+from triadbot.chat.failures import if_possible, reaching_discord
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import can_see
+from triadbot.chat.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO_OPEN_THREADS, bot_lacks, lacking
+from triadbot.chat.post import Post
+from triadbot.chat.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import format_name, lines, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches import plan_pages
 from triadbot.features.matches.opening import Fixture, NoVenueError, Venue
@@ -23,17 +33,6 @@ from triadbot.store import people, servers
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
 from triadbot.store.servers import MatchSettings
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.lookups import can_see
-from triadbot.ui.outbound.destinations import tags_for
-from triadbot.ui.outbound.display import Opening
-from triadbot.ui.outbound.failures import if_possible, reaching_discord
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.outbound.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO_OPEN_THREADS, bot_lacks, lacking
-from triadbot.ui.words import lines, plain
 
 # A referee can still overrule a result for a day, and an archived thread takes no commands.
 ARCHIVE_AFTER_MINUTES: Literal[1440] = 1440

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.privacy.deletion import TIDY, Tidying
 from triadbot.features.privacy.mydata import MyData
 from triadbot.play.agenda import Handler
-from triadbot.ui.feature import BotFeature, Parts
 
 
 class PrivacyFeature(BotFeature):

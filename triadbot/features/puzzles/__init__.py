@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from triadbot.chat.feature import Parts
+from triadbot.chat.presenter import Presenter
 from triadbot.features.puzzles.entering import Puzzles
 from triadbot.features.puzzles.presenter import PuzzlePresenter
 from triadbot.features.schedules import Schedulable
@@ -12,8 +14,6 @@ from triadbot.features.schedules.open_games import OpenGamePoster
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.play.game_loop import Listener
-from triadbot.ui.feature import Parts
-from triadbot.ui.formats.scene import Presenter
 
 
 class PuzzlesFeature(Schedulable):

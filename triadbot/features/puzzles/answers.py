@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 
 import discord
 
+from triadbot.chat.causes import explain
+from triadbot.chat.post import MOST_CHARACTERS, Box, Button, Post, form_of, in_rows, route
+from triadbot.chat.words import fitted, lines, plain, write_trios
 from triadbot.features.puzzles.entering import hosting_of
 from triadbot.features.puzzles.presenter import answer_button, puzzle_name
 from triadbot.game.calls import Entries
@@ -13,9 +16,6 @@ from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import Trio, write_trio
 from triadbot.language import tr, tr_as
 from triadbot.store.records import Place, Record
-from triadbot.ui.causes import explain
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Box, Button, Post, form_of, in_rows, route
-from triadbot.ui.words import fitted, lines, plain, write_trios
 
 _ROOM_FOR_LISTS = 1200
 _ROOM_FOR_A_NOTE = 80

@@ -10,6 +10,9 @@ from functools import partial
 
 import discord
 
+from triadbot.chat.failures import reaching_discord
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import can_see, channel_in
 from triadbot.errors import PlayerError
 from triadbot.features.puzzles import queries
 from triadbot.game.actions import Kind
@@ -26,9 +29,6 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.tasks import Locks
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player, Record
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.lookups import can_see, channel_in
-from triadbot.ui.outbound.failures import reaching_discord
 
 MOST_LOOKED_AT = 10
 """Only Discord knows who is in a server, and it takes a request to ask about each."""

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from discord import ButtonStyle
 
+from triadbot.chat.board_parts import InPlay, marks_button, review_button, solution
+from triadbot.chat.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
+from triadbot.chat.presenter import Presenter, Scene
+from triadbot.chat.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios
 from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import Ending, Kind
 from triadbot.game.cards import Look
@@ -13,10 +17,6 @@ from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store.records import Record
-from triadbot.ui.formats.common import InPlay, marks_button, review_button, solution
-from triadbot.ui.formats.scene import Presenter, Scene
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
-from triadbot.ui.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios
 
 _ROOM_FOR_A_NOTE = 100
 

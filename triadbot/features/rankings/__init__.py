@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.rankings.checks import Checks, received_by
 from triadbot.store.hooks import StorageHooks
-from triadbot.ui.feature import BotFeature, Parts
 
 
 class _Storage(StorageHooks):

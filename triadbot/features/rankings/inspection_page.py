@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
+from triadbot.chat.post import MOST_CHARACTERS, Post
+from triadbot.chat.words import format_name, lines, plain, span, stamp, stopwatch
 from triadbot.features.daily.presenter import daily_name
 from triadbot.features.rankings.checks import Act, Check, InspectedRun, RankedRun
 from triadbot.game import evidence
@@ -14,9 +16,6 @@ from triadbot.game.evidence import Evidence, Unusual
 from triadbot.game.formats.registry import FORMATS
 from triadbot.language import tr, tr_as, tr_count, tr_later
 from triadbot.store.records import Record, Way
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Post
-from triadbot.ui.words import lines, plain, span, stamp, stopwatch
 
 _WAYS = {Way.KEYPAD: "k", Way.TYPED: "t", Way.COMMAND: "/", None: "?"}
 _ACTS = {

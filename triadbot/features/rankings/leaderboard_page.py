@@ -8,6 +8,8 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.words import NAMES, badge, figure, lines, plain
 from triadbot.features.daily.scoreboard_page import daily_scores, times_of
 from triadbot.features.daily.standings import Ranked
 from triadbot.features.rankings.leaderboards import STREAK, Shown, Viewing
@@ -15,9 +17,6 @@ from triadbot.game.cards import Deck
 from triadbot.game.daily import Period, date_of
 from triadbot.game.ratings import Rating
 from triadbot.language import tr, tr_as, tr_count, tr_later
-from triadbot.ui.formats.names import NAMES
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import badge, figure, lines, plain
 
 RANKINGS = {"daily": NAMES["daily"], STREAK: tr_later("Daily streaks")} | NAMES
 PERIODS = {

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.referee.export import ServerRecords
 from triadbot.features.referee.rulings import Refereeing, Rulings
 from triadbot.play.live import LiveGame
-from triadbot.ui.feature import BotFeature, Parts
 
 
 class RefereeFeature(BotFeature):

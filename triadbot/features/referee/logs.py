@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from triadbot.card_words import card_lines
+from triadbot.chat.board_parts import solution
+from triadbot.chat.post import Attachment, Post
+from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, stamp, write_trios
 from triadbot.features.puzzles.presenter import haps_line, puzzle_name, solutions
 from triadbot.game.actions import RULINGS, SECOND, Ending, Kind, Verdict
 from triadbot.game.cards import PLAIN
@@ -16,10 +19,6 @@ from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.spreadsheets import id_cell, spreadsheet, time_cell
 from triadbot.store.records import Line, Record
-from triadbot.ui.formats.common import solution
-from triadbot.ui.formats.names import game_name, seat_name
-from triadbot.ui.outbound.post import Attachment, Post
-from triadbot.ui.words import fitted, lines, plain, stamp, write_trios
 
 _MOST_PICTURES = 9
 _UNTOLD = (Kind.DEAL, Kind.POST)

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 import discord
 from discord import app_commands
 
+from triadbot.chat.ids import time_of
+from triadbot.chat.lookups import seen_by
+from triadbot.chat.permissions import TO_REFEREE, lacking
 from triadbot.features.referee import RefereeFeature
 from triadbot.features.referee.rulings import choice_name
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import UndeliveredError
 from triadbot.store.records import NO_SERVER, Place
-from triadbot.ui.ids import time_of
-from triadbot.ui.lookups import seen_by
-from triadbot.ui.permissions import TO_REFEREE, lacking
 
 if TYPE_CHECKING:
-    from triadbot.ui.bot import TriadBot
+    from triadbot.chat.bot import TriadBot
 
     Autocomplete = Callable[[discord.Interaction[TriadBot], str], Coroutine[Any, Any, list[app_commands.Choice[int]]]]
 

@@ -9,6 +9,12 @@ from datetime import UTC
 
 from discord import ButtonStyle
 
+from triadbot.chat.calls import why_refused
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import lacking_in, seen_by, was_deleted
+from triadbot.chat.permissions import TO_REFEREE
+from triadbot.chat.post import Button, Post, in_rows, route
+from triadbot.chat.words import figure, fitted, lines, match_name, plain, seat_name, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.matches import queries
 from triadbot.features.matches.opening import check_seats
@@ -28,13 +34,6 @@ from triadbot.play.live import LiveGame
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
-from triadbot.ui.formats.names import match_name, seat_name
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.inbound.refusals import why_refused
-from triadbot.ui.lookups import lacking_in, seen_by, was_deleted
-from triadbot.ui.outbound.post import Button, Post, in_rows, route
-from triadbot.ui.permissions import TO_REFEREE
-from triadbot.ui.words import figure, fitted, lines, plain, stamp
 
 MOST_OFFERED = 25
 _OFFERED_FOR = 30 * DAY

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from weakref import WeakSet
 
+from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.rooms.locks import RoomLocks
 from triadbot.game.actions import Kind
 from triadbot.language import tr_count
 from triadbot.play.display import News
 from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
-from triadbot.ui.feature import BotFeature, Parts
 
 _MOST_NOTES = 4
 

@@ -9,6 +9,11 @@ from contextlib import suppress
 
 import discord
 
+from triadbot.chat import internals
+from triadbot.chat.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
+from triadbot.chat.lookups import channel_in
+from triadbot.chat.permissions import TO_LOCK_ROOMS, bot_lacks, why_not_lockable
+from triadbot.chat.words import plain
 from triadbot.features.rooms import queries
 from triadbot.features.rooms.queries import Lock
 from triadbot.language import tr, tr_as
@@ -18,11 +23,6 @@ from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.database import Database
 from triadbot.store.errors import StoreError
-from triadbot.ui import internals
-from triadbot.ui.lookups import channel_in
-from triadbot.ui.outbound.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
-from triadbot.ui.permissions import TO_LOCK_ROOMS, bot_lacks, why_not_lockable
-from triadbot.ui.words import plain
 
 log = logging.getLogger(__name__)
 

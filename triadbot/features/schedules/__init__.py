@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection
 
+from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.posting import Poster, Schedules
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.agenda import Handler
 from triadbot.store.hooks import StorageHooks
-from triadbot.ui.feature import BotFeature, Parts
 
 
 class Schedulable(BotFeature):

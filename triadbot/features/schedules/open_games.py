@@ -5,6 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
+from triadbot.chat.board_parts import with_role
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.post import Post, route
+from triadbot.chat.presenter import Scene
+from triadbot.chat.words import format_name
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game import days
@@ -15,11 +20,6 @@ from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.store.records import Place
-from triadbot.ui.formats.common import with_role
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.formats.scene import Scene
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.post import Post, route
 
 
 @dataclass(frozen=True, slots=True)

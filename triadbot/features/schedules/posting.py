@@ -11,6 +11,7 @@ from dataclasses import replace
 from datetime import tzinfo
 from typing import Protocol
 
+from triadbot.chat.feature import Parts
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game import days
@@ -18,7 +19,6 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import GoneError
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
-from triadbot.ui.feature import Parts
 
 log = logging.getLogger(__name__)
 

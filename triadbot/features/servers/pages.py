@@ -8,6 +8,11 @@ from datetime import tzinfo
 
 import discord
 
+from triadbot.chat import permissions
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.permissions import bot_lacks, lacking
+from triadbot.chat.post import MOST_CHARACTERS, Button, Post, route
+from triadbot.chat.words import fitted, format_name, lines, plain, stamp
 from triadbot.features.daily.champions import why_not_givable
 from triadbot.features.daily.settings import DailySettings, ResultsShown
 from triadbot.features.rooms.locks import channels_of
@@ -19,12 +24,6 @@ from triadbot.language import own_name, tr, tr_later
 from triadbot.play.display import why_gone
 from triadbot.play.settings import Languages
 from triadbot.store.servers import MatchSettings
-from triadbot.ui import permissions
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.outbound.destinations import Destinations
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Post, route
-from triadbot.ui.permissions import bot_lacks, lacking
-from triadbot.ui.words import fitted, lines, plain, stamp
 
 _RESULTS = {
     (ResultsShown.SCOREBOARD, False): tr_later(

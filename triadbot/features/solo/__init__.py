@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from triadbot.chat.feature import BotFeature, Parts
+from triadbot.chat.presenter import Presenter
 from triadbot.features.solo.presenter import PracticePresenter
 from triadbot.game.actions import Kind
 from triadbot.game.cards import Deck
@@ -13,8 +15,6 @@ from triadbot.game.formats.solo import FROM_A_CODE, PRACTICE
 from triadbot.game.grid import Grid
 from triadbot.play.display import Reply
 from triadbot.store.records import Place, Player
-from triadbot.ui.feature import BotFeature, Parts
-from triadbot.ui.formats.scene import Presenter
 
 
 class SoloFeature(BotFeature):

@@ -5,17 +5,16 @@ from __future__ import annotations
 from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
+from triadbot.chat import board_parts
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.presenter import Presenter, Scene
+from triadbot.chat.words import format_name, lines, span, stamp, stopwatch
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
 from triadbot.game.cards import Deck
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store import results
-from triadbot.ui.formats import common
-from triadbot.ui.formats.names import format_name
-from triadbot.ui.formats.scene import Presenter, Scene
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, span, stamp, stopwatch
 
 
 class PracticePresenter(Presenter[Run]):
@@ -23,7 +22,7 @@ class PracticePresenter(Presenter[Run]):
         if entry.action.kind is not Kind.HAP:
             return None
         cost = "" if entry.verdict is Verdict.RIGHT else f" · +{span(state.rules.penalty)}"
-        return f"{common.verdict_line(scene, entry, state.grid)}{cost}"
+        return f"{board_parts.verdict_line(scene, entry, state.grid)}{cost}"
 
     async def render(self, scene: Scene, state: Run) -> Post:
         if state.ending:
@@ -35,12 +34,14 @@ class PracticePresenter(Presenter[Run]):
         text = lines(
             " · ".join(heading),
             scene.news,
-            common.found_so_far(state.found) + cost,
+            board_parts.found_so_far(state.found) + cost,
             _hint(scene, state),
-            None if state.found or state.mistakes else common.how_to_call(scene),
+            None if state.found or state.mistakes else board_parts.how_to_call(scene),
         )
-        keys = common.keypad(scene.record.id, state.deck, down=common.own_keys(scene))
-        return Post(text, [common.InPlay(state.grid, scene.look)], [*keys, [common.gyul_button(scene.record.id)]])
+        keys = board_parts.keypad(scene.record.id, state.deck, down=board_parts.own_keys(scene))
+        return Post(
+            text, [board_parts.InPlay(state.grid, scene.look)], [*keys, [board_parts.gyul_button(scene.record.id)]]
+        )
 
     def title(self, scene: Scene) -> str:
         return format_name(scene.record.format)
@@ -52,14 +53,16 @@ class PracticePresenter(Presenter[Run]):
             scene.news,
             f"### {headline(run)}",
             f"**{scene.name(0)}** · {tr('{deck} deck', deck=deck_name(run.deck))} · {penalties(run)}",
-            common.missed_line(run.grid, run.found),
+            board_parts.missed_line(run.grid, run.found),
             " · ".join(filter(None, [_against_the_best(run, best), why_unranked(run)])),
             tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid)),
             tr("-# Game {number}", number=record.id),
         )
         again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
-        picture = common.answers(scene, run.grid, run.found, None if run.interrupted else run.shown_at, tr("Answers"))
-        return Post(text, [picture], [[again, common.review_button(record.id)]])
+        picture = board_parts.answers(
+            scene, run.grid, run.found, None if run.interrupted else run.shown_at, tr("Answers")
+        )
+        return Post(text, [picture], [[again, board_parts.review_button(record.id)]])
 
 
 def practice_button(deck: Deck = Deck.CLASSIC) -> Button:

@@ -8,6 +8,8 @@ from typing import Any
 import discord
 from sqlalchemy import Connection
 
+from triadbot.chat.feature import BotFeature, Parts
+from triadbot.chat.lookups import seen_by
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.tournaments import export, queries
 from triadbot.features.tournaments.matches import MatchResults, TournamentMatches
@@ -19,8 +21,6 @@ from triadbot.play.agenda import Handler
 from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
 from triadbot.store.hooks import StorageHooks
-from triadbot.ui.feature import BotFeature, Parts
-from triadbot.ui.lookups import seen_by
 
 
 class _Storage(StorageHooks):

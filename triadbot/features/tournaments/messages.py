@@ -10,6 +10,12 @@ from zlib import crc32
 
 import discord
 
+from triadbot.chat.failures import UNKNOWN_MESSAGE, code_of
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import TO_PLAY, bot_lacks
+from triadbot.chat.post import Button, Post, notifying, route
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import lines, plain, stamp
 from triadbot.features.tournaments import records
 from triadbot.features.tournaments.matches import deadlines
 from triadbot.features.tournaments.pages import ending_line, entry_buttons, tournament_page
@@ -29,12 +35,6 @@ from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import Place
-from triadbot.ui.inbound.interaction import Interaction
-from triadbot.ui.outbound.failures import UNKNOWN_MESSAGE, code_of
-from triadbot.ui.outbound.post import Button, Post, notifying, route
-from triadbot.ui.outbound.sender import Sender
-from triadbot.ui.permissions import TO_PLAY, bot_lacks
-from triadbot.ui.words import lines, plain, stamp
 
 _MENTIONS_A_MESSAGE = 64
 

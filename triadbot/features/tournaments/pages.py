@@ -7,6 +7,8 @@ from typing import Protocol
 
 from discord import ButtonStyle
 
+from triadbot.chat.post import MOST_CHARACTERS, Button, Post, route
+from triadbot.chat.words import lines, plain, stamp
 from triadbot.features.matches.opening_page import summary
 from triadbot.features.tournaments import results_pages
 from triadbot.features.tournaments.records import TournamentRecord
@@ -17,8 +19,6 @@ from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System, Tournament
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.ui.outbound.post import MOST_CHARACTERS, Button, Post, route
-from triadbot.ui.words import lines, plain, stamp
 
 
 class Pages(Protocol):

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 from discord import ButtonStyle
 
+from triadbot.chat.post import Button, Post, route
+from triadbot.chat.words import lines, plain, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.records import TournamentRecord
@@ -16,8 +18,6 @@ from triadbot.game.tournaments.entries import CHECK_IN, takes_back_leavers
 from triadbot.game.tournaments.standings import knocked_out
 from triadbot.game.tournaments.state import BEFORE_THE_START, Stage, TournamentRefusal, TournamentRefusedError
 from triadbot.language import tr, tr_as, tr_later
-from triadbot.ui.outbound.post import Button, Post, route
-from triadbot.ui.words import lines, plain, stamp
 
 _REFUSALS = {
     TournamentRefusal.OVER: tr_later("That tournament is over."),

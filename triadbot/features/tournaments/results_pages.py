@@ -12,14 +12,14 @@ from triadbot.art.bracket import BRACKET_NAME_STYLE, BRACKET_NAME_WIDTH, Contend
 from triadbot.art.picture import shorten
 from triadbot.art.standings import NAME_STYLE, NAME_WIDTH, TableRow, standings_picture
 from triadbot.art.text import Style
+from triadbot.chat.post import Post
+from triadbot.chat.words import lines, plain
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.tournaments import systems
 from triadbot.game.tournaments.standings import Standing, champion, standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, Status, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS, goes_on
 from triadbot.language import tr, tr_count, tr_later
-from triadbot.ui.outbound.post import Post
-from triadbot.ui.words import lines, plain
 
 SYSTEM_NAMES = {
     System.KNOCKOUT: tr_later("Knockout"),

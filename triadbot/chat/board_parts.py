@@ -1,0 +1,165 @@
+"""What the boards of all formats are built from: verdicts, the grid, the keypad and the answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import discord
+from discord import ButtonStyle
+
+from triadbot.art import Picture, Row, Tone, drawn_names, grid_picture, trios_picture
+from triadbot.card_words import why_not
+from triadbot.chat.post import Button, Drawing, Post, route
+from triadbot.chat.presenter import Scene
+from triadbot.chat.words import lines, seat_name, signed, span, write_trios
+from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
+from triadbot.game.cards import PLAIN, Deck, Look
+from triadbot.game.formats.state import ScoredRules
+from triadbot.game.grid import Grid, write_trio
+from triadbot.language import tr, tr_as
+from triadbot.store.records import Record
+
+# With more calls than this in one message, their verdicts come without the reasons.
+_MOST_EXPLAINED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class InPlay:
+    """The drawing of a grid in play. Equal ones are drawn once."""
+
+    grid: Grid
+    look: Look
+    label: str = ""
+
+    def __call__(self) -> Picture:
+        return grid_picture(self.grid, look=self.look, label=self.label)
+
+
+def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> Sequence[Sequence[Button]]:
+    """The numbers, laid out like the grid."""
+    rows = _keys(game_id, deck, deal)
+    if not down:
+        return rows
+    return [[replace(key, style=ButtonStyle.primary) if int(key.label) in down else key for key in row] for row in rows]
+
+
+@lru_cache(maxsize=2048)
+def _keys(game_id: int, deck: Deck, deal: int) -> Sequence[Sequence[Button]]:
+    keys = [Button(str(n), route("key", game_id, deal, n)) for n in range(1, deck.grid_size + 1)]
+    return [keys[start : start + deck.columns] for start in range(0, len(keys), deck.columns)]
+
+
+def own_keys(scene: Scene) -> frozenset[int]:
+    """In a game where one person at a time may press."""
+    return next((keys.numbers for keys in scene.keys if keys.numbers), frozenset())
+
+
+def key_count(down: int) -> str:
+    """Between people, the keypad shows how many keys are down, and never which."""
+    return tr("{dots} {down} of 3 keys", dots="●" * down + "○" * (3 - down), down=down)
+
+
+def gyul_button(game_id: int, deal: int = 0) -> Button:
+    return Button(tr("Gyul"), route("call", game_id, deal, "gyul"), ButtonStyle.success)
+
+
+def marks_button(game_id: int) -> Button:
+    return Button(tr("Colour-blind"), route("marks", game_id))
+
+
+def review_button(game_id: int) -> Button:
+    return Button(tr_as("button", "Review"), route("review", game_id))
+
+
+def how_to_call(scene: Scene) -> str:
+    if scene.place.without_bot:
+        return tr("-# Press three numbers to call a Hap. Call Gyul when no Hap is left.")
+    # What is typed in a server shows until it is removed, which would give a private grid away.
+    is_secret = scene.record.format.private and not scene.place.is_dm
+    if scene.typing and not is_secret:
+        return tr("-# Type `hap 1 5 9` or press three numbers. Call Gyul when no Hap is left.")
+    keys = tr("-# Press three numbers or use `/hap`. Call Gyul when no Hap is left.")
+    return lines(keys, f"-# {typed_calls_do_not_count()}" if is_secret and not scene.typing else None)
+
+
+def typed_calls_do_not_count() -> str:
+    return tr("Typed calls don't count here, since I can't remove them. Use the keypad or `/hap`.")
+
+
+def found_so_far(found: Sequence[Find]) -> str:
+    return tr("Found: {haps}", haps=write_trios(find.hap for find in found)) if found else tr("Found: none yet")
+
+
+def missed_line(grid: Grid, found: Sequence[Find]) -> str | None:
+    missed = missed_haps(grid, found)
+    return tr("Missed: {haps}", haps=write_trios(missed)) if missed else None
+
+
+def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
+    """A Hap or a Gyul, and what was wrong with it."""
+    if entry.action.kind is Kind.GYUL:
+        return tr("✅ **Gyul!**") if entry.verdict is Verdict.RIGHT else tr("❌ **Gyul** came too soon")
+    if entry.action.kind is not Kind.HAP:
+        return None
+    (trio,) = entry.action.trios
+    cards = write_trio(trio)
+    match entry.verdict:
+        case Verdict.RIGHT:
+            return tr("✅ **{cards}** is a Hap", cards=cards)
+        case Verdict.REPEATED:
+            return tr("❌ **{cards}** was already found", cards=cards)
+        case Verdict.BEATEN:
+            return tr("💨 **{cards}** was taken a moment ago", cards=cards)
+    why = f" ({why_not(grid, trio)})" if len(scene.entries) <= _MOST_EXPLAINED else ""
+    return tr("❌ **{cards}** is not a Hap", cards=cards) + why
+
+
+def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> str | None:
+    line, seat = verdict_line(scene, entry, grid), entry.action.seat
+    if not line or seat is None or scene.record.players[seat].left_out:
+        return line
+    gain = rules.points(entry.action.kind, entry.verdict)
+    if not gain and entry.verdict is not Verdict.RIGHT:
+        return f"{line} · {tr('{name} loses nothing', name=scene.name(seat))}"
+    return f"{line} · {scene.name(seat)} {signed(gain)}"
+
+
+def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Callable[[int], str] | None) -> list[Row]:
+    """Every Hap of a grid: those found, by whom and after how long, and then those missed."""
+    rows = []
+    for find in found:
+        finder, millis = name(find.seat) if name else "", None if since is None else find.at - since
+        note = " · ".join(filter(None, [finder, "" if millis is None else span(millis)]))
+        rows.append(Row(find.hap, note, Tone.GOOD, name=finder, millis=millis))
+    return rows + [Row(hap, tr("missed"), Tone.MISSED) for hap in missed_haps(grid, found)]
+
+
+def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
+    """The names of those who found a Hap, by seat, as a picture can draw them."""
+    seats = list(range(2) if record.format.is_match else dict.fromkeys(find.seat for find in found))
+    seats = [seat for seat in seats if not record.players[seat].left_out]
+    people = [(seat_name(record.rules, record.players, seat), record.players[seat].username) for seat in seats]
+    names = dict(zip(seats, drawn_names(people), strict=True))
+    return lambda seat: names.get(seat, "")
+
+
+def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, title: str) -> Drawing:
+    name = None if scene.record.format.is_solo else finders(scene.record, found)
+    return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, look=scene.look)
+
+
+def solution(grid: Grid, title: str, look: Look = PLAIN, label: str = "") -> Drawing:
+    """Every Hap of a grid, with no word of who found it."""
+    return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, look=look, label=label)
+
+
+def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
+    """A scheduled post notifies its schedule's role."""
+    if role_id is None:
+        return post
+    everyone = role_id == guild_id
+    roles = [] if everyone else [discord.Object(role_id)]
+    text = lines(post.text, "@everyone" if everyone else f"<@&{role_id}>")
+    return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))

@@ -1,0 +1,177 @@
+"""Why an action did not count, in words for whoever tried it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from triadbot.chat.board_sender import PrivateReplies
+from triadbot.chat.boards import Board, Boards
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Post
+from triadbot.chat.presenter import Keys
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import lines, plain
+from triadbot.errors import PlayerError
+from triadbot.game.actions import Action, Refusal
+from triadbot.game.calls import Call
+from triadbot.language import speaking, tr, tr_later
+from triadbot.play.clock import Clock
+from triadbot.play.display import OutOfReachError, UndeliveredError
+from triadbot.play.games import Games
+from triadbot.play.judging import Judgement, Request
+from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, PerMinute
+from triadbot.play.live import LiveGame
+from triadbot.play.routing import SpectatorError
+from triadbot.store.records import Place, Player, Way
+
+_REFUSALS = {
+    Refusal.OVER: tr_later("That game is over."),
+    Refusal.NOT_IN_THIS_FORMAT: tr_later("That is not a move in this game."),
+    Refusal.NO_ROUND: tr_later("No round is in play yet."),
+    Refusal.OUT_OF_TURN: tr_later("It's not your turn. That cost you nothing."),
+    Refusal.EARLY: tr_later("That was sent before your turn began. It cost you nothing."),
+    Refusal.LATE: tr_later("That came after the time ran out. It cost you nothing."),
+    Refusal.OLD_KEYPAD: tr_later("Those buttons are from an earlier round. Use the newest message."),
+    Refusal.PAUSED: tr_later("The match is paused."),
+    Refusal.NOT_PAUSED: tr_later("The match is not paused."),
+    Refusal.ALREADY_READY: tr_later("You are ready already."),
+    Refusal.NOT_READY: tr_later("You are not ready, so there is nothing to take back."),
+    Refusal.BEGUN: tr_later("The match has begun."),
+    Refusal.CARDS_DUE: tr_later("You have called Hap, so name its three cards now."),
+    Refusal.ONLY_GYUL: tr_later("After your Hap, only Gyul counts. That cost you nothing."),
+    Refusal.GYUL_FIRST: tr_later("Call Gyul first, then give your list."),
+    Refusal.LIST_DUE: tr_later("The chance is yours already: give your whole list in one message."),
+    Refusal.NOTHING_TO_REPLAY: tr_later(
+        "There is no round to replay: none was dealt, or the match did not end on a round."
+    ),
+    Refusal.OTHER_ROUND: tr_later("That is no longer the last round, so nothing was taken back."),
+    Refusal.TOO_OLD: tr_later("That match ended more than a day ago, so its result stands."),
+    Refusal.TOO_MANY_CALLS: tr_later("You have made as many calls as one game allows."),
+}
+
+NOT_RECORDED = tr_later("That was not recorded, as I can't reach my database just now. Try again in a moment.")
+
+
+def why_refused(refusal: Refusal) -> str:
+    return tr(_REFUSALS[refusal])
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    user_id: int
+    player: Player
+    place: Place
+    source_id: int
+    at: int
+    interaction: Interaction | None = None
+
+    @classmethod
+    def of(cls, interaction: Interaction) -> Caller:
+        return cls(
+            interaction.user_id, interaction.player, interaction.place, interaction.raw.id, interaction.at, interaction
+        )
+
+    @property
+    def way(self) -> Way:
+        if not self.interaction:
+            return Way.TYPED
+        return Way.KEYPAD if self.interaction.pressed else Way.COMMAND
+
+
+class CallTaker:
+    def __init__(self, games: Games, clock: Clock, boards: Boards, sender: Sender, private: PrivateReplies) -> None:
+        self._games, self._boards, self._sender, self._private = games, boards, sender, private
+        self.calls_a_minute = PerMinute(clock, CALLS_A_MINUTE, TOO_MANY_CALLS)
+
+    async def take(
+        self,
+        game: LiveGame,
+        caller: Caller,
+        *calls: Call,
+        actions: Sequence[Action] = (),
+        deal: int | None = None,
+    ) -> Judgement:
+        """A call lifts its caller's keys, unless it does not count. Raises StoreError if it could not be recorded."""
+        board = self._boards[game]
+        down, counted = board.keys.get(caller.user_id), False
+        if calls:
+            board.keys[caller.user_id] = Keys(caller.player, frozenset(), game.state.floor, caller.at)
+        if game.format.private and caller.interaction and not caller.interaction.pressed:
+            board.token = caller.interaction
+        request = Request(
+            actions,
+            caller.player,
+            caller.source_id,
+            place=caller.place,
+            reply=caller.interaction,
+            deal=deal,
+            calls=calls,
+            at=caller.at,
+            way=caller.way,
+        )
+        try:
+            judgement = await self._games.act(game, request)
+            counted = bool(judgement.lines or judgement.asked_again)
+            return judgement
+        finally:
+            if calls and not counted:
+                _put_keys_back(board, caller.user_id, down)
+
+    async def take_interaction(
+        self,
+        game: LiveGame,
+        interaction: Interaction,
+        *calls: Call,
+        actions: Sequence[Action] = (),
+        deal: int | None = None,
+    ) -> None:
+        """Takes actions that came by command, button or form, and sees that it gets its response."""
+        self.calls_a_minute.spend(interaction.user_id)
+        judgement = await self.take(game, Caller.of(interaction), *calls, actions=actions, deal=deal)
+        if judgement.is_shown:
+            return
+        if judgement.refusal is Refusal.OUT_OF_TURN and interaction.pressed:
+            await self.refuse_press(game, interaction, judgement.refusal)
+            return
+        if judgement.refusal:
+            raise PlayerError(why_refused(judgement.refusal))
+        presenter, name = self._boards.presenters[game.format], plain(interaction.player.name)
+        with speaking(game.language):
+            text = lines(*(presenter.unannounced(name, line.entry.action) for line in judgement.lines))
+        if text and not interaction.pressed:
+            await self._sender.send(interaction.place.channel_id, Post(text, silent=True), interaction=interaction)
+        else:
+            await interaction.acknowledge()
+
+    async def refuse_press(self, game: LiveGame, interaction: Interaction, refusal: Refusal) -> None:
+        """Someone who presses a whole Hap out of turn is told once."""
+        if self._boards[game].note_refusal(interaction.user_id, game.state.turn, refusal):
+            raise PlayerError(why_refused(refusal))
+        await interaction.acknowledge()
+
+    async def refuse_spectator(self, error: SpectatorError, interaction: Interaction) -> None:
+        """In a match, they too are told once a turn."""
+        game = error.game
+        if not game.format.is_match or self._boards[game].note_refusal(interaction.user_id, game.state.turn, None):
+            raise error
+        await interaction.acknowledge()
+
+    async def notice(self, game: LiveGame, caller: Caller, text: str) -> None:
+        """A short reply to something typed, as private as the game is."""
+        if not game.format.private or caller.place.is_dm:
+            self._sender.notice(caller.place.channel_id, caller.player, text)
+        elif self._sender.may_notice(caller.user_id):
+            with suppress(UndeliveredError, OutOfReachError):
+                await self._private.send(game, caller.place, Post(text))
+
+
+def _put_keys_back(board: Board, user_id: int, down: Keys | None) -> None:
+    """Any key that was pressed while the call was being judged stays down too."""
+    since = board.keys.pop(user_id, None)
+    if since and since.numbers:
+        both = since.numbers ^ down.numbers if down and down.floor == since.floor else since.numbers
+        board.keys[user_id] = replace(since, numbers=both) if len(both) < 3 else since
+    elif down:
+        board.keys[user_id] = down

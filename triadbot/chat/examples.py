@@ -1,0 +1,79 @@
+"""Grids that are shown outside a board: a private copy of those in play, and worked examples."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from triadbot.art import Picture, Row, Tone, trios_picture
+from triadbot.card_words import card_lines, describe_comparison
+from triadbot.chat.board_parts import InPlay
+from triadbot.chat.post import Drawing, Post, one_to_a_message
+from triadbot.chat.words import lines
+from triadbot.errors import PlayerError
+from triadbot.game.cards import Deck, Look
+from triadbot.game.examples import example_grid, near_misses
+from triadbot.game.grid import Grid, Trio, write_trio
+from triadbot.language import ENGLISH, speaking, spoken, tr
+from triadbot.play.live import LiveGame
+
+
+def visible_grids(game: LiveGame | None) -> Sequence[Grid]:
+    # Until its announcement is out, a new grid is nobody's to see.
+    return game.state.grids_in_play if game and not game.state.ending and not game.announcing_deal else ()
+
+
+def own_copy(game: LiveGame | None, look: Look) -> Post:
+    if not (grids := visible_grids(game)):
+        raise PlayerError(tr("No grid is in play just now."))
+    own = tr("Your own copy. `/settings` puts these marks on all your games.") if look.marks else tr("Your own copy.")
+    drawings = [InPlay(grid, look, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
+    return one_to_a_message(Post(lines(own, cards_in_words(grids)), drawings))
+
+
+def cards_in_words(grids: Sequence[Grid]) -> str:
+    """For a reader to whom the English alt text says nothing, so it is empty in English."""
+    if spoken() == ENGLISH:
+        return ""
+    headings = [tr("**Grid {number}**", number=number) for number in range(1, len(grids) + 1)] if grids[1:] else [""]
+    return lines(*(lines(heading, *card_lines(grid)) for heading, grid in zip(headings, grids, strict=False)))
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    text: str
+    """Each trio, feature by feature, for the message."""
+    drawings: list[Drawing]
+
+
+def example_of(grid: Grid, groups: Mapping[str, tuple[Trio, ...]], look: Look) -> Example:
+    """One picture for each title's trios."""
+    text = lines(*(_in_words(grid, trio) for trios in groups.values() for trio in trios))
+    return Example(text, [partial(_draw, grid, trios, title, look, spoken()) for title, trios in groups.items()])
+
+
+def short_example(deck: Deck, look: Look) -> Example:
+    grid = example_grid(deck)
+    return example_of(grid, {tr("Example"): (*grid.haps[:2], near_misses(grid)[0])}, look)
+
+
+def full_example(deck: Deck, look: Look) -> Example:
+    """Three Haps and three near misses, each three beside a copy of the grid."""
+    grid = example_grid(deck)
+    groups = {tr("Example: three Haps"): grid.haps, tr("Example: three near misses"): tuple(near_misses(grid)[:3])}
+    return example_of(grid, groups, look)
+
+
+def _in_words(grid: Grid, trio: Trio) -> str:
+    words = (
+        f"**{describe_comparison(each)}**" if each.spoils else describe_comparison(each) for each in grid.compare(trio)
+    )
+    return f"-# {'✅' if trio in grid.haps else '❌'} **{write_trio(trio)}** · {' · '.join(words)}"
+
+
+@cache
+def _draw(grid: Grid, trios: tuple[Trio, ...], title: str, look: Look, language: str) -> Picture:
+    with speaking(language):
+        rows = [Row(trio, tone=Tone.GOOD if trio in grid.haps else Tone.BAD, explained=True) for trio in trios]
+        return trios_picture(grid, rows, title=title, look=look)

@@ -1,0 +1,99 @@
+"""What a feature is given, and what it may add to the bot. Nothing below `features/` knows which features exist."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import discord
+
+from triadbot.chat.boards import Boards
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.destinations import Destinations
+from triadbot.chat.gateway import GatewayCheck
+from triadbot.chat.keypad import Keypad
+from triadbot.chat.limiter import Limiter
+from triadbot.chat.presenter import Presenter
+from triadbot.chat.sender import Sender
+from triadbot.chat.typed import TypedCalls
+from triadbot.game.formats.format import AnyFormat
+from triadbot.play.agenda import Agenda, Handler
+from triadbot.play.clock import Clock
+from triadbot.play.display import News
+from triadbot.play.game_loop import Listener
+from triadbot.play.games import Games
+from triadbot.play.limits import ExportLimit
+from triadbot.play.live import LiveGame
+from triadbot.play.lobby import Lobby
+from triadbot.play.routing import CallRouter
+from triadbot.play.settings import Calendars, Languages, Looks
+from triadbot.play.tasks import Tasks
+from triadbot.store.database import Database
+from triadbot.store.hooks import StorageHooks
+
+F = TypeVar("F", bound="BotFeature")
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """The parts that features share. A feature or a cog takes the ones that it needs when it is built."""
+
+    client: discord.Client
+    db: Database
+    clock: Clock
+    tasks: Tasks
+    languages: Languages
+    calendars: Calendars
+    looks: Looks
+    exports: ExportLimit
+    agenda: Agenda
+    games: Games
+    lobby: Lobby
+    router: CallRouter
+    limiter: Limiter
+    gateway: GatewayCheck
+    sender: Sender
+    destinations: Destinations
+    boards: Boards
+    calls: CallTaker
+    keypad: Keypad
+    typed: TypedCalls
+    storage_hooks: Sequence[StorageHooks]
+    features: list[BotFeature]
+
+    def feature(self, kind: type[F]) -> F:
+        """Returns a feature that has been built already."""
+        return next(each for each in self.features if isinstance(each, kind))
+
+
+class BotFeature:
+    """A feature builds its own parts in its constructor, and overrides the methods for what it adds."""
+
+    storage: ClassVar[StorageHooks] = StorageHooks()
+    """Its share in storing results, in a person's export, and in their deletion."""
+
+    def __init__(self, parts: Parts) -> None:
+        pass
+
+    def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
+        """Returns its formats, each with the presenter that words its board."""
+        return {}
+
+    def agenda_handlers(self) -> Mapping[str, Handler]:
+        """Returns the handler for each kind of item that it puts on the agenda."""
+        return {}
+
+    def ending_listeners(self) -> Sequence[Listener]:
+        """Returns what is to be called when any game ends, and again after each ruling on it."""
+        return ()
+
+    async def start(self) -> None:
+        """Runs once the database is open, before the bot connects."""
+
+    async def before_board(self, game: LiveGame, news: News) -> list[str]:
+        """Runs before any game's board changes, and returns notes to put above the board."""
+        return []
+
+    async def check_ruling(self, game: LiveGame) -> None:
+        """Raises PlayerError if a referee may no longer rule on this game."""

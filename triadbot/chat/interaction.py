@@ -1,0 +1,213 @@
+"""The message whose button was pressed."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import discord
+
+from triadbot.chat.failures import ALREADY_ACKNOWLEDGED, if_possible, reaching_discord
+from triadbot.chat.ids import player_of, time_of, time_of_edit
+from triadbot.chat.kept_pictures import KeptPictures
+from triadbot.chat.post import Post, buttons_of
+from triadbot.game.actions import MINUTE
+from triadbot.language import tr
+from triadbot.play.tasks import Tasks
+from triadbot.store.records import NO_SERVER, Place
+
+DEFER_AFTER_SECONDS = 2.0
+TOKEN_LASTS = 14 * MINUTE
+
+Receipt = TypeVar("Receipt")
+
+
+@dataclass(frozen=True, slots=True)
+class Pressed:
+    id: int
+    is_private: bool
+    styles: dict[str, discord.ButtonStyle]
+    """The style of each of its buttons, by route."""
+
+    def routes(self, style: discord.ButtonStyle | None = None) -> list[str]:
+        """Of its buttons, or of those in this style."""
+        return [route for route, own in self.styles.items() if not style or own == style]
+
+
+def pressed_in(raw: discord.Interaction) -> Pressed | None:
+    """A form that a button opened also comes with a message, but it is no press."""
+    if raw.type is not discord.InteractionType.component or not (message := raw.message):
+        return None
+    return Pressed(
+        message.id, message.flags.ephemeral, {each.custom_id or "": each.style for each in buttons_of(message)}
+    )
+
+
+def place_of(raw: discord.Interaction) -> Place:
+    # Whoever presses a button there need not be the person who has installed the bot.
+    not_a_member = raw.guild_id and not raw.is_guild_integration() and not raw.client.get_guild(raw.guild_id)
+    if raw.context.private_channel or not_a_member:
+        return Place(NO_SERVER, raw.channel_id or 0, without_bot=True)
+    return Place(raw.guild_id or NO_SERVER, raw.channel_id or 0)
+
+
+class Interaction:
+    """If nothing has been said when time runs short, it defers by itself. Its token then reaches its messages."""
+
+    def __init__(self, raw: discord.Interaction, tasks: Tasks, pictures: KeptPictures) -> None:
+        self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
+        self.user_id, self.player = raw.user.id, player_of(raw.user)
+        self.pressed = pressed_in(raw)
+        self.forced_private = False
+        """Whether Discord has made a public response private, as it may where the bot is no member."""
+        self._pictures = pictures
+        self._lock = asyncio.Lock()
+        self._responded = self._thinking = False
+        self._had_response = asyncio.Event()
+        self._original_id: int | None = None
+        self._watchdog = asyncio.get_running_loop().call_later(
+            DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
+        )
+
+    def lend_to_command(self) -> None:
+        """Lets `of` find it until this task ends. For longer, the two would keep each other in memory."""
+        extras = self.raw.extras
+        extras["interaction"] = self
+        if task := asyncio.current_task():
+            task.add_done_callback(lambda _: extras.clear())
+
+    @staticmethod
+    def of(raw: discord.Interaction) -> Interaction:
+        interaction: Interaction = raw.extras["interaction"]
+        return interaction
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether its first response is still to be made."""
+        return not self._responded and not self._lock.locked()
+
+    @property
+    def boxes(self) -> list[str]:
+        """What was written in a form."""
+        data: Any = self.raw.data
+        return [each["component"].get("value") or "" for each in data["components"]]
+
+    async def say(self, post: Post | str, *, public: bool = False) -> int:
+        """Sends a new message, and returns its id. Raises UndeliveredError or GoneError, as do the edits below."""
+        post = Post(post) if isinstance(post, str) else await post.drawn()
+        for earlier in post.before:
+            await self.say(earlier, public=public)
+        async with self._lock:
+            with reaching_discord():
+                if not self._responded:
+                    return await self._say_first(post, public)
+                if self._thinking:
+                    return await self._replace_thinking(post, public)
+                return await self._follow_up(post, public)
+
+    async def update(self, post: Post, *, same_pictures: bool = False) -> int:
+        """Changes the message whose button was pressed, as `edit` does."""
+        return await self.edit(self.pressed.id if self.pressed else None, post, same_pictures=same_pictures)
+
+    async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
+        """Changes a message that this interaction has made or updated. Returns Discord's time on the edit."""
+        post = await post.drawn()
+        async with self._lock:
+            keep = self._files_on(message_id) if message_id and same_pictures else ()
+            with reaching_discord():
+                edited = await self._pictures.edit(message_id or 0, keep, partial(self._edit, message_id, post))
+        return time_of_edit(edited)
+
+    async def responded(self) -> None:
+        """Waits for the first response, which another task is making, for as long as Discord would."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._had_response.wait(), DEFER_AFTER_SECONDS + 1)
+
+    async def open_form(self, form: discord.ui.Modal) -> None:
+        async with self._lock:
+            with reaching_discord():
+                await self._respond(self.raw.response.send_modal(form))
+
+    async def acknowledge(self) -> None:
+        """Responds with as little as can be, unless it has had its response. Never raises."""
+        if self._responded and not self._thinking:
+            return
+        with if_possible():
+            if self.pressed:
+                await self._defer()
+            else:
+                await self.say(tr("Done."))
+
+    def drop(self) -> None:
+        """Discord no longer takes a response to it."""
+        self._watchdog.cancel()
+        self._responded, self._thinking = True, False
+
+    def _files_on(self, message_id: int) -> Sequence[discord.Attachment]:
+        # A press's own copy of the message comes second, since it may be from before the last edit.
+        pressed = self.raw.message
+        return self._pictures.on(message_id) or (pressed.attachments if pressed and pressed.id == message_id else ())
+
+    async def _edit(self, message_id: int | None, post: Post, keep: Sequence[discord.Attachment]) -> discord.Message:
+        if not self._responded:
+            receipt = await self._respond(self.raw.response.edit_message(**post.changes(keep)), message_id)
+            # Without a receipt it edits once more, so that no clock counts the time that the tries have taken.
+            if receipt and isinstance(receipt.resource, discord.Message):
+                return receipt.resource
+        changes = post.changes(keep)
+        if message_id is None or message_id == self._original_id:
+            return await self.raw.edit_original_response(**changes)
+        return await self.raw.followup.edit_message(message_id, **changes)
+
+    async def _say_first(self, post: Post, public: bool) -> int:
+        receipt = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
+        self.forced_private = public and receipt is not None and receipt.is_ephemeral()
+        sent = receipt.resource if receipt else None
+        message = sent if isinstance(sent, discord.Message) else await self.raw.original_response()
+        self._pictures.note(message)
+        self._original_id = message.id
+        return message.id
+
+    async def _replace_thinking(self, post: Post, public: bool) -> int:
+        """The "thinking" is private and stays so, so a public message follows it, and it is then removed."""
+        original = await self.raw.edit_original_response(**(Post("…") if public else post).changes())
+        self._thinking, self._original_id = False, original.id
+        if not public:
+            self._pictures.note(original)
+            return original.id
+        message_id = await self._follow_up(post, public)
+        with if_possible():
+            await self.raw.delete_original_response()
+        return message_id
+
+    async def _follow_up(self, post: Post, public: bool) -> int:
+        message = await self.raw.followup.send(**post.arguments(), ephemeral=not public, wait=True)
+        self.forced_private = public and message.flags.ephemeral
+        self._pictures.note(message)
+        return message.id
+
+    async def _defer(self) -> None:
+        async with self._lock:
+            if not self._responded:
+                with if_possible():
+                    # Private, since nothing says yet that the response may be seen.
+                    deferral = self.raw.response.defer(thinking=not self.pressed, ephemeral=True)
+                    await self._respond(deferral, self.pressed.id if self.pressed else None)
+                    self._thinking = not self.pressed
+
+    async def _respond(self, response: Awaitable[Receipt], original_id: int | None = None) -> Receipt | None:
+        self._watchdog.cancel()
+        try:
+            receipt = await response
+        except discord.HTTPException as error:
+            # An earlier try got through, and only Discord's receipt for it was lost.
+            if error.code != ALREADY_ACKNOWLEDGED:
+                raise
+            receipt = None
+        self._responded, self._original_id = True, original_id
+        self._had_response.set()
+        return receipt

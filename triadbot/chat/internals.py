@@ -1,0 +1,93 @@
+"""Every use of a part of discord.py or aiohttp that is private or undocumented. Both versions are pinned."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Mapping
+from operator import attrgetter
+from typing import Any
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from triadbot.chat.route_limits import RouteLimit
+from triadbot.errors import SetupError
+
+HANG_SECONDS = 10
+_TIMEOUT = aiohttp.ClientTimeout(total=300, connect=60, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
+
+Json = dict[str, Any]
+Request = Callable[..., Awaitable[Any]]
+
+# The bot has no use for voice, so its libraries are not missed.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+_OF_THE_LIBRARY = ("gateway.DiscordWebSocket.DEFAULT_GATEWAY", "http.Ratelimit", "http.Route.BASE")
+_OF_A_CLIENT = ("_connection.parsers", "http._HTTPClient__session", "http.get_bot_gateway", "http.request")
+_session_of = attrgetter("http._HTTPClient__session")
+
+
+def check(client: discord.Client) -> None:
+    """Raises SetupError if an upgrade has taken away a part that is used here."""
+    missing = [path for path in _OF_THE_LIBRARY if not _has(discord, path)]
+    missing += [f"Client.{path}" for path in _OF_A_CLIENT if not _has(client, path)]
+    missing += [] if "_timeout" in aiohttp.ClientSession.ATTRS else ["aiohttp.ClientSession._timeout"]
+    if missing:
+        raise SetupError(
+            f"discord.py {discord.__version__} with aiohttp {aiohttp.__version__} lacks {', '.join(missing)}, "
+            "so install the versions in requirements.txt."
+        )
+
+
+def prepare(client: discord.Client, api_url: str | None) -> None:
+    """Before logging in. It holds for the whole process, as discord.py keeps these in its classes."""
+    check(client)
+    discord.http.Ratelimit = RouteLimit  # type: ignore[misc, assignment]
+    if api_url:
+        Route.BASE = api_url
+
+
+def wrap_requests(client: discord.Client, around: Callable[[Request], Request]) -> None:
+    """Wraps each request with the bot's token. Call it before logging in, which makes the session and uses it."""
+    wrapped = around(client.http.request)
+
+    async def first_request(*arguments: object, **options: object) -> object:
+        client.http.request = wrapped  # type: ignore[method-assign, assignment]
+        # SimCord has no session.
+        if session := _session_of(client):
+            # A send must never be cancelled, so it is the socket that gives up, and sooner than aiohttp's five minutes.
+            session._timeout = _TIMEOUT
+        return await wrapped(*arguments, **options)
+
+    client.http.request = first_request  # type: ignore[method-assign]
+
+
+async def use_the_apis_gateway(client: discord.Client) -> None:
+    """Otherwise discord.py goes to Discord's own whenever it is given a shard count, or identifies again."""
+    _, url, _ = await client.http.get_bot_gateway()
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
+
+
+def filter_events(client: discord.Client, filters: Mapping[str, Callable[[Json], bool]]) -> None:
+    """Each filter sees its kind of event as raw JSON, and says whether discord.py should go on to parse it."""
+    parsers = client._connection.parsers
+
+    def filtered(wanted: Callable[[Json], bool], parse: Callable[[Json], None]) -> Callable[[Json], None]:
+        return lambda data: parse(data) if wanted(data) else None
+
+    parsers.update({event: filtered(wanted, parsers[event]) for event, wanted in filters.items()})
+
+
+async def request(client: discord.Client, method: str, path: str, ids: Mapping[str, Any], **options: Any) -> Any:  # noqa: ANN401 - raw JSON
+    """For where discord.py's types would drop what they don't know: a permission's bits, or a command's type."""
+    return await client.http.request(Route(method, path, **ids), **options)
+
+
+def _has(root: object, path: str) -> bool:
+    try:
+        attrgetter(path)(root)
+    except AttributeError:
+        return False
+    return True

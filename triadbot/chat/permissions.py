@@ -1,0 +1,128 @@
+"""What the bot and its users need to be allowed, by the names in Discord's settings."""
+
+from __future__ import annotations
+
+import discord
+from discord import Permissions
+
+from triadbot.chat.interaction import place_of
+from triadbot.chat.words import listed
+from triadbot.errors import PlayerError
+from triadbot.language import tr, tr_later
+
+# Join these with `|` only, since `|=` would change the constant itself, for every server.
+TO_PLAY = Permissions(view_channel=True, send_messages=True, attach_files=True)
+TO_PLAY_IN_A_THREAD = Permissions(view_channel=True, send_messages_in_threads=True, attach_files=True)
+TO_POST_DAILY = TO_PLAY | Permissions(read_message_history=True)
+TO_OPEN_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_public_threads=True)
+TO_OPEN_PRIVATE_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_private_threads=True)
+TO_OPEN_POSTS = TO_PLAY | TO_PLAY_IN_A_THREAD
+TO_REMOVE_POSTS = Permissions(manage_messages=True)
+TO_REFEREE = Permissions(manage_threads=True)
+TO_LOCK_ROOMS = Permissions(view_channel=True, manage_roles=True)
+
+LEAST = TO_POST_DAILY | TO_OPEN_THREADS
+FULL = LEAST | TO_OPEN_PRIVATE_THREADS | TO_REMOVE_POSTS | TO_LOCK_ROOMS
+
+_NAMES = {
+    "administrator": tr_later("Administrator"),
+    "attach_files": tr_later("Attach Files"),
+    "ban_members": tr_later("Ban Members"),
+    "connect": tr_later("Connect"),
+    "create_private_threads": tr_later("Create Private Threads"),
+    "create_public_threads": tr_later("Create Public Threads"),
+    "kick_members": tr_later("Kick Members"),
+    "manage_channels": tr_later("Manage Channels"),
+    "manage_events": tr_later("Manage Events"),
+    "manage_expressions": tr_later("Manage Expressions"),
+    "manage_guild": tr_later("Manage Server"),
+    "manage_messages": tr_later("Manage Messages"),
+    "manage_roles": tr_later("Manage Roles"),
+    "manage_threads": tr_later("Manage Threads"),
+    "manage_webhooks": tr_later("Manage Webhooks"),
+    "moderate_members": tr_later("Timeout Members"),
+    "read_message_history": tr_later("Read Message History"),
+    "read_messages": tr_later("View Channel"),
+    "send_messages": tr_later("Send Messages"),
+    "send_messages_in_threads": tr_later("Send Messages in Threads"),
+}
+
+
+def lacking(held: Permissions, needed: Permissions) -> str:
+    """The names of those that are not held, or an empty text."""
+    missing = [name for name, wanted in needed if wanted and not getattr(held, name)]
+    return listed([tr(_NAMES[name]) if name in _NAMES else name.replace("_", " ").title() for name in missing])
+
+
+def bot_lacks(channel: discord.abc.GuildChannel | discord.Thread, needed: Permissions) -> str:
+    try:
+        return lacking(channel.permissions_for(channel.guild.me), needed)
+    except discord.ClientException:
+        # A thread whose parent the bot can't see.
+        return lacking(Permissions.none(), needed)
+
+
+def settable_in(room: discord.abc.GuildChannel) -> Permissions:
+    """What Discord lets the bot allow or deny in a room: what it holds in the room's category, or else its server."""
+    me = room.guild.me
+    if room.overwrites_for(me).manage_roles or any(room.overwrites_for(role).manage_roles for role in me.roles):
+        return Permissions.all()
+    return room.category.permissions_for(me) if room.category else me.guild_permissions
+
+
+def why_not_lockable(room: discord.abc.GuildChannel) -> str | None:
+    """A sentence for an admin, if the bot can't lock that room."""
+    if names := bot_lacks(room, TO_LOCK_ROOMS):
+        return tr("I can't lock {room}: I need {permissions} there.", room=room.mention, permissions=names)
+    if settable_in(room).view_channel:
+        return None
+    if room.category:
+        return tr("I can't lock {room}: I need View Channel in its category too.", room=room.mention)
+    return tr("I can't lock {room}: one of my roles needs View Channel for the whole server.", room=room.mention)
+
+
+def may_remove(message: discord.Message) -> bool:
+    channel = message.channel
+    return isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not bot_lacks(channel, TO_REMOVE_POSTS)
+
+
+def check_can_play(raw: discord.Interaction) -> None:
+    """A command's own response needs no permission, but the rest of a game does."""
+    needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
+    if place_of(raw).guild_id and (names := lacking(raw.app_permissions, needed)):
+        raise PlayerError(
+            tr(
+                "I need {permissions} in this channel to run a game. Ask an admin, or try another channel.",
+                permissions=names,
+            )
+        )
+
+
+def check_user(raw: discord.Interaction, needed: Permissions) -> None:
+    # A server can open any command to anyone, so Discord's own check is not enough.
+    if not raw.guild_id:
+        raise PlayerError(tr("That works only in a server."))
+    if not raw.permissions.administrator and (names := lacking(raw.permissions, needed)):
+        raise PlayerError(tr("You need the {permissions} permission for that.", permissions=names))
+
+
+def invite_link(application_id: int, permissions: Permissions) -> str:
+    return discord.utils.oauth_url(application_id, permissions=permissions, scopes=("bot", "applications.commands"))
+
+
+def install_link(application_id: int) -> str:
+    """Adds the commands to a person's own account, for chats that the bot is not in."""
+    return f"https://discord.com/oauth2/authorize?client_id={application_id}&integration_type=1&scope=applications.commands"
+
+
+def check_replies_are_seen(raw: discord.Interaction) -> None:
+    """In a server without the bot, Discord makes every reply private to someone who lacks these."""
+    held = raw.permissions
+    may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages
+    if raw.guild_id and not (held.administrator or (held.use_external_apps and may_post)):
+        raise PlayerError(
+            tr(
+                "Your opponent could not see this match. Discord keeps my answers to you private here, because you "
+                "lack **Use External Apps** or may not post. Try a DM or a group DM."
+            )
+        )

@@ -1,0 +1,141 @@
+"""Public messages: as the response to a command where that is possible, and otherwise straight to the channel."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import secrets
+from collections.abc import Callable
+
+import discord
+
+from triadbot.chat.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
+from triadbot.chat.ids import time_of_edit
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.kept_pictures import KeptPictures
+from triadbot.chat.post import Post
+from triadbot.chat.route_limits import waiting_at_most
+from triadbot.chat.words import in_parts, plain
+from triadbot.language import tr
+from triadbot.play.clock import Clock
+from triadbot.play.display import GoneError
+from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
+from triadbot.play.tasks import Tasks
+from triadbot.store.records import Player
+
+log = logging.getLogger(__name__)
+
+_EDIT_WAITS_SECONDS = 5
+_MOST_MESSAGES_OF_NOTICES = 2
+
+
+class Sender:
+    def __init__(self, client: discord.Client, clock: Clock, tasks: Tasks) -> None:
+        self._client, self._tasks = client, tasks
+        self.database_id = ""
+        """Set once the database is open."""
+        self.pictures = KeptPictures()
+        self._notices: dict[int, list[str]] = {}
+        self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE)
+
+    async def send(
+        self, channel_id: int, post: Post, nonce: str | None = None, interaction: Interaction | None = None
+    ) -> int:
+        """Returns the message's id. Raises UndeliveredError or GoneError.
+
+        `nonce` is any text that names this message in its channel. Another try with it is safe, even after a restart.
+        """
+        post = await post.drawn()
+        if interaction and interaction.is_fresh:
+            try:
+                return await interaction.say(post, public=True)
+            except GoneError:
+                interaction.drop()
+        channel = self._client.get_partial_messageable(channel_id)
+        with reaching_discord():
+            try:
+                message = await channel.send(**post.arguments(), nonce=self._nonce(channel_id, nonce))
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_MESSAGE:
+                    raise
+                # An earlier try got through, and someone has deleted it.
+                return discord.utils.time_snowflake(discord.utils.utcnow())
+        self.note_sent(message, post)
+        return message.id
+
+    def note_sent(self, message: discord.Message, post: Post) -> None:
+        """Takes in Discord's receipt for a new message."""
+        self.pictures.note(message)
+        if message.flags.failed_to_mention_some_roles_in_thread and post.notify:
+            self._tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
+
+    async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
+        """Returns Discord's time on the edit. Raises UndeliveredError, or GoneError if only a new message will do."""
+        post, keep = await post.drawn(), self.pictures.on(message_id) if same_pictures else ()
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
+            try:
+                edited = await self.pictures.edit(message_id, keep, lambda kept: message.edit(**post.changes(kept)))
+            except discord.RateLimited as error:
+                # Edits of a message over an hour old have a limit of their own.
+                raise GoneError("Discord takes no more edits of that message for now") from error
+        return time_of_edit(edited)
+
+    def notice(self, channel_id: int, to: Player, text: str) -> None:
+        """A short reply to something typed. Replies that pile up go out together, and a flood gets none."""
+        if self.may_notice(to.user_id or 0):
+            if channel_id not in self._notices:
+                self._tasks.start(self._send_notices(channel_id), f"A notice in channel {channel_id}")
+            self._notices.setdefault(channel_id, []).append(f"**{plain(to.name)}**: {text}")
+
+    def may_notice(self, user_id: int) -> bool:
+        return self._notices_a_minute.allows(user_id)
+
+    def remove(self, message: discord.Message, then: Callable[[bool], None] = lambda _stays: None) -> None:
+        """`then` is told whether the message stays, because Discord has forbidden its removal."""
+        self._tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
+
+    def _nonce(self, channel_id: int, name: str | None) -> str:
+        # Discord compares nonces over all that the bot has sent, and a new database numbers its games from 1 again.
+        whole = f"{self.database_id} {channel_id} {name or secrets.token_hex()}"
+        return hashlib.blake2s(whole.encode(), digest_size=12).hexdigest()
+
+    async def _remove(self, message: discord.Message, then: Callable[[bool], None]) -> None:
+        with if_possible():
+            try:
+                with reaching_discord():
+                    await message.delete()
+            except GoneError as error:
+                if isinstance(error.__cause__, discord.Forbidden):
+                    then(True)
+            else:
+                then(False)
+
+    async def _mention_again(self, message: discord.Message, notify: discord.AllowedMentions) -> None:
+        """Discord can't notify a large role in a thread. This does so in its channel, or else tells the admins."""
+        thread, nonce = self._client.get_channel(message.channel.id), f"mention {message.id}"
+        roles = " ".join(f"<@&{each}>" for each in message.raw_role_mentions) or "@everyone"
+        log.warning("Discord did not notify all of a role in thread %s, as the role is too large", message.channel.id)
+        # A private thread is not to be announced, and a forum takes no plain message.
+        parent = thread.parent if isinstance(thread, discord.Thread) and not thread.is_private() else None
+        with if_possible():
+            if isinstance(parent, discord.TextChannel) and parent.permissions_for(parent.guild.me).send_messages:
+                text = tr("{roles} There is a new post in {thread}.", roles=roles, thread=f"<#{message.channel.id}>")
+                await self.send(parent.id, Post(text, notify=notify), nonce)
+            else:
+                text = tr(
+                    "-# {roles} is too large for Discord to notify in a thread or a forum. "
+                    "An admin can choose a text channel with `/setup schedule`.",
+                    roles=roles,
+                )
+                await self.send(message.channel.id, Post(text, silent=True), nonce)
+
+    async def _send_notices(self, channel_id: int) -> None:
+        try:
+            while notices := self._notices[channel_id]:
+                self._notices[channel_id] = []
+                with if_possible():
+                    for part in in_parts(notices, 1900)[:_MOST_MESSAGES_OF_NOTICES]:
+                        await self.send(channel_id, Post(part, silent=True))
+        finally:
+            del self._notices[channel_id]

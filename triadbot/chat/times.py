@@ -1,0 +1,168 @@
+"""The options that take a zone, a time of day or a moment. What can't be read is refused with its cause."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timezone, tzinfo
+
+import discord
+from discord import app_commands
+
+from triadbot.chat.ids import time_of
+from triadbot.chat.words import plain, stamp
+from triadbot.errors import PlayerError
+from triadbot.game import moments, times
+from triadbot.game.days import zone_of
+from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError
+from triadbot.language import tr
+from triadbot.zones import find_zone, same_clocks, suggest_zones
+
+
+@dataclass(frozen=True, slots=True)
+class TimeOfDay:
+    minute: int
+    zone: tzinfo
+    is_local: bool = False
+    """Whether it means this time on the clock in any zone, as a bare "9am" does and a Discord timestamp does not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    at: int
+    zone: tzinfo | None
+    """None when the text needed none, as "in 2 hours" does."""
+    has_needless_zone: bool = False
+
+    @property
+    def understood(self) -> str:
+        """For the reply: the moment in each reader's own time, and the zone that it was read in."""
+        when = f"{stamp(self.at, 'F')} ({stamp(self.at)})"
+        if self.zone:
+            clock = clock_time(self.at, self.zone)
+            return tr("{when}, which is {time} in {zone}", when=when, time=clock, zone=self.zone)
+        return tr("{when}, in any zone, so `timezone` does not apply", when=when) if self.has_needless_zone else when
+
+
+def read_zone(typed: str) -> tzinfo:
+    """Store `str(zone)`, and get it back with `days.zone_of`."""
+    if zone := find_zone(typed):
+        return zone
+    if offered := ", ".join(f"`{key}`" for key, _ in suggest_zones(typed)[:4] if typed.strip()):
+        raise PlayerError(
+            tr(
+                "I can't tell which time zone “{typed}” is. Try one of these: {zones}",
+                typed=_quoted(typed),
+                zones=offered,
+            )
+        )
+    raise PlayerError(
+        tr(
+            "I don't know that time zone: “{typed}”. Give a big city, a country, or an offset such as UTC+2.",
+            typed=_quoted(typed),
+        )
+    )
+
+
+def read_time_of_day(typed: str, zone_option: str | None, usual: tzinfo) -> TimeOfDay:
+    """Its zone is the one in the text or in the `timezone` option, and otherwise the `usual` one."""
+    if (at := times.read_timestamp(typed)) is not None:
+        zone = _zone_for("", zone_option, usual)
+        local = datetime.fromtimestamp(at // 1000, zone)
+        return TimeOfDay(local.hour * 60 + local.minute, zone)
+    with _explained():
+        time = times.read_time(typed)
+    return TimeOfDay(time.minute % END_OF_DAY, _zone_for(time.zone, zone_option, usual), not (time.zone or zone_option))
+
+
+def zone_named(typed: str, zone_option: str | None) -> bool:
+    """Whether a time of day came with a zone, in its text or in the `timezone` option."""
+    with _explained():
+        return bool(zone_option or (times.read_timestamp(typed) is None and times.read_time(typed).zone))
+
+
+def clock_time(at: int, zone: tzinfo) -> str:
+    return f"{datetime.fromtimestamp(at // 1000, zone):%H:%M}"
+
+
+def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Moment:
+    """An `at` option: a moment from now to a year ahead. Its zone is chosen as a time of day's is."""
+    used: list[tzinfo] = []
+
+    def zone_for(in_text: str) -> tzinfo:
+        used.append(_zone_for(in_text, zone_option, usual))
+        return used[0]
+
+    with _explained():
+        at = moments.read_moment(typed, now, zone_for)
+    if used:
+        return Moment(at, used[0])
+    if zone_option:
+        read_zone(zone_option)
+    return Moment(at, None, has_needless_zone=bool(zone_option))
+
+
+def zone_understood(zone: tzinfo, now: int) -> str:
+    """For the reply, so that a wrong guess shows at once."""
+    local = datetime.fromtimestamp(now // 1000, zone)
+    if isinstance(zone, timezone):
+        return tr("{zone} (no summer time), where it is now {time}", zone=zone, time=f"{local:%H:%M}")
+    return tr("{zone}, where it is now {time}", zone=zone, time=f"{local:%H:%M}")
+
+
+async def zone_choices(raw: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """`@app_commands.autocomplete(timezone=zone_choices)`"""
+    choices = []
+    # The first look-up loads the names.
+    for key, name in await asyncio.to_thread(suggest_zones, typed):
+        clock = f"{datetime.fromtimestamp(time_of(raw.id) // 1000, zone_of(key)):%H:%M}"
+        other_name = "" if name.replace(" ", "_") in key else name
+        choices.append(app_commands.Choice(name=" · ".join(filter(None, (other_name, key, clock))), value=key))
+    return choices
+
+
+def _zone_for(in_text: str, option: str | None, usual: tzinfo) -> tzinfo:
+    named = [read_zone(each) for each in (option, in_text) if each]
+    if len(named) == 2 and not same_clocks(*named):
+        raise PlayerError(
+            tr(
+                "The time and `timezone` name two zones: {first} and {second}. Give one.",
+                first=named[1],
+                second=named[0],
+            )
+        )
+    return named[0] if named else usual
+
+
+def _quoted(typed: str) -> str:
+    return plain(typed[:40])
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except UnclearTimeError as error:
+        raise PlayerError(_explain(error.cause)) from error
+
+
+def _explain(cause: TimeFlaw) -> str:
+    return {
+        TimeFlaw.NOT_A_TIME: tr("I can't read that as a time of day. Write it like `9`, `21:30` or `9:30pm EST`."),
+        TimeFlaw.NO_SUCH_TIME: tr("There is no such time of day: hours run from 0 to 23, and minutes from 00 to 59."),
+        TimeFlaw.WRONG_HALF: tr("That hour does not go with its am or pm. Write it like `9:30pm` or `21:30`."),
+        TimeFlaw.NOT_A_MOMENT: tr(
+            "I can't read that as a time. Write it like `21:00`, `tomorrow 9pm`, `Sat 21:00`, `2027-01-09 21:00` "
+            "or `in 2 hours`."
+        ),
+        TimeFlaw.NO_TIME: tr("That names a day but no time. Add one, like `Sat 21:00`."),
+        TimeFlaw.NO_SUCH_DATE: tr("The calendar has no such date. Write it like `2027-01-09 21:00`."),
+        TimeFlaw.DAY_OR_MONTH: tr(
+            "I can't tell the day from the month. Write the year first, like `2027-01-09 21:00`."
+        ),
+        TimeFlaw.WRONG_WEEKDAY: tr("That date is not on that day of the week. Give one or the other."),
+        TimeFlaw.PAST: tr("That time has already passed."),
+        TimeFlaw.TOO_FAR: tr("That time is more than a year away."),
+    }[cause]

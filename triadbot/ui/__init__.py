@@ -1,1 +1,0 @@
-"""Events in, Discord messages and buttons out."""

@@ -1,1 +1,0 @@
-"""What comes in from Discord: typed text, the keypad, interactions, edits and deletes."""

@@ -1,1 +1,0 @@
-"""What goes out to Discord: boards, other messages, threads and room locks, all through one limiter."""

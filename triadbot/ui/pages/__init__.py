@@ -1,1 +1,0 @@
-"""Messages that are no game's board: help, rankings, statistics and settings. A page sends nothing."""
