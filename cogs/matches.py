@@ -1,4 +1,4 @@
-"""Starting a match: against the AI, by challenge, or as a rematch."""
+"""Starting a match, as a player or as a host, and the form and the events of a Death Match."""
 
 from __future__ import annotations
 
@@ -8,23 +8,31 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from triadbot.chat.boards import Boards
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import any_chat, choices, on_route
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.causes import explain
+from triadbot.chat.cog import add_to_referee, any_chat, choices, from_a_referee, on_route
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import check_can_join, member_of
+from triadbot.chat.post import Box, form_of, route
 from triadbot.chat.times import zone_choices
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.deathmatch import Edits
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.matchmaker import Matchmaker
 from triadbot.features.matches.options import MatchOptions, rules_choices
 from triadbot.features.matches.planning import Appointments
 from triadbot.game.ai import Level
+from triadbot.game.calls import Unclear, read_calls
 from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.terms import against_the_ai, rematch_terms
 from triadbot.game.formats.turns import TurnRules
+from triadbot.game.posts import read_post
 from triadbot.language import tr
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
@@ -158,6 +166,106 @@ class MatchCommands(commands.Cog):
         await self.matchmaker.open(interaction, terms, [interaction.raw.user])
 
 
+@dataclass(eq=False)
+class HostingCommands(commands.Cog):
+    calendars: Calendars
+    house_rules: HouseRules
+    matchmaker: Matchmaker
+
+    @app_commands.command(description="Open a match between two other people")
+    @app_commands.rename(format_="format")
+    @app_commands.describe(
+        first="One player",
+        second="The other player",
+        format_="Death Match unless you choose",
+        prep="Minutes to prepare for a Death Match: 30 unless you choose",
+        quick="Three rounds, under show rules or in the Finale",
+        seconds="The length of a turn. Any but the standard one makes the match unrated",
+        rules="House rules, such as tv",
+        at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
+        timezone="The zone of that time, if it is not your own",
+        grace="Minutes that a player may be late before losing by walkover: 15 unless you choose",
+        grids="Your own grids, as codes. They are dealt in order",
+        file="Your own grids, as a text file with one card a line",
+    )
+    @app_commands.choices(format_=choices([DEATHMATCH, SHOW, FINALE]))
+    @app_commands.autocomplete(rules=rules_choices, timezone=zone_choices)
+    async def start(
+        self,
+        raw: discord.Interaction,
+        first: discord.User,
+        second: discord.User,
+        format_: str | None = None,
+        prep: app_commands.Range[int, 0, 1440] | None = None,
+        quick: bool = False,
+        seconds: app_commands.Range[int, 3, 600] | None = None,
+        rules: str | None = None,
+        at: str | None = None,
+        timezone: str | None = None,
+        grace: app_commands.Range[int, 1, 1440] | None = None,
+        grids: str | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        interaction, people = from_a_referee(raw), [first, second]
+        if interaction.user_id in (first.id, second.id):
+            raise PlayerError(tr("You can't referee a match that you play in, or choose its grids. Use `/challenge`."))
+        if first.id == second.id:
+            raise PlayerError(tr("A match needs two different people."))
+        for person in people:
+            await check_can_join(interaction, person)
+        options = MatchOptions(
+            await self.house_rules.terms(
+                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, usual=DEATHMATCH
+            )
+        )
+        options.take_prep(prep)
+        zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        options.take_time(at, timezone, zone, interaction.at, grace)
+        await options.take_grids(grids, file)
+        if options.starts_at:
+            await self.matchmaker.appoint(interaction, options.terms, people, options.starts_at, options.note)
+        else:
+            await self.matchmaker.open(interaction, options.terms, people, options.note)
+
+
+@dataclass(eq=False)
+class DeathMatchEvents(commands.Cog):
+    bot: TriadBot
+    router: CallRouter
+    boards: Boards
+    calls: CallTaker
+    edits: Edits
+
+    @on_route("list")
+    async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
+        game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        draft = self.boards[game].drafts.get((interaction.user_id, deal), "")
+        box = Box(tr("Every Hap of the grid"), tr("Like 4 7 12, 2 5 12"), draft, required=True)
+        await interaction.open_form(form_of(tr("Your list"), route("listed", game_id, deal), [box]))
+
+    @on_route("listed")
+    async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
+        game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        (text,) = interaction.boxes
+        self.boards[game].drafts[interaction.user_id, deal] = text
+        try:
+            size = game.state.deck.grid_size
+            reading = read_post(text, size, may_list=True) or read_calls(text, size, expected=True)
+            if isinstance(reading, Unclear):
+                raise PlayerError(explain(reading.cause))
+            await self.calls.take_interaction(game, interaction, *reading.calls, deal=int(deal))
+        except PlayerError as error:
+            raise PlayerError(lines(str(error), tr("What you wrote is still behind **Answer**."))) from error
+
+    @commands.Cog.listener()
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        await self.edits.edited(event.message)
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self.edits.deleted(self.bot.get_guild(event.guild_id or 0), event.channel_id, event.message_id)
+
+
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     await bot.add_cogs(
@@ -169,4 +277,13 @@ async def setup(bot: TriadBot) -> None:
             parts.feature(MatchesFeature).house_rules,
             parts.feature(MatchesFeature).matchmaker,
         )
+    )
+    add_to_referee(
+        bot,
+        HostingCommands(
+            parts.calendars, parts.feature(MatchesFeature).house_rules, parts.feature(MatchesFeature).matchmaker
+        ),
+    )
+    await bot.add_cogs(
+        DeathMatchEvents(bot, parts.router, parts.boards, parts.calls, parts.feature(MatchesFeature).edits)
     )

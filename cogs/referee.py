@@ -1,24 +1,30 @@
-"""A referee's rulings, on a match or a puzzle that they are not playing in."""
+"""A referee's rulings on a match or a puzzle that they are not playing in, and the server's export."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import add_to_referee, on_route
+from triadbot.chat.cog import add_to_referee, from_a_referee, on_route
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import seen_by
 from triadbot.chat.permissions import TO_REFEREE, check_user
+from triadbot.chat.post import Attachment, Post
+from triadbot.chat.words import lines, stamp
 from triadbot.features.referee import RefereeFeature
+from triadbot.features.referee.export import ServerRecords
 from triadbot.features.referee.logs import log_page, puzzle_log
 from triadbot.features.referee.options import game_choices
 from triadbot.features.referee.rulings import LOG, Refereeing, Rulings, check_impartial, which_match
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
+from triadbot.language import tr, tr_count
 from triadbot.play.live import LiveGame
 
 _which_match = app_commands.describe(
@@ -26,6 +32,9 @@ _which_match = app_commands.describe(
 )
 _games = app_commands.autocomplete(game=game_choices())
 _games_and_puzzles = app_commands.autocomplete(game=game_choices(also=PUZZLE))
+
+LARGEST_FILE = 10 * 1024 * 1024
+"""What Discord takes in any server."""
 
 
 @dataclass(eq=False)
@@ -111,8 +120,37 @@ class RefereeCommands(commands.Cog):
             await interaction.say(puzzle_log(game.record, game.state, referees))
 
 
+@dataclass(eq=False)
+class RecordCommands(commands.Cog):
+    records: ServerRecords
+
+    @app_commands.command(description="This server's finished games, as a spreadsheet")
+    @app_commands.describe(days="How many days back: 30 unless you choose")
+    async def export(self, raw: discord.Interaction, days: app_commands.Range[int, 1, 3650] = 30) -> None:
+        interaction = from_a_referee(raw)
+        room = min(LARGEST_FILE, raw.filesize_limit)
+        export = await self.records.export(
+            interaction.place.guild_id, interaction.user_id, days, room, partial(seen_by, raw.user)
+        )
+        held = tr_count(
+            "`games.csv` holds {count} finished game of this server, since {since}.",
+            "`games.csv` holds {count} finished games of this server, since {since}.",
+            export.games,
+            since=stamp(export.since, "f"),
+        )
+        cut = tr("⚠️ It was cut to fit Discord's limit on a file's size, so older games are left out.")
+        note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle once it has ended.")
+        # This is said whether or not a game was left out, since that too would tell of a hidden channel.
+        only_seen = tr(
+            "-# It lists only channels and threads that you can see. Only an administrator gets deleted ones."
+        )
+        text = lines(held, cut if export.is_cut else None, note, None if raw.permissions.administrator else only_seen)
+        await interaction.say(Post(text, attachments=[Attachment("games.csv", export.data)]))
+
+
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     add_to_referee(
         bot, RefereeCommands(parts.feature(RefereeFeature).refereeing, parts.feature(RefereeFeature).rulings)
     )
+    add_to_referee(bot, RecordCommands(parts.feature(RefereeFeature).records))

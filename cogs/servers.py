@@ -1,4 +1,4 @@
-"""`/setup matches`, `/setup room` and `/setup show`."""
+"""A server's settings: `/setup matches`, `/setup room`, `/setup language` and `/setup show`."""
 
 from __future__ import annotations
 
@@ -11,12 +11,14 @@ from discord.ext import commands
 from triadbot.chat import permissions
 from triadbot.chat.bot import TriadBot
 from triadbot.chat.cog import add_to_setup, from_an_admin
+from triadbot.chat.commands import AUTO, language_choices
 from triadbot.chat.destinations import Destinations
 from triadbot.chat.words import fitted, lines
 from triadbot.errors import PlayerError
 from triadbot.features.rooms import RoomsFeature
 from triadbot.features.rooms.locks import RoomLocks, channels_of
 from triadbot.features.servers import pages
+from triadbot.features.servers.pages import server_language_line
 from triadbot.features.servers.settings import ServerSettings
 from triadbot.language import tr
 from triadbot.play.settings import Calendars, Languages
@@ -96,6 +98,24 @@ class AdminCommands(commands.Cog):
         await interaction.say(pages.settings_page(guild, overview, zone, room_ids, problems, self.languages))
 
 
+@dataclass(eq=False)
+class LanguageCommands(commands.Cog):
+    languages: Languages
+
+    @app_commands.command(description="Choose the language of what a whole channel sees")
+    @app_commands.describe(language="Private replies stay in each person's own language")
+    @app_commands.choices(language=language_choices())
+    async def language(self, raw: discord.Interaction, language: str) -> None:
+        interaction, languages = from_an_admin(raw), self.languages
+        guild_id = interaction.place.guild_id
+        await languages.choose_for_server(guild_id, None if language == AUTO else language)
+        await interaction.say(
+            lines(
+                server_language_line(languages, guild_id), tr("-# A game in play keeps the language that it began in.")
+            )
+        )
+
+
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     add_to_setup(
@@ -109,3 +129,4 @@ async def setup(bot: TriadBot) -> None:
             parts.feature(RoomsFeature).locks,
         ),
     )
+    add_to_setup(bot, LanguageCommands(parts.languages))
