@@ -21,11 +21,11 @@ from triadbot.features.daily.presenter import another_days_post, closing
 from triadbot.features.daily.reminders import Reminders
 from triadbot.features.daily.results import DailyResults
 from triadbot.features.daily.runs import DailyRuns
-from triadbot.features.daily.settings import DailySettings
+from triadbot.features.daily.settings import DailySettings, ResultsShown
 from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.schedules.posting import Schedules
 from triadbot.features.servers import pages
-from triadbot.features.servers.settings import ResultsShown, ServerSettings
+from triadbot.features.servers.settings import ServerSettings
 from triadbot.game.daily import day_at
 from triadbot.language import tr
 from triadbot.play.clock import Clock

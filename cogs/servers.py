@@ -15,6 +15,7 @@ from triadbot.chat.commands import AUTO, language_choices
 from triadbot.chat.destinations import Destinations
 from triadbot.chat.words import fitted, lines
 from triadbot.errors import PlayerError
+from triadbot.features.matches.queries import MatchSettings
 from triadbot.features.rooms import RoomsFeature
 from triadbot.features.rooms.locks import RoomLocks, channels_of
 from triadbot.features.servers import pages
@@ -22,7 +23,6 @@ from triadbot.features.servers.pages import server_language_line
 from triadbot.features.servers.settings import ServerSettings
 from triadbot.language import tr
 from triadbot.play.settings import Calendars, Languages
-from triadbot.store.servers import MatchSettings
 
 
 @dataclass(eq=False)

@@ -101,7 +101,7 @@ async def test_a_new_option_that_does_not_apply_is_refused_by_name(club):
 
 
 async def test_what_the_channel_sees_is_in_the_servers_language_whoever_asks(club, monkeypatch):
-    monkeypatch.setattr("triadbot.ui.formats.names.format_name", lambda format_: f"in {spoken()}")
+    monkeypatch.setattr("triadbot.chat.words.format_name", lambda format_: f"in {spoken()}")
     await club.ann.slash(club.channel, "settings", language="ko")
     table = await club.match(club.ann, club.bo, ready=False)
     assert all("in en" in each.content for each in (club.last(), table.last))

@@ -1,6 +1,6 @@
 """What is deleted is gone from the disk too, while the bot still runs."""
 
-from triadbot.store import servers
+from triadbot.features.servers import memberships
 
 
 def files_that_name(club, name):
@@ -18,7 +18,7 @@ async def test_a_deleted_persons_name_is_in_no_file(club):
 
 async def test_the_names_of_an_expired_server_are_in_no_file(club):
     await club.solve(club.join("Zebulon"))
-    await club.parts.db.write(servers.set_left, club.guild.id, 1)
+    await club.parts.db.write(memberships.set_left, club.guild.id, 1)
     assert files_that_name(club, "Zebulon")
     await club.wait(24 * 60 * 60)
     await club.sweep()

@@ -179,7 +179,7 @@ async def test_it_is_cancelled_when_its_channel_is_deleted_or_has_been_closed_to
     club, deleted, monkeypatch
 ):
     # The bot looks every minute, and a whole day of that is slow.
-    monkeypatch.setattr("triadbot.play.tournaments.matches.GIVE_UP_AFTER", 10 * 60_000)
+    monkeypatch.setattr("triadbot.features.tournaments.matches.GIVE_UP_AFTER", 10 * 60_000)
     event = await create(club, 2, start=deleted)
     other = club.guild.create_text_channel("other")
     if deleted:

@@ -10,6 +10,7 @@ from triadbot.features.privacy import deletion, export
 from triadbot.features.rankings import leaderboards
 from triadbot.features.rooms import queries as rooms_queries
 from triadbot.features.schedules import queries
+from triadbot.features.servers import memberships
 from triadbot.game.actions import DAY, Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak, closes
@@ -18,7 +19,7 @@ from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.terms import match_terms
-from triadbot.store import agenda, games, people, results, servers
+from triadbot.store import agenda, games, people, results
 from triadbot.store.errors import ConflictError
 from triadbot.store.records import Shards
 
@@ -147,8 +148,8 @@ async def test_forgetting_a_person_leaves_only_the_mark_of_todays_daily(db):
 async def test_a_server_that_was_left_is_dropped_after_thirty_days(db):
     await beat(db, ANN, BO)
     daily = await run(db, ANN, 5, day=1)
-    await db.write(servers.take_roll, {SERVER, OTHER_SERVER}, lambda _: True, NOON)
-    assert await db.write(servers.take_roll, {OTHER_SERVER}, lambda _: True, NOON) == [SERVER]
+    await db.write(memberships.take_roll, {SERVER, OTHER_SERVER}, lambda _: True, NOON)
+    assert await db.write(memberships.take_roll, {OTHER_SERVER}, lambda _: True, NOON) == [SERVER]
     assert not await db.write(deletion.drop_expired, NOON + 30 * DAY - 1, STORAGE_HOOKS)
     while await db.write(deletion.drop_expired, NOON + 30 * DAY, STORAGE_HOOKS):
         pass

@@ -13,11 +13,11 @@ from triadbot.chat import gateway, internals
 from triadbot.chat.failures import reaching_discord
 from triadbot.chat.kept_pictures import KeptPictures
 from triadbot.chat.post import Attachment, Post
+from triadbot.features.matches.queries import MatchSettings
 from triadbot.features.matches.venues import open_venue
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
-from triadbot.store.servers import MatchSettings
 
 SEND = "POST /channels/*/messages"
 

@@ -1,4 +1,4 @@
-"""What live games need from the place where they are shown. `triadbot.ui` supplies it."""
+"""What live games need from the place where they are shown. `triadbot.chat` supplies it."""
 
 from __future__ import annotations
 

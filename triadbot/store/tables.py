@@ -5,10 +5,8 @@ Times are Unix milliseconds, and a `day` is a Daily's number. A `guild_id` of 0 
 
 from __future__ import annotations
 
-import pkgutil
 from collections.abc import Mapping
 from enum import Enum, StrEnum, auto
-from importlib import import_module
 
 from sqlalchemy import (
     BigInteger,
@@ -29,13 +27,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-__all__ = ["metadata"]
-
-# A copy, an export and a deletion go by `metadata`, so it must hold every table.
-for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
-    import_module(_module.name)
-
 metadata = MetaData()
+"""It also holds the tables of every feature that has been imported, and `triadbot.app` imports them all."""
 
 Values = Mapping[str, object]
 

@@ -51,7 +51,7 @@ class NoVenueError(PlayerError):
 
 
 class Venues(Protocol):
-    """`triadbot.ui` supplies it. `asked` is the command or the press that is waiting, if one is."""
+    """`asked` is the command or the press that is waiting, if one is."""
 
     async def open(self, fixture: Fixture, place: Place, asked: Reply | None) -> Venue:
         """A thread, a forum post, or `place` itself.

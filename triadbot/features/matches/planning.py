@@ -39,7 +39,7 @@ _MOST_NAMED = 10
 
 
 class PlanPosts(Protocol):
-    """What is said of a match before it opens. `triadbot.ui` supplies it. Each may raise UndeliveredError."""
+    """What is said of a match before it opens. Each may raise UndeliveredError."""
 
     async def lapsed(self, plan: Plan) -> None: ...
 

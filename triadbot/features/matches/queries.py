@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Connection, exists, select
 
@@ -13,7 +13,7 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.store import people
 from triadbot.store.games import Link
 from triadbot.store.records import Place, Player
-from triadbot.store.tables import games, insert_new, is_member, members, seats
+from triadbot.store.tables import games, insert_new, is_member, members, seats, servers, upsert
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +79,19 @@ def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: A
         house = json.loads(row.numbers).get("house")
         listed.append(ListedGame(row.id, FORMATS[row.format], names, scores, row.ended_at, house, row.channel_id))
     return listed
+
+
+@dataclass(frozen=True, slots=True)
+class MatchSettings:
+    forum_id: int | None = None
+    threads: bool = True
+    private: bool = False
+
+
+def match_settings(db: Connection, guild_id: int) -> MatchSettings:
+    row = db.execute(select(servers).filter_by(guild_id=guild_id)).first()
+    return MatchSettings(row.forum_id, row.threads, row.private) if row else MatchSettings()
+
+
+def set_match_settings(db: Connection, guild_id: int, settings: MatchSettings) -> None:
+    upsert(db, servers, {"guild_id": guild_id, **asdict(settings)}, asdict(settings))

@@ -20,19 +20,19 @@ from triadbot.chat.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import format_name, lines, plain
 from triadbot.errors import PlayerError
-from triadbot.features.matches import plan_pages
+from triadbot.features.matches import plan_pages, queries
 from triadbot.features.matches.opening import Fixture, NoVenueError, Venue
 from triadbot.features.matches.opening_page import opening_post, slowmode_warning, thread_name
 from triadbot.features.matches.plans import Plan
+from triadbot.features.matches.queries import MatchSettings
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import Gone, GoneError, Reply, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Urgency, with_urgency
-from triadbot.store import people, servers
+from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
-from triadbot.store.servers import MatchSettings
 
 # A referee can still overrule a result for a day, and an archived thread takes no commands.
 ARCHIVE_AFTER_MINUTES: Literal[1440] = 1440
@@ -210,7 +210,7 @@ class MatchPosts:
         terms, at_hand = fixture.terms, asked.people if isinstance(asked, Asked) else ()
         venue = await open_venue(
             channel,
-            await self.db.read(servers.match_settings, place.guild_id),
+            await self.db.read(queries.match_settings, place.guild_id),
             await _members(channel.guild, fixture.players, at_hand),
             thread_name(fixture),
             [terms.rules.house] if terms.rules.house else [terms.format.key, format_name(terms.format)],

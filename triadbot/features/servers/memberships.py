@@ -5,13 +5,17 @@ A server's data is dropped some time after the bot has left it.
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import asdict, dataclass
 
+from sqlalchemy import Connection, insert, select, update
+
+from triadbot.features.matches.queries import MatchSettings
 from triadbot.play.clock import Clock
-from triadbot.store import once, servers
+from triadbot.store import once
 from triadbot.store.database import Database
 from triadbot.store.records import Shards
+from triadbot.store.tables import servers, upsert
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +25,29 @@ class Memberships:
 
     async def catch_up(self, shards: Shards, present: Collection[int]) -> list[int]:
         """Notes the servers that were joined or left while these shards were down. Returns those that were left."""
-        return await self.db.write(servers.take_roll, present, shards.serves, self.clock.now())
+        return await self.db.write(take_roll, present, shards.serves, self.clock.now())
 
     async def joined(self, guild_id: int) -> bool:
         """Says whether the server is still to be greeted. The event can come twice."""
-        await self.db.write(servers.set_left, guild_id, None)
+        await self.db.write(set_left, guild_id, None)
         return await self.db.write(once.claim, f"hello:{guild_id}", self.clock.now())
 
     async def left(self, guild_id: int) -> None:
-        await self.db.write(servers.set_left, guild_id, self.clock.now())
+        await self.db.write(set_left, guild_id, self.clock.now())
         await self.db.write(once.give_back, f"hello:{guild_id}")
+
+
+def set_left(db: Connection, guild_id: int, left_at: int | None) -> None:
+    """Notes when the bot left a server or, with None, that it is there."""
+    upsert(db, servers, {"guild_id": guild_id, "left_at": left_at, **asdict(MatchSettings())}, {"left_at": left_at})
+
+
+def take_roll(db: Connection, present: Collection[int], in_shard: Callable[[int], bool], now: int) -> list[int]:
+    """Catches up with the servers that a shard joined or left while it was down. Returns those it left."""
+    known = {row.guild_id: row.left_at for row in db.execute(select(servers)) if in_shard(row.guild_id)}
+    if new := [{"guild_id": guild_id, **asdict(MatchSettings())} for guild_id in present if guild_id not in known]:
+        db.execute(insert(servers), new)
+    changed = [guild_id for guild_id, left_at in known.items() if (left_at is None) != (guild_id in present)]
+    for guild_id in changed:
+        db.execute(update(servers).filter_by(guild_id=guild_id).values(left_at=None if guild_id in present else now))
+    return [guild_id for guild_id in changed if guild_id not in present]

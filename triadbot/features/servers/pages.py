@@ -15,6 +15,7 @@ from triadbot.chat.post import MOST_CHARACTERS, Button, Post, route
 from triadbot.chat.words import fitted, format_name, lines, plain, stamp
 from triadbot.features.daily.champions import why_not_givable
 from triadbot.features.daily.settings import DailySettings, ResultsShown
+from triadbot.features.matches.queries import MatchSettings
 from triadbot.features.rooms.locks import channels_of
 from triadbot.features.schedules.queries import Schedule
 from triadbot.features.servers.settings import Overview
@@ -23,7 +24,6 @@ from triadbot.game.days import write_time
 from triadbot.language import own_name, tr, tr_later
 from triadbot.play.display import why_gone
 from triadbot.play.settings import Languages
-from triadbot.store.servers import MatchSettings
 
 _RESULTS = {
     (ResultsShown.SCOREBOARD, False): tr_later(

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from triadbot.features.daily import scoreboard_queries, settings
 from triadbot.features.daily.settings import DailySettings
+from triadbot.features.matches import queries as matches_queries
+from triadbot.features.matches.queries import MatchSettings
 from triadbot.features.rooms import queries as rooms_queries
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.queries import Schedule
 from triadbot.game.daily import oldest_open
 from triadbot.play.clock import Clock
-from triadbot.store import people, servers
+from triadbot.store import people
 from triadbot.store.database import Database
-from triadbot.store.servers import MatchSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +42,10 @@ class ServerSettings:
         )
 
     async def matches(self, guild_id: int) -> MatchSettings:
-        return await self.db.read(servers.match_settings, guild_id)
+        return await self.db.read(matches_queries.match_settings, guild_id)
 
     async def set_matches(self, guild_id: int, settings: MatchSettings) -> None:
-        await self.db.write(servers.set_match_settings, guild_id, settings)
+        await self.db.write(matches_queries.set_match_settings, guild_id, settings)
 
     async def set_room(self, guild_id: int, channel_id: int, *, locked: bool) -> bool:
         """Says whether that changed the list."""

@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Protocol
 
 from discord import ButtonStyle
 
 from triadbot.chat.post import MOST_CHARACTERS, Button, Post, route
 from triadbot.chat.words import lines, plain, stamp
 from triadbot.features.matches.opening_page import summary
-from triadbot.features.tournaments import results_pages
 from triadbot.features.tournaments.records import TournamentRecord
-from triadbot.features.tournaments.results_pages import LONGEST_NAME, SYSTEM_NAMES, Names, pairing_line
+from triadbot.features.tournaments.results_pages import (
+    BRACKET_PAGES,
+    LONGEST_NAME,
+    SIGN_UP_PAGES,
+    SYSTEM_NAMES,
+    TABLE_PAGES,
+    Names,
+    pairing_line,
+)
 from triadbot.game.actions import MINUTE
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.standings import champion
-from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System, Tournament
+from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS
 from triadbot.language import tr, tr_as, tr_count
-
-
-class Pages(Protocol):
-    def page_count(self, state: Tournament) -> int: ...
-
-    def page_for(self, state: Tournament, seed: int | None) -> int:
-        """The page to open at, for this entrant or for everyone."""
-
-    def page(self, record: TournamentRecord, number: int, names: Names) -> Post: ...
 
 
 def tournament_page(
@@ -41,13 +38,13 @@ def tournament_page(
     `closes` has the deadline of each match that waits for its players.
     """
     state = record.state
-    pages: Pages = results_pages
+    pages = TABLE_PAGES
     if not state.round:
-        pages = results_pages
+        pages = SIGN_UP_PAGES
     elif state.system is System.KNOCKOUT:
-        pages = results_pages
+        pages = BRACKET_PAGES
     seed = state.seed_of(viewer_id) if viewer_id else None
-    count = pages.page_count(state)
+    count = pages.count(state)
     page = max(1, min(page or pages.page_for(state, seed), count))
     stage = _stage(record, _deadline(closes or {}, seed))
     heading = lines(f"## 🏆 {plain(record.name)}", _terms(record), stage, _own_match(record, seed))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import ceil
@@ -236,3 +237,16 @@ def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str
         for rank, row in rows
     ]
     return standings_picture(drawn, alt)
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    count: Callable[[Tournament], int]
+    page_for: Callable[[Tournament, int | None], int]
+    """Returns the page to open at, for the entrant with this seed or for everyone."""
+    page: Callable[[TournamentRecord, int, Names], Post]
+
+
+SIGN_UP_PAGES = Pages(count_sign_up_pages, sign_up_page_of, sign_up_page)
+BRACKET_PAGES = Pages(count_bracket_pages, bracket_page_of, bracket_page)
+TABLE_PAGES = Pages(count_table_pages, table_page_of, table_page)
