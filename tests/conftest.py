@@ -7,6 +7,9 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+import triadbot.app  # noqa: F401 - A new database needs the tables of every feature.
+from triadbot.store.database import Database
+
 # Each bot loads its cogs anew, and without bytecode would compile them again.
 sys.dont_write_bytecode = False
 
@@ -22,10 +25,23 @@ settings.load_profile("seeded")
 
 
 # These mostly wait, so they run first. Meanwhile each group below has a worker, which keeps the cores busy.
-ON_THE_REAL_CLOCK = ("tests/demo/", "tests/faults/", "tests/standin/", "tests/store/", "tests/ui/")
+ON_THE_REAL_CLOCK = (
+    "tests/demo/",
+    "tests/faults/",
+    "tests/standin/",
+    "tests/store/",
+    "tests/chat/test_reaching",
+    "tests/chat/test_limiter",
+    "tests/chat/test_sync",
+)
 MEANWHILE = {
-    "rules": ("tests/art/", "tests/game/", "tests/cogs/test_matches", "tests/cogs/test_tournaments"),
-    "dailies": ("tests/cogs/test_daily", "tests/cogs/test_schedule", "tests/cogs/test_scoreboard"),
+    "rules": (
+        "tests/art/",
+        "tests/game/",
+        "tests/features/matches/test_matches",
+        "tests/features/tournaments/test_tournaments",
+    ),
+    "dailies": ("tests/features/daily/test_daily", "tests/features/schedules/", "tests/features/daily/test_scoreboard"),
 }
 
 
@@ -104,3 +120,16 @@ async def postgres():
     yield f"{server.rpartition('/')[0]}/{name}"
     await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
     await admin.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def address(request, tmp_path):
+    return str(tmp_path / "test.db") if request.param == "sqlite" else request.getfixturevalue("postgres")
+
+
+@pytest.fixture
+async def db(address):
+    database = Database(address)
+    await database.open()
+    yield database
+    await database.close()

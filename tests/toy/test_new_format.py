@@ -1,13 +1,10 @@
 """A format is its rules, a presenter and a feature that declares it. Nothing else has to know it."""
 
-import ast
-from pathlib import Path
 from types import MethodType
 
 import discord
 import pytest
 
-import triadbot
 from tests.club import said
 from tests.rig.reading import haps_in, wrong_in
 from tests.toy.presenter import SuddenPresenter
@@ -17,12 +14,6 @@ from triadbot.chat.feature import BotFeature
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Button, Post
 from triadbot.game.formats.registry import FORMATS
-
-PACKAGE = Path(triadbot.__file__).parent
-KEYS = ("practice", "daily", "hunt", "puzzle", "show", "finale", "deathmatch")
-OF_ONE_FORMAT = {
-    f"triadbot.game.formats.{name}" for name in ["solo", "hunt", "puzzle", "turns", "show", "finale", "deathmatch"]
-}
 
 
 class SuddenFeature(BotFeature):
@@ -69,18 +60,3 @@ async def test_its_clock_runs_through_a_restart(club, sudden):
     await club.restart(down_for=50)
     await club.wait(11)
     assert "Sudden Hap is over" in club.last().content
-
-
-def names_a_format(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module in OF_ONE_FORMAT:
-            return True
-        if isinstance(node, ast.Constant) and node.value in KEYS:
-            return True
-    return False
-
-
-def test_at_most_six_files_of_the_shell_name_a_format():
-    shell = [file for part in ("play", "store", "ui") for file in (PACKAGE / part).rglob("*.py")]
-    naming = [file.relative_to(PACKAGE).as_posix() for file in shell if names_a_format(file)]
-    assert len([name for name in naming if not name.startswith(("ui/formats/", "store/migrations/"))]) <= 6

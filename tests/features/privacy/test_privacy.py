@@ -87,5 +87,5 @@ async def test_a_servers_data_goes_thirty_days_after_the_bot_leaves_but_dailies_
 
 
 def test_the_privacy_page_holds_the_policy_that_help_shows():
-    page = (Path(__file__).parents[2] / "docs" / "privacy.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "privacy.md").read_text("utf-8")
     assert page_text("privacy").removeprefix("## Privacy\n") in page

@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from tests.club import labels_in, said
-from tests.cogs.events import create
+from tests.features.tournaments.events import create
 
 GRACE = 5 * 60 + 2
 HOUR = 3600

@@ -3,7 +3,7 @@
 import discord
 
 from tests.club import said
-from tests.cogs.events import create
+from tests.features.tournaments.events import create
 
 
 async def offered(person, channel, typed=""):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.club import labels_in, said
-from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, fail, requests, schedule, set_up
+from tests.features.daily.dailies import A_CHANGE, DAY, HOUR, dailies, fail, requests, schedule, set_up
 from tests.rig.reading import haps_in, is_in_play
 
 

@@ -5,7 +5,7 @@ import pytest
 from simcord.backend.models import Overwrite
 
 from tests.club import said
-from tests.cogs.dailies import A_CHANGE, DAY, dailies, fail
+from tests.features.daily.dailies import A_CHANGE, DAY, dailies, fail
 
 VIEW = discord.Permissions(view_channel=True).value
 

@@ -1,5 +1,5 @@
 from tests.club import said
-from tests.cogs.dailies import DAY, HOUR, fail, set_up
+from tests.features.daily.dailies import DAY, HOUR, fail, set_up
 from tests.rig.reading import is_in_play
 
 

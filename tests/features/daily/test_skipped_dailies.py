@@ -3,7 +3,7 @@
 import pytest
 
 from tests.club import said
-from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, set_up
+from tests.features.daily.dailies import A_CHANGE, DAY, HOUR, dailies, set_up
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Whom a hunt or a puzzle leaves out, and what deleting one's data does not undo."""
 
 from tests.club import said
-from tests.cogs.test_privacy import DAY, delete, everything_stored
+from tests.features.privacy.test_privacy import DAY, delete, everything_stored
 from tests.rig.reading import haps_in, wrong_in
 from tests.store.saving import forget
 

@@ -3,7 +3,7 @@ from importlib import import_module
 from io import StringIO
 
 from tests.club import said
-from tests.cogs.dailies import fail
+from tests.features.daily.dailies import fail
 from tests.rig.reading import haps_in
 
 DAY = 24 * 3600

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from tests.club import labels_in, said
-from tests.cogs.events import create
+from tests.features.tournaments.events import create
 
 VIEW = discord.Permissions(view_channel=True).value
 POST = discord.Permissions(send_messages=True).value

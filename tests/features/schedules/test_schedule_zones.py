@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.club import said
-from tests.cogs.dailies import DAY, HOUR, dailies, schedule, set_up
+from tests.features.daily.dailies import DAY, HOUR, dailies, schedule, set_up
 
 
 def stamp(day, hour):

@@ -4,7 +4,7 @@ import discord
 from sqlalchemy import insert
 
 from tests.club import labels_in, said
-from tests.cogs.dailies import A_CHANGE, DAY, HOUR, dailies, requests, schedule, set_up
+from tests.features.daily.dailies import A_CHANGE, DAY, HOUR, dailies, requests, schedule, set_up
 from triadbot.features.daily import scoreboard_queries
 from triadbot.features.daily.tables import daily_runs, daily_shares
 from triadbot.store.tables import members

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from tests.club import buttons_in, said
-from tests.cogs.dailies import DAY, HOUR, schedule, set_up
+from tests.features.daily.dailies import DAY, HOUR, schedule, set_up
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.features.help.topics import TOPICS
 from triadbot.game.codes import grid_code

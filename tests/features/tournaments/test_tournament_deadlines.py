@@ -6,7 +6,7 @@ import discord
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from tests.cogs.events import create
+from tests.features.tournaments.events import create
 
 HOUR = 3600
 

@@ -3,7 +3,7 @@
 import re
 
 from tests.club import said
-from tests.cogs.dailies import A_CHANGE, DAY, dailies, set_up
+from tests.features.daily.dailies import A_CHANGE, DAY, dailies, set_up
 from tests.rig.reading import haps_in
 
 

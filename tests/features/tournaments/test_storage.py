@@ -3,7 +3,6 @@ import sqlite3
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +10,7 @@ from sqlalchemy import insert
 
 from tests.game.tournaments.fields import started
 from tests.store.saving import forget
+from tests.store.test_versions import VERSIONS
 from triadbot.app import STORAGE_HOOKS
 from triadbot.features.tournaments import queries, records
 from triadbot.features.tournaments.queries import NoLongerPairedError
@@ -118,7 +118,7 @@ async def test_a_load_never_mixes_what_was_stored_before_and_after_a_new_round(d
 async def test_only_a_tournament_that_ended_in_an_older_release_keeps_a_dropped_leader(
     tmp_path, stage, ended_at, order
 ):
-    file = shutil.copy(Path(__file__).with_name("versions") / "0008.db", tmp_path)
+    file = shutil.copy(VERSIONS / "0008.db", tmp_path)
     with closing(sqlite3.connect(file)) as old, old:
         old.execute("UPDATE tournaments SET stage = ?, ended_at = ?", (stage, ended_at))
         old.execute("UPDATE entrants SET status = 'dropped' WHERE seed = 1")

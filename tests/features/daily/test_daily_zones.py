@@ -1,5 +1,5 @@
 from tests.club import said
-from tests.cogs.dailies import DAY, HOUR, dailies, fail, schedule, set_up
+from tests.features.daily.dailies import DAY, HOUR, dailies, fail, schedule, set_up
 from tests.rig.reading import grid_in, is_in_play
 from triadbot.features.schedules import SchedulesFeature, queries
 

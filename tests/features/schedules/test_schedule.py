@@ -5,7 +5,7 @@ import pytest
 from simcord.backend.serializers import guild_create_payload
 
 from tests.club import labels_in, said
-from tests.cogs.dailies import DAY, HOUR, dailies, schedule
+from tests.features.daily.dailies import DAY, HOUR, dailies, schedule
 from tests.rig.reading import haps_in, is_in_play
 from triadbot.features.daily import scoreboard_queries
 from triadbot.features.schedules import queries

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import insert
 
 from tests.club import labels_in, said
-from tests.cogs.events import create
+from tests.features.tournaments.events import create
 from tests.rig.reading import grid_in, haps_in
 from triadbot.features.rooms.queries import room_locks
 
