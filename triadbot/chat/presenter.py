@@ -74,5 +74,17 @@ class Presenter(ABC, Generic[S]):
         """What the channel must see of an action that came by command or form, and does not change the board."""
         return None
 
+    def spoiler_notice(self, *, stays: bool) -> str | None:
+        """Returns the reply to a typed answer that others must not read. `stays` is true if it was not removed."""
+        return None
+
+    def too_late_notice(self) -> str | None:
+        """Returns the reply to a Gyul that was typed just after someone else ended this game."""
+        return None
+
+    def unreachable_notice(self) -> str | None:
+        """Returns what the channel is told when a private game's player can't be reached in private."""
+        return None
+
     @abstractmethod
     async def render(self, scene: Scene, state: S) -> Post: ...
