@@ -17,10 +17,10 @@ from triadbot.art.text import Style, drawn_names, text_width, write
 NAME_STYLE = Style(30, WHITE, PANEL, bold=True)
 NAME_WIDTH = 350
 
-_WIDTH, _HEIGHT, _GAP = 684, 46, 5
+_ROW_WIDTH, _ROW_HEIGHT, _ROW_GAP = 684, 46, 5
 _SMALL = Style(26, MUTED, PANEL)
 
-_PODIUM_WIDTH, _GAP, _HEIGHT = 236, 10, 420
+_STEP_WIDTH, _STEP_GAP, _PODIUM_HEIGHT = 236, 10, 420
 _COLUMNS = (1, 0, 2)
 _STEPS = {1: (270, GOLD), 2: (220, WHITE), 3: (180, CORAL)}
 _NAME = Style(30, WHITE, BOARD, bold=True)
@@ -33,19 +33,19 @@ class TableRow:
     rank: int
     name: str
     record: str
-    """Wins, draws and losses."""
+    """The player's wins, draws and losses, as they are to be written."""
     points: str
     left: bool = False
     champion: bool = False
 
 
 def standings_picture(rows: Sequence[TableRow], alt: str) -> Picture:
-    canvas = blank((_WIDTH + 2 * MARGIN, len(rows) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN))
+    canvas = blank((_ROW_WIDTH + 2 * MARGIN, len(rows) * (_ROW_HEIGHT + _ROW_GAP) - _ROW_GAP + 2 * MARGIN))
     for place, row in enumerate(rows):
-        top = MARGIN + place * (_HEIGHT + _GAP)
+        top = MARGIN + place * (_ROW_HEIGHT + _ROW_GAP)
         name = Style(NAME_STYLE.size, GOLD if row.champion else MUTED if row.left else WHITE, PANEL, row.champion)
         points = Style(NAME_STYLE.size, GOLD if row.champion else MINT, PANEL, bold=True)
-        lay_panel(canvas, MARGIN, top, _WIDTH, _HEIGHT)
+        lay_panel(canvas, MARGIN, top, _ROW_WIDTH, _ROW_HEIGHT)
         write(canvas, str(row.rank), _SMALL, MARGIN + 8, top + 8, 56, align=1)
         write(canvas, row.name, name, MARGIN + 78, top + 4, NAME_WIDTH)
         write(canvas, row.record, _SMALL, MARGIN + 440, top + 8, 130, align=0.5)
@@ -63,35 +63,28 @@ class Finisher:
 
 
 def podium_picture(finishers: Sequence[Finisher], alt: str) -> Picture:
-    """Best first, three at most. Those who tie stand equally high."""
-    canvas = blank((3 * _PODIUM_WIDTH + 2 * _GAP + 2 * MARGIN, _HEIGHT + 2 * MARGIN))
+    """Draws up to three finishers, who are given best first. Finishers who tie stand equally high."""
+    canvas = blank((3 * _STEP_WIDTH + 2 * _STEP_GAP + 2 * MARGIN, _PODIUM_HEIGHT + 2 * MARGIN))
     names = drawn_names(
-        [(finisher.name, finisher.username) for finisher in finishers], width=_PODIUM_WIDTH, style=_NAME
+        [(finisher.name, finisher.username) for finisher in finishers], width=_STEP_WIDTH, style=_NAME
     )
-    fits_large = all(text_width(name, _LARGE_NAME) <= _PODIUM_WIDTH for name in names)
+    fits_large = all(text_width(name, _LARGE_NAME) <= _STEP_WIDTH for name in names)
     style = _LARGE_NAME if fits_large else _NAME
     for finisher, name, column in zip(finishers, names, _COLUMNS, strict=False):
         height, ink = _STEPS[finisher.rank]
-        left, top = MARGIN + column * (_PODIUM_WIDTH + _GAP), MARGIN + _HEIGHT - height
+        left, top = MARGIN + column * (_STEP_WIDTH + _STEP_GAP), MARGIN + _PODIUM_HEIGHT - height
         # With only two on it, the podium is still in the middle.
-        left += (_PODIUM_WIDTH + _GAP) // 2 if len(finishers) == 2 else 0
-        lay_panel(canvas, left, top, _PODIUM_WIDTH, height)
-        canvas.paste(COLOURS.index(ink), (left, top, left + _PODIUM_WIDTH, top + 14))
-        write(canvas, name, style, left, top - style.height - 8, _PODIUM_WIDTH, align=0.5)
-        write(
-            canvas,
-            str(finisher.rank),
-            Style(height // 3, ink, PANEL, bold=True),
-            left,
-            top + 18,
-            _PODIUM_WIDTH,
-            align=0.5,
-        )
+        left += (_STEP_WIDTH + _STEP_GAP) // 2 if len(finishers) == 2 else 0
+        lay_panel(canvas, left, top, _STEP_WIDTH, height)
+        canvas.paste(COLOURS.index(ink), (left, top, left + _STEP_WIDTH, top + 14))
+        write(canvas, name, style, left, top - style.height - 8, _STEP_WIDTH, align=0.5)
+        rank_style = Style(height // 3, ink, PANEL, bold=True)
+        write(canvas, str(finisher.rank), rank_style, left, top + 18, _STEP_WIDTH, align=0.5)
         bottom = top + height
-        write(canvas, finisher.solved, Style(32, WHITE, PANEL, bold=True), left, bottom - 86, _PODIUM_WIDTH, align=0.5)
-        write(canvas, finisher.time, Style(30, MUTED, PANEL), left, bottom - 46, _PODIUM_WIDTH, align=0.5)
+        write(canvas, finisher.solved, Style(32, WHITE, PANEL, bold=True), left, bottom - 86, _STEP_WIDTH, align=0.5)
+        write(canvas, finisher.time, Style(30, MUTED, PANEL), left, bottom - 46, _STEP_WIDTH, align=0.5)
         if finisher.rank == 1:
-            canvas.paste(_crown(), (left + (_PODIUM_WIDTH - _CROWN[0]) // 2, top - style.height - 18 - _CROWN[1]))
+            canvas.paste(_crown(), (left + (_STEP_WIDTH - _CROWN[0]) // 2, top - style.height - 18 - _CROWN[1]))
     return finish(canvas, alt, "podium.png")
 
 
