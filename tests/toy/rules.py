@@ -17,7 +17,8 @@ from triadbot.game.actions import (
     add_points,
     judge_hap,
 )
-from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.format import Format
+from triadbot.game.formats.policies import AT_WILL, WHOLE_CHANNEL, Ranking
 from triadbot.game.formats.state import ScoredRules, State
 from triadbot.game.grid import Grid
 
@@ -70,4 +71,6 @@ def begin(rules, start):
     return Sudden(rules=rules, grid=start.grids[0], since=start.at)
 
 
-SUDDEN = Format("sudden", SuddenRules(hap=5), begin, Seating.OPEN, grids=1)
+SUDDEN = Format(
+    "sudden", SuddenRules(hap=5), begin, audience=WHOLE_CHANNEL, pace=AT_WILL, ranking=Ranking.POINTS, grids=1
+)

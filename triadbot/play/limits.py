@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import dataclass
+
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.language import tr, tr_later
@@ -23,6 +26,7 @@ SMALLEST_EXPORT = 20
 TOO_MANY_GAMES = tr_later("That's more than {limit} new games in a minute. Wait a minute, then go on.")
 TOO_MANY_CALLS = tr_later("That's more than {limit} calls in a minute. Wait a minute, then go on.")
 TOO_MANY_SEARCHES = tr_later("That's more than {limit} answers from another channel in a minute. Wait a minute.")
+_TOO_MANY_EXPORTS = tr_later("You have exported a lot just now. You can export again {when}.")
 
 
 class LimitError(PlayerError):
@@ -32,46 +36,56 @@ class LimitError(PlayerError):
         """Whether the person has been told already."""
 
 
-class PerMinute:
-    """Counts what each person does, in a minute that starts with their first."""
+@dataclass(slots=True)
+class _Window:
+    ends: int
+    spent: int = 0
+    refused: bool = False
 
-    def __init__(self, clock: Clock, limit: int, refusal: str = "") -> None:
-        """`refusal` is what `spend` says past the limit."""
-        self._clock, self._limit, self._refusal = clock, limit, refusal
-        self._minutes: dict[int, tuple[int, int]] = {}
+
+class Allowance:
+    """Counts what each person does, in a window of time that opens with the first thing they do."""
+
+    def __init__(self, clock: Clock, limit: int, refusal: str = "", *, window: int = MINUTE, least: int = 1) -> None:
+        """`refusal` is the message past the limit, and may hold {limit} and {when}. Nothing costs under `least`."""
+        self._clock, self._limit, self._refusal, self._lasts, self._least = clock, limit, refusal, window, least
+        self._windows: dict[int, _Window] = {}
         self._swept_at = 0
 
-    def allows(self, user_id: int) -> bool:
-        return self._count(user_id) <= self._limit
+    def allows(self, user_id: int, cost: int = 1) -> bool:
+        """Counts the cost, unless the limit is already reached. The request that passes the limit is still allowed."""
+        window = self._window_of(user_id)
+        if window.spent >= self._limit:
+            return False
+        window.spent += max(cost, self._least)
+        return True
 
-    def spend(self, user_id: int) -> None:
-        if (count := self._count(user_id)) > self._limit:
-            raise LimitError(tr(self._refusal, limit=self._limit), repeated=count > self._limit + 1)
+    def spend(self, user_id: int, cost: int = 1) -> None:
+        """Counts the cost, or raises LimitError if the limit is already reached."""
+        if not self.allows(user_id, cost):
+            window = self._windows[user_id]
+            repeated, window.refused = window.refused, True
+            when = f"<t:{math.ceil(window.ends / SECOND)}:R>"
+            raise LimitError(tr(self._refusal, limit=self._limit, when=when), repeated=repeated)
 
-    def _count(self, user_id: int) -> int:
+    def _window_of(self, user_id: int) -> _Window:
         now = self._clock.now()
-        if now - self._swept_at >= MINUTE:
-            self._minutes = {user: minute for user, minute in self._minutes.items() if now - minute[0] < MINUTE}
+        if now - self._swept_at >= self._lasts:
+            self._windows = {user: window for user, window in self._windows.items() if now < window.ends}
             self._swept_at = now
-        began, count = self._minutes.get(user_id, (now, 0))
-        if now - began >= MINUTE:
-            began, count = now, 0
-        self._minutes[user_id] = began, count + 1
-        return count + 1
+        if user_id not in self._windows or now >= self._windows[user_id].ends:
+            self._windows[user_id] = _Window(now + self._lasts)
+        return self._windows[user_id]
 
 
-class ExportLimit:
-    """Counts the games that each person has had exported. The export that passes the limit is still whole."""
+def export_allowance(clock: Clock) -> Allowance:
+    """Returns the allowance that all exports share. An export costs the number of games in it."""
+    return Allowance(clock, GAMES_EXPORTED, _TOO_MANY_EXPORTS, window=EXPORT_WINDOW, least=SMALLEST_EXPORT)
 
+
+PerMinute = Allowance
+
+
+class ExportLimit(Allowance):
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._windows: dict[int, tuple[int, int]] = {}
-
-    def spend(self, user_id: int, games: int) -> None:
-        now = self._clock.now()
-        self._windows = {user: window for user, window in self._windows.items() if now < window[0]}
-        ends, spent = self._windows.get(user_id, (now + EXPORT_WINDOW, 0))
-        if spent >= GAMES_EXPORTED:
-            when = f"<t:{-(-ends // SECOND)}:R>"
-            raise LimitError(tr("You have exported a lot just now. You can export again {when}.", when=when))
-        self._windows[user_id] = ends, spent + max(games, SMALLEST_EXPORT)
+        super().__init__(clock, GAMES_EXPORTED, _TOO_MANY_EXPORTS, window=EXPORT_WINDOW, least=SMALLEST_EXPORT)

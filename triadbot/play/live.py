@@ -92,6 +92,13 @@ class LiveGame:
         dealt = (line.entry.action for line in reversed(self.record.lines) if line.entry.action.kind is Kind.DEAL)
         return self.announcing and self.opens < next((deal.at for deal in dealt), 0)
 
+    def admits(self, user_id: int) -> bool:
+        """Says whether a person has a seat in the game, or would get one by calling."""
+        return self.format.audience.admits(self.record.seat_of(user_id))
+
+    def is_secret_in(self, place: Place) -> bool:
+        return self.record.is_secret_in(place)
+
     def open_floor(self, at: int) -> None:
         if self.announcing:
             self.opens, self.announcing = at, False
@@ -155,6 +162,14 @@ class Index:
     def of_person(self, user_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
         """A person's own runs and matches. Hunts and puzzles belong to their channel."""
         return self._newest_first(("person", user_id), format_)
+
+    def matches_of(self, user_id: int) -> list[LiveGame]:
+        """Returns the games in which a person takes turns with an opponent."""
+        return [game for game in self.of_person(user_id) if game.format.pace.has_turns]
+
+    def match_in(self, channel_id: int, user_id: int) -> LiveGame | None:
+        """Returns the person's match in a channel. Nobody plays two in one channel."""
+        return next((game for game in self.matches_of(user_id) if ("channel", channel_id) in self._keys[game]), None)
 
     def own_in(self, channel_id: int, user_id: int) -> list[LiveGame]:
         return [game for game in self.of_person(user_id) if ("channel", channel_id) in self._keys[game]]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from triadbot.game.actions import Action, Entry
 from triadbot.game.cards import Deck
+from triadbot.game.formats.policies import AT_WILL, IN_TURNS, TWO_PLAYERS, WHOLE_CHANNEL, Audience, Pace, Ranking
 from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
 
@@ -17,11 +17,8 @@ R = TypeVar("R", bound=Rules)
 S = TypeVar("S", bound=State)
 
 
-class Seating(Enum):
-    SOLO = auto()
-    PAIR = auto()
-    OPEN = auto()
-    """It belongs to a whole channel, where anyone may take a seat."""
+class Seating:
+    PAIR, OPEN = TWO_PLAYERS, WHOLE_CHANNEL
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,30 +29,39 @@ class Format(Generic[R, S]):
     """The rules of a new game, unless its players choose others."""
     begin: Callable[[R, Action], S]
     """The state after START, which brings the grids of a game with no rounds, or the starter of a match."""
-    seating: Seating
+    audience: Audience
     deck: Deck = Deck.CLASSIC
     """The deck that it is played with, unless the players choose another."""
+    pace: Pace = AT_WILL
+    ranking: Ranking = Ranking.POINTS
     grids: int = 0
     """How many are dealt at the start."""
-    private: bool = False
-    """Only its player sees it. It belongs to them, and can go on wherever they are."""
     ai: Callable[[S, Sequence[Entry], int], Action | None] | None = None
     """The AI's move in a turn that starts at the given time, if that turn is the AI's."""
+
+    def __post_init__(self) -> None:
+        if self.audience is TWO_PLAYERS:
+            object.__setattr__(self, "pace", IN_TURNS)
+            object.__setattr__(self, "ranking", Ranking.RATING)
 
     def __repr__(self) -> str:
         return self.key
 
     @property
     def is_solo(self) -> bool:
-        return self.seating is Seating.SOLO
+        return self.audience.seats == 1
 
     @property
     def is_match(self) -> bool:
-        return self.seating is Seating.PAIR
+        return self.audience.seats == 2
 
     @property
     def is_open(self) -> bool:
-        return self.seating is Seating.OPEN
+        return self.audience.seats is None
+
+    @property
+    def private(self) -> bool:
+        return self.audience.follows_player
 
     def deal(self, deck: Deck, rng: Random) -> tuple[Grid, ...]:
         return tuple(deal(deck, SOLO_HAPS, rng) for _ in range(self.grids))

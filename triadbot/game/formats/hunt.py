@@ -28,7 +28,8 @@ from triadbot.game.actions import (
     judge_hap,
 )
 from triadbot.game.coach import Story, story_of_calls
-from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.format import Format
+from triadbot.game.formats.policies import AT_WILL, WHOLE_CHANNEL, Ranking
 from triadbot.game.formats.state import OneGrid, ScoredRules
 
 # Two posts of one schedule are never further apart, so a game still open by then has lost its schedule.
@@ -129,4 +130,4 @@ class Hunt(OneGrid):
         return [story_of_calls(self.grid, self.shown_at, self.found, own, over=self.ending is Ending.PLAYED_OUT)]
 
 
-HUNT = Format("hunt", HuntRules(), Hunt.begin, Seating.OPEN, grids=1)
+HUNT = Format("hunt", HuntRules(), Hunt.begin, audience=WHOLE_CHANNEL, pace=AT_WILL, ranking=Ranking.POINTS, grids=1)

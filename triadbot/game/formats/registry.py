@@ -5,6 +5,7 @@ from __future__ import annotations
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.policies import Audience
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
@@ -12,3 +13,10 @@ from triadbot.game.formats.solo import DAILY, PRACTICE
 _BUILT_IN: tuple[AnyFormat, ...] = (PRACTICE, DAILY, HUNT, PUZZLE, SHOW, FINALE, DEATHMATCH)
 
 FORMATS = {each.key: each for each in _BUILT_IN}
+
+MATCHES: tuple[AnyFormat, ...] = (SHOW, FINALE, DEATHMATCH)
+
+
+def keys_for(*audiences: Audience) -> list[str]:
+    """Returns the keys of the formats that have one of these audiences, for use in a query."""
+    return [key for key, each in FORMATS.items() if each.audience in audiences]

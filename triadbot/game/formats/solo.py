@@ -27,7 +27,8 @@ from triadbot.game.actions import (
     judge_hap,
 )
 from triadbot.game.coach import Story, story_of_calls
-from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.format import Format
+from triadbot.game.formats.policies import AT_WILL, ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, Ranking
 from triadbot.game.formats.state import OneGrid, Rules
 
 
@@ -119,8 +120,12 @@ class Run(OneGrid):
         return [story_of_calls(self.grid, since, self.found, own, over=over)]
 
 
-PRACTICE = Format("practice", RunRules(hints=True), Run.begin, Seating.SOLO, grids=1)
-DAILY = Format("daily", RunRules(), Run.begin, Seating.SOLO, grids=1, private=True)
+PRACTICE = Format(
+    "practice", RunRules(hints=True), Run.begin, audience=ONE_PLAYER, pace=AT_WILL, ranking=Ranking.BEST_TIME, grids=1
+)
+DAILY = Format(
+    "daily", RunRules(), Run.begin, audience=ONE_PLAYER_IN_PRIVATE, pace=AT_WILL, ranking=Ranking.DAILY_TIMES, grids=1
+)
 
 FROM_A_CODE = replace(PRACTICE.usual, from_code=True, rated=False)
 """Whoever has a grid's code may have seen its answers."""
