@@ -35,7 +35,7 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.display import News
 from triadbot.play.games import Games
-from triadbot.play.limits import ExportLimit
+from triadbot.play.limits import export_allowance
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
@@ -124,7 +124,7 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
         languages=languages,
         calendars=Calendars(db, clock),
         looks=Looks(db, games),
-        exports=ExportLimit(clock),
+        exports=export_allowance(clock),
         agenda=agenda,
         games=games,
         lobby=Lobby(db, games, clock, languages, rng),
