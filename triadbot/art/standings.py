@@ -65,9 +65,7 @@ class Finisher:
 def podium_picture(finishers: Sequence[Finisher], alt: str) -> Picture:
     """Draws up to three finishers, who are given best first. Finishers who tie stand equally high."""
     canvas = blank((3 * _STEP_WIDTH + 2 * _STEP_GAP + 2 * MARGIN, _PODIUM_HEIGHT + 2 * MARGIN))
-    names = drawn_names(
-        [(finisher.name, finisher.username) for finisher in finishers], width=_STEP_WIDTH, style=_NAME
-    )
+    names = drawn_names([(finisher.name, finisher.username) for finisher in finishers], width=_STEP_WIDTH, style=_NAME)
     fits_large = all(text_width(name, _LARGE_NAME) <= _STEP_WIDTH for name in names)
     style = _LARGE_NAME if fits_large else _NAME
     for finisher, name, column in zip(finishers, names, _COLUMNS, strict=False):

@@ -19,7 +19,7 @@ DAY = 24 * HOUR
 
 
 class Kind(StrEnum):
-    # A player's
+    # A player does these.
     HAP = "hap"
     GYUL = "gyul"
     PASS = "pass"
@@ -35,13 +35,13 @@ class Kind(StrEnum):
     DELETE = "delete"
     REMOVAL = "removal"
     """A player's post was deleted, and their opponent may have done it."""
-    # A referee's
+    # A referee does these.
     PAUSE = "pause"
     RESUME = "resume"
     AWARD = "award"
     REPLAY = "replay"
     VOID = "void"
-    # The bot's
+    # The bot does these.
     START = "start"
     SHOWN = "shown"
     DEAL = "deal"
@@ -68,7 +68,7 @@ class Action:
     trios: tuple[Trio, ...] = ()
     grids: tuple[Grid, ...] = ()
     number: int | None = None
-    """The puzzle grid answered; the post made, edited or deleted; the round replayed; or the milliseconds added."""
+    """This is the puzzle grid answered, the id of the post that changed, the round replayed, or the time added."""
 
 
 class Verdict(StrEnum):
@@ -76,15 +76,15 @@ class Verdict(StrEnum):
     WRONG = "wrong"
     REPEATED = "repeated"
     BEATEN = "beaten"
-    """A hunt's Hap that someone else had only just taken."""
+    """The Hap is right, but someone else in the hunt called it a moment earlier."""
     PASSED = "passed"
     HELD = "held"
-    """A Death Match list that waits for the Gyul race to be settled."""
+    """A Death Match list is not judged yet, because the race to call Gyul is still being settled."""
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One line of a game's log."""
+    """One line of a game's log: an action, and the verdict that it got."""
 
     action: Action
     verdict: Verdict | None = None
@@ -114,7 +114,7 @@ class Refusal(Enum):
 
 
 class RefusedError(Exception):
-    """The action changes nothing and costs nothing."""
+    """The rules do not allow an action. The game is unchanged, and the player loses no points."""
 
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal.name)
@@ -164,6 +164,8 @@ class Find:
 
 
 class Start(Enum):
+    """Says when a wait begins, if that is not a fixed time: once its message is posted, or at once."""
+
     ANNOUNCEMENT = auto()
     NOW = auto()
 
@@ -175,8 +177,9 @@ class Wait:
     millis: int
     since: int | Start
     turn: int = 0
+    """A counter of the game's turns, which tells apart two waits that are otherwise equal."""
     on_a_person: bool = False
-    """Whether someone loses by letting it run out. It then never does so while the bot can't hear them."""
+    """Whether a player loses by letting it run out. Such a wait never runs out while the bot can't hear them."""
 
 
 S_co = TypeVar("S_co", covariant=True)
@@ -184,10 +187,12 @@ S_co = TypeVar("S_co", covariant=True)
 
 @dataclass(frozen=True)
 class Step(Generic[S_co]):
+    """What applying an action gives: the new state, and the verdict if the action was a call."""
+
     state: S_co
     verdict: Verdict | None = None
     quiet: bool = False
-    """Stored, but not worth a message."""
+    """Whether the action is only stored, with no message to the players."""
 
 
 def judge_hap(grid: Grid, found: tuple[Find, ...], trio: Trio) -> Verdict:
@@ -210,6 +215,6 @@ def missed_haps(grid: Grid, found: Iterable[Find]) -> tuple[Trio, ...]:
 
 
 def add_points(scores: tuple[int, ...], seat: int, gain: int) -> tuple[int, ...]:
-    """`scores` with `gain` for `seat`, grown if the seat is new."""
+    """Returns the scores with `gain` added for `seat`. A seat that has no score yet starts from 0."""
     grown = scores + (0,) * (seat + 1 - len(scores))
     return tuple(score + gain * (each == seat) for each, score in enumerate(grown))

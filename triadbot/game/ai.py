@@ -19,17 +19,17 @@ from triadbot.game.formats.turns import Owed, TurnMatch
 from triadbot.game.grid import Grid, Trio, trio_of
 
 SOONEST = 2 * SECOND
-"""No move comes earlier in its turn."""
+"""The AI never moves sooner than this after its turn starts."""
 SPARE = SECOND
-"""No move comes closer to the end of its turn."""
+"""The AI always moves at least this long before its turn ends."""
 SPEAKING = SECOND
-"""From seeing a Hap to having called it."""
+"""The AI takes this long to call a Hap after seeing it."""
 PATIENCE = (4 * SECOND, 7 * SECOND)
-"""How long it looks before it passes, at least and at most."""
+"""The AI searches for a random time between these two before it passes."""
 FORM = 2.5
-"""Some grids click and some do not: its pace on one is up to this many times quicker or slower than usual."""
+"""On any one grid, the AI searches up to this many times quicker or slower than its usual pace."""
 MOST_SWEEPS = 4
-"""It then stops looking, which also bounds the work after a pause of hours."""
+"""The AI goes over all the pairs at most this many times, which bounds the work after a pause of hours."""
 
 
 class Level(StrEnum):
@@ -41,7 +41,7 @@ class Level(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Skill:
     pace: int
-    """Milliseconds on an average pair."""
+    """The milliseconds that the AI spends on an average pair of cards."""
     overlook: float
     """The chance that one sweep misses a Hap, for each feature on which its cards differ."""
     slip: float
@@ -58,31 +58,33 @@ SKILLS = {
 @dataclass(frozen=True, slots=True)
 class Move:
     delay: int
-    """Milliseconds from the start of the turn."""
+    """The milliseconds from the start of the turn to the move."""
     kind: Kind
     trios: tuple[Trio, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class _Thought:
+    """Something that the AI notices during its search."""
+
     after: int
-    """Milliseconds from the deal."""
+    """The milliseconds from the deal to this thought."""
     trio: Trio | None
-    """What looks like a Hap, or None for the end of a sweep."""
+    """The trio that the AI takes for a Hap. It is None when the AI has just finished a sweep of all the pairs."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Memory:
-    """What anyone at the table has heard in this round."""
+    """What both players know from the calls made in this round."""
 
     called: frozenset[Trio]
     wrong_gyuls: int
     hap_is_left: bool
-    """A Gyul has failed, and no Hap has been found since."""
+    """Whether a Gyul has failed with no Hap found since, which proves that a Hap is left."""
 
 
 def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Action | None:
-    """The AI's move, at the time when it makes it. None unless the turn is the AI's."""
+    """Returns the AI's move, stamped with the time at which it will be made, or None if it is not the AI's turn."""
     if match.paused or not (match.in_round and match.is_ai(match.on_turn)):
         return None
     move = choose_move(match, log, turn_starts)
@@ -90,7 +92,7 @@ def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Actio
 
 
 def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, level: Level | None = None) -> Move:
-    """The move of the seat on turn, at the match's own level unless `level` is given."""
+    """Returns the move for the player on turn, at the match's own level unless `level` is given."""
     wait = match.wait
     if wait is None or match.paused or not match.in_round:
         raise ValueError("No turn is running.")
@@ -146,7 +148,10 @@ def _recall(log: Sequence[Entry]) -> _Memory:
 
 
 def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thought]:
-    """Sweeps over all the pairs, for `until` milliseconds. A longer search begins exactly as a shorter one does."""
+    """Yields what the AI notices in the first `until` milliseconds of going over the grid's pairs.
+
+    With the same seed, a longer search begins exactly as a shorter one does.
+    """
     numbers = {card.features: number for number, card in enumerate(grid.cards, 1)}
     pairs = [(numbers[a], numbers[b], sum(map(ne, a, b))) for a, b in combinations(numbers, 2)]
     # Look-alikes catch the eye first, but not in strict order.
@@ -154,7 +159,7 @@ def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thou
     pace = skill.pace * FORM ** rng.uniform(-1, 1)
     clock = 0
     for _ in range(MOST_SWEEPS):
-        # A Hap lies on three pairs, and an eye that slides over it once does so all through that sweep.
+        # A Hap lies on three pairs, but the AI gets only one chance in each sweep to notice it.
         met: set[Trio] = set()
         for first, second, differences in pairs:
             clock += round(pace * (differences + 2) / 4 * (0.5 + rng.random()))
@@ -172,7 +177,7 @@ def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thou
 
 
 def _look_alike(grid: Grid, wanted: Card, besides: tuple[int, int]) -> int | None:
-    """The number of a card that is one feature away from `wanted`."""
+    """Returns the number of a card that differs from `wanted` in only one feature, if the grid has one."""
     for number, card in enumerate(grid.cards, 1):
         if number not in besides and sum(map(ne, card.features, wanted.features)) == 1:
             return number

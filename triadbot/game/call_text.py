@@ -1,4 +1,4 @@
-"""Typed text as words and numbers, whatever the keyboard and the markup.
+"""Typed text as tokens, whatever the keyboard and the markup, and the sentences that say a player is ready.
 
 Nothing here knows a grid. Every step takes time in proportion to the length of the text.
 """
@@ -11,20 +11,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-_LONGEST = 200
-_MENTIONS_IT = re.compile("ready|준비|레디", re.IGNORECASE)
-_CLAUSE_BREAK = re.compile(r"[,.!;:&()\n]| - ")
-_AROUND = "(?:ok|okay|k|yes|yep|yeah|yup|alright|right|now|so|lol|gl|hf|glhf|good luck|have fun|lets go|네|넵|이제)"
-_WHO = "(?:im|i am|am|me|were|we are|저|저는|저도|전|나|난|나도)"
-_STATEMENT = re.compile(
-    rf"(?:{_AROUND} )*(?:{_WHO} )?(?:(?:all|also|so|now|totally|born) )?READY"
-    rf"(?: (?:{_AROUND}|too|here|again|as well|up|to \w+|when(?:ever)? (?:you are|u are|u r)|완료\w*|끝|다|[됐됬]\w+))*"
-)
-_NOT_YET = re.compile(
-    r"^(?:no$|(?:no )?wait)|\b(?:not|nope|but|hold|hang|almost|nearly|soon|if|after|later|sec|second|min|minute"
-    r"|moment|brb|jk|set|kidding|steady|아직|안|잠깐\w*|잠시\w*|곧|\d+)s?\b"
-)
-
 
 class TokenKind(Enum):
     NUMBER = auto()
@@ -33,7 +19,7 @@ class TokenKind(Enum):
     PASS = auto()
     READY = auto()
     EMOJI = auto()
-    """A smiley too, and a server's own emoji."""
+    """This covers smileys such as ":)" and a server's own emoji too."""
     OTHER = auto()
     """Anything that is no part of a call: another word, a question mark, a link, a mention."""
 
@@ -42,7 +28,7 @@ class TokenKind(Enum):
 class Token:
     kind: TokenKind
     text: str
-    """As typed, except that a number has ASCII digits and any question mark is `?`."""
+    """The token as it was typed, except that a number has ASCII digits and any question mark is `?`."""
     gap: str
     """The spaces and punctuation in front of it, in ASCII."""
 
@@ -52,12 +38,12 @@ class Token:
 
     @property
     def is_card(self) -> bool:
-        """Short enough to name one card, like `12`."""
+        """Whether it is a number short enough to name one card, like `12`."""
         return self.kind is TokenKind.NUMBER and len(self.text) <= 2
 
     @property
     def is_run(self) -> bool:
-        """Digits that stand for a whole trio, like `159`."""
+        """Whether it is a run of digits long enough to stand for a whole trio, like `159`."""
         return self.kind is TokenKind.NUMBER and len(self.text) > 2
 
 
@@ -124,7 +110,7 @@ _DOUBTFUL_EMOJI = frozenset("🤔🤨🧐🤷❌🚫")
 
 
 def own_words(text: str) -> str:
-    """Without the lines that the writer quotes and the words that they struck out."""
+    """Returns the text without the lines that the writer quotes and the words that they struck out."""
     return _QUOTED_OR_STRUCK.sub(" ", text)
 
 
@@ -137,14 +123,14 @@ def plain_word(typed: str) -> str:
 
 
 def as_number(token: Token) -> Token:
-    """A number that is spelt out, as its digits. Any other token stays as it is."""
+    """Turns a number that is spelt out, such as "five", into digits. Any other token is returned as it is."""
     if token.word in _NUMBER_WORDS:
         return Token(TokenKind.NUMBER, str(_NUMBER_WORDS.index(token.word) + 1), token.gap)
     return token
 
 
 def scan(text: str) -> Iterator[Token]:
-    """The tokens one by one, so that a reader can give up at the first that is no part of a call."""
+    """Yields the text's tokens one by one, so that a reader can give up at the first that is no part of a call."""
     gap: list[str] = []
     for match in _PIECE.finditer(text if text.isascii() else _INVISIBLE.sub("", text)):
         piece = _read_piece(match.lastgroup, match[0])
@@ -156,7 +142,7 @@ def scan(text: str) -> Iterator[Token]:
 
 
 def _read_piece(group: str | None, typed: str) -> tuple[TokenKind, str] | str:
-    """A token's kind and text, or the punctuation that the piece stands for."""
+    """Returns a token's kind and text, or a string if the piece is only punctuation between tokens."""
     match group:
         case "nothing":
             return ""
@@ -200,19 +186,34 @@ def _read_sign(typed: str) -> tuple[TokenKind, str] | str:
 
 
 def write_tokens(tokens: Sequence[Token]) -> str:
-    """Tokens as they were typed, from the first to the last."""
+    """Joins tokens back into text, with the punctuation that was typed between them."""
     return "".join(token.gap + token.text if place else token.text for place, token in enumerate(tokens))
 
 
+_LONGEST_READY = 200
+_MENTIONS_READY = re.compile("ready|준비|레디", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r"[,.!;:&()\n]| - ")
+_AROUND = "(?:ok|okay|k|yes|yep|yeah|yup|alright|right|now|so|lol|gl|hf|glhf|good luck|have fun|lets go|네|넵|이제)"
+_WHO = "(?:im|i am|am|me|were|we are|저|저는|저도|전|나|난|나도)"
+_I_AM_READY = re.compile(
+    rf"(?:{_AROUND} )*(?:{_WHO} )?(?:(?:all|also|so|now|totally|born) )?READY"
+    rf"(?: (?:{_AROUND}|too|here|again|as well|up|to \w+|when(?:ever)? (?:you are|u are|u r)|완료\w*|끝|다|[됐됬]\w+))*"
+)
+_NOT_YET = re.compile(
+    r"^(?:no$|(?:no )?wait)|\b(?:not|nope|but|hold|hang|almost|nearly|soon|if|after|later|sec|second|min|minute"
+    r"|moment|brb|jk|set|kidding|steady|아직|안|잠깐\w*|잠시\w*|곧|\d+)s?\b"
+)
+
+
 def says_ready(text: str) -> bool:
-    """True for "I'm ready, good luck!", and false for "are you ready", "ready?" and "ready, but wait"."""
-    if len(text) > _LONGEST or not _MENTIONS_IT.search(text):
+    """Whether the writer says that they are ready, as in "I'm ready, gl!" but not "ready?" or "ready, but wait"."""
+    if len(text) > _LONGEST_READY or not _MENTIONS_READY.search(text):
         return False
     tokens = list(scan(text))
     if tokens and tokens[0].kind is TokenKind.GYUL:
         return False
     clauses = _clauses(tokens)
-    return any(map(_STATEMENT.fullmatch, clauses)) and not any(map(_NOT_YET.search, clauses))
+    return any(map(_I_AM_READY.fullmatch, clauses)) and not any(map(_NOT_YET.search, clauses))
 
 
 def _clauses(tokens: list[Token]) -> list[str]:

@@ -18,7 +18,7 @@ from triadbot.game.number_groups import Group, group
 from triadbot.game.trio_text import clip, is_attempt, is_figure, read_trio
 
 MAX_CALLS = 40
-"""The longest list that is read."""
+"""At most this many calls are read from one message."""
 
 
 class Word(StrEnum):
@@ -32,17 +32,21 @@ Call = Word | Trio
 
 @dataclass(frozen=True, slots=True)
 class Calls:
+    """The calls that were read from one message, in order."""
+
     calls: tuple[Call, ...]
     bare: bool
-    """The text had numbers and no call's word."""
+    """Whether the text had only numbers, with no word such as "hap" or "gyul"."""
 
 
 @dataclass(frozen=True, slots=True)
 class Unclear:
+    """A message that was meant as a call but can't be read as one, and the reason."""
+
     cause: Cause
     bare: bool
     calls: tuple[Call, ...] = ()
-    """What counts all the same: a Death Match's Gyul in front of a flawed list."""
+    """The calls that count in spite of the flaw, such as a Death Match's Gyul in front of an unreadable list."""
 
     @property
     def is_lone_hap(self) -> bool:
@@ -58,6 +62,8 @@ class Unreadable:
 
 @dataclass(frozen=True, slots=True)
 class Entries:
+    """A player's answers for one grid of a puzzle: the trios that were read, and the parts that could not be."""
+
     trios: tuple[Trio, ...]
     unreadable: tuple[Unreadable, ...]
 
@@ -70,7 +76,10 @@ def read_calls(text: str, grid_size: int, *, expected: Literal[True]) -> Calls |
 @overload
 def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | Unclear | None: ...
 def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | Unclear | None:
-    """The calls in a message, or None for talk. Where a call is `expected`, as in a form, nothing is talk."""
+    """Returns the calls in a message, or None if it is only talk.
+
+    Where a call is `expected`, as in a form, any other text is Unclear and never talk.
+    """
     text = without_quote_marks(text) if expected else own_words(text)
     tokens = []
     for token in scan(own_words(text) if expected else text):
@@ -83,7 +92,7 @@ def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | 
 
 
 def read_tokens(tokens: Sequence[Token], grid_size: int, *, expected: bool = False) -> Calls | Unclear | None:
-    """As `read_calls`, for tokens among which is no other word."""
+    """Does what `read_calls` does, for tokens that hold only numbers, emoji and the words of calls."""
     items = list(group(tokens))
     bare = all(token.kind in (TokenKind.NUMBER, TokenKind.EMOJI) for token in tokens)
     if not _is_well_formed(items):
@@ -93,7 +102,7 @@ def read_tokens(tokens: Sequence[Token], grid_size: int, *, expected: bool = Fal
 
 
 def read_entries(text: str, grid_size: int) -> Entries:
-    """A puzzle's answers. An entry that cannot be read is named, and the rest are kept."""
+    """Reads a player's answers for one grid of a puzzle. An unreadable entry is reported, and the rest are kept."""
     trios: dict[Trio, None] = {}
     unreadable: list[Unreadable] = []
     for entry in groups_of(list(group(list(scan(own_words(without_quote_marks(text))))))):
@@ -115,7 +124,7 @@ def groups_of(items: Sequence[TokenKind | Group]) -> list[Group]:
 
 
 def _is_well_formed(items: Sequence[TokenKind | Group]) -> bool:
-    """False for words that make no call together: "ready 3 2 1", "pass, gyul" and the game's name, "Gyul! Hap!"."""
+    """Whether the words and numbers can make a call together. "ready 3 2 1" and "Gyul! Hap!" can't."""
     words = {item for item in items if isinstance(item, TokenKind)}
     if not groups_of(items):
         return len(words) == 1
@@ -150,7 +159,7 @@ def _is_remark(
     if isinstance(reading, Calls):
         return False
     if not reading.bare:
-        # A count, like "3 haps".
+        # One number beside one word is a count, like "3 haps".
         return len(tokens) == 2 and tokens[0].is_card
     return not any(is_attempt(each, grid_size) for each in groups_of(items))
 

@@ -1,4 +1,4 @@
-"""Reading one card from its words, in any order. Where the text says which feature a word is, that is held to."""
+"""Reading one card from its words, in any order. A word with a label, as in "colour: grey", must fit that label."""
 
 from __future__ import annotations
 
@@ -62,14 +62,14 @@ _NUMBERING = re.compile(r"\W*(?:card\W*)?(?P<number>\d{1,3})(?!\d|x\b)(?P<mark> 
 
 @dataclass(frozen=True, slots=True)
 class CardText:
-    """What may be a card, or may be a title or a remark."""
+    """A piece of text that may describe a card, or may be only a title or a remark."""
 
     line: int
     item: int | None
     number: int | None
     words: tuple[str, ...]
     labels: tuple[tuple[int, str], ...]
-    """The places of the words whose feature the text names, with that feature."""
+    """For each word that the text labels with a feature, the word's index in `words` and that feature."""
 
     @property
     def deck(self) -> Deck | None:
@@ -81,7 +81,8 @@ class CardText:
 
     @property
     def signs(self) -> int:
-        """How much of it is a card's, spelling mistakes included. Titles have numbers too, so those count once."""
+        """Counts the signs that this is a card: a number, any labels, and each word of a card, even if misspelt."""
+        # Titles have numbers too, so numbers count only once.
         words = [word for word in self.words[:12] if word not in _QUANTITIES.values()]
         has_number = self.number is not None or (bool(self.words) and self.words[0] in _QUANTITIES.values())
         return has_number + bool(self.labels) + sum(_nearest(word) is not None for word in words)
@@ -98,7 +99,7 @@ class CardText:
 
 
 def card_text(text: str, line: int, item: int | None = None) -> CardText:
-    """`text` is in lower case."""
+    """Splits lower-case text into a card's number, its words and their labels, without checking them."""
     numbering = _NUMBERING.match(text)
     words, labels = _labelled_words(text[numbering.end() :] if numbering else text)
     found = CardText(line, item, int(numbering["number"]) if numbering else None, words, labels)
@@ -132,7 +133,7 @@ def _labelled_words(text: str) -> tuple[tuple[str, ...], tuple[tuple[int, str], 
 
 
 def _labels_the_word_before(feature: str, before: str | None, after: list[str]) -> bool:
-    """True in "grey background red moon", and false in "moon red background grey"."""
+    """Whether a label follows its value, as in "grey background red moon" but not "moon background grey"."""
     if before is None or (before in _SHAPES) != (feature == "shape"):
         return False
     return not (len(after) == 1 and any(after[0] in choices.get(feature, ()) for choices in _CHOICES.values()))

@@ -25,7 +25,7 @@ class Deck(StrEnum):
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        """Every card, in the order of `Card.index`."""
+        """Every card of the deck, in the order of `Card.index`."""
         return _cards(self)
 
     @property
@@ -77,7 +77,7 @@ class Card:
         return tuple(feature.values[value] for feature, value in zip(self.deck.features, self.features, strict=True))
 
     def __str__(self) -> str:
-        """As in the alt text of a grid in play, which is English in every language."""
+        """Words the card as the alt text of a grid in play does, which is in English for every language."""
         if self.deck is Deck.DEATHMATCH:
             return " ".join(self.words) + ("" if self.words[0] == "one" else "s")
         figure, colour, background = self.words
@@ -90,13 +90,13 @@ def _cards(deck: Deck) -> tuple[Card, ...]:
 
 
 def completing_card(first: Card, second: Card) -> Card:
-    """The one card that makes a Hap with these two."""
+    """Returns the one card that makes a Hap with these two."""
     # Three values are all the same or all different exactly when they sum to 0 modulo 3.
     return Card(first.deck, tuple(-(a + b) % 3 for a, b in zip(first.features, second.features, strict=True)))
 
 
 def differing_features(first: Card, second: Card) -> tuple[str, ...]:
-    """The kind of the Hap that these two belong to: the features on which its cards differ."""
+    """Returns the names of the features on which two cards differ. Their Hap differs on the same ones."""
     pairs = zip(first.deck.features, first.features, second.features, strict=True)
     return tuple(feature.name for feature, a, b in pairs if a != b)
 

@@ -1,4 +1,4 @@
-"""Why a text could not be read, as data. `ui/causes.py` has the words."""
+"""Why a text could not be read, as data. `chat/causes.py` turns each cause into a sentence."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 
 class Flaw(Enum):
-    # In a call.
+    # Flaws in a call
     NO_NUMBERS = auto()
     NOT_NUMBERS = auto()
     ONE_NUMBER = auto()
@@ -21,19 +21,19 @@ class Flaw(Enum):
     LONG_LIST = auto()
     REST_LEFT_OUT = auto()
 
-    # In a grid's code.
+    # Flaws in a grid's code
     CODE_LENGTH = auto()
     CODE_MISTYPED = auto()
     CODE_NOT_FOR_PRACTICE = auto()
 
-    # In a card written in words.
+    # Flaws in a card written in words
     UNKNOWN_WORD = auto()
     MISSPELT_WORD = auto()
     MISPLACED_WORD = auto()
     NO_SHAPE = auto()
     NO_FEATURE = auto()
 
-    # In a grid written in words.
+    # Flaws in a grid written in words
     NO_CARDS = auto()
     OTHER_DECK = auto()
     REPEATED_CARD = auto()
@@ -45,7 +45,7 @@ class Flaw(Enum):
     SECOND_GRID = auto()
     LONG_TEXT = auto()
 
-    # In a file.
+    # Flaws in a file
     LARGE_FILE = auto()
     NOT_TEXT = auto()
 
@@ -54,10 +54,13 @@ class Flaw(Enum):
 class Cause:
     flaw: Flaw
     facts: Mapping[str, int | str] = field(default_factory=dict)
-    """What the sentence names. Of the user's own text it holds only letters and digits, so it is safe to post."""
+    """The values that the sentence quotes.
+
+    They hold only letters and digits of the user's text, so are safe to post.
+    """
     line: int | None = None
     item: int | None = None
-    """Which one, of several cards on a line or several codes in a list."""
+    """The position of the item at fault, when a line has several cards or a list has several codes."""
 
 
 class UnreadableError(ValueError):

@@ -1,4 +1,4 @@
-"""A finished game as one player lived it, and what the coach makes of it: a tip for each grid, and form by kind."""
+"""What one player did in a finished game, and the coach's reading of it: a tip for each grid, and weak kinds of Hap."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ _MISS_COSTS = 60 * SECOND
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """What happened on one grid. `found` is everyone's, and the rest is the player's own."""
+    """What happened on one grid. `found` holds every player's Haps, and the other fields are about one player."""
 
     grid: Grid
     since: int | None
-    """When the grid was shown, if the time since then says anything."""
+    """When the grid was shown, or None where the time taken to find a Hap means nothing, as in a puzzle."""
     found: tuple[Find, ...]
     overlooked: tuple[Trio, ...]
-    """Haps that the player had the chance to find, and nobody did."""
+    """The Haps that the player had the chance to find, and that nobody found."""
     wrong: tuple[Trio, ...]
     repeated: tuple[Trio, ...] = ()
     early_gyuls: int = 0
@@ -38,7 +38,7 @@ class Story:
     hap_keeps_turn: bool = False
 
     def searches(self, seat: int) -> Iterator[tuple[Trio, int | None]]:
-        """Each Hap that the player found, and how long after the one before it."""
+        """Yields each Hap that the player found, with the milliseconds since anyone's last find, if that is known."""
         last = self.since
         for find in self.found:
             if find.seat == seat:
@@ -47,7 +47,7 @@ class Story:
 
 
 def deals(log: Sequence[Entry]) -> list[list[Entry]]:
-    """A match's log, cut at each deal. Rounds that a referee took back are there too."""
+    """Splits a match's log into a list for each grid dealt, including rounds that a referee took back."""
     cut: list[list[Entry]] = [[]]
     for entry in log:
         if entry.action.kind is Kind.DEAL:
@@ -59,7 +59,7 @@ def deals(log: Sequence[Entry]) -> list[list[Entry]]:
 def story_of_calls(
     grid: Grid, since: int | None, found: tuple[Find, ...], own: Sequence[Entry], *, over: bool
 ) -> Story:
-    """From a player's own entries on a grid. It is `over` unless it was left with no end."""
+    """Builds a Story from a player's own entries on one grid. No Hap counts as overlooked unless the grid is `over`."""
 
     def called(verdict: Verdict) -> tuple[Trio, ...]:
         return tuple(trio for entry in own if entry.verdict is verdict for trio in entry.action.trios)
@@ -79,6 +79,8 @@ def story_of_calls(
 
 @dataclass(frozen=True, slots=True)
 class HapKind:
+    """A kind of Hap, which is defined by the features on which its three cards differ."""
+
     deck: Deck
     differing: tuple[str, ...]
 
@@ -89,6 +91,8 @@ class HapKind:
 
 @dataclass(slots=True)
 class Form:
+    """How well a player does at one kind of Hap: how many they found and missed, and how long each search took."""
+
     found: int = 0
     missed: int = 0
     searches: list[int] = field(default_factory=list)
@@ -107,7 +111,7 @@ class Form:
 
 
 def form_by_kind(played: Iterable[tuple[Story, int]]) -> dict[HapKind, Form]:
-    """From stories and the player's seat in each. The weakest kind comes first."""
+    """Totals a player's form for each kind of Hap, weakest first. Each story comes with the player's seat in it."""
     forms: defaultdict[HapKind, Form] = defaultdict(Form)
     for story, seat in played:
         for hap, millis in story.searches(seat):
@@ -137,16 +141,16 @@ class Advice(Enum):
 class Tip:
     advice: Advice
     times: int = 0
-    """How often it went wrong."""
+    """How often the player made this mistake."""
     feature: str = ""
-    """The one that split."""
+    """The feature on which the player's wrong Haps most often failed."""
     hap: Trio | None = None
-    """One of the kind that was overlooked, or the one that took longest."""
+    """An example of the kind of Hap that was overlooked, or the Hap that took longest to find."""
     millis: int = 0
 
 
 def tip(story: Story, seat: int) -> Tip:
-    """Advice on whatever went wrong most often on one grid. A tie goes to the costlier fault."""
+    """Chooses advice on the mistake that the player made most often on one grid. A tie goes to the costlier mistake."""
     splits = Counter(each.feature for trio in story.wrong for each in story.grid.spoilers(trio))
     feature, split = next(iter(splits.most_common()), ("", 0))
     kinds = [HapKind.of(story.grid, hap) for hap in story.overlooked]

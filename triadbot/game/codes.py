@@ -19,7 +19,7 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOK_ALIKES = str.maketrans("OILU", "011V")
 _DECKS_BY_LENGTH = {12: (Deck.CLASSIC, Deck.FINALE), 18: (Deck.DEATHMATCH,)}
 _GROUPS = 3
-# "1.", "Grid 2:" and "and".
+# People put these between the codes of a list: "1.", "Grid 2:" and "and".
 _LIST_WORDS = re.compile(r"(?<![\w-])(?:(?:(?:grid|round|code) ?)?\d{1,2}[.:)]|(?:grid|code)s?:|and\b)", re.IGNORECASE)
 
 # Every code is a multiple of this prime. One wrong digit moves a code by d * 32**k and a swap of neighbours by
@@ -41,7 +41,7 @@ def grid_code(grid: Grid) -> str:
 
 
 def read_code(text: str) -> Grid:
-    """A grid to practise on. Raises UnreadableError."""
+    """Returns the grid that a code stands for. Raises UnreadableError if it is mistyped or unfit for practice."""
     grid = _decode(text)
     if len(grid.haps) not in SOLO_HAPS:
         raise UnreadableError(Cause(Flaw.CODE_NOT_FOR_PRACTICE, {"least": SOLO_HAPS[0], "most": SOLO_HAPS[-1]}))
@@ -49,7 +49,10 @@ def read_code(text: str) -> Grid:
 
 
 def read_codes(text: str) -> list[Grid]:
-    """A host's list of codes, for grids with any number of Haps. Raises UnreadableError, naming the code at fault."""
+    """Reads a host's list of codes, whose grids may have any number of Haps.
+
+    Raises UnreadableError, naming the code at fault.
+    """
     codes = _split(unicodedata.normalize("NFKC", text))
     grids = []
     for item, code in enumerate(codes or [""], 1):
@@ -61,7 +64,7 @@ def read_codes(text: str) -> list[Grid]:
 
 
 def _split(text: str) -> list[str]:
-    """A space may part two codes, or the groups of one."""
+    """Cuts a list into its codes. A space may stand between two codes, or between the groups of one."""
     codes: list[str] = []
     for part in re.split(r"[,;|/\n]", _LIST_WORDS.sub(",", text)):
         groups = 0
@@ -100,7 +103,10 @@ def _with_check(payload: int) -> int:
 
 
 def _rank(grid: Grid) -> int:
-    """The grid's place among all the ways to lay out its deck. Each card is counted among those still unused."""
+    """Returns the grid's index among all the ways to lay out its deck.
+
+    Each card is counted among those still unused.
+    """
     unused = list(grid.deck.cards)
     rank, weight = 0, 1
     for card in grid.cards:

@@ -1,7 +1,6 @@
 """What surrounds a Daily's run: its calendar, streaks, and the line of squares that a player shares.
 
-The line is the run from left to right, in three stretches: to the first Hap, to the last Hap, and to the Gyul. Nothing
-between the first Hap and the last is looked at.
+A `day` is the number of a Daily, and a Daily is open until its date has ended in every time zone.
 """
 
 from __future__ import annotations
@@ -16,14 +15,10 @@ from triadbot.game.actions import SECOND, Entry, Kind, Verdict
 from triadbot.game.formats.solo import Run
 
 LAST_ZONE = timezone(timedelta(hours=-12))
-"""A date ends here after it has ended everywhere else."""
+"""This is the last zone on Earth in which a date ends."""
 
 DAYS_FOR_A_FREEZE = 7
 MOST_FREEZES = 2
-
-SQUARES = 8
-# For each stretch, the longest that is quick and the longest that is steady.
-_LIMITS = ((10 * SECOND, 25 * SECOND), (30 * SECOND, 75 * SECOND), (10 * SECOND, 25 * SECOND))
 
 
 class Period(StrEnum):
@@ -38,12 +33,12 @@ def date_of(day: int) -> date:
 
 
 def day_at(at: int, zone: tzinfo) -> int:
-    """The Daily that a place in this zone plays at that moment."""
+    """Returns the number of the Daily that is played in this zone at that moment."""
     return max(days.daily_number(days.day_of(at, zone)), oldest_open(at))
 
 
 def oldest_open(at: int) -> int:
-    """No attempt at an earlier Daily can start, anywhere."""
+    """Returns the number of the oldest Daily that can still be started somewhere on Earth."""
     return days.daily_number(days.day_of(at, LAST_ZONE))
 
 
@@ -56,7 +51,7 @@ def closes(day: int) -> int:
 
 
 def week_of(day: int, back: int = 0) -> range:
-    """From Monday to Sunday."""
+    """Returns the Dailies from Monday to Sunday of the week that holds `day`, or of the week `back` weeks before it."""
     monday = day - date_of(day).weekday() - 7 * back
     return range(monday, monday + 7)
 
@@ -68,7 +63,7 @@ def month_of(day: int, back: int = 0) -> range:
 
 
 def days_of(period: Period, today: int, back: int = 0) -> range | None:
-    """The Dailies of the period that is `back` before the present one. None is all of them."""
+    """Returns the Dailies of the period that is `back` periods before the present one, or None for all time."""
     match period:
         case Period.TODAY:
             return range(today - back, today - back + 1)
@@ -82,13 +77,17 @@ def days_of(period: Period, today: int, back: int = 0) -> range | None:
 @dataclass(frozen=True, slots=True)
 class Streak:
     last_day: int = 0
-    """The last Daily that is accounted for."""
+    """The number of the last Daily that this streak takes into account."""
     length: int = 0
     best: int = 0
     freezes: int = 0
+    """How many missed days the streak can survive. Each seventh day of a streak earns one."""
 
     def on(self, today: int) -> Streak:
-        """Today's Daily may still be played, so it breaks nothing."""
+        """Returns the streak as it stands today.
+
+        Days missed before today count, but today's Daily may still be played.
+        """
         return self._unsolved_until(today - 1)
 
     def after(self, day: int, *, solved: bool) -> Streak:
@@ -109,10 +108,10 @@ class Streak:
 
 
 def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None, excused: Collection[int] = ()) -> Streak:
-    """From all of a person's finished attempts, by day, so the order in which they were played does not matter.
+    """Works out a streak from all of a person's finished attempts, so the order of playing them does not matter.
 
-    No freeze covers a day up to `freezes_after`, as a streak that broke before there were freezes stays broken.
-    An `excused` day that was not solved adds nothing and breaks nothing.
+    No freeze covers a day up to `freezes_after`, as a streak that broke before there were freezes stays broken. An
+    `excused` day that was not solved adds nothing and breaks nothing.
     """
     streak = Streak()
     for day in sorted({*solved, *excused}):
@@ -126,6 +125,11 @@ def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None, ex
     return streak
 
 
+SQUARES = 8
+# For each stretch of a run, these are the longest time that counts as quick and the longest that counts as steady.
+_PACES = ((10 * SECOND, 25 * SECOND), (30 * SECOND, 75 * SECOND), (10 * SECOND, 25 * SECOND))
+
+
 class Square(Enum):
     QUICK = auto()
     STEADY = auto()
@@ -135,6 +139,11 @@ class Square(Enum):
 
 
 def squares(run: Run, log: Sequence[Entry]) -> list[Square]:
+    """Returns the line of squares that shows a run's pace and its wrong Haps, without giving the grid away.
+
+    The line is the run from left to right, in three stretches: to the first Hap, to the last Hap, and to the Gyul. The
+    Haps between the first and the last are ignored, so the line does not show how many there are.
+    """
     whole = max(1, run.last_at - run.shown_at)
     # The stretches of an unsolved run would show that the grid has more Haps than it found.
     line = _stretches(run, whole) if run.solved else [Square.UNSOLVED] * SQUARES
@@ -155,6 +164,6 @@ def _stretches(run: Run, whole: int) -> list[Square]:
     last_ends = min(max(round(last * SQUARES / whole), first_ends + 1), SQUARES - 1)
     widths = first_ends, last_ends - first_ends, SQUARES - last_ends
     line: list[Square] = []
-    for took, width, (quick, steady) in zip((first, last - first, whole - last), widths, _LIMITS, strict=True):
+    for took, width, (quick, steady) in zip((first, last - first, whole - last), widths, _PACES, strict=True):
         line += [Square.QUICK if took <= quick else Square.STEADY if took <= steady else Square.SLOW] * width
     return line

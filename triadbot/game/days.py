@@ -17,7 +17,7 @@ _OFFSET_KEY = re.compile(r"UTC([+-])(\d\d):(\d\d)")
 
 
 def zone_of(key: str) -> tzinfo:
-    """A stored zone: a name such as `Asia/Seoul`, or a fixed offset such as `UTC+05:30`. `str(zone)` is its key."""
+    """Returns the zone for a stored key, such as `Asia/Seoul` or `UTC+05:30`. `str(zone)` gives the key back."""
     if offset := _OFFSET_KEY.fullmatch(key):
         ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3]))
         return timezone(ahead if offset[1] == "+" else -ahead)
@@ -33,9 +33,9 @@ def day_of(at: int, zone: tzinfo) -> date:
 
 
 def moment(day: date, minute: int, zone: tzinfo) -> int:
-    """The first instant at which the zone's clocks show this time or a later one.
+    """Returns the first instant on that day at which the zone's clocks show this time or a later one.
 
-    So a time that the clocks skip is the end of the gap, and one that they repeat is its first occurrence.
+    So a time that the clocks skip gives the end of the gap, and one that they repeat gives its first occurrence.
     """
     wanted = datetime(day.year, day.month, day.day, *divmod(minute, 60), tzinfo=zone)
     # The offsets before and after a change give two readings, and the answer lies from one to the other.
@@ -48,7 +48,7 @@ def moment(day: date, minute: int, zone: tzinfo) -> int:
 
 
 def last_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
-    """The latest day whose moment has come, and that moment."""
+    """Returns the day and the instant at which this time of day last came, up to and including `now`."""
     # Clocks that go back over midnight show yesterday again after today has begun.
     day = day_of(now, zone) + _DAY
     while (due := moment(day, minute, zone)) > now:
@@ -57,7 +57,7 @@ def last_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
 
 
 def next_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
-    """The earliest day whose moment is still to come, and that moment."""
+    """Returns the day and the instant at which this time of day next comes after `now`."""
     day = last_due(minute, zone, now)[0] + _DAY
     return day, moment(day, minute, zone)
 

@@ -25,7 +25,7 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Miss:
-    """A wrong pick."""
+    """A wrong answer in a drill: the two cards shown, and the card that the player picked."""
 
     pair: tuple[Card, Card]
     picked: Card
@@ -36,6 +36,10 @@ class Miss:
 
 
 def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Question:
+    """Returns one question of the drill with this seed.
+
+    If a `weak` kind of Hap is given, about half are of that kind.
+    """
     rng = Random(f"{seed} {number}")
     first, second = rng.sample(deck.cards, 2)
     if weak and rng.random() < _SHARE_OF_THE_WEAK_KIND:
@@ -48,7 +52,10 @@ def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Questi
 
 
 def _choices(answer: Card, rng: Random) -> tuple[Card, ...]:
-    """Every mix of three values of one feature and two of another, so that the answer is not the most typical card."""
+    """Returns six shuffled cards that include the answer.
+
+    They are every mix of three values of one feature and two of another, so the answer is not the most typical card.
+    """
     values = [[value] for value in answer.features]
     wide, narrow = rng.sample(range(len(values)), 2)
     values[wide] = [0, 1, 2]

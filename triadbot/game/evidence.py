@@ -1,4 +1,7 @@
-"""What stands out in someone's runs. No public data says where skill ends, so these limits only point, for an admin."""
+"""Signs that a solo run may have been cheated.
+
+No public data says where skill ends, so these limits only draw an admin's attention. They never punish anyone.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +35,7 @@ class Evidence:
 
     @classmethod
     def of(cls, run: State, field: int, field_median: int | None) -> Evidence:
-        """Of a solved run."""
+        """Measures a solved run, beside the number and the median time of the others who solved its grid."""
         if not isinstance(run, Run):
             raise TypeError(run)
         to_first_hap, total = max(0, run.found[0].at - run.shown_at), run.results()[0].millis or 0

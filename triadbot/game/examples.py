@@ -22,7 +22,7 @@ def example_grid(deck: Deck) -> Grid:
 
 
 def near_misses(grid: Grid) -> list[Trio]:
-    """For each feature, a trio that it alone spoils, where the grid has one."""
+    """Returns, for each feature, a trio that fails to be a Hap on that feature alone, if the grid has one."""
     by_feature: dict[str, Trio] = {}
     for trio in combinations(range(1, len(grid.cards) + 1), 3):
         if len(spoilers := grid.spoilers(trio)) == 1:

@@ -28,13 +28,14 @@ def write_trio(trio: Trio) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """How three cards stand on one feature."""
+    """The values that three cards have for one feature."""
 
     feature: str
     values: tuple[str, ...]
 
     @property
     def spoils(self) -> bool:
+        """Whether two values match and the third differs, which keeps the cards from being a Hap."""
         return len(set(self.values)) == 2
 
 
@@ -63,16 +64,16 @@ class Grid:
         return self.cards[number - 1]
 
     def compare(self, trio: Trio) -> tuple[Comparison, ...]:
-        """A trio read feature by feature."""
+        """Compares a trio's cards on every feature."""
         return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio))
 
     def spoilers(self, trio: Trio) -> tuple[Comparison, ...]:
-        """The features that split two and one. A Hap has none."""
+        """Returns the features on which two of a trio's cards match and the third differs. A Hap has none."""
         # Three values that are all the same or all different sum to 0 modulo 3.
         return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio) if sum(values) % 3)
 
     def lines(self) -> list[str]:
-        """The cards as alt text and `triadbot deal` word them."""
+        """Returns a numbered line in English for each card, as in alt text and in the output of `triadbot deal`."""
         return [f"{number}: {card}" for number, card in enumerate(self.cards, 1)]
 
     def _by_feature(self, trio: Trio) -> Iterable[tuple[Feature, int, int, int]]:
@@ -86,7 +87,10 @@ def _compared(feature: Feature, first: int, second: int, third: int) -> Comparis
 
 
 def deal(deck: Deck, haps: range, rng: Random) -> Grid:
-    """A grid whose number of Haps is in `haps`. Dealing again until one fits makes all such grids equally likely."""
+    """Deals a grid whose number of Haps is in `haps`.
+
+    Dealing again until one fits makes all such grids equally likely.
+    """
     while True:
         grid = Grid(tuple(rng.sample(deck.cards, deck.grid_size)))
         if len(grid.haps) in haps:

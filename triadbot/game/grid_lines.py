@@ -41,7 +41,10 @@ class _Header:
     names: list[str]
 
     def row(self, line: str) -> tuple[str, str] | None:
-        """A row's card with its features named, and its grid's name. Other columns, such as notes, are left out."""
+        """Returns a row's card as text with its features labelled, and the name of its grid.
+
+        Other columns, such as notes, are left out. Returns None for a line that does not fit the table.
+        """
         cells = _cells(line, self.separator)
         named = list(zip(self.names, cells, strict=False))
         features = [(LABELS[name], cell) for name, cell in named if name in LABELS]
@@ -57,7 +60,7 @@ class _Header:
 
 
 def card_texts(text: str) -> Iterator[CardText | None]:
-    """Each card, title and remark in order, with None wherever a new grid may begin."""
+    """Yields each card, title and remark in order, and None wherever a new grid may begin."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
     # Not `splitlines`, which also counts breaks that an editor does not.
     lines = re.split(r"\r\n|\r|\n", re.sub(" {3,}", "  ", _without_tags(plain)))
@@ -81,7 +84,7 @@ def card_texts(text: str) -> Iterator[CardText | None]:
 
 
 def _without_tags(text: str) -> str:
-    """Only what is also closed counts as a tag, since `[color=red] [shape=circle]` may be a card."""
+    """Removes forum and HTML tags. One that is never closed stays, since `[color=red]` may describe a card."""
     closed = {tag["name"] for tag in _TAG.finditer(text) if tag["closes"]}
     names = closed.union(_TAGS_NEVER_CLOSED).difference(_TAGS_THAT_STRIKE_OUT)
 
@@ -95,7 +98,7 @@ def _without_tags(text: str) -> str:
 
 
 def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Each line with its number. In a table, the lines of a row whose quoted cell has line breaks are joined."""
+    """Yields each line with its number. A table's row whose quoted cell has line breaks is joined into one line."""
     start, header = 0, None
     while start < len(lines):
         separators = header.separator if header else _SEPARATORS
@@ -157,7 +160,7 @@ def _on_line(line: str, number: int) -> Iterator[CardText | None]:
 
 
 def _joined(cells: list[str]) -> Iterator[str]:
-    """A cell may hold a card or only a part of one, as in "circle, red, black"."""
+    """Joins neighbouring cells into whole cards, since a cell may hold only part of one, as in "circle, red, black"."""
     card: list[str] = []
     for cell in cells:
         so_far = card_text(",".join(card), 0)

@@ -32,7 +32,7 @@ class _Listing:
 
 
 def read_grid(text: str) -> Grid:
-    """Three or more different cards of one deck."""
+    """Reads one grid of three or more different cards of one deck. It need not be full."""
     first, *others = _listings(text)
     if others and first.missing:
         raise _not_a_card(first.after[0])
@@ -45,7 +45,7 @@ def read_grid(text: str) -> Grid:
 
 
 def read_grids(text: str) -> list[Grid]:
-    """One or more full grids, parted by blank lines or headings."""
+    """Reads one or more full grids, which are separated by blank lines or headings."""
     grids = []
     for listing in _listings(text):
         size = len(listing.cards) + listing.missing
@@ -117,7 +117,7 @@ def _read(listing: _Listing) -> Grid:
 
 
 def _check_nothing_is_skipped(listing: _Listing) -> None:
-    """In a grid that is not full, what looks like a title or a remark may be a mistyped card."""
+    """Refuses a grid that is not full if a line that was taken for a title may be a mistyped card."""
     first, last = listing.cards[0], listing.cards[-1]
     for text in (*listing.before, *listing.after):
         # Where a line would just fill the grid, one sign is enough.

@@ -63,7 +63,7 @@ _FILLER = re.compile(r"\b(?:on|at(?= \d| noon| mid)|the(?= *$| +\d|  )|this)\b|,
 
 
 def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
-    """The instant meant, which is within a year from `now`. Raises UnclearTimeError.
+    """Returns the instant that the text means, which is within a year from `now`. Raises UnclearTimeError.
 
     `zone_for` is given the zone that the text names, or "", and is not called for a text that needs no zone.
     """
@@ -132,7 +132,7 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
 
 
 def _take(words: str, *patterns: re.Pattern[str]) -> tuple[re.Match[str] | None, str]:
-    """The first pattern's match that there is, and the words without it."""
+    """Returns the match of the first pattern that is found, and the words with that match cut out."""
     for pattern in patterns:
         if found := pattern.search(words):
             return found, f"{words[: found.start()]} {words[found.end() :]}"
@@ -148,7 +148,7 @@ def _falls_on(day: date, weekday: re.Match[str] | None) -> bool:
 
 
 def _written_date(written: re.Match[str], today: date) -> date:
-    """With no year, the next such date."""
+    """Returns the date that was typed. If it has no year, it is the next such date from today on."""
     said = written.groupdict()
     if "first" in said:
         month, day = sorted((int(said["first"]), int(said["second"])))

@@ -18,7 +18,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _slips(word: str, *, letters: str = ascii_lowercase) -> frozenset[str]:
-    """The word with a letter left out, two letters swapped, or one of `letters` put in or typed for another."""
+    """Returns the typos of a word: a letter left out, two swapped, or one of `letters` put in or typed for another."""
     slips = set()
     for place in range(len(word) + 1):
         start, end = word[:place], word[place:]
@@ -43,13 +43,13 @@ _NONE_LEFT = re.compile(
 _EVERYDAY = re.compile(
     r"(there(s| is| are) )?(no more|no|none|nothing)( sets?)?( left| remain\w*)?|더 [^합]*|skip|pass"
 )
-# What people put beside a call.
+# People put these words beside a call.
 _ASIDES = _words(
     "ok okay k oh ah um uh hmm well so then now yes yeah yep pls plz please lol lmao haha hahaha hehe i ill im id will "
     "call calling say think guess its it a my going for with just again finally ez easy bro man guys ty thanks "
     "final answer card cards 아 음 어 그럼 저 저는 나 이제 hey hi right here x"
 )
-# What makes a sentence about a call, and not one.
+# These words show that a sentence only talks about a call.
 _TALK = _words(
     "not no never isnt wasnt arent dont didnt cant was were would should could if why what how who when does did "
     "you your he she they said had nice good great bad wrong missed like example means sucks 아님 아니 아니야 아닌데 안"
@@ -57,7 +57,7 @@ _TALK = _words(
 
 
 def near_call(text: str, grid_size: int, *, among_talk: bool = False) -> Calls | Unclear | None:
-    """What was probably meant by a text that `read_calls` took for talk.
+    """Returns the call that was probably meant by a text which `read_calls` took for talk, or None.
 
     `among_talk` is for a channel that is about other things too, where "no more" means no call.
     """
@@ -95,7 +95,7 @@ def near_call(text: str, grid_size: int, *, among_talk: bool = False) -> Calls |
 
 
 def _without_joining_words(tokens: list[Token]) -> list[Token]:
-    """Makes "hap 1 5 9" of "hap 1 plus 5 plus 9"."""
+    """Drops the words between three card numbers, so that "hap 1 plus 5 plus 9" becomes "hap 1 5 9"."""
     cards = [place for place, token in enumerate(tokens) if token.is_card]
     if len(cards) != 3:
         return tokens
@@ -105,7 +105,7 @@ def _without_joining_words(tokens: list[Token]) -> list[Token]:
 
 
 def _is_aside(token: Token) -> bool:
-    """A mention, a link or a sign is one too."""
+    """Whether the token adds nothing to a call: a filler such as "ok", a mention, a link or a sign."""
     return token.kind is TokenKind.OTHER and (token.word in _ASIDES or not token.word.isalpha())
 
 
@@ -114,6 +114,6 @@ def _as_meant(token: Token) -> Token:
 
 
 def _numbers_are_together(tokens: list[Token]) -> bool:
-    """False for "1 hap in 5 or 9 tries"."""
+    """Whether the card numbers stand side by side in threes or more, unlike in "1 hap in 5 or 9 tries"."""
     shape = "".join("n" if token.is_card else " " for token in tokens if token.kind is not TokenKind.EMOJI)
     return all(len(numbers) >= 3 for numbers in shape.split())

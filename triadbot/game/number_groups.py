@@ -18,7 +18,7 @@ Group = Sequence[Token]
 
 
 def group(tokens: Sequence[Token]) -> Iterator[TokenKind | Group]:
-    """A call's words and the groups of numbers between them, in order, without emoji or a list's numbering."""
+    """Yields a call's words and the groups of numbers between them, in order, without emoji or a list's numbering."""
     tokens = _without_emoji(tokens)
     labels = _list_labels(tokens)
     stretch: list[Token] = []
@@ -34,7 +34,7 @@ def group(tokens: Sequence[Token]) -> Iterator[TokenKind | Group]:
 
 
 def _without_emoji(tokens: Sequence[Token]) -> list[Token]:
-    """An emoji parts its neighbours as a bullet does."""
+    """Removes each emoji, and leaves in its place a break between its neighbours, as a bullet would."""
     kept: list[Token] = []
     gaps: list[str] = []
     for token in tokens:
@@ -49,7 +49,7 @@ _LABEL_END = re.compile(r"[*_]*(\)|: |\.(?!\.))[^\n]*")
 
 
 def _list_labels(tokens: Sequence[Token]) -> set[int]:
-    """The places of the numbers that only count a list's items: the 1 of `1. 4-7-12`, but not of `1. 5. 9.`."""
+    """Returns the indexes of the numbers that only count a list's items: the 1 of `1. 4-7-12`, not of `1. 5. 9.`."""
     labels: set[int] = set()
     if [token.is_card for token in tokens if token.kind is TokenKind.NUMBER] == [True] * 3:
         return labels
@@ -92,7 +92,7 @@ _BREAK = len(_GAPS) - 2
 
 @lru_cache(maxsize=256)
 def _strength(gap: str) -> int:
-    """The place in `_GAPS` of the strongest kind that the gap shows."""
+    """Returns how clearly a gap separates two numbers, as the index in `_GAPS` of the strongest kind that it shows."""
     return next((strength for strength in reversed(range(len(_GAPS))) if _GAPS[strength].search(gap)), _BREAK)
 
 
@@ -100,7 +100,7 @@ def _strength(gap: str) -> int:
 class _Spaced:
     token: Token
     gap: int
-    """The strength of the gap in front."""
+    """The strength of the gap in front of the token."""
 
 
 def _groups(stretch: Sequence[Token]) -> Iterator[Group]:
@@ -110,7 +110,10 @@ def _groups(stretch: Sequence[Token]) -> Iterator[Group]:
 
 
 def _split(stretch: list[_Spaced]) -> Iterator[list[_Spaced]]:
-    """Trios where the punctuation bears them out; elsewhere the parts as typed, so that a flaw spoils only its own."""
+    """Cuts a stretch of numbers into trios if its punctuation agrees.
+
+    Otherwise it is cut into the parts as they were typed, so that a flaw spoils only its own part.
+    """
     trios = _in_threes(stretch)
     if trios and _punctuation_agrees(trios):
         yield from trios
@@ -136,7 +139,7 @@ def _is_trio(part: list[_Spaced]) -> bool:
 
 
 def _in_threes(stretch: list[_Spaced]) -> list[list[_Spaced]] | None:
-    """The only way to take these as trios from left to right, if there is one."""
+    """Takes the numbers as trios from left to right, ignoring punctuation. Returns None if they don't divide so."""
     trios = []
     start = 0
     while start < len(stretch):
@@ -149,7 +152,7 @@ def _in_threes(stretch: list[_Spaced]) -> list[list[_Spaced]] | None:
 
 
 def _punctuation_agrees(trios: list[list[_Spaced]]) -> bool:
-    """False for `4 7, 2 5 12 6`, whose six numbers are not the two trios that counting alone would make."""
+    """Whether the punctuation separates the trios where counting in threes does. In `4 7, 2 5 12 6` it does not."""
     insides = [{each.gap for each in trio[1:]} for trio in trios]
     between = [trio[0].gap for trio in trios[1:]]
     if set(between).isdisjoint(gap for inside in insides for gap in inside):
@@ -171,7 +174,7 @@ def _cut(stretch: list[_Spaced], gap: int) -> list[list[_Spaced]]:
 
 
 def _join_strays(parts: list[list[_Spaced]]) -> list[list[_Spaced]]:
-    """Single numbers side by side are one group, like the `2 5` of `4-7-12 2 5`."""
+    """Joins single numbers that stand side by side into one group, like the `2 5` of `4-7-12 2 5`."""
     joined = [[*parts[0]]]
     for before, part in pairwise(parts):
         if _is_stray(before) and _is_stray(part):

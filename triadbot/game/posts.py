@@ -38,7 +38,7 @@ _BETWEEN_NUMBERS = re.compile("then|with|plus|cards?|numbers?|n|x|[^\\w@]")
 
 
 def read_post(text: str, grid_size: int, *, may_list: bool) -> Calls | Unclear | None:
-    """A Death Match player's post. Trios among words are a list if they `may_list`, or if the post claims Gyul."""
+    """Reads a Death Match player's post. Trios among words count as a list if they `may_list` or it claims Gyul."""
     whole = read_calls(text, grid_size)
     if isinstance(whole, Calls):
         return whole
@@ -88,7 +88,7 @@ def holds_trio(text: str, grid_size: int) -> bool:
 
 
 def _is_plainly_a_list(trios: Sequence[Group]) -> bool:
-    """False for the price "125,487", the versions "3.9.1, 3.9.2" and the count "1 2 3 4 5 6"."""
+    """Whether the numbers are written as a list of trios, unlike "125,487", "3.9.1, 3.9.2" or "1 2 3 4 5 6"."""
     inside = {token.gap for trio in trios for token in trio[1:]}
     between = {trio[0].gap for trio in trios[1:]}
     is_one_figure = not any(sign.isspace() for gap in between for sign in gap)
@@ -96,7 +96,7 @@ def _is_plainly_a_list(trios: Sequence[Group]) -> bool:
 
 
 def _opens_with_a_count(tokens: Sequence[Token]) -> bool:
-    """Like "2 haps: …" and "Haps (2): …"."""
+    """Whether the post's first number counts its Haps, as in "2 haps: …" and "Haps (2): …"."""
     after = next((following for token, following in pairwise(tokens) if token.is_card), None)
     return after is not None and (after.kind is TokenKind.HAP or ":" in after.gap)
 
@@ -113,7 +113,10 @@ def _claims_gyul(tokens: Sequence[Token], grid_size: int) -> bool:
 
 
 def _list_among_words(tokens: Sequence[Token], grid_size: int) -> Calls | Unclear | None:
-    """A flaw makes the whole list unclear, which is free, since a list judged without that Hap would fail."""
+    """Returns the trios that a post lists among other words, or None if it lists none.
+
+    One flaw makes the whole list Unclear, which costs the player nothing. Judged without that Hap, the list would fail.
+    """
     if _asks_about_trios(tokens):
         return None
     readings: list[Trio | Cause] = []
@@ -135,7 +138,7 @@ def _list_among_words(tokens: Sequence[Token], grid_size: int) -> Calls | Unclea
 
 
 def _asks_about_trios(tokens: Sequence[Token]) -> bool:
-    """True for "4 7 12, right?" and "is 4 7 12 a hap". False for "4 7 12. Did I win?" and "What I have is 4 7 12"."""
+    """Whether a sentence asks about a trio, as in "4 7 12, right?" but not in "4 7 12. Did I win?"."""
     sentences: list[list[Token]] = [[]]
     for token in tokens:
         if token.kind is not TokenKind.NUMBER and token.text != "?" and _SENTENCE_END.search(token.gap):
@@ -156,7 +159,7 @@ def _is_a_question(sentence: Sequence[Token]) -> bool:
 
 
 def _stretches(tokens: Sequence[Token]) -> Iterator[list[Group]]:
-    """The groups of numbers between one word and the next, without times, dates and scores."""
+    """Yields the groups of numbers between one word and the next, leaving out times, dates and scores."""
     for is_numbers, stretch in groupby(tokens, lambda token: token.kind in (TokenKind.NUMBER, TokenKind.EMOJI)):
         if is_numbers:
             yield [each for each in groups_of(list(group(list(stretch)))) if not _is_other_figure(each)]
@@ -164,6 +167,6 @@ def _stretches(tokens: Sequence[Token]) -> Iterator[list[Group]]:
 
 def _is_other_figure(numbers: Group) -> bool:
     gaps = {token.gap for token in numbers[1:]}
-    # "It's 2-1, 3 to go"
+    # In "It's 2-1, 3 to go", the three numbers are a score and a count.
     is_score_and_count = len(numbers) == 3 and bool(gaps & {"-", ":"}) and bool(gaps & {", ", ". "})
     return is_score_and_count or is_figure(numbers)

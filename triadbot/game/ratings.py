@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from openskill.models import PlackettLuce
+
 from triadbot.game.actions import Outcome
 
 PROVISIONAL_MATCHES = 5
@@ -18,7 +20,7 @@ class Rating:
 
     @property
     def shown(self) -> int:
-        # The mean alone, on a chess-like scale: a figure that allows for doubt can rise after a loss.
+        # This is the mean alone, on a chess-like scale. A figure that subtracts the doubt could rise after a loss.
         return round(1500 + 40 * (self.mu - _MU))
 
     @property
@@ -30,10 +32,7 @@ class Rating:
 
 
 def rate(first: Rating, second: Rating, outcome: Outcome) -> tuple[Rating, Rating]:
-    """Both ratings after a match that had this outcome for `first`."""
-    # Many bots never hold a rated match, and are spared its memory.
-    from openskill.models import PlackettLuce
-
+    """Returns both players' new ratings after a match that had this outcome for `first`."""
     model = PlackettLuce(mu=_MU, sigma=_SIGMA)
     ranks = {Outcome.WON: [1.0, 2.0], Outcome.LOST: [2.0, 1.0], Outcome.DRAW: [1.0, 1.0]}[outcome]
     (one,), (other,) = model.rate([[model.rating(each.mu, each.sigma)] for each in (first, second)], ranks=ranks)

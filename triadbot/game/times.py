@@ -53,15 +53,15 @@ class UnclearTimeError(ValueError):
 @dataclass(frozen=True, slots=True)
 class ClockTime:
     minute: int
-    """After midnight. `END_OF_DAY` is the midnight that ends a day, as in "Saturday midnight"."""
+    """The minutes after midnight. `END_OF_DAY` is the midnight that ends a day, as in "Saturday midnight"."""
     zone: str = ""
-    """As it was typed."""
+    """The zone's name as it was typed, or empty if the text names none."""
     could_be_pm: bool = False
-    """True for a bare "8", and false for "8am" or "08:00"."""
+    """Whether the text leaves open which half of the day it means, as "8" does and "8am" and "08:00" don't."""
 
 
 def tidy(text: str) -> str:
-    """Plain digits, signs and spaces, in lower case. Text too long to be a time becomes empty."""
+    """Returns the text in lower case, with plain digits, signs and spaces. Text too long to be a time becomes empty."""
     if len(text) > _LONGEST:
         return ""
     words = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-").split()
@@ -78,13 +78,13 @@ def with_digits(words: str) -> str:
 
 
 def read_timestamp(text: str) -> int | None:
-    """The instant of a Discord timestamp."""
+    """Returns the instant of a Discord timestamp such as `<t:1767225600>`, or None for any other text."""
     stamp = _TIMESTAMP.fullmatch(tidy(text))
     return int(stamp[1]) * 1000 if stamp else None
 
 
 def read_time(text: str) -> ClockTime:
-    """Raises UnclearTimeError."""
+    """Reads a time of day such as "9pm", "21:00 KST" or "오후 9시". Raises UnclearTimeError for anything else."""
     words = with_digits(tidy(text))
     part = _PART_OF_DAY.search(words)
     words = _PART_OF_DAY.sub("", words, count=1).strip().removeprefix("at ").lstrip("@ ")
@@ -102,7 +102,7 @@ def read_time(text: str) -> ClockTime:
 
 
 def _hour_of_day(hour: int, part: str | None) -> int:
-    """From 0. The small hours of "Saturday night" are Sunday's, so they run on past 24."""
+    """Returns the hour on a 24-hour clock. The small hours of "Saturday night" are Sunday's, so they run past 24."""
     if (part == "a" and hour > 12) or (part == "p" and hour in (0, 24)):
         raise UnclearTimeError(TimeFlaw.WRONG_HALF)
     match part:

@@ -24,6 +24,7 @@ def read_trio(group: Group, grid_size: int) -> Trio | Cause:
 
 
 def is_figure(tokens: Sequence[Token]) -> bool:
+    """Whether the numbers look like a decimal, a sum in thousands, a time or a date, and so are not cards."""
     return bool(_FIGURE.fullmatch(write_tokens(tokens)))
 
 
@@ -67,7 +68,7 @@ def _read_run(digits: str, grid_size: int) -> Trio | Cause:
 
 
 def _readings(digits: str, grid_size: int) -> dict[Trio, str]:
-    """Each trio that a run of digits could be, written in the order typed."""
+    """Returns each trio that a run of digits could mean, with its numbers written in the order typed."""
     readings: dict[Trio, str] = {}
     if len(digits) <= 6:
         for left, right in combinations(range(1, len(digits)), 2):

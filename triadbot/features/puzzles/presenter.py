@@ -31,6 +31,11 @@ class PuzzlePresenter(Presenter[Puzzle]):
         post = await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
         return one_to_a_message(post, [[answer_button(scene.record.id)]])
 
+    def spoiler_notice(self, *, stays: bool) -> str:
+        if stays:
+            return tr("Haps typed here don't count, and others can read them. Press **Answer** on the puzzle instead.")
+        return tr("I removed that, so that it spoils nothing. Press **Answer** on the puzzle to send Haps privately.")
+
 
 def puzzle_name(hosting: Hosting | None) -> str:
     if not hosting:
@@ -112,7 +117,7 @@ def _reveal(scene: Scene, puzzle: Puzzle) -> Post:
 
 
 def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
-    """It gives no Hap away, so that a host can use the grids again."""
+    """Words a puzzle that ended with no result. It gives no Hap away, so that a host can use the grids again."""
     name, number = puzzle_name(puzzle.hosting), scene.record.id
     if puzzle.ending is Ending.VOID:
         return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))
@@ -120,6 +125,7 @@ def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
 
 
 def hosts_copy(record: Record, puzzle: Puzzle, look: Look) -> Post:
+    """Returns the private message that shows a host the answers to the puzzle that they have just set."""
     text = lines(
         tr(
             "Your puzzle is game {number}, and is revealed {when}. Only you can see these answers.",

@@ -27,9 +27,10 @@ from triadbot.game.actions import (
 from triadbot.game.calls import Call, Word
 from triadbot.game.cards import Deck
 from triadbot.game.coach import Story
-from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.format import Format
 from triadbot.game.formats.match import MatchRules, Phase, Round
 from triadbot.game.formats.match_engine import MatchEngine
+from triadbot.game.formats.policies import IN_TURNS, TWO_PLAYERS, Ranking
 from triadbot.game.formats.readiness import Countdown
 from triadbot.game.grid import SOME_HAPS
 
@@ -58,10 +59,10 @@ class DeathMatch(MatchEngine):
     phase: Phase = Phase.PREPARATION
     gyuls: tuple[Action, ...] = ()
     held: tuple[Action, ...] = ()
-    """Lists posted before the race was settled."""
+    """The lists that were posted before the race to call Gyul was settled, and are not judged yet."""
     race_interrupted: bool = False
     failed: int = 0
-    """The chances that have failed in this round."""
+    """How many chances to list the Haps have failed in this round."""
     resumed_at: int = 0
 
     @classmethod
@@ -235,4 +236,12 @@ class DeathMatch(MatchEngine):
         return replace(match, last_post_at=max(self.last_post_at, at))
 
 
-DEATHMATCH = Format("deathmatch", DeathMatchRules(), DeathMatch.begin, Seating.PAIR, Deck.DEATHMATCH)
+DEATHMATCH = Format(
+    "deathmatch",
+    DeathMatchRules(),
+    DeathMatch.begin,
+    audience=TWO_PLAYERS,
+    pace=IN_TURNS,
+    ranking=Ranking.RATING,
+    deck=Deck.DEATHMATCH,
+)

@@ -28,7 +28,7 @@ RANGES = {
 
 
 class After(StrEnum):
-    """What follows a right Hap."""
+    """What happens after a right Hap: its caller keeps the turn, passes it on, or may only call Gyul."""
 
     KEEP = "keep"
     PASS = "pass"
@@ -57,7 +57,7 @@ class OptionError(ValueError):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class House:
-    """The options of `/rules save`. One that is not given keeps the base's value."""
+    """The options of `/rules save`. An option that is not given keeps the base's value."""
 
     base: str = "show"
     """A format's key, or the name of a built-in set."""
@@ -73,7 +73,7 @@ class House:
     tie: Tie | None = None
 
     def terms(self, name: str) -> Terms:
-        """Raises OptionError."""
+        """Returns the terms of a match under these rules. Raises OptionError if an option is out of range or unfit."""
         given = {option: value for option, value in asdict(self).items() if value is not None and option != "base"}
         for option, (low, high) in RANGES.items():
             if not low <= given.get(option, low) <= high:

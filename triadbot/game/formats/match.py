@@ -35,26 +35,27 @@ GRACE = 15 * MINUTE
 @dataclass(frozen=True, kw_only=True)
 class MatchRules(Rules):
     rest: int = 6 * SECOND
-    """The break between rounds."""
+    """The length of the break between rounds."""
     appeal: int = DAY
     """How long after the end a referee may still rule."""
     house: str | None = None
     """The name of the house rules that these numbers came from."""
     ready_lasts: int | None = 10 * MINUTE
+    """A player's "ready" goes stale after this long, if their opponent has not come."""
     asked_again_for: int = 5 * MINUTE
     """The least time that a player has to renew a "ready" which has gone stale."""
     grace: int | None = None
-    """In a match whose time is set: how long a player has to be ready, before they lose by walkover."""
+    """How long a player has to be ready before they lose by walkover. Only a match at a set time has one."""
     any_time: bool = False
-    """The players choose when to meet within the grace, so neither loses if both came but never together."""
+    """Whether the players choose when to meet within the grace. Neither then loses if both came, but never together."""
     may_call_off: bool = True
-    """Whether resigning before the first grid is free, or with a grace a walkover, and not a rated loss."""
+    """Whether resigning before the first grid avoids a rated loss. With a grace, it gives a walkover."""
     most_time_outs: int | None = None
-    """This many in a row abandon the match."""
+    """This many time-outs in a row abandon the match."""
     longest_pause: int | None = DAY
-    """After a pause this long, the players are asked back."""
+    """After a pause this long, both players are asked to say "ready" again."""
     grace_after_pause: int = GRACE
-    """How long they then have to be ready, in a match with no `grace` of its own."""
+    """How long players have to be ready after too long a pause, in a match with no `grace` of its own."""
 
     @property
     @abstractmethod
@@ -68,8 +69,9 @@ class Phase(Enum):
     OPEN = auto()
     """A Death Match's grid is up, and nobody has called Gyul."""
     RACE = auto()
+    """Someone has called Gyul in a Death Match, and the bot waits briefly in case the other called it earlier."""
     TURN = auto()
-    """A turn, or a Death Match's chance."""
+    """One player is on turn, or in a Death Match has the chance to list the Haps."""
     BREAK = auto()
 
 
@@ -94,9 +96,9 @@ class Match(State):
     phase: Phase
     readiness: Readiness = field(default_factory=Readiness)
     countdown: Countdown = field(default_factory=Countdown)
-    """For getting ready, or for the turn."""
+    """The clock that is running, either for getting ready or for the turn."""
     grids: tuple[Grid, ...] = ()
-    """A host's own, dealt or not."""
+    """All the grids that a host supplied, including those that have been dealt."""
     rounds: tuple[Round, ...] = ()
     on_turn: int = 0
     time_outs: int = 0
@@ -108,11 +110,11 @@ class Match(State):
 
     @abstractmethod
     def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
-        """From one player's entries in a round."""
+        """Tells what one player did in a round, given that player's own entries in it."""
 
     @abstractmethod
     def _wait(self) -> Wait:
-        """The deadline in any phase but a break."""
+        """Returns the deadline of the present phase. It is never called during a break or a pause."""
 
     @property
     def ready(self) -> frozenset[int]:
@@ -144,7 +146,10 @@ class Match(State):
 
     @property
     def round_to_replay(self) -> int:
-        """The next round is dealt seconds after a disputed one, so it is the last that was finished, if any was."""
+        """The number of the round that a referee's replay takes back: the last finished one, or else round 1.
+
+        It is not the round in play, because the next round is dealt seconds after a disputed one.
+        """
         return max(1, sum(each.over for each in self.rounds))
 
     @property

@@ -17,15 +17,15 @@ from triadbot.game.grid import deal
 class MatchEngine(Match):
     @abstractmethod
     def _play(self, action: Action) -> Step[Self]:
-        """The format's own rules."""
+        """Applies an action by the format's own rules, after the rules that all matches share have let it through."""
 
     @abstractmethod
     def _restart_clock(self, at: int) -> Self:
-        """The same position with a whole new clock."""
+        """Returns the same position with its clock started again from the full time."""
 
     @abstractmethod
     def _due(self, at: int, rng: Random) -> Action:
-        """What happens when the wait runs out, unless the match is paused."""
+        """Returns the action that happens when the wait runs out. It is never called during a pause."""
 
     def due(self, at: int, rng: Random) -> Action:
         if self.paused:
@@ -63,7 +63,7 @@ class MatchEngine(Match):
         return self._note(action)._play(action)
 
     def _in_pause(self, action: Action) -> Step[Self] | None:
-        """Returns None for an action that a pause does not affect."""
+        """Applies or refuses an action during a pause. Returns None for an action that a pause does not affect."""
         match action:
             case Action(kind=Kind.ASK_BACK) if not self.asked_back:
                 asked = replace(self, readiness=self.readiness.anew(), turn=self.turn + 1)
@@ -83,7 +83,7 @@ class MatchEngine(Match):
 
     @property
     def _time_to_come_back(self) -> int:
-        """Players of a match by post are not watching, so they get at least a turn's length."""
+        """How long players have to be ready after too long a pause. With turns of hours, it is at least a turn."""
         return max(self.rules.grace or self.rules.grace_after_pause, self.rules.clock * self.by_post)
 
     def _come_back(self, seat: int, at: int, time: Countdown) -> Self:
@@ -103,7 +103,7 @@ class MatchEngine(Match):
         return self.countdown.is_long and self.phase in (Phase.READY, Phase.TURN)
 
     def _note(self, action: Action) -> Self:
-        """Takes note that a player is still there, in a format that minds."""
+        """Records that a player is still present. Only a format that ends after a silence overrides this."""
         return self
 
     def _get_ready(self, seat: int, at: int) -> Self:
@@ -117,7 +117,7 @@ class MatchEngine(Match):
         return replace(self, countdown=self.countdown.leaving(self.rules.asked_again_for, asked.at))
 
     def _lapse(self, at: int) -> Self:
-        """When the time to get ready has run out."""
+        """Ends the match when the time to get ready has run out: by walkover, as a draw, or with no result."""
         given = self.readiness.given
         if not given or (self.rules.grace is None and not self.asked_back):
             return self._end(Ending.IDLE, at)
@@ -168,7 +168,7 @@ class MatchEngine(Match):
         return replace(self, countdown=countdown, turn=self.turn + 1)
 
     def _restart_wait(self, at: int, usual: int) -> Self:
-        """A whole new time to get ready. One of hours is only topped up, so that it can't grow without end."""
+        """Starts the time to get ready again. One of hours is only topped up, so that it can't grow without end."""
         left = self.countdown.ends - (at if self.paused_at is None else self.paused_at)
         return self._count_down(Countdown(at, max(left, min(usual, LONG))))
 

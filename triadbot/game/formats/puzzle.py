@@ -26,13 +26,14 @@ from triadbot.game.actions import (
 from triadbot.game.calls import Entries
 from triadbot.game.cards import Deck
 from triadbot.game.coach import Story
-from triadbot.game.formats.format import Format, Seating
+from triadbot.game.formats.format import Format
 from triadbot.game.formats.hunt import LONGEST_SCHEDULED
+from triadbot.game.formats.policies import AT_WILL, WHOLE_CHANNEL, Ranking
 from triadbot.game.formats.state import Hosting, Rules, State
 from triadbot.game.grid import Grid, Trio
 
 MOST_GRIDS = 5
-"""A form has room for no more."""
+"""A Discord form has room for only five boxes, and each grid needs one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +47,7 @@ class PuzzleRules(Rules):
     hosting: Hosting | None = None
 
     def hosted(self, hosting: Hosting, open_for: int | None = None, wrong: int | None = None) -> Self:
-        """A host chooses the grids and the penalty, so such a puzzle counts toward no ranking but its own."""
+        """Returns the rules for a host's puzzle. It is unrated, because the host chooses the grids and the penalty."""
         wrong = self.wrong if wrong is None else wrong
         return replace(self, rated=False, hosting=hosting, open_for=open_for or self.open_for, wrong=wrong)
 
@@ -64,7 +65,7 @@ class Puzzle(State):
     grids: tuple[Grid, ...]
     shown_at: int
     answers: Mapping[tuple[int, int], Action] = field(default_factory=dict)
-    """The latest answer by seat and grid number."""
+    """Each player's latest answer for each grid, keyed by seat and grid number."""
     revealed_at: int | None = None
 
     @classmethod
@@ -142,7 +143,10 @@ class Puzzle(State):
         return replace(self, ending=Ending.VOID)
 
     def changes(self, seat: int | None, read: Mapping[int, Entries], at: int) -> list[Action]:
-        """The answers, by grid number, that differ from those saved. Text with no trio in it wipes nothing out."""
+        """Returns an action for each grid whose new answer differs from the saved one.
+
+        Text in which nothing could be read leaves the saved answer as it is.
+        """
         return [
             Action(Kind.ANSWER, at, trios=entries.trios, number=number)
             for number, entries in read.items()
@@ -154,7 +158,10 @@ class Puzzle(State):
         return max((answer.at for answer in latest if answer), default=self.shown_at)
 
     def standings(self, seats: Iterable[int]) -> list[PuzzleStanding]:
-        """The best first. Equal scores share a rank, except that in a host's puzzle the earlier last change wins."""
+        """Ranks the seats, best first.
+
+        Equal scores share a rank, but in a host's puzzle the earlier last change wins.
+        """
         merits = {seat: (-self._score(seat), self.last_change(seat) if self.hosting else 0) for seat in seats}
         ranks: dict[tuple[int, int], int] = {}
         return [
@@ -201,4 +208,6 @@ class Puzzle(State):
         return Story(grid, None, found, missed_haps(grid, found) if answered else (), wrong, listed=True)
 
 
-PUZZLE = Format("puzzle", PuzzleRules(), Puzzle.begin, Seating.OPEN, grids=3)
+PUZZLE = Format(
+    "puzzle", PuzzleRules(), Puzzle.begin, audience=WHOLE_CHANNEL, pace=AT_WILL, ranking=Ranking.POINTS, grids=3
+)

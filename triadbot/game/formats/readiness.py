@@ -1,4 +1,4 @@
-"""The clock of a turn or of getting ready, and who is ready for a match to begin."""
+"""Who is ready for a match to begin, and the countdown that limits both getting ready and each turn."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from triadbot.game.actions import HOUR, Refusal, RefusedError, Start, Wait
 
 LONG = HOUR
-"""Nobody watches a clock this long, so it is not started anew when the bot restarts."""
+"""Nobody watches a clock this long, so it does not start again when the bot restarts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +15,11 @@ class Countdown:
     since: int = 0
     millis: int = 0
     from_a_call: bool = False
-    """It runs from the player's own call, and so waits for no announcement."""
+    """Whether it runs from the player's own call. Otherwise a short one starts when its message is posted."""
 
     @property
     def ends(self) -> int:
-        """At the earliest: one that waits for its announcement ends that much later."""
+        """The earliest time at which it can end. One that starts when its message is posted ends that much later."""
         return self.since + self.millis
 
     @property
@@ -31,12 +31,14 @@ class Countdown:
         return Wait(self.millis, since, turn, on_a_person=True)
 
     def leaving(self, millis: int, at: int) -> Countdown:
-        """With at least so long left at that time."""
+        """Returns this countdown, or a new one if this would have less than `millis` left at the time `at`."""
         return self if self.ends >= at + millis else Countdown(at, millis)
 
 
 @dataclass(frozen=True, slots=True)
 class Ready:
+    """A record that a player said "ready", and when."""
+
     seat: int
     at: int
 
@@ -44,13 +46,14 @@ class Ready:
 @dataclass(frozen=True, slots=True)
 class Readiness:
     seats: frozenset[int] = frozenset()
-    """Those who are ready now. The AI is, without having said so."""
+    """The seats that are ready now. The AI's seat is among them from the start."""
     given: tuple[Ready, ...] = ()
-    """Every "ready" that was not taken back."""
+    """Every "ready" that was said and not taken back, oldest first."""
     asked_again: Ready | None = None
-    """Whose "ready" was too old when the other player came, and when that was."""
+    """The seat whose "ready" had gone stale when the other player came, and the time at which they came."""
 
     def give(self, seat: int, at: int, lasts: int | None) -> Readiness:
+        """Marks a seat as ready. An earlier "ready" that is more than `lasts` milliseconds old no longer counts."""
         latest = {each.seat: each.at for each in self.given}
         fresh = frozenset(each for each in self.seats if lasts is None or at - latest.get(each, at) <= lasts)
         if seat in fresh:
@@ -65,9 +68,9 @@ class Readiness:
         return replace(self, seats=self.seats - {seat}, given=tuple(each for each in self.given if each != own[-1]))
 
     def anew(self) -> Readiness:
-        """Every person must say "ready" again. The AI stays ready."""
+        """Returns a readiness in which every person must say "ready" again. The AI stays ready."""
         return Readiness(self.seats - {each.seat for each in self.given})
 
     def hours(self, seat: int) -> int:
-        """In how many separate hours a seat said "ready"."""
+        """Counts the separate hours in which a seat said "ready"."""
         return len({each.at // HOUR for each in self.given if each.seat == seat})

@@ -31,7 +31,7 @@ _UNSTORED: dict[str, dict[str, object]] = {
 
 
 def whole_rules(key: str, stored: Mapping[str, Any]) -> dict[str, Any]:
-    """A game's stored rules, with each key that they lack as it was when they were stored."""
+    """Returns a game's stored rules, filling each key that they lack with the value that it had in that release."""
     return {"version": 1, "rated": _was_rated(stored), **_UNSTORED.get(key, {}), **stored}
 
 

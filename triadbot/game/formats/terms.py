@@ -1,4 +1,4 @@
-"""The terms of a match: all that is settled before it opens, but for who plays and where.
+"""The terms of a match: all that is settled before it opens, except who plays and where.
 
 Whether a match is rated is decided here, and only here.
 """
@@ -32,6 +32,8 @@ EASY_SHOW_TURN = 20 * SECOND
 
 
 class Unrated(Enum):
+    """The reasons why a match may not count toward ratings."""
+
     AI = auto()
     HOUSE_RULES = auto()
     HOSTS_GRIDS = auto()
@@ -40,6 +42,8 @@ class Unrated(Enum):
 
 
 class Unfit(Enum):
+    """The reasons why a host's grid can't be used in a match."""
+
     TOO_MANY = auto()
     OTHER_DECK = auto()
     NO_HAP = auto()
@@ -56,13 +60,13 @@ class Terms:
     format: AnyFormat
     rules: TurnRules | DeathMatchRules
     grids: tuple[Grid, ...] = ()
-    """A host's own, dealt in order before any random one."""
+    """The grids that a host supplied, which are dealt in order before any random one."""
     tournament: str | None = None
-    """As the match is titled, such as "Winter Cup, round 2"."""
+    """The title of a tournament's match, such as "Winter Cup, round 2"."""
     starter: int | None = None
-    """The seat that starts round 1, unless a coin decides."""
+    """The seat that starts round 1. If it is None, the starter is chosen at random."""
     without_bot: bool = False
-    """It is played in a chat that the bot is no member of."""
+    """Whether the match is played in a chat that the bot is not a member of."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", replace(self.rules, rated=self.unrated is None))
@@ -80,12 +84,15 @@ class Terms:
 
     @property
     def level(self) -> str | None:
-        """The AI's, if it has a seat."""
+        """The AI's level, or None in a match between two people."""
         return self.rules.level if isinstance(self.rules, TurnRules) else None
 
     @property
     def has_turns(self) -> bool:
-        """Only such a match has a Quick mode and an AI, and can be played on the keypad alone."""
+        """Whether players take turns, unlike in a Death Match.
+
+        Only then are there a Quick mode and an AI, and can the keypad make every call.
+        """
         return isinstance(self.rules, TurnRules)
 
     @property
@@ -93,7 +100,7 @@ class Terms:
         return self.rules.deck if isinstance(self.rules, TurnRules) else self.format.deck
 
     def on_grids(self, grids: Sequence[Grid]) -> Terms:
-        """Raises UnfitGridError."""
+        """Returns these terms with a host's own grids. Raises UnfitGridError for a grid that the match can't use."""
         for number, grid in enumerate(grids, 1):
             if number > MOST_GRIDS:
                 raise UnfitGridError(number, Unfit.TOO_MANY)
@@ -109,11 +116,14 @@ class Terms:
         return replace(self, rules=replace(self.rules, preparation=minutes * MINUTE))
 
     def with_grace(self, grace: int = GRACE) -> Terms:
-        """For a match whose time is set, which someone who stays away loses."""
+        """Returns these terms for a match at a set time, which a player loses if they are not ready within `grace`."""
         return replace(self, rules=replace(self.rules, grace=grace))
 
     def in_tournament(self, title: str, *, hours: int | None = None, knockout: bool = False) -> Terms:
-        """With `hours`, the players choose when to meet, and so have all that time to prepare."""
+        """Returns these terms for a tournament's match, with its limits on waiting and on ties.
+
+        With `hours`, the players choose when to meet within that time, so a Death Match needs no time to prepare.
+        """
         rules = replace(self.rules, grace=hours * HOUR if hours else TOURNAMENT_GRACE, any_time=bool(hours))
         rules = replace(rules, longest_pause=DAY if hours else LONGEST_LIVE_PAUSE)
         if isinstance(rules, DeathMatchRules):
@@ -126,7 +136,7 @@ class Terms:
 def match_terms(
     format_: AnyFormat, *, quick: bool = False, seconds: int | None = None, prep: int | None = None
 ) -> Terms:
-    """For a match between people. `prep` is in minutes."""
+    """Returns the terms of a match between two people, from the options that they chose. `prep` is in minutes."""
     rules: TurnRules | DeathMatchRules = format_.usual
     clock = seconds * SECOND if seconds else rules.clock
     if isinstance(rules, DeathMatchRules):
@@ -143,7 +153,7 @@ def against_the_ai(terms: Terms, level: str, rng: Random) -> Terms:
 
 
 def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: Random) -> Terms:
-    """What the players chose, under today's rules, and without what a host or a tournament added."""
+    """Returns terms that keep what the players chose, under today's rules, without what a host or tournament added."""
     seconds = rules.clock // SECOND
     if rules.house:
         terms = Terms(format_, replace(rules, grace=None, any_time=False))

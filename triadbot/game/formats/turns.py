@@ -47,16 +47,16 @@ class TurnRules(MatchRules, ScoredRules):
     turn: int = 10 * SECOND
     first_turn_extra: int = 0
     naming: int = 0
-    """After a bare "hap" or a first key, this long to name the cards. With 0, neither binds the player."""
+    """How long a player has to name the cards after a bare "hap" or a first key. With 0, neither binds them."""
     gyul_window: int = 0
-    """After a right Hap that does not keep the turn, this long in which its caller may still call Gyul."""
+    """How long a player may still call Gyul after a right Hap that does not keep the turn."""
     extra_rounds: int = 1
-    """A tie brings at most this many."""
+    """A tie after the last round brings at most this many more rounds."""
     ready: int = 5 * MINUTE
     idle_rounds: int = 2
     """This many rounds in a row in which no person acts abandon the match."""
     level: str | None = None
-    """The AI's level, if it has a seat."""
+    """The AI's level, or None in a match between two people."""
     ai_seed: int = 0
 
     @property
@@ -111,7 +111,7 @@ class TurnMatch(MatchEngine):
         return [Action(Kind.PRESS, at)] if self.rules.naming else []
 
     def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
-        """Silence after a bare "hap" was told as a wrong Hap, so it is listed as one with no cards."""
+        """Returns a player's calls. A time-out after a bare "hap" is listed as a wrong Hap with no cards."""
         told = [
             replace(entry, action=replace(entry.action, kind=Kind.HAP))
             if entry.action.kind is Kind.TIMEOUT and entry.verdict is Verdict.WRONG

@@ -23,7 +23,10 @@ CHECK_IN = 10 * MINUTE
 
 
 def join(tournament: Tournament, person: Entrant, *, by_host: bool = False) -> Tournament:
-    """During the check-in, this also confirms. Someone who comes back keeps their seed and their record."""
+    """Enters a person, and during the check-in also confirms them.
+
+    Someone who comes back keeps their seed and record.
+    """
     _check_live(tournament)
     entrant = replace(person, status=Status.JOINED if tournament.stage is Stage.SIGN_UP else Status.CONFIRMED)
     user_id = entrant.user_id or 0
@@ -56,7 +59,7 @@ def takes_newcomers(tournament: Tournament) -> bool:
 
 
 def leave(tournament: Tournament, user_id: int) -> Tournament:
-    """No result changes. A match of theirs that is open has its own outcome."""
+    """Takes a person out of the tournament. No result changes, and a match of theirs that is open is left to finish."""
     seed = check_is_in(tournament, user_id)
     if tournament.stage in BEFORE_THE_START:
         return replace(tournament, entrants=_without(tournament, user_id))
@@ -64,7 +67,7 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
 
 
 def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
-    """Leaving first does not save anyone from it. A host who has entered can't give themselves a walkover."""
+    """Removes an entrant on a host's order, even one who has left already. A host can't drop their own opponent."""
     _check_live(tournament)
     seed, host = tournament.seed_of(user_id), tournament.seed_of(host_id)
     if not seed or tournament.entrant(seed).status is Status.DROPPED:
@@ -83,13 +86,13 @@ def unconfirmed(tournament: Tournament) -> list[Entrant]:
 
 
 def put_off(tournament: Tournament) -> Tournament:
-    """Back to the sign-up, so that everyone checks in again before the new time."""
+    """Returns the tournament to its sign-up, so that everyone checks in again before the new starting time."""
     entrants = (replace(each, status=Status.JOINED) if each.is_in else each for each in tournament.entrants)
     return replace(tournament, stage=Stage.SIGN_UP, entrants=tuple(entrants))
 
 
 def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by_hand: bool) -> Tournament:
-    """Seeds the field. A start by the clock leaves out whoever was asked to check in and did not."""
+    """Starts the tournament, seeding by rating. Unless it is `by_hand`, those who failed to check in are left out."""
     _check_live(tournament)
     if tournament.stage not in BEFORE_THE_START:
         raise TournamentRefusedError(TournamentRefusal.STARTED)
@@ -111,7 +114,7 @@ def cancel(tournament: Tournament, at: int) -> Tournament:
 
 
 def check_is_in(tournament: Tournament, user_id: int) -> int:
-    """Returns their seed."""
+    """Returns the person's seed. Raises TournamentRefusedError if they are not in, or the tournament is over."""
     _check_live(tournament)
     seed = tournament.seed_of(user_id)
     if not seed or not tournament.entrant(seed).is_in:

@@ -23,7 +23,7 @@ _NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 
 
 def advance(tournament: Tournament, at: int) -> Tournament:
-    """Settles what needs no game, and goes on until there is a match to wait for, or the end."""
+    """Settles pairings that need no game and pairs new rounds, until a match must be played or the tournament ends."""
     while tournament.stage is Stage.RUNNING:
         tournament = _settle_without_games(tournament)
         if tournament.pending:
@@ -38,7 +38,7 @@ def advance(tournament: Tournament, at: int) -> Tournament:
 
 
 def record(tournament: Tournament, now: Pairing) -> Tournament:
-    """Takes in how a pairing now stands: its first result, a referee's correction, or its match being reopened."""
+    """Records a change to a pairing: its first result, a referee's correction, or the reopening of its match."""
     before = _find(tournament, now.key)
     if before is None or before.seeds != now.seeds or before == replace(now, favoured=before.favoured):
         return tournament
@@ -69,7 +69,7 @@ def check_ruling(tournament: Tournament, game_id: int, at: int) -> None:
 
 
 def missed_matches(tournament: Tournament) -> dict[int, Pairing]:
-    """For each seed who is withdrawn from a Swiss, the match that they missed."""
+    """Returns, for each seed who is withdrawn from a Swiss, the match that they missed."""
     latest = {seed: pairing for pairing in tournament.pairings for seed in pairing.seeds}
     return {seed: each for seed, each in latest.items() if tournament.entrant(seed).status is Status.WITHDRAWN}
 
@@ -87,7 +87,7 @@ def _new_pairing(round_: int, number: int, pair: Pair) -> Pairing:
 
 
 def _settle_without_games(tournament: Tournament) -> Tournament:
-    """Gives each pairing that has lost a player before its match opened its result."""
+    """Gives a result to each pairing that lost a player before its match opened."""
     # A correction can reopen an earlier round, whose results must be carried up the bracket one at a time.
     for round_ in range(1, tournament.round):
         for pairing in [each for each in tournament.pending if each.round == round_]:
@@ -106,7 +106,7 @@ def _without_a_game(tournament: Tournament, pairing: Pairing) -> Pairing:
 
 
 def _in_a_knockout(tournament: Tournament, pairing: Pairing) -> Pairing:
-    """A dropped player's opponent goes on, however the match ended. With nobody dropped, a void is played again."""
+    """Adjusts a result for a knockout: a dropped player's opponent always advances, and a void is played again."""
     if not pairing.pending and any(map(tournament.is_dropped, pairing.seeds)):
         return replace(pairing, favoured=_not_dropped(tournament, pairing))
     if pairing.result is PairingResult.VOID:
@@ -115,13 +115,13 @@ def _in_a_knockout(tournament: Tournament, pairing: Pairing) -> Pairing:
 
 
 def _not_dropped(tournament: Tournament, pairing: Pairing) -> int | None:
-    """The other player, if exactly one of the two was dropped."""
+    """Returns the seed who was not dropped, if exactly one of the pairing's two players was."""
     kept = [seed for seed in pairing.seeds if not tournament.is_dropped(seed)]
     return kept[0] if len(kept) == 1 else None
 
 
 def _follow_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> Tournament:
-    """Whoever misses a Swiss match is withdrawn, and a ruling on that match brings them back."""
+    """Withdraws whoever missed this Swiss match, or brings them back if a ruling has changed its result."""
     missed = missed_matches(tournament) if now.result not in _NO_SHOWS else {}
     for seed in now.seeds:
         if before.pending and now.result in _NO_SHOWS and seed != now.winner and tournament.entrant(seed).is_in:

@@ -15,7 +15,7 @@ _NOT_LOST = DRAWS | {None, PairingResult.PLAYING, PairingResult.BYE, PairingResu
 class Standing:
     seed: int
     points: float
-    """In a knockout, the rounds that they have come through."""
+    """The entrant's points, or in a knockout the number of rounds that they have come through."""
     wins: int
     draws: int
     losses: int
@@ -27,7 +27,7 @@ class Standing:
 
 
 def standings(tournament: Tournament) -> list[Standing]:
-    """Best first. Someone who was dropped ranks last, but leaving makes no difference."""
+    """Ranks the entrants, best first. Someone who was dropped ranks last, but leaving makes no difference."""
     rules = SYSTEMS[tournament.system]
     sheets = score_sheets(tournament, rules.bye_points)
     tie_breaks = rules.tie_breaks(sheets)
@@ -57,7 +57,7 @@ def knocked_out(tournament: Tournament) -> set[int]:
 
 
 def champion(tournament: Tournament) -> int | None:
-    """Their seed. There is none before the end, if nobody has scored, or if both finalists were dropped."""
+    """Returns the champion's seed. It is None before the end, if nobody scored, or if both finalists were dropped."""
     if tournament.stage is not Stage.FINISHED:
         return None
     leader = standings(tournament)[0]

@@ -29,11 +29,11 @@ class Status(StrEnum):
     JOINED = "joined"
     CONFIRMED = "confirmed"
     LEFT = "left"
-    """By their own choice, or by deleting their data."""
+    """The entrant chose to leave, or had their data deleted."""
     WITHDRAWN = "withdrawn"
-    """For missing a Swiss match."""
+    """The entrant was taken out for missing a Swiss match."""
     DROPPED = "dropped"
-    """By a host, so only a host can bring them back."""
+    """A host removed the entrant, so only a host can bring them back."""
 
 
 class PairingResult(StrEnum):
@@ -82,7 +82,7 @@ class TournamentRefusedError(Exception):
 @dataclass(frozen=True, slots=True)
 class Entrant:
     user_id: int | None
-    """None once they have had their data deleted."""
+    """The person's Discord id, or None once their data has been deleted."""
     name: str
     status: Status = Status.JOINED
     username: str = ""
@@ -96,18 +96,18 @@ class Entrant:
 class Pairing:
     round: int
     number: int
-    """Its place in the round, from 0. In a knockout, 0 and 1 lead to the next round's 0, and so on."""
+    """The pairing's index in its round. In a knockout, pairings 0 and 1 lead to the next round's 0, and so on."""
     first: int
     second: int | None
     result: PairingResult = PairingResult.PLAYING
     winner: int | None = None
     favoured: int | None = None
-    """Who goes on in a knockout, whatever the result.
+    """The seed who advances in a knockout, whatever the result.
 
     It is the opponent of a dropped player, or of two who never met, the one who was ready in more separate hours.
     """
     dealt: bool = False
-    """Whether its match got as far as a grid."""
+    """Whether a grid was dealt in the pairing's match."""
     game_id: int | None = None
     void_game_id: int | None = None
     """The void knockout match that this one replaces. A referee may still award that one instead."""
@@ -137,15 +137,15 @@ class Tournament:
     system: System
     stage: Stage = Stage.SIGN_UP
     rounds: int | None = None
-    """Before the start, what the host asked for, if anything."""
+    """The number of rounds. Before the start, it is the number that the host asked for, or None."""
     entrants: tuple[Entrant, ...] = ()
-    """In order of joining, and from the start on in order of seed."""
+    """The entrants are in order of joining until the start, and in order of seed after it."""
     pairings: tuple[Pairing, ...] = ()
-    """By round and number."""
+    """All pairings so far, sorted by round and number."""
     round: int = 0
     ended_at: int | None = None
     dropped_rank_last: bool = True
-    """False for a tournament that ended before that was the rule."""
+    """Whether dropped entrants rank last. They don't in a tournament that ended before that was the rule."""
 
     @property
     def seeds(self) -> range:

@@ -1,4 +1,7 @@
-"""The knockout, the league and the Swiss: who meets whom in each, and how ties are broken."""
+"""The knockout, the league and the Swiss: who meets whom in each, and how ties are broken.
+
+Entrants are named by seed. `SYSTEMS`, at the end, gathers all that differs between the three.
+"""
 
 from __future__ import annotations
 
@@ -6,23 +9,18 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, groupby, takewhile
 
+import rustworkx
+
 from triadbot.game.tournaments.state import DRAWS, Pair, Pairing, PairingResult, System, Tournament
-
-BYE_POINTS = 1
-
-# Each cost is larger than the most that all those below it can add up to, with 128 entrants and 20 rounds.
-_UNEARNED_BYE = 10**16
-_BYE_FOR_A_SCORE = 10**13
-_SCORE_GAP = 10**7
-_NO_COST = 10**18
 
 FEWEST_ENTRANTS = 2
 MOST_SWISS_ROUNDS = 20
+BYE_POINTS = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """One entrant's round. With no result, they were not paired in it."""
+    """How one round went for one entrant. If `result` is None, they were not paired in that round."""
 
     result: PairingResult | None = None
     opponent: int | None = None
@@ -31,11 +29,11 @@ class Score:
 
 
 Sheets = dict[int, list[Score]]
-"""By seed, a score for each round that has begun."""
+"""Each seed's scores, with one for each round that has begun."""
 
 
 def score_sheets(tournament: Tournament, bye: float) -> Sheets:
-    """`bye` is what a bye is worth."""
+    """Returns every entrant's scores so far, counting a bye as `bye` points."""
     sheets = {seed: [Score()] * tournament.round for seed in tournament.seeds}
     for pairing in tournament.pairings:
         shared = bye if pairing.result is PairingResult.BYE else 0.5 if pairing.result in DRAWS else 0
@@ -53,6 +51,9 @@ def has_played(sheet: Iterable[Score]) -> bool:
     return any(score.played for score in sheet)
 
 
+# The knockout
+
+
 def knockout_rounds(entrants: int) -> int:
     return (entrants - 1).bit_length()
 
@@ -65,7 +66,7 @@ def pair_knockout(tournament: Tournament) -> list[Pair]:
 
 
 def first_round(entrants: int) -> list[Pair]:
-    """From the top of the bracket down. A seed that nobody holds is a bye."""
+    """Returns a knockout's first pairs, from the top of the bracket down. A seed that nobody holds gives a bye."""
     order = [1]
     while len(order) < entrants:
         order = [seed for each in order for seed in (each, 2 * len(order) + 1 - each)]
@@ -73,21 +74,30 @@ def first_round(entrants: int) -> list[Pair]:
 
 
 def goes_on(pairing: Pairing) -> int | None:
-    """With no winner, it is whoever tried harder to meet, and else the higher seed."""
+    """Returns the seed who advances from a knockout pairing, or None while it is being played.
+
+    A favoured player comes first, then the winner, and with neither the higher seed.
+    """
     return None if pairing.pending else pairing.favoured or pairing.winner or min(pairing.seeds)
 
 
 def named_to_go_on(tournament: Tournament, pairing: Pairing) -> int | None:
-    """If both players were dropped, one only holds the place in the bracket, to give the next walkover."""
+    """Returns the seed to announce as advancing, or None if both players were dropped and that seed did not win.
+
+    One of two dropped players still holds the place in the bracket, but only to give the next opponent a walkover.
+    """
     seed = goes_on(pairing)
     return None if seed and seed != pairing.winner and all(map(tournament.is_dropped, pairing.seeds)) else seed
 
 
 def later_pairings(tournament: Tournament, pairing: Pairing) -> Iterator[Pairing]:
-    """Those so far that lie between this one and the title."""
+    """Yields the pairings made so far on the way from this knockout pairing to the final."""
     for later in tournament.pairings:
         if later.round > pairing.round and later.number == pairing.number >> (later.round - pairing.round):
             yield later
+
+
+# The league
 
 
 def league_rounds(entrants: int) -> int:
@@ -99,7 +109,10 @@ def pair_league(tournament: Tournament) -> list[Pair]:
 
 
 def berger_round(entrants: int, round_: int) -> list[Pair]:
-    """All but the last seed sit in a circle, which turns half way each round. In an odd field, the last is the bye."""
+    """Returns the pairs of one round of a league, by Berger's tables.
+
+    All but the last seed sit in a circle, which turns half way each round. In an odd field, the last seed is the bye.
+    """
     circle = league_rounds(entrants)
     last = circle + 1
     head = (round_ - 1) * last // 2 % circle
@@ -110,7 +123,7 @@ def berger_round(entrants: int, round_: int) -> list[Pair]:
 
 
 def league_tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
-    """Points from the games between those tied, and Sonneborn-Berger. A walkover counts as a game."""
+    """Returns each seed's points against those tied with them, then Sonneborn-Berger. A walkover counts as a game."""
     points = {seed: total(sheet) for seed, sheet in sheets.items()}
     level = {seed: (points[seed], has_played(sheet)) for seed, sheet in sheets.items()}
     return {
@@ -122,11 +135,18 @@ def league_tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
     }
 
 
-def pair_swiss(tournament: Tournament) -> list[Pair]:
-    """The cheapest pairing of everyone who is still in, or nothing if none is left."""
-    # Loaded here, since it is large and most runs of the bot never pair a Swiss round.
-    import rustworkx
+# The Swiss
 
+# The matching looks for the greatest weight, so a pair's weight is this less its cost.
+_BEST_WEIGHT = 10**18
+# Each cost is larger than the most that all those below it can add up to, with 128 entrants and 20 rounds.
+_UNEARNED_BYE = 10**16
+_BYE_FOR_A_SCORE = 10**13
+_SCORE_GAP = 10**7
+
+
+def pair_swiss(tournament: Tournament) -> list[Pair]:
+    """Pairs everyone who is still in at the least total cost. Returns no pairs if that would need a rematch."""
     sheets = score_sheets(tournament, BYE_POINTS)
     order = sorted(tournament.still_in, key=lambda seed: (-total(sheets[seed]), seed))
     if len(order) < 2:
@@ -134,7 +154,7 @@ def pair_swiss(tournament: Tournament) -> list[Pair]:
     bye = len(order)
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
     graph.add_nodes_from([None] * (len(order) + len(order) % 2))
-    graph.add_edges_from([(one, other, _NO_COST - cost) for one, other, cost in _costs(order, sheets)])
+    graph.add_edges_from([(one, other, _BEST_WEIGHT - cost) for one, other, cost in _costs(order, sheets)])
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     if 2 * len(matching) < graph.num_nodes():
         return []
@@ -143,7 +163,10 @@ def pair_swiss(tournament: Tournament) -> list[Pair]:
 
 
 def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
-    """Every two places in `order` that may meet, and how poor a match they are. The place after the last is the bye."""
+    """Yields each two indexes in `order` that may meet, with a cost that is higher for a poorer match.
+
+    The index after the last stands for the bye.
+    """
     halves = [round(2 * total(sheets[seed])) for seed in order]
     met = [{score.opponent for score in sheets[seed]} for seed in order]
     group_size = {score: len(list(group)) for score, group in groupby(halves)}
@@ -160,12 +183,15 @@ def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
 
 
 def _sat_out(sheet: list[Score]) -> bool:
-    """Such a player is the last to get the bye, so that leaving and coming back never earns one."""
+    """Whether a player has a round that was skipped or decided by a no-show.
+
+    Such a player is the last to get the bye, so that leaving and coming back never earns one.
+    """
     return any(score.result in (None, PairingResult.WALKOVER, PairingResult.NOBODY_CAME) for score in sheet)
 
 
 def swiss_tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
-    """Buchholz and Sonneborn-Berger, with unplayed games as in FIDE's rules of 2023."""
+    """Returns each seed's Buchholz and Sonneborn-Berger, counting unplayed games as FIDE's rules of 2023 do."""
     as_opponent = {seed: total(sheet) + _rounds_since_leaving(sheet) / 2 for seed, sheet in sheets.items()}
     found: dict[int, tuple[float, ...]] = {}
     for seed, sheet in sheets.items():
@@ -185,7 +211,7 @@ class SystemRules:
     most_entrants: int
     rounds_for: Callable[[int], int]
     pair: Callable[[Tournament], list[Pair]]
-    """The next round, once every match so far has a result."""
+    """Returns the pairs of the next round. It is called once every match so far has a result."""
     bye_points: float
     tie_break_names: tuple[str, ...]
     tie_breaks: Callable[[Sheets], dict[int, tuple[float, ...]]]
