@@ -7,8 +7,8 @@ from random import Random
 
 from tests.rig.reading import haps_in, is_in_play
 from tests.rig.standin import StandIn
+from triadbot.standin import Message
 from triadbot.standin.commands import OptionValue
-from triadbot.standin.message import Message
 from triadbot.standin.people import Person
 from triadbot.standin.permissions import Permission
 from triadbot.standin.places import Channel, Server

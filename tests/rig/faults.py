@@ -16,7 +16,7 @@ from typing import Self
 
 from aiohttp import web
 
-from triadbot.standin.replies import error_reply, rate_limited_reply
+from triadbot.standin.rest import error_reply, rate_limited_reply
 from triadbot.standin.waiting import PATIENCE, Signal
 
 Effect = Callable[["Fault", web.Request], Awaitable[web.Response | None]]

@@ -15,8 +15,8 @@ from tests.rig.process import STARTUP, BotProcess
 from tests.rig.reading import is_in_play
 from tests.rig.standin import StandIn
 from triadbot.chat.ids import time_of
+from triadbot.standin import Message
 from triadbot.standin.commands import OptionValue
-from triadbot.standin.message import Message
 from triadbot.standin.people import Person
 from triadbot.standin.places import Channel
 from triadbot.standin.waiting import PATIENCE
