@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from triadbot.game.actions import MINUTE
+from triadbot.game.tournaments.standings import knocked_out
 from triadbot.game.tournaments.state import (
     BEFORE_THE_START,
     LIVE,
@@ -67,12 +68,17 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
 
 
 def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
-    """Removes an entrant on a host's order, even one who has left already. A host can't drop their own opponent."""
+    """Removes an entrant on a host's order, even one who has left already.
+
+    A dropped player ranks last, so after the start a host who is still playing may drop only themselves.
+    """
     _check_live(tournament)
     seed, host = tournament.seed_of(user_id), tournament.seed_of(host_id)
     if not seed or tournament.entrant(seed).status is Status.DROPPED:
         raise TournamentRefusedError(TournamentRefusal.NOT_IN)
-    if any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending):
+    competes = host in tournament.still_in and host not in knocked_out(tournament)
+    is_opponent = any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending)
+    if is_opponent or (tournament.stage is Stage.RUNNING and competes and seed != host):
         raise TournamentRefusedError(TournamentRefusal.OWN_OPPONENT)
     return with_status(tournament, seed, Status.DROPPED)
 
