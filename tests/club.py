@@ -1,21 +1,29 @@
 """A SimCord server with the real bot in it, and people who know only what Discord shows them."""
 
+import asyncio
 import json
 import pickle
 import re
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
+from contextvars import Context
+from functools import partial
 from importlib import import_module
 from random import Random
 from types import SimpleNamespace
+from unittest.mock import patch
 
+import aiosqlite
 import discord
 import simcord
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from discord import app_commands
 from simcord.backend.access import can_access_channel
 from simcord.results import to_discord_message
 
 from tests.rig.reading import haps_in, is_in_play
 from triadbot.app import assemble
 from triadbot.settings import load_settings
+from triadbot.store.database import Database
 
 
 def quick_copy(payload):
@@ -50,11 +58,72 @@ def new_bot(seed):
     return bot
 
 
+async def call_sqlite_on_the_loop(_connection, function, *args, **kwargs):
+    if function.__name__ == "execute":
+        await asyncio.sleep(0)
+    return function(*args, **kwargs)
+
+
+def run_on_the_loop(run_in_executor, executor, function, *args):
+    if executor is None:
+        return run_in_executor(executor, function, *args)
+    done = asyncio.get_running_loop().create_future()
+    try:
+        result = Context().run(function, *args)
+    except Exception as error:
+        settle = partial(done.set_exception, error)
+    else:
+        settle = partial(done.set_result, result)
+    done.get_loop().call_soon(lambda: done.cancelled() or settle(), context=Context())
+    return done
+
+
+_TRANSLATED = {}
+
+
+def translating_once(kind):
+    """Every test's first bot has the same commands, so it takes their translations from the first test's."""
+    translate = kind.get_translated_payload
+
+    async def get_translated_payload(command, tree, translator):
+        key = command.qualified_name, command.module
+        if key not in _TRANSLATED:
+            _TRANSLATED[key] = await translate(command, tree, translator)
+        return quick_copy(_TRANSLATED[key])
+
+    return patch.object(kind, "get_translated_payload", get_translated_payload)
+
+
 class VirtualEnv(simcord.Env):
-    """All but the briefest timers follow the virtual clock alone. SimCord would also run them on the real one."""
+    """All but the briefest timers follow the virtual clock alone. SimCord would also run them on the real one.
+
+    SQLite's queries and the drawing run on the event loop, since handing each to a thread costs more than the work.
+    Other tasks still get a turn at each statement. The tests in `store/`, `play/` and `faults/` use threads.
+    """
 
     def __init__(self, bot):
         super().__init__(bot, shard_count=1, settle_timeout=30)
+        self._patches = ExitStack()
+
+    async def start(self):
+        loop = asyncio.get_running_loop()
+        for owner, name, replacement in (
+            (loop, "run_in_executor", partial(run_on_the_loop, loop.run_in_executor)),
+            (aiosqlite.Connection, "_execute", call_sqlite_on_the_loop),
+            # APScheduler reads the real clock, so it would wake in each virtual minute and find nothing due.
+            (AsyncIOScheduler, "wakeup", lambda _: None),
+        ):
+            self._patches.enter_context(patch.object(owner, name, replacement))
+        try:
+            with translating_once(app_commands.Command), translating_once(app_commands.Group):
+                await super().start()
+        except BaseException:
+            self._patches.close()
+            raise
+
+    async def shutdown(self):
+        with self._patches:
+            await super().shutdown()
 
     def _schedule_timer(self, record, *rest):
         if record.when - self._virtual_time < 0.3:
@@ -243,10 +312,27 @@ class Table:
             await self.club.wait(6.01)
 
 
+_EMPTY_DATABASE = bytearray()
+
+
+async def create_database(file):
+    """The first test creates the tables, and later tests get a copy of that file."""
+    if _EMPTY_DATABASE:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(_EMPTY_DATABASE)
+    else:
+        db = Database(str(file))
+        await db.open()
+        await db.close()
+        _EMPTY_DATABASE.extend(file.read_bytes())
+
+
 @asynccontextmanager
 async def open_club(seed=1):
     seeds = iter(range(seed, seed + 1000))
     bot = new_bot(next(seeds))
+    if not bot.parts.db.file.exists():
+        await create_database(bot.parts.db.file)
     env = VirtualEnv(bot)
     await env.start()
     try:
