@@ -1,4 +1,4 @@
-"""Calls in any game, by command and by keypad, and showing a game again."""
+"""Takes calls in any game, by command and by keypad, and shows a game again."""
 
 from __future__ import annotations
 
@@ -113,7 +113,10 @@ class CallCommands(commands.Cog):
             await self.keypad.press_word(game, interaction, int(deal), Word(word))
 
     async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
-        """Where the bot is no member, a game may have ended out of its reach. The press then gets the result."""
+        """Returns the game that a pressed button is for, or None if the press has been dealt with here.
+
+        Where the bot is no member, a game may have ended while it could not post. The press then gets the result.
+        """
         place, router = interaction.place, self.router
         game = await router.watched(place, interaction.user_id, game_id) if place.without_bot else None
         if game and game.state.ending:
@@ -185,22 +188,8 @@ class GridCommands(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
+    appointments, runs = parts.feature(MatchesFeature).appointments, parts.feature(DailyFeature).runs
     await bot.add_cogs(
-        CallCommands(
-            parts.games,
-            parts.router,
-            parts.calls,
-            parts.keypad,
-            parts.typed,
-            parts.feature(MatchesFeature).appointments,
-        )
-    )
-    await bot.add_cogs(
-        GridCommands(
-            parts.looks,
-            parts.games,
-            parts.router,
-            parts.feature(DailyFeature).runs,
-            parts.feature(MatchesFeature).appointments,
-        )
+        CallCommands(parts.games, parts.router, parts.calls, parts.keypad, parts.typed, appointments),
+        GridCommands(parts.looks, parts.games, parts.router, runs, appointments),
     )

@@ -1,4 +1,4 @@
-"""Shards that connect and drop, and servers and channels that come and go."""
+"""Follows the shards as they connect and drop, and servers and channels as they come and go."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class LifecycleEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        """This comes again after every failed resume, so all of it is safe to repeat."""
+        """Resumes the shard's games and agenda. It is safe to repeat, as after a failed resume."""
         shard = self.gateway.only(shard_id)
         self.gateway.ready(shard_id)
         self.games.resume(shard)

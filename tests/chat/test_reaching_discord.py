@@ -11,8 +11,7 @@ from tests.rig.standin import StandIn
 from triadbot.app import assemble
 from triadbot.chat import gateway, internals
 from triadbot.chat.failures import reaching_discord
-from triadbot.chat.kept_pictures import KeptPictures
-from triadbot.chat.post import Attachment, Post
+from triadbot.chat.post import Attachment, KeptPictures, Post
 from triadbot.features.matches.queries import MatchSettings
 from triadbot.features.matches.venues import open_venue
 from triadbot.play.display import GoneError, UndeliveredError

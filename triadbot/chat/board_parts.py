@@ -1,10 +1,10 @@
-"""What the boards of all formats are built from: verdicts, the grid, the keypad and the answers."""
+"""Holds the pieces that presenters build boards from: verdicts, the grid, the keypad and the answers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 import discord
 from discord import ButtonStyle
@@ -27,7 +27,7 @@ _MOST_EXPLAINED = 8
 
 @dataclass(frozen=True, slots=True)
 class InPlay:
-    """The drawing of a grid in play. Equal ones are drawn once."""
+    """Draws a grid in play. It compares by value, so that a board does not draw the same grid twice."""
 
     grid: Grid
     look: Look
@@ -38,26 +38,21 @@ class InPlay:
 
 
 def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> Sequence[Sequence[Button]]:
-    """The numbers, laid out like the grid."""
-    rows = _keys(game_id, deck, deal)
-    if not down:
-        return rows
-    return [[replace(key, style=ButtonStyle.primary) if int(key.label) in down else key for key in row] for row in rows]
-
-
-@lru_cache(maxsize=2048)
-def _keys(game_id: int, deck: Deck, deal: int) -> Sequence[Sequence[Button]]:
-    keys = [Button(str(n), route("key", game_id, deal, n)) for n in range(1, deck.grid_size + 1)]
+    """Returns the number buttons, laid out like the grid. The numbers in `down` are lit."""
+    keys = [
+        Button(str(n), route("key", game_id, deal, n), ButtonStyle.primary if n in down else ButtonStyle.secondary)
+        for n in range(1, deck.grid_size + 1)
+    ]
     return [keys[start : start + deck.columns] for start in range(0, len(keys), deck.columns)]
 
 
 def own_keys(scene: Scene) -> frozenset[int]:
-    """In a game where one person at a time may press."""
+    """Returns the numbers that are down, in a game where only one person at a time may press."""
     return next((keys.numbers for keys in scene.keys if keys.numbers), frozenset())
 
 
 def key_count(down: int) -> str:
-    """Between people, the keypad shows how many keys are down, and never which."""
+    """Shows how many keys are down but not which, so that an opponent learns nothing."""
     return tr("{dots} {down} of 3 keys", dots="●" * down + "○" * (3 - down), down=down)
 
 
@@ -98,7 +93,7 @@ def missed_line(grid: Grid, found: Sequence[Find]) -> str | None:
 
 
 def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
-    """A Hap or a Gyul, and what was wrong with it."""
+    """Words the verdict on a Hap or a Gyul, with the reason if it was wrong. Other actions give None."""
     if entry.action.kind is Kind.GYUL:
         return tr("✅ **Gyul!**") if entry.verdict is Verdict.RIGHT else tr("❌ **Gyul** came too soon")
     if entry.action.kind is not Kind.HAP:
@@ -127,7 +122,7 @@ def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> s
 
 
 def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Callable[[int], str] | None) -> list[Row]:
-    """Every Hap of a grid: those found, by whom and after how long, and then those missed."""
+    """Returns a picture's row for every Hap of a grid: first those found, with finder and time, then those missed."""
     rows = []
     for find in found:
         finder, millis = name(find.seat) if name else "", None if since is None else find.at - since
@@ -137,7 +132,7 @@ def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Calla
 
 
 def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
-    """The names of those who found a Hap, by seat, as a picture can draw them."""
+    """Returns a function that gives a seat's name in a form that a picture can draw."""
     seats = list(range(2) if record.format.is_match else dict.fromkeys(find.seat for find in found))
     seats = [seat for seat in seats if not record.players[seat].left_out]
     people = [(seat_name(record.rules, record.players, seat), record.players[seat].username) for seat in seats]
@@ -151,12 +146,12 @@ def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, 
 
 
 def solution(grid: Grid, title: str, look: Look = PLAIN, label: str = "") -> Drawing:
-    """Every Hap of a grid, with no word of who found it."""
+    """Returns a drawing of every Hap of a grid, without who found it."""
     return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, look=look, label=label)
 
 
 def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
-    """A scheduled post notifies its schedule's role."""
+    """Returns the post with a mention that notifies the role, or unchanged if there is no role."""
     if role_id is None:
         return post
     everyone = role_id == guild_id

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import discord
 
 from triadbot.chat.boards import Board, Boards
-from triadbot.chat.events import ChannelEvents
 from triadbot.chat.failures import if_possible, reaching_discord
+from triadbot.chat.gateway import ChannelEvents
 from triadbot.chat.ids import time_of
 from triadbot.chat.interaction import Interaction, Pressed
 from triadbot.chat.post import Post

@@ -1,12 +1,10 @@
-"""The discord.py client: starting, stopping, and handing each command and button its Interaction."""
+"""The discord.py client, which starts and stops the parts and hands each message, command and button to its handler."""
 
 from __future__ import annotations
 
 import inspect
 import logging
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from types import MethodType
 
 import discord
@@ -17,14 +15,13 @@ from triadbot import resources
 from triadbot.chat import internals
 from triadbot.chat.calls import NOT_RECORDED
 from triadbot.chat.commands import CommandTranslator, sync_if_changed
-from triadbot.chat.events import MessageIntent
 from triadbot.chat.failures import if_possible
 from triadbot.chat.feature import Parts
-from triadbot.chat.ids import Recent
+from triadbot.chat.gateway import MessageIntent
+from triadbot.chat.ids import Recent, SeenEvents
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.limiter import Limiter
+from triadbot.chat.limiter import Limiter, Pacing
 from triadbot.chat.monitor import Monitor
-from triadbot.chat.pacing import Pacing
 from triadbot.chat.post import unknown_button
 from triadbot.errors import PlayerError
 from triadbot.language import speak, tr
@@ -46,7 +43,7 @@ class Tree(app_commands.CommandTree["TriadBot"]):
             self.client.speak_to(raw)
             return True
         if interaction := self.client.admit(raw):
-            interaction.lend_to_command()
+            interaction.attach()
         return interaction is not None
 
     async def on_error(self, raw: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /) -> None:
@@ -74,7 +71,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             activity=discord.Game("Gyul! Hap! · /help"),
-            # Not the usual 2 s, since a server that arrives later is only unavailable until it does.
+            # The usual wait is 2 s. A server that arrives later only counts as unavailable until it does.
             guild_ready_timeout=0.5,
             http_trace=self._pacing.trace,
         )
@@ -84,9 +81,9 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.shard_ids = sorted(settings.shard_ids) if settings.shard_ids else None
         self.message_intent = MessageIntent(self)
         self.routes: dict[str, MethodType] = {}
-        self._seen = Recent()
+        self._seen = SeenEvents()
         self._has_begun_login = False
-        self._names: dict[tuple[int, int | None], Player] = {}
+        self._names: Recent[tuple[int, int | None], Player] = Recent(_NAMES_REMEMBERED)
 
     async def login(self, token: str) -> None:
         internals.prepare(self, self.settings.api_url)
@@ -105,7 +102,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         for extension in resources.extensions():
             await self.load_extension(extension)
         await self.tree.set_translator(CommandTranslator())
-        # Every process has the same commands, so one of them speaks for all.
+        # Every process has the same commands, so only one of them syncs.
         if self.served.serves(0):
             await sync_if_changed(self, self.parts.db)
         if self.monitor:
@@ -114,7 +111,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await feature.start()
 
     async def close(self) -> None:
-        """All that matters is stored already, so nothing is waited for long."""
+        """Stops the bot without waiting long for unfinished work, since all that matters is stored already."""
         self.parts.agenda.stop()
         self.parts.games.stop()
         await self.parts.tasks.finish(FINISHING_SECONDS)
@@ -138,13 +135,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             if route := getattr(method, "route", None):
                 self.routes[route] = getattr(cog, name)
 
-    def dispatch(self, event: str, /, *args: object, **kwargs: object) -> None:
-        # discord.py announces every event's type before the event itself, and nothing here listens for that.
-        if event != "socket_event_type":
-            super().dispatch(event, *args, **kwargs)
-
     async def on_message(self, message: discord.Message, /) -> None:
-        # In place of discord.py's search for prefix commands, of which there are none.
+        # This replaces discord.py's search for prefix commands, since the bot has none.
         await self.parts.typed.hear(message)
         await self.message_intent.check_if_blank(message)
 
@@ -160,7 +152,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await reply_to_error(interaction, error)
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
-        """None for an event that has come before."""
+        """Wraps a new interaction and switches to its sender's language. Returns None if it has come before."""
         self.speak_to(raw)
         if not self._seen.is_new(raw.id):
             return None
@@ -169,22 +161,20 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         return interaction
 
     def _note_name(self, guild_id: int, player: Player) -> None:
-        """The database is asked only when the name is not the one last seen."""
+        """Stores a person's name in the background, if it is not the one that was last seen."""
         person = guild_id, player.user_id
         if guild_id != NO_SERVER and self._names.get(person) != player:
-            if len(self._names) >= _NAMES_REMEMBERED:
-                self._names.clear()
             self._names[person] = player
             self.parts.tasks.start(self.store_name(guild_id, player), "Noting a name")
 
     async def store_name(self, guild_id: int, player: Player) -> None:
-        """Rankings use the name last seen. Nothing is stored about someone who has not played there."""
+        """Updates the name that rankings show. Nothing is stored about someone who has not played in the server."""
         with suppress(StoreError):
             if await self.parts.db.read(people.is_renamed, guild_id, player):
                 await self.parts.db.write(people.rename, guild_id, player)
 
     def speak_to(self, raw: discord.Interaction) -> None:
-        """Each event has a task of its own, which from here on speaks that person's language."""
+        """Makes the running task, which handles only this interaction, use its sender's language."""
         speak(self.parts.languages.of_person(raw.user.id, raw.locale.value))
 
     def locale_of(self, guild_id: int) -> str | None:
@@ -192,22 +182,17 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         return guild.preferred_locale.value if guild else None
 
 
-@cache
-def _parameters(function: Callable[..., object]) -> inspect.Signature:
-    return inspect.signature(function)
-
-
 def _takes(method: MethodType, count: int) -> bool:
-    """Whether a route's method takes that many words. A button from an old release may have more or fewer."""
+    """Returns whether a route's method takes that many words. A button that is no longer known may have others."""
     try:
-        _parameters(method.__func__).bind("self", "interaction", *range(count))
+        inspect.signature(method).bind("interaction", *range(count))
     except TypeError:
         return False
     return True
 
 
 async def reply_to_error(interaction: Interaction, error: BaseException) -> None:
-    """Whatever went wrong, the person gets a reply."""
+    """Tells the person what went wrong with their command or press, and logs it unless it was their mistake."""
     what = interaction.raw.command.qualified_name if interaction.raw.command else "A button"
     match error:
         case PlayerError():

@@ -1,4 +1,4 @@
-"""Why an action did not count, in words for whoever tried it."""
+"""Hands calls to the engine, however they were made, and tells the caller why one did not count."""
 
 from __future__ import annotations
 
@@ -60,6 +60,8 @@ def why_refused(refusal: Refusal) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Caller:
+    """Who made a call, where and when. `source_id` is the id of their message or interaction."""
+
     user_id: int
     player: Player
     place: Place
@@ -93,7 +95,10 @@ class CallTaker:
         actions: Sequence[Action] = (),
         deal: int | None = None,
     ) -> Judgement:
-        """A call lifts its caller's keys, unless it does not count. Raises StoreError if it could not be recorded."""
+        """Has calls or actions judged. Raises StoreError if they could not be recorded.
+
+        A call that counts lifts the keys that its caller had down.
+        """
         board = self._boards[game]
         down, counted = board.keys.get(caller.user_id), False
         if calls:
@@ -127,7 +132,7 @@ class CallTaker:
         actions: Sequence[Action] = (),
         deal: int | None = None,
     ) -> None:
-        """Takes actions that came by command, button or form, and sees that it gets its response."""
+        """Has the calls or actions of a command, button or form judged, and responds to it."""
         self.calls_a_minute.spend(interaction.user_id)
         judgement = await self.take(game, Caller.of(interaction), *calls, actions=actions, deal=deal)
         if judgement.is_shown:
@@ -146,20 +151,20 @@ class CallTaker:
             await interaction.acknowledge()
 
     async def refuse_press(self, game: LiveGame, interaction: Interaction, refusal: Refusal) -> None:
-        """Someone who presses a whole Hap out of turn is told once."""
+        """Explains a refused press only once a turn, so that three presses out of turn get one reply."""
         if self._boards[game].note_refusal(interaction.user_id, game.state.turn, refusal):
             raise PlayerError(why_refused(refusal))
         await interaction.acknowledge()
 
     async def refuse_spectator(self, error: SpectatorError, interaction: Interaction) -> None:
-        """In a match, they too are told once a turn."""
+        """Tells a spectator that they can't press. In a match, they are told only once a turn."""
         game = error.game
         if not game.format.is_match or self._boards[game].note_refusal(interaction.user_id, game.state.turn, None):
             raise error
         await interaction.acknowledge()
 
     async def notice(self, game: LiveGame, caller: Caller, text: str) -> None:
-        """A short reply to something typed, as private as the game is."""
+        """Sends a short reply to something typed, which is as private as the game is."""
         if not game.format.private or caller.place.is_dm:
             self._sender.notice(caller.place.channel_id, caller.player, text)
         elif self._sender.may_notice(caller.user_id):
@@ -168,7 +173,7 @@ class CallTaker:
 
 
 def _put_keys_back(board: Board, user_id: int, down: Keys | None) -> None:
-    """Any key that was pressed while the call was being judged stays down too."""
+    """Restores the keys that were down before a call that did not count, along with any pressed since."""
     since = board.keys.pop(user_id, None)
     if since and since.numbers:
         both = since.numbers ^ down.numbers if down and down.floor == since.floor else since.numbers

@@ -1,4 +1,4 @@
-"""Why a call, a code, a grid or a file could not be read, in words, and reading a host's own grids."""
+"""Explains why a call, a code, a grid or a file could not be read, and reads the grids that a host supplies."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def explain(cause: Cause) -> str:
 
 
 async def hosts_grids(codes: str | None, file: discord.Attachment | None) -> list[Grid]:
-    """Those of the codes, and then those of the file. A file that is too large is refused before it is fetched."""
+    """Returns the grids in a host's codes and then in their file. Too large a file is refused unfetched."""
     try:
         grids = [] if codes is None else read_codes(codes)
         if file:

@@ -1,4 +1,4 @@
-"""What cogs have in common: routes for buttons, shared options, and the groups `/setup` and `/referee`."""
+"""Holds what cogs have in common: routes for buttons, shared options, and the groups `/setup` and `/referee`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,10 @@ _TO_SET_UP = discord.Permissions(manage_guild=True)
 
 
 def on_route(name: str) -> Callable[[Handler], Handler]:
-    """Marks the method for buttons and forms whose id starts with `name`. It gets their Interaction and the rest."""
+    """Marks a method to handle the buttons and forms whose id starts with `name`.
+
+    The method is called with the Interaction, and then each remaining word of the id.
+    """
 
     def mark(handler: Handler) -> Handler:
         handler.__dict__["route"] = name
@@ -34,7 +37,7 @@ def on_route(name: str) -> Callable[[Handler], Handler]:
 
 
 def any_chat(command: Command) -> Command:
-    """For a top-level command or a group that also works from a person's own install, where the bot is absent."""
+    """Lets a top-level command or a group also be used from a person's own install, in chats without the bot."""
     app_commands.allowed_installs(guilds=True, users=True)(command)
     return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
 
@@ -69,7 +72,10 @@ def from_a_referee(raw: discord.Interaction) -> Interaction:
 
 
 def _add_to_group(bot: TriadBot, cog: commands.Cog, name: str, description: str, needed: discord.Permissions) -> None:
-    """In place of `bot.add_cog`: each of the cog's commands becomes a subcommand. Such a cog can have no listeners."""
+    """Adds each of a cog's commands to a group as a subcommand.
+
+    This takes the place of `bot.add_cog`, so such a cog can have no listeners.
+    """
     group = bot.tree.get_command(name)
     if not isinstance(group, app_commands.Group):
         group = app_commands.Group(name=name, description=description, default_permissions=needed, guild_only=True)

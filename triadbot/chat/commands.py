@@ -32,18 +32,21 @@ CONTEXTS = {
     Location.parameter_description: "option",
     Location.choice_name: "choice",
 }
-"""Where a text is shown, and its context in a catalogue."""
+"""This maps each place where Discord shows a command's text to that text's context in a translation catalogue."""
 
 AUTO = "auto"
 
 
 def allows_user_install(application: discord.AppInfo | None) -> bool:
-    """False where the portal's Installation page is known to have it switched off."""
+    """Returns False only if the developer portal is known to have user installs switched off."""
     return not (application and application.guild_integration_config and not application.user_integration_config)
 
 
 async def payloads(bot: commands.Bot) -> list[Json]:
-    """The commands as Discord is sent them. A field that is left out follows the app, so both are always set."""
+    """Returns the commands as JSON for Discord.
+
+    Each says how it is installed and where it is used, since Discord would fill in a missing field from the app.
+    """
     tree, found = bot.tree, []
     for command in tree.get_commands():
         payload = (
@@ -57,12 +60,15 @@ async def payloads(bot: commands.Bot) -> list[Json]:
 
 
 async def sync_if_changed(bot: commands.Bot, db: Database) -> None:
-    """Raises SetupError if Discord refuses the commands and has no earlier ones to go on with."""
+    """Sends Discord the commands if they have changed.
+
+    Raises SetupError if Discord refuses them and has no earlier ones to go on with.
+    """
     wanted, ids = await payloads(bot), {"application_id": bot.application_id}
     digest = hashlib.sha256(json.dumps(wanted, sort_keys=True).encode()).hexdigest()
     key = f"commands of {bot.application_id}"
     there: list[Json] = await internals.request(bot, "GET", _PATH, ids, params={"with_localizations": "true"})
-    # Such as the Launch command of an app with Activities switched on. Discord refuses a sync that leaves it out.
+    # Discord refuses a sync that leaves out a command of its own, such as the Launch command of an Activity.
     carried = [each for each in there if each.get("type", 1) not in _KNOWN_TYPES]
     # The names are compared as well, in case something else has replaced the commands.
     names = {each["name"] for each in there if each not in carried}
@@ -87,14 +93,14 @@ def _reason(error: Exception) -> str:
 
 
 def language_choices() -> list[app_commands.Choice[str]]:
-    """Each language is named in itself, so that anyone can find their own."""
+    """Returns the choices of a language option. Each language is named in itself, so anyone finds their own."""
     names = [(app_commands.locale_str(own_name(each), as_is=True), each) for each in languages()]
     auto = app_commands.Choice(name="Automatic: as in Discord", value=AUTO)
     return [auto, *(app_commands.Choice(name=name, value=value) for name, value in names)]
 
 
 def catalogue_context(text: app_commands.locale_str, context: app_commands.TranslationContextTypes) -> str | None:
-    """None for a text that is not translated."""
+    """Returns a text's context in a translation catalogue, or None if the text is not translated."""
     return None if text.extras.get("as_is") else CONTEXTS.get(context.location)
 
 

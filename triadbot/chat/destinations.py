@@ -1,4 +1,4 @@
-"""Where a server's own posts go: a text channel, a thread, a voice channel's chat, or a new post in a forum."""
+"""Posts to the channel that a server chose: a text channel, a thread, a voice channel's chat, or a forum."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from triadbot.language import tr
 from triadbot.play.display import Gone, GoneError, UndeliveredError, why_gone
 from triadbot.store.records import Place
 
-Channel = discord.abc.GuildChannel | discord.Thread
+Channel = permissions.Channel
 
 _LOOKED_THROUGH = 300
 # An archived post takes no edits and no presses, and a quiet one must outlast its day.
@@ -32,16 +32,16 @@ class Sent:
 
 
 def why_not_postable(channel: Channel) -> str | None:
-    """A sentence for an admin."""
-    needed = permissions.TO_POST_DAILY
+    """Returns a sentence that tells an admin why the bot can't post in the channel, or None if it can."""
+    needed = permissions.TO_POST_ON_SCHEDULE
     if isinstance(channel, discord.Thread):
         needed = permissions.TO_PLAY_IN_A_THREAD | discord.Permissions(read_message_history=True)
         if channel.locked and permissions.bot_lacks(channel, discord.Permissions(manage_threads=True)):
             return tr("I can't post in {channel}: the thread is locked.", channel=channel.mention)
     elif isinstance(channel, discord.ForumChannel):
-        needed = permissions.TO_POST_DAILY | permissions.TO_OPEN_POSTS
+        needed = permissions.TO_POST_ON_SCHEDULE | permissions.TO_OPEN_POSTS
     elif isinstance(channel, discord.VoiceChannel):
-        needed = permissions.TO_POST_DAILY | discord.Permissions(connect=True)
+        needed = permissions.TO_POST_ON_SCHEDULE | discord.Permissions(connect=True)
     if names := permissions.bot_lacks(channel, needed):
         return tr("I can't post in {channel}: I need {permissions} there.", channel=channel.mention, permissions=names)
     return None
@@ -49,7 +49,7 @@ def why_not_postable(channel: Channel) -> str | None:
 
 @dataclass(frozen=True, slots=True)
 class Destinations:
-    """Its requests may raise UndeliveredError or GoneError."""
+    """Any method that asks Discord may raise UndeliveredError or GoneError."""
 
     client: discord.Client
     sender: Sender
@@ -66,7 +66,7 @@ class Destinations:
         return not guild or guild.unavailable or guild.get_role(role_id) is not None
 
     async def postable(self, guild_id: int, channel_id: int) -> Channel:
-        """Raises GoneError if a post there is sure to fail."""
+        """Returns the channel, or raises GoneError if a post there is sure to fail."""
         channel = await self._channel(guild_id, channel_id)
         if why_not_postable(channel):
             raise GoneError(Gone.NOT_ALLOWED)
@@ -80,14 +80,17 @@ class Destinations:
             raise GoneError(Gone.CHANNEL) from error
 
     async def problem(self, guild_id: int, channel_id: int) -> str | None:
-        """The same, as a sentence for an admin."""
+        """Returns a sentence that tells an admin why a post there would fail, or None if it would not."""
         try:
             return why_not_postable(await self._channel(guild_id, channel_id))
         except GoneError as error:
             return why_gone(str(error))
 
     async def first_open(self, guild_id: int, chosen: int | None, played_in: int | None) -> int | None:
-        """The channel that an admin chose, if it takes posts, and otherwise the one where someone has just played."""
+        """Returns the channel that an admin chose if it takes posts, or else the one just played in.
+
+        It returns None if neither takes posts.
+        """
         # Another process's server is not in the cache, so its channel is simply tried.
         if chosen and not (self.client.get_guild(guild_id) and await self.problem(guild_id, chosen)):
             return chosen
@@ -96,7 +99,7 @@ class Destinations:
         return None if isinstance(channel, Channel) and permissions.bot_lacks(channel, needed) else played_in
 
     async def send(self, place: Place, post: Post, name: str, tag: str, nonce: str) -> Sent:
-        """In a forum, `name` is the title of the new post, and `tag` the tag that it gets if the forum has it."""
+        """Sends a post. In a forum it opens a thread titled `name`, with the tag `tag` if the forum has it."""
         if not (forum := self.forum_of(place)):
             return Sent(place.channel_id, await self.sender.send(place.channel_id, post, nonce))
         arguments = (await post.drawn()).arguments()
@@ -111,7 +114,7 @@ class Destinations:
         return Sent(thread.id, first.id)
 
     async def find(self, place: Place, name: str, button: str, since: int) -> Sent | None:
-        """A post that may have been sent before a crash, by its button and, in a forum, its title."""
+        """Looks for a post that may have been sent before a crash, by its button and, in a forum, its title."""
         channel_id = self.find_in_forum(place, name) if self.forum_of(place) else place.channel_id
         return await self.find_by_button(channel_id, button, since) if channel_id else None
 
@@ -139,7 +142,7 @@ class Destinations:
 
 
 def tags_for(forum: discord.ForumChannel, *names: str) -> list[discord.ForumTag]:
-    """A tag that has one of a format's names, or any tag where the forum demands one."""
+    """Returns the forum's first tag with one of these names. Failing that, it returns any tag if one is required."""
     moderates = forum.permissions_for(forum.guild.me).manage_threads
     usable = [tag for tag in forum.available_tags if moderates or not tag.moderated]
     fitting = [tag for tag in usable if _folded(tag.name) in map(_folded, names)]

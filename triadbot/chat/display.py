@@ -1,4 +1,4 @@
-"""Shows live games on Discord: each piece of news is worded by the format's presenter, and changes the game's board."""
+"""Shows live games on Discord. The format's presenter words each piece of news, and the game's board is changed."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from triadbot.chat.boards import Board, Boards
 from triadbot.chat.gateway import GatewayCheck
 from triadbot.chat.ids import time_of, time_of_edit
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.post import Post
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import in_parts, lines, plain
@@ -28,7 +29,7 @@ from triadbot.store.records import NO_SERVER, Place
 
 LAST_VERDICTS = 3
 VERDICTS_STAY_FOR = 10 * SECOND
-"""Where a whole channel calls, three would be gone before their callers had seen them."""
+"""Where a whole channel calls, a verdict stays this long, or its caller might never see it."""
 _ROOM_FOR_VERDICTS = 1000
 
 # Another bot may be deleting everything that is posted there.
@@ -37,7 +38,7 @@ REPOSTS_A_MINUTE = 3
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """A match's first post, which is written before the match exists, as a forum demands."""
+    """A match's first post. It is written before the match exists, since a forum's thread must open with a post."""
 
     post: Post
     interaction: Interaction | None = None
@@ -57,7 +58,7 @@ class DiscordDisplay:
     gateway: GatewayCheck
     reads_messages: Callable[[], bool]
     before_board: Callable[[LiveGame, News], Awaitable[list[str]]]
-    """Lets the features act before a board changes. It returns notes to put above the board."""
+    """This lets the features act before a board changes, and returns notes to put above it."""
 
     async def tell(self, game: LiveGame, news: News) -> Delivery:
         board = self.boards[game]
@@ -166,11 +167,11 @@ class DiscordDisplay:
         if place.guild_id == NO_SERVER:
             return place.is_dm
         return self.reads_messages() and (
-            not game.format.private or self.gateway.channels.may_remove_in(place.channel_id)
+            not game.format.private or may_remove_in(self.sender.client.get_channel(place.channel_id))
         )
 
     async def _referee(self, game: LiveGame, news: News) -> str | None:
-        """Whoever made the last ruling, perhaps from another channel or before a restart."""
+        """Returns the name of whoever made the last ruling, even from another channel or before a restart."""
         ids = [line.referee_id for line in game.record.lines[: news.lines] if line.entry.action.kind in RULINGS]
         names = await self.db.read(people.names_of, game.record.place.guild_id, [ids[-1] or 0])
         return next(map(plain, names.values()), None)
@@ -180,7 +181,7 @@ class DiscordDisplay:
         return [line for entry in entries if (line := presenter.line(scene, news.state, entry))]
 
     def _with_earlier_verdicts(self, game: LiveGame, board: Board, news: News) -> list[Entry]:
-        """The news, after enough of the verdicts before it on this grid."""
+        """Returns the new entries, preceded by the earlier verdicts that the board keeps."""
         log = (game.record.lines[number].entry for number in reversed(range(news.lines)))
         on_this_grid = takewhile(lambda entry: entry.action.kind not in (Kind.DEAL, Kind.REPLAY), log)
         fresh = sum(entry.verdict is not None for entry in news.entries)
@@ -193,6 +194,8 @@ class DiscordDisplay:
 
 
 class DeletedBoards:
+    """Posts a game's board again when someone deletes it."""
+
     def __init__(self, games: Games, boards: Boards, clock: Clock) -> None:
         self._games, self._boards = games, boards
         self._reposts = PerMinute(clock, REPOSTS_A_MINUTE)

@@ -1,4 +1,4 @@
-"""Grids that are shown outside a board: a private copy of those in play, and worked examples."""
+"""Shows grids outside a board: a private copy of the grids in play, and worked examples."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def own_copy(game: LiveGame | None, look: Look) -> Post:
 
 
 def cards_in_words(grids: Sequence[Grid]) -> str:
-    """For a reader to whom the English alt text says nothing, so it is empty in English."""
+    """Lists the cards for a reader who can't use the English alt text. In English it returns an empty text."""
     if spoken() == ENGLISH:
         return ""
     headings = [tr("**Grid {number}**", number=number) for number in range(1, len(grids) + 1)] if grids[1:] else [""]
@@ -43,12 +43,12 @@ def cards_in_words(grids: Sequence[Grid]) -> str:
 @dataclass(frozen=True, slots=True)
 class Example:
     text: str
-    """Each trio, feature by feature, for the message."""
+    """The text compares each trio's cards, feature by feature."""
     drawings: list[Drawing]
 
 
 def example_of(grid: Grid, groups: Mapping[str, tuple[Trio, ...]], look: Look) -> Example:
-    """One picture for each title's trios."""
+    """Returns a worked example with one picture for each title in `groups`, showing that title's trios."""
     text = lines(*(_in_words(grid, trio) for trios in groups.values() for trio in trios))
     return Example(text, [partial(_draw, grid, trios, title, look, spoken()) for title, trios in groups.items()])
 
@@ -59,7 +59,7 @@ def short_example(deck: Deck, look: Look) -> Example:
 
 
 def full_example(deck: Deck, look: Look) -> Example:
-    """Three Haps and three near misses, each three beside a copy of the grid."""
+    """Returns an example with one picture of three Haps and one of three near misses."""
     grid = example_grid(deck)
     groups = {tr("Example: three Haps"): grid.haps, tr("Example: three near misses"): tuple(near_misses(grid)[:3])}
     return example_of(grid, groups, look)

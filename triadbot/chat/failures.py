@@ -1,4 +1,4 @@
-"""Sorts the ways in which a request to Discord fails: worth another try, or not."""
+"""Sorts failed requests to Discord into those that are worth another try and those that are not."""
 
 from __future__ import annotations
 
@@ -49,12 +49,12 @@ def _will_pass(error: discord.HTTPException) -> bool:
 
 
 def code_of(error: GoneError) -> int | None:
-    """Discord's number for the refusal behind it."""
+    """Returns Discord's error code for the refusal that caused this error, if there was one."""
     return error.__cause__.code if isinstance(error.__cause__, discord.HTTPException) else None
 
 
 @contextmanager
 def if_possible() -> Iterator[None]:
-    """For a request that nothing depends on."""
+    """Ignores a failure to reach Discord in this block. Use it for a request that nothing depends on."""
     with suppress(GoneError, UndeliveredError), reaching_discord():
         yield

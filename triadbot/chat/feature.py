@@ -1,4 +1,4 @@
-"""What a feature is given, and what it may add to the bot. Nothing below `features/` knows which features exist."""
+"""Defines what a feature is given, and what it may add to the bot. Nothing below `features/` knows the features."""
 
 from __future__ import annotations
 
@@ -71,21 +71,21 @@ class BotFeature:
     """A feature builds its own parts in its constructor, and overrides the methods for what it adds."""
 
     storage: ClassVar[StorageHooks] = StorageHooks()
-    """Its share in storing results, in a person's export, and in their deletion."""
+    """These hooks store the feature's results, and add its data to a person's export and deletion."""
 
     def __init__(self, parts: Parts) -> None:
         pass
 
     def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
-        """Returns its formats, each with the presenter that words its board."""
+        """Returns the feature's formats, each with the presenter that words its board."""
         return {}
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
-        """Returns the handler for each kind of item that it puts on the agenda."""
+        """Returns the handler for each kind of item that the feature puts on the agenda."""
         return {}
 
     def ending_listeners(self) -> Sequence[Listener]:
-        """Returns what is to be called when any game ends, and again after each ruling on it."""
+        """Returns the functions to call when any game ends, and again after each ruling on it."""
         return ()
 
     async def start(self) -> None:

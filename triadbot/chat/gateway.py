@@ -1,22 +1,26 @@
-"""Whether the bot can hear its players. A gateway can fall silent long before a heartbeat is missed.
+"""Tells whether the bot can hear its players. A gateway can fall silent long before a heartbeat is missed.
 
-Discord promises no order between the events of different servers, so each server must prove that it is heard: by a
-message or an edit of its own, or by the reply to a probe, which arrives after any call that is still on its way.
+Discord promises no order between the events of different servers, so each server must prove that it is heard. The proof
+is a message or an edit from that server, or the reply to a probe. A probe is a request over the gateway, whose reply
+arrives after any call that is still on its way.
 """
 
 from __future__ import annotations
 
 import asyncio
+import math
 from collections import Counter, defaultdict, deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import aiohttp
 import discord
 
-from triadbot.chat.events import ChannelEvents
 from triadbot.chat.failures import if_possible
-from triadbot.chat.ids import time_of
+from triadbot.chat.ids import Recent, time_of
+from triadbot.chat.internals import Json
 from triadbot.game.actions import MINUTE
 from triadbot.play.clock import Clock
 from triadbot.play.tasks import Tasks, Urgency, with_urgency
@@ -26,8 +30,13 @@ PROBE_SECONDS = 2.0
 # discord.py allows a shard 110 sends a minute, and holds up whatever comes after, a resume included.
 PROBES_A_MINUTE = 100
 
-# Stands for DMs and for servers without the bot. No probe can be aimed at those, so anything on their shard is proof.
+# This stands for DMs and servers without the bot. No probe can be aimed at those, so anything on their shard is proof.
 _WHOLE_SHARD = NO_SERVER
+
+_EPHEMERAL = discord.MessageFlags.ephemeral.flag
+_CHANNELS_KEPT = 20_000
+
+_CHECK_INTENT_EVERY_SECONDS = 60
 
 
 @dataclass(slots=True)
@@ -36,9 +45,9 @@ class _Shard:
     session: int = 0
     since: int = 0
     ready: bool = False
-    """Whether its servers are in the cache."""
+    """This is true once the shard's servers are in the cache."""
     heard_to: dict[int, int] = field(default_factory=dict)
-    """For each server, the time up to which all its events have been delivered."""
+    """This maps each server to the time up to which all its events have been delivered."""
     probes: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     probed_at: deque[int] = field(default_factory=lambda: deque(maxlen=PROBES_A_MINUTE))
 
@@ -55,7 +64,7 @@ class GatewayCheck:
         return Shards(self._client.shard_count or 1, frozenset({shard_id}))
 
     def identified(self, shard_id: int) -> None:
-        """A new session: whatever happened since the last one is lost."""
+        """Notes that a shard has begun a new session, so its events since the last session are lost."""
         self._shards[shard_id] = _Shard(True, self._shards[shard_id].session + 1, self._clock.now())
 
     def ready(self, shard_id: int) -> None:
@@ -69,11 +78,11 @@ class GatewayCheck:
         self._shards[shard_id].up = False
 
     def server_lost(self, guild_id: int) -> None:
-        """Discord has an outage there."""
+        """Notes that Discord has an outage in a server."""
         self._unavailable.add(guild_id)
 
     def server_back(self, guild_id: int) -> None:
-        """What was said there during the outage is lost."""
+        """Notes that a server's outage is over, and that what was said there meanwhile is lost."""
         if guild_id in self._unavailable:
             self._unavailable.discard(guild_id)
             self._outages[guild_id] += 1
@@ -85,15 +94,18 @@ class GatewayCheck:
         return all(self._shards[each].up and self._shards[each].ready for each in shard_ids)
 
     def is_ready(self, guild_id: int) -> bool:
-        """Whether this process serves the server, and knows its channels."""
+        """Returns whether this process serves the server and knows its channels."""
         return self._shard_of(guild_id).ready
 
     def session(self, guild_id: int) -> int:
-        """Changes whenever events of that server may have been lost. It is 0 for another process's servers."""
+        """Returns a number that changes whenever the server's events may have been lost.
+
+        It is 0 for a server that another process serves.
+        """
         return self._shard_of(guild_id).session + self._outages[guild_id]
 
     def hears(self, guild_id: int, since: int) -> bool:
-        """Whether that server's events are arriving, and all from before `since` have."""
+        """Returns whether all the server's events from before `since` have arrived. In doubt, it sends a probe."""
         shard, source = self._shard_of(guild_id), self._source(guild_id)
         if not self._is_up(guild_id):
             return False
@@ -104,7 +116,10 @@ class GatewayCheck:
         return False
 
     async def confirm(self, guild_id: int, since: int, channel_id: int | None = None) -> bool:
-        """As `hears`, but it waits a moment for proof. With the game's channel, it has a way when probes run out."""
+        """Returns whether all the server's events from before `since` have arrived, waiting briefly for proof.
+
+        If the shard may send no more probes, it looks at the channel instead.
+        """
         # A probe that is already on its way may have been sent too early to prove anything.
         for _ in range(2):
             if self.hears(guild_id, since):
@@ -116,7 +131,7 @@ class GatewayCheck:
         return self.hears(guild_id, since)
 
     async def _confirm_by_request(self, guild_id: int, since: int, channel_id: int | None) -> bool:
-        """The shard must be alive, as presses come through it, and the channel must hold no message that is unheard."""
+        """Returns whether the shard is alive and the channel's newest message has been heard."""
         session = self.session(guild_id)
         if channel_id and self._source(guild_id) != _WHOLE_SHARD:
             with if_possible(), with_urgency(Urgency.TURN):
@@ -144,14 +159,14 @@ class GatewayCheck:
         return self._shard_of(guild_id).up and not (guild and guild.unavailable)
 
     def _probe(self, shard: _Shard, guild_id: int, source: int) -> None:
-        """One probe serves all the games of a server."""
+        """Starts a probe for the server, unless one is on its way or the shard has sent too many."""
         now = self._clock.now()
         if source not in shard.probes and (len(shard.probed_at) < PROBES_A_MINUTE or now - shard.probed_at[0] > MINUTE):
             shard.probed_at.append(now)
             shard.probes[source] = self._tasks.start(self._ask_gateway(shard, guild_id, source), "Probing the gateway")
 
     async def _ask_gateway(self, shard: _Shard, guild_id: int, source: int) -> None:
-        """Asks over the socket for the bot's own membership."""
+        """Asks over the gateway for the bot's own membership, and takes the reply as proof."""
         asked_at = self._clock.now()
         others = (each for each in self._client.guilds if not each.unavailable and self._shard_of(each.id) is shard)
         guild = self._client.get_guild(guild_id) or next(others, None)
@@ -167,3 +182,87 @@ class GatewayCheck:
 def _note(shard: _Shard, guild_id: int, at: int) -> None:
     for source in (guild_id, _WHOLE_SHARD):
         shard.heard_to[source] = max(at, shard.heard_to.get(source, 0))
+
+
+class ChannelEvents:
+    """Notes every message, edit and deletion from its raw JSON, before discord.py parses it."""
+
+    def __init__(self, client: discord.Client, heard: Callable[[int, int], None]) -> None:
+        """`heard` is called with the server's id and the time of each message and edit."""
+        self._client, self._heard = client, heard
+        self._newest: Recent[int, int] = Recent(_CHANNELS_KEPT)
+        self.has_a_game: Callable[[int], bool] = lambda _channel_id: True
+        self.on_delete: list[Callable[[int, int], None]] = []
+        """Each listener is called with the channel and the id of every message that is deleted, singly or in bulk."""
+
+    def newest(self, channel_id: int) -> int:
+        """Returns the id of the channel's newest public message, or 0 if none has been heard lately."""
+        return self._newest.get(channel_id, 0)
+
+    def filters(self) -> dict[str, Callable[[Json], bool]]:
+        """Returns a function for each kind of event, which notes it and says whether to parse it.
+
+        The bot's own messages are not parsed, and nor is talk where no game is, which is most of what a large bot
+        hears.
+        """
+        return {
+            "MESSAGE_CREATE": self._created,
+            "MESSAGE_UPDATE": self._edited,
+            "MESSAGE_DELETE": self._deleted,
+            "MESSAGE_DELETE_BULK": self._deleted,
+        }
+
+    def _created(self, data: Json) -> bool:
+        channel_id, message_id = int(data["channel_id"]), int(data["id"])
+        self._heard(int(data.get("guild_id") or 0), time_of(message_id))
+        if not data.get("flags", 0) & _EPHEMERAL:
+            self._newest[channel_id] = max(message_id, self.newest(channel_id))
+        # A DM may be for a game that is elsewhere, and a blank message may show that the intent is lost.
+        is_talk = data.get("guild_id") and data.get("content") and not self.has_a_game(channel_id)
+        return not is_talk and not self._is_own(data)
+
+    def _edited(self, data: Json) -> bool:
+        if edited := data.get("edited_timestamp"):
+            self._heard(int(data.get("guild_id") or 0), round(datetime.fromisoformat(edited).timestamp() * 1000))
+        return not self._is_own(data)
+
+    def _deleted(self, data: Json) -> bool:
+        for message_id in data["ids"] if "ids" in data else [data["id"]]:
+            for listener in self.on_delete:
+                listener(int(data["channel_id"]), int(message_id))
+        return True
+
+    def _is_own(self, data: Json) -> bool:
+        user = self._client.user
+        return user is not None and int(data.get("author", {}).get("id", 0)) == user.id
+
+
+def is_granted(flags: discord.ApplicationFlags) -> bool:
+    return flags.gateway_message_content or flags.gateway_message_content_limited
+
+
+class MessageIntent:
+    """Notices when Discord withdraws the Message Content intent, which lets the bot read what people type."""
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._asked_at = -math.inf
+        self.lost = asyncio.Event()
+        """This is set when Discord turns out to have withdrawn the intent from a running session."""
+        self.withdrawn = False
+        """This is true if the bot runs without the intent although its operator asked for it."""
+
+    async def check_if_blank(self, message: discord.Message) -> None:
+        """Asks Discord about the intent after a blank message, since nobody can send one.
+
+        When it withdraws the intent, Discord may leave the session open and empty its messages.
+        """
+        shown = message.content or message.attachments or message.embeds or message.stickers or message.poll
+        if shown or message.message_snapshots or message.author.bot or message.is_system():
+            return
+        now = asyncio.get_running_loop().time()
+        if self._client.intents.message_content and now - self._asked_at >= _CHECK_INTENT_EVERY_SECONDS:
+            self._asked_at = now
+            with if_possible():
+                if not is_granted((await self._client.application_info()).flags):
+                    self.lost.set()

@@ -1,30 +1,26 @@
-"""Discord's objects as the plain values that games keep."""
+"""Reads times and players from Discord's objects, and remembers recent ones by id in bounded memory."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from datetime import datetime
-from typing import Any
+from collections import OrderedDict
+from typing import TypeVar
 
 import discord
 
 from triadbot.store.records import Player
 
+K = TypeVar("K")
+V = TypeVar("V")
+
 
 def time_of(discord_id: int) -> int:
-    """Discord's own timestamp on a message or an interaction."""
+    """Returns when Discord made the message or interaction with this id, in milliseconds since 1970."""
     return (discord_id >> 22) + discord.utils.DISCORD_EPOCH
 
 
 def time_of_edit(message: discord.Message) -> int:
-    """Discord's timestamp on a message's last change."""
+    """Returns when a message was last edited, or else when it was sent."""
     return round(message.edited_at.timestamp() * 1000) if message.edited_at else time_of(message.id)
-
-
-def time_of_raw_edit(message: Mapping[str, Any]) -> int | None:
-    """The same from a message's JSON. None if it has never been edited."""
-    edited = message.get("edited_timestamp")
-    return round(datetime.fromisoformat(edited).timestamp() * 1000) if edited else None
 
 
 def host_time() -> int:
@@ -35,18 +31,27 @@ def player_of(user: discord.abc.User) -> Player:
     return Player(user.id, user.display_name, username=user.name)
 
 
-class Recent:
-    """Discord may deliver an event twice. This remembers the last few thousand."""
+class Recent(OrderedDict[K, V]):
+    """A dictionary that keeps only the `size` keys that were set most recently."""
 
-    def __init__(self, size: int = 4096) -> None:
+    def __init__(self, size: int) -> None:
+        super().__init__()
         self._size = size
-        self._newer: set[int] = set()
-        self._older: set[int] = set()
+
+    def __setitem__(self, key: K, value: V) -> None:
+        super().__setitem__(key, value)
+        self.move_to_end(key)
+        if len(self) > self._size:
+            self.popitem(last=False)
+
+
+class SeenEvents:
+    """Remembers the ids of the last few thousand events, since Discord may deliver one twice."""
+
+    def __init__(self) -> None:
+        self._seen: Recent[int, None] = Recent(8192)
 
     def is_new(self, discord_id: int) -> bool:
-        if discord_id in self._newer or discord_id in self._older:
-            return False
-        if len(self._newer) == self._size:
-            self._older, self._newer = self._newer, set()
-        self._newer.add(discord_id)
-        return True
+        is_new = discord_id not in self._seen
+        self._seen[discord_id] = None
+        return is_new

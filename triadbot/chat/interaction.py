@@ -1,4 +1,7 @@
-"""The message whose button was pressed."""
+"""Responds to a command, a button press or a form, and later edits the messages that it made.
+
+Discord wants a first response within 3 seconds, and lets the interaction's token be used for 15 minutes after that.
+"""
 
 from __future__ import annotations
 
@@ -13,8 +16,7 @@ import discord
 
 from triadbot.chat.failures import ALREADY_ACKNOWLEDGED, if_possible, reaching_discord
 from triadbot.chat.ids import player_of, time_of, time_of_edit
-from triadbot.chat.kept_pictures import KeptPictures
-from triadbot.chat.post import Post, buttons_of
+from triadbot.chat.post import KeptPictures, Post, buttons_of
 from triadbot.game.actions import MINUTE
 from triadbot.language import tr
 from triadbot.play.tasks import Tasks
@@ -28,18 +30,20 @@ Receipt = TypeVar("Receipt")
 
 @dataclass(frozen=True, slots=True)
 class Pressed:
+    """The message whose button was pressed."""
+
     id: int
     is_private: bool
     styles: dict[str, discord.ButtonStyle]
-    """The style of each of its buttons, by route."""
+    """This maps the route of each of the message's buttons to its style."""
 
     def routes(self, style: discord.ButtonStyle | None = None) -> list[str]:
-        """Of its buttons, or of those in this style."""
+        """Returns the routes of the message's buttons, or of only those in the given style."""
         return [route for route, own in self.styles.items() if not style or own == style]
 
 
 def pressed_in(raw: discord.Interaction) -> Pressed | None:
-    """A form that a button opened also comes with a message, but it is no press."""
+    """Returns the message whose button was pressed. A form comes with a message too, but gives None."""
     if raw.type is not discord.InteractionType.component or not (message := raw.message):
         return None
     return Pressed(
@@ -56,14 +60,14 @@ def place_of(raw: discord.Interaction) -> Place:
 
 
 class Interaction:
-    """If nothing has been said when time runs short, it defers by itself. Its token then reaches its messages."""
+    """A command, press or form. It defers its response by itself if nothing has been said when time runs short."""
 
     def __init__(self, raw: discord.Interaction, tasks: Tasks, pictures: KeptPictures) -> None:
         self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
         self.user_id, self.player = raw.user.id, player_of(raw.user)
         self.pressed = pressed_in(raw)
         self.forced_private = False
-        """Whether Discord has made a public response private, as it may where the bot is no member."""
+        """This is true if Discord made a public response private, as it may where the bot is no member."""
         self._pictures = pictures
         self._lock = asyncio.Lock()
         self._responded = self._thinking = False
@@ -73,8 +77,11 @@ class Interaction:
             DEFER_AFTER_SECONDS, lambda: tasks.start(self._defer(), "Deferring a response")
         )
 
-    def lend_to_command(self) -> None:
-        """Lets `of` find it until this task ends. For longer, the two would keep each other in memory."""
+    def attach(self) -> None:
+        """Lets `Interaction.of` find this from discord.py's interaction, until the running task ends.
+
+        If the link lasted longer, the two would keep each other in memory.
+        """
         extras = self.raw.extras
         extras["interaction"] = self
         if task := asyncio.current_task():
@@ -87,12 +94,12 @@ class Interaction:
 
     @property
     def is_fresh(self) -> bool:
-        """Whether its first response is still to be made."""
+        """Returns whether the first response is still to be made."""
         return not self._responded and not self._lock.locked()
 
     @property
     def boxes(self) -> list[str]:
-        """What was written in a form."""
+        """Returns the text that was written in each box of a form."""
         data: Any = self.raw.data
         return [each["component"].get("value") or "" for each in data["components"]]
 
@@ -110,7 +117,7 @@ class Interaction:
                 return await self._follow_up(post, public)
 
     async def update(self, post: Post, *, same_pictures: bool = False) -> int:
-        """Changes the message whose button was pressed, as `edit` does."""
+        """Edits the message whose button was pressed, and returns Discord's time on the edit."""
         return await self.edit(self.pressed.id if self.pressed else None, post, same_pictures=same_pictures)
 
     async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
@@ -133,7 +140,7 @@ class Interaction:
                 await self._respond(self.raw.response.send_modal(form))
 
     async def acknowledge(self) -> None:
-        """Responds with as little as can be, unless it has had its response. Never raises."""
+        """Gives the smallest response that Discord accepts, unless one has been given. It never raises."""
         if self._responded and not self._thinking:
             return
         with if_possible():
@@ -143,7 +150,7 @@ class Interaction:
                 await self.say(tr("Done."))
 
     def drop(self) -> None:
-        """Discord no longer takes a response to it."""
+        """Gives up on responding, after Discord has refused the response."""
         self._watchdog.cancel()
         self._responded, self._thinking = True, False
 
@@ -173,7 +180,10 @@ class Interaction:
         return message.id
 
     async def _replace_thinking(self, post: Post, public: bool) -> int:
-        """The "thinking" is private and stays so, so a public message follows it, and it is then removed."""
+        """Replaces Discord's "thinking" message with the post.
+
+        That message is private and stays so. A public post is therefore sent after it, and it is then removed.
+        """
         original = await self.raw.edit_original_response(**(Post("…") if public else post).changes())
         self._thinking, self._original_id = False, original.id
         if not public:
@@ -194,7 +204,7 @@ class Interaction:
         async with self._lock:
             if not self._responded:
                 with if_possible():
-                    # Private, since nothing says yet that the response may be seen.
+                    # The deferral is private, since it is not yet known whether the response may be seen.
                     deferral = self.raw.response.defer(thinking=not self.pressed, ephemeral=True)
                     await self._respond(deferral, self.pressed.id if self.pressed else None)
                     self._thinking = not self.pressed

@@ -1,8 +1,13 @@
-"""Every use of a part of discord.py or aiohttp that is private or undocumented. Both versions are pinned."""
+"""Holds every use of a private or undocumented part of discord.py or aiohttp. Both versions are pinned.
+
+There are six, and `check` makes sure at start-up that each is still there: the wrap of `HTTPClient.request`, the
+replaced `Ratelimit`, the addresses of the API and its gateway, the gateway's parsers, the session's time-out, and
+requests in raw JSON.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -12,14 +17,13 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from triadbot.chat.route_limits import RouteLimit
+from triadbot.chat.limiter import Request, RouteLimit
 from triadbot.errors import SetupError
 
 HANG_SECONDS = 10
 _TIMEOUT = aiohttp.ClientTimeout(total=300, connect=60, sock_connect=HANG_SECONDS, sock_read=HANG_SECONDS)
 
 Json = dict[str, Any]
-Request = Callable[..., Awaitable[Any]]
 
 # The bot has no use for voice, so its libraries are not missed.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -42,7 +46,10 @@ def check(client: discord.Client) -> None:
 
 
 def prepare(client: discord.Client, api_url: str | None) -> None:
-    """Before logging in. It holds for the whole process, as discord.py keeps these in its classes."""
+    """Installs our route limits and the API's address. Call it before logging in.
+
+    Both hold for the whole process, as discord.py keeps them in its classes.
+    """
     check(client)
     discord.http.Ratelimit = RouteLimit  # type: ignore[misc, assignment]
     if api_url:
@@ -65,7 +72,10 @@ def wrap_requests(client: discord.Client, around: Callable[[Request], Request]) 
 
 
 async def use_the_apis_gateway(client: discord.Client) -> None:
-    """Otherwise discord.py goes to Discord's own whenever it is given a shard count, or identifies again."""
+    """Makes discord.py use the gateway that the API names.
+
+    Otherwise it goes to Discord's own whenever it is given a shard count, or identifies again.
+    """
     _, url, _ = await client.http.get_bot_gateway()
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
 
@@ -81,7 +91,7 @@ def filter_events(client: discord.Client, filters: Mapping[str, Callable[[Json],
 
 
 async def request(client: discord.Client, method: str, path: str, ids: Mapping[str, Any], **options: Any) -> Any:  # noqa: ANN401 - raw JSON
-    """For where discord.py's types would drop what they don't know: a permission's bits, or a command's type."""
+    """Makes a request in raw JSON, since discord.py's types drop permission bits and command types they don't know."""
     return await client.http.request(Route(method, path, **ids), **options)
 
 

@@ -1,4 +1,4 @@
-"""Number presses. The third makes the call, and pressing one again takes it back."""
+"""Turns presses of the keypad into calls. The third number makes the call, and pressing one again takes it back."""
 
 from __future__ import annotations
 
@@ -54,7 +54,10 @@ class Keypad:
         await self.games.answer_key(game, interaction)
 
     async def press_word(self, game: LiveGame, interaction: Interaction, deal: int, word: Word) -> None:
-        """In a solo run, Gyul with number keys down only lifts them, since it is likely a slip of the thumb."""
+        """Makes the call of a word's button.
+
+        In a solo game, Gyul with number keys down only lifts them, since it is likely a slip of the thumb.
+        """
         board = self.boards[game]
         if word is Word.GYUL and game.format.is_solo and (keys := _keys_of(game, board, interaction)).numbers:
             board.keys[interaction.user_id] = replace(keys, numbers=frozenset(), at=interaction.at)

@@ -1,8 +1,12 @@
-"""Keeps the requests made with the bot's token within Discord's limit for a second, the most urgent first.
+"""Keeps the bot's requests within Discord's limits, and sends the most urgent first.
 
-There is one slot for each request of a second. A request holds its slot for a second from when Discord received it, so
-Discord never counts too many in one second, as long as none takes over a second to get there. A longer stall can draw a
-refusal, which discord.py waits out.
+`Limiter` keeps the limit on all requests in a second, with one slot for each. A request holds its slot for a second
+from when Discord received it, so Discord never counts too many, as long as none takes over a second to get there.
+
+`RouteLimit` keeps the limit on one route in one channel or server, such as 50 new threads in five minutes.
+
+`Pacing` puts every request of discord.py's through the limiter, retries included. An interaction's request needs no
+slot, but Discord counts its refusal toward a ban all the same.
 """
 
 from __future__ import annotations
@@ -11,21 +15,46 @@ import asyncio
 import heapq
 import math
 from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from http import HTTPStatus
+from types import SimpleNamespace
+from typing import Any
+
+import aiohttp
+import discord
+import yarl
 
 from triadbot.errors import PlayerError
 from triadbot.language import tr
 from triadbot.play.tasks import Urgency, urgency
+
+Request = Callable[..., Awaitable[Any]]
 
 BUSY_SECONDS = 10
 # Discord bans an address at 10,000 refusals in ten minutes, which is 17 a second.
 MOST_REFUSALS_A_SECOND = 12
 
 _LATEST_ARRIVAL_SECONDS = 1.0
-# The quickest ways there and back need not have met in one request, and a timer may ring a moment early.
+# A slot is held this much longer, since the time of arrival is an estimate and a timer may fire a moment early.
 _SPARE_SECONDS = 0.01
 # Turns go first, but a queue of them that never empties must not stop all else.
 _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
+
+LONGEST_LIMIT_SECONDS = 600
+"""If Discord closes a route for longer than this, the next request tries it anyway, in case it was a fault."""
+
+# How long a request may wait for its route. A longer wait raises, so that a game can pause and in the end give up.
+_longest_wait = ContextVar("longest wait", default=30.0)
+
+_COUNT_TOWARD_A_BAN = (401, 403, 429)
+_SLOT_KEEPS_SECONDS = 0.5
+# Cloudflare may ask for an hour. The bot tries again sooner, in case it was a passing fault.
+_LONGEST_BLOCK_SECONDS = 60
+# discord.py sends this with the bot's token, and leaves it off an interaction's requests.
+_USER_AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"
 
 
 @dataclass(slots=True, eq=False)
@@ -49,7 +78,7 @@ class _Waiter:
 
 class Limiter:
     def __init__(self, requests_a_second: int, share: float = 1.0) -> None:
-        """`share` is this process's part of all the shards, and so of the requests that they have between them."""
+        """`share` is the fraction of the shards that this process serves. It gets that fraction of the requests."""
         self._rate = requests_a_second * share
         self._size = max(1, int(self._rate))
         self._hold = max(1.0, 1 / self._rate)
@@ -64,26 +93,26 @@ class Limiter:
 
     @property
     def wait(self) -> float:
-        """About how many seconds the messages that people are waiting for will take to go out."""
+        """Estimates how many seconds it will take to send the messages that people are waiting for."""
         turns = self._queues[Urgency.TURN]
         waited = _now() - turns[0].since if turns else 0.0
         return max(waited, (len(turns) + len(self._queues[Urgency.REPLY])) / self._rate)
 
     @property
     def is_near_a_ban(self) -> bool:
-        """Whether refusals hold more slots than there are, which only those of interactions can bring about."""
+        """Returns whether refusals are coming faster than is safe, which only interactions' requests can cause."""
         self._release_due(_now())
         return len(self._held) > self._size and sum(slot.refused for slot in self._held) > self._size
 
     def check_not_busy(self) -> None:
-        """Before a match that a person asks for. Raises PlayerError while the games in play are already slowed."""
+        """Raises PlayerError, to refuse a new match, while the games in play already wait long for Discord."""
         if self.wait > BUSY_SECONDS:
             raise PlayerError(
                 tr("So many games are on that a new match would be slow to play. Please try again in a few minutes.")
             )
 
     async def take(self) -> Slot:
-        """Waits until one request may be sent, at the urgency of the work in hand."""
+        """Waits until one request may be sent. Its place in the queue depends on the running task's urgency."""
         level, now = urgency(), _now()
         self._release_due(now)
         if not any(queue for each, queue in self._queues.items() if each <= level) and self._has_room(level, now):
@@ -99,7 +128,7 @@ class Limiter:
             raise
 
     def responded(self, slot: Slot) -> None:
-        """Discord has the request by now, so the slot need not allow for a slow journey."""
+        """Brings the slot's release forward, now that Discord's response shows when the request arrived."""
         now = _now()
         self._quickest_response = min(self._quickest_response, now - slot.taken_at)
         frees_at = now - self._quickest_response + self._hold + _SPARE_SECONDS
@@ -108,7 +137,7 @@ class Limiter:
             self._admit()
 
     def refused(self, slot: Slot | None) -> None:
-        """For a 401, 403 or 429. Its slot is held for so long that refusals can never reach the rate of a ban.
+        """Counts a 401, 403 or 429, and holds its slot so long that refusals can't reach the rate of a ban.
 
         An interaction's request had no slot, so its refusal takes one now.
         """
@@ -146,7 +175,7 @@ class Limiter:
                 self._held.discard(slot)
 
     def _admit(self) -> None:
-        """Lets in all who can go now, and sets the timer for the next."""
+        """Gives a slot to every waiting request that can have one now, and sets a timer for the next."""
         now = _now()
         self._release_due(now)
         while (level := self._next_level(now)) is not None:
@@ -166,3 +195,138 @@ class Limiter:
 
 def _now() -> float:
     return asyncio.get_running_loop().time()
+
+
+@contextmanager
+def waiting_at_most(seconds: float) -> Iterator[None]:
+    """Makes a request in this block raise `discord.RateLimited` if its route's limit would hold it for longer."""
+    token = _longest_wait.set(seconds)
+    try:
+        yield
+    finally:
+        _longest_wait.reset(token)
+
+
+def _check_wait(seconds: float) -> None:
+    if seconds > _longest_wait.get():
+        raise discord.RateLimited(seconds)
+
+
+class RouteLimit:
+    """Replaces discord.py's own class for a route's limit.
+
+    With `max_ratelimit_timeout`, that class refuses requests which Discord would take. Without it, the request that
+    uses up a limit does not return until the limit resets.
+    """
+
+    def __init__(self, _max_ratelimit_timeout: object = None) -> None:
+        self._loop = asyncio.get_running_loop()
+        # Until Discord has named the limit, requests go one at a time.
+        self._limit = self.remaining = 1
+        self._on_their_way = 0
+        self._resets_at: float | None = None
+        self._last_used = self._loop.time()
+        self._responded = asyncio.Event()
+
+    async def __aenter__(self) -> RouteLimit:
+        while True:
+            now = self._last_used = self._loop.time()
+            if self._resets_at is not None and now >= self._resets_at:
+                self.remaining, self._resets_at = self._limit, None
+            if self.remaining > self._on_their_way:
+                self._on_their_way += 1
+                return self
+            if self.remaining == 0 and self._resets_at is not None:
+                _check_wait(self._resets_at - now)
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(self._resets_at):
+                    await self._responded.wait()
+
+    async def __aexit__(self, _type: object, error: BaseException | None, _trace: object) -> None:
+        self._on_their_way -= 1
+        if isinstance(error, discord.RateLimited) and error.retry_after <= LONGEST_LIMIT_SECONDS:
+            self.remaining, self._resets_at = 0, self._loop.time() + error.retry_after
+        self._responded.set()
+        self._responded.clear()
+
+    def update(self, response: aiohttp.ClientResponse, **_options: object) -> None:
+        headers = response.headers
+        # Responses can overtake each other, and the lowest count of a period is its latest.
+        known = math.inf if self._resets_at is None else self.remaining
+        self._limit = max(1, int(headers.get("X-RateLimit-Limit", 1)))
+        self.remaining = int(min(known, int(headers["X-RateLimit-Remaining"])))
+        self._resets_at = self._loop.time() + float(headers.get("X-RateLimit-Reset-After", 1))
+
+    def is_inactive(self) -> bool:
+        """Returns whether the route has been unused for so long that discord.py may forget its limit."""
+        return not self._on_their_way and self._loop.time() > max(self._last_used + 300, self._resets_at or 0)
+
+
+class HeldBackError(aiohttp.ClientError):
+    """The request was not sent, since its refusal would bring a ban nearer."""
+
+
+@dataclass(slots=True)
+class _Attempt:
+    slot: Slot
+    sent: bool = False
+
+
+class Pacing:
+    def __init__(self, limiter: Limiter) -> None:
+        self._limiter = limiter
+        self._blocked_until = -math.inf
+        self.trace = aiohttp.TraceConfig()
+        """discord.py is given this as `http_trace`, so that every try of a request is seen here."""
+        self.trace.on_request_start.append(self._before_each_try)
+        self.trace.on_request_end.append(self._after_each_try)
+
+    def around(self, request: Request) -> Request:
+        """Returns `request` wrapped so that it waits for a slot first.
+
+        It waits before it enters its route's limit, so that more urgent requests on the same route can pass it.
+        """
+
+        async def paced(*arguments: object, **options: object) -> object:
+            attempt = _Attempt(await self._limiter.take())
+            # discord.py passes unknown options on to aiohttp, which hands this one to the trace's callbacks.
+            response = await request(*arguments, **options, trace_request_ctx=attempt)
+            self._limiter.responded(attempt.slot)
+            return response
+
+        return paced
+
+    async def _before_each_try(
+        self, _session: object, context: SimpleNamespace, request: aiohttp.TraceRequestStartParams
+    ) -> None:
+        request.headers.setdefault("User-Agent", _USER_AGENT)
+        now = asyncio.get_running_loop().time()
+        if attempt := context.trace_request_ctx:
+            if now < self._blocked_until:
+                raise HeldBackError
+            # A retry needs a slot of its own, and so does a first try that discord.py has held up.
+            if attempt.sent or now - attempt.slot.taken_at > _SLOT_KEEPS_SECONDS:
+                attempt.slot = await self._limiter.take()
+            attempt.sent = True
+        elif _is_an_interactions(request.url) and (now < self._blocked_until or self._limiter.is_near_a_ban):
+            raise HeldBackError
+
+    async def _after_each_try(
+        self, _session: object, context: SimpleNamespace, request: aiohttp.TraceRequestEndParams
+    ) -> None:
+        attempt, response = context.trace_request_ctx, request.response
+        if response.status not in _COUNT_TOWARD_A_BAN or not (attempt or _is_an_interactions(request.url)):
+            return
+        self._limiter.refused(attempt.slot if attempt else None)
+        if response.status != HTTPStatus.TOO_MANY_REQUESTS:
+            return
+        if response.content_type == "application/json":
+            # discord.py would sleep through a wait of any length, for an interaction too.
+            _check_wait(float((await response.json()).get("retry_after", 0)))
+        elif (seconds := response.headers.get("Retry-After", "")).isdecimal():
+            # This one is Cloudflare's, which refuses everything from the bot's address.
+            self._blocked_until = asyncio.get_running_loop().time() + min(int(seconds), _LONGEST_BLOCK_SECONDS)
+
+
+def _is_an_interactions(url: yarl.URL) -> bool:
+    return "interactions" in url.parts or "webhooks" in url.parts

@@ -1,4 +1,4 @@
-"""Finding a server's channel or member, and who can see or play in a channel. Each may have to ask Discord."""
+"""Finds a server's channels and members, and who can see or play in a channel. Each lookup may have to ask Discord."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import discord
 
 from triadbot.chat.failures import UNKNOWN_CHANNEL, code_of, if_possible, reaching_discord
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.permissions import lacking
+from triadbot.chat.permissions import Channel, lacking
 from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
 from triadbot.language import tr
@@ -22,8 +22,8 @@ _WORTH_A_LIST = 5
 Person = discord.User | discord.Member
 
 
-async def channel_in(guild: discord.Guild, channel_id: int) -> discord.abc.GuildChannel | discord.Thread:
-    """An archived thread is not in the cache, so it is fetched. Raises UndeliveredError or GoneError."""
+async def channel_in(guild: discord.Guild, channel_id: int) -> Channel:
+    """Returns a channel or thread, fetching it if it is not cached. Raises UndeliveredError or GoneError."""
     with reaching_discord():
         return guild.get_channel_or_thread(channel_id) or await guild.fetch_channel(channel_id)
 
@@ -36,7 +36,7 @@ async def was_deleted(guild: discord.Guild, channel_id: int) -> bool:
     return False
 
 
-async def can_see(channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member) -> bool:
+async def can_see(channel: Channel, member: discord.Member) -> bool:
     if isinstance(channel, discord.Thread) and not channel.parent:
         # Its server is another process's, so the parent is not in the cache.
         with reaching_discord():
@@ -50,10 +50,8 @@ async def can_see(channel: discord.abc.GuildChannel | discord.Thread, member: di
     return held.view_channel
 
 
-async def seen_by(
-    user: discord.User | discord.Member, channel_ids: Iterable[int], most_fetches: int | None = None
-) -> set[int]:
-    """Those of a server's channels and threads that a member can see. Raises UndeliveredError.
+async def seen_by(user: Person, channel_ids: Iterable[int], most_fetches: int | None = None) -> set[int]:
+    """Returns the ids of the given channels and threads that a member can see. Raises UndeliveredError.
 
     An administrator sees them all. Nobody else sees one that was deleted or is hidden from the bot, since there is no
     telling who could. Channels that are not in the cache are fetched in the order given, and any past `most_fetches`
@@ -71,11 +69,8 @@ async def seen_by(
     return seen
 
 
-async def _channels_among(
-    guild: discord.Guild, channel_ids: Iterable[int], most_fetches: int | None
-) -> list[discord.abc.GuildChannel | discord.Thread]:
-    found: dict[int, discord.abc.GuildChannel | discord.Thread | None]
-    found = {each: guild.get_channel_or_thread(each) for each in channel_ids}
+async def _channels_among(guild: discord.Guild, channel_ids: Iterable[int], most_fetches: int | None) -> list[Channel]:
+    found: dict[int, Channel | None] = {each: guild.get_channel_or_thread(each) for each in channel_ids}
     to_fetch = [each for each, channel in found.items() if not channel][:most_fetches]
     unknown = {each for each, channel in found.items() if not channel}
     listed: set[tuple[int, bool]] = set()
@@ -96,7 +91,7 @@ async def _channels_among(
 
 
 async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[discord.Thread]:
-    """The wanted threads among the archived ones of the same parent and privacy. Discord lists 100 in a request."""
+    """Returns the wanted threads that are archived in the same channel as `thread`, and are as private."""
     parent, oldest, found = thread.parent, discord.utils.snowflake_time(min(wanted)), []
     if not parent or not parent.permissions_for(thread.guild.me).read_message_history:
         return []
@@ -115,14 +110,17 @@ async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[dis
 
 
 async def lacking_in(interaction: Interaction, channel_id: int, needed: discord.Permissions) -> str | None:
-    """A number or a name can reach into any channel, and someone may be a referee in only some of them."""
+    """Names the needed permissions that the person lacks in another channel than the one they are in.
+
+    A command can name a game in any channel, and someone may be a referee in only some of them.
+    """
     raw = interaction.raw
     if channel_id == interaction.place.channel_id or not isinstance(raw.user, discord.Member):
         return None
     held = raw.user.guild_permissions
     with suppress(GoneError, discord.ClientException), reaching_discord():
         channel = raw.client.get_channel(channel_id) or await raw.client.fetch_channel(channel_id)
-        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+        if isinstance(channel, Channel):
             held = channel.permissions_for(raw.user)
     return lacking(held, needed)
 
@@ -135,7 +133,7 @@ async def member_of(interaction: Interaction, user_id: int | None) -> discord.Me
 
 
 async def check_can_join(interaction: Interaction, person: Person, channel: object = None) -> None:
-    """`channel` is where they would play, if that is not where the command was given."""
+    """Raises PlayerError if the person can't play in `channel`, which defaults to the command's own."""
     name, channel = plain(person.display_name), channel or interaction.raw.channel
     if person.bot:
         raise PlayerError(
@@ -146,12 +144,15 @@ async def check_can_join(interaction: Interaction, person: Person, channel: obje
         return
     if not isinstance(person, discord.Member):
         raise PlayerError(tr("**{name}** is not in this server.", name=name))
-    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not await can_see(channel, person):
+    if isinstance(channel, Channel) and not await can_see(channel, person):
         raise PlayerError(tr("**{name}** can't see this channel. Try one that you share.", name=name))
 
 
 async def may_watch(interaction: Interaction, place: Place) -> bool:
-    """Whether they are where it was played, or can see that place in this server and it is no private thread."""
+    """Returns whether the person may see a game that was played in `place`.
+
+    They may if they are there now, or if it is a channel or public thread of this server that they can see.
+    """
     if interaction.place.channel_id == place.channel_id:
         return True
     guild, member = interaction.raw.guild, interaction.raw.user

@@ -1,4 +1,4 @@
-"""`/healthz` and Prometheus `/metrics`."""
+"""Serves `/healthz`, and `/metrics` for Prometheus."""
 
 from __future__ import annotations
 
@@ -51,7 +51,10 @@ class Monitor:
             ) from None
 
     def watch_the_loop(self) -> None:
-        """Only the real process asks for this: under a simulated clock, a pulse would never let things settle."""
+        """Starts measuring how late the event loop runs a timer.
+
+        Only the real process calls this, since under a simulated clock the timer would never let things settle.
+        """
         self._beat(asyncio.get_running_loop().time())
 
     async def stop(self) -> None:

@@ -1,4 +1,4 @@
-"""What the bot and its users need to be allowed, by the names in Discord's settings."""
+"""Says which permissions the bot and its users need, and names missing ones as Discord's settings do."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from triadbot.chat.words import listed
 from triadbot.errors import PlayerError
 from triadbot.language import tr, tr_later
 
+Channel = discord.abc.GuildChannel | discord.Thread
+
 # Join these with `|` only, since `|=` would change the constant itself, for every server.
 TO_PLAY = Permissions(view_channel=True, send_messages=True, attach_files=True)
 TO_PLAY_IN_A_THREAD = Permissions(view_channel=True, send_messages_in_threads=True, attach_files=True)
-TO_POST_DAILY = TO_PLAY | Permissions(read_message_history=True)
+TO_POST_ON_SCHEDULE = TO_PLAY | Permissions(read_message_history=True)
 TO_OPEN_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_public_threads=True)
 TO_OPEN_PRIVATE_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_private_threads=True)
 TO_OPEN_POSTS = TO_PLAY | TO_PLAY_IN_A_THREAD
@@ -21,7 +23,7 @@ TO_REMOVE_POSTS = Permissions(manage_messages=True)
 TO_REFEREE = Permissions(manage_threads=True)
 TO_LOCK_ROOMS = Permissions(view_channel=True, manage_roles=True)
 
-LEAST = TO_POST_DAILY | TO_OPEN_THREADS
+LEAST = TO_POST_ON_SCHEDULE | TO_OPEN_THREADS
 FULL = LEAST | TO_OPEN_PRIVATE_THREADS | TO_REMOVE_POSTS | TO_LOCK_ROOMS
 
 _NAMES = {
@@ -49,21 +51,24 @@ _NAMES = {
 
 
 def lacking(held: Permissions, needed: Permissions) -> str:
-    """The names of those that are not held, or an empty text."""
+    """Returns the names of the needed permissions that are not held, or an empty text if all are."""
     missing = [name for name, wanted in needed if wanted and not getattr(held, name)]
     return listed([tr(_NAMES[name]) if name in _NAMES else name.replace("_", " ").title() for name in missing])
 
 
-def bot_lacks(channel: discord.abc.GuildChannel | discord.Thread, needed: Permissions) -> str:
+def bot_lacks(channel: Channel, needed: Permissions) -> str:
     try:
         return lacking(channel.permissions_for(channel.guild.me), needed)
     except discord.ClientException:
-        # A thread whose parent the bot can't see.
+        # The channel is a thread whose parent the bot can't see.
         return lacking(Permissions.none(), needed)
 
 
 def settable_in(room: discord.abc.GuildChannel) -> Permissions:
-    """What Discord lets the bot allow or deny in a room: what it holds in the room's category, or else its server."""
+    """Returns the permissions that Discord lets the bot allow or deny in a room.
+
+    They are those that it holds in the room's category or else its server, or all if the room grants Manage Roles.
+    """
     me = room.guild.me
     if room.overwrites_for(me).manage_roles or any(room.overwrites_for(role).manage_roles for role in me.roles):
         return Permissions.all()
@@ -71,7 +76,7 @@ def settable_in(room: discord.abc.GuildChannel) -> Permissions:
 
 
 def why_not_lockable(room: discord.abc.GuildChannel) -> str | None:
-    """A sentence for an admin, if the bot can't lock that room."""
+    """Returns a sentence that tells an admin why the bot can't lock the room, or None if it can."""
     if names := bot_lacks(room, TO_LOCK_ROOMS):
         return tr("I can't lock {room}: I need {permissions} there.", room=room.mention, permissions=names)
     if settable_in(room).view_channel:
@@ -81,13 +86,13 @@ def why_not_lockable(room: discord.abc.GuildChannel) -> str | None:
     return tr("I can't lock {room}: one of my roles needs View Channel for the whole server.", room=room.mention)
 
 
-def may_remove(message: discord.Message) -> bool:
-    channel = message.channel
-    return isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not bot_lacks(channel, TO_REMOVE_POSTS)
+def may_remove_in(channel: object) -> bool:
+    """Returns whether the bot may remove people's messages in a channel."""
+    return isinstance(channel, Channel) and not bot_lacks(channel, TO_REMOVE_POSTS)
 
 
 def check_can_play(raw: discord.Interaction) -> None:
-    """A command's own response needs no permission, but the rest of a game does."""
+    """Raises PlayerError if the bot may not run a game here. Only a command's own response needs no permission."""
     needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
     if place_of(raw).guild_id and (names := lacking(raw.app_permissions, needed)):
         raise PlayerError(
@@ -111,12 +116,15 @@ def invite_link(application_id: int, permissions: Permissions) -> str:
 
 
 def install_link(application_id: int) -> str:
-    """Adds the commands to a person's own account, for chats that the bot is not in."""
+    """Returns the link that adds the commands to a person's own account, for chats that the bot is not in."""
     return f"https://discord.com/oauth2/authorize?client_id={application_id}&integration_type=1&scope=applications.commands"
 
 
 def check_replies_are_seen(raw: discord.Interaction) -> None:
-    """In a server without the bot, Discord makes every reply private to someone who lacks these."""
+    """Raises PlayerError if Discord would hide the bot's replies to this person from everyone else.
+
+    It does so in a server without the bot, when the person may not post or use external apps.
+    """
     held = raw.permissions
     may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages
     if raw.guild_id and not (held.administrator or (held.use_external_apps and may_post)):

@@ -1,13 +1,13 @@
-"""A message before it is sent, and its translation for discord.py.
+"""Describes a message before it is sent, with its pictures, buttons or form, and translates it for discord.py.
 
-A button's id names its route and all that the route needs, as in `key:42:3:5`. Nothing is kept in memory for it, so
-it works after a restart.
+A button's id names its route and all that the route needs, as in `key:42:3:5`. Nothing is kept in memory for it, so it
+works after a restart.
 """
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from io import BytesIO
@@ -17,15 +17,22 @@ import discord
 from discord import ButtonStyle
 
 from triadbot.art import Picture, sheet_picture
+from triadbot.chat.failures import INVALID_FORM_BODY
+from triadbot.chat.ids import Recent
 from triadbot.errors import PlayerError
 from triadbot.language import speaking, spoken, tr
 
 MOST_CHARACTERS = 2000
 _MOST_IN_A_ROW = 5
-# More threads would only take turns at the interpreter, and each would keep memory of its own.
+# One thread draws. More would only take turns at the interpreter, and each would keep memory of its own.
 _DRAWING_THREAD = ThreadPoolExecutor(1, thread_name_prefix="drawing")
 
 Drawing = Callable[[], Picture]
+
+_MESSAGES_REMEMBERED = 4096
+
+MakeEdit = Callable[[Sequence[discord.Attachment]], Awaitable[discord.Message]]
+"""A function that edits a message. It keeps the files that it is given, or uploads the pictures if given none."""
 
 
 def route(*parts: object) -> str:
@@ -40,7 +47,7 @@ def unknown_button() -> PlayerError:
 class Button:
     label: str
     route: str
-    """Or a web address."""
+    """The id that a press is routed by, or a web address to open."""
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
 
@@ -62,19 +69,19 @@ class Attachment:
 class Post:
     text: str
     drawings: Sequence[Drawing] = ()
-    """Several are joined into one picture, since Discord's apps would crop them."""
+    """Several drawings are joined into one picture, since Discord's apps would crop them."""
     buttons: Sequence[Sequence[Button]] = ()
     attachments: Sequence[Attachment] = ()
     notify: discord.AllowedMentions | None = None
     silent: bool = False
-    """Sent with no sound and no push, even to those who follow every message of the channel."""
+    """If true, the message makes no sound and no push, even for those who follow every message of the channel."""
     before: Sequence[Post] = ()
-    """Messages that are sent first, as a game's board or in reply to an interaction. See `one_to_a_message`."""
+    """These messages are sent ahead of this one. See `one_to_a_message`."""
     language: str = field(default_factory=spoken)
-    """That of its pictures' alt text, which is worded when they are drawn."""
+    """The pictures' alt text is written in this language when they are drawn."""
 
     async def drawn(self) -> Post:
-        """With its drawings made into attachments, off the event loop."""
+        """Returns this post with its drawings made into attachments. The drawing is done off the event loop."""
         if not self.drawings:
             return self
         return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, self.drawn_now)
@@ -93,7 +100,7 @@ class Post:
         return self.text[:MOST_CHARACTERS]
 
     def files(self) -> list[discord.File]:
-        """They serve once, as discord.py uses them up."""
+        """Returns new file objects each time, since discord.py can send one only once."""
         return [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
 
     def view(self) -> discord.ui.View:
@@ -106,20 +113,20 @@ class Post:
         return view
 
     def changes(self, keep: Sequence[discord.Attachment] = ()) -> dict[str, Any]:
-        """For discord.py's ways to edit. It names the message's files to `keep`, or else uploads its own."""
+        """Returns the arguments for an edit by discord.py, which keeps the files in `keep` or uploads new ones."""
         return {"content": self.content, "view": self.view(), "attachments": keep or self.files()}
 
     def has_the_buttons_of(self, message: discord.Message) -> bool:
         return [each.route for row in self.buttons for each in row] == [each.custom_id for each in buttons_of(message)]
 
     def looks_like(self, message: discord.Message) -> bool:
-        """Whether this may be what was sent there. Its text can differ by a countdown."""
+        """Returns whether the message may be this post. With a picture, the text may differ, as a countdown does."""
         alts = [each.alt for each in self.attachments]
         same_pictures = alts == [each.description for each in message.attachments]
         return same_pictures and self.has_the_buttons_of(message) and (bool(alts) or self.content == message.content)
 
     def arguments(self) -> dict[str, Any]:
-        """For discord.py's ways to send."""
+        """Returns the arguments for sending this post with discord.py."""
         arguments: dict[str, Any] = {"content": self.content, "silent": self.silent}
         if self.attachments:
             arguments["files"] = self.files()
@@ -181,3 +188,40 @@ def form_of(title: str, route_: str, boxes: Sequence[Box]) -> discord.ui.Modal:
         form.add_item(discord.ui.Label(text=box.label, component=field))
     form.stop()
     return form
+
+
+class KeptPictures:
+    """Keeps a message's pictures through an edit, since Discord may drop any file that the edit does not name.
+
+    It remembers the files on the newest messages. The pictures of any other message are uploaded again.
+    """
+
+    def __init__(self) -> None:
+        self._files: Recent[int, Sequence[discord.Attachment]] = Recent(_MESSAGES_REMEMBERED)
+
+    def note(self, message: discord.Message) -> None:
+        if message.attachments:
+            self._files[message.id] = message.attachments
+
+    def on(self, message_id: int) -> Sequence[discord.Attachment]:
+        return self._files.get(message_id, ())
+
+    async def edit(self, message_id: int, keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message:
+        """Edits a message, keeping the files in `keep`. If there are none or they are gone, it uploads anew."""
+        edited = await _edit_keeping(keep, make_edit) if keep else None
+        if not edited:
+            self._files.pop(message_id, None)
+            edited = await make_edit(())
+        self.note(edited)
+        return edited
+
+
+async def _edit_keeping(keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message | None:
+    """Returns the edited message, or None if Discord no longer has one of the files."""
+    try:
+        edited = await make_edit(keep)
+    except discord.HTTPException as error:
+        if error.code != INVALID_FORM_BODY:
+            raise
+        return None
+    return edited if len(edited.attachments) == len(keep) else None

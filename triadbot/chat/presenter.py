@@ -1,4 +1,4 @@
-"""A presenter words one format's board, from the game's state and a scene."""
+"""Defines a presenter, which words one format's board, and the scene that it is given beside the game's state."""
 
 from __future__ import annotations
 
@@ -21,31 +21,33 @@ S = TypeVar("S", bound=State)
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """What is down on one person's keypad."""
+    """The number keys that one person has pressed toward a call."""
 
     player: Player
     numbers: frozenset[int]
     floor: int
     at: int
     lapsed: bool = False
-    """Whether their earlier presses were dropped, for being too long ago."""
+    """This is true if their earlier presses were dropped for being too long ago."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """Everything that a presenter needs for a board, other than the game's state."""
+
     db: Database
-    """For reading what only the database knows, such as a best time."""
+    """A presenter may read from this what only the database knows, such as a best time."""
     clock: Clock
     record: Record
     place: Place
     entries: Sequence[Entry] = ()
-    """What has happened since the board last changed."""
+    """These entries of the log are new since the board last changed."""
     news: str = ""
-    """The presenter's own lines for those entries, and for the last few verdicts before them."""
+    """This holds the presenter's own lines for the new entries, and for the last few verdicts before them."""
     closes: int | None = None
     look: Look = PLAIN
     typing: bool = False
-    """Whether the bot can read what is typed there."""
+    """This is true if typed calls count where the board is shown."""
     keys: Sequence[Keys] = ()
     referee: str | None = None
 
@@ -61,17 +63,17 @@ class Scene:
 
 
 class Presenter(ABC, Generic[S]):
-    """It sends nothing. A post that notifies someone is always a new message."""
+    """Words the messages of one format, and sends nothing. A post that notifies someone becomes a new message."""
 
     edits = True
-    """Whether the board is edited in place. Otherwise the game is a record of posts."""
+    """If true, the board is edited in place. Otherwise every change is a new message."""
 
     def line(self, scene: Scene, state: S, entry: Entry) -> str | None:
-        """One entry of the log in words, if it is worth any."""
+        """Returns one entry of the log in words, or None if it is not worth showing."""
         return None
 
     def unannounced(self, name: str, action: Action) -> str | None:
-        """What the channel must see of an action that came by command or form, and does not change the board."""
+        """Returns what to tell the channel of an action by command or form that leaves the board unchanged."""
         return None
 
     def spoiler_notice(self, *, stays: bool) -> str | None:

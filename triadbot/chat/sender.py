@@ -1,4 +1,7 @@
-"""Public messages: as the response to a command where that is possible, and otherwise straight to the channel."""
+"""Sends, edits and removes public messages.
+
+A message goes as a command's response if it can, or else to the channel.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +15,8 @@ import discord
 from triadbot.chat.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
 from triadbot.chat.ids import time_of_edit
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.kept_pictures import KeptPictures
-from triadbot.chat.post import Post
-from triadbot.chat.route_limits import waiting_at_most
+from triadbot.chat.limiter import waiting_at_most
+from triadbot.chat.post import KeptPictures, Post
 from triadbot.chat.words import in_parts, plain
 from triadbot.language import tr
 from triadbot.play.clock import Clock
@@ -33,7 +35,7 @@ class Sender:
     def __init__(self, client: discord.Client, clock: Clock, tasks: Tasks) -> None:
         self._client, self._tasks = client, tasks
         self.database_id = ""
-        """Set once the database is open."""
+        """This goes into every nonce. It is set once the database is open."""
         self.pictures = KeptPictures()
         self._notices: dict[int, list[str]] = {}
         self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE)
@@ -41,7 +43,7 @@ class Sender:
     async def send(
         self, channel_id: int, post: Post, nonce: str | None = None, interaction: Interaction | None = None
     ) -> int:
-        """Returns the message's id. Raises UndeliveredError or GoneError.
+        """Sends a message and returns its id. Raises UndeliveredError or GoneError.
 
         `nonce` is any text that names this message in its channel. Another try with it is safe, even after a restart.
         """
@@ -64,13 +66,13 @@ class Sender:
         return message.id
 
     def note_sent(self, message: discord.Message, post: Post) -> None:
-        """Takes in Discord's receipt for a new message."""
+        """Remembers a new message's pictures, and repeats a role's mention if Discord could not deliver it."""
         self.pictures.note(message)
         if message.flags.failed_to_mention_some_roles_in_thread and post.notify:
             self._tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
 
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
-        """Returns Discord's time on the edit. Raises UndeliveredError, or GoneError if only a new message will do."""
+        """Edits a message and returns Discord's time on the edit. GoneError means that only a new message will do."""
         post, keep = await post.drawn(), self.pictures.on(message_id) if same_pictures else ()
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
@@ -82,7 +84,7 @@ class Sender:
         return time_of_edit(edited)
 
     def notice(self, channel_id: int, to: Player, text: str) -> None:
-        """A short reply to something typed. Replies that pile up go out together, and a flood gets none."""
+        """Sends a short reply to something typed. Replies that pile up go out together, and a flood gets none."""
         if self.may_notice(to.user_id or 0):
             if channel_id not in self._notices:
                 self._tasks.start(self._send_notices(channel_id), f"A notice in channel {channel_id}")
@@ -92,7 +94,7 @@ class Sender:
         return self._notices_a_minute.allows(user_id)
 
     def remove(self, message: discord.Message, then: Callable[[bool], None] = lambda _stays: None) -> None:
-        """`then` is told whether the message stays, because Discord has forbidden its removal."""
+        """Removes a message in the background. `then` is called with True if Discord forbade it, or False if done."""
         self._tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
 
     def _nonce(self, channel_id: int, name: str | None) -> str:
@@ -112,7 +114,7 @@ class Sender:
                 then(False)
 
     async def _mention_again(self, message: discord.Message, notify: discord.AllowedMentions) -> None:
-        """Discord can't notify a large role in a thread. This does so in its channel, or else tells the admins."""
+        """Mentions a role that was too large to notify in a thread in its channel, or else tells the admins."""
         thread, nonce = self._client.get_channel(message.channel.id), f"mention {message.id}"
         roles = " ".join(f"<@&{each}>" for each in message.raw_role_mentions) or "@everyone"
         log.warning("Discord did not notify all of a role in thread %s, as the role is too large", message.channel.id)

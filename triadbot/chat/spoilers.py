@@ -1,6 +1,7 @@
-"""Removes typed answers that others must not read: a Daily's, a puzzle's, and a spectator's in a match.
+"""Removes typed answers that others must not read.
 
-Outside a thread that the bot made for a match, a post is removed only if it can be nothing but an answer.
+These are answers to a private game or to one that takes no typed calls, and a spectator's answers in a match. Outside a
+thread that the bot made for a match, a post is removed only if it can be nothing but an answer.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ import discord
 from triadbot.chat.board_parts import typed_calls_do_not_count
 from triadbot.chat.boards import Boards
 from triadbot.chat.ids import player_of, time_of
-from triadbot.chat.permissions import may_remove
+from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.sender import Sender
 from triadbot.game.posts import holds_trio, is_only_an_answer
 from triadbot.language import speaking, tr
@@ -24,13 +25,13 @@ class Spoilers:
     def __init__(self, live: Index, boards: Boards, sender: Sender) -> None:
         self._live, self._boards, self._sender = live, boards, sender
         self._refused: WeakSet[LiveGame] = WeakSet()
-        """Private games in which Discord has refused a removal, as it does where a server demands 2FA."""
+        """Discord has refused a removal in these private games, as it does where a server demands 2FA."""
 
     def can_hide(self, private: LiveGame, message: discord.Message) -> bool:
-        return may_remove(message) and private not in self._refused
+        return may_remove_in(message.channel) and private not in self._refused
 
     def hide(self, private: LiveGame, message: discord.Message, text: str, *, is_call: bool) -> bool:
-        """Removes a player's post that `is_call` in their private game, or is an answer. Says whether it does."""
+        """Removes a player's post if it is a call or an answer in their private game. Returns whether it does."""
         is_answer = is_call or is_only_an_answer(text, private.state.deck.grid_size)
         if not is_answer or _is_older(message, private) or not self.can_hide(private, message):
             return False
@@ -38,13 +39,13 @@ class Spoilers:
         return True
 
     def check(self, message: discord.Message, *, is_call: bool = False) -> None:
-        """For a new or edited post. `is_call` says that it is a call in some game of its author's."""
+        """Removes a new or edited post if it spoils a game here. `is_call` means it is a call in its author's game."""
         games = self._live.in_channel(message.channel.id)
-        # Removing the post of a Death Match's player would cost them the round.
+        # In a game that watches its players' posts, removing one would cost its author the round.
         if any(game.state.watches_posts and game.record.seat_of(message.author.id) is not None for game in games):
             return
         if spoilt := next((game for game in games if _spoils(message, game, is_call=is_call)), None):
-            if may_remove(message):
+            if may_remove_in(message.channel):
                 self._sender.remove(message, partial(self._tell_author, spoilt, message))
             else:
                 self._tell_author(spoilt, message, stays=True)
@@ -62,7 +63,7 @@ class Spoilers:
 
 
 def in_a_match_thread(message: discord.Message) -> bool:
-    """Whether it was posted in a thread of the bot's own. The bot makes threads only for matches."""
+    """Returns whether the message is in a thread that the bot made, which it does only for matches."""
     return isinstance(thread := message.channel, discord.Thread) and thread.owner_id == thread.guild.me.id
 
 

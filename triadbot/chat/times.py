@@ -1,4 +1,4 @@
-"""The options that take a zone, a time of day or a moment. What can't be read is refused with its cause."""
+"""Reads the options that take a zone, a time of day or a moment. What can't be read is refused with its cause."""
 
 from __future__ import annotations
 
@@ -26,19 +26,19 @@ class TimeOfDay:
     minute: int
     zone: tzinfo
     is_local: bool = False
-    """Whether it means this time on the clock in any zone, as a bare "9am" does and a Discord timestamp does not."""
+    """This is true if no zone was named, so that "9am" means nine on the clock in whichever zone applies."""
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
     at: int
     zone: tzinfo | None
-    """None when the text needed none, as "in 2 hours" does."""
+    """This is the zone that the text was read in, or None if it needed none, as with "in 2 hours"."""
     has_needless_zone: bool = False
 
     @property
     def understood(self) -> str:
-        """For the reply: the moment in each reader's own time, and the zone that it was read in."""
+        """Words the moment for a reply, in each reader's own time and in the zone that it was read in."""
         when = f"{stamp(self.at, 'F')} ({stamp(self.at)})"
         if self.zone:
             clock = clock_time(self.at, self.zone)
@@ -47,7 +47,7 @@ class Moment:
 
 
 def read_zone(typed: str) -> tzinfo:
-    """Store `str(zone)`, and get it back with `days.zone_of`."""
+    """Returns the zone that was typed, or raises PlayerError. Store it as `str(zone)`, which `days.zone_of` reads."""
     if zone := find_zone(typed):
         return zone
     if offered := ", ".join(f"`{key}`" for key, _ in suggest_zones(typed)[:4] if typed.strip()):
@@ -67,7 +67,7 @@ def read_zone(typed: str) -> tzinfo:
 
 
 def read_time_of_day(typed: str, zone_option: str | None, usual: tzinfo) -> TimeOfDay:
-    """Its zone is the one in the text or in the `timezone` option, and otherwise the `usual` one."""
+    """Reads a time of day, in the zone named by its text or the `timezone` option, or else in `usual`."""
     if (at := times.read_timestamp(typed)) is not None:
         zone = _zone_for("", zone_option, usual)
         local = datetime.fromtimestamp(at // 1000, zone)
@@ -78,7 +78,7 @@ def read_time_of_day(typed: str, zone_option: str | None, usual: tzinfo) -> Time
 
 
 def zone_named(typed: str, zone_option: str | None) -> bool:
-    """Whether a time of day came with a zone, in its text or in the `timezone` option."""
+    """Returns whether a time of day came with a zone, in its text or in the `timezone` option."""
     with _explained():
         return bool(zone_option or (times.read_timestamp(typed) is None and times.read_time(typed).zone))
 
@@ -88,7 +88,7 @@ def clock_time(at: int, zone: tzinfo) -> str:
 
 
 def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Moment:
-    """An `at` option: a moment from now to a year ahead. Its zone is chosen as a time of day's is."""
+    """Reads a moment up to a year ahead, in the zone named by its text or the `timezone` option, or else in `usual`."""
     used: list[tzinfo] = []
 
     def zone_for(in_text: str) -> tzinfo:
@@ -105,7 +105,7 @@ def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Mom
 
 
 def zone_understood(zone: tzinfo, now: int) -> str:
-    """For the reply, so that a wrong guess shows at once."""
+    """Words a zone with its present time for a reply, so that a wrong guess shows at once."""
     local = datetime.fromtimestamp(now // 1000, zone)
     if isinstance(zone, timezone):
         return tr("{zone} (no summer time), where it is now {time}", zone=zone, time=f"{local:%H:%M}")
@@ -113,9 +113,9 @@ def zone_understood(zone: tzinfo, now: int) -> str:
 
 
 async def zone_choices(raw: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    """`@app_commands.autocomplete(timezone=zone_choices)`"""
+    """Suggests zones as someone types in a `timezone` option, each with its present time."""
     choices = []
-    # The first look-up loads the names.
+    # This runs in a thread because the first look-up loads the names.
     for key, name in await asyncio.to_thread(suggest_zones, typed):
         clock = f"{datetime.fromtimestamp(time_of(raw.id) // 1000, zone_of(key)):%H:%M}"
         other_name = "" if name.replace(" ", "_") in key else name

@@ -1,9 +1,14 @@
-"""Typed messages. Talk costs no request and no query, except that a Death Match keeps the id of each player's post."""
+"""Reads typed messages, finds the game that each call is for, and replies when a call does not count.
+
+Talk costs no request and no query, except in a game that watches its players' posts, which stores each post's id.
+"""
 
 from __future__ import annotations
 
 import logging
 import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 import discord
 
@@ -11,21 +16,25 @@ from triadbot.chat.board_parts import typed_calls_do_not_count
 from triadbot.chat.boards import Boards
 from triadbot.chat.calls import NOT_RECORDED, Caller, CallTaker, why_refused
 from triadbot.chat.causes import explain
-from triadbot.chat.ids import Recent, player_of, time_of
+from triadbot.chat.failures import if_possible
+from triadbot.chat.ids import Recent, SeenEvents, player_of, time_of
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Button, Post, route
 from triadbot.chat.sender import Sender
 from triadbot.chat.spoilers import Spoilers, in_a_match_thread
-from triadbot.chat.which_game import HeldCall, WhichGame
-from triadbot.chat.words import lines
+from triadbot.chat.words import format_name, lines, plain
+from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind, Refusal
 from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
 from triadbot.game.cards import Deck
 from triadbot.game.grid import write_trio
 from triadbot.game.near_calls import near_call
 from triadbot.language import speaking, tr, tr_as
+from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
-from triadbot.play.routing import CallRouter, is_bystanders_talk, near_call_in, reading_in
+from triadbot.play.routing import CallRouter, is_bystanders_talk, last_call, near_call_in, reading_in
 from triadbot.play.settings import Languages
 from triadbot.store.errors import StoreError
 from triadbot.store.records import NO_SERVER, Place
@@ -35,6 +44,9 @@ log = logging.getLogger(__name__)
 # "Pass" in a solo run, or "ready" said twice, needs no reply.
 _NOT_WORTH_A_REPLY = (Refusal.NOT_IN_THIS_FORMAT, Refusal.ALREADY_READY, Refusal.OVER)
 _LARGEST_GRID = max(deck.grid_size for deck in Deck)
+
+_MOST_QUESTIONS = 2000
+_MOST_HELD_CALLS = 10
 
 
 class TypedCalls:
@@ -51,7 +63,7 @@ class TypedCalls:
         self._client, self._games = client, games
         self._calls, self._boards, self._sender = calls, boards, sender
         self._languages, self._router = languages, router
-        self._seen = Recent()
+        self._seen = SeenEvents()
         self.spoilers = Spoilers(games.live, boards, sender)
         self.which_game = WhichGame(router, languages, sender, self._judge_held)
 
@@ -75,7 +87,7 @@ class TypedCalls:
                     self._sender.notice(place.channel_id, caller.player, tr(NOT_RECORDED))
 
     def _language_at(self, place: Place, user_id: int) -> str:
-        """A message carries no locale, so a reply is in the language of a game that its readers can see."""
+        """Returns the language to reply in. A message has no locale, so a visible game's language is used."""
         for game in self._games.live.in_channel(place.channel_id):
             if place.is_dm or not game.format.private:
                 return game.language
@@ -114,7 +126,7 @@ class TypedCalls:
             self.spoilers.check(message, is_call=bool(reading))
 
         newer = self._router.newer_game(game, place, user_id)
-        # A reply may repeat the cards, so it is private wherever they may be a Daily's.
+        # A reply may repeat the cards, so it is private wherever they may be a private game's answer.
         replying = private if private and (near or removed) else game
         with speaking(replying.language):
             why_removed = tr("-# I removed what you typed, so that it spoils nothing.") if removed else None
@@ -134,7 +146,7 @@ class TypedCalls:
                 await self._calls.notice(replying, caller, lines(reply, why_removed))
 
     async def _judge_held(self, game: LiveGame, held: HeldCall) -> None:
-        """The reply is as private as the game, and so in its language."""
+        """Judges a held call in the game that its author chose, and replies in that game's language."""
         caller = held.caller
         with speaking(game.language):
             if game.format.private and not caller.place.is_dm and not held.was_removed:
@@ -145,7 +157,7 @@ class TypedCalls:
                 await self._calls.notice(game, caller, problem)
 
     async def _take(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> str | None:
-        """Returns why it did not count, if that needs saying."""
+        """Has the calls judged. Returns why they did not count, if their author should be told."""
         actions = [Action(Kind.POST, caller.at)] if game.state.watches_posts else []
         calls, problem = reading.calls if reading else (), None
         if isinstance(reading, Unclear):
@@ -164,7 +176,7 @@ class TypedCalls:
         return problem
 
     def _explain(self, game: LiveGame, caller: Caller, refusal: Refusal) -> str | None:
-        """Once a turn: a channel takes only a few messages in a turn, and the game needs them."""
+        """Words a refusal, but only once a turn, since the game needs the few messages that a channel allows."""
         turn = game.state.turn if game.format.is_match else caller.at
         if refusal in _NOT_WORTH_A_REPLY or not self._boards[game].note_refusal(caller.user_id, turn, refusal):
             return None
@@ -198,3 +210,82 @@ def _right_form(near: Calls | Unclear) -> str:
         return explain(near.cause)
     call = ", ".join(map(_as_typed, near.calls))
     return tr("That didn't count, and cost you nothing. To call it, send only `{call}`.", call=call)
+
+
+@dataclass(frozen=True, slots=True)
+class HeldCall:
+    caller: Caller
+    text: str
+    was_removed: bool
+
+
+class WhichGame:
+    """Holds a typed call that could be for either of two games, and asks its author which is meant.
+
+    Held calls stay in memory only, since a button's id would show a private game's answer to everyone.
+    """
+
+    def __init__(
+        self,
+        router: CallRouter,
+        languages: Languages,
+        sender: Sender,
+        judge: Callable[[LiveGame, HeldCall], Awaitable[None]],
+    ) -> None:
+        self._router, self._languages, self._sender, self._judge = router, languages, sender, judge
+        self._held: Recent[tuple[int, int], list[HeldCall]] = Recent(_MOST_QUESTIONS)
+        """The calls that wait are kept by the ids of their caller and of the new game."""
+
+    async def hold(self, call: HeldCall, own: LiveGame, new: LiveGame) -> None:
+        """Holds a call and asks which game it is for. Later calls wait with the first, and bring only a reminder."""
+        caller = call.caller
+        key = caller.user_id, new.id
+        if held := self._held.get(key):
+            # Whoever types a call again means it once.
+            if len(held) < _MOST_HELD_CALLS and all(each.text != call.text for each in held):
+                held.append(call)
+            reminder = tr("Your call is waiting. Press one of the two buttons above to say which game it is for.")
+            self._sender.notice(caller.place.channel_id, caller.player, reminder)
+            return
+        self._held[key] = [call]
+        try:
+            await self._sender.send(caller.place.channel_id, _question(caller, own, new), f"which {caller.source_id}")
+        except (UndeliveredError, GoneError):
+            # The next call asks again.
+            self._held.pop(key, None)
+
+    async def choose(self, interaction: Interaction, user_id: int, new_game_id: int, game_id: int) -> None:
+        """Takes the press of a game's button, and judges the held calls in that game."""
+        if interaction.user_id != user_id:
+            raise PlayerError(tr("That question is for someone else."))
+        game = await self._router.pressed(interaction.place, user_id, game_id)
+        self._router.note_asking(game, user_id, interaction.at, interaction.raw.id)
+        # Otherwise a Gyul could be typed early, the Haps found at leisure, and the early time claimed.
+        since = last_call(game, user_id)
+        waiting = self._held.pop((user_id, new_game_id), [])
+        held = [each for each in waiting if (each.caller.at, each.caller.source_id) > since]
+        for each in held:
+            await self._judge(game, each)
+        with self._languages.in_channel(interaction.place.guild_id):
+            chosen = _chosen(plain(interaction.player.name), game, was_held=bool(held))
+        with if_possible():
+            await interaction.update(Post(chosen))
+
+
+def _chosen(name: str, game: LiveGame, *, was_held: bool) -> str:
+    if was_held:
+        return tr("**{name}**: your calls here go to this game: {game}.", name=name, game=format_name(game.format))
+    return tr(
+        "**{name}**: your calls here go to this game: {game}. Your earlier call was not counted, so make it again.",
+        name=name,
+        game=format_name(game.format),
+    )
+
+
+def _question(caller: Caller, own: LiveGame, new: LiveGame) -> Post:
+    text = tr(
+        "**{name}**: a new game has begun here. Which game is your call for? It counts from when you typed it.",
+        name=plain(caller.player.name),
+    )
+    buttons = [Button(format_name(game.format), route("which", caller.user_id, new.id, game.id)) for game in (own, new)]
+    return Post(text, buttons=[buttons], silent=True)

@@ -1,11 +1,10 @@
-"""Small pieces of wording that every message shares."""
+"""Holds the small pieces of wording that many messages share."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.game.formats.format import AnyFormat
@@ -36,9 +35,8 @@ NAMES = {
 }
 
 
-@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """Someone's own text, on one line, so that Discord shows it and does nothing with it."""
+    """Escapes someone's own text and puts it on one line, so that Discord shows it and does nothing with it."""
     kept = (
         each
         for each in text
@@ -48,7 +46,7 @@ def plain(text: str) -> str:
     escaped = _LINE_MARKUP.sub(r"\g<0>\\", _ACTIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line)))
     if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, line)):
         return escaped
-    # Isolated, or it would take the figures beside it into its own direction and turn a score around.
+    # Right-to-left text is isolated, or it would reverse the figures beside it and turn a score around.
     return f"\N{FIRST STRONG ISOLATE}{escaped}\N{POP DIRECTIONAL ISOLATE}"
 
 
@@ -61,7 +59,7 @@ def figure(number: int) -> str:
 
 
 def stopwatch(millis: int, *, exact: bool = False) -> str:
-    """A time to the tenth of a second, as people say it. `exact` gives the milliseconds, to part a tie."""
+    """Writes a duration to a tenth of a second, or to the millisecond if `exact` is set to break a tie."""
     minutes, rest = divmod(millis, MINUTE)
     seconds, fraction = divmod(rest, SECOND)
     decimals = f"{fraction:03}" if exact else fraction // 100
@@ -73,7 +71,7 @@ def badge(rank: int) -> str:
 
 
 def span(millis: float) -> str:
-    """A length of time, roughly."""
+    """Writes a duration rounded to whole seconds, minutes or hours."""
     seconds = max(0, round(millis / SECOND))
     if seconds < 100:
         return tr("{seconds} s", seconds=seconds)
@@ -83,7 +81,10 @@ def span(millis: float) -> str:
 
 
 def stamp(at: int, style: str = "R") -> str:
-    """A time that each reader's client draws: `R` counts down, and `t`, `T` and `f` are in their own zone."""
+    """Writes a time for each reader's app to show.
+
+    Style `R` counts down, and `t`, `T` and `f` use the reader's zone.
+    """
     return f"<t:{at // SECOND}:{style}>"
 
 
@@ -96,12 +97,12 @@ def listed(words: Sequence[str]) -> str:
 
 
 def lines(*parts: str | None) -> str:
-    """The parts that are not empty, one a line."""
+    """Joins the parts that are not empty, one to a line."""
     return "\n".join(filter(None, parts))
 
 
 def fitted(parts: Sequence[str], room: int, rest: str) -> str:
-    """The first parts that fit in `room` characters. `rest` has a `{}` for the number left out."""
+    """Joins the first parts that fit in `room` characters, then adds `rest` with the number left out in its `{}`."""
     kept: list[str] = []
     for part in parts:
         room -= len(part) + 1
@@ -112,7 +113,7 @@ def fitted(parts: Sequence[str], room: int, rest: str) -> str:
 
 
 def in_parts(texts: Iterable[str], room: int) -> list[str]:
-    """The texts, one a line, in as few parts of `room` characters as keep them whole and in order."""
+    """Joins the texts, one to a line and in order, into as few strings of `room` characters as keep each whole."""
     parts: list[str] = []
     for text in texts:
         if parts and len(parts[-1]) + len(text) < room:
@@ -127,17 +128,17 @@ def format_name(format_: AnyFormat) -> str:
 
 
 def match_name(format_: AnyFormat, house: str | None) -> str:
-    """A match under house rules goes by their name. It needs escaping for a message."""
+    """Returns the name of a match's house rules, or else of its format. It needs escaping for a message."""
     return tr("House rules “{name}”", name=house) if house else format_name(format_)
 
 
 def game_name(record: Record) -> str:
-    """The name of a game's format, or of its house rules. It needs escaping for a message."""
+    """Returns the name of a game's house rules, or else of its format. It needs escaping for a message."""
     return match_name(record.format, record.rules.house if isinstance(record.rules, MatchRules) else None)
 
 
 def seat_name(rules: Rules, players: Sequence[Player], seat: int) -> str:
-    """As the person writes it, so it needs escaping for a message."""
+    """Returns the name of the person or AI in a seat. It needs escaping for a message."""
     if isinstance(rules, TurnRules) and rules.level and seat == AI_SEAT:
         return {"easy": tr("AI (easy)"), "normal": tr("AI (normal)"), "hard": tr("AI (hard)")}[rules.level]
     return players[seat].name or tr("Someone")
