@@ -1,4 +1,4 @@
-"""The coach: reviews, drills and a player's record. All of it is private."""
+"""`/review`, `/drill` and `/stats`. Only the person who asks sees the replies."""
 
 from __future__ import annotations
 

@@ -14,14 +14,13 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Post
 from triadbot.features.help import lesson
 from triadbot.features.help.topics import TOPICS, help_page
-from triadbot.game.cards import Look
 from triadbot.play.settings import Looks
 
 
 @dataclass(eq=False)
 class HelpCommands(commands.Cog):
-    bot: TriadBot
     looks: Looks
+    privacy_url: str | None
 
     @any_chat
     @app_commands.command(description="How to play, with pictures and a one-minute lesson")
@@ -37,19 +36,16 @@ class HelpCommands(commands.Cog):
 
     @on_route("lesson")
     async def start_lesson(self, interaction: Interaction) -> None:
-        await interaction.say(lesson.lesson_page(lesson.HAP, await self._look(interaction)))
+        await interaction.say(lesson.lesson_page(lesson.HAP, await self.looks.wanted_by(interaction.user_id)))
 
     @on_route("learn")
     async def choose(self, interaction: Interaction, step: str, choice: str) -> None:
-        await interaction.update(lesson.after_choice(int(step), choice, await self._look(interaction)))
+        look = await self.looks.wanted_by(interaction.user_id)
+        await interaction.update(lesson.after_choice(int(step), choice, look))
 
     async def _page(self, interaction: Interaction, topic: str) -> Post:
-        return help_page(topic, await self._look(interaction), self.bot.settings.privacy_url)
-
-    async def _look(self, interaction: Interaction) -> Look:
-        return await self.looks.wanted_by(interaction.user_id)
+        return help_page(topic, await self.looks.wanted_by(interaction.user_id), self.privacy_url)
 
 
 async def setup(bot: TriadBot) -> None:
-    parts = bot.parts
-    await bot.add_cogs(HelpCommands(bot, parts.looks))
+    await bot.add_cogs(HelpCommands(bot.parts.looks, bot.settings.privacy_url))

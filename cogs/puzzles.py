@@ -156,7 +156,7 @@ class PuzzleHostingCommands(commands.Cog):
         _check_fit(chosen := await hosts_grids(grids, file))
         hosting = Hosting(" ".join((title or "").split()), role.id if role and not role.is_default() else None)
         rules = PUZZLE.usual.hosted(hosting, hours and hours * HOUR, penalty)
-        # The post is no response to this command, since others can read the options of a public one.
+        # The puzzle is posted as its own message, since anyone can read the options behind a public response.
         game = await self.puzzles.host(interaction.player, rules, chosen, interaction.place)
         if isinstance(game.state, Puzzle):
             await interaction.say(hosts_copy(game.record, game.state, game.look))
@@ -206,7 +206,6 @@ def _check_fit(grids: Sequence[Grid]) -> None:
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(PuzzleCommands(parts.games, parts.lobby, parts.calls, parts.feature(PuzzlesFeature).puzzles))
-    add_to_referee(
-        bot, PuzzleHostingCommands(parts.feature(RefereeFeature).refereeing, parts.feature(PuzzlesFeature).puzzles)
-    )
+    puzzles = parts.feature(PuzzlesFeature).puzzles
+    await bot.add_cogs(PuzzleCommands(parts.games, parts.lobby, parts.calls, puzzles))
+    add_to_referee(bot, PuzzleHostingCommands(parts.feature(RefereeFeature).refereeing, puzzles))

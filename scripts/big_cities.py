@@ -43,7 +43,7 @@ REGIONS = {
 
 
 def capitals(geonames: GeonamesCache, cities: Sequence[City]) -> dict[int, str]:
-    """Each capital's name in the list of countries, by the id of its city, which may be spelt another way."""
+    """Maps each capital city's id to its name in the list of countries, which may be spelt another way."""
     found = {}
     for code, country in geonames.get_countries().items():
         name, own = country["capital"].strip(), [city for city in cities if city["countrycode"] == code]

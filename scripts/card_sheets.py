@@ -1,4 +1,4 @@
-"""Write sheets of every card, to judge by eye: `python -m scripts.card_sheets FOLDER`."""
+"""Writes sheets of every card, to judge by eye: `python -m scripts.card_sheets FOLDER`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.game.cards import Deck, Look
 from triadbot.game.grid import Grid
 
@@ -19,7 +19,7 @@ _GAP = 16
 
 
 def _dichromat(red_share: float, blue_shift: float) -> Callable[[Image.Image], Image.Image]:
-    """Red-green blindness, roughly: in linear light, red and green become one mix of the two."""
+    """Returns a filter that roughly imitates red-green blindness, by mixing red and green in linear light."""
     mix = (red_share, 1 - red_share, 0, 0)
     matrix = (*mix, *mix, blue_shift, -blue_shift, 1, 0)
     to_linear = [round(255 * (value / 255) ** 2.2) for value in range(256)] * 3
@@ -40,14 +40,14 @@ def on_a_phone(image: Image.Image) -> Image.Image:
 
 
 def every_card(deck: Deck, marks: bool) -> list[Image.Image]:
-    """The deck as grids of the size in play. The last is filled up from the start."""
+    """Draws a whole deck as grids of the size used in play. The last grid is filled up with the first cards."""
     cards, size = deck.cards * 2, deck.grid_size
     grids = (Grid(cards[start : start + size]) for start in range(0, len(deck.cards), size))
     return [Image.open(BytesIO(grid_picture(grid, look=Look(marks=marks)).png)).convert("RGB") for grid in grids]
 
 
 def _sheet(rows: Sequence[Sequence[Image.Image]]) -> Image.Image:
-    """Rows of pictures, on Discord's dark and light themes by turns."""
+    """Lays out rows of pictures, on Discord's dark and light backgrounds by turns."""
     across, down = (side + _GAP for side in rows[0][0].size)
     sheet = Image.new("RGB", (across * len(rows[0]), down * len(rows)))
     for row, images in enumerate(rows):

@@ -34,7 +34,7 @@ _COMMAND = re.compile(r"`(/[a-z]+)")
 
 
 def tr_calls() -> Iterator[tuple[str, str, ast.Call]]:
-    """The file, the function and the call. Babel's extractor misses calls in f-strings, and some nested ones."""
+    """Yields each call of a `tr` function, with its file and name. Babel's extractor misses those in f-strings."""
     for path in sorted([*ROOT.glob("cogs/*.py"), *ROOT.glob("triadbot/**/*.py")]):
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: call.lineno):
@@ -43,14 +43,14 @@ def tr_calls() -> Iterator[tuple[str, str, ast.Call]]:
 
 
 def literal_texts(function: str, call: ast.Call) -> list[str]:
-    """Empty for a call that is given a constant, which `tr_later` has marked."""
+    """Returns the texts that a call passes as literals, or nothing if it passes a constant that `tr_later` marked."""
     arguments = call.args[: TEXTS_TAKEN[function]]
     texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
     return texts if len(texts) == len(arguments) else []
 
 
 async def source_messages() -> Catalog:
-    """Every message: in the code, the help pages, the demo's page and the slash commands."""
+    """Collects every message from the code, the help pages, the demo's page and the slash commands."""
     found = Catalog()
     for file, function, call in tr_calls():
         if texts := literal_texts(function, call):
@@ -96,7 +96,7 @@ def untranslated(source: Catalog, catalogue: Catalog) -> list[Message]:
 
 
 def faults(catalogue: Catalog) -> Iterator[str]:
-    """Translations that would fail, lose a value or a command, or be refused by Discord."""
+    """Yields a line for each translation that would fail, lose a value or a command, or be refused by Discord."""
     for message in catalogue:
         english = message.id[-1] if message.pluralizable else message.id
         for text in filter(None, translations(message)) if english and not message.fuzzy else ():

@@ -49,7 +49,7 @@ class Demo:
         self.url = line.split()[-1]
 
     def stop(self) -> int:
-        """As Ctrl-C does. Returns the exit status."""
+        """Stops the demo as Ctrl-C does, and returns its exit status."""
         with self._process as process:
             process.send_signal(signal.SIGINT)
             try:
@@ -66,7 +66,7 @@ class Window:
         self.grid = page.locator('article img[alt^="1: "]').last
 
     def message(self, words: str | re.Pattern[str]) -> Locator:
-        """The newest message with these words, once there is one."""
+        """Waits for a message with these words, and returns the newest one."""
         found = self.page.get_by_role("article").filter(has_text=words).last
         expect(found).to_be_visible()
         return found
@@ -92,7 +92,7 @@ class Window:
         self.box.press("Enter")
 
     def haps(self) -> list[str]:
-        """Those of the newest grid in play, read from its alt text."""
+        """Returns the Haps of the newest grid in play, which it reads from the picture's alt text."""
         alt = self.grid.get_attribute("alt") or ""
         return [write_trio(hap) for hap in read_grid(alt.replace("; ", "\n")).haps]
 

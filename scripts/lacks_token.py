@@ -1,4 +1,4 @@
-"""For `scripts/run`: succeeds if no token is set, and says where it was looked for.
+"""Tells `scripts/run` whether to start the demo: it succeeds if no token is set, and says where it looked.
 
 A mistake in the settings is left for `triadbot` to explain.
 """

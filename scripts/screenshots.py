@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import Browser
 
 from scripts.demo_page import PHONE, Demo, Window, open_browser, open_window
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.game.cards import Deck
 from triadbot.game.grid import SOLO_HAPS, deal
 
@@ -22,7 +22,7 @@ SCALE = 2
 
 
 def side_by_side(pngs: Sequence[bytes], name: str) -> None:
-    """With round corners, on a clear ground that suits a light page or a dark one."""
+    """Saves pictures side by side with round corners, on a clear ground that suits a light page or a dark one."""
     images = [Image.open(BytesIO(png)).convert("RGB") for png in pngs]
     size = sum(each.width + GAP for each in images) - GAP, max(each.height for each in images)
     sheet, left = Image.new("RGBA", size), 0
@@ -42,7 +42,7 @@ def shot(window: Window) -> bytes:
 
 
 def on_a_phone(browser: Browser, url: str) -> list[bytes]:
-    """The first screen, a turn against the AI, and the end of a run."""
+    """Returns screenshots of the first screen, a turn against the AI, and the end of a practice run."""
     cy = open_window(browser, f"{url}?as=Cy", PHONE, SCALE)
     cy.page.wait_for_function("() => !document.getElementById('status').textContent")
     first_screen = shot(cy)
@@ -70,7 +70,7 @@ def on_a_phone(browser: Browser, url: str) -> list[bytes]:
 
 
 def on_a_desktop(browser: Browser, url: str) -> bytes:
-    """A Death Match, as one of its players sees it."""
+    """Returns a screenshot of a Death Match, as one of its players sees it."""
     ann, bo = (open_window(browser, f"{url}?as={name}", (1180, 720), SCALE) for name in ("Ann", "Bo"))
     for player in (ann, bo):
         player.go_to("games")

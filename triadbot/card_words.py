@@ -9,7 +9,7 @@ from triadbot.game.coach import HapKind
 from triadbot.game.grid import Comparison, Grid, Trio
 from triadbot.language import spoken, tr, tr_as, tr_later
 
-# Every value of a feature. Beside it is the word for several such cards.
+# This maps every value of a feature to the word for several such cards.
 _PLURALS = {
     tr_later("circle"): tr_later("circles"),
     tr_later("square"): tr_later("squares"),
@@ -103,7 +103,7 @@ def describe_kind(kind: HapKind) -> str:
 
 
 def why_not(grid: Grid, trio: Trio) -> str:
-    """The features that keep a trio from being a Hap. Empty for a Hap."""
+    """Words the features that keep a trio from being a Hap. The text is empty if it is a Hap."""
     return "; ".join(map(describe_comparison, grid.spoilers(trio)))
 
 

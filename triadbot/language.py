@@ -13,6 +13,8 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
+from babel.messages import mofile, pofile
+
 ENGLISH = "en"
 CATALOGUES = Path(__file__).with_name("locale")
 
@@ -21,13 +23,13 @@ _language = ContextVar("language", default=ENGLISH)
 
 @cache
 def languages() -> tuple[str, ...]:
-    """English, and each language that has a catalogue."""
+    """Returns the codes of English and of each language that has a catalogue."""
     return ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po"))
 
 
 @cache
 def language_for(locale: str | None) -> str:
-    """The nearest to one of Discord's locales, such as `ko` or `es-419`."""
+    """Returns our language for one of Discord's locales, such as `ko` or `es-419`, or English if we have none."""
     return next((each for each in (locale, (locale or "").partition("-")[0]) if each and each in languages()), ENGLISH)
 
 
@@ -41,7 +43,7 @@ def spoken() -> str:
 
 
 def speak(language: str) -> None:
-    """For the rest of this task."""
+    """Sets the language for the rest of the running task."""
     _language.set(language)
 
 
@@ -55,27 +57,27 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def tr(message: str, /, **values: object) -> str:
-    """`tr("{name} passed", name=name)`"""
+    """Translates a sentence and fills its placeholders, as in `tr("{name} passed", name=name)`."""
     return _catalogue(spoken()).gettext(message).format(**values)
 
 
 def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
-    """`tr_count("{count} round", "{count} rounds", 3)`"""
+    """Translates a sentence that depends on a count, as in `tr_count("{count} round", "{count} rounds", 3)`."""
     return _catalogue(spoken()).ngettext(one, many, count).format(count=f"{count:,}", **values)
 
 
 def tr_as(context: str, message: str, /, **values: object) -> str:
-    """For a word with two meanings: `tr_as("button", "Play")`."""
+    """Translates a text whose meaning depends on where it is used, as in `tr_as("button", "Play")`."""
     return unfilled(context, message).format(**values)
 
 
 def unfilled(context: str, message: str) -> str:
-    """A translation with its placeholders still in it."""
+    """Returns a translation with its placeholders still in it."""
     return _catalogue(spoken()).pgettext(context, message)
 
 
 def tr_lines(text: str, /, **values: object) -> str:
-    """For a help page, each of whose lines is a message."""
+    """Translates a help page line by line, since each line is a message of the catalogue."""
     return "\n".join(line and tr(line, **values) for line in text.splitlines())
 
 
@@ -88,9 +90,7 @@ def tr_later(message: str) -> str:
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language not in languages()[1:]:
         return gettext.NullTranslations()
-    # Compiled as it is loaded, so that a language is one text file.
-    from babel.messages import mofile, pofile
-
+    # The catalogue is compiled as it is loaded, so that a language is one text file.
     compiled = BytesIO()
     with (CATALOGUES / f"{language}.po").open("rb") as file:
         mofile.write_mo(compiled, pofile.read_po(file))

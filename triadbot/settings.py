@@ -60,7 +60,7 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _drop_quotes_and_comments(cls, values: dict[str, object]) -> dict[str, object]:
-        """A file's name or a password may hold either, so the database is checked instead."""
+        """Strips quotes and comments from each value but the database's, whose name or password may hold either."""
         bare = {
             name: _COMMENT.sub("", value).strip().strip(_QUOTES)
             if isinstance(value, str) and name != "database"
@@ -72,7 +72,7 @@ class Settings(BaseSettings):
     @field_validator("database")
     @classmethod
     def _check_database(cls, value: str) -> str:
-        """Each of these mistakes would start a new, empty database. A file that already has such a name is used."""
+        """Refuses mistakes that would start a new, empty database, unless a file already has exactly that name."""
         if os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113
             return value
         if value.startswith(tuple(_QUOTES)) or value.endswith(tuple(_QUOTES)):
@@ -137,7 +137,7 @@ class Settings(BaseSettings):
 
 
 def missing_token() -> str:
-    """Says where the token was looked for."""
+    """Returns the sentence that says the token is not set, and in which file it was looked for."""
     file = ENV_FILE.absolute()
     if file.is_file():
         return f"DISCORD_TOKEN is not set: {file} has no line that is DISCORD_TOKEN= and then the token."
@@ -145,7 +145,7 @@ def missing_token() -> str:
 
 
 def _check_lines(encoding: str) -> None:
-    """A line that is skipped would leave its setting at the default, and so could start an empty database."""
+    """Refuses a misspelt or unreadable line of `.env`. Skipping it could start the bot on an empty database."""
     known = {f"TRIADBOT_{name.upper()}" for name in Settings.model_fields if name != "token"}
     read = {name.upper() for name, value in dotenv_values(ENV_FILE, encoding=encoding).items() if value is not None}
     for number, line in enumerate(ENV_FILE.read_text(encoding).split("\n"), 1):
@@ -158,7 +158,7 @@ def _check_lines(encoding: str) -> None:
 
 
 def load_settings() -> Settings:
-    """Raises SetupError, naming the first setting that is wrong."""
+    """Reads the environment and `.env`. Raises SetupError, naming the first setting that is wrong."""
     try:
         encoding = encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else None
         if encoding:

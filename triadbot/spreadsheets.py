@@ -21,14 +21,14 @@ def spreadsheet(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes
 
 
 def row_bytes(row: Sequence[Cell]) -> bytes:
-    """One line, for a caller that adds rows until a file is full."""
+    """Returns one row as a line of CSV, for a caller that adds rows until a file is full."""
     line = StringIO()
     csv.writer(line).writerow(map(_written, row))
     return line.getvalue().encode(errors="replace")
 
 
 def id_cell(user_id: int | None) -> str | None:
-    """Written as a mention, since a spreadsheet keeps only 15 digits of a number."""
+    """Writes a Discord id as a mention, since a spreadsheet keeps only 15 digits of a number."""
     return None if user_id is None else f"<@{user_id}>"
 
 

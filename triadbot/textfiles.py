@@ -1,4 +1,4 @@
-"""Text files as people save them."""
+"""Reading an uploaded or local text file, whichever encoding its editor saved it in."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 
 def check_size(size: int, limit: int = MAX_UPLOAD) -> None:
-    """Raises UnreadableError. An attachment's size is known before it is fetched."""
+    """Raises UnreadableError for a size over the limit, so that an attachment can be refused before it is fetched."""
     if size > limit:
         raise UnreadableError(Cause(Flaw.LARGE_FILE, {"limit": limit // 1024}))
 
 
 def text_of(data: bytes, limit: int = MAX_UPLOAD) -> str:
-    """Raises UnreadableError for a file that is too large or is not text."""
+    """Decodes a file. Raises UnreadableError if it is too large or is not text."""
     check_size(len(data), limit)
     text = data.decode(encoding_of(data))
     if "\0" in text or data.startswith(_OTHER_FORMATS):
@@ -28,6 +28,6 @@ def text_of(data: bytes, limit: int = MAX_UPLOAD) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    """Unicode in any of its forms, or else what Windows calls ANSI. Decoding with it drops a byte order mark."""
+    """Returns the file's encoding: a form of Unicode, or Windows's ANSI. Decoding with it drops a byte order mark."""
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)[0]
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding

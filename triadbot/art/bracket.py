@@ -28,16 +28,16 @@ class Contender:
     seed: int
     name: str
     goes_on: bool | None = None
-    """None while the match has no result."""
+    """Whether this player advances to the next round, or None while the match has no result."""
     champion: bool = False
 
 
 MatchBox = tuple[Contender | None, Contender | None]
-"""A match. None is a bye, or a player who is not known yet."""
+"""The two players of a match. None stands for a bye, or for a player who is not known yet."""
 
 
 def bracket_picture(rounds: Sequence[Sequence[MatchBox]], alt: str) -> Picture:
-    """Each round has half as many matches as the one before, down to one."""
+    """Draws the rounds from left to right. Each must have half as many matches as the one before, down to one."""
     size = (_LEFTS[len(rounds) - 1] + _WIDTH + 2 * MARGIN, len(rounds[0]) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN)
     canvas = blank(size)
     for depth, boxes in enumerate(rounds):
@@ -53,7 +53,7 @@ def _corner(depth: int, number: int) -> tuple[int, int]:
 
 
 def _connect(canvas: Image.Image, depth: int, number: int) -> None:
-    """A line to the middle of the next match, which is then laid over its end."""
+    """Draws the line from a match to the middle of the next, whose box later covers the line's end."""
     (left, top), (next_left, next_top) = _corner(depth, number), _corner(depth + 1, number // 2)
     start, end = top + _HEIGHT // 2, next_top + _HEIGHT // 2
     turn = (left + _WIDTH + next_left + (_WIDTH if depth else 0)) // 2
@@ -70,14 +70,8 @@ def _lay_box(canvas: Image.Image, box: MatchBox, left: int, top: int) -> None:
             y = top + 6 + row * _ROW
             ink = GOLD if contender.champion else MUTED if contender.goes_on is False else WHITE
             write(canvas, str(contender.seed), _SEED, left + 4, y + 5, 46, align=1)
-            write(
-                canvas,
-                contender.name,
-                Style(BRACKET_NAME_STYLE.size, ink, PANEL, bool(contender.goes_on)),
-                left + 54,
-                y,
-                BRACKET_NAME_WIDTH,
-            )
+            style = Style(BRACKET_NAME_STYLE.size, ink, PANEL, bold=bool(contender.goes_on))
+            write(canvas, contender.name, style, left + 54, y, BRACKET_NAME_WIDTH)
             if contender.goes_on:
                 canvas.paste(_tick(GOLD if contender.champion else MINT), (left + _WIDTH - 32, y + 7))
 

@@ -30,7 +30,7 @@ class Series:
 
 _WIDTH, _HEIGHT, _GAP, _PADDING = 684, 290, 12, 16
 _PLOT_TOP, _PLOT_HEIGHT = 84, 168
-# Room inside the plot for a dot on its edge.
+# This leaves room inside the plot for a dot on its edge.
 _INSET = 12
 _MOST_DOTS = 40
 _TITLE = Style(30, WHITE, PANEL, bold=True)
@@ -40,7 +40,7 @@ _BEST = Style(26, GOLD, PANEL, bold=True)
 
 
 def chart_picture(series: Sequence[Series]) -> Picture:
-    """One numbered panel for each series, with its best point in gold. The message says what the numbers are."""
+    """Draws a numbered panel for each series, with its best point in gold. The message explains the numbers."""
     series = [_tidy(each) for each in series] or [Series(tr("Games"), ())]
     canvas = blank((_WIDTH + 2 * MARGIN, len(series) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN))
     for place, each in enumerate(series):
@@ -49,7 +49,7 @@ def chart_picture(series: Sequence[Series]) -> Picture:
 
 
 def _tidy(series: Series) -> Series:
-    # Sorted by time alone, so that results of one moment keep their order.
+    # The sort is by time alone, so that results of one moment keep their order.
     points = sorted((point for point in series.points if isfinite(point[1])), key=lambda point: point[0])
     return replace(series, points=tuple(points))
 
@@ -134,7 +134,7 @@ def _span(series: Series) -> tuple[float, float]:
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """Up to five round levels that take in the span."""
+    """Returns up to five round values for the vertical axis, which together cover `low` to `high`."""
     magnitude = 10.0 ** floor(log10((high - low) / 4))
     steps = (magnitude * factor for factor in (1, 2, 5, 10, 20))
     step = next(step for step in steps if ceil(high / step) - floor(low / step) <= 4)
@@ -142,7 +142,7 @@ def _ticks(low: float, high: float) -> list[float]:
 
 
 def _level(value: float, ticks: Sequence[float]) -> float:
-    """How far down the plot a value lies. One that is off the top sits in the margin there."""
+    """Returns how many pixels down the plot a value lies. One that is above the scale sits in the top margin."""
     return max(3, _INSET + (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (_PLOT_HEIGHT - 2 * _INSET))
 
 
@@ -178,7 +178,7 @@ def _plot(series: Series, ticks: Sequence[float], width: int) -> Image.Image:
 
 
 def _trend(path: Path) -> Path:
-    """A running median, since a line through every one of many results is a scribble."""
+    """Returns a running median of the points, since a line through every one of many results can't be read."""
     reach = max(2, len(path) // _MOST_DOTS)
     places = (round(step * (len(path) - 1) / _MOST_DOTS) for step in range(_MOST_DOTS + 1))
     return [(path[at][0], median(y for _, y in path[max(0, at - reach) : at + reach + 1])) for at in places]

@@ -27,7 +27,7 @@ _QUESTION = Style(96, GOLD, PANEL, bold=True)
 def drill_picture(
     pair: tuple[Card, Card], choices: Sequence[Card], *, look: Look = PLAIN, miss: Miss | None = None
 ) -> Picture:
-    """`miss` is a wrong pick at the question before, which stays in view above this one."""
+    """Draws a drill's question. A `miss` is the wrong pick at the question before, and is drawn above this one."""
     above = _miss_panel(miss, look) if miss else None
     top = MARGIN + (above.height + 2 * MARGIN if above else 0)
     cut = large_cut(pair[0].deck)
@@ -61,7 +61,7 @@ def drill_picture(
 
 
 def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
-    """A wrong pick at the last question."""
+    """Draws a wrong pick on its own, for the last question of a drill, which has no next question to sit above."""
     panel = _miss_panel(miss, look)
     canvas = blank((_WIDTH, panel.height + 2 * MARGIN))
     canvas.paste(panel, (MARGIN, MARGIN))
@@ -77,7 +77,7 @@ def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
 
 
 def _miss_panel(miss: Miss, look: Look) -> Image.Image:
-    """The pair and the pick, with a cross, and then the right card, with a tick."""
+    """Draws the pair and the card that was picked, with a cross, and then the right card, with a tick."""
     cut = replace(trio_cut(miss.picked.deck), numbered=False)
     trim = 0 if look.marks else cut.tab
     panel = new_panel(_WIDTH - 2 * MARGIN - 2 * PADDING, cut.height - trim)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cache
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageDraw
 
 from triadbot.art import palette
 from triadbot.art.figures import FIGURES, SHAPES
 from triadbot.art.palette import BLACK, STOCK, WHITE, Ink
 from triadbot.art.pen import Pen
-from triadbot.art.text import drawing_on
 from triadbot.game.cards import Card, Deck, Look
 
 # Green has the G, so grey goes by "silver".
@@ -31,7 +30,7 @@ _LIGHT_INKS = (palette.YELLOW, palette.GREEN, palette.DEEP_GREEN, palette.SILVER
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """A size of card, in pixels, and the ink that it lies on. The height includes the tab."""
+    """A size of card in pixels, and the colour of the ground behind it. The height includes the number's tab."""
 
     width: int
     height: int
@@ -50,7 +49,7 @@ class Cut:
 
     @property
     def window(self) -> tuple[int, int]:
-        """The size of what the rim surrounds."""
+        """The width and height of the card's face inside its rim."""
         return self.width - 2 * self.rim, self.height - self.tab - 2 * self.rim
 
 
@@ -85,7 +84,7 @@ def draw_blank(cut: Cut, background: Ink, pattern: str | None = None) -> Image.I
 
 @cache
 def _frame(cut: Cut) -> tuple[Image.Image, Image.Image]:
-    """The card stock, and the mask of its window."""
+    """Returns a picture of an empty card, and a mask of the area inside its rim."""
     stock = Pen((cut.width, cut.height), cut.ground)
     stock.rectangle(0, cut.tab, cut.width, cut.height, STOCK, cut.radius)
     if cut.numbered:
@@ -96,8 +95,8 @@ def _frame(cut: Cut) -> tuple[Image.Image, Image.Image]:
 
 
 def _pattern(name: str, background: Ink, cut: Cut) -> Image.Image:
-    """Dots on black, upright stripes on grey and squares on white, each faint enough to leave the shade plain."""
-    # Whole pixels on upright lines: smooth edges here would cost more bytes than the figure does.
+    """Draws a background's colour-blind pattern: faint dots on black, upright stripes on grey, or squares on white."""
+    # The pattern keeps to whole pixels, since smooth edges would cost more bytes than the figure does.
     unit = cut.rim // 2
     step = 12 * unit
     swatch = Image.new("RGB", (step, step), background)
@@ -142,7 +141,7 @@ def _shape(name: str, shading: str, ink: Ink, cut: Cut) -> Image.Image:
         if shading == "lined":
             step = max(5, round(scale * 8.5))
             for left in range((width // 2 - step // 6) % step, width, step):
-                drawing_on(lines).rectangle((left, 0, left + round(step / 3) - 1, size[1]), 255)
+                ImageDraw.Draw(lines).rectangle((left, 0, left + round(step / 3) - 1, size[1]), 255)
         cover = ImageChops.darker(cover, lines)
     sprite = Image.new("RGB", size, ink)
     sprite.putalpha(ImageChops.lighter(cover, edge))

@@ -22,7 +22,7 @@ def _triangle(pen: Pen, ink: Ink) -> None:
 
 
 def _moon(pen: Pen, ink: Ink) -> None:
-    # Two circles that cross at the horns.
+    # The crescent lies between two circles that cross at its horns.
     outer, inner, horn = 44, 33, radians(46)
     inner_horn = degrees(atan(outer * sin(horn) / (inner**2 - (outer * sin(horn)) ** 2) ** 0.5))
     centre = outer * cos(horn) - inner * cos(radians(inner_horn))
@@ -31,7 +31,7 @@ def _moon(pen: Pen, ink: Ink) -> None:
         *arc(centre, 0, inner, inner, 360 - inner_horn, inner_horn),
     ]
     pen.shape([(x + 4, y) for x, y in turned(crescent, -25)], ink)
-    # Craters, which a banana lacks.
+    # Craters keep the moon from looking like a banana.
     for x, y, radius in ((-26, 2, 4.5), (-14, 24, 3.5), (6, 33, 2.5)):
         pen.dot(x, y, radius, BLACK)
 
@@ -80,7 +80,7 @@ FIGURES: dict[str, Callable[[Pen, Ink], None]] = {
 
 
 def _squiggle() -> Path:
-    """A wave of even thickness with round ends."""
+    """Returns the outline of a wave of even thickness with round ends."""
     reach, height, radius, rate = 36, 7.5, 11.5, 0.092
     upper: Path = []
     for x in range(-reach, reach + 1, 2):

@@ -19,7 +19,10 @@ from triadbot.language import tr
 
 
 def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, label: str = "") -> Picture:
-    """A grid in play, whose alt text is its cards in English. A caption heads the alt text of one that is not."""
+    """Draws a grid with numbered cards.
+
+    A grid in play has no caption, and its alt text is its cards in English. With a caption, the alt text is translated.
+    """
     spread, top = large_spread(grid.deck, len(grid.cards)), top_under(label)
     canvas = blank((spread.width + 2 * MARGIN, top + spread.height + MARGIN))
     write_label(canvas, label)
@@ -41,7 +44,7 @@ def face_down_picture(deck: Deck, title: str, *, label: str = "") -> Picture:
 
 @cache
 def _back(cut: Cut) -> Image.Image:
-    """Rays around a medal that holds a circle, a square and a triangle."""
+    """Draws the back of a card: rays around a medal that holds a circle, a square and a triangle."""
     pen = Pen((cut.width, cut.height), cut.ground, centred=True)
     x, y = cut.width / 2, cut.height / 2
     pen.rectangle(-x, -y, x, y, STOCK, cut.radius)

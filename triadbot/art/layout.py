@@ -1,4 +1,4 @@
-"""Where cards go, and the furniture around them."""
+"""Where cards go in a picture, and the labels and rounded panels around them."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class Spread:
 
 
 def columns_for(deck: Deck, count: int) -> int:
-    """The deck's own number, like the keypad, until there are so many cards that a square is easier to take in."""
+    """Returns the deck's usual number of columns, as on the keypad, or more where that keeps many cards square."""
     return max(deck.columns, round(sqrt(count)))
 
 
@@ -65,7 +65,7 @@ def large_spread(deck: Deck, count: int) -> Spread:
 
 
 def top_under(label: str) -> int:
-    """Where a picture's content starts. A label is figures that tell it from its fellows, such as `2` or `#359`."""
+    """Returns how far down a picture's content starts, which is lower under a label such as `2` or `#359`."""
     return MARGIN + (_LABEL_HEIGHT if label else 0)
 
 

@@ -62,7 +62,7 @@ def _blends(under: Ink, over: Ink, steps: int) -> list[Ink]:
 
 
 def _colours(inks: frozenset[Ink] | None) -> list[Ink]:
-    """The coarse blends among these inks, or else the whole palette."""
+    """Returns these inks with the greys and the coarse blends among them. With None, it returns the whole palette."""
     colours = [*GREYS, *sorted(inks or ())]
     for under, overs in _COARSE.items():
         for over, steps in overs.items():
@@ -82,7 +82,7 @@ _reference_lock = Lock()
 
 @cache
 def _reference(inks: frozenset[Ink] | None) -> tuple[Image.Image, bytes]:
-    """An image whose palette is part of ours, and the table from its indexes to ours."""
+    """Returns an image whose palette is part of ours, and the table that maps its indexes to ours."""
     colours = _colours(inks)
     reference = Image.new("P", (1, 1))
     reference.putpalette(b"".join(map(bytes, colours)))
@@ -90,7 +90,7 @@ def _reference(inks: frozenset[Ink] | None) -> tuple[Image.Image, bytes]:
 
 
 def to_indexes(image: Image.Image, *inks: Ink) -> Image.Image:
-    """A full-colour drawing as a tile. Naming its inks, greys aside, keeps other inks' blends out of its edges."""
+    """Converts a full-colour drawing to palette indexes. If `inks` are named, only they and the greys are used."""
     reference, table = _reference(frozenset(inks) or None)
     with _reference_lock:
         indexed = image.quantize(palette=reference, dither=Image.Dither.NONE)
@@ -103,6 +103,6 @@ def blank(size: tuple[int, int], ink: Ink = BOARD) -> Image.Image:
 
 @cache
 def ramp(ground: Ink, ink: Ink) -> bytes:
-    """For each coverage from 0 to 255, the index of that much ink on the ground."""
+    """Returns, for each coverage from 0 to 255, the palette index of that much ink on the ground."""
     indexes = [COLOURS.index(each) for each in _blends(ground, ink, _FINE_STEPS)]
     return bytes(indexes[round(coverage / 255 * _FINE_STEPS)] for coverage in range(256))

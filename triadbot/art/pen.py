@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import cos, hypot, radians, sin
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from triadbot.art.palette import BLACK, Ink
-from triadbot.art.text import drawing_on, font_for
+from triadbot.art.text import font_for
 
 Point = tuple[float, float]
 Path = list[Point]
 
 
 def arc(x: float, y: float, across: float, down: float, start: float = 0, end: float = 360) -> Path:
-    """Part of an ellipse with these two radii. Angles are in degrees, clockwise from three o'clock."""
+    """Returns part of an ellipse with these two radii. Angles are in degrees, clockwise from three o'clock."""
     steps = max(2, round(abs(end - start) / 6))
     angles = (radians(start + (end - start) * step / steps) for step in range(steps + 1))
     return [(x + across * cos(angle), y + down * sin(angle)) for angle in angles]
@@ -58,7 +58,7 @@ class Pen:
         self._fineness = fineness
         width, height = (side * fineness for side in size)
         self._sheet = Image.new("RGB" if ground else "RGBA", (width, height), ground or 0)
-        self._draw = drawing_on(self._sheet)
+        self._draw = ImageDraw.Draw(self._sheet)
         self._scale = scale * fineness
         self._origin = (width / 2, height / 2) if centred else (0, 0)
 
@@ -66,7 +66,7 @@ class Pen:
         self._draw.polygon(self._place(path), ink)
 
     def rectangle(self, left: float, top: float, right: float, bottom: float, ink: Ink, radius: float = 0) -> None:
-        """Unlike a filled path, this ends exactly on a pixel's edge: crisper, and smaller as a PNG."""
+        """Fills a rectangle that ends exactly on pixels' edges, which is crisper and smaller than a filled path."""
         x0, y0, x1, y1 = (round(each) for point in self._place([(left, top), (right, bottom)]) for each in point)
         self._draw.rounded_rectangle((x0, y0, x1 - 1, y1 - 1), radius * self._scale, ink)
 
@@ -88,12 +88,12 @@ class Pen:
         self.line([*path, path[0]], ink, width)
 
     def shape(self, path: Path, ink: Ink, edge: float = 3) -> None:
-        """A filled path with the dark edge that sets it off from any background."""
+        """Fills a path and gives it a dark edge, which sets it off from any background."""
         self.fill(path, ink)
         self.outline(path, BLACK, edge)
 
     def letter(self, x: float, y: float, letter: str, size: float, ink: Ink) -> None:
-        """A bold capital, centred on a point."""
+        """Draws a bold capital letter, centred on a point."""
         pixels = round(size * self._scale)
         baseline = self._place([(x, y + size * 0.35)])[0]
         self._draw.text(baseline, letter, ink, font_for(letter, pixels), anchor="ms", stroke_width=pixels / 26)

@@ -27,7 +27,7 @@ def finish(canvas: Image.Image, alt: str, name: str) -> Picture:
 
 
 def shorten(text: str, limit: int) -> str:
-    """One line of at most `limit` characters, so that a long name cannot crowd the rest out of an alt text."""
+    """Returns the text as one line of at most `limit` characters, so that a long name can't fill an alt text."""
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
 

@@ -18,7 +18,10 @@ _PHONE_WIDTH, _PHONE_HEIGHT = 3, 4
 # Every match opens with the same examples, and every server's scoreboard has the same pictures.
 @lru_cache(maxsize=16)
 def sheet_picture(*pictures: Picture) -> Picture:
-    """Lays them in reading order, in the number of columns that a phone shows largest. Each has a line of alt text."""
+    """Joins pictures in reading order, in whichever number of columns a phone shows largest.
+
+    Each picture gets one line of the alt text.
+    """
     images = [Image.open(BytesIO(each.png)) for each in pictures]
     layouts = ([images[at : at + n] for at in range(0, len(images), n)] for n in range(1, len(images) + 1))
     rows = min(layouts, key=_shrinkage)
@@ -45,7 +48,7 @@ def _shrinkage(rows: Sequence[Sequence[Image.Image]]) -> float:
 
 
 def _alt_of_all(alts: Sequence[str]) -> str:
-    """The texts share the limit evenly, and the short ones leave what they don't need to the long ones."""
+    """Joins alt texts within Discord's limit. They share it evenly, and long ones get what short ones don't need."""
     fitted, room = list(alts), ALT_LIMIT + 1
     for done, index in enumerate(sorted(range(len(alts)), key=lambda each: len(alts[each]))):
         fitted[index] = fit_alt(alts[index], room // (len(alts) - done) - 1)

@@ -10,31 +10,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import ceil
-from typing import TYPE_CHECKING
 
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from triadbot.art.palette import PANEL, WHITE, Ink, ramp
-
-if TYPE_CHECKING:
-    from PIL import ImageDraw, ImageFont
 
 # Pillow looks for a file of this name among the system's fonts.
 _NOTO_FILES = ("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "NotoSansCJK.ttc", "NotoSansCJKkr-Regular.otf")
 _TRIAL_SIZE = 24
 _NO_CHARACTER = "\uffff"
 
-# More characters than the widest picture holds.
+# No picture is wide enough for this many characters.
 _LONGEST = 200
 _DASHES = str.maketrans("−–—", "---")
 NAME_WIDTH = 240
-
-
-def drawing_on(sheet: Image.Image) -> ImageDraw.ImageDraw:
-    """Pillow's drawing loads FreeType, which nothing needs before the first picture."""
-    from PIL import ImageDraw
-
-    return ImageDraw.Draw(sheet)
 
 
 def can_draw(text: str) -> bool:
@@ -47,8 +36,6 @@ def font_for(character: str, size: int) -> ImageFont.FreeTypeFont:
 
 @cache
 def _fonts() -> list[ImageFont.FreeTypeFont]:
-    from PIL import ImageFont
-
     bundled = ImageFont.load_default(_TRIAL_SIZE)
     if not isinstance(bundled, ImageFont.FreeTypeFont):
         raise RuntimeError("Pillow was built without FreeType, which the pictures need.")
@@ -89,13 +76,13 @@ class Style:
 
 @lru_cache(maxsize=2048)
 def _glyph(character: str, size: int, bold: bool) -> tuple[Image.Image, float]:
-    """A character's coverage and its advance. Pasting these is many times as fast as having FreeType set a line."""
-    # Drawn large, since the font's hinting spaces small letters unevenly. It has no bold, so a stroke stands in.
+    """Returns a character's mask and its width. Pasting these is many times as fast as having FreeType set a line."""
+    # It is drawn large, since hinting spaces small letters unevenly. The font has no bold, so a stroke stands in.
     large = font_for(character, 4 * size)
     weight = size / (7 if bold else 24)
     advance = (large.getlength(character) + weight) / 4
     sheet = Image.new("L", (4 * ceil(advance + 4), 4 * ceil(size * 1.25)))
-    drawing_on(sheet).text((8, round(size * 0.96) * 4), character, 255, large, anchor="ls", stroke_width=weight)
+    ImageDraw.Draw(sheet).text((8, round(size * 0.96) * 4), character, 255, large, anchor="ls", stroke_width=weight)
     return sheet.reduce(4), advance
 
 
@@ -108,7 +95,7 @@ def text_width(text: str, style: Style) -> int:
 
 
 def clip(text: str, style: Style, width: int) -> str:
-    """As much as fits in `width` pixels."""
+    """Returns as much of the text as fits in `width` pixels, ending in an ellipsis if some was cut."""
     text = _drawable(text)
     if _width(text, style) <= width:
         return text
@@ -122,7 +109,7 @@ def _drawable(text: str) -> str:
 
 @lru_cache(maxsize=128)
 def coverage(text: str, style: Style, width: int = 2000) -> Image.Image:
-    """One line, at most `width` pixels wide, as a mask."""
+    """Returns a mask of one line of text, at most `width` pixels wide."""
     line = clip(text, style, width)
     mask = Image.new("L", (_width(line, style), style.height))
     left = 0.0
@@ -134,7 +121,7 @@ def coverage(text: str, style: Style, width: int = 2000) -> Image.Image:
 
 
 def write(canvas: Image.Image, text: str, style: Style, left: int, top: int, width: int, *, align: float = 0) -> None:
-    """Write in a space `width` wide: at its left for an `align` of 0, in its middle for 0.5, at its right for 1."""
+    """Writes in a space `width` wide: at its left for an `align` of 0, in its middle for 0.5, at its right for 1."""
     mask = coverage(text, style, width)
     line = Image.frombytes("L", mask.size, mask.tobytes().translate(ramp(style.ground, style.ink)))
     canvas.paste(line, (left + round((width - line.width) * align), top))
@@ -144,10 +131,10 @@ NAME = Style(24, WHITE, PANEL)
 
 
 def drawn_names(people: Iterable[tuple[str, str | None]], *, width: int = NAME_WIDTH, style: Style = NAME) -> list[str]:
-    """What to write for each display name and username, in `width` pixels.
+    """Chooses a distinct name of at most `width` pixels for each person, from their display name and username.
 
-    It is the display name if the fonts can draw it and nobody shares it, and otherwise the username. If that is
-    unknown or shared too, the person's place in the list is added.
+    It is the display name if the fonts can draw it and nobody shares it, and otherwise the username. If that is unknown
+    or shared too, the person's place in the list is added.
     """
     known = [[each for each in map(_tidy, person) if each and can_draw(each)] or [""] for person in people]
     names = [clip(options[0], style, width) for options in known]
@@ -168,6 +155,6 @@ def _tidy(name: str | None) -> str:
 
 
 def _alike(names: list[str]) -> list[int]:
-    """The places of the names that are empty or shared."""
+    """Returns the indexes of the names that are empty or shared."""
     counts = Counter(name.casefold() for name in names)
     return [place for place, name in enumerate(names) if not name or counts[name.casefold()] > 1]

@@ -25,7 +25,7 @@ def trio_cut(deck: Deck) -> Cut:
 
 
 def small_cut(deck: Deck) -> Cut:
-    """A row of the grid at this size is as wide as a trio."""
+    """Returns the size of card for the small copy of a grid, in which a row is as wide as a trio."""
     return Cut(78, 124, 24, 2, PANEL) if deck is Deck.DEATHMATCH else trio_cut(deck)
 
 
@@ -35,7 +35,7 @@ def card_tile(card: Card, cut: Cut, look: Look) -> Image.Image:
 
 
 def draw_number(number: int, cut: Cut) -> tuple[Image.Image, Position]:
-    """A number trimmed to its ink, and where on a card it goes."""
+    """Draws a card's number with no margin, and returns it with its position on the card."""
     mask = coverage(str(number), Style(cut.tab - cut.rim // 2, PANEL, STOCK, bold=True))
     mask = mask.crop(mask.getbbox())
     drawn = Image.new("RGB", mask.size, STOCK)

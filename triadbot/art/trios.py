@@ -21,16 +21,18 @@ from triadbot.language import tr
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A trio to draw beside the grid, and what to show about it."""
+
     trio: Trio
     note: str = ""
-    """For the alt text."""
+    """A remark about the trio, which appears only in the alt text."""
     tone: Tone = Tone.PLAIN
     explained: bool = False
-    """Whether its features are compared, one by one."""
+    """Whether the trio's cards are compared below it, feature by feature."""
     name: str = ""
-    """Who found it, from `drawn_names`."""
+    """The name of the player who found it, as `drawn_names` gives it."""
     millis: int | None = None
-    """How long that took."""
+    """How long after the grid was shown it was found."""
 
 
 _HEADING = Style(30, WHITE, PANEL, bold=True)
@@ -41,7 +43,7 @@ _MOST_ROWS_IN_TWO_COLUMNS = 10
 
 
 def trios_picture(grid: Grid, rows: Sequence[Row], *, title: str, look: Look = PLAIN, label: str = "") -> Picture:
-    """The grid comes first, and each row goes under the shortest column so far. `title` opens the alt text."""
+    """Draws a small grid, then each trio under the shortest column so far. `title` opens the alt text."""
     copy = Spread(small_cut(grid.deck), len(grid.cards), columns_for(grid.deck, len(grid.cards)), gap=8)
     inner = max(_INNER, copy.width)
     # One long name moves them all to a line of their own, so that the panels stay level.
@@ -77,7 +79,7 @@ def _time(row: Row) -> str:
 
 
 def _room_for_name(row: Row, width: int) -> int:
-    """Between the trio and the time."""
+    """Returns the pixels left for the finder's name between the trio's numbers and the time."""
     return width - _icon_width(row) - text_width(write_trio(row.trio), _HEADING) - text_width(_time(row), _TIME) - 16
 
 
@@ -108,7 +110,7 @@ def _row_panel(grid: Grid, row: Row, width: int, names_below: bool, look: Look) 
 
 
 def _describe(grid: Grid, rows: Sequence[Row], title: str) -> str:
-    """As much as fits. The cards and the features give way, and then the notes shrink, so that every trio is named."""
+    """Returns alt text that names every trio. To fit, it drops the cards or the features, and then cuts the notes."""
     opening = shorten(title, 100)
     if not opening[:1].isalpha():
         opening = f"{tr('Trios')} {opening}".strip()

@@ -32,7 +32,7 @@ INKS = {Tone.GOOD: MINT, Tone.BAD: CORAL, Tone.MISSED: GOLD, Tone.PLAIN: WHITE}
 
 @cache
 def icon(tone: Tone, size: int = ICON) -> Image.Image:
-    """A tick, a cross or an empty ring, for those who cannot go by the colour."""
+    """Draws a tick, a cross or an empty ring, so that a verdict never depends on colour alone."""
     pen = Pen((size, size), PANEL, scale=size / ICON, centred=True)
     if tone is Tone.MISSED:
         pen.outline(circle(0, 0, 13), INKS[tone], 4.5)
@@ -47,7 +47,7 @@ def icon(tone: Tone, size: int = ICON) -> Image.Image:
 
 
 def lay_comparison(panel: Image.Image, comparison: Comparison, middles: Sequence[int], top: int, look: Look) -> None:
-    """One feature of three cards, each under its card's middle, with a tick or with a cross and a frame."""
+    """Draws one feature's value under each of three cards, with a tick, or a cross and a frame if it spoils the Hap."""
     left = 4
     if comparison.spoils:
         panel.paste(_frame(panel.width - 2 * left), (left, top))
@@ -66,7 +66,7 @@ def _frame(width: int) -> Image.Image:
 
 @cache
 def _swatch(feature: str, value: str, look: Look) -> Image.Image:
-    """A value by itself: a shape with no colour, or a colour with no shape."""
+    """Draws one value of a feature by itself, such as a shape with no colour or a colour with no shape."""
     pen = Pen(_SWATCH, PANEL, scale=0.5 if value in SHAPES else 0.3, centred=True)
     if value in FIGURES:
         FIGURES[value](pen, WHITE)

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
 from random import SystemRandom
 
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.chat.causes import explain
 from triadbot.errors import SetupError
 from triadbot.game.cards import Deck, Look
@@ -81,10 +81,8 @@ def _draw(grid: Grid, args: Namespace) -> None:
 def _read_bytes(name: str) -> bytes:
     try:
         if name == "-":
-            data = sys.stdin.buffer.read(_MAX_BYTES + 1)
-        else:
-            with Path(name).open("rb") as file:
-                data = file.read(_MAX_BYTES + 1)
+            return sys.stdin.buffer.read(_MAX_BYTES + 1)
+        with Path(name).open("rb") as file:
+            return file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise SetupError(f"Can't read {name}: {error.strerror}.") from error
-    return data

@@ -92,7 +92,7 @@ def explained() -> Iterator[None]:
 
 
 async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> None:
-    """Returns when any of them does, or on SIGTERM or Ctrl-C, leaving them running."""
+    """Waits until `work` or one of `others` finishes, or until SIGTERM or Ctrl-C. It cancels none of them."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         # Windows has no such handlers. There, Ctrl-C cancels this task instead.
@@ -105,7 +105,7 @@ async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> 
         working.result()
 
 
-def _spare_the_collector() -> None:
+def _shorten_garbage_collections() -> None:
     # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
     gc.collect()
     gc.freeze()
@@ -117,7 +117,7 @@ def _spare_the_collector() -> None:
 async def _serve(bot: TriadBot, token: str) -> _Stop:
     async def start() -> None:
         await bot.login(token)
-        _spare_the_collector()
+        _shorten_garbage_collections()
         if bot.monitor:
             bot.monitor.watch_the_loop()
         await bot.connect()

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 from triadbot.game.days import zone_of
 from triadbot.game.times import tidy
-from triadbot.zones.names import clocks, fold, listed_keys, named_zones
+from triadbot.zones.names import fold, listed_keys, named_zones, offsets_through_a_year
 
 MAX_SUGGESTIONS = 25
-"""As many as Discord's autocomplete shows."""
+"""Discord's autocomplete shows no more than this many."""
 
 _OFFSET = re.compile(r"\(?(?:utc|gmt)? ?([+-]) ?(\d\d?)(?:[:.]?(00|30|45)|(\.5))?\)?")
 _FURTHEST_HOURS = {"+": 14, "-": 12}
@@ -25,13 +25,13 @@ _POPULAR = (
 
 
 def _listed_zone(text: str) -> ZoneInfo | None:
-    """The zone that the tz database lists under this very name, in any letter case. Its `EST` has no summer time."""
+    """Returns the zone that the tz database lists under exactly this key, without regard to letter case."""
     key = listed_keys().get(fold(text))
     return ZoneInfo(key) if key else None
 
 
 def find_zone(text: str) -> tzinfo | None:
-    """None for a text that names no zone, or a country with several."""
+    """Returns the zone that a text means, or None if it names no zone or a country that has several."""
     text = _without_label(text)
     if key := _offset_key(text):
         return zone_of(key)
@@ -40,14 +40,14 @@ def find_zone(text: str) -> tzinfo | None:
             return zone
     if (named := named_zones().get(fold(text))) and named.sure:
         return ZoneInfo(named.zones[0])
-    # "Valencia, Spain"
+    # A city may come with its country, as in "Valencia, Spain".
     city, country = (named_zones().get(fold(part)) for part in text.partition(",")[::2])
     shared = [key for key in city.zones if key in country.zones] if city and country else []
     return ZoneInfo(shared[0]) if shared else None
 
 
 def suggest_zones(text: str) -> list[tuple[str, str]]:
-    """For what has been typed so far, the likeliest first: each zone's key, and the name by which it was found."""
+    """Returns the zones that a half-typed text may mean, likeliest first, as each key and the name that matched."""
     text = _without_label(text)
     if not (wanted := fold(text.partition(",")[0])):
         return [(key, "") for key in _POPULAR.split()]
@@ -59,7 +59,7 @@ def suggest_zones(text: str) -> list[tuple[str, str]]:
         popular = named_zones()[name].zones[0] in _POPULAR.split()
         return name != wanted, not name.startswith(wanted), f" {wanted}" not in f" {name}", not popular
 
-    # What would be taken as it stands comes first, if no name leads to it.
+    # If the whole text means a zone but is no known name, as in "Valencia, Spain", that zone comes first.
     found = {str(zone): ""} if fold(text) not in named_zones() and (zone := find_zone(text)) else {}
     for named in (named_zones()[name] for name in sorted(names, key=unlikeliness)):
         for key in named.zones:
@@ -68,11 +68,12 @@ def suggest_zones(text: str) -> list[tuple[str, str]]:
 
 
 def same_clocks(first: tzinfo, second: tzinfo) -> bool:
-    return clocks(first) == clocks(second)
+    """Whether two zones show the same time all through the year."""
+    return offsets_through_a_year(first) == offsets_through_a_year(second)
 
 
 def _without_label(text: str) -> str:
-    """The zone in a suggestion's label, which Discord sends in place of its value in a pasted command."""
+    """Takes the zone out of a suggestion's label, which Discord sends in place of its value in a pasted command."""
     parts = [part for part in text.split("·") if not re.fullmatch(r"[\d:\s]*", part)]
     return parts[-1].strip() if parts else text
 

@@ -9,13 +9,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
-from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
+
+from babel import Locale
+from babel.core import get_global
 
 from triadbot.language import languages
 from triadbot.resources import data_text
 
-# Only the names that the data leaves ambiguous or lacks. The first zone is taken, and the others are offered.
+# These are the names that the data leaves ambiguous or lacks. The first zone is taken, and the others are offered.
 _AMBIGUOUS = {
     "ET, EST, EDT, Eastern, US Eastern, East Coast, NYC, NY, DC, Washington DC": "America/New_York",
     "CT, CDT, Central, US Central": "America/Chicago",
@@ -51,7 +53,7 @@ _REGIONS = ("Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Au
 _SHARE_OF_A_COUNTRY = 0.9
 _LONGEST = 100
 _YEAR = 2026
-# Words that tell no zone from another: "Pacific Standard Time", "Goyang-si".
+# These words tell no zone from another, as in "Pacific Standard Time", "Goyang-si".
 _NEEDLESS = re.compile(r" (?:standard|daylight|summer|time|zone|timezone|si)\b| ?(?:표준시|시간)$|^the ")
 
 
@@ -59,13 +61,13 @@ _NEEDLESS = re.compile(r" (?:standard|daylight|summer|time|zone|timezone|si)\b| 
 class NamedZones:
     name: str
     zones: tuple[str, ...]
-    """The likeliest first."""
+    """The keys of the zones that the name may mean, likeliest first."""
     sure: bool = True
-    """Whether the first may be taken without asking."""
+    """Whether the first zone may be taken without asking the person to choose."""
 
 
 def fold(name: str) -> str:
-    """Without case, accents, punctuation and needless words, so that "São Paulo time" meets `Sao_Paulo`."""
+    """Strips a name of case, accents, punctuation and needless words, so that "São Paulo time" matches `Sao_Paulo`."""
     letters = "".join(
         each for each in unicodedata.normalize("NFKD", name[:_LONGEST]) if not unicodedata.combining(each)
     )
@@ -74,22 +76,22 @@ def fold(name: str) -> str:
     return "/".join(_NEEDLESS.sub("", " ".join(part.split())) for part in words.split("/"))
 
 
-def clocks(zone: tzinfo) -> tuple[timedelta | None, ...]:
-    """A zone's offsets through a year."""
+def offsets_through_a_year(zone: tzinfo) -> tuple[timedelta | None, ...]:
     return tuple(datetime(_YEAR, month, day, tzinfo=zone).utcoffset() for month in range(1, 13) for day in (1, 15))
 
 
 @cache
 def listed_keys() -> dict[str, str]:
-    """Every zone by its folded key. The two left out are not the same place, or any place, on every machine."""
+    """Maps each zone's folded key to its real key.
+
+    `localtime` and `Factory` are left out, as they name no one place.
+    """
     return {fold(key): key for key in sorted(available_timezones() - {"localtime", "Factory"})}
 
 
 @cache
 def named_zones() -> dict[str, NamedZones]:
-    """By folded name. Where a name has two meanings, the earlier source here has it, and the other is offered."""
-    from babel import Locale
-
+    """Maps every folded name to its zones. Where two sources share a name, the earlier one's zones come first."""
     locales = [Locale.parse(language, sep="-") for language in languages()]
     keys = sorted(listed_keys().values(), key=lambda key: -_people()[key])
     regional = [key for key in keys if key.partition("/")[0] in _REGIONS]
@@ -126,47 +128,45 @@ def _people() -> Counter[str]:
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[NamedZones]:
-    """Each name with its zones, in the order given."""
+    """Gathers (name, zone) pairs into one entry for each name, keeping the zones in the order given."""
     groups = defaultdict[str, list[tuple[str, str]]](list)
     for name, key in pairs:
         groups[fold(name)].append((name, key))
     return (NamedZones(group[0][0], tuple(dict.fromkeys(key for _, key in group))) for group in groups.values())
 
 
-def _own_cities(keys: list[str], locales: list[Any]) -> Iterator[tuple[str, str]]:
+def _own_cities(keys: list[str], locales: list[Locale]) -> Iterator[tuple[str, str]]:
     for key in keys:
         if (city := key.rpartition("/")[2]) not in ("North", "South", "West"):
             yield city.replace("_", " "), key
         yield from ((name, key) for locale in locales if (name := locale.time_zones.get(key, {}).get("city")))
 
 
-def _countries(locales: list[Any]) -> Iterator[NamedZones]:
-    """A country stands for its biggest zone when nearly everyone there keeps that zone's time."""
-    from babel.core import get_global
-
+def _countries(locales: list[Locale]) -> Iterator[NamedZones]:
+    """Yields each country's zones. It stands for its biggest zone when nearly everyone there keeps that zone's time."""
     known = set(listed_keys().values())
     for code, keys in get_global("territory_zones").items():
         zones = sorted(known.intersection(keys), key=lambda key: (-_people()[key], key))
         if not zones or not code.isalpha():
             continue
         weights = {key: _people()[key] + 1 for key in zones}
-        agreeing = sum(weight for key, weight in weights.items() if clocks(ZoneInfo(key)) == clocks(ZoneInfo(zones[0])))
+        biggest = offsets_through_a_year(ZoneInfo(zones[0]))
+        agreeing = sum(weight for key, weight in weights.items() if offsets_through_a_year(ZoneInfo(key)) == biggest)
         sure = agreeing >= _SHARE_OF_A_COUNTRY * sum(weights.values())
         for name in (*(locale.territories.get(code, code) for locale in locales), *_OTHER_COUNTRY_NAMES.get(code, ())):
             yield NamedZones(name.partition(" (")[0], tuple(zones), sure)
 
 
 def _states() -> Iterator[NamedZones]:
-    """A state or a province stands for its biggest zone when all its zones keep the same time."""
+    """Yields each state's or province's zones. It stands for its biggest zone when they all keep the same time."""
     known = set(listed_keys().values())
     for name, *keys in _rows("regions.tsv"):
-        yield NamedZones(name, tuple(keys), len({clocks(ZoneInfo(key)) for key in known.intersection(keys)}) == 1)
+        offsets = {offsets_through_a_year(ZoneInfo(key)) for key in known.intersection(keys)}
+        yield NamedZones(name, tuple(keys), sure=len(offsets) == 1)
 
 
-def _spoken_names(keys: list[str], locales: list[Any]) -> Iterator[tuple[str, str]]:
-    """Such as "KST" and "Korean Standard Time"."""
-    from babel.core import get_global
-
+def _spoken_names(keys: list[str], locales: list[Locale]) -> Iterator[tuple[str, str]]:
+    """Yields each zone's abbreviations and long names, such as "KST" and "Korean Standard Time", with its key."""
     for key in keys:
         for month in (1, 7):
             if (short := datetime(_YEAR, month, 1, tzinfo=ZoneInfo(key)).tzname() or "").isalpha():

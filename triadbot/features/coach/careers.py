@@ -1,13 +1,13 @@
-"""One person's record. Every query is bounded, however many games there are.
+"""The queries behind `/stats`. Each reads only one person's rows, however many games there are.
 
-With a `guild_id`, only what happened in that server is read. That is all that other people may see, and
-it leaves out every Daily that was not solved.
+With a `guild_id`, only what happened in that server is read. That is all that other people may see, and it leaves out
+every Daily that was not solved.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
@@ -20,7 +20,8 @@ from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.policies import TWO_PLAYERS
+from triadbot.game.formats.registry import FORMATS, keys_for
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
 from triadbot.store.games import load_many
@@ -29,7 +30,20 @@ from triadbot.store.tables import games, seats, strikes, tallies
 
 MOST_POINTS = 1000
 
-HeadToHead = dict[AnyFormat, Counter[Outcome]]
+_DECIDED = seats.c.outcome.in_([each.value for each in (Outcome.WON, Outcome.LOST, Outcome.DRAW)])
+# Rules are stored as compact JSON, in which `house` is null or a name.
+_HAS_HOUSE_RULES = games.c.numbers.contains('"house":"')
+
+
+@dataclass(slots=True)
+class Meetings:
+    """How one person's matches of one format against another person ended."""
+
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    includes_house_rules: bool = False
+
+
+HeadToHead = dict[AnyFormat, Meetings]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +51,12 @@ class Total:
     format: AnyFormat
     deck: Deck
     played: int | None
-    """None for someone else's Dailies, where it would tell how many they failed."""
+    """The number of games played. It is None for someone else's Dailies, as it would tell how many they failed."""
     won: int
     points: int
     best_millis: int | None
+    includes_house_rules: bool = False
+    """Whether any match that is counted here was played under house rules based on this format."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +65,14 @@ class Career:
     streak: Streak | None
     ratings: dict[AnyFormat, Rating]
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]]
-    """When each ranked run ended, and its time."""
+    """For each format and deck, when each ranked run ended and how long it took."""
     rating_history: dict[AnyFormat, list[tuple[int, int]]]
     titles: list[str]
-    """The tournaments that they have won, newest first."""
+    """The names of the tournaments that the person has won, newest first."""
 
 
 def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
-    """Ratings are always those of the server."""
+    """Returns a person's record in one server, or `everywhere`. The ratings are always that one server's."""
     mine, where = {"guild_id": guild_id, "user_id": user_id}, None if everywhere else guild_id
     rated = db.execute(select(ratings).filter_by(**mine).order_by(ratings.c.format))
     current = {FORMATS[row.format]: Rating(row.mu, row.sigma, row.matches) for row in rated}
@@ -79,21 +95,22 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
 
 
 def head_to_head(db: Connection, user_id: int, opponent_id: int) -> HeadToHead:
-    """How one person's matches against another ended, wherever they were played."""
+    """Counts how one person's matches against another ended, by format, wherever they were played."""
     theirs = seats.alias()
     met = exists().where(theirs.c.game_id == seats.c.game_id, theirs.c.user_id == opponent_id)
-    decided = seats.c.outcome.in_([each.value for each in (Outcome.WON, Outcome.LOST, Outcome.DRAW)])
-    counts = select(games.c.format, seats.c.outcome, func.count()).join_from(seats, games)
-    rows = db.execute(counts.where(seats.c.user_id == user_id, decided, met).group_by(games.c.format, seats.c.outcome))
-    found: HeadToHead = {each: Counter() for each in FORMATS.values() if each.is_match}
-    for key, outcome, times in rows:
-        if FORMATS[key].is_match:
-            found[FORMATS[key]][Outcome(outcome)] = times
-    return {format_: outcomes for format_, outcomes in found.items() if outcomes}
+    house = func.count().filter(_HAS_HOUSE_RULES)
+    counts = select(games.c.format, seats.c.outcome, func.count(), house).join_from(seats, games)
+    rows = db.execute(counts.where(seats.c.user_id == user_id, _DECIDED, met).group_by(games.c.format, seats.c.outcome))
+    found: HeadToHead = {FORMATS[key]: Meetings() for key in keys_for(TWO_PLAYERS)}
+    for key, outcome, times, under_house_rules in rows:
+        if meetings := found.get(FORMATS[key]):
+            meetings.outcomes[Outcome(outcome)] = times
+            meetings.includes_house_rules |= under_house_rules > 0
+    return {format_: meetings for format_, meetings in found.items() if meetings.outcomes}
 
 
 def recent_games(db: Connection, user_id: int, guild_id: int | None, most: int) -> list[Record]:
-    """Finished games, the last to end first."""
+    """Returns a person's latest finished games, starting with the last to end."""
     rows = db.execute(_finished(user_id, guild_id).limit(most)).all()
     return load_many(db, [row.id for row in sorted(rows, key=lambda row: -row.ended_at)])
 
@@ -105,21 +122,21 @@ def _finished(user_id: int, guild_id: int | None) -> Select[Any]:
         shared = exists().where(
             daily_shares.c.guild_id == guild_id, daily_shares.c.day == games.c.day, daily_shares.c.user_id == user_id
         )
-        # The sum keeps the planner from walking the server's games instead of the person's.
+        # Adding 0 keeps the query planner from walking the server's games instead of the person's.
         played_here = games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)
         mine = mine.where(played_here | (shared & (seats.c.outcome == Outcome.SOLVED.value)), ~_is_struck(guild_id))
     return mine.order_by(seats.c.game_id.desc())
 
 
 def _is_struck(guild_id: int) -> ColumnElement[bool]:
-    """A practice run counts in one server only. A Daily that is struck in one still counts in the others."""
+    """Returns the SQL test that an admin struck a run. A Daily that one server strikes still counts in the others."""
     return exists().where(
         strikes.c.game_id == seats.c.game_id, games.c.day.is_(None) | (strikes.c.guild_id == guild_id)
     )
 
 
 def _best_daily(db: Connection, user_id: int, guild_id: int) -> int | None:
-    """Of all a person's Dailies, apart from those that this server has struck."""
+    """Returns a person's best time in any Daily, leaving out runs that this server has struck."""
     struck = exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == guild_id)
     best: int | None = db.scalar(select(func.min(daily_runs.c.millis)).where(daily_runs.c.user_id == user_id, ~struck))
     return best
@@ -129,8 +146,10 @@ def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
     sums = func.sum(tallies.c.played), func.sum(tallies.c.won), func.sum(tallies.c.points)
     rows = select(tallies.c.format, tallies.c.deck, *sums, func.min(tallies.c.best_millis)).filter_by(user_id=user_id)
     rows = rows if guild_id is None else rows.filter_by(guild_id=guild_id)
+    house = _finished(user_id, guild_id).where(_DECIDED, _HAS_HOUSE_RULES).order_by(None).subquery()
+    with_house_rules = set(db.execute(select(house.c.format, house.c.deck).distinct()).tuples())
     totals = [
-        Total(FORMATS[format_], Deck(deck), played, won, points, best)
+        Total(FORMATS[format_], Deck(deck), played, won, points, best, (format_, deck) in with_house_rules)
         for format_, deck, played, won, points, best in db.execute(rows.group_by(tallies.c.format, tallies.c.deck))
         if played
     ]

@@ -1,4 +1,4 @@
-"""Finished games for the coach, with a Daily or a puzzle held back for as long as its answers are."""
+"""Reads finished games for the coach. A Daily or a puzzle is held back for as long as its answers are secret."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ _LOOKED_BACK = 10
 class Review:
     record: Record
     seat: int | None
-    """The reader's. None for a spectator."""
+    """The seat of the person who asked for the review, or None if they did not play."""
     stories: dict[int, list[Story]]
-    """By seat: the reader's own, or for a spectator every player's."""
+    """Each seat's story of each grid. A player gets only their own seat, and a spectator gets every seat."""
     look: Look
 
 
-def stories_of(record: Record, seat: int) -> list[Story]:
-    """Empty for a game in play, or for a puzzle that was never revealed."""
+def _stories_of(record: Record, seat: int) -> list[Story]:
+    """Returns what a player did on each grid, or nothing for a game in play or a puzzle that was never revealed."""
     state = record.replay()
     return state.stories(record.log, seat) if state.ending else []
 
@@ -43,7 +43,7 @@ class Coach:
         self._db, self._clock = db, clock
 
     async def is_secret(self, record: Record) -> bool:
-        """From its own player. Whoever has solved a Daily knows its answers."""
+        """Whether a game's answers must be kept from its own player: it is a Daily, still open, that they failed."""
         return await self._is_open_daily(record) and record.replay().results()[0].outcome is not Outcome.SOLVED
 
     async def _is_open_daily(self, record: Record) -> bool:
@@ -56,7 +56,7 @@ class Coach:
         return await self._db.read(games.load, game_id)
 
     async def review(self, record: Record, user_id: int) -> Review | None:
-        """None while the game has no finished grid."""
+        """Returns a person's review of a game, or None if the game has no finished grid to review."""
         own = record.seat_of(user_id)
         state, log = record.replay(), record.log
         seats = range(len(record.players)) if own is None else [own]
@@ -71,7 +71,7 @@ class Coach:
         return await self._db.read_long(careers.head_to_head, user_id, opponent_id)
 
     async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
-        """The last game that can be reviewed, and a Daily after it that cannot be yet."""
+        """Returns a person's last game that can be reviewed, and any later Daily whose answers are still secret."""
         secret = None
         for record in await self._db.read_long(careers.recent_games, user_id, None, _LOOKED_BACK):
             if await self.is_secret(record):
@@ -81,6 +81,7 @@ class Coach:
         return None, secret
 
     async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
+        """Returns how well a person does at each kind of Hap in their recent games, leaving out Dailies still open."""
         recent = await self._db.read_long(careers.recent_games, user_id, guild_id, FORM_GAMES)
         shown = [each for each in recent if not await self._is_open_daily(each)]
         return await asyncio.to_thread(_form, shown, user_id)
@@ -88,11 +89,11 @@ class Coach:
 
 def _is_worth_reviewing(record: Record, seat: int) -> bool:
     acted = any(entry.action.seat == seat and entry.action.kind in CALLS | {Kind.RESIGN} for entry in record.log)
-    return bool(stories_of(record, seat)) and (
+    return bool(_stories_of(record, seat)) and (
         acted or record.replay().results()[seat].outcome is not Outcome.ABANDONED
     )
 
 
 def _form(records: Sequence[Record], user_id: int) -> dict[HapKind, Form]:
     seated = ((record, record.seat_of(user_id) or 0) for record in records)
-    return form_by_kind((story, seat) for record, seat in seated for story in stories_of(record, seat))
+    return form_by_kind((story, seat) for record, seat in seated for story in _stories_of(record, seat))

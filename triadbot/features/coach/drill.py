@@ -1,4 +1,4 @@
-"""The drill. All of its state is in its buttons."""
+"""The pages of a drill. All of a drill's state is in the ids of its buttons, so nothing is stored."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from triadbot.art import drill_picture, miss_picture
+from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.card_words import describe_card, describe_kind, why_not
 from triadbot.chat.post import Button, Post, route, unknown_button
 from triadbot.chat.words import lines, stopwatch
@@ -20,7 +20,7 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
 
 _VERSION = 2
-"""The last word of a button's id. It changes whenever a seed would give other questions."""
+"""This ends each button's id, and changes whenever a seed would give other questions, so old buttons are refused."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ class Drill:
 
     @classmethod
     def read(cls, words: Sequence[str]) -> Drill:
+        """Rebuilds a drill from the words of a button's id, which `words` wrote."""
         if words[-1] != str(_VERSION) or len(words) != 7:
             raise unknown_button()
         deck, differing, *numbers = words
@@ -65,7 +66,10 @@ def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = Non
 
 
 def after_pick(drill: Drill, number: int, millis: int) -> Post:
-    """`millis` is the time since the first question was shown."""
+    """Judges a pick, and returns the next question or the final score.
+
+    `millis` is the time that the drill has taken.
+    """
     asked = drill.question
     picked = asked.choices[number - 1]
     miss = None if picked == asked.answer else Miss(asked.pair, picked)

@@ -1,11 +1,12 @@
-"""The coach's tip on one grid."""
+"""A page of a review: what each player found and got wrong on one grid, and the coach's tip."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
 
-from triadbot.art import Row, Tone, trios_picture
+from triadbot.art.trios import Row, trios_picture
+from triadbot.art.verdicts import Tone
 from triadbot.card_words import describe_kind, feature_name, why_not
 from triadbot.chat.board_parts import finders, found_rows
 from triadbot.chat.post import Button, Post, route
@@ -101,7 +102,7 @@ def review_page(review: Review, page: int) -> Post:
         tr("Missed: {haps}", haps=write_trios(missed)) if missed else None,
         None if review.seat is None else tip_line(stories[review.seat], review.seat),
     )
-    finder = None if record.format.is_solo else finders(record, shared.found)
+    finder = finders(record, shared.found) if record.format.audience.has_rivals else None
     rows = found_rows(grid, shared.found, shared.since, finder) + _wrong_rows(stories.values())
     turning = [
         Button(tr_as("button", "Previous"), route("page", record.id, page - 1), disabled=page == 1),
@@ -121,7 +122,7 @@ def _where(story: Story, page: int, pages: int) -> str | None:
 
 
 def _side(story: Story, seat: int, name: str | None, room: int) -> str:
-    """What one player did. With no `name`, it is the reader."""
+    """Words what one player found and got wrong, in about `room` characters. With no `name`, they are called "you"."""
     found, haps = sum(find.seat == seat for find in story.found), len(story.grid.haps)
     if name:
         score = tr_count(

@@ -1,4 +1,4 @@
-"""One person's record."""
+"""The page of `/stats`: a person's totals, ratings, streak and weak kinds of Hap, with charts."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
-from triadbot.art import Series, chart_picture
+from triadbot.art.chart import Series, chart_picture
 from triadbot.card_words import deck_name, describe_kind
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.words import figure, format_name, lines, plain, span, stopwatch
-from triadbot.features.coach.careers import Career, HeadToHead, Total
+from triadbot.features.coach.careers import Career, HeadToHead, Meetings, Total
 from triadbot.features.coach.coaching import FORM_GAMES
 from triadbot.features.daily.presenter import streak_line
 from triadbot.features.solo.presenter import practice_button
@@ -18,6 +18,7 @@ from triadbot.game.actions import SECOND, Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.coach import Form, HapKind
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.policies import Ranking
 from triadbot.language import tr, tr_as, tr_count
 
 _MOST_KINDS = 7
@@ -25,29 +26,18 @@ _MOST_TITLES = 3
 
 
 def stats_page(name: str, career: Career, forms: dict[HapKind, Form], meetings: HeadToHead | None) -> Post:
-    """`meetings` are the reader's matches against this person, and None in their own record."""
+    """Words a person's record. `meetings` are the reader's matches against them, or None if it is the reader's own."""
     own = meetings is None
     heading = lines(f"## {plain(name)}", None if own else tr("-# In this server"))
     against = None if meetings is None else head_to_head(name, meetings)
     if not career.totals and not career.titles:
         if not own:
             return Post(lines(heading, tr("No finished games yet."), against))
-        buttons = [
-            Button(tr_as("button", "First lesson"), route("lesson")),
-            practice_button(),
-        ]
+        buttons = [Button(tr_as("button", "First lesson"), route("lesson")), practice_button()]
         return Post(lines(heading, tr("No finished games yet. Your record starts with your first.")), buttons=[buttons])
     series = _series(career)
     totals = (_total(total, career) for total in career.totals)
-    text = lines(
-        heading,
-        _titles(career),
-        *totals,
-        streak_line(career.streak),
-        against,
-        _kinds(forms),
-        _legend(series),
-    )
+    text = lines(heading, _titles(career), *totals, streak_line(career.streak), against, _kinds(forms), _legend(series))
     drill = [[Button(tr_as("button", "Drill"), route("drill", next(iter(forms)).deck))]] if own and forms else []
     return Post(text, [partial(chart_picture, series)] if series else [], drill)
 
@@ -56,12 +46,12 @@ def head_to_head(name: str, meetings: HeadToHead) -> str:
     rows = [
         tr(
             "- {format}: {won} won · {lost} lost · {drawn} drawn",
-            format=format_name(format_),
-            won=outcomes[Outcome.WON],
-            lost=outcomes[Outcome.LOST],
-            drawn=outcomes[Outcome.DRAW],
+            format=_noting_house_rules(format_name(format_), met),
+            won=met.outcomes[Outcome.WON],
+            lost=met.outcomes[Outcome.LOST],
+            drawn=met.outcomes[Outcome.DRAW],
         )
-        for format_, outcomes in meetings.items()
+        for format_, met in meetings.items()
     ]
     return lines(tr("### You against {name}", name=plain(name)), *rows or [tr("No matches yet. Try `/challenge`.")])
 
@@ -79,19 +69,23 @@ def _label(format_: AnyFormat, deck: Deck) -> str:
     return tr("{format}, {deck} deck", format=format_name(format_), deck=deck_name(deck))
 
 
+def _noting_house_rules(label: str, counted: Total | Meetings) -> str:
+    return tr("{format} (house rules included)", format=label) if counted.includes_house_rules else label
+
+
 def _total(total: Total, career: Career) -> str:
-    won = f"{total.won:,}"
+    won, audience = f"{total.won:,}", total.format.audience
     facts = [] if total.played is None else [tr("{games} played", games=f"{total.played:,}")]
-    facts.append(tr("{games} solved", games=won) if total.format.is_solo else tr("{games} won", games=won))
+    facts.append(tr("{games} won", games=won) if audience.has_rivals else tr("{games} solved", games=won))
     if total.best_millis is not None:
         facts.append(tr("best {time}", time=stopwatch(total.best_millis)))
-    if total.format.is_open:
+    if total.format.ranking is Ranking.POINTS:
         facts.append(tr("score {points}", points=figure(total.points)))
     if (rating := career.ratings.get(total.format)) and rating.provisional:
         facts.append(tr("rated {rating} here (provisional)", rating=rating.shown))
     elif rating:
         facts.append(tr("rated {rating} here", rating=rating.shown))
-    return f"**{_label(total.format, total.deck)}**: {' · '.join(facts)}"
+    return f"**{_noting_house_rules(_label(total.format, total.deck), total)}**: {' · '.join(facts)}"
 
 
 def _kinds(forms: dict[HapKind, Form]) -> str | None:
@@ -113,7 +107,7 @@ def _kind_line(kind: HapKind, form: Form) -> str:
 
 
 def _series(career: Career) -> list[Series]:
-    """The two longest histories of each sort, so that the chart fits a phone."""
+    """Returns the two longest histories of times and the two longest of ratings, so that the chart fits a phone."""
     times = sorted(career.times.items(), key=lambda item: -len(item[1]))[:2]
     ratings = sorted(career.rating_history.items(), key=lambda item: -len(item[1]))[:2]
     seconds = tr_as("the unit of seconds", "s")
@@ -132,7 +126,7 @@ def _legend(series: Sequence[Series]) -> str | None:
 
 
 def _to_the_tenth(runs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Cut as `stopwatch` cuts them, so that the chart and the text give one time for a run."""
+    """Rounds times down to a tenth of a second, as `stopwatch` does, so that the chart and the text agree."""
     return [(at, millis - millis % 100) for at, millis in runs]
 
 

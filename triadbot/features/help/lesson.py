@@ -6,7 +6,7 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.card_words import describe_comparison, feature_name, why_not
 from triadbot.chat.board_parts import solution
 from triadbot.chat.examples import example_of
@@ -26,6 +26,7 @@ HAP, NEAR_MISS, THIRD_CARD, GYUL = range(1, 5)
 
 
 def lesson_page(step: int, look: Look, verdict: str | None = None) -> Post:
+    """Returns one step of the lesson, under the `verdict` on the last choice. After the last step comes the ending."""
     first, second, last = _GRID.haps
     heading = tr("**Lesson · step {number} of {total}**", number=step, total=GYUL)
     grid = partial(grid_picture, _GRID, look=look, caption=tr("Lesson"))
@@ -66,15 +67,12 @@ def lesson_page(step: int, look: Look, verdict: str | None = None) -> Post:
         tr("In a game, press three numbers to call a Hap, and **Gyul** when none is left."),
         tr("Try a short match against the easy AI, or practise with no opponent."),
     )
-    buttons = [
-        first_match_button(),
-        practice_button(_GRID.deck),
-    ]
+    buttons = [first_match_button(), practice_button(_GRID.deck)]
     return Post(text, [solution(_GRID, tr("All the Haps"), look)], [buttons])
 
 
 def after_choice(step: int, choice: str, look: Look) -> Post:
-    """A wrong choice is explained, and the step is asked again."""
+    """Returns the next step after a right choice. A wrong choice is explained, and its step is asked again."""
     if step == NEAR_MISS:
         comparison = next(each for each in _GRID.compare(_NEAR_MISS) if each.feature == choice.lower())
         if comparison.spoils:

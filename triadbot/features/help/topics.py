@@ -6,8 +6,9 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from triadbot.art import drill_picture, face_down_picture, grid_picture
 from triadbot.art.bracket import Contender, bracket_picture
+from triadbot.art.drill import drill_picture
+from triadbot.art.grids import face_down_picture, grid_picture
 from triadbot.chat.board_parts import solution
 from triadbot.chat.examples import Example, example_of, short_example
 from triadbot.chat.post import Button, Post, route
@@ -34,7 +35,7 @@ from triadbot.game.ratings import PROVISIONAL_MATCHES
 from triadbot.language import tr, tr_as, tr_later, tr_lines
 from triadbot.resources import help_text
 
-# Short rows, so that none wraps on a phone.
+# The rows of buttons are short, so that none wraps on a phone.
 _ROWS = (
     {
         "basics": tr_later("Basics"),
@@ -57,12 +58,12 @@ ALL_TOPICS = "topics"
 
 
 def page_text(topic: str) -> str:
-    """Each line of a page is one message of the catalogue, and its figures come from the rules."""
+    """Returns a help page's text, translated line by line, with the numbers of today's rules filled in."""
     return tr_lines(help_text(topic), **figures(topic))
 
 
 def help_page(topic: str, look: Look, privacy_url: str | None) -> Post:
-    """A page has few buttons, or they would push its text off a phone's screen."""
+    """Returns a help page with its example. It has few buttons, since more would push its text off a phone's screen."""
     if topic == ALL_TOPICS:
         return Post(page_text(topic), buttons=[_topic_buttons(row) for row in _ROWS])
     rows = [[_lesson_button(), Button(tr_as("button", "All topics"), route("help", ALL_TOPICS))]]
@@ -118,7 +119,7 @@ def _example(topic: str, look: Look) -> Example:
 
 
 def figures(topic: str) -> dict[str, int]:
-    """The values of a page's placeholders."""
+    """Returns the numbers for a help page's placeholders. They are read from the rules, so that the two agree."""
     hunt, puzzle, duel = HUNT.usual, PUZZLE.usual, DEATHMATCH.usual
     return {
         "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},

@@ -8,7 +8,8 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.daily import closes, oldest_open
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.policies import ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, WHOLE_CHANNEL
+from triadbot.game.formats.registry import keys_for
 from triadbot.play.clock import Clock
 from triadbot.store import agenda as rows
 from triadbot.store import people
@@ -41,7 +42,7 @@ def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[Storag
     for each in hooks:
         each.before_deletion(db, user_id, now)
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
-    solo = games.c.format.in_([key for key, each in FORMATS.items() if each.is_solo])
+    solo = games.c.format.in_(keys_for(ONE_PLAYER, ONE_PLAYER_IN_PRIVATE))
     db.execute(delete(games).where(games.c.id.in_(mine), solo))
     db.execute(update(actions).filter_by(referee_id=user_id).values(referee_id=None, source_id=None, source_part=None))
     penalised = _open_games_with_a_penalty(db, user_id)
@@ -60,17 +61,17 @@ def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[Storag
 
 def _open_games_with_a_penalty(db: Connection, user_id: int) -> list[int]:
     going = select(games.c.id).join(seats).where(seats.c.user_id == user_id, games.c.ended_at.is_(None))
-    records = [record for record in load_many(db, db.scalars(going).all()) if record.format.is_open]
+    records = load_many(db, db.scalars(going.where(games.c.format.in_(keys_for(WHOLE_CHANNEL)))).all())
     return [each.id for each in records if (each.replay().results()[each.seat_of(user_id) or 0].score or 0) < 0]
 
 
-def next_server_expires(db: Connection) -> int | None:
+def _next_server_expires(db: Connection) -> int | None:
     left_at: int | None = db.scalar(select(func.min(servers.c.left_at)))
     return None if left_at is None else left_at + KEPT_AFTER_LEAVING
 
 
 def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> bool:
-    """Deletes some of what has expired, in a short transaction. Says whether more is left."""
+    """Deletes some of what has expired, in a short transaction. Returns True if there may be more to delete."""
     for each in hooks:
         each.drop_expired(db, now)
     db.execute(delete(claims).where(claims.c.at < now - _CLAIMS_KEPT))
@@ -88,6 +89,8 @@ def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> boo
 
 
 class Tidying:
+    """Deletes expired data at start-up, when a Daily closes, and when a server's data expires."""
+
     def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks]) -> None:
         self._db, self._clock, self._hooks = db, clock, hooks
 
@@ -95,10 +98,11 @@ class Tidying:
         await self._db.write(rows.put, Item(TIDY, "", self._clock.now()))
 
     async def tidy(self, _item: Item) -> int:
+        """Deletes all that has expired, and returns the time at which to do so again."""
         now = self._clock.now()
         while await self._db.write(drop_expired, now, self._hooks):
             pass
         await self._db.clear_log()
         next_close = closes(oldest_open(now))
-        server_expires = await self._db.read(next_server_expires)
+        server_expires = await self._db.read(_next_server_expires)
         return min(next_close, server_expires or next_close)

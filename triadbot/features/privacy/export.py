@@ -22,7 +22,7 @@ _AT_ONCE = 100
 
 
 def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    """Every row that names a person, by table, apart from their games."""
+    """Returns every row that names a person, grouped by table, apart from the rows of their games."""
     found = {table.name: select(table).filter_by(user_id=user_id) for table in tables_with_column("user_id")}
     del found[seats.name]
     found["rulings"] = select(actions.c.game_id, actions.c.kind, actions.c.at).filter_by(referee_id=user_id)
@@ -31,7 +31,7 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
 
 async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Sequence[StorageHooks]) -> bytes:
     games: list[dict[str, Any]] = []
-    # In parts, so that a long career keeps nobody else's export or `/stats` waiting.
+    # Games are read in parts, so that a long career keeps nobody else's export or `/stats` waiting.
     for start in range(0, len(game_ids), _AT_ONCE):
         some = game_ids[start : start + _AT_ONCE]
         records = {record.id: record for record in await db.read_long(stored.load_many, some)}
@@ -51,6 +51,7 @@ def _games(records: Iterable[Record], damaged: Iterable[stored.Rows], user_id: i
 
 
 def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str, Any]:
+    """Exports a game whose log is damaged, from its raw rows, with the same keys as any other game."""
     return {
         **{key: game[key] for key in ("id", "format", "deck", "outcome", "score")},
         **dict.fromkeys(("opponent_score", "rounds")),
@@ -70,7 +71,7 @@ def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str
 
 def _game(record: Record, user_id: int) -> dict[str, Any]:
     state, seat = record.replay(), record.seat_of(user_id) or 0
-    results = record.results(state)
+    results, opponent = record.results(state), record.format.audience.opponent_of(seat)
     own = [line for line in record.lines if line.entry.action.seat == seat and line.source and not line.referee_id]
     return {
         "id": record.id,
@@ -84,7 +85,7 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
         "ranked": results[seat].ranked,
         "seconds": None if (millis := results[seat].millis) is None else millis / SECOND,
         "score": results[seat].score,
-        "opponent_score": results[1 - seat].score if record.format.is_match else None,
+        "opponent_score": None if opponent is None else results[opponent].score,
         "rounds": state.rounds_dealt,
         "calls": [_call(entry) for entry in state.calls_of(record.log, seat)],
         "other_actions": [

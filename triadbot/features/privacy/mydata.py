@@ -1,4 +1,4 @@
-"""What a person can do with their own data: have all of it, or have it removed."""
+"""The two things that a person can do with their own data: export all of it, or have it deleted."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from triadbot.features.privacy import deletion, export
-from triadbot.game.actions import Action, Kind
+from triadbot.game.actions import Action
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
-from triadbot.play.limits import ExportLimit
+from triadbot.play.limits import Allowance
 from triadbot.play.settings import Languages
 from triadbot.store import games
 from triadbot.store.database import Database
@@ -24,7 +24,7 @@ class MyData:
     clock: Clock
     games: Games
     languages: Languages
-    limit: ExportLimit
+    limit: Allowance
     hooks: Sequence[StorageHooks]
 
     async def export(self, user_id: int) -> bytes:
@@ -33,10 +33,10 @@ class MyData:
         return await export.as_json(self.db, user_id, game_ids, self.hooks)
 
     async def delete(self, user_id: int) -> None:
-        """Leaving in mid-match is resigning, so that the opponent's record is whole."""
+        """Deletes a person's data. A match that they are playing is resigned first, so the opponent keeps a result."""
         for game in self.games.live.of_person(user_id):
-            kind = Kind.RESIGN if game.format.is_match else Kind.ABANDON
-            await self.games.act(game, Request([Action(kind, self.clock.now())], Player(user_id)))
+            leaving = Action(game.format.pace.leaving, self.clock.now())
+            await self.games.act(game, Request([leaving], Player(user_id)))
         await self.db.write(deletion.forget_person, user_id, self.clock.now(), self.hooks)
         # Games and languages are in memory too.
         await self.games.refresh_all(user_id)

@@ -32,6 +32,7 @@ def answer_form(record: Record, puzzle: Puzzle, user_id: int) -> discord.ui.Moda
 
 
 def receipt(record: Record, puzzle: Puzzle, user_id: int, read: Mapping[int, Entries], place: Place) -> Post:
+    """Shows an entrant their saved answers, with a warning for each part of what they sent that could not be read."""
     room = _ROOM_FOR_LISTS // len(puzzle.grids)
     text = lines(
         tr("**Your saved answers**"),
@@ -54,6 +55,7 @@ def receipt(record: Record, puzzle: Puzzle, user_id: int, read: Mapping[int, Ent
 
 
 def which_puzzle(records: Sequence[Record], grid: int, cards: str) -> Post:
+    """Asks which of several open puzzles an answer was meant for, and quotes it so that it is not lost."""
     text = lines(
         tr("Several puzzles are open to you, so nothing was saved. Choose one, or give its number as `game`."),
         tr("-# You sent for grid {number}: {cards}", number=grid, cards=plain(cards[:_MOST_QUOTED])),

@@ -23,7 +23,7 @@ from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
-from triadbot.play.limits import TOO_MANY_SEARCHES, PerMinute
+from triadbot.play.limits import TOO_MANY_SEARCHES, Allowance
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.tasks import Locks
@@ -31,12 +31,12 @@ from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player, Record
 
 MOST_LOOKED_AT = 10
-"""Only Discord knows who is in a server, and it takes a request to ask about each."""
+"""At most this many puzzles are considered for an answer from elsewhere, as each costs a request to Discord."""
 SEARCHES_A_MINUTE = 20
 
 
 def hosting_of(record: Record) -> Hosting | None:
-    """It is set at the start, so the answers need not be replayed."""
+    """Returns what a host set for this puzzle, or None for an ordinary puzzle. It does not replay the answers."""
     hosting: Hosting | None = record.format.begin(record.rules, record.lines[0].entry.action).hosting
     return hosting
 
@@ -45,11 +45,11 @@ class Puzzles:
     def __init__(self, db: Database, clock: Clock, games: Games, lobby: Lobby) -> None:
         self._db, self._games, self._lobby = db, games, lobby
         self.saving = Locks()
-        """By person, so that one answer is stored before the next is compared with it."""
-        self.searches = PerMinute(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
+        """Each person has a lock, so that one answer is stored before the next is compared with it."""
+        self.searches = Allowance(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
 
     async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], place: Place) -> LiveGame:
-        """Posts a host's puzzle in place of a member's. With no grids, it deals the usual ones."""
+        """Posts a host's puzzle, and reveals any ordinary one that is open there. With no grids, it deals three."""
         lobby, host_id = self._lobby, host.user_id or 0
         async with lobby.starting[place]:
             lobby.new_games.spend(host_id)
@@ -72,22 +72,22 @@ class Puzzles:
         return next(iter(self._games.live.in_channel(place.channel_id, PUZZLE)), None)
 
     async def newest_in(self, place: Place) -> LiveGame | None:
-        """A channel's open puzzle, or else its last."""
-        game_id = await self._db.read(queries.newest_in, PUZZLE, place)
+        """Returns the channel's newest puzzle, whether it is open or has ended."""
+        game_id = await self._db.read(queries.newest_in, place)
         return await self.numbered(game_id) if game_id else None
 
     async def numbered(self, game_id: int) -> LiveGame | None:
-        """With all its answers: those sent from a DM may have been stored by another process."""
+        """Returns the puzzle with this game number, including any answers that another process has stored."""
         game = await self._games.fetch(game_id)
         if not game or game.format is not PUZZLE:
             return None
-        if await self._db.read(queries.lines_of, game.id) > len(game.record.lines):
+        if await self._db.read(queries.log_length, game.id) > len(game.record.lines):
             await self._games.refresh(game)
         return game
 
     async def near(self, place: Place, user_id: int) -> list[Record]:
-        """The open puzzles that someone might mean from here: this server's, or outside a server any server's."""
-        return await self._db.read_long(queries.likeliest_open, PUZZLE, place.guild_id, user_id, MOST_LOOKED_AT)
+        """Returns the open puzzles that a person might mean: this server's, or any server's if they are in a DM."""
+        return await self._db.read_long(queries.likeliest_open, place.guild_id, user_id, MOST_LOOKED_AT)
 
     async def hear_ending(self, game: LiveGame) -> None:
         if game.state.hosting:
@@ -95,7 +95,7 @@ class Puzzles:
 
 
 class NotOpenError(PlayerError):
-    """A puzzle that the person can see, but may not enter."""
+    """The person can see the puzzle, but may not enter it."""
 
 
 def no_puzzle(interaction: Interaction) -> PlayerError:
@@ -124,7 +124,7 @@ async def check_entrant(puzzles: Puzzles, interaction: Interaction, record: Reco
 
 
 async def open_to(puzzles: Puzzles, interaction: Interaction) -> list[Record]:
-    """The puzzles elsewhere that the person may answer. Raises PlayerError, saying why, if there is none."""
+    """Returns the puzzles elsewhere that the person may answer. Raises PlayerError, saying why, if there is none."""
     near = await puzzles.near(interaction.place, interaction.user_id)
     refusals = await asyncio.gather(*(_refusal(puzzles, interaction, record) for record in near))
     if allowed := [record for record, refusal in zip(near, refusals, strict=True) if not refusal]:
@@ -141,7 +141,7 @@ async def _refusal(puzzles: Puzzles, interaction: Interaction, record: Record) -
 
 
 async def _onlooker(interaction: Interaction, record: Record) -> discord.Member | None:
-    """The person as a member of the puzzle's server, if they can see its channel."""
+    """Returns the person as a member of the puzzle's server, or None unless they can see its channel."""
     raw, place = interaction.raw, record.place
     if place.guild_id == NO_SERVER or interaction.place.guild_id not in (NO_SERVER, place.guild_id):
         return None

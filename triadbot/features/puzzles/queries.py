@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlalchemy import BigInteger, Column, Connection, Index, Table, delete, exists, func, insert, select
 
-from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.store import people
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Place, Player, Record
@@ -35,26 +35,25 @@ def host_of(db: Connection, game_id: int) -> int | None:
     return host_id
 
 
-def lines_of(db: Connection, game_id: int) -> int:
-    """The length of a game's log."""
+def log_length(db: Connection, game_id: int) -> int:
     return db.scalar(select(func.max(actions.c.seq) + 1).filter_by(game_id=game_id)) or 0
 
 
-def newest_in(db: Connection, format_: AnyFormat, place: Place) -> int | None:
-    here = select(games.c.id).filter_by(guild_id=place.guild_id, channel_id=place.channel_id, format=format_.key)
+def newest_in(db: Connection, place: Place) -> int | None:
+    here = select(games.c.id).filter_by(guild_id=place.guild_id, channel_id=place.channel_id, format=PUZZLE.key)
     game_id: int | None = db.scalar(here.order_by(games.c.id.desc()).limit(1))
     return game_id
 
 
-def likeliest_open(db: Connection, format_: AnyFormat, guild_id: int, user_id: int, most: int) -> list[Record]:
-    """The open puzzles of one server, or with NO_SERVER of all, that a person is likeliest to mean.
+def likeliest_open(db: Connection, guild_id: int, user_id: int, most: int) -> list[Record]:
+    """Returns the open puzzles that a person most likely means, from one server or with NO_SERVER from all.
 
-    First come those that they have answered, then those of servers where they have played, then hosts' puzzles.
+    First come puzzles that they have answered, then puzzles of servers where they have played, then hosts' puzzles.
     """
     answered = exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)
     has_played = exists().where(members.c.guild_id == games.c.guild_id, members.c.user_id == user_id)
     hosted = exists().where(puzzle_hosts.c.game_id == games.c.id)
     where = games.c.guild_id != NO_SERVER if guild_id == NO_SERVER else games.c.guild_id == guild_id
-    going = select(games.c.id).filter_by(format=format_.key, closed_at=None, ended_at=None).where(where)
+    going = select(games.c.id).filter_by(format=PUZZLE.key, closed_at=None, ended_at=None).where(where)
     in_order = going.order_by(answered.desc(), has_played.desc(), hosted.desc(), games.c.id.desc())
     return load_many(db, db.scalars(in_order.limit(most)).all())

@@ -1,0 +1,78 @@
+import re
+from dataclasses import replace
+
+import pytest
+from discord.app_commands import Command
+
+from tests.club import Table, labels_in, mentioned_in, said
+from tests.rig.reading import grid_in, haps_in, wrong_in
+from triadbot.card_words import describe_comparison
+from triadbot.features.help import topics
+from triadbot.features.help.topics import ALL_TOPICS, TOPICS, page_text
+from triadbot.game.cards import Deck, completing_card
+from triadbot.game.formats.hunt import HUNT
+
+
+def test_help_takes_its_figures_from_the_rules(monkeypatch):
+    assert "Gyul: **+3**" in page_text("hunt")
+    monkeypatch.setattr(topics, "HUNT", replace(HUNT, usual=replace(HUNT.usual, gyul=2)))
+    assert "Gyul: **+2**" in page_text("hunt")
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+async def test_help_has_every_topic_with_a_picture(club, topic):
+    page = (await club.ann.slash(club.channel, "help", topic=topic)).response
+    assert page.content.startswith("## ")
+    assert len(page.content) < 2000
+    assert labels_in(page)[0] == ["First lesson", "All topics"]
+    assert [each.description[0].isalpha() for each in page.attachments] == [True] * (
+        topic not in ("stats", "setup", "hosting", "privacy")
+    )
+
+
+async def test_every_topic_is_two_presses_from_the_basics(club):
+    page = (await club.ann.slash(club.channel, "help")).response
+    assert labels_in(page)[1] == ["For admins", "For hosts", "Privacy"]
+    for topic, label in TOPICS.items():
+        await club.ann.click(page, label="All topics")
+        await club.ann.click(page, label=label)
+        assert page.content.startswith(page_text(topic))
+
+
+async def test_help_names_every_command(club):
+    help_lines = [line for topic in (*TOPICS, ALL_TOPICS, "hello") for line in page_text(topic).splitlines()]
+
+    def is_named(command):
+        in_full = f"`/{command.qualified_name}`"
+        group, alone = f"`/{command.qualified_name.split()[0]} ", f"`{command.name}`"
+        return any(in_full in line or (group in line and alone in line) for line in help_lines)
+
+    commands = [each for each in club.env.bot.tree.walk_commands() if isinstance(each, Command)]
+    assert len(commands) > 40
+    assert [each.qualified_name for each in commands if not is_named(each)] == []
+
+
+async def test_a_newcomer_goes_from_the_lesson_to_a_reviewed_match_by_buttons_alone(club):
+    lesson = (
+        await club.ann.click((await club.ann.slash(club.channel, "help")).response, label="First lesson")
+    ).response
+    for label, words in (
+        ("Next", "near miss"),
+        ("Background", "That one is fine"),
+        ("Colour", "One split spoils it"),
+        ("5", "already"),
+        ("8", "1-5-8 is not a Hap"),
+        ("9", "**1-5-9** is a Hap"),
+        ("Gyul", "the whole game"),
+    ):
+        await club.ann.click(lesson, label=label)
+        assert words in lesson.content
+    await club.ann.click(lesson, label="Play the AI")
+    table = Table(club, club.channel.threads[0], club.ann)
+    await table.get_ready()
+    while not table.is_over:
+        if mentioned_in(table.last):
+            await table.press(club.ann, table.left[0] if table.left else "gyul")
+        else:
+            await club.wait(1)
+    assert "**Tip:**" in said(await club.ann.click(table.last, label="Review"))
