@@ -21,7 +21,6 @@ from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.reminder_options import OwnTimesOptions
 from triadbot.features.daily.reminders import Reminders
 from triadbot.features.privacy import PrivacyFeature
-from triadbot.features.privacy.mydata import MyData
 from triadbot.language import language_for, own_name, speaking, spoken, tr, tr_as
 from triadbot.play.settings import Calendars, Languages, Looks
 
@@ -33,7 +32,7 @@ class PersonalCommands(commands.Cog):
     calendars: Calendars
     looks: Looks
     reminders: Reminders
-    mydata: MyData
+    privacy: PrivacyFeature
 
     data = any_chat(app_commands.Group(name="mydata", description="What is stored about you"))
 
@@ -57,7 +56,7 @@ class PersonalCommands(commands.Cog):
     ) -> None:
         interaction, languages = Interaction.of(raw), self.languages
         user_id = interaction.user_id
-        # These two come first because only they can be refused, and a refused command changes nothing.
+        # The time zone and the reminder come first because only they can be refused, and a refused command changes nothing.
         times = OwnTimesOptions(self.calendars, self.reminders)
         with speaking(language_for(str(raw.locale) if language == AUTO else language or spoken())):
             await times.apply(interaction, timezone, remind)
@@ -68,8 +67,8 @@ class PersonalCommands(commands.Cog):
             await self.looks.choose_marks(user_id, colourblind)
         await interaction.say(
             lines(
-                marks_line((await self.looks.wanted_by(user_id)).marks),
-                own_language_line(languages, user_id),
+                _marks_line((await self.looks.wanted_by(user_id)).marks),
+                _language_line(languages, user_id),
                 await times.in_words(user_id),
             )
         )
@@ -77,7 +76,7 @@ class PersonalCommands(commands.Cog):
     @data.command(description="All that is stored about you, as a private JSON file")
     async def export(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
-        data = await self.mydata.export(interaction.user_id)
+        data = await self.privacy.export_for(interaction.user_id)
         file = Attachment("triad-hunt-data.json", data)
         if len(file.data) > raw.filesize_limit:
             file = Attachment(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, file.data))
@@ -99,7 +98,7 @@ class PersonalCommands(commands.Cog):
 
     @on_route("forget")
     async def confirm_delete(self, interaction: Interaction) -> None:
-        await self.mydata.delete(interaction.user_id)
+        await self.privacy.forget(interaction.user_id)
         await interaction.update(Post(tr("Your data has been deleted.")))
 
     @on_route("keep")
@@ -116,12 +115,12 @@ async def setup(bot: TriadBot) -> None:
             parts.calendars,
             parts.looks,
             parts.feature(DailyFeature).reminders,
-            parts.feature(PrivacyFeature).mydata,
+            parts.feature(PrivacyFeature),
         )
     )
 
 
-def marks_line(on: bool) -> str:
+def _marks_line(on: bool) -> str:
     state = tr("Colour-blind marks are **on**.") if on else tr("Colour-blind marks are **off**.")
     what = tr(
         "They put a letter on each colour (**R**ed, **Y**ellow, **B**lue, **G**reen, and **S**ilver for grey) "
@@ -130,7 +129,7 @@ def marks_line(on: bool) -> str:
     return f"{state} {what}"
 
 
-def own_language_line(languages: Languages, user_id: int) -> str:
+def _language_line(languages: Languages, user_id: int) -> str:
     if languages.chosen_by_person(user_id):
         return tr("Your language: **{language}**.", language=own_name(spoken()))
     return tr("Your language: **{language}**, following your setting in Discord.", language=own_name(spoken()))

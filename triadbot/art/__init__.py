@@ -7,8 +7,7 @@ language being spoken, and in its message.
 from triadbot.art.chart import Series, chart_picture
 from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.grids import face_down_picture, grid_picture
-from triadbot.art.picture import Picture
-from triadbot.art.sheet import sheet_picture
+from triadbot.art.picture import Picture, sheet_picture
 from triadbot.art.text import drawn_names
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone

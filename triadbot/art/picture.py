@@ -1,15 +1,22 @@
-"""A finished picture, ready to attach to a message."""
+"""A finished picture, ready to attach to a message, and the joining of several into one.
+
+Pictures are joined because Discord's apps tile and crop those of a message that has more than one.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from io import BytesIO
 
 from PIL import Image
 
-from triadbot.art.palette import PALETTE
+from triadbot.art.palette import PALETTE, blank
 
 ALT_LIMIT = 1024
+# A phone shrinks a picture to fit a box of about these proportions.
+_PHONE_WIDTH, _PHONE_HEIGHT = 3, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +30,7 @@ def finish(canvas: Image.Image, alt: str, name: str) -> Picture:
     image, png = canvas.copy(), BytesIO()
     image.putpalette(PALETTE)
     image.save(png, "PNG", compress_level=4)
-    return Picture(png.getvalue(), fit_alt(alt), name)
+    return Picture(png.getvalue(), _fit_alt(alt), name)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -32,8 +39,49 @@ def shorten(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
-def fit_alt(alt: str, limit: int = ALT_LIMIT) -> str:
+def _fit_alt(alt: str, limit: int = ALT_LIMIT) -> str:
     if len(alt) <= limit:
         return alt
     # Half a card's words would describe another card, so cut between items.
     return alt[: limit - 1].rsplit("; ", 1)[0][: limit - 3] + "; …"
+
+
+# Every match opens with the same examples, and every server's scoreboard has the same pictures.
+@lru_cache(maxsize=16)
+def sheet_picture(*pictures: Picture) -> Picture:
+    """Joins pictures in reading order, in whichever number of columns a phone shows largest.
+
+    Each picture gets one line of the alt text.
+    """
+    images = [Image.open(BytesIO(each.png)) for each in pictures]
+    layouts = ([images[at : at + n] for at in range(0, len(images), n)] for n in range(1, len(images) + 1))
+    rows = min(layouts, key=_shrinkage)
+    canvas, top = blank(_size(rows)), 0
+    for row in rows:
+        width, height = _size([row])
+        left = (canvas.width - width) // 2
+        for image in row:
+            # A canvas holds palette indexes, and a plain paste would turn them into greys.
+            canvas.paste(Image.frombytes(canvas.mode, image.size, image.tobytes()), (left, top))
+            left += image.width
+        top += height
+    return finish(canvas, _alt_of_all([each.alt for each in pictures]), pictures[0].name)
+
+
+def _size(rows: Sequence[Sequence[Image.Image]]) -> tuple[int, int]:
+    width = max(sum(image.width for image in row) for row in rows)
+    return width, sum(max(image.height for image in row) for row in rows)
+
+
+def _shrinkage(rows: Sequence[Sequence[Image.Image]]) -> float:
+    width, height = _size(rows)
+    return max(width / _PHONE_WIDTH, height / _PHONE_HEIGHT)
+
+
+def _alt_of_all(alts: Sequence[str]) -> str:
+    """Joins alt texts within Discord's limit. They share it evenly, and long ones get what short ones don't need."""
+    fitted, room = list(alts), ALT_LIMIT + 1
+    for done, index in enumerate(sorted(range(len(alts)), key=lambda each: len(alts[each]))):
+        fitted[index] = _fit_alt(alts[index], room // (len(alts) - done) - 1)
+        room -= len(fitted[index]) + 1
+    return "\n".join(fitted)

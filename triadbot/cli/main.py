@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from triadbot.cli import data, demo, doctor, grids, serve
+from triadbot.cli import data, doctor, grids, serve
 from triadbot.errors import SetupError
 
 MISTAKE = 2
@@ -16,7 +16,7 @@ def run_command(words: Sequence[str], assemble: serve.Assemble) -> int:
     parser = ArgumentParser(prog="triadbot", description="Triad Hunt. With no command, it starts the bot.")
     parser.set_defaults(run=serve.run, assemble=assemble)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (demo, grids, doctor, data):
+    for module in (serve, grids, doctor, data):
         module.add_commands(subparsers)
     args = parser.parse_args(words)
     try:

@@ -1,4 +1,4 @@
-"""Runs the bot until it is told to stop."""
+"""Runs the bot until it is told to stop, either on Discord or in the local demo."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ import gc
 import logging
 import signal
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
+from importlib.util import find_spec
 
 import aiohttp
 import discord
@@ -42,6 +43,7 @@ _BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN: reset the token on the Bot page of its developer portal, and use the new one."
 )
 _CLOSING_SECONDS = 4
+_DEMO_DATABASE = "data/demo.db"
 
 
 class _Stop(Enum):
@@ -132,3 +134,29 @@ async def _serve(bot: TriadBot, token: str) -> _Stop:
     finally:
         # A silent gateway would take half a minute to close.
         await asyncio.wait([asyncio.create_task(bot.close())], timeout=_CLOSING_SECONDS)
+
+
+def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
+    summary = "play in a local Discord-like page, with no token"
+    demo = subparsers.add_parser("demo", help=summary, description=summary)
+    demo.add_argument("--port", metavar="N", type=int, help="the last one or a free one, unless you choose")
+    demo.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    demo.set_defaults(run=_demo)
+
+
+def _demo(args: Namespace) -> int:
+    if not find_spec("markdown_it"):
+        raise SetupError("The demo needs markdown-it-py, so install triadbot's `demo` extra, or use scripts/run.")
+    if args.port is not None and not 0 <= args.port <= 65535:
+        raise SetupError("A port is a number from 0 to 65535.")
+    # Of the operator's settings, none may apply that points at a real database or a real Discord.
+    own = load_settings()
+    settings = Settings.model_construct(
+        database=_DEMO_DATABASE, timezone=own.timezone, message_content=own.message_content, log_level="WARNING"
+    )
+    start_logging(settings)
+    # The demo is an optional extra, so the plain bot never imports it.
+    from triadbot.demo.run import run_demo
+
+    asyncio.run(run_demo(args.assemble, settings, args.port, until_stopped, open_browser=not args.no_browser))
+    return 0

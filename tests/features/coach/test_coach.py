@@ -1,16 +1,11 @@
 import re
-from dataclasses import replace
 
 import pytest
-from discord.app_commands import Command
 
-from tests.club import Table, labels_in, mentioned_in, said
+from tests.club import said
 from tests.rig.reading import grid_in, haps_in, wrong_in
 from triadbot.card_words import describe_comparison
-from triadbot.features.help import topics
-from triadbot.features.help.topics import ALL_TOPICS, TOPICS, page_text
 from triadbot.game.cards import Deck, completing_card
-from triadbot.game.formats.hunt import HUNT
 
 CARDS = {str(card): card for deck in Deck for card in deck.cards}
 

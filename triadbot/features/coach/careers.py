@@ -147,7 +147,7 @@ def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
     rows = select(tallies.c.format, tallies.c.deck, *sums, func.min(tallies.c.best_millis)).filter_by(user_id=user_id)
     rows = rows if guild_id is None else rows.filter_by(guild_id=guild_id)
     house = _finished(user_id, guild_id).where(_DECIDED, _HAS_HOUSE_RULES).order_by(None).subquery()
-    with_house_rules = set(db.execute(select(house.c.format, house.c.deck).distinct()).tuples())
+    with_house_rules = {(row.format, row.deck) for row in db.execute(select(house.c.format, house.c.deck).distinct())}
     totals = [
         Total(FORMATS[format_], Deck(deck), played, won, points, best, (format_, deck) in with_house_rules)
         for format_, deck, played, won, points, best in db.execute(rows.group_by(tallies.c.format, tallies.c.deck))

@@ -1,23 +1,43 @@
-"""What a person can do with their own data, and the removal of data that has expired."""
+"""A person can export their own data or have it deleted, and data that has expired is deleted unasked."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
 from triadbot.chat.feature import BotFeature, Parts
-from triadbot.features.privacy.deletion import TIDY, Tidying
-from triadbot.features.privacy.mydata import MyData
+from triadbot.features.privacy import deletion
+from triadbot.features.privacy.export import as_json
+from triadbot.game.actions import Action
 from triadbot.play.agenda import Handler
+from triadbot.play.judging import Request
+from triadbot.store.games import ids_of
+from triadbot.store.records import Player
 
 
 class PrivacyFeature(BotFeature):
     def __init__(self, parts: Parts) -> None:
-        db, clock, hooks = parts.db, parts.clock, parts.storage_hooks
-        self.mydata = MyData(db, clock, parts.games, parts.languages, parts.exports, hooks)
-        self._tidying = Tidying(db, clock, hooks)
+        self._db, self._clock, self._hooks = parts.db, parts.clock, parts.storage_hooks
+        self._games, self._languages, self._exports = parts.games, parts.languages, parts.exports
+        self._tidying = deletion.Tidying(self._db, self._clock, self._hooks)
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
-        return {TIDY: self._tidying.tidy}
+        return {deletion.TIDY: self._tidying.tidy}
 
     async def start(self) -> None:
         await self._tidying.start()
+
+    async def export_for(self, user_id: int) -> bytes:
+        game_ids = await self._db.read_long(ids_of, user_id)
+        self._exports.spend(user_id, len(game_ids))
+        return await as_json(self._db, user_id, game_ids, self._hooks)
+
+    async def forget(self, user_id: int) -> None:
+        """Deletes a person's data. A match that they are playing is resigned first, so the opponent keeps a result."""
+        for game in self._games.live.of_person(user_id):
+            leaving = Action(game.format.pace.leaving, self._clock.now())
+            await self._games.act(game, Request([leaving], Player(user_id)))
+        await self._db.write(deletion.forget_person, user_id, self._clock.now(), self._hooks)
+        # Games and languages are in memory too.
+        await self._games.refresh_all(user_id)
+        await self._languages.choose_for_person(user_id, None)
+        await self._db.clear_log()
