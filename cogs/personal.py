@@ -56,7 +56,7 @@ class PersonalCommands(commands.Cog):
     ) -> None:
         interaction, languages = Interaction.of(raw), self.languages
         user_id = interaction.user_id
-        # The time zone and the reminder come first because only they can be refused, and a refused command changes nothing.
+        # The time zone and the reminder come first: only they can be refused, and a refusal must change nothing.
         times = OwnTimesOptions(self.calendars, self.reminders)
         with speaking(language_for(str(raw.locale) if language == AUTO else language or spoken())):
             await times.apply(interaction, timezone, remind)

@@ -8,8 +8,9 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 import discord
 
-from triadbot.chat import events, internals, permissions
+from triadbot.chat import internals, permissions
 from triadbot.chat.commands import allows_user_install
+from triadbot.chat.gateway import is_granted
 from triadbot.cli.serve import HOW_TO_GET_A_TOKEN, NO_INTENT, explained
 from triadbot.errors import SetupError
 from triadbot.settings import Settings, load_settings, missing_token
@@ -87,6 +88,6 @@ async def _check_discord(settings: Settings) -> None:
             print(f"      Install link, for play in any chat: {permissions.install_link(client.application_id or 0)}")
         else:
             print("      For play in any chat, tick User Install on the portal's Installation page, then restart.")
-        if settings.message_content and not events.is_granted(client.application_flags):
+        if settings.message_content and not is_granted(client.application_flags):
             raise SetupError(NO_INTENT)
         print(f"ok    Intent: message content is {'switched on' if settings.message_content else 'not asked for'}.")
