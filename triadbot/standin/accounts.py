@@ -6,7 +6,7 @@ from enum import IntEnum
 from triadbot.standin.wire import Json
 
 ENTRY_POINT = 4
-"""The type of the command that launches an Activity."""
+"""Discord gives this type to the command that launches an Activity."""
 
 
 class Install(IntEnum):
@@ -22,7 +22,7 @@ class User:
     display_name: str | None = None
     locale: str = "en-US"
     installed: bool = False
-    """Whether the app is installed on this account."""
+    """If set, the app is installed on this account."""
     accepts_dms: bool = True
 
     @property
@@ -42,7 +42,7 @@ class User:
 
 @dataclass
 class Application:
-    """What the developer portal knows about the bot."""
+    """The bot's settings and commands, as the developer portal holds them."""
 
     user: User
     message_content: bool
@@ -51,11 +51,11 @@ class Application:
     commands: list[Json] = field(default_factory=list)
     syncs: int = 0
     installs: set[Install] = field(default_factory=lambda: set(Install))
-    """The Installation page's switches, both on for a new app."""
+    """The portal allows these kinds of install. A new app allows both."""
     owner_has_two_factor: bool = False
 
     def add_launch_command(self) -> None:
-        """As switching Activities on does."""
+        """Adds the Launch command, as switching Activities on in the portal does."""
         launch = {"id": "4", "application_id": str(self.user.id), "type": ENTRY_POINT, "name": "launch", "handler": 2}
         self.commands.append(launch | {"description": "Launch", "integration_types": [0, 1], "contexts": [0, 1, 2]})
 
@@ -70,6 +70,6 @@ class Application:
             "owner": User(1, "owner").payload(),
             "verify_key": "",
             "integration_types_config": {str(kind): {} for kind in self.installs},
-            # GATEWAY_MESSAGE_CONTENT_LIMITED: the portal's switch, for an app too small to need review.
+            # This flag, GATEWAY_MESSAGE_CONTENT_LIMITED, is the portal's switch for an app too small for review.
             "flags": 1 << 19 if self.message_content else 0,
         }

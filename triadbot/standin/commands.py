@@ -1,8 +1,7 @@
 """Turns a slash command as a test writes it into an interaction's data, refusing what Discord's client would."""
 
 from triadbot.standin.accounts import User
-from triadbot.standin.message import Attachment
-from triadbot.standin.places import Channel, Role
+from triadbot.standin.places import Attachment, Channel, Role
 from triadbot.standin.wire import Json
 
 OptionValue = str | bool | int | float | User | Channel | Role | Attachment
@@ -51,7 +50,7 @@ def _option(name: str, value: OptionValue) -> Json:
 
 
 def _definition(entries: list[Json], path: list[str]) -> dict[str, Json]:
-    """The command's options by name."""
+    """Returns the options, by name, of the command or subcommand that `path` names."""
     by_name = {entry["name"]: entry for entry in entries}
     if not path:
         return by_name

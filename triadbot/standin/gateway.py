@@ -1,4 +1,4 @@
-"""The gateway: who is connected, and which events each hears."""
+"""Discord's gateway. Each connected shard gets the events of its own servers, as far as its intents allow."""
 
 import asyncio
 from collections import Counter
@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 from triadbot.standin.accounts import Application
 from triadbot.standin.places import Server
 from triadbot.standin.session import Connection, Op, Session
-from triadbot.standin.waiting import PATIENCE, Signal
+from triadbot.standin.waiting import PATIENCE, Signal, sleep_if_positive
 from triadbot.standin.wire import Json
 
 SERVERS_IN_A_SHARD = 2500
@@ -40,13 +40,15 @@ class Event:
     server: Server | None
     intent: Intent = Intent.GUILDS
     blanked: Json | None = None
-    """What a session without the message content intent gets instead of `data`."""
+    """A session without the message content intent gets this in place of `data`."""
 
 
 class Gateway:
     def __init__(self, application: Application, heartbeat_interval: float) -> None:
         self.url = ""
         self.heartbeat_interval = heartbeat_interval
+        self.delay = 0.0
+        """The seconds that a frame takes to travel, in either direction."""
         self.identifies: Counter[int] = Counter()
         self.resumes: Counter[int] = Counter()
         self.refusals = 0
@@ -65,7 +67,7 @@ class Gateway:
                 session.dispatch(event.name, event.data if sees_content else event.blanked or event.data)
 
     async def connected(self, *shards: int, within: float = PATIENCE) -> None:
-        """Wait until these shards, or all that Discord recommends, have identified or resumed."""
+        """Waits until these shards, or by default all shards, have identified or resumed."""
         wanted = set(shards or range(self.application.shard_count))
         await self.changed.until(
             lambda: wanted <= {session.shard for session in self._sessions.values() if session.connection},
@@ -79,19 +81,20 @@ class Gateway:
             self.changed.notify()
             return web.Response(status=503)
         socket = web.WebSocketResponse(compress=False)
-        connection = Connection(socket, request.transport)
+        connection = Connection(socket, request.transport, self.delay)
         await socket.prepare(request)
         self._connections.add(connection)
-        pump = asyncio.create_task(connection.pump())
+        sending = asyncio.create_task(connection.send_queued())
         connection.send(Op.HELLO, {"heartbeat_interval": round(self.heartbeat_interval * 1000)})
         try:
             while (frame := await socket.receive()).type is WSMsgType.TEXT:
+                await sleep_if_positive(self.delay)
                 if code := self._receive(connection, frame.json()):
                     await socket.close(code=code)
             if frame.type is WSMsgType.CLOSE and frame.data in (1000, 1001) and connection.session:
-                self._sessions.pop(connection.session.id, None)  # A clean goodbye ends the session too.
+                self._sessions.pop(connection.session.id, None)  # A normal close also ends the session.
         finally:
-            pump.cancel()
+            sending.cancel()
             connection.detach()
             self._connections.remove(connection)
         return socket
@@ -143,7 +146,7 @@ class Gateway:
         if len(servers) > SERVERS_IN_A_SHARD:
             return Close.SHARDING_REQUIRED
         for old in self._sessions_of(shard):
-            if old.connection is None:  # Left by a crash: nobody will resume it now.
+            if old.connection is None:  # A crashed bot left this session, and will not resume it.
                 del self._sessions[old.id]
         session = Session(shard, count, data["intents"])
         session.attach(connection)

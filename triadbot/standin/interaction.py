@@ -1,18 +1,23 @@
-"""A slash command, button press or form on its way to the bot, and the bot's answers to it."""
+"""A slash command, button press or form on its way to the bot, and the bot's answers to it.
+
+Where the app is installed, on the server or on the person's account, decides what the bot may do in answer.
+"""
 
 import secrets
 import time
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from triadbot.standin.accounts import User
-from triadbot.standin.message import Attachment, Message
-from triadbot.standin.places import Channel
+from triadbot.standin.accounts import Install, User
+from triadbot.standin.permissions import Permission
+from triadbot.standin.places import Attachment, Channel, Message
 from triadbot.standin.waiting import PATIENCE, Inbox, Signal
 from triadbot.standin.wire import Json, flatten
 
 TEXT_INPUT = 4
 LABEL = 18
+# The app has only these permissions in a DM, or in a server that it is not in.
+GUEST_PERMISSIONS = Permission.ATTACH_FILES | Permission.EMBED_LINKS | Permission.MENTION_EVERYONE
 
 
 class InteractionType(IntEnum):
@@ -38,14 +43,14 @@ class Interaction:
     user: User
     channel: Channel
     message: Message | None
-    """The message whose button began this."""
+    """If a button began the interaction, this is the message that holds the button."""
     token: str = field(default_factory=secrets.token_hex, repr=False)
     at: float = field(default_factory=time.perf_counter)
     callback: Callback | None = None
     callback_data: Json = field(default_factory=dict, repr=False)
     original_id: int | None = None
     owners: dict[str, str] = field(default_factory=dict)
-    """`authorizing_integration_owners`."""
+    """These installs let the person use the app here. Discord calls them `authorizing_integration_owners`."""
     files: tuple[Attachment, ...] = ()
     follow_ups: list[int] = field(default_factory=list)
 
@@ -58,13 +63,13 @@ class Interaction:
         self._acknowledged.notify()
 
     async def acknowledged(self, *, within: float = PATIENCE) -> Callback:
-        """How the bot first responded, which may be with nothing to show."""
+        """Waits for the bot's first response, and returns its kind."""
         return await self._acknowledged.until(lambda: self.callback, "the bot to acknowledge", within)
 
     async def answer(self, *, within: float = PATIENCE) -> Message:
-        """The next message that the bot sent or edited through this interaction, "thinking" and a bare "…" aside."""
+        """Waits for the next message sent or edited through this interaction, skipping "thinking" and a bare "…"."""
         message = await self.answers.take(lambda each: each.content != "…", within)
-        # Read here is read there, or the channel's next message would be this one again.
+        # The channel marks it as read too, or the channel's next message would be this one again.
         self.channel.posts.discard(message)
         self.channel.edits.discard(message)
         return message
@@ -80,7 +85,7 @@ class Interaction:
         return Modal(self, data["title"], data["custom_id"], data["components"])
 
     async def choices(self, *, within: float = PATIENCE) -> list[str | float]:
-        """The values that autocomplete offers."""
+        """Waits for the values that autocomplete offers."""
         return [choice["value"] for choice in (await self._expect(Callback.CHOICES, within))["choices"]]
 
     async def _expect(self, expected: Callback, within: float) -> Json:
@@ -109,7 +114,7 @@ class Modal:
         return [label for label, _, _ in self._inputs()]
 
     def filled(self, values: dict[str, str]) -> Json:
-        """The submission's data, from values by label or id. Other boxes keep what the bot put in them."""
+        """Returns the data to submit, given values by label or id. Other boxes keep what the bot put in them."""
         if unknown := values.keys() - self.labels - {box["custom_id"] for _, _, box in self._inputs()}:
             raise LookupError(f"no box {sorted(unknown)} among {self.labels}")
         components = []
@@ -129,3 +134,47 @@ class Modal:
             for box in flatten([holder])
             if box["type"] == TEXT_INPUT
         ]
+
+
+class Context(IntEnum):
+    SERVER = 0
+    BOT_DM = 1
+    OTHER_DM = 2
+
+
+def context_of(channel: Channel) -> Context:
+    return Context.SERVER if channel.server else Context.BOT_DM if channel.is_bot_dm else Context.OTHER_DM
+
+
+def install_owners(channel: Channel, user: User, bot: User, *, shares_a_server: bool) -> dict[str, str]:
+    """Returns each kind of install through which this person reaches the app here, with its owner's id."""
+    found = {}
+    if channel.server and bot in channel.server.members:
+        found[str(Install.SERVER)] = str(channel.server.id)
+    elif channel.is_bot_dm and shares_a_server:
+        found[str(Install.SERVER)] = "0"
+    if user.installed:
+        found[str(Install.USER)] = str(user.id)
+    return found
+
+
+def user_install(installs: dict[str, str]) -> dict[str, str]:
+    return {kind: owner for kind, owner in installs.items() if kind == str(Install.USER)}
+
+
+def is_offered(command: Json, channel: Channel, installs: dict[str, str]) -> bool:
+    """Says whether Discord's client lists a registered command here."""
+    unset = [Context.SERVER, Context.BOT_DM] if command.get("dm_permission", True) else [Context.SERVER]
+    installed = any(str(kind) in installs for kind in command["integration_types"])
+    return installed and context_of(channel) in (command.get("contexts") or unset)
+
+
+def app_permissions(channel: Channel, bot: User) -> int:
+    return channel.permissions_for(bot) if channel.server and bot in channel.server.members else int(GUEST_PERMISSIONS)
+
+
+def forces_private(channel: Channel, user: User, bot: User) -> bool:
+    """Says whether Discord makes every answer to this person ephemeral."""
+    if channel.server is None or bot in channel.server.members:
+        return False
+    return not channel.allows(user, Permission.USE_EXTERNAL_APPS | channel.permission_to_send)

@@ -51,22 +51,22 @@ class RateLimits:
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
         self.overall = Rate(50, 1.0)
-        # In each channel.
+        # Each channel has its own count of the next five.
         self.sends = Rate(5, 5.0)
         self.edits = Rate(5, 5.0)
         self.deletes = Rate(5, 1.0)
         self.threads = Rate(50, 300.0)
         self.old_edits = Rate(3, 10.0)
         self.old_after = 3600.0
-        """The age in seconds from which an edit of a message also counts toward `old_edits`."""
+        """Once a message is this many seconds old, an edit of it also counts toward `old_edits`."""
         self.webhooks = Rate(5, 2.0)
-        """Follow-ups and edits through one interaction's token."""
+        """This limits the follow-ups and edits through one interaction's token."""
         self._overall = Window()
         self._windows: dict[tuple[str, str], Window] = {}
         self._next_clearing = 0.0
 
     def admit(self, route: str, path: Mapping[str, str]) -> Verdict:
-        """Count a request made with the bot's token."""
+        """Counts a request made with the bot's token."""
         now, channel = time.monotonic(), path.get("channel", "")
         if self.enabled and not self._overall.take(self.overall, now):
             return Verdict({"X-RateLimit-Global": "true"}, self._overall.seconds_left(now), "global")

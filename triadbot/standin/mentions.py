@@ -1,19 +1,18 @@
-"""Whom a new message notifies."""
+"""Works out whom a new message notifies, from its text, its `allowed_mentions` and its author's permissions."""
 
 import re
 from dataclasses import replace
 
 from triadbot.standin.accounts import User
-from triadbot.standin.message import SOME_ROLES_NOT_MENTIONED, Message
 from triadbot.standin.permissions import Permission
-from triadbot.standin.places import Role
+from triadbot.standin.places import SOME_ROLES_NOT_MENTIONED, Message, Role
 from triadbot.standin.wire import Json
 
 USER = re.compile(r"<@!?(\d+)>")
 ROLE = re.compile(r"<@&(\d+)>")
 EVERYONE = re.compile(r"@(?:everyone|here)")
 
-# What holds when a message has no `allowed_mentions`.
+# These rules apply when a message has no `allowed_mentions`.
 BY_DEFAULT: Json = {"parse": ["users", "roles", "everyone"], "replied_user": True}
 IN_AN_ANSWER: Json = {"parse": ["users"]}
 

@@ -2,15 +2,22 @@
 
 from dataclasses import replace
 
-from triadbot.standin import installs
 from triadbot.standin.accounts import User
 from triadbot.standin.commands import OptionValue, command_data
 from triadbot.standin.gateway import Event, Intent
-from triadbot.standin.interaction import Interaction, InteractionType, Modal
+from triadbot.standin.interaction import (
+    Interaction,
+    InteractionType,
+    Modal,
+    app_permissions,
+    context_of,
+    install_owners,
+    is_offered,
+    user_install,
+)
 from triadbot.standin.mentions import notified
-from triadbot.standin.message import BUTTON, FILE_LIMIT, Attachment, Message, Upload
 from triadbot.standin.permissions import Permission
-from triadbot.standin.places import Channel, ChannelType
+from triadbot.standin.places import BUTTON, FILE_LIMIT, Attachment, Channel, ChannelType, Message, Upload
 from triadbot.standin.wire import Json, timestamp
 from triadbot.standin.world import World
 
@@ -22,7 +29,7 @@ class Person(User):
 
     @property
     def dm(self) -> Channel:
-        """This person's direct messages with the bot."""
+        """Returns this person's direct messages with the bot."""
         return self._world.dm(self)
 
     def say(self, channel: Channel, content: str, *, reply_to: Message | None = None) -> Message:
@@ -52,7 +59,7 @@ class Person(User):
         self._world.delete_message(_current(message))
 
     def run(self, channel: Channel, command: str, /, **options: OptionValue | Upload) -> Interaction:
-        """Run a slash command, as in `run(general, "setup room", channel=lounge, locked=True)`."""
+        """Runs a slash command, as in `run(general, "setup room", channel=lounge, locked=True)`."""
         values = {
             name: self._world.attach(*value) if isinstance(value, Upload) else value for name, value in options.items()
         }
@@ -61,11 +68,11 @@ class Person(User):
         return interaction
 
     def autocomplete(self, channel: Channel, command: str, /, **options: OptionValue) -> Interaction:
-        """Begin a slash command, with the cursor in the last option given."""
+        """Begins a slash command, with the cursor in the last option given."""
         return self._command(InteractionType.AUTOCOMPLETE, channel, command, options, list(options)[-1])
 
     def press(self, message: Message, label: str) -> Interaction:
-        """Press a button on the message as it now stands."""
+        """Presses a button on the message as it now stands."""
         message = _current(message)
         button = message.button(label)
         if button.disabled or button.custom_id is None:
@@ -73,7 +80,7 @@ class Person(User):
         return self.click(message, button.custom_id)
 
     def click(self, message: Message, custom_id: str) -> Interaction:
-        """Press a button by its id, as a client can that has yet to hear of an edit or a delete."""
+        """Presses a button by its id, even if an edit has removed it, as a client with a stale message can."""
         if message.viewer not in (None, self):
             raise PermissionError(f"{self.name} cannot see {message}")
         data = {"component_type": BUTTON, "custom_id": custom_id}
@@ -81,7 +88,7 @@ class Person(User):
         return self._interact(InteractionType.COMPONENT, message.channel, data, current)
 
     def submit(self, modal: Modal, values: dict[str, str]) -> Interaction:
-        """Fill in a form's boxes by label or id, and send it."""
+        """Fills in a form's boxes by label or id, and sends it."""
         opener = modal.opened_by
         return self._interact(InteractionType.MODAL_SUBMIT, opener.channel, modal.filled(values), opener.message)
 
@@ -104,13 +111,13 @@ class Person(User):
         registered, owners = self._world.application.commands, self._owners(channel)
         data = command_data(registered, self, channel, command, values, focused)
         definition = next((each for each in registered if each["id"] == data["id"]), None)
-        if not owners or (definition and not installs.offered(definition, channel, owners)):
+        if not owners or (definition and not is_offered(definition, channel, owners)):
             raise PermissionError(f"/{data['name']} is not offered to {self.name} in {channel}")
         return self._interact(kind, channel, data)
 
     def _owners(self, channel: Channel) -> dict[str, str]:
         shared = channel.is_bot_dm and self._world.shares_a_server(self)
-        return installs.owners(channel, self, self._world.bot, shares_a_server=shared)
+        return install_owners(channel, self, self._world.bot, shares_a_server=shared)
 
     def _interact(
         self, kind: InteractionType, channel: Channel, data: Json, message: Message | None = None
@@ -119,8 +126,8 @@ class Person(User):
         _need_active(channel)
         world, server, owners = self._world, channel.server, self._owners(channel)
         if message and message.interaction_metadata and not channel.includes(world.bot):
-            # Anyone may press the buttons of a public answer, on the strength of its installer's install.
-            owners = installs.of_a_user(message.interaction_metadata["authorizing_integration_owners"])
+            # Anyone may press the buttons of a public answer, through the install of the person who asked for it.
+            owners = user_install(message.interaction_metadata["authorizing_integration_owners"])
         if not owners and not channel.is_bot_dm:
             raise PermissionError(f"the app is not installed for {self.name} in {channel}")
         interaction = Interaction(next(world.ids), kind, self, channel, message, owners=owners)
@@ -133,9 +140,9 @@ class Person(User):
             "version": 1,
             "data": data,
             "channel": channel.payload(),
-            "context": installs.context_of(channel),
+            "context": context_of(channel),
             "authorizing_integration_owners": owners,
-            "app_permissions": str(installs.app_permissions(channel, world.bot)),
+            "app_permissions": str(app_permissions(channel, world.bot)),
             "attachment_size_limit": FILE_LIMIT,
             "locale": self.locale,
         }

@@ -44,11 +44,11 @@ EVERYONE = (
 )
 BOT = EVERYONE | Permission.MANAGE_THREADS | Permission.MANAGE_ROLES
 MODERATION = Permission.MANAGE_MESSAGES | Permission.MANAGE_ROLES | Permission.MANAGE_THREADS
-"""What a server can reserve for accounts with two-factor authentication."""
+"""A server can reserve these permissions for accounts with two-factor authentication."""
 
 
 class Overwrite(NamedTuple):
-    """A channel's exception for one role or member. Plain integers, so that unnamed bits survive."""
+    """A channel's exception for one role or member. It holds plain integers, so that unnamed bits survive."""
 
     allow: int = 0
     deny: int = 0

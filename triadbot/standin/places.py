@@ -1,22 +1,36 @@
-"""Servers, their roles and their channels."""
+"""Servers, their roles and channels, and the messages in those channels.
+
+Each can describe itself as Discord does on the wire. Changes are made through `World`, which tells the bot of them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import mimetypes
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import InitVar, dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from triadbot.standin.accounts import User
 from triadbot.standin.permissions import EVERYTHING, Overwrite, Permission
 from triadbot.standin.waiting import PATIENCE, Inbox
-from triadbot.standin.wire import MILLISECOND, Json, timestamp
+from triadbot.standin.wire import MILLISECOND, Json, flatten, timestamp
 
-if TYPE_CHECKING:
-    from triadbot.standin.message import Message
-
-
+# The flag of a forum whose posts must have a tag.
 REQUIRE_TAG = 1 << 4
+# The flags of a message.
+SUPPRESS_EMBEDS = 1 << 2
+EPHEMERAL = 1 << 6
+LOADING = 1 << 7
+SOME_ROLES_NOT_MENTIONED = 1 << 8
+SILENT = 1 << 12
+COMPONENTS_V2 = 1 << 15
+# The types of components.
+BUTTON = 2
+TEXT_DISPLAY = 10
+
+FILE_LIMIT = 10 << 20
 
 
 class ChannelType(IntEnum):
@@ -59,7 +73,7 @@ class Server:
     channels: dict[int, Channel] = field(default_factory=dict)
     locale: str = "en-US"
     two_factor: bool = False
-    """Whether moderators must have two-factor authentication."""
+    """If set, moderators must have two-factor authentication."""
     available: bool = True
     thread_cap: int = 1000
 
@@ -74,7 +88,7 @@ class Server:
         return {"user": user.payload(), "roles": roles, "joined_at": timestamp(self.id), "flags": 0}
 
     def permissions_for(self, user: User) -> int:
-        """Before any channel's overwrites."""
+        """Returns the permissions that the user's roles give, before any channel's overwrites."""
         if user not in self.members:
             return 0
         bits = self.roles[self.id].permissions
@@ -123,10 +137,10 @@ class Channel:
     locked: bool = False
     invitable: bool = True
     last_message_id: int | None = None
-    """The newest public message, even if it has been deleted."""
+    """This is the id of the newest public message, even if that message has been deleted."""
     category: Channel | None = None
     required_tag: int | None = None
-    """The id of a forum's one tag, if every post must have it."""
+    """If set, every post in this forum must have the tag with this id."""
 
     def __post_init__(self, history: int | None) -> None:
         self.posts: Inbox[Message] = Inbox(f"a message from the bot in {self}", history)
@@ -139,7 +153,7 @@ class Channel:
     async def next_message(
         self, where: Callable[[Message], object] | None = None, *, within: float = PATIENCE
     ) -> Message:
-        """The bot's oldest unread message here, ephemeral or not."""
+        """Waits for the bot's oldest unread message here, whether or not it is ephemeral."""
         return await self.posts.take(where, within)
 
     async def next_edit(self, where: Callable[[Message], object] | None = None, *, within: float = PATIENCE) -> Message:
@@ -157,7 +171,7 @@ class Channel:
         return self.type is ChannelType.DM and len(self.members) == 1
 
     def includes(self, bot: User) -> bool:
-        """Whether the bot is in this channel's server, or is a party to this DM."""
+        """Says whether the bot is in this channel's server, or takes part in this DM."""
         return bot in self.server.members if self.server else self.is_bot_dm
 
     def permissions_for(self, user: User) -> int:
@@ -171,7 +185,7 @@ class Channel:
         for role in self.server.members[user]:
             if overwrite := overwrites.get(role.id):
                 allow, deny = allow | overwrite.allow, deny | overwrite.deny
-        # Later wins: @everyone, then the member's roles together, then the member.
+        # Each overrides the one before: @everyone, then the member's roles together, then the member.
         for overwrite in (overwrites.get(self.server.id), Overwrite(allow, deny), overwrites.get(user.id)):
             if overwrite:
                 bits = overwrite.apply(bits)
@@ -193,7 +207,7 @@ class Channel:
         return Permission.SEND_MESSAGES_IN_THREADS if self.parent else Permission.SEND_MESSAGES
 
     def address(self) -> Json:
-        """The fields by which an event says where it happened."""
+        """Returns the fields by which an event says that it happened in this channel."""
         return {"channel_id": str(self.id)} | ({"guild_id": str(self.server.id)} if self.server else {})
 
     def payload(self) -> Json:
@@ -227,3 +241,149 @@ class Channel:
                 "archive_timestamp": timestamp(self.id),
             },
         }
+
+
+class Upload(NamedTuple):
+    """A file on a person's device."""
+
+    filename: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True, weakref_slot=True)
+class Attachment:
+    id: int
+    filename: str
+    alt: str | None
+    size: int
+    data: bytes | None = field(repr=False)
+    url: str = ""
+
+    @property
+    def description(self) -> str | None:
+        """Gives the alt text under discord.py's name for it, so that tests read both kinds of message alike."""
+        return self.alt
+
+    def payload(self) -> Json:
+        return {
+            "id": str(self.id),
+            "filename": self.filename,
+            "description": self.alt,
+            "size": self.size,
+            "content_type": mimetypes.guess_type(self.filename)[0],
+            "url": self.url,
+            "proxy_url": self.url,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    custom_id: str | None
+    style: int
+    disabled: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Message:
+    """One version of a message. An edit makes a new one, so a message that a test holds never changes."""
+
+    id: int
+    channel: Channel
+    author: User
+    content: str = ""
+    embeds: tuple[Json, ...] = ()
+    components: tuple[Json, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    mentions: tuple[User, ...] = ()
+    flags: int = 0
+    nonce: str | None = None
+    reply_to: int | None = None
+    interaction_metadata: Json | None = None
+    edited: str | None = None
+    viewer: User | None = None
+    """If the message is ephemeral, only this person sees it."""
+    notifies: tuple[User | Role, ...] = ()
+    """These people and roles are alerted by a mention. A silent message or an edit alerts nobody."""
+    at: float = field(default_factory=time.perf_counter, init=False)
+    """This version reached the stand-in at this time, by `time.perf_counter`."""
+
+    def __repr__(self) -> str:
+        return f"<Message by {self.author.name} in {self.channel}: {self.text!r}>"
+
+    @property
+    def ephemeral(self) -> bool:
+        return bool(self.flags & EPHEMERAL)
+
+    @property
+    def silent(self) -> bool:
+        return bool(self.flags & SILENT)
+
+    def visible_to(self, user: User) -> bool:
+        return self.viewer in (None, user) and self.channel.visible_to(user)
+
+    @property
+    def loading(self) -> bool:
+        """Says whether this is the "thinking" placeholder of a deferred interaction."""
+        return bool(self.flags & LOADING)
+
+    @property
+    def embed_text(self) -> str:
+        return "\n".join(text for embed in self.embeds for text, _ in embed_parts(embed) if text)
+
+    @property
+    def text(self) -> str:
+        """Returns all the words that a reader sees, apart from buttons and pictures."""
+        displays = [part["content"] for part in flatten(self.components) if part["type"] == TEXT_DISPLAY]
+        return "\n".join(filter(None, [self.content, self.embed_text, *displays]))
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [
+            Button(part.get("label", ""), part.get("custom_id"), part["style"], part.get("disabled", False))
+            for part in flatten(self.components)
+            if part["type"] == BUTTON
+        ]
+
+    def button(self, label: str) -> Button:
+        for button in self.buttons:
+            if button.label == label:
+                return button
+        raise LookupError(f"no button {label!r} among {[button.label for button in self.buttons]}")
+
+    def open_to(self, bot: User) -> bool:
+        """Says whether the bot may read this message without the message content intent."""
+        return self.author is bot or self.channel.server is None or bot in self.mentions
+
+    def payload(self, *, blank: bool = False) -> Json:
+        payload = self.channel.address() | {
+            "id": str(self.id),
+            "type": 19 if self.reply_to else 0,
+            "author": self.author.payload(),
+            "timestamp": timestamp(self.id),
+            "edited_timestamp": self.edited,
+            "content": "" if blank else self.content,
+            "embeds": () if blank else self.embeds,
+            "components": () if blank else self.components,
+            "attachments": () if blank else [attachment.payload() for attachment in self.attachments],
+            "mentions": [user.payload() for user in self.mentions],
+            "mention_roles": [str(each.id) for each in self.notifies if isinstance(each, Role)],
+            "flags": self.flags,
+        }
+        if self.reply_to:
+            payload["message_reference"] = self.channel.address() | {"message_id": str(self.reply_to)}
+        if self.interaction_metadata:
+            payload["interaction_metadata"] = self.interaction_metadata
+            payload["webhook_id"] = payload["application_id"] = str(self.author.id)
+        return payload
+
+
+def embed_parts(embed: Json) -> Iterator[tuple[str, int]]:
+    """Yields each text of an embed from top to bottom, with the length that Discord allows it."""
+    yield embed.get("author", {}).get("name", ""), 256
+    yield embed.get("title", ""), 256
+    yield embed.get("description", ""), 4096
+    for entry in embed.get("fields", ()):
+        yield entry["name"], 256
+        yield entry["value"], 1024
+    yield embed.get("footer", {}).get("text", ""), 2048

@@ -1,4 +1,4 @@
-"""The stand-in itself: a world, served on a loopback port."""
+"""Puts the gateway, the REST API and the attachments of a `World` on one loopback port."""
 
 from typing import Self
 
@@ -16,10 +16,11 @@ from triadbot.standin.world import World
 
 
 class StandIn(World):
-    """Use with `async with`.
+    """Serves Discord's gateway and REST API on loopback for the length of an `async with` block.
 
-    `message_content` is the developer portal's switch for that intent. For long runs, `history` bounds the messages
-    kept in each channel, and `keep_files=False` keeps only the size of an attachment.
+    `message_content` is the developer portal's switch for that intent. `round_trip` adds that many seconds of network
+    delay, half in each direction. For long runs, `history` bounds the messages kept in each channel, and
+    `keep_files=False` keeps only the size of an attachment.
     """
 
     gateway_type = Gateway
@@ -31,6 +32,7 @@ class StandIn(World):
         shard_count: int = 1,
         message_content: bool = True,
         rate_limits: bool = True,
+        round_trip: float = 0.0,
         heartbeat_interval: float = 41.25,
         history: int | None = None,
         keep_files: bool = True,
@@ -42,6 +44,7 @@ class StandIn(World):
         self.api_url = ""
         self.limits = RateLimits(enabled=rate_limits)
         self._rest = self.rest_type(self, self.limits)
+        self.gateway.delay = self._rest.delay = round_trip / 2
         app = web.Application(client_max_size=25 << 20)
         app.router.add_get("/gateway", self.gateway.serve)
         app.router.add_get(r"/attachments/{file:\d+}/{name}", self._download)
@@ -63,7 +66,7 @@ class StandIn(World):
         display_name: str | None = None,
         installed: bool = False,
     ) -> Person:
-        """A member of these servers, with `permissions` on top of everyone's."""
+        """Adds a person to these servers, with `permissions` on top of those that everyone has."""
         person = Person(self, name, bot=bot, id=id)
         person.locale, person.display_name, person.installed = locale, display_name, installed
         self.users[person.id] = person

@@ -1,14 +1,17 @@
-"""One gateway socket, and the session that can outlive it."""
+"""A gateway socket, and the session that outlives it so that a bot can resume and get the events it missed."""
 
 import asyncio
 import contextlib
 import json
 import secrets
+import time
 from collections import deque
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from aiohttp import web
+
+from triadbot.standin.waiting import sleep_if_positive
 
 REPLAY_LIMIT = 10_000
 
@@ -25,31 +28,34 @@ class Op(IntEnum):
 
 
 class Connection:
-    """Frames go through a queue, so that sending is synchronous, ordered and can be paused."""
+    """One socket to the bot. Frames wait in a queue, so they keep their order when delayed or paused."""
 
-    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport, delay: float) -> None:
         self.session: Session | None = None
         self.audible = asyncio.Event()
         self.audible.set()
         self._socket = socket
         self._transport = transport
-        self._outbox: asyncio.Queue[str | int] = asyncio.Queue()
+        self._delay = delay
+        # Each entry is the time when it is due, and a frame or the code to close with.
+        self._outbox: asyncio.Queue[tuple[float, str | int]] = asyncio.Queue()
 
     def send(self, op: Op, data: object = None) -> None:
         self.send_frame(json.dumps({"op": op, "d": data}))
 
     def send_frame(self, frame: str) -> None:
-        self._outbox.put_nowait(frame)
+        self._outbox.put_nowait((time.perf_counter() + self._delay, frame))
 
     def close(self, code: int) -> None:
-        """Close with this code, after the frames already queued."""
+        """Closes the socket with this code, after the frames that are already queued."""
         self.detach()
-        self._outbox.put_nowait(code)
+        self._outbox.put_nowait((time.perf_counter() + self._delay, code))
 
-    async def pump(self) -> None:
+    async def send_queued(self) -> None:
         with contextlib.suppress(ConnectionError):
             while True:
-                frame = await self._outbox.get()
+                due, frame = await self._outbox.get()
+                await sleep_if_positive(due - time.perf_counter())
                 await self.audible.wait()
                 if isinstance(frame, int):
                     await self._socket.close(code=frame)
@@ -62,7 +68,7 @@ class Connection:
             self.session = None
 
     def cut(self) -> None:
-        """Vanish with no closing handshake, as a failed network does."""
+        """Drops the socket with no closing handshake, as a failed network does."""
         self.detach()
         self._transport.abort()
 
@@ -90,6 +96,6 @@ class Session:
             self.connection.send_frame(frame)
 
     def missed_since(self, sequence: int) -> list[str] | None:
-        """The frames after `sequence`, or None if they are no longer all here."""
+        """Returns the frames after `sequence`, or None if some of them are too old to have been kept."""
         start = len(self.recent) - (self.sequence - sequence)
         return list(self.recent)[start:] if start >= 0 else None

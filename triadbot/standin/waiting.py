@@ -8,7 +8,13 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 PATIENCE = 30.0
-"""Seconds that a wait lasts unless told otherwise: long enough for a busy CI machine."""
+"""A wait lasts this many seconds by default, which is long enough for a busy CI machine."""
+
+
+async def sleep_if_positive(seconds: float) -> None:
+    """Unlike `asyncio.sleep`, this lets no other task run when there is nothing to wait for."""
+    if seconds > 0:
+        await asyncio.sleep(seconds)
 
 
 class Signal:
@@ -22,7 +28,7 @@ class Signal:
             waiter.set()
 
     async def until(self, condition: Callable[[], T | None], what: str, within: float) -> T:
-        """The condition's first true value."""
+        """Waits until the condition gives a true value, and returns it. `what` names the wait in a time-out."""
         changed = asyncio.Event()
         self._waiters.add(changed)
         try:
@@ -38,7 +44,7 @@ class Signal:
 
 
 class Inbox(Generic[T]):
-    """Things that have arrived and not been read, so that a wait cannot miss what came just before it."""
+    """Keeps items until they are read, so that a wait cannot miss one that came just before it began."""
 
     def __init__(self, what: str, capacity: int | None = None) -> None:
         self.unread: deque[T] = deque(maxlen=capacity)
@@ -54,7 +60,7 @@ class Inbox(Generic[T]):
             self.unread.remove(item)
 
     async def take(self, where: Callable[[T], object] | None, within: float) -> T:
-        """The oldest item that fits. The others stay unread."""
+        """Waits for the oldest unread item that `where` accepts, and takes it. The others stay unread."""
         item = await self._arrived.until(lambda: next(filter(where, self.unread), None), self._what, within)
         self.unread.remove(item)
         return item

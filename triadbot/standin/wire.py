@@ -13,7 +13,7 @@ MILLISECOND = 1 << 22
 
 
 def snowflakes() -> Iterator[int]:
-    """Ids on the real clock, each greater than the last."""
+    """Yields Discord ids that hold the present time, each greater than the last."""
     last = 0
     while True:
         last = max(last + 1, (time.time_ns() // 1_000_000 - EPOCH_MS) * MILLISECOND)
@@ -29,7 +29,7 @@ def seconds_since(snowflake: int) -> float:
 
 
 def flatten(components: Iterable[Json]) -> Iterator[Json]:
-    """Every component, however deep in rows, containers, sections and labels."""
+    """Yields every component, however deep in rows, containers, sections and labels."""
     for component in components:
         yield component
         yield from flatten(component.get("components", ()))
@@ -75,7 +75,7 @@ class Problem(Enum):
 
 
 class ApiError(Exception):
-    """Raised by a route to refuse a request."""
+    """A route raises this to refuse a request."""
 
     def __init__(self, problem: Problem, detail: str = "") -> None:
         super().__init__(detail or problem.name.replace("_", " ").title())

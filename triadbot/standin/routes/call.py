@@ -11,10 +11,18 @@ from aiohttp import web
 from triadbot.standin.accounts import User
 from triadbot.standin.interaction import Interaction
 from triadbot.standin.mentions import notified, without_large_roles
-from triadbot.standin.message import EPHEMERAL, LOADING, SUPPRESS_EMBEDS, Attachment, Message
 from triadbot.standin.permissions import MODERATION, Permission
-from triadbot.standin.places import Channel, Server
-from triadbot.standin.validation import COMPONENTS_V2, validate
+from triadbot.standin.places import (
+    COMPONENTS_V2,
+    EPHEMERAL,
+    LOADING,
+    SUPPRESS_EMBEDS,
+    Attachment,
+    Channel,
+    Message,
+    Server,
+)
+from triadbot.standin.validation import validate
 from triadbot.standin.wire import ApiError, Json, Problem, timestamp
 from triadbot.standin.world import World
 
@@ -30,7 +38,7 @@ class Call:
         self.query = request.query
         self.json: Any = {}
         self.files: dict[int, tuple[str, bytes]] = {}
-        # Not request.content_type, whose e-mail parser costs more than all the rest of a send.
+        # request.content_type uses an e-mail parser, which costs more than all the rest of a send.
         if boundary := request.headers.get("Content-Type", "").partition("boundary=")[2]:
             self._read_form(body, boundary.strip('"'))
         elif body:
@@ -64,7 +72,7 @@ class Call:
         return user
 
     def channel(self) -> Channel:
-        """The channel in the path, if the bot can see it."""
+        """Returns the channel that the path names, and refuses the request if the bot cannot see it."""
         channel = self.world.channels.get(int(self.path["channel"]))
         if channel is None:
             raise ApiError(Problem.UNKNOWN_CHANNEL)
@@ -94,7 +102,7 @@ class Call:
             self.need(channel, Permission.EMBED_LINKS)
 
     def compose(self, channel: Channel, data: Json, answering: Interaction | None = None) -> Message:
-        """A valid new message by the bot, not yet posted."""
+        """Builds and checks a new message by the bot, but does not post it."""
         reference = data.get("message_reference")
         flags = data.get("flags") or 0
         blank = Message(
@@ -112,7 +120,7 @@ class Call:
         return without_large_roles(replace(message, notifies=notifies)) if notifies else message
 
     def edit(self, message: Message, data: Json) -> Message:
-        """Change the fields that `data` names. Who can see a message is fixed when it is sent."""
+        """Changes the fields that `data` names. Who can see a message is fixed when it is sent."""
         if message.channel.archived:
             raise ApiError(Problem.THREAD_IS_ARCHIVED)
         now = None if message.loading else timestamp(next(self.world.ids))

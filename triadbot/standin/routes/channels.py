@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from triadbot.standin.accounts import User
-from triadbot.standin.changes import Changed
 from triadbot.standin.mentions import without_large_roles
 from triadbot.standin.permissions import EVERYTHING, Overwrite, Permission
 from triadbot.standin.places import Channel, ChannelType
 from triadbot.standin.routes.call import Call, Handler, stored
 from triadbot.standin.validation import require
 from triadbot.standin.wire import ApiError, Json, Problem, timestamp
+from triadbot.standin.world import Changed
 
 THREADS = (ChannelType.PUBLIC_THREAD, ChannelType.PRIVATE_THREAD)
 PARENTS = (ChannelType.TEXT, ChannelType.FORUM)
@@ -53,7 +53,7 @@ def _create_post(call: Call, forum: Channel, name: str) -> Json:
     call.need_to_show(forum, call.json["message"])
     if forum.required_tag and forum.required_tag not in map(int, call.json.get("applied_tags") or ()):
         raise ApiError(Problem.A_TAG_IS_REQUIRED)
-    # Composed first, so that a refused message leaves no thread behind.
+    # The message is checked first, so that a refused message leaves no thread behind.
     draft = call.compose(forum, call.json["message"])
     thread = call.world.add_thread(forum, name, owner=call.world.bot, id=draft.id)
     starter = without_large_roles(replace(draft, channel=thread))
@@ -84,7 +84,7 @@ def delete_thread(call: Call) -> Json:
 
 
 def public_archived_threads(call: Call) -> Json:
-    """The stand-in dates a thread's archiving by its id, so both lists have the same order."""
+    """Pages by the time of archiving, which the stand-in takes from a thread's id."""
     before = call.query.get("before")
     return _archived(
         call,
@@ -103,7 +103,7 @@ def joined_private_archived_threads(call: Call) -> Json:
 
 
 def _archived(call: Call, is_wanted: Callable[[Channel], bool]) -> Json:
-    """A page of a channel's archived threads, the newest first."""
+    """Returns a page of a channel's archived threads, the newest first."""
     parent, limit = _channel_of_type(call, PARENTS), int(call.query.get("limit", 50))
     call.need(parent, Permission.READ_MESSAGE_HISTORY)
     found = [
@@ -143,7 +143,10 @@ def delete_overwrite(call: Call) -> None:
 
 
 def _settable(room: Channel, bot: User) -> int:
-    """The bits that the bot holds in the room's category or server; all, if the room lets it manage permissions."""
+    """Returns the permissions that the bot may allow or deny in this room.
+
+    They are those that it has in the category or server, or all of them if the room itself lets it manage roles.
+    """
     if room.server is None:
         return 0
     targets = [bot.id, *(role.id for role in room.server.members[bot])]

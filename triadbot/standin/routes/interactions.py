@@ -1,19 +1,18 @@
-"""Responses to interactions, and what their tokens allow afterwards. Channel permissions do not bind these."""
+"""Responses to interactions, and what their tokens allow afterwards. Channel permissions do not apply."""
 
 import time
 
 from triadbot.standin.accounts import Install
-from triadbot.standin.changes import Changed
-from triadbot.standin.installs import forces_private
-from triadbot.standin.interaction import Callback, Interaction, InteractionType
-from triadbot.standin.message import EPHEMERAL, LOADING, Message
+from triadbot.standin.interaction import Callback, Interaction, InteractionType, forces_private
+from triadbot.standin.places import EPHEMERAL, LOADING, Message
 from triadbot.standin.routes.call import Call, Handler, stored
 from triadbot.standin.validation import require, validate_choices, validate_form
 from triadbot.standin.wire import ApiError, Json, Problem
+from triadbot.standin.world import Changed
 
 UPDATES = (Callback.DEFERRED_UPDATE, Callback.UPDATE)
 FOLLOW_UPS = 5
-"""For each interaction, where only a person's install lets the app in."""
+"""An interaction allows this many follow-ups when the app is installed only on the person's account."""
 
 
 def respond(call: Call) -> Json | None:

@@ -1,9 +1,8 @@
 """Messages sent, changed and read with the bot's own token."""
 
 from triadbot.standin.limits import DELETE, EDIT, SEND
-from triadbot.standin.message import Message
 from triadbot.standin.permissions import Permission
-from triadbot.standin.places import Channel, ChannelType
+from triadbot.standin.places import Channel, ChannelType, Message
 from triadbot.standin.routes.call import Call, Handler, stored
 from triadbot.standin.validation import require
 from triadbot.standin.wire import ApiError, Json, Problem
@@ -80,7 +79,7 @@ def delete(call: Call) -> None:
 
 
 def history(call: Call) -> list[Json]:
-    """Newest first. With `after`, the page is the one that follows it; otherwise it is the latest."""
+    """Returns a page of messages, newest first: those just after `after` if it is given, or else the latest."""
     channel = call.channel()
     if not channel.allows(call.world.bot, Permission.READ_MESSAGE_HISTORY):
         return []
