@@ -29,13 +29,13 @@ class Drawing:
     deck: Deck
     marks: bool
     ours_ms: float
-    """The median over the grids, as is the baseline."""
+    """Both times are medians over the grids."""
     baseline_ms: float
     bytes: int
-    """The largest file."""
+    """This is the size of the largest file."""
     width: int
     pixel_error: float
-    """The mean difference from the RGBA picture, per channel, out of 255."""
+    """A colour channel differs from the baseline's by this much on average, out of 255, in the worst grid."""
 
     @property
     def speed_up(self) -> float:
@@ -54,7 +54,7 @@ def _rgba_number(number: int, cut: Cut) -> tuple[Image.Image, Position]:
 
 
 def baseline_png(grid: Grid, marks: bool) -> bytes:
-    """The same picture from the same artwork, with no palette."""
+    """Draws the same picture from the same artwork, with no palette."""
     spread = large_spread(grid.deck, len(grid.cards))
     canvas = Image.new("RGBA", (spread.width + 2 * MARGIN, spread.height + 2 * MARGIN), BOARD)
     for number, (left, top) in enumerate(spread.positions(MARGIN, MARGIN), 1):
@@ -91,11 +91,11 @@ def _measure(deck: Deck, marks: bool, count: int) -> Drawing:
 
 
 def measure(grids: int) -> list[Drawing]:
-    """One result for each deck, plain and marked, over this many random grids."""
+    """Returns one result for each deck, plain and marked, over this many random grids."""
     return [_measure(deck, marks, grids) for deck in Deck for marks in (False, True)]
 
 
-async def drawing() -> list[Figure]:
+async def drawing(*, quick: bool) -> list[Figure]:
     return [
         Figure(
             f"Drawing a {deck_name(each.deck)} grid{', marked' if each.marks else ''}",
@@ -104,5 +104,5 @@ async def drawing() -> list[Figure]:
             "3 times, 600 px, 25 kB",
             each.speed_up >= 3 and each.width >= 600 and each.bytes <= 25_000,
         )
-        for each in measure(GRIDS)
+        for each in measure(2 if quick else GRIDS)
     ]

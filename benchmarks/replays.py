@@ -1,4 +1,4 @@
-"""Reading a puzzle or a hunt back from its log, with ten times the players of a large one."""
+"""How the cost of reading a puzzle or a hunt back from its log grows with the number of players."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ READER = 1
 
 
 def crowded(format_: AnyFormat, players: int) -> Record:
-    """A finished game in which each player answers three grids, or makes three wrong calls."""
+    """Returns a finished game in which each player answers three grids, or makes three wrong calls."""
     now, grids = host_time(), format_.deal(format_.deck, Random(1))
     wrong = next((a, b, c) for a, b, c in combinations(range(1, 10), 3) if (a, b, c) not in grids[0].haps)
     entries = [Entry(Action(Kind.START, now, grids=grids))]
@@ -48,7 +48,7 @@ def crowded(format_: AnyFormat, players: int) -> Record:
 
 
 async def _cost(read: Callable[[], Awaitable[object]]) -> tuple[float, int]:
-    """Its CPU time and its peak memory. They are measured apart, since tracing memory is slow."""
+    """Returns the CPU time and the peak memory of a read. They are measured apart, since tracing memory is slow."""
     # The first read also compiles its queries.
     if not await read():
         raise RuntimeError("nothing was read")
@@ -96,20 +96,21 @@ async def _costs(format_: AnyFormat, players: int) -> dict[str, tuple[float, int
             await db.close()
 
 
-async def replays() -> list[Figure]:
-    # As the bot does once it has started.
+async def replays(*, quick: bool) -> list[Figure]:
+    sizes = (10, 100) if quick else SIZES
+    # The bot also does this once it has started.
     gc.freeze()
     figures = []
     for format_ in (PUZZLE, HUNT):
-        smaller, larger = [await _costs(format_, players) for players in SIZES]
+        smaller, larger = [await _costs(format_, players) for players in sizes]
         for what, (took, peak) in larger.items():
             small_took, small_peak = smaller[what]
             slower, bigger = took / small_took, peak / small_peak
             figures.append(
                 Figure(
-                    f"{what}, after a {format_} of {SIZES[1]:,} players",
+                    f"{what}, after a {format_} of {sizes[1]:,} players",
                     f"{ms(took)} and {mb(peak)}: {slower:.1f} and {bigger:.1f} times",
-                    f"with {SIZES[0]:,}: {ms(small_took)} and {mb(small_peak)}",
+                    f"with {sizes[0]:,}: {ms(small_took)} and {mb(small_peak)}",
                     f"{MOST_TIMES} times",
                     max(slower, bigger) <= MOST_TIMES,
                 )

@@ -1,27 +1,29 @@
-"""What the benchmarks share: their figures, the two bots, and a core for each side."""
+"""What the benchmarks share: a row of the table, the stand-in with its delay, and the two bots on a core apart."""
 
 from __future__ import annotations
 
 import asyncio
-import base64
 import json
+import math
 import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.rig.playing import WatchedBot
 from tests.rig.process import BotProcess
 from tests.rig.standin import StandIn
 from triadbot.standin import Message
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+ROUND_TRIP = 0.05
 SETTLING_SECONDS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Figure:
+    """One row of the table. `met` is None if the row has no target."""
+
     what: str
     measured: str
     beside: str = ""
@@ -34,7 +36,8 @@ class Figure:
 
 
 def percentile(values: Sequence[float], share: float) -> float:
-    return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+    """Returns the value that this share of the values are below, or infinity if there are none."""
+    return sorted(values)[int(len(values) * share)] if values else math.inf
 
 
 def ms(seconds: float) -> str:
@@ -45,45 +48,44 @@ def mb(size: float) -> str:
     return f"{size / 1e6:.1f} MB"
 
 
-def resident(bot: BotProcess) -> int:
-    """In bytes."""
-    return int(Path(f"/proc/{bot.pid}/statm").read_text("ascii").split()[1]) * os.sysconf("SC_PAGE_SIZE")
-
-
 def cpu_seconds(bot: BotProcess) -> float:
-    """Over all its threads, in the kernel too."""
+    """Returns the CPU time that all of the bot's threads have used, including time in the kernel."""
     user, system = Path(f"/proc/{bot.pid}/stat").read_text("ascii").rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def pin(bot: BotProcess) -> None:
-    """Every thread of the bot on the last core, and the stand-in on the first."""
+def _pin(bot: BotProcess) -> None:
+    """Puts every thread of the bot on the last core, and the stand-in on the first."""
     os.sched_setaffinity(0, CORES[:1])
     for thread in Path(f"/proc/{bot.pid}/task").iterdir():
         os.sched_setaffinity(int(thread.name), CORES[-1:])
 
 
+def distant_discord(*, history: int | None = None, keep_files: bool = True) -> StandIn:
+    """Returns a stand-in with Discord's rate limits on and a network's delay."""
+    return StandIn(round_trip=ROUND_TRIP, history=history, keep_files=keep_files)
+
+
+def errors_logged(bot: BotProcess) -> int:
+    return bot.log.count(" ERROR ")
+
+
 @asynccontextmanager
-async def real_bot(discord: StandIn, *, watched: bool = False, **options: object) -> AsyncIterator[BotProcess]:
-    """With its default settings or, if `watched`, with its metrics on."""
-    async with (WatchedBot if watched else BotProcess)(discord, forked=False, **options) as bot:
-        pin(bot)
+async def real_bot(discord: StandIn, *, allow_errors: bool = False) -> AsyncIterator[BotProcess]:
+    """Runs the real bot with its default settings. Unless errors are allowed, one in its log fails the benchmark."""
+    async with BotProcess(discord, forked=False) as bot:
+        _pin(bot)
         await asyncio.sleep(SETTLING_SECONDS)
         yield bot
-        if " ERROR " in bot.log:
+        if errors_logged(bot) and not allow_errors:
             raise RuntimeError("The bot logged an error.")
 
 
 @asynccontextmanager
-async def floor_bot(discord: StandIn, like: Message | None = None) -> AsyncIterator[BotProcess]:
-    """A bare bot that answers each press and each typed call with a copy of `like`."""
-    board = {}
-    if like:
-        (picture,) = like.attachments
-        board = {"content": like.content, "rows": like.components, "alt": picture.alt}
-        board["png"] = base64.b64encode(picture.data or b"").decode()
-    script = Path(__file__).with_name("floor.py")
-    async with BotProcess(discord, script, env={"BOARD": json.dumps(board)}, forked=False) as bot:
-        pin(bot)
+async def bare_bot(discord: StandIn, board: Message) -> AsyncIterator[BotProcess]:
+    """Runs a bot that answers every press with the text and the buttons of `board`."""
+    env = {"BOARD": json.dumps({"content": board.content, "rows": board.components})}
+    async with BotProcess(discord, Path(__file__).with_name("bare_bot.py"), env=env, forked=False) as bot:
+        _pin(bot)
         await asyncio.sleep(SETTLING_SECONDS)
         yield bot
