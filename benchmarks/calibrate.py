@@ -30,7 +30,7 @@ FORMATS = (SHOW, FINALE)
 CHALLENGER_SEAT = 1 - AI_SEAT
 PAIRS = tuple(combinations(range(1, 10), 2))
 DELIVERY = 300
-"""Milliseconds from a move to the announcement of the next turn."""
+"""The next turn is announced this many milliseconds after a move."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +42,11 @@ class Person:
     """
 
     pace: int
-    """Milliseconds a pair, on average. On any one grid it is up to half as much more or less."""
+    """Checking a pair of cards takes this many milliseconds on average, and up to half more or less on one grid."""
     typing: int
-    """Milliseconds to type and send a call, starting no earlier than the turn does."""
+    """Typing and sending a call takes this many milliseconds, and starts no earlier than the turn does."""
     mistakes: float = 0
-    """The share of their Hap calls that name a wrong card."""
+    """This share of their Hap calls name a wrong card."""
 
     def __call__(self, match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Move:
         rng = Random(f"person {match.rules.ai_seed} {match.deals}")
@@ -75,7 +75,7 @@ class Pairing:
     challenger: Player
     level: Level
     target: tuple[float, float]
-    """The least and the greatest share of matches that the challenger should win."""
+    """The share of matches that the challenger wins should lie between these two."""
 
 
 PAIRINGS = (
@@ -87,7 +87,7 @@ PAIRINGS = (
 
 
 def play(format_: AnyFormat, pairing: Pairing, rng: Random) -> tuple[TurnMatch, list[Entry]]:
-    """One whole match, on the clock that a person gets against that level."""
+    """Plays one whole match, on the clock that a person gets against that level."""
     start = Action(Kind.START, 0, rng.randrange(2))
     match = format_.begin(against_the_ai(match_terms(format_), pairing.level, rng).rules, start)
     assert isinstance(match, TurnMatch)
@@ -110,10 +110,10 @@ def play(format_: AnyFormat, pairing: Pairing, rng: Random) -> tuple[TurnMatch, 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """Counts the challenger's outcomes, the AI's calls and the time played, over many matches."""
+
     outcomes: Counter[Outcome]
-    """The challenger's."""
     calls: Counter[tuple[Kind, Verdict | None]]
-    """The AI's."""
     millis: int
 
     def share(self, outcome: Outcome) -> float:

@@ -66,6 +66,10 @@ def timed_waits(presses: Iterable[Press]) -> list[float]:
     return [wait for press in presses if press.due >= WARM_UP and (wait := press.wait) is not None]
 
 
+def _asks_for_ready(message: Message) -> bool:
+    return any(button.label == "Ready" for button in message.buttons)
+
+
 @contextmanager
 def _without_collections() -> Iterator[None]:
     """Pauses garbage collection, which can stop the stand-in for seconds and would count as the bot's delay."""
@@ -112,7 +116,7 @@ class Crowd:
             for match in unopened:
                 first, second = match.players
                 second.press(await first.run(match.channel, "challenge", opponent=second).answer(), "Accept")
-                match.board = await match.channel.next_message()
+                match.board = await match.channel.next_message(_asks_for_ready)
                 await first.press(match.board, "Ready").answer()
 
         with _without_collections():

@@ -24,7 +24,7 @@ class Actor:
     person: Person
 
     def do(self, action: Json) -> Interaction | None:
-        """Returns what the bot now has to respond to, if anything. Raises PlayerError with the reason for a refusal."""
+        """Does the action, and returns the interaction that it began, if any. A refusal raises PlayerError."""
         match action:
             case {"type": "send", "text": str(text)} if text.startswith("/"):
                 files = {name: b64decode(data) for name, data in action.get("files", {}).items()}
@@ -82,7 +82,7 @@ class Actor:
         self.person.say(channel, self._content(text))
 
     def _content(self, text: str) -> str:
-        """With `@Bo` and `#games` made into mentions."""
+        """Turns `@Bo` and `#games` into mentions, and refuses text that is then too long for Discord."""
         server = self.chat.server
         mentions = {f"@{user.name}": user.mention for user in server.members} | {"@bot": self.chat.discord.bot.mention}
         mentions |= {f"@{role.name}": f"<@&{role.id}>" for role in server.roles.values() if not role.managed}
@@ -106,7 +106,7 @@ class Actor:
             self.person.delete(message)
 
     def _press(self, channel: Channel, message_id: int, button: str) -> Interaction:
-        """A press that waited its turn while the board moved to a new message goes to the same button there."""
+        """Presses a button. If the board has moved to a new message meanwhile, the same button there is pressed."""
         pressed = channel.messages.get(message_id)
         candidates = [each for each in (pressed, *reversed(channel.messages.values())) if each]
         holders = (each for each in candidates if any(has.custom_id == button for has in each.buttons))

@@ -1,4 +1,4 @@
-"""What all the windows share."""
+"""The state that all of the demo's windows share: the server, its people, and what they have done in the page."""
 
 from __future__ import annotations
 
@@ -15,16 +15,16 @@ class Chat:
         self.discord = discord
         self.server, self.people = furnish(discord)
         self.wanted = asyncio.Event()
-        """Set by the first window. The bot starts no sooner, so that no clock runs unseen."""
+        """The first window to open sets this. The bot waits for it, so that no game's clock runs unseen."""
         self.ready = asyncio.Event()
         self.taken: set[str] = set()
-        """The keys of the actions done. A window that reconnects may send one again."""
+        """Actions with these keys are done already. A window that reconnects may send one of them again."""
         self.forms: dict[tuple[int, str], Modal] = {}
-        """Those that are open, by person and id."""
+        """The open forms are kept here, by the person's id and the form's id."""
         self.causes: dict[str, dict[str, str]] = {}
-        """Who used which command, by the interaction's id."""
+        """This records who used which command, by the interaction's id, for the heading of the bot's answer."""
         self.dismissed: set[int] = set()
-        """Private messages that their readers have closed. As on Discord, the bot is not told."""
+        """Their readers have dismissed these private messages. As on Discord, the bot is not told."""
         self._listeners: set[asyncio.Event] = set()
         discord.watchers.append(self.changed)
 
@@ -34,7 +34,7 @@ class Chat:
 
     @contextmanager
     def listening(self) -> Iterator[asyncio.Event]:
-        """An event that each change sets."""
+        """Gives an event that is set whenever anything in the chat changes, until the block ends."""
         listener = asyncio.Event()
         self._listeners.add(listener)
         try:

@@ -27,10 +27,10 @@ _IN_A_SERVER, _IN_THE_BOTS_DM = 0, 1
 @dataclass(frozen=True)
 class Command:
     name: str
-    """With any subcommand, as in `setup room`."""
+    """The name includes any subcommand, as in `setup room`."""
     entry: Json
     top: Json
-    """The entry of its first word, which says who may use it and where."""
+    """This is the top-level command's entry, which says who may use the command and where."""
 
     @property
     def options(self) -> dict[str, Json]:
@@ -60,7 +60,7 @@ def commands_in(registered: list[Json]) -> list[Command]:
 
 
 def find_command(commands: list[Command], text: str) -> tuple[Command, str] | None:
-    """The command that the text begins with, and the rest of the text."""
+    """Returns the command that the text begins with, and the rest of the text."""
     for command in commands:
         if found := re.match(rf"/{command.name.replace(' ', ' +')}(?!\S)", text, re.IGNORECASE):
             return command, text[found.end() :]
@@ -68,7 +68,7 @@ def find_command(commands: list[Command], text: str) -> tuple[Command, str] | No
 
 
 def split_options(command: Command, text: str) -> dict[str, str]:
-    """Each option's text, in the order typed. What comes before any name is for the first option not named."""
+    """Returns each option's text, in the order typed. Text before any name goes to the first option not named."""
     known = {name: option["name"] for option in command.options.values() for name in names_of(option)}
     starts = []
     for found in _OPTION_NAME.finditer(text):
@@ -148,16 +148,16 @@ def read_value(option: Json, text: str, server: Server, files: Mapping[str, byte
 
 @dataclass(frozen=True)
 class Value:
+    """One value that an option allows. It is suggested as `text`, and any of the lower-case `names` selects it."""
+
     text: str
-    """As it is best typed."""
     value: OptionValue
     names: tuple[str, ...]
-    """Every way to type it, in lower case."""
     choice: Json | None = None
 
 
 def values_of(option: Json, server: Server) -> list[Value] | None:
-    """All that an option may be, or None if it is free."""
+    """Returns every value that an option allows, or None if the option has no fixed list of values."""
     if choices := option.get("choices"):
         return [
             Value(str(each["value"]), each["value"], (str(each["value"]).casefold(), *names_of(each)), each)

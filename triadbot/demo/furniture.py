@@ -10,7 +10,7 @@ from triadbot.standin.permissions import BOT
 from triadbot.store import once
 from triadbot.store.database import Database
 
-# Stored games name these ids, so none may change. Those up to 11 are as old as the first demo.db.
+# Stored games name these ids, so none may change. The first 11 are in the oldest demo databases too.
 _FIRST_ID = 1456074443980800000
 BOT_ID, SERVER_ID = _FIRST_ID + 1, _FIRST_ID + 2
 GAMES, LOUNGE, DAILY, MATCHES = (_FIRST_ID + number for number in (5, 6, 20, 21))

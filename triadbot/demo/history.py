@@ -14,11 +14,11 @@ from triadbot.standin.wire import Json
 log = logging.getLogger(__name__)
 
 _SAVE_EVERY_SECONDS = 0.5
-_AS_THEY_ARE = ("id", "content", "components", "flags", "reply_to", "interaction_metadata", "edited")
+_PLAIN_FIELDS = ("id", "content", "components", "flags", "reply_to", "interaction_metadata", "edited")
 
 
 class History:
-    """A folder with `chat.json`, and each attachment under its id."""
+    """Saves the chat in a folder, as `chat.json` and a file for each attachment, and restores it from there."""
 
     def __init__(self, folder: Path, chat: Chat) -> None:
         self._folder, self._chat, self._index = folder, chat, folder / "chat.json"
@@ -97,12 +97,12 @@ class History:
             viewer=discord.users.get(saved["viewer"]),
             mentions=discord.mentioned_in(saved["content"]),
             attachments=tuple(Attachment(file_id, name, alt, len(data), data) for file_id, name, alt, data in files),
-            **{field: saved[field] for field in _AS_THEY_ARE},
+            **{field: saved[field] for field in _PLAIN_FIELDS},
         )
 
 
 def _saved(message: Message) -> Json:
-    return {field: getattr(message, field) for field in _AS_THEY_ARE} | {
+    return {field: getattr(message, field) for field in _PLAIN_FIELDS} | {
         "channel": message.channel.id,
         "author": message.author.id,
         "viewer": message.viewer and message.viewer.id,

@@ -41,7 +41,7 @@ _JUMP = re.compile(r"https://discord\.com/channels/[^/]+/(\d+)(?:/\d+)?")
 
 
 def to_html(text: str, names: Mapping[int, str]) -> str:
-    """`names` has the people, roles and channels that the text may mention."""
+    """Returns the text as HTML. `names` gives, by id, the people, roles and channels that it may mention."""
     elements = []
     for index, part in enumerate(_FENCE.split(text)):
         if index % 2:
@@ -52,7 +52,7 @@ def to_html(text: str, names: Mapping[int, str]) -> str:
 
 
 def local_link(url: str) -> str:
-    """A link to a place in Discord leads to that channel of the page."""
+    """Turns a link to a Discord channel into a link to that channel in the page. Other links are unchanged."""
     jump = _JUMP.fullmatch(url)
     return f"#{jump[1]}" if jump else url
 
@@ -67,7 +67,7 @@ def _add_html(state: StateInline, html: str) -> None:
 
 
 def _pair(state: StateInline, silent: bool) -> bool:
-    """Bold is here as well, since CommonMark will not end it between a sign and a letter, as Korean needs."""
+    """Reads underlines, spoilers and bold. CommonMark's bold can't end between a sign and a letter, as Korean needs."""
     if not (found := _PAIR.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:

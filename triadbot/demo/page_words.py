@@ -17,7 +17,7 @@ _NAMES = ("Triad Hunt", "English")
 
 
 def page_texts() -> Iterator[str]:
-    """The text and the labels of the markup, and what the scripts give to `tr`."""
+    """Yields each English text of the page: the markup's text and labels, and what the scripts give to `tr`."""
     for found in _IN_MARKUP.finditer((PAGE / "index.html").read_text("utf-8")):
         text = (found[1] or found[2]).strip()
         if re.search("[a-z]", text) and text not in _NAMES:
@@ -27,5 +27,5 @@ def page_texts() -> Iterator[str]:
 
 
 def page_words() -> dict[str, str]:
-    """In the language being spoken."""
+    """Maps each of the page's English texts to its translation in the current language."""
     return {text: unfilled(CONTEXT, text) for text in page_texts()}

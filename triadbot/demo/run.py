@@ -33,7 +33,7 @@ async def run_demo(
     *,
     open_browser: bool,
 ) -> None:
-    """`until_stopped` is given the bot's work, and the demo ends when it returns."""
+    """Runs the demo until `until_stopped` returns. That function is given the task that runs the bot."""
     discord = StandIn(bot_id=furniture.BOT_ID, message_content=settings.message_content, history=_MESSAGES_KEPT)
     discord.interaction_deadline = _SECONDS_TO_RESPOND
     # Nothing else on this machine, such as a page in the browser, can then pose as the bot.
@@ -43,7 +43,7 @@ async def run_demo(
         bot = assemble(settings.model_copy(update={"api_url": discord.api_url}))
         chat, db = Chat(discord), bot.parts.db
         history = History(Path(f"{settings.database}-chat"), chat)
-        # All is undone in reverse: the windows close, the bot finishes what it is sending, and the chat is saved.
+        # The stack unwinds in reverse: the windows close, the bot finishes what it is sending, and the chat is saved.
         stack.enter_context(sole_use_of(db))
         stack.push_async_callback(db.close)
         await db.open()
@@ -69,7 +69,10 @@ async def run_demo(
 
 
 def _is_no_false_alarm(record: logging.LogRecord) -> bool:
-    """In one process, a heartbeat's reply can come before discord.py has noted the heartbeat, and so seem late."""
+    """Filters out discord.py's warning of a late heartbeat.
+
+    In one process, the reply can come before discord.py has noted the heartbeat, which makes it seem late.
+    """
     return not record.getMessage().startswith("Can't keep up")
 
 

@@ -24,12 +24,12 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# Room for a file of Discord's 10 MB, in base 64.
+# This leaves room for a file of Discord's 10 MB, in base 64.
 _LARGEST_REQUEST = 16 << 20
 
 
 def listen(port: int | None, last_port: int | None) -> socket.socket:
-    """With no port chosen, the last run's is tried first, so that its open windows find the demo again."""
+    """Opens the page's socket. With no port chosen it tries the last run's first, so that open windows reconnect."""
     if not port and last_port:
         with suppress(OSError):
             return socket.create_server(("127.0.0.1", last_port))
@@ -68,7 +68,7 @@ class _Site:
 
     @web.middleware
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Another site may not call the demo, whether from its own address or by pointing its name at loopback."""
+        """Refuses requests from other sites, including a site that points its own name at loopback."""
         host = request.headers.get("Host")
         if host not in self._hosts or request.headers.get("Origin") not in (None, f"http://{host}"):
             raise web.HTTPForbidden(text="The demo answers only its own page.")

@@ -1,4 +1,4 @@
-"""What could come next in a command that is being typed: its name, an option, or a value."""
+"""Suggests what could come next in a command that is being typed: its name, an option, or a value."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ class Suggestion:
     label: str
     detail: str
     text: str
-    """All that the box holds once this is chosen."""
+    """Choosing the suggestion replaces everything in the box with this text."""
     file: bool = False
-    """Whether choosing it opens the file picker."""
+    """If set, choosing the suggestion also opens the file picker."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,10 @@ class Suggester:
     channel: Channel
 
     async def event_for(self, text: str) -> Json:
-        """While the command's name is `unfinished`, Enter takes the first suggestion instead of sending."""
+        """Returns the suggestions for this text, as an event for the page.
+
+        While the command's name is `unfinished`, Enter takes the first suggestion instead of sending.
+        """
         usable = [command for command in self.commands if not command.why_not(self.person, self.channel)]
         found, items = find_command(usable, text), []
         with suppress(PlayerError, TimeoutError):
@@ -45,7 +48,7 @@ class Suggester:
         typed = " ".join(text[1:].casefold().split())
         fitting = [command for command in usable if f" {typed}" in f" {command.name}"]
         return [
-            Suggestion(f"/{command.name}", self._said(command.entry, "description"), f"/{command.name} ")
+            Suggestion(f"/{command.name}", self._translated(command.entry, "description"), f"/{command.name} ")
             for command in sorted(fitting, key=lambda command: not command.name.startswith(typed))
         ]
 
@@ -70,7 +73,7 @@ class Suggester:
             offers = await self._ask_the_bot(command, texts, name, typed)
         else:
             offers = [
-                (each.text, self._said(each.choice, "name") if each.choice else each.text)
+                (each.text, self._translated(each.choice, "name") if each.choice else each.text)
                 for each in values_of(option, self.server) or ()
                 if any(typed.casefold().lstrip("@#") in spelling for spelling in each.names if not spelling.isdigit())
             ]
@@ -87,12 +90,12 @@ class Suggester:
                     others[other] = value
         asking = self.person.autocomplete(self.channel, command.name, **others, **{name: typed})
         await asking.acknowledged()
-        return [(str(choice["value"]), self._said(choice, "name")) for choice in asking.callback_data["choices"]]
+        return [(str(choice["value"]), self._translated(choice, "name")) for choice in asking.callback_data["choices"]]
 
     def _about(self, option: Json) -> str:
-        about = self._said(option, "description")
+        about = self._translated(option, "description")
         return tr("{about} (required)", about=about) if option.get("required") else about
 
-    def _said(self, entry: Json, field: str) -> str:
-        """In the window's language, where the bot has registered one."""
+    def _translated(self, entry: Json, field: str) -> str:
+        """Returns the field in the window's language if the bot registered a translation, or else in English."""
         return str((entry.get(f"{field}_localizations") or {}).get(self.person.locale, entry[field]))

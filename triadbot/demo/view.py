@@ -1,4 +1,4 @@
-"""What one person can see, as the page wants it. Ids are text, since JavaScript would round them."""
+"""Describes for the page what one person can see. Ids are text, since JavaScript would round them."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class View:
         self._shown: dict[int, Message] | None = None
 
     def news(self) -> Json:
-        """All the people and channels, and the messages that have changed since the last call."""
+        """Returns all the people and channels, and the messages that have changed since the last call."""
         chat, person, shown = self._chat, self._person, self._shown or {}
         channels = [channel for channel in chat.discord.channels.values() if channel.visible_to(person)]
         names = {each.id: each.name for each in channels}
@@ -92,7 +92,7 @@ def may_post(person: Person, channel: Channel) -> bool:
 
 
 def picture_size(file: Attachment) -> tuple[int, ...] | None:
-    """A PNG's width and height. The page holds its place, so that nothing moves when it loads."""
+    """Returns a PNG's width and height, or None for any other file. The page reserves that space while it loads."""
     return struct.unpack(">II", file.data[16:24]) if file.data and file.data.startswith(_PNG) else None
 
 

@@ -1,4 +1,4 @@
-"""One window's socket: its person's actions in order, and every change that they can see."""
+"""Serves one browser window: does its person's actions in order, and sends it every change that they can see."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Window:
                 await self._await_response(interaction)
 
     async def _await_response(self, interaction: Interaction) -> None:
-        """The next action waits for this, as it may be a call in the game that this one starts."""
+        """Waits for the bot's first response, as the next action may be a call in the game that this one starts."""
         try:
             await interaction.acknowledged(within=self._chat.discord.interaction_deadline)
         except TimeoutError:

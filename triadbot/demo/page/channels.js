@@ -1,10 +1,9 @@
-// All that is around the messages: the lists of channels and people, the header, and a forum's posts.
+// Shows everything around the messages: the lists of channels and people, the header, and a forum's posts.
 
 import { $, avatar, el, fill } from "./dom.js";
+import { tr, writeTime } from "./language.js";
 import { markup } from "./messages.js";
 import { me, messagesIn, opponent, state, threadsOf, unreadIn, windowAddress } from "./state.js";
-import { writeTime } from "./times.js";
-import { tr } from "./words.js";
 
 const SIGNS = { text: "#", forum: "▤", thread: "", dm: "@" };
 const THREADS_LISTED = 6;

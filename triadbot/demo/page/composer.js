@@ -1,10 +1,9 @@
-// The box: messages, edits and commands. The demo reads a command and offers its completions.
+// Everything at the foot of the page: the box for messages and commands, the bot's forms, and the status line.
+// The demo, not the page, reads a command and offers its completions.
 
-import { act, on, send } from "./connection.js";
 import { $, el } from "./dom.js";
-import { currentChannel, me, messagesIn } from "./state.js";
-import { setStatus } from "./status.js";
-import { tr } from "./words.js";
+import { tr } from "./language.js";
+import { act, currentChannel, me, messagesIn, on, send } from "./state.js";
 
 const LARGEST_FILE = 10 * 2 ** 20;
 const box = $("box");
@@ -58,7 +57,7 @@ function submit() {
   stopEditing();
 }
 
-// The file that goes with the next command, in base 64 under its name.
+// Keeps a file, in base 64 under its name, to send with the next command.
 function hold(chosenFiles) {
   files = chosenFiles;
   const [name] = Object.keys(files);
@@ -90,7 +89,7 @@ function accept(item) {
   if (item.file) $("file").click();
 }
 
-// Says whether the key was one of the list's. Suggestions for what the box held a moment ago take no keys.
+// Applies a key to the list of suggestions, and says whether the list used it. An outdated list uses no keys.
 function steerList(key) {
   const { items, text } = offered;
   if (!items.length || text !== box.value) return false;
@@ -148,10 +147,70 @@ on("suggestions", (suggestions) => {
   if (suggestions.text === box.value && document.activeElement === box) offer(suggestions);
 });
 
-// What was refused comes back selected: it can be mended, and typing anything else replaces it.
+// Refused text returns to the box selected, so the person can either correct it or type over it.
 on("refused", ({ action }) => {
   if (action.type !== "send" || box.value) return;
   box.value = action.text;
   hold(action.files ?? files);
   box.select();
 });
+
+// A form takes the place of the box, so that the grid stays in sight while the form is filled in.
+
+const dialog = $("form");
+let shownForm = null;
+let refusedForm = null;
+
+on("form", (form) => {
+  shownForm = form;
+  // A form that outlived a restart is refused, and what was typed comes back when it is opened again.
+  const typed = refusedForm?.form === form.id ? refusedForm.values : {};
+  refusedForm = null;
+  $("form-title").textContent = form.title;
+  $("fields").replaceChildren(...form.boxes.map((box) => {
+    const { id: name, placeholder, required, shortest: minlength, longest: maxlength } = box;
+    const field = el(box.long ? "textarea" : "input", { name, placeholder, required, minlength, maxlength });
+    field.value = typed[name] ?? box.text;
+    return el("label", {}, box.label, box.description && el("small", {}, box.description), field);
+  }));
+  dialog.show();
+});
+
+on("refused", ({ action }) => {
+  if (action.type === "submit") refusedForm = action;
+});
+
+function closeForm() {
+  dialog.close();
+  $("box").focus();
+}
+
+$("cancel").onclick = closeForm;
+dialog.onkeydown = (event) => {
+  if (event.key === "Escape") closeForm();
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+};
+dialog.onsubmit = (event) => {
+  event.preventDefault();
+  act({ type: "submit", form: shownForm.id, values: Object.fromEntries(new FormData(event.target)) });
+  closeForm();
+};
+
+// The status line shows a problem if there is one, else the state of the connection, else a hint.
+
+const lines = { problem: "", connection: tr("Connecting…"), hint: "" };
+
+export function setStatus(changes) {
+  Object.assign(lines, changes);
+  const [kind, text] = Object.entries(lines).find(([, line]) => line) ?? ["hint", ""];
+  $("status").className = kind;
+  if ($("status").textContent !== text) $("status").textContent = text;
+}
+
+on("view", ({ ready }) => setStatus({ connection: ready ? "" : tr("Starting the bot…") }));
+on("offline", () => setStatus({ problem: "", connection: tr("Reconnecting… What you send is kept until then.") }));
+on("acted", () => setStatus({ problem: "" }));
+on("refused", ({ refusal }) => setStatus({ problem: refusal }));
+on("problem", ({ text }) => setStatus({ problem: text }));

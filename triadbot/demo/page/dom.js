@@ -12,7 +12,7 @@ export function el(tag, attributes = {}, ...children) {
   return element;
 }
 
-// Makes `parent` hold these children. Any that is the same as before is left alone, so it keeps the focus and a click.
+// Makes `parent` hold these children. An unchanged child is left alone, so it keeps the focus and any click in progress.
 export function fill(parent, children) {
   children.forEach((child, index) => {
     const old = parent.children[index];

@@ -1,14 +1,11 @@
 // Keeps the page in step with the demo, and moves between channels.
 
 import { showChannels, showForum, showHeader, showPeople } from "./channels.js";
-import { showComposer } from "./composer.js";
-import { act, connect, on } from "./connection.js";
+import { setStatus, showComposer } from "./composer.js";
 import { $ } from "./dom.js";
-import "./forms.js";
+import { tr } from "./language.js";
 import { announce, showMessages } from "./messages.js";
-import { currentChannel, markRead, me, opponent, state, windowAddress } from "./state.js";
-import { setStatus } from "./status.js";
-import { tr } from "./words.js";
+import { act, connect, currentChannel, markRead, me, on, opponent, state, windowAddress } from "./state.js";
 
 const STARTS = {
   lesson: { type: "lesson" },
@@ -17,7 +14,7 @@ const STARTS = {
   deathmatch: { type: "send", text: `/challenge opponent:${opponent()} format:deathmatch` },
 };
 
-// Whoever asks for a match, or accepts one, is taken to its thread: unless they have turned to something else since.
+// Whoever asks for a match, or accepts one, is taken to its thread, unless they have done something else since.
 let lastActedIn = null;
 let knownThreads = new Set();
 
@@ -45,7 +42,7 @@ on("view", ({ whole, people, channels, messages, gone }) => {
   for (const message of messages) {
     const old = state.messages.get(message.id);
     if (!whole && message.channel === before?.id && message.author !== me().id) announce(message, old);
-    // An edit notifies nobody, and takes no earlier notice back.
+    // An edit notifies nobody, but the original message's notice still stands.
     state.messages.set(message.id, { ...message, notifies: message.notifies || old?.notifies });
   }
   if (before && !currentChannel()) setStatus({ problem: tr("You can no longer see #{name}.", before) });

@@ -1,11 +1,9 @@
-// The open channel's messages. An edit changes only what differs, so a board keeps its place, focus and clicks.
+// Shows the open channel's messages. An edit changes only what differs, so a board keeps its place, focus and clicks.
 
 import { startEditing } from "./composer.js";
-import { act } from "./connection.js";
 import { $, avatar, el, fill } from "./dom.js";
-import { me, messagesIn, personOf, state } from "./state.js";
-import { showTimes, writeTime } from "./times.js";
-import { tr } from "./words.js";
+import { showTimes, tr, writeTime } from "./language.js";
+import { act, me, messagesIn, personOf, state } from "./state.js";
 
 const BUTTON_STYLES = { 1: "primary", 3: "success", 4: "danger" };
 const articles = new Map();
@@ -30,7 +28,7 @@ export function showMessages(channel) {
     if (hasChanged && isPage && index === messages.length - 1) article.scrollIntoView();
   });
   if (focused && (!focused.isConnected || focused.disabled)) {
-    // The board has moved to a new message, and the keyboard follows it.
+    // The board has moved to a new message, so the focus moves to the same button there.
     const same = [...$("log").querySelectorAll("button:enabled")].findLast((each) => each.dataset.id === pressed);
     ((pressed && same) || $("box")).focus({ preventScroll: true });
   }

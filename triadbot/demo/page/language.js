@@ -1,6 +1,19 @@
-// Discord's timestamps, in the reader's language and zone. Relative ones count down.
+// The page's own words and Discord's timestamps, in the window's language and time zone.
 
 import { state } from "./state.js";
+
+// Give `tr` a whole literal in double quotes, so that the catalogue's script finds it.
+const words = await (await fetch(`/words?${new URLSearchParams({ locale: state.locale })}`)).json();
+
+export const tr = (text, values = {}) => (words[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+document.documentElement.lang = state.locale;
+const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(/\S(.*\S)?/, (text) => tr(text));
+for (const element of document.querySelectorAll("[aria-label]")) element.ariaLabel = tr(element.ariaLabel);
+document.getElementById("log").dataset.empty = tr("Nothing has been posted here yet.");
+
+// Timestamps. Relative ones count down.
 
 const STYLES = {
   t: { timeStyle: "short" },
