@@ -12,21 +12,17 @@ from triadbot.chat.bot import TriadBot
 from triadbot.chat.cog import add_to_setup, any_chat, check_admin, from_an_admin, on_route
 from triadbot.chat.destinations import Destinations
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.permissions import lacking
-from triadbot.chat.post import Post
 from triadbot.chat.times import read_zone, zone_choices
 from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.presenter import another_days_post, closing
 from triadbot.features.daily.reminders import Reminders
 from triadbot.features.daily.results import DailyResults
-from triadbot.features.daily.runs import DailyRuns
-from triadbot.features.daily.settings import DailySettings, ResultsShown
-from triadbot.features.schedules import SchedulesFeature
-from triadbot.features.schedules.posting import Schedules
-from triadbot.features.servers import pages
-from triadbot.features.servers.settings import ServerSettings
+from triadbot.features.daily.runs import DailyRuns, daily_zone, todays_number
+from triadbot.features.daily.setup import DailySetup, check_champion_role
+from triadbot.features.daily.tables import ResultsShown
 from triadbot.game.daily import day_at
+from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
@@ -48,11 +44,12 @@ class DailyCommands(commands.Cog):
     @app_commands.command(description="Today's grid, the same for everyone. One attempt, and only you see it")
     async def daily(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
-        await self._play(interaction, await self.calendars.today(raw.user.id, interaction.place.guild_id))
+        today = await todays_number(self.calendars, raw.user.id, interaction.place.guild_id, self.clock.now())
+        await self._play(interaction, today)
 
     @on_route("daily")
     async def press_play(self, interaction: Interaction, day: str, _post_date: str) -> None:
-        zone = await self.calendars.daily_zone(interaction.user_id, interaction.place.guild_id)
+        zone = await daily_zone(self.calendars, interaction.user_id, interaction.place.guild_id)
         now = self.clock.now()
         today = day_at(now, zone)
         if int(day) == today or await self.games.private_game_of(interaction.user_id):
@@ -76,18 +73,14 @@ class DailyCommands(commands.Cog):
         user_id = interaction.user_id
         if finished := await self.runs.play(interaction.player, interaction.place, interaction, today):
             await self.daily_results.show_again(finished, interaction)
-        for run in self.games.live.of_person(user_id):
-            if run.format.private:
-                self.router.note_asking(run, user_id, interaction.at, interaction.raw.id)
+        for run in self.games.live.of_person(user_id, DAILY):
+            self.router.note_asking(run, user_id, interaction.at, interaction.raw.id)
 
 
 @dataclass(eq=False)
 class DailySetupCommands(commands.Cog):
-    clock: Clock
-    calendars: Calendars
     destinations: Destinations
-    schedules: Schedules
-    server_settings: ServerSettings
+    daily_setup: DailySetup
 
     @app_commands.command(description="This server's day, how the Daily's results are shown, and the champion's role")
     @app_commands.describe(
@@ -113,65 +106,34 @@ class DailySetupCommands(commands.Cog):
         champion: discord.Role | None = None,
     ) -> None:
         interaction = from_an_admin(raw)
-        guild_id, zone = interaction.place.guild_id, str(read_zone(timezone)) if timezone else None
+        guild_id, zone = interaction.place.guild_id, read_zone(timezone) if timezone else None
         if channel and results == ResultsShown.OFF:
             raise PlayerError(tr("With `results` off nothing is posted, so `channel` does not apply."))
         if channel and (problem := await self.destinations.problem(guild_id, channel.id)):
             raise PlayerError(problem)
         if champion:
-            _check_role(champion, raw.permissions)
+            check_champion_role(champion, raw.permissions)
         given: dict[str, str | int | None] = {
-            "zone": zone,
             "results": results,
             "channel_id": channel.id if channel else None,
             "role_id": champion.id if champion else None,
         }
-        changes = {name: value for name, value in given.items() if value}
-        settings = await self.server_settings.change_daily(guild_id, **changes)
-        if zone:
-            await self.schedules.follow_server_zone(guild_id)
-        await interaction.say(self._page(guild_id, settings))
+        await self.daily_setup.change(guild_id, zone, {name: value for name, value in given.items() if value})
+        await interaction.say(await self.daily_setup.page(guild_id))
 
     @on_route("dailyunset")
     async def unset(self, interaction: Interaction, what: str) -> None:
         check_admin(interaction.raw)
         guild_id = interaction.place.guild_id
-        settings = await self.server_settings.change_daily(guild_id, **{f"{what}_id": None})
-        await interaction.update(self._page(guild_id, settings))
-
-    def _page(self, guild_id: int, settings: DailySettings) -> Post:
-        problem = pages.of_champion(self.destinations.guild(guild_id), settings)
-        return pages.daily_page(settings, self.calendars.zone(settings.zone), self.clock.now(), problem)
-
-
-def _check_role(role: discord.Role, admins: discord.Permissions) -> None:
-    if role.is_default() or role.managed:
-        raise PlayerError(tr("Discord lets nobody give that role. Make a plain one for the champion."))
-    # Otherwise an admin could gain permissions by winning a week.
-    if not admins.administrator and (names := lacking(admins, role.permissions & discord.Permissions.elevated())):
-        raise PlayerError(tr("That role grants {permissions}, which you do not have yourself.", permissions=names))
+        await self.daily_setup.change(guild_id, None, {f"{what}_id": None})
+        await interaction.update(await self.daily_setup.page(guild_id))
 
 
 async def setup(bot: TriadBot) -> None:
-    parts = bot.parts
+    parts, daily = bot.parts, bot.parts.feature(DailyFeature)
     await bot.add_cogs(
         DailyCommands(
-            parts.clock,
-            parts.calendars,
-            parts.games,
-            parts.router,
-            parts.feature(DailyFeature).runs,
-            parts.feature(DailyFeature).results,
-            parts.feature(DailyFeature).reminders,
+            parts.clock, parts.calendars, parts.games, parts.router, daily.runs, daily.results, daily.reminders
         )
     )
-    add_to_setup(
-        bot,
-        DailySetupCommands(
-            parts.clock,
-            parts.calendars,
-            parts.destinations,
-            parts.feature(SchedulesFeature).schedules,
-            ServerSettings(parts.db, parts.clock),
-        ),
-    )
+    add_to_setup(bot, DailySetupCommands(parts.destinations, daily.setup))

@@ -1,4 +1,4 @@
-"""The open hunt."""
+"""`/hunt`, which opens one grid for a whole channel."""
 
 from __future__ import annotations
 

@@ -18,19 +18,19 @@ from triadbot.features.rankings import RankingsFeature
 from triadbot.features.rankings.checks import Checks
 from triadbot.features.rankings.inspection_page import inspection_page, strike_line
 from triadbot.features.rankings.leaderboard_page import PERIODS, RANKINGS, ranking_page
-from triadbot.features.rankings.leaderboards import FURTHEST_BACK, Viewing, look_up
+from triadbot.features.rankings.leaderboards import FURTHEST_BACK, Leaderboards, Viewing
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
-from triadbot.play.settings import Calendars, Languages
+from triadbot.play.settings import Languages
 
 
 @dataclass(eq=False)
 class RankingCommands(commands.Cog):
     bot: TriadBot
     languages: Languages
-    calendars: Calendars
+    leaderboards: Leaderboards
 
     @app_commands.command(description="This server's rankings")
     @app_commands.guild_only()
@@ -60,7 +60,7 @@ class RankingCommands(commands.Cog):
         variant = deck or Deck.CLASSIC if ranking == PRACTICE.key else period or Period.TODAY
         viewing, guild_id = Viewing(ranking, variant, 1, interaction.user_id, back), interaction.place.guild_id
         await self.bot.store_name(guild_id, interaction.player)
-        shown = await look_up(self.calendars, guild_id, viewing)
+        shown = await self.leaderboards.look_up(guild_id, viewing)
         with self.languages.in_channel(guild_id):
             unused = [
                 tr("`period` applies only to the Daily's ranking.") if period and ranking != DAILY.key else None,
@@ -74,7 +74,7 @@ class RankingCommands(commands.Cog):
         self, interaction: Interaction, ranking: str, variant: str, page: str, user_id: str, _name: str, back: str = "0"
     ) -> None:
         viewing, guild_id = Viewing(ranking, variant, int(page), int(user_id), int(back)), interaction.place.guild_id
-        shown = await look_up(self.calendars, guild_id, replace(viewing, user_id=interaction.user_id))
+        shown = await self.leaderboards.look_up(guild_id, replace(viewing, user_id=interaction.user_id))
         if viewing.user_id != interaction.user_id:
             await interaction.say(ranking_page(shown))
         elif interaction.pressed and interaction.pressed.is_private:
@@ -115,6 +115,6 @@ class CheckCommands(commands.Cog):
 
 
 async def setup(bot: TriadBot) -> None:
-    parts = bot.parts
-    await bot.add_cogs(RankingCommands(bot, parts.languages, parts.calendars))
-    add_to_setup(bot, CheckCommands(parts.feature(RankingsFeature).checks))
+    rankings = bot.parts.feature(RankingsFeature)
+    await bot.add_cogs(RankingCommands(bot, bot.parts.languages, rankings.leaderboards))
+    add_to_setup(bot, CheckCommands(rankings.checks))

@@ -16,12 +16,12 @@ from triadbot.chat.post import Button, Post, route
 from triadbot.chat.times import read_time_of_day, zone_choices, zone_named
 from triadbot.chat.words import format_name, lines, listed, stamp
 from triadbot.errors import PlayerError
+from triadbot.features.daily import DailyFeature
+from triadbot.features.daily.setup import DailySetup, day_line
 from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.schedules.posting import Schedules
 from triadbot.features.schedules.queries import Schedule
-from triadbot.features.servers import pages
-from triadbot.features.servers.pages import day_line, schedule_line
-from triadbot.features.servers.settings import ServerSettings
+from triadbot.features.servers.setup import schedule_line, why_role_is_silent
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.registry import FORMATS
@@ -38,7 +38,7 @@ class ScheduleCommands(commands.Cog):
     calendars: Calendars
     destinations: Destinations
     schedules: Schedules
-    server_settings: ServerSettings
+    daily_setup: DailySetup
 
     @app_commands.command(description="Post the Daily, a hunt or a puzzle every day")
     @app_commands.describe(
@@ -61,17 +61,15 @@ class ScheduleCommands(commands.Cog):
     ) -> None:
         interaction = from_an_admin(raw)
         guild_id = interaction.place.guild_id
-        settings = await self.server_settings.daily(guild_id)
-        when = read_time_of_day(time, timezone, self.calendars.zone(settings.zone))
+        when = read_time_of_day(time, timezone, await self.calendars.server_zone(guild_id))
         if problem := await self.destinations.problem(guild_id, channel.id):
             raise PlayerError(problem)
         there = await self.destinations.postable(guild_id, channel.id)
-        if post == DAILY.key and not settings.zone and zone_named(time, timezone):
-            settings = await self.server_settings.change_daily(guild_id, zone=str(when.zone))
-            await self.schedules.follow_server_zone(guild_id)
-        own_zone, server_zone = "" if when.is_local else str(when.zone), self.calendars.zone(settings.zone)
+        if post == DAILY.key and zone_named(time, timezone):
+            await self.daily_setup.set_zone_if_none(guild_id, when.zone)
+        own_zone, server_zone = "" if when.is_local else str(when.zone), await self.calendars.server_zone(guild_id)
         wanted = Schedule(guild_id, FORMATS[post], channel.id, when.minute, own_zone, role.id if role else None, 0)
-        silent = role and pages.why_role_is_silent(role, there)
+        silent = role and why_role_is_silent(role, there)
         text = lines(
             f"✅ {schedule_line(await self.schedules.schedule(wanted), server_zone)}",
             day_line(server_zone) if post == DAILY.key else None,
@@ -111,12 +109,5 @@ class ScheduleCommands(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    add_to_setup(
-        bot,
-        ScheduleCommands(
-            parts.calendars,
-            parts.destinations,
-            parts.feature(SchedulesFeature).schedules,
-            ServerSettings(parts.db, parts.clock),
-        ),
-    )
+    schedules, daily_setup = parts.feature(SchedulesFeature).schedules, parts.feature(DailyFeature).setup
+    add_to_setup(bot, ScheduleCommands(parts.calendars, parts.destinations, schedules, daily_setup))

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from tests.game.tables import NOON
-from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, forget, player, run
+from tests.game.tables import NOON, THREE_HAPS
+from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, act, begin, forget, player, run
 from tests.store.test_queries import ranking
 from tests.store.test_versions import VERSIONS
 from triadbot.app import STORAGE_HOOKS
@@ -13,17 +13,18 @@ from triadbot.features.privacy.export import as_json
 from triadbot.features.rankings import checks, leaderboards
 from triadbot.features.rankings.checks import Act, Check
 from triadbot.features.schedules import queries
+from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
-from triadbot.game.formats.solo import PRACTICE
+from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.store import agenda, people
 from triadbot.store.database import Database
 from triadbot.store.records import Player, Shards
 
 
-async def strike(db, record, act=Act.STRUCK):
+async def strike(db, record, check=Act.STRUCK):
     found = await db.read(checks.ranked_run, SERVER, record.id)
-    return await db.write(checks.strike, SERVER, found, Check(act, CY, NOON, record.id))
+    return await db.write(checks.strike, SERVER, found, Check(check, CY, NOON, record.id))
 
 
 async def test_a_daily_that_is_solved_out_of_order_closes_the_gap(db):
@@ -57,13 +58,43 @@ async def test_a_struck_daily_leaves_one_servers_totals_and_sharing_again_does_n
     assert await ranking(db, leaderboards.daily(SERVER, None)) == [(1, ANN, 100, 1), (2, BO, 300, 1)]
 
 
+async def test_a_struck_run_is_not_among_those_that_a_result_is_ahead_of_in_that_server(db):
+    fast, slow = await run(db, ANN, 100, day=1), await run(db, CY, 300, day=1)
+    await run(db, BO, 200, day=1)
+
+    async def ahead_of(guild_id):
+        standing = await db.read(standings.standing, guild_id, 1, BO, 200)
+        return standing.beaten, standing.others
+
+    seen = [await ahead_of(SERVER)]
+    for record, check in ((fast, Act.STRUCK), (slow, Act.STRUCK), (fast, Act.RESTORED)):
+        await strike(db, record, check)
+        seen.append(await ahead_of(SERVER))
+    assert seen == [(1, 2), (1, 1), (0, 0), (0, 1)]
+    assert await ahead_of(OTHER_SERVER) == (1, 2)
+
+
+async def test_an_interrupted_daily_puts_its_solver_on_the_streak_board_of_each_server_where_it_counts(db):
+    await run(db, BO, 100, day=1, guild_id=OTHER_SERVER)
+    await run(db, BO, None, day=2)
+    record = await begin(db, DAILY, DAILY.usual, ANN, day=2, grids=(THREE_HAPS,))
+    haps = [Action(Kind.HAP, NOON, 0, (hap,)) for hap in THREE_HAPS.haps]
+    await act(db, record, Action(Kind.AFRESH, NOON), *haps, Action(Kind.GYUL, NOON + 5, 0))
+    await db.write(people.remember_name, OTHER_SERVER, player(ANN))
+    assert await ranking(db, leaderboards.daily(SERVER, None)) == []
+    assert await ranking(db, leaderboards.streak(SERVER, 2)) == [(1, ANN, 1, 1)]
+    assert await ranking(db, leaderboards.streak(OTHER_SERVER, 2)) == [(1, BO, 1, 1)]
+    await db.write(attempts.share, OTHER_SERVER, 2, player(ANN))
+    assert await ranking(db, leaderboards.streak(OTHER_SERVER, 2)) == [(1, ANN, 1, 1), (1, BO, 1, 1)]
+
+
 async def test_the_next_best_practice_run_stands_in_for_a_struck_one(db):
     best, second = await run(db, ANN, 100), await run(db, ANN, 200)
     elsewhere = await run(db, ANN, 50, guild_id=OTHER_SERVER)
     assert await db.read(checks.ranked_run, SERVER, elsewhere.id) is None
     seen = []
-    for record, act in ((best, Act.STRUCK), (second, Act.STRUCK), (best, Act.RESTORED)):
-        await strike(db, record, act)
+    for record, check in ((best, Act.STRUCK), (second, Act.STRUCK), (best, Act.RESTORED)):
+        await strike(db, record, check)
         seen.append(await ranking(db, leaderboards.times(SERVER, PRACTICE, Deck.CLASSIC)))
     assert seen == [[(1, ANN, 200, 1)], [], [(1, ANN, 100, 1)]]
 
@@ -86,21 +117,23 @@ async def test_a_scoreboard_counts_failures_and_leaves_out_the_excluded(db):
     await db.write(people.set_excluded, SERVER, player(ANN), True)
     for channel_id in (None, 7, 8):
         await db.write(scoreboard_queries.note_result, SERVER, 5, channel_id)
-    board = await db.write(scoreboard_queries.take_up, SERVER, 5, NOON)
+    board = await db.read(scoreboard_queries.load, SERVER, 5)
     scores = await db.read(scoreboard_queries.scores, board)
     assert (board.channel_id, [each.user_id for each in scores.top], scores.played, scores.solved) == (7, [BO], 2, 1)
     assert await db.read(standings.standing, SERVER, 5, BO, 200) == standings.DailyStanding(Streak(5, 1, 1), 1, 1, 1, 1)
 
 
-@pytest.mark.parametrize("now", [NOON - 1, NOON, NOON + 1])
-async def test_a_result_during_a_scoreboards_change_stays_on_the_agenda(db, now):
+@pytest.mark.parametrize("not_before", [0, NOON])
+async def test_a_result_during_a_scoreboards_change_stays_on_the_agenda(db, not_before):
     await db.write(
-        scoreboard_queries.save_shown, scoreboard_queries.Scoreboard(SERVER, 5, not_before=NOON), now, new_podium=False
+        scoreboard_queries.save_shown,
+        scoreboard_queries.Scoreboard(SERVER, 5, not_before=not_before),
+        NOON,
+        new_podium=False,
     )
     await db.write(scoreboard_queries.note_result, SERVER, 5, 7)
     (item,), _ = await db.read(agenda.due, NOON, [scoreboard_queries.SCOREBOARD], Shards(), 9)
 
-    await db.write(scoreboard_queries.take_up, SERVER, 5, now)
     await db.write(scoreboard_queries.note_result, SERVER, 5, 7)
     await db.write(agenda.move_on, item, None)
     left, _ = await db.read(agenda.due, NOON + 9, [scoreboard_queries.SCOREBOARD], Shards(), 9)

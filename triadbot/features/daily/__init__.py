@@ -12,11 +12,12 @@ from triadbot.chat.presenter import Presenter
 from triadbot.features.daily import attempts, scoreboard_queries
 from triadbot.features.daily.champions import Champions
 from triadbot.features.daily.presenter import DailyPresenter
-from triadbot.features.daily.reminders import REMINDER, DiscordMessenger, Reminders
+from triadbot.features.daily.reminders import REMINDER, Reminders
 from triadbot.features.daily.results import DailyResults
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.features.daily.scoreboards import Scoreboards
-from triadbot.features.schedules import Schedulable
+from triadbot.features.daily.setup import DailySetup
+from triadbot.features.schedules import Schedulable, SchedulesFeature
 from triadbot.game.actions import Result
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.format import AnyFormat
@@ -35,7 +36,7 @@ class _Storage(StorageHooks):
             attempts.finish(db, game.day, user_ids[0], results[0].millis)
 
     def set_aside(self, db: Connection, game_id: int, now: int) -> None:
-        # Its player was not at fault.
+        # The player is not to blame for a game that cannot be loaded, so they may try again.
         attempts.give_back_attempt(db, game_id)
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
@@ -51,12 +52,11 @@ class DailyFeature(Schedulable):
     storage = _Storage()
 
     def __init__(self, parts: Parts) -> None:
-        calendars, languages, sender, destinations = parts.calendars, parts.languages, parts.sender, parts.destinations
-        self.runs = DailyRuns(parts.db, parts.games, parts.lobby)
-        self.results = DailyResults(calendars, languages, sender, destinations)
-        self.reminders = Reminders(calendars, DiscordMessenger(parts.client, languages, sender))
-        self._scoreboards = Scoreboards(calendars, languages, sender, destinations)
-        self._champions = Champions(parts.db, languages, destinations)
+        self.runs, self.results = DailyRuns(parts.db, parts.games, parts.lobby), DailyResults(parts)
+        self.reminders = Reminders(parts)
+        self.setup = DailySetup(parts, parts.feature(SchedulesFeature).schedules)
+        self._scoreboards = Scoreboards(parts)
+        self._champions = Champions(parts.db, parts.languages, parts.destinations)
         self.posters = {DAILY: self._scoreboards}
 
     def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:

@@ -1,4 +1,4 @@
-"""The Daily's board and results. A result neither shows nor counts the Haps."""
+"""The Daily's board and results. A result gives away neither the Haps nor how many there are."""
 
 from __future__ import annotations
 
@@ -11,9 +11,10 @@ from triadbot.chat.board_parts import review_button
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import lines, plain, stamp, stopwatch
-from triadbot.features.daily import settings, standings
-from triadbot.features.daily.settings import ResultsShown
+from triadbot.features.daily import standings
+from triadbot.features.daily.runs import daily_zone
 from triadbot.features.daily.standings import DailyStanding
+from triadbot.features.daily.tables import ResultsShown, settings_of
 from triadbot.features.solo.presenter import PracticePresenter, headline, penalties, why_unranked
 from triadbot.game import daily
 from triadbot.game.actions import Ending
@@ -25,7 +26,7 @@ from triadbot.store.records import NO_SERVER
 
 _SQUARES = {Square.QUICK: "🟩", Square.STEADY: "🟨", Square.SLOW: "⬜", Square.MISS: "🟥", Square.UNSOLVED: "⬛"}
 _FEWEST_FOR_A_SHARE = 10
-"""A percentage of fewer people than this says little."""
+"""A result says what percentage of people it beat only when at least this many others have finished."""
 
 
 class DailyPresenter(PracticePresenter):
@@ -34,6 +35,9 @@ class DailyPresenter(PracticePresenter):
 
     async def result(self, scene: Scene, run: Run) -> Post:
         return await private_result(scene, run)
+
+    def unreachable_notice(self) -> str:
+        return tr("I can't answer you privately just now. Use `/daily` to see how your run stands.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ def daily_name(day: int) -> str:
 
 
 def play_button(day: int, post_date: str = "") -> Button:
-    """The date tells a scheduled post from every other message, should it have to be looked for."""
+    """Returns the Play button. `post_date` goes into its id, so that a scheduled post can be found after a crash."""
     return Button(tr_as("button", "Play"), route("daily", day, post_date), ButtonStyle.primary)
 
 
@@ -100,10 +104,10 @@ def _freezes(streak: Streak) -> str | None:
 async def private_result(scene: Scene, run: Run | None = None) -> Post:
     finish, record, guild_id = await _finish(scene, run), scene.record, scene.place.guild_id
     user_id, solved = record.players[0].user_id or 0, finish.run.solved
-    zone = await Calendars(scene.db, scene.clock).daily_zone(user_id, guild_id)
+    zone = await daily_zone(Calendars(scene.db, scene.clock), user_id, guild_id)
     legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a wrong call.")
     text = lines(
-        # People share a solved run by screenshot too.
+        # The last call may name a Hap, and people share screenshots of a solved run.
         None if solved else scene.news,
         f"### {headline(finish.run)}",
         _details(finish),
@@ -150,7 +154,7 @@ async def _is_shareable(scene: Scene, finish: _Finish) -> bool:
     guild_id, user_id = scene.place.guild_id, scene.record.players[0].user_id or 0
     if guild_id == NO_SERVER:
         return False
-    results = (await scene.db.read(settings.of_server, guild_id)).results
+    results = (await scene.db.read(settings_of, guild_id)).results
     if results is ResultsShown.OFF:
         return not await scene.db.read(standings.counts_in, guild_id, finish.day, user_id)
     is_announced = finish.run.ending is Ending.PLAYED_OUT and guild_id == scene.record.place.guild_id

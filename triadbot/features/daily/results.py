@@ -1,4 +1,8 @@
-"""What a server sees of a finished Daily: its scoreboard follows, or the result is posted by itself."""
+"""Shows a finished Daily to a server, on its scoreboard or as a post of its own.
+
+Posts that pile up go out together. They are not the sender's notices, which may be dropped: each one is awaited
+until Discord has it, so that it is tried again after a failure or a crash.
+"""
 
 from __future__ import annotations
 
@@ -6,23 +10,21 @@ import asyncio
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from triadbot.chat.destinations import Channel, Destinations
+from triadbot.chat.destinations import Channel
+from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import MOST_CHARACTERS, Post
 from triadbot.chat.presenter import Scene
-from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts, scoreboard_queries, standings
-from triadbot.features.daily import settings as daily_settings
 from triadbot.features.daily.presenter import private_result, public_result
 from triadbot.features.daily.scoreboards import is_hidden
-from triadbot.features.daily.settings import ResultsShown
+from triadbot.features.daily.tables import ResultsShown, settings_of
 from triadbot.game.actions import SECOND, Ending
 from triadbot.language import tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.live import LiveGame
-from triadbot.play.settings import Calendars, Languages
 from triadbot.play.tasks import Urgency, with_urgency
 from triadbot.store import once
 from triadbot.store.records import NO_SERVER
@@ -33,7 +35,7 @@ _MOST_MESSAGES, _WITHIN = 3, 6 * SECOND
 
 @dataclass(slots=True)
 class _Queue:
-    """The results that are on their way to one channel, by game."""
+    """The results that wait to be posted in one channel, by game id, and the times of its latest posts."""
 
     waiting: dict[int, Post] = field(default_factory=dict)
     sent_at: deque[int] = field(default_factory=lambda: deque([0] * _MOST_MESSAGES, _MOST_MESSAGES))
@@ -41,13 +43,13 @@ class _Queue:
 
 
 class DailyResults:
-    def __init__(self, calendars: Calendars, languages: Languages, sender: Sender, destinations: Destinations) -> None:
-        self._db, self._clock = calendars.db, calendars.clock
-        self._languages, self._sender, self._destinations = languages, sender, destinations
+    def __init__(self, parts: Parts) -> None:
+        self._client, self._db, self._clock = parts.client, parts.db, parts.clock
+        self._languages, self._sender, self._destinations = parts.languages, parts.sender, parts.destinations
         self._queues: dict[int, _Queue] = {}
 
     async def hear(self, game: LiveGame) -> None:
-        """Listens for endings."""
+        """Shows a Daily that has just ended in each server where it counts. Other games are ignored."""
         day, place = game.record.day, game.record.place
         if day is None or (user_id := game.record.players[0].user_id) is None:
             return
@@ -71,7 +73,7 @@ class DailyResults:
         if not await self._db.read(standings.counts_in, place.guild_id, day, interaction.user_id):
             raise PlayerError(tr("An admin has taken that result out of this server's rankings, so I can't post it."))
         await self._note(place.guild_id, day, place.channel_id)
-        if (await self._db.read(daily_settings.of_server, place.guild_id)).results is ResultsShown.OFF:
+        if (await self._db.read(settings_of, place.guild_id)).results is ResultsShown.OFF:
             await interaction.say(tr("It counts in this server's rankings. This server has results switched off."))
             return
         key = _key(game.id, place.channel_id)
@@ -87,12 +89,12 @@ class DailyResults:
 
     async def _note(self, guild_id: int, day: int, channel_id: int | None) -> None:
         # A hidden channel must not take the place of an open one where someone finishes a moment later.
-        channel = self._destinations.client.get_channel(channel_id or 0)
+        channel = self._client.get_channel(channel_id or 0)
         hidden = isinstance(channel, Channel) and is_hidden(channel)
         await self._db.write(scoreboard_queries.note_result, guild_id, day, None if hidden else channel_id)
 
     async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:
-        settings = await self._db.read(daily_settings.of_server, guild_id)
+        settings = await self._db.read(settings_of, guild_id)
         if settings.results is not ResultsShown.EACH:
             return
         channel_id = await self._destinations.first_open(guild_id, settings.channel_id, played_in)
@@ -106,7 +108,7 @@ class DailyResults:
         await self._db.write(once.claim, _key(game.id, channel_id), self._clock.now())
 
     async def _send_in_turn(self, channel_id: int, game_id: int, post: Post) -> None:
-        """Results that pile up go out together."""
+        """Queues a result for a channel, and returns once it has been sent, alone or together with others."""
         since = self._clock.now() - _WITHIN
         self._queues = {key: each for key, each in self._queues.items() if each.waiting or each.sent_at[-1] > since}
         queue = self._queues.setdefault(channel_id, _Queue())

@@ -1,13 +1,15 @@
-"""Starts a person's one attempt at a Daily, or shows it to them again."""
+"""Works out which Daily is today's, and starts a person's one attempt at it or shows it to them again."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from functools import partial
 
 from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts
+from triadbot.game.daily import day_at
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.grid import Grid
 from triadbot.language import tr
@@ -15,9 +17,10 @@ from triadbot.play.display import Reply
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
+from triadbot.play.settings import Calendars
 from triadbot.store.database import Database
 from triadbot.store.errors import ConflictError
-from triadbot.store.records import Place, Player
+from triadbot.store.records import NO_SERVER, Place, Player
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +30,7 @@ class DailyRuns:
     lobby: Lobby
 
     async def play(self, player: Player, place: Place, reply: Reply, today: int) -> LiveGame | None:
-        """Shows a person their run in play, or starts today's. If today's is over, returns it instead."""
+        """Shows a person their run in play, or starts today's. If they have finished today's, returns that game."""
         user_id = player.user_id or 0
         async with self.lobby.starting[user_id]:
             attempt = await self.db.read(attempts.attempt, user_id, today)
@@ -52,7 +55,7 @@ class DailyRuns:
         self.games.show(game, reply, place)
 
     async def grid_of(self, day: int) -> Grid:
-        """Returns a day's grid. The first to ask for it has it dealt."""
+        """Returns a day's grid, which is dealt the first time that it is asked for."""
         grid = await self.db.read(attempts.grid_of, day)
         return grid or await self.db.write(attempts.keep_grid, day, DAILY.deal(DAILY.deck, self.lobby.rng)[0])
 
@@ -61,3 +64,12 @@ class DailyRuns:
         record = self.lobby.new_record(DAILY, DAILY.usual, place, [player], (await self.grid_of(day),))
         use_attempt = partial(attempts.begin, day=day, player=player, guild_id=place.guild_id)
         await self.games.start(replace(record, day=day), reply, link=use_attempt)
+
+
+async def daily_zone(calendars: Calendars, user_id: int, guild_id: int) -> tzinfo:
+    """Returns the zone that decides which Daily is today's: the server's, or outside a server the person's own."""
+    return await (calendars.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else calendars.server_zone(guild_id))
+
+
+async def todays_number(calendars: Calendars, user_id: int, guild_id: int, now: int) -> int:
+    return day_at(now, await daily_zone(calendars, user_id, guild_id))

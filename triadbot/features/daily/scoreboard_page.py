@@ -1,4 +1,4 @@
-"""A server's message about one day's Daily. It neither shows nor counts the Haps of a Daily that is still open."""
+"""The text and pictures of a scoreboard. They give away neither the Haps of an open Daily nor how many it has."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _LONGEST_NAME = 22
 
 
 def scoreboard_post(scoreboard: Scoreboard, scores: Scores, closes: str, post_date: str = "") -> Post:
-    """Only the scheduled post makes a sound."""
+    """Builds a scoreboard's message, which is silent unless it is the scheduled post."""
     invitation = tr(
         "Find every Hap, then call Gyul. You get one attempt, and your clock starts when you press **Play**."
     )
@@ -37,9 +37,9 @@ def scoreboard_post(scoreboard: Scoreboard, scores: Scores, closes: str, post_da
     parts = [invitation if scoreboard.is_post else None, today, _crowning(scores.last_week), yesterday or None]
     text = lines(f"## {daily_name(scoreboard.day)}", "\n\n".join(filter(None, parts)), answers or None)
     post = Post(text, _drawings(scoreboard, scores), [[play_button(scoreboard.day, post_date)]])
-    return (
-        with_role(post, scoreboard.guild_id, scoreboard.role_id) if scoreboard.is_post else replace(post, silent=True)
-    )
+    if scoreboard.is_post:
+        return with_role(post, scoreboard.guild_id, scoreboard.role_id)
+    return replace(post, silent=True)
 
 
 def _name(place: Ranked) -> str:
@@ -76,7 +76,7 @@ def _crowning(podium: Sequence[Ranked]) -> str | None:
 
 
 def _drawings(scoreboard: Scoreboard, scores: Scores) -> list[Drawing]:
-    """Two at most, since they are joined into one picture that a phone must show."""
+    """Returns at most two drawings, since they are joined into one picture that must fit a phone."""
     drawings: list[Drawing] = []
     if scores.last_week:
         drawings.append(partial(_podium, scores.last_week))
@@ -97,7 +97,7 @@ def _podium(places: Sequence[Ranked]) -> Picture:
     return podium_picture(finishers, tr("Podium of last week: {places}", places="; ".join(described)))
 
 
-# At any moment all servers' posts have one of a few pictures, whose alt text is in their language.
+# All servers' posts share a few pictures. The language is in the cache's key because the alt text is translated.
 @lru_cache(maxsize=8)
 def _face_down(day: int, _language: str) -> Picture:
     return face_down_picture(Deck.CLASSIC, daily_name(day), label=f"#{day}")
@@ -109,7 +109,7 @@ def _answers(day: int, grid: Grid, _language: str) -> Picture:
 
 
 def times_of(places: Sequence[Ranked], *, average: bool = False) -> list[str]:
-    """Milliseconds are shown only where two times would otherwise look the same."""
+    """Writes each player's time, with milliseconds only where two different times would otherwise look the same."""
     times = [(place.detail, int(place.value) // place.detail) if average else (0, int(place.value)) for place in places]
     looks = Counter((solved, stopwatch(millis)) for solved, millis in set(times))
     return [stopwatch(millis, exact=looks[solved, stopwatch(millis)] > 1) for solved, millis in times]

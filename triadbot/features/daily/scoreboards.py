@@ -1,4 +1,4 @@
-"""Keeps each server's one scoreboard a day up to date, from the agenda, however fast the results come."""
+"""Sends and edits each server's scoreboards. However fast results come, each changes at most every five seconds."""
 
 from __future__ import annotations
 
@@ -8,26 +8,24 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
-import discord
+from discord import HTTPException, Thread
 
-from triadbot.chat.destinations import Channel, Destinations, Sent
+from triadbot.chat.destinations import Channel, Sent
+from triadbot.chat.feature import Parts
 from triadbot.chat.ids import time_of
 from triadbot.chat.lookups import channel_in
 from triadbot.chat.post import Post
-from triadbot.chat.sender import Sender
 from triadbot.features.daily import attempts, scoreboard_queries
-from triadbot.features.daily import settings as daily_settings
 from triadbot.features.daily.presenter import closing, daily_name
 from triadbot.features.daily.scoreboard_page import scoreboard_post
 from triadbot.features.daily.scoreboard_queries import Scoreboard, Scores
-from triadbot.features.daily.settings import DailySettings, ResultsShown
+from triadbot.features.daily.tables import ResultsShown, settings_of
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game.actions import HOUR, MINUTE, SECOND
 from triadbot.game.daily import begins, day_at, oldest_open
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.play.settings import Calendars, Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 
@@ -43,7 +41,7 @@ _TOO_MANY_OLD_EDITS = 30046
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A scoreboard as it was last shown, and as it should be now."""
+    """`scoreboard` records what was last shown. `scores` and `post` are what should be shown now."""
 
     scoreboard: Scoreboard
     scores: Scores
@@ -67,11 +65,11 @@ def _digest(text: str) -> str:
 
 
 def is_hidden(channel: Channel) -> bool:
-    """Whether some of a server's members are kept out of a channel.
+    """Says whether some of a server's members are kept out of a channel.
 
     In a server where it takes a role to see anything, that is a channel which denies View Channel to someone.
     """
-    if isinstance(channel, discord.Thread):
+    if isinstance(channel, Thread):
         return channel.is_private() or not channel.parent or is_hidden(channel.parent)
     everyone = channel.guild.default_role
     if everyone.permissions.view_channel:
@@ -80,13 +78,15 @@ def is_hidden(channel: Channel) -> bool:
 
 
 class Scoreboards:
-    def __init__(self, calendars: Calendars, languages: Languages, sender: Sender, destinations: Destinations) -> None:
-        self._db, self._clock, self._calendars = calendars.db, calendars.clock, calendars
-        self._languages, self._sender, self._destinations = languages, sender, destinations
+    """This is also the Daily's `Poster`, since a scheduled post becomes that day's scoreboard."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._db, self._clock, self._calendars = parts.db, parts.clock, parts.calendars
+        self._languages, self._sender, self._destinations = parts.languages, parts.sender, parts.destinations
         self._changing = Locks()
 
     async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
-        """A Daily's post goes by the server's day, whatever the zone of its schedule."""
+        """Names a post by the number of its Daily in the server's zone, whatever the zone of its schedule."""
         zone = await self._calendars.server_zone(schedule.guild_id)
         day, claims = day_at(at, zone), await self._db.read_long(queries.claims, schedule)
         # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
@@ -95,11 +95,11 @@ class Scoreboards:
         )
 
     def moment_to_post_for(self, last_due: int, now: int) -> int:
-        """Only today's Daily can be played."""
+        """A late post is for the present moment, because only today's Daily can be played."""
         return now
 
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
-        """Results that were waiting for today's post get a scoreboard of their own, if none is now to come."""
+        """Results that were waiting for today's post get a scoreboard of their own, if that post is not coming."""
         today = day_at(self._clock.now(), await self._calendars.server_zone(schedule.guild_id))
         await self._db.write(scoreboard_queries.outdate, schedule.guild_id, today)
 
@@ -124,38 +124,33 @@ class Scoreboards:
             )
             await self._note_shown(draft, sent)
             if found:
-                # It lacks the results that have come since it was sent.
+                # The message that was found lacks the results that have come since it was sent.
                 await self._db.write(scoreboard_queries.amend, scoreboard, text_digest="")
                 await self._db.write(scoreboard_queries.outdate, guild_id, day)
         if before.channel_id and before.message_id:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
     async def refresh(self, item: Item) -> int | None:
-        with self._languages.in_channel(item.guild_id):
-            return await self._bring_up_to_date(item.guild_id, scoreboard_queries.day_of_item(item))
-
-    async def _bring_up_to_date(self, guild_id: int, day: int) -> int | None:
+        """Sends or edits the scoreboard that an item names. If it is too soon, returns the time to try again."""
+        guild_id, day = map(int, item.key.split())
         async with self._changing[guild_id, day]:
-            now = self._clock.now()
-            scoreboard = await self._db.write(scoreboard_queries.take_up, guild_id, day, now)
-            settings = await self._db.read(daily_settings.of_server, guild_id)
-            zone = self._calendars.zone(settings.zone)
+            scoreboard, now = await self._db.read(scoreboard_queries.load, guild_id, day), self._clock.now()
+            zone = await self._calendars.server_zone(guild_id)
             # A run that was begun further east counts here too, for a day that may not have come yet.
-            if not scoreboard.may_change(now) or begins(day, zone) > now:
-                return max(scoreboard.not_before, begins(day, zone) + 1)
+            if (earliest := max(scoreboard.not_before, begins(day, zone))) > now:
+                return earliest
             if not scoreboard.message_id and (day < oldest_open(now) or await self._awaits_its_post(scoreboard, zone)):
                 return None
-            draft = await self._draft(scoreboard, zone)
-            if scoreboard.channel_id and scoreboard.message_id:
-                return await self._edit(draft, Sent(scoreboard.channel_id, scoreboard.message_id), day_at(now, zone))
-            await self._send_first(draft, settings)
+            with self._languages.in_channel(guild_id):
+                draft = await self._draft(scoreboard, zone)
+                if scoreboard.channel_id and scoreboard.message_id:
+                    return await self._edit(draft, Sent(scoreboard.channel_id, scoreboard.message_id), zone)
+                await self._send_first(draft)
             return None
 
     async def _awaits_its_post(self, scoreboard: Scoreboard, zone: tzinfo) -> bool:
-        due = [
-            each.due_at for each in await self._db.read(queries.of_server, scoreboard.guild_id) if each.post is DAILY
-        ]
-        return any(day_at(max(at, self._clock.now()), zone) == scoreboard.day for at in due)
+        schedule = await self._db.read(queries.find, scoreboard.guild_id, DAILY.key)
+        return schedule is not None and day_at(max(schedule.due_at, self._clock.now()), zone) == scoreboard.day
 
     async def _draft(self, scoreboard: Scoreboard, zone: tzinfo, post_date: str = "") -> Draft:
         if scoreboard.role_id and not self._destinations.has_role(scoreboard.guild_id, scoreboard.role_id):
@@ -164,11 +159,10 @@ class Scoreboards:
         closes = closing(scoreboard.day, zone, self._clock.now())
         return Draft(scoreboard, scores, scoreboard_post(scoreboard, scores, closes, post_date))
 
-    async def _send_first(self, draft: Draft, settings: DailySettings) -> None:
-        scoreboard = draft.scoreboard
-        if settings.results is ResultsShown.OFF or (
-            settings.results is ResultsShown.EACH and not draft.scores.last_week
-        ):
+    async def _send_first(self, draft: Draft) -> None:
+        scoreboard, settings = draft.scoreboard, await self._db.read(settings_of, draft.scoreboard.guild_id)
+        results = settings.results
+        if results is ResultsShown.OFF or (results is ResultsShown.EACH and not draft.scores.last_week):
             # Nothing is said, but the champion's role still moves.
             await self._note_shown(draft, None)
             return
@@ -192,34 +186,30 @@ class Scoreboards:
                 return channel_id
         return None
 
-    async def _edit(self, draft: Draft, shown: Sent, today: int) -> int | None:
+    async def _edit(self, draft: Draft, shown: Sent, zone: tzinfo) -> int | None:
         if draft.text_digest == draft.scoreboard.text_digest and not draft.has_new_podium:
             return None
         post, same_pictures = replace(draft.post, notify=None), not draft.has_new_podium
         try:
             at = await self._sender.edit(shown.channel_id, shown.message_id, post, same_pictures=same_pictures)
         except (GoneError, UndeliveredError) as error:
-            is_too_old = (
-                isinstance(cause := error.__cause__, discord.HTTPException) and cause.code == _TOO_MANY_OLD_EDITS
-            )
+            is_too_old = isinstance(cause := error.__cause__, HTTPException) and cause.code == _TOO_MANY_OLD_EDITS
             if isinstance(error, UndeliveredError) and not is_too_old:
                 raise
             log.info("The scoreboard in channel %s can't be edited: %s", shown.channel_id, error)
-            if draft.scoreboard.day == today:
-                return await self._replace(draft, shown)
+            if draft.scoreboard.day == day_at(self._clock.now(), zone):
+                return await self._replace(draft, shown, zone)
             await self._note_shown(draft, shown)
         else:
             await self._note_shown(draft, shown, edited_at=at)
         return None
 
-    async def _replace(self, draft: Draft, refused: Sent) -> int | None:
-        """A new message takes over, a few times a day at most. Otherwise the edit is tried again later."""
+    async def _replace(self, draft: Draft, refused: Sent, zone: tzinfo) -> int | None:
+        """Sends a new message in place of one that can't be edited. Failing that, returns when to try again."""
         scoreboard, now = draft.scoreboard, self._clock.now()
         if scoreboard.replacements < MOST_REPLACEMENTS and now - scoreboard.replaced_at >= REPLACED_EVERY:
             scoreboard = replace(scoreboard, replacements=scoreboard.replacements + 1, replaced_at=now)
-            plain = replace(scoreboard, is_post=False, role_id=None, answers_day=None)
-            zone = await self._calendars.server_zone(scoreboard.guild_id)
-            draft = await self._draft(plain, zone)
+            draft = await self._draft(replace(scoreboard, is_post=False, role_id=None, answers_day=None), zone)
             try:
                 await self._note_shown(draft, await self._send(draft, refused.channel_id))
             except GoneError:

@@ -1,12 +1,15 @@
-"""The Daily's tables: grids, attempts, streaks, reminders, and each server's settings and scoreboards."""
+"""The Daily's tables: grids, attempts, streaks, reminders, and each server's scoreboards and settings."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, text
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Index, Integer, Table, Text, select, text
 
 from triadbot.store.tables import KEPT, PERSONAL, key_column, metadata, partial_index
 
 dailies = Table("dailies", metadata, key_column("day"), Column("grid", Text, nullable=False))
 
-# One row is one attempt. With no game, it is only the mark that a deleted person has played that day.
+# Each row is one attempt. A row with no game only marks that someone whose data was deleted has played that day.
 daily_runs = Table(
     "daily_runs",
     metadata,
@@ -20,7 +23,7 @@ daily_runs = Table(
     info=KEPT,
 )
 
-# The servers in which a person's Daily counts. `millis` is empty unless it was solved, and while it is struck there.
+# A person's Daily counts in each server that has a row here. `millis` is set while it has a ranked time there.
 daily_shares = Table(
     "daily_shares",
     metadata,
@@ -51,13 +54,12 @@ streaks = Table(
     Column("length", Integer, nullable=False),
     Column("best", Integer, nullable=False),
     Column("freezes", Integer, nullable=False, server_default=text("0")),
-    # The last Daily that the person played before there were freezes. None covers a day up to it.
+    # This is the last Daily that the person played before freezes existed. No freeze covers it or an earlier one.
     Column("freezes_after", Integer),
     info=PERSONAL,
 )
 
-
-# `store.reminders.Reminder` explains the columns.
+# `reminders.Reminder` explains the columns.
 reminders = Table(
     "reminders",
     metadata,
@@ -79,7 +81,7 @@ daily_settings = Table(
     Column("role_id", BigInteger),
 )
 
-# `store.scoreboards.Scoreboard` explains the columns.
+# `scoreboard_queries.Scoreboard` explains the columns.
 scoreboards = Table(
     "scoreboards",
     metadata,
@@ -98,7 +100,7 @@ scoreboards = Table(
     Column("replaced_at", BigInteger, nullable=False),
 )
 
-# Who holds a champion's role from the bot. A row stays until the bot has taken the role back.
+# Each row is a champion's role that the bot has given to someone. It stays until the bot has taken the role back.
 champions = Table(
     "champions",
     metadata,
@@ -109,8 +111,27 @@ champions = Table(
     info=KEPT,
 )
 
-# The Dailies that a change of a server's zone skipped or cut short. They do not break the server's streak.
+# A change of a server's zone skipped these Dailies or cut them short. They do not break the server's streak.
 skipped_dailies = Table("skipped_dailies", metadata, key_column("guild_id"), key_column("day"))
 
-# The same Dailies, for each of that server's players. A person's streak outlasts the server's data.
+# Skipped Dailies are also noted for each of the server's players, because their streaks outlast the server's data.
 excused_dailies = Table("excused_dailies", metadata, key_column("user_id"), key_column("day"), info=PERSONAL)
+
+
+class ResultsShown(StrEnum):
+    SCOREBOARD = "board"
+    EACH = "each"
+    OFF = "off"
+
+
+@dataclass(frozen=True, slots=True)
+class DailySettings:
+    results: ResultsShown = ResultsShown.SCOREBOARD
+    channel_id: int | None = None
+    role_id: int | None = None
+    """This role is given to each week's champion."""
+
+
+def settings_of(db: Connection, guild_id: int) -> DailySettings:
+    row = db.execute(select(daily_settings).filter_by(guild_id=guild_id)).first()
+    return DailySettings(ResultsShown(row.results), row.channel_id, row.role_id) if row else DailySettings()

@@ -1,4 +1,4 @@
-"""The open hunt."""
+"""The board and the result of an open hunt."""
 
 from __future__ import annotations
 
@@ -44,6 +44,9 @@ class HuntPresenter(Presenter[Hunt]):
         ]
         post = Post(text, [board_parts.InPlay(state.grid, scene.look)], buttons)
         return await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
+
+    def too_late_notice(self) -> str:
+        return tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
 
 
 def _pressing(scene: Scene) -> str | None:

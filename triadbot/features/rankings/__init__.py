@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.rankings.checks import Checks, received_by
+from triadbot.features.rankings.leaderboards import Leaderboards
 from triadbot.store.hooks import StorageHooks
 
 
@@ -21,3 +22,4 @@ class RankingsFeature(BotFeature):
 
     def __init__(self, parts: Parts) -> None:
         self.checks = Checks(parts.db, parts.clock, parts.games)
+        self.leaderboards = Leaderboards(parts.db, parts.clock, parts.calendars)

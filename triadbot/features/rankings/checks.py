@@ -27,6 +27,7 @@ from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts, scoreboard_queries
 from triadbot.features.daily.tables import daily_runs, daily_shares
 from triadbot.game.daily import oldest_open
+from triadbot.game.formats.policies import Ranking
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.games import Games
@@ -49,7 +50,7 @@ from triadbot.store.tables import (
     tallies,
 )
 
-# Each inspection and strike, and the admin who made it.
+# Each row is an inspection or a strike, with the admin who made it.
 checks_made = Table(
     "checks_made",
     metadata,
@@ -63,7 +64,7 @@ checks_made = Table(
     info=SHARED,
 )
 
-# The player whom each was about. It is a table of its own, so that neither person's export names the other.
+# The player who was checked is in a table of their own, so that neither person's export names the other.
 checks_received = Table(
     "checks_received",
     metadata,
@@ -98,7 +99,7 @@ class InspectedRun:
     record: Record
     struck: bool
     field: int
-    """How many others, anywhere, solved the same grid."""
+    """This many other people, in any server or none, solved the same grid."""
     field_median: int | None
 
 
@@ -114,13 +115,13 @@ class RankedRun:
 
 
 def _ranked_runs(guild_id: int) -> Select[Any]:
-    """Practice that was played in a server, and Dailies that count there."""
+    """Selects the ranked practice runs that were played in a server, and the ranked Dailies that count there."""
     shared = exists().where(
         daily_shares.c.guild_id == guild_id,
         daily_shares.c.day == games.c.day,
         daily_shares.c.user_id == seats.c.user_id,
     )
-    # The sum keeps the planner from walking the server's games instead of the person's.
+    # Adding 0 keeps the database from using the index of the server's games instead of the person's.
     here = (games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)) | shared
     columns = select(seats.c.game_id, seats.c.user_id, games.c.format, games.c.deck, games.c.day, seats.c.millis)
     return columns.join_from(seats, games).where(seats.c.ranked, seats.c.millis.is_not(None), here)
@@ -131,7 +132,7 @@ def _is_struck(guild_id: int) -> ColumnElement[bool]:
 
 
 def last_runs(db: Connection, guild_id: int, user_id: int) -> list[InspectedRun]:
-    """Newest first, and struck ones among them."""
+    """Returns a person's latest ranked runs in a server, newest first, including any that were struck."""
     mine = _ranked_runs(guild_id).add_columns(_is_struck(guild_id).label("struck")).where(seats.c.user_id == user_id)
     struck = {
         row.game_id: row.struck for row in db.execute(mine.order_by(seats.c.game_id.desc()).limit(RUNS_INSPECTED))
@@ -141,6 +142,7 @@ def last_runs(db: Connection, guild_id: int, user_id: int) -> list[InspectedRun]
 
 
 def _field(db: Connection, day: int | None, user_id: int) -> tuple[int, int | None]:
+    """Returns how many other people solved a Daily, and their median time."""
     if day is None:
         return 0, None
     others = (daily_runs.c.day == day, daily_runs.c.millis.is_not(None), daily_runs.c.user_id != user_id)
@@ -186,7 +188,7 @@ def record(db: Connection, guild_id: int, user_id: int, check: Check) -> None:
 
 
 def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
-    """On one player. Strikes come before inspections, so that looking again and again hides none."""
+    """Returns the latest checks on a player. Strikes come first, so that repeated inspections can't hide one."""
     rows = (
         select(checks_made, checks_received.c.game_id)
         .join_from(checks_received, checks_made, checks_made.c.id == checks_received.c.check_id)
@@ -197,7 +199,7 @@ def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
 
 
 def received_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
-    """The checks that were made on a person, for their export. They name no admin."""
+    """Returns the checks that were made on a person, for their export, without the admins who made them."""
     columns = select(checks_received, checks_made.c.act, checks_made.c.at)
     own = columns.where(checks_made.c.id == checks_received.c.check_id, checks_received.c.user_id == user_id)
     return [dict(row) for row in db.execute(own).mappings()]
@@ -210,7 +212,7 @@ class Checks:
     games: Games
 
     async def inspect(self, guild_id: int, admin_id: int, user_id: int) -> tuple[list[InspectedRun], list[Check]]:
-        """A person's last ranked runs in a server, and the checks that were made on them before this one."""
+        """Records an inspection, and returns the person's last ranked runs and the checks made on them before."""
         runs = await self.db.read_long(last_runs, guild_id, user_id)
         earlier = await self.db.read(last_checks, guild_id, user_id)
         if runs:
@@ -218,7 +220,7 @@ class Checks:
         return runs, earlier
 
     async def strike(self, guild_id: int, admin_id: int, game_id: int, *, struck: bool) -> tuple[RankedRun, bool]:
-        """Returns the run, and whether anything changed."""
+        """Takes a run out of a server's rankings or puts it back. Returns the run, and whether anything changed."""
         if not (run := await self.db.read(ranked_run, guild_id, game_id)):
             raise PlayerError(await self._why_not(guild_id, game_id))
         check = Check(Act.STRUCK if struck else Act.RESTORED, admin_id, self.clock.now(), game_id)
@@ -232,9 +234,10 @@ class Checks:
 
     async def _why_not(self, guild_id: int, game_id: int) -> str:
         record = await self.db.read(stored.load, game_id)
-        if record and record.place.guild_id == guild_id and record.format.is_match:
+        ranking = record.format.ranking if record and record.place.guild_id == guild_id else None
+        if ranking is Ranking.RATING:
             return tr("Game {game} is a match. `/referee void` cancels a match and its result.", game=game_id)
-        if record and record.place.guild_id == guild_id and record.format.is_open:
+        if ranking is Ranking.POINTS:
             return tr("Game {game} has many players' results. `/setup exclude` takes one player out.", game=game_id)
         return tr(
             "Game {game} is not a ranked run in this server. `/setup inspect` lists a player's runs by number.",

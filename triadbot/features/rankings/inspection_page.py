@@ -1,4 +1,4 @@
-"""Someone's last ranked runs, for an admin. It points at what is unusual, and draws no conclusion."""
+"""Shows an admin someone's last ranked runs. The page points out what is unusual, and draws no conclusion."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def _ways(record: Record) -> str:
 
 
 def _table(runs: Sequence[InspectedRun], found: Sequence[Evidence]) -> str:
-    """Narrow enough for a phone."""
+    """Lays the runs out as a table in a code block that is narrow enough for a phone."""
     heading = [
         tr_as("column", "Game"),
         tr_as("column: time to the first Hap", "1st"),
@@ -94,7 +94,7 @@ def _table(runs: Sequence[InspectedRun], found: Sequence[Evidence]) -> str:
 
 
 def _width(text: str) -> int:
-    """In a code block, a Korean letter takes two columns."""
+    """Counts the columns that text takes in a code block, where a Korean letter takes two."""
     return sum(2 if east_asian_width(each) == "W" else 1 for each in text)
 
 

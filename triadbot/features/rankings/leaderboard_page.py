@@ -36,7 +36,7 @@ _HOW_TO_JOIN = {
 
 
 def ranking_page(shown: Shown, note: str | None = None, *, public: bool = False) -> Post:
-    """A public page has many readers, so it calls nobody "you"."""
+    """Builds a ranking's message. A public one has many readers, so it calls nobody "you"."""
     viewing, page = shown.viewing, shown.page
     own = [page.own] if page.own and page.own not in page.places else []
     places = [*page.places, *own]
@@ -89,7 +89,7 @@ def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Bu
 
 
 def _tabs(viewing: Viewing) -> list[Button]:
-    # Short, so that the four periods fit one row on a phone.
+    # These labels are short so that the four periods fit one row on a phone.
     short: dict[str, str] = {Period.WEEK: tr_as("button", "Week"), Period.MONTH: tr_as("button", "Month")}
     tabs = []
     for variant, label in _variants(viewing.ranking).items():

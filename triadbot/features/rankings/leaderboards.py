@@ -9,15 +9,20 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, func, or_, select
 
 from triadbot.errors import PlayerError
+from triadbot.features.daily.attempts import INTERRUPTED
+from triadbot.features.daily.runs import todays_number
 from triadbot.features.daily.standings import PAGE, Ranked
-from triadbot.features.daily.tables import daily_shares, daily_totals, streaks
+from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals, streaks
 from triadbot.features.matches.tables import ratings
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period, date_of, days_of
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.registry import FORMATS, MATCHES
+from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
+from triadbot.play.clock import Clock
 from triadbot.play.settings import Calendars
+from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 from triadbot.store.tables import is_member, members, tallies
 
@@ -29,7 +34,7 @@ FURTHEST_BACK = 20_000
 class Ranking:
     guild_id: int
     rows: Select[Any]
-    """`user_id`, `value` and `detail`."""
+    """This query gives a row for each player, with the columns `user_id`, `value` and `detail`."""
     order: Callable[[Any], list[ColumnElement[Any]]]
 
 
@@ -42,14 +47,14 @@ class Page:
 
 
 def times(guild_id: int, format_: AnyFormat, deck: Deck) -> Ranking:
-    """Best time, and runs solved."""
+    """Ranks players by their best time. The detail is how many ranked runs they solved."""
     rows = select(tallies.c.user_id, tallies.c.best_millis.label("value"), tallies.c.ranked.label("detail"))
     here = rows.filter_by(guild_id=guild_id, format=format_.key, deck=deck.value)
     return Ranking(guild_id, here.where(tallies.c.best_millis.is_not(None)), lambda row: [row.value])
 
 
 def points(guild_id: int, format_: AnyFormat) -> Ranking:
-    """Points from hunts or puzzles, and how many were played."""
+    """Ranks players by their points from hunts or puzzles. The detail is how many they played."""
     totals = func.sum(tallies.c.points).label("value"), func.sum(tallies.c.ranked).label("detail")
     here = select(tallies.c.user_id, *totals).filter_by(guild_id=guild_id, format=format_.key)
     return Ranking(
@@ -58,13 +63,13 @@ def points(guild_id: int, format_: AnyFormat) -> Ranking:
 
 
 def rating(guild_id: int, format_: AnyFormat) -> Ranking:
-    """The rating's mean, and rated matches."""
+    """Ranks players by the mean of their rating. The detail is how many rated matches they played."""
     rows = select(ratings.c.user_id, ratings.c.mu.label("value"), ratings.c.matches.label("detail"))
     return Ranking(guild_id, rows.filter_by(guild_id=guild_id, format=format_.key), lambda row: [row.value.desc()])
 
 
 def daily(guild_id: int, days: range | None) -> Ranking:
-    """Total time, and Dailies solved, on `days` or ever. Most solved comes first, and then the least time."""
+    """Ranks players by Dailies solved (the detail), then by total time (the value). `days` of None means all time."""
     if days is None:
         rows = select(
             daily_totals.c.user_id, daily_totals.c.millis.label("value"), daily_totals.c.solved.label("detail")
@@ -80,18 +85,22 @@ def daily(guild_id: int, days: range | None) -> Ranking:
 
 
 def streak(guild_id: int, today: int) -> Ranking:
-    """The streak now, and the best ever, of those who have a solved Daily that counts here."""
-    rows = (
-        select(streaks.c.user_id, streaks.c.length.label("value"), streaks.c.best.label("detail"))
-        .join_from(daily_totals, streaks, daily_totals.c.user_id == streaks.c.user_id)
-        .where(daily_totals.c.guild_id == guild_id, daily_totals.c.solved > 0)
-        .where(streaks.c.last_day + streaks.c.freezes >= today - 1, streaks.c.length > 0)
+    """Ranks those with a solved Daily that counts in a server by their present streak. The detail is their best."""
+    user_id, is_unbroken = streaks.c.user_id, streaks.c.last_day + streaks.c.freezes >= today - 1
+    timed = select(daily_totals).filter_by(guild_id=guild_id, user_id=user_id).where(daily_totals.c.solved > 0)
+    # An interrupted Daily has no time, so it is in no total.
+    interrupted = (
+        select(daily_shares)
+        .filter_by(guild_id=guild_id, user_id=user_id)
+        .where(daily_runs.c.user_id == user_id, daily_runs.c.day == daily_shares.c.day, INTERRUPTED)
     )
+    rows = select(user_id, streaks.c.length.label("value"), streaks.c.best.label("detail"))
+    rows = rows.where(is_unbroken, streaks.c.length > 0, timed.exists() | interrupted.exists())
     return Ranking(guild_id, rows, lambda row: [row.value.desc()])
 
 
 def page(db: Connection, ranking: Ranking, number: int = 1, user_id: int | None = None) -> Page:
-    """One page and the caller's own row, in one query. A number past the end gives the last page."""
+    """Returns one page of a ranking and the row of `user_id`. A page number past the end gives the last page."""
     rows = ranking.rows.subquery()
     order = ranking.order(rows.c)
     ranked = (
@@ -122,12 +131,13 @@ def page(db: Connection, ranking: Ranking, number: int = 1, user_id: int | None 
 @dataclass(frozen=True, slots=True)
 class Viewing:
     ranking: str
-    """A format's key, or STREAK."""
+    """This is a format's key, or STREAK."""
     variant: str
-    """The period of the Daily's ranking, or the deck of the practice ranking."""
+    """This is the period of the Daily's ranking, or the deck of the practice ranking."""
     page: int
     user_id: int
     back: int = 0
+    """The Daily's ranking is for the period that came this many periods before the present one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,25 +145,29 @@ class Shown:
     viewing: Viewing
     page: Page
     days: range | None
-    """The Dailies that it covers, if it is of a period."""
+    """A ranking of a day, a week or a month covers the Dailies with these numbers."""
 
 
-async def look_up(calendars: Calendars, guild_id: int, viewing: Viewing) -> Shown:
-    if guild_id == NO_SERVER:
-        raise PlayerError(tr("Rankings belong to a server. Here, try `/stats`."))
-    today = await calendars.today(viewing.user_id, guild_id)
-    is_daily = viewing.ranking != STREAK and FORMATS[viewing.ranking].private
-    days = days_of(Period(viewing.variant), today, viewing.back) if is_daily else None
-    if viewing.back and days and days[-1] < 1:
-        raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
-    ranking = daily(guild_id, days) if is_daily else _ranking(guild_id, viewing, today)
-    return Shown(viewing, await calendars.db.read(page, ranking, viewing.page, viewing.user_id), days)
+@dataclass(frozen=True, slots=True)
+class Leaderboards:
+    db: Database
+    clock: Clock
+    calendars: Calendars
 
-
-def _ranking(guild_id: int, viewing: Viewing, today: int) -> Ranking:
-    if viewing.ranking == STREAK:
-        return streak(guild_id, today)
-    format_ = FORMATS[viewing.ranking]
-    if format_.is_solo:
-        return times(guild_id, format_, Deck(viewing.variant))
-    return (points if format_.is_open else rating)(guild_id, format_)
+    async def look_up(self, guild_id: int, viewing: Viewing) -> Shown:
+        if guild_id == NO_SERVER:
+            raise PlayerError(tr("Rankings belong to a server. Here, try `/stats`."))
+        today = await todays_number(self.calendars, viewing.user_id, guild_id, self.clock.now())
+        key, days = viewing.ranking, None
+        if key == DAILY.key:
+            days = days_of(Period(viewing.variant), today, viewing.back)
+            if viewing.back and days and days[-1] < 1:
+                raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
+            ranking = daily(guild_id, days)
+        elif key == STREAK:
+            ranking = streak(guild_id, today)
+        elif key == PRACTICE.key:
+            ranking = times(guild_id, PRACTICE, Deck(viewing.variant))
+        else:
+            ranking = (rating if FORMATS[key] in MATCHES else points)(guild_id, FORMATS[key])
+        return Shown(viewing, await self.db.read(page, ranking, viewing.page, viewing.user_id), days)

@@ -52,7 +52,7 @@ class OpenGamePoster:
             await self.games.order(game, Kind.UNSCHEDULE)
 
     async def _place_for(self, schedule: Schedule, claim: Claim) -> Place:
-        """Returns the schedule's channel, or in a forum that day's post."""
+        """Returns the schedule's channel. If that is a forum, returns that day's post in it, made if need be."""
         place, name = schedule.place, f"{format_name(schedule.post)} · {claim.date}"
         if not self.destinations.forum_of(place):
             return place
@@ -79,8 +79,6 @@ class OpenGamePoster:
 
 
 async def as_scheduled(scene: Scene, post: Post) -> Post:
-    """The first board of a game that a schedule has posted."""
-    for schedule in await scene.db.read(queries.of_server, scene.record.place.guild_id):
-        if schedule.post is scene.record.format:
-            return with_role(post, schedule.guild_id, schedule.role_to_notify)
-    return post
+    """Adds the mention of the schedule's role to the first board of a game that a schedule has posted."""
+    schedule = await scene.db.read(queries.find, scene.record.place.guild_id, scene.record.format.key)
+    return with_role(post, schedule.guild_id, schedule.role_to_notify) if schedule else post

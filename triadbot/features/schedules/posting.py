@@ -1,4 +1,4 @@
-"""A post every day. Each schedule is an item on the agenda, and each day's post is claimed before it is sent.
+"""Makes scheduled posts. Each schedule is an item on the agenda, and each day's post is claimed before it is sent.
 
 A thousand may be due in one minute, so their reads are made off the event loop.
 """
@@ -32,25 +32,21 @@ class Poster(Protocol):
     def moment_to_post_for(self, last_due: int, now: int) -> int:
         """Chooses the moment whose post is made, when a schedule is acted on late."""
 
-    async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None: ...
+    async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None:
+        """Makes the claimed post. If `perhaps_sent`, it first looks for one that an earlier try got through."""
 
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
-        """Is told that a schedule has been saved or stopped, or that its post could not be made."""
+        """This is called when a schedule has been saved or stopped, or when its post could not be made."""
 
 
 class Schedules:
     def __init__(self, parts: Parts, poster_of: Callable[[AnyFormat], Poster]) -> None:
-        self._db, self._clock, self._calendars, self._languages = (
-            parts.db,
-            parts.clock,
-            parts.calendars,
-            parts.languages,
-        )
-        self._destinations, self._poster_of = parts.destinations, poster_of
+        self._db, self._clock, self._calendars = parts.db, parts.clock, parts.calendars
+        self._languages, self._destinations, self._poster_of = parts.languages, parts.destinations, poster_of
         self._posting = Locks()
 
     async def find(self, guild_id: int, key: str) -> Schedule | None:
-        return next((each for each in await self._db.read(queries.of_server, guild_id) if each.post.key == key), None)
+        return await self._db.read(queries.find, guild_id, key)
 
     async def schedule(self, wanted: Schedule) -> Schedule:
         """Saves a schedule, and returns it with the time of its next post."""
@@ -68,7 +64,7 @@ class Schedules:
                 await self._db.write(queries.advance, schedule, due_at, schedule.problem)
 
     async def unschedule(self, guild_id: int, post: AnyFormat | None) -> list[Schedule]:
-        """Returns the schedules that it has stopped."""
+        """Stops a server's schedule of one format, or all of them if `post` is None, and returns what it stopped."""
         stopped = await self._db.write(queries.remove, guild_id, post)
         for schedule in stopped:
             await self._poster_of(schedule.post).note_change(schedule, stopped=True)
@@ -88,7 +84,7 @@ class Schedules:
             return None
         async with self._posting[schedule.guild_id, schedule.post]:
             now, problem = self._clock.now(), None
-            # Only the latest day's, so that downtime leaves no backlog.
+            # Only the latest day's post is made, so that downtime leaves no backlog.
             _, last_due = days.last_due(schedule.minute, await self._zone(schedule), now)
             try:
                 with self._languages.in_channel(schedule.guild_id):
@@ -103,7 +99,7 @@ class Schedules:
         return due_at
 
     async def _post(self, schedule: Schedule, at: int) -> bool:
-        """Makes the post that belongs to a moment, unless it has been made."""
+        """Makes the post that belongs to the moment `at`, or returns False if it has been made already."""
         await self._destinations.postable(schedule.guild_id, schedule.channel_id)
         poster = self._poster_of(schedule.post)
         date = await poster.date_of(schedule, at, await self._zone(schedule))

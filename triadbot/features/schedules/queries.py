@@ -1,23 +1,10 @@
-"""Scheduled posts: when each is next due, and one row for each day's post."""
+"""Stores each schedule with the time of its next post, and a claim for each day's post."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Connection,
-    Integer,
-    Table,
-    Text,
-    bindparam,
-    delete,
-    false,
-    select,
-    update,
-)
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Integer, Table, Text, delete, false, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.formats.format import AnyFormat
@@ -40,7 +27,7 @@ schedules = Table(
     Column("role_deleted", Boolean, nullable=False, server_default=false()),
 )
 
-# Written before the send. `date` is a Daily's number or the schedule's own date, so no change of time posts twice.
+# Each row is a `Claim`.
 posts = Table(
     "posts",
     metadata,
@@ -53,11 +40,9 @@ posts = Table(
 )
 
 POST = "post"
-"""The kind of a schedule's item on the agenda."""
+"""This is the kind of a schedule's item on the agenda."""
 
 _CLAIMS_KEPT = 7 * DAY
-_OF_SERVER = select(schedules).where(schedules.c.guild_id == bindparam("guild")).order_by(schedules.c.post)
-_CLAIMS = select(posts).where(posts.c.guild_id == bindparam("guild"), posts.c.post == bindparam("key"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +52,11 @@ class Schedule:
     channel_id: int
     minute: int
     zone: str
-    """Empty when it has none of its own, and follows the server's."""
+    """This is empty when the schedule follows the server's zone."""
     role_id: int | None
     due_at: int
     problem: str | None = None
-    """Why the last post could not be made."""
+    """This says why the last post could not be made, if it could not."""
     role_deleted: bool = False
 
     @property
@@ -85,10 +70,12 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """Stands for one day's post. It is stored before the send, so no crash or change of time posts a day twice."""
+
     guild_id: int
     post: AnyFormat
     date: str
-    """A Daily's number, or the schedule's own date for a hunt or a puzzle."""
+    """This is a Daily's number, or for a hunt or a puzzle the date in the schedule's zone."""
     claimed_at: int
     game_id: int | None = None
     sent: bool = False
@@ -108,7 +95,7 @@ def save(db: Connection, schedule: Schedule) -> None:
 
 
 def remove(db: Connection, guild_id: int, post: AnyFormat | None) -> list[Schedule]:
-    """One of a server's schedules, or all. Returns those that it had."""
+    """Deletes a server's schedule of one format, or all of them if `post` is None, and returns what it deleted."""
     removed = [each for each in of_server(db, guild_id) if post in (None, each.post)]
     for each in removed:
         db.execute(delete(schedules).filter_by(guild_id=guild_id, post=each.post.key))
@@ -117,18 +104,20 @@ def remove(db: Connection, guild_id: int, post: AnyFormat | None) -> list[Schedu
 
 
 def of_server(db: Connection, guild_id: int) -> list[Schedule]:
-    rows = db.execute(_OF_SERVER, {"guild": guild_id})
+    rows = db.execute(select(schedules).filter_by(guild_id=guild_id).order_by(schedules.c.post))
     return [Schedule(**{**row, "post": FORMATS[row["post"]]}) for row in rows.mappings()]
 
 
+def find(db: Connection, guild_id: int, format_key: str) -> Schedule | None:
+    return next((each for each in of_server(db, guild_id) if each.post.key == format_key), None)
+
+
 def of_item(db: Connection, item: agenda.Item) -> Schedule | None:
-    return next(
-        (each for each in of_server(db, item.guild_id) if _item_key(each.guild_id, each.post) == item.key), None
-    )
+    return find(db, item.guild_id, item.key.split()[1])
 
 
 def advance(db: Connection, schedule: Schedule, due_at: int, problem: str | None) -> None:
-    """Moves a schedule on, unless an admin has changed it since it was read."""
+    """Sets the time of a schedule's next post, unless an admin has changed it since it was read."""
     key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "due_at": schedule.due_at}
     db.execute(update(schedules).filter_by(**key).values(due_at=due_at, problem=problem))
     agenda.move_on(db, agenda.Item(POST, _item_key(schedule.guild_id, schedule.post), schedule.due_at), due_at)
@@ -141,13 +130,13 @@ def note_deleted_role(db: Connection, schedule: Schedule) -> None:
 
 
 def claims(db: Connection, schedule: Schedule) -> list[Claim]:
-    """Those of the last few days."""
-    rows = db.execute(_CLAIMS, {"guild": schedule.guild_id, "key": schedule.post.key})
+    """Returns the schedule's claims of the last seven days."""
+    rows = db.execute(select(posts).filter_by(guild_id=schedule.guild_id, post=schedule.post.key))
     return [Claim(**{**row, "post": schedule.post}) for row in rows.mappings()]
 
 
 def claim(db: Connection, schedule: Schedule, date: str, now: int) -> tuple[Claim, bool]:
-    """The row for one day's post, and whether it is new."""
+    """Claims one day's post unless it has been claimed. Returns the claim, and whether it is new."""
     fresh = Claim(schedule.guild_id, schedule.post, date, now)
     if insert_new(db, posts, _values(fresh)):
         return fresh, True

@@ -1,1 +1,1 @@
-"""A server's settings as its admins see them, and which servers the bot is in. It declares nothing."""
+"""A server's settings as its admins see them, and the record of which servers the bot is in."""

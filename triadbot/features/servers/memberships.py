@@ -1,7 +1,4 @@
-"""Which servers the bot is in.
-
-A server's data is dropped some time after the bot has left it.
-"""
+"""Records which servers the bot is in, so that a server's data can be dropped some time after the bot has left."""
 
 from __future__ import annotations
 
@@ -24,11 +21,11 @@ class Memberships:
     clock: Clock
 
     async def catch_up(self, shards: Shards, present: Collection[int]) -> list[int]:
-        """Notes the servers that were joined or left while these shards were down. Returns those that were left."""
+        """Records the servers joined or left while these shards were down, and returns the ids of the ones left."""
         return await self.db.write(take_roll, present, shards.serves, self.clock.now())
 
     async def joined(self, guild_id: int) -> bool:
-        """Says whether the server is still to be greeted. The event can come twice."""
+        """Records that the bot has joined a server. Returns False if Discord has reported this join before."""
         await self.db.write(set_left, guild_id, None)
         return await self.db.write(once.claim, f"hello:{guild_id}", self.clock.now())
 
@@ -38,12 +35,12 @@ class Memberships:
 
 
 def set_left(db: Connection, guild_id: int, left_at: int | None) -> None:
-    """Notes when the bot left a server or, with None, that it is there."""
+    """Records when the bot left a server. A `left_at` of None records that the bot is in it."""
     upsert(db, servers, {"guild_id": guild_id, "left_at": left_at, **asdict(MatchSettings())}, {"left_at": left_at})
 
 
 def take_roll(db: Connection, present: Collection[int], in_shard: Callable[[int], bool], now: int) -> list[int]:
-    """Catches up with the servers that a shard joined or left while it was down. Returns those it left."""
+    """Makes a shard's stored servers agree with `present`, and returns the ids of the ones that the bot has left."""
     known = {row.guild_id: row.left_at for row in db.execute(select(servers)) if in_shard(row.guild_id)}
     if new := [{"guild_id": guild_id, **asdict(MatchSettings())} for guild_id in present if guild_id not in known]:
         db.execute(insert(servers), new)

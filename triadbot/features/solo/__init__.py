@@ -25,7 +25,7 @@ class SoloFeature(BotFeature):
         return {PRACTICE: PracticePresenter()}
 
     async def practice(self, player: Player, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None) -> None:
-        """Starts a run in place of the person's last. A `grid` comes from a code, and makes the run unranked."""
+        """Starts a practice run, and abandons the person's last. A run on a given `grid`, from a code, is unranked."""
         lobby, user_id = self._lobby, player.user_id or 0
         async with lobby.starting[user_id]:
             lobby.new_games.spend(user_id)

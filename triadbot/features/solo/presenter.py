@@ -1,4 +1,4 @@
-"""A run in play, and the end of a practice run."""
+"""The board of a solo run, which the Daily shares, and the result of a practice run."""
 
 from __future__ import annotations
 
