@@ -21,6 +21,7 @@ from triadbot.features.coach.drill import Drill, after_pick, drill_page
 from triadbot.features.coach.review_page import review_page
 from triadbot.features.coach.stats_page import head_to_head, stats_page
 from triadbot.features.daily.presenter import review_waits
+from triadbot.features.daily.runs import todays_number
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
@@ -71,7 +72,7 @@ class CoachCommands(commands.Cog):
             rest = tr("-# The rest of someone else's record can be seen only in a server that I am in.")
             await interaction.say(lines(head_to_head(person.display_name, meetings), rest))
             return
-        today = await self.calendars.today(person.id, guild_id)
+        today = await todays_number(self.calendars, person.id, guild_id, interaction.at)
         career = await coach.career(person.id, guild_id, today, everywhere=own)
         if not own:
             career = replace(career, titles=await self.tournaments.titles_visible_to(raw, person.id))
@@ -116,8 +117,5 @@ class CoachCommands(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(
-        CoachCommands(
-            parts.calendars, parts.looks, parts.lobby, Coach(parts.db, parts.clock), parts.feature(TournamentsFeature)
-        )
-    )
+    coach, tournaments = Coach(parts.db, parts.clock), parts.feature(TournamentsFeature)
+    await bot.add_cogs(CoachCommands(parts.calendars, parts.looks, parts.lobby, coach, tournaments))

@@ -18,18 +18,16 @@ from triadbot.chat.post import Attachment, Button, Post, route
 from triadbot.chat.times import zone_choices
 from triadbot.chat.words import lines
 from triadbot.features.daily import DailyFeature
-from triadbot.features.daily.reminder_options import OwnTimesOptions
 from triadbot.features.daily.reminders import Reminders
 from triadbot.features.privacy import PrivacyFeature
 from triadbot.language import language_for, own_name, speaking, spoken, tr, tr_as
-from triadbot.play.settings import Calendars, Languages, Looks
+from triadbot.play.settings import Languages, Looks
 
 
 @dataclass(eq=False)
 class PersonalCommands(commands.Cog):
     bot: TriadBot
     languages: Languages
-    calendars: Calendars
     looks: Looks
     reminders: Reminders
     privacy: PrivacyFeature
@@ -57,9 +55,8 @@ class PersonalCommands(commands.Cog):
         interaction, languages = Interaction.of(raw), self.languages
         user_id = interaction.user_id
         # The time zone and the reminder come first: only they can be refused, and a refusal must change nothing.
-        times = OwnTimesOptions(self.calendars, self.reminders)
         with speaking(language_for(str(raw.locale) if language == AUTO else language or spoken())):
-            await times.apply(interaction, timezone, remind)
+            await self.reminders.apply_options(interaction, timezone, remind)
         if language:
             await languages.choose_for_person(user_id, None if language == AUTO else language)
             self.bot.speak_to(raw)
@@ -69,7 +66,7 @@ class PersonalCommands(commands.Cog):
             lines(
                 _marks_line((await self.looks.wanted_by(user_id)).marks),
                 _language_line(languages, user_id),
-                await times.in_words(user_id),
+                await self.reminders.in_words(user_id),
             )
         )
 
@@ -108,16 +105,8 @@ class PersonalCommands(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(
-        PersonalCommands(
-            bot,
-            parts.languages,
-            parts.calendars,
-            parts.looks,
-            parts.feature(DailyFeature).reminders,
-            parts.feature(PrivacyFeature),
-        )
-    )
+    reminders, privacy = parts.feature(DailyFeature).reminders, parts.feature(PrivacyFeature)
+    await bot.add_cogs(PersonalCommands(bot, parts.languages, parts.looks, reminders, privacy))
 
 
 def _marks_line(on: bool) -> str:

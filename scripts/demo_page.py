@@ -25,7 +25,7 @@ _OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disab
 
 
 class Demo:
-    """`triadbot demo`, run in a directory which gets its database."""
+    """Runs `triadbot demo` as a process, which keeps its database in the given directory."""
 
     def __init__(self, directory: Path) -> None:
         self.directory, self.url = directory, ""

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from triadbot.game.cards import Card, Deck
 from triadbot.game.coach import HapKind
 from triadbot.game.grid import Comparison, Grid, Trio
-from triadbot.language import spoken, tr, tr_as, tr_later
+from triadbot.language import tr, tr_as, tr_later
 
 # This maps every value of a feature to the word for several such cards.
 _PLURALS = {
@@ -45,11 +43,6 @@ def deck_name(deck: Deck) -> str:
 
 
 def feature_name(feature: str) -> str:
-    return _feature_names(spoken())[feature]
-
-
-@cache
-def _feature_names(_language: str) -> dict[str, str]:
     return {
         "shape": tr_as("feature", "shape"),
         "object": tr_as("feature", "object"),
@@ -57,7 +50,7 @@ def _feature_names(_language: str) -> dict[str, str]:
         "background": tr_as("feature", "background"),
         "quantity": tr_as("feature", "quantity"),
         "shading": tr_as("feature", "shading"),
-    }
+    }[feature]
 
 
 def describe_card(card: Card) -> str:
@@ -74,11 +67,6 @@ def card_lines(grid: Grid) -> list[str]:
 
 
 def describe_comparison(comparison: Comparison) -> str:
-    return _describe_comparison(comparison, spoken())
-
-
-@cache
-def _describe_comparison(comparison: Comparison, _language: str) -> str:
     feature = feature_name(comparison.feature)
     odd, *_, common = sorted(comparison.values, key=comparison.values.count)
     if odd == common:

@@ -25,7 +25,7 @@ _CORNER = 14
 
 @dataclass(frozen=True, slots=True)
 class Spread:
-    """Cards laid in rows, left to right."""
+    """An arrangement of cards of one size in rows, from left to right."""
 
     cut: Cut
     count: int

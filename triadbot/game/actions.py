@@ -172,7 +172,7 @@ class Start(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """A deadline, as data. A timer is set for one Wait, and does nothing once the game has a different one."""
+    """A deadline, held as data. A timer is set for one Wait, and does nothing once the game has a different one."""
 
     millis: int
     since: int | Start

@@ -30,7 +30,7 @@ class Token:
     text: str
     """The token as it was typed, except that a number has ASCII digits and any question mark is `?`."""
     gap: str
-    """The spaces and punctuation in front of it, in ASCII."""
+    """The spaces and punctuation that were typed in front of the token, turned into ASCII."""
 
     @property
     def word(self) -> str:

@@ -53,7 +53,7 @@ def read_post(text: str, grid_size: int, *, may_list: bool) -> Calls | Unclear |
 
 
 def is_only_an_answer(text: str, grid_size: int) -> bool:
-    """Whether the whole post can be nothing else: cards with the word Hap or Gyul, or a list of two or more trios."""
+    """Whether a post is plainly just an answer: cards with the word Hap or Gyul, or two or more trios."""
     text, names_a_grid = _GRID_LABEL.subn("\n", own_words(text))
     text = _OTHER_LABEL.sub("\n", text)
     tokens = list(scan(text))
@@ -69,7 +69,7 @@ def is_only_an_answer(text: str, grid_size: int) -> bool:
 
 
 def holds_trio(text: str, grid_size: int) -> bool:
-    """Whether a reader could take three cards from the post, though they be quoted, struck out or asked about."""
+    """Whether a post gives away three cards to a reader, even if they are quoted, struck out or asked about."""
     text = re.sub(r"~~|\?", " ", without_quote_marks(text))
     reading = read_calls(text, grid_size) or near_call(text, grid_size)
     if isinstance(reading, Calls) and not all(isinstance(call, Word) for call in reading.calls):

@@ -24,20 +24,14 @@ _POPULAR = (
 )
 
 
-def _listed_zone(text: str) -> ZoneInfo | None:
-    """Returns the zone that the tz database lists under exactly this key, without regard to letter case."""
-    key = listed_keys().get(fold(text))
-    return ZoneInfo(key) if key else None
-
-
 def find_zone(text: str) -> tzinfo | None:
     """Returns the zone that a text means, or None if it names no zone or a country that has several."""
     text = _without_label(text)
     if key := _offset_key(text):
         return zone_of(key)
     for word in (text, *tidy(text).split()):
-        if "/" in word and (zone := _listed_zone(word)):
-            return zone
+        if "/" in word and (key := listed_keys().get(fold(word))):
+            return ZoneInfo(key)
     if (named := named_zones().get(fold(text))) and named.sure:
         return ZoneInfo(named.zones[0])
     # A city may come with its country, as in "Valencia, Spain".

@@ -58,9 +58,8 @@ class Coach:
     async def review(self, record: Record, user_id: int) -> Review | None:
         """Returns a person's review of a game, or None if the game has no finished grid to review."""
         own = record.seat_of(user_id)
-        state, log = record.replay(), record.log
         seats = range(len(record.players)) if own is None else [own]
-        stories = {seat: state.stories(log, seat) if state.ending else [] for seat in seats}
+        stories = {seat: _stories_of(record, seat) for seat in seats}
         look = Look(marks=await self._db.read(people.is_colourblind, user_id))
         return Review(record, own, stories, look) if all(stories.values()) else None
 

@@ -37,7 +37,7 @@ class MatchRules(Rules):
     rest: int = 6 * SECOND
     """The length of the break between rounds."""
     appeal: int = DAY
-    """How long after the end a referee may still rule."""
+    """How long after the match ends a referee may still rule on it."""
     house: str | None = None
     """The name of the house rules that these numbers came from."""
     ready_lasts: int | None = 10 * MINUTE
@@ -82,7 +82,7 @@ class Round:
     found: tuple[Find, ...] = ()
     points: tuple[int, ...] = (0, 0)
     played: bool = False
-    """Whether a person, not the AI or the clock, has acted in it."""
+    """Whether a person has acted in the round. The AI's moves and time-outs don't count."""
     over: bool = False
 
     @property

@@ -43,7 +43,7 @@ class PuzzleRules(Rules):
     open_for: int = DAY
     scheduled: bool = False
     appeal: int = DAY
-    """For how long after the reveal a referee may void it."""
+    """How long after the reveal a referee may still void the puzzle."""
     hosting: Hosting | None = None
 
     def hosted(self, hosting: Hosting, open_for: int | None = None, wrong: int | None = None) -> Self:

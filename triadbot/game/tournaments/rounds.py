@@ -132,7 +132,7 @@ def _follow_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> T
 
 
 def _mend_bracket(tournament: Tournament, changed: Pairing) -> Tournament:
-    """Takes back what followed from a result, and pairs the next match anew if both its players are known."""
+    """Removes the pairings that followed from a changed result, and pairs the next match again if it can."""
     stale = list(later_pairings(tournament, changed))
     pairings = [each for each in tournament.pairings if each not in stale]
     feeders = [_find(tournament, (changed.round, number)) for number in (changed.number & ~1, changed.number | 1)]

@@ -44,7 +44,7 @@ class PairingResult(StrEnum):
     AWARDED = "awarded"
     BYE = "bye"
     NEVER_TOGETHER = "never together"
-    """Both were ready, but never at once. It counts as a draw."""
+    """Both players were ready at some time, but never together. It counts as a draw."""
     NOBODY_CAME = "nobody came"
     ABANDONED = "abandoned"
     VOID = "void"
