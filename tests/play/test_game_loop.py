@@ -9,7 +9,6 @@ from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
-from triadbot.play.limits import ACTIONS_A_GAME
 from triadbot.store.errors import StoreError
 
 
@@ -292,6 +291,6 @@ async def test_a_match_that_nobody_takes_up_is_abandoned_after_a_day(play):
 @on_a_fake_clock
 async def test_one_person_can_store_only_so_many_calls_in_a_game(play):
     await play.run(HUNT)
-    refusals = [(await play.call(1, "1-2-4")).refusal for _ in range(ACTIONS_A_GAME + 1)]
-    assert refusals == [None] * ACTIONS_A_GAME + [Refusal.TOO_MANY_CALLS]
+    refusals = [(await play.call(1, "1-2-4")).refusal for _ in range(200 + 1)]
+    assert refusals == [None] * 200 + [Refusal.TOO_MANY_CALLS]
     assert (await play.call(0, "1-2-3")).refusal is None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections import Counter, defaultdict, deque
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from contextvars import Context
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 TICK = MINUTE
 TRY_AGAIN_AFTER = 30 * SECOND
 AT_ONCE = 50
-"""Of each kind, so that one server's failure delays no other, and a flood of reminders delays no appointment."""
+"""This many items of each kind run together, so that one slow item delays no other, and a flood no other kind."""
 _READ_AT_ONCE = 500
 
 Handler = Callable[[Item], Awaitable[int | None]]
@@ -39,9 +39,8 @@ class Agenda:
         self._db, self._clock, self._tasks = db, clock, tasks
         self._handlers: dict[str, Handler] = {}
         self._ready = Shards(ids=frozenset())
-        self._queues: defaultdict[str, deque[Item]] = defaultdict(deque)
-        self._workers: Counter[str] = Counter()
-        self._in_hand: set[tuple[str, str]] = set()
+        self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_ONCE))
+        self._in_hand: defaultdict[str, set[str]] = defaultdict(set)
         self._timer: tuple[int, asyncio.TimerHandle] | None = None
         # The tick finds what another process has added, and what waited for the database.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -54,7 +53,7 @@ class Agenda:
         self._handlers[kind] = handler
 
     def start(self, shards: Shards) -> None:
-        """Once these shards know their servers. It catches up with whatever fell due while they were down."""
+        """Starts doing these shards' items, overdue ones first. Call it once the shards know their servers."""
         self._ready = Shards(shards.count, (self._ready.ids or frozenset()) | (shards.ids or frozenset()))
         if not self._scheduler.running:
             self._scheduler.add_job(self.sweep, "interval", seconds=TICK // SECOND)
@@ -75,11 +74,12 @@ class Agenda:
         if self._timer:
             self._timer[1].cancel()
         seconds = max(0, due_at - self._clock.now()) / SECOND
-        # In a context of its own, or the work would inherit the language of whoever came last.
+        # The work gets a context of its own, or it would inherit the language of whoever came last.
         self._timer = due_at, asyncio.get_running_loop().call_later(seconds, self._wake, context=Context())
 
     async def sweep(self) -> None:
-        kinds = [kind for kind in self._handlers if not self._queues[kind]]
+        """Starts the items that are due, except those of a kind that already has some waiting their turn."""
+        kinds = [kind for kind in self._handlers if len(self._in_hand[kind]) <= AT_ONCE]
         try:
             items, next_due = await self._db.read(
                 rows.due, self._clock.now(), kinds, self._ready, _READ_AT_ONCE, self.unavailable()
@@ -87,13 +87,10 @@ class Agenda:
         except StoreError as error:
             log.warning("The agenda waits for the database: %s", error)
             return
-        new = [item for item in items if (item.kind, item.key) not in self._in_hand]
+        new = [item for item in items if item.key not in self._in_hand[item.kind]]
         for item in new:
-            self._in_hand.add((item.kind, item.key))
-            self._queues[item.kind].append(item)
-            if self._workers[item.kind] < AT_ONCE:
-                self._workers[item.kind] += 1
-                self._tasks.start(self._work(item.kind), f"The agenda's {item.kind} items")
+            self._in_hand[item.kind].add(item.key)
+            self._tasks.start(self._work(item), f"The agenda's {item.kind} of {item.key}")
         if new and len(items) == _READ_AT_ONCE:
             self.wake_at(self._clock.now())
         elif next_due:
@@ -103,22 +100,19 @@ class Agenda:
         self._timer = None
         self._tasks.start(self.sweep(), "The agenda")
 
-    async def _work(self, kind: str) -> None:
-        queue, stored = self._queues[kind], True
-        try:
-            while queue and not self._stopped:
-                item, stored = queue.popleft(), False
-                with suppress(StoreError), with_urgency(Urgency.AGENDA):
-                    await self._do(item)
-                    stored = True
-                self._in_hand.discard((item.kind, item.key))
-        finally:
-            self._workers[kind] -= 1
-        # Sweeps have passed over this kind while it was queued.
-        self.wake_at(self._clock.now() + (0 if stored else TRY_AGAIN_AFTER))
+    async def _work(self, item: Item) -> None:
+        next_sweep_in = TRY_AGAIN_AFTER
+        async with self._slots[item.kind]:
+            with suppress(StoreError), with_urgency(Urgency.AGENDA):
+                await self._do(item)
+                next_sweep_in = 0
+        self._in_hand[item.kind].discard(item.key)
+        if len(self._in_hand[item.kind]) < AT_ONCE:
+            # Sweeps may have passed over this kind, or this item, in the meantime.
+            self.wake_at(self._clock.now() + next_sweep_in)
 
     async def _do(self, item: Item) -> None:
-        if not await self._db.read(rows.holds, item):
+        if self._stopped or not await self._db.read(rows.holds, item):
             return
         try:
             due_at = await self._handlers[item.kind](item)

@@ -15,7 +15,7 @@ from triadbot.store.records import Place
 
 
 class Reply(Protocol):
-    """A command or a button press that is owed a response."""
+    """Stands for a command or a button press that is owed a response."""
 
     async def acknowledge(self) -> None:
         """Responds with as little as can be, unless it has had its response. Never raises."""
@@ -23,7 +23,7 @@ class Reply(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class News:
-    """All that one change of the board has to tell."""
+    """Holds all that one change of the board has to tell."""
 
     entries: Sequence[Entry]
     state: State
@@ -31,11 +31,11 @@ class News:
     """The length of the log that leads to `state`."""
     place: Place
     nonce: str
-    """The same on every try, so that a new message appears once."""
+    """This is the same on every try, so that Discord posts a new message only once."""
     reply: Reply | None = None
     deadline: Deadline | None = None
     keys_only: bool = False
-    """Only the keys that are down have changed, which is worth no new message and no second try."""
+    """Whether only the keys that are down have changed, which is worth no new message and no second try."""
     retry: bool = False
 
 
@@ -44,8 +44,9 @@ class Delivery:
     at: int
     """Discord's timestamp on the message or the edit."""
     echoed: bool = False
-    """Whether the gateway will send it back, as it does with what a whole channel sees."""
+    """Whether the gateway will send the message back, as it does with what a whole channel sees."""
     delayed: bool = False
+    """Whether it needed another try, or took over a second."""
 
 
 class UndeliveredError(Exception):
@@ -65,18 +66,20 @@ class Display(Protocol):
         """Brings the board up to date. Raises UndeliveredError, GoneError or OutOfReachError."""
 
     async def has_told(self, game: LiveGame, news: News) -> bool:
-        """Looks for news that may have gone out just before a crash. Never raises."""
+        """Says whether this news went out just before a crash. Never raises."""
 
     def can_reach(self, game: LiveGame) -> bool: ...
 
     async def has_heard(self, game: LiveGame, until: int) -> bool:
-        """Whether the gateway is up, and has delivered all that the players did before that time."""
+        """Says whether the gateway is up, and has delivered all that the players did before that time."""
 
     def session(self, game: LiveGame) -> int:
-        """Changes whenever something that the game's players said may have been lost."""
+        """Returns a number that changes whenever something that the game's players said may have been lost."""
 
 
 class Gone(StrEnum):
+    """Lists the reasons for a GoneError. They are stored in English, and `why_gone` translates them."""
+
     NOT_IN_THE_SERVER = tr_later("I am not in the server.")
     CHANNEL = tr_later("Its channel has been deleted, or hidden from me.")
     NOT_ALLOWED = tr_later("I was not allowed to post in its channel.")
@@ -85,6 +88,6 @@ class Gone(StrEnum):
 
 
 def why_gone(reason: str) -> str:
-    """Discord's own words may follow in brackets. They stay as they are, and so does an earlier release's reason."""
+    """Translates a stored reason. Discord's own words in brackets stay as they are, as does an unknown reason."""
     cause, bracket, detail = reason.partition(" (")
     return tr(cause) + bracket + detail if cause in list(Gone) else reason

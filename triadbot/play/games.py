@@ -1,32 +1,46 @@
-"""How games come into the loop: new ones, stored ones, and those that a restart finds in play."""
+"""The one path of every action: it is judged under the game's lock, saved and told, and then a clock starts.
+
+Only this module changes a `LiveGame`. It changes the record and the state only after the database has them, so a crash
+loses nothing that a player was told.
+"""
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from weakref import WeakValueDictionary
 
-from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.actions import DAY, Action, Entry, Kind, Refusal
+from triadbot.game.calls import Word
 from triadbot.game.cards import PLAIN, Look
+from triadbot.game.formats.state import State
 from triadbot.play.clock import Clock
-from triadbot.play.display import Display, Reply
-from triadbot.play.game_loop import GameLoop
-from triadbot.play.judging import Judgement, Request
-from triadbot.play.live import Index, LiveGame
-from triadbot.play.outbox import news_of
+from triadbot.play.display import Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
+from triadbot.play.judging import TIMED, Judgement, Request, judge
+from triadbot.play.live import Deadline, Index, LiveGame
+from triadbot.play.outages import Outages
+from triadbot.play.outbox import Endings, Outbox, untold_before_restart
 from triadbot.play.tasks import Tasks
+from triadbot.play.timers import Timers
+from triadbot.retries import Tries
 from triadbot.store import games
 from triadbot.store.database import Database
+from triadbot.store.errors import ConflictError, StoreError
 from triadbot.store.games import Link
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Place, Record, Shards
 
 log = logging.getLogger(__name__)
 
+HOLD_SECONDS = 0.25
+OUT_OF_REACH_FOR = DAY
 
-class Games(GameLoop):
+
+class Games:
     def __init__(
         self,
         db: Database,
@@ -37,10 +51,22 @@ class Games(GameLoop):
         rng: Random,
         hooks: Sequence[StorageHooks] = (),
     ) -> None:
-        super().__init__(db, live, clock, display, tasks, rng, hooks)
-        # One object for each game that anything still refers to, so that there is only ever one lock for it.
+        self.live, self.endings = live, Endings()
+        self._db, self._clock, self._display, self._tasks, self._rng = db, clock, display, tasks, rng
+        self._hooks = hooks
+        self._timers = Timers(clock, display, tasks, self._act_on_time)
+        self._outbox = Outbox(db, clock, display, tasks)
+        self._outages = Outages(db, clock, display, tasks, self._interrupt)
+        # A game has one object for as long as anything refers to it, so that it never has two locks.
         self._known: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._recovered: list[tuple[LiveGame, list[Entry]]] = []
+
+    @property
+    def failing(self) -> int:
+        """How many games in play have a message that Discord has not taken."""
+        return sum(not game.state.ending for game in self._outbox.failing)
+
+    # Starting and finding games
 
     async def start(
         self, record: Record, reply: Reply | None, *, look: Look = PLAIN, link: Link | None = None
@@ -48,16 +74,165 @@ class Games(GameLoop):
         """Stores a new game whose log holds its START, and announces it."""
         opening = Judgement(record.replay())
         opening.run_on(self._clock.now(), self._rng)
-
         record = replace(record, lines=record.lines + opening.lines)
-        game = self.adopt(await self._db.write(games.create, record, link))
+        game = self._adopt(await self._db.write(games.create, record, link))
         game.announcing, game.look_asked = True, look
         log.info("Started %s", game)
         self._tell(game, game.record.log, reply)
         return game
 
-    def show(self, game: LiveGame, reply: Reply | None, place: Place | None = None) -> None:
-        """Posts a game again, as it stands."""
+    async def fetch(self, game_id: int) -> LiveGame | None:
+        """Returns a game by its id, from the database if it is over or was begun through another process."""
+        if game := self._known.get(game_id):
+            return None if game.deleted else game
+        record = await self._db.read(games.load, game_id)
+        return self._adopt(record) if record else None
+
+    async def private_game_of(self, user_id: int) -> LiveGame | None:
+        """Returns a person's unfinished private game, whichever process began it."""
+        game_id = await self._db.read(games.private_in_play, user_id)
+        return await self.fetch(game_id) if game_id else None
+
+    async def refresh(self, game: LiveGame) -> None:
+        """Loads a game again, to take in any calls or players' settings that another process has stored."""
+        async with game.lock:
+            await self._reload(game)
+
+    async def refresh_all(self, user_id: int) -> None:
+        """Loads a person's games again, after their settings have changed or their data has been deleted."""
+        for game in [game for game in self._known.values() if game.record.seat_of(user_id) is not None]:
+            await self.refresh(game)
+
+    def _adopt(self, record: Record) -> LiveGame:
+        if not (game := self._known.get(record.id)):
+            game = self._know(record)
+            self._set_clock(game)
+            self._outages.watch(game)
+        return game
+
+    def _know(self, record: Record) -> LiveGame:
+        game = self._known[record.id] = LiveGame(record, record.replay())
+        if not game.state.ending:
+            self.live.add(game)
+        return game
+
+    # Judging and saving
+
+    async def act(self, game: LiveGame, request: Request) -> Judgement:
+        """Judges a request, saves it and has it told. A StoreError leaves the game as it was."""
+        if self._outages.has_interrupted(game):
+            await self._interrupt(game)
+        return await self._act(game, request)
+
+    async def order(self, game: LiveGame, kind: Kind) -> Judgement:
+        """Takes an action in the bot's own name, such as closing the game."""
+        return await self.act(game, Request([Action(kind, self._clock.now())]))
+
+    async def abandon(self, game: LiveGame, gone: str | None = None) -> None:
+        """Ends a game that can't go on. If `gone` says why its channel is lost, nothing more is sent there."""
+        game.gone = game.gone or gone
+        async for _ in Tries(longest_pause=30):
+            with suppress(StoreError):
+                await self.order(game, Kind.ABANDON)
+                return
+
+    async def _interrupt(self, run: LiveGame) -> None:
+        await self._act(run, Request([Action(Kind.AFRESH, self._clock.now())]))
+
+    async def _act(self, game: LiveGame, request: Request) -> Judgement:
+        if game.out_of_reach and request.reply:
+            request = self._take_up(game, request)
+        if game.announcing and any(action.kind in TIMED for action in request.actions_in(game)):
+            await game.announced()
+        await _let_earlier_calls_in(game, request)
+        async with game.lock:
+            while True:
+                was_over = game.state.ending is not None
+                judgement = judge(game, request, self._clock.now(), self._rng)
+                try:
+                    await self._save(game, judgement)
+                    break
+                except ConflictError:
+                    # Another process has moved the game on, so the request is judged against what it stored.
+                    if not await self._reload(game):
+                        return Judgement(game.state, refusal=Refusal.OVER)
+                except StoreError:
+                    if game.deadline:
+                        game.deadline.interrupted = True
+                    raise
+            game.untold_calls -= {(call.seat, call.trios) for call in judgement.asked_again}
+            if judgement.is_shown:
+                self._tell(game, judgement.news, request.reply, request.place)
+            if judgement.lines and (was_over or game.state.ending):
+                self._close(game)
+            return judgement
+
+    def _take_up(self, game: LiveGame, request: Request) -> Request:
+        """Puts a fresh clock in place of the request's calls, since the players have not seen how the match stands."""
+        game.out_of_reach = False
+        actions = [Action(Kind.AFRESH, self._clock.now()), *(a for a in request.actions if a.kind not in TIMED)]
+        return replace(request, actions=actions, calls=[c for c in request.calls if c is Word.READY], deal=None)
+
+    async def _save(self, game: LiveGame, judgement: Judgement) -> None:
+        if not judgement.lines:
+            return
+        record, after = game.record, judgement.state
+        record.players = await self._db.write(
+            games.extend, record, judgement.lines, judgement.joining, game.state, after, self._hooks
+        )
+        record.lines += judgement.lines
+        game.announcing |= after.floor != game.state.floor
+        self._become(game, after)
+
+    async def _reload(self, game: LiveGame) -> bool:
+        """Replaces the game with the stored one, and says whether that was ahead."""
+        record = await self._db.read(games.load, game.id)
+        if record is None:
+            game.deleted = True
+            self._retire(game)
+            return False
+        ahead = len(record.lines) > len(game.record.lines)
+        game.record = record
+        self._become(game, record.replay())
+        return ahead
+
+    def _become(self, game: LiveGame, state: State) -> None:
+        before, game.state = game.state, state
+        self._outages.watch(game)
+        if state.deals != before.deals:
+            game.untold_calls.clear()
+        if state.ending and not before.ending:
+            log.info("Ended %s: %s", game, state.ending)
+            self._retire(game)
+        elif not state.ending:
+            if before.ending:
+                self.live.add(game)
+            if not game.out_of_reach:
+                self._set_clock(game)
+
+    def _retire(self, game: LiveGame) -> None:
+        self.live.remove(game)
+        self._outages.forget(game)
+        self._timers.stop(game)
+        game.deadline = None
+        _open_floor(game, self._clock.now())
+
+    def _close(self, game: LiveGame) -> None:
+        self._tasks.start(self._close_when_heard(game, len(game.record.lines)), f"Closing {game}")
+
+    async def _close_when_heard(self, game: LiveGame, lines: int) -> None:
+        await self.endings.announce(game)
+        await game.told()
+        # If this is lost, the ending is heard once more after the next start.
+        with suppress(StoreError):
+            await self._db.write(games.close, game.id, lines)
+
+    # Telling
+
+    def show(self, game: LiveGame, reply: Reply | None, place: Place | None = None, look: Look = PLAIN) -> None:
+        """Posts a game again, as it stands. A look other than the plain one stays for the rest of the game."""
+        if look != PLAIN:
+            game.look_asked = look
         if not game.state.ending:
             self.live.add(game, place)
         if game.out_of_reach and not game.state.ending:
@@ -66,44 +241,125 @@ class Games(GameLoop):
             self._tell(game, [], reply, place)
 
     def announce_again(self, game: LiveGame) -> None:
-        """Resends a game's first message, under its first nonce."""
-        self._tell(game, game.record.log, None)
+        """Sends a game's first message again, in such a way that Discord drops it if it has it already."""
+        self._tell(game, game.record.log)
 
-    async def fetch(self, game_id: int) -> LiveGame | None:
-        """A game by its id, from the database if it is over or was begun through another process."""
-        if game := self._known.get(game_id):
-            return None if game.deleted else game
-        record = await self._db.read(games.load, game_id)
-        return self.adopt(record) if record else None
+    async def answer_key(self, game: LiveGame, press: Reply) -> None:
+        """Responds to a press that makes no call. Call it last in its task, since others may wait for that task."""
+        self._outbox.add(game, [], press, keys_only=True)
+        if not game.teller:
+            # A new task would wait behind all else that a busy loop has to do.
+            game.teller = asyncio.current_task()
+            await self._tell_next(game)
 
-    async def private_game_of(self, user_id: int) -> LiveGame | None:
-        """Returns a person's unfinished private game, through whichever process it was begun."""
-        game_id = await self._db.read(games.private_in_play, user_id)
-        return await self.fetch(game_id) if game_id else None
+    def show_keys(self, game: LiveGame) -> None:
+        """Shows which keys are down, when that has changed without a press."""
+        self._outbox.add(game, [], keys_only=True)
+        self._start_telling(game)
 
-    async def refresh(self, game: LiveGame) -> None:
-        """Takes in what other processes have stored: a Daily's calls, and its players' settings."""
-        async with game.lock:
-            await self._reload(game)
+    def _tell(
+        self, game: LiveGame, entries: Sequence[Entry], reply: Reply | None = None, place: Place | None = None
+    ) -> None:
+        self._outbox.add(game, entries, reply, place)
+        self._start_telling(game)
 
-    async def refresh_all(self, user_id: int) -> None:
-        """After a change to a person: their settings, or the removal of their data."""
-        for game in [game for game in self._known.values() if game.record.seat_of(user_id) is not None]:
-            await self.refresh(game)
+    def _start_telling(self, game: LiveGame) -> None:
+        if not game.teller and self._outbox.holds(game):
+            game.teller = self._tasks.start(self._tell_next(game), f"Telling {game}")
 
-    def adopt(self, record: Record) -> LiveGame:
-        if not (game := self._known.get(record.id)):
-            game = self._know(record)
-            self._timers.follow(game)
-            self._outages.watch(game)
-        return game
+    async def _tell_next(self, game: LiveGame) -> None:
+        news = self._outbox.take(game)
+        try:
+            await self._deliver(game, news)
+            if news.reply:
+                await news.reply.acknowledge()
+        finally:
+            game.teller = None
+        self._start_telling(game)
+
+    async def _deliver(self, game: LiveGame, news: News) -> None:
+        try:
+            delivery = await self._outbox.deliver(game, news)
+        except OutOfReachError:
+            self._wait_for_players(game)
+        except (GoneError, UndeliveredError) as error:
+            is_needed = news.entries or game.announcing or isinstance(error, GoneError)
+            # A private game can go on wherever its player asks for it.
+            if is_needed and not news.keys_only and not game.format.audience.follows_player:
+                log.warning("Gave up on a message of %s: %s", game, error)
+                await self.abandon(game, str(error) if isinstance(error, GoneError) else None)
+        else:
+            game.echo_due = delivery.at if delivery.echoed else game.echo_due
+            if news.keys_only:
+                return
+            game.delivered_at = delivery.at
+            self._timers.delivered(game, news.deadline, delivery)
+            if showing := news.state.actions_for_showing(delivery.at):
+                # If this is lost, a run is timed from its request, a moment earlier.
+                with suppress(StoreError):
+                    await self.act(game, Request(showing))
+            if news.state.floor == game.state.floor:
+                _open_floor(game, delivery.at)
+
+    # Clocks
+
+    def _set_clock(self, game: LiveGame) -> None:
+        """Gives the game a deadline for what it now waits for, unless it has that deadline already."""
+        if not game.deadline or game.deadline.wait != game.state.wait:
+            game.deadline = self._timers.new_deadline(game)
+
+    def _wait_for_players(self, game: LiveGame) -> bool:
+        """Stops the clock of a match whose players can't be reached, and says whether the game was such a match."""
+        if game.state.ending or not game.format.pace.has_turns:
+            return False
+        game.deadline, game.out_of_reach = None, True
+        self._timers.ring_in(game, OUT_OF_REACH_FOR)
+        return True
+
+    async def _act_on_time(self, game: LiveGame, move: Action | None) -> None:
+        """Runs when a game's timer rings. `move` is the AI's move, if the timer was set for that."""
+        if game.out_of_reach:
+            await self.abandon(game)
+            return
+        deadline = game.deadline
+        if not deadline or not await self._timers.confirm(game, deadline, move):
+            return
+        if not self._display.can_reach(game) and self._wait_for_players(game):
+            return
+        if action := self._action_due(game, deadline, move):
+            await self._act_or_wait(game, Request([action], wait=deadline.wait))
+        else:
+            self._timers.start(game, deadline, self._clock.now())
+            self._show_new_deadline(game)
+
+    def _action_due(self, game: LiveGame, deadline: Deadline, move: Action | None) -> Action | None:
+        """Returns what happens at a deadline, or None if its wait starts again."""
+        if deadline.wait.on_a_person and (deadline.interrupted or self._display.session(game) != deadline.session):
+            return game.format.pace.after_outage(self._clock.now())
+        return move or game.state.due(self._clock.now(), self._rng)
+
+    def _show_new_deadline(self, game: LiveGame) -> None:
+        """Updates the closing time on the board of a channel's game, after an outage has moved it."""
+        was_moved = game.deadline and game.deadline.wait.on_a_person
+        if was_moved and game.format.audience.seats_newcomers and not self._outbox.holds(game):
+            self._tell(game, [])
+
+    async def _act_or_wait(self, game: LiveGame, request: Request) -> None:
+        try:
+            await self.act(game, request)
+        except StoreError as error:
+            log.warning("The clock of %s waits for the database: %s", game, error)
+            self._set_clock(game)
+            self._timers.interrupt(game)
+
+    # Restarting
 
     async def recover(self, shards: Shards) -> None:
         """Loads the games that were in play, before any event can arrive. `resume` starts their clocks."""
         self._timers.up_since = self._clock.now()
         for record in await self._db.read(games.unclosed, shards):
             game = self._know(record)
-            untold = _untold(game)
+            untold = untold_before_restart(game)
             calls = (each.action for each in untold if each.action.kind in (Kind.HAP, Kind.GYUL))
             game.untold_calls = {(call.seat, call.trios) for call in calls}
             self._recovered.append((game, untold))
@@ -112,7 +368,7 @@ class Games(GameLoop):
         await self._db.write(games.set_aside, shards, readable, self._clock.now(), self._hooks)
 
     def resume(self, shards: Shards) -> None:
-        """Once these shards can hear: what was untold is told, and each player on turn gets a whole new turn."""
+        """Tells what was untold and gives each player on turn a whole new turn. Call it once these shards can hear."""
         recovered, self._recovered = self._recovered, []
         for game, untold in recovered:
             if shards.serves(game.record.place.guild_id):
@@ -120,47 +376,41 @@ class Games(GameLoop):
             else:
                 self._recovered.append((game, untold))
 
+    def stop(self) -> None:
+        """Stops every clock at shutdown, so that none runs out while the last messages are sent."""
+        self._timers.stop_all()
+        self._outages.stop()
+        self._outbox.note_told()
+
     async def _resume(self, game: LiveGame, untold: list[Entry]) -> None:
-        news = news_of(game, untold, self._clock.now())
-        if untold and await self._display.has_told(game, news):
+        if untold and await self._outbox.finds_told(game, untold):
             game.untold_calls.clear()
-            self._outbox.count_as_told(game, news.lines)
         # A private grid that nobody has seen waits to be asked for, since showing it starts the clock.
-        elif untold and not (game.format.private and game.state.actions_for_showing(0)):
+        elif untold and not (game.format.audience.follows_player and game.state.actions_for_showing(0)):
             self._outbox.add(game, untold)
         if game.state.ending or any(line.entry.action.kind is Kind.REPLAY for line in game.record.lines):
             self._close(game)
-        if game.state.ending or not game.format.is_match:
-            self._timers.follow(game)
+        if game.state.ending or not (afresh := game.format.pace.after_outage(self._clock.now())):
+            self._set_clock(game)
             self._show_new_deadline(game)
-        elif self._display.can_reach(game):
-            await self._act_or_wait(game, Request([Action(Kind.AFRESH, self._clock.now())]))
-        else:
-            self._timers.hold(game)
+        elif self._display.can_reach(game) or not self._wait_for_players(game):
+            await self._act_or_wait(game, Request([afresh]))
         self._start_telling(game)
 
-    def _know(self, record: Record) -> LiveGame:
-        game = self._known[record.id] = LiveGame(record, record.replay())
-        if not game.state.ending:
-            self.live.add(game)
-        return game
+
+def _open_floor(game: LiveGame, at: int) -> None:
+    """Lets calls count from this time on, if the game was waiting for its announcement."""
+    if game.announcing:
+        game.opens, game.announcing = at, False
 
 
-def _untold(game: LiveGame) -> list[Entry]:
-    """The news that was saved, and may never have been sent."""
-    record = game.record
-    if record.told is None:
-        # The first release counted nothing, but kept a game open until its ending was told.
-        return record.log[-1:] if game.state.ending else []
-    if record.told >= len(record.lines):
-        return []
-    # Only the rules know which entries were worth no message, so the log is played again.
-    entries, known = record.log, max(record.told, 1)
-    state, untold = record.format.replay(record.rules, entries[:known]), entries[record.told : known]
-    # A puzzle's answers are never news, and a puzzle may have thousands.
-    for entry in (each for each in entries[known:] if each.action.kind is not Kind.ANSWER):
-        step = state.apply(entry.action)
-        state = step.state
-        if not step.quiet:
-            untold.append(entry)
-    return untold
+async def _let_earlier_calls_in(game: LiveGame, request: Request) -> None:
+    """Briefly holds a call that may have overtaken an earlier one on its way from Discord.
+
+    Only calls that Discord stamped earlier get past it, so the wait gives nobody a second chance.
+    """
+    if request.source_id and game.state.may_have_overtaken(request.actions_in(game), request.seat_in(game.record)):
+        game.holds.append((request.source_id, asyncio.create_task(asyncio.sleep(HOLD_SECONDS))))
+    game.holds = [(source_id, hold) for source_id, hold in game.holds if not hold.done()]
+    if ahead := [hold for source_id, hold in game.holds if source_id <= (request.source_id or source_id)]:
+        await asyncio.wait(ahead)

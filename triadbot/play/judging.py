@@ -9,13 +9,12 @@ from random import Random
 from triadbot.game.actions import CALLS, Action, Entry, Kind, Refusal, RefusedError, Step, Verdict, Wait
 from triadbot.game.calls import Call
 from triadbot.game.formats.state import State
-from triadbot.play import limits
 from triadbot.play.display import Reply
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Line, Place, Player, Record, Way
 
 TIMED = CALLS | {Kind.PRESS}
-"""These count only inside a turn."""
+"""The kinds of action that count only when they are made in time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +23,11 @@ class Request:
 
     actions: Sequence[Action] = ()
     player: Player | None = None
-    """Who acts. The actions are given their seat, which in a hunt or a puzzle may be a new one."""
+    """The person who acts. The actions get that person's seat, or a new seat if the game takes newcomers."""
     source_id: int | None = None
+    """The id of the message or interaction, by which an event that is delivered twice counts once."""
     first_part: int = 0
+    """The number of the first action within its source, for a source that makes several requests."""
     place: Place | None = None
     reply: Reply | None = None
     referee_id: int | None = None
@@ -35,7 +36,7 @@ class Request:
     wait: Wait | None = None
     """The wait that a timer was set for."""
     calls: Sequence[Call] = ()
-    """They follow the actions. What they mean is for the game to say, when their turn to be judged has come."""
+    """The calls, which are judged after the actions. The game's state at that moment says what they mean."""
     at: int = 0
     """When the calls were made."""
     way: Way | None = None
@@ -84,7 +85,7 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
         return judgement
     seat = request.seat_in(game.record)
     if request.player and seat is None:
-        if not game.format.is_open:
+        if not game.format.audience.admits(seat):
             return replace(judgement, refusal=Refusal.OVER)
         seat = len(game.record.players)
         judgement.joining.append(request.player)
@@ -108,26 +109,28 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
 
 
 def _is_stale(game: LiveGame, request: Request) -> bool:
-    """A timer set for an earlier turn, or an event that has been counted already."""
+    """Says whether a request comes from a timer of an earlier turn, or from an event that was counted already."""
     if request.wait:
         return request.wait != game.state.wait
     return request.source_id is not None and (request.source_id, request.first_part) in game.summary.sources
 
 
 def _only_repeats(game: LiveGame, state: State, action: Action) -> bool:
-    """A Gyul that was wrong may be right by now, and in a match it has already cost its caller the turn."""
+    """Says whether a call that was made before would only bring the same verdict again."""
     if action.kind is Kind.GYUL:
-        return game.format.is_open and state.apply(action).verdict is Verdict.WRONG
+        # A Gyul that was wrong may be right by now, and in a match it has already cost its caller the turn.
+        return not game.format.pace.has_turns and state.apply(action).verdict is Verdict.WRONG
     return action.kind is Kind.HAP
 
 
 def check_keypad(state: State, deal: int | None) -> None:
+    """Raises RefusedError for a press on the keypad of an earlier grid."""
     if not state.ending and deal not in (None, state.deals):
         raise RefusedError(Refusal.OLD_KEYPAD)
 
 
 def _check_cap(game: LiveGame, judgement: Judgement, seat: int | None) -> None:
-    most = limits.ACTIONS_A_MATCH if game.format.is_match else limits.ACTIONS_A_GAME
+    most = game.format.pace.most_actions
     if len(game.record.lines) + len(judgement.lines) >= most:
         new = sum(line.entry.action.seat == seat for line in judgement.lines)
         if game.summary.actions_by_seat[seat] + new >= most:

@@ -15,9 +15,6 @@ LIVE_GAMES_A_SERVER = 2000
 NEW_GAMES_A_MINUTE = 30
 CALLS_A_MINUTE = 300
 NOTICES_A_MINUTE = 20
-ACTIONS_A_GAME = 200
-ACTIONS_A_MATCH = 2000
-"""For each person. Every reader of a game replays its whole log."""
 EXPORT_WINDOW = 10 * MINUTE
 GAMES_EXPORTED = 2000
 SMALLEST_EXPORT = 20
@@ -33,7 +30,7 @@ class LimitError(PlayerError):
     def __init__(self, message: str, *, repeated: bool = False) -> None:
         super().__init__(message)
         self.repeated = repeated
-        """Whether the person has been told already."""
+        """Whether the person has been refused before in this window of time."""
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""A game in memory. Its record and state are never ahead of what is stored."""
+"""The games in memory. Anyone may read one, but only `Games` changes it, and never ahead of what is stored."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from triadbot.game.actions import SECOND, Kind, Wait
 from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.readiness import LONG
 from triadbot.game.formats.state import State
 from triadbot.game.grid import Trio
 from triadbot.language import ENGLISH
@@ -21,8 +20,39 @@ GRACE = SECOND
 
 
 @dataclass(slots=True)
+class Deadline:
+    """The clock that runs on what a game is waiting for."""
+
+    wait: Wait
+    starts_again_if_delayed: bool
+    since: int | None = None
+    """When the clock started. It is None until the message that starts it is delivered."""
+    session: int = 0
+    """The gateway's session when the clock started."""
+    interrupted: bool = False
+    """Whether the bot could not hear, speak or save for a part of this wait. If so, nobody is timed out by it."""
+
+    @property
+    def closes(self) -> int | None:
+        return None if self.since is None or self.interrupted else self.since + self.wait.millis
+
+    def start(self, since: int, session: int) -> None:
+        self.since, self.session, self.interrupted = since, session, False
+
+    def starts_on_delivery(self, *, delayed: bool) -> bool:
+        return self.since is None or (delayed and self.starts_again_if_delayed)
+
+    def expected(self, now: int, *, delayed: bool) -> int | None:
+        """Returns when the time will run out, if the board is delivered now."""
+        return now + self.wait.millis if self.starts_on_delivery(delayed=delayed) else self.closes
+
+    def is_late(self, at: int) -> bool:
+        return self.wait.on_a_person and self.closes is not None and at > self.closes
+
+
+@dataclass(slots=True)
 class LogSummary:
-    """What judging needs to know of a log, so that no action has to read all of it."""
+    """Keeps what judging needs to know of a log, so that no action has to read all of it."""
 
     lines: int = 0
     sources: set[tuple[int, int] | None] = field(default_factory=set)
@@ -45,20 +75,19 @@ class LiveGame:
     announcing: bool = False
     """Whether that announcement is still on its way."""
     holds: list[tuple[int, asyncio.Task[None]]] = field(default_factory=list)
-    """Calls that wait for any that they may have overtaken, by Discord id."""
+    """The calls that are held in case they overtook an earlier one, each as its Discord id and its wait."""
     deadline: Deadline | None = None
-    timer: asyncio.TimerHandle | None = None
     teller: asyncio.Task[None] | None = None
-    """Delivers one change of the board."""
+    """The task that is delivering a change of the board just now."""
     delivered_at: int | None = None
     echo_due: int = 0
     """The time of the last change of the board that the gateway sends back."""
     gone: str | None = None
-    """Why nothing more can be sent."""
+    """Why nothing more can be sent to the game's channel, once that is so."""
     out_of_reach: bool = False
     """Whether this match waits, with no clock, for a press or a command that gives a way to its players."""
     untold_calls: set[tuple[int | None, tuple[Trio, ...]]] = field(default_factory=set)
-    """By seat, the calls on this grid whose verdicts a crash held up. Whoever repeats one only gets the verdict."""
+    """The calls on this grid whose verdicts a crash held up, with their seats. Repeating one only gets its verdict."""
     deleted: bool = False
     """Whether its player has had it deleted with their data."""
     look_asked: Look = PLAIN
@@ -89,6 +118,7 @@ class LiveGame:
 
     @property
     def announcing_deal(self) -> bool:
+        """Whether a new grid has been dealt, but has not reached the players yet."""
         dealt = (line.entry.action for line in reversed(self.record.lines) if line.entry.action.kind is Kind.DEAL)
         return self.announcing and self.opens < next((deal.at for deal in dealt), 0)
 
@@ -99,9 +129,9 @@ class LiveGame:
     def is_secret_in(self, place: Place) -> bool:
         return self.record.is_secret_in(place)
 
-    def open_floor(self, at: int) -> None:
-        if self.announcing:
-            self.opens, self.announcing = at, False
+    def is_own(self, user_id: int) -> bool:
+        """Says whether the game is this person's own. A game for a whole channel is nobody's own."""
+        return any(player.user_id == user_id for player in self.format.audience.owners(self.record.players))
 
     async def told(self) -> None:
         """Waits until all the game's news has gone out, or been given up."""
@@ -109,7 +139,7 @@ class LiveGame:
             await asyncio.wait([self.teller])
 
     async def announced(self) -> None:
-        """A call can overtake Discord's receipt for our message, and only that receipt tells whether it was early."""
+        """Waits for Discord's receipt for the latest announcement, since only that shows whether a call was early."""
         while self.announcing and self.teller:
             await asyncio.wait([self.teller])
 
@@ -123,7 +153,7 @@ class LiveGame:
 
 
 class Index:
-    """The games in play, by id, channel, person and server, so that talk costs no query."""
+    """Lists the games in play by channel, person and server, so that talk costs no query. Lists are newest first."""
 
     def __init__(self) -> None:
         self._games: defaultdict[tuple[str, int], dict[int, LiveGame]] = defaultdict(dict)
@@ -139,8 +169,8 @@ class Index:
         """Lists a game as the newest in its place, or in one more place where it is shown."""
         place = place or game.record.place
         keys = {("channel", place.channel_id), ("server", place.guild_id)}
-        if not game.format.is_open:
-            keys |= {("person", player.user_id) for player in game.record.players if player.user_id}
+        owners = game.format.audience.owners(game.record.players)
+        keys |= {("person", player.user_id) for player in owners if player.user_id}
         for key in keys:
             self._games[key].pop(game.id, None)
             self._games[key][game.id] = game
@@ -153,14 +183,13 @@ class Index:
                 del self._games[key]
 
     def in_channel(self, channel_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
-        """Newest first, as are the lists below."""
         return self._newest_first(("channel", channel_id), format_)
 
     def in_server(self, guild_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
         return self._newest_first(("server", guild_id), format_)
 
     def of_person(self, user_id: int, format_: AnyFormat | None = None) -> list[LiveGame]:
-        """A person's own runs and matches. Hunts and puzzles belong to their channel."""
+        """Returns a person's own games, which leaves out those that belong to a whole channel."""
         return self._newest_first(("person", user_id), format_)
 
     def matches_of(self, user_id: int) -> list[LiveGame]:
@@ -182,34 +211,3 @@ class Index:
 
     def _newest_first(self, key: tuple[str, int], format_: AnyFormat | None) -> list[LiveGame]:
         return [game for game in reversed(self._games.get(key, {}).values()) if format_ in (None, game.format)]
-
-
-@dataclass(slots=True)
-class Deadline:
-    wait: Wait
-    in_match: bool
-    since: int | None = None
-    """None until the wait's announcement is delivered."""
-    session: int = 0
-    """The gateway's session when it began."""
-    interrupted: bool = False
-    """The bot could not hear, speak or save for a part of this wait, so nobody is timed out by it."""
-
-    @property
-    def closes(self) -> int | None:
-        return None if self.since is None or self.interrupted else self.since + self.wait.millis
-
-    def start(self, since: int, session: int) -> None:
-        self.since, self.session, self.interrupted = since, session, False
-
-    def starts_on_delivery(self, *, delayed: bool) -> bool:
-        """A message that was held up gives the player their whole turn again, unless that is hours long."""
-        is_short_turn = self.in_match and self.wait.on_a_person and self.wait.millis < LONG
-        return self.since is None or (delayed and is_short_turn)
-
-    def expected(self, now: int, *, delayed: bool) -> int | None:
-        """When it will run out, if the board is delivered now."""
-        return now + self.wait.millis if self.starts_on_delivery(delayed=delayed) else self.closes
-
-    def is_late(self, at: int) -> bool:
-        return self.wait.on_a_person and self.closes is not None and at > self.closes

@@ -19,8 +19,8 @@ from triadbot.play.limits import (
     LIVE_GAMES_A_SERVER,
     NEW_GAMES_A_MINUTE,
     TOO_MANY_GAMES,
+    Allowance,
     LimitError,
-    PerMinute,
 )
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
@@ -33,18 +33,17 @@ class Lobby:
     def __init__(self, db: Database, games: Games, clock: Clock, languages: Languages, rng: Random) -> None:
         self._db, self._games, self._clock, self.rng = db, games, clock, rng
         self._languages = languages
-        self.new_games = PerMinute(clock, NEW_GAMES_A_MINUTE, TOO_MANY_GAMES)
+        self.new_games = Allowance(clock, NEW_GAMES_A_MINUTE, TOO_MANY_GAMES)
         self.starting = Locks()
-        """By person or by channel, so that two requests at once start one game."""
+        """Hold the lock of the person or the channel while starting a game, so that two requests start only one."""
 
     async def open_game(self, format_: AnyFormat, user_id: int, place: Place, deck: Deck, reply: Reply) -> None:
-        """Posts a hunt or a puzzle, or shows the one that the channel has."""
+        """Starts a game for a whole channel, or shows the game of this format that the channel already has."""
         async with self.starting[place]:
             self.new_games.spend(user_id)
             look = Look(marks=await self._db.read(people.is_colourblind, user_id))
             if game := next(iter(self._games.live.in_channel(place.channel_id, format_)), None):
-                game.look_asked = look if look.marks else game.look_asked
-                self._games.show(game, reply)
+                self._games.show(game, reply, look=look)
                 return
             self.check_room(place.guild_id, [])
             record = self.new_record(format_, format_.usual, place, [], format_.deal(deck, self.rng))
@@ -73,5 +72,5 @@ class Lobby:
         self, format_: AnyFormat, rules: Rules, place: Place, players: list[Player], grids: tuple[Grid, ...]
     ) -> Record:
         start = Line(Entry(Action(Kind.START, self._clock.now(), grids=grids)))
-        language = spoken() if format_.private else self._languages.of_channel(place.guild_id)
+        language = format_.audience.choose(players=spoken(), channels=self._languages.of_channel(place.guild_id))
         return Record(format_, rules, place, players, [start], language=language)

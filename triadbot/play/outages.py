@@ -1,4 +1,4 @@
-"""Notices that the bot was down during a solo run: stopped, crashed, stalled, or cut off from Discord or its database.
+"""Notices that the bot was down during a timed run: stopped, crashed, stalled, or cut off from Discord or its database.
 
 A crash leaves no record of its time. So while runs are in play, the bot keeps storing the time of its next check.
 When it comes back well after that time, it has been down. These times are the host's, as the clock's correction by
@@ -12,7 +12,6 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 from triadbot.game.actions import SECOND
-from triadbot.game.formats.solo import Run
 from triadbot.play.clock import Clock
 from triadbot.play.display import Display
 from triadbot.play.live import LiveGame
@@ -42,7 +41,7 @@ class Outages:
         self._db, self._clock, self._display, self._tasks, self._interrupt = db, clock, display, tasks, interrupt
         self._shards = Shards()
         self._up_until: dict[LiveGame, int] = {}
-        """For each run whose time still counts, the time up to which the bot counts as up."""
+        """The time up to which the bot counts as up, for each run whose time still counts."""
         self._last_action = self._next_check = 0
         self._timer: asyncio.TimerHandle | None = None
         self._is_checking = self._stopped = False
@@ -50,15 +49,15 @@ class Outages:
     async def recover(self, shards: Shards, games: Iterable[LiveGame]) -> None:
         """Takes up the runs that a restart has found in play."""
         self._shards = shards
-        runs = [game for game in games if _is_timed(game)]
+        runs = [game for game in games if game.state.is_timed]
         noted = {shard: await self._db.read(once.note, _key(shard)) for shard in set(map(self._shard_of, runs))}
         for run in runs:
             self._up_until[run] = int(noted[self._shard_of(run)] or run.record.lines[-1].entry.action.at)
             self.watch(run)
 
     def watch(self, game: LiveGame) -> None:
-        """Called whenever a game begins or changes."""
-        if not _is_timed(game):
+        """Starts or stops watching a game. Call it whenever a game begins or changes."""
+        if not game.state.is_timed:
             self.forget(game)
             return
         now = self._last_action = self._clock.host_time()
@@ -71,7 +70,7 @@ class Outages:
         self._up_until.pop(game, None)
 
     def has_interrupted(self, game: LiveGame) -> bool:
-        """Whether a run has been through an outage that its log does not show yet."""
+        """Says whether a run has been through an outage that its log does not show yet."""
         return game in self._up_until and self._clock.host_time() - self._up_until[game] > HARMLESS_OUTAGE
 
     def stop(self) -> None:
@@ -104,12 +103,12 @@ class Outages:
                 self._check_at(next_check)
 
     async def _hears(self, run: LiveGame) -> bool:
-        # The display takes a Daily whose shard has no session for another process's, but ours may still be connecting.
+        # The display takes a private game with no session to be another process's, but ours may still be connecting.
         is_connecting = self._shards.serves(run.record.place.guild_id) and not self._display.session(run)
         return not is_connecting and await self._display.has_heard(run, 0)
 
     async def _note_being_up(self) -> int:
-        """Returns the time of the next check."""
+        """Stores that the bot is up until the next check, and returns the time of that check."""
         runs, now = list(self._up_until), self._clock.host_time()
         heard = [run for run in runs if await self._hears(run)]
         usual = max(CHECK_EVERY, (now - self._last_action) // _CHECKS_IN_A_QUIET_SPELL)
@@ -120,10 +119,6 @@ class Outages:
             if run in self._up_until and not self.has_interrupted(run):
                 self._up_until[run] = until
         return until
-
-
-def _is_timed(game: LiveGame) -> bool:
-    return isinstance(game.state, Run) and not (game.state.ending or game.state.interrupted)
 
 
 def _key(shard: int) -> str:

@@ -1,20 +1,23 @@
-"""Holds each game's news until it is told. Verdicts that pile up behind a slow send go out together."""
+"""What follows a saved action: its news goes to the board, and an ending goes to the features that listen for it.
+
+Both are tried again after a failure, and after a crash. Verdicts that pile up behind a slow send go out together.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import count
 from weakref import WeakSet
 
-from triadbot.game.actions import MINUTE, SECOND, Entry
+from triadbot.game.actions import MINUTE, SECOND, Entry, Kind
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Tasks
+from triadbot.retries import Tries
 from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.errors import StoreError
@@ -23,10 +26,15 @@ from triadbot.store.records import Place
 log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = 10 * MINUTE
-LONGEST_PAUSE_SECONDS = 30
 PROMPT = SECOND
 # A match tells something every few seconds, so what they have all told is noted in one write.
 _NOTE_MATCHES_AFTER_SECONDS = 1
+
+Listener = Callable[[LiveGame], Awaitable[None]]
+"""Is called with a game that has ended, or that a referee has ruled on since, and which may then be in play again.
+
+It is called again after a crash, and after a StoreError or an UndeliveredError, so it must be safe to repeat.
+"""
 
 
 @dataclass(slots=True)
@@ -35,21 +43,6 @@ class _Untold:
     entries: list[Entry] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     keys_only: bool = True
-
-
-def news_of(
-    game: LiveGame,
-    entries: Sequence[Entry],
-    now: int,
-    place: Place | None = None,
-    reply: Reply | None = None,
-    *,
-    keys_only: bool = False,
-) -> News:
-    # News is named by the log that it tells. Showing a game again tells nothing, and must not pass for a resend.
-    lines = len(game.record.lines)
-    nonce = f"{game.id}.{game.record.started_at}.{lines if entries else now}"
-    return News(entries, game.state, lines, place or game.record.place, nonce, reply, game.deadline, keys_only)
 
 
 class Outbox:
@@ -80,19 +73,26 @@ class Outbox:
         return game in self._untold
 
     def take(self, game: LiveGame) -> News:
-        """All that has piled up. The board is the response to the last interaction, and the others get a bare one."""
+        """Returns all that has piled up. It is the response to the last interaction, and the others get a bare one."""
         untold = self._untold.pop(game)
         for reply in untold.replies[:-1]:
             self._tasks.start(reply.acknowledge(), f"Acknowledging a press in {game}")
-        last = next(reversed(untold.replies), None)
-        return news_of(game, untold.entries, self._clock.now(), untold.place, last, keys_only=untold.keys_only)
+        return self._news(game, untold)
+
+    def _news(self, game: LiveGame, untold: _Untold) -> News:
+        # The nonce names the log that is told. Showing a game again tells nothing, and must not pass for a resend.
+        lines, reply = len(game.record.lines), next(reversed(untold.replies), None)
+        nonce = f"{game.id}.{game.record.started_at}.{lines if untold.entries else self._clock.now()}"
+        return News(untold.entries, game.state, lines, untold.place, nonce, reply, game.deadline, untold.keys_only)
 
     async def deliver(self, game: LiveGame, news: News) -> Delivery:
-        """Raises GoneError, OutOfReachError or, after trying for ten minutes, UndeliveredError."""
+        """Sends news to the board. Raises GoneError, OutOfReachError or, after ten minutes, UndeliveredError."""
+        if game.gone:
+            raise GoneError(game.gone)
         began, failed_before = self._clock.now(), game in self.failing
-        for tries in count():
+        async for tried in Tries(longest_pause=30):
             try:
-                delivery = await self._display.tell(game, replace(news, retry=True) if tries else news)
+                delivery = await self._display.tell(game, replace(news, retry=tried > 0))
                 break
             except (GoneError, OutOfReachError):
                 raise
@@ -102,15 +102,21 @@ class Outbox:
                 if news.keys_only or failed_before or self._clock.now() - began >= GIVE_UP_AFTER:
                     raise UndeliveredError("Discord would not take it") from error
                 self.failing.add(game)
-                await asyncio.sleep(min(2**tries, LONGEST_PAUSE_SECONDS))
         self.failing.discard(game)
         if news.keys_only:
             return delivery
         # A message that was sent again, after a crash say, keeps its first timestamp, which must not set the clock.
-        if not tries and self._clock.now() - began < PROMPT and (news.reply or delivery.at >= began - PROMPT):
+        if not tried and self._clock.now() - began < PROMPT and (news.reply or delivery.at >= began - PROMPT):
             self._clock.observe(delivery.at)
-        self.count_as_told(game, news.lines)
-        return replace(delivery, delayed=tries > 0 or self._clock.now() - delivery.at > PROMPT)
+        self._count_as_told(game, news.lines)
+        return replace(delivery, delayed=tried > 0 or self._clock.now() - delivery.at > PROMPT)
+
+    async def finds_told(self, game: LiveGame, entries: list[Entry]) -> bool:
+        """Says whether these entries reached the channel just before a crash, and if so counts them as told."""
+        news = self._news(game, _Untold(game.record.place, entries, keys_only=False))
+        if found := await self._display.has_told(game, news):
+            self._count_as_told(game, news.lines)
+        return found
 
     def note_told(self) -> None:
         """Stores how much of each game has been told, so that a restart tells only the rest."""
@@ -120,9 +126,9 @@ class Outbox:
         if told:
             self._tasks.start(self._write_told(told), "Noting what has been told")
 
-    def count_as_told(self, game: LiveGame, lines: int) -> None:
+    def _count_as_told(self, game: LiveGame, lines: int) -> None:
         self._told[game.id] = lines
-        if not game.format.is_match:
+        if not game.format.pace.has_turns:
             self.note_told()
         elif not self._noting:
             self._noting = asyncio.get_running_loop().call_later(_NOTE_MATCHES_AFTER_SECONDS, self.note_told)
@@ -131,3 +137,47 @@ class Outbox:
         # If this is lost, a restart looks in the channel before it tells anything again.
         with suppress(StoreError):
             await self._db.write(games.note_told, told)
+
+
+def untold_before_restart(game: LiveGame) -> list[Entry]:
+    """Returns the news of a loaded game that was saved, but may never have been sent."""
+    record = game.record
+    if record.told is None:
+        # The first release counted nothing, but kept a game open until its ending was told.
+        return record.log[-1:] if game.state.ending else []
+    if record.told >= len(record.lines):
+        return []
+    # Only the rules know which entries were worth no message, so the log is played again.
+    entries, known = record.log, max(record.told, 1)
+    state, untold = record.format.replay(record.rules, entries[:known]), entries[record.told : known]
+    # Sealed answers are never news, and one game may have thousands.
+    for entry in (each for each in entries[known:] if each.action.kind is not Kind.ANSWER):
+        step = state.apply(entry.action)
+        state = step.state
+        if not step.quiet:
+            untold.append(entry)
+    return untold
+
+
+class Endings:
+    def __init__(self) -> None:
+        self._listeners: list[Listener] = []
+
+    def listen(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    async def announce(self, game: LiveGame) -> None:
+        """Calls every listener, and returns once each has succeeded or has found its channel gone."""
+        await asyncio.gather(*(_until_heard(listener, game) for listener in self._listeners))
+
+
+async def _until_heard(listener: Listener, game: LiveGame) -> None:
+    async for _ in Tries():
+        try:
+            await listener(game)
+            return
+        except GoneError as error:
+            log.warning("What follows the end of %s has nowhere to go: %s", game, error)
+            return
+        except (StoreError, UndeliveredError) as error:
+            log.warning("What follows the end of %s will be tried again: %s", game, error)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND, Refusal, RefusedError
-from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
+from triadbot.game.calls import Call, Calls, Unclear, read_calls
+from triadbot.game.formats.format import AnyFormat
 from triadbot.game.near_calls import near_call
 from triadbot.game.posts import is_only_an_answer, read_post
-from triadbot.language import tr
+from triadbot.language import tr, tr_later
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Place
@@ -21,24 +21,20 @@ from triadbot.store.records import Place
 Moment = tuple[int, int]
 """A time, and the id of the message or interaction, which orders those of one millisecond."""
 
+_SPECTATOR = tr_later("That is someone else's game. Start your own with `/practice` or `/play`.")
 _NEVER = (0, 0)
 _LATE_GYUL = 5 * SECOND
 _REMEMBERED_SECONDS = 30
-"""An ended hunt, since a call may arrive well after it was made."""
-
-# Most calls are one of a few hundred short texts.
-_SHORT = len("hap 10-11-12")
-_read_short = lru_cache(maxsize=2048)(read_calls)
+"""A channel's game is remembered for this long after its end, since a call may arrive well after it was made."""
 
 _ANY_HAP = ((1, 2, 3),)
-_FOR_MATCHES = {(Word.READY,), (Word.PASS,)}
 
 
 class SpectatorError(PlayerError):
-    """A press in a game that the presser has no seat in."""
+    """Someone has pressed a key of a game in which they may not play."""
 
-    def __init__(self, game: LiveGame) -> None:
-        super().__init__(tr("That is someone else's game. Start your own with `/practice` or `/play`."))
+    def __init__(self, game: LiveGame, message: str) -> None:
+        super().__init__(message)
         self.game = game
 
 
@@ -47,29 +43,31 @@ def no_game() -> PlayerError:
 
 
 def last_call(game: LiveGame, user_id: int) -> Moment:
-    """When a person last acted in a game."""
+    """Returns when a person last acted in a game."""
     seat = game.record.seat_of(user_id)
     own = (line for line in reversed(game.record.lines) if seat is not None and line.entry.action.seat == seat)
     return next(((line.entry.action.at, line.source[0]) for line in own if line.source), _NEVER)
 
 
 class CallRouter:
-    def __init__(self, games: Games) -> None:
-        self._games = games
+    def __init__(self, games: Games, to_spectators: str = _SPECTATOR) -> None:
+        """`to_spectators` is the message for someone who presses a key of another person's game."""
+        self._games, self._to_spectators = games, to_spectators
         self._just_ended: set[LiveGame] = set()
         self._asked_for: WeakKeyDictionary[LiveGame, dict[int, Moment]] = WeakKeyDictionary()
 
     def note_asking(self, game: LiveGame, user_id: int, at: int, source_id: int) -> None:
-        """A person has started a game or asked to see one, so their calls go to it."""
+        """Notes that a person has started a game or asked to see it, so that their calls go to it."""
         self._asked_for.setdefault(game, {})[user_id] = at, source_id
 
     def game_here(self, place: Place, user_id: int, *, ready: bool = False) -> LiveGame | None:
-        """The person's match; else the game that they last started, asked for or called in; else the channel's hunt.
+        """Returns the game that a person's call in this place is for.
 
+        Their match comes first, then the game that they last started, asked for or called in, then the channel's game.
         A match that is still waiting comes first only for a call of `ready`.
         """
         own = self._games.live.own_in(place.channel_id, user_id)
-        match = next((game for game in own if game.format.is_match), None)
+        match = self._games.live.match_in(place.channel_id, user_id)
         if match and (ready or not match.state.is_waiting):
             return match
         games = [*(game for game in own if game is not match), *self._shared(place)]
@@ -78,90 +76,102 @@ class CallRouter:
         return next(iter(games), match)
 
     def newer_game(self, game: LiveGame, place: Place, user_id: int) -> LiveGame | None:
-        """A game that is open to the person, and has begun since they last attended to their own."""
-        if not game.format.is_solo:
+        """Returns a channel's game that has begun since the person last attended to their solo game."""
+        if game.format.audience.has_rivals:
             return None
         newer = (each for each in self._shared(place) if self._begun(each) > self._last_attended(game, user_id))
         return next(newer, None)
 
-    def lost_the_race(self, game: LiveGame, place: Place, user_id: int, at: int) -> bool:
-        """Whether a Gyul may be meant for a hunt that has just ended, and so must not fail the person's own run."""
-        return game.format.is_solo and any(
-            hunt.record.place == place
-            and at - hunt.record.lines[-1].entry.action.at <= _LATE_GYUL
-            and max(self._begun(hunt), self._last_attended(hunt, user_id)) > self._last_attended(game, user_id)
-            for hunt in self._just_ended
-        )
+    def lost_the_race(self, game: LiveGame, place: Place, user_id: int, at: int) -> AnyFormat | None:
+        """Returns the format of a channel's game that has just ended, if a Gyul may have been meant for it.
+
+        Such a Gyul must not fail the person's own solo game.
+        """
+        if game.format.audience.has_rivals:
+            return None
+        for ended in self._just_ended:
+            is_recent = ended.record.place == place and at - ended.record.lines[-1].entry.action.at <= _LATE_GYUL
+            attended = max(self._begun(ended), self._last_attended(ended, user_id))
+            if is_recent and attended > self._last_attended(game, user_id):
+                return ended.format
+        return None
 
     def private_game(self, place: Place, user_id: int) -> LiveGame | None:
-        """The person's Daily, if what they type in this place could give it away."""
-        own = () if place.is_dm else self._games.live.own_in(place.channel_id, user_id)
-        return next((game for game in own if game.format.private), None)
+        """Returns the person's private game, if what they type in this place could give it away."""
+        own = self._games.live.own_in(place.channel_id, user_id)
+        return next((game for game in own if game.is_secret_in(place)), None)
+
+    async def reached_by_command(self, place: Place, user_id: int) -> LiveGame | None:
+        """Returns the game that a command is for. Others can't read a command, so it reaches a private game too."""
+        return self.game_here(place, user_id) or await self._games.private_game_of(user_id)
+
+    async def to_give_up(self, place: Place, user_id: int) -> LiveGame | None:
+        """Returns the person's own game that they most likely mean to give up."""
+        if own := self._games.live.own_in(place.channel_id, user_id):
+            game = self.game_here(place, user_id)
+            return game if game in own else own[0]
+        # From another channel, only a DM may give up a private game. Elsewhere it is more likely a slip.
+        return await self._games.private_game_of(user_id) if place.is_dm else None
 
     async def for_command(self, place: Place, user_id: int) -> LiveGame:
-        """A command also reaches a Daily from anywhere, being private."""
-        if not (game := self.game_here(place, user_id) or await self._games.private_game_of(user_id)):
+        if not (game := await self.reached_by_command(place, user_id)):
             raise no_game()
         return game
 
     async def own_game(self, place: Place, user_id: int) -> LiveGame:
-        """For giving up: a hunt is nobody's own."""
-        own = self._games.live.own_in(place.channel_id, user_id)
-        game = self.game_here(place, user_id)
-        if game not in own:
-            # From another channel, only a DM may give up a Daily: elsewhere it is more likely a slip.
-            game = own[0] if own else await self._games.private_game_of(user_id) if place.is_dm else None
-        if not game:
+        if not (game := await self.to_give_up(place, user_id)):
             raise no_game()
         return game
 
     async def watched(self, place: Place, user_id: int, game_id: int) -> LiveGame | None:
-        """The game in a button's id, if it is here or the presser's own. After a restore, ids are used again."""
+        """Returns a button's game if it is here or the presser's own. After a restore, its id may be another's."""
         if not (game := await self._games.fetch(game_id)):
             return None
-        is_own = not game.format.is_open and game.record.seat_of(user_id) is not None
-        is_here = game.record.place.channel_id == place.channel_id and not game.format.private
-        return game if is_own or is_here else None
+        is_here = game.record.place.channel_id == place.channel_id and not game.format.audience.follows_player
+        return game if is_here or game.is_own(user_id) else None
 
     async def pressed(self, place: Place, user_id: int, game_id: int) -> LiveGame:
-        """The game in a call button's id, if it is still going and the presser may play in it."""
+        """Returns a key's game. Raises PlayerError if that is over, or if the presser may not play in it."""
         game = await self.watched(place, user_id, game_id)
         if not game or game.state.ending:
             raise PlayerError(tr("That game is over."))
-        if not game.format.is_open and game.record.seat_of(user_id) is None:
-            raise SpectatorError(game)
+        if not game.admits(user_id):
+            raise SpectatorError(game, tr(self._to_spectators))
         return game
 
     def _begun(self, game: LiveGame) -> Moment:
         return game.record.started_at, min(self._asked_for.get(game, {}).values(), default=_NEVER)[1]
 
     def _last_attended(self, game: LiveGame, user_id: int) -> Moment:
-        """When a person last started a game, asked for it or called in it."""
-        started = _NEVER if game.format.is_open else self._begun(game)
+        """Returns when a person last started a game, asked for it or called in it."""
+        started = self._begun(game) if game.is_own(user_id) else _NEVER
         return max(started, self._asked_for.get(game, {}).get(user_id, _NEVER), last_call(game, user_id))
 
     def _shared(self, place: Place) -> list[LiveGame]:
-        here = self._games.live.in_channel(place.channel_id)
-        return [game for game in here if game.format.is_open and game.state.takes_calls]
+        return [game for game in self._games.live.in_channel(place.channel_id) if _takes_anyones_calls(game)]
 
     async def note_ending(self, game: LiveGame) -> None:
-        if game.format.is_open and game.state.takes_calls:
+        if _takes_anyones_calls(game):
             self._just_ended.add(game)
             asyncio.get_running_loop().call_later(_REMEMBERED_SECONDS, self._just_ended.discard, game)
 
 
+def _takes_anyones_calls(game: LiveGame) -> bool:
+    return game.format.audience.seats_newcomers and game.state.takes_calls
+
+
 def reading_in(game: LiveGame, user_id: int, text: str, at: int) -> Calls | Unclear | None:
-    """None for talk."""
+    """Returns what a typed text calls in this game, or None if the text is only talk."""
     state, size = game.state, game.state.deck.grid_size
     if state.watches_posts and state.grids_in_play:
         # A list may overtake its own Gyul on the way here.
         return read_post(text, size, may_list=_refusal(game, user_id, _ANY_HAP, at) in (None, Refusal.GYUL_FIRST))
-    reading = (_read_short if len(text) <= _SHORT else read_calls)(text, size)
-    return None if reading and reading.calls in _FOR_MATCHES and not game.format.is_match else reading
+    reading = read_calls(text, size)
+    return reading if reading and game.format.pace.understands(reading.calls) else None
 
 
 def near_call_in(game: LiveGame, user_id: int, text: str, at: int, *, among_talk: bool) -> Calls | Unclear | None:
-    """What was probably meant by text that is no call, if its writer is playing and may make that call just now."""
+    """Returns the call that a mistyped text probably meant, if its writer is playing and may make it just now."""
     if game.record.seat_of(user_id) is None:
         return None
     meant = near_call(text, game.state.deck.grid_size, among_talk=among_talk)
@@ -169,7 +179,7 @@ def near_call_in(game: LiveGame, user_id: int, text: str, at: int, *, among_talk
 
 
 def is_bystanders_talk(game: LiveGame, user_id: int, text: str, reading: Calls | Unclear) -> bool:
-    """From someone who has not called in a hunt, bare numbers and a stray "hap" are more often talk than calls."""
+    """Says whether a text is only bare numbers or a stray "hap" from someone with no seat, and so likely talk."""
     if game.record.seat_of(user_id) is not None:
         return False
     return reading.bare or (isinstance(reading, Unclear) and not is_only_an_answer(text, game.state.deck.grid_size))

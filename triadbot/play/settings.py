@@ -46,13 +46,13 @@ class Languages:
         return language_for(self._people.get(user_id, locale))
 
     def of_channel(self, guild_id: int) -> str:
-        """The server's. Outside a server it is the one being spoken, which is that of whoever asked."""
+        """Returns a server's language. Outside a server, it returns the language of whoever is being answered."""
         if guild_id == NO_SERVER:
             return spoken()
         return language_for(self._servers.get(guild_id) or self._locale_of(guild_id))
 
     def in_channel(self, guild_id: int) -> AbstractContextManager[None]:
-        """Word what a whole channel will see inside this."""
+        """Makes the text that is worded inside this block come out in the server's language."""
         return speaking(self.of_channel(guild_id))
 
     def chosen_by_person(self, user_id: int) -> str | None:
@@ -62,7 +62,7 @@ class Languages:
         return self._servers.get(guild_id)
 
     async def choose_for_person(self, user_id: int, language: str | None) -> None:
-        """With None, they follow Discord's setting again."""
+        """Stores a person's language. With None, their setting in Discord applies again."""
         async with self._changing:
             await self._db.write(settings.choose_for_person, user_id, language)
             _note(self._people, user_id, language)
@@ -94,7 +94,7 @@ class Calendars:
         return self.zone(await self.db.read(settings.zone_of_server, guild_id))
 
     async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:
-        """For a time that someone types: their own zone, else the server's."""
+        """Returns the zone for a time that someone types, which is their own or else the server's."""
         own = await self.db.read(settings.zone_of_person, user_id)
         return zone_of(own) if own else await self.server_zone(guild_id)
 
@@ -116,6 +116,6 @@ class Looks:
         return Look(marks=await self.db.read(people.is_colourblind, user_id))
 
     async def choose_marks(self, user_id: int, wanted: bool) -> None:
-        """Games in play follow at once."""
+        """Stores whether a person wants colour-blind marks, and applies that to their games in play."""
         await self.db.write(people.set_colourblind, user_id, wanted)
         await self.games.refresh_all(user_id)

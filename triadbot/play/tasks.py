@@ -30,7 +30,7 @@ class Tasks:
             log.error("%s failed", task.get_name(), exc_info=error)
 
     async def finish(self, seconds: float) -> None:
-        """At shutdown: gives the work in hand a moment, then cancels what is left."""
+        """Gives the work in hand this long to finish at shutdown, then cancels what is left."""
         if self._running:
             await asyncio.wait(self._running, timeout=seconds)
         for task in self._running:
@@ -38,7 +38,7 @@ class Tasks:
 
 
 class Locks:
-    """One lock for each key."""
+    """Gives one lock for each key, and forgets a lock that nobody holds or waits for."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
@@ -49,10 +49,10 @@ class Locks:
 
 class Urgency(IntEnum):
     TURN = 0
-    """A board that a player's clock depends on."""
+    """The request changes a board that a player's clock depends on."""
     REPLY = 1
     AGENDA = 2
-    """Work that nobody is waiting for just now, such as a scheduled post."""
+    """Nobody is waiting for the request just now, as with a scheduled post."""
 
 
 _urgency = ContextVar("urgency", default=Urgency.REPLY)
@@ -64,7 +64,7 @@ def urgency() -> Urgency:
 
 @contextmanager
 def with_urgency(level: Urgency) -> Iterator[None]:
-    """For every request that is made inside, and by the tasks that are started there."""
+    """Sets the urgency of every request made inside this block, or by a task that is started there."""
     token = _urgency.set(level)
     try:
         yield

@@ -1,115 +1,102 @@
-"""Each game's one timer, and what is to happen when it rings. Nobody is timed out by a bot that could not hear them."""
+"""Each game's one timer. Nobody is timed out by a bot that could not hear them."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
-from random import Random
+from collections.abc import Callable, Coroutine
+from typing import Any
 
-from triadbot.game.actions import DAY, SECOND, Action, Kind, Start
+from triadbot.game.actions import SECOND, Action, Start
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, Display
 from triadbot.play.live import GRACE, Deadline, LiveGame
+from triadbot.play.tasks import Tasks
 
 LOOK_AGAIN = 2 * SECOND
-OUT_OF_REACH_FOR = DAY
 _STALL_SECONDS = 0.25
+
+Ring = Callable[[LiveGame, Action | None], Coroutine[Any, Any, None]]
+"""Is called with a game whose time has come, and with the AI's move if the timer was set for that."""
 
 
 class Timers:
-    def __init__(
-        self, clock: Clock, display: Display, rng: Random, ring: Callable[[LiveGame, Action | None], None]
-    ) -> None:
-        """`ring` gets a game whose time has come, and the AI's move if that is what it was set for."""
-        self._clock, self._display, self._rng, self._ring = clock, display, rng, ring
+    def __init__(self, clock: Clock, display: Display, tasks: Tasks, ring: Ring) -> None:
+        self._clock, self._display, self._tasks, self._ring = clock, display, tasks, ring
+        self._timers: dict[LiveGame, asyncio.TimerHandle] = {}
+        self._stopped = False
         self.up_since = 0
-        """Time before this, when the bot was down, is nobody's idleness."""
+        """When the bot last came up. The time before that is nobody's idleness."""
 
-    def follow(self, game: LiveGame) -> None:
-        """Makes the game's deadline the one for its present wait."""
-        wait = game.state.wait
-        if game.deadline and game.deadline.wait == wait:
-            return
+    def new_deadline(self, game: LiveGame) -> Deadline | None:
+        """Returns a deadline for what the game waits for. It runs at once, unless it starts with a message."""
         self.stop(game)
-        if wait:
-            game.deadline = Deadline(wait, game.format.is_match)
-            if wait.since is Start.NOW:
-                self._start(game, game.deadline, self._clock.now())
-            elif isinstance(wait.since, int):
-                is_idleness = wait.on_a_person and not game.format.is_match
-                self._start(game, game.deadline, max(wait.since, self.up_since) if is_idleness else wait.since)
+        if not (wait := game.state.wait):
+            return None
+        deadline = Deadline(wait, game.format.pace.starts_again_if_delayed(wait))
+        if wait.since is Start.NOW:
+            self.start(game, deadline, self._clock.now())
+        elif isinstance(wait.since, int):
+            self.start(game, deadline, game.format.pace.counts_from(wait, wait.since, self.up_since))
+        return deadline
 
     def delivered(self, game: LiveGame, deadline: Deadline | None, delivery: Delivery) -> None:
-        """For a board that showed `deadline`."""
+        """Starts the deadline that a delivered board showed, if it was waiting for that board."""
         if deadline and deadline is game.deadline and deadline.starts_on_delivery(delayed=delivery.delayed):
             # A resent message keeps its first timestamp, and no clock runs while the bot is trying to send.
-            self._start(game, deadline, max(delivery.at, self._clock.now()) if delivery.delayed else delivery.at)
+            self.start(game, deadline, max(delivery.at, self._clock.now()) if delivery.delayed else delivery.at)
 
-    def stop(self, game: LiveGame) -> None:
-        if game.timer:
-            game.timer.cancel()
-        game.timer = game.deadline = None
+    def start(self, game: LiveGame, deadline: Deadline, since: int) -> None:
+        deadline.start(since, self._display.session(game))
+        if move := game.format.ai and game.format.ai(game.state, game.record.log, since):
+            self.ring_in(game, move.at - since, move)
+        else:
+            self.ring_in(game, since + deadline.wait.millis + GRACE * deadline.wait.on_a_person - self._clock.now())
 
     def interrupt(self, game: LiveGame) -> None:
-        """When the bot can't hear or save just now."""
+        """Notes that the bot can't hear or save just now, so that this wait times nobody out, and rings again soon."""
         if game.deadline:
             game.deadline.interrupted = True
-            self._set(game, LOOK_AGAIN)
+            self.ring_in(game, LOOK_AGAIN)
 
-    def hold(self, game: LiveGame) -> None:
-        """For a match whose players are out of reach."""
-        self.stop(game)
-        game.out_of_reach = True
-        self._set(game, OUT_OF_REACH_FOR)
-
-    async def due(self, game: LiveGame, deadline: Deadline, move: Action | None) -> Action | None:
-        """What happens now that the timer has rung. With None, it has been set again, or has no more to do."""
-        timer = game.timer
+    async def confirm(self, game: LiveGame, deadline: Deadline, move: Action | None) -> bool:
+        """Says whether a timer that has rung still stands, and the bot has heard all that was said before it."""
+        timer = self._timers[game]
         # A board that is on its way may give the turn a new start.
         if game.teller:
             await asyncio.wait([game.teller])
-        heard = game.timer is timer and await self._display.has_heard(game, self._to_hear(game, deadline, move))
-        if game.timer is not timer:
-            return None
-        now = self._clock.now()
+        costs_a_turn = deadline.wait.on_a_person and not move
+        until = game.format.pace.must_hear_until(max(game.echo_due, (deadline.closes or 0) * costs_a_turn))
+        heard = self._timers.get(game) is timer and await self._display.has_heard(game, until)
+        if self._timers.get(game) is not timer:
+            return False
         if not heard:
             self.interrupt(game)
-        elif game.format.is_match and not self._display.can_reach(game):
-            self.hold(game)
-        elif not deadline.wait.on_a_person or not self._was_interrupted(game, deadline):
-            return move or game.state.due(now, self._rng)
-        elif game.format.is_match:
-            return Action(Kind.AFRESH, now)
-        else:
-            self._start(game, deadline, now)
-        return None
+        return heard
 
-    def _was_interrupted(self, game: LiveGame, deadline: Deadline) -> bool:
-        return deadline.interrupted or self._display.session(game) != deadline.session
+    def ring_in(self, game: LiveGame, delay: int, move: Action | None = None) -> None:
+        self.stop(game)
+        if not self._stopped:
+            loop, seconds = asyncio.get_running_loop(), max(0, delay) / SECOND
+            self._timers[game] = loop.call_later(seconds, self._wake, game, move, loop.time() + seconds)
 
-    def _to_hear(self, game: LiveGame, deadline: Deadline, move: Action | None) -> int:
-        if not game.format.is_match:
-            return 0
-        costs_a_turn = deadline.wait.on_a_person and not move
-        return max(game.echo_due, (deadline.closes or 0) * costs_a_turn)
+    def stop(self, game: LiveGame) -> None:
+        if timer := self._timers.pop(game, None):
+            timer.cancel()
 
-    def _start(self, game: LiveGame, deadline: Deadline, since: int) -> None:
-        deadline.start(since, self._display.session(game))
-        if move := game.format.ai and game.format.ai(game.state, game.record.log, since):
-            self._set(game, move.at - since, move)
-        else:
-            self._set(game, since + deadline.wait.millis + GRACE * deadline.wait.on_a_person - self._clock.now())
-
-    def _set(self, game: LiveGame, delay: int, move: Action | None = None) -> None:
-        if game.timer:
-            game.timer.cancel()
-        loop, seconds = asyncio.get_running_loop(), max(0, delay) / SECOND
-        game.timer = loop.call_later(seconds, self._wake, game, move, loop.time() + seconds)
+    def stop_all(self) -> None:
+        self._stopped = True
+        for game in list(self._timers):
+            self.stop(game)
 
     def _wake(self, game: LiveGame, move: Action | None, meant_for: float) -> None:
         is_time_out = not move and game.deadline and game.deadline.wait.on_a_person and game.deadline.closes
         if is_time_out and asyncio.get_running_loop().time() - meant_for > _STALL_SECONDS:
             # The host was stalled, so a call made in time may still be unread in the socket.
-            self._set(game, GRACE)
+            self.ring_in(game, GRACE)
         else:
-            self._ring(game, move)
+            self._tasks.start(self._ring_unless_reset(game, move, self._timers[game]), f"The clock of {game}")
+
+    async def _ring_unless_reset(self, game: LiveGame, move: Action | None, timer: asyncio.TimerHandle) -> None:
+        # A call may have been saved, and a new turn begun, before this task got to run.
+        if self._timers.get(game) is timer:
+            await self._ring(game, move)

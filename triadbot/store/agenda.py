@@ -13,19 +13,19 @@ from triadbot.store.tables import agenda, upsert
 _EARLIEST = "earliest due time"
 
 OVERDUE = 0
-"""The due time of an item that is for the next sweep, whenever that is."""
+"""An item with this due time is done at the next sweep."""
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
     kind: str
     key: str
-    """What it is about. One kind has one item for each key."""
+    """The key names what the item is about. A kind has at most one item for each key."""
     due_at: int
     guild_id: int = NO_SERVER
-    """It is done by the process that serves this server."""
+    """The item is done by the process that serves this server."""
     user_id: int | None = None
-    """It is deleted with this person's data."""
+    """The item is deleted with this person's data."""
 
 
 def put(db: Connection, item: Item) -> None:
@@ -34,7 +34,7 @@ def put(db: Connection, item: Item) -> None:
 
 
 def put_again(db: Connection, item: Item) -> None:
-    """For work that is due now. One that is being done runs once more, since its time always gets earlier."""
+    """Puts work that is due now. If the item is being done just now, it runs once more, since its time changes."""
     earlier = case((agenda.c.due_at <= item.due_at, agenda.c.due_at - 1), else_=item.due_at)
     upsert(db, agenda, asdict(item), {"due_at": earlier})
     _note_due(db, item.due_at)
@@ -45,11 +45,12 @@ def remove(db: Connection, kind: str, key: str) -> None:
 
 
 def holds(db: Connection, item: Item) -> bool:
+    """Says whether the item is still on the agenda, with the same due time."""
     return bool(db.scalar(select(exists(select(agenda).filter_by(kind=item.kind, key=item.key, due_at=item.due_at)))))
 
 
 def move_on(db: Connection, item: Item, due_at: int | None) -> None:
-    """To its next time, or off the agenda, unless it has been given another time since it was read."""
+    """Moves an item to its next time or off the agenda, unless it was given another time since it was read."""
     same = {"kind": item.kind, "key": item.key, "due_at": item.due_at}
     db.execute((delete(agenda) if due_at is None else update(agenda).values(due_at=due_at)).filter_by(**same))
     if due_at is not None:
@@ -69,7 +70,7 @@ def take_earliest_due(db: Connection) -> int | None:
 def due(
     db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int, without: Collection[int] = ()
 ) -> tuple[list[Item], int | None]:
-    """The items that are due, oldest first, and when the next one after them is. `without` names servers to skip."""
+    """Returns the due items, oldest first, and the time of the next one. `without` names servers to skip."""
     ours: list[ColumnElement[bool]] = [agenda.c.kind.in_(kinds)]
     if without:
         ours.append(agenda.c.guild_id.not_in(without))

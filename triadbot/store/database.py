@@ -13,14 +13,13 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from triadbot.errors import SetupError
+from triadbot.retries import Tries
 from triadbot.store import agenda, engines, sqlite_files
 from triadbot.store.engines import Query, SqliteWriter, Worker, transact, with_connection
 from triadbot.store.errors import ConflictError, StoreError, translated
 from triadbot.store.migrate import is_current, migrate
 from triadbot.store.postgres import PostgresWriter
 from triadbot.store.postgres_url import demanded_safeguards
-
-__all__ = ["ConflictError", "Database", "StoreError", "is_postgres"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -57,7 +56,7 @@ class Database:
             self._long_reader = Worker(engines.postgres_engine(address, pooled=False), "reading")
         self.counts: Counter[str] = Counter()
         self.wake_agenda: Callable[[int], None] = lambda _due_at: None
-        """It is called after each write that puts something on the agenda, with the time when that is due."""
+        """This is called after each write that puts something on the agenda, with the time when that is due."""
         self._safeguards = [] if self.file else demanded_safeguards(address)
         self._is_open = False
         self._waiting: list[_Write] = []
@@ -66,7 +65,7 @@ class Database:
 
     @property
     def name(self) -> str:
-        """Where it is, with no password."""
+        """The database's file or URL, with no password."""
         return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
 
     def unusable(self, why: object, verb: str = "written") -> SetupError:
@@ -125,7 +124,7 @@ class Database:
             raise translated(error) from None
 
     async def read_long(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For a read that may take long. It runs on another thread, one at a time, so that no game waits for it."""
+        """Runs a read that may take long on another thread, one at a time, so that no game waits for it."""
         self.counts["reads"] += 1
         try:
             return await self._long_reader.run(lambda db: query(db, *args, **kwargs))
@@ -139,7 +138,7 @@ class Database:
         """
         done: asyncio.Future[tuple[T, int | None]] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Write(lambda db: (query(db, *args, **kwargs), agenda.take_earliest_due(db)), done))
-        # A task of its own, so that cancelling a caller never leaves a transaction open.
+        # The writing is a task of its own, so that cancelling a caller never leaves a transaction open.
         self._draining = self._draining or asyncio.create_task(self._drain())
         result, due_at = await done
         if due_at is not None:
@@ -147,7 +146,7 @@ class Database:
         return result
 
     async def clear_log(self) -> None:
-        """Call this after deleting people's data, since SQLite's log holds older copies of the rows.
+        """Empties SQLite's log, which holds older copies of rows. Call it after deleting people's data.
 
         If a backup or another long read is using the log, this returns, and the log is cleared once that read ends.
         """
@@ -193,8 +192,7 @@ class Database:
 
 
 async def _clear_log_later(file: Path) -> None:
-    while True:
-        await asyncio.sleep(CLEAR_AGAIN_SECONDS)
+    async for _ in Tries(first_pause=CLEAR_AGAIN_SECONDS, longest_pause=5 * CLEAR_AGAIN_SECONDS):
         if await asyncio.to_thread(sqlite_files.clear_log, file):
             return
 

@@ -1,4 +1,4 @@
-"""Rules and actions to rows and back. These texts are a stored format."""
+"""Turns rules and actions into rows and back. Databases hold these texts, so their form must never change."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def write_rules(rules: Rules) -> str:
 
 
 def read_rules(format_: AnyFormat, text: str) -> Rules:
-    """Raises ValueError if they are not this format's."""
+    """Reads a game's stored rules. Raises ValueError if they are not this format's."""
     return _reader_of(format_).validate_python(whole_rules(format_.key, json.loads(text)))
 
 
@@ -37,7 +37,7 @@ def _reader_of(format_: AnyFormat) -> TypeAdapter[Rules]:
 
 
 def write_grids(grids: Iterable[Grid]) -> str:
-    """Each card's index in its deck: `3 17 20 …`, with `;` between grids."""
+    """Writes each card as its index in its deck: `3 17 20 …`, with `;` between grids."""
     return ";".join(" ".join(str(card.index) for card in grid.cards) for grid in grids)
 
 

@@ -29,7 +29,7 @@ async def with_connection(engine: AsyncEngine, work: Callable[[Connection], T]) 
 
 
 class Worker:
-    """A thread with a connection of its own. Through aiosqlite, every statement would cross threads and back."""
+    """Runs queries on a thread with its own connection. With aiosqlite, each statement would cross threads."""
 
     def __init__(self, engine: Engine | AsyncEngine, name: str) -> None:
         self._engine = engine
@@ -75,7 +75,7 @@ def transact(db: Connection, queries: Sequence[Callable[[Connection], T]]) -> li
 
 
 def sqlite_engine(file: Path) -> Engine:
-    """Single connections, for use off the event loop."""
+    """Returns an engine with no pool, for use off the event loop."""
     url = URL.create("sqlite", database=str(file))
     engine = create_engine(url, connect_args=_SQLITE_OPTIONS, poolclass=NullPool, hide_parameters=True)
     event.listen(engine, "connect", _configure)

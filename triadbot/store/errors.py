@@ -17,9 +17,9 @@ class ConflictError(StoreError):
 
 
 def translated(error: Exception) -> Exception:
-    """A driver's error as a StoreError, and any other as it is."""
+    """Turns a driver's error into a StoreError, and returns any other error as it is."""
     if isinstance(error, DBAPIError):
-        # Only the driver's own words: SQLAlchemy's would quote the statement and its values.
+        # Only the driver's own words are kept, since SQLAlchemy's would quote the statement and its values.
         return (ConflictError if isinstance(error, IntegrityError) else StoreError)(str(error.orig))
     if isinstance(error, sqlite3.IntegrityError):
         return ConflictError(str(error))

@@ -73,7 +73,7 @@ def extend(
         results.retract(db, record, before.deck, before.results(), hooks)
     if after.ending:
         results.record(db, record, after, lines[-1].entry.action.at, hooks)
-        if record.format.is_open:
+        if record.format.audience.seats_newcomers:
             # One of them may have deleted their data through another process, and must not be named in the result.
             return people.seated(db, [record.id])[record.id]
     return record.players + joined
@@ -88,9 +88,7 @@ def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> lis
     for seat, player in enumerate(players, len(record.players)):
         db.execute(insert(seats), {"game_id": record.id, "seat": seat, "user_id": player.user_id})
         people.remember_name(db, record.place.guild_id, player)
-    if players and record.format.is_open:
-        return people.seated(db, [record.id], len(record.players))[record.id]
-    return people.with_settings(db, players)
+    return people.seated(db, [record.id], len(record.players))[record.id] if players else []
 
 
 def note_told(db: Connection, told: Mapping[int, int]) -> None:
@@ -109,12 +107,12 @@ def load(db: Connection, game_id: int) -> Record | None:
 
 
 def load_many(db: Connection, ids: Sequence[int]) -> list[Record]:
-    """The games among `ids` that exist and can be read, in that order."""
+    """Returns the games among `ids` that exist and can be read, in that order."""
     return try_to_load(db, ids)[0]
 
 
 def try_to_load(db: Connection, ids: Sequence[int]) -> tuple[list[Record], dict[int, str]]:
-    """The games that can be read, and what is wrong with each of the others."""
+    """Returns the games that can be read, and what is wrong with each of the others."""
     found: dict[int, Record] = {}
     faults = {}
     for start in range(0, len(ids), _LOADED_AT_ONCE):
@@ -132,7 +130,7 @@ def try_to_load(db: Connection, ids: Sequence[int]) -> tuple[list[Record], dict[
 
 
 def _record(row: Row[Any], players: list[Player], log: Sequence[Row[Any]]) -> Record:
-    """Raises whatever the damage leads to, if the rows are not those of a game."""
+    """Builds a game from its rows. Damaged rows may raise any kind of error."""
     format_, place, deck = FORMATS[row.format], Place(row.guild_id, row.channel_id, row.without_bot), Deck(row.deck)
     rules, lines = read_rules(format_, row.numbers), [read_line(deck, line) for line in log]
     record = Record(format_, rules, place, players, lines, row.day, row.id, row.language, row.told)
@@ -144,7 +142,7 @@ def _record(row: Row[Any], players: list[Player], log: Sequence[Row[Any]]) -> Re
 
 
 def unclosed(db: Connection, shards: Shards) -> list[Record]:
-    """The games that this process must take up at start-up, oldest first."""
+    """Returns the games that this process must take up at start-up, oldest first."""
     return load_many(db, unclosed_ids(db, shards))
 
 
@@ -154,7 +152,7 @@ def unclosed_ids(db: Connection, shards: Shards) -> list[int]:
 
 
 def ids_of(db: Connection, user_id: int) -> list[int]:
-    """Every game in which a person has a seat, oldest first."""
+    """Returns the ids of every game in which a person has a seat, oldest first."""
     return list(db.scalars(select(seats.c.game_id).where(seats.c.user_id == user_id).order_by(seats.c.game_id)))
 
 
@@ -164,19 +162,19 @@ def move(db: Connection, game_id: int, place: Place) -> None:
 
 def private_in_play(db: Connection, user_id: int) -> int | None:
     """Returns the id of a person's newest unfinished game among those that only they can see."""
-    private = games.c.format.in_([key for key, each in FORMATS.items() if each.private])
+    private = games.c.format.in_([key for key, each in FORMATS.items() if each.audience.follows_player])
     own = select(seats.c.game_id).join(games).where(seats.c.user_id == user_id, seats.c.outcome.is_(None), private)
     game_id: int | None = db.scalar(own.order_by(seats.c.game_id.desc()).limit(1))
     return game_id
 
 
 def unreadable_in_play(db: Connection, shards: Shards, known: Collection[int] = ()) -> dict[int, str]:
-    """What is wrong with each, by id. The `known` games have been read already."""
+    """Returns what is wrong with each game in play that can't be read, by id. The `known` games are skipped."""
     return try_to_load(db, [game_id for game_id in unclosed_ids(db, shards) if game_id not in known])[1]
 
 
 def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int, hooks: Sequence[StorageHooks]) -> None:
-    """Ends each with no result, which frees its rooms. Its log stays as it is."""
+    """Ends each game in play that can't be read, with no result. Its log stays as it is."""
     for game_id, why in unreadable_in_play(db, shards, known).items():
         log.warning("Game %d can't be read, and is set aside: %s", game_id, why)
         ended = {"ended_at": func.coalesce(games.c.ended_at, now), "closed_at": now, "set_aside": why}
@@ -194,7 +192,7 @@ def already_aside(db: Connection) -> dict[int, str]:
 
 
 def raw_rows_of(db: Connection, game_id: int, user_id: int) -> Rows:
-    """A person's part in such a game, as it is stored: the game with their seat, and their actions."""
+    """Returns a person's part in a game that can't be read: its row joined to their seat's, and their actions."""
     seated = select(games, seats).join_from(games, seats).where(games.c.id == game_id, seats.c.user_id == user_id)
     game = dict(db.execute(seated).mappings().first() or {})
     columns = select(

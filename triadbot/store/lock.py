@@ -1,4 +1,4 @@
-"""One process to a SQLite file, or to a shard on PostgreSQL. Two would each judge every call."""
+"""Lets only one process use a SQLite file, or a shard on PostgreSQL. Two would each judge every call."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock, Timeout
 
 from triadbot.errors import SetupError
-from triadbot.store.database import Database, StoreError
+from triadbot.store.database import Database
+from triadbot.store.errors import StoreError
 from triadbot.store.postgres import PostgresWriter, ShardsTakenError
 from triadbot.store.records import Shards
 from triadbot.store.sqlite_files import beside
@@ -19,7 +20,7 @@ CHECK_SECONDS = 1.0
 
 @contextmanager
 def sole_use_of(db: Database) -> Iterator[None]:
-    """The operating system lets go of the lock however the process ends. For PostgreSQL, see `serving`."""
+    """Locks a SQLite file against other processes, until this one ends in any way. `serving` locks PostgreSQL."""
     if not db.file:
         yield
         return

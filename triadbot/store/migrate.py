@@ -27,12 +27,12 @@ _version = Table(
 
 
 def is_current(db: Connection) -> bool:
-    """Whether the schema is this release's. It only reads, so a database that it refuses is untouched."""
+    """Says whether the schema is this release's. It only reads, so a database that it refuses is untouched."""
     return _revision(db) == REVISIONS[-1]
 
 
 def has_our_tables(db: Connection) -> bool:
-    """Whether some release of Triad Hunt made this database."""
+    """Says whether some release of Triad Hunt made this database."""
     return {_version.name, "games", "seats", "daily_runs", "notes"} <= set(inspect(db).get_table_names())
 
 
@@ -45,7 +45,7 @@ def migrate(db: Connection) -> None:
         _version.create(db, checkfirst=True)
     elif revision != REVISIONS[-1]:
         run_migrations(db)
-    # Written even if nothing has changed, so that a read-only database is found out now, and not at the first call.
+    # This is written every time, so that a read-only database is found out now, and not at the first call.
     db.execute(_version.delete())
     db.execute(_version.insert().values(version_num=REVISIONS[-1]))
 

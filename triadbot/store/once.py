@@ -12,7 +12,7 @@ _KEY = "database id"
 
 
 def claim(db: Connection, key: str, now: int) -> bool:
-    """True for the first to ask, and false for everyone after."""
+    """Claims a key, and says whether this was the first claim to it."""
     return insert_new(db, claims, {"key": key, "at": now})
 
 
@@ -34,11 +34,11 @@ def set_note(db: Connection, key: str, value: str) -> None:
 
 
 def database_id(db: Connection) -> str:
-    """Made when it is first asked for, and the same ever after."""
+    """Returns the database's own random id, and makes one if it has none."""
     insert_new(db, notes, {"key": _KEY, "value": secrets.token_hex(16)})
     return stored_id(db)
 
 
 def stored_id(db: Connection) -> str:
-    """Empty if none has been made yet."""
-    return db.scalar(select(notes.c.value).filter_by(key=_KEY)) or ""
+    """Returns the database's id, or "" if it has none yet."""
+    return note(db, _KEY) or ""

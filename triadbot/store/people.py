@@ -9,7 +9,8 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, select, update
 
 from triadbot.game.actions import Kind
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.policies import WHOLE_CHANNEL
+from triadbot.game.formats.registry import keys_for
 from triadbot.store.records import Player
 from triadbot.store.tables import actions, games, is_member, members, people, seats, upsert
 
@@ -36,11 +37,11 @@ def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
 
 
 def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defaultdict[int, list[Player]]:
-    """Each game's players, by seat. Who is left out of a hunt or a puzzle is settled when it ends."""
-    players = defaultdict(list)
+    """Returns each game's players by seat. Who is left out of a channel's game is settled only when it ends."""
+    players, for_a_channel = defaultdict(list), keys_for(WHOLE_CHANNEL)
     for row in db.execute(_SEATED, {"ids": game_ids, "first_seat": first_seat}):
-        is_open = row.ended_at is None and row.format in FORMATS and FORMATS[row.format].is_open
-        left_out = bool(row.left_out or (is_open and (row.excluded or row.user_id is None)))
+        is_unsettled = row.ended_at is None and row.format in for_a_channel
+        left_out = bool(row.left_out or (is_unsettled and (row.excluded or row.user_id is None)))
         players[row.game_id].append(
             Player(row.user_id, row.name or "", bool(row.colourblind), row.username or "", left_out)
         )
@@ -69,7 +70,7 @@ def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[i
 
 
 def is_renamed(db: Connection, guild_id: int, player: Player) -> bool:
-    """False for someone whose name is not kept there."""
+    """Says whether a server keeps a name for this person that is no longer theirs."""
     kept = db.execute(select(members.c.name, members.c.username).filter_by(guild_id=guild_id, user_id=player.user_id))
     return any(name and (name, username) != (player.name, player.username) for name, username in kept)
 
@@ -85,6 +86,6 @@ def set_excluded(db: Connection, guild_id: int, player: Player, excluded: bool) 
 
 
 def excluded_from(db: Connection, guild_id: int) -> dict[int, str]:
-    """Names by user id. Someone who has deleted their data has only the id."""
+    """Returns the names of a server's excluded people by user id. The id stands in for a deleted name."""
     rows = db.execute(select(members).filter_by(guild_id=guild_id, excluded=True).order_by(members.c.name))
     return {row.user_id: row.name or str(row.user_id) for row in rows}

@@ -19,6 +19,7 @@ from sqlalchemy import Connection, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from triadbot.errors import SetupError
+from triadbot.retries import Tries
 from triadbot.store.engines import Query
 from triadbot.store.errors import StoreError, translated
 from triadbot.store.records import Shards
@@ -75,7 +76,7 @@ class PostgresWriter:
         self.closing = False
 
     async def commit(self, queries: Sequence[Query]) -> list[Any]:
-        # A time, so that the row expires as other claims do.
+        # The number is a time, so that the row expires as other claims do.
         self._number = max(self._number + 1, time.time_ns() // 1_000_000)
         try:
             return await self.run(partial(self._transact, queries=queries))
@@ -88,21 +89,20 @@ class PostgresWriter:
         """From now on, every connection first takes these shards. Raises SetupError if another process has one."""
         await self.close()
         self._shards = shards
-        give_up_at = time.monotonic() + TAKE_OVER_SECONDS
-        while True:
+        pause = TAKE_OVER_SECONDS / 10
+        async for _ in Tries(first_pause=pause, longest_pause=pause, most=11):
             try:
                 return await self.check()
             except ShardsTakenError as error:
-                if time.monotonic() >= give_up_at:
-                    raise SetupError(f"{error}, so stop it first.") from None
-            await asyncio.sleep(TAKE_OVER_SECONDS / 10)
+                refusal = error
+        raise SetupError(f"{refusal}, so stop it first.")
 
     async def check(self) -> None:
         """Connects again if the connection has dropped."""
         await self.run(lambda db: db.exec_driver_sql("SELECT 1").close())
 
     async def run(self, work: Callable[[Connection], T]) -> T:
-        """What `work` does not commit is rolled back."""
+        """Runs `work` on the one connection, and rolls back whatever it does not commit."""
         async with self._in_use:
             try:
                 return await self._run(work)
@@ -144,14 +144,15 @@ class PostgresWriter:
         return results
 
     async def _was_committed(self) -> bool:
-        while not self.closing:
+        async for _ in Tries(longest_pause=ASK_AGAIN_SECONDS):
+            if self.closing:
+                break
             try:
                 last = await self.run(lambda db: db.scalar(_RECEIPT, {"name": self._name, "number": 0}))
                 return bool(last == self._number)
             except StoreError as error:
                 log.warning("A commit got no answer, and the database can't yet be asked about it: %s", error)
                 self._on_doubt(error)
-            await asyncio.sleep(ASK_AGAIN_SECONDS)
         raise StoreError("the bot stopped before the database said whether this was stored")
 
     async def _connect(self) -> AsyncConnection:
@@ -179,7 +180,7 @@ class PostgresWriter:
 
 
 def _take(db: Connection, shards: Shards) -> None:
-    """A lock's key holds the number of shards too: with another number, the same server is on another shard."""
+    """Locks these shards. Each key holds the number of shards too, since that decides a server's shard."""
     wanted = sorted(shards.ids or range(shards.count))
     # Of two processes that start together, the second waits here and then sees the first one's locks.
     db.execute(text("SELECT pg_advisory_xact_lock(:locks, 0)"), {"locks": _SHARD_LOCKS})

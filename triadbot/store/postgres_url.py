@@ -55,7 +55,7 @@ _HOW_TO_WRITE = "Write the database's URL as postgresql://user:password@host:por
 
 
 def read_url(address: str) -> tuple[URL, dict[str, Any]]:
-    """The URL for SQLAlchemy, and the further arguments for asyncpg."""
+    """Returns the URL for SQLAlchemy, and the further arguments for asyncpg."""
     url = _parsed(address)
     options = {name: values[-1] for name, values in url.normalized_query.items()}
     arguments: dict[str, Any] = {
@@ -77,7 +77,7 @@ def read_url(address: str) -> tuple[URL, dict[str, Any]]:
 
 
 def demanded_safeguards(address: str) -> list[str]:
-    """The options that demand something which asyncpg cannot give."""
+    """Returns the options that demand something which asyncpg cannot give."""
     options = {name: values[-1] for name, values in _parsed(address).normalized_query.items()}
     return [
         name
@@ -98,17 +98,17 @@ def _check_verifying_will_do(demands: list[str], options: dict[str, str], host: 
 
 
 def _option(options: dict[str, str], name: str) -> str:
-    """From the URL, or else from libpq's environment variable for it."""
+    """Returns an option from the URL, or else from libpq's environment variable for it."""
     return options.get(name) or os.environ.get(f"PG{name.upper().replace('_', '')}", "")
 
 
 def _has_own_roots() -> bool:
-    """Whether the file is there in which libpq and asyncpg look for trusted certificates."""
+    """Says whether the user has the file in which libpq and asyncpg look for trusted certificates."""
     return os.path.isfile(os.path.expanduser("~/.postgresql/root.crt"))  # noqa: PTH111, PTH113
 
 
 def _trusting_the_system(options: dict[str, str]) -> ssl.SSLContext:
-    """asyncpg ignores the URL's other TLS options once it is given a context, so they are applied here."""
+    """Returns a context that trusts the system's roots. It holds the other TLS options, which asyncpg then ignores."""
     context = ssl.create_default_context()
     try:
         if certificate := _option(options, "sslcert"):

@@ -17,7 +17,7 @@ class Place:
     guild_id: int
     channel_id: int
     without_bot: bool = False
-    """A chat that the bot is no member of. It is reached only through interactions, and counts as no server."""
+    """Whether the bot is no member of this chat. It is then reached only by interactions, and counts as no server."""
 
     @property
     def is_dm(self) -> bool:
@@ -28,12 +28,12 @@ class Place:
 @dataclass(frozen=True, slots=True)
 class Player:
     user_id: int | None
-    """None for the AI, and for a person who has had their data deleted."""
+    """This is None for the AI, and for a person who has had their data deleted."""
     name: str = ""
     colourblind: bool = False
     username: str = ""
     left_out: bool = False
-    """In a hunt or a puzzle: excluded by the server, or deleted. They are not announced, ranked or counted."""
+    """Whether a channel's game ignores this seat, since the server has excluded its person or they were deleted."""
 
 
 class Way(StrEnum):
@@ -50,7 +50,7 @@ class Line:
 
     entry: Entry
     source: tuple[int, int] | None = None
-    """The id of a message or an interaction, and the action's place in it."""
+    """The id of the message or interaction that made the action, and the action's place in it."""
     referee_id: int | None = None
     way: Way | None = None
 
@@ -63,6 +63,7 @@ class Record:
     players: list[Player] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     day: int | None = None
+    """The number of the day, in a format where everyone gets the same grid for a day."""
     id: int = 0
     language: str | None = None
     told: int | None = field(default=None, compare=False)
@@ -85,7 +86,7 @@ class Record:
         return [seat for seat, player in enumerate(self.players) if not player.left_out]
 
     def results(self, state: State) -> tuple[Result, ...]:
-        """The state's results, as if those who are left out had not played."""
+        """Returns the state's results, as if those who are left out had not played."""
         counted = set(self.counted_seats)
         enough = len(counted) >= state.fewest_ranked
         return tuple(

@@ -20,8 +20,7 @@ _SET_RESULT = update(seats).where(seats.c.game_id == bindparam("game"), seats.c.
 
 
 def record(db: Connection, game: Record, state: State, at: int, hooks: Sequence[StorageHooks]) -> None:
-    if game.format.is_open:
-        game = _settle_who_is_left_out(db, game)
+    game = _settle_who_is_left_out(db, game)
     deck, results = state.deck, game.results(state)
     db.execute(update(games).where(games.c.id == game.id), {"ended_at": at, "closed_at": None})
     for seat, result in enumerate(results):
@@ -34,7 +33,7 @@ def record(db: Connection, game: Record, state: State, at: int, hooks: Sequence[
 
 
 def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result], hooks: Sequence[StorageHooks]) -> None:
-    """Undoes `record` for a match or a puzzle."""
+    """Undoes `record`, when a referee takes a result back."""
     was_ranked = db.scalars(select(seats.c.ranked).where(seats.c.game_id == game.id).order_by(seats.c.seat))
     results = [replace(result, ranked=bool(ranked)) for result, ranked in zip(results, was_ranked.all(), strict=False)]
     db.execute(update(games).where(games.c.id == game.id).values(ended_at=None, closed_at=None))
@@ -69,7 +68,7 @@ def _tally(
     db: Connection, game: Record, deck: Deck, users: Sequence[int | None], results: Sequence[Result], sign: int
 ) -> None:
     # A private game belongs to its player, so it outlasts the server where it was played.
-    guild_id = NO_SERVER if game.format.private else game.place.guild_id
+    guild_id = game.format.audience.choose(players=NO_SERVER, channels=game.place.guild_id)
     top = max((result.score or 0 for result in results if result.ranked), default=0)
     for user_id, result in zip(users, results, strict=False):
         if user_id is None or result.outcome in (Outcome.ABANDONED, Outcome.VOID):

@@ -8,7 +8,7 @@ from triadbot.store.tables import person_languages, server_languages, server_zon
 
 
 def all_chosen(db: Connection) -> tuple[dict[int, str], dict[int, str]]:
-    """By user id, and by server id."""
+    """Returns the chosen languages of people by user id, and of servers by server id."""
     people, servers = ({row[0]: row[1] for row in db.execute(select(t))} for t in (person_languages, server_languages))
     return people, servers
 

@@ -26,12 +26,12 @@ _CLEARING_SECONDS = 0.1
 
 
 def beside(file: Path, suffix: str) -> Path:
-    """SQLite keeps its side files beside the real file, and not beside a link to it."""
+    """Returns the path of a side file. SQLite keeps it beside the real file, and not beside a link to that."""
     return Path(f"{file.resolve()}{suffix}")
 
 
 def is_without_a_log(file: Path) -> bool:
-    """Whether this is a SQLite file in the form of a backup. Call it only while this process has no connection to it.
+    """Says whether a SQLite file has the form of a backup. Call it only while this process has no connection to it.
 
     Closing a file drops every lock that the process holds on it, SQLite's too.
     """
@@ -43,7 +43,7 @@ def is_without_a_log(file: Path) -> bool:
 
 
 def refuse_a_stale_log(file: Path) -> None:
-    """SQLite would write the replaced database's last changes into a restored backup, and so corrupt it."""
+    """Raises SetupError if a restored backup has the old database's log beside it, which would corrupt it."""
     wal = beside(file, "-wal")
     if wal.is_file() and wal.stat().st_size and is_without_a_log(file):
         raise SetupError(
@@ -60,7 +60,7 @@ def create(file: Path) -> None:
 
 
 def keep_private(file: Path) -> None:
-    """Leaves to its owner each file that everyone can use. One that is shared only with a group stays as it is."""
+    """Restricts to its owner each file that every user can open. A file shared only with a group stays as it is."""
     for each in (file, *(beside(file, suffix) for suffix in SIDE_FILES)):
         try:
             if (mode := each.stat().st_mode) & stat.S_IRWXO:

@@ -1,6 +1,6 @@
 """The tables that every feature shares, and what all tables are built from. Any change needs a new migration.
 
-Times are Unix milliseconds, and a `day` is a Daily's number. A `guild_id` of 0 means no server.
+Times are Unix milliseconds, and a `day` is the number of a day's grid. A `guild_id` of 0 means no server.
 """
 
 from __future__ import annotations
@@ -21,7 +21,6 @@ from sqlalchemy import (
     Table,
     Text,
     and_,
-    event,
     false,
     text,
 )
@@ -52,7 +51,7 @@ PERSONAL = {"on_deletion": OnDeletion.DELETE}
 SHARED = {"on_deletion": OnDeletion.UNLINK}
 """The row is part of other people's records too, so it stays, with no name."""
 KEPT = {"on_deletion": OnDeletion.KEEP}
-"""`privacy.forget_person` deals with it in a way of its own, or the bot needs it to undo something."""
+"""The row stays, because its feature deals with it in a way of its own or needs it to undo something."""
 
 # SQLite counts up only a key whose type is exactly INTEGER.
 SERIAL = BigInteger().with_variant(Integer(), "sqlite")
@@ -67,18 +66,11 @@ def key_column(name: str) -> Column[int]:
 
 
 def partial_index(name: str, column: str, where: str) -> Index:
-    """Its condition is named only for the database in use, since naming PostgreSQL loads all of that dialect."""
-
-    def name_the_condition(index: Index, db: Connection, **_: object) -> None:
-        index.dialect_options[db.dialect.name]["where"] = text(where)
-
-    index = Index(name, column)
-    event.listen(index, "before_create", name_the_condition)
-    return index
+    return Index(name, column, sqlite_where=text(where), postgresql_where=text(where))
 
 
 def tables_with_column(name: str) -> list[Table]:
-    """A table comes before those that it refers to."""
+    """Returns the tables that have this column, each before the tables that it refers to."""
     return [table for table in reversed(metadata.sorted_tables) if name in table.c]
 
 
@@ -98,7 +90,7 @@ def upsert(db: Connection, table: Table, values: Values, changes: Values) -> Non
 
 
 class LeftOut(StrEnum):
-    """Why a hunt or a puzzle does not count a seat."""
+    """Says why a game for a whole channel does not count a seat."""
 
     EXCLUDED = "excluded"
     DELETED = "deleted"

@@ -28,13 +28,13 @@ _ROWS_AT_ONCE = 2000
 
 
 def damage(db: Connection) -> str | None:
-    """The first thing that SQLite's integrity check finds. PostgreSQL looks after itself."""
+    """Returns the first fault that SQLite's integrity check finds. PostgreSQL is not checked."""
     found = db.exec_driver_sql("PRAGMA integrity_check(1)").scalar() if db.dialect.name == "sqlite" else "ok"
     return None if found == "ok" else " ".join(str(found).split())
 
 
 def back_up(source: Path, target: Path) -> None:
-    """A plain copy would lose what is still in the log. An earlier backup stays until the new one is whole."""
+    """Copies a SQLite database with what is in its log. An earlier backup stays until the new one is whole."""
     try:
         sqlite_files.refuse_a_stale_log(source)
         _check_target(source, target)
@@ -45,7 +45,7 @@ def back_up(source: Path, target: Path) -> None:
 
 
 def _check_target(source: Path, target: Path) -> None:
-    """Only a new file will do, or an earlier backup of the same database."""
+    """Raises SetupError unless the target is a new file, or an earlier backup of the same database."""
     source_id = _id_of(source)
     if source_id is None:
         raise SetupError(f"{source} is not Triad Hunt's database, so mend TRIADBOT_DATABASE.")
@@ -67,7 +67,7 @@ def _check_target(source: Path, target: Path) -> None:
 
 
 def _id_of(file: Path) -> str | None:
-    """None if the database is not Triad Hunt's, and "" if it has not been given an id yet."""
+    """Returns a database's id, or "" if it has none yet, or None if it is not Triad Hunt's."""
     with sqlite_engine(file).connect() as db:
         return once.stored_id(db) if has_our_tables(db) else None
 
@@ -88,7 +88,7 @@ def _write_backup(source: Path, target: Path) -> None:
 
 
 async def copy(source: Database, target: Database) -> int:
-    """Every row, in one transaction, so that a copy that fails leaves the target empty. Returns their number."""
+    """Copies every row and returns their number. It is one transaction, so a failure leaves the target empty."""
     try:
         # Opening migrates a database, so neither is opened until both are known to be right.
         if not target.file or target.file.exists():
@@ -99,7 +99,7 @@ async def copy(source: Database, target: Database) -> int:
         with sole_use_of(source), sole_use_of(target):
             await source.open()
             if isinstance(source.writer, PostgresWriter):
-                # Refused while a bot runs, whose later writes would be left behind.
+                # This is refused while a bot runs, whose later writes would be left behind.
                 await source.writer.hold(Shards())
             await target.open()
             async with source.engine.connect() as reading:
@@ -133,7 +133,7 @@ def _copy_rows(source: Connection, target: Connection) -> int:
 
 
 def _last_id(db: Connection, table: str) -> int:
-    """Old buttons carry the ids of deleted games too, so these must never be given out again."""
+    """Returns the last id that a table gave out. Old buttons carry deleted games' ids, so none may be used again."""
     if db.dialect.name == "sqlite":
         return db.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": table}) or 0
     return db.scalar(text("SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))"), {"name": table}) or 0

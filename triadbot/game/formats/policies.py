@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from triadbot.game.actions import Action, Kind, Wait
 from triadbot.game.calls import Call, Word
+from triadbot.game.formats.readiness import LONG
 
 T = TypeVar("T")
 
@@ -81,6 +82,14 @@ class Pace:
         """Returns when a wait that began at `since` counts from. The time before the bot came up is not idleness."""
         return max(since, up_since) if wait.on_a_person else since
 
+    def starts_again_if_delayed(self, wait: Wait) -> bool:
+        """Says whether a board that was held up gives the player this whole wait again."""
+        return False
+
+    def must_hear_until(self, last_moment: int) -> int:
+        """Returns the time up to which every call must have arrived before a deadline passes. With 0, any will do."""
+        return 0
+
     def after_outage(self, now: int) -> Action | None:
         """Returns the action that makes up for time when the bot could not hear. With None the wait starts again."""
         return None
@@ -99,6 +108,12 @@ class _Turns(Pace):
 
     def counts_from(self, wait: Wait, since: int, up_since: int) -> int:
         return since
+
+    def starts_again_if_delayed(self, wait: Wait) -> bool:
+        return wait.on_a_person and wait.millis < LONG
+
+    def must_hear_until(self, last_moment: int) -> int:
+        return last_moment
 
     def after_outage(self, now: int) -> Action | None:
         return Action(Kind.AFRESH, now)

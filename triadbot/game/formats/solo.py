@@ -47,9 +47,9 @@ class Run(OneGrid):
     mistakes: int = 0
     hinted: bool = False
     hint: tuple[int, ...] = ()
-    """The cards given away so far, of the first Hap that is not yet found."""
+    """The cards that hints have given away, all from the first Hap that is not yet found."""
     interrupted: bool = False
-    """Whether the bot was down for a part of it. It goes on, but has no time."""
+    """Whether the bot was down for a part of the run. Such a run goes on, but gets no time."""
 
     @property
     def penalties(self) -> int:
@@ -58,6 +58,10 @@ class Run(OneGrid):
     @property
     def solved(self) -> bool:
         return self.ending is Ending.PLAYED_OUT and not self.missed
+
+    @property
+    def is_timed(self) -> bool:
+        return not (self.ending or self.interrupted)
 
     @property
     def wait(self) -> Wait | None:
@@ -128,4 +132,4 @@ DAILY = Format(
 )
 
 FROM_A_CODE = replace(PRACTICE.usual, from_code=True, rated=False)
-"""Whoever has a grid's code may have seen its answers."""
+"""The rules for a grid that is played from its code. It is unrated, as the player may have seen its answers."""

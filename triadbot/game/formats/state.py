@@ -1,4 +1,7 @@
-"""All that the rest of the bot may ask of a game. A format overrides what it must, and what differs."""
+"""A game's rules and its state, with all that the rest of the bot may ask of them.
+
+Each format subclasses `State`. It writes the abstract methods, and overrides the others only where it differs.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +35,7 @@ VERSION = 2
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """Every number that decides a game. They are stored with it, so that no later release changes its result.
+    """Holds every number that decides a game. They are stored with it, so that its result never changes.
 
     A new field needs a value in `released.py`, for the games that were stored without it.
     """
@@ -57,7 +60,7 @@ class ScoredRules(Rules):
 
 @dataclass(frozen=True, slots=True)
 class Hosting:
-    """How a host has set a game for a whole channel."""
+    """Holds what a host has chosen for a game that a whole channel plays."""
 
     title: str = ""
     role_id: int | None = None
@@ -69,11 +72,11 @@ class State(ABC):
     rules: Rules
     ending: Ending | None = None
     floor: int = 0
-    """Changes when the right to call changes hands. Only calls made after that is announced count."""
+    """This number changes when the right to call changes hands. A call counts only once that has been announced."""
     turn: int = 0
-    """Changes whenever a clock starts anew."""
+    """This number changes whenever a clock starts anew."""
     deals: int = 0
-    """The grids dealt after the start. It tells each one's keypad from the others."""
+    """How many grids have been dealt since the start. A keypad carries this number, so that an old one is known."""
 
     @property
     @abstractmethod
@@ -82,7 +85,7 @@ class State(ABC):
     @property
     @abstractmethod
     def grids_in_play(self) -> tuple[Grid, ...]:
-        """Empty between rounds, or after the end."""
+        """The grids that players can see now. There are none between rounds or after the end."""
 
     @property
     @abstractmethod
@@ -90,18 +93,18 @@ class State(ABC):
 
     @abstractmethod
     def due(self, at: int, rng: Random) -> Action:
-        """What happens when `wait` runs out."""
+        """Returns the action that follows when `wait` runs out."""
 
     @abstractmethod
     def apply(self, action: Action) -> Step[Self]:
-        """Raises RefusedError for an action that the rules do not allow now."""
+        """Returns the state that an action leads to. Raises RefusedError if the rules do not allow it now."""
 
     @abstractmethod
     def results(self) -> tuple[Result, ...]:
-        """One for each seat."""
+        """Returns a result for each seat."""
 
     def after(self, actions: Iterable[Action]) -> Self:
-        """The state once all these are applied.
+        """Returns the state after all these actions.
 
         A state that grows with its players overrides this, so that a long log does not copy it for every action.
         """
@@ -111,33 +114,33 @@ class State(ABC):
         return state
 
     def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
-        """What a person's calls mean just now."""
+        """Returns the actions that a person's calls stand for just now."""
         return [
             Action(Kind(call), at) if isinstance(call, Word) else Action(Kind.HAP, at, trios=(call,)) for call in calls
         ]
 
     def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
-        """What is worth storing of a key that makes no call yet. Raises RefusedError if this seat may not press."""
+        """Returns any action to store for a key that makes no call yet. Raises RefusedError if it is not allowed."""
         return []
 
     def bare_hap(self, at: int) -> list[Action]:
-        """What "hap" with no cards means. In most games it is no call."""
+        """Returns the actions for "hap" with no cards, which in most games is no call."""
         return []
 
     def actions_for_showing(self, at: int) -> list[Action]:
-        """What follows when this state has reached its players."""
+        """Returns the actions that follow when this state reaches its players, such as starting a run's time."""
         return []
 
     def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        """Whether these would fare better after an earlier call, which Discord may be delivering late."""
+        """Says whether these actions would fare better after an earlier call that Discord may be delivering late."""
         return False
 
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
-        """A finished game, grid by grid, for the coach."""
+        """Returns how each grid of a finished game went for a seat."""
         return []
 
     def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
-        """A seat's calls, with the verdicts that it was told."""
+        """Returns a seat's calls, with the verdicts that it was told."""
         return [entry for entry in log if entry.action.seat == seat and entry.action.kind in CALLS]
 
     @property
@@ -146,18 +149,23 @@ class State(ABC):
         return 1
 
     @property
+    def is_timed(self) -> bool:
+        """Whether the result depends on the time taken. If so, an outage of the bot is logged as an AFRESH action."""
+        return False
+
+    @property
     def takes_calls(self) -> bool:
         """Whether Haps are called in the open, one by one."""
         return True
 
     @property
     def is_waiting(self) -> bool:
-        """Whether it takes only "ready" as yet."""
+        """Whether the game is waiting for its players to call "ready"."""
         return False
 
     @property
     def rounds_dealt(self) -> int | None:
-        """None in a format with no rounds."""
+        """How many rounds have been dealt, or None in a format with no rounds."""
         return None
 
     @property
@@ -171,17 +179,19 @@ class State(ABC):
 
     @property
     def hosting(self) -> Hosting | None:
-        """None unless a host has set it. No other game then takes its place in the channel."""
+        """What a host has chosen, if a host set the game up. No other game then takes its place in the channel."""
         return None
 
     @property
     def scheduled(self) -> bool:
-        """Whether it stays open until a schedule posts the next one."""
+        """Whether the game stays open until a schedule posts the next one."""
         return False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OneGrid(State):
+    """This is the state of a game that is played on one grid from start to end."""
+
     grid: Grid
     shown_at: int
     last_at: int
