@@ -112,5 +112,4 @@ class HouseRulesCommands(commands.Cog):
 
 
 async def setup(bot: TriadBot) -> None:
-    parts = bot.parts
-    await bot.add_cogs(HouseRulesCommands(parts.feature(MatchesFeature).house_rules))
+    await bot.add_cogs(HouseRulesCommands(bot.parts.feature(MatchesFeature).house_rules))

@@ -8,33 +8,23 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from triadbot.chat.boards import Boards
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.calls import CallTaker
-from triadbot.chat.causes import explain
 from triadbot.chat.cog import add_to_referee, any_chat, choices, from_a_referee, on_route
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.lookups import check_can_join, member_of
-from triadbot.chat.post import Box, form_of, route
+from triadbot.chat.lookups import check_can_join
 from triadbot.chat.times import zone_choices
-from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
-from triadbot.features.matches.deathmatch import Edits
+from triadbot.features.matches.deathmatch import Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.matchmaker import Matchmaker
 from triadbot.features.matches.options import MatchOptions, rules_choices
 from triadbot.features.matches.planning import Appointments
 from triadbot.game.ai import Level
-from triadbot.game.calls import Unclear, read_calls
-from triadbot.game.formats.deathmatch import DEATHMATCH, DeathMatchRules
+from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.show import FINALE, SHOW
-from triadbot.game.formats.terms import against_the_ai, rematch_terms
-from triadbot.game.formats.turns import TurnRules
-from triadbot.game.posts import read_post
 from triadbot.language import tr
-from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars
 
@@ -48,7 +38,6 @@ _LEVELS = [
 @dataclass(eq=False)
 class MatchCommands(commands.Cog):
     calendars: Calendars
-    lobby: Lobby
     router: CallRouter
     appointments: Appointments
     house_rules: HouseRules
@@ -132,38 +121,18 @@ class MatchCommands(commands.Cog):
 
     @on_route("calloff")
     async def call_off(self, interaction: Interaction, plan_id: str) -> None:
-        plan, held = await self.appointments.find(int(plan_id)), interaction.raw.permissions
-        if not plan:
-            raise PlayerError(tr("That match has begun, or was called off already."))
-        if interaction.user_id not in plan.user_ids and not (held.manage_threads or held.administrator):
-            raise PlayerError(tr("Only its players and a host can call off a match."))
-        await self.appointments.call_off(plan, interaction.player)
-        await interaction.acknowledge()
+        await self.appointments.call_off(interaction, int(plan_id))
 
     @on_route("rematch")
     async def rematch(self, interaction: Interaction, game_id: str) -> None:
         game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
-        seat = game.record.seat_of(interaction.user_id) if game else None
-        if not game or seat is None or not isinstance(rules := game.record.rules, TurnRules | DeathMatchRules):
-            raise PlayerError(tr("Only that match's players can ask for a rematch. Start your own with `/challenge`."))
-        terms, opponent = rematch_terms(game.format, rules, self.lobby.rng), game.record.players[1 - seat]
-        if terms.level:
-            await self.matchmaker.open(interaction, terms, [interaction.raw.user])
-            return
-        if not (interaction.place.without_bot and opponent.user_id):
-            member = await member_of(interaction, opponent.user_id)
-            await check_can_join(interaction, member)
-            opponent = player_of(member)
-        await self.matchmaker.challenge(interaction, terms, opponent)
+        await self.matchmaker.rematch(interaction, game)
 
     async def _play(
         self, interaction: Interaction, format_: str | None, level: str, quick: bool, rules: str | None = None
     ) -> None:
         terms = await self.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick)
-        if not terms.has_turns:
-            raise PlayerError(tr("Those `rules` are for a Death Match, which the AI does not play."))
-        terms = against_the_ai(terms, level, self.lobby.rng)
-        await self.matchmaker.open(interaction, terms, [interaction.raw.user])
+        await self.matchmaker.play_the_ai(interaction, terms, level)
 
 
 @dataclass(eq=False)
@@ -232,30 +201,18 @@ class HostingCommands(commands.Cog):
 class DeathMatchEvents(commands.Cog):
     bot: TriadBot
     router: CallRouter
-    boards: Boards
-    calls: CallTaker
+    list_form: ListForm
     edits: Edits
 
     @on_route("list")
     async def open_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
         game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        draft = self.boards[game].drafts.get((interaction.user_id, deal), "")
-        box = Box(tr("Every Hap of the grid"), tr("Like 4 7 12, 2 5 12"), draft, required=True)
-        await interaction.open_form(form_of(tr("Your list"), route("listed", game_id, deal), [box]))
+        await self.list_form.open(interaction, game, int(deal))
 
     @on_route("listed")
     async def submit_form(self, interaction: Interaction, game_id: str, deal: str) -> None:
         game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
-        (text,) = interaction.boxes
-        self.boards[game].drafts[interaction.user_id, deal] = text
-        try:
-            size = game.state.deck.grid_size
-            reading = read_post(text, size, may_list=True) or read_calls(text, size, expected=True)
-            if isinstance(reading, Unclear):
-                raise PlayerError(explain(reading.cause))
-            await self.calls.take_interaction(game, interaction, *reading.calls, deal=int(deal))
-        except PlayerError as error:
-            raise PlayerError(lines(str(error), tr("What you wrote is still behind **Answer**."))) from error
+        await self.list_form.submit(interaction, game, int(deal))
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
@@ -267,23 +224,9 @@ class DeathMatchEvents(commands.Cog):
 
 
 async def setup(bot: TriadBot) -> None:
-    parts = bot.parts
+    calendars, router, matches = bot.parts.calendars, bot.parts.router, bot.parts.feature(MatchesFeature)
+    add_to_referee(bot, HostingCommands(calendars, matches.house_rules, matches.matchmaker))
     await bot.add_cogs(
-        MatchCommands(
-            parts.calendars,
-            parts.lobby,
-            parts.router,
-            parts.feature(MatchesFeature).appointments,
-            parts.feature(MatchesFeature).house_rules,
-            parts.feature(MatchesFeature).matchmaker,
-        )
-    )
-    add_to_referee(
-        bot,
-        HostingCommands(
-            parts.calendars, parts.feature(MatchesFeature).house_rules, parts.feature(MatchesFeature).matchmaker
-        ),
-    )
-    await bot.add_cogs(
-        DeathMatchEvents(bot, parts.router, parts.boards, parts.calls, parts.feature(MatchesFeature).edits)
+        MatchCommands(calendars, router, matches.appointments, matches.house_rules, matches.matchmaker),
+        DeathMatchEvents(bot, router, matches.list_form, matches.edits),
     )

@@ -1,4 +1,4 @@
-"""Events after which a lock that outlasted its match can be lifted, or a member room is gone."""
+"""Listens for the events after which a leftover lock can be lifted, and for the deletion of a member room."""
 
 from __future__ import annotations
 

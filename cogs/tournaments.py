@@ -24,22 +24,20 @@ from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.options import rules_choices
 from triadbot.features.tournaments import TournamentsFeature, replies
 from triadbot.features.tournaments.export import matches_csv, standings_csv
-from triadbot.features.tournaments.matches import deadlines
 from triadbot.features.tournaments.replies import refusals_explained
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.registry import MATCHES
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Stage, System
 from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
-from triadbot.play.games import Games
-from triadbot.play.limits import ExportLimit
+from triadbot.play.limits import Allowance
 from triadbot.play.settings import Calendars
 
 _MOST_HOURS = 30 * 24
 
 
 async def _names(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
-    """Each label is also the value, since Discord sends the label when a command is pasted or edited."""
+    """Suggests tournaments. Each label is also the value, since Discord sends the label if a command is pasted."""
     labels = replies.labels(await raw.client.parts.feature(TournamentsFeature).visible_to(raw)).values()
     return [app_commands.Choice(name=each, value=each) for each in labels if typed.casefold() in each.casefold()][:25]
 
@@ -53,12 +51,11 @@ def _which(command: Handler) -> Handler:
 class TournamentCommands(commands.Cog):
     bot: TriadBot
     calendars: Calendars
-    exports: ExportLimit
-    games: Games
+    exports: Allowance
     house_rules: HouseRules
     tournaments: TournamentsFeature
 
-    # Open to all in Discord, since anyone may use `show`.
+    # Discord offers this group to everyone, since anyone may use `show`.
     tournament = app_commands.Group(name="tournament", description="Knockouts, Swiss and leagues", guild_only=True)
 
     @tournament.command(description="Post a tournament that runs itself")
@@ -77,7 +74,7 @@ class TournamentCommands(commands.Cog):
     )
     @app_commands.choices(
         system=[app_commands.Choice(name=each.value.capitalize(), value=each.value) for each in System],
-        format_=choices(each for each in FORMATS.values() if each.is_match),
+        format_=choices(MATCHES),
     )
     @app_commands.autocomplete(timezone=zone_choices, rules=rules_choices)
     async def create(
@@ -157,7 +154,7 @@ class TournamentCommands(commands.Cog):
     ) -> None:
         with refusals_explained():
             record = await self.tournaments.organiser.extend(await self._hosted(raw, name), hours)
-        closes = min((await deadlines(self.games, record)).values(), default=None)
+        closes = min((await self.tournaments.messages.deadlines(record)).values(), default=None)
         await Interaction.of(raw).say(replies.extended(record, closes))
 
     @tournament.command(description="Stop it, and its open matches, with no champion")
@@ -262,14 +259,8 @@ class TournamentEvents(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
+    house_rules, tournaments = parts.feature(MatchesFeature).house_rules, parts.feature(TournamentsFeature)
     await bot.add_cogs(
-        TournamentCommands(
-            bot,
-            parts.calendars,
-            parts.exports,
-            parts.games,
-            parts.feature(MatchesFeature).house_rules,
-            parts.feature(TournamentsFeature),
-        )
+        TournamentCommands(bot, parts.calendars, parts.exports, house_rules, tournaments),
+        TournamentEvents(bot, tournaments),
     )
-    await bot.add_cogs(TournamentEvents(bot, parts.feature(TournamentsFeature)))

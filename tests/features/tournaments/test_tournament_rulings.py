@@ -166,10 +166,54 @@ async def test_a_match_that_can_open_nowhere_waits_and_the_host_is_told_once(clu
     club.overwrite(club.channel, club.bo, deny=discord.Permissions(view_channel=True).value)
     await event.host("tournament start")
     for _ in range(2):
-        await club.wait(GRACE)
+        await club.wait(61)
     (told,) = (each for each in club.posts() if "can't open yet" in each.content)
     assert (club.notified(told), club.channel.threads) == ([club.host.id], [])
     club.overwrite(club.channel, club.bo)
     await club.wait(61)
     await event.win(club.bo)
     assert "**Bo** is the champion" in event.text
+
+
+@pytest.mark.parametrize(
+    ("options", "shut_out", "allowed", "result", "outcome"),
+    [
+        ({}, ["ann"], 5 * 60, "walkover", "**Bo** is the champion"),
+        ({"hours": 1, "system": "league"}, ["bo"], HOUR, "walkover", "**Ann** is the champion"),
+        ({"system": "swiss"}, ["ann", "bo"], 5 * 60, "unplayed", "no champion"),
+    ],
+)
+async def test_whoever_is_shut_out_for_the_rounds_usual_time_loses(club, options, shut_out, allowed, result, outcome):
+    event = await create(club, 2, start=False, **options)
+    for name in shut_out:
+        club.overwrite(club.channel, getattr(club, name), deny=discord.Permissions(view_channel=True).value)
+    await event.host("tournament start")
+    assert "loses by walkover" in club.last().content
+    await club.wait(allowed - 30)
+    assert await event.results() == ["playing"]
+    await club.wait(61)
+    assert await event.results() == [result]
+    assert outcome in event.text
+
+
+async def test_nobody_loses_a_match_that_the_bot_may_open_no_private_thread_for(club, monkeypatch):
+    monkeypatch.setattr("triadbot.features.tournaments.matches.GIVE_UP_AFTER", 10 * 60_000)
+    await club.host.slash(club.channel, "setup matches", private=True)
+    event = await create(club, 2, start=False)
+    club.deny_bot(club.channel, create_private_threads=True)
+    await event.host("tournament start")
+    await club.wait(GRACE)
+    assert await event.results() == ["playing"]
+    await club.wait(GRACE + 60)
+    assert "cancelled" in event.text
+
+
+async def test_a_host_who_is_still_playing_may_drop_nobody_but_themselves(club):
+    event = await create(club, 3, start=False, system="league")
+    await event.press(club.host, "Join")
+    await event.host("tournament start")
+    for rival in event.players:
+        assert "any other rival" in await event.host("tournament drop", player=rival)
+    assert "(dropped)" not in event.text
+    for player in (club.host, club.cy):
+        assert "has been dropped" in await event.host("tournament drop", player=player)

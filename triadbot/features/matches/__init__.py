@@ -10,16 +10,17 @@ from sqlalchemy import Connection
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.presenter import Presenter
 from triadbot.features.matches import plans, ratings
-from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits
+from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.matchmaker import Matchmaker
 from triadbot.features.matches.opening import Matches
-from triadbot.features.matches.planning import Appointments, Challenges
+from triadbot.features.matches.planning import Appointments
 from triadbot.features.matches.presenter import TurnsPresenter
-from triadbot.features.matches.venues import MatchPosts
+from triadbot.features.matches.venues import Venues
 from triadbot.game.actions import Result
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.play.agenda import Handler
 from triadbot.play.game_loop import Listener
@@ -32,7 +33,7 @@ class _Storage(StorageHooks):
     def record_result(
         self, db: Connection, game: Record, user_ids: Sequence[int | None], results: Sequence[Result], at: int
     ) -> None:
-        if game.format.is_match and results[0].ranked and game.place.guild_id != NO_SERVER:
+        if game.format in MATCHES and results[0].ranked and game.place.guild_id != NO_SERVER:
             ratings.rate_match(db, game, user_ids, [result.outcome for result in results], at)
 
     def retract_result(self, db: Connection, game: Record) -> None:
@@ -46,36 +47,28 @@ class MatchesFeature(BotFeature):
     storage = _Storage()
 
     def __init__(self, parts: Parts) -> None:
-        db, clock, languages = parts.db, parts.clock, parts.languages
-        posts = MatchPosts(parts.client, db, clock, parts.sender)
+        db, clock, languages, sender = parts.db, parts.clock, parts.languages, parts.sender
+        venues = Venues(parts.client, db, clock, sender)
         self._db = db
         self.house_rules = HouseRules(db)
-        self.matches = Matches(db, clock, parts.games, posts, languages, parts.lobby.rng)
-        self.appointments = Appointments(db, clock, self.matches, posts)
-        self.challenges = Challenges(db, self.matches, self.appointments, posts)
-        self.matchmaker = Matchmaker(
-            parts.lobby,
-            self.matches,
-            self.challenges,
-            self.appointments,
-            parts.sender,
-            languages,
-            parts.limiter.check_not_busy,
-        )
+        self.matches = Matches(db, clock, parts.games, venues, sender, languages, parts.lobby.rng)
+        self.appointments = Appointments(db, clock, self.matches, venues, sender)
+        self.matchmaker = Matchmaker(db, parts.lobby, self.matches, self.appointments, sender, languages, parts.limiter)
         self.edits = Edits(parts.games, clock, parts.typed.spoilers)
+        self.list_form = ListForm(parts.calls)
 
     def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
         return {SHOW: TurnsPresenter(), FINALE: TurnsPresenter(), DEATHMATCH: DeathMatchPresenter()}
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {
-            plans.CHALLENGE: self.challenges.lapse,
-            plans.APPOINTMENT: self.appointments.on_time,
+            plans.CHALLENGE: self.matchmaker.lapse,
+            plans.APPOINTMENT: self.appointments.remind_or_open,
             ratings.RERATING: self._finish_rerating,
         }
 
     def ending_listeners(self) -> Sequence[Listener]:
-        return [self.matches.hear_ending]
+        return [self.matches.update_pointer]
 
     async def _finish_rerating(self, item: Item) -> None:
         """Rates the matches after a changed result again, in writes so short that no game waits for them."""

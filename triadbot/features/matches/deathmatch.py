@@ -1,32 +1,40 @@
-"""What only a Death Match has: a board that is a record of posts, and the rule against edits and deletes."""
+"""What only a Death Match has: its board, the form for a list, and the rule against editing or deleting a post."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import discord
 from discord import ButtonStyle
 
 from triadbot.chat import board_parts
+from triadbot.chat.calls import CallTaker
+from triadbot.chat.causes import explain
 from triadbot.chat.ids import time_of
+from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import channel_in
-from triadbot.chat.post import Button, Post, route
+from triadbot.chat.post import Box, Button, Post, form_of, route
 from triadbot.chat.presenter import Scene
 from triadbot.chat.spoilers import Spoilers
 from triadbot.chat.words import lines, stamp, write_trios
+from triadbot.errors import PlayerError
 from triadbot.features.matches.presenter import MatchPresenter, ends, notifying_seats, score
 from triadbot.features.matches.venues import member_in
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
+from triadbot.game.calls import Unclear, read_calls
 from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Phase
+from triadbot.game.posts import read_post
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
+from triadbot.play.live import LiveGame
 from triadbot.store.records import Player
 
-# A post's own actions count up from 0, so its deletion is told from them.
+# The calls in one post are numbered from 0. Its deletion takes this number, so it is not taken for a repeat of one.
 _DELETION = -1
 
 
@@ -81,7 +89,7 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         return lines(drawn if match.failed == match.rules.most_failed else None, haps)
 
     def unannounced(self, name: str, action: Action) -> str:
-        """The race is not announced until it is settled, but every Gyul and list in it is public."""
+        """Words a call made in the race for Gyul. Such a call is public, though no winner is named until later."""
         if action.trios:
             return tr("{name} listed {haps}", name=name, haps=_listed(action))
         return tr("{name} calls **Gyul**", name=name)
@@ -113,7 +121,34 @@ def _offence(scene: Scene, action: Action) -> str:
     return tr("🚫 {name} edited their post of {time} ({link}), and loses the round.", link=link, **values)
 
 
+class ListForm:
+    """The form behind the Answer button. It keeps what a player wrote, in case their list is refused."""
+
+    def __init__(self, calls: CallTaker) -> None:
+        self._calls = calls
+        self._drafts: WeakKeyDictionary[LiveGame, dict[tuple[int, int], str]] = WeakKeyDictionary()
+
+    async def open(self, interaction: Interaction, game: LiveGame, deal: int) -> None:
+        draft = self._drafts.get(game, {}).get((interaction.user_id, deal), "")
+        box = Box(tr("Every Hap of the grid"), tr("Like 4 7 12, 2 5 12"), draft, required=True)
+        await interaction.open_form(form_of(tr("Your list"), route("listed", game.id, deal), [box]))
+
+    async def submit(self, interaction: Interaction, game: LiveGame, deal: int) -> None:
+        (text,) = interaction.boxes
+        self._drafts.setdefault(game, {})[interaction.user_id, deal] = text
+        try:
+            size = game.state.deck.grid_size
+            reading = read_post(text, size, may_list=True) or read_calls(text, size, expected=True)
+            if isinstance(reading, Unclear):
+                raise PlayerError(explain(reading.cause))
+            await self._calls.take_interaction(game, interaction, *reading.calls, deal=deal)
+        except PlayerError as error:
+            raise PlayerError(lines(str(error), tr("What you wrote is still behind **Answer**."))) from error
+
+
 class Edits:
+    """Tells a Death Match when one of its players edits or deletes a post."""
+
     def __init__(self, games: Games, clock: Clock, spoilers: Spoilers) -> None:
         self._games, self._clock, self._spoilers = games, clock, spoilers
 
@@ -143,7 +178,7 @@ class Edits:
 
 
 async def _may_delete_posts(guild: discord.Guild | None, channel_id: int, player: Player) -> bool:
-    """Whether a player may delete other people's posts there. If Discord can't say, nobody loses a round by it."""
+    """Says whether a player may delete others' posts there. In doubt it says yes, so that nobody loses a round."""
     if not guild or not player.user_id:
         return True
     try:

@@ -27,7 +27,7 @@ LONGEST_NAME = 32
 
 
 def save(db: Connection, guild_id: int, key: str, terms: Terms, most: int) -> bool:
-    """False if the server has `most` other sets already."""
+    """Stores a set of rules. Returns False, and stores nothing, if the server has `most` other sets already."""
     others = select(func.count()).where(house_rules.c.guild_id == guild_id, house_rules.c.key != key)
     if (db.scalar(others) or 0) >= most:
         return False
@@ -50,7 +50,7 @@ class HouseRules:
         self._db = db
 
     async def save(self, guild_id: int, name: str, house: House) -> Terms:
-        """Replaces a set of that name. A game that was made with it has its own copy of the numbers."""
+        """Saves a set of rules, replacing any of that name. Existing games keep their own copy of the numbers."""
         name = " ".join(unicodedata.normalize("NFC", name).split())
         if not (0 < len(name) <= LONGEST_NAME and name.isprintable() and re.search(r"\w", name)):
             raise PlayerError(tr("`name` needs a letter or a digit, and {most} characters at most.", most=LONGEST_NAME))
@@ -80,7 +80,7 @@ class HouseRules:
         return terms
 
     async def of_server(self, guild_id: int) -> dict[str, Terms]:
-        """Its own sets, and then the built-in ones."""
+        """Returns the server's own sets of rules, followed by the built-in ones."""
         own = await self._db.read(of_server, guild_id)
         return own | {name: house.terms(name) for name, house in BUILT_IN.items()}
 
@@ -99,7 +99,7 @@ class HouseRules:
         seconds: int | None = None,
         usual: AnyFormat = USUAL_MATCH,
     ) -> Terms:
-        """`usual` is the command's format when none is chosen. An option that does not apply is refused by name."""
+        """Returns the terms that a command's options ask for, in the `usual` format if they name none."""
         if rules is None:
             terms = match_terms(FORMATS[format_key] if format_key else usual, quick=quick, seconds=seconds)
             if quick and not terms.has_turns:
@@ -133,6 +133,6 @@ def one_set(terms: Terms) -> str:
 
 
 def all_sets(sets: Iterable[Terms]) -> list[str]:
-    """As many messages as they need."""
+    """Lists the sets of rules, in as many messages as that takes."""
     note = tr("-# “tv” is the show's own timing, and “tv4” its fourth season's. Give a `name` to see a set in full.")
     return in_parts([*(f"- {summary(terms)}" for terms in sets), note], MOST_CHARACTERS)

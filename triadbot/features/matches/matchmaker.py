@@ -1,32 +1,43 @@
-"""From a command or a press to a match, a challenge or an appointment, and the reply that it gets."""
+"""Turns a command or a press into a match, a challenge or an appointment, and replies to it.
+
+A challenge takes one answer at a time, and stays stored until its match is, so it still stands after an error.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.limiter import Limiter
 from triadbot.chat.lookups import Person, check_can_join, member_of
 from triadbot.chat.permissions import check_can_play, check_replies_are_seen
 from triadbot.chat.post import Post
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
-from triadbot.features.matches import plan_pages
+from triadbot.features.matches import plan_pages, plans
 from triadbot.features.matches.opening import Matches
-from triadbot.features.matches.planning import Appointments, Challenges
+from triadbot.features.matches.planning import LAPSES_AFTER, Appointments, check_plan_count, edit_message
 from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.venues import Asked
-from triadbot.game.formats.terms import Terms
+from triadbot.game.formats.deathmatch import DeathMatchRules
+from triadbot.game.formats.terms import Terms, against_the_ai, rematch_terms
+from triadbot.game.formats.turns import TurnRules
 from triadbot.language import speaking, tr
+from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Languages
+from triadbot.play.tasks import Locks
+from triadbot.store.agenda import Item
+from triadbot.store.database import Database
 from triadbot.store.records import Player
 
 Note = Callable[[], str]
-"""Words what a reply must say of the command's options, in its readers' language."""
+"""Returns a remark on the command's options. It is a function, since the reply's language is chosen later."""
 
 
 def no_note() -> str:
@@ -35,18 +46,38 @@ def no_note() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Matchmaker:
+    db: Database
     lobby: Lobby
     matches: Matches
-    challenges: Challenges
     appointments: Appointments
     sender: Sender
     languages: Languages
-    check_not_busy: Callable[[], None]
+    limiter: Limiter
+    _answers: Locks = field(default_factory=Locks)
+
+    async def play_the_ai(self, interaction: Interaction, terms: Terms, level: str) -> None:
+        if not terms.has_turns:
+            raise PlayerError(tr("Those `rules` are for a Death Match, which the AI does not play."))
+        await self.open(interaction, against_the_ai(terms, level, self.lobby.rng), [interaction.raw.user])
+
+    async def rematch(self, interaction: Interaction, game: LiveGame | None) -> None:
+        seat = game.record.seat_of(interaction.user_id) if game else None
+        if not game or seat is None or not isinstance(rules := game.record.rules, TurnRules | DeathMatchRules):
+            raise PlayerError(tr("Only that match's players can ask for a rematch. Start your own with `/challenge`."))
+        terms, opponent = rematch_terms(game.format, rules, self.lobby.rng), game.record.players[1 - seat]
+        if terms.level:
+            await self.open(interaction, terms, [interaction.raw.user])
+            return
+        if not (interaction.place.without_bot and opponent.user_id):
+            member = await member_of(interaction, opponent.user_id)
+            await check_can_join(interaction, member)
+            opponent = player_of(member)
+        await self.challenge(interaction, terms, opponent)
 
     async def open(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], note: Note = no_note
     ) -> None:
-        """A match with no challenge: against the AI, or between two others. `note` goes with the reply."""
+        """Opens a match that nobody has to accept: one against the AI, or a host's between two other people."""
         place, players = interaction.place, [player_of(each) for each in people]
         referee = None if terms.level else interaction.player
         self._admit(interaction)
@@ -54,8 +85,9 @@ class Matchmaker:
         with self.languages.in_channel(place.guild_id):
             # Others can read the options of a command whose reply is public.
             asked = Asked(interaction, people, opening_is_reply=not terms.grids, note=note())
-        venue = await self.matches.venue(terms, players, place, referee=referee, asked=asked)
-        game = await self.matches.open(terms, players, place, referee=referee, asked=asked, venue=venue)
+        fixture = await self.matches.fixture(terms, players, referee)
+        venue = await self.matches.venue(fixture, place, asked)
+        game = await self.matches.open(fixture, venue, asked=asked)
         word = partial(plan_pages.pointer_post, terms, game.record.players, venue.place.channel_id)
         if venue.private or (venue.place == place and terms.grids):
             await interaction.say(lines(word().text, note()))
@@ -70,7 +102,7 @@ class Matchmaker:
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
         plan = await self.appointments.make(plan, Asked(interaction, people))
         message_id = await self._reply(interaction, terms, partial(plan_pages.appointment_post, plan), note)
-        await self.appointments.note_message(plan, message_id)
+        await self.db.write(plans.note_message, plan.id, message_id)
 
     async def challenge(
         self,
@@ -91,16 +123,19 @@ class Matchmaker:
             raise PlayerError(tr("`at` needs the bot in the server: I can't post here later by myself."))
         self._admit(interaction, now=not starts_at)
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
-        plan = await self.challenges.make(self._plan(interaction, terms, players, starts_at), interaction.at)
+        lapses_at = starts_at or interaction.at + LAPSES_AFTER
+        plan = replace(self._plan(interaction, terms, players, starts_at), lapses_at=lapses_at)
+        await check_plan_count(self.db, plan)
+        await self.db.write(plans.put, plan, lapses_at)
         message_id = await self._reply(interaction, terms, partial(plan_pages.challenge_post, plan), note)
         if interaction.forced_private:
-            await self.challenges.drop(plan)
+            await self.db.write(plans.remove, plan.id)
             await interaction.edit(message_id, plan_pages.cannot_be_seen())
         else:
-            await self.challenges.note_message(plan, message_id)
+            await self.db.write(plans.note_message, plan.id, message_id)
 
     async def accept(self, interaction: Interaction, plan_id: int) -> None:
-        async with self.challenges.answering(plan_id) as plan:
+        async with self._answering(plan_id) as plan:
             if interaction.user_id == plan.players[0].user_id and len(plan.players) == 1:
                 raise PlayerError(tr("That is your own challenge. Someone else must accept it."))
             _check_challenged(interaction, plan)
@@ -112,31 +147,55 @@ class Matchmaker:
                 await check_can_join(interaction, people[0])
             players = (player_of(people[0]) if people[1:] else plan.players[0], interaction.player)
             if not plan.starts_at:
-                self.check_not_busy()
+                self.limiter.check_not_busy()
                 self.lobby.check_room(plan.place.guild_id, [each.user_id or 0 for each in players])
-            plan = replace(plan, players=players, message_id=interaction.pressed.id if interaction.pressed else None)
+            message_id = interaction.pressed.id if interaction.pressed else None
+            plan = replace(plan, players=players, message_id=message_id, lapses_at=None)
             if plan.place.without_bot:
                 # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
                 self.matches.check_seats(plan.place, players)
                 check_replies_are_seen(interaction.raw)
                 await interaction.update(_worded(plan_pages.challenge_accepted, plan))
             asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
-            plan = await self.challenges.accept(plan, asked)
+            plan = await (self.appointments.make(plan, asked) if plan.starts_at else self._open_accepted(plan, asked))
         if not plan.place.without_bot:
             await interaction.update(
                 _worded(plan_pages.appointment_post if plan.starts_at else plan_pages.challenge_accepted, plan)
             )
 
     async def decline(self, interaction: Interaction, plan_id: int) -> None:
-        async with self.challenges.answering(plan_id) as plan:
+        async with self._answering(plan_id) as plan:
             _check_challenged(interaction, plan)
             await self._drop(interaction, plan, plan_pages.challenge_declined)
 
     async def withdraw(self, interaction: Interaction, plan_id: int) -> None:
-        async with self.challenges.answering(plan_id) as plan:
+        async with self._answering(plan_id) as plan:
             if interaction.user_id != plan.players[0].user_id:
                 raise PlayerError(tr("Only the challenger can withdraw a challenge."))
             await self._drop(interaction, plan, plan_pages.challenge_withdrawn)
+
+    async def lapse(self, item: Item) -> None:
+        async with self._answers[int(item.key)]:
+            if (plan := await self.db.read(plans.load, int(item.key))) and plan.lapses_at:
+                await edit_message(self.sender, plan, _worded(plan_pages.challenge_lapsed, plan))
+                await self.db.write(plans.remove, plan.id)
+
+    @asynccontextmanager
+    async def _answering(self, plan_id: int) -> AsyncIterator[Plan]:
+        async with self._answers[plan_id]:
+            plan = await self.db.read(plans.load, plan_id)
+            if not plan or not plan.lapses_at or not plan.players[0].user_id:
+                raise PlayerError(tr("That challenge has already been answered, or has lapsed."))
+            yield plan
+
+    async def _open_accepted(self, plan: Plan, asked: Asked) -> Plan:
+        fixture = await self.matches.fixture(plan.terms, plan.players)
+        venue = await self.matches.venue(fixture, plan.place, asked)
+        plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
+        # A match that is played in place tells its result there anyway.
+        use_up = partial(plans.use_up, plan=replace(plan, message_id=None) if venue.place == plan.place else plan)
+        await self.matches.open(fixture, venue, asked=asked, link=use_up)
+        return plan
 
     def _plan(self, interaction: Interaction, terms: Terms, players: tuple[Player, ...], starts_at: int | None) -> Plan:
         language = self.languages.of_channel(interaction.place.guild_id)
@@ -146,11 +205,11 @@ class Matchmaker:
         if not interaction.place.without_bot:
             check_can_play(interaction.raw)
             if now:
-                self.check_not_busy()
+                self.limiter.check_not_busy()
         self.lobby.new_games.spend(interaction.user_id)
 
     async def _reply(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
-        """Posts for the channel, and returns the message's id. A command that holds grids gets a private reply."""
+        """Posts in the channel, and returns the post's id. A command with a host's grids is answered in private."""
         channel_id, nonce = interaction.place.channel_id, str(interaction.raw.id)
         with self.languages.in_channel(interaction.place.guild_id):
             post = word()
@@ -164,13 +223,13 @@ class Matchmaker:
 
     async def _drop(self, interaction: Interaction, plan: Plan, how: Callable[[Plan], Post]) -> None:
         if not await self._has_lapsed(interaction, plan):
-            await self.challenges.drop(plan)
+            await self.db.write(plans.remove, plan.id)
             await interaction.update(_worded(how, plan))
 
     async def _has_lapsed(self, interaction: Interaction, plan: Plan) -> bool:
         if interaction.at <= (plan.lapses_at or 0):
             return False
-        await self.challenges.drop(plan)
+        await self.db.write(plans.remove, plan.id)
         await interaction.update(_worded(plan_pages.challenge_lapsed, plan))
         return True
 

@@ -1,150 +1,118 @@
-"""Opening a match from its terms. A challenge, a referee, an appointment and a tournament all come through here."""
+"""Opens a match from its terms. A challenge, a referee, an appointment and a tournament all come through here.
+
+There are two steps: `venue` makes the place, and `open` starts the match there. A caller can store the place in
+between, so that a crash makes no second thread.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
 from random import Random
-from typing import Protocol
 
+from sqlalchemy import Connection
+
+from triadbot.chat.display import Opening
+from triadbot.chat.sender import Sender
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import queries
+from triadbot.features.matches.opening_page import Fixture, opening_post, slowmode_warning
+from triadbot.features.matches.plan_pages import standing_post
+from triadbot.features.matches.venues import Asked, Venue, Venues
 from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, spoken, tr
 from triadbot.play.clock import Clock
-from triadbot.play.display import Reply
+from triadbot.play.display import GoneError
 from triadbot.play.games import Games
-from triadbot.play.live import Index, LiveGame
+from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
-from triadbot.play.tasks import Locks
+from triadbot.play.tasks import Locks, Urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.games import Link
 from triadbot.store.records import Line, Place, Player, Record
 
 
-@dataclass(frozen=True, slots=True)
-class Fixture:
-    """A match as it is announced."""
-
-    terms: Terms
-    players: Sequence[Player]
-    referee: Player | None = None
-    starts_at: int | None = None
-    """Set while its time has not come."""
-
-
-@dataclass(frozen=True, slots=True)
-class Venue:
-    place: Place
-    private: bool = False
-    first_post_id: int | None = None
-    """Set where the match has been announced already, as a forum demands."""
-    slowmode: int = 0
-    """In seconds."""
-
-
-class NoVenueError(PlayerError):
-    """A match has no place that both players can use and that is as private as the server asks. The text says why."""
-
-
-class Venues(Protocol):
-    """`asked` is the command or the press that is waiting, if one is."""
-
-    async def open(self, fixture: Fixture, place: Place, asked: Reply | None) -> Venue:
-        """A thread, a forum post, or `place` itself.
-
-        Raises GoneError or NoVenueError, and UndeliveredError or another PlayerError if it may work later.
-        """
-
-    def opening(self, fixture: Fixture, venue: Venue, asked: Reply | None) -> Reply:
-        """What the game's first message is made from."""
-
-    async def show_standing(self, game: LiveGame, channel_id: int, message_id: int) -> None:
-        """Edits the message that points to a match, so that it tells the result or that play goes on."""
-
-
 class Matches:
     def __init__(
-        self, db: Database, clock: Clock, games: Games, venues: Venues, languages: Languages, rng: Random
+        self,
+        db: Database,
+        clock: Clock,
+        games: Games,
+        venues: Venues,
+        sender: Sender,
+        languages: Languages,
+        rng: Random,
     ) -> None:
         self._db, self._clock, self._games, self._venues = db, clock, games, venues
-        self._languages, self._rng = languages, rng
+        self._sender, self._languages, self._rng = sender, languages, rng
         self._starting = Locks()
 
-    async def open(
-        self,
-        terms: Terms,
-        players: Sequence[Player],
-        place: Place,
-        *,
-        referee: Player | None = None,
-        asked: Reply | None = None,
-        venue: Venue | None = None,
-        link: Link | None = None,
-    ) -> LiveGame:
-        """Stores and announces a match. No limit refuses it: check those before.
-
-        Raises as `Venues.open` does, or PlayerError if it is played in place and a player has another match there.
-        """
-        fixture = await self._fixture(replace(terms, without_bot=place.without_bot), players, referee)
-        venue = venue or await self._open_venue(fixture, place, asked)
-        link = partial(queries.opened, guild_id=place.guild_id, referee=referee, link=link)
-        async with self._starting[venue.place]:
-            check_seats(self._games.live, venue.place, players)
-            starter = self._rng.choice((0, 1)) if terms.starter is None else terms.starter
-            start = Entry(Action(Kind.START, self._clock.now(), starter, grids=terms.grids))
-            lines = [Line(start, referee_id=referee.user_id if referee else None)]
-            with self._languages.in_channel(place.guild_id):
-                record = Record(
-                    terms.format, fixture.terms.rules, venue.place, [*fixture.players], lines, language=spoken()
-                )
-                opening = self._venues.opening(fixture, venue, asked)
-            return await self._games.start(record, opening, link=link)
-
-    async def venue(
-        self,
-        terms: Terms,
-        players: Sequence[Player],
-        place: Place,
-        *,
-        referee: Player | None = None,
-        asked: Reply | None = None,
-        starts_at: int | None = None,
-    ) -> Venue:
-        """For a caller that must know where a match will be, before it opens."""
-        fixture = replace(await self._fixture(terms, players, referee), starts_at=starts_at)
-        return await self._open_venue(fixture, place, asked)
-
-    def check_seats(self, place: Place, players: Sequence[Player]) -> None:
-        check_seats(self._games.live, place, players)
-
-    async def note_pointer(self, game: LiveGame, channel_id: int, message_id: int) -> None:
-        """The message that says where a match is, and is to tell its result."""
-        await self._db.write(queries.note_pointer, game.id, channel_id, message_id)
-        if game.state.ending:
-            await self.hear_ending(game)
-
-    async def hear_ending(self, game: LiveGame) -> None:
-        if game.format.is_match and (pointer := await self._db.read(queries.pointer_to, game.id)):
-            with speaking(game.record.language or spoken()):
-                await self._venues.show_standing(game, *pointer)
-
-    async def _open_venue(self, fixture: Fixture, place: Place, asked: Reply | None) -> Venue:
-        with self._languages.in_channel(place.guild_id):
-            return await self._venues.open(fixture, place, asked)
-
-    async def _fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None) -> Fixture:
+    async def fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None = None) -> Fixture:
+        """Seats the players with their own settings, and the AI if the terms have a level."""
         seated = [*players, Player(None)] if terms.level else players
         return Fixture(terms, await self._db.read(people.with_settings, seated), referee)
 
+    async def venue(self, fixture: Fixture, place: Place, asked: Asked | None = None) -> Venue:
+        """Makes a place for a match that was asked for in `place`. It raises the errors of `Venues.open`."""
+        with self._languages.in_channel(place.guild_id):
+            return await self._venues.open(fixture, place, asked)
 
-def check_seats(live: Index, place: Place, players: Sequence[Player]) -> None:
-    """A call must have one match to go to, so nobody plays two in one channel."""
-    for user_id in filter(None, (player.user_id for player in players)):
-        if any(game.format.is_match for game in live.own_in(place.channel_id, user_id)):
-            raise PlayerError(
-                tr("{player} is already in a match here. It must end first, or `/resign`.", player=f"<@{user_id}>")
-            )
+    async def open(
+        self, fixture: Fixture, venue: Venue, *, asked: Asked | None = None, link: Link | None = None
+    ) -> LiveGame:
+        """Stores and announces a match. `link` runs in the transaction that stores it.
+
+        Raises PlayerError if a player has another match in that channel. The caller must check every other limit.
+        """
+        place, referee = venue.place, fixture.referee
+        terms = replace(fixture.terms, without_bot=place.without_bot)
+
+        def store_also(db: Connection, game_id: int) -> None:
+            if referee:
+                people.remember_name(db, place.guild_id, referee)
+            if link:
+                link(db, game_id)
+
+        async with self._starting[place]:
+            self.check_seats(place, fixture.players)
+            starter = self._rng.choice((0, 1)) if terms.starter is None else terms.starter
+            start = Entry(Action(Kind.START, self._clock.now(), starter, grids=terms.grids))
+            log = [Line(start, referee_id=referee.user_id if referee else None)]
+            with self._languages.in_channel(place.guild_id):
+                record = Record(terms.format, terms.rules, place, [*fixture.players], log, language=spoken())
+                opening = self._opening(replace(fixture, terms=terms), venue, asked)
+            return await self._games.start(record, opening, link=store_also)
+
+    def check_seats(self, place: Place, players: Sequence[Player]) -> None:
+        """Refuses anyone a second match in one channel, since a typed call must have just one match to go to."""
+        for user_id in filter(None, (player.user_id for player in players)):
+            if self._games.live.match_in(place.channel_id, user_id):
+                raise PlayerError(
+                    tr("{player} is already in a match here. It must end first, or `/resign`.", player=f"<@{user_id}>")
+                )
+
+    async def note_pointer(self, game: LiveGame, channel_id: int, message_id: int) -> None:
+        """Remembers the message that links to a match, so that it can be edited to tell the result."""
+        await self._db.write(queries.note_pointer, game.id, channel_id, message_id)
+        if game.state.ending:
+            await self.update_pointer(game)
+
+    async def update_pointer(self, game: LiveGame) -> None:
+        """Edits the message that links to a match, to tell its result or that a referee has reopened it."""
+        if game.format in MATCHES and (pointer := await self._db.read(queries.pointer_to, game.id)):
+            with speaking(game.record.language or spoken()), suppress(GoneError), with_urgency(Urgency.AGENDA):
+                await self._sender.edit(*pointer, standing_post(game))
+
+    def _opening(self, fixture: Fixture, venue: Venue, asked: Asked | None) -> Opening:
+        post, slowmode = opening_post(fixture, self._clock.now()), self._venues.slowmode(venue)
+        post = replace(post, text=lines(post.text, slowmode_warning(slowmode, fixture.terms) if slowmode else None))
+        if not (asked and asked.opening_is_reply and venue.place == asked.interaction.place):
+            return Opening(post, None, venue.first_post_id)
+        # Someone who plays the AI right here needs no notice of it.
+        post = replace(post, text=lines(post.text, asked.note), notify=None if fixture.terms.level else post.notify)
+        return Opening(post, asked.interaction)

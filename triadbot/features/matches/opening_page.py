@@ -1,6 +1,9 @@
-"""A match's terms in words, and its first post. Both come from the match's own numbers."""
+"""A match's terms in words, and its first post. The words are made from the match's own numbers."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from discord import ButtonStyle
 
@@ -8,29 +11,40 @@ from triadbot.card_words import deck_name
 from triadbot.chat.examples import Example, full_example
 from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.words import format_name, lines, match_name, plain, seat_name, signed, stamp
-from triadbot.features.matches.opening import Fixture
 from triadbot.game.actions import HOUR, MINUTE, SECOND
 from triadbot.game.cards import Look
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms, Unrated
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import tr, tr_count
+from triadbot.store.records import Player
+
+
+@dataclass(frozen=True, slots=True)
+class Fixture:
+    """Who is to play a match, and on what terms."""
+
+    terms: Terms
+    players: Sequence[Player]
+    referee: Player | None = None
+    starts_at: int | None = None
+    """An appointment has this until its time comes."""
 
 
 def exactly(millis: int) -> str:
-    """A length of time that is a rule, and so is never rounded."""
+    """Writes a length of time without rounding it, as a rule must be written."""
     if millis <= MINUTE or millis % MINUTE:
         return tr("{seconds} s", seconds=millis // SECOND)
     return tr("{minutes} min", minutes=millis // MINUTE) if millis % HOUR else tr("{hours} h", hours=millis // HOUR)
 
 
 def title(terms: Terms) -> str:
-    """Not escaped, so that it can name a thread."""
+    """Returns the name of the format or the house rules, with no Markdown escaped."""
     return match_name(terms.format, terms.rules.house)
 
 
 def summary(terms: Terms) -> str:
-    """One line, such as "**Finale** (3 rounds, 10 s a turn)"."""
+    """Returns the terms in one line, such as "**Finale** (3 rounds, 10 s a turn)"."""
     rules = terms.rules
     if isinstance(rules, DeathMatchRules):
         preparation = tr("{time} to prepare", time=exactly(rules.preparation)) if rules.preparation else None
@@ -139,7 +153,7 @@ def _death_match(rules: DeathMatchRules) -> list[str | None]:
 
 
 def ready_button() -> Button:
-    """It names no game, so that it can go on a forum post, which is made before its match."""
+    """This button carries no game id, since a forum post is made before its match exists."""
     return Button(tr("Ready"), route("ready"), ButtonStyle.success)
 
 
@@ -151,7 +165,7 @@ def thread_name(fixture: Fixture) -> str:
 
 
 def opening_post(fixture: Fixture, now: int) -> Post:
-    """Before an appointment's time it gives the time, and nobody can be ready yet."""
+    """Returns a match's first post. Before an appointment's time, the post gives that time and has no Ready button."""
     terms, players = fixture.terms, fixture.players
     first, second = (
         f"<@{player.user_id}>" if player.user_id else plain(seat_name(terms.rules, players, seat))

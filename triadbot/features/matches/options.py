@@ -1,4 +1,4 @@
-"""The options that the commands which start a match share. None is dropped in silence."""
+"""Reads the options shared by the commands that start a match. An option is never ignored without a word."""
 
 from __future__ import annotations
 
@@ -29,14 +29,14 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True)
 class MatchOptions:
-    """Terms as they are built up, and what the reply must say of them."""
+    """Applies a command's options to a match's terms, and collects remarks on them for the reply."""
 
     terms: Terms
     starts_at: int | None = None
     _notes: list[Callable[[], str]] = field(default_factory=list)
 
     def note(self) -> str:
-        """Worded only now, when it is known whether the reply is public."""
+        """Words the remarks in the current language, which depends on whether the reply is public."""
         return lines(*(f"-# {word()}" for word in self._notes))
 
     def take_prep(self, minutes: int | None) -> None:
@@ -88,7 +88,7 @@ class MatchOptions:
 
 
 async def rules_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
-    """`@app_commands.autocomplete(rules=rules_choices)`"""
+    """Suggests the server's house rules while someone types the option `rules`."""
     sets = await raw.client.parts.feature(MatchesFeature).house_rules.of_server(raw.guild_id or NO_SERVER)
     names = [terms.rules.house or key for key, terms in sets.items() if typed.strip().casefold() in key]
     return [app_commands.Choice(name=name, value=name) for name in names[:25]]

@@ -1,4 +1,4 @@
-"""The one message that follows a match in the channel where it was asked for, from the challenge to the result."""
+"""The posts about a match in the channel that asked for it. One message is edited from challenge to result."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def pointer_post(terms: Terms, players: Sequence[Player], channel_id: int) -> Po
 
 
 def appointment_post(plan: Plan) -> Post:
-    """Its button is here, and not in the thread, because a thread that waits archives itself."""
+    """Call off is on this post and not in the thread, because an idle thread archives itself."""
     in_place = plan.venue_id == plan.place.channel_id
     where = None if in_place else _match_is_in(plan.venue_id or 0)
     return Post(
@@ -86,10 +86,6 @@ def appointment_post(plan: Plan) -> Post:
         buttons=[[Button(tr_as("button", "Call off"), route("calloff", plan.id), ButtonStyle.danger)]],
         notify=notifying(*plan.user_ids) if in_place else None,
     )
-
-
-def appointment_begun(plan: Plan) -> Post:
-    return pointer_post(plan.terms, plan.players, plan.venue_id or 0)
 
 
 def reminder(plan: Plan) -> Post:
@@ -103,18 +99,18 @@ def reminder(plan: Plan) -> Post:
     return Post(text, notify=notifying(*plan.user_ids))
 
 
-def called_off(plan: Plan, by: Player | None) -> Post:
+def called_off(plan: Plan, by: Player | None, why: str | None) -> Post:
     time = stamp(plan.starts_at or 0, "f")
     if by:
         how = tr("🚫 {name} called off the match of {time}.", name=plain(by.name), time=time)
     else:
         how = tr("🚫 The match of {time} can't be played, and is called off.", time=time)
     others = [user_id for user_id in plan.user_ids if not by or user_id != by.user_id]
-    return Post(lines(_heading(plan.terms, plan.players, mentions=True), how), notify=notifying(*others))
+    return Post(lines(_heading(plan.terms, plan.players, mentions=True), how, why), notify=notifying(*others))
 
 
 def standing_post(game: LiveGame) -> Post:
-    """The result, or where the match is, if a referee has reopened it."""
+    """Tells a match's result, or links to the match if a referee has reopened it."""
     record, match = game.record, game.state
     first, second = names = [plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1)]
     details = [plain(game_name(record)), tr("Game {number}", number=record.id)]

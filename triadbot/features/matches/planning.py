@@ -1,24 +1,30 @@
-"""Challenges, and matches that are set for a time. Until it opens, each is a row and an item on the agenda."""
+"""Appointments, which are matches set for a time, and the limits that they share with challenges.
+
+An appointment's thread is made at once. The agenda then reminds its players, and opens the match when its time comes.
+"""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
 
+from triadbot.chat.failures import if_possible
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import Post
+from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, stamp
 from triadbot.errors import PlayerError
-from triadbot.features.matches import plans
-from triadbot.features.matches.opening import Matches, NoVenueError, Venue
+from triadbot.features.matches import plan_pages, plans
+from triadbot.features.matches.opening import Matches
+from triadbot.features.matches.opening_page import opening_post
 from triadbot.features.matches.plans import Plan
+from triadbot.features.matches.venues import Asked, NoVenueError, Venue, Venues
 from triadbot.game.actions import DAY, MINUTE
 from triadbot.language import speaking, tr, tr_count
 from triadbot.play.clock import Clock
-from triadbot.play.display import GoneError, Reply
+from triadbot.play.display import GoneError
 from triadbot.play.limits import LimitError
 from triadbot.play.live import Index
 from triadbot.play.tasks import Locks
@@ -32,28 +38,8 @@ FURTHEST_AHEAD = 30 * DAY
 REMINDER = 15 * MINUTE
 PLANS_A_PLAYER = 50
 PLANS_A_REFEREE = 500
-
 LAPSES_AFTER = 5 * MINUTE
-
 _MOST_NAMED = 10
-
-
-class PlanPosts(Protocol):
-    """What is said of a match before it opens. Each may raise UndeliveredError."""
-
-    async def lapsed(self, plan: Plan) -> None: ...
-
-    async def agreed(self, plan: Plan) -> None:
-        """Tells the players, in the thread that waits for them."""
-
-    async def remind(self, plan: Plan) -> None: ...
-
-    async def has_venue(self, plan: Plan) -> bool:
-        """False if its thread has been deleted, or closed to the bot or to a player."""
-
-    async def begun(self, plan: Plan) -> None: ...
-
-    async def called_off(self, plan: Plan, by: Player | None, why: str | None) -> None: ...
 
 
 async def check_plan_count(db: Database, plan: Plan) -> None:
@@ -76,51 +62,52 @@ def check_start(starts_at: int, now: int) -> None:
         )
 
 
+async def edit_message(sender: Sender, plan: Plan, post: Post) -> None:
+    """Edits the message that announced a challenge or an appointment, if the bot can still reach it."""
+    if plan.message_id and not plan.place.without_bot:
+        with suppress(GoneError):
+            await sender.edit(plan.place.channel_id, plan.message_id, post)
+
+
 class Appointments:
-    def __init__(self, db: Database, clock: Clock, matches: Matches, posts: PlanPosts) -> None:
-        self._db, self._clock, self._matches, self._posts = db, clock, matches, posts
+    def __init__(self, db: Database, clock: Clock, matches: Matches, venues: Venues, sender: Sender) -> None:
+        self._db, self._clock, self._matches, self._venues, self._sender = db, clock, matches, venues, sender
         self._locks = Locks()
 
-    async def make(self, plan: Plan, asked: Reply) -> Plan:
-        """Opens its thread at once. Returns it with that venue."""
+    async def make(self, plan: Plan, asked: Asked) -> Plan:
+        """Stores an appointment and opens its thread. Returns the plan with that thread as its venue."""
         if plan.referee:
             await check_plan_count(self._db, plan)
         starts_at = plan.starts_at or 0
-        venue = await self._matches.venue(
-            plan.terms, plan.players, plan.place, referee=plan.referee, asked=asked, starts_at=starts_at
-        )
+        fixture = replace(await self._matches.fixture(plan.terms, plan.players, plan.referee), starts_at=starts_at)
+        venue = await self._matches.venue(fixture, plan.place, asked)
         plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
         due_at = starts_at - REMINDER if starts_at - REMINDER > self._clock.now() else starts_at
         await self._db.write(plans.put, plan, due_at)
         if venue.place != plan.place and not venue.first_post_id:
-            with speaking(plan.language):
-                await self._posts.agreed(plan)
+            with speaking(plan.language), if_possible():
+                post = opening_post(fixture, self._clock.now())
+                await self._sender.send(venue.place.channel_id, post, f"{plan.id}.agreed")
         return plan
 
-    async def note_message(self, plan: Plan, message_id: int) -> None:
-        await self._db.write(plans.note_message, plan.id, message_id)
-
-    async def find(self, plan_id: int) -> Plan | None:
-        return await self._db.read(plans.load, plan_id)
-
     async def at(self, place: Place, user_id: int | None) -> list[Plan]:
-        """Those that were asked for or wait in a channel, soonest first. With `user_id`, only that player's."""
+        """Returns the appointments made in a channel or waiting there, soonest first. `user_id` picks one player's."""
         return await self._db.read(plans.appointments_at, place, user_id)
 
-    async def call_off(self, plan: Plan, by: Player) -> None:
-        async with self._locks[plan.id]:
-            if not await self.find(plan.id):
+    async def call_off(self, interaction: Interaction, plan_id: int) -> None:
+        """Calls an appointment off for one of its players or a host, and answers them."""
+        held = interaction.raw.permissions
+        async with self._locks[plan_id]:
+            if not (plan := await self._db.read(plans.load, plan_id)):
                 raise PlayerError(tr("That match has begun, or was called off already."))
-            await self._drop(plan, by)
+            if interaction.user_id not in plan.user_ids and not (held.manage_threads or held.administrator):
+                raise PlayerError(tr("Only its players and a host can call off a match."))
+            await self._drop(plan, interaction.player)
+        await interaction.acknowledge()
 
-    async def _drop(self, plan: Plan, by: Player | None, why: str | None = None) -> None:
-        await self._db.write(plans.remove, plan.id)
-        with speaking(plan.language):
-            await self._posts.called_off(plan, by, why)
-
-    async def on_time(self, item: Item) -> int | None:
+    async def remind_or_open(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
-            if not (plan := await self.find(int(item.key))):
+            if not (plan := await self._db.read(plans.load, int(item.key))):
                 return None
             if len(plan.user_ids) < len(plan.players):
                 # A player has had their data deleted.
@@ -128,20 +115,24 @@ class Appointments:
                 return None
             with speaking(plan.language):
                 if self._clock.now() < (plan.starts_at or 0):
-                    await self._posts.remind(plan)
+                    await self._remind(plan)
                     return plan.starts_at
                 return await self._open(plan)
 
+    async def _remind(self, plan: Plan) -> None:
+        for channel_id in dict.fromkeys([plan.venue_id or 0, plan.place.channel_id]):
+            with suppress(GoneError):
+                await self._sender.send(channel_id, plan_pages.reminder(plan), f"{plan.id}.reminder")
+                return
+
     async def _open(self, plan: Plan) -> int | None:
+        fixture = await self._matches.fixture(plan.terms, plan.players, plan.referee)
+        venue = Venue(Place(plan.place.guild_id, plan.venue_id or 0), plan.private)
         try:
-            venue = Venue(Place(plan.place.guild_id, plan.venue_id or 0), plan.private)
-            if not await self._posts.has_venue(plan):
-                venue = await self._matches.venue(plan.terms, plan.players, plan.place, referee=plan.referee)
+            if not await self._venues.is_usable(venue, plan.players):
+                venue = await self._matches.venue(fixture, plan.place)
                 plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
-            use_up = partial(plans.use_up, plan=plan)
-            await self._matches.open(
-                plan.terms, plan.players, plan.place, referee=plan.referee, venue=venue, link=use_up
-            )
+            await self._matches.open(fixture, venue, link=partial(plans.use_up, plan=plan))
         except GoneError as error:
             log.warning("Appointment %s has nowhere to be played: %s", plan.id, error)
             await self._drop(plan, None)
@@ -151,65 +142,28 @@ class Appointments:
             # One of them is still in another match in that channel, or Discord has no private thread to give yet.
             return self._clock.now() + MINUTE
         else:
-            await self._posts.begun(plan)
+            with if_possible():
+                await edit_message(
+                    self._sender, plan, plan_pages.pointer_post(plan.terms, plan.players, venue.place.channel_id)
+                )
         return None
 
-
-class Challenges:
-    def __init__(self, db: Database, matches: Matches, appointments: Appointments, posts: PlanPosts) -> None:
-        self._db, self._matches, self._appointments = db, matches, appointments
-        self._posts = posts
-        self._locks = Locks()
-
-    async def make(self, plan: Plan, now: int) -> Plan:
-        """Stores it, to be posted."""
-        await check_plan_count(self._db, plan)
-        lapses_at = plan.starts_at or now + LAPSES_AFTER
-        plan = replace(plan, lapses_at=lapses_at)
-        await self._db.write(plans.put, plan, lapses_at)
-        return plan
-
-    async def note_message(self, plan: Plan, message_id: int) -> None:
-        await self._db.write(plans.note_message, plan.id, message_id)
-
-    @asynccontextmanager
-    async def answering(self, plan_id: int) -> AsyncIterator[Plan]:
-        """One press at a time. It stands until it is dropped or accepted, so after an error it still does."""
-        async with self._locks[plan_id]:
-            plan = await self._db.read(plans.load, plan_id)
-            if not plan or not plan.lapses_at or not plan.players[0].user_id:
-                raise PlayerError(tr("That challenge has already been answered, or has lapsed."))
-            yield plan
-
-    async def drop(self, plan: Plan) -> None:
+    async def _drop(self, plan: Plan, by: Player | None, why: str | None = None) -> None:
         await self._db.write(plans.remove, plan.id)
-
-    async def accept(self, plan: Plan, asked: Reply) -> Plan:
-        """Opens the match of a plan that now has both players, or makes its appointment. Returns it with its venue."""
-        plan = replace(plan, lapses_at=None)
-        if plan.starts_at:
-            return await self._appointments.make(plan, asked)
-        venue = await self._matches.venue(plan.terms, plan.players, plan.place, asked=asked)
-        plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
-        # A match that is played in place tells its result there anyway.
-        use_up = partial(plans.use_up, plan=replace(plan, message_id=None) if venue.place == plan.place else plan)
-        await self._matches.open(plan.terms, plan.players, plan.place, asked=asked, venue=venue, link=use_up)
-        return plan
-
-    async def lapse(self, item: Item) -> None:
-        async with self._locks[int(item.key)]:
-            if (plan := await self._db.read(plans.load, int(item.key))) and plan.lapses_at:
-                with speaking(plan.language):
-                    await self._posts.lapsed(plan)
-                await self.drop(plan)
+        with speaking(plan.language):
+            post = plan_pages.called_off(plan, by, why)
+        with if_possible():
+            await edit_message(self._sender, plan, replace(post, notify=None))
+        with if_possible():
+            await self._sender.send(plan.venue_id or 0, post, f"{plan.id}.off")
 
 
 async def point_to_matches(live: Index, appointments: Appointments, interaction: Interaction) -> None:
-    """Raises PlayerError, saying where they are, if the person has any in this server."""
+    """Raises a PlayerError that links to the caller's matches and appointments in this server, if they have any."""
     place = interaction.place
     if place.guild_id == NO_SERVER:
         return
-    places = [game.record.place for game in live.of_person(interaction.user_id) if game.format.is_match]
+    places = [game.record.place for game in live.matches_of(interaction.user_id)]
     told = [
         tr("Your match is in {thread}. Use this there.", thread=f"<#{each.channel_id}>")
         for each in places
@@ -224,10 +178,9 @@ async def point_to_matches(live: Index, appointments: Appointments, interaction:
 
 
 async def resign_before_its_time(appointments: Appointments, interaction: Interaction) -> bool:
-    """Calls off the one appointment that waits for the person right here, if there is just one."""
+    """Calls off the caller's appointment in this channel and returns True, if they have exactly one."""
     plans = await appointments.at(interaction.place, interaction.user_id)
     here = [plan for plan in plans if plan.venue_id == interaction.place.channel_id]
     if len(here) == 1:
-        await appointments.call_off(here[0], interaction.player)
-        await interaction.acknowledge()
+        await appointments.call_off(interaction, here[0].id)
     return len(here) == 1

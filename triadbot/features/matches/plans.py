@@ -1,4 +1,4 @@
-"""Matches that are yet to open: challenges and appointments. Each has one item on the agenda."""
+"""Stores plans. A plan is a challenge or an appointment whose match has not opened, and has one agenda item."""
 
 from __future__ import annotations
 
@@ -21,20 +21,20 @@ _REFEREE = 2
 @dataclass(frozen=True, slots=True)
 class Plan:
     id: int
-    """The id of the interaction that made it, which no restored database can give out again."""
+    """This is the id of the command that made the plan, so even a restored database never uses it twice."""
     terms: Terms
     players: tuple[Player, ...]
     """A challenge that anyone may accept has only its challenger."""
     place: Place
-    """Where it was asked for."""
+    """The match was asked for here."""
     language: str
     referee: Player | None = None
     message_id: int | None = None
     lapses_at: int | None = None
-    """Set while it is a challenge."""
+    """Only a challenge that is still unanswered has this."""
     starts_at: int | None = None
     venue_id: int | None = None
-    """The thread, or the channel, where an appointment waits."""
+    """The match is to be played in this thread or channel."""
     private: bool = False
 
     @property
@@ -63,13 +63,13 @@ def _is_player(user_id: int) -> ColumnElement[bool]:
 
 
 def wake_for(db: Connection, user_id: int) -> None:
-    """Before a player is deleted, so that their challenges lapse and their appointments are called off at once."""
+    """Makes a player's plans due at once, so that they are called off as soon as the player's data is deleted."""
     for row in db.execute(select(plans).where(_is_player(user_id))).all():
         agenda.put_again(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
 
 
 def use_up(db: Connection, game_id: int, *, plan: Plan) -> None:
-    """Its match has opened. The plan's message is to tell the result, unless that is private."""
+    """Removes a plan whose match has opened. Unless the match is private, the plan's message will tell its result."""
     remove(db, plan.id)
     if plan.message_id and not plan.private:
         queries.note_pointer(db, game_id, plan.place.channel_id, plan.message_id)
@@ -102,7 +102,6 @@ def load(db: Connection, plan_id: int) -> Plan | None:
 
 
 def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[Plan]:
-    """Those that were asked for, or wait, in a channel, soonest first."""
     here: list[ColumnElement[bool]] = [plans.c.guild_id == place.guild_id, plans.c.lapses_at.is_(None)]
     here.append(or_(plans.c.channel_id == place.channel_id, plans.c.venue_id == place.channel_id))
     if user_id:

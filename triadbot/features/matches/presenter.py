@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import TypeVar
 
 from discord import ButtonStyle
@@ -15,14 +13,13 @@ from triadbot.chat.post import Button, Drawing, Post, notifying, route
 from triadbot.chat.presenter import Presenter, Scene
 from triadbot.chat.words import figure, game_name, lines, plain, signed, stamp
 from triadbot.features.matches import ratings
-from triadbot.features.matches.opening import Fixture
-from triadbot.features.matches.opening_page import opening_post, ready_button, unrated_line
+from triadbot.features.matches.opening_page import Fixture, opening_post, ready_button, unrated_line
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
 from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Match, Phase
 from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import Owed, TurnMatch
-from triadbot.language import spoken, tr, tr_as, tr_later
+from triadbot.language import tr, tr_as, tr_later
 
 M = TypeVar("M", TurnMatch, DeathMatch)
 
@@ -75,10 +72,13 @@ class MatchPresenter(Presenter[M]):
 
     @abstractmethod
     def after_round(self, match: M) -> str:
-        """What the last grid held."""
+        """Says which Haps the last round's grid held."""
 
     def before_round(self, match: M) -> str | None:
         return None
+
+    def spoiler_notice(self, *, stays: bool) -> str | None:
+        return None if stays else tr("I removed that, since it names cards and a match is in play here.")
 
     def line(self, scene: Scene, state: M, entry: Entry) -> str | None:
         action, referee = entry.action, scene.referee or tr("A host")
@@ -154,7 +154,7 @@ def _paused(scene: Scene, match: Match) -> Post:
 
 
 def _asking_back(scene: Scene, match: Match) -> Post:
-    """When the players are first asked, they and the referee who paused the match are notified."""
+    """Asks the players back after a pause has run out. The first such post notifies them and the referee."""
     post = _waiting(scene, match)
     post = replace(post, text=lines(post.text, tr("-# Someone who is not ready by then loses by walkover.")))
     if not scene.has(Kind.ASK_BACK):
@@ -177,12 +177,8 @@ def _waiting(scene: Scene, match: Match) -> Post:
         waiting += f" · {tr('time is up {when}', when=stamp(scene.closes))}"
     elif scene.closes:
         waiting += f" · {tr('the match lapses {when}', when=stamp(scene.closes))}"
-    buttons = [
-        [
-            ready_button(),
-            *([Button(tr("Not ready"), route("unready"))] if match.readiness.given and match.ready else []),
-        ]
-    ]
+    not_ready = [Button(tr("Not ready"), route("unready"))] if match.readiness.given and match.ready else []
+    buttons = [[ready_button(), *not_ready]]
     asked = match.readiness.asked_again
     in_grace = match.asked_back or (match.rules.grace and match.phase is Phase.READY)
     if in_grace and scene.has(Kind.AFRESH, Kind.TIMEOUT):
@@ -253,12 +249,13 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
             f"{score(scene, match)} · {which if number <= rules.rounds else tr('Tie-break round')}",
             board_parts.found_so_far(match.round.found) + (f" · {passes}" if match.passes else ""),
             board_parts.how_to_call(scene) if match.deals == 1 and match.first_turn else None,
-            # On a line that is there already, so that the keypad stays where it is.
+            # The count of keys shares a line, since a new line would move the keypad.
             _whose_turn(scene, match)
             + ends(scene)
             + (f" · {board_parts.key_count(len(down))}" if down and not rules.level else ""),
         )
-        calls = _calls(game_id, match.deals, spoken())
+        pass_ = Button(tr("Pass"), route("call", game_id, match.deals, "pass"))
+        calls = [board_parts.gyul_button(game_id, match.deals), pass_, board_parts.marks_button(game_id)]
         keys = board_parts.keypad(game_id, match.deck, match.deals, down if rules.level else ())
         post = Post(text, [board_parts.InPlay(match.round.grid, scene.look)], [*keys, calls])
         if scene.has(Kind.DEAL) and match.deals == 1:
@@ -277,17 +274,8 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
 
 
 def first_match_button() -> Button:
-    """A quick match against the easy AI."""
+    """Returns a button that starts a quick match against the easy AI."""
     return Button(tr_as("button", "Play the AI"), route("play", "show", "easy", 1), ButtonStyle.primary)
-
-
-@lru_cache(maxsize=2048)
-def _calls(game_id: int, deal: int, _language: str) -> Sequence[Button]:
-    return [
-        board_parts.gyul_button(game_id, deal),
-        Button(tr("Pass"), route("call", game_id, deal, "pass")),
-        board_parts.marks_button(game_id),
-    ]
 
 
 def _whose_turn(scene: Scene, match: TurnMatch) -> str:

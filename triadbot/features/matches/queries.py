@@ -1,4 +1,4 @@
-"""Where a server's matches are played, finding them, and the messages that point to them."""
+"""Queries for lists of matches, for the messages that link to a match, and for where a server plays its matches."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ from sqlalchemy import ColumnElement, Connection, exists, select
 
 from triadbot.features.matches.tables import match_pointers
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.registry import FORMATS
-from triadbot.store import people
-from triadbot.store.games import Link
-from triadbot.store.records import Place, Player
+from triadbot.game.formats.registry import FORMATS, MATCHES
+from triadbot.store.records import Place
 from triadbot.store.tables import games, insert_new, is_member, members, seats, servers, upsert
 
 
@@ -25,17 +23,8 @@ class ListedGame:
     names: tuple[str, ...]
     scores: tuple[int | None, ...]
     ended_at: int | None
-    house: str | None
-    """The name of its house rules."""
+    house_rules: str | None
     channel_id: int
-
-
-def opened(db: Connection, game_id: int, *, guild_id: int, referee: Player | None, link: Link | None) -> None:
-    """The `Link` of every match: it keeps the referee's name, and then runs the caller's own."""
-    if referee:
-        people.remember_name(db, guild_id, referee)
-    if link:
-        link(db, game_id)
 
 
 def note_pointer(db: Connection, game_id: int, channel_id: int, message_id: int) -> None:
@@ -43,7 +32,7 @@ def note_pointer(db: Connection, game_id: int, channel_id: int, message_id: int)
 
 
 def pointer_to(db: Connection, game_id: int) -> tuple[int, int] | None:
-    """Its channel and its message."""
+    """Returns the channel id and the message id of the message that links to a match, if there is one."""
     row = db.execute(select(match_pointers).filter_by(game_id=game_id)).first()
     return (row.channel_id, row.message_id) if row else None
 
@@ -51,7 +40,7 @@ def pointer_to(db: Connection, game_id: int) -> tuple[int, int] | None:
 def in_channel(
     db: Connection, place: Place, user_id: int | None, most: int, also: AnyFormat | None = None
 ) -> list[ListedGame]:
-    """The newest first. `also` is a format whose games are listed among the matches."""
+    """Lists a channel's matches, or one player's there, newest first. Games of the format `also` are included."""
     here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
     here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
     return _listed(db, here, most, also)
@@ -62,14 +51,14 @@ def in_server(db: Connection, guild_id: int, since: int, most: int, also: AnyFor
 
 
 def _listed(db: Connection, which: list[ColumnElement[bool]], most: int, also: AnyFormat | None) -> list[ListedGame]:
-    wanted = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match or each is also])
+    wanted = games.c.format.in_([each.key for each in (*MATCHES, also) if each])
     found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
     named = is_member(games.c.guild_id, seats.c.user_id)
     players = db.execute(
         select(seats.c.game_id, members.c.name, seats.c.score)
         .join_from(seats, games)
         .outerjoin(members, named)
-        .where(seats.c.game_id.in_([row.id for row in found if FORMATS[row.format].is_match]))
+        .where(seats.c.game_id.in_([row.id for row in found if FORMATS[row.format] in MATCHES]))
         .order_by(seats.c.seat)
     ).all()
     listed = []

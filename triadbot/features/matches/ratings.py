@@ -24,7 +24,7 @@ RATED_AT_ONCE = 50
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A place in one ranking's ledger."""
+    """Points just past the row `after` in the ledger of one server and format."""
 
     guild_id: int
     format: str
@@ -68,7 +68,7 @@ def retract(db: Connection, game: Record) -> None:
 
 
 def rate_again(db: Connection, start: Position) -> Position | None:
-    """Puts the next few matches right, and says where to go on from. It is safe to repeat."""
+    """Rates the next few matches again, and returns where to go on from if more remain. It is safe to repeat."""
     later = select(ledger).filter_by(**start.ranking).where(ledger.c.id > start.after).order_by(ledger.c.id)
     rows = db.execute(later.limit(2 * RATED_AT_ONCE)).all()
     current = _latest(db, start, {row.user_id for row in rows if row.user_id}, ledger.c.id <= start.after)
@@ -97,14 +97,14 @@ def _latest(db: Connection, where: Position, users: Collection[int], *within: Co
 
 
 def _take_latest(db: Connection, where: Position, users: Collection[int]) -> None:
-    """Sets these people's ratings to what the ledger ends with."""
+    """Sets each of these people's rating to their last one in the ledger."""
     db.execute(delete(ratings).filter_by(**where.ranking).where(ratings.c.user_id.in_(users)))
     if latest := _latest(db, where, users):
         db.execute(insert(ratings), [{**where.ranking, "user_id": user, **asdict(latest[user])} for user in latest])
 
 
 def changes(db: Connection, game_id: int) -> list[RatingChange]:
-    """By seat. An unrated match has none."""
+    """Returns how a match changed each seat's rating, or nothing if the match was unrated."""
     return [_change(row) for row in db.execute(select(ledger).filter_by(game_id=game_id).order_by(ledger.c.seat))]
 
 

@@ -12,7 +12,7 @@ house_rules = Table(
     Column("terms", Text, nullable=False),
 )
 
-# A challenge until it is accepted, and then an appointment until its time.
+# A plan is a challenge until it is accepted, and may then be an appointment until its time.
 plans = Table(
     "plans",
     metadata,
@@ -41,7 +41,7 @@ plan_seats = Table(
     info=SHARED,
 )
 
-# "The match is in…", in the channel where it was asked for.
+# A pointer is the message "The match is in…", in the channel where the match was asked for.
 match_pointers = Table(
     "match_pointers",
     metadata,

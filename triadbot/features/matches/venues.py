@@ -1,16 +1,18 @@
-"""Where a match is played: a forum post, a thread, or in place."""
+"""Finds a place for a match: a forum post, a thread, or the channel where it was asked for.
+
+A match opens only where both players can see and post, and never in public if the server wants its matches private.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import discord
 
 from triadbot.chat.destinations import tags_for
-from triadbot.chat.display import Opening
 from triadbot.chat.failures import if_possible, reaching_discord
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import can_see
@@ -18,19 +20,14 @@ from triadbot.chat.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO
 from triadbot.chat.post import Post
 from triadbot.chat.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
 from triadbot.chat.sender import Sender
-from triadbot.chat.words import format_name, lines, plain
+from triadbot.chat.words import format_name, plain
 from triadbot.errors import PlayerError
-from triadbot.features.matches import plan_pages, queries
-from triadbot.features.matches.opening import Fixture, NoVenueError, Venue
-from triadbot.features.matches.opening_page import opening_post, slowmode_warning, thread_name
-from triadbot.features.matches.plans import Plan
+from triadbot.features.matches import queries
+from triadbot.features.matches.opening_page import Fixture, opening_post, slowmode_warning, thread_name
 from triadbot.features.matches.queries import MatchSettings
 from triadbot.language import tr
 from triadbot.play.clock import Clock
-from triadbot.play.display import Gone, GoneError, Reply, UndeliveredError
-from triadbot.play.live import LiveGame
-from triadbot.play.tasks import Urgency, with_urgency
-from triadbot.store import people
+from triadbot.play.display import Gone, GoneError, UndeliveredError
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
 
@@ -46,26 +43,49 @@ Channel = discord.abc.GuildChannel | discord.Thread
 
 
 @dataclass(frozen=True, slots=True)
+class Venue:
+    place: Place
+    private: bool = False
+    first_post_id: int | None = None
+    """A forum post is made with its first message, so a match there has been announced already."""
+    slowmode_seconds: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """The command or the press that asked for a match."""
+
+    interaction: Interaction
+    people: Sequence[discord.abc.User] = ()
+    """These players came with the interaction, so they need not be fetched."""
+    opening_is_reply: bool = False
+    """If this is set and the match is played in place, its first post is the interaction's reply."""
+    note: str | None = None
+    """This is added to that reply."""
+
+
+class NoVenueError(PlayerError):
+    """A match has no place that both players can use and that is as private as the server asks. The text says why."""
+
+
+class ShutOutError(NoVenueError):
+    """A player can't see the channel, or can't post in it. `able_ids` has the players who can."""
+
+    def __init__(self, text: str, able_ids: list[int]) -> None:
+        super().__init__(text)
+        self.able_ids = able_ids
+
+
+@dataclass(frozen=True, slots=True)
 class MatchThread:
     thread: discord.Thread
     first_post_id: int | None = None
 
 
 async def member_in(guild: discord.Guild, user_id: int) -> discord.Member | None:
-    """None for someone who has left. It asks Discord, since the bot is not told when someone's roles change."""
+    """Fetches a member, or returns None if they have left. The cache won't do, as it misses changes of role."""
     with reaching_discord(), suppress(discord.NotFound):
         return await guild.fetch_member(user_id)
-    return None
-
-
-async def why_not_playable(channel: Channel, people: Sequence[discord.Member]) -> str | None:
-    """A sentence that names a player who can't see the channel or post in it, if there is one."""
-    in_a_thread = isinstance(channel, discord.Thread)
-    for person in people:
-        if not await can_see(channel, person) or lacking(
-            channel.permissions_for(person), _TO_JOIN_IN if in_a_thread else _TO_POST
-        ):
-            return _shut_out(person, channel)
     return None
 
 
@@ -79,8 +99,9 @@ async def open_venue(
     *,
     patient: bool = False,
 ) -> MatchThread | None:
-    """None means in place. Raises as `Venues.open` does, and never tries twice, which could open a second thread.
+    """Opens a thread or a forum post for a match, or returns None if the match is to be played in `channel`.
 
+    A failed request is never repeated, since that could open a second thread.
     When a server has had all the new threads that Discord allows for now, a public match is played in place too. With
     `patient`, it waits for a thread instead, which can take minutes.
     """
@@ -102,21 +123,28 @@ async def open_venue(
                 return MatchThread(
                     await channel.create_thread(name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES)
                 )
-    if problem := await why_not_playable(channel, people):
-        raise NoVenueError(problem)
+    await _check_playable(channel, people)
     return None
 
 
-def _shut_out(person: discord.Member, channel: Channel) -> str:
-    return tr(
-        "The match can't open: **{name}** must be able to see {channel} and post there.",
-        name=plain(person.display_name),
-        channel=channel.mention,
-    )
+async def _check_playable(channel: Channel, people: Sequence[discord.Member]) -> None:
+    needed = _TO_JOIN_IN if isinstance(channel, discord.Thread) else _TO_POST
+    able = [p for p in people if await can_see(channel, p) and not lacking(channel.permissions_for(p), needed)]
+    _check_all_able(channel, people, able)
+
+
+def _check_all_able(channel: Channel, people: Sequence[discord.Member], able: Sequence[discord.Member]) -> None:
+    if shut_out := [person for person in people if person not in able]:
+        text = tr(
+            "The match can't open: **{name}** must be able to see {channel} and post there.",
+            name=plain(shut_out[0].display_name),
+            channel=channel.mention,
+        )
+        raise ShutOutError(text, [person.id for person in able])
 
 
 def _parent_for_private(channel: Channel, people: Sequence[discord.Member]) -> discord.TextChannel:
-    """The text channel that is to hold a private thread. Raises NoVenueError if it can't."""
+    """Returns the text channel that is to hold a private thread, or raises NoVenueError if there can be none."""
     parent = channel.parent if isinstance(channel, discord.Thread) else channel
     if not isinstance(parent, discord.TextChannel) or parent.is_news():
         raise NoVenueError(tr("Matches are private in this server, and only a text channel can have private threads."))
@@ -128,9 +156,7 @@ def _parent_for_private(channel: Channel, people: Sequence[discord.Member]) -> d
                 channel=parent.mention,
             )
         )
-    for person in people:
-        if lacking(parent.permissions_for(person), _TO_JOIN_IN):
-            raise NoVenueError(_shut_out(person, parent))
+    _check_all_able(parent, people, [p for p in people if not lacking(parent.permissions_for(p), _TO_JOIN_IN)])
     return parent
 
 
@@ -166,7 +192,7 @@ async def _private_thread(
 
 @contextmanager
 def _trying_a_thread(patient: bool) -> Iterator[None]:
-    """Lets the next kind of place be tried, if Discord refuses this one or has no thread to give."""
+    """Swallows Discord's refusal of a new thread, so that the next kind of place can be tried."""
     passed_over = nullcontext() if patient else suppress(discord.RateLimited)
     patience = LONGEST_LIMIT_SECONDS if patient else _PATIENCE_SECONDS
     with suppress(GoneError), reaching_discord(), passed_over, waiting_at_most(patience):
@@ -180,34 +206,24 @@ def _suits(
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
-    """The command or the press that a match comes from."""
-
-    interaction: Interaction
-    people: Sequence[discord.abc.User] = ()
-    opening_is_reply: bool = False
-    """Whether the opening of a match that is played in place is its reply."""
-    note: str | None = None
-    """For that reply."""
-
-    async def acknowledge(self) -> None:
-        await self.interaction.acknowledge()
-
-
-@dataclass(frozen=True, slots=True)
-class MatchPosts:
+class Venues:
     client: discord.Client
     db: Database
     clock: Clock
     sender: Sender
 
-    async def open(self, fixture: Fixture, place: Place, asked: Reply | None) -> Venue:
+    async def open(self, fixture: Fixture, place: Place, asked: Asked | None) -> Venue:
+        """Makes a thread or a forum post for a match, or else returns `place` itself.
+
+        Raises GoneError or NoVenueError if there is no place, and UndeliveredError or another PlayerError if there may
+        be one later.
+        """
         if place.guild_id == NO_SERVER:
             return Venue(place)
-        channel = asked.interaction.raw.channel if isinstance(asked, Asked) else await self._channel(place.channel_id)
+        channel = asked.interaction.raw.channel if asked else await self._channel(place.channel_id)
         if not isinstance(channel, Channel):
             raise GoneError(Gone.CHANNEL)
-        terms, at_hand = fixture.terms, asked.people if isinstance(asked, Asked) else ()
+        terms, at_hand = fixture.terms, asked.people if asked else ()
         venue = await open_venue(
             channel,
             await self.db.read(queries.match_settings, place.guild_id),
@@ -215,75 +231,33 @@ class MatchPosts:
             thread_name(fixture),
             [terms.rules.house] if terms.rules.house else [terms.format.key, format_name(terms.format)],
             opening_post(fixture, self.clock.now()),
-            patient=bool(fixture.terms.tournament),
+            patient=bool(terms.tournament),
         )
         if not venue:
             return Venue(place)
         thread = venue.thread
         if venue.first_post_id and thread.slowmode_delay:
             with if_possible():
-                await self.sender.send(
-                    thread.id, Post(slowmode_warning(thread.slowmode_delay, fixture.terms), silent=True)
-                )
+                await self.sender.send(thread.id, Post(slowmode_warning(thread.slowmode_delay, terms), silent=True))
         return Venue(Place(place.guild_id, thread.id), thread.is_private(), venue.first_post_id, thread.slowmode_delay)
 
-    def opening(self, fixture: Fixture, venue: Venue, asked: Reply | None) -> Reply:
-        post = opening_post(fixture, self.clock.now())
-        slowmode = venue.slowmode or getattr(self.client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
-        post = replace(post, text=lines(post.text, slowmode_warning(slowmode, fixture.terms) if slowmode else None))
-        if not (isinstance(asked, Asked) and asked.opening_is_reply and venue.place == asked.interaction.place):
-            return Opening(post, None, venue.first_post_id)
-        # Someone who plays the AI right here needs no notice of it.
-        post = replace(post, text=lines(post.text, asked.note), notify=None if fixture.terms.level else post.notify)
-        return Opening(post, asked.interaction)
+    def slowmode(self, venue: Venue) -> int:
+        """Returns the seconds that a player must wait there between two messages."""
+        return venue.slowmode_seconds or getattr(self.client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
 
-    async def show_standing(self, game: LiveGame, channel_id: int, message_id: int) -> None:
-        with suppress(GoneError), with_urgency(Urgency.AGENDA):
-            await self.sender.edit(channel_id, message_id, plan_pages.standing_post(game))
-
-    async def lapsed(self, plan: Plan) -> None:
-        await self._edit(plan, plan_pages.challenge_lapsed(plan))
-
-    async def agreed(self, plan: Plan) -> None:
-        players = await self.db.read(people.with_settings, plan.players)
-        fixture = Fixture(plan.terms, players, plan.referee, plan.starts_at)
-        with if_possible():
-            await self.sender.send(plan.venue_id or 0, opening_post(fixture, self.clock.now()), f"{plan.id}.agreed")
-
-    async def remind(self, plan: Plan) -> None:
-        for channel_id in dict.fromkeys([plan.venue_id or 0, plan.place.channel_id]):
-            with suppress(GoneError):
-                await self.sender.send(channel_id, plan_pages.reminder(plan), f"{plan.id}.reminder")
-                return
-
-    async def has_venue(self, plan: Plan) -> bool:
-        with suppress(GoneError):
-            channel = await self._channel(plan.venue_id or 0)
+    async def is_usable(self, venue: Venue, players: Sequence[Player]) -> bool:
+        """Returns False if the channel has been deleted or locked, or is closed to the bot or to a player."""
+        with suppress(GoneError, ShutOutError):
+            channel = await self._channel(venue.place.channel_id)
             if isinstance(channel, Channel) and not getattr(channel, "locked", False):
                 if channel.guild.unavailable:
                     raise UndeliveredError("the server is unavailable")
-                return not await why_not_playable(channel, await _members(channel.guild, plan.players))
+                await _check_playable(channel, await _members(channel.guild, players))
+                return True
         return False
 
-    async def begun(self, plan: Plan) -> None:
-        with if_possible():
-            await self._edit(plan, plan_pages.appointment_begun(plan))
-
-    async def called_off(self, plan: Plan, by: Player | None, why: str | None) -> None:
-        post = plan_pages.called_off(plan, by)
-        post = replace(post, text=lines(post.text, why))
-        with if_possible():
-            await self._edit(plan, replace(post, notify=None))
-        with if_possible():
-            await self.sender.send(plan.venue_id or 0, post, f"{plan.id}.off")
-
-    async def _edit(self, plan: Plan, post: Post) -> None:
-        if plan.message_id and not plan.place.without_bot:
-            with suppress(GoneError):
-                await self.sender.edit(plan.place.channel_id, plan.message_id, post)
-
     async def _channel(self, channel_id: int) -> object:
-        """discord.py forgets a thread that has been archived."""
+        """Fetches a channel that is not in the cache, as an archived thread is not."""
         with reaching_discord():
             return self.client.get_channel(channel_id) or await self.client.fetch_channel(channel_id)
 
@@ -291,7 +265,7 @@ class MatchPosts:
 async def _members(
     guild: discord.Guild, players: Sequence[Player], at_hand: Sequence[discord.abc.User] = ()
 ) -> list[discord.Member]:
-    """The players who are still in the server. Someone who has left is a no-show, wherever the match opens."""
+    """Returns the players who are still in the server. Someone who has left is a no-show, wherever the match opens."""
     known = {each.id: each for each in at_hand if isinstance(each, discord.Member)}
     found = [known.get(each.user_id) or await member_in(guild, each.user_id) for each in players if each.user_id]
     return [each for each in found if each]

@@ -13,9 +13,9 @@ from sqlalchemy import Connection, Select, and_, exists, or_, select
 from triadbot.features.daily.tables import daily_runs
 from triadbot.game.actions import DAY, SECOND, Outcome
 from triadbot.game.daily import oldest_open
-from triadbot.game.formats.registry import FORMATS
+from triadbot.game.formats.registry import MATCHES
 from triadbot.play.clock import Clock
-from triadbot.play.limits import ExportLimit
+from triadbot.play.limits import Allowance
 from triadbot.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell
 from triadbot.store.database import Database
 from triadbot.store.tables import games, is_member, members, seats
@@ -27,7 +27,7 @@ COLUMNS = (
 _AT_ONCE = 200
 
 SeenAmong = Callable[[Iterable[int]], Awaitable[set[int]]]
-"""Gets the ids of channels, and returns those that the person who asks can see."""
+"""Takes channel ids, and returns the ones that the person who asked for the export can see."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class Played:
 
 
 def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
-    """Each game's channel, by the game's id. The last to end comes first.
+    """Maps the id of each finished game to its channel's id, starting with the game that ended last.
 
     A Daily is left out until it has closed everywhere and its last run has ended. One that was not solved is always
     left out, since a server is never told who failed.
@@ -62,9 +62,12 @@ def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) 
 
 
 def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
-    """Someone whom the server has excluded is listed only in matches, which are their opponents' records too."""
+    """Returns each person's part in these games.
+
+    Someone whom the server has excluded is listed only in matches, which are their opponents' records too.
+    """
     other = seats.alias()
-    is_match = games.c.format.in_([key for key, each in FORMATS.items() if each.is_match])
+    is_match = games.c.format.in_([each.key for each in MATCHES])
     rows: Select[*tuple[Any, ...]] = (
         select(
             *games.c["id", "format", "deck", "started_at", "ended_at"],
@@ -91,18 +94,12 @@ class Export:
     is_cut: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class _Game:
-    ended_at: int
-    rows: bytes
-
-
 class ServerRecords:
-    def __init__(self, db: Database, clock: Clock, limit: ExportLimit) -> None:
+    def __init__(self, db: Database, clock: Clock, limit: Allowance) -> None:
         self._db, self._clock, self._limit = db, clock, limit
 
     async def export(self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong) -> Export:
-        """As many of the newest games as fit, each whole, and the oldest of them first."""
+        """Writes as many of the newest games as fit in `most_bytes`, in the order in which they ended."""
         now, head = self._clock.now(), spreadsheet(COLUMNS, [])
         since = now - days * DAY
         channels = await self._db.read_long(finished_since, guild_id, since, oldest_open(now))
@@ -111,22 +108,23 @@ class ServerRecords:
         ids = [game_id for game_id, channel_id in channels.items() if channel_id in seen]
         kept: list[bytes] = []
         room = most_bytes - len(head)
-        # In parts, and off the event loop, so that neither play nor anyone else's export waits for it.
+        # The work is done in parts and off the event loop, so that no game and no other export waits for it.
         for start in range(0, len(ids), _AT_ONCE):
             some = ids[start : start + _AT_ONCE]
-            for game in await asyncio.to_thread(_written, some, await self._db.read_long(people_in, some)):
-                if (room := room - len(game.rows)) < 0:
-                    return Export(head + b"".join(reversed(kept)), len(kept), game.ended_at, is_cut=True)
-                kept.append(game.rows)
+            for ended_at, rows in await asyncio.to_thread(_written, some, await self._db.read_long(people_in, some)):
+                if (room := room - len(rows)) < 0:
+                    return Export(head + b"".join(reversed(kept)), len(kept), ended_at, is_cut=True)
+                kept.append(rows)
         return Export(head + b"".join(reversed(kept)), len(kept), since)
 
 
-def _written(ids: Iterable[int], people: Iterable[Played]) -> list[_Game]:
+def _written(ids: Iterable[int], people: Iterable[Played]) -> list[tuple[int, bytes]]:
+    """Returns the end time and the spreadsheet rows of each game that has anyone to list."""
     by_game = defaultdict(list)
     for each in people:
         by_game[each.game_id].append(each)
     return [
-        _Game(rows[0].ended_at, b"".join(row_bytes(_row(each)) for each in rows))
+        (rows[0].ended_at, b"".join(row_bytes(_row(each)) for each in rows))
         for game_id in ids
         if (rows := by_game[game_id])
     ]

@@ -82,7 +82,7 @@ def log_verdict(verdict: Verdict) -> str:
 
 
 def referee_name(line: Line, referees: Mapping[int, str]) -> str | None:
-    """None for a line that is no referee's."""
+    """Names the referee who made a line of the log, or returns None if no referee made it."""
     if not line.referee_id and line.entry.action.kind not in RULINGS:
         return None
     name = " ".join(referees.get(line.referee_id or 0, "").split()) or line.referee_id or tr("Someone")
@@ -158,7 +158,7 @@ def _match_line(record: Record, line: Line, since: int | None, referees: Mapping
 
 
 def entries_of(record: Record, puzzle: Puzzle) -> Post:
-    """Who has answered and when, and nothing of what."""
+    """Lists who has answered a puzzle and when, without their answers."""
     entries = sorted((puzzle.last_change(seat), seat) for seat in record.counted_seats)
     head = f"**{puzzle_name(puzzle.hosting)}** · {tr('Game {number}', number=record.id)}"
     if not entries:
@@ -176,7 +176,7 @@ def entries_of(record: Record, puzzle: Puzzle) -> Post:
 
 
 def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> Post:
-    """Until the reveal it holds no Hap and no answer, since a referee may still enter, or talk to those who have."""
+    """Returns a puzzle's log. Haps and answers are left out until the reveal, since a referee may still enter."""
     head = tr("Puzzle, game {number}. Times are Discord's, in UTC.", number=record.id)
     text = [head, *([puzzle.hosting.title] if puzzle.hosting and puzzle.hosting.title else [])]
     for number, grid in enumerate(puzzle.grids, 1):

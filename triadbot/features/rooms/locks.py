@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -21,6 +20,7 @@ from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.live import Index, LiveGame
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
+from triadbot.retries import Tries
 from triadbot.store.database import Database
 from triadbot.store.errors import StoreError
 
@@ -31,14 +31,14 @@ _DENIED = discord.Permissions(view_channel=True).value
 _LONGEST_PAUSE_SECONDS = 60
 
 Overwrite = tuple[int, int] | tuple[None, None]
-"""What is allowed and what is denied."""
+"""An overwrite is the bits that it allows and the bits that it denies."""
 
 NO_OVERWRITE = (None, None)
 _OF_A_MEMBER = 1
 
 
 def channels_of(guild: discord.Guild, room_ids: list[int]) -> Iterator[discord.abc.GuildChannel]:
-    """Each channel once, with a category standing for all that are in it."""
+    """Yields each listed channel once. A listed category stands for all the channels in it."""
     for channel in guild.channels:
         if not isinstance(channel, discord.CategoryChannel) and {channel.id, channel.category_id} & set(room_ids):
             yield channel
@@ -49,11 +49,11 @@ class RoomLocks:
         self._client, self._db, self._live, self._languages = client, db, live, languages
         self._servers = Locks()
         self.owed: set[int] = set()
-        """Servers with a lock that could not be lifted."""
+        """These servers have a lock that could not be lifted yet."""
         self._retrying: set[int] = set()
 
     async def lock(self, game: LiveGame) -> list[str]:
-        """Returns what the players should be told. It is safe to repeat after an error or a crash."""
+        """Locks the rooms for a match's players, and returns notes for them. It is safe to repeat."""
         guild = self._client.get_guild(game.record.place.guild_id)
         if not guild:
             return []
@@ -71,41 +71,40 @@ class RoomLocks:
 
     async def restore(self, guild_id: int) -> None:
         """Lifts each lock that no match holds any longer, and keeps trying for as long as the bot is in the server."""
-        pause = await self._try_to_restore(guild_id, 0.5)
+        await self._try_to_restore(guild_id)
         if guild_id in self._retrying:
             return
         self._retrying.add(guild_id)
         try:
-            while guild_id in self.owed and self._client.get_guild(guild_id):
-                await asyncio.sleep(pause)
-                pause = await self._try_to_restore(guild_id, pause)
+            async for tried in Tries(first_pause=1, longest_pause=_LONGEST_PAUSE_SECONDS):
+                if tried:
+                    await self._try_to_restore(guild_id)
+                if guild_id not in self.owed or not self._client.get_guild(guild_id):
+                    return
         finally:
             self._retrying.discard(guild_id)
 
     async def left_locked(self, serves: Callable[[int], bool]) -> set[int]:
-        """The servers where a lock has outlasted its match, as after a crash."""
+        """Returns the servers where a lock has outlasted its match, as it can after a crash."""
         return {lock.guild_id for lock in await self._db.read(queries.unheld) if serves(lock.guild_id)}
 
     async def listed(self, guild: discord.Guild) -> list[int]:
-        """A server's member rooms. Any that has been deleted leaves the list."""
+        """Returns the ids of a server's member rooms, and forgets any room that has been deleted."""
         room_ids = await self._db.read(queries.rooms_of, guild.id)
         deleted = [] if guild.unavailable else [each for each in room_ids if not guild.get_channel(each)]
         for room_id in deleted:
             await self._db.write(queries.set_room, guild.id, room_id, False)
         return [each for each in room_ids if each not in deleted]
 
-    async def _try_to_restore(self, guild_id: int, last_pause: float) -> float:
-        """Returns how long to wait before the next try, if the server is still owed one."""
+    async def _try_to_restore(self, guild_id: int) -> None:
         try:
             async with self._servers[guild_id]:
-                # Owed meanwhile, so that a permission which comes back during this try brings another.
+                # The server is owed during the try, so that a permission which comes back meanwhile brings another.
                 self.owed.add(guild_id)
                 if all([await self._lift(lock) for lock in await self._db.read(queries.unheld, guild_id)]):
                     self.owed.discard(guild_id)
         except (UndeliveredError, StoreError) as error:
             log.warning("The rooms of server %s are still locked: %s", guild_id, error)
-            return min(2 * last_pause, _LONGEST_PAUSE_SECONDS)
-        return _LONGEST_PAUSE_SECONDS
 
     async def _lockable_players(self, guild: discord.Guild, game: LiveGame) -> tuple[list[int], list[str]]:
         members, notes = [], []
@@ -125,7 +124,7 @@ class RoomLocks:
     async def _lock_room(
         self, game: LiveGame, room: discord.abc.GuildChannel, user_ids: list[int], arenas: set[int]
     ) -> str | None:
-        """Returns why the room stays open, if it does."""
+        """Locks one room, or else returns a sentence that says why it stays open."""
         if room.id in arenas:
             return tr("{room} stays open: locking it would hide a match from its players.", room=room.mention)
         if problem := why_not_lockable(room):
@@ -154,8 +153,8 @@ class RoomLocks:
         return None
 
     async def _arenas(self, guild: discord.Guild, user_ids: list[int]) -> set[int]:
-        """The channels that hold any match of these people."""
-        matches = (game for user_id in user_ids for game in self._live.of_person(user_id) if game.format.is_match)
+        """Returns the channels where these people have a match, directly or in a thread."""
+        matches = (game for user_id in user_ids for game in self._live.matches_of(user_id))
         arenas = set()
         for channel_id in {game.record.place.channel_id for game in matches if game.record.place.guild_id == guild.id}:
             with suppress(GoneError):
@@ -164,7 +163,7 @@ class RoomLocks:
         return arenas
 
     async def _lift(self, lock: Lock) -> bool:
-        """Says whether it is gone."""
+        """Tries to lift one lock, and returns whether the lock is now gone."""
         guild = self._client.get_guild(lock.guild_id)
         room = guild and guild.get_channel(lock.channel_id)
         if not guild or guild.unavailable or (room and bot_lacks(room, TO_LOCK_ROOMS)):
@@ -190,7 +189,7 @@ class RoomLocks:
 
 
 def _without(lock: Lock, now: Overwrite) -> Overwrite:
-    """An overwrite less what is left of the lock in it. Whatever a moderator has changed meanwhile stays."""
+    """Takes what is left of a lock out of an overwrite. Whatever a moderator has changed meanwhile stays."""
     allow, deny = now
     if allow is None or deny is None:
         return now
@@ -200,7 +199,7 @@ def _without(lock: Lock, now: Overwrite) -> Overwrite:
 
 
 async def read_overwrites(client: discord.Client, channel_id: int) -> dict[int, Overwrite]:
-    """From Discord, since the cache may still show a lock that was just lifted."""
+    """Fetches a channel's overwrites, since the cache may still show a lock that was just lifted."""
     channel = await internals.request(client, "GET", "/channels/{channel_id}", {"channel_id": channel_id})
     return {int(each["id"]): (int(each["allow"]), int(each["deny"])) for each in channel["permission_overwrites"]}
 
@@ -208,7 +207,7 @@ async def read_overwrites(client: discord.Client, channel_id: int) -> dict[int, 
 async def write_overwrite(
     client: discord.Client, channel_id: int, user_id: int, allow: int | None, deny: int | None, reason: str
 ) -> None:
-    """With None for its bits, the overwrite is deleted. `reason` is for the server's audit log."""
+    """Sets a member's overwrite, or deletes it if its bits are None. `reason` goes in the server's audit log."""
     path, ids = "/channels/{channel_id}/permissions/{target}", {"channel_id": channel_id, "target": user_id}
     if allow is None or deny is None:
         await internals.request(client, "DELETE", path, ids, reason=reason)

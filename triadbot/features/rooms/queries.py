@@ -37,9 +37,9 @@ class Lock:
     user_id: int
     allow: int | None
     deny: int | None
-    """The player's own overwrite before the lock. Both are None if they had none."""
+    """`allow` and `deny` are the player's overwrite before the lock, or None if they had none."""
     denied: int
-    """The permissions that the lock denies."""
+    """The lock denies these permissions."""
 
     @property
     def changes_nothing(self) -> bool:
@@ -51,13 +51,13 @@ def rooms_of(db: Connection, guild_id: int) -> list[int]:
 
 
 def set_room(db: Connection, guild_id: int, channel_id: int, locked: bool) -> bool:
-    """Says whether anything changed."""
+    """Adds a member room to the list or takes it off, and returns whether the list changed."""
     room = {"guild_id": guild_id, "channel_id": channel_id}
     return insert_new(db, rooms, room) if locked else db.execute(delete(rooms).filter_by(**room)).rowcount > 0
 
 
 def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
-    """Saves the old state. Where the room is shut already, that may be by an earlier lock, whose record then stays."""
+    """Records that a match holds these locks. If an earlier lock has shut a room already, its record is kept."""
     for lock in locks:
         if not lock.changes_nothing:
             db.execute(delete(room_locks).filter_by(channel_id=lock.channel_id, user_id=lock.user_id))
@@ -66,7 +66,7 @@ def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
 
 
 def unheld(db: Connection, guild_id: int | None = None) -> list[Lock]:
-    """The locks whose matches have all ended, in one server or in all."""
+    """Returns the locks whose matches have all ended, in one server or in all."""
     held = exists().where(
         room_holds.c.channel_id == room_locks.c.channel_id,
         room_holds.c.user_id == room_locks.c.user_id,
@@ -79,6 +79,6 @@ def unheld(db: Connection, guild_id: int | None = None) -> list[Lock]:
 
 
 def forget(db: Connection, lock: Lock) -> None:
-    """After the lock has been lifted."""
+    """Deletes the records of a lock that has been lifted."""
     for table in (room_holds, room_locks):
         db.execute(delete(table).filter_by(channel_id=lock.channel_id, user_id=lock.user_id))

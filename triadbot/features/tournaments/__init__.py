@@ -12,7 +12,7 @@ from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.lookups import seen_by
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.tournaments import export, queries
-from triadbot.features.tournaments.matches import MatchResults, TournamentMatches
+from triadbot.features.tournaments.matches import TournamentMatches
 from triadbot.features.tournaments.messages import TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
@@ -43,11 +43,8 @@ class TournamentsFeature(BotFeature):
         self._db = db
         self.organiser = Organiser(db, clock, changes)
         self.starts = Starts(db, clock, changes)
-        self.messages = messages = TournamentMessages(parts.client, db, clock, games, languages, parts.sender)
-        self._results = MatchResults(db, clock, games, changes)
-        self._matches = TournamentMatches(
-            db, clock, games, matches, languages, changes, messages.check_channel, messages.tell_why_held_up
-        )
+        self.messages = TournamentMessages(parts.client, db, clock, games, languages, parts.sender)
+        self._matches = TournamentMatches(db, clock, games, matches, languages, changes, self.messages)
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {
@@ -58,18 +55,18 @@ class TournamentsFeature(BotFeature):
         }
 
     def ending_listeners(self) -> Sequence[Listener]:
-        return [self._results.hear]
+        return [self._matches.take_result]
 
     async def check_ruling(self, game: LiveGame) -> None:
         with refusals_explained():
-            await self._results.check_ruling(game)
+            await self._matches.check_ruling(game)
 
     async def visible_to(self, raw: discord.Interaction) -> list[ListedTournament]:
-        """The server's tournaments that the caller may be told of."""
+        """Returns the server's tournaments that are in channels which the caller can see."""
         return await _in_sight(raw, await self.organiser.in_server(raw.guild_id or 0))
 
     async def titles_visible_to(self, raw: discord.Interaction, user_id: int) -> list[str]:
-        """The names of those that someone else has won."""
+        """Returns the names of the tournaments here that a person has won, in channels which the caller can see."""
         won = await self._db.read(queries.won_by, user_id, raw.guild_id or 0)
         return [each.name for each in await _in_sight(raw, won)]
 

@@ -47,7 +47,7 @@ def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
 
 
 def entered_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
-    """A person's part in each of their tournaments, for their own export."""
+    """Returns a person's part in each of their tournaments, for their own export."""
     found = []
     for tournament_id in queries.entered_by(db, user_id):
         record = records.load(db, tournament_id)

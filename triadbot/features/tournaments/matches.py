@@ -1,22 +1,28 @@
-"""A tournament's matches: opening them from its pairings, and taking in their results."""
+"""Opens a tournament's matches from its pairings, and takes in their results.
+
+A match that can't open never holds a tournament up for good. A player who is shut out loses by walkover after the
+round's usual time, and a tournament that the bot itself can't run is cancelled after a day.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 
 from triadbot.errors import PlayerError
-from triadbot.features.matches.opening import Matches, Venue
+from triadbot.features.matches.opening import Matches
+from triadbot.features.matches.venues import NoVenueError, ShutOutError, Venue
 from triadbot.features.tournaments import queries, records
+from triadbot.features.tournaments.messages import TournamentMessages
 from triadbot.features.tournaments.organiser import Changes
 from triadbot.features.tournaments.queries import NoLongerPairedError
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.actions import DAY, MINUTE, Action, Ending, Kind
 from triadbot.game.formats.match import SEATS, Match
+from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament, TournamentRefusedError
@@ -29,7 +35,7 @@ from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
-from triadbot.store.records import Place, Player
+from triadbot.store.records import Player
 
 log = logging.getLogger(__name__)
 
@@ -54,60 +60,105 @@ class TournamentMatches:
     matches: Matches
     languages: Languages
     changes: Changes
-    check_channel: Callable[[Place], None]
-    """Raises GoneError if the bot can't play there."""
-    tell_why_held_up: Callable[[int, str], Awaitable[None]]
-    """Gets a tournament's id, and the reason why one of its matches can't open."""
-    _shut_out_since: dict[int, int] = field(default_factory=dict)
-    """By tournament. It is not stored, so that the bot's own downtime never counts toward giving up."""
+    messages: TournamentMessages
+    _held_up_since: dict[int, dict[tuple[Pairing, str], int]] = field(default_factory=dict)
+    """Says when each obstacle to a tournament was first met. It is not stored, so the bot's downtime never counts."""
 
     async def follow_pairings(self, item: Item) -> int | None:
+        """Brings a tournament's matches into line with its pairings, and tries again in a minute if one can't open."""
         # A deletion changes what is stored without moving the tournament on.
         await self.changes.to_state(int(item.key), lambda state: state)
         record = await self.changes.load(int(item.key))
         pending = record.state.pending if record.state.stage is Stage.RUNNING else []
         for pairing in pending:
             await self._follow(record, pairing)
-        shut_out_since = self._shut_out_since.pop(record.id, self.clock.now())
-        try:
-            reasons = await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
-        except GoneError as error:
-            return await self._wait_for_the_channel(record, shut_out_since, error)
-        for reason in reasons:
-            await self.tell_why_held_up(record.id, reason)
-        return self.clock.now() + MINUTE if reasons else None
+        obstacles = await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
+        now, before, since = self.clock.now(), self._held_up_since.pop(record.id, {}), {}
+        for pairing, error in obstacles.items():
+            key = pairing, str(error)
+            since[key] = before.get(key, now)
+            await self._hold_up(record, pairing, error, now - since[key])
+        if not obstacles:
+            return None
+        self._held_up_since[record.id] = since
+        return now + MINUTE
+
+    async def take_result(self, game: LiveGame) -> None:
+        """Takes a match's result into its tournament, when the match ends and after each ruling on it."""
+        if tournament_id := await self._tournament_of(game):
+            games = [*await self._following(tournament_id, game), game]
+            await self.changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
+
+    async def check_ruling(self, game: LiveGame) -> None:
+        """Raises TournamentRefusedError if the game's tournament has gone too far for its result to change."""
+        if game.state.ending and (tournament_id := await self._tournament_of(game)):
+            following = await self._following(tournament_id, game)
+            state = reduce(_take_in, following, (await self.changes.load(tournament_id)).state)
+            rounds.check_ruling(state, game.id, self.clock.now())
+
+    async def _tournament_of(self, game: LiveGame) -> int | None:
+        return await self.db.read(queries.of_game, game.id) if game.format in MATCHES else None
+
+    async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
+        """Returns the open knockout matches that follow from this one. Only they know if they have begun."""
+        state = (await self.changes.load(tournament_id)).state
+        pairing = state.pairing_of_game(game.id)
+        if not pairing or state.system is not System.KNOCKOUT:
+            return []
+        onward = (pairing, *systems.later_pairings(state, pairing))
+        found = [await self.games.fetch(each.game_id) for each in onward if each.pending and each.game_id]
+        return [each for each in found if each and each is not game]
 
     async def call_off(self, item: Item) -> None:
         if game := await self.games.fetch(int(item.key)):
             await self.games.order(game, Kind.ABANDON)
 
-    async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> list[str]:
-        """Returns why any match could not open, such as that one of its players can't see the channel."""
-        if pairings:
-            self.check_channel(record.place)
+    async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> dict[Pairing, Exception]:
+        """Opens the pairings' matches together, and returns the reason for each one that could not open."""
         with self.languages.in_channel(record.place.guild_id):
             errors = await asyncio.gather(*(self._open(record, each) for each in pairings), return_exceptions=True)
-        for error in filter(None, errors):
-            if not isinstance(error, PlayerError):
+        obstacles: dict[Pairing, Exception] = {}
+        for pairing, error in zip(pairings, errors, strict=True):
+            if isinstance(error, GoneError | PlayerError):
+                obstacles[pairing] = error
+            elif error:
                 raise error
-        return list(dict.fromkeys(map(str, filter(None, errors))))
+        return obstacles
+
+    async def _hold_up(self, record: TournamentRecord, pairing: Pairing, why: Exception, waited: int) -> None:
+        """Tells the host why a match can't open, or gives up on it if it has waited long enough."""
+        if isinstance(why, ShutOutError):
+            if waited < record.time_to_come:
+                await self.messages.tell_why_held_up(record.id, why)
+            else:
+                await self.changes.to_state(record.id, partial(_walkover, pairing, why.able_ids))
+        elif isinstance(why, GoneError | NoVenueError) and waited >= GIVE_UP_AFTER:
+            log.warning("Tournament %d is cancelled, since its matches have nowhere to open: %s", record.id, why)
+            with suppress(TournamentRefusedError):
+                await self.changes.to_state(record.id, lambda state: entries.cancel(state, self.clock.now()))
+        elif isinstance(why, PlayerError):
+            await self.messages.tell_why_held_up(record.id, why)
 
     async def _open(self, record: TournamentRecord, pairing: Pairing) -> None:
+        self.messages.check_channel(record.place)
         people = map(record.state.entrant, pairing.seeds)
         players = [Player(each.user_id, each.name, username=each.username) for each in people]
-        terms, stored = _terms(record, pairing), record.pairings[pairing.key]
+        fixture, stored = await self.matches.fixture(_terms(record, pairing), players), record.pairings[pairing.key]
         if stored.channel_id:
             venue = Venue(replace(record.place, channel_id=stored.channel_id), first_post_id=stored.message_id)
         else:
-            venue = await self.matches.venue(terms, players, record.place)
+            venue = await self.matches.venue(fixture, record.place)
             stored = replace(stored, channel_id=venue.place.channel_id, message_id=venue.first_post_id)
             await self.db.write(records.note_venue, stored)
         link = partial(queries.link, pairing_id=stored.id, now=self.clock.now())
         with suppress(NoLongerPairedError):
-            await self.matches.open(terms, players, record.place, venue=venue, link=link)
+            await self.matches.open(fixture, venue, link=link)
 
     async def _follow(self, record: TournamentRecord, pairing: Pairing) -> None:
-        """A leaver's match that has begun is played out, and a dropped player's is lost."""
+        """Ends or extends an open match, as its tournament now demands.
+
+        A leaver's match that has begun is played out, but a dropped player's is lost.
+        """
         left = [seat for seat, seed in enumerate(pairing.seeds) if not record.state.entrant(seed).is_in]
         game = await self.games.fetch(pairing.game_id) if pairing.game_id and (left or record.extension) else None
         if not game or game.state.ending:
@@ -119,40 +170,10 @@ class TournamentMatches:
                 action = Action(Kind.AWARD, now, 1 - dropped[0]) if len(dropped) == 1 else Action(Kind.ABANDON, now)
         elif left:
             action = Action(Kind.RESIGN, now, left[0]) if len(left) == 1 else Action(Kind.ABANDON, now)
-        elif millis := _extension_owed(record, game):
+        elif millis := record.extension_owed(game.record):
             action = Action(Kind.EXTEND, now, number=millis)
         if action:
             await self.games.act(game, Request([action]))
-
-    async def _wait_for_the_channel(self, record: TournamentRecord, since: int, why: GoneError) -> int | None:
-        """An admin may give a permission back, and until then nobody loses a match that could not be played."""
-        now = self.clock.now()
-        if now - since < GIVE_UP_AFTER:
-            self._shut_out_since[record.id] = since
-            return now + MINUTE
-        log.warning("Tournament %d is cancelled: %s", record.id, why)
-        with suppress(TournamentRefusedError):
-            await self.changes.to_state(record.id, lambda state: entries.cancel(state, now))
-        return None
-
-
-async def deadlines(games: Games, record: TournamentRecord) -> dict[Pairing, int]:
-    """With `hours`, when each waiting match closes. Only the match knows, as downtime or a pause adds time."""
-    found = {}
-    for pairing in record.state.pending if record.hours and record.state.stage is Stage.RUNNING else ():
-        game = await games.fetch(pairing.game_id) if pairing.game_id else None
-        if not game or not isinstance(match := game.state, Match) or match.ending:
-            continue
-        if match.asked_back:
-            found[pairing] = match.asked_back.ends
-        elif match.is_waiting and not match.paused:
-            found[pairing] = match.countdown.ends + _extension_owed(record, game)
-    return found
-
-
-def _extension_owed(record: TournamentRecord, game: LiveGame) -> int:
-    added = sum(entry.action.number or 0 for entry in game.record.log if entry.action.kind is Kind.EXTEND)
-    return max(0, record.extension - added)
 
 
 def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
@@ -161,35 +182,13 @@ def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
     return replace(terms, starter=0) if record.state.system is System.LEAGUE else terms
 
 
-class MatchResults:
-    def __init__(self, db: Database, clock: Clock, games: Games, changes: Changes) -> None:
-        self._db, self._clock, self._games, self._changes = db, clock, games, changes
-
-    async def hear(self, game: LiveGame) -> None:
-        """After a game's ending, or a ruling on it."""
-        if tournament_id := await self._tournament_of(game):
-            games = [*await self._following(tournament_id, game), game]
-            await self._changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
-
-    async def check_ruling(self, game: LiveGame) -> None:
-        """Raises TournamentRefusedError if the game's tournament has gone too far for its result to change."""
-        if game.state.ending and (tournament_id := await self._tournament_of(game)):
-            following = await self._following(tournament_id, game)
-            state = reduce(_take_in, following, (await self._changes.load(tournament_id)).state)
-            rounds.check_ruling(state, game.id, self._clock.now())
-
-    async def _tournament_of(self, game: LiveGame) -> int | None:
-        return await self._db.read(queries.of_game, game.id) if game.format.is_match else None
-
-    async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
-        """The open match that a knockout's result or void has led to. Nothing else tells that it has begun."""
-        state = (await self._changes.load(tournament_id)).state
-        pairing = state.pairing_of_game(game.id)
-        if not pairing or state.system is not System.KNOCKOUT:
-            return []
-        onward = (pairing, *systems.later_pairings(state, pairing))
-        found = [await self._games.fetch(each.game_id) for each in onward if each.pending and each.game_id]
-        return [each for each in found if each and each is not game]
+def _walkover(pairing: Pairing, able_ids: list[int], state: Tournament) -> Tournament:
+    """Gives a pairing that could not open to the player who could have come. If neither could, both lose."""
+    if pairing not in state.pending or state.stage is not Stage.RUNNING:
+        return state
+    winner = state.seed_of(able_ids[0]) if able_ids else None
+    result = PairingResult.WALKOVER if winner else PairingResult.NOBODY_CAME
+    return rounds.record(state, replace(pairing, result=result, winner=winner))
 
 
 def _take_in(state: Tournament, game: LiveGame) -> Tournament:
@@ -203,7 +202,7 @@ def _take_in(state: Tournament, game: LiveGame) -> Tournament:
 
 
 def _as_it_stands(pairing: Pairing, game: LiveGame) -> Pairing:
-    """A pairing's first player has its match's first seat."""
+    """Returns the pairing with its match's present result. The pairing's first player has the match's first seat."""
     match = game.state
     if not isinstance(match, Match):
         return pairing

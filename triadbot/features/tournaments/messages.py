@@ -16,12 +16,15 @@ from triadbot.chat.permissions import TO_PLAY, bot_lacks
 from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain, stamp
+from triadbot.errors import PlayerError
+from triadbot.features.matches.opening_page import exactly
+from triadbot.features.matches.venues import ShutOutError
 from triadbot.features.tournaments import records
-from triadbot.features.tournaments.matches import deadlines
 from triadbot.features.tournaments.pages import ending_line, entry_buttons, tournament_page
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.features.tournaments.results_pages import Names
 from triadbot.game.actions import DAY, MINUTE, SECOND
+from triadbot.game.formats.match import Match
 from triadbot.game.formats.readiness import LONG
 from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion
@@ -36,10 +39,9 @@ from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import Place
 
-_MENTIONS_A_MESSAGE = 64
-
 log = logging.getLogger(__name__)
 
+_MENTIONS_A_MESSAGE = 64
 LOOK_AGAIN_AFTER = 10 * MINUTE
 
 
@@ -47,12 +49,12 @@ LOOK_AGAIN_AFTER = 10 * MINUTE
 class Announcement:
     subject: str
     version: str
-    """It is announced again when this changes."""
+    """The subject is announced again whenever its version changes."""
     post: Post
 
 
 def announcements(record: TournamentRecord) -> list[Announcement]:
-    """All that should have been announced by now."""
+    """Returns everything that should have been announced by now, whether or not it has been."""
     state, names = record.state, Names(record.state)
     never_met = (each for each in state.pairings if each.result is PairingResult.NEVER_TOGETHER)
     found = [_never_together(record, each, names) for each in never_met]
@@ -63,11 +65,16 @@ def announcements(record: TournamentRecord) -> list[Announcement]:
     return found if state.stage in LIVE else [*found, _ending(record)]
 
 
-def held_up(record: TournamentRecord, reason: str) -> Announcement:
-    """Each reason is told once a round. Only its checksum is stored, since it may name a player."""
+def _held_up(record: TournamentRecord, why: PlayerError) -> Announcement:
+    """Tells the host, once a round, why a match can't open."""
     what = tr("A match can't open yet. It opens once this is put right, or a host can `/tournament drop` a player.")
-    post = _addressed(record.host_id, lines(_title(record), what, reason))
-    return Announcement(f"held up {crc32(reason.encode())}", str(record.state.round), post)
+    limit = tr("Whoever still can't come in {time} loses by walkover.", time=exactly(record.time_to_come))
+    text = lines(_title(record), what, str(why), limit if isinstance(why, ShutOutError) else None)
+    post = _addressed(record.host_id, text)
+    # The reason may name a player, so only its checksum is stored.
+    return Announcement(
+        f"held up {crc32(str(why).encode())}", str(record.state.round), _addressed(record.host_id, text)
+    )
 
 
 def _title(record: TournamentRecord) -> str:
@@ -87,7 +94,7 @@ def _check_in(record: TournamentRecord) -> list[Announcement]:
 
 
 def _withdrawals(record: TournamentRecord) -> list[Announcement]:
-    """One for each match that someone missed, unless it was in the last round."""
+    """Tells whoever missed a Swiss match that they are withdrawn, unless that was the last round."""
     state, absent = record.state, defaultdict[Pairing, list[int]](list)
     for seed, pairing in rounds.missed_matches(state).items():
         if pairing.round != state.rounds:
@@ -100,7 +107,7 @@ def _withdrawals(record: TournamentRecord) -> list[Announcement]:
     for pairing, user_ids in absent.items():
         mentions = " ".join(f"<@{user_id}>" for user_id in user_ids)
         post = Post(lines(_title(record), text, mentions), buttons=buttons, notify=notifying(*user_ids))
-        found.append(Announcement(f"missed {pairing.game_id}", "", post))
+        found.append(Announcement(f"missed {pairing.game_id or pairing.key}", "", post))
     return found
 
 
@@ -146,12 +153,12 @@ class TournamentMessages:
         self._shown: dict[int, int] = {}
 
     async def post(self, record: TournamentRecord, interaction: Interaction) -> None:
-        """The response to the command that created it."""
+        """Posts a new tournament's message, as the reply to the command that created it."""
         async with self._locks[record.id]:
             await self._show(record, interaction)
 
     async def own_copy(self, record: TournamentRecord, viewer_id: int, page: int | None = None) -> Post:
-        return tournament_page(record, page, viewer_id, await deadlines(self._games, record))
+        return tournament_page(record, page, viewer_id, await self.deadlines(record))
 
     async def refresh(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
@@ -169,24 +176,40 @@ class TournamentMessages:
                 return now + LOOK_AGAIN_AFTER if now - (record.state.ended_at or now) < DAY else None
         return look_again_at
 
-    async def tell_why_held_up(self, tournament_id: int, reason: str) -> None:
+    async def tell_why_held_up(self, tournament_id: int, why: PlayerError) -> None:
         async with self._locks[tournament_id]:
             if record := await self._db.read(records.load, tournament_id):
                 with suppress(GoneError), self._languages.in_channel(record.place.guild_id):
-                    await self._announce(record, [held_up(record, reason)])
+                    await self._announce(record, [_held_up(record, why)])
+
+    async def deadlines(self, record: TournamentRecord) -> dict[Pairing, int]:
+        """Returns when each match that waits for its players closes, in a tournament with `hours`.
+
+        Each match is asked, since downtime or a pause gives it more time.
+        """
+        found = {}
+        for pairing in record.state.pending if record.hours and record.state.stage is Stage.RUNNING else ():
+            game = await self._games.fetch(pairing.game_id) if pairing.game_id else None
+            if not game or not isinstance(match := game.state, Match) or match.ending:
+                continue
+            if match.asked_back:
+                found[pairing] = match.asked_back.ends
+            elif match.is_waiting and not match.paused:
+                found[pairing] = match.countdown.ends + record.extension_owed(game.record)
+        return found
 
     async def _next_look(self, record: TournamentRecord) -> int | None:
-        """A match does not tell its tournament when its deadline moves, which downtime does in its last hour."""
+        """Returns when to look at the deadlines again. Downtime in a match's last hour moves one without notice."""
         if not record.hours or record.state.stage is not Stage.RUNNING:
             return None
-        now, closes = self._clock.now(), await deadlines(self._games, record)
+        now, closes = self._clock.now(), await self.deadlines(record)
         if not closes:
             return now + LONG
         soonest = min(closes.values())
         return now + 5 * SECOND if soonest <= now else max(soonest - LONG, now + MINUTE)
 
     def check_channel(self, place: Place) -> None:
-        """Raises GoneError, with no request, if nothing can be posted there."""
+        """Raises GoneError if the bot can't play in the channel. It makes no request to Discord."""
         channel = self._client.get_channel(place.channel_id)
         if not isinstance(channel, discord.TextChannel):
             raise GoneError("its channel is out of reach")
@@ -194,7 +217,7 @@ class TournamentMessages:
             raise GoneError(f"its channel does not give the bot {names}")
 
     async def _show(self, record: TournamentRecord, interaction: Interaction | None = None) -> None:
-        closes = await deadlines(self._games, record)
+        closes = await self.deadlines(record)
         with self._languages.in_channel(record.place.guild_id):
             post = tournament_page(record, closes=closes)
         # The picture has no fact that the text lacks.
@@ -207,7 +230,7 @@ class TournamentMessages:
             self._shown[record.id] = digest
 
     async def _edit(self, record: TournamentRecord, post: Post) -> bool:
-        """False if there is no message, or someone has deleted it."""
+        """Edits the tournament's message. Returns False if it has none yet, or if someone has deleted it."""
         if not record.message_id:
             return False
         try:

@@ -29,6 +29,7 @@ from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.limits import LimitError
 from triadbot.play.tasks import Locks
+from triadbot.retries import Tries
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.errors import ConflictError
@@ -36,7 +37,7 @@ from triadbot.store.records import Place, Player
 
 log = logging.getLogger(__name__)
 
-# Each match that opens can be in a change's way once.
+# A change is made again if a match opened meanwhile, which each match of a round can do once.
 _MOST_CONFLICTS = 64
 
 RecordChange = Callable[[TournamentRecord], TournamentRecord]
@@ -48,6 +49,8 @@ SHORTEST_CHECK_IN = 5 * MINUTE
 
 
 class Changes:
+    """Changes one tournament at a time. A change is a function from the stored tournament to the new one."""
+
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db, self._clock = db, clock
         self._locks = Locks()
@@ -67,7 +70,7 @@ class Changes:
     ) -> TournamentRecord:
         """Makes a change, with all that follows from it: walkovers, the next round, or the end."""
         async with self._locks[tournament_id]:
-            for _ in range(_MOST_CONFLICTS):
+            async for _ in Tries(first_pause=0, longest_pause=0, most=_MOST_CONFLICTS):
                 with suppress(ConflictError):
                     return await self._make(tournament_id, change, joining)
             return await self._make(tournament_id, change, joining)
@@ -75,7 +78,7 @@ class Changes:
     async def _make(self, tournament_id: int, change: RecordChange, joining: Player | None) -> TournamentRecord:
         before = await self.load(tournament_id)
         now = self._clock.now()
-        # Off the event loop, since it may pair a round.
+        # This runs off the event loop, since pairing a round can be slow.
         after = await asyncio.to_thread(lambda: _moved_on(change(before), now))
         if after != before:
             await self._db.write(queries.save, before, after, now, joining)
@@ -109,7 +112,7 @@ class Organiser:
         role_id: int | None = None,
         starts_at: int | None = None,
     ) -> TournamentRecord:
-        """The caller posts its message. If a crash comes first, the agenda does."""
+        """Stores a new tournament. The caller posts its message, or the agenda does so after a crash."""
         state = Tournament(system, rounds=rounds)
         draft = TournamentRecord(name, place, host_id, terms, state, hours, role_id, starts_at)
         async with self._servers[place.guild_id]:
@@ -147,7 +150,7 @@ class Organiser:
         return await self._changes.to_record(tournament_id, lambda record: _extended(record, hours * HOUR))
 
     async def cancel_all(self, guild_id: int, channel_id: int | None = None) -> None:
-        """When the bot has lost a server, or one channel of it."""
+        """Cancels the live tournaments of a server that the bot has left, or of one channel that was deleted."""
         for each in await self.in_server(guild_id):
             if each.live and channel_id in (None, each.channel_id):
                 with suppress(TournamentRefusedError):
@@ -155,7 +158,7 @@ class Organiser:
 
 
 def _extended(record: TournamentRecord, millis: int) -> TournamentRecord:
-    """Before the start, that is put off. After it, the round's matches that have not begun stay open longer."""
+    """Puts off the start, or after the start gives more time to the round's matches that have not begun."""
     state = record.state
     if state.stage not in LIVE:
         raise TournamentRefusedError(TournamentRefusal.OVER)
@@ -167,17 +170,19 @@ def _extended(record: TournamentRecord, millis: int) -> TournamentRecord:
 
 
 class Starts:
+    """Opens check-ins and starts tournaments, by the clock or at a host's command."""
+
     def __init__(self, db: Database, clock: Clock, changes: Changes) -> None:
         self._db, self._clock, self._changes = db, clock, changes
         self._connected_at = 0
         self._arrived_at: dict[int, int] = {}
 
     def note_connected(self) -> None:
-        """Until now, nobody's press could reach the bot."""
+        """Notes that the bot has just connected, so nobody could check in until now."""
         self._connected_at = self._clock.now()
 
     def note_arrived(self, guild_id: int) -> None:
-        """Until now, no press in that server could reach the bot."""
+        """Notes that a server has just become available, so nobody there could check in until now."""
         self._arrived_at[guild_id] = self._clock.now()
 
     async def by_hand(self, tournament_id: int) -> TournamentRecord:

@@ -33,7 +33,7 @@ def tournament_page(
     viewer_id: int | None = None,
     closes: Mapping[Pairing, int] | None = None,
 ) -> Post:
-    """With `viewer_id`, it is one person's own copy, which opens at their page and names their match.
+    """Returns a tournament's message. With `viewer_id`, it opens at that person's page and names their match.
 
     `closes` has the deadline of each match that waits for its players.
     """
@@ -72,7 +72,7 @@ def _terms(record: TournamentRecord) -> str:
 
 
 def _deadline(closes: Mapping[Pairing, int], seed: int | None) -> int | None:
-    """The reader's own, or else the first."""
+    """Returns the deadline of the reader's own match, or else the earliest deadline."""
     own = [at for pairing, at in closes.items() if seed in pairing.seeds]
     return min(own or closes.values(), default=None)
 

@@ -11,7 +11,6 @@ from sqlalchemy import Connection, exists, select, update
 from triadbot.features.matches.tables import ratings
 from triadbot.features.tournaments import records
 from triadbot.features.tournaments.records import TournamentRecord, entrants, pairings, tournaments
-from triadbot.features.tournaments.records import tournaments as rows
 from triadbot.game.ratings import Rating
 from triadbot.game.tournaments.entries import CHECK_IN
 from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, PairingResult, Stage
@@ -22,11 +21,11 @@ from triadbot.store.records import Player
 _IS_LIVE = tournaments.c.stage.in_(sorted(stage.value for stage in LIVE))
 _LISTED = select(tournaments.c.id, tournaments.c.name, tournaments.c.channel_id, _IS_LIVE)
 
+# These are the kinds of agenda item. A call-off's key is a game's id, and the others' key is a tournament's id.
 START = "tournament start"
 MATCHES = "tournament matches"
 MESSAGE = "tournament message"
 CALL_OFF = "tournament call-off"
-"""Its key is a game's id. The others' is the tournament's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +37,7 @@ class ListedTournament:
 
 
 def in_server(db: Connection, guild_id: int) -> list[ListedTournament]:
-    """The live ones, and then the rest, newest first."""
+    """Lists a server's live tournaments and then its ended ones, each newest first."""
     listed = _LISTED.where(tournaments.c.guild_id == guild_id).order_by(_IS_LIVE.desc(), tournaments.c.id.desc())
     return [ListedTournament(*row) for row in db.execute(listed)]
 
@@ -50,7 +49,7 @@ def of_game(db: Connection, game_id: int) -> int | None:
 
 
 def entered_by(db: Connection, user_id: int) -> list[int]:
-    """Oldest first."""
+    """Returns the ids of the tournaments that a person has entered, oldest first."""
     own = select(entrants.c.tournament_id).filter_by(user_id=user_id)
     return list(db.scalars(own.order_by(entrants.c.tournament_id)))
 
@@ -60,14 +59,14 @@ def titles(db: Connection, user_id: int, guild_id: int | None) -> list[str]:
 
 
 def won_by(db: Connection, user_id: int, guild_id: int | None) -> list[ListedTournament]:
-    """The tournaments that someone has won in one server, or in all, newest first."""
+    """Lists the tournaments that someone has won in one server, or in all, newest first."""
     won = _LISTED.join(entrants).where(entrants.c.seed == tournaments.c.champion, entrants.c.user_id == user_id)
     here = [] if guild_id is None else [tournaments.c.guild_id == guild_id]
     return [ListedTournament(*row) for row in db.execute(won.where(*here).order_by(tournaments.c.id.desc()))]
 
 
 def ratings_in(db: Connection, guild_id: int, format_key: str) -> Mapping[int, float]:
-    """By user id. Someone with no rating has a newcomer's."""
+    """Maps each user id to that person's rating, or to a newcomer's rating if they have none."""
     rated = select(ratings.c.user_id, ratings.c.mu).filter_by(guild_id=guild_id, format=format_key)
     return defaultdict(lambda: Rating().mu, {row.user_id: row.mu for row in db.execute(rated)})
 
@@ -97,8 +96,8 @@ def save(db: Connection, before: TournamentRecord, after: TournamentRecord, now:
 
 
 def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
-    """In the transaction that stores a pairing's match. Raising undoes that too."""
-    running = exists().where(rows.c.id == pairings.c.tournament_id, rows.c.stage == Stage.RUNNING.value)
+    """Links a new match to its pairing, in the transaction that stores it. An error here undoes the match too."""
+    running = exists().where(tournaments.c.id == pairings.c.tournament_id, tournaments.c.stage == Stage.RUNNING.value)
     deleted = exists().where(
         entrants.c.tournament_id == pairings.c.tournament_id,
         entrants.c.seed.in_([pairings.c.first, pairings.c.second]),
@@ -112,7 +111,7 @@ def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
 
 
 def abandon(db: Connection, game_id: int, now: int) -> None:
-    """For a game that can't be read, and so will have no ending to hear of."""
+    """Marks a pairing as abandoned because its game can't be read, and so will never report a result."""
     waiting = update(pairings).filter_by(game_id=game_id, result=PairingResult.PLAYING.value)
     if tournament_id := db.scalar(
         waiting.values(result=PairingResult.ABANDONED.value).returning(pairings.c.tournament_id)
@@ -121,20 +120,20 @@ def abandon(db: Connection, game_id: int, now: int) -> None:
 
 
 def wake(db: Connection, tournament_id: int, now: int) -> None:
-    """Has its matches and its message brought into line with what is stored."""
-    guild_id, stage = db.execute(select(rows.c.guild_id, rows.c.stage).filter_by(id=tournament_id)).one()
+    """Asks the agenda to bring a tournament's matches and message into line with what is stored."""
+    guild_id, stage = db.execute(select(tournaments.c.guild_id, tournaments.c.stage).filter_by(id=tournament_id)).one()
     for kind in (MATCHES, MESSAGE) if stage == Stage.RUNNING else (MESSAGE,):
         agenda.put_again(db, Item(kind, str(tournament_id), now, guild_id))
 
 
 def wake_for(db: Connection, user_id: int) -> None:
-    """Before a person is deleted, so that their tournaments go on without them and lose their name."""
+    """Wakes the tournaments of a person whose data is being deleted, so that they go on without that person."""
     for tournament_id in entered_by(db, user_id):
         wake(db, tournament_id, agenda.OVERDUE)
 
 
 def next_step_at(record: TournamentRecord) -> int | None:
-    """When the clock opens the check-in, or starts the tournament."""
+    """Returns when the check-in opens or the tournament starts, if the clock is still to do either."""
     if record.starts_at is None or record.state.stage not in BEFORE_THE_START:
         return None
     return record.starts_at - (CHECK_IN if record.state.stage is Stage.SIGN_UP and not record.hours else 0)

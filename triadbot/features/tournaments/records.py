@@ -25,12 +25,14 @@ from sqlalchemy import (
     update,
 )
 
+from triadbot.game.actions import Kind
+from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
 from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.errors import ConflictError
-from triadbot.store.records import Place
+from triadbot.store.records import Place, Record
 from triadbot.store.tables import SERIAL, SHARED, is_member, members, metadata
 
 tournaments = Table(
@@ -89,7 +91,7 @@ pairings = Table(
     Column("favoured", Integer),
     Column("dealt", Boolean, nullable=False),
     Column("game_id", BigInteger, ForeignKey("games.id", ondelete="SET NULL")),
-    # Its thread, and in a forum its first post. They are stored before the match, so that a crash makes no second.
+    # The thread, and in a forum its first post, are stored before the match, so that a crash makes no second thread.
     Column("channel_id", BigInteger),
     Column("message_id", BigInteger),
     Column("void_game_id", BigInteger),
@@ -105,7 +107,7 @@ pairings = Table(
 class PairingRecord:
     id: int
     channel_id: int | None = None
-    """Where its match is, or is about to be."""
+    """The pairing's match is in this channel, or is about to open there."""
     message_id: int | None = None
 
 
@@ -123,15 +125,26 @@ class TournamentRecord:
     starts_at: int | None = None
     round_began_at: int = 0
     extension: int = 0
-    """The time that has been added to this round, or to the check-in."""
+    """This many milliseconds have been added to the round, or to the check-in."""
     id: int = 0
     message_id: int | None = None
     announced: Mapping[str, str] = field(default_factory=dict)
-    """What was last announced on each subject."""
+    """Maps each subject to the version of it that was last announced."""
     pairings: Mapping[tuple[int, int], PairingRecord] = field(default_factory=dict)
 
     def match_terms(self, title: str) -> Terms:
         return self.terms.in_tournament(title, hours=self.hours, knockout=self.state.system is System.KNOCKOUT)
+
+    @property
+    def time_to_come(self) -> int:
+        """A player has this many milliseconds from the opening of their match to get ready, in this round."""
+        rules = self.match_terms(self.name).rules
+        return (rules.preparation if isinstance(rules, DeathMatchRules) else 0) + (rules.grace or 0) + self.extension
+
+    def extension_owed(self, match: Record) -> int:
+        """Returns the time that hosts have added to this round, and that this match has not been given yet."""
+        given = sum(entry.action.number or 0 for entry in match.log if entry.action.kind is Kind.EXTEND)
+        return max(0, self.extension - given)
 
 
 def create(db: Connection, record: TournamentRecord) -> TournamentRecord:
@@ -151,9 +164,9 @@ def create(db: Connection, record: TournamentRecord) -> TournamentRecord:
 
 
 def save(db: Connection, before: TournamentRecord, after: TournamentRecord) -> None:
-    """Writes what differs. Raises ConflictError if a change that takes no lock is in the way.
+    """Writes what differs between two versions of a tournament.
 
-    There are two of those: the deletion of an entrant's data, and the opening of a match.
+    Deleting an entrant's data and opening a match take no lock. If either came in between, this raises ConflictError.
     """
     db.execute(update(tournaments).filter_by(id=after.id), _progress(after))
     if before.state.entrants != after.state.entrants:

@@ -30,7 +30,9 @@ _REFUSALS = {
     TournamentRefusal.DROPPED: tr_later(
         "A host has dropped you from this tournament, so only a host can add you again."
     ),
-    TournamentRefusal.OWN_OPPONENT: tr_later("You can't drop your own opponent. Ask another host."),
+    TournamentRefusal.OWN_OPPONENT: tr_later(
+        "You play in this tournament, so you can't drop your own opponent or any other rival. Ask another host."
+    ),
     TournamentRefusal.NEXT_MATCH_BEGUN: tr_later(
         "The winner's next match has begun, so this result can no longer change."
     ),
@@ -45,7 +47,7 @@ _ABOUT_ANOTHER = {
 
 @contextmanager
 def refusals_explained(about: str | None = None) -> Iterator[None]:
-    """`about` names the person whom a host has asked about."""
+    """Turns a tournament's refusal into a PlayerError. `about` names the person whom a host has asked about."""
     try:
         yield
     except TournamentRefusedError as error:
@@ -55,7 +57,7 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
 
 
 def labels(listed: Sequence[ListedTournament]) -> dict[ListedTournament, str]:
-    """What to type as `name` to reach each: its name, with its number if the name alone could mean another."""
+    """Returns what to type as `name` for each tournament. A name that could mean another gets its number added."""
     holders = Counter(each.name.casefold() for each in listed)
     return {
         each: _numbered(each) if holders[each.name.casefold()] > 1 or re.search(r" #\d+$", each.name) else each.name
@@ -68,7 +70,7 @@ def _numbered(tournament: ListedTournament) -> str:
 
 
 def chosen(listed: Sequence[ListedTournament], name: str | None) -> ListedTournament:
-    """Of those with that name or label, or of all if none is given, the only live one, or else the last."""
+    """Returns the tournament that `name` means: the only live one that fits, or else the newest that fits."""
     if not listed:
         raise PlayerError(tr("I found no tournament here. A host can make one with `/tournament create`."))
     fitting = listed

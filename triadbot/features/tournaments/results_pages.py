@@ -43,16 +43,14 @@ _RESULTS = {
 }
 
 _NAMES_A_PAGE = 32
-
 _ROUNDS_A_PAGE = 4
 _FIRST_MATCHES_A_PAGE = 8
-
 _ROWS_A_PAGE = 16
 
 
 @dataclass(frozen=True)
 class Names:
-    """The entrants' names, cut to a length at which a page fits one message. A shared name gives way to usernames."""
+    """The entrants' names, cut to a length at which a page fits one message. Namesakes are shown by username."""
 
     state: Tournament
     longest: int = LONGEST_NAME
@@ -128,7 +126,7 @@ def count_bracket_pages(state: Tournament) -> int:
 
 
 def bracket_page_of(state: Tournament, seed: int | None) -> int:
-    """Where the round in play is, and this seed's part of it."""
+    """Returns the page that has the round in play, and this seed's part of that round."""
     if state.round > _early_rounds(state):
         return count_bracket_pages(state)
     return 1 + next((each.number for each in state.in_round(1) if seed in each.seeds), 0) // _FIRST_MATCHES_A_PAGE
@@ -146,12 +144,12 @@ def bracket_page(record: TournamentRecord, number: int, names: Names) -> Post:
 
 
 def _early_rounds(state: Tournament) -> int:
-    """Those before the last 16, who have the last page."""
+    """Counts the rounds before the last 16. The last page shows the last 16, and the other pages these rounds."""
     return max(0, (state.rounds or 0) - _ROUNDS_A_PAGE)
 
 
 def _places(state: Tournament, number: int) -> dict[int, range]:
-    """The numbers of the page's matches, by round."""
+    """Returns the numbers of the matches on a page, for each of its rounds."""
     skipped, part = (_early_rounds(state), 0) if number == count_bracket_pages(state) else (0, number - 1)
     depth = min(state.rounds or 0, _ROUNDS_A_PAGE)
     sizes = {skipped + step: 2 ** (depth - step) for step in range(1, depth + 1)}
@@ -241,6 +239,8 @@ def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str
 
 @dataclass(frozen=True, slots=True)
 class Pages:
+    """One way to split a tournament over pages, which are numbered from 1."""
+
     count: Callable[[Tournament], int]
     page_for: Callable[[Tournament, int | None], int]
     """Returns the page to open at, for the entrant with this seed or for everyone."""
