@@ -76,7 +76,7 @@ async def test_a_large_file_keeps_the_newest_games_and_says_that_it_was_cut(club
         await club.solve(person)
     rows, text, size = await export(club)
     assert "cut" not in text
-    monkeypatch.setattr(import_module("cogs.records"), "LARGEST_FILE", size - 1)
+    monkeypatch.setattr(import_module("cogs.referee"), "LARGEST_FILE", size - 1)
     monkeypatch.setattr("triadbot.features.referee.export._AT_ONCE", 2)
     kept, text, cut_size = await export(club)
     assert (kept, cut_size < size) == (rows[1:], True)

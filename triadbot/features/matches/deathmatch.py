@@ -169,12 +169,17 @@ class Edits:
             delete = Action(Kind.DELETE, self._clock.now(), number=message_id)
             # The post itself may still be on its way into the log.
             async with game.lock:
-                seat = game.author_of(message_id)
+                seat = _author_of(game, message_id)
             if seat is None or not game.state.grids_in_play:
                 continue
             if await _may_delete_posts(guild, channel_id, game.record.players[1 - seat]):
                 delete = replace(delete, kind=Kind.REMOVAL)
             await self._games.act(game, Request([delete], game.record.players[seat], message_id, _DELETION))
+
+
+def _author_of(game: LiveGame, post_id: int) -> int | None:
+    posts = (line for line in game.record.lines if line.entry.action.kind is Kind.POST)
+    return next((line.entry.action.seat for line in posts if line.source and line.source[0] == post_id), None)
 
 
 async def _may_delete_posts(guild: discord.Guild | None, channel_id: int, player: Player) -> bool:

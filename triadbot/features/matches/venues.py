@@ -15,10 +15,10 @@ import discord
 from triadbot.chat.destinations import tags_for
 from triadbot.chat.failures import if_possible, reaching_discord
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.limiter import LONGEST_LIMIT_SECONDS, waiting_at_most
 from triadbot.chat.lookups import can_see
 from triadbot.chat.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO_OPEN_THREADS, bot_lacks, lacking
 from triadbot.chat.post import Post
-from triadbot.chat.route_limits import LONGEST_LIMIT_SECONDS, waiting_at_most
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import format_name, plain
 from triadbot.errors import PlayerError

@@ -72,9 +72,7 @@ def _held_up(record: TournamentRecord, why: PlayerError) -> Announcement:
     text = lines(_title(record), what, str(why), limit if isinstance(why, ShutOutError) else None)
     post = _addressed(record.host_id, text)
     # The reason may name a player, so only its checksum is stored.
-    return Announcement(
-        f"held up {crc32(str(why).encode())}", str(record.state.round), _addressed(record.host_id, text)
-    )
+    return Announcement(f"held up {crc32(str(why).encode())}", str(record.state.round), post)
 
 
 def _title(record: TournamentRecord) -> str:
