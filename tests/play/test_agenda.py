@@ -78,3 +78,38 @@ async def test_a_flood_of_one_kind_is_all_done_and_delays_no_other(play):
     assert matches == [("a", began + SECOND)]
     assert len(reminders) == len(dict(reminders)) == 12 * AT_ONCE
     agenda.stop()
+
+
+@on_a_fake_clock
+async def test_a_new_row_wakes_an_agenda_that_was_waiting_for_a_later_one(play):
+    done, began = [], now()
+    await play.db.write(rows.put, Item("post", "later", began + 50 * SECOND))
+    agenda = agenda_of(play, post=noting(done))
+    await sleep(1)
+    await play.db.write(rows.put, Item("post", "sooner", began + 3 * SECOND))
+    await sleep(55)
+    assert done == [("sooner", began + 3 * SECOND), ("later", began + 50 * SECOND)]
+    agenda.stop()
+
+
+@on_a_fake_clock
+async def test_an_item_that_is_put_again_while_it_runs_is_done_once_more_and_never_twice_at_once(play):
+    done, began = [], now()
+    agenda = agenda_of(play, board=noting(done, takes=10))
+    for _ in range(3):
+        await play.db.write(rows.put_again, Item("board", "a", now()))
+        await sleep(2)
+    await sleep(50)
+    assert done == [("a", began), ("a", began + 10 * SECOND)]
+    agenda.stop()
+
+
+@on_a_fake_clock
+async def test_no_more_than_the_limit_of_one_kind_run_together(play):
+    done, began = [], now()
+    for number in range(AT_ONCE + 1):
+        await play.db.write(rows.put, Item("post", str(number), began))
+    agenda = agenda_of(play, post=noting(done, takes=10))
+    await sleep(30)
+    assert [at - began for _, at in done] == [0] * AT_ONCE + [10 * SECOND]
+    agenda.stop()

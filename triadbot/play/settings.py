@@ -10,7 +10,6 @@ from datetime import tzinfo
 
 from triadbot.game.actions import MINUTE
 from triadbot.game.cards import Look
-from triadbot.game.daily import day_at
 from triadbot.game.days import zone_of
 from triadbot.language import language_for, speaking, spoken
 from triadbot.play.clock import Clock
@@ -97,14 +96,6 @@ class Calendars:
         """Returns the zone for a time that someone types, which is their own or else the server's."""
         own = await self.db.read(settings.zone_of_person, user_id)
         return zone_of(own) if own else await self.server_zone(guild_id)
-
-    async def daily_zone(self, user_id: int, guild_id: int) -> tzinfo:
-        """For the Daily: the server's zone, or outside a server the person's."""
-        return await (self.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else self.server_zone(guild_id))
-
-    async def today(self, user_id: int, guild_id: int) -> int:
-        zone = await self.daily_zone(user_id, guild_id)
-        return day_at(self.clock.now(), zone)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,15 @@
-"""A format is a value. The rest of the bot asks it, and never asks which it is."""
+"""A format is a value: its rules, and three policies that answer what the rest of the bot needs to know of it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from triadbot.game.actions import Action, Entry
 from triadbot.game.cards import Deck
-from triadbot.game.formats.policies import AT_WILL, IN_TURNS, TWO_PLAYERS, WHOLE_CHANNEL, Audience, Pace, Ranking
+from triadbot.game.formats.policies import Audience, Pace, Ranking
 from triadbot.game.formats.state import Rules, State
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
 
@@ -17,32 +17,24 @@ R = TypeVar("R", bound=Rules)
 S = TypeVar("S", bound=State)
 
 
-class Seating:
-    PAIR, OPEN = TWO_PLAYERS, WHOLE_CHANNEL
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Format(Generic[R, S]):
     key: str
-    """Its name in the database, in commands and in exports."""
+    """The format's name in the database, in commands and in exports."""
     usual: R
     """The rules of a new game, unless its players choose others."""
     begin: Callable[[R, Action], S]
-    """The state after START, which brings the grids of a game with no rounds, or the starter of a match."""
+    """Makes the first state from the START action, which holds the grids or the seat that starts."""
+    _: KW_ONLY
     audience: Audience
+    pace: Pace
+    ranking: Ranking
     deck: Deck = Deck.CLASSIC
-    """The deck that it is played with, unless the players choose another."""
-    pace: Pace = AT_WILL
-    ranking: Ranking = Ranking.POINTS
+    """The deck that a game uses, unless its players choose another."""
     grids: int = 0
-    """How many are dealt at the start."""
+    """How many grids are dealt at the start."""
     ai: Callable[[S, Sequence[Entry], int], Action | None] | None = None
-    """The AI's move in a turn that starts at the given time, if that turn is the AI's."""
-
-    def __post_init__(self) -> None:
-        if self.audience is TWO_PLAYERS:
-            object.__setattr__(self, "pace", IN_TURNS)
-            object.__setattr__(self, "ranking", Ranking.RATING)
+    """Returns the AI's move in a turn that starts at the given time, or None if the turn is a person's."""
 
     def __repr__(self) -> str:
         return self.key
