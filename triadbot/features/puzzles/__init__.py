@@ -13,7 +13,7 @@ from triadbot.features.schedules import Schedulable
 from triadbot.features.schedules.open_games import OpenGamePoster
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.puzzle import PUZZLE
-from triadbot.play.game_loop import Listener
+from triadbot.play.outbox import Listener
 
 
 class PuzzlesFeature(Schedulable):
