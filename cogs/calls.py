@@ -24,12 +24,17 @@ from triadbot.features.matches.planning import Appointments, point_to_matches, r
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
 from triadbot.game.cards import MARKED
+from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
-from triadbot.play.routing import CallRouter, SpectatorError, no_game
+from triadbot.play.routing import CallRouter, SpectatorError
 from triadbot.play.settings import Looks
+
+
+def no_game() -> PlayerError:
+    return PlayerError(tr("You have no game here. Start one with `/practice`, `/daily` or `/play`."))
 
 
 @dataclass(eq=False)
@@ -46,7 +51,7 @@ class CallCommands(commands.Cog):
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
     async def hap(self, raw: discord.Interaction, cards: str) -> None:
         interaction = Interaction.of(raw)
-        game = await self.router.for_command(interaction.place, interaction.user_id)
+        game = await self._game_for(interaction)
         reading = read_calls(cards, game.state.deck.grid_size, expected=True)
         if isinstance(reading, Unclear):
             raise PlayerError(explain(reading.cause))
@@ -75,14 +80,12 @@ class CallCommands(commands.Cog):
         if not here and await resign_before_its_time(self.appointments, interaction):
             return
         # During a match, a Daily that was left open here is seldom what is meant, and it has only one attempt.
-        matches = (game for game in self.games.live.of_person(interaction.user_id) if game.format.is_match)
-        if not here or (all(game.format.private for game in here) and any(game.state.deals for game in matches)):
+        matches = self.games.live.matches_of(interaction.user_id)
+        if not here or (all(game.format is DAILY for game in here) and any(game.state.deals for game in matches)):
             await point_to_matches(self.games.live, self.appointments, interaction)
-        await self.calls.take_interaction(
-            await self.router.own_game(interaction.place, interaction.user_id),
-            interaction,
-            actions=[Action(Kind.RESIGN, interaction.at)],
-        )
+        if not (game := await self.router.to_give_up(interaction.place, interaction.user_id)):
+            raise no_game()
+        await self.calls.take_interaction(game, interaction, actions=[Action(Kind.RESIGN, interaction.at)])
 
     @on_route("ready")
     async def press_ready(self, interaction: Interaction) -> None:
@@ -100,7 +103,10 @@ class CallCommands(commands.Cog):
 
     @on_route("which")
     async def choose_game(self, interaction: Interaction, user_id: str, new_game_id: str, game_id: str) -> None:
-        await self.typed.which_game.choose(interaction, int(user_id), int(new_game_id), int(game_id))
+        if interaction.user_id != int(user_id):
+            raise PlayerError(tr("That question is for someone else."))
+        game = await self.router.pressed(interaction.place, interaction.user_id, int(game_id))
+        await self.typed.which_game.choose(interaction, game, int(new_game_id))
 
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
@@ -125,20 +131,25 @@ class CallCommands(commands.Cog):
         try:
             return await router.pressed(place, interaction.user_id, game_id)
         except SpectatorError as error:
-            await self.calls.refuse_spectator(error, interaction)
+            if self.calls.tells_spectator(error.game, interaction.user_id):
+                raise
+            await interaction.acknowledge()
             return None
 
     async def _own_match(self, interaction: Interaction) -> LiveGame:
         game = self.router.game_here(interaction.place, interaction.user_id, ready=True)
-        if not game or not game.format.is_match:
+        if not game or game.format not in MATCHES:
             await point_to_matches(self.games.live, self.appointments, interaction)
             raise PlayerError(tr("You have no match here that is waiting for you."))
         return game
 
+    async def _game_for(self, interaction: Interaction) -> LiveGame:
+        if not (game := await self.router.reached_by_command(interaction.place, interaction.user_id)):
+            raise no_game()
+        return game
+
     async def _say(self, interaction: Interaction, word: Word) -> None:
-        await self.calls.take_interaction(
-            await self.router.for_command(interaction.place, interaction.user_id), interaction, word
-        )
+        await self.calls.take_interaction(await self._game_for(interaction), interaction, word)
 
 
 @dataclass(eq=False)
@@ -154,9 +165,7 @@ class GridCommands(commands.Cog):
     @app_commands.describe(marks="A private copy with the colour-blind marks")
     async def grid(self, raw: discord.Interaction, marks: bool = False) -> None:
         interaction = Interaction.of(raw)
-        game = self.router.game_here(interaction.place, interaction.user_id) or await self.games.private_game_of(
-            interaction.user_id
-        )
+        game = await self.router.reached_by_command(interaction.place, interaction.user_id)
         if game:
             self.router.note_asking(game, interaction.user_id, interaction.at, interaction.raw.id)
         if game and game.format is DAILY and not marks:
@@ -168,7 +177,7 @@ class GridCommands(commands.Cog):
                 each for each in self.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
             )
             game = game or next(watched, None)
-            if not game or (game.format.is_solo and game.record.seat_of(interaction.user_id) is None):
+            if not game or (not game.format.audience.has_rivals and game.record.seat_of(interaction.user_id) is None):
                 await point_to_matches(self.games.live, self.appointments, interaction)
             if not game:
                 raise no_game()

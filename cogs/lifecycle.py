@@ -91,8 +91,8 @@ class LifecycleEvents(commands.Cog):
             self._abandon(self.games.live.in_channel(channel_id), Gone.CHANNEL)
 
     def _abandon(self, games: Iterable[LiveGame], why: str) -> None:
-        # A Daily can go on anywhere else.
-        for game in (game for game in games if not game.format.private):
+        # A game that follows its player can go on anywhere else.
+        for game in (game for game in games if not game.format.audience.follows_player):
             self.tasks.start(self.games.abandon(game, why), f"Abandoning {game}")
 
 

@@ -6,7 +6,6 @@ import sys
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING, NoReturn
 
-from triadbot.chat.board_sender import BoardSender, PrivateReplies
 from triadbot.chat.boards import Boards
 from triadbot.chat.bot import TriadBot
 from triadbot.chat.calls import CallTaker
@@ -99,18 +98,12 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
 
     db, clock, tasks = Database(settings.database), Clock(host_time, settings.timezone), Tasks()
     languages = Languages(db, clock, tasks, bot.locale_of, shared=settings.shard_ids is not None)
-    gateway, sender, boards = GatewayCheck(bot, clock, tasks), Sender(bot, clock, tasks), Boards()
-    private = PrivateReplies(bot, clock, languages, sender, boards)
-    board_sender = BoardSender(bot, clock, sender, private, gateway.channels)
-    display = DiscordDisplay(
-        db, clock, boards, board_sender, gateway, lambda: bot.settings.message_content, before_board
-    )
+    gateway, sender = GatewayCheck(bot, clock, tasks), Sender(bot, clock, tasks)
+    boards = Boards(bot, clock, languages, sender, gateway)
+    display = DiscordDisplay(db, clock, boards, gateway, lambda: bot.settings.message_content, before_board)
     games = Games(db, Index(), clock, display, tasks, rng, STORAGE_HOOKS)
-    agenda, router, calls = (
-        Agenda(db, clock, tasks),
-        CallRouter(games),
-        CallTaker(games, clock, boards, sender, private),
-    )
+    agenda, router = Agenda(db, clock, tasks), CallRouter(games)
+    calls = CallTaker(games, clock, boards, sender)
 
     agenda.unavailable = lambda: [guild.id for guild in bot.guilds if guild.unavailable]
     games.endings.listen(router.note_ending)

@@ -7,7 +7,7 @@ from tests.rig.chat import CHAT
 from tests.rig.reading import haps_in
 from triadbot.game.formats.registry import FORMATS
 
-MATCHES = [key for key, format_ in FORMATS.items() if format_.is_match]
+MATCHES = [key for key, format_ in FORMATS.items() if format_.pace.has_turns]
 NOT_COUNTED = "Typed calls don't count here"
 
 
@@ -47,11 +47,14 @@ async def test_a_bystanders_chat_is_neither_removed_nor_answered_even_when_edite
     await begin_in_place(club, key)
     shown = [post.content for post in club.posts(viewer=club.cy)]
     # Each line is also what the message before it is edited to.
-    posts = [await club.cy.send(club.channel, CHAT[-1])]
+    backend, channel_id = club.env.backend, club.channel.id
+    posts = [backend.create_message(channel_id, club.cy.id, CHAT[-1])]
     for line in CHAT:
-        await club.cy.edit(posts[-1], line)
-        posts.append(await club.cy.send(club.channel, line))
-    assert [line for line, post in zip([*CHAT, CHAT[-1]], posts, strict=True) if not stays(club, post)] == []
+        backend.edit_message(channel_id, posts[-1].id, {"content": line})
+        posts.append(backend.create_message(channel_id, club.cy.id, line))
+    await club.env.settle()
+    kept = backend.messages[channel_id]
+    assert [line for line, post in zip([*CHAT, CHAT[-1]], posts, strict=True) if post.id not in kept] == []
     assert [post.content for post in club.posts(viewer=club.cy)] == shown
     assert await club.games_of(club.cy) == []
     assert club.parts.games.live.in_channel(club.channel.id)[0].state.grids_in_play
@@ -192,3 +195,16 @@ async def test_nor_is_it_judged_after_being_held(club):
     await club.ann.send(club.channel, "gyul")
     await club.ann.click(club.last(), label="Daily")
     assert await calls_of(club, club.ann) == []
+
+
+async def test_only_a_channel_with_a_game_has_its_messages_parsed(club):
+    parsed = []
+
+    async def note(message):
+        parsed.append(message.content)
+
+    club.env.bot.add_listener(note, "on_message")
+    await club.ann.send(club.channel, "before")
+    await club.ann.slash(club.channel, "practice")
+    await club.ann.send(club.channel, "during")
+    assert parsed == ["during"]

@@ -4,7 +4,7 @@ import discord
 
 from tests.club import said
 from tests.rig.reading import haps_in, wrong_in
-from triadbot.chat.boards import Board
+from triadbot.chat.boards import ChannelBoard, PrivateBoard
 from triadbot.play import limits
 from triadbot.play.live import LiveGame
 
@@ -53,7 +53,7 @@ async def test_a_person_and_a_server_have_only_so_many_games_going(club, monkeyp
 async def test_finished_games_leave_nothing_in_memory(club):
     def kept():
         gc.collect()
-        return {id(each) for each in gc.get_objects() if type(each) in (LiveGame, Board)}
+        return {id(each) for each in gc.get_objects() if type(each) in (LiveGame, ChannelBoard, PrivateBoard)}
 
     before = kept()
     await club.solve(club.ann)

@@ -72,7 +72,7 @@ def how_to_call(scene: Scene) -> str:
     if scene.place.without_bot:
         return tr("-# Press three numbers to call a Hap. Call Gyul when no Hap is left.")
     # What is typed in a server shows until it is removed, which would give a private grid away.
-    is_secret = scene.record.format.private and not scene.place.is_dm
+    is_secret = scene.record.is_secret_in(scene.place)
     if scene.typing and not is_secret:
         return tr("-# Type `hap 1 5 9` or press three numbers. Call Gyul when no Hap is left.")
     keys = tr("-# Press three numbers or use `/hap`. Call Gyul when no Hap is left.")
@@ -133,7 +133,7 @@ def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Calla
 
 def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
     """Returns a function that gives a seat's name in a form that a picture can draw."""
-    seats = list(range(2) if record.format.is_match else dict.fromkeys(find.seat for find in found))
+    seats = record.format.audience.seats_to_name(find.seat for find in found)
     seats = [seat for seat in seats if not record.players[seat].left_out]
     people = [(seat_name(record.rules, record.players, seat), record.players[seat].username) for seat in seats]
     names = dict(zip(seats, drawn_names(people), strict=True))
@@ -141,7 +141,7 @@ def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
 
 
 def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, title: str) -> Drawing:
-    name = None if scene.record.format.is_solo else finders(scene.record, found)
+    name = finders(scene.record, found) if scene.record.format.audience.has_rivals else None
     return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, look=scene.look)
 
 

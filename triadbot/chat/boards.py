@@ -1,69 +1,387 @@
-"""Each game's board: the one message that shows it. None of this is stored, and a restart may lose it."""
+"""Keeps each game's board, the one message that shows it, up to date on Discord.
+
+A board is reached in one of two ways, which is chosen once for each game. A `ChannelBoard` is public and stays in its
+channel. A `PrivateBoard` is seen only by its player, and follows them from place to place.
+
+Either is edited while it is the last message where it is, and is otherwise posted again. An interaction's token is
+used where it can be, since that spends none of the bot's requests. Nothing here is stored, so a restart loses it.
+"""
 
 from __future__ import annotations
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from triadbot.chat.interaction import TOKEN_LASTS, Interaction
+import discord
+
+from triadbot.chat.failures import if_possible, reaching_discord
+from triadbot.chat.gateway import GatewayCheck
+from triadbot.chat.ids import time_of
+from triadbot.chat.interaction import TOKEN_LASTS, Interaction, Pressed
+from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.post import Attachment, Drawing, Post
 from triadbot.chat.presenter import Keys, Presenter
-from triadbot.game.actions import Entry, Refusal
+from triadbot.chat.sender import Sender
+from triadbot.game.actions import SECOND, Ending, Entry, Refusal
 from triadbot.game.formats.format import AnyFormat
+from triadbot.play.clock import Clock
+from triadbot.play.display import Delivery, GoneError, News, OutOfReachError, UndeliveredError
 from triadbot.play.live import LiveGame
+from triadbot.play.settings import Languages
+from triadbot.store.records import Place, Player
+
+_LOOKED_THROUGH = 30
+# discord.py waits at least this long before it sends a follow-up again.
+_MAY_HAVE_BEEN_RESENT = SECOND
 
 
-@dataclass(slots=True)
-class Board:
-    message_id: int | None = None
-    is_opening: bool = False
-    """A match's first post holds its rules, so it is never edited."""
-    token: Interaction | None = None
-    """The newest interaction that made or updated it."""
-    pictures: Sequence[Drawing] | None = None
-    """Those that it shows, if that is known."""
-    sent_before: set[str] = field(default_factory=set)
-    """The nonces of the messages that have gone ahead of the next board, so that another try skips them."""
-    verdicts: Sequence[Entry] = ()
-    """Those that it shows."""
-    news: str | None = None
-    """Its lines of news, which a key leaves as they are."""
-    full: dict[int, str] = field(default_factory=dict)
-    """The same for earlier boards that had no room for more verdicts, by id. Their keypads are still in use."""
-    keys: dict[int, Keys] = field(default_factory=dict)
-    """What is down on each person's keypad."""
-    lapsing: asyncio.TimerHandle | None = None
-    drafts: dict[tuple[int, str], str] = field(default_factory=dict)
-    """What each person last wrote in a Death Match's form, by deal."""
-    notes: list[str] = field(default_factory=list)
-    """Asides for the next message."""
-    _refused: dict[int, tuple[int, Refusal | None]] = field(default_factory=dict)
-    """Each person's last call or press that was turned down: in which turn, and why."""
-    _drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
+@dataclass(eq=False)
+class Boards:
+    """Makes each live game's board when it is first asked for, and forgets it with the game."""
 
-    def token_at(self, now: int) -> Interaction | None:
-        return self.token if self.token and now - self.token.at < TOKEN_LASTS else None
+    client: discord.Client
+    clock: Clock
+    languages: Languages
+    sender: Sender
+    gateway: GatewayCheck
+    presenters: dict[AnyFormat, Presenter[Any]] = field(default_factory=dict)
+    _boards: WeakKeyDictionary[LiveGame, Board] = field(default_factory=WeakKeyDictionary)
+
+    def __getitem__(self, game: LiveGame) -> Board:
+        if game not in self._boards:
+            kind: type[Board] = PrivateBoard if game.format.audience.follows_player else ChannelBoard
+            self._boards[game] = kind(self, self.presenters[game.format])
+        return self._boards[game]
+
+
+@dataclass(frozen=True, slots=True)
+class BoardChange:
+    post: Post
+    anew: bool = False
+    """If true, the board needs a new message, even if nothing has been posted below it."""
+    same_pictures: bool = False
+
+
+class Board(ABC):
+    """Remembers what one game's board shows, and changes it. It has no link to its game, so both can be freed."""
+
+    def __init__(self, boards: Boards, presenter: Presenter[Any]) -> None:
+        self._client, self._clock, self._languages = boards.client, boards.clock, boards.languages
+        self._sender, self._gateway = boards.sender, boards.gateway
+        self.presenter = presenter
+        self.message_id: int | None = None
+        self.is_opening = False
+        """This is true while the message is a match's first post, which holds its rules and so is never edited."""
+        self.pictures: Sequence[Drawing] | None = None
+        """The board shows these drawings. It is None if that is not known, as after a restart."""
+        self.verdicts: Sequence[Entry] = ()
+        """The board shows the verdicts on these calls."""
+        self.news: str | None = None
+        """The board shows these lines of news, which a press of a number key leaves as they are."""
+        self.earlier_news: dict[int, str] = {}
+        """This maps the id of each earlier board that filled up to its news, since its keypad is still in use."""
+        self.notes: list[str] = []
+        """These remarks go above the next board."""
+        self.keys: dict[int, Keys] = {}
+        """This maps each person's id to the keys that they have down."""
+        self.lapse_timer: asyncio.TimerHandle | None = None
+        self._token: Interaction | None = None
+        self._sent_before: set[str] = set()
+        self._refused: dict[int, tuple[int, Refusal | None]] = {}
+        self._drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
+
+    @property
+    def token(self) -> Interaction | None:
+        """Returns the newest interaction that made or updated the board, for as long as its token can be used."""
+        return self._token if self._token and self._clock.now() - self._token.at < TOKEN_LASTS else None
 
     def note_refusal(self, user_id: int, turn: int, refusal: Refusal | None) -> bool:
-        """Says whether it is new to that person in this turn. A spectator's has no `refusal`."""
+        """Returns whether this refusal is new to the person in this turn. A spectator's `refusal` is None."""
         is_new = self._refused.get(user_id) != (turn, refusal)
         self._refused[user_id] = turn, refusal
         return is_new
 
     async def draw(self, post: Post) -> Post:
-        """Draws a grid once for as long as it stays on show."""
+        """Returns the post with its pictures drawn. A grid is drawn only once for as long as it stays on show."""
         if post.drawings != self._drawn[0]:
             self._drawn = post.drawings, (await post.drawn()).attachments
         return replace(post, drawings=(), attachments=self._drawn[1])
 
+    async def send(self, game: LiveGame, news: News, change: BoardChange) -> Delivery:
+        """Changes the board. If it fails, another try skips the messages that have already gone ahead of it."""
+        for number, earlier in enumerate(change.post.before):
+            if (nonce := f"{news.nonce}.before.{number}") not in self._sent_before:
+                part = BoardChange(as_silent(await earlier.drawn()), anew=True)
+                await self._send_one(game, replace(news, nonce=nonce), part)
+                self._sent_before.add(nonce)
+        delivery = await self._send_one(game, news, replace(change, post=replace(change.post, before=())))
+        self._sent_before.clear()
+        return delivery
 
-class Boards:
-    def __init__(self) -> None:
-        self._boards: WeakKeyDictionary[LiveGame, Board] = WeakKeyDictionary()
-        self.presenters: dict[AnyFormat, Presenter[Any]] = {}
+    async def recent(self, game: LiveGame, news: News, among: int = _LOOKED_THROUGH) -> list[discord.Message]:
+        """Returns the bot's own among the newest messages in the game's channel, newest first, if it may read them."""
+        place = game.record.place
+        if not place.without_bot and not game.is_secret_in(news.place):
+            with if_possible():
+                history = self._client.get_partial_messageable(place.channel_id).history(limit=among)
+                return [message async for message in history if message.author == self._client.user]
+        return []
 
-    def __getitem__(self, game: LiveGame) -> Board:
-        return self._boards.get(game) or self._boards.setdefault(game, Board())
+    async def has_heard(self, game: LiveGame, until: int) -> bool:
+        """Returns whether the gateway has delivered all that the players did before that time."""
+        return await self._gateway.confirm(game.record.place.guild_id, until, game.record.place.channel_id)
+
+    def may_tell(self, news: News) -> bool:
+        return True
+
+    def allows_typed_calls(self, channel_id: int) -> bool:
+        """Returns whether a call may be typed in this channel of a server."""
+        return True
+
+    @abstractmethod
+    def follow(self, interaction: Interaction) -> None:
+        """Notes a player's newest command or key, in case the board is to be shown wherever they are."""
+
+    @abstractmethod
+    def note_deletion(self, message_id: int) -> bool:
+        """Returns whether the board needs posting again, now that this message has been deleted."""
+
+    @abstractmethod
+    async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
+        """Sends a short reply to something typed, which is as private as the board is."""
+
+    @abstractmethod
+    def _is_public(self, game: LiveGame) -> bool:
+        """Returns whether the board is an ordinary message, which the gateway echoes and the bot's token can edit."""
+
+    @abstractmethod
+    def _place(self, game: LiveGame, news: News) -> Place:
+        """Returns where the board belongs now."""
+
+    @abstractmethod
+    def _interaction(self, game: LiveGame, news: News) -> Interaction | None:
+        """Returns the interaction that caused the news, if its response may be the board."""
+
+    @abstractmethod
+    async def _find(self, game: LiveGame, news: News, post: Post) -> bool:
+        """Returns whether there may be a message to edit where the board belongs now."""
+
+    @abstractmethod
+    async def _post(self, game: LiveGame, news: News, post: Post) -> int:
+        """Sends the board as a new message, and returns its id."""
+
+    async def _send_one(self, game: LiveGame, news: News, change: BoardChange) -> Delivery:
+        interaction = self._interaction(game, news)
+        if news.keys_only:
+            return await self._show_keys(game, news, interaction, change)
+        # Follow-ups are few where the bot is no member, so a new grid is an edit there, unless it must notify.
+        is_edit = not change.anew or (game.record.place.without_bot and change.post.silent)
+        if is_edit and not self.is_opening and await self._find(game, news, change.post):
+            # A board that is deleted, archived or too old takes no edit, and is posted again.
+            with suppress(GoneError):
+                if (at := await self._edit(game, news, interaction, change)) is not None:
+                    return Delivery(at, self._is_public(game))
+        self.message_id, self.is_opening = await self._post(game, news, change.post), False
+        return Delivery(time_of(self.message_id), self._is_public(game))
+
+    async def _show_keys(self, game: LiveGame, news: News, press: Interaction | None, change: BoardChange) -> Delivery:
+        """Shows the keys on whichever keypad was pressed, since a keypad must not move in the middle of a call."""
+        if not press or not press.pressed:
+            if not self.is_opening and (at := await self._edit(game, news, None, change)) is not None:
+                return Delivery(at, self._is_public(game))
+        elif press.pressed.id == self.message_id:
+            await press.update(change.post, same_pictures=change.same_pictures)
+            self._token = press
+        elif _has_the_keypad_of(press.pressed, change.post):
+            await press.update(change.post, same_pictures=True)
+            self.follow(press)
+        return Delivery(self._clock.now())
+
+    async def _edit(self, game: LiveGame, news: News, press: Interaction | None, change: BoardChange) -> int | None:
+        """Edits the board and returns Discord's time on the edit, or returns None if only a new message will do."""
+        post, same_pictures, place = change.post, change.same_pictures, self._place(game, news)
+        if press:
+            pressed = press.pressed
+            if not pressed or not (pressed.id == self.message_id or _is_a_keypad_of(game, pressed)):
+                return None
+            # The keypad that is pressed becomes the board after a restart, and where the bot sees no posts below it.
+            is_board = pressed.id == (self.message_id or pressed.id) and not self._is_buried(place, pressed.id)
+            if is_board or not self._is_public(game):
+                at = await press.update(post, same_pictures=same_pictures and pressed.id == self.message_id)
+                self.message_id, self._token = pressed.id, press
+                return at
+        if not self.message_id or self._is_buried(place, self.message_id):
+            return None
+        if token := self.token:
+            with suppress(GoneError):
+                return await token.edit(self.message_id, post, same_pictures=same_pictures)
+        if not self._is_public(game):
+            return None
+        return await self._sender.edit(place.channel_id, self.message_id, post, same_pictures=same_pictures)
+
+    def _is_buried(self, place: Place, message_id: int) -> bool:
+        return not place.without_bot and self._gateway.channels.newest(place.channel_id) > message_id
+
+
+class ChannelBoard(Board):
+    """A board that everyone in the game's channel sees."""
+
+    def follow(self, interaction: Interaction) -> None:
+        pass
+
+    def note_deletion(self, message_id: int) -> bool:
+        if message_id != self.message_id:
+            return False
+        self.message_id = self._token = None
+        return True
+
+    async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
+        self._sender.notice(place.channel_id, to, text)
+
+    def _is_public(self, game: LiveGame) -> bool:
+        return not game.record.place.without_bot
+
+    def _place(self, game: LiveGame, news: News) -> Place:
+        return game.record.place
+
+    def _interaction(self, game: LiveGame, news: News) -> Interaction | None:
+        reply, channel_id = news.reply, game.record.place.channel_id
+        return reply if isinstance(reply, Interaction) and reply.place.channel_id == channel_id else None
+
+    async def _find(self, game: LiveGame, news: News, post: Post) -> bool:
+        # After a restart the channel's last message may still be the board, unless someone has just typed or pressed.
+        is_prompted = self._interaction(game, news) or _was_typed(game, news)
+        if self.news is None and self._is_public(game) and not is_prompted:
+            last = next((each for each in await self.recent(game, news, among=1) if post.looks_like(each)), None)
+            self.message_id = last.id if last else None
+            if last:
+                self._sender.pictures.note(last)
+        return True
+
+    async def _post(self, game: LiveGame, news: News, post: Post) -> int:
+        place, interaction = game.record.place, self._interaction(game, news)
+        if interaction and interaction.is_fresh:
+            try:
+                message_id = await interaction.say(post, public=True)
+                self._token = interaction
+                return message_id
+            except GoneError:
+                interaction.drop()
+                interaction = None
+        # A follow-up has no nonce, so it is kept for where it saves a request: the games that are played by keypad.
+        by_keypad = not news.state.watches_posts and not _was_typed(game, news)
+        token = interaction or self.token
+        if token and (place.without_bot or (by_keypad and not news.retry)):
+            with suppress(GoneError):
+                return await self._follow_up(game, news, token, post)
+        if token and by_keypad and (copies := await self._copies(game, news, post)):
+            self._sender.pictures.note(copies[0])
+            await self._sender.edit(place.channel_id, copies[0].id, post, same_pictures=True)
+            return copies[0].id
+        self._token = None
+        if place.without_bot:
+            raise OutOfReachError
+        return await self._sender.send(place.channel_id, post, news.nonce)
+
+    async def _follow_up(self, game: LiveGame, news: News, token: Interaction, post: Post) -> int:
+        began = self._clock.now()
+        message_id = await token.say(post, public=True)
+        if self._clock.now() - began >= _MAY_HAVE_BEEN_RESENT:
+            for copy in await self._copies(game, news, post):
+                if copy.id != message_id:
+                    self._sender.remove(copy)
+        self._token = token
+        return message_id
+
+    async def _copies(self, game: LiveGame, news: News, post: Post) -> list[discord.Message]:
+        """Returns the follow-ups with this post that reached the channel, even if Discord's receipt was lost."""
+        newer = (each for each in await self.recent(game, news) if each.id > (self.message_id or 0))
+        return [each for each in newer if post.looks_like(each)]
+
+
+class PrivateBoard(Board):
+    """A board that only its player sees: through their last command or press while its token lasts, and then by DM."""
+
+    def may_tell(self, news: News) -> bool:
+        # Nobody asked to hear that an idle game has ended, and Discord's policy forbids a DM that is not asked for.
+        return news.state.ending is not Ending.IDLE or news.place.is_dm
+
+    def allows_typed_calls(self, channel_id: int) -> bool:
+        return may_remove_in(self._client.get_channel(channel_id))
+
+    async def has_heard(self, game: LiveGame, until: int) -> bool:
+        # A game that began on another process's server has a timer here only to find out whether it has ended.
+        return not self._gateway.session(game.record.place.guild_id) or await super().has_heard(game, until)
+
+    def follow(self, interaction: Interaction) -> None:
+        self._token = interaction
+
+    def note_deletion(self, message_id: int) -> bool:
+        return False
+
+    async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
+        if place.is_dm:
+            self._sender.notice(place.channel_id, to, text)
+        elif self._sender.may_notice(to.user_id or 0):
+            with suppress(UndeliveredError, OutOfReachError):
+                await self._send_privately(game, place, Post(text))
+
+    def _is_public(self, game: LiveGame) -> bool:
+        return False
+
+    def _place(self, game: LiveGame, news: News) -> Place:
+        return news.place
+
+    def _interaction(self, game: LiveGame, news: News) -> Interaction | None:
+        return news.reply if isinstance(news.reply, Interaction) else None
+
+    async def _find(self, game: LiveGame, news: News, post: Post) -> bool:
+        # A player who has typed somewhere else looks for the board there.
+        return bool(self._interaction(game, news)) or not self._token or self._token.place == news.place
+
+    async def _post(self, game: LiveGame, news: News, post: Post) -> int:
+        self._token = self._interaction(game, news) or self._token
+        return await self._send_privately(game, news.place, post, news.nonce)
+
+    async def _send_privately(self, game: LiveGame, place: Place, post: Post, nonce: str | None = None) -> int:
+        """Returns the new message's id. Raises UndeliveredError, or OutOfReachError if there is no private way."""
+        player, token = game.record.players[0], self.token
+        token = token if token and token.place == place else None
+        with suppress(GoneError):
+            if place.is_dm:
+                return await self._sender.send(place.channel_id, post, nonce, token)
+            if token:
+                return await token.say(post)
+        if not place.without_bot:
+            with suppress(GoneError):
+                with reaching_discord():
+                    dm = await self._client.create_dm(discord.Object(player.user_id or 0))
+                return await self._sender.send(dm.id, post, nonce)
+            with self._languages.in_channel(place.guild_id):
+                if unreachable := self.presenter.unreachable_notice():
+                    self._sender.notice(place.channel_id, player, unreachable)
+        raise OutOfReachError
+
+
+def as_silent(post: Post) -> Post:
+    """Returns the post made silent, unless it is meant to notify someone."""
+    return replace(post, silent=post.notify is None)
+
+
+def _was_typed(game: LiveGame, news: News) -> bool:
+    return not news.reply and bool(news.entries) and game.record.lines[news.lines - 1].source is not None
+
+
+def _is_a_keypad_of(game: LiveGame, message: Pressed) -> bool:
+    routes = (route.split(":")[:2] for route in message.routes())
+    return any(route in (["key", str(game.id)], ["go_on", str(game.id)]) for route in routes)
+
+
+def _has_the_keypad_of(message: Pressed, post: Post) -> bool:
+    first_key = next((button.route for row in post.buttons for button in row), None)
+    return first_key in message.routes()

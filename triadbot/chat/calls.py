@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from triadbot.chat.board_sender import PrivateReplies
 from triadbot.chat.boards import Board, Boards
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Post
@@ -18,12 +16,10 @@ from triadbot.game.actions import Action, Refusal
 from triadbot.game.calls import Call
 from triadbot.language import speaking, tr, tr_later
 from triadbot.play.clock import Clock
-from triadbot.play.display import OutOfReachError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Judgement, Request
-from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, PerMinute
+from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, Allowance
 from triadbot.play.live import LiveGame
-from triadbot.play.routing import SpectatorError
 from triadbot.store.records import Place, Player, Way
 
 _REFUSALS = {
@@ -83,9 +79,9 @@ class Caller:
 
 
 class CallTaker:
-    def __init__(self, games: Games, clock: Clock, boards: Boards, sender: Sender, private: PrivateReplies) -> None:
-        self._games, self._boards, self._sender, self._private = games, boards, sender, private
-        self.calls_a_minute = PerMinute(clock, CALLS_A_MINUTE, TOO_MANY_CALLS)
+    def __init__(self, games: Games, clock: Clock, boards: Boards, sender: Sender) -> None:
+        self._games, self._boards, self._sender = games, boards, sender
+        self.calls_a_minute = Allowance(clock, CALLS_A_MINUTE, TOO_MANY_CALLS)
 
     async def take(
         self,
@@ -103,8 +99,8 @@ class CallTaker:
         down, counted = board.keys.get(caller.user_id), False
         if calls:
             board.keys[caller.user_id] = Keys(caller.player, frozenset(), game.state.floor, caller.at)
-        if game.format.private and caller.interaction and not caller.interaction.pressed:
-            board.token = caller.interaction
+        if caller.interaction and not caller.interaction.pressed:
+            board.follow(caller.interaction)
         request = Request(
             actions,
             caller.player,
@@ -142,7 +138,7 @@ class CallTaker:
             return
         if judgement.refusal:
             raise PlayerError(why_refused(judgement.refusal))
-        presenter, name = self._boards.presenters[game.format], plain(interaction.player.name)
+        presenter, name = self._boards[game].presenter, plain(interaction.player.name)
         with speaking(game.language):
             text = lines(*(presenter.unannounced(name, line.entry.action) for line in judgement.lines))
         if text and not interaction.pressed:
@@ -156,20 +152,9 @@ class CallTaker:
             raise PlayerError(why_refused(refusal))
         await interaction.acknowledge()
 
-    async def refuse_spectator(self, error: SpectatorError, interaction: Interaction) -> None:
-        """Tells a spectator that they can't press. In a match, they are told only once a turn."""
-        game = error.game
-        if not game.format.is_match or self._boards[game].note_refusal(interaction.user_id, game.state.turn, None):
-            raise error
-        await interaction.acknowledge()
-
-    async def notice(self, game: LiveGame, caller: Caller, text: str) -> None:
-        """Sends a short reply to something typed, which is as private as the game is."""
-        if not game.format.private or caller.place.is_dm:
-            self._sender.notice(caller.place.channel_id, caller.player, text)
-        elif self._sender.may_notice(caller.user_id):
-            with suppress(UndeliveredError, OutOfReachError):
-                await self._private.send(game, caller.place, Post(text))
+    def tells_spectator(self, game: LiveGame, user_id: int) -> bool:
+        """Returns whether to tell a spectator that they can't press. In a match they are told once a turn."""
+        return not game.format.pace.has_turns or self._boards[game].note_refusal(user_id, game.state.turn, None)
 
 
 def _put_keys_back(board: Board, user_id: int, down: Keys | None) -> None:

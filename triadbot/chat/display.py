@@ -6,33 +6,31 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
-from triadbot.chat.board_sender import BoardChange, BoardSender, as_silent
-from triadbot.chat.boards import Board, Boards
+from triadbot.chat.boards import Board, BoardChange, Boards, as_silent
 from triadbot.chat.gateway import GatewayCheck
 from triadbot.chat.ids import time_of, time_of_edit
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.post import Post
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import in_parts, lines, plain
-from triadbot.game.actions import RULINGS, SECOND, Ending, Entry, Kind
+from triadbot.game.actions import RULINGS, SECOND, Entry, Kind
 from triadbot.language import speaking
 from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.games import Games
-from triadbot.play.limits import PerMinute
+from triadbot.play.limits import Allowance
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Urgency, urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
-from triadbot.store.records import NO_SERVER, Place
+from triadbot.store.records import NO_SERVER
 
 LAST_VERDICTS = 3
 VERDICTS_STAY_FOR = 10 * SECOND
 """Where a whole channel calls, a verdict stays this long, or its caller might never see it."""
 _ROOM_FOR_VERDICTS = 1000
 
-# Another bot may be deleting everything that is posted there.
+# A deleted board is posted again only this often, since another bot may be deleting everything in the channel.
 REPOSTS_A_MINUTE = 3
 
 
@@ -54,7 +52,6 @@ class DiscordDisplay:
     db: Database
     clock: Clock
     boards: Boards
-    sender: BoardSender
     gateway: GatewayCheck
     reads_messages: Callable[[], bool]
     before_board: Callable[[LiveGame, News], Awaitable[list[str]]]
@@ -62,12 +59,11 @@ class DiscordDisplay:
 
     async def tell(self, game: LiveGame, news: News) -> Delivery:
         board = self.boards[game]
-        level = Urgency.TURN if game.format.is_match or news.reply else urgency()
+        level = Urgency.TURN if game.format.pace.has_turns or news.reply else urgency()
         with speaking(game.language), with_urgency(level):
             if isinstance(news.reply, Opening):
                 return await self._open(game, board, news, news.reply)
-            if game.format.private and news.state.ending is Ending.IDLE and not news.place.is_dm:
-                # Nobody asked for this one, and Discord's policy forbids a DM out of the blue.
+            if not board.may_tell(news):
                 raise OutOfReachError
             if news.keys_only:
                 return await self._change_keys(game, board, news)
@@ -75,27 +71,24 @@ class DiscordDisplay:
             return await self._change(game, board, news)
 
     async def has_told(self, game: LiveGame, news: News) -> bool:
-        if game.format.private and not news.place.is_dm:
+        board = self.boards[game]
+        if not (recent := await board.recent(game, news)):
             return False
         with speaking(game.language):
-            scene = await self._scene(game, self.boards[game], news)
+            scene = await self._scene(game, board, news)
             last_line = "".join(self._lines(scene, news, news.entries)[-1:])
-            post = await self.boards.presenters[game.format].render(scene, news.state)
+            post = await board.presenter.render(scene, news.state)
         since = news.entries[-1].action.at
         return any(
             time_of_edit(each) >= since and last_line in each.content and post.has_the_buttons_of(each)
-            for each in await self.sender.recent(game)
+            for each in recent
         )
 
     def can_reach(self, game: LiveGame) -> bool:
-        return not game.record.place.without_bot or self.boards[game].token_at(self.clock.now()) is not None
+        return not game.record.place.without_bot or self.boards[game].token is not None
 
     async def has_heard(self, game: LiveGame, until: int) -> bool:
-        place = game.record.place
-        if game.format.private and not self.gateway.session(place.guild_id):
-            # It belongs to another process. Its timer here only finds out whether it has ended.
-            return True
-        return await self.gateway.confirm(place.guild_id, until, place.channel_id)
+        return await self.boards[game].has_heard(game, until)
 
     def session(self, game: LiveGame) -> int:
         return self.gateway.session(game.record.place.guild_id)
@@ -105,13 +98,13 @@ class DiscordDisplay:
             board.message_id, delivery = opening.sent_as, Delivery(time_of(opening.sent_as), echoed=True)
         else:
             change = BoardChange(await opening.post.drawn(), anew=True)
-            delivery = await self.sender.send(game, board, replace(news, reply=opening.interaction), change)
+            delivery = await board.send(game, replace(news, reply=opening.interaction), change)
         board.is_opening = True
         board.notes += await self.before_board(game, news)
         return delivery
 
     async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:
-        presenter, scene = self.boards.presenters[game.format], await self._scene(game, board, news)
+        presenter, scene = board.presenter, await self._scene(game, board, news)
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
@@ -119,36 +112,40 @@ class DiscordDisplay:
             # The old board keeps its verdicts, and those that don't fit the new one go before it.
             entries, anew = news.entries, True
             if board.message_id and board.news:
-                board.full.setdefault(board.message_id, board.news)
+                board.earlier_news.setdefault(board.message_id, board.news)
             parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
             for number, part in enumerate(parts[:-1] if not game.record.place.without_bot else ()):
                 before = replace(news, reply=None, nonce=f"{news.nonce}.{number}")
-                await self.sender.send(game, board, before, BoardChange(Post(part, silent=True), anew=True))
+                await board.send(game, before, BoardChange(Post(part, silent=True), anew=True))
         told = "".join(parts[-1:])
         post = await presenter.render(replace(scene, news=told), news.state)
         shown = as_silent(await board.draw(post))
         if board.notes:
             shown = replace(shown, text=lines(*board.notes, post.text))
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
-        delivery = await self.sender.send(game, board, news, change)
+        delivery = await board.send(game, news, change)
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery
 
     async def _change_keys(self, game: LiveGame, board: Board, news: News) -> Delivery:
         pressed = news.reply.pressed if isinstance(news.reply, Interaction) else None
-        told = board.full.get(pressed.id, board.news) if pressed else board.news
+        told = board.earlier_news.get(pressed.id, board.news) if pressed else board.news
         scene = await self._scene(game, board, news, told or "")
         if told is None:
             verdicts = self._lines(scene, news, self._with_earlier_verdicts(game, board, news))
             scene = replace(scene, news=lines(*verdicts))
-        post = await self.boards.presenters[game.format].render(scene, news.state)
+        post = await board.presenter.render(scene, news.state)
         change = BoardChange(await board.draw(post), same_pictures=post.drawings == board.pictures)
-        return await self.sender.send(game, board, news, change)
+        return await board.send(game, news, change)
 
     async def _scene(self, game: LiveGame, board: Board, news: News, told: str = "") -> Scene:
         referee = await self._referee(game, news) if any(each.action.kind in RULINGS for each in news.entries) else None
-        now = self.clock.now()
+        now, place = self.clock.now(), news.place
+        if place.guild_id == NO_SERVER:
+            typing = place.is_dm
+        else:
+            typing = self.reads_messages() and board.allows_typed_calls(place.channel_id)
         return Scene(
             self.db,
             self.clock,
@@ -158,16 +155,9 @@ class DiscordDisplay:
             told,
             closes=news.deadline.expected(now, delayed=news.retry) if news.deadline else None,
             look=game.look,
-            typing=self._takes_typed_calls(game, news.place),
+            typing=typing,
             keys=[keys for keys in board.keys.values() if keys.floor == news.state.floor],
             referee=referee,
-        )
-
-    def _takes_typed_calls(self, game: LiveGame, place: Place) -> bool:
-        if place.guild_id == NO_SERVER:
-            return place.is_dm
-        return self.reads_messages() and (
-            not game.format.private or may_remove_in(self.sender.client.get_channel(place.channel_id))
         )
 
     async def _referee(self, game: LiveGame, news: News) -> str | None:
@@ -186,7 +176,7 @@ class DiscordDisplay:
         on_this_grid = takewhile(lambda entry: entry.action.kind not in (Kind.DEAL, Kind.REPLAY), log)
         fresh = sum(entry.verdict is not None for entry in news.entries)
         wanted = max(0, LAST_VERDICTS - fresh)
-        if game.format.is_open:
+        if game.format.audience.seats_newcomers:
             now = self.clock.now()
             wanted = max(wanted, sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in board.verdicts))
         earlier = list(islice((entry for entry in on_this_grid if entry.verdict), fresh, fresh + wanted))
@@ -198,12 +188,9 @@ class DeletedBoards:
 
     def __init__(self, games: Games, boards: Boards, clock: Clock) -> None:
         self._games, self._boards = games, boards
-        self._reposts = PerMinute(clock, REPOSTS_A_MINUTE)
+        self._reposts = Allowance(clock, REPOSTS_A_MINUTE)
 
     def hear(self, channel_id: int, message_id: int) -> None:
         for game in self._games.live.in_channel(channel_id):
-            board = self._boards[game]
-            if board.message_id == message_id and not game.format.private:
-                board.message_id = board.token = None
-                if self._reposts.allows(game.id):
-                    self._games.show(game, None)
+            if self._boards[game].note_deletion(message_id) and self._reposts.allows(game.id):
+                self._games.show(game, None)

@@ -51,6 +51,10 @@ class _Shard:
     probes: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     probed_at: deque[int] = field(default_factory=lambda: deque(maxlen=PROBES_A_MINUTE))
 
+    def note_heard(self, guild_id: int, at: int) -> None:
+        for source in (guild_id, _WHOLE_SHARD):
+            self.heard_to[source] = max(at, self.heard_to.get(source, 0))
+
 
 class GatewayCheck:
     def __init__(self, client: discord.AutoShardedClient, clock: Clock, tasks: Tasks) -> None:
@@ -58,7 +62,7 @@ class GatewayCheck:
         self._shards: defaultdict[int, _Shard] = defaultdict(_Shard)
         self._unavailable: set[int] = set()
         self._outages: Counter[int] = Counter()
-        self.channels = ChannelEvents(client, self._heard)
+        self.channels = ChannelEvents(client, lambda guild_id, at: self._shard_of(guild_id).note_heard(guild_id, at))
 
     def only(self, shard_id: int) -> Shards:
         return Shards(self._client.shard_count or 1, frozenset({shard_id}))
@@ -86,7 +90,7 @@ class GatewayCheck:
         if guild_id in self._unavailable:
             self._unavailable.discard(guild_id)
             self._outages[guild_id] += 1
-            self._heard(guild_id, self._clock.now())
+            self._shard_of(guild_id).note_heard(guild_id, self._clock.now())
 
     @property
     def all_ready(self) -> bool:
@@ -145,9 +149,6 @@ class GatewayCheck:
                 )
         return False
 
-    def _heard(self, guild_id: int, at: int) -> None:
-        _note(self._shard_of(guild_id), guild_id, at)
-
     def _shard_of(self, guild_id: int) -> _Shard:
         return self._shards[(guild_id >> 22) % (self._client.shard_count or 1)]
 
@@ -174,14 +175,9 @@ class GatewayCheck:
             with suppress(TimeoutError, OSError, aiohttp.ClientError, discord.ConnectionClosed):
                 if guild and self._client.user:
                     await guild.query_members(user_ids=[self._client.user.id], cache=False)
-                _note(shard, source, asked_at)
+                shard.note_heard(source, asked_at)
         finally:
             del shard.probes[source]
-
-
-def _note(shard: _Shard, guild_id: int, at: int) -> None:
-    for source in (guild_id, _WHOLE_SHARD):
-        shard.heard_to[source] = max(at, shard.heard_to.get(source, 0))
 
 
 class ChannelEvents:

@@ -45,7 +45,7 @@ class Keypad:
             await self.calls.take_interaction(game, interaction, trio_of(numbers), deal=deal)
             return
         board.keys[interaction.user_id] = replace(before, numbers=numbers, at=interaction.at)
-        if game.format.is_open:
+        if game.format.audience.seats_newcomers:
             self._show_when_lapsed(game, board)
         if actions:
             request = Request(actions, interaction.player, interaction.raw.id, reply=interaction, deal=deal)
@@ -59,7 +59,8 @@ class Keypad:
         In a solo game, Gyul with number keys down only lifts them, since it is likely a slip of the thumb.
         """
         board = self.boards[game]
-        if word is Word.GYUL and game.format.is_solo and (keys := _keys_of(game, board, interaction)).numbers:
+        is_alone = not game.format.audience.has_rivals
+        if word is Word.GYUL and is_alone and (keys := _keys_of(game, board, interaction)).numbers:
             board.keys[interaction.user_id] = replace(keys, numbers=frozenset(), at=interaction.at)
             await self.games.answer_key(game, interaction)
         else:
@@ -67,15 +68,15 @@ class Keypad:
 
     def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
         def lapse() -> None:
-            board.lapsing = None
+            board.lapse_timer = None
             down = {user_id: keys for user_id, keys in board.keys.items() if keys.numbers}
             if down and not game.state.ending:
                 board.keys |= {user_id: _lapsed(keys) for user_id, keys in down.items()}
                 self.games.show_keys(game)
 
-        if board.lapsing:
-            board.lapsing.cancel()
-        board.lapsing = asyncio.get_running_loop().call_later(SHARED_PRESS_LASTS / SECOND, lapse)
+        if board.lapse_timer:
+            board.lapse_timer.cancel()
+        board.lapse_timer = asyncio.get_running_loop().call_later(SHARED_PRESS_LASTS / SECOND, lapse)
 
 
 def _actions_for(game: LiveGame, interaction: Interaction, deal: int) -> list[Action]:
@@ -89,13 +90,13 @@ def _actions_for(game: LiveGame, interaction: Interaction, deal: int) -> list[Ac
 def _keys_of(game: LiveGame, board: Board, interaction: Interaction) -> Keys:
     none = Keys(interaction.player, frozenset(), game.state.floor, interaction.at)
     keys = board.keys.get(interaction.user_id)
-    if not keys and interaction.pressed and game.format.is_solo:
-        # After a restart, only a run's own keypad remembers.
+    if not keys and interaction.pressed and not game.format.audience.has_rivals:
+        # After a restart, the keys that are down are read from the keypad, which lights them for a lone player.
         lit = interaction.pressed.routes(discord.ButtonStyle.primary)
         return replace(none, numbers=frozenset(int(key.rpartition(":")[2]) for key in lit))
     if not keys or keys.floor != game.state.floor:
         return none
-    is_old = game.format.is_open and keys.numbers and interaction.at - keys.at > SHARED_PRESS_LASTS
+    is_old = game.format.audience.seats_newcomers and keys.numbers and interaction.at - keys.at > SHARED_PRESS_LASTS
     return _lapsed(keys) if is_old else keys
 
 

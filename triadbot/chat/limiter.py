@@ -113,11 +113,7 @@ class Limiter:
 
     async def take(self) -> Slot:
         """Waits until one request may be sent. Its place in the queue depends on the running task's urgency."""
-        level, now = urgency(), _now()
-        self._release_due(now)
-        if not any(queue for each, queue in self._queues.items() if each <= level) and self._has_room(level, now):
-            return self._grant(level, now)
-        waiter = _Waiter(now, asyncio.get_running_loop().create_future())
+        level, waiter = urgency(), _Waiter(_now(), asyncio.get_running_loop().create_future())
         self._queues[level].append(waiter)
         self._admit()
         try:
@@ -193,10 +189,6 @@ class Limiter:
         return next((level for level in levels if self._queues[level] and self._has_room(level, now)), None)
 
 
-def _now() -> float:
-    return asyncio.get_running_loop().time()
-
-
 @contextmanager
 def waiting_at_most(seconds: float) -> Iterator[None]:
     """Makes a request in this block raise `discord.RateLimited` if its route's limit would hold it for longer."""
@@ -220,17 +212,16 @@ class RouteLimit:
     """
 
     def __init__(self, _max_ratelimit_timeout: object = None) -> None:
-        self._loop = asyncio.get_running_loop()
         # Until Discord has named the limit, requests go one at a time.
         self._limit = self.remaining = 1
         self._on_their_way = 0
         self._resets_at: float | None = None
-        self._last_used = self._loop.time()
+        self._last_used = _now()
         self._responded = asyncio.Event()
 
     async def __aenter__(self) -> RouteLimit:
         while True:
-            now = self._last_used = self._loop.time()
+            now = self._last_used = _now()
             if self._resets_at is not None and now >= self._resets_at:
                 self.remaining, self._resets_at = self._limit, None
             if self.remaining > self._on_their_way:
@@ -245,7 +236,7 @@ class RouteLimit:
     async def __aexit__(self, _type: object, error: BaseException | None, _trace: object) -> None:
         self._on_their_way -= 1
         if isinstance(error, discord.RateLimited) and error.retry_after <= LONGEST_LIMIT_SECONDS:
-            self.remaining, self._resets_at = 0, self._loop.time() + error.retry_after
+            self.remaining, self._resets_at = 0, _now() + error.retry_after
         self._responded.set()
         self._responded.clear()
 
@@ -255,11 +246,11 @@ class RouteLimit:
         known = math.inf if self._resets_at is None else self.remaining
         self._limit = max(1, int(headers.get("X-RateLimit-Limit", 1)))
         self.remaining = int(min(known, int(headers["X-RateLimit-Remaining"])))
-        self._resets_at = self._loop.time() + float(headers.get("X-RateLimit-Reset-After", 1))
+        self._resets_at = _now() + float(headers.get("X-RateLimit-Reset-After", 1))
 
     def is_inactive(self) -> bool:
         """Returns whether the route has been unused for so long that discord.py may forget its limit."""
-        return not self._on_their_way and self._loop.time() > max(self._last_used + 300, self._resets_at or 0)
+        return not self._on_their_way and _now() > max(self._last_used + 300, self._resets_at or 0)
 
 
 class HeldBackError(aiohttp.ClientError):
@@ -300,7 +291,7 @@ class Pacing:
         self, _session: object, context: SimpleNamespace, request: aiohttp.TraceRequestStartParams
     ) -> None:
         request.headers.setdefault("User-Agent", _USER_AGENT)
-        now = asyncio.get_running_loop().time()
+        now = _now()
         if attempt := context.trace_request_ctx:
             if now < self._blocked_until:
                 raise HeldBackError
@@ -325,8 +316,12 @@ class Pacing:
             _check_wait(float((await response.json()).get("retry_after", 0)))
         elif (seconds := response.headers.get("Retry-After", "")).isdecimal():
             # This one is Cloudflare's, which refuses everything from the bot's address.
-            self._blocked_until = asyncio.get_running_loop().time() + min(int(seconds), _LONGEST_BLOCK_SECONDS)
+            self._blocked_until = _now() + min(int(seconds), _LONGEST_BLOCK_SECONDS)
 
 
 def _is_an_interactions(url: yarl.URL) -> bool:
     return "interactions" in url.parts or "webhooks" in url.parts
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

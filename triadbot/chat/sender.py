@@ -21,7 +21,7 @@ from triadbot.chat.words import in_parts, plain
 from triadbot.language import tr
 from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
-from triadbot.play.limits import NOTICES_A_MINUTE, PerMinute
+from triadbot.play.limits import NOTICES_A_MINUTE, Allowance
 from triadbot.play.tasks import Tasks
 from triadbot.store.records import Player
 
@@ -38,7 +38,7 @@ class Sender:
         """This goes into every nonce. It is set once the database is open."""
         self.pictures = KeptPictures()
         self._notices: dict[int, list[str]] = {}
-        self._notices_a_minute = PerMinute(clock, NOTICES_A_MINUTE)
+        self._notices_a_minute = Allowance(clock, NOTICES_A_MINUTE)
 
     async def send(
         self, channel_id: int, post: Post, nonce: str | None = None, interaction: Interaction | None = None

@@ -17,7 +17,7 @@ from triadbot.chat.ids import player_of, time_of
 from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.sender import Sender
 from triadbot.game.posts import holds_trio, is_only_an_answer
-from triadbot.language import speaking, tr
+from triadbot.language import speaking
 from triadbot.play.live import Index, LiveGame
 
 
@@ -57,9 +57,9 @@ class Spoilers:
                 self._boards[private].notes = [typed_calls_do_not_count()]
 
     def _tell_author(self, game: LiveGame, message: discord.Message, stays: bool) -> None:
-        if not (stays and game.format.is_match):
-            with speaking(game.language):
-                self._sender.notice(message.channel.id, player_of(message.author), _why(game, stays=stays))
+        with speaking(game.language):
+            if why := self._boards[game].presenter.spoiler_notice(stays=stays):
+                self._sender.notice(message.channel.id, player_of(message.author), why)
 
 
 def in_a_match_thread(message: discord.Message) -> bool:
@@ -71,7 +71,7 @@ def _spoils(message: discord.Message, game: LiveGame, *, is_call: bool) -> bool:
     state, players = game.state, game.record.players
     if not state.grids_in_play or _is_older(message, game):
         return False
-    between_people = game.format.is_match and all(player.user_id for player in players)
+    between_people = game.format.pace.has_turns and all(player.user_id for player in players)
     is_spectator = between_people and game.record.seat_of(message.author.id) is None
     if is_spectator and in_a_match_thread(message):
         return holds_trio(message.content, state.deck.grid_size)
@@ -81,11 +81,3 @@ def _spoils(message: discord.Message, game: LiveGame, *, is_call: bool) -> bool:
 
 def _is_older(message: discord.Message, game: LiveGame) -> bool:
     return time_of(message.id) < game.record.started_at
-
-
-def _why(game: LiveGame, *, stays: bool) -> str:
-    if game.format.is_match:
-        return tr("I removed that, since it names cards and a match is in play here.")
-    if stays:
-        return tr("Haps typed here don't count, and others can read them. Press **Answer** on the puzzle instead.")
-    return tr("I removed that, so that it spoils nothing. Press **Answer** on the puzzle to send Haps privately.")

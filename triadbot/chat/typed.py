@@ -23,7 +23,6 @@ from triadbot.chat.post import Button, Post, route
 from triadbot.chat.sender import Sender
 from triadbot.chat.spoilers import Spoilers, in_a_match_thread
 from triadbot.chat.words import format_name, lines, plain
-from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Kind, Refusal
 from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
 from triadbot.game.cards import Deck
@@ -89,7 +88,7 @@ class TypedCalls:
     def _language_at(self, place: Place, user_id: int) -> str:
         """Returns the language to reply in. A message has no locale, so a visible game's language is used."""
         for game in self._games.live.in_channel(place.channel_id):
-            if place.is_dm or not game.format.private:
+            if not game.is_secret_in(place):
                 return game.language
         return self._languages.of_person(user_id, None) if place.is_dm else self._languages.of_channel(place.guild_id)
 
@@ -118,13 +117,14 @@ class TypedCalls:
             # Someone with a game of their own here expects their numbers to count.
             reading, near = None, reading if own else None
 
-        in_a_match = game.format.is_match or any(each.state.watches_posts for each in own)
+        in_a_match = game.format.pace.has_turns or any(each.state.watches_posts for each in own)
         private = None if in_a_match else self._router.private_game(place, user_id)
         is_private_call = game is private and isinstance(reading, Calls)
         removed = private is not None and self.spoilers.hide(private, message, text, is_call=is_private_call)
         if not removed:
             self.spoilers.check(message, is_call=bool(reading))
 
+        is_gyul = reading is not None and Word.GYUL in reading.calls
         newer = self._router.newer_game(game, place, user_id)
         # A reply may repeat the cards, so it is private wherever they may be a private game's answer.
         replying = private if private and (near or removed) else game
@@ -136,25 +136,25 @@ class TypedCalls:
                     await self.which_game.hold(HeldCall(caller, text, removed), game, newer)
             elif game is private and (reading or near) and not self.spoilers.can_hide(game, message):
                 reply = typed_calls_do_not_count()
-            elif reading and Word.GYUL in reading.calls and self._router.lost_the_race(game, place, user_id, at):
-                reply = tr("The hunt has just ended, so that didn't count. For your own game, use `/gyul`.")
+            elif is_gyul and (ended := self._router.lost_the_race(game, place, user_id, at)):
+                reply = self._boards.presenters[ended].too_late_notice()
             else:
                 if why_removed and is_private_call:
                     self._boards[game].notes, why_removed = [why_removed], None
                 reply = await self._take(game, caller, reading) or reply
             if reply or why_removed:
-                await self._calls.notice(replying, caller, lines(reply, why_removed))
+                await self._boards[replying].notice(replying, place, caller.player, lines(reply, why_removed))
 
     async def _judge_held(self, game: LiveGame, held: HeldCall) -> None:
         """Judges a held call in the game that its author chose, and replies in that game's language."""
         caller = held.caller
         with speaking(game.language):
-            if game.format.private and not caller.place.is_dm and not held.was_removed:
+            if game.is_secret_in(caller.place) and not held.was_removed:
                 problem: str | None = typed_calls_do_not_count()
             else:
                 problem = await self._take(game, caller, reading_in(game, caller.user_id, held.text, caller.at))
             if problem:
-                await self._calls.notice(game, caller, problem)
+                await self._boards[game].notice(game, caller.place, caller.player, problem)
 
     async def _take(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> str | None:
         """Has the calls judged. Returns why they did not count, if their author should be told."""
@@ -177,7 +177,7 @@ class TypedCalls:
 
     def _explain(self, game: LiveGame, caller: Caller, refusal: Refusal) -> str | None:
         """Words a refusal, but only once a turn, since the game needs the few messages that a channel allows."""
-        turn = game.state.turn if game.format.is_match else caller.at
+        turn = game.format.pace.turn_of(game.state.turn, caller.at)
         if refusal in _NOT_WORTH_A_REPLY or not self._boards[game].note_refusal(caller.user_id, turn, refusal):
             return None
         return why_refused(refusal)
@@ -254,11 +254,9 @@ class WhichGame:
             # The next call asks again.
             self._held.pop(key, None)
 
-    async def choose(self, interaction: Interaction, user_id: int, new_game_id: int, game_id: int) -> None:
+    async def choose(self, interaction: Interaction, game: LiveGame, new_game_id: int) -> None:
         """Takes the press of a game's button, and judges the held calls in that game."""
-        if interaction.user_id != user_id:
-            raise PlayerError(tr("That question is for someone else."))
-        game = await self._router.pressed(interaction.place, user_id, game_id)
+        user_id = interaction.user_id
         self._router.note_asking(game, user_id, interaction.at, interaction.raw.id)
         # Otherwise a Gyul could be typed early, the Haps found at leisure, and the early time claimed.
         since = last_call(game, user_id)
