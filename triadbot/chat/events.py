@@ -1,3 +1,0 @@
-from triadbot.chat.gateway import is_granted
-
-__all__ = ["is_granted"]
