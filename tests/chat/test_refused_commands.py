@@ -50,4 +50,4 @@ async def test_settings_that_are_given_together_all_change(club):
     text = said(await club.ann.slash(club.channel, "settings", colourblind=True, language="ko", timezone="Seoul"))
     assert "시간대" in text
     assert "Seoul" in text
-    assert await club.parts.marks.wanted_by(club.ann.id)
+    assert (await club.parts.looks.wanted_by(club.ann.id)).marks

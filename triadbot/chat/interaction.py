@@ -52,7 +52,7 @@ def pressed_in(raw: discord.Interaction) -> Pressed | None:
 
 
 def place_of(raw: discord.Interaction) -> Place:
-    # Whoever presses a button there need not be the person who has installed the bot.
+    # In a server without the bot, whoever presses a button need not be the person who has installed it.
     not_a_member = raw.guild_id and not raw.is_guild_integration() and not raw.client.get_guild(raw.guild_id)
     if raw.context.private_channel or not_a_member:
         return Place(NO_SERVER, raw.channel_id or 0, without_bot=True)

@@ -46,7 +46,7 @@ _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgenc
 LONGEST_LIMIT_SECONDS = 600
 """If Discord closes a route for longer than this, the next request tries it anyway, in case it was a fault."""
 
-# How long a request may wait for its route. A longer wait raises, so that a game can pause and in the end give up.
+# A request that would wait longer than this for its route raises, so that a game can pause and in the end give up.
 _longest_wait = ContextVar("longest wait", default=30.0)
 
 _COUNT_TOWARD_A_BAN = (401, 403, 429)

@@ -38,7 +38,7 @@ async def was_deleted(guild: discord.Guild, channel_id: int) -> bool:
 
 async def can_see(channel: Channel, member: discord.Member) -> bool:
     if isinstance(channel, discord.Thread) and not channel.parent:
-        # Its server is another process's, so the parent is not in the cache.
+        # Another process serves this server, so the thread's parent is not in the cache.
         with reaching_discord():
             held = (await channel.guild.fetch_channel(channel.parent_id)).permissions_for(member)
     else:

@@ -258,7 +258,7 @@ class WhichGame:
         """Takes the press of a game's button, and judges the held calls in that game."""
         user_id = interaction.user_id
         self._router.note_asking(game, user_id, interaction.at, interaction.raw.id)
-        # Otherwise a Gyul could be typed early, the Haps found at leisure, and the early time claimed.
+        # Calls from before their last one are dropped, or a Gyul typed early could claim that time for later Haps.
         since = last_call(game, user_id)
         waiting = self._held.pop((user_id, new_game_id), [])
         held = [each for each in waiting if (each.caller.at, each.caller.source_id) > since]
