@@ -30,6 +30,7 @@ from triadbot.features.rooms import RoomsFeature
 from triadbot.features.schedules import SchedulesFeature
 from triadbot.features.solo import SoloFeature
 from triadbot.features.tournaments import TournamentsFeature
+from triadbot.language import tr_later
 from triadbot.play.agenda import Agenda
 from triadbot.play.clock import Clock
 from triadbot.play.display import News
@@ -63,6 +64,8 @@ FEATURES: tuple[type[BotFeature], ...] = (
     PrivacyFeature,
 )
 STORAGE_HOOKS = tuple(feature.storage for feature in FEATURES)
+# This names the commands of features, which the engine does not know.
+TO_SPECTATORS = tr_later("That is someone else's game. Start your own with `/practice` or `/play`.")
 
 
 def create_bot() -> commands.Bot:
@@ -102,7 +105,7 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
     boards = Boards(bot, clock, languages, sender, gateway)
     display = DiscordDisplay(db, clock, boards, gateway, lambda: bot.settings.message_content, before_board)
     games = Games(db, Index(), clock, display, tasks, rng, STORAGE_HOOKS)
-    agenda, router = Agenda(db, clock, tasks), CallRouter(games)
+    agenda, router = Agenda(db, clock, tasks), CallRouter(games, TO_SPECTATORS)
     calls = CallTaker(games, clock, boards, sender)
 
     agenda.unavailable = lambda: [guild.id for guild in bot.guilds if guild.unavailable]

@@ -21,11 +21,11 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.play.agenda import Agenda, Handler
 from triadbot.play.clock import Clock
 from triadbot.play.display import News
-from triadbot.play.game_loop import Listener
 from triadbot.play.games import Games
-from triadbot.play.limits import ExportLimit
+from triadbot.play.limits import Allowance
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
+from triadbot.play.outbox import Listener
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars, Languages, Looks
 from triadbot.play.tasks import Tasks
@@ -46,7 +46,7 @@ class Parts:
     languages: Languages
     calendars: Calendars
     looks: Looks
-    exports: ExportLimit
+    exports: Allowance
     agenda: Agenda
     games: Games
     lobby: Lobby
