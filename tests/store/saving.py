@@ -8,6 +8,7 @@ from tests.game.tables import NOON, THREE_HAPS
 from triadbot.app import STORAGE_HOOKS
 from triadbot.features.daily import attempts
 from triadbot.features.privacy import deletion
+from triadbot.features.rankings import leaderboards
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.daily import closes
 from triadbot.game.formats.show import SHOW
@@ -67,3 +68,9 @@ def all_rows(db):
     return {
         table.name: db.execute(select(table).order_by(*table.primary_key)).all() for table in metadata.sorted_tables
     }
+
+
+async def ranking(db, board):
+    return [
+        (each.rank, each.user_id, each.value, each.detail) for each in (await db.read(leaderboards.page, board)).places
+    ]
