@@ -46,12 +46,15 @@ MEANWHILE = {
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full-size", action="store_true", help="make the long runs, with no time limit")
+    parser.addoption("--full-size", action="store_true", help="make only the long runs, with no time limit")
     parser.addoption("--kills", type=int, help="how often the crash test kills the bot: 5, or 200 at full size")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    if config.getoption("full_size"):
+        config.hook.pytest_deselected(items=[item for item in items if "full_size" not in item.fixturenames])
+        items[:] = [item for item in items if "full_size" in item.fixturenames]
     first = (*MEANWHILE.values(), ON_THE_REAL_CLOCK, "tests/test_wheel.py")
     items.sort(key=lambda item: [not item.nodeid.startswith(paths) for paths in first])
     for item in items:
