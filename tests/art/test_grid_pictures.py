@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from io import BytesIO
 from itertools import combinations
 from random import Random
@@ -29,13 +30,19 @@ def opened(picture):
     return Image.open(BytesIO(picture.png)).convert("RGB")
 
 
-def previews(deck, marks, vision):
+@cache
+def cards_on_a_phone(deck, marks):
     """Each card as a phone shows it, always in place 1 so that the numbers cannot tell two apart."""
-    cut = large_spread(deck, deck.grid_size).cut
+    cut, shown = large_spread(deck, deck.grid_size).cut, {}
     for card in deck.cards:
         others = [other for other in deck.cards if other != card][: deck.grid_size - 1]
-        preview = VISIONS[vision](on_a_phone(opened(grid_picture(Grid((card, *others)), look=Look(marks=marks)))))
-        yield card, preview.crop((0, 0, (MARGIN + cut.width) // 2, (MARGIN + cut.height) // 2))
+        preview = on_a_phone(opened(grid_picture(Grid((card, *others)), look=Look(marks=marks))))
+        shown[card] = preview.crop((0, 0, (MARGIN + cut.width) // 2, (MARGIN + cut.height) // 2))
+    return shown
+
+
+def previews(deck, marks, vision):
+    return [(card, VISIONS[vision](image)) for card, image in cards_on_a_phone(deck, marks).items()]
 
 
 def pixels_plainly_different(first, second):

@@ -42,9 +42,12 @@ class Scene:
         return [kind for channel_id, kind in rows if channel is None or channel_id == channel.id]
 
     async def until(self, condition, within=30):
+        """Another process has no event to wait on, so this looks again and again, less often as time goes by."""
+        pause = 0.02
         async with asyncio.timeout(within):
-            while not condition():  # noqa: ASYNC110 - another process has no event to wait on
-                await asyncio.sleep(0.05)
+            while not condition():
+                await asyncio.sleep(pause)
+                pause = min(1.3 * pause, 0.15)
 
     async def practice(self, person=None):
         shown = await (person or self.ann).run(self.channel, "practice").answer()

@@ -52,7 +52,7 @@ class Regulars:
         self.channel = self.discord.add_thread(self.discord.add_channel(self.server))
         self.called.clear()
         self.people = first, second = [self.discord.add_person(name, self.server) for name in ("ann", "bo")]
-        if FORMATS[self.format].is_match:
+        if FORMATS[self.format].pace.has_turns:
             challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
             await second.press(challenge, "Accept").answer()
             await self.channel.next_message()

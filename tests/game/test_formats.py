@@ -235,7 +235,7 @@ class TestTheLog:
     @pytest.fixture(params=FORMATS.values(), ids=str)
     def game(self, request):
         format_ = request.param
-        if format_.is_match:
+        if format_.pace.has_turns:
             return win_round(win_round(match_on(format_, GRIDS[format_])).wait_out(), OTHER)
         if format_ is PUZZLE:
             return Table(format_, PuzzleRules(), *[THREE_HAPS] * 3).first("answer 1-2-3", number=2).wait_out()

@@ -8,10 +8,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from triadbot import resources
-
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload(["tests.rig.fence.sitecustomize", __name__, "triadbot.app", *resources.extensions()])
+_forks.set_forkserver_preload(["tests.rig.fence.sitecustomize", __name__, "tests.rig.warm"])
 
 
 class Fork:
