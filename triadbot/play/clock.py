@@ -1,4 +1,4 @@
-"""Discord's time, as near as the bot can know it, and the operator's zone."""
+"""The clock gives Discord's time, as near as the bot can know it, since Discord's timestamps decide every call."""
 
 from __future__ import annotations
 

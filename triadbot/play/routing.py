@@ -19,7 +19,7 @@ from triadbot.play.live import LiveGame
 from triadbot.store.records import Place
 
 Moment = tuple[int, int]
-"""A time, and the id of the message or interaction, which orders those of one millisecond."""
+"""A moment is a time and the id of a message or interaction. The id orders events of the same millisecond."""
 
 _SPECTATOR = tr_later("That is someone else's game. Start your own with `/practice` or `/play`.")
 _NEVER = (0, 0)

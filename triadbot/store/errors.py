@@ -21,8 +21,6 @@ def translated(error: Exception) -> Exception:
     if isinstance(error, DBAPIError):
         # Only the driver's own words are kept, since SQLAlchemy's would quote the statement and its values.
         return (ConflictError if isinstance(error, IntegrityError) else StoreError)(str(error.orig))
-    if isinstance(error, sqlite3.IntegrityError):
-        return ConflictError(str(error))
     # While it connects, asyncpg's errors reach us unwrapped.
     if isinstance(error, OSError | PoolTimeoutError | sqlite3.Error) or type(error).__module__.startswith("asyncpg"):
         return StoreError(str(error) or type(error).__name__)

@@ -187,6 +187,7 @@ def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int, 
 
 
 def already_aside(db: Connection) -> dict[int, str]:
+    """Returns why each game that was set aside could not be read, by id."""
     rows = db.execute(select(games.c.id, games.c.set_aside).where(games.c.set_aside.is_not(None)).order_by(games.c.id))
     return {row.id: row.set_aside for row in rows}
 

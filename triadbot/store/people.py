@@ -49,7 +49,7 @@ def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defa
 
 
 def unseat(db: Connection, *which: ColumnElement[bool]) -> None:
-    """Parts these seats from their people. The id of a message would lead back to its author, so those go too."""
+    """Removes the people from these seats. The ids of their messages go too, since each leads back to its author."""
     in_such_a_game = actions.c.game_id.in_(select(seats.c.game_id).where(*which))
     seated = exists().where(seats.c.game_id == actions.c.game_id, seats.c.seat == actions.c.seat, *which)
     grid_answered = case((actions.c.kind == Kind.ANSWER.value, actions.c.number))

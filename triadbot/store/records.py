@@ -37,7 +37,7 @@ class Player:
 
 
 class Way(StrEnum):
-    """How a call was made."""
+    """Says how a call was made."""
 
     KEYPAD = "keypad"
     TYPED = "typed"
@@ -46,7 +46,7 @@ class Way(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """An entry of the log, and where it came from."""
+    """Holds an entry of a game's log, and where it came from."""
 
     entry: Entry
     source: tuple[int, int] | None = None
@@ -67,7 +67,7 @@ class Record:
     id: int = 0
     language: str | None = None
     told: int | None = field(default=None, compare=False)
-    """How many of the lines had been told, when it was loaded."""
+    """How many lines had been told when the game was loaded. The first release stored no such count."""
 
     @property
     def log(self) -> list[Entry]:
@@ -104,7 +104,7 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Shards:
-    """The part of Discord that one process serves."""
+    """Names the part of Discord that one process serves. With no `ids`, that is all of it."""
 
     count: int = 1
     ids: frozenset[int] | None = None
@@ -118,4 +118,5 @@ class Shards:
 
     @property
     def share(self) -> float:
+        """The fraction of all shards that this process serves."""
         return 1.0 if self.ids is None else len(self.ids) / self.count

@@ -1,5 +1,7 @@
 """The show's two matches. Under show rules a right Hap keeps the turn, and in the Finale the turn always passes."""
 
+from dataclasses import replace
+
 from triadbot.game.actions import SECOND
 from triadbot.game.ai import ai_action
 from triadbot.game.cards import Deck
@@ -23,13 +25,4 @@ SHOW = Format(
 # Turns strictly alternate, so four passes each are eight in a row.
 _FINALE_RULES = TurnRules(deck=Deck.FINALE, rounds=10, hap_keeps_turn=False, passes=8, first_turn_extra=5 * SECOND)
 
-FINALE = Format(
-    "finale",
-    _FINALE_RULES,
-    TurnMatch.begin,
-    audience=TWO_PLAYERS,
-    pace=IN_TURNS,
-    ranking=Ranking.RATING,
-    deck=_FINALE_RULES.deck,
-    ai=ai_action,
-)
+FINALE = replace(SHOW, key="finale", usual=_FINALE_RULES, deck=_FINALE_RULES.deck)
