@@ -1,12 +1,14 @@
 """A tournament shows the deadline that its matches really have."""
 
 import re
+from unittest.mock import Mock
 
 import discord
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
 from tests.features.tournaments.events import create
+from triadbot.features.tournaments import messages
 
 HOUR = 3600
 
@@ -23,7 +25,7 @@ async def time_left(event):
 
 
 @pytest.mark.parametrize("down_for", [2.5 * HOUR, 30 * HOUR])
-async def test_after_downtime_it_shows_the_later_deadline_and_that_one_holds(club, down_for):
+async def test_after_downtime_it_shows_the_later_deadline_and_that_one_holds(club, down_for, monkeypatch):
     event = await create(club, 2, hours=3)
     await club.bo.slash(event.table_of(club.bo).channel, "ready")
     await club.restart(down_for=down_for)
@@ -31,6 +33,8 @@ async def test_after_downtime_it_shows_the_later_deadline_and_that_one_holds(clu
     await club.wait(61)
     left = await time_left(event)
     assert left == pytest.approx(HOUR - 67, abs=2)
+    # From here on no deadline moves by itself, so the test need not sit through a look at it every minute.
+    monkeypatch.setattr("triadbot.features.tournaments.messages.CHECK_DEADLINES_EVERY", HOUR * 1000)
     assert f"<t:{deadline(event.text) + HOUR}:F>" in await event.host("tournament extend", hours=1)
     await club.wait(left + HOUR - 5)
     assert await event.results() == ["playing"]
@@ -42,7 +46,7 @@ async def test_a_match_that_opens_late_is_shown_with_its_own_deadline(club):
     event = await create(club, 2, hours=3, start=False)
     club.deny_bot(club.channel, attach_files=True)
     await event.host("tournament start")
-    await club.wait(HOUR)
+    await club.wait(5 * 60)
     club.deny_bot(club.channel)
     await club.wait(61)
     await club.wait(600)
@@ -62,3 +66,13 @@ async def test_a_check_in_during_its_servers_outage_leaves_nobody_out(club):
         assert "checked in" in await event.press(player, "Check in")
     await club.wait(61)
     assert "Ann vs Bo" in event.text
+
+
+async def test_a_waiting_round_is_looked_at_only_in_its_last_hour_and_then_once_a_minute(club, monkeypatch):
+    await create(club, 2, hours=3)
+    looks = Mock(wraps=messages.announcements)
+    monkeypatch.setattr(messages, "announcements", looks)
+    await club.wait(2 * HOUR - 30)
+    assert looks.call_count == 0
+    await club.wait(5 * 60)
+    assert looks.call_count == 5

@@ -179,7 +179,7 @@ async def test_a_match_that_can_open_nowhere_waits_and_the_host_is_told_once(clu
     ("options", "shut_out", "allowed", "result", "outcome"),
     [
         ({}, ["ann"], 5 * 60, "walkover", "**Bo** is the champion"),
-        ({"hours": 1, "system": "league"}, ["bo"], HOUR, "walkover", "**Ann** is the champion"),
+        ({"system": "league"}, ["bo"], 5 * 60, "walkover", "**Ann** is the champion"),
         ({"system": "swiss"}, ["ann", "bo"], 5 * 60, "unplayed", "no champion"),
     ],
 )

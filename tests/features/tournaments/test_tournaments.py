@@ -114,7 +114,8 @@ async def test_a_corrected_final_moves_the_title_until_the_standings_freeze(club
     assert "Cup" not in said(await club.ann.slash(club.channel, "stats"))
 
 
-async def test_with_hours_a_round_can_be_extended_and_the_keener_of_two_who_never_met_goes_on(club):
+async def test_with_hours_a_round_can_be_extended_and_the_keener_of_two_who_never_met_goes_on(club, monkeypatch):
+    monkeypatch.setattr("triadbot.features.tournaments.messages.CHECK_DEADLINES_EVERY", HOUR * 1000)
     event = await create(club, 2, hours=3)
     table = event.table_of(club.ann)
     await event.host("tournament extend", hours=2)

@@ -43,6 +43,7 @@ log = logging.getLogger(__name__)
 
 _MENTIONS_A_MESSAGE = 64
 LOOK_AGAIN_AFTER = 10 * MINUTE
+CHECK_DEADLINES_EVERY = MINUTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,7 +205,7 @@ class TournamentMessages:
         if not closes:
             return now + LONG
         soonest = min(closes.values())
-        return now + 5 * SECOND if soonest <= now else max(soonest - LONG, now + MINUTE)
+        return now + 5 * SECOND if soonest <= now else max(soonest - LONG, now + CHECK_DEADLINES_EVERY)
 
     def check_channel(self, place: Place) -> None:
         """Raises GoneError if the bot can't play in the channel. It makes no request to Discord."""
