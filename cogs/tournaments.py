@@ -13,9 +13,9 @@ from triadbot.chat.bot import TriadBot
 from triadbot.chat.cog import Handler, choices, from_a_referee, on_route
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.lookups import check_can_join, lacking_in
-from triadbot.chat.permissions import TO_REFEREE, check_can_play, check_user
-from triadbot.chat.post import Attachment, Post
+from triadbot.chat.lookups import check_can_join
+from triadbot.chat.permissions import check_can_play, check_user
+from triadbot.chat.post import Post
 from triadbot.chat.times import read_at, zone_choices
 from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
@@ -23,10 +23,8 @@ from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.options import rules_choices
 from triadbot.features.tournaments import TournamentsFeature, replies
-from triadbot.features.tournaments.export import matches_csv, standings_csv
-from triadbot.features.tournaments.replies import refusals_explained
+from triadbot.features.tournaments.export import export_post
 from triadbot.game.formats.registry import MATCHES
-from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.state import Stage, System
 from triadbot.game.tournaments.systems import MOST_SWISS_ROUNDS
 from triadbot.language import tr
@@ -122,8 +120,7 @@ class TournamentCommands(commands.Cog):
     @tournament.command(description="Start it now, with everyone who has joined")
     @_which
     async def start(self, raw: discord.Interaction, name: str | None = None) -> None:
-        with refusals_explained():
-            record = await self.tournaments.starts.by_hand(await self._hosted(raw, name))
+        record = await self.tournaments.starts.by_hand(await self.tournaments.hosted_by(raw, name))
         await Interaction.of(raw).say(replies.started(record))
 
     @tournament.command(description="Enter someone, or bring them back")
@@ -131,18 +128,18 @@ class TournamentCommands(commands.Cog):
     @_which
     async def add(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
         interaction, organiser = Interaction.of(raw), self.tournaments.organiser
-        record = await organiser.load(await self._hosted(raw, name))
+        record = await organiser.load(await self.tournaments.hosted_by(raw, name))
         await check_can_join(interaction, player, self.bot.get_channel(record.place.channel_id))
-        with refusals_explained(about=player.display_name):
-            record = await organiser.join(record.id, player_of(player), by_host=True)
+        record = await organiser.join(record.id, player_of(player), by_host=True)
         await interaction.say(replies.added(record, player.id))
 
     @tournament.command(description="Take someone out. They lose any match in play, and rank last")
     @app_commands.describe(player="Who is to go")
     @_which
     async def drop(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
-        with refusals_explained(about=player.display_name):
-            record = await self.tournaments.organiser.drop(await self._hosted(raw, name), player.id, raw.user.id)
+        record = await self.tournaments.organiser.drop(
+            await self.tournaments.hosted_by(raw, name), player_of(player), raw.user.id
+        )
         text = tr("{player} has been dropped from **{name}**.", player=player.mention, name=plain(record.name))
         await Interaction.of(raw).say(text)
 
@@ -152,16 +149,14 @@ class TournamentCommands(commands.Cog):
     async def extend(
         self, raw: discord.Interaction, hours: app_commands.Range[int, 1, _MOST_HOURS], name: str | None = None
     ) -> None:
-        with refusals_explained():
-            record = await self.tournaments.organiser.extend(await self._hosted(raw, name), hours)
+        record = await self.tournaments.organiser.extend(await self.tournaments.hosted_by(raw, name), hours)
         closes = min((await self.tournaments.messages.deadlines(record)).values(), default=None)
         await Interaction.of(raw).say(replies.extended(record, closes))
 
     @tournament.command(description="Stop it, and its open matches, with no champion")
     @_which
     async def cancel(self, raw: discord.Interaction, name: str | None = None) -> None:
-        with refusals_explained():
-            record = await self.tournaments.organiser.cancel(await self._hosted(raw, name))
+        record = await self.tournaments.organiser.cancel(await self.tournaments.hosted_by(raw, name))
         await Interaction.of(raw).say(tr("**{name}** has been cancelled.", name=plain(record.name)))
 
     @tournament.command(description="The bracket or the table, and your own match")
@@ -175,23 +170,9 @@ class TournamentCommands(commands.Cog):
     @tournament.command(description="Its standings and its matches, as spreadsheets")
     @_which
     async def export(self, raw: discord.Interaction, name: str | None = None) -> None:
-        record = await self.tournaments.organiser.load(await self._hosted(raw, name))
+        record = await self.tournaments.organiser.load(await self.tournaments.hosted_by(raw, name))
         self.exports.spend(raw.user.id, len(record.state.pairings))
-        files = [
-            Attachment(file, await asyncio.to_thread(write, record.state))
-            for file, write in (("standings.csv", standings_csv), ("matches.csv", matches_csv))
-        ]
-        text = tr("The standings and the matches of **{name}**.", name=plain(record.name))
-        await Interaction.of(raw).say(Post(text, attachments=files))
-
-    async def _hosted(self, raw: discord.Interaction, name: str | None) -> int:
-        check_user(raw, TO_REFEREE)
-        chosen = replies.chosen(await self.tournaments.visible_to(raw), name)
-        if names := await lacking_in(Interaction.of(raw), chosen.channel_id, TO_REFEREE):
-            raise PlayerError(
-                tr("You need the {permissions} permission in that tournament's channel.", permissions=names)
-            )
-        return chosen.id
+        await Interaction.of(raw).say(await asyncio.to_thread(export_post, record))
 
 
 @dataclass(eq=False)
@@ -208,24 +189,20 @@ class TournamentEvents(commands.Cog):
         if record.role_id and not has_role and not record.state.seed_of(person.id):
             raise PlayerError(tr("Only people with the role {role} may join.", role=f"<@&{record.role_id}>"))
         await check_can_join(interaction, person, self.bot.get_channel(record.place.channel_id))
-        with refusals_explained():
-            await interaction.say(replies.joined(await organiser.join(record.id, interaction.player)))
+        await interaction.say(replies.joined(await organiser.join(record.id, interaction.player)))
 
     @on_route("tournament-leave")
     async def press_leave(self, interaction: Interaction, tournament_id: str) -> None:
         organiser = self.tournaments.organiser
         record = await organiser.load(int(tournament_id))
-        with refusals_explained():
-            if record.state.stage is Stage.RUNNING:
-                entries.check_is_in(record.state, interaction.user_id)
-                await interaction.say(replies.confirm_leaving(record))
-            else:
-                await interaction.say(replies.left(await organiser.leave(record.id, interaction.user_id)))
+        if record.state.stage is Stage.RUNNING:
+            await interaction.say(replies.confirm_leaving(record, interaction.user_id))
+        else:
+            await interaction.say(replies.left(await organiser.leave(record.id, interaction.user_id)))
 
     @on_route("tournament-leave-now")
     async def confirm_leaving(self, interaction: Interaction, tournament_id: str) -> None:
-        with refusals_explained():
-            record = await self.tournaments.organiser.leave(int(tournament_id), interaction.user_id)
+        record = await self.tournaments.organiser.leave(int(tournament_id), interaction.user_id)
         await interaction.update(Post(replies.left(record)))
 
     @on_route("tournament-stay")
@@ -234,7 +211,7 @@ class TournamentEvents(commands.Cog):
 
     @on_route("tournament-page")
     async def turn_page(self, interaction: Interaction, tournament_id: str, page: str | None = None) -> None:
-        """Each reader turns the pages of a copy of their own."""
+        """Shows a page in a private copy of the tournament's message, so that readers don't turn each other's pages."""
         record = await self.tournaments.organiser.load(int(tournament_id))
         post = await self.tournaments.messages.own_copy(record, interaction.user_id, int(page) if page else None)
         is_own_copy = interaction.pressed and interaction.pressed.is_private

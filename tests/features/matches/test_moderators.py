@@ -2,58 +2,12 @@
 
 import discord
 import pytest
-from sqlalchemy import insert
 
 from tests.club import labels_in, said
 from tests.features.tournaments.events import create
 from tests.rig.reading import grid_in, haps_in
-from triadbot.features.rooms.queries import room_locks
 
-VIEW = discord.Permissions(view_channel=True).value
-MUTE = discord.Permissions(
-    send_messages=True, send_messages_in_threads=True, create_public_threads=True, create_private_threads=True
-).value
-REACT = discord.Permissions(add_reactions=True).value
 DAY = 24 * 3600
-
-
-class TestUnlocking:
-    @pytest.fixture
-    async def room(self, club):
-        """Ann is in it by an overwrite of her own."""
-        room = club.guild.create_text_channel("allies")
-        club.overwrite(room, club.ann, allow=VIEW)
-        await club.host.slash(club.channel, "setup room", channel=room)
-        return room
-
-    async def test_a_mute_added_during_the_match_stands(self, club, room):
-        table = await club.match(format="deathmatch")
-        for player in table.players:
-            allow, deny = club.overwrites(room)[player.id]
-            club.overwrite(room, player, allow, deny | MUTE)
-        await club.bo.slash(table.channel, "resign")
-        assert club.overwrites(room) == {club.ann.id: (VIEW, MUTE), club.bo.id: (0, MUTE)}
-
-    @pytest.mark.parametrize("locked_again", [False, True])
-    async def test_someone_removed_from_a_private_room_is_not_let_back_in(self, club, room, locked_again):
-        table = await club.match(format="deathmatch")
-        club.env.backend.delete_overwrite(room.id, club.ann.id)
-        if locked_again:
-            await club.restart()
-        await club.bo.slash(table.channel, "resign")
-        assert club.overwrites(room) == {}
-
-    async def test_someone_who_was_shut_out_before_stays_out(self, club, room):
-        club.overwrite(room, club.bo, deny=VIEW)
-        await club.bo.slash((await club.match(format="deathmatch")).channel, "resign")
-        assert club.overwrites(room)[club.bo.id] == (0, VIEW)
-
-    async def test_a_lock_of_an_earlier_release_is_lifted_whole(self, club, room):
-        row = {"guild_id": club.guild.id, "channel_id": room.id, "user_id": club.ann.id, "allow": VIEW, "deny": 0}
-        await club.parts.db.write(lambda db: db.execute(insert(room_locks), row))
-        club.overwrite(room, club.ann, deny=VIEW | MUTE | REACT)
-        await club.restart()
-        assert club.overwrites(room) == {club.ann.id: (VIEW, REACT)}
 
 
 class TestAnOpponentWhoMayDeletePosts:

@@ -28,7 +28,7 @@ class Fixture:
     players: Sequence[Player]
     referee: Player | None = None
     starts_at: int | None = None
-    """An appointment has this until its time comes."""
+    """The start time is set only for an appointment whose time has not come."""
 
 
 def exactly(millis: int) -> str:

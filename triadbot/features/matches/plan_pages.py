@@ -78,7 +78,7 @@ def pointer_post(terms: Terms, players: Sequence[Player], channel_id: int) -> Po
 
 
 def appointment_post(plan: Plan) -> Post:
-    """Call off is on this post and not in the thread, because an idle thread archives itself."""
+    """Announces an appointment. Its Call off button is here, not in the thread, which archives itself when idle."""
     in_place = plan.venue_id == plan.place.channel_id
     where = None if in_place else _match_is_in(plan.venue_id or 0)
     return Post(

@@ -31,7 +31,7 @@ class Plan:
     referee: Player | None = None
     message_id: int | None = None
     lapses_at: int | None = None
-    """Only a challenge that is still unanswered has this."""
+    """A challenge lapses at this time. It is None once the challenge is accepted, and for an appointment."""
     starts_at: int | None = None
     venue_id: int | None = None
     """The match is to be played in this thread or channel."""

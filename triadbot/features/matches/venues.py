@@ -61,7 +61,7 @@ class Asked:
     opening_is_reply: bool = False
     """If this is set and the match is played in place, its first post is the interaction's reply."""
     note: str | None = None
-    """This is added to that reply."""
+    """This remark on the command's options is added to the first post, if that post is the reply."""
 
 
 class NoVenueError(PlayerError):
@@ -257,7 +257,7 @@ class Venues:
         return False
 
     async def _channel(self, channel_id: int) -> object:
-        """Fetches a channel that is not in the cache, as an archived thread is not."""
+        """Returns a channel from the cache, or else fetches it. The cache drops a thread once it is archived."""
         with reaching_discord():
             return self.client.get_channel(channel_id) or await self.client.fetch_channel(channel_id)
 

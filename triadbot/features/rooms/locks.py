@@ -99,7 +99,7 @@ class RoomLocks:
     async def _try_to_restore(self, guild_id: int) -> None:
         try:
             async with self._servers[guild_id]:
-                # The server is owed during the try, so that a permission which comes back meanwhile brings another.
+                # Marking the server first means that a permission which is given back meanwhile starts another try.
                 self.owed.add(guild_id)
                 if all([await self._lift(lock) for lock in await self._db.read(queries.unheld, guild_id)]):
                     self.owed.discard(guild_id)

@@ -9,14 +9,18 @@ import discord
 from sqlalchemy import Connection
 
 from triadbot.chat.feature import BotFeature, Parts
-from triadbot.chat.lookups import seen_by
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import lacking_in, seen_by
+from triadbot.chat.permissions import TO_REFEREE, check_user
+from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
-from triadbot.features.tournaments import export, queries
+from triadbot.features.tournaments import export, queries, replies
 from triadbot.features.tournaments.matches import TournamentMatches
 from triadbot.features.tournaments.messages import TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
+from triadbot.language import tr
 from triadbot.play.agenda import Handler
 from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
@@ -64,6 +68,16 @@ class TournamentsFeature(BotFeature):
     async def visible_to(self, raw: discord.Interaction) -> list[ListedTournament]:
         """Returns the server's tournaments that are in channels which the caller can see."""
         return await _in_sight(raw, await self.organiser.in_server(raw.guild_id or 0))
+
+    async def hosted_by(self, raw: discord.Interaction, name: str | None) -> int:
+        """Returns the id of the tournament that `name` means, if the caller is a host in its channel."""
+        check_user(raw, TO_REFEREE)
+        chosen = replies.chosen(await self.visible_to(raw), name)
+        if names := await lacking_in(Interaction.of(raw), chosen.channel_id, TO_REFEREE):
+            raise PlayerError(
+                tr("You need the {permissions} permission in that tournament's channel.", permissions=names)
+            )
+        return chosen.id
 
     async def titles_visible_to(self, raw: discord.Interaction, user_id: int) -> list[str]:
         """Returns the names of the tournaments here that a person has won, in channels which the caller can see."""

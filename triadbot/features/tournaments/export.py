@@ -6,15 +6,27 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from triadbot.chat.post import Attachment, Post
+from triadbot.chat.words import plain
 from triadbot.features.tournaments import queries, records
+from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament
 from triadbot.game.tournaments.systems import SYSTEMS, named_to_go_on
+from triadbot.language import tr
 from triadbot.spreadsheets import Cell, id_cell, spreadsheet
 
 _STANDINGS = ("rank", "user_id", "name", "seed", "points", "wins", "draws", "losses")
 _MATCHES = ("round", "game", "first_id", "second_id", "winner_id", "result", "first", "second", "goes_on_id", "detail")
 _UNPLAYED = (PairingResult.NOBODY_CAME, PairingResult.ABANDONED, PairingResult.VOID)
+
+
+def export_post(record: TournamentRecord) -> Post:
+    files = [
+        Attachment("standings.csv", standings_csv(record.state)),
+        Attachment("matches.csv", matches_csv(record.state)),
+    ]
+    return Post(tr("The standings and the matches of **{name}**.", name=plain(record.name)), attachments=files)
 
 
 def standings_csv(state: Tournament) -> bytes:

@@ -7,11 +7,13 @@ import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from triadbot.errors import PlayerError
 from triadbot.features.tournaments import queries, records
 from triadbot.features.tournaments.queries import ListedTournament, next_step_at
 from triadbot.features.tournaments.records import TournamentRecord
+from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.game.actions import HOUR, MINUTE
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries, rounds
@@ -94,6 +96,8 @@ def _moved_on(record: TournamentRecord, now: int) -> TournamentRecord:
 
 
 class Organiser:
+    """Does what hosts and entrants ask for. A refusal is a PlayerError that says why."""
+
     def __init__(self, db: Database, clock: Clock, changes: Changes) -> None:
         self._db, self._clock, self._changes = db, clock, changes
         self._servers = Locks()
@@ -133,27 +137,34 @@ class Organiser:
 
     async def join(self, tournament_id: int, player: Player, *, by_host: bool = False) -> TournamentRecord:
         entrant = Entrant(player.user_id, player.name, username=player.username)
-        return await self._changes.to_state(
-            tournament_id, lambda state: entries.join(state, entrant, by_host=by_host), player
-        )
+        with refusals_explained(about=player.name if by_host else None):
+            return await self._changes.to_state(
+                tournament_id, partial(entries.join, person=entrant, by_host=by_host), player
+            )
 
     async def leave(self, tournament_id: int, user_id: int) -> TournamentRecord:
-        return await self._changes.to_state(tournament_id, lambda state: entries.leave(state, user_id))
+        with refusals_explained():
+            return await self._changes.to_state(tournament_id, lambda state: entries.leave(state, user_id))
 
-    async def drop(self, tournament_id: int, user_id: int, host_id: int) -> TournamentRecord:
-        return await self._changes.to_state(tournament_id, lambda state: entries.drop(state, user_id, host_id))
+    async def drop(self, tournament_id: int, player: Player, host_id: int) -> TournamentRecord:
+        with refusals_explained(about=player.name):
+            return await self._changes.to_state(
+                tournament_id, lambda state: entries.drop(state, player.user_id or 0, host_id)
+            )
 
     async def cancel(self, tournament_id: int) -> TournamentRecord:
-        return await self._changes.to_state(tournament_id, lambda state: entries.cancel(state, self._clock.now()))
+        with refusals_explained():
+            return await self._changes.to_state(tournament_id, lambda state: entries.cancel(state, self._clock.now()))
 
     async def extend(self, tournament_id: int, hours: int) -> TournamentRecord:
-        return await self._changes.to_record(tournament_id, lambda record: _extended(record, hours * HOUR))
+        with refusals_explained():
+            return await self._changes.to_record(tournament_id, lambda record: _extended(record, hours * HOUR))
 
     async def cancel_all(self, guild_id: int, channel_id: int | None = None) -> None:
         """Cancels the live tournaments of a server that the bot has left, or of one channel that was deleted."""
         for each in await self.in_server(guild_id):
             if each.live and channel_id in (None, each.channel_id):
-                with suppress(TournamentRefusedError):
+                with suppress(PlayerError):
                     await self.cancel(each.id)
 
 
@@ -187,9 +198,10 @@ class Starts:
 
     async def by_hand(self, tournament_id: int) -> TournamentRecord:
         ratings = await self._ratings(tournament_id)
-        return await self._changes.to_state(
-            tournament_id, lambda state: entries.start(state, ratings, self._clock.now(), by_hand=True)
-        )
+        with refusals_explained():
+            return await self._changes.to_state(
+                tournament_id, lambda state: entries.start(state, ratings, self._clock.now(), by_hand=True)
+            )
 
     async def by_the_clock(self, item: Item) -> int | None:
         ratings = await self._ratings(int(item.key))
@@ -209,7 +221,7 @@ class Starts:
             return replace(record, state=replace(state, stage=Stage.CHECK_IN), starts_at=starts_at)
         up_since = max(self._connected_at, self._arrived_at.get(record.place.guild_id, 0))
         fair_from = up_since + SHORTEST_CHECK_IN
-        # After one delay, only being down at the start itself brings another, or restarts could put it off for ever.
+        # A start is put off a second time only if the bot was down for it, or restarts could delay it for ever.
         if awaited and fair_from > now and (not record.extension or up_since > record.starts_at):
             return replace(record, starts_at=fair_from, extension=record.extension + fair_from - record.starts_at)
         return replace(record, state=entries.start(state, ratings, now, by_hand=False))

@@ -60,7 +60,7 @@ tournaments = Table(
     Column("dropped_rank_last", Boolean, nullable=False, server_default=true()),
     Index("tournaments_by_server", "guild_id", "id"),
     Index("tournaments_by_host", "user_id"),
-    # Old buttons carry these ids.
+    # An id is never used again, since buttons that were already sent carry it.
     sqlite_autoincrement=True,
     info=SHARED,
 )
@@ -275,7 +275,7 @@ def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
 
 
 def _entrant(row: Row[Any]) -> Entrant:
-    """Someone who has deleted their data has left, but a drop stands."""
+    """Reads an entrant. One who has deleted their data counts as having left, unless a host had dropped them."""
     status = Status(row.status) if row.user_id or row.status == Status.DROPPED else Status.LEFT
     return Entrant(row.user_id, row.name or "", status, row.username or "")
 

@@ -14,7 +14,7 @@ from triadbot.chat.words import lines, plain, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.records import TournamentRecord
-from triadbot.game.tournaments.entries import CHECK_IN, takes_back_leavers
+from triadbot.game.tournaments.entries import CHECK_IN, check_is_in, takes_back_leavers
 from triadbot.game.tournaments.standings import knocked_out
 from triadbot.game.tournaments.state import BEFORE_THE_START, Stage, TournamentRefusal, TournamentRefusedError
 from triadbot.language import tr, tr_as, tr_later
@@ -114,7 +114,9 @@ def joined(record: TournamentRecord) -> str:
     return tr("You are in **{name}**. You will be notified of your match.", name=name)
 
 
-def confirm_leaving(record: TournamentRecord) -> Post:
+def confirm_leaving(record: TournamentRecord, user_id: int) -> Post:
+    with refusals_explained():
+        check_is_in(record.state, user_id)
     if takes_back_leavers(record.state):
         way_back = tr("**Join** brings you back while a round remains.")
     else:
