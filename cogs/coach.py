@@ -23,6 +23,7 @@ from triadbot.features.coach.stats_page import head_to_head, stats_page
 from triadbot.features.daily.presenter import review_waits
 from triadbot.features.daily.runs import todays_number
 from triadbot.features.tournaments import TournamentsFeature
+from triadbot.features.tournaments.queries import MATCHES
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
 from triadbot.language import tr
@@ -104,7 +105,7 @@ class CoachCommands(commands.Cog):
         coach = self.coach
         record = await coach.game(game_id)
         played = record and record.seat_of(interaction.user_id) is not None
-        if not record or not (played or (record.format.is_match and await may_watch(interaction, record.place))):
+        if not record or not (played or (record.format in MATCHES and await may_watch(interaction, record.place))):
             raise PlayerError(
                 tr("You did not play in that game, and it is no public match here. `/review` shows your own last one.")
             )
