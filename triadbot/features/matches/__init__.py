@@ -23,7 +23,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.play.agenda import Handler
-from triadbot.play.game_loop import Listener
+from triadbot.play.outbox import Listener
 from triadbot.store.agenda import Item
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Record

@@ -10,8 +10,8 @@ from triadbot.features.rooms.locks import RoomLocks
 from triadbot.game.actions import Kind
 from triadbot.language import tr_count
 from triadbot.play.display import News
-from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
+from triadbot.play.outbox import Listener
 
 _MOST_NOTES = 4
 

@@ -22,8 +22,8 @@ from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
 from triadbot.language import tr
 from triadbot.play.agenda import Handler
-from triadbot.play.game_loop import Listener
 from triadbot.play.live import LiveGame
+from triadbot.play.outbox import Listener
 from triadbot.store.hooks import StorageHooks
 
 
