@@ -44,8 +44,9 @@ async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(clu
         await club.solve(club.bo, "daily", seconds=1.2)
         for first in (1, 67, 133):
             times = {each: rng.randrange(30_000, 200_000) if each % 9 else None for each in range(first, first + 66)}
-            await club.parts.db.write(store_results, club, day, times)
-            await club.sweep()
+            # The write wakes the agenda, which must see the bot's virtual clock.
+            with club.env._bot_scope():
+                await club.parts.db.write(store_results, club, day, times)
             await club.wait(A_CHANGE)
         post = club.last()
         assert post.content.startswith(f"## Daily #{day}\n")

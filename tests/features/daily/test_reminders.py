@@ -44,12 +44,9 @@ async def test_stop_and_off_end_it_and_so_does_deleting(club):
 
 async def test_it_ends_after_seven_unplayed_days_in_a_row(club):
     await settings(club, remind="9")
-    await club.restart(down_for=10 * HOUR)
-    for day in range(2, 13):
-        if day == 3:
-            await club.restart(down_for=14 * HOUR)
-            await fail(club, club.ann)
-        await club.restart(down_for=10 * HOUR if day == 3 else DAY)
+    await club.wait(2 * DAY)
+    await fail(club, club.ann)
+    await club.wait(9 * DAY)
     assert ["last reminder" in each.content for each in reminders(club)] == [False] * 8 + [True]
     assert "reminder is **off**" in await settings(club)
 

@@ -6,6 +6,7 @@ from simcord.backend.models import Overwrite
 
 from tests.club import said
 from tests.features.daily.dailies import A_CHANGE, DAY, dailies, fail
+from triadbot.features.coach import careers
 
 VIEW = discord.Permissions(view_channel=True).value
 
@@ -39,7 +40,9 @@ async def test_a_struck_run_leaves_the_chart_and_the_best_until_it_is_put_back(c
         for reader in (club.ann, club.bo):
             page = await stats(club, reader, club.ann)
             assert f"best {best} s" in page.content
-            career = await club.parts.coach.career(club.ann.id, club.guild.id, 4, everywhere=reader is club.ann)
+            career = await club.parts.db.read(
+                careers.career, club.ann.id, club.guild.id, 4, everywhere=reader is club.ann
+            )
             (runs,) = career.times.values()
             assert [millis // 1000 for _, millis in runs] == ([41, 37] if struck else [41, 3, 37])
 

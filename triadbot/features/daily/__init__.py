@@ -23,7 +23,7 @@ from triadbot.game.daily import oldest_open
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.agenda import Handler
-from triadbot.play.game_loop import Listener
+from triadbot.play.outbox import Listener
 from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
 
