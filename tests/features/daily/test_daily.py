@@ -1,9 +1,11 @@
 import re
 
 import pytest
+from sqlalchemy import insert
 
 from tests.club import labels_in, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
+from triadbot.features.daily.tables import daily_runs
 
 DAY = 86400
 
@@ -49,8 +51,12 @@ async def test_a_result_gives_its_share_only_among_ten_others_and_never_as_nough
     async def result(name, seconds):
         return (await club.solve(club.join(name), "daily", seconds=seconds)).content
 
-    for number in range(10):
-        assert "Ahead of" not in await result(f"Early {number}", 30 - number)
+    def store_nine_others(db):
+        runs = [{"user_id": each, "millis": (30 - each) * 1000} for each in range(9)]
+        db.execute(insert(daily_runs).values(day=1, game_id=10**6, over=True), runs)
+
+    await club.parts.db.write(store_nine_others)
+    assert "Ahead of" not in await result("Tenth", 21)
     assert "Ahead of" not in await result("Slowest", 40)
     assert "Ahead of 54% of players everywhere" in await result("Middling", 25.5)
 

@@ -3,8 +3,7 @@ import shutil
 import pytest
 
 from tests.game.tables import NOON
-from tests.store.saving import ANN, BO, CY, SERVER, player, run
-from tests.store.test_queries import ranking
+from tests.store.saving import ANN, BO, CY, SERVER, player, ranking, run
 from tests.store.test_versions import VERSIONS
 from triadbot.features.daily import attempts, scoreboard_queries, standings
 from triadbot.features.rankings import leaderboards

@@ -3,8 +3,7 @@
 import json
 
 from tests.game.tables import NOON, THREE_HAPS
-from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, act, begin, forget, player, run
-from tests.store.test_queries import ranking
+from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, act, begin, forget, player, ranking, run
 from triadbot.app import STORAGE_HOOKS
 from triadbot.features.daily import attempts, standings
 from triadbot.features.privacy.export import as_json

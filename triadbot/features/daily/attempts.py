@@ -88,7 +88,7 @@ def servers_of(db: Connection, day: int, user_id: int) -> list[int]:
 
 
 def finish(db: Connection, day: int, user_id: int, millis: int | None) -> None:
-    """Ends an attempt. `millis` is None unless it was solved with no interruption."""
+    """Ends an attempt and recounts the streak. `millis` is None unless it was solved with no interruption."""
     db.execute(update(daily_runs).filter_by(day=day, user_id=user_id).values(over=True, millis=millis))
     if millis is not None:
         shares = update(daily_shares).filter_by(day=day, user_id=user_id).values(millis=millis)

@@ -59,6 +59,7 @@ def play_button(day: int, post_date: str = "") -> Button:
 
 
 def closing(day: int, zone: tzinfo, now: int) -> str:
+    """Returns the sentence that says when a Daily closes, or closed, in a zone."""
     closes = daily.begins(day + 1, zone)
     when = {"number": day, "when": stamp(closes), "time": stamp(closes, "t")}
     if closes > now:

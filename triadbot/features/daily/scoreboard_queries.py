@@ -112,7 +112,7 @@ def note_result(db: Connection, guild_id: int, day: int, channel_id: int | None)
 
 
 def outdate(db: Connection, guild_id: int, day: int) -> None:
-    """Puts on the agenda every scoreboard that may show a result of that day or after."""
+    """Outdates each scoreboard of a server from that day on, since any of them may show that day's results."""
     for scoreboard in _since(db, guild_id, day):
         agenda.put_again(db, agenda.Item(SCOREBOARD, f"{guild_id} {scoreboard.day}", scoreboard.not_before, guild_id))
 

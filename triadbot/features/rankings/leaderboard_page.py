@@ -94,8 +94,8 @@ def _tabs(viewing: Viewing) -> list[Button]:
     tabs = []
     for variant, label in _variants(viewing.ranking).items():
         tab = _button(short.get(variant, label), "tab", replace(viewing, variant=variant, page=1, back=0))
-        is_open = variant == viewing.variant and not viewing.back
-        tabs.append(replace(tab, style=ButtonStyle.primary, disabled=True) if is_open else tab)
+        is_shown = variant == viewing.variant and not viewing.back
+        tabs.append(replace(tab, style=ButtonStyle.primary, disabled=True) if is_shown else tab)
     return tabs
 
 

@@ -130,6 +130,8 @@ def page(db: Connection, ranking: Ranking, number: int = 1, user_id: int | None 
 
 @dataclass(frozen=True, slots=True)
 class Viewing:
+    """Which page of which ranking a person has asked to see."""
+
     ranking: str
     """This is a format's key, or STREAK."""
     variant: str
