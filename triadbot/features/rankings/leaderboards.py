@@ -31,7 +31,7 @@ FURTHEST_BACK = 20_000
 
 
 @dataclass(frozen=True, slots=True)
-class Ranking:
+class RankingQuery:
     guild_id: int
     rows: Select[Any]
     """This query gives a row for each player, with the columns `user_id`, `value` and `detail`."""
@@ -46,29 +46,29 @@ class Page:
     pages: int
 
 
-def times(guild_id: int, format_: AnyFormat, deck: Deck) -> Ranking:
+def times(guild_id: int, format_: AnyFormat, deck: Deck) -> RankingQuery:
     """Ranks players by their best time. The detail is how many ranked runs they solved."""
     rows = select(tallies.c.user_id, tallies.c.best_millis.label("value"), tallies.c.ranked.label("detail"))
     here = rows.filter_by(guild_id=guild_id, format=format_.key, deck=deck.value)
-    return Ranking(guild_id, here.where(tallies.c.best_millis.is_not(None)), lambda row: [row.value])
+    return RankingQuery(guild_id, here.where(tallies.c.best_millis.is_not(None)), lambda row: [row.value])
 
 
-def points(guild_id: int, format_: AnyFormat) -> Ranking:
+def points(guild_id: int, format_: AnyFormat) -> RankingQuery:
     """Ranks players by their points from hunts or puzzles. The detail is how many they played."""
     totals = func.sum(tallies.c.points).label("value"), func.sum(tallies.c.ranked).label("detail")
     here = select(tallies.c.user_id, *totals).filter_by(guild_id=guild_id, format=format_.key)
-    return Ranking(
+    return RankingQuery(
         guild_id, here.where(tallies.c.ranked > 0).group_by(tallies.c.user_id), lambda row: [row.value.desc()]
     )
 
 
-def rating(guild_id: int, format_: AnyFormat) -> Ranking:
+def rating(guild_id: int, format_: AnyFormat) -> RankingQuery:
     """Ranks players by the mean of their rating. The detail is how many rated matches they played."""
     rows = select(ratings.c.user_id, ratings.c.mu.label("value"), ratings.c.matches.label("detail"))
-    return Ranking(guild_id, rows.filter_by(guild_id=guild_id, format=format_.key), lambda row: [row.value.desc()])
+    return RankingQuery(guild_id, rows.filter_by(guild_id=guild_id, format=format_.key), lambda row: [row.value.desc()])
 
 
-def daily(guild_id: int, days: range | None) -> Ranking:
+def daily(guild_id: int, days: range | None) -> RankingQuery:
     """Ranks players by Dailies solved (the detail), then by total time (the value). `days` of None means all time."""
     if days is None:
         rows = select(
@@ -81,10 +81,10 @@ def daily(guild_id: int, days: range | None) -> Ranking:
             .where(daily_shares.c.day.between(days[0], days[-1]), daily_shares.c.millis.is_not(None))
             .group_by(daily_shares.c.user_id)
         )
-    return Ranking(guild_id, rows.filter_by(guild_id=guild_id), lambda row: [row.detail.desc(), row.value])
+    return RankingQuery(guild_id, rows.filter_by(guild_id=guild_id), lambda row: [row.detail.desc(), row.value])
 
 
-def streak(guild_id: int, today: int) -> Ranking:
+def streak(guild_id: int, today: int) -> RankingQuery:
     """Ranks those with a solved Daily that counts in a server by their present streak. The detail is their best."""
     user_id, is_unbroken = streaks.c.user_id, streaks.c.last_day + streaks.c.freezes >= today - 1
     timed = select(daily_totals).filter_by(guild_id=guild_id, user_id=user_id).where(daily_totals.c.solved > 0)
@@ -96,10 +96,10 @@ def streak(guild_id: int, today: int) -> Ranking:
     )
     rows = select(user_id, streaks.c.length.label("value"), streaks.c.best.label("detail"))
     rows = rows.where(is_unbroken, streaks.c.length > 0, timed.exists() | interrupted.exists())
-    return Ranking(guild_id, rows, lambda row: [row.value.desc()])
+    return RankingQuery(guild_id, rows, lambda row: [row.value.desc()])
 
 
-def page(db: Connection, ranking: Ranking, number: int = 1, user_id: int | None = None) -> Page:
+def page(db: Connection, ranking: RankingQuery, number: int = 1, user_id: int | None = None) -> Page:
     """Returns one page of a ranking and the row of `user_id`. A page number past the end gives the last page."""
     rows = ranking.rows.subquery()
     order = ranking.order(rows.c)
