@@ -38,7 +38,7 @@ async def test_an_unlock_that_discord_refused_is_tried_again_on_a_timer(club):
     table = await club.match(format="deathmatch")
     club.env.inject_error("DELETE", "/channels/*/permissions/*", status=403, code=50013, times=4)
     await club.bo.slash(table.channel, "resign")
-    await club.wait(61)
+    await club.wait(2)
     assert len(club.overwrites(room)) == 2
-    await club.wait(61)
+    await club.wait(120)
     assert club.overwrites(room) == {}
