@@ -23,9 +23,9 @@ from triadbot.features.coach.stats_page import head_to_head, stats_page
 from triadbot.features.daily.presenter import review_waits
 from triadbot.features.daily.runs import todays_number
 from triadbot.features.tournaments import TournamentsFeature
-from triadbot.features.tournaments.queries import MATCHES
 from triadbot.game.cards import Deck
 from triadbot.game.coach import weak_kind
+from triadbot.game.formats.registry import MATCHES
 from triadbot.language import tr
 from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Calendars, Looks
