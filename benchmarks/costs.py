@@ -13,8 +13,9 @@ from tests.rig.process import BotProcess
 from tests.rig.reading import haps_in, is_in_play, wrong_in
 from tests.rig.standin import StandIn
 from triadbot.standin import Channel, Message, Person
+from triadbot.standin.waiting import PATIENCE
 
-GAMES, READINGS, GAMES_AT_ONCE = 20_000, 4, 25
+GAMES, READINGS, GAMES_AT_ONCE = 20_000, 4, 10
 MOST_BYTES = 200_000_000
 # This is less than the smallest object that a game could leave behind, with its place in a dictionary.
 LEVEL_BYTES_A_GAME = 100
@@ -87,6 +88,8 @@ async def memory(*, quick: bool) -> list[Figure]:
     games, readings = 400 if quick else GAMES, []
     async with distant_discord(history=3, keep_files=False) as discord:
         server = discord.add_server()
+        # This shares its cores with other benchmarks, and a late answer changes nothing that it measures.
+        discord.interaction_deadline = PATIENCE
         channels = [discord.add_channel(server) for _ in range(GAMES_AT_ONCE)]
         async with real_bot(discord) as bot:
             for _ in range(READINGS):

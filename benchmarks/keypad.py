@@ -14,7 +14,7 @@ from time import process_time
 from sqlalchemy import func, select
 
 from benchmarks.crowd import REPLAY_WARM_UP, WARM_UP, Crowd, timed_waits
-from benchmarks.rig import Figure, bare_bot, cpu_seconds, distant_discord, errors_logged, ms, percentile, real_bot
+from benchmarks.rig import Figure, bare_bot, cpu_seconds, distant_discord, errors_logged, ms, percentile, pin, real_bot
 from tests.rig.process import BotProcess
 from triadbot.store.database import Database
 from triadbot.store.tables import actions
@@ -75,11 +75,13 @@ async def _trial(matches: int, seconds: int) -> Trial:
         crowd = Crowd(discord, matches)
         # An overloaded bot may log errors. They count against the trial, and the search goes on.
         async with real_bot(discord, allow_errors=True) as bot:
+            pin(bot)
             await crowd.open()
             _, use = await asyncio.gather(crowd.play(seconds), _core_use(bot, WARM_UP, seconds))
             await bot.kill()
             stored, errors = await _calls_stored(bot), errors_logged(bot)
         async with bare_bot(discord, crowd.sample) as bot:
+            pin(bot)
             replayed, bare_use = await asyncio.gather(crowd.replay(), _core_use(bot, REPLAY_WARM_UP, seconds))
     calls = sum(press.completes_a_call for press in crowd.presses)
     faults = {

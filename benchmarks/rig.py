@@ -1,4 +1,4 @@
-"""What the benchmarks share: a row of the table, the stand-in with its delay, and the two bots on a core apart."""
+"""What the benchmarks share: a row of the table, the stand-in with its delay, and the two bots."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def cpu_seconds(bot: BotProcess) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def _pin(bot: BotProcess) -> None:
+def pin(bot: BotProcess) -> None:
     """Puts every thread of the bot on the last core, and the stand-in on the first."""
     os.sched_setaffinity(0, CORES[:1])
     for thread in Path(f"/proc/{bot.pid}/task").iterdir():
@@ -74,7 +74,6 @@ def errors_logged(bot: BotProcess) -> int:
 async def real_bot(discord: StandIn, *, allow_errors: bool = False) -> AsyncIterator[BotProcess]:
     """Runs the real bot with its default settings. Unless errors are allowed, one in its log fails the benchmark."""
     async with BotProcess(discord, forked=False) as bot:
-        _pin(bot)
         await asyncio.sleep(SETTLING_SECONDS)
         yield bot
         if errors_logged(bot) and not allow_errors:
@@ -86,6 +85,5 @@ async def bare_bot(discord: StandIn, board: Message) -> AsyncIterator[BotProcess
     """Runs a bot that answers every press with the text and the buttons of `board`."""
     env = {"BOARD": json.dumps({"content": board.content, "rows": board.components})}
     async with BotProcess(discord, Path(__file__).with_name("bare_bot.py"), env=env, forked=False) as bot:
-        _pin(bot)
         await asyncio.sleep(SETTLING_SECONDS)
         yield bot
