@@ -78,11 +78,3 @@ class Allowance:
 def export_allowance(clock: Clock) -> Allowance:
     """Returns the allowance that all exports share. An export costs the number of games in it."""
     return Allowance(clock, GAMES_EXPORTED, _TOO_MANY_EXPORTS, window=EXPORT_WINDOW, least=SMALLEST_EXPORT)
-
-
-PerMinute = Allowance
-
-
-class ExportLimit(Allowance):
-    def __init__(self, clock: Clock) -> None:
-        super().__init__(clock, GAMES_EXPORTED, _TOO_MANY_EXPORTS, window=EXPORT_WINDOW, least=SMALLEST_EXPORT)

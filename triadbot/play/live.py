@@ -143,11 +143,6 @@ class LiveGame:
         while self.announcing and self.teller:
             await asyncio.wait([self.teller])
 
-    def author_of(self, post_id: int) -> int | None:
-        """The seat that made a post in a Death Match."""
-        posts = (line for line in self.record.lines if line.entry.action.kind is Kind.POST)
-        return next((line.entry.action.seat for line in posts if line.source and line.source[0] == post_id), None)
-
     def __str__(self) -> str:
         return f"game {self.id} ({self.format})"
 

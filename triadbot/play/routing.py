@@ -13,7 +13,7 @@ from triadbot.game.calls import Call, Calls, Unclear, read_calls
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.near_calls import near_call
 from triadbot.game.posts import is_only_an_answer, read_post
-from triadbot.language import tr, tr_later
+from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.store.records import Place
@@ -21,7 +21,6 @@ from triadbot.store.records import Place
 Moment = tuple[int, int]
 """A moment is a time and the id of a message or interaction. The id orders events of the same millisecond."""
 
-_SPECTATOR = tr_later("That is someone else's game. Start your own with `/practice` or `/play`.")
 _NEVER = (0, 0)
 _LATE_GYUL = 5 * SECOND
 _REMEMBERED_SECONDS = 30
@@ -38,10 +37,6 @@ class SpectatorError(PlayerError):
         self.game = game
 
 
-def no_game() -> PlayerError:
-    return PlayerError(tr("You have no game here. Start one with `/practice`, `/daily` or `/play`."))
-
-
 def last_call(game: LiveGame, user_id: int) -> Moment:
     """Returns when a person last acted in a game."""
     seat = game.record.seat_of(user_id)
@@ -50,7 +45,7 @@ def last_call(game: LiveGame, user_id: int) -> Moment:
 
 
 class CallRouter:
-    def __init__(self, games: Games, to_spectators: str = _SPECTATOR) -> None:
+    def __init__(self, games: Games, to_spectators: str) -> None:
         """`to_spectators` is the message for someone who presses a key of another person's game."""
         self._games, self._to_spectators = games, to_spectators
         self._just_ended: set[LiveGame] = set()
@@ -112,16 +107,6 @@ class CallRouter:
             return game if game in own else own[0]
         # From another channel, only a DM may give up a private game. Elsewhere it is more likely a slip.
         return await self._games.private_game_of(user_id) if place.is_dm else None
-
-    async def for_command(self, place: Place, user_id: int) -> LiveGame:
-        if not (game := await self.reached_by_command(place, user_id)):
-            raise no_game()
-        return game
-
-    async def own_game(self, place: Place, user_id: int) -> LiveGame:
-        if not (game := await self.to_give_up(place, user_id)):
-            raise no_game()
-        return game
 
     async def watched(self, place: Place, user_id: int, game_id: int) -> LiveGame | None:
         """Returns a button's game if it is here or the presser's own. After a restore, its id may be another's."""

@@ -39,22 +39,6 @@ class Format(Generic[R, S]):
     def __repr__(self) -> str:
         return self.key
 
-    @property
-    def is_solo(self) -> bool:
-        return self.audience.seats == 1
-
-    @property
-    def is_match(self) -> bool:
-        return self.audience.seats == 2
-
-    @property
-    def is_open(self) -> bool:
-        return self.audience.seats is None
-
-    @property
-    def private(self) -> bool:
-        return self.audience.follows_player
-
     def deal(self, deck: Deck, rng: Random) -> tuple[Grid, ...]:
         return tuple(deal(deck, SOLO_HAPS, rng) for _ in range(self.grids))
 
