@@ -1,3 +1,0 @@
-from triadbot.play.outbox import Listener
-
-__all__ = ["Listener"]
