@@ -79,7 +79,7 @@ def pytest_collection():
 def pytest_collection_finish():
     # What has been imported never becomes garbage, so the collector need not walk it again and again.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     gc.enable()
 
 
