@@ -1,16 +1,7 @@
 import pytest
 
 from tests.game.tables import NOON
-from tests.store.saving import (
-    ANN,
-    BO,
-    NAMES,
-    SERVER,
-    act,
-    begin,
-    ranking,  # noqa: F401
-    run,
-)
+from tests.store.saving import ANN, BO, NAMES, SERVER, act, begin, run
 from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import match_terms
