@@ -12,8 +12,8 @@ from time import perf_counter
 from PIL import Image, ImageChops, ImageStat
 
 from benchmarks.rig import Figure
-from triadbot.art import grid_picture
 from triadbot.art.faces import Cut, draw_face
+from triadbot.art.grids import grid_picture
 from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.palette import BOARD
 from triadbot.art.tiles import Position, draw_number

@@ -21,7 +21,7 @@ from triadbot.game.actions import Action, Entry, Kind, Verdict
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 from triadbot.store import games
 from triadbot.store.database import Database
 from triadbot.store.records import Line, Place, Player, Record

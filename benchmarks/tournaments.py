@@ -20,7 +20,7 @@ from triadbot.features.tournaments.organiser import Changes
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.tournaments import rounds
 from triadbot.game.tournaments.state import PairingResult, System, Tournament
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 from triadbot.store.database import Database
 
 PLAYERS = 128

@@ -24,10 +24,10 @@ from triadbot.features.daily.tables import ResultsShown
 from triadbot.game.daily import day_at
 from triadbot.game.formats.solo import DAILY
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars
+from triadbot.play.tasks import Clock
 
 
 @dataclass(eq=False)

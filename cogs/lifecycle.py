@@ -16,12 +16,11 @@ from triadbot.chat.sender import Sender
 from triadbot.features.help.topics import greeting
 from triadbot.features.servers.memberships import Memberships
 from triadbot.play.agenda import Agenda
-from triadbot.play.clock import Clock
 from triadbot.play.display import Gone
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 
 
 @dataclass(eq=False)

@@ -32,7 +32,6 @@ from triadbot.features.solo import SoloFeature
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.language import tr_later
 from triadbot.play.agenda import Agenda
-from triadbot.play.clock import Clock
 from triadbot.play.display import News
 from triadbot.play.games import Games
 from triadbot.play.limits import export_allowance
@@ -40,7 +39,7 @@ from triadbot.play.live import Index, LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars, Languages, Looks
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.settings import Settings, load_settings
 from triadbot.store.database import Database
 

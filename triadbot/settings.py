@@ -16,7 +16,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from triadbot.errors import SetupError
 from triadbot.textfiles import encoding_of
-from triadbot.zones import find_zone
+from triadbot.zones.finding import find_zone
 
 ENV_FILE = Path(".env")
 

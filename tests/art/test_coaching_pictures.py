@@ -7,8 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from triadbot.art import Row, Series, Tone, chart_picture, drill_picture, miss_picture, trios_picture
+from triadbot.art.chart import Series, chart_picture
+from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.palette import CORAL, GOLD
+from triadbot.art.trios import Row, trios_picture
+from triadbot.art.verdicts import Tone
 from triadbot.game.cards import Deck, Look
 from triadbot.game.drill import Miss
 from triadbot.game.grid import Grid, write_trio

@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from benchmarks.drawing import baseline_png, difference, measure
 from scripts.card_sheets import VISIONS, on_a_phone, write_sheets
-from triadbot.art import face_down_picture, grid_picture
+from triadbot.art.grids import face_down_picture, grid_picture
 from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.tiles import card_tile
 from triadbot.game.cards import Deck, Look

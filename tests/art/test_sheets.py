@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from triadbot.art import sheet_picture
+from triadbot.art.picture import sheet_picture
 from triadbot.chat.board_parts import solution
 from triadbot.game.cards import Deck
 from triadbot.game.examples import example_grid

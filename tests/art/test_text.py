@@ -2,8 +2,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from triadbot.art import drawn_names, text
-from triadbot.art.text import NAME, NAME_WIDTH, coverage, text_width
+from triadbot.art import text
+from triadbot.art.text import NAME, NAME_WIDTH, coverage, drawn_names, text_width
 
 HAS_NOTO = text.can_draw("한")
 

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 
 import pytest
 
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.cli.grids import add_commands
 from triadbot.errors import SetupError
 from triadbot.game.cards import Deck, Look

@@ -1,10 +1,9 @@
 import pytest
 
 from triadbot.demo.actions import Actor
-from triadbot.demo.chat import Chat
+from triadbot.demo.chat import Chat, History
 from triadbot.demo.commands import commands_in, read_command
 from triadbot.demo.furniture import GAMES, MATCHES
-from triadbot.demo.history import History
 from triadbot.demo.suggestions import Suggester
 from triadbot.demo.view import View
 from triadbot.errors import PlayerError

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from scripts.demo_page import BROWSER, DESKTOP, PHONE, Demo, Window, open_browser, open_window
 from tests.rig.playing import midday_zone
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.demo.furniture import GAMES
 from triadbot.game.cards import Deck
 from triadbot.game.grid import SOLO_HAPS, deal

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from triadbot.game.days import write_time
 from triadbot.game.moments import read_moment
 from triadbot.game.times import ClockTime, TimeFlaw, UnclearTimeError, read_time
-from triadbot.zones import find_zone
+from triadbot.zones.finding import find_zone
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = int(datetime(2026, 12, 25, 15, tzinfo=BERLIN).timestamp()) * 1000  # A Friday.

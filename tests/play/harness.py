@@ -11,14 +11,13 @@ from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.calls import Word
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import PRACTICE
-from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import Index
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.store.agenda import take_earliest_due
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.records import Line, Place, Player, Record, Shards
 from triadbot.store.tables import metadata
 

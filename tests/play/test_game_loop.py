@@ -9,7 +9,7 @@ from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 
 
 @on_a_fake_clock

@@ -6,7 +6,7 @@ from tests.play.harness import now, on_a_fake_clock
 from triadbot.game.actions import SECOND, Ending, Kind
 from triadbot.play.display import GoneError
 from triadbot.retries import Tries
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 
 
 async def seconds_of(tries):

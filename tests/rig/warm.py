@@ -3,9 +3,8 @@
 import gc
 from importlib import import_module
 
-import triadbot.app  # noqa: F401
 from triadbot import resources
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import languages, speaking, tr

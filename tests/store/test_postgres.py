@@ -11,7 +11,7 @@ from triadbot.errors import SetupError
 from triadbot.store import lock, once
 from triadbot.store import postgres as writing
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.postgres_url import read_url
 from triadbot.store.records import Shards
 

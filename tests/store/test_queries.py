@@ -6,7 +6,7 @@ from triadbot.game.actions import Action, Kind
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.terms import match_terms
 from triadbot.store import games
-from triadbot.store.errors import ConflictError
+from triadbot.store.engines import ConflictError
 from triadbot.store.records import Shards
 
 

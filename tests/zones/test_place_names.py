@@ -4,7 +4,7 @@ import pytest
 
 from triadbot.chat.times import zone_choices
 from triadbot.resources import data_text
-from triadbot.zones import find_zone, suggest_zones
+from triadbot.zones.finding import find_zone, suggest_zones
 
 
 @pytest.mark.parametrize(

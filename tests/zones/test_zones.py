@@ -4,7 +4,7 @@ import pytest
 
 from triadbot.chat.times import read_at, read_time_of_day, read_zone, zone_understood
 from triadbot.errors import PlayerError
-from triadbot.zones import find_zone, suggest_zones
+from triadbot.zones.finding import find_zone, suggest_zones
 
 NOW = 1_798_207_200_000  # 2026-12-25 14:00 UTC
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
-import discord
 from discord import ButtonStyle
 
-from triadbot.art import Picture, Row, Tone, drawn_names, grid_picture, trios_picture
+from triadbot.art.grids import grid_picture
+from triadbot.art.picture import Picture
+from triadbot.art.text import drawn_names
+from triadbot.art.trios import Row, trios_picture
+from triadbot.art.verdicts import Tone
 from triadbot.card_words import why_not
-from triadbot.chat.post import Button, Drawing, Post, route
+from triadbot.chat.post import Button, Drawing, route
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import lines, seat_name, signed, span, write_trios
 from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
@@ -148,13 +151,3 @@ def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, 
 def solution(grid: Grid, title: str, look: Look = PLAIN, label: str = "") -> Drawing:
     """Returns a drawing of every Hap of a grid, without who found it."""
     return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, look=look, label=label)
-
-
-def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
-    """Returns the post with a mention that notifies the role, or unchanged if there is no role."""
-    if role_id is None:
-        return post
-    everyone = role_id == guild_id
-    roles = [] if everyone else [discord.Object(role_id)]
-    text = lines(post.text, "@everyone" if everyone else f"<@&{role_id}>")
-    return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))

@@ -29,10 +29,10 @@ from triadbot.chat.presenter import Keys, Presenter
 from triadbot.chat.sender import Sender
 from triadbot.game.actions import SECOND, Ending, Entry, Refusal
 from triadbot.game.formats.format import AnyFormat
-from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, GoneError, News, OutOfReachError, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
+from triadbot.play.tasks import Clock
 from triadbot.store.records import Place, Player
 
 _LOOKED_THROUGH = 30

@@ -28,7 +28,7 @@ from triadbot.language import speak, tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
 from triadbot.store import once, people
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.records import NO_SERVER, Player, Shards
 
 log = logging.getLogger(__name__)

@@ -15,11 +15,11 @@ from triadbot.errors import PlayerError
 from triadbot.game.actions import Action, Refusal
 from triadbot.game.calls import Call
 from triadbot.language import speaking, tr, tr_later
-from triadbot.play.clock import Clock
 from triadbot.play.games import Games
 from triadbot.play.judging import Judgement, Request
 from triadbot.play.limits import CALLS_A_MINUTE, TOO_MANY_CALLS, Allowance
 from triadbot.play.live import LiveGame
+from triadbot.play.tasks import Clock
 from triadbot.store.records import Place, Player, Way
 
 _REFUSALS = {

@@ -15,12 +15,11 @@ from triadbot.chat.presenter import Scene
 from triadbot.chat.words import in_parts, lines, plain
 from triadbot.game.actions import RULINGS, SECOND, Entry, Kind
 from triadbot.language import speaking
-from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.games import Games
 from triadbot.play.limits import Allowance
 from triadbot.play.live import LiveGame
-from triadbot.play.tasks import Urgency, urgency, with_urgency
+from triadbot.play.tasks import Clock, Urgency, urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER

@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from triadbot.art import Picture, Row, Tone, trios_picture
+from triadbot.art.picture import Picture
+from triadbot.art.trios import Row, trios_picture
+from triadbot.art.verdicts import Tone
 from triadbot.card_words import card_lines, describe_comparison
 from triadbot.chat.board_parts import InPlay
 from triadbot.chat.post import Drawing, Post, one_to_a_message

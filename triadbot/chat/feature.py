@@ -19,7 +19,6 @@ from triadbot.chat.sender import Sender
 from triadbot.chat.typed import TypedCalls
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.agenda import Agenda, Handler
-from triadbot.play.clock import Clock
 from triadbot.play.display import News
 from triadbot.play.games import Games
 from triadbot.play.limits import Allowance
@@ -28,9 +27,9 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.outbox import Listener
 from triadbot.play.routing import CallRouter
 from triadbot.play.settings import Calendars, Languages, Looks
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.store.database import Database
-from triadbot.store.hooks import StorageHooks
+from triadbot.store.results import StorageHooks
 
 F = TypeVar("F", bound="BotFeature")
 

@@ -22,8 +22,7 @@ from triadbot.chat.failures import if_possible
 from triadbot.chat.ids import Recent, time_of
 from triadbot.chat.internals import Json
 from triadbot.game.actions import MINUTE
-from triadbot.play.clock import Clock
-from triadbot.play.tasks import Tasks, Urgency, with_urgency
+from triadbot.play.tasks import Clock, Tasks, Urgency, with_urgency
 from triadbot.store.records import NO_SERVER, Shards
 
 PROBE_SECONDS = 2.0

@@ -125,13 +125,6 @@ async def lacking_in(interaction: Interaction, channel_id: int, needed: discord.
     return lacking(held, needed)
 
 
-async def member_of(interaction: Interaction, user_id: int | None) -> discord.Member:
-    with suppress(GoneError), reaching_discord():
-        if interaction.raw.guild and user_id:
-            return await interaction.raw.guild.fetch_member(user_id)
-    raise PlayerError(tr("The other player is no longer in this server."))
-
-
 async def check_can_join(interaction: Interaction, person: Person, channel: object = None) -> None:
     """Raises PlayerError if the person can't play in `channel`, which defaults to the command's own."""
     name, channel = plain(person.display_name), channel or interaction.raw.channel

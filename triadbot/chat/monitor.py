@@ -17,7 +17,7 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.play.games import Games
 from triadbot.store import once
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 
 _PULSE_SECONDS = 0.025
 

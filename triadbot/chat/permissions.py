@@ -64,28 +64,6 @@ def bot_lacks(channel: Channel, needed: Permissions) -> str:
         return lacking(Permissions.none(), needed)
 
 
-def settable_in(room: discord.abc.GuildChannel) -> Permissions:
-    """Returns the permissions that Discord lets the bot allow or deny in a room.
-
-    They are those that it holds in the room's category or else its server, or all if the room grants Manage Roles.
-    """
-    me = room.guild.me
-    if room.overwrites_for(me).manage_roles or any(room.overwrites_for(role).manage_roles for role in me.roles):
-        return Permissions.all()
-    return room.category.permissions_for(me) if room.category else me.guild_permissions
-
-
-def why_not_lockable(room: discord.abc.GuildChannel) -> str | None:
-    """Returns a sentence that tells an admin why the bot can't lock the room, or None if it can."""
-    if names := bot_lacks(room, TO_LOCK_ROOMS):
-        return tr("I can't lock {room}: I need {permissions} there.", room=room.mention, permissions=names)
-    if settable_in(room).view_channel:
-        return None
-    if room.category:
-        return tr("I can't lock {room}: I need View Channel in its category too.", room=room.mention)
-    return tr("I can't lock {room}: one of my roles needs View Channel for the whole server.", room=room.mention)
-
-
 def may_remove_in(channel: object) -> bool:
     """Returns whether the bot may remove people's messages in a channel."""
     return isinstance(channel, Channel) and not bot_lacks(channel, TO_REMOVE_POSTS)
@@ -118,19 +96,3 @@ def invite_link(application_id: int, permissions: Permissions) -> str:
 def install_link(application_id: int) -> str:
     """Returns the link that adds the commands to a person's own account, for chats that the bot is not in."""
     return f"https://discord.com/oauth2/authorize?client_id={application_id}&integration_type=1&scope=applications.commands"
-
-
-def check_replies_are_seen(raw: discord.Interaction) -> None:
-    """Raises PlayerError if Discord would hide the bot's replies to this person from everyone else.
-
-    It does so in a server without the bot, when the person may not post or use external apps.
-    """
-    held = raw.permissions
-    may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages
-    if raw.guild_id and not (held.administrator or (held.use_external_apps and may_post)):
-        raise PlayerError(
-            tr(
-                "Your opponent could not see this match. Discord keeps my answers to you private here, because you "
-                "lack **Use External Apps** or may not post. Try a DM or a group DM."
-            )
-        )

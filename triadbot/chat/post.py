@@ -16,7 +16,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from triadbot.art import Picture, sheet_picture
+from triadbot.art.picture import Picture, sheet_picture
 from triadbot.chat.failures import INVALID_FORM_BODY
 from triadbot.chat.ids import Recent
 from triadbot.errors import PlayerError

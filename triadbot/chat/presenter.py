@@ -12,7 +12,7 @@ from triadbot.chat.words import plain, seat_name
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.state import State
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 from triadbot.store.database import Database
 from triadbot.store.records import Place, Player, Record
 

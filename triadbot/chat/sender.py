@@ -19,10 +19,9 @@ from triadbot.chat.limiter import waiting_at_most
 from triadbot.chat.post import KeptPictures, Post
 from triadbot.chat.words import in_parts, plain
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, Allowance
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.store.records import Player
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from triadbot.game import moments, times
 from triadbot.game.days import zone_of
 from triadbot.game.times import END_OF_DAY, TimeFlaw, UnclearTimeError
 from triadbot.language import tr
-from triadbot.zones import find_zone, same_clocks, suggest_zones
+from triadbot.zones.finding import find_zone, same_clocks, suggest_zones
 
 
 @dataclass(frozen=True, slots=True)

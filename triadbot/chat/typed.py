@@ -35,7 +35,7 @@ from triadbot.play.limits import LimitError
 from triadbot.play.live import LiveGame
 from triadbot.play.routing import CallRouter, is_bystanders_talk, last_call, near_call_in, reading_in
 from triadbot.play.settings import Languages
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.records import NO_SERVER, Place
 
 log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from triadbot.errors import SetupError
 from triadbot.settings import Settings, load_settings, missing_token
 from triadbot.store import games, upkeep
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.migrate import is_current
 from triadbot.store.records import Shards
 

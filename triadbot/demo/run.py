@@ -13,8 +13,7 @@ from pathlib import Path
 
 from triadbot.chat.bot import TriadBot
 from triadbot.demo import furniture
-from triadbot.demo.chat import Chat
-from triadbot.demo.history import History
+from triadbot.demo.chat import Chat, History
 from triadbot.demo.site import listen, serving
 from triadbot.settings import Settings
 from triadbot.standin import StandIn

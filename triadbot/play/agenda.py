@@ -13,13 +13,12 @@ from datetime import UTC
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from triadbot.game.actions import MINUTE, SECOND
-from triadbot.play.clock import Clock
 from triadbot.play.display import UndeliveredError
-from triadbot.play.tasks import Tasks, Urgency, with_urgency
+from triadbot.play.tasks import Clock, Tasks, Urgency, with_urgency
 from triadbot.store import agenda as rows
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.records import Shards
 
 log = logging.getLogger(__name__)

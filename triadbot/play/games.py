@@ -18,21 +18,20 @@ from triadbot.game.actions import DAY, Action, Entry, Kind, Refusal
 from triadbot.game.calls import Word
 from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.state import State
-from triadbot.play.clock import Clock
 from triadbot.play.display import Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
 from triadbot.play.judging import TIMED, Judgement, Request, judge
 from triadbot.play.live import Deadline, Index, LiveGame
 from triadbot.play.outages import Outages
 from triadbot.play.outbox import Endings, Outbox, untold_before_restart
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.play.timers import Timers
 from triadbot.retries import Tries
 from triadbot.store import games
 from triadbot.store.database import Database
-from triadbot.store.errors import ConflictError, StoreError
+from triadbot.store.engines import ConflictError, StoreError
 from triadbot.store.games import Link
-from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Place, Record, Shards
+from triadbot.store.results import StorageHooks
 
 log = logging.getLogger(__name__)
 

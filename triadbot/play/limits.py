@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.language import tr, tr_later
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 
 LIVE_GAMES_A_PERSON = 10
 LIVE_GAMES_A_SERVER = 2000

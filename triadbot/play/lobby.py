@@ -11,7 +11,6 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import Rules
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr
-from triadbot.play.clock import Clock
 from triadbot.play.display import Reply
 from triadbot.play.games import Games
 from triadbot.play.limits import (
@@ -23,7 +22,7 @@ from triadbot.play.limits import (
     LimitError,
 )
 from triadbot.play.settings import Languages
-from triadbot.play.tasks import Locks
+from triadbot.play.tasks import Clock, Locks
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Line, Place, Player, Record

@@ -12,13 +12,12 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 from triadbot.game.actions import SECOND
-from triadbot.play.clock import Clock
 from triadbot.play.display import Display
 from triadbot.play.live import LiveGame
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.store import once
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.records import Shards
 
 HARMLESS_OUTAGE = 10 * SECOND

@@ -13,14 +13,13 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakSet
 
 from triadbot.game.actions import MINUTE, SECOND, Entry, Kind
-from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
 from triadbot.play.live import LiveGame
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.retries import Tries
 from triadbot.store import games
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.records import Place
 
 log = logging.getLogger(__name__)

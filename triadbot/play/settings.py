@@ -12,10 +12,9 @@ from triadbot.game.actions import MINUTE
 from triadbot.game.cards import Look
 from triadbot.game.days import zone_of
 from triadbot.language import language_for, speaking, spoken
-from triadbot.play.clock import Clock
 from triadbot.play.games import Games
-from triadbot.play.tasks import Tasks
-from triadbot.store import people, settings
+from triadbot.play.tasks import Clock, Tasks
+from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 
@@ -35,7 +34,7 @@ class Languages:
 
     async def load(self) -> None:
         async with self._changing:
-            self._people, self._servers = await self._db.read(settings.all_chosen)
+            self._people, self._servers = await self._db.read(people.all_chosen)
 
     def of_person(self, user_id: int, locale: str | None) -> str:
         # A person may have made their choice in a server that another process serves.
@@ -63,12 +62,12 @@ class Languages:
     async def choose_for_person(self, user_id: int, language: str | None) -> None:
         """Stores a person's language. With None, their setting in Discord applies again."""
         async with self._changing:
-            await self._db.write(settings.choose_for_person, user_id, language)
+            await self._db.write(people.choose_for_person, user_id, language)
             _note(self._people, user_id, language)
 
     async def choose_for_server(self, guild_id: int, language: str | None) -> None:
         async with self._changing:
-            await self._db.write(settings.choose_for_server, guild_id, language)
+            await self._db.write(people.choose_for_server, guild_id, language)
             _note(self._servers, guild_id, language)
 
 
@@ -90,11 +89,11 @@ class Calendars:
     async def server_zone(self, guild_id: int) -> tzinfo:
         if guild_id == NO_SERVER:
             return self.clock.zone
-        return self.zone(await self.db.read(settings.zone_of_server, guild_id))
+        return self.zone(await self.db.read(people.zone_of_server, guild_id))
 
     async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:
         """Returns the zone for a time that someone types, which is their own or else the server's."""
-        own = await self.db.read(settings.zone_of_person, user_id)
+        own = await self.db.read(people.zone_of_person, user_id)
         return zone_of(own) if own else await self.server_zone(guild_id)
 
 

@@ -1,12 +1,13 @@
-"""Background work, how urgent its requests to Discord are, and locks that last while someone wants them."""
+"""The clock, background work and how urgent it is, and locks that last while someone wants them."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Hashable, Iterator
+from collections.abc import Callable, Coroutine, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import tzinfo
 from enum import IntEnum
 from typing import Any
 from weakref import WeakValueDictionary
@@ -70,3 +71,20 @@ def with_urgency(level: Urgency) -> Iterator[None]:
         yield
     finally:
         _urgency.reset(token)
+
+
+class Clock:
+    def __init__(self, host_time: Callable[[], int], zone: tzinfo) -> None:
+        self.zone = zone
+        self.host_time = host_time
+        self._skew = 0
+
+    def now(self) -> int:
+        return self.host_time() + self._skew
+
+    def observe(self, stamp: int) -> None:
+        """Sets the clock by the timestamp of a message that Discord has only just taken.
+
+        The stamp is a little old by now, so the clock runs slightly behind: time-outs come late, never early.
+        """
+        self._skew = stamp - self.host_time()

@@ -7,10 +7,9 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from triadbot.game.actions import SECOND, Action, Start
-from triadbot.play.clock import Clock
 from triadbot.play.display import Delivery, Display
 from triadbot.play.live import GRACE, Deadline, LiveGame
-from triadbot.play.tasks import Tasks
+from triadbot.play.tasks import Clock, Tasks
 
 LOOK_AGAIN = 2 * SECOND
 _STALL_SECONDS = 0.25

@@ -15,8 +15,16 @@ from sqlalchemy import Connection
 from triadbot.errors import SetupError
 from triadbot.retries import Tries
 from triadbot.store import agenda, engines, sqlite_files
-from triadbot.store.engines import Query, SqliteWriter, Worker, transact, with_connection
-from triadbot.store.errors import ConflictError, StoreError, translated
+from triadbot.store.engines import (
+    ConflictError,
+    Query,
+    SqliteWriter,
+    StoreError,
+    Worker,
+    transact,
+    translated,
+    with_connection,
+)
 from triadbot.store.migrate import is_current, migrate
 from triadbot.store.postgres import PostgresWriter
 from triadbot.store.postgres_url import demanded_safeguards

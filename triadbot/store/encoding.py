@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -14,10 +14,8 @@ from sqlalchemy import Row
 from triadbot.game.actions import Action, Entry, Kind, Verdict
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.released import whole_rules
 from triadbot.game.formats.state import Rules
-from triadbot.game.formats.terms import Terms
 from triadbot.game.grid import Grid, trio_of, write_trio
 from triadbot.store.records import Line, Way
 
@@ -75,16 +73,3 @@ def read_line(deck: Deck, row: Row[Any]) -> Line:
         row.referee_id,
         Way(row.way) if row.way else None,
     )
-
-
-def write_terms(terms: Terms) -> str:
-    parts = {"format": terms.format.key, "rules": asdict(terms.rules), "grids": write_grids(terms.grids)}
-    return json.dumps({**vars(terms), **parts}, separators=(",", ":"))
-
-
-def read_terms(text: str) -> Terms:
-    stored = json.loads(text)
-    format_, grids = FORMATS[stored.pop("format")], stored.pop("grids")
-    rules: Any = read_rules(format_, json.dumps(stored.pop("rules")))
-    terms = Terms(format_, rules, **stored)
-    return replace(terms, grids=read_grids(terms.deck, grids))

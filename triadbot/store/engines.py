@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from triadbot.errors import SetupError
@@ -104,3 +107,22 @@ def postgres_engine(address: str, *, pooled: bool) -> AsyncEngine:
         return create_async_engine(url, connect_args=arguments, hide_parameters=True, **pool)
     except ImportError:
         raise SetupError("PostgreSQL needs its driver, so install triadbot with its `postgres` extra.") from None
+
+
+class StoreError(Exception):
+    """The database cannot be used just now: it is locked, full or out of reach."""
+
+
+class ConflictError(StoreError):
+    """Another process wrote the same key first."""
+
+
+def translated(error: Exception) -> Exception:
+    """Turns a driver's error into a StoreError, and returns any other error as it is."""
+    if isinstance(error, DBAPIError):
+        # Only the driver's own words are kept, since SQLAlchemy's would quote the statement and its values.
+        return (ConflictError if isinstance(error, IntegrityError) else StoreError)(str(error.orig))
+    # While it connects, asyncpg's errors reach us unwrapped.
+    if isinstance(error, OSError | PoolTimeoutError | sqlite3.Error) or type(error).__module__.startswith("asyncpg"):
+        return StoreError(str(error) or type(error).__name__)
+    return error

@@ -16,8 +16,8 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.state import State
 from triadbot.store import people, results
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
-from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Line, Place, Player, Record, Shards
+from triadbot.store.results import StorageHooks
 from triadbot.store.tables import LeftOut, actions, games, seats
 
 _ADD_ACTIONS = insert(actions)

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from triadbot.errors import SetupError
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 from triadbot.store.postgres import PostgresWriter, ShardsTakenError
 from triadbot.store.records import Shards
 from triadbot.store.sqlite_files import beside

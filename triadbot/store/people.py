@@ -1,4 +1,4 @@
-"""People's own settings, and their names and standing in each server."""
+"""People and servers: their names, their standing, and the settings that they have chosen."""
 
 from __future__ import annotations
 
@@ -6,13 +6,25 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, exists, select, update
 
 from triadbot.game.actions import Kind
 from triadbot.game.formats.policies import WHOLE_CHANNEL
 from triadbot.game.formats.registry import keys_for
 from triadbot.store.records import Player
-from triadbot.store.tables import actions, games, is_member, members, people, seats, upsert
+from triadbot.store.tables import (
+    actions,
+    games,
+    is_member,
+    members,
+    people,
+    person_languages,
+    seats,
+    server_languages,
+    server_zones,
+    time_zones,
+    upsert,
+)
 
 _SEATED = (
     select(seats, games.c.format, games.c.ended_at, *members.c["name", "username", "excluded"], people.c.colourblind)
@@ -89,3 +101,42 @@ def excluded_from(db: Connection, guild_id: int) -> dict[int, str]:
     """Returns the names of a server's excluded people by user id. The id stands in for a deleted name."""
     rows = db.execute(select(members).filter_by(guild_id=guild_id, excluded=True).order_by(members.c.name))
     return {row.user_id: row.name or str(row.user_id) for row in rows}
+
+
+def all_chosen(db: Connection) -> tuple[dict[int, str], dict[int, str]]:
+    """Returns the chosen languages of people by user id, and of servers by server id."""
+    people, servers = ({row[0]: row[1] for row in db.execute(select(t))} for t in (person_languages, server_languages))
+    return people, servers
+
+
+def choose_for_person(db: Connection, user_id: int, language: str | None) -> None:
+    _choose(db, person_languages, {"user_id": user_id}, language)
+
+
+def choose_for_server(db: Connection, guild_id: int, language: str | None) -> None:
+    _choose(db, server_languages, {"guild_id": guild_id}, language)
+
+
+def _choose(db: Connection, table: Table, key: dict[str, int], language: str | None) -> None:
+    if language:
+        upsert(db, table, {**key, "language": language}, {"language": language})
+    else:
+        db.execute(delete(table).filter_by(**key))
+
+
+def zone_of_person(db: Connection, user_id: int) -> str | None:
+    zone: str | None = db.scalar(select(time_zones.c.zone).filter_by(user_id=user_id))
+    return zone
+
+
+def zone_of_server(db: Connection, guild_id: int) -> str | None:
+    zone: str | None = db.scalar(select(server_zones.c.zone).filter_by(guild_id=guild_id))
+    return zone
+
+
+def set_zone_of_person(db: Connection, user_id: int, zone: str) -> None:
+    upsert(db, time_zones, {"user_id": user_id, "zone": zone}, {"zone": zone})
+
+
+def set_zone_of_server(db: Connection, guild_id: int, zone: str) -> None:
+    upsert(db, server_zones, {"guild_id": guild_id, "zone": zone}, {"zone": zone})

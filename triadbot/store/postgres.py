@@ -20,8 +20,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from triadbot.errors import SetupError
 from triadbot.retries import Tries
-from triadbot.store.engines import Query
-from triadbot.store.errors import StoreError, translated
+from triadbot.store.engines import Query, StoreError, translated
 from triadbot.store.records import Shards
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,7 @@ from sqlalchemy.exc import DBAPIError
 from triadbot.errors import SetupError
 from triadbot.store import once, sqlite_files
 from triadbot.store.database import Database
-from triadbot.store.engines import sqlite_engine, transact, with_connection
-from triadbot.store.errors import StoreError, translated
+from triadbot.store.engines import StoreError, sqlite_engine, transact, translated, with_connection
 from triadbot.store.lock import sole_use_of
 from triadbot.store.migrate import has_our_tables, is_current
 from triadbot.store.postgres import PostgresWriter

@@ -4,7 +4,7 @@ from tests.game.tables import THREE_HAPS, TWO_HAPS
 from tests.store.saving import ANN, OTHER_SERVER, run
 from triadbot.features.daily import attempts
 from triadbot.store import games
-from triadbot.store.errors import ConflictError
+from triadbot.store.engines import ConflictError
 
 
 async def test_a_day_has_one_grid_and_a_person_one_attempt(db):

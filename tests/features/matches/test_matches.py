@@ -5,7 +5,7 @@ import pytest
 
 from tests.club import Table, buttons_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.game.cards import MARKED
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.club import buttons_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
-from triadbot.art import grid_picture
+from triadbot.art.grids import grid_picture
 from triadbot.card_words import describe_comparison
 from triadbot.game.cards import MARKED
 

@@ -23,7 +23,7 @@ from triadbot.game.tournaments.state import Entrant, PairingResult, Status, Syst
 from triadbot.store import agenda
 from triadbot.store import games as store_games
 from triadbot.store.database import Database
-from triadbot.store.errors import ConflictError
+from triadbot.store.engines import ConflictError
 from triadbot.store.records import Place, Player, Shards
 from triadbot.store.tables import games
 

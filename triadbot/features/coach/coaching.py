@@ -13,7 +13,7 @@ from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.cards import Look
 from triadbot.game.coach import Form, HapKind, Story, form_by_kind
 from triadbot.game.daily import oldest_open
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 from triadbot.store import games, people
 from triadbot.store.database import Database
 from triadbot.store.records import Record

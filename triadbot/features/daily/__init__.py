@@ -24,8 +24,8 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.agenda import Handler
 from triadbot.play.outbox import Listener
-from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
+from triadbot.store.results import StorageHooks
 
 
 class _Storage(StorageHooks):

@@ -23,7 +23,7 @@ from triadbot.game import days
 from triadbot.game.daily import begins, day_at
 from triadbot.language import speaking, spoken, tr, tr_as, tr_count
 from triadbot.play.display import GoneError, UndeliveredError
-from triadbot.store import agenda, settings
+from triadbot.store import agenda, people
 from triadbot.store.agenda import Item
 from triadbot.store.records import NO_SERVER
 from triadbot.store.tables import upsert
@@ -95,7 +95,7 @@ class Reminders:
 
     async def in_words(self, user_id: int) -> str:
         """Returns the lines of `/settings` about a person's time zone and reminder."""
-        own = await self._db.read(settings.zone_of_person, user_id)
+        own = await self._db.read(people.zone_of_person, user_id)
         zone = zone_understood(self._calendars.zone(own), self._clock.now())
         if own:
             zone_line = tr("Your time zone is {zone}.", zone=zone)
@@ -107,7 +107,7 @@ class Reminders:
         await self._db.write(remove, user_id)
 
     async def _start(self, interaction: Interaction, timezone: str | None, remind: str) -> None:
-        user_id, own = interaction.user_id, await self._db.read(settings.zone_of_person, interaction.user_id)
+        user_id, own = interaction.user_id, await self._db.read(people.zone_of_person, interaction.user_id)
         when = read_time_of_day(remind, timezone, await self._calendars.usual_zone(user_id, interaction.place.guild_id))
         try:
             with reaching_discord():
@@ -121,7 +121,7 @@ class Reminders:
 
     async def _set_zone(self, user_id: int, zone: tzinfo) -> None:
         """Stores a person's zone, and moves their reminder to the same time of day in that zone."""
-        await self._db.write(settings.set_zone_of_person, user_id, str(zone))
+        await self._db.write(people.set_zone_of_person, user_id, str(zone))
         if reminder := await self._db.read(of_person, user_id):
             await self._save(reminder)
 

@@ -19,7 +19,7 @@ from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Calendars
 from triadbot.store.database import Database
-from triadbot.store.errors import ConflictError
+from triadbot.store.engines import ConflictError
 from triadbot.store.records import NO_SERVER, Place, Player
 
 

@@ -18,7 +18,7 @@ from triadbot.features.daily.tables import DailySettings, ResultsShown, daily_se
 from triadbot.features.schedules.posting import Schedules
 from triadbot.game.daily import begins, day_at, oldest_open
 from triadbot.language import tr, tr_later
-from triadbot.store.settings import set_zone_of_server, zone_of_server
+from triadbot.store.people import set_zone_of_server, zone_of_server
 from triadbot.store.tables import upsert
 
 _RESULTS = {

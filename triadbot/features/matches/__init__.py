@@ -25,8 +25,8 @@ from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.play.agenda import Handler
 from triadbot.play.outbox import Listener
 from triadbot.store.agenda import Item
-from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Record
+from triadbot.store.results import StorageHooks
 
 
 class _Storage(StorageHooks):

@@ -27,11 +27,11 @@ from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Phase
 from triadbot.game.posts import read_post
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
+from triadbot.play.tasks import Clock
 from triadbot.store.records import Player
 
 # The calls in one post are numbered from 0. Its deletion takes this number, so it is not taken for a repeat of one.

@@ -12,6 +12,7 @@ from triadbot.chat.post import MOST_CHARACTERS
 from triadbot.chat.words import in_parts, lines, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches.opening_page import rules_text, summary, title
+from triadbot.features.matches.plans import read_terms, write_terms
 from triadbot.features.matches.tables import house_rules
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.house import BUILT_IN, RANGES, House, Misfit, OptionError
@@ -19,7 +20,6 @@ from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import USUAL_MATCH, Terms, match_terms
 from triadbot.language import tr, tr_count
 from triadbot.store.database import Database
-from triadbot.store.encoding import read_terms, write_terms
 from triadbot.store.tables import upsert
 
 MOST_SETS = 25
@@ -102,7 +102,7 @@ class HouseRules:
         """Returns the terms that a command's options ask for, in the `usual` format if they name none."""
         if rules is None:
             terms = match_terms(FORMATS[format_key] if format_key else usual, quick=quick, seconds=seconds)
-            if quick and not terms.has_turns:
+            if quick and not terms.alternates_calls:
                 raise PlayerError(tr("`quick` does not apply: a Death Match has no Quick mode."))
             return terms
         terms = await self.named(guild_id, rules)

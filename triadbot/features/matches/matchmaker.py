@@ -6,15 +6,18 @@ A challenge takes one answer at a time, and stays stored until its match is, so 
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+import discord
+
+from triadbot.chat.failures import reaching_discord
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.limiter import Limiter
-from triadbot.chat.lookups import Person, check_can_join, member_of
-from triadbot.chat.permissions import check_can_play, check_replies_are_seen
+from triadbot.chat.lookups import Person, check_can_join
+from triadbot.chat.permissions import check_can_play
 from triadbot.chat.post import Post
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines
@@ -28,6 +31,7 @@ from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms, against_the_ai, rematch_terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import speaking, tr
+from triadbot.play.display import GoneError
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Languages
@@ -56,7 +60,7 @@ class Matchmaker:
     _answers: Locks = field(default_factory=Locks)
 
     async def play_the_ai(self, interaction: Interaction, terms: Terms, level: str) -> None:
-        if not terms.has_turns:
+        if not terms.alternates_calls:
             raise PlayerError(tr("Those `rules` are for a Death Match, which the AI does not play."))
         await self.open(interaction, against_the_ai(terms, level, self.lobby.rng), [interaction.raw.user])
 
@@ -117,7 +121,7 @@ class Matchmaker:
             raise PlayerError(tr("There is nobody here to challenge. Use `/play` for a match against the AI."))
         if opponent and opponent.user_id == interaction.user_id:
             raise PlayerError(tr("You can't challenge yourself. Try `/practice`, or `/play` against the AI."))
-        if place.without_bot and not terms.has_turns:
+        if place.without_bot and not terms.alternates_calls:
             raise PlayerError(tr("A Death Match needs the bot in the server. Here, choose another `format`."))
         if place.without_bot and starts_at:
             raise PlayerError(tr("`at` needs the bot in the server: I can't post here later by myself."))
@@ -242,3 +246,26 @@ def _worded(word: Callable[[Plan], Post], plan: Plan) -> Post:
 def _check_challenged(interaction: Interaction, plan: Plan) -> None:
     if any(player.user_id != interaction.user_id for player in plan.players[1:]):
         raise PlayerError(tr("Only the person challenged can accept or decline."))
+
+
+def check_replies_are_seen(raw: discord.Interaction) -> None:
+    """Raises PlayerError if Discord would hide the bot's replies to this person from everyone else.
+
+    It does so in a server without the bot, when the person may not post or use external apps.
+    """
+    held = raw.permissions
+    may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages
+    if raw.guild_id and not (held.administrator or (held.use_external_apps and may_post)):
+        raise PlayerError(
+            tr(
+                "Your opponent could not see this match. Discord keeps my answers to you private here, because you "
+                "lack **Use External Apps** or may not post. Try a DM or a group DM."
+            )
+        )
+
+
+async def member_of(interaction: Interaction, user_id: int | None) -> discord.Member:
+    with suppress(GoneError), reaching_discord():
+        if interaction.raw.guild and user_id:
+            return await interaction.raw.guild.fetch_member(user_id)
+    raise PlayerError(tr("The other player is no longer in this server."))

@@ -25,12 +25,11 @@ from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, spoken, tr
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
-from triadbot.play.tasks import Locks, Urgency, with_urgency
+from triadbot.play.tasks import Clock, Locks, Urgency, with_urgency
 from triadbot.store import people
 from triadbot.store.database import Database
 from triadbot.store.games import Link

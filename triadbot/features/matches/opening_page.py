@@ -176,7 +176,7 @@ def opening_post(fixture: Fixture, now: int) -> Post:
         tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None
     )
     look = Look(marks=any(player.colourblind for player in players))
-    example = Example("", []) if terms.has_turns else full_example(terms.deck, look)
+    example = Example("", []) if terms.alternates_calls else full_example(terms.deck, look)
     text = lines(
         f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",
         " · ".join(filter(None, [who, referee])),
@@ -192,7 +192,7 @@ def opening_post(fixture: Fixture, now: int) -> Post:
 def slowmode_warning(seconds: int, terms: Terms) -> str:
     # Any slowmode is in the way: a Hap can be followed at once by another, and a Gyul by its list.
     time = exactly(seconds * SECOND)
-    if terms.has_turns:
+    if terms.alternates_calls:
         return tr("⚠️ Slowmode here ({time}) can hold up a typed call. Use the keypad, or turn it off.", time=time)
     return tr(
         "⚠️ Slowmode here ({time}) can hold up a typed call. Use the Gyul and Answer buttons, or turn it off.", time=time

@@ -40,7 +40,7 @@ class MatchOptions:
         return lines(*(f"-# {word()}" for word in self._notes))
 
     def take_prep(self, minutes: int | None) -> None:
-        if minutes is not None and self.terms.has_turns:
+        if minutes is not None and self.terms.alternates_calls:
             self._notes.append(lambda: tr("`prep` does not apply: only a Death Match has a preparation."))
         self.terms = self.terms.with_preparation(minutes)
 

@@ -23,11 +23,10 @@ from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.venues import Asked, NoVenueError, Venue, Venues
 from triadbot.game.actions import DAY, MINUTE
 from triadbot.language import speaking, tr, tr_count
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.limits import LimitError
 from triadbot.play.live import Index
-from triadbot.play.tasks import Locks
+from triadbot.play.tasks import Clock, Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player

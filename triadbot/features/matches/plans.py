@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, or_, select, update
 
 from triadbot.features.matches import queries
 from triadbot.features.matches.tables import plan_seats, plans
+from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import Terms
 from triadbot.store import agenda, people
-from triadbot.store.encoding import read_terms, write_terms
+from triadbot.store.encoding import read_grids, read_rules, write_grids
 from triadbot.store.records import Place, Player
 from triadbot.store.tables import is_member, members
 
@@ -113,3 +116,16 @@ def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[P
 def count_made_by(db: Connection, user_id: int, *, as_referee: bool) -> int:
     made = select(func.count()).where(plan_seats.c.user_id == user_id, plan_seats.c.seat == _REFEREE * as_referee)
     return db.scalar(made) or 0
+
+
+def write_terms(terms: Terms) -> str:
+    parts = {"format": terms.format.key, "rules": asdict(terms.rules), "grids": write_grids(terms.grids)}
+    return json.dumps({**vars(terms), **parts}, separators=(",", ":"))
+
+
+def read_terms(text: str) -> Terms:
+    stored = json.loads(text)
+    format_, grids = FORMATS[stored.pop("format")], stored.pop("grids")
+    rules: Any = read_rules(format_, json.dumps(stored.pop("rules")))
+    terms = Terms(format_, rules, **stored)
+    return replace(terms, grids=read_grids(terms.deck, grids))

@@ -26,8 +26,8 @@ from triadbot.features.matches import queries
 from triadbot.features.matches.opening_page import Fixture, opening_post, slowmode_warning, thread_name
 from triadbot.features.matches.queries import MatchSettings
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.display import Gone, GoneError, UndeliveredError
+from triadbot.play.tasks import Clock
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
 

@@ -10,14 +10,14 @@ from triadbot.game.actions import DAY
 from triadbot.game.daily import closes, oldest_open
 from triadbot.game.formats.policies import ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, WHOLE_CHANNEL
 from triadbot.game.formats.registry import keys_for
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 from triadbot.store import agenda as rows
 from triadbot.store import people
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.games import load_many
-from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import NO_SERVER, Player
+from triadbot.store.results import StorageHooks
 from triadbot.store.tables import (
     LeftOut,
     OnDeletion,

@@ -14,8 +14,8 @@ from triadbot.game.actions import CALLS, SECOND, Entry, Kind
 from triadbot.game.grid import write_trio
 from triadbot.store import games as stored
 from triadbot.store.database import Database
-from triadbot.store.hooks import StorageHooks
 from triadbot.store.records import Record
+from triadbot.store.results import StorageHooks
 from triadbot.store.tables import actions, seats, tables_with_column
 
 _AT_ONCE = 100

@@ -20,13 +20,12 @@ from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.state import Hosting, Rules
 from triadbot.game.grid import Grid
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.limits import TOO_MANY_SEARCHES, Allowance
 from triadbot.play.live import LiveGame
 from triadbot.play.lobby import Lobby
-from triadbot.play.tasks import Locks
+from triadbot.play.tasks import Clock, Locks
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player, Record
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.rankings.checks import Checks, received_by
 from triadbot.features.rankings.leaderboards import Leaderboards
-from triadbot.store.hooks import StorageHooks
+from triadbot.store.results import StorageHooks
 
 
 class _Storage(StorageHooks):

@@ -29,8 +29,8 @@ from triadbot.features.daily.tables import daily_runs, daily_shares
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.policies import Ranking
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.games import Games
+from triadbot.play.tasks import Clock
 from triadbot.store import games as stored
 from triadbot.store import people
 from triadbot.store.database import Database

@@ -20,8 +20,8 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import FORMATS, MATCHES
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.settings import Calendars
+from triadbot.play.tasks import Clock
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 from triadbot.store.tables import is_member, members, tallies

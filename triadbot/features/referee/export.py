@@ -14,8 +14,8 @@ from triadbot.features.daily.tables import daily_runs
 from triadbot.game.actions import DAY, SECOND, Outcome
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.registry import MATCHES
-from triadbot.play.clock import Clock
 from triadbot.play.limits import Allowance
+from triadbot.play.tasks import Clock
 from triadbot.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell
 from triadbot.store.database import Database
 from triadbot.store.tables import games, is_member, members, seats

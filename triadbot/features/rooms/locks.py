@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import discord
+from discord import Permissions
 
 from triadbot.chat import internals
 from triadbot.chat.failures import TWO_FACTOR_REQUIRED, code_of, reaching_discord
 from triadbot.chat.lookups import channel_in
-from triadbot.chat.permissions import TO_LOCK_ROOMS, bot_lacks, why_not_lockable
+from triadbot.chat.permissions import TO_LOCK_ROOMS, bot_lacks
 from triadbot.chat.words import plain
 from triadbot.features.rooms import queries
 from triadbot.features.rooms.queries import Lock
@@ -22,7 +23,7 @@ from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.retries import Tries
 from triadbot.store.database import Database
-from triadbot.store.errors import StoreError
+from triadbot.store.engines import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -214,3 +215,25 @@ async def write_overwrite(
     else:
         payload = {"id": user_id, "allow": str(allow), "deny": str(deny), "type": _OF_A_MEMBER}
         await internals.request(client, "PUT", path, ids, json=payload, reason=reason)
+
+
+def settable_in(room: discord.abc.GuildChannel) -> Permissions:
+    """Returns the permissions that Discord lets the bot allow or deny in a room.
+
+    They are those that it holds in the room's category or else its server, or all if the room grants Manage Roles.
+    """
+    me = room.guild.me
+    if room.overwrites_for(me).manage_roles or any(room.overwrites_for(role).manage_roles for role in me.roles):
+        return Permissions.all()
+    return room.category.permissions_for(me) if room.category else me.guild_permissions
+
+
+def why_not_lockable(room: discord.abc.GuildChannel) -> str | None:
+    """Returns a sentence that tells an admin why the bot can't lock the room, or None if it can."""
+    if names := bot_lacks(room, TO_LOCK_ROOMS):
+        return tr("I can't lock {room}: I need {permissions} there.", room=room.mention, permissions=names)
+    if settable_in(room).view_channel:
+        return None
+    if room.category:
+        return tr("I can't lock {room}: I need View Channel in its category too.", room=room.mention)
+    return tr("I can't lock {room}: one of my roles needs View Channel for the whole server.", room=room.mention)

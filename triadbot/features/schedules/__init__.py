@@ -11,7 +11,7 @@ from triadbot.features.schedules import queries
 from triadbot.features.schedules.posting import Poster, Schedules
 from triadbot.game.formats.format import AnyFormat
 from triadbot.play.agenda import Handler
-from triadbot.store.hooks import StorageHooks
+from triadbot.store.results import StorageHooks
 
 
 class Schedulable(BotFeature):

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import Connection, insert, select, update
 
 from triadbot.features.matches.queries import MatchSettings
-from triadbot.play.clock import Clock
+from triadbot.play.tasks import Clock
 from triadbot.store import once
 from triadbot.store.database import Database
 from triadbot.store.records import Shards

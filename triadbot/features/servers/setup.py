@@ -18,6 +18,7 @@ from triadbot.errors import PlayerError
 from triadbot.features.daily.setup import champion_problem, daily_lines
 from triadbot.features.daily.tables import DailySettings, ResultsShown, settings_of
 from triadbot.features.matches.queries import MatchSettings, match_settings, set_match_settings
+from triadbot.features.rooms import locks
 from triadbot.features.rooms.locks import RoomLocks, channels_of
 from triadbot.features.rooms.queries import set_room, unheld
 from triadbot.features.schedules import queries
@@ -155,7 +156,7 @@ def _warnings(problems: Sequence[str | None], characters: int) -> str:
 
 
 def _room_problems(guild: discord.Guild, room_ids: list[int]) -> list[str | None]:
-    return [permissions.why_not_lockable(each) for each in channels_of(guild, room_ids)]
+    return [locks.why_not_lockable(each) for each in channels_of(guild, room_ids)]
 
 
 def schedule_line(schedule: Schedule, server_zone: tzinfo) -> str:

@@ -24,7 +24,7 @@ from triadbot.language import tr
 from triadbot.play.agenda import Handler
 from triadbot.play.live import LiveGame
 from triadbot.play.outbox import Listener
-from triadbot.store.hooks import StorageHooks
+from triadbot.store.results import StorageHooks
 
 
 class _Storage(StorageHooks):

@@ -27,12 +27,12 @@ from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament, TournamentRefusedError
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
+from triadbot.play.tasks import Clock
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import Player

@@ -30,11 +30,10 @@ from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
 from triadbot.language import tr, tr_as
-from triadbot.play.clock import Clock
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.settings import Languages
-from triadbot.play.tasks import Locks
+from triadbot.play.tasks import Clock, Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import Place

@@ -28,13 +28,12 @@ from triadbot.game.tournaments.state import (
     TournamentRefusedError,
 )
 from triadbot.language import tr
-from triadbot.play.clock import Clock
 from triadbot.play.limits import LimitError
-from triadbot.play.tasks import Locks
+from triadbot.play.tasks import Clock, Locks
 from triadbot.retries import Tries
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
-from triadbot.store.errors import ConflictError
+from triadbot.store.engines import ConflictError
 from triadbot.store.records import Place, Player
 
 log = logging.getLogger(__name__)

@@ -25,13 +25,13 @@ from sqlalchemy import (
     update,
 )
 
+from triadbot.features.matches.plans import read_terms, write_terms
 from triadbot.game.actions import Kind
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import Entrant, Pairing, PairingResult, Stage, Status, System, Tournament
-from triadbot.store.encoding import read_terms, write_terms
-from triadbot.store.errors import ConflictError
+from triadbot.store.engines import ConflictError
 from triadbot.store.records import Place, Record
 from triadbot.store.tables import SERIAL, SHARED, is_member, members, metadata
 

@@ -30,7 +30,7 @@ _REFUSALS = {
     TournamentRefusal.DROPPED: tr_later(
         "A host has dropped you from this tournament, so only a host can add you again."
     ),
-    TournamentRefusal.OWN_OPPONENT: tr_later(
+    TournamentRefusal.OWN_RIVAL: tr_later(
         "You play in this tournament, so you can't drop your own opponent or any other rival. Ask another host."
     ),
     TournamentRefusal.NEXT_MATCH_BEGUN: tr_later(

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from math import ceil
 
-from triadbot.art import Picture, drawn_names
 from triadbot.art.bracket import BRACKET_NAME_STYLE, BRACKET_NAME_WIDTH, Contender, MatchBox, bracket_picture
-from triadbot.art.picture import shorten
+from triadbot.art.picture import Picture, shorten
 from triadbot.art.standings import NAME_STYLE, NAME_WIDTH, TableRow, standings_picture
-from triadbot.art.text import Style
+from triadbot.art.text import Style, drawn_names
 from triadbot.chat.post import Post
 from triadbot.chat.words import lines, plain
 from triadbot.features.tournaments.records import TournamentRecord

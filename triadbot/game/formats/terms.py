@@ -88,7 +88,7 @@ class Terms:
         return self.rules.level if isinstance(self.rules, TurnRules) else None
 
     @property
-    def has_turns(self) -> bool:
+    def alternates_calls(self) -> bool:
         """Whether players take turns, unlike in a Death Match.
 
         Only then are there a Quick mode and an AI, and can the keypad make every call.

@@ -79,7 +79,7 @@ def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
     competes = host in tournament.still_in and host not in knocked_out(tournament)
     is_opponent = any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending)
     if is_opponent or (tournament.stage is Stage.RUNNING and competes and seed != host):
-        raise TournamentRefusedError(TournamentRefusal.OWN_OPPONENT)
+        raise TournamentRefusedError(TournamentRefusal.OWN_RIVAL)
     return with_status(tournament, seed, Status.DROPPED)
 
 

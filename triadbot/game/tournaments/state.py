@@ -67,7 +67,7 @@ class TournamentRefusal(Enum):
     ALREADY_IN = auto()
     NOT_IN = auto()
     DROPPED = auto()
-    OWN_OPPONENT = auto()
+    OWN_RIVAL = auto()
     NEXT_MATCH_BEGUN = auto()
     REPLAY_BEGUN = auto()
     FROZEN = auto()
