@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from triadbot import __version__
 from triadbot.cli import data, doctor, grids, serve
 from triadbot.errors import SetupError
 
@@ -14,6 +15,7 @@ MISTAKE = 2
 
 def run_command(words: Sequence[str], assemble: serve.Assemble) -> int:
     parser = ArgumentParser(prog="triadbot", description="Triad Hunt. With no command, it starts the bot.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.set_defaults(run=serve.run, assemble=assemble)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in (serve, grids, doctor, data):
