@@ -96,6 +96,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     # On a virtual clock a whole match takes no time at all, which Discord's limit would not allow.
     monkeypatch.setenv("TRIADBOT_REQUESTS_A_SECOND", "100000")
+    monkeypatch.setenv("TRIADBOT_BACKUPS", "off")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -24,6 +24,7 @@ ENV_FILE = Path(".env")
 _WANTED = {
     "discord_token": "the token from the Bot page of Discord's developer portal, with nothing around it",
     "database": "a SQLite file or a postgresql:// URL",
+    "backups": "a folder for the automatic copies, or off",
     "timezone": "a zone, a big city or an offset, such as Europe/Berlin, Mumbai or UTC+2",
     "message_content": "true or false",
     "shard_count": "a whole number from 1 up",
@@ -47,6 +48,7 @@ class Settings(BaseSettings):
 
     token: SecretStr | None = Field(None, validation_alias="discord_token")
     database: str = Field("data/triadbot.db", min_length=1, repr=False)
+    backups: str | None = None
     timezone: tzinfo = Field(ZoneInfo("UTC"), validate_default=False)
     message_content: bool = True
     shard_count: int | None = Field(None, ge=1)
@@ -56,6 +58,13 @@ class Settings(BaseSettings):
     privacy_url: str | None = None
     metrics_address: Annotated[tuple[str, int] | None, NoDecode] = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
+
+    @property
+    def backup_folder(self) -> Path | None:
+        """Returns the folder for automatic copies of a SQLite database, or None if they are switched off."""
+        if not self.backups:
+            return Path(self.database).expanduser().absolute().parent / "backups"
+        return None if self.backups.lower() == "off" else Path(self.backups).expanduser().absolute()
 
     @model_validator(mode="before")
     @classmethod
@@ -82,6 +91,14 @@ class Settings(BaseSettings):
         if re.match(r"\$|%\w+%", value) or "${" in value:
             raise SetupError("TRIADBOT_DATABASE holds a variable that was not filled in, so write its value instead.")
         if "://" not in value and re.match(r"\w+ *=|\w\w+:|:memory:", value):
+            raise ValueError
+        return value
+
+    @field_validator("backups")
+    @classmethod
+    def _check_backups(cls, value: str | None) -> str | None:
+        """Refuses a yes or a no, a URL and a variable that was not filled in. Each would become a folder's name."""
+        if value and re.search(r"^(true|false|yes|no|on|none|0|1)$|://|^\$|\$\{|%\w+%", value, re.IGNORECASE):
             raise ValueError
         return value
 

@@ -80,6 +80,10 @@ class Monitor:
         yield CounterMetricFamily("triadbot_reads", "Reads of the database", self._db.counts["reads"])
         yield CounterMetricFamily("triadbot_failed_writes", "Writes that failed", self._db.counts["failed writes"])
         yield GaugeMetricFamily("triadbot_longest_stall_seconds", "Since the last scrape", self._longest_stall)
+        if backups := self._db.backups:
+            made_at = backups.newest_made_at
+            yield GaugeMetricFamily("triadbot_last_backup_timestamp_seconds", "When the newest was made", made_at)
+            yield CounterMetricFamily("triadbot_failed_backups", "Daily backups that failed", backups.failures)
 
     def _beat(self, meant_for: float) -> None:
         loop = asyncio.get_running_loop()

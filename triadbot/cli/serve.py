@@ -9,13 +9,14 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import Enum, auto
 from importlib.util import find_spec
 
 import aiohttp
 import discord
 
+from triadbot import __version__
 from triadbot.chat.bot import TriadBot
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
@@ -56,8 +57,9 @@ def run(args: Namespace) -> int:
     if not settings.token:
         raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
     start_logging(settings)
-    token = settings.token.get_secret_value()
-    if _run_until_stopped(args.assemble(settings), token) is _Stop.INTENT_WITHDRAWN:
+    token, bot = settings.token.get_secret_value(), args.assemble(settings)
+    log.info("Triad Hunt %s starts, with the database %s", __version__, bot.parts.db.name)
+    if _run_until_stopped(bot, token) is _Stop.INTENT_WITHDRAWN:
         log.warning(NO_INTENT)
         # A client's intents are fixed, so a new one takes up the games, as after a restart.
         bot = args.assemble(settings.model_copy(update={"message_content": False}))
@@ -96,9 +98,12 @@ def explained() -> Iterator[None]:
 async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> None:
     """Waits until `work` or one of `others` finishes, or until SIGTERM or Ctrl-C. It cancels none of them."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        # Windows has no such handlers. There, Ctrl-C cancels this task instead.
-        with suppress(NotImplementedError):
+    if sys.platform == "win32":
+        # Its event loop takes no signal handlers. SIGBREAK is Ctrl-Break.
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    else:
+        for number in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(number, stop.set)
     working, stopping = asyncio.ensure_future(work), asyncio.create_task(stop.wait())
     await asyncio.wait([working, stopping, *map(asyncio.ensure_future, others)], return_when=asyncio.FIRST_COMPLETED)
@@ -152,7 +157,11 @@ def _demo(args: Namespace) -> int:
     # Of the operator's settings, none may apply that points at a real database or a real Discord.
     own = load_settings()
     settings = Settings.model_construct(
-        database=_DEMO_DATABASE, timezone=own.timezone, message_content=own.message_content, log_level="WARNING"
+        database=_DEMO_DATABASE,
+        backups="off",
+        timezone=own.timezone,
+        message_content=own.message_content,
+        log_level="WARNING",
     )
     start_logging(settings)
     # The demo is an optional extra, so the plain bot never imports it.

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -15,6 +17,7 @@ from sqlalchemy import Connection
 from triadbot.errors import SetupError
 from triadbot.retries import Tries
 from triadbot.store import agenda, engines, sqlite_files
+from triadbot.store.backups import BackupError, Backups
 from triadbot.store.engines import (
     ConflictError,
     Query,
@@ -25,9 +28,11 @@ from triadbot.store.engines import (
     translated,
     with_connection,
 )
-from triadbot.store.migrate import is_current, migrate
+from triadbot.store.migrate import REVISIONS, migrate, revision_of
 from triadbot.store.postgres import PostgresWriter
 from triadbot.store.postgres_url import demanded_safeguards
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,12 +52,13 @@ class _Write:
 
 
 class Database:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, backup_folder: Path | None = None) -> None:
         """`address` is a SQLite file or a postgresql:// URL. Nothing is touched before `open`."""
         if "://" in address and not is_postgres(address):
             # It would quietly become the name of a new, empty file.
             raise SetupError("Name the database by a SQLite file's path or a postgresql:// URL, and no other URL.")
         self.file = None if is_postgres(address) else Path(address).expanduser().absolute()
+        self.backups = Backups(self.file, backup_folder) if self.file and backup_folder else None
         self.writer: SqliteWriter | PostgresWriter
         if self.file:
             self.engine = engines.sqlite_pool(self.file)
@@ -101,6 +107,10 @@ class Database:
         try:
             if self.file:
                 sqlite_files.create(self.file)
+                # A newer release's database, or another program's, is refused here, before anything in it changes.
+                revision = await self.writer.run(revision_of)
+                if self.backups and revision and revision != REVISIONS[-1]:
+                    await asyncio.to_thread(_back_up_before_migration, self.backups, revision)
                 await self.writer.run(_use_a_write_ahead_log)
                 sqlite_files.keep_private(self.file)
             await self.writer.run(partial(transact, queries=[migrate]))
@@ -205,7 +215,16 @@ async def _clear_log_later(file: Path) -> None:
             return
 
 
+def _back_up_before_migration(backups: Backups, revision: str) -> None:
+    try:
+        copy = backups.make_before_migration(datetime.now(UTC).date(), revision)
+    except BackupError as error:
+        raise SetupError(
+            f"The database needs an upgrade, but can't be backed up to {backups.folder} first ({error}). "
+            "Nothing was changed. Mend that, or set TRIADBOT_BACKUPS to another folder."
+        ) from None
+    log.info("Upgrading the database. The old one is backed up as %s", copy)
+
+
 def _use_a_write_ahead_log(db: Connection) -> None:
-    # A newer release's database, or another program's, is refused before anything in it changes.
-    is_current(db)
     db.exec_driver_sql("PRAGMA journal_mode = WAL").close()

@@ -28,7 +28,7 @@ _version = Table(
 
 def is_current(db: Connection) -> bool:
     """Says whether the schema is this release's. It only reads, so a database that it refuses is untouched."""
-    return _revision(db) == REVISIONS[-1]
+    return revision_of(db) == REVISIONS[-1]
 
 
 def has_our_tables(db: Connection) -> bool:
@@ -40,7 +40,7 @@ def migrate(db: Connection) -> None:
     if db.dialect.name == "postgresql":
         # Of two processes that start together, the second waits here and then finds nothing to do.
         db.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    if (revision := _revision(db)) is None:
+    if (revision := revision_of(db)) is None:
         metadata.create_all(db, checkfirst=False)
         _version.create(db, checkfirst=True)
     elif revision != REVISIONS[-1]:
@@ -56,7 +56,8 @@ def run_migrations(db: Connection) -> None:
     command.upgrade(config, "head")
 
 
-def _revision(db: Connection) -> str | None:
+def revision_of(db: Connection) -> str | None:
+    """Returns the number of the last migration that the database has had, or None if it is new."""
     names = inspect(db).get_table_names()
     revision: str | None = db.scalar(select(_version)) if _version.name in names else None
     if revision and revision.isdecimal() and revision > REVISIONS[-1]:

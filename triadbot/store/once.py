@@ -9,6 +9,8 @@ from sqlalchemy import Connection, delete, select
 from triadbot.store.tables import claims, insert_new, notes, upsert
 
 _KEY = "database id"
+BACKUP_FAILURE = "backup failure"
+"""This note says why the last daily backup failed, and is empty if it did not."""
 
 
 def claim(db: Connection, key: str, now: int) -> bool:

@@ -7,6 +7,7 @@ the two it is.
 from __future__ import annotations
 
 import logging
+import os
 import sqlite3
 import stat
 from contextlib import closing, suppress
@@ -21,6 +22,7 @@ SIDE_FILES = ("-wal", "-shm", "-journal", ".lock")
 
 _MAGIC = b"SQLite format 3\0"
 _LOG_MODE, _WITHOUT_A_LOG = slice(18, 20), b"\1\1"
+_APPLICATION_ID = slice(68, 72)
 # Writes wait while the log is cleared, so it waits only briefly for readers.
 _CLEARING_SECONDS = 0.1
 
@@ -30,22 +32,54 @@ def beside(file: Path, suffix: str) -> Path:
     return Path(f"{file.resolve()}{suffix}")
 
 
-def is_without_a_log(file: Path) -> bool:
-    """Says whether a SQLite file has the form of a backup. Call it only while this process has no connection to it.
+def all_files(file: Path) -> list[Path]:
+    """Returns the paths of the main file and of every side file that it may have."""
+    return [beside(file, suffix) for suffix in ("", *SIDE_FILES)]
+
+
+def side_files(file: Path) -> list[Path]:
+    """Returns the side files that exist."""
+    return [each for each in all_files(file)[1:] if each.exists()]
+
+
+def delete(file: Path) -> None:
+    for each in all_files(file):
+        each.unlink(missing_ok=True)
+
+
+def _header(file: Path) -> bytes:
+    """Reads the start of a file, if there is one. Call it only while this process has no connection to it.
 
     Closing a file drops every lock that the process holds on it, SQLite's too.
     """
     if not file.is_file():
-        return False
+        return b""
     with file.open("rb") as opened:
-        header = opened.read(_LOG_MODE.stop)
-    return header.startswith(_MAGIC) and header[_LOG_MODE] == _WITHOUT_A_LOG
+        return opened.read(_APPLICATION_ID.stop)
+
+
+def is_sqlite(file: Path) -> bool:
+    return _header(file).startswith(_MAGIC)
+
+
+def is_without_a_log(file: Path) -> bool:
+    """Says whether a file has the form of a backup."""
+    return is_sqlite(file) and _header(file)[_LOG_MODE] == _WITHOUT_A_LOG
+
+
+def application_id(file: Path) -> int:
+    return int.from_bytes(_header(file)[_APPLICATION_ID])
+
+
+def has_a_stale_log(file: Path) -> bool:
+    """Says whether a restored backup has the old database's log beside it, which would corrupt it."""
+    wal = beside(file, "-wal")
+    return wal.is_file() and wal.stat().st_size > 0 and is_without_a_log(file)
 
 
 def refuse_a_stale_log(file: Path) -> None:
-    """Raises SetupError if a restored backup has the old database's log beside it, which would corrupt it."""
-    wal = beside(file, "-wal")
-    if wal.is_file() and wal.stat().st_size and is_without_a_log(file):
+    if has_a_stale_log(file):
+        wal = beside(file, "-wal")
         raise SetupError(
             f"{file} is a restored backup, but {wal.name} is left from the database that it replaced. "
             f"Delete {wal.name} and {beside(file, '-shm').name}, and try again."
@@ -61,7 +95,10 @@ def create(file: Path) -> None:
 
 def keep_private(file: Path) -> None:
     """Restricts to its owner each file that every user can open. A file shared only with a group stays as it is."""
-    for each in (file, *(beside(file, suffix) for suffix in SIDE_FILES)):
+    if os.name == "nt":
+        # Windows has no such modes. There, a file takes its folder's permissions.
+        return
+    for each in all_files(file):
         try:
             if (mode := each.stat().st_mode) & stat.S_IRWXO:
                 each.chmod(mode & stat.S_IRWXU)
