@@ -187,6 +187,8 @@ class ChannelEvents:
         self._client, self._heard = client, heard
         self._newest: Recent[int, int] = Recent(_CHANNELS_KEPT)
         self.has_a_game: Callable[[int], bool] = lambda _channel_id: True
+        self.watched: set[int] = set()
+        """Talk in these channels is parsed even if no game is there."""
         self.on_delete: list[Callable[[int, int], None]] = []
         """Each listener is called with the channel and the id of every message that is deleted, singly or in bulk."""
 
@@ -213,7 +215,8 @@ class ChannelEvents:
         if not data.get("flags", 0) & _EPHEMERAL:
             self._newest[channel_id] = max(message_id, self.newest(channel_id))
         # A DM may be for a game that is elsewhere, and a blank message may show that the intent is lost.
-        is_talk = data.get("guild_id") and data.get("content") and not self.has_a_game(channel_id)
+        is_wanted = channel_id in self.watched or self.has_a_game(channel_id)
+        is_talk = data.get("guild_id") and data.get("content") and not is_wanted
         return not is_talk and not self._is_own(data)
 
     def _edited(self, data: Json) -> bool:
