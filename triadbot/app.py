@@ -19,6 +19,7 @@ from triadbot.chat.monitor import Monitor
 from triadbot.chat.sender import Sender
 from triadbot.chat.typed import TypedCalls
 from triadbot.cli.main import run_command
+from triadbot.features.backups import BackupsFeature
 from triadbot.features.daily import DailyFeature
 from triadbot.features.hunts import HuntsFeature
 from triadbot.features.matches import MatchesFeature
@@ -61,6 +62,7 @@ FEATURES: tuple[type[BotFeature], ...] = (
     RefereeFeature,
     RankingsFeature,
     PrivacyFeature,
+    BackupsFeature,
 )
 STORAGE_HOOKS = tuple(feature.storage for feature in FEATURES)
 # This names the commands of features, which the engine does not know.
@@ -98,7 +100,7 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
     async def before_board(game: LiveGame, news: News) -> list[str]:
         return [note for feature in features for note in await feature.before_board(game, news)]
 
-    db, clock, tasks = Database(settings.database), Clock(host_time, settings.timezone), Tasks()
+    db, clock, tasks = Database(settings.database, settings.backup_folder), Clock(host_time, settings.timezone), Tasks()
     languages = Languages(db, clock, tasks, bot.locale_of, shared=settings.shard_ids is not None)
     gateway, sender = GatewayCheck(bot, clock, tasks), Sender(bot, clock, tasks)
     boards = Boards(bot, clock, languages, sender, gateway)
