@@ -28,10 +28,12 @@ START = [
     option("role", 8),
     option("file", 11),
 ]
+PICTURES = [option(name, 11) for name in ("first", "second", "third")]
 COMMANDS = commands_in(
     [
         option("hap", 1, options=[option("cards", 3, required=True)]),
         option("help", 1),
+        option("deck", 1, options=PICTURES, default_member_permissions=str(Permission.MANAGE_THREADS.value)),
         option(
             "referee",
             1,
@@ -75,6 +77,20 @@ def test_a_chosen_file_goes_to_the_option_that_takes_one(chat):
         assert read(chat, text, grids=b"1")[1]["file"] == Upload("grids", b"1")
     with pytest.raises(PlayerError, match="takes no file"):
         read(chat, "/help", grids=b"1")
+
+
+def test_three_files_fill_the_options_that_name_them_and_then_the_others_and_none_is_dropped(chat):
+    _, options = read(chat, "/deck first:c", a=b"A", b=b"B", c=b"C")
+    assert options == {"first": Upload("c", b"C"), "second": Upload("a", b"A"), "third": Upload("b", b"B")}
+    with pytest.raises(PlayerError, match="no option left for b"):
+        read(chat, "/referee start Bo", a=b"A", b=b"B")
+
+
+@pytest.mark.parametrize(("name", "role"), [("Ann", "Cast"), ("Host", "Admins"), ("Host", "Triad Hunt")])
+def test_only_an_admin_gives_roles_and_only_those_below_their_own(chat, name, role):
+    with pytest.raises(PlayerError, match="can't give or take"):
+        Actor(chat, chat.people[name]).do({"type": "role", "person": "Bo", "role": role, "has": True})
+    assert chat.server.members[chat.people["Bo"]] == []
 
 
 @pytest.mark.parametrize(
@@ -139,7 +155,11 @@ def test_each_person_sees_after_a_restart_what_they_saw_before(chat, tmp_path, c
     discord.post(Message(next(discord.ids), bo.dm, discord.bot, attachments=files, flags=1 << 6, viewer=bo))
     discord.set_overwrite(discord.channels[MATCHES], bo.id, Overwrite(deny=Permission.VIEW_CHANNEL.value))
     discord.give_role(chat.server, ann, list(chat.server.roles.values())[-1])
+    passing = discord.add_channel(chat.server, "made for a moment")
+    discord.set_overwrite(passing, bo.id, Overwrite(deny=Permission.VIEW_CHANNEL.value))
+    ann.say(passing, "hello")
     History(tmp_path, chat).save()
+    discord.delete_channel(passing)
 
     again = Chat(StandIn(bot_id=5))
     History(tmp_path, again).restore()

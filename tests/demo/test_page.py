@@ -102,6 +102,45 @@ def test_on_a_phone_the_board_fits_and_stays_still_and_ten_quick_presses_all_cou
     assert [call["verdict"] == "right" for call in exported_games(cy)[-1]["calls"]] == [True, True, False]
 
 
+def test_the_keypad_stays_still_while_the_others_chat_and_the_board_moves_below_their_talk(window):
+    cy = window("Cy", PHONE)
+    cy.send("/hunt")
+    cy.message("Open hunt")
+    hap, keys = cy.haps()[0], cy.page.locator(".keys .button")
+    expect(cy.button("Gyul")).to_be_in_viewport()
+    places = [key.bounding_box() for key in keys.all()]
+
+    def switch_the_chat():
+        cy.page.locator("#menu").click()
+        cy.page.get_by_role("switch", name="The others chat").click()
+        cy.page.keyboard.press("Escape")
+
+    cy.press(hap[0])
+    switch_the_chat()
+    expect(cy.page.locator("#newest")).to_contain_text("evening, all")
+    switch_the_chat()
+    assert [key.bounding_box() for key in keys.all()] == [pytest.approx(place, abs=1) for place in places]
+    cy.press(*hap.split("-")[1:])
+    cy.message(f"{hap} is a Hap")
+    expect(keys).to_have_count(len(places))
+    assert [key.bounding_box() for key in keys.all()] == [pytest.approx(place, abs=1) for place in places]
+
+
+def test_an_admin_gives_and_takes_a_role_and_its_commands_come_and_go_with_it(window):
+    host, gus = window("Host"), window("Gus")
+    expect(gus.page.get_by_role("combobox", name="Give or take a role")).to_be_hidden()
+    host.page.get_by_role("combobox", name="Give or take a role").select_option("Hosts")
+    has_role = host.page.get_by_role("checkbox", name="Gus: Hosts")
+    has_role.click()
+    expect(has_role).to_be_checked()
+    gus.send("/referee entries")
+    gus.message("used /referee entries")
+    has_role.press("Space")
+    expect(has_role).not_to_be_checked()
+    gus.send("/referee entries")
+    expect(gus.status).to_contain_text("Open a window as Host")
+
+
 def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     di = window("Di", place="")
     keys = di.page.keyboard
@@ -153,7 +192,7 @@ def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):
 def test_a_window_in_korean_gets_its_page_its_lesson_and_its_commands_in_korean(window):
     ivy = window("Ivy", place="")
     with ivy.page.expect_navigation():
-        ivy.page.get_by_role("combobox").select_option("ko")
+        ivy.page.get_by_role("combobox", name="language").select_option("ko")
     expect(ivy.channel("games")).to_be_visible()
     expect(ivy.page.locator("#welcome")).not_to_contain_text(re.compile("[a-z]"))
     ivy.page.locator("[data-start=lesson]").click()
@@ -226,8 +265,10 @@ def test_two_windows_play_a_death_match_in_a_forum_post_and_keep_their_old_histo
     host.box.fill("/referee start first:Ann second:Bo rules:short fil")
     with host.page.expect_file_chooser() as picker:
         host.page.get_by_role("option", name="file:").click()
-    picker.value.set_files({"name": "a b.txt", "mimeType": "text/plain", "buffer": cards.replace("; ", "\n").encode()})
+    file = {"name": "a b.txt", "mimeType": "text/plain", "buffer": cards.replace("; ", "\n").encode()}
+    picker.value.set_files([file, file | {"buffer": b"no grid"}])
     expect(host.box).to_have_value(re.compile("file:a b.txt $"))
+    host.page.get_by_role("button", name="Remove 2-a b.txt").click()
     host.box.press("Enter")
     for player in (ann, bo):
         expect(player.page.locator("#title")).to_contain_text("Ann vs Bo")

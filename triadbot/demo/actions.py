@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from triadbot.demo.chat import Chat
 from triadbot.demo.commands import commands_in, read_command
-from triadbot.demo.furniture import greeting
+from triadbot.demo.furniture import greeting, roles_given_by
 from triadbot.demo.view import may_post
 from triadbot.errors import PlayerError
-from triadbot.language import tr
+from triadbot.language import spoken, tr
 from triadbot.standin import Channel, Interaction, Message, Person
 from triadbot.standin.wire import Json
 
@@ -43,6 +43,11 @@ class Actor:
                 return self.person.submit(form, values)
             case {"type": "lesson"}:
                 return self.person.click(greeting(self.chat.discord), "lesson")
+            case {"type": "role", "person": str(name), "role": str(role), "has": bool(has)}:
+                self._set_role(self.chat.people[name], role, has=has)
+            case {"type": "chatter", "on": bool(is_on)}:
+                self.chat.chatter_language = spoken() if is_on else None
+                self.chat.changed()
             case _:
                 raise PlayerError(tr("The demo does not know that action. Reload the page."))
         return None
@@ -59,6 +64,7 @@ class Actor:
         channel = self.chat.discord.channels.get(int(action["channel"]))
         if not channel or not channel.visible_to(self.person):
             raise PlayerError(tr("You can no longer see that channel."))
+        self.chat.last_used = channel
         return channel
 
     def _message(self, channel: Channel, action: Json) -> Message:
@@ -97,6 +103,12 @@ class Actor:
                 )
             )
         return content
+
+    def _set_role(self, member: Person, name: str, *, has: bool) -> None:
+        discord, server = self.chat.discord, self.chat.server
+        if not (role := next((each for each in roles_given_by(self.person, server) if each.name == name), None)):
+            raise PlayerError(tr("You can't give or take that role."))
+        (discord.give_role if has else discord.take_role)(server, member, role)
 
     def _delete(self, message: Message) -> None:
         if message.ephemeral:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import asyncio
 import json
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from triadbot.demo.furniture import furnish
-from triadbot.standin import Attachment, Change, ChannelType, Message, Modal, Overwrite, StandIn
+from triadbot.demo.furniture import CHANNELS, GAMES, HOST, furnish
+from triadbot.standin import Attachment, Change, ChannelType, Message, Modal, Overwrite, Person, StandIn
 from triadbot.standin.wire import Json
 
 log = logging.getLogger(__name__)
 
 _SAVE_EVERY_SECONDS = 0.5
+# A person stays the visitor's for this long after their window closes, so that nobody else plays them during a reload.
+_SECONDS_KEPT = 60
 _PLAIN_FIELDS = ("id", "content", "components", "flags", "reply_to", "interaction_metadata", "edited")
 
 
@@ -34,6 +37,11 @@ class Chat:
         """This records who used which command, by the interaction's id, for the heading of the bot's answer."""
         self.dismissed: set[int] = set()
         """Their readers have dismissed these private messages. As on Discord, the bot is not told."""
+        self.chatter_language: str | None = None
+        """The other members chat in this language, or are silent if it is None."""
+        self.last_used = discord.channels[GAMES]
+        """A visitor last did something in this channel."""
+        self._windows: Counter[Person] = Counter()
         self._listeners: set[asyncio.Event] = set()
         discord.watchers.append(self.changed)
 
@@ -50,6 +58,19 @@ class Chat:
             yield listener
         finally:
             self._listeners.remove(listener)
+
+    @contextmanager
+    def playing(self, person: Person) -> Iterator[None]:
+        """Notes that a visitor has this person's window open, until a while after the block ends."""
+        self._windows[person] += 1
+        try:
+            yield
+        finally:
+            asyncio.get_running_loop().call_later(_SECONDS_KEPT, self._windows.subtract, [person])
+
+    def unplayed(self) -> list[Person]:
+        """Returns the members whom no visitor is playing. The host is never among them."""
+        return [person for name, person in self.people.items() if name != HOST and not self._windows[person]]
 
     def messages(self) -> list[Message]:
         everything = (message for channel in self.discord.channels.values() for message in channel.messages.values())
@@ -100,15 +121,16 @@ class History:
 
     def _snapshot(self) -> Json:
         server = self._chat.server
-        threads = [channel for channel in server.channels.values() if channel.parent]
+        # A channel that the bot makes for a moment, as in `/setup check`, is not kept, and nor is anything in it.
+        channels = [server.channels[channel_id] for channel_id in CHANNELS]
+        threads = [channel for channel in server.channels.values() if channel.parent in channels]
+        kept = {*channels, *threads, *(person.dm for person in self._chat.people.values())}
         return {
             "port": self.port,
             "roles": {person.id: [role.id for role in server.members[person]] for person in self._chat.people.values()},
-            "overwrites": {
-                channel.id: channel.overwrites for channel in server.channels.values() if not channel.parent
-            },
+            "overwrites": {channel.id: channel.overwrites for channel in channels},
             "threads": [each.payload() | {"members": [user.id for user in each.members]} for each in threads],
-            "messages": [_saved(message) for message in self._chat.messages() if not message.loading],
+            "messages": [_saved(each) for each in self._chat.messages() if each.channel in kept and not each.loading],
         }
 
     def _restore(self, saved: Json) -> None:

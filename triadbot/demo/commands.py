@@ -104,16 +104,30 @@ def read_command(
         raise PlayerError(_no_such_command(commands, text))
     command, rest = found
     texts = {name: typed for name, typed in split_options(command, rest).items() if typed}
-    if files:
-        takers = [name for name, option in command.options.items() if option["type"] == Kind.attachment.value]
-        if not takers:
-            raise PlayerError(tr("/{command} takes no file. Click the file's name to remove it.", command=command.name))
-        texts.setdefault(takers[0], next(iter(files)))
+    texts |= _place_files(command, texts, files)
     for name, option in command.options.items():
         if option.get("required") and name not in texts:
             about = unfilled("option", option["description"])
             raise PlayerError(tr("/{command} needs {name}: ({about}).", command=command.name, name=name, about=about))
     return command, {name: read_value(command.options[name], typed, server, files) for name, typed in texts.items()}
+
+
+def _place_files(command: Command, texts: Mapping[str, str], files: Mapping[str, bytes]) -> dict[str, str]:
+    """Gives each file that no option names to the next option that takes a file and has none."""
+    takers = [name for name, option in command.options.items() if option["type"] == Kind.attachment.value]
+    if files and not takers:
+        raise PlayerError(tr("/{command} takes no file. Click the file's name to remove it.", command=command.name))
+    free = [name for name in takers if name not in texts]
+    loose = [file for file in files if file not in map(texts.get, takers)]
+    if len(loose) > len(free):
+        raise PlayerError(
+            tr(
+                "/{command} has no option left for {file}. Click its name to remove it.",
+                command=command.name,
+                file=loose[-1],
+            )
+        )
+    return dict(zip(free, loose, strict=False))
 
 
 def read_value(option: Json, text: str, server: Server, files: Mapping[str, bytes]) -> OptionValue | Upload:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from triadbot.features.schedules import queries
 from triadbot.language import tr_later
 from triadbot.resources import help_text
-from triadbot.standin import Message, Permission, Person, Server, StandIn
+from triadbot.standin import Message, Permission, Person, Role, Server, StandIn
 from triadbot.standin.permissions import BOT
 from triadbot.store import once
 from triadbot.store.database import Database
@@ -21,7 +21,8 @@ _ROLES = {
     "Admins": (7, Permission.MANAGE_GUILD | Permission.MANAGE_ROLES | Permission.MENTION_EVERYONE),
     "Hosts": (8, Permission.MANAGE_THREADS | Permission.MANAGE_MESSAGES),
 }
-_CHANNELS = {GAMES: "games", DAILY: "daily", MATCHES: "matches", LOUNGE: "lounge"}
+_PLAIN_ROLES = {"Cast": 31, "Champion": 30}
+CHANNELS = {GAMES: "games", DAILY: "daily", MATCHES: "matches", LOUNGE: "lounge"}
 TOPICS = {
     GAMES: tr_later("Practice, hunts, puzzles and challenges"),
     DAILY: tr_later("One grid a day, the same for everyone"),
@@ -33,8 +34,8 @@ _SET_UP = "the demo's server is set up"
 
 def furnish(discord: StandIn) -> tuple[Server, dict[str, Person]]:
     server = discord.add_server("Triad Hunt demo", id=SERVER_ID, with_bot=False)
-    discord.add_bot(server, BOT | Permission.MANAGE_MESSAGES)
-    for channel_id, name in _CHANNELS.items():
+    discord.add_bot(server, BOT | Permission.MANAGE_MESSAGES | Permission.MANAGE_CHANNELS)
+    for channel_id, name in CHANNELS.items():
         discord.add_channel(server, name, forum=channel_id == MATCHES, id=channel_id)
     people = {name: discord.add_person(name, server, id=_FIRST_ID + number) for name, number in _PEOPLE.items()}
     for person in people.values():
@@ -42,8 +43,17 @@ def furnish(discord: StandIn) -> tuple[Server, dict[str, Person]]:
     for name, (number, permissions) in _ROLES.items():
         role = discord.add_role(server, name, permissions, above_bot=True, id=_FIRST_ID + number)
         discord.give_role(server, people[HOST], role)
-    discord.add_role(server, "Champion", id=_FIRST_ID + 30)
+    for name, number in _PLAIN_ROLES.items():
+        discord.add_role(server, name, id=_FIRST_ID + number)
     return server, people
+
+
+def roles_given_by(person: Person, server: Server) -> list[Role]:
+    """Returns the roles that this person may give and take. As on Discord, an admin can't change who the admins are."""
+    if not any(role.permissions & Permission.MANAGE_ROLES for role in server.members[person]):
+        return []
+    roles = (role for role in server.roles.values() if role.id != server.id and not role.managed)
+    return [role for role in roles if not role.permissions & Permission.MANAGE_ROLES]
 
 
 def greeting(discord: StandIn) -> Message:

@@ -10,10 +10,12 @@ import webbrowser
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
+from random import Random
 
 from triadbot.chat.bot import TriadBot
 from triadbot.demo import furniture
 from triadbot.demo.chat import Chat, History
+from triadbot.demo.members import Members
 from triadbot.demo.site import listen, serving
 from triadbot.settings import Settings
 from triadbot.standin import StandIn
@@ -87,3 +89,5 @@ async def _open_when_ready(chat: Chat, bot: TriadBot) -> None:
         await furniture.set_up(chat.discord, chat.people[furniture.HOST], bot.parts.db)
     chat.ready.set()
     chat.changed()
+    members = Members(chat, Random())
+    await asyncio.gather(members.chatter(), members.join_races())

@@ -24,8 +24,8 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# This leaves room for a file of Discord's 10 MB, in base 64.
-_LARGEST_REQUEST = 16 << 20
+# This leaves room for three files of Discord's 10 MB, in base 64.
+_LARGEST_REQUEST = 48 << 20
 
 
 def listen(port: int | None, last_port: int | None) -> socket.socket:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from discord import ComponentType, TextStyle
 
 from triadbot.demo.chat import Chat
-from triadbot.demo.furniture import TOPICS
+from triadbot.demo.furniture import TOPICS, roles_given_by
 from triadbot.demo.markdown import local_link, to_html
 from triadbot.language import tr
 from triadbot.standin import Attachment, Channel, ChannelType, Message, Modal, Permission, Person
@@ -39,6 +39,8 @@ class View:
             "type": "view",
             "whole": whole,
             "ready": chat.ready.is_set(),
+            "chatter": bool(chat.chatter_language),
+            "rolesToGive": [role.name for role in roles_given_by(person, chat.server)],
             "people": self._people(),
             "channels": [self._channel(channel) for channel in channels],
             "messages": [self._message(each, names) for each in messages.values() if shown.get(each.id) is not each],

@@ -28,6 +28,10 @@ class Window:
     async def serve(self) -> None:
         speak(language_for(self._locale))
         self._chat.wanted.set()
+        with self._chat.playing(self._person):
+            await self._serve()
+
+    async def _serve(self) -> None:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(work) for work in (self._show_changes(), self._act(), self._suggest())]
             async for frame in self._socket:

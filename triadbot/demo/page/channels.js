@@ -3,7 +3,7 @@
 import { $, avatar, el, fill } from "./dom.js";
 import { tr, writeTime } from "./language.js";
 import { markup } from "./messages.js";
-import { me, messagesIn, opponent, state, threadsOf, unreadIn, windowAddress } from "./state.js";
+import { act, me, messagesIn, opponent, state, threadsOf, unreadIn, windowAddress } from "./state.js";
 
 const SIGNS = { text: "#", forum: "▤", thread: "", dm: "@" };
 const THREADS_LISTED = 6;
@@ -43,15 +43,32 @@ function link(channel, current) {
 export function showPeople(current) {
   // A DM is one person's own, so another window can't open there.
   const shared = current?.kind === "dm" ? null : current;
-  const row = (person) => el(
+  const opener = (person) => el(
     "a", { href: windowAddress(person.name, shared), target: "_blank", rel: "noopener" },
     avatar(person),
     el("span", {}, el("b", {}, person.name), person.roles.length > 0 && el("small", {}, person.roles.join(" · "))),
   );
-  fill($("people"), state.people.filter((person) => !person.bot).map(row));
+  const people = state.people.filter((person) => !person.bot);
+  const focused = document.activeElement.id;
+  showRoleMenu();
+  fill($("people"), people.map((person) => el("div", {}, opener(person), $("role").value && roleBox(person))));
+  $(focused)?.focus({ preventScroll: true });
   for (const id of ["me", "who"]) fill($(id), [avatar(me()), el("b", {}, state.name)]);
   $("second").href = windowAddress(opponent(), shared);
   $("second").textContent = tr("Open {name} ↗", { name: opponent() });
+}
+
+function showRoleMenu() {
+  $("role").hidden = !state.rolesToGive.length;
+  fill($("role"), [$("role").firstChild, ...state.rolesToGive.map((name) => el("option", {}, name))]);
+}
+
+// A box that says whether the person has the role chosen in the menu, and gives or takes it when clicked.
+function roleBox({ name, roles }) {
+  const role = $("role").value;
+  const has = roles.includes(role);
+  const onclick = () => act({ type: "role", person: name, role, has: !has });
+  return el("button", { id: `role-${name}`, role: "checkbox", "aria-label": `${name}: ${role}`, "aria-checked": String(has), onclick });
 }
 
 export function showHeader(current) {

@@ -6,6 +6,7 @@ import { tr } from "./language.js";
 import { act, currentChannel, me, messagesIn, on, send } from "./state.js";
 
 const LARGEST_FILE = 10 * 2 ** 20;
+const MOST_FILES = 3;
 const box = $("box");
 const list = $("suggestions");
 
@@ -57,13 +58,34 @@ function submit() {
   stopEditing();
 }
 
-// Keeps a file, in base 64 under its name, to send with the next command.
+// Keeps files, in base 64 under their names, to send with the next command.
 function hold(chosenFiles) {
   files = chosenFiles;
-  const [name] = Object.keys(files);
-  $("held").hidden = !name;
-  $("held").textContent = `${name} ×`;
-  $("held").ariaLabel = tr("Remove {name}", { name });
+  $("held").replaceChildren(...Object.keys(files).map((name) => (
+    el("button", { "aria-label": tr("Remove {name}", { name }), onclick: () => drop(name) }, `${name} ×`)
+  )));
+}
+
+function drop(name) {
+  delete files[name];
+  hold(files);
+  setStatus({ problem: "", hint: "" });
+  box.focus();
+}
+
+async function attach(file) {
+  if (file.size > LARGEST_FILE) return setStatus({ problem: tr("{name} is larger than Discord's 10 MB.", file) });
+  if (Object.keys(files).length >= MOST_FILES) return setStatus({ problem: tr("A command takes three files at most.") });
+  const reader = new FileReader();
+  reader.readAsDataURL(file);
+  await new Promise((resolve) => (reader.onload = resolve));
+  // A phone may give every picture the same name.
+  let name = file.name;
+  for (let copy = 2; Object.hasOwn(files, name); copy++) name = `${copy}-${file.name}`;
+  hold({ ...files, [name]: reader.result.split("base64,")[1] ?? "" });
+  if (box.value.endsWith(":")) write(`${box.value}${name} `);
+  box.focus();
+  setStatus({ hint: tr("The file goes with your next command.") });
 }
 
 function offer(suggestions) {
@@ -123,24 +145,11 @@ $("composer").onsubmit = (event) => {
 };
 
 $("attach").onclick = () => $("file").click();
-$("held").onclick = () => {
-  hold({});
-  setStatus({ problem: "", hint: "" });
-  box.focus();
-};
-$("file").onchange = ({ target }) => {
-  const [file] = target.files;
+$("file").onchange = async ({ target }) => {
+  const picked = [...target.files];
   target.value = "";
-  if (!file) return;
-  if (file.size > LARGEST_FILE) return setStatus({ problem: tr("{name} is larger than Discord's 10 MB.", file) });
-  const reader = new FileReader();
-  reader.onload = () => {
-    hold({ [file.name]: reader.result.split("base64,")[1] ?? "" });
-    if (box.value.endsWith(":")) write(`${box.value}${file.name} `);
-    box.focus();
-    setStatus({ problem: "", hint: tr("The file goes with your next command.") });
-  };
-  reader.readAsDataURL(file);
+  setStatus({ problem: "" });
+  for (const file of picked) await attach(file);
 };
 
 on("suggestions", (suggestions) => {

@@ -5,6 +5,7 @@ import { setStatus, showComposer } from "./composer.js";
 import { $ } from "./dom.js";
 import { tr } from "./language.js";
 import { announce, showMessages } from "./messages.js";
+import { goToNewest, isKey } from "./scroller.js";
 import { act, connect, currentChannel, markRead, me, on, opponent, state, windowAddress } from "./state.js";
 
 const STARTS = {
@@ -34,9 +35,10 @@ function show() {
   showHeader(channel);
 }
 
-on("view", ({ whole, people, channels, messages, gone }) => {
+on("view", ({ whole, chatter, rolesToGive, people, channels, messages, gone }) => {
   const before = currentChannel();
-  Object.assign(state, { people, channels });
+  Object.assign(state, { rolesToGive, people, channels });
+  $("chatter").checked = chatter;
   if (whole) state.messages.clear();
   for (const id of gone) state.messages.delete(id);
   for (const message of messages) {
@@ -63,9 +65,8 @@ function followNewThread(news) {
 
 on("acted", (action) => {
   // A call or a number key means that they are in the middle of a game.
-  const isPlaying = action.type === "press" ? action.button.startsWith("key:") : !action.text?.startsWith("/");
+  const isPlaying = action.type === "press" ? isKey(action.button) : !action.text?.startsWith("/");
   lastActedIn = isPlaying ? null : action.channel;
-  if (action.type === "send") $("scroller").scrollTop = 0;
 });
 
 function openDrawer(isOpen) {
@@ -86,6 +87,9 @@ $("welcome").onclick = ({ target }) => {
   if (start === "deathmatch") open(windowAddress(opponent(), games), "_blank", "noopener,width=440,height=800");
 };
 
+$("chatter").onchange = ({ target }) => act({ type: "chatter", on: target.checked });
+$("role").onchange = show;
+
 $("locale").value = state.locale;
 $("locale").onchange = ({ target }) => {
   location.search = new URLSearchParams({ as: state.name, locale: target.value });
@@ -104,7 +108,7 @@ onkeydown = (event) => {
 onhashchange = () => {
   setStatus({ problem: "" });
   show();
-  $("scroller").scrollTop = 0;
+  goToNewest();
   // On a phone, the focus would bring up a keyboard over the grid.
   if (matchMedia("(hover: hover)").matches) $("box").focus();
 };

@@ -3,6 +3,7 @@
 import { startEditing } from "./composer.js";
 import { $, avatar, el, fill } from "./dom.js";
 import { showTimes, tr, writeTime } from "./language.js";
+import { keepingPlace } from "./scroller.js";
 import { act, me, messagesIn, personOf, state } from "./state.js";
 
 const BUTTON_STYLES = { 1: "primary", 3: "success", 4: "danger" };
@@ -12,6 +13,21 @@ export function showMessages(channel) {
   const messages = channel ? messagesIn(channel) : [];
   const focused = $("log").contains(document.activeElement) && document.activeElement;
   const pressed = focused && focused.dataset.id;
+  const newest = messages.at(-1);
+  const hasChanged = articles.get(newest?.id)?.message !== newest;
+  const isHeld = keepingPlace(() => redraw(channel, messages));
+  // A private page that is taller than the window, such as help on a phone, is read from its top.
+  if (hasChanged && !isHeld && newest.private && !newest.files.some(isGrid)) $("log").lastChild.scrollIntoView();
+  if (focused && (!focused.isConnected || focused.disabled)) {
+    // The board has moved to a new message, so the focus moves to the same button there.
+    const same = [...$("log").querySelectorAll("button:enabled")].findLast((each) => each.dataset.id === pressed);
+    ((pressed && same) || $("box")).focus({ preventScroll: true });
+  }
+}
+
+// Makes the log hold these messages, and returns those that are new to the reader.
+function redraw(channel, messages) {
+  const added = messages.filter((message) => articles.get(message.id)?.message.thinking ?? true);
   for (const [id, article] of articles) {
     if (state.messages.get(id)?.channel === channel?.id && channel) continue;
     article.remove();
@@ -20,18 +36,10 @@ export function showMessages(channel) {
   messages.forEach((message, index) => {
     if (!articles.has(message.id)) articles.set(message.id, newArticle(message));
     const article = articles.get(message.id);
-    const hasChanged = article.message !== message;
-    if (hasChanged) update(article, message);
+    if (article.message !== message) update(article, message);
     if ($("log").children[index] !== article) $("log").insertBefore(article, $("log").children[index]);
-    // A private page that is taller than the window, such as help on a phone, is read from its top.
-    const isPage = message.private && !message.files.some(isGrid);
-    if (hasChanged && isPage && index === messages.length - 1) article.scrollIntoView();
   });
-  if (focused && (!focused.isConnected || focused.disabled)) {
-    // The board has moved to a new message, so the focus moves to the same button there.
-    const same = [...$("log").querySelectorAll("button:enabled")].findLast((each) => each.dataset.id === pressed);
-    ((pressed && same) || $("box")).focus({ preventScroll: true });
-  }
+  return added;
 }
 
 // The demo made this markup from the message, with all of its text escaped.

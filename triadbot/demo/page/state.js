@@ -7,6 +7,7 @@ export const state = {
   locale: address.get("locale") ?? "en-US",
   people: [],
   channels: [],
+  rolesToGive: [],
   messages: new Map(),
 };
 
