@@ -6,7 +6,7 @@ import os
 import re
 from datetime import tzinfo
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -174,13 +174,13 @@ def _check_lines(encoding: str) -> None:
                 raise SetupError(f"Line {number} of {ENV_FILE} can't be read: write {name}=value, with no quotes.")
 
 
-def load_settings() -> Settings:
-    """Reads the environment and `.env`. Raises SetupError, naming the first setting that is wrong."""
+def load_settings(**overrides: Any) -> Settings:
+    """Reads the environment and `.env`, under any `overrides`. Raises SetupError, naming the first wrong setting."""
     try:
         encoding = encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else None
         if encoding:
             _check_lines(encoding)
-        return Settings(_env_file=ENV_FILE, _env_file_encoding=encoding)
+        return Settings(_env_file=ENV_FILE, _env_file_encoding=encoding, **overrides)
     except OSError as error:
         raise SetupError(f"Can't read {ENV_FILE} ({error.strerror}), so mend its permissions.") from None
     except ValidationError as error:
