@@ -1,8 +1,9 @@
-"""A server's settings: `/setup matches`, `/setup room`, `/setup language` and `/setup show`."""
+"""A server's settings: `/setup matches`, `/setup room`, `/setup language`, `/setup bar` and `/setup show`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -13,6 +14,7 @@ from triadbot.chat.cog import add_to_setup, from_an_admin
 from triadbot.chat.commands import AUTO, language_choices
 from triadbot.errors import PlayerError
 from triadbot.features.rooms import RoomsFeature
+from triadbot.features.servers.bars import check_request
 from triadbot.features.servers.setup import ServerSetup
 from triadbot.language import tr
 
@@ -51,6 +53,12 @@ class AdminCommands(commands.Cog):
         interaction = from_an_admin(raw)
         await interaction.say(await self.server_setup.mark_room(channel, locked=locked))
 
+    @app_commands.command(description="Keep someone out of every game in this server")
+    @app_commands.describe(player="Who may no longer play here", barred="False lets them play again")
+    async def bar(self, raw: discord.Interaction, player: discord.User, barred: bool = True) -> None:
+        interaction = from_an_admin(raw)
+        await interaction.say(await self.server_setup.bar(interaction.place.guild_id, player, barred=barred))
+
     @app_commands.command(description="This server's settings, and any permission that I lack")
     async def show(self, raw: discord.Interaction) -> None:
         interaction, withdrawn = from_an_admin(raw), self.bot.message_intent.withdrawn
@@ -67,4 +75,5 @@ class AdminCommands(commands.Cog):
 
 
 async def setup(bot: TriadBot) -> None:
+    bot.check_request = partial(check_request, bot.parts.games.bars)
     add_to_setup(bot, AdminCommands(bot, ServerSetup(bot.parts, bot.parts.feature(RoomsFeature).locks)))

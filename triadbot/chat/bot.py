@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from types import MethodType
 
@@ -42,9 +43,16 @@ class Tree(app_commands.CommandTree["TriadBot"]):
         if raw.type is discord.InteractionType.autocomplete:
             self.client.speak_to(raw)
             return True
-        if interaction := self.client.admit(raw):
-            interaction.attach()
-        return interaction is not None
+        if not (interaction := self.client.admit(raw)):
+            return False
+        interaction.attach()
+        try:
+            if raw.command:
+                self.client.check_request(interaction, raw.command.qualified_name)
+        except PlayerError as error:
+            await reply_to_error(interaction, error)
+            return False
+        return True
 
     async def on_error(self, raw: discord.Interaction[TriadBot], error: app_commands.AppCommandError, /) -> None:
         if raw.type is discord.InteractionType.autocomplete:
@@ -81,6 +89,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.shard_ids = sorted(settings.shard_ids) if settings.shard_ids else None
         self.message_intent = MessageIntent(self)
         self.routes: dict[str, MethodType] = {}
+        self.check_request: Callable[[Interaction, str], None] = lambda _interaction, _name: None
+        """This runs before each command and route, is given its name, and may raise PlayerError to refuse it."""
         self._seen = SeenEvents()
         self._has_begun_login = False
         self._names: Recent[tuple[int, int | None], Player] = Recent(_NAMES_REMEMBERED)
@@ -147,6 +157,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             try:
                 if name not in self.routes or not _takes(self.routes[name], len(words)):
                     raise unknown_button()
+                self.check_request(interaction, name)
                 await self.routes[name](interaction, *words)
             except Exception as error:
                 await reply_to_error(interaction, error)

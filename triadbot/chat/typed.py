@@ -75,6 +75,10 @@ class TypedCalls:
             return
         if not self._seen.is_new(message.id):
             return
+        if self._games.bars.is_barred(guild_id, message.author.id):
+            # A reply would tell the channel of the bar, and let the person go on making the bot post.
+            self.spoilers.check(message)
+            return
         caller = Caller(message.author.id, player_of(message.author), place, message.id, time_of(message.id))
         text = self._without_mention(message)
         with speaking(self._language_at(place, caller.user_id)):

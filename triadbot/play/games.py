@@ -18,6 +18,7 @@ from triadbot.game.actions import DAY, Action, Entry, Kind, Refusal
 from triadbot.game.calls import Word
 from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.state import State
+from triadbot.play.bars import Bars
 from triadbot.play.display import Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
 from triadbot.play.judging import TIMED, Judgement, Request, judge
 from triadbot.play.live import Deadline, Index, LiveGame
@@ -50,7 +51,7 @@ class Games:
         rng: Random,
         hooks: Sequence[StorageHooks] = (),
     ) -> None:
-        self.live, self.endings = live, Endings()
+        self.live, self.endings, self.bars = live, Endings(), Bars(db)
         self._db, self._clock, self._display, self._tasks, self._rng = db, clock, display, tasks, rng
         self._hooks = hooks
         self._timers = Timers(clock, display, tasks, self._act_on_time)
@@ -119,6 +120,9 @@ class Games:
 
     async def act(self, game: LiveGame, request: Request) -> Judgement:
         """Judges a request, saves it and has it told. A StoreError leaves the game as it was."""
+        if request.player and request.player.user_id and game.format.audience.seats_newcomers:
+            # Such a game may be answered from a DM, where the server's bars are not otherwise checked.
+            await self.bars.check_anywhere(game.record.place.guild_id, request.player.user_id)
         if self._outages.has_interrupted(game):
             await self._interrupt(game)
         return await self._act(game, request)
@@ -356,6 +360,7 @@ class Games:
     async def recover(self, shards: Shards) -> None:
         """Loads the games that were in play, before any event can arrive. `resume` starts their clocks."""
         self._timers.up_since = self._clock.now()
+        await self.bars.load(shards)
         for record in await self._db.read(games.unclosed, shards):
             game = self._know(record)
             untold = untold_before_restart(game)

@@ -49,7 +49,10 @@ class Lobby:
             await self._games.start(record, reply, look=look)
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
-        """Raises LimitError if a server, or one of these people, has too many games going."""
+        """Raises LimitError if a server, or one of these people, has too many games going.
+
+        Raises PlayerError if the server has barred one of them.
+        """
         if guild_id != NO_SERVER and self._games.live.count_in_server(guild_id) >= LIVE_GAMES_A_SERVER:
             raise LimitError(
                 tr(
@@ -58,6 +61,7 @@ class Lobby:
                 )
             )
         for user_id in user_ids:
+            self._games.bars.check_player(guild_id, user_id)
             if len(self._games.live.of_person(user_id)) >= LIVE_GAMES_A_PERSON:
                 raise LimitError(
                     tr(

@@ -96,6 +96,12 @@ def note_told(db: Connection, told: Mapping[int, int]) -> None:
     db.execute(_NOTE_TOLD, [{"game_id": game_id, "lines": lines} for game_id, lines in told.items()])
 
 
+def note_messages(db: Connection, game_id: int, board_ids: Collection[int], opening_id: int | None) -> None:
+    """Stores which messages show a game, so that they can be tidied after a restart."""
+    values = {"board_ids": " ".join(map(str, board_ids)) or None, "opening_id": opening_id}
+    db.execute(update(games).where(games.c.id == game_id).values(values))
+
+
 def close(db: Connection, game_id: int, lines: int) -> None:
     """Notes that the ending has been told and heard, unless a referee has added to those lines since."""
     added = exists().where(actions.c.game_id == game_id, actions.c.seq >= lines)
@@ -134,6 +140,7 @@ def _record(row: Row[Any], players: list[Player], log: Sequence[Row[Any]]) -> Re
     format_, place, deck = FORMATS[row.format], Place(row.guild_id, row.channel_id, row.without_bot), Deck(row.deck)
     rules, lines = read_rules(format_, row.numbers), [read_line(deck, line) for line in log]
     record = Record(format_, rules, place, players, lines, row.day, row.id, row.language, row.told)
+    record.board_ids, record.opening_id = tuple(map(int, (row.board_ids or "").split())), row.opening_id
     if log[-1].seq != len(log) - 1:
         raise ValueError("a line of its log is missing")
     if len(record.replay().results()) > len(players):

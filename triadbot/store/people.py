@@ -14,7 +14,9 @@ from triadbot.game.formats.registry import keys_for
 from triadbot.store.records import Player
 from triadbot.store.tables import (
     actions,
+    bars,
     games,
+    insert_new,
     is_member,
     members,
     people,
@@ -101,6 +103,22 @@ def excluded_from(db: Connection, guild_id: int) -> dict[int, str]:
     """Returns the names of a server's excluded people by user id. The id stands in for a deleted name."""
     rows = db.execute(select(members).filter_by(guild_id=guild_id, excluded=True).order_by(members.c.name))
     return {row.user_id: row.name or str(row.user_id) for row in rows}
+
+
+def set_barred(db: Connection, guild_id: int, user_id: int, barred: bool) -> None:
+    if barred:
+        insert_new(db, bars, {"guild_id": guild_id, "user_id": user_id})
+    else:
+        db.execute(delete(bars).filter_by(guild_id=guild_id, user_id=user_id))
+
+
+def is_barred(db: Connection, guild_id: int, user_id: int) -> bool:
+    return db.scalar(select(bars.c.user_id).filter_by(guild_id=guild_id, user_id=user_id)) is not None
+
+
+def all_bars(db: Connection) -> set[tuple[int, int]]:
+    """Returns the server's id and the person's for every bar."""
+    return {(row.guild_id, row.user_id) for row in db.execute(select(bars))}
 
 
 def all_chosen(db: Connection) -> tuple[dict[int, str], dict[int, str]]:

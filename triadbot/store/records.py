@@ -68,6 +68,10 @@ class Record:
     language: str | None = None
     told: int | None = field(default=None, compare=False)
     """How many lines had been told when the game was loaded. The first release stored no such count."""
+    board_ids: tuple[int, ...] = field(default=(), compare=False)
+    """The messages that showed the game when it was loaded, and that are removed when its board moves."""
+    opening_id: int | None = field(default=None, compare=False)
+    """The match's first post, if that still asked the players to be ready when the game was loaded."""
 
     @property
     def log(self) -> list[Entry]:

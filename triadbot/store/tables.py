@@ -112,6 +112,9 @@ games = Table(
     Column("closed_at", BigInteger),
     # How many lines of the log have been told. It may lag a moment behind, and is empty where nobody counted.
     Column("told", Integer),
+    # The messages that are removed when the board moves, parted by spaces, and the post that still asks for "ready".
+    Column("board_ids", Text),
+    Column("opening_id", BigInteger),
     Column("language", Text),
     Column("without_bot", Boolean, nullable=False, server_default=false()),
     Column("set_aside", Text),  # why it could not be read
@@ -177,6 +180,9 @@ def is_member(guild_id: ColumnElement[int] | int, user_id: ColumnElement[int]) -
     """Joins a person to their row of `members` in a server."""
     return and_(members.c.guild_id == guild_id, members.c.user_id == user_id)
 
+
+# The people whom a server keeps out of its games. Deleting their data must not lift that.
+bars = Table("bars", metadata, key_column("guild_id"), key_column("user_id"), info=KEPT)
 
 person_languages = Table(
     "person_languages", metadata, key_column("user_id"), Column("language", Text, nullable=False), info=PERSONAL

@@ -32,6 +32,9 @@ _NO_INTENT = tr_later(
     "I can't read typed calls: Discord has withdrawn my Message Content Intent, which whoever runs me can switch "
     "on again. The keypad and slash commands still work."
 )
+_CHOSEN_CHANNELS = tr_later(
+    "-# To keep my commands to chosen channels or roles, open Server Settings, then Integrations, and choose me."
+)
 
 
 class ServerSetup:
@@ -39,7 +42,7 @@ class ServerSetup:
 
     def __init__(self, parts: Parts, rooms: RoomLocks) -> None:
         self._db, self._calendars, self._languages = parts.db, parts.calendars, parts.languages
-        self._destinations, self._rooms = parts.destinations, rooms
+        self._destinations, self._rooms, self._bars = parts.destinations, rooms, parts.games.bars
 
     async def place_matches(
         self,
@@ -78,6 +81,18 @@ class ServerSetup:
         await self._languages.choose_for_server(guild_id, language)
         return lines(self._language_line(guild_id), tr("-# A game in play keeps the language that it began in."))
 
+    async def bar(self, guild_id: int, person: discord.abc.User, *, barred: bool) -> str:
+        was_barred, name = self._bars.is_barred(guild_id, person.id), plain(person.display_name)
+        await self._bars.set(guild_id, person.id, barred=barred)
+        if barred:
+            return lines(
+                tr("**{name}** can no longer start, join or call in any game in this server.", name=name),
+                tr("-# Their results stay. `/setup exclude` takes those out of the rankings."),
+            )
+        if was_barred:
+            return tr("**{name}** may play in this server again.", name=name)
+        return tr("**{name}** was not barred.", name=name)
+
     async def show(self, guild: discord.Guild, held_here: discord.Permissions, *, intent_withdrawn: bool) -> Post:
         """Lists all settings and problems. `held_here` is the bot's permissions in the channel of the command."""
         matches, daily = await self._db.read(match_settings, guild.id), await self._db.read(settings_of, guild.id)
@@ -112,19 +127,21 @@ class ServerSetup:
         more = tr("and {count} more", count="{}")
         rooms = fitted([f"<#{room}>" for room in room_ids], 200, more).replace("\n", " ")
         names = fitted([plain(name) for name in excluded.values()], 160, more).replace("\n", ", ")
+        barred = fitted([f"<@{each}>" for each in self._bars.of_server(guild.id)], 160, more).replace("\n", " ")
         schedules = [replace(each, role_deleted=not guild.get_role(each.role_id or 0)) for each in schedules]
         settings = (
             self._language_line(guild.id),
             _where_matches_go(matches),
             tr("Member rooms: {rooms}", rooms=rooms) if rooms else tr("Member rooms: none"),
             tr("Left out of the rankings: {names}", names=names) if names else tr("Left out of the rankings: nobody"),
+            tr("Barred from games: {names}", names=barred) if barred else tr("Barred from games: nobody"),
             *daily_lines(daily if guild.get_role(daily.role_id or 0) else replace(daily, role_id=None), zone),
             *(
                 [schedule_line(each, zone) for each in schedules]
                 or [tr("No post is scheduled. Try `/setup schedule`.")]
             ),
         )
-        return lines(tr("## Settings"), *(f"- {each}" for each in settings))
+        return lines(tr("## Settings"), *(f"- {each}" for each in settings), tr(_CHOSEN_CHANNELS))
 
     def _language_line(self, guild_id: int) -> str:
         name = own_name(self._languages.of_channel(guild_id))
