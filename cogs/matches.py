@@ -9,17 +9,20 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import add_to_referee, any_chat, choices, from_a_referee, on_route
+from triadbot.chat.cog import add_to_referee, any_chat, check_admin, choices, from_a_referee, on_route
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import check_can_join
+from triadbot.chat.post import Post
 from triadbot.chat.times import zone_choices
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.deathmatch import Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
+from triadbot.features.matches.invitations import ChallengeSettings
 from triadbot.features.matches.matchmaker import Matchmaker
 from triadbot.features.matches.options import MatchOptions, rules_choices
+from triadbot.features.matches.plan_pages import role_line
 from triadbot.features.matches.planning import Appointments
 from triadbot.game.ai import Level
 from triadbot.game.formats.deathmatch import DEATHMATCH
@@ -37,6 +40,7 @@ _LEVELS = [
 
 @dataclass(eq=False)
 class MatchCommands(commands.Cog):
+    challenge_settings: ChallengeSettings
     calendars: Calendars
     router: CallRouter
     appointments: Appointments
@@ -118,6 +122,12 @@ class MatchCommands(commands.Cog):
     @on_route("withdraw")
     async def withdraw(self, interaction: Interaction, plan_id: str) -> None:
         await self.matchmaker.withdraw(interaction, int(plan_id))
+
+    @on_route("norole")
+    async def notify_no_role(self, interaction: Interaction) -> None:
+        check_admin(interaction.raw)
+        await self.challenge_settings.notify_no_role(interaction.place.guild_id)
+        await interaction.update(Post(role_line(interaction.place.guild_id, None)))
 
     @on_route("calloff")
     async def call_off(self, interaction: Interaction, plan_id: str) -> None:
@@ -227,6 +237,8 @@ async def setup(bot: TriadBot) -> None:
     calendars, router, matches = bot.parts.calendars, bot.parts.router, bot.parts.feature(MatchesFeature)
     add_to_referee(bot, HostingCommands(calendars, matches.house_rules, matches.matchmaker))
     await bot.add_cogs(
-        MatchCommands(calendars, router, matches.appointments, matches.house_rules, matches.matchmaker),
+        MatchCommands(
+            matches.challenge_settings, calendars, router, matches.appointments, matches.house_rules, matches.matchmaker
+        ),
         DeathMatchEvents(bot, router, matches.list_form, matches.edits),
     )

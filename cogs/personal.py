@@ -19,6 +19,8 @@ from triadbot.chat.times import zone_choices
 from triadbot.chat.words import lines
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.reminders import Reminders
+from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.invitations import ChallengeSettings
 from triadbot.features.privacy import PrivacyFeature
 from triadbot.language import language_for, own_name, speaking, spoken, tr, tr_as
 from triadbot.play.settings import Languages, Looks
@@ -27,6 +29,7 @@ from triadbot.play.settings import Languages, Looks
 @dataclass(eq=False)
 class PersonalCommands(commands.Cog):
     bot: TriadBot
+    challenges: ChallengeSettings
     languages: Languages
     looks: Looks
     reminders: Reminders
@@ -41,6 +44,7 @@ class PersonalCommands(commands.Cog):
         language="For what only you see, and for your games outside a server",
         timezone="For times that you type, and for your Daily outside a server",
         remind="A time of day, for a DM if you have not played the Daily by then; or off",
+        challenges="False refuses every challenge and every invitation to a race",
     )
     @app_commands.choices(language=language_choices())
     @app_commands.autocomplete(timezone=zone_choices)
@@ -51,6 +55,7 @@ class PersonalCommands(commands.Cog):
         language: str | None = None,
         timezone: str | None = None,
         remind: str | None = None,
+        challenges: bool | None = None,
     ) -> None:
         interaction, languages = Interaction.of(raw), self.languages
         user_id = interaction.user_id
@@ -62,11 +67,14 @@ class PersonalCommands(commands.Cog):
             self.bot.speak_to(raw)
         if colourblind is not None:
             await self.looks.choose_marks(user_id, colourblind)
+        if challenges is not None:
+            await self.challenges.choose_for_person(user_id, refusing=not challenges)
         await interaction.say(
             lines(
                 _marks_line((await self.looks.wanted_by(user_id)).marks),
                 _language_line(languages, user_id),
                 await self.reminders.in_words(user_id),
+                _challenges_line(await self.challenges.refused_by(user_id)),
             )
         )
 
@@ -106,7 +114,8 @@ class PersonalCommands(commands.Cog):
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     reminders, privacy = parts.feature(DailyFeature).reminders, parts.feature(PrivacyFeature)
-    await bot.add_cogs(PersonalCommands(bot, parts.languages, parts.looks, reminders, privacy))
+    challenges = parts.feature(MatchesFeature).challenge_settings
+    await bot.add_cogs(PersonalCommands(bot, challenges, parts.languages, parts.looks, reminders, privacy))
 
 
 def _marks_line(on: bool) -> str:
@@ -116,6 +125,12 @@ def _marks_line(on: bool) -> str:
         "and a pattern on each background, in every server."
     )
     return f"{state} {what}"
+
+
+def _challenges_line(refuses: bool) -> str:
+    if refuses:
+        return tr("Nobody can challenge you or invite you to a race.")
+    return tr("People can challenge you and invite you to races.")
 
 
 def _language_line(languages: Languages, user_id: int) -> str:

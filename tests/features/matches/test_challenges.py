@@ -8,7 +8,7 @@ from triadbot.language import spoken
 
 async def test_anyone_but_the_challenger_accepts_an_open_challenge_once(club):
     posted = (await club.ann.slash(club.channel, "challenge", format="finale")).response
-    assert (labels_in(posted), club.notified(posted.message)) == ([["Accept", "Withdraw"]], [])
+    assert (labels_in(posted), club.notified(posted.message)) == ([["Accept", "Withdraw", "Play the AI"]], [])
     assert "your own challenge" in said(await club.ann.click(posted, label="Accept"))
     await club.restart()
     await club.cy.click(posted, label="Accept")

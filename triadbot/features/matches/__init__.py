@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.presenter import Presenter
-from triadbot.features.matches import plans, ratings
+from triadbot.features.matches import invitations, plans, ratings
 from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.matchmaker import Matchmaker
@@ -41,6 +41,10 @@ class _Storage(StorageHooks):
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
         plans.wake_for(db, user_id)
+        invitations.forget_opponent(db, user_id)
+
+    def drop_expired(self, db: Connection, now: int) -> None:
+        invitations.drop_ended_waits(db, now)
 
 
 class MatchesFeature(BotFeature):
@@ -51,6 +55,7 @@ class MatchesFeature(BotFeature):
         venues = Venues(parts.client, db, clock, sender)
         self._db = db
         self.house_rules = HouseRules(db)
+        self.challenge_settings = invitations.ChallengeSettings(db)
         self.matches = Matches(db, clock, parts.games, venues, sender, languages, parts.lobby.rng)
         self.appointments = Appointments(db, clock, self.matches, venues, sender)
         self.matchmaker = Matchmaker(db, parts.lobby, self.matches, self.appointments, sender, languages, parts.limiter)

@@ -12,7 +12,7 @@ from functools import partial
 
 import discord
 
-from triadbot.chat.failures import reaching_discord
+from triadbot.chat.failures import if_possible, reaching_discord
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.limiter import Limiter
@@ -20,11 +20,11 @@ from triadbot.chat.lookups import Person, check_can_join
 from triadbot.chat.permissions import check_can_play
 from triadbot.chat.post import Post
 from triadbot.chat.sender import Sender
-from triadbot.chat.words import lines
+from triadbot.chat.words import lines, plain
 from triadbot.errors import PlayerError
-from triadbot.features.matches import plan_pages, plans
+from triadbot.features.matches import invitations, plan_pages, plans
 from triadbot.features.matches.opening import Matches
-from triadbot.features.matches.planning import LAPSES_AFTER, Appointments, check_plan_count, edit_message
+from triadbot.features.matches.planning import Appointments, challenge_lasts, check_plan_count, edit_message
 from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.venues import Asked
 from triadbot.game.formats.deathmatch import DeathMatchRules
@@ -125,13 +125,22 @@ class Matchmaker:
             raise PlayerError(tr("A Death Match needs the bot in the server. Here, choose another `format`."))
         if place.without_bot and starts_at:
             raise PlayerError(tr("`at` needs the bot in the server: I can't post here later by myself."))
+        is_refused = await self.db.read(invitations.refuses, opponent.user_id or 0) if opponent else False
+        if opponent and is_refused:
+            raise PlayerError(
+                tr(
+                    "{name} does not take challenges. Leave `opponent` out, and anyone may accept.",
+                    name=plain(opponent.name),
+                )
+            )
         self._admit(interaction, now=not starts_at)
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
-        lapses_at = starts_at or interaction.at + LAPSES_AFTER
+        lapses_at = starts_at or interaction.at + challenge_lasts(terms, opponent)
         plan = replace(self._plan(interaction, terms, players, starts_at), lapses_at=lapses_at)
         await check_plan_count(self.db, plan)
         await self.db.write(plans.put, plan, lapses_at)
-        message_id = await self._reply(interaction, terms, partial(plan_pages.challenge_post, plan), note)
+        word = partial(plan_pages.challenge_post, plan, await self._whom_to_notify(interaction, opponent))
+        message_id = await self._reply(interaction, terms, word, note)
         if interaction.forced_private:
             await self.db.write(plans.remove, plan.id)
             await interaction.edit(message_id, plan_pages.cannot_be_seen())
@@ -154,6 +163,7 @@ class Matchmaker:
                 self.limiter.check_not_busy()
                 self.lobby.check_room(plan.place.guild_id, [each.user_id or 0 for each in players])
             message_id = interaction.pressed.id if interaction.pressed else None
+            was_open = len(plan.players) == 1
             plan = replace(plan, players=players, message_id=message_id, lapses_at=None)
             if plan.place.without_bot:
                 # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
@@ -162,14 +172,20 @@ class Matchmaker:
                 await interaction.update(_worded(plan_pages.challenge_accepted, plan))
             asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
             plan = await (self.appointments.make(plan, asked) if plan.starts_at else self._open_accepted(plan, asked))
+        await self.db.write(invitations.end_waits_between, plan.user_ids)
         if not plan.place.without_bot:
             await interaction.update(
                 _worded(plan_pages.appointment_post if plan.starts_at else plan_pages.challenge_accepted, plan)
             )
+        # In every other case, the first post of the match or of its thread notifies both players.
+        if was_open and plan.starts_at and plan.venue_id == plan.place.channel_id:
+            with if_possible():
+                await self.sender.send(plan.venue_id, _worded(plan_pages.challenge_taken, plan), f"{plan.id}.taken")
 
     async def decline(self, interaction: Interaction, plan_id: int) -> None:
         async with self._answering(plan_id) as plan:
             _check_challenged(interaction, plan)
+            await self._restart_wait(plan, min(interaction.at, plan.lapses_at or 0))
             await self._drop(interaction, plan, plan_pages.challenge_declined)
 
     async def withdraw(self, interaction: Interaction, plan_id: int) -> None:
@@ -181,6 +197,7 @@ class Matchmaker:
     async def lapse(self, item: Item) -> None:
         async with self._answers[int(item.key)]:
             if (plan := await self.db.read(plans.load, int(item.key))) and plan.lapses_at:
+                await self._restart_wait(plan, plan.lapses_at)
                 await edit_message(self.sender, plan, _worded(plan_pages.challenge_lapsed, plan))
                 await self.db.write(plans.remove, plan.id)
 
@@ -191,6 +208,18 @@ class Matchmaker:
             if not plan or not plan.lapses_at or not plan.players[0].user_id:
                 raise PlayerError(tr("That challenge has already been answered, or has lapsed."))
             yield plan
+
+    async def _whom_to_notify(self, interaction: Interaction, opponent: Player | None) -> int | None:
+        """Returns the id of the opponent, or of the server's role for open challenges, unless a wait is running."""
+        if opponent and opponent.user_id:
+            may = await self.db.write(invitations.claim_notice, interaction.user_id, opponent.user_id, interaction.at)
+            return opponent.user_id if may else None
+        role_id = await self.db.write(invitations.claim_role, interaction.place.guild_id, interaction.at)
+        return role_id if role_id and interaction.raw.guild and interaction.raw.guild.get_role(role_id) else None
+
+    async def _restart_wait(self, plan: Plan, at: int) -> None:
+        if len(plan.user_ids) == 2:
+            await self.db.write(invitations.restart_wait, plan.user_ids[0], plan.user_ids[1], at)
 
     async def _open_accepted(self, plan: Plan, asked: Asked) -> Plan:
         fixture = await self.matches.fixture(plan.terms, plan.players)
@@ -233,6 +262,7 @@ class Matchmaker:
     async def _has_lapsed(self, interaction: Interaction, plan: Plan) -> bool:
         if interaction.at <= (plan.lapses_at or 0):
             return False
+        await self._restart_wait(plan, plan.lapses_at or 0)
         await self.db.write(plans.remove, plan.id)
         await interaction.update(_worded(plan_pages.challenge_lapsed, plan))
         return True

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import ButtonStyle
 
 from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.words import figure, game_name, lines, plain, seat_name, stamp
+from triadbot.features.matches.invitations import ROLE_WAIT
 from triadbot.features.matches.opening_page import summary
 from triadbot.features.matches.plans import Plan
-from triadbot.game.actions import Ending
+from triadbot.features.matches.presenter import first_match_button
+from triadbot.game.actions import MINUTE, Ending
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr, tr_as
@@ -18,18 +21,48 @@ from triadbot.play.live import LiveGame
 from triadbot.store.records import Player
 
 
-def challenge_post(plan: Plan) -> Post:
+def challenge_post(plan: Plan, notifies: int | None) -> Post:
+    """Returns a challenge. `notifies` is the id of its opponent, or of the role that an open challenge notifies."""
     named = {"name": plain(plan.players[0].name), "terms": summary(plan.terms)}
     accept = Button(tr_as("button", "Accept"), route("accept", plan.id), ButtonStyle.success)
     decline = Button(tr_as("button", "Decline"), route("decline", plan.id), ButtonStyle.danger)
     withdraw = Button(tr_as("button", "Withdraw"), route("withdraw", plan.id))
+    times = lines(_when(plan), tr("-# The challenge lapses {soon}.", soon=stamp(plan.lapses_at or 0)))
     if opponents := plan.user_ids[1:]:
         asking = tr("{opponent}, **{name}** challenges you: {terms}", opponent=f"<@{opponents[0]}>", **named)
-    else:
-        asking = tr("**{name}** challenges anyone: {terms}", **named)
-    text = lines(asking, _when(plan), tr("-# The challenge lapses {soon}.", soon=stamp(plan.lapses_at or 0)))
-    buttons = [accept, decline, withdraw] if opponents else [accept, withdraw]
-    return Post(text, buttons=[buttons], notify=notifying(*opponents))
+        post = Post(lines(asking, times), buttons=[[accept, decline, withdraw]])
+        if notifies:
+            return replace(post, notify=notifying(notifies))
+        why = tr("-# This notifies nobody, since another challenge within the last hour was not accepted.")
+        return replace(post, text=lines(post.text, why), silent=True)
+    asking = tr("**{name}** challenges anyone: {terms}", **named)
+    meanwhile = tr("-# I will notify {name} when someone accepts. Meanwhile, there is the AI.", name=named["name"])
+    the_ai = replace(first_match_button(), style=ButtonStyle.secondary)
+    post = Post(lines(asking, times, meanwhile), buttons=[[accept, withdraw, the_ai]])
+    return post
+
+
+def challenge_taken(plan: Plan) -> Post:
+    """Notifies the poster of an open challenge that it has been accepted."""
+    poster = plan.user_ids[0]
+    text = tr(
+        "{poster}, **{name}** has accepted your challenge.", poster=f"<@{poster}>", name=plain(plan.players[1].name)
+    )
+    return Post(lines(text, _when(plan)), notify=notifying(poster))
+
+
+def role_line(guild_id: int, role_id: int | None) -> str:
+    """Tells a server's admins which role its open challenges notify."""
+    if not role_id:
+        return tr("An open challenge notifies no role.")
+    role = "@everyone" if role_id == guild_id else f"<@&{role_id}>"
+    return tr(
+        "An open challenge notifies {role}, at most once in {minutes} minutes.", role=role, minutes=ROLE_WAIT // MINUTE
+    )
+
+
+def no_role_button() -> Button:
+    return Button(tr_as("button", "Notify no role"), route("norole"))
 
 
 def _challenge_over(plan: Plan, how: str) -> Post:

@@ -21,7 +21,8 @@ from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.opening_page import opening_post
 from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.venues import Asked, NoVenueError, Venue, Venues
-from triadbot.game.actions import DAY, MINUTE
+from triadbot.game.actions import DAY, HOUR, MINUTE
+from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, tr, tr_count
 from triadbot.play.display import GoneError
 from triadbot.play.limits import LimitError
@@ -38,7 +39,14 @@ REMINDER = 15 * MINUTE
 PLANS_A_PLAYER = 50
 PLANS_A_REFEREE = 500
 LAPSES_AFTER = 5 * MINUTE
+OPEN_LAPSES_AFTER = HOUR
 _MOST_NAMED = 10
+
+
+def challenge_lasts(terms: Terms, opponent: Player | None) -> int:
+    """Returns how long a challenge stands if it names no time."""
+    has_long_turns = terms.rules.most_time_outs is not None
+    return DAY if has_long_turns else LAPSES_AFTER if opponent else OPEN_LAPSES_AFTER
 
 
 async def check_plan_count(db: Database, plan: Plan) -> None:

@@ -1,8 +1,8 @@
-"""The tables of house rules, matches that are yet to open, messages that point to a match, and ratings."""
+"""The tables of house rules, challenges, matches that are yet to open, messages that point to a match, and ratings."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from triadbot.store.tables import PERSONAL, SERIAL, SHARED, game_id_column, key_column, metadata
+from triadbot.store.tables import KEPT, PERSONAL, SERIAL, SHARED, game_id_column, key_column, metadata
 
 house_rules = Table(
     "house_rules",
@@ -39,6 +39,28 @@ plan_seats = Table(
     Column("user_id", BigInteger),
     Index("plan_seats_by_person", "user_id"),
     info=SHARED,
+)
+
+# These people refuse all challenges and invitations.
+challenge_refusals = Table("challenge_refusals", metadata, key_column("user_id"), info=PERSONAL)
+
+# A challenger can't notify this opponent until the wait ends. Deleting the challenger's data does not end it.
+challenge_waits = Table(
+    "challenge_waits",
+    metadata,
+    key_column("user_id"),
+    key_column("opponent_id"),
+    Column("ends_at", BigInteger, nullable=False),
+    info=KEPT,
+)
+
+# An open challenge notifies this role.
+challenge_roles = Table(
+    "challenge_roles",
+    metadata,
+    key_column("guild_id"),
+    Column("role_id", BigInteger, nullable=False),
+    Column("notified_at", BigInteger, nullable=False),
 )
 
 # A pointer is the message "The match is in…", in the channel where the match was asked for.

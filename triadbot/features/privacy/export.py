@@ -110,7 +110,7 @@ def _time(at: int) -> str:
 
 def _ids_as_text(tables: dict[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
     # Many JSON readers round a number as long as a Discord id.
-    long = ("user_id", "guild_id", "channel_id", "role_id", "message_id", "plan_id")
+    long = ("user_id", "opponent_id", "guild_id", "channel_id", "role_id", "message_id", "plan_id")
     return {
         name: [row | {key: str(row[key]) for key in long if row.get(key) is not None} for row in rows]
         for name, rows in tables.items()

@@ -22,6 +22,8 @@ _MATCH = {
 _TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2, "naming": 0, "gyul_window": 0, "extra_rounds": 1}
 
 _UNSTORED: dict[str, dict[str, object]] = {
+    "practice": {"past_daily": None},
+    "daily": {"past_daily": None},
     "hunt": {**_POINTS, "fewest_ranked": 2, "own_repeat_is_free": True},
     "puzzle": {"hap": 1, "wrong": 1, "appeal": 86_400_000, "hosting": None},
     "show": {**_TURNS, "deck": "classic"},

@@ -38,6 +38,8 @@ class RunRules(Rules):
     idle: int = 30 * MINUTE
     hints: bool = False
     from_code: bool = False
+    past_daily: int | None = None
+    """This is the number of the closed Daily whose grid is played."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -133,3 +135,8 @@ DAILY = Format(
 
 FROM_A_CODE = replace(PRACTICE.usual, from_code=True, rated=False)
 """The rules for a grid that is played from its code. It is unrated, as the player may have seen its answers."""
+
+
+def past_daily_rules(day: int) -> RunRules:
+    """Returns the rules for practice on a closed Daily's grid. It is unrated, as its answers are public."""
+    return replace(PRACTICE.usual, past_daily=day, rated=False)
