@@ -13,7 +13,7 @@ from itertools import combinations, takewhile
 from operator import ne
 from random import Random
 
-from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
+from triadbot.game.actions import HOUR, SECOND, Action, Entry, Kind, Verdict
 from triadbot.game.cards import Card, completing_card
 from triadbot.game.formats.turns import Owed, TurnMatch
 from triadbot.game.grid import Grid, Trio, trio_of
@@ -128,6 +128,22 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
         elif thought.trio not in memory.called:
             return _on_seeing(match, thought.trio, delay)
     return gyul or Move(gives_up, Kind.PASS)
+
+
+def time_to_clear(grid: Grid, level: Level, rng: Random, *, wrong: int, early: int) -> int:
+    """Returns how long the AI takes to clear a grid alone, with the penalties for its wrong Haps and early Gyuls."""
+    called: set[Trio] = set()
+    searched = added = 0
+    for thought in _search(grid, SKILLS[level], rng, until=HOUR):
+        searched = thought.after
+        if thought.trio is None:
+            if called.issuperset(grid.haps):
+                break
+            added += SPEAKING + early
+        elif thought.trio not in called:
+            called.add(thought.trio)
+            added += SPEAKING + wrong * (thought.trio not in grid.haps)
+    return searched + added + SPEAKING
 
 
 def _on_seeing(match: TurnMatch, trio: Trio, delay: int) -> Move:

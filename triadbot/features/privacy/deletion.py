@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from triadbot.game.actions import DAY
 from triadbot.game.daily import closes, oldest_open
-from triadbot.game.formats.policies import ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, WHOLE_CHANNEL
+from triadbot.game.formats.policies import ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, ONE_PLAYER_ON_OWN_GRIDS, WHOLE_CHANNEL
 from triadbot.game.formats.registry import keys_for
 from triadbot.play.tasks import Clock
 from triadbot.store import agenda as rows
@@ -42,7 +42,7 @@ def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[Storag
     for each in hooks:
         each.before_deletion(db, user_id, now)
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
-    solo = games.c.format.in_(keys_for(ONE_PLAYER, ONE_PLAYER_IN_PRIVATE))
+    solo = games.c.format.in_(keys_for(ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, ONE_PLAYER_ON_OWN_GRIDS))
     db.execute(delete(games).where(games.c.id.in_(mine), solo))
     db.execute(update(actions).filter_by(referee_id=user_id).values(referee_id=None, source_id=None, source_part=None))
     penalised = _open_games_with_a_penalty(db, user_id)

@@ -25,6 +25,8 @@ class Audience:
     """How many seats are filled at the start. With None the game is its channel's, and whoever calls gets a seat."""
     follows_player: bool = False
     """Whether only its player sees the game. It then belongs to no channel, and goes on wherever they are."""
+    hides_calls: bool = False
+    """Whether other people get the same grid, so that a call typed where they can read it would give a Hap away."""
 
     @property
     def has_rivals(self) -> bool:
@@ -55,7 +57,8 @@ class Audience:
 
 
 ONE_PLAYER = Audience(seats=1)
-ONE_PLAYER_IN_PRIVATE = Audience(seats=1, follows_player=True)
+ONE_PLAYER_IN_PRIVATE = Audience(seats=1, follows_player=True, hides_calls=True)
+ONE_PLAYER_ON_OWN_GRIDS = Audience(seats=1, follows_player=True)
 TWO_PLAYERS = Audience(seats=2)
 WHOLE_CHANNEL = Audience(seats=None)
 
@@ -131,3 +134,5 @@ class Ranking(Enum):
     """Everyone gets the same grid on a day, so times are compared day by day."""
     POINTS = auto()
     RATING = auto()
+    BEST_SCORE = auto()
+    WINS = auto()

@@ -1,0 +1,489 @@
+"""Races and the rush. Both are a series: one person's private run over several grids, against one clock.
+
+A series' clock runs only while a grid is on show. A race is a game of its own, with no seats: it holds the grids and
+the terms, and each racer's run is another game.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Self, TypeVar
+
+from triadbot.game.actions import (
+    DAY,
+    MINUTE,
+    SECOND,
+    Action,
+    Ending,
+    Entry,
+    Find,
+    Kind,
+    Outcome,
+    Refusal,
+    RefusedError,
+    Result,
+    Step,
+    Verdict,
+    Wait,
+    is_lone_gyul,
+    judge_gyul,
+    judge_hap,
+    missed_haps,
+)
+from triadbot.game.calls import Call
+from triadbot.game.cards import Deck
+from triadbot.game.coach import Story, story_of_calls
+from triadbot.game.formats.format import Format
+from triadbot.game.formats.policies import AT_WILL, ONE_PLAYER_ON_OWN_GRIDS, WHOLE_CHANNEL, Ranking
+from triadbot.game.formats.state import Rules, State
+from triadbot.game.grid import SOLO_HAPS, Grid, deal
+
+K = TypeVar("K")
+
+MOST_GRIDS = 10
+TIME_FOR_A_GRID = 5 * MINUTE
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesRules(Rules):
+    limit: int
+    """How long the clock may run."""
+    wrong: int = 10 * SECOND
+    """The penalty for a wrong or repeated Hap."""
+    early: int
+    """The penalty for a Gyul while a Hap is left."""
+    idle: int = 10 * MINUTE
+    """How long a stopped clock waits for its player. Someone who has been silent for this long counts as gone."""
+
+    def penalty(self, kind: Kind) -> int:
+        return self.early if kind is Kind.GYUL else self.wrong
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    """One grid of a series, and what the player has done on it."""
+
+    grid: Grid
+    since: int
+    """When the grid was shown, or until then when it became the grid in play."""
+    shown: bool = False
+    found: tuple[Find, ...] = ()
+    calls: tuple[Entry, ...] = ()
+    mistakes: int = 0
+    penalties: int = 0
+    taken: int = 0
+    """The time on this grid that is already counted, without penalties. Once the grid is cleared, that is all of it."""
+
+    @property
+    def millis(self) -> int:
+        return self.taken + self.penalties
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Series(State):
+    rules: SeriesRules
+    leg: Leg
+    """The grid in play. After the last grid of a race, it is that grid."""
+    coming: tuple[Grid, ...]
+    cleared: tuple[Leg, ...] = ()
+    last_at: int
+    stopped: bool = False
+    """Whether an outage has stopped the clock, and the player has not seen the board since."""
+    interrupted: bool = False
+    """Whether the bot was down at any time during the run."""
+
+    @classmethod
+    def begin(cls, rules: SeriesRules, start: Action) -> Self:
+        return cls(rules=rules, leg=Leg(start.grids[0], start.at), coming=start.grids[1:], last_at=start.at)
+
+    @property
+    @abstractmethod
+    def used(self) -> int:
+        """How much of the limit was used up when the clock last started."""
+
+    @property
+    @abstractmethod
+    def needs_a_grid(self) -> bool:
+        """Whether a grid must be dealt before anything else happens."""
+
+    @abstractmethod
+    def _new_grid(self, rng: Random) -> Grid: ...
+
+    @abstractmethod
+    def _dealt(self, grid: Grid) -> Self: ...
+
+    @abstractmethod
+    def _after_outage(self) -> Self: ...
+
+    @property
+    def deck(self) -> Deck:
+        return self.leg.grid.deck
+
+    @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return (self.leg.grid,) if self.leg.shown and not self.ending else ()
+
+    @property
+    def is_timed(self) -> bool:
+        return self.leg.shown and not self.ending
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every grid has been cleared."""
+        return self.leg in self.cleared[-1:]
+
+    @property
+    def legs(self) -> tuple[Leg, ...]:
+        """The grids that the player has reached."""
+        return self.cleared if self.is_complete else (*self.cleared, self.leg)
+
+    @property
+    def haps(self) -> int:
+        return sum(len(leg.found) for leg in self.legs)
+
+    @property
+    def mistakes(self) -> int:
+        return sum(leg.mistakes for leg in self.legs)
+
+    @property
+    def penalties(self) -> int:
+        return sum(leg.penalties for leg in self.legs)
+
+    @property
+    def left(self) -> int:
+        """How much time was left when the clock last started, less any penalties that have been taken off it since."""
+        return self.rules.limit - self.used
+
+    @property
+    def wait(self) -> Wait | None:
+        if self.ending:
+            return None
+        if self.needs_a_grid:
+            return Wait(0, self.last_at)
+        if not self.leg.shown:
+            return Wait(self.rules.idle, self.leg.since, on_a_person=True)
+        # The extra second lets in a call that was made in time and is still on its way.
+        return Wait(self.left + SECOND, self.leg.since)
+
+    def due(self, at: int, rng: Random) -> Action:
+        return Action(Kind.DEAL, at, grids=(self._new_grid(rng),)) if self.needs_a_grid else Action(Kind.TIMEOUT, at)
+
+    def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
+        # A call that was made for the board from before an outage is not judged, and only brings the new board.
+        return [Action(Kind.PRESS, at)] if calls and self.stopped else State.actions_for(self, calls, seat, at)
+
+    def actions_for_showing(self, at: int) -> list[Action]:
+        return [] if self.leg.shown or self.ending else [Action(Kind.SHOWN, at)]
+
+    def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
+        return is_lone_gyul(actions) and bool(missed_haps(self.leg.grid, self.leg.found))
+
+    def apply(self, action: Action) -> Step[Self]:
+        if action.kind is Kind.VOID and self.ending is not Ending.VOID:
+            return Step(replace(self, ending=Ending.VOID), quiet=not self.is_timed)
+        if self.ending:
+            raise RefusedError(Refusal.OVER)
+        match action.kind:
+            case Kind.SHOWN if not self.leg.shown:
+                leg = replace(self.leg, since=action.at, shown=True)
+                return Step(replace(self, leg=leg, stopped=False, last_at=action.at), quiet=True)
+            case Kind.HAP | Kind.GYUL:
+                return self._call(action)
+            case Kind.DEAL:
+                return Step(self._dealt(action.grids[0]), quiet=True)
+            case Kind.AFRESH if self.leg.shown:
+                series = self._after_outage()
+                leg = replace(series.leg, since=action.at, shown=False)
+                return Step(replace(series, leg=leg, stopped=True, interrupted=True, deals=self.deals + 1), quiet=True)
+            case Kind.PRESS:
+                return Step(self)
+            case Kind.RESIGN:
+                return Step(replace(self, ending=Ending.RESIGNED))
+            case Kind.TIMEOUT | Kind.CLOSE:
+                is_there = self.leg.shown and action.at - self.last_at < self.rules.idle
+                return Step(replace(self, ending=Ending.PLAYED_OUT if is_there else Ending.IDLE))
+            case Kind.ABANDON:
+                return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
+        raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
+
+    def _call(self, call: Action) -> Step[Self]:
+        leg = self.leg
+        if call.at - leg.since > self.left:
+            raise RefusedError(Refusal.LATE)
+        is_gyul = call.kind is Kind.GYUL
+        verdict = judge_gyul(leg.grid, leg.found) if is_gyul else judge_hap(leg.grid, leg.found, call.trios[0])
+        # A call proves that the grid was shown, even if a crash lost the note of that.
+        leg = replace(leg, shown=True, calls=(*leg.calls, Entry(call, verdict)))
+        if verdict is not Verdict.RIGHT:
+            leg = replace(leg, mistakes=leg.mistakes + 1, penalties=leg.penalties + self.rules.penalty(call.kind))
+        elif not is_gyul:
+            leg = replace(leg, found=(*leg.found, Find(call.trios[0], 0, call.at)))
+        series = replace(self, leg=leg, last_at=max(self.last_at, call.at))
+        if verdict is Verdict.RIGHT and is_gyul:
+            return Step(series._cleared(), verdict)
+        is_time_up = call.at - leg.since > series.left
+        return Step(replace(series, ending=Ending.PLAYED_OUT if is_time_up else None), verdict)
+
+    def _counted_up(self) -> Leg:
+        """Returns the grid in play, with the time up to the player's last call counted."""
+        return replace(self.leg, taken=self.leg.taken + max(0, self.last_at - self.leg.since))
+
+    def _cleared(self) -> Self:
+        done = self._counted_up()
+        series = replace(self, leg=done, cleared=(*self.cleared, done))
+        if not self.coming:
+            return replace(series, ending=Ending.PLAYED_OUT)
+        leg = Leg(self.coming[0], self.last_at)
+        return replace(series, leg=leg, coming=self.coming[1:], deals=self.deals + 1, floor=self.floor + 1)
+
+    def _unfinished(self) -> Outcome:
+        outcomes = {None: Outcome.PLAYING, Ending.VOID: Outcome.VOID, Ending.ABANDONED: Outcome.ABANDONED}
+        return outcomes.get(self.ending, Outcome.FINISHED)
+
+    def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
+        # A voided race gives no Hap away, so that its host can use the grids again.
+        seen = [leg for leg in self.legs if (leg.shown or leg.calls) and self.ending is not Ending.VOID]
+        return [
+            story_of_calls(leg.grid, None if self.interrupted else leg.since, leg.found, leg.calls, over=False)
+            for leg in seen
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RushRules(SeriesRules):
+    limit: int = 3 * MINUTE
+    early: int = 10 * SECOND
+    hap: int = 1
+    gyul: int = 3
+    best: tuple[tuple[int, int], ...] | None = None
+    """The player's best rush before this one, as its `Rush.scoring`. It is None if they had none."""
+
+    def best_after(self, millis: int) -> int:
+        """Returns the score that the player's best rush had when this much of its clock was used."""
+        return max((score for used, score in self.best or () if used <= millis), default=0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rush(Series):
+    rules: RushRules
+
+    @property
+    def used(self) -> int:
+        return sum(leg.millis for leg in self.legs)
+
+    @property
+    def needs_a_grid(self) -> bool:
+        # One grid is always dealt ahead, so that its picture can be drawn before it is needed.
+        return not self.coming
+
+    def _new_grid(self, rng: Random) -> Grid:
+        return deal(self.deck, SOLO_HAPS, rng)
+
+    def _dealt(self, grid: Grid) -> Self:
+        return replace(self, coming=(*self.coming, grid))
+
+    def _after_outage(self) -> Self:
+        return replace(self, leg=self._counted_up())
+
+    @property
+    def score(self) -> int:
+        return self.rules.hap * self.haps + self.rules.gyul * len(self.cleared)
+
+    @property
+    def used_by_last_call(self) -> int:
+        return self.used + (max(0, self.last_at - self.leg.since) if self.leg.shown else 0)
+
+    def scoring(self) -> tuple[tuple[int, int], ...]:
+        """Returns the clock used and the score so far, for each right call of a rush that was not interrupted."""
+        points, used, score = [], 0, 0
+        for leg in self.legs:
+            for call in leg.calls:
+                if call.verdict is Verdict.RIGHT:
+                    score += self.rules.gyul if call.action.kind is Kind.GYUL else self.rules.hap
+                    points.append((used + call.action.at - leg.since, score))
+                else:
+                    used += self.rules.penalty(call.action.kind)
+            used += leg.taken
+        return tuple(points)
+
+    def results(self) -> tuple[Result, ...]:
+        outcome = self._unfinished()
+        ranked = outcome is Outcome.FINISHED and self.score > 0 and self.rules.rated and not self.interrupted
+        return (Result(outcome, self.score, ranked=ranked),)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RaceRunRules(SeriesRules):
+    limit: int = 3 * TIME_FOR_A_GRID
+    early: int = 30 * SECOND
+    race_id: int = 0
+    """The number of the race that this run belongs to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a racer got."""
+
+    splits: tuple[int, ...] = ()
+    """The time for each grid that they cleared, with its penalties."""
+    haps: int = 0
+    mistakes: int = 0
+    millis: int | None = None
+    """The run's time, if they cleared every grid."""
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """Sorts the better run first."""
+        return (1, -len(self.splits), -self.haps, self.mistakes) if self.millis is None else (0, self.millis)
+
+
+def ranks(runs: Mapping[K, Progress]) -> dict[K, int]:
+    """Ranks a race's runs, best first. Equal runs share a rank."""
+    first_with: dict[tuple[int, ...], int] = {}
+    in_order = sorted(runs, key=lambda key: runs[key].merit)
+    return {key: first_with.setdefault(runs[key].merit, place) for place, key in enumerate(in_order, 1)}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RaceRun(Series):
+    rules: RaceRunRules
+    needs_new_places: bool = False
+
+    @property
+    def used(self) -> int:
+        return sum(leg.taken for leg in self.legs)
+
+    @property
+    def needs_a_grid(self) -> bool:
+        return self.needs_new_places
+
+    def _new_grid(self, rng: Random) -> Grid:
+        return shuffled(self.leg.grid, rng)
+
+    def _dealt(self, grid: Grid) -> Self:
+        return replace(self, leg=replace(self.leg, grid=grid), needs_new_places=False)
+
+    def _after_outage(self) -> Self:
+        # The grid starts again, but its penalties stay.
+        return replace(self, leg=replace(self.leg, found=(), calls=()), needs_new_places=True)
+
+    @property
+    def progress(self) -> Progress:
+        splits = tuple(leg.millis for leg in self.cleared)
+        return Progress(splits, self.haps, self.mistakes, sum(splits) if self.is_complete else None)
+
+    def results(self) -> tuple[Result, ...]:
+        # A run is not ranked by itself. Its race ranks it at the close, so no time can show in a ranking before then.
+        if self.is_complete and self.ending is Ending.PLAYED_OUT:
+            return (Result(Outcome.SOLVED, millis=self.progress.millis),)
+        return (Result(self._unfinished()),)
+
+
+def shuffled(grid: Grid, rng: Random) -> Grid:
+    return Grid(tuple(rng.sample(grid.cards, len(grid.cards))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RaceRules(Rules):
+    open_for: int = 15 * MINUTE
+    opens_at: int | None = None
+    """When runs may begin, if that is not at once."""
+    wrong: int = RaceRunRules.wrong
+    early: int = RaceRunRules.early
+    title: str = ""
+    named: bool = False
+    """Whether it is kept to named players, and to holders of the role if there is one."""
+    role_id: int | None = None
+    sealed: bool = False
+    """Whether nobody sees another racer's time before the close."""
+    ai_splits: tuple[int, ...] = ()
+    """The AI's time for each grid, which racers are measured against when no finished run may be shown."""
+    fewest_for_a_win: int = 2
+    appeal: int = DAY
+    """How long after the close a referee may still void the race."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Race(State):
+    """A race opens by its own clock, but is closed from outside, since that depends on its runs."""
+
+    rules: RaceRules
+    grids: tuple[Grid, ...]
+    posted_at: int
+    has_opened: bool
+    ended_at: int | None = None
+
+    @classmethod
+    def begin(cls, rules: RaceRules, start: Action) -> Self:
+        return cls(rules=rules, grids=start.grids, posted_at=start.at, has_opened=not rules.opens_at)
+
+    @property
+    def deck(self) -> Deck:
+        return self.grids[0].deck
+
+    @property
+    def grids_in_play(self) -> tuple[Grid, ...]:
+        return ()
+
+    @property
+    def takes_calls(self) -> bool:
+        return False
+
+    @property
+    def wait(self) -> Wait | None:
+        return None if self.has_opened or self.ending else Wait(self.opens - self.posted_at, self.posted_at)
+
+    @property
+    def opens(self) -> int:
+        return self.rules.opens_at or self.posted_at
+
+    @property
+    def closes(self) -> int:
+        """The last moment at which a run may begin."""
+        return self.opens + self.rules.open_for
+
+    @property
+    def has_results(self) -> bool:
+        return self.ending is Ending.PLAYED_OUT
+
+    def due(self, at: int, rng: Random) -> Action:
+        return Action(Kind.DEAL, at)
+
+    def apply(self, action: Action) -> Step[Self]:
+        if action.kind is Kind.VOID and self.has_results:
+            if action.at - (self.ended_at or 0) > self.rules.appeal:
+                raise RefusedError(Refusal.TOO_OLD)
+        elif self.ending:
+            raise RefusedError(Refusal.OVER)
+        match action.kind:
+            case Kind.DEAL if not self.has_opened:
+                return Step(replace(self, has_opened=True))
+            case Kind.CLOSE:
+                return Step(replace(self, ending=Ending.PLAYED_OUT, ended_at=action.at))
+            case Kind.VOID:
+                return Step(replace(self, ending=Ending.VOID))
+            case Kind.ABANDON:
+                return Step(replace(self, ending=Ending.ABANDONED), quiet=True)
+        raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
+
+    def results(self) -> tuple[Result, ...]:
+        return ()
+
+    def rules_of_a_run(self, race_id: int) -> RaceRunRules:
+        limit = TIME_FOR_A_GRID * len(self.grids)
+        return RaceRunRules(limit=limit, wrong=self.rules.wrong, early=self.rules.early, race_id=race_id)
+
+
+RUSH = Format(
+    "rush", RushRules(), Rush.begin, audience=ONE_PLAYER_ON_OWN_GRIDS, pace=AT_WILL, ranking=Ranking.BEST_SCORE, grids=2
+)
+RACE_RUN = Format(
+    "race", RaceRunRules(), RaceRun.begin, audience=ONE_PLAYER_ON_OWN_GRIDS, pace=AT_WILL, ranking=Ranking.WINS, grids=3
+)
+"""A person's record calls their run a race, so this format has that key."""
+RACE = Format(
+    "whole race", RaceRules(), Race.begin, audience=WHOLE_CHANNEL, pace=AT_WILL, ranking=Ranking.WINS, grids=3
+)
