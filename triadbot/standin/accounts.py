@@ -7,6 +7,9 @@ from triadbot.standin.wire import Json
 
 ENTRY_POINT = 4
 """Discord gives this type to the command that launches an Activity."""
+MESSAGE_CONTENT_LIMITED = 1 << 19
+"""This flag is the portal's switch for the message content intent, in an app that is too small for review."""
+LIMITED_INTENTS = 1 << 13 | 1 << 15 | MESSAGE_CONTENT_LIMITED
 
 
 class Install(IntEnum):
@@ -52,6 +55,14 @@ class Application:
     syncs: int = 0
     installs: set[Install] = field(default_factory=lambda: set(Install))
     """The portal allows these kinds of install. A new app allows both."""
+    install_settings: dict[Install, Json] = field(default_factory=dict)
+    """The Add App button asks for these scopes and permissions."""
+    other_intents: int = 0
+    """These flags are the portal's switches for presences and members."""
+    description: str = ""
+    icon: str | None = None
+    requires_code_grant: bool = False
+    interactions_endpoint_url: str | None = None
     owner_has_two_factor: bool = False
 
     def add_launch_command(self) -> None:
@@ -63,13 +74,13 @@ class Application:
         return {
             "id": str(self.user.id),
             "name": self.user.name,
-            "description": "",
-            "icon": None,
+            "description": self.description,
+            "icon": self.icon,
             "bot_public": True,
-            "bot_require_code_grant": False,
+            "bot_require_code_grant": self.requires_code_grant,
+            "interactions_endpoint_url": self.interactions_endpoint_url,
             "owner": User(1, "owner").payload(),
             "verify_key": "",
-            "integration_types_config": {str(kind): {} for kind in self.installs},
-            # This flag, GATEWAY_MESSAGE_CONTENT_LIMITED, is the portal's switch for an app too small for review.
-            "flags": 1 << 19 if self.message_content else 0,
+            "integration_types_config": {str(kind): self.install_settings.get(kind, {}) for kind in self.installs},
+            "flags": self.other_intents | (MESSAGE_CONTENT_LIMITED if self.message_content else 0),
         }
