@@ -43,7 +43,9 @@ EVERYONE = (
     | Permission.USE_EXTERNAL_APPS
 )
 BOT = EVERYONE | Permission.MANAGE_THREADS | Permission.MANAGE_ROLES
-MODERATION = Permission.MANAGE_MESSAGES | Permission.MANAGE_ROLES | Permission.MANAGE_THREADS
+MODERATION = (
+    Permission.MANAGE_CHANNELS | Permission.MANAGE_MESSAGES | Permission.MANAGE_ROLES | Permission.MANAGE_THREADS
+)
 """A server can reserve these permissions for accounts with two-factor authentication."""
 
 

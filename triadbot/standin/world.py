@@ -209,13 +209,13 @@ class World:
         forum: bool = False,
         voice: bool = False,
         category: Channel | None = None,
+        overwrites: dict[int, Overwrite] | None = None,
         id: int | None = None,
     ) -> Channel:
-        """Adds a channel. One in a category begins with a copy of the category's overwrites."""
+        """Adds a channel. One in a category begins with a copy of the category's overwrites, unless it has its own."""
         kind = ChannelType.FORUM if forum else ChannelType.VOICE if voice else ChannelType.TEXT
         channel = Channel(id or next(self.ids), name, kind, self.history, server, category=category)
-        if category:
-            channel.overwrites.update(category.overwrites)
+        channel.overwrites.update(overwrites or (category.overwrites if category else {}))
         return self._open(channel)
 
     def add_thread(

@@ -29,6 +29,25 @@ def get_channel(call: Call) -> Json:
     return call.channel().payload()
 
 
+def get_channels(call: Call) -> list[Json]:
+    return [channel.payload() for channel in call.server().channels.values() if not channel.parent]
+
+
+def create_channel(call: Call) -> Json:
+    """Makes a text channel. It takes its category's overwrites only if it is given none."""
+    world, server, data = call.world, call.server(), call.json
+    require(data.get("type") == ChannelType.TEXT, "the stand-in makes only text channels")
+    category = server.channels.get(int(data.get("parent_id") or 0))
+    call.need(category or server, Permission.MANAGE_CHANNELS)
+    given = {
+        int(each["id"]): Overwrite(int(each["allow"]), int(each["deny"]))
+        for each in data.get("permission_overwrites") or ()
+    }
+    if any((allow | deny) & ~server.permissions_for(world.bot) for allow, deny in given.values()):
+        raise ApiError(Problem.MISSING_PERMISSIONS)
+    return world.add_channel(server, data["name"], category=category, overwrites=given).payload()
+
+
 def create_thread(call: Call) -> Json:
     world, parent, name = call.world, _channel_of_type(call, PARENTS), call.json["name"]
     require(1 <= len(name) <= 100, "a thread's name is 1 to 100 characters")
@@ -76,11 +95,16 @@ def edit_thread(call: Call) -> Json:
     return thread.payload()
 
 
-def delete_thread(call: Call) -> Json:
-    thread = _channel_of_type(call, THREADS)
-    call.need(thread, Permission.MANAGE_THREADS)
-    call.world.delete_channel(thread)
-    return thread.payload()
+def delete_channel(call: Call) -> Json:
+    channel = _channel_of_type(call, (*THREADS, *PARENTS))
+    call.need(channel, Permission.MANAGE_THREADS if channel.parent else Permission.MANAGE_CHANNELS)
+    call.world.delete_channel(channel)
+    return channel.payload()
+
+
+def active_threads(call: Call) -> Json:
+    threads = [each for each in call.server().active_threads() if each.visible_to(call.world.bot)]
+    return {"threads": [each.payload() for each in threads], "members": []}
 
 
 def public_archived_threads(call: Call) -> Json:
@@ -164,9 +188,12 @@ def _set_overwrite(call: Call, overwrite: Overwrite | None) -> None:
 
 
 ROUTES: dict[str, Handler] = {
+    "GET /guilds/{server}/channels": get_channels,
+    "POST /guilds/{server}/channels": create_channel,
+    "GET /guilds/{server}/threads/active": active_threads,
     "GET /channels/{channel}": get_channel,
     "PATCH /channels/{channel}": edit_thread,
-    "DELETE /channels/{channel}": delete_thread,
+    "DELETE /channels/{channel}": delete_channel,
     "POST /channels/{channel}/threads": create_thread,
     "POST /channels/{channel}/messages/{message}/threads": create_thread,
     "GET /channels/{channel}/threads/archived/public": public_archived_threads,
