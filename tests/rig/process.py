@@ -63,6 +63,7 @@ class BotProcess:
             "DISCORD_TOKEN": standin.token,
             "TRIADBOT_API_URL": standin.api_url,
             "TRIADBOT_DATABASE": str(self.database),
+            "TRIADBOT_BACKUPS": "off",
             **(env or {}),
         }
 
