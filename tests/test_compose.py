@@ -1,13 +1,21 @@
-"""No container is run here: Compose's start-up script runs in a plain shell, on a `triadbot` that only echoes."""
+"""The files for Docker and systemd.
+
+No container is run here: Compose's start-up script runs in a plain shell, on a `triadbot` that only echoes.
+"""
 
 import os
+import re
 import subprocess
+from configparser import ConfigParser
 from pathlib import Path
 
 import pytest
 import yaml
 
-SERVICES = yaml.safe_load((Path(__file__).parents[1] / "compose.yaml").read_text("utf-8"))["services"]
+from triadbot.settings import load_settings
+
+ROOT = Path(__file__).parents[1]
+SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text("utf-8"))["services"]
 
 
 @pytest.mark.parametrize(("arguments", "status"), [([], 0), (["backup", "my file.db"], 0), (["doctor"], 1)])
@@ -25,3 +33,19 @@ def test_the_password_stays_out_of_the_url(shard):
     environment = SERVICES[shard]["environment"]
     assert "PASSWORD" not in environment["TRIADBOT_DATABASE"]
     assert environment["PGPASSWORD"] == SERVICES["postgres"]["environment"]["POSTGRES_PASSWORD"]
+
+
+def test_the_database_and_its_backups_are_on_the_volume(home, monkeypatch):
+    monkeypatch.delenv("TRIADBOT_BACKUPS")
+    settings = load_settings()
+    workdir = Path(re.findall(r"^WORKDIR (.*)", (ROOT / "Dockerfile").read_text("utf-8"), re.MULTILINE)[-1])
+    (volume,) = SERVICES["bot"]["volumes"]
+    for path in (home / settings.database, settings.backup_folder):
+        assert (workdir / path.relative_to(home)).is_relative_to(volume.partition(":")[2])
+
+
+def test_systemds_pause_never_grows_and_keeps_a_crash_loop_of_two_shards_under_discords_limit():
+    unit = ConfigParser()
+    unit.read(ROOT / "deploy" / "triadbot.service", "utf-8")
+    assert "RestartSteps" not in unit["Service"]
+    assert 2 * 86400 / unit.getint("Service", "RestartSec") < 1000

@@ -174,7 +174,7 @@ def _check_lines(encoding: str) -> None:
                 raise SetupError(f"Line {number} of {ENV_FILE} can't be read: write {name}=value, with no quotes.")
 
 
-def load_settings(**overrides: Any) -> Settings:
+def load_settings(**overrides: Any) -> Settings:  # noqa: ANN401
     """Reads the environment and `.env`, under any `overrides`. Raises SetupError, naming the first wrong setting."""
     try:
         encoding = encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else None
