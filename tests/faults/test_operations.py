@@ -90,8 +90,11 @@ async def test_doctor_checks_a_running_bots_set_up_and_prints_the_invite_link(sc
     assert [line.split()[1] for line in log.splitlines() if line.startswith("ok")] == [
         "Settings:",
         "Database:",
+        "Backups:",
         "Token:",
+        "Application:",
         "Intent:",
+        "Clock:",
     ]
     assert f"client_id={scene.discord.bot.id}" in log
     assert "integration_type=1" in log

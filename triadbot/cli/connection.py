@@ -63,6 +63,11 @@ def obstacles(application: discord.AppInfo | None) -> list[str]:
             "The application requires a code grant, so no invite link can add the bot to a server. "
             "Switch off Requires OAuth2 Code Grant on the Bot page of Discord's developer portal."
         )
+    if application and application.user_integration_config and not application.guild_integration_config:
+        found.append(
+            "The application is for people's own accounts only, so it can't be added to a server. "
+            "Tick Guild Install on the Installation page of Discord's developer portal."
+        )
     return found
 
 

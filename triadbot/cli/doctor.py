@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import asyncio
 import os
+import platform
+import shutil
+import tempfile
 from argparse import ArgumentParser, Namespace, _SubParsersAction
+from email.utils import mktime_tz, parsedate_tz
+from pathlib import Path
 
-import discord
+import aiohttp
+from babel.dates import format_timedelta
 
-from triadbot.chat import internals, permissions
+from triadbot import __version__
+from triadbot.chat import permissions
 from triadbot.chat.commands import allows_user_install
 from triadbot.chat.gateway import is_granted
-from triadbot.cli.serve import HOW_TO_GET_A_TOKEN, NO_INTENT, explained
+from triadbot.chat.ids import host_time
+from triadbot.cli.connection import HOW_TO_GET_A_TOKEN, NO_INTENT, SET_THE_CLOCK, logged_in, obstacles
+from triadbot.cli.data import check_backups
 from triadbot.errors import SetupError
 from triadbot.settings import Settings, load_settings, missing_token
 from triadbot.store import games, upkeep
@@ -20,21 +29,27 @@ from triadbot.store.engines import StoreError
 from triadbot.store.migrate import is_current
 from triadbot.store.records import Shards
 
+_MOST_SECONDS_OFF = 30
+_MEGABYTE = 1_000_000
+_LEAST_FREE_BYTES = 20 * _MEGABYTE
+
 
 def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
-    summary = "check the settings, database, token and intent, and print the links that add the bot"
+    summary = "check the settings, database, disk, token, application and clock, and print the links that add the bot"
     subparsers.add_parser("doctor", help=summary, description=summary).set_defaults(run=_doctor)
 
 
 def _doctor(_args: Namespace) -> int:
+    print(f"Triad Hunt {__version__}, with Python {platform.python_version()} on {platform.system()}")
     settings = load_settings()
-    print(f"ok    Settings: the Daily turns at midnight in {settings.timezone}.")
+    print(f"ok    Settings: a new Daily starts at midnight in {settings.timezone}.")
     failed = False
-    for check in (_check_database, _check_discord):
+    for check in (_check_database, _check_backups, _check_discord):
         try:
             asyncio.run(check(settings))
         except SetupError as error:
-            print(f"FAIL  {error}")
+            for problem in error.args:
+                print(f"FAIL  {problem}")
             failed = True
     return int(failed)
 
@@ -43,10 +58,8 @@ async def _check_database(settings: Settings) -> None:
     db = Database(settings.database)
     try:
         if db.file:
-            nearest = next(path for path in (db.file, *db.file.parents) if os.path.exists(path))  # noqa: ASYNC240, PTH110
-            if not os.access(nearest, os.W_OK) or nearest.is_dir() == (nearest == db.file):
-                raise SetupError(f"The database {db.name} can't be written, so mend that or change TRIADBOT_DATABASE.")
-            if nearest != db.file:
+            _check_disk(db, db.file)
+            if not db.file.exists():
                 print(f"ok    Database: {db.name} will be made at the first start.")
                 return
         db.check_files()
@@ -63,6 +76,27 @@ async def _check_database(settings: Settings) -> None:
         await db.close()
 
 
+def _check_disk(db: Database, file: Path) -> None:
+    """Raises SetupError unless the file can be written, and its folder has room and takes the files kept beside it."""
+    try:
+        file = file.resolve()
+        if file.exists() and not (file.is_file() and os.access(file, os.W_OK)):
+            raise db.unusable("it is a folder" if file.is_dir() else "it is read-only")
+        folder = next(path for path in file.parents if path.exists())
+        # A migration starts by copying the database, so there must be room for that too.
+        free, needed = shutil.disk_usage(folder).free, _LEAST_FREE_BYTES + (file.stat().st_size if file.exists() else 0)
+        if free < needed:
+            raise SetupError(
+                f"The disk of {db.name} is full: it has {free // _MEGABYTE:,} MB free, and the bot needs "
+                f"{needed // _MEGABYTE:,} MB. Make room on it, or move the database and change TRIADBOT_DATABASE."
+            )
+        # Only a real write shows a quota, or the permissions of a folder on Windows.
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
+            trial.write(b"trial")
+    except OSError as error:
+        raise db.unusable(f"its folder takes no new file: {error.strerror}") from None
+
+
 async def _check_games(db: Database) -> None:
     aside, damaged = await db.read(games.already_aside), await db.read(games.unreadable_in_play, Shards())
     for game_id, why in aside.items():
@@ -74,20 +108,54 @@ async def _check_games(db: Database) -> None:
     print(f"ok    Database: {db.name} is {'up to date' if aside else 'sound and up to date'}.")
 
 
+async def _check_backups(settings: Settings) -> None:
+    print(f"ok    {check_backups(settings)}")
+
+
 async def _check_discord(settings: Settings) -> None:
     if not settings.token:
         raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-        internals.prepare(client, settings.api_url)
-        with explained():
-            await client.login(settings.token.get_secret_value())
-        print(f"ok    Token: it belongs to {client.user}.")
-        for label, wanted in (("the least permissions", permissions.LEAST), ("every feature", permissions.FULL)):
-            print(f"      Invite link, with {label}: {permissions.invite_link(client.application_id or 0, wanted)}")
-        if allows_user_install(client.application):
-            print(f"      Install link, for play in any chat: {permissions.install_link(client.application_id or 0)}")
-        else:
-            print("      For play in any chat, tick User Install on the portal's Installation page, then restart.")
-        if settings.message_content and not is_granted(client.application_flags):
-            raise SetupError(NO_INTENT)
+    clock = _ClockCheck()
+    async with logged_in(settings.token.get_secret_value(), settings.api_url, clock.trace) as client:
+        application = await client.application_info()
+    print(f"ok    Token: it belongs to {client.user}.")
+    for label, wanted in (("the least permissions", permissions.LEAST), ("every feature", permissions.FULL)):
+        print(f"      Invite link, with {label}: {permissions.invite_link(application.id, wanted)}")
+    if allows_user_install(application):
+        print(f"      Install link, for play in any chat: {permissions.install_link(application.id)}")
+    else:
+        print("      For play in any chat, tick User Install on the portal's Installation page, then restart.")
+
+    problems = obstacles(application)
+    if not problems:
+        print("ok    Application: commands come to the bot, and an invite link can add it.")
+    if settings.message_content and not is_granted(application.flags):
+        problems.append(NO_INTENT)
+    else:
         print(f"ok    Intent: message content is {'switched on' if settings.message_content else 'not asked for'}.")
+    if clock.ahead is None:
+        print("note  The clock could not be checked, as the response had no date.")
+    elif abs(clock.ahead) > _MOST_SECONDS_OFF:
+        problems.append(
+            f"This computer's clock is {format_timedelta(clock.ahead, threshold=2, locale='en')} "
+            f"{'ahead of' if clock.ahead > 0 else 'behind'} Discord's. After a start, deadlines and scheduled posts "
+            f"can be off by that much, so {SET_THE_CLOCK}."
+        )
+    else:
+        print(f"ok    Clock: it is within {_MOST_SECONDS_OFF} seconds of Discord's.")
+    if problems:
+        raise SetupError(*problems)
+
+
+class _ClockCheck:
+    """Compares this computer's clock with the date on Discord's responses."""
+
+    def __init__(self) -> None:
+        self.ahead: int | None = None
+        """This computer is ahead by this many seconds."""
+        self.trace = aiohttp.TraceConfig()
+        self.trace.on_request_end.append(self._compare)
+
+    async def _compare(self, _session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
+        if date := parsedate_tz(ended.response.headers.get("Date", "")):
+            self.ahead = host_time() // 1000 - mktime_tz(date)
