@@ -16,7 +16,7 @@ PRESENCES = 1 << 13
 
 
 def edits(discord):
-    return [request for request in discord.traffic.requests if request.line.startswith("PATCH")]
+    return [request for request in discord.traffic.log if request.line.startswith("PATCH")]
 
 
 def install(permissions, *scopes):

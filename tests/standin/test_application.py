@@ -5,7 +5,9 @@ from tests.rig.standin import StandIn
 
 
 def installs(kind, permissions, *scopes):
-    return {"integration_types_config": {kind: {"oauth2_install_params": {"scopes": scopes, "permissions": permissions}}}}
+    return {
+        "integration_types_config": {kind: {"oauth2_install_params": {"scopes": scopes, "permissions": permissions}}}
+    }
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,9 @@ class EnvFile:
             finally:
                 Path(draft).unlink(missing_ok=True)
         except OSError as error:
-            raise SetupError(f"Can't write {self.path} ({error.strerror}), so mend that or use another folder.") from None
+            raise SetupError(
+                f"Can't write {self.path} ({error.strerror}), so mend that or use another folder."
+            ) from None
 
     def _with(self, token: str) -> str:
         text, count = _ASSIGNMENT.subn(lambda found: f"{found[1]}{_KEY}={token}", self._text)
