@@ -64,6 +64,7 @@ class Application:
     requires_code_grant: bool = False
     interactions_endpoint_url: str | None = None
     owner_has_two_factor: bool = False
+    public: bool = True
 
     def add_launch_command(self) -> None:
         """Adds the Launch command, as switching Activities on in the portal does."""
@@ -76,7 +77,7 @@ class Application:
             "name": self.user.name,
             "description": self.description,
             "icon": self.icon,
-            "bot_public": True,
+            "bot_public": self.public,
             "bot_require_code_grant": self.requires_code_grant,
             "interactions_endpoint_url": self.interactions_endpoint_url,
             "owner": User(1, "owner").payload(),

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from aiohttp import web
 
 from triadbot.standin.limits import RateLimits
-from triadbot.standin.routes import account, channels, interactions, messages
+from triadbot.standin.routes import account, application, channels, interactions, messages
 from triadbot.standin.routes.call import Call, Handler
 from triadbot.standin.waiting import sleep_if_positive
 from triadbot.standin.wire import ApiError, Problem
@@ -19,7 +19,8 @@ def _not_modelled(call: Call) -> None:
     raise NotImplementedError(f"the stand-in has no route for {call.line}")
 
 
-ROUTES = account.ROUTES | channels.ROUTES | messages.ROUTES | interactions.ROUTES | {"* /{anything:.*}": _not_modelled}
+ROUTES = account.ROUTES | application.ROUTES | channels.ROUTES | messages.ROUTES | interactions.ROUTES
+ROUTES["* /{anything:.*}"] = _not_modelled
 
 
 class Rest:
