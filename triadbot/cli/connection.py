@@ -41,7 +41,9 @@ async def logged_in(
     token: str, api_url: str | None, trace: aiohttp.TraceConfig | None = None
 ) -> AsyncIterator[discord.Client]:
     """Gives a client that can make requests. It never connects to the gateway, so a running bot is not disturbed."""
-    async with discord.Client(intents=discord.Intents(guilds=True), http_trace=trace or aiohttp.TraceConfig()) as client:
+    async with discord.Client(
+        intents=discord.Intents(guilds=True), http_trace=trace or aiohttp.TraceConfig()
+    ) as client:
         internals.prepare(client, api_url)
         # This adds nothing around a request, but gives it the bot's short time-outs.
         internals.wrap_requests(client, lambda request: request)
