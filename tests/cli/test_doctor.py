@@ -1,6 +1,7 @@
 import shutil
 import ssl
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import aiohttp
@@ -101,3 +102,12 @@ async def test_a_certificate_that_cannot_be_verified_is_not_blamed_on_the_networ
     async with server, aiohttp.ClientSession() as session:
         with pytest.raises(SetupError, match=words), explained("a.b.c"):
             await session.get(server.make_url("/"), ssl=trust, server_hostname="localhost")
+
+
+async def test_a_damaged_database_does_not_hide_a_missing_token(failures, home, monkeypatch):
+    monkeypatch.delenv("DISCORD_TOKEN")
+    monkeypatch.setenv("TRIADBOT_DATABASE", "damaged.db")
+    sound = (Path(__file__).parents[1] / "store" / "versions" / "0008.db").read_bytes()
+    (home / "damaged.db").write_bytes(sound[: 5 * 4096] + b"\xff" * 4096 + sound[6 * 4096 :])
+    database, token = await failures()
+    assert ("damaged.db" in database, "Run `triadbot init`" in token) == (True, True)
