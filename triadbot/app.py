@@ -20,6 +20,7 @@ from triadbot.chat.sender import Sender
 from triadbot.chat.typed import TypedCalls
 from triadbot.cli.main import run_command
 from triadbot.features.backups import BackupsFeature
+from triadbot.features.check import CheckFeature
 from triadbot.features.daily import DailyFeature
 from triadbot.features.hunts import HuntsFeature
 from triadbot.features.matches import MatchesFeature
@@ -61,6 +62,7 @@ FEATURES: tuple[type[BotFeature], ...] = (
     TournamentsFeature,
     RefereeFeature,
     RankingsFeature,
+    CheckFeature,
     PrivacyFeature,
     BackupsFeature,
 )
