@@ -1,9 +1,13 @@
-"""Cards, their features and how three of them compare, in the language being spoken."""
+"""Cards, their features and how three of them compare, in the language being spoken.
+
+The names in a host's deck come as the host wrote them, so escape these texts before putting them in a message.
+"""
 
 from __future__ import annotations
 
 from triadbot.game.cards import Card, Deck
 from triadbot.game.coach import HapKind
+from triadbot.game.designs import Design
 from triadbot.game.grid import Comparison, Grid, Trio
 from triadbot.language import tr, tr_as, tr_later
 
@@ -18,6 +22,13 @@ _PLURALS = {
     tr_later("squiggle"): tr_later("squiggles"),
     tr_later("diamond"): tr_later("diamonds"),
     tr_later("oval"): tr_later("ovals"),
+    tr_later("sun"): tr_later("suns"),
+    tr_later("star"): tr_later("stars"),
+    tr_later("heart"): tr_later("hearts"),
+    tr_later("cloud"): tr_later("clouds"),
+    tr_later("lightning bolt"): tr_later("lightning bolts"),
+    tr_later("orange"): "orange",
+    tr_later("purple"): "purple",
     tr_later("red"): "red",
     tr_later("yellow"): "yellow",
     tr_later("blue"): "blue",
@@ -53,29 +64,29 @@ def feature_name(feature: str) -> str:
     }[feature]
 
 
-def describe_card(card: Card) -> str:
+def describe_card(card: Card, design: Design | None = None) -> str:
     if card.deck is not Deck.DEATHMATCH:
-        figure, colour, background = map(_value, card.words)
+        figure, colour, background = map(_value, card.words_in(design))
         return tr("{colour} {figure} on {background}", colour=colour, figure=figure, background=background)
     quantity, colour, shading = map(_value, card.words[:3])
     shape = _value(card.words[3], several=card.words[0] != "one")
     return tr("{quantity} {colour} {shading} {shape}", quantity=quantity, colour=colour, shading=shading, shape=shape)
 
 
-def card_lines(grid: Grid) -> list[str]:
-    return [f"{number}: {describe_card(card)}" for number, card in enumerate(grid.cards, 1)]
+def card_lines(grid: Grid, design: Design | None = None) -> list[str]:
+    return [f"{number}: {describe_card(card, design)}" for number, card in enumerate(grid.cards, 1)]
 
 
-def describe_comparison(comparison: Comparison) -> str:
-    feature = feature_name(comparison.feature)
-    odd, *_, common = sorted(comparison.values, key=comparison.values.count)
+def describe_comparison(comparison: Comparison, design: Design | None = None) -> str:
+    feature, values = feature_name(comparison.feature), comparison.words_in(design)
+    odd, *_, common = sorted(values, key=values.count)
     if odd == common:
         return tr("{feature}: all {value}", feature=feature, value=_value(common, several=True))
     if not comparison.spoils:
         return tr("{feature}: all different", feature=feature)
-    if comparison.feature == "quantity":
-        # "Two one, one three" cannot be read.
-        return f"{feature}: {', '.join(map(_value, comparison.values))}"
+    if comparison.feature == "quantity" or common not in _PLURALS:
+        # "Two one, one three" cannot be read, and the plural of a host's own word is not known.
+        return f"{feature}: {', '.join(map(_value, values))}"
     return tr(
         "{feature}: two {common}, one {odd}", feature=feature, common=_value(common, several=True), odd=_value(odd)
     )
@@ -90,10 +101,17 @@ def describe_kind(kind: HapKind) -> str:
     return tr("only {feature} differs", feature=last)
 
 
-def why_not(grid: Grid, trio: Trio) -> str:
+def why_not(grid: Grid, trio: Trio, design: Design | None = None) -> str:
     """Words the features that keep a trio from being a Hap. The text is empty if it is a Hap."""
-    return "; ".join(map(describe_comparison, grid.spoilers(trio)))
+    return "; ".join(describe_comparison(each, design) for each in grid.spoilers(trio))
+
+
+def design_words(design: Design) -> list[list[str]]:
+    """Returns the names of a design's shapes, of its colours and of its backgrounds."""
+    return [[_value(name) for name in names] for names in design.words]
 
 
 def _value(word: str, *, several: bool = False) -> str:
+    if word not in _PLURALS:
+        return word
     return tr(_PLURALS[word]) if several else tr(word)

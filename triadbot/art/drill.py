@@ -49,15 +49,15 @@ def drill_picture(
         canvas.paste(tile.crop((0, trim, cut.width, cut.height)), at)
     offered.lay(canvas, (_WIDTH - offered.width) // 2, choices_top, tuple(choices), look)
 
-    first, second = map(describe_card, pair)
-    numbered = "; ".join(f"{number}: {describe_card(card)}" for number, card in enumerate(choices, 1))
+    first, second = (describe_card(card, look.design) for card in pair)
+    numbered = "; ".join(f"{number}: {describe_card(card, look.design)}" for number, card in enumerate(choices, 1))
     alt = tr(
         "Drill: which card makes a Hap with {first} and {second}? {choices}",
         first=first,
         second=second,
         choices=numbered,
     )
-    return finish(canvas, alt, "drill.png")
+    return finish(canvas, alt, "drill.png", look.design)
 
 
 def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
@@ -65,7 +65,8 @@ def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
     panel = _miss_panel(miss, look)
     canvas = blank((_WIDTH, panel.height + 2 * MARGIN))
     canvas.paste(panel, (MARGIN, MARGIN))
-    first, second, picked, answer = map(describe_card, (*miss.pair, miss.picked, miss.answer))
+    cards = (*miss.pair, miss.picked, miss.answer)
+    first, second, picked, answer = (describe_card(card, look.design) for card in cards)
     alt = tr(
         "Drill: {first} and {second} make a Hap with {answer}, and not with {picked}",
         first=first,
@@ -73,7 +74,7 @@ def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
         answer=answer,
         picked=picked,
     )
-    return finish(canvas, alt, "drill.png")
+    return finish(canvas, alt, "drill.png", look.design)
 
 
 def _miss_panel(miss: Miss, look: Look) -> Image.Image:

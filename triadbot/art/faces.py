@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PIL import Image, ImageChops, ImageDraw
 
 from triadbot.art import palette
 from triadbot.art.figures import FIGURES, SHAPES
-from triadbot.art.palette import BLACK, STOCK, WHITE, Ink
+from triadbot.art.palette import BLACK, STOCK, WHITE, Ink, ink_for, lightness, pattern_ink
 from triadbot.art.pen import Pen
+from triadbot.art.stencils import outlined, tinted
 from triadbot.game.cards import Card, Deck, Look
+from triadbot.game.designs import Design
 
 # Green has the G, so grey goes by "silver".
 LETTERS = {"red": "R", "yellow": "Y", "blue": "B", "green": "G", "grey": "S"}
@@ -25,7 +27,9 @@ FIGURE_INKS = {
     "grey": palette.SILVER,
 }
 _LINE_INKS = {"red": palette.RED, "blue": palette.DEEP_BLUE, "green": palette.DEEP_GREEN}
-_LIGHT_INKS = (palette.YELLOW, palette.GREEN, palette.DEEP_GREEN, palette.SILVER)
+# From the darkest background to the lightest.
+PATTERNS = ("dots", "stripes", "squares")
+_USUAL_PATTERNS = {"black": ("dots", palette.GREY), "grey": ("stripes", palette.SLATE), "white": ("squares", palette.SILVER)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,8 @@ def ink_of(card: Card) -> Ink:
 
 
 def draw_face(card: Card, cut: Cut, look: Look) -> Image.Image:
+    if look.design:
+        return _draw_designed_face(card, cut, look.design, look.marks)
     ink = ink_of(card)
     if card.deck is Deck.DEATHMATCH:
         _, colour, shading, shape = card.words
@@ -65,20 +71,40 @@ def draw_face(card: Card, cut: Cut, look: Look) -> Image.Image:
         _stack(face, cut, _shape(shape, shading, ink, cut), card.features[0] + 1)
     else:
         figure, colour, background = card.words
-        face = draw_blank(cut, BACKGROUNDS[background], background if look.marks else None)
+        face = draw_blank(cut, BACKGROUNDS[background], _USUAL_PATTERNS[background] if look.marks else None)
         letter = LETTERS[colour] if look.marks and card.deck is Deck.CLASSIC else ""
         _stack(face, cut, _figure(figure, ink, letter, cut), 1)
     # Only the classic figures have room for a letter. The others carry theirs on a second tab.
     if look.marks and card.deck is not Deck.CLASSIC:
-        tab = _letter_tab(LETTERS[colour], ink, cut)
-        face.paste(tab, (cut.width - cut.radius - tab.width, 0))
+        _add_letter_tab(face, LETTERS[colour], ink, cut)
     return face
 
 
-def draw_blank(cut: Cut, background: Ink, pattern: str | None = None) -> Image.Image:
+def _draw_designed_face(card: Card, cut: Cut, design: Design, marks: bool) -> Image.Image:
+    shape, colour, background = card.features
+    ink, ground = ink_for(design.colours[colour]), ink_for(design.backgrounds[background])
+    face = draw_blank(cut, ground, (patterns_of(design)[background], pattern_ink(ground)) if marks else None)
+    _stack(face, cut, outlined(tinted(design.shapes[shape], ink, min(cut.window)), ground), 1)
+    if marks:
+        _add_letter_tab(face, design.letters[colour], ink, cut)
+    return face
+
+
+def patterns_of(design: Design) -> list[str]:
+    """Returns the colour-blind pattern of each of a design's backgrounds."""
+    darkest_first = sorted(design.backgrounds, key=lambda each: lightness(each.rgb))
+    return [PATTERNS[darkest_first.index(each)] for each in design.backgrounds]
+
+
+def _add_letter_tab(face: Image.Image, letter: str, ink: Ink, cut: Cut) -> None:
+    tab = _letter_tab(letter, ink, cut)
+    face.paste(tab, (cut.width - cut.radius - tab.width, 0))
+
+
+def draw_blank(cut: Cut, background: Ink, pattern: tuple[str, Ink] | None = None) -> Image.Image:
     frame, window = _frame(cut)
     blank = frame.copy()
-    blank.paste(_pattern(pattern, background, cut) if pattern else background, (cut.rim, cut.tab + cut.rim), window)
+    blank.paste(_pattern(*pattern, background, cut) if pattern else background, (cut.rim, cut.tab + cut.rim), window)
     return blank
 
 
@@ -94,19 +120,19 @@ def _frame(cut: Cut) -> tuple[Image.Image, Image.Image]:
     return stock.image(), window.image().getchannel("A")
 
 
-def _pattern(name: str, background: Ink, cut: Cut) -> Image.Image:
-    """Draws a background's colour-blind pattern: faint dots on black, upright stripes on grey, or squares on white."""
+def _pattern(name: str, ink: Ink, background: Ink, cut: Cut) -> Image.Image:
+    """Draws a background's colour-blind pattern: faint dots, upright stripes or squares."""
     # The pattern keeps to whole pixels, since smooth edges would cost more bytes than the figure does.
     unit = cut.rim // 2
     step = 12 * unit
     swatch = Image.new("RGB", (step, step), background)
-    if name == "black":
-        swatch.paste(palette.GREY, (5 * unit, 5 * unit, 7 * unit, 7 * unit))
-    elif name == "grey":
-        swatch.paste(palette.SLATE, (5 * unit, 0, 7 * unit, step))
+    if name == "dots":
+        swatch.paste(ink, (5 * unit, 5 * unit, 7 * unit, 7 * unit))
+    elif name == "stripes":
+        swatch.paste(ink, (5 * unit, 0, 7 * unit, step))
     else:
-        swatch.paste(palette.SILVER, (0, step // 2, step, step // 2 + unit))
-        swatch.paste(palette.SILVER, (step // 2, 0, step // 2 + unit, step))
+        swatch.paste(ink, (0, step // 2, step, step // 2 + unit))
+        swatch.paste(ink, (step // 2, 0, step // 2 + unit, step))
     width, height = cut.window
     pattern = Image.new("RGB", cut.window)
     for top in range(height % step // 2 - step, height, step):
@@ -156,11 +182,11 @@ def _shape_masks(name: str, size: tuple[int, int], scale: float) -> tuple[Image.
     return body.image().getchannel("A"), edge.image().getchannel("A")
 
 
-@cache
+@lru_cache(maxsize=128)
 def _letter_tab(letter: str, ink: Ink, cut: Cut) -> Image.Image:
     width, edge = cut.tab + cut.rim, cut.rim // 2
     # At this size B and R are alike, and so are their inks in greyscale, so blue's tab is reversed.
-    paper, lettering = (WHITE, ink) if letter == "B" else (ink, letter_ink(ink))
+    paper, lettering = (WHITE, ink) if letter == "B" and letter_ink(ink) == WHITE else (ink, letter_ink(ink))
     pen = Pen((width, cut.tab), cut.ground)
     pen.rectangle(0, 0, width, 2 * cut.tab, STOCK, cut.rim + edge)
     pen.rectangle(edge, edge, width - edge, 2 * cut.tab, paper, cut.rim)
@@ -169,4 +195,4 @@ def _letter_tab(letter: str, ink: Ink, cut: Cut) -> Image.Image:
 
 
 def letter_ink(ink: Ink) -> Ink:
-    return BLACK if ink in _LIGHT_INKS else WHITE
+    return BLACK if lightness(ink) > 105 else WHITE

@@ -69,6 +69,50 @@ def _ufo(pen: Pen, ink: Ink) -> None:
         pen.dot(x, y, 5.25, WHITE)
 
 
+def _points(count: int, outer: float, inner: float) -> Path:
+    """Returns the outline of a star with this many points, one of them straight up."""
+    return [turned([(0, -inner if step % 2 else -outer)], 180 * step / count)[0] for step in range(2 * count)]
+
+
+def _sun(pen: Pen, ink: Ink) -> None:
+    for ray in range(8):
+        pen.shape(turned([(0, -49), (10, -30), (-10, -30)], 45 * ray), ink)
+    pen.shape(circle(0, 0, 26), ink)
+
+
+def _star(pen: Pen, ink: Ink) -> None:
+    pen.shape([(x, y + 4) for x, y in _points(5, 49, 22)], ink)
+
+
+def _heart(pen: Pen, ink: Ink) -> None:
+    pen.shape([(0, 42), *arc(-21, -15, 23, 23, 135, 336), *arc(21, -15, 23, 23, 204, 405)], ink)
+
+
+def _diamond(pen: Pen, ink: Ink) -> None:
+    pen.shape([(0, -47), (34, 0), (0, 47), (-34, 0)], ink)
+
+
+def _cloud(pen: Pen, ink: Ink) -> None:
+    parts = (circle(-9, -8, 22), circle(18, -1, 17), box(-47, -2, 47, 30, 16))
+    # All the edges go first, so that none is left inside the cloud.
+    for part in parts:
+        pen.outline(part, BLACK, 6)
+    for part in parts:
+        pen.fill(part, ink)
+
+
+def _lightning_bolt(pen: Pen, ink: Ink) -> None:
+    pen.shape([(-8, -46), (26, -46), (10, -14), (32, -14), (-16, 47), (-5, 8), (-29, 8)], ink)
+
+
+def _oval(pen: Pen, ink: Ink) -> None:
+    pen.shape(box(-47, -24, 47, 24, 24), ink)
+
+
+def _squiggle_figure(pen: Pen, ink: Ink) -> None:
+    pen.shape([(x, 1.5 * y) for x, y in _squiggle()], ink)
+
+
 FIGURES: dict[str, Callable[[Pen, Ink], None]] = {
     "circle": _circle,
     "square": _square,
@@ -76,6 +120,14 @@ FIGURES: dict[str, Callable[[Pen, Ink], None]] = {
     "moon": _moon,
     "robot": _robot,
     "UFO": _ufo,
+    "sun": _sun,
+    "star": _star,
+    "heart": _heart,
+    "diamond": _diamond,
+    "cloud": _cloud,
+    "lightning bolt": _lightning_bolt,
+    "oval": _oval,
+    "squiggle": _squiggle_figure,
 }
 
 

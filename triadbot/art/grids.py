@@ -1,4 +1,4 @@
-"""A grid as a picture, face up or face down."""
+"""A grid as a picture, face up or face down, and the sheet of all the cards of a host's deck."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from functools import cache
 from PIL import Image
 
 from triadbot.art.faces import Cut
-from triadbot.art.layout import MARGIN, large_spread, top_under, write_label
+from triadbot.art.layout import MARGIN, PADDING, Spread, large_spread, lay_panel, top_under, write_label
 from triadbot.art.palette import GOLD, PANEL, STOCK, blank, blend, to_indexes
 from triadbot.art.pen import Pen, box, circle, turned
 from triadbot.art.picture import Picture, finish, shorten
-from triadbot.card_words import card_lines
+from triadbot.art.tiles import card_tile, trio_cut
+from triadbot.card_words import card_lines, design_words
 from triadbot.game.cards import PLAIN, Deck, Look
+from triadbot.game.designs import Design
 from triadbot.game.grid import Grid
 from triadbot.language import tr
 
@@ -27,8 +29,28 @@ def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, 
     canvas = blank((spread.width + 2 * MARGIN, top + spread.height + MARGIN))
     write_label(canvas, label)
     spread.lay(canvas, MARGIN, top, grid.cards, look)
-    alt = f"{shorten(caption, 100)}: {'; '.join(card_lines(grid))}" if caption else "; ".join(grid.lines())
-    return finish(canvas, alt, "grid.png")
+    cards = "; ".join(card_lines(grid, look.design) if caption else grid.lines(look.design))
+    return finish(canvas, f"{shorten(caption, 100)}: {cards}" if caption else cards, "grid.png", look.design)
+
+
+def design_picture(design: Design) -> Picture:
+    """Draws a host's 27 cards in colour, and below them the same cards with marks. Each shape has a row."""
+    spread = Spread(replace(trio_cut(Deck.CLASSIC), numbered=False), 27, 9, gap=6)
+    width, height = spread.width + 2 * PADDING, spread.height + 2 * PADDING
+    canvas = blank((width + 2 * MARGIN, 2 * height + 3 * MARGIN))
+    in_colour = Look(design=replace(design, needs_marks=False))
+    for top, look in ((MARGIN, in_colour), (height + 2 * MARGIN, Look(marks=True, design=design))):
+        lay_panel(canvas, MARGIN, top, width, height)
+        for card, at in zip(Deck.CLASSIC.cards, spread.positions(MARGIN + PADDING, top + PADDING), strict=True):
+            canvas.paste(card_tile(card, spread.cut, look), at)
+    shapes, colours, backgrounds = map(", ".join, design_words(design))
+    alt = tr(
+        "All 27 cards, in colour and with marks. Shapes: {shapes}. Colours: {colours}. Backgrounds: {backgrounds}.",
+        shapes=shapes,
+        colours=colours,
+        backgrounds=backgrounds,
+    )
+    return finish(canvas, alt, "deck.png", design)
 
 
 def face_down_picture(deck: Deck, title: str, *, label: str = "") -> Picture:

@@ -1,14 +1,17 @@
-"""The one palette of every picture: the inks, and the blends that appear where two of them meet.
+"""The palette of every picture: the inks, and the blends that appear where two of them meet.
 
 A canvas is a greyscale image whose values are indexes into this palette, so tiles are pasted with no conversion.
+A host's deck adds its own colours after the shared ones, so shared tiles fit on any canvas.
 """
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 
 from PIL import Image
+
+from triadbot.game.designs import Colour, Design
 
 Ink = tuple[int, int, int]
 
@@ -74,24 +77,69 @@ def _colours(inks: frozenset[Ink] | None) -> list[Ink]:
 
 
 COLOURS = _colours(None)
-PALETTE = bytes(channel for colour in COLOURS for channel in colour)
+
+
+def ink_for(colour: Colour) -> Ink:
+    """Returns the nearest ink that comes through exactly, which no eye can tell from the colour."""
+    red, green, blue = (channel // 4 * 4 for channel in colour.rgb)
+    return red, green, blue
+
+
+def is_dark(ink: Ink) -> bool:
+    """Returns whether a black line would be hard to see on this ink."""
+    return lightness(ink) < 72
+
+
+def lightness(ink: Ink) -> float:
+    red, green, blue = ink
+    return 0.299 * red + 0.587 * green + 0.114 * blue
+
+
+def pattern_ink(background: Ink) -> Ink:
+    """Returns the ink of the colour-blind pattern on a background of a host's deck."""
+    return blend(background, WHITE if lightness(background) < 110 else BLACK, 1 / 3)
+
+
+@lru_cache(maxsize=64)
+def _design_colours(design: Design) -> list[Ink]:
+    """Returns every colour that a design's cards and swatches are drawn with."""
+    colours = [*GREYS, *_blends(STOCK, BOARD, 4), *_blends(STOCK, PANEL, 4), *_blends(PANEL, WHITE, 4), MUTED]
+    for ink in map(ink_for, design.colours):
+        colours += [*_blends(ink, BLACK, 5), *_blends(ink, WHITE, 4), blend(ink, STOCK, 0.5), blend(ink, PANEL, 0.5)]
+    for ink in map(ink_for, design.backgrounds):
+        colours += [*_blends(ink, WHITE if is_dark(ink) else BLACK, 3), blend(ink, STOCK, 0.5), pattern_ink(ink)]
+    return list(dict.fromkeys(colours))
+
+
+def palette_of(design: Design | None) -> list[Ink]:
+    return list(dict.fromkeys([*COLOURS, *_design_colours(design)])) if design else COLOURS
+
 
 # Pillow fills a reference's look-up table as it goes, with the GIL released.
 _reference_lock = Lock()
 
 
-@cache
-def _reference(inks: frozenset[Ink] | None) -> tuple[Image.Image, bytes]:
+# Each reference holds a look-up table of half a megabyte.
+@lru_cache(maxsize=32)
+def _reference(inks: frozenset[Ink] | None, design: Design | None) -> tuple[Image.Image, bytes]:
     """Returns an image whose palette is part of ours, and the table that maps its indexes to ours."""
-    colours = _colours(inks)
+    colours = _design_colours(design) if design else _colours(inks)
     reference = Image.new("P", (1, 1))
     reference.putpalette(b"".join(map(bytes, colours)))
-    return reference, bytes(map(COLOURS.index, colours)).ljust(256, b"\0")
+    return reference, bytes(map(palette_of(design).index, colours)).ljust(256, b"\0")
 
 
 def to_indexes(image: Image.Image, *inks: Ink) -> Image.Image:
     """Converts a full-colour drawing to palette indexes. If `inks` are named, only they and the greys are used."""
-    reference, table = _reference(frozenset(inks) or None)
+    return _indexed(image, *_reference(frozenset(inks) or None, None))
+
+
+def to_design_indexes(image: Image.Image, design: Design) -> Image.Image:
+    """Converts a full-colour drawing of a host's card to indexes into the palette of that deck."""
+    return _indexed(image, *_reference(None, design))
+
+
+def _indexed(image: Image.Image, reference: Image.Image, table: bytes) -> Image.Image:
     with _reference_lock:
         indexed = image.quantize(palette=reference, dither=Image.Dither.NONE)
     return Image.frombytes("L", image.size, indexed.tobytes().translate(table))

@@ -12,7 +12,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from triadbot.art.palette import PALETTE, blank
+from triadbot.art.palette import blank, palette_of
+from triadbot.game.designs import Design
 
 ALT_LIMIT = 1024
 # A phone shrinks a picture to fit a box of about these proportions.
@@ -26,9 +27,14 @@ class Picture:
     name: str
 
 
-def finish(canvas: Image.Image, alt: str, name: str) -> Picture:
+def finish(canvas: Image.Image, alt: str, name: str, design: Design | None = None) -> Picture:
+    """Writes a canvas as a PNG. If it shows a host's cards, `design` gives their colours."""
+    return _write(canvas, b"".join(map(bytes, palette_of(design))), alt, name)
+
+
+def _write(canvas: Image.Image, palette: bytes, alt: str, name: str) -> Picture:
     image, png = canvas.copy(), BytesIO()
-    image.putpalette(PALETTE)
+    image.putpalette(palette)
     image.save(png, "PNG", compress_level=4)
     return Picture(png.getvalue(), _fit_alt(alt), name)
 
@@ -51,9 +57,13 @@ def _fit_alt(alt: str, limit: int = ALT_LIMIT) -> str:
 def sheet_picture(*pictures: Picture) -> Picture:
     """Joins pictures in reading order, in whichever number of columns a phone shows largest.
 
-    Each picture gets one line of the alt text.
+    Each picture gets one line of the alt text. They may not show the cards of two different hosts' decks.
     """
     images = [Image.open(BytesIO(each.png)) for each in pictures]
+    palettes = [bytes(image.getpalette() or ()) for image in images]
+    palette = max(palettes, key=len)
+    if not all(map(palette.startswith, palettes)):
+        raise ValueError("A sheet has one palette, so it can show only one host's deck.")
     layouts = ([images[at : at + n] for at in range(0, len(images), n)] for n in range(1, len(images) + 1))
     rows = min(layouts, key=_shrinkage)
     canvas, top = blank(_size(rows)), 0
@@ -65,7 +75,7 @@ def sheet_picture(*pictures: Picture) -> Picture:
             canvas.paste(Image.frombytes(canvas.mode, image.size, image.tobytes()), (left, top))
             left += image.width
         top += height
-    return finish(canvas, _alt_of_all([each.alt for each in pictures]), pictures[0].name)
+    return _write(canvas, palette, _alt_of_all([each.alt for each in pictures]), pictures[0].name)
 
 
 def _size(rows: Sequence[Sequence[Image.Image]]) -> tuple[int, int]:

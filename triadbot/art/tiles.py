@@ -1,17 +1,20 @@
-"""Cards as ready-made tiles. Each is drawn once and shared, so nothing may draw on one."""
+"""Cards as ready-made tiles. They are kept and shared, so nothing may draw on one."""
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PIL import Image
 
 from triadbot.art.faces import Cut, draw_face, ink_of
-from triadbot.art.palette import BOARD, PANEL, STOCK, to_indexes
+from triadbot.art.palette import BOARD, PANEL, STOCK, to_design_indexes, to_indexes
 from triadbot.art.text import Style, coverage
 from triadbot.game.cards import Card, Deck, Look
 
 Position = tuple[int, int]
+
+# The largest tile is 33 kB, so the tiles take at most 34 MB, however many decks are in use.
+TILES_KEPT = 1024
 
 
 def large_cut(deck: Deck) -> Cut:
@@ -29,9 +32,10 @@ def small_cut(deck: Deck) -> Cut:
     return Cut(78, 124, 24, 2, PANEL) if deck is Deck.DEATHMATCH else trio_cut(deck)
 
 
-@cache
+@lru_cache(maxsize=TILES_KEPT)
 def card_tile(card: Card, cut: Cut, look: Look) -> Image.Image:
-    return to_indexes(draw_face(card, cut, look), ink_of(card), STOCK, cut.ground)
+    face = draw_face(card, cut, look)
+    return to_design_indexes(face, look.design) if look.design else to_indexes(face, ink_of(card), STOCK, cut.ground)
 
 
 def draw_number(number: int, cut: Cut) -> tuple[Image.Image, Position]:

@@ -15,6 +15,7 @@ from triadbot.art.tiles import lay_card, small_cut, trio_cut
 from triadbot.art.verdicts import FEATURE_HEIGHT, ICON, INKS, Tone, icon, lay_comparison
 from triadbot.card_words import card_lines, describe_comparison
 from triadbot.game.cards import PLAIN, Look
+from triadbot.game.designs import Design
 from triadbot.game.grid import Grid, Trio, write_trio
 from triadbot.language import tr
 
@@ -64,7 +65,7 @@ def trios_picture(grid: Grid, rows: Sequence[Row], *, title: str, look: Look = P
     write_label(canvas, label)
     for panel, at in placed:
         canvas.paste(panel, at)
-    return finish(canvas, _describe(grid, rows, title), "trios.png")
+    return finish(canvas, _describe(grid, rows, title, look.design), "trios.png", look.design)
 
 
 def _icon_width(row: Row) -> int:
@@ -109,26 +110,27 @@ def _row_panel(grid: Grid, row: Row, width: int, names_below: bool, look: Look) 
     return panel
 
 
-def _describe(grid: Grid, rows: Sequence[Row], title: str) -> str:
+def _describe(grid: Grid, rows: Sequence[Row], title: str, design: Design | None) -> str:
     """Returns alt text that names every trio. To fit, it drops the cards or the features, and then cuts the notes."""
     opening = shorten(title, 100)
     if not opening[:1].isalpha():
         opening = f"{tr('Trios')} {opening}".strip()
-    cards = ". " + tr("Cards: {cards}", cards="; ".join(card_lines(grid)))
+    cards = ". " + tr("Cards: {cards}", cards="; ".join(card_lines(grid, design)))
     for features, ending in ((True, cards), (True, ""), (False, cards), (False, "")):
-        alt = f"{opening}: {_list(grid, rows, 80, features)}{ending}"
+        alt = f"{opening}: {_list(grid, rows, 80, features, design)}{ending}"
         if len(alt) <= ALT_LIMIT:
             return alt
     note_limit = max(1, (ALT_LIMIT - len(opening)) // len(rows) - len("10-11-12 (missed, ); "))
-    return f"{opening}: {_list(grid, rows, note_limit, False)}"
+    return f"{opening}: {_list(grid, rows, note_limit, False, design)}"
 
 
-def _list(grid: Grid, rows: Sequence[Row], note_limit: int, features: bool) -> str:
+def _list(grid: Grid, rows: Sequence[Row], note_limit: int, features: bool, design: Design | None) -> str:
     tones = {Tone.GOOD: tr("right"), Tone.BAD: tr("wrong"), Tone.MISSED: tr("missed"), Tone.PLAIN: ""}
     items = []
     for row in rows:
         comparisons = grid.compare(row.trio) if features and row.explained else ()
-        words = [tones[row.tone], shorten(row.note, note_limit), *map(describe_comparison, comparisons)]
+        compared = [describe_comparison(each, design) for each in comparisons]
+        words = [tones[row.tone], shorten(row.note, note_limit), *compared]
         remark = ", ".join(dict.fromkeys(filter(None, words)))
         items.append(write_trio(row.trio) + (f" ({remark})" if remark else ""))
     return "; ".join(items) or tr("no Haps")

@@ -10,9 +10,11 @@ from PIL import Image
 
 from triadbot.art.faces import BACKGROUNDS, FIGURE_INKS, LETTERS, letter_ink
 from triadbot.art.figures import FIGURES, SHAPES
-from triadbot.art.palette import CORAL, GOLD, MINT, MUTED, PANEL, WHITE, to_indexes
+from triadbot.art.palette import CORAL, GOLD, MINT, MUTED, PANEL, WHITE, Ink, ink_for, to_design_indexes, to_indexes
 from triadbot.art.pen import Pen, box, circle
+from triadbot.art.stencils import tinted
 from triadbot.game.cards import Look
+from triadbot.game.designs import Design
 from triadbot.game.grid import Comparison
 
 ICON = 32
@@ -52,8 +54,11 @@ def lay_comparison(panel: Image.Image, comparison: Comparison, middles: Sequence
     if comparison.spoils:
         panel.paste(_frame(panel.width - 2 * left), (left, top))
     panel.paste(icon(Tone.BAD if comparison.spoils else Tone.GOOD, 22), (left + 7, top + 9))
-    for value, middle in zip(comparison.values, middles, strict=True):
-        swatch = _swatch(comparison.feature, value, look)
+    for value, index, middle in zip(comparison.values, comparison.indexes, middles, strict=True):
+        if look.design:
+            swatch = _designed_swatch(comparison.feature, index, look.design, look.marks)
+        else:
+            swatch = _swatch(comparison.feature, value, look)
         panel.paste(swatch, (middle - swatch.width // 2, top + (FEATURE_HEIGHT - swatch.height) // 2))
 
 
@@ -68,19 +73,46 @@ def _frame(width: int) -> Image.Image:
 def _swatch(feature: str, value: str, look: Look) -> Image.Image:
     """Draws one value of a feature by itself, such as a shape with no colour or a colour with no shape."""
     pen = Pen(_SWATCH, PANEL, scale=0.5 if value in SHAPES else 0.3, centred=True)
-    if value in FIGURES:
-        FIGURES[value](pen, WHITE)
-    elif value in SHAPES:
+    if value in SHAPES:
         pen.fill(SHAPES[value], WHITE)
+    elif value in FIGURES:
+        FIGURES[value](pen, WHITE)
     elif feature == "quantity":
         pen.letter(0, 0, str(("one", "two", "three").index(value) + 1), 100, WHITE)
     elif feature == "colour":
-        pen.rectangle(-80, -36, 80, 36, FIGURE_INKS[value], 36)
-        if look.marks:
-            pen.letter(0, 0, LETTERS[value], 70, letter_ink(FIGURE_INKS[value]))
+        _draw_colour(pen, FIGURE_INKS[value], LETTERS[value] if look.marks else "")
+    elif feature == "background":
+        _draw_framed(pen, BACKGROUNDS[value], MUTED)
     else:
-        pen.rectangle(-80, -44, 80, 44, MUTED if feature == "background" else WHITE)
-        pen.rectangle(-73, -37, 73, 37, BACKGROUNDS.get(value, WHITE if value == "solid" else PANEL))
+        _draw_framed(pen, WHITE if value == "solid" else PANEL, WHITE)
         for left in range(-53, 60, 33) if value == "lined" else ():
             pen.rectangle(left, -37, left + 10, 37, WHITE)
     return to_indexes(pen.image())
+
+
+@lru_cache(maxsize=256)
+def _designed_swatch(feature: str, index: int, design: Design, marks: bool) -> Image.Image:
+    """Draws one of a design's colours, backgrounds or shapes by itself."""
+    pen = Pen(_SWATCH, PANEL, scale=0.3, centred=True)
+    if feature == "colour":
+        # A host's colour may be as dark as the panel.
+        pen.rectangle(-85, -41, 85, 41, MUTED, 41)
+        _draw_colour(pen, ink_for(design.colours[index]), design.letters[index] if marks else "")
+    elif feature == "background":
+        _draw_framed(pen, ink_for(design.backgrounds[index]), MUTED)
+    swatch = pen.image()
+    if feature not in ("colour", "background"):
+        shape = tinted(design.shapes[index], WHITE, swatch.height)
+        swatch.paste(shape, ((swatch.width - shape.width) // 2, 0), shape)
+    return to_design_indexes(swatch, design)
+
+
+def _draw_colour(pen: Pen, ink: Ink, letter: str) -> None:
+    pen.rectangle(-80, -36, 80, 36, ink, 36)
+    if letter:
+        pen.letter(0, 0, letter, 70, letter_ink(ink))
+
+
+def _draw_framed(pen: Pen, ink: Ink, frame: Ink) -> None:
+    pen.rectangle(-80, -44, 80, 44, frame)
+    pen.rectangle(-73, -37, 73, 37, ink)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
 
 from triadbot.game.cards import Card, Deck
 from triadbot.game.causes import Cause, Flaw, UnreadableError
+from triadbot.game.designs import Design
 
 _CHOICES = {
     deck: {
@@ -18,8 +20,6 @@ _CHOICES = {
     }
     for deck in Deck
 }
-_SHAPES = {shape: deck for deck in Deck for shape in _CHOICES[deck]["shape"]}
-_VALUES = sorted({value for choices in _CHOICES.values() for values in choices.values() for value in values})
 _QUANTITIES = {"1": "one", "2": "two", "3": "three"}
 
 
@@ -46,7 +46,7 @@ _SPELLINGS = _meanings(
     one="1 1x x1 single",
     two="2 2x x2",
     three="3 3x x3",
-) | {f"{shape}s": shape for shape in _SHAPES}
+)
 _PHRASES = {
     re.compile(r"\b(?:half|semi|part(?:ly|ial|ially)?)[- –]?(?:fill(?:ed)?|full|shaded|solid)\b"): "lined",
     re.compile(r"\bcross[- ]hatched\b"): "lined",
@@ -60,6 +60,62 @@ _ON = ("on", "over", "against")
 _NUMBERING = re.compile(r"\W*(?:card\W*)?(?P<number>\d{1,3})(?!\d|x\b)(?P<mark> ?[:.)])?")
 
 
+class Vocabulary:
+    """The words that cards are written in: those of the built-in decks, or those of one host's deck."""
+
+    def __init__(
+        self,
+        choices: dict[Deck, dict[str, list[str]]],
+        spellings: dict[str, str],
+        phrases: dict[re.Pattern[str], str],
+        doubtful: dict[str, str],
+    ) -> None:
+        self.choices = choices
+        """For each deck and each of its features, the word for each value."""
+        self.shapes = {shape: deck for deck in choices for shape in choices[deck]["shape"]}
+        self.values = sorted({value for deck in choices.values() for values in deck.values() for value in values})
+        other_spellings = spellings | {f"{shape}s": shape for shape in self.shapes}
+        self.spellings = {word: meaning for word, meaning in other_spellings.items() if word not in self.values}
+        self.phrases, self.doubtful = phrases, doubtful
+
+    @classmethod
+    def of(cls, design: Design, deck: Deck = Deck.CLASSIC) -> Vocabulary:
+        """Returns the words of a host's deck, which are read as cards of `deck`. That must have 27 cards."""
+        words = [[one_word(name) for name in names] for names in design.words]
+        longest_first = sorted((name for names in design.words for name in names), key=len, reverse=True)
+        phrases = {
+            re.compile(r"\b" + r"[^\w,;|\t]{0,3}".join(parts)): one_word(name)
+            for name in longest_first
+            if len(parts := _parts(name)) > 1
+        }
+        spellings = {"gray": "grey", "grey": "gray"}
+        known = {word: meaning for word, meaning in spellings.items() if any(meaning in each for each in words)}
+        return cls({deck: dict(zip(_CHOICES[deck], words, strict=True))}, known, phrases, {})
+
+    def knows(self, word: str) -> bool:
+        return word in self.values or word in self.doubtful
+
+    def describe(self, card: Card) -> str:
+        """Words a card for a message. A host's names keep only their letters and digits, so it is safe to post."""
+        if self is BUILT_IN_WORDS:
+            return str(card)
+        features = self.choices[card.deck].values()
+        shape, colour, background = (words[value] for words, value in zip(features, card.features, strict=True))
+        return f"{colour} {shape} on {background}"
+
+
+BUILT_IN_WORDS = Vocabulary(_CHOICES, _SPELLINGS, _PHRASES, _DOUBTFUL)
+
+
+def one_word(name: str) -> str:
+    """Returns a name as the reader knows it: in lower case, with only its letters and digits."""
+    return "".join(_parts(name))
+
+
+def _parts(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower())
+
+
 @dataclass(frozen=True, slots=True)
 class CardText:
     """A piece of text that may describe a card, or may be only a title or a remark."""
@@ -70,10 +126,12 @@ class CardText:
     words: tuple[str, ...]
     labels: tuple[tuple[int, str], ...]
     """For each word that the text labels with a feature, the word's index in `words` and that feature."""
+    vocabulary: Vocabulary = field(repr=False)
 
     @property
     def deck(self) -> Deck | None:
-        return next((_SHAPES[word] for word in self.words if word in _SHAPES), None)
+        shapes = self.vocabulary.shapes
+        return next((shapes[word] for word in self.words if word in shapes), None)
 
     @property
     def is_whole(self) -> bool:
@@ -85,35 +143,35 @@ class CardText:
         # Titles have numbers too, so numbers count only once.
         words = [word for word in self.words[:12] if word not in _QUANTITIES.values()]
         has_number = self.number is not None or (bool(self.words) and self.words[0] in _QUANTITIES.values())
-        return has_number + bool(self.labels) + sum(_nearest(word) is not None for word in words)
+        return has_number + bool(self.labels) + sum(_nearest(word, self.vocabulary) is not None for word in words)
 
     @property
     def is_surely_card(self) -> bool:
-        known = sum(word in _VALUES or word in _DOUBTFUL for word in self.words)
+        known = sum(map(self.vocabulary.knows, self.words))
         if self.deck:
             return known >= 3 or (known == 2 and self.signs >= 3)
-        return known >= 2 and any(_nearest(word) in _SHAPES for word in self.words[:12])
+        return known >= 2 and any(_nearest(word, self.vocabulary) in self.vocabulary.shapes for word in self.words[:12])
 
     def error(self, flaw: Flaw, **facts: int | str) -> UnreadableError:
         return UnreadableError(Cause(flaw, facts, self.line, self.item))
 
 
-def card_text(text: str, line: int, item: int | None = None) -> CardText:
+def card_text(text: str, vocabulary: Vocabulary, line: int = 0, item: int | None = None) -> CardText:
     """Splits lower-case text into a card's number, its words and their labels, without checking them."""
     numbering = _NUMBERING.match(text)
-    words, labels = _labelled_words(text[numbering.end() :] if numbering else text)
-    found = CardText(line, item, int(numbering["number"]) if numbering else None, words, labels)
+    words, labels = _labelled_words(text[numbering.end() :] if numbering else text, vocabulary)
+    found = CardText(line, item, int(numbering["number"]) if numbering else None, words, labels, vocabulary)
     # The 2 of "2 red lined ovals" is a quantity; that of "2 red circle on black" or "2 one red lined oval" is not.
     lacks_quantity = found.deck is Deck.DEATHMATCH and set(words).isdisjoint(_QUANTITIES.values())
     if numbering and lacks_quantity and not numbering["mark"]:
-        return CardText(line, item, None, *_labelled_words(text))
+        return CardText(line, item, None, *_labelled_words(text, vocabulary), vocabulary)
     return found
 
 
-def _labelled_words(text: str) -> tuple[tuple[str, ...], tuple[tuple[int, str], ...]]:
+def _labelled_words(text: str, vocabulary: Vocabulary) -> tuple[tuple[str, ...], tuple[tuple[int, str], ...]]:
     words: list[str] = []
     labels: dict[int, str] = {}
-    for pattern, word in _PHRASES.items():
+    for pattern, word in vocabulary.phrases.items():
         text = pattern.sub(word, text)
     for phrase in re.split(r"[,;|\t()]", text):
         typed = [each for each in re.findall(r"([^\W_]+)[ *_]*([:=]?)", phrase) if each[0] not in _FILLERS]
@@ -124,48 +182,51 @@ def _labelled_words(text: str) -> tuple[tuple[str, ...], tuple[tuple[int, str], 
             elif word in LABELS:
                 before = words[-1] if len(words) > start else None
                 is_taken = labels.get(len(words) - 1, LABELS[word]) != LABELS[word]
-                after = [_SPELLINGS.get(each, each) for each, _ in typed[place + 1 : place + 3]]
-                looks_back = not colon and not is_taken and _labels_the_word_before(LABELS[word], before, after)
+                after = [vocabulary.spellings.get(each, each) for each, _ in typed[place + 1 : place + 3]]
+                may_look_back = not colon and not is_taken
+                looks_back = may_look_back and _labels_the_word_before(LABELS[word], before, after, vocabulary)
                 labels[len(words) - looks_back] = LABELS[word]
             else:
-                words.append(_SPELLINGS.get(word, word))
+                words.append(vocabulary.spellings.get(word, word))
     return tuple(words), tuple(labels.items())
 
 
-def _labels_the_word_before(feature: str, before: str | None, after: list[str]) -> bool:
+def _labels_the_word_before(feature: str, before: str | None, after: list[str], vocabulary: Vocabulary) -> bool:
     """Whether a label follows its value, as in "grey background red moon" but not "moon background grey"."""
-    if before is None or (before in _SHAPES) != (feature == "shape"):
+    if before is None or (before in vocabulary.shapes) != (feature == "shape"):
         return False
-    return not (len(after) == 1 and any(after[0] in choices.get(feature, ()) for choices in _CHOICES.values()))
+    return not (len(after) == 1 and any(after[0] in choices.get(feature, ()) for choices in vocabulary.choices.values()))
 
 
 @lru_cache(maxsize=1024)
-def _nearest(word: str) -> str | None:
-    if word in _DOUBTFUL:
+def _nearest(word: str, vocabulary: Vocabulary) -> str | None:
+    if word in vocabulary.doubtful:
         return word
-    return next(iter(get_close_matches(word[:30], _VALUES, n=1, cutoff=0.8)), None)
+    return next(iter(get_close_matches(word[:30], vocabulary.values, n=1, cutoff=0.8)), None)
 
 
 def read_card(text: CardText) -> Card:
+    vocabulary = text.vocabulary
     for word in text.words:
-        if word not in _VALUES and word not in _DOUBTFUL:
-            if nearest := _nearest(word):
+        if not vocabulary.knows(word):
+            if nearest := _nearest(word, vocabulary):
                 raise text.error(Flaw.MISSPELT_WORD, word=word[:30], nearest=nearest)
             raise text.error(Flaw.UNKNOWN_WORD, word=word[:30])
     deck = text.deck
     if deck is None:
         raise text.error(Flaw.NO_SHAPE)
-    choices, labels = _CHOICES[deck], dict(text.labels)
+    choices, labels = vocabulary.choices[deck], dict(text.labels)
     found: dict[str, int] = {}
-    # Grey is both a colour and a background in the Finale's deck, so it takes whichever the other words leave.
-    places = sorted(range(len(text.words)), key=lambda place: text.words[place] == "grey" and place not in labels)
+    # A word of two features, such as the Finale's grey, takes whichever the other words leave.
+    shared = {word for word in text.words if sum(word in values for values in choices.values()) > 1}
+    places = sorted(range(len(text.words)), key=lambda place: text.words[place] in shared and place not in labels)
     for place in places:
         word = text.words[place]
-        value = _DOUBTFUL.get(word, word) if deck is Deck.DEATHMATCH else word
+        value = vocabulary.doubtful.get(word, word) if deck is Deck.DEATHMATCH else word
         features = [labels[place]] if place in labels else list(choices)
         feature = next((each for each in features if each not in found and value in choices.get(each, ())), None)
         if feature is None:
-            raise text.error(Flaw.MISPLACED_WORD, word=word, example=str(deck.cards[-2]))
+            raise text.error(Flaw.MISPLACED_WORD, word=word, example=vocabulary.describe(deck.cards[-2]))
         found[feature] = choices[feature].index(value)
     for feature, values in choices.items():
         if feature not in found:

@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import cache
 from itertools import product
 
+from triadbot.game.designs import Design
+
 
 @dataclass(frozen=True, slots=True)
 class Feature:
@@ -76,11 +78,20 @@ class Card:
         """The value of each feature, in the order of `Deck.features`."""
         return tuple(feature.values[value] for feature, value in zip(self.deck.features, self.features, strict=True))
 
+    def words_in(self, design: Design | None) -> tuple[str, ...]:
+        """Returns the design's name for each of the card's values, or the usual words if there is no design."""
+        if not design:
+            return self.words
+        return tuple(names[value] for names, value in zip(design.words, self.features, strict=True))
+
     def __str__(self) -> str:
+        return self.described()
+
+    def described(self, design: Design | None = None) -> str:
         """Words the card as the alt text of a grid in play does, which is in English for every language."""
         if self.deck is Deck.DEATHMATCH:
             return " ".join(self.words) + ("" if self.words[0] == "one" else "s")
-        figure, colour, background = self.words
+        figure, colour, background = self.words_in(design)
         return f"{colour} {figure} on {background}"
 
 
@@ -107,6 +118,12 @@ class Look:
 
     marks: bool = False
     """Whether each colour has a letter and each background a pattern, for colour-blind players."""
+    design: Design | None = None
+    """A host's own deck, in place of the Classic or Finale artwork. Death Match cards can't have one."""
+
+    def __post_init__(self) -> None:
+        if self.design and self.design.needs_marks:
+            object.__setattr__(self, "marks", True)
 
 
 PLAIN = Look()

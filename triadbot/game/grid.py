@@ -8,6 +8,7 @@ from itertools import combinations
 from random import Random
 
 from triadbot.game.cards import Card, Deck, Feature, completing_card
+from triadbot.game.designs import Design
 
 Trio = tuple[int, int, int]
 """Three card numbers in rising order. A trio may or may not be a Hap."""
@@ -32,6 +33,15 @@ class Comparison:
 
     feature: str
     values: tuple[str, ...]
+    indexes: tuple[int, ...] = field(default=(), compare=False)
+    """The position of each value among the feature's three."""
+
+    def words_in(self, design: Design | None) -> tuple[str, ...]:
+        """Returns the design's name for each value."""
+        if not design:
+            return self.values
+        names = design.words[{"colour": 1, "background": 2}.get(self.feature, 0)]
+        return tuple(names[index] for index in self.indexes)
 
     @property
     def spoils(self) -> bool:
@@ -72,9 +82,9 @@ class Grid:
         # Three values that are all the same or all different sum to 0 modulo 3.
         return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio) if sum(values) % 3)
 
-    def lines(self) -> list[str]:
+    def lines(self, design: Design | None = None) -> list[str]:
         """Returns a numbered line in English for each card, as in alt text and in the output of `triadbot deal`."""
-        return [f"{number}: {card}" for number, card in enumerate(self.cards, 1)]
+        return [f"{number}: {card.described(design)}" for number, card in enumerate(self.cards, 1)]
 
     def _by_feature(self, trio: Trio) -> Iterable[tuple[Feature, int, int, int]]:
         first, second, third = map(self.card, trio)
@@ -83,7 +93,7 @@ class Grid:
 
 def _compared(feature: Feature, first: int, second: int, third: int) -> Comparison:
     words = feature.values
-    return Comparison(feature.name, (words[first], words[second], words[third]))
+    return Comparison(feature.name, (words[first], words[second], words[third]), (first, second, third))
 
 
 def deal(deck: Deck, haps: range, rng: Random) -> Grid:

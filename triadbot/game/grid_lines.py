@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from triadbot.game.card_text import LABELS, CardText, card_text
+from triadbot.game.card_text import LABELS, CardText, Vocabulary, card_text
 from triadbot.game.causes import Cause, Flaw, UnreadableError
 
 # Sixty grids of twelve cards fit, with a heading for each. The limits keep the reading quick.
@@ -39,6 +39,7 @@ class _Header:
 
     separator: str
     names: list[str]
+    vocabulary: Vocabulary
 
     def row(self, line: str) -> tuple[str, str] | None:
         """Returns a row's card as text with its features labelled, and the name of its grid.
@@ -53,13 +54,13 @@ class _Header:
         number = next((f"{cell}: " for name, cell in named if name in _NUMBER_COLUMNS and cell.isdecimal()), "")
         grid = next((cell for name, cell in named if name in _GRID_COLUMNS), "")
         if not features:
-            whole = [cell for name, cell in named if name not in _NOTES_COLUMNS and card_text(cell, 0).is_whole]
+            whole = [cell for name, cell in named if name not in _NOTES_COLUMNS and card_text(cell, self.vocabulary).is_whole]
             return (number + whole[0], grid) if len(whole) == 1 else None
         card = ", ".join(f"{feature}: {cell}" for feature, cell in features if cell)
         return (number + card, grid) if sum(bool(cell) for _, cell in features) > 1 else None
 
 
-def card_texts(text: str) -> Iterator[CardText | None]:
+def card_texts(text: str, vocabulary: Vocabulary) -> Iterator[CardText | None]:
     """Yields each card, title and remark in order, and None wherever a new grid may begin."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
     # Not `splitlines`, which also counts breaks that an editor does not.
@@ -68,19 +69,19 @@ def card_texts(text: str) -> Iterator[CardText | None]:
     if len(filled) > _MAX_LINES or max(map(len, filled), default=0) > _LONGEST_LINE:
         raise UnreadableError(Cause(Flaw.LONG_TEXT))
     header, grid_name = None, ""
-    for number, line in _rows(lines):
+    for number, line in _rows(lines, vocabulary):
         if not re.search(r"[^\W_]", line):
             yield None
-        elif new_header := _header(line):
+        elif new_header := _header(line, vocabulary):
             header = new_header
             yield None
         elif header and (row := header.row(line)):
             if row[1] not in ("", grid_name):
                 grid_name = row[1]
                 yield None
-            yield card_text(row[0], number)
+            yield card_text(row[0], vocabulary, number)
         else:
-            yield from _on_line(line, number)
+            yield from _on_line(line, number, vocabulary)
 
 
 def _without_tags(text: str) -> str:
@@ -97,14 +98,14 @@ def _without_tags(text: str) -> str:
     return _TAG.sub(in_its_place, text)
 
 
-def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
+def _rows(lines: list[str], vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
     """Yields each line with its number. A table's row whose quoted cell has line breaks is joined into one line."""
     start, header = 0, None
     while start < len(lines):
         separators = header.separator if header else _SEPARATORS
         count = max(_lines_in_row(lines, start, each) for each in separators) if '"' in lines[start] else 1
         row = " ".join(lines[start : start + count])
-        header = (_header(row) if row.strip() else None) or header
+        header = (_header(row, vocabulary) if row.strip() else None) or header
         if not header:
             count, row = 1, lines[start]
         yield start + 1, row
@@ -126,32 +127,32 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip(" \"'*_`").removesuffix(".0") for cell in cells]
 
 
-def _header(line: str) -> _Header | None:
+def _header(line: str, vocabulary: Vocabulary) -> _Header | None:
     for separator in f"{_SEPARATORS} ":
         names = [re.sub(r"\W", "", cell) for cell in _cells(line, separator)]
         features = {LABELS[name] for name in names if name in LABELS}
-        if len(features) >= 3 and not card_text(line, 0).deck:
+        if len(features) >= 3 and not card_text(line, vocabulary).deck:
             # "Number" is a Death Match card's quantity only where no other column is.
             has_quantity = any(LABELS.get(name) == "quantity" and name != "number" for name in names)
             if has_quantity or "shading" not in features:
                 names = ["card" if name == "number" else name for name in names]
             # Columns lined up with spaces can't be told from the words in them.
-            return _Header(separator, names) if separator != " " else _Header("\t", names)
+            return _Header(separator if separator != " " else "\t", names, vocabulary)
         if separator != " " and "card" in names and not set(names).isdisjoint(_NOTES_COLUMNS):
-            return _Header(separator, ["card" if name in LABELS else name for name in names])
+            return _Header(separator, ["card" if name in LABELS else name for name in names], vocabulary)
     return None
 
 
-def _on_line(line: str, number: int) -> Iterator[CardText | None]:
-    if (caption := _CAPTION.match(line)) and not card_text(caption[0], number).is_surely_card:
+def _on_line(line: str, number: int, vocabulary: Vocabulary) -> Iterator[CardText | None]:
+    if (caption := _CAPTION.match(line)) and not card_text(caption[0], vocabulary).is_surely_card:
         line = line[caption.end() :]
         yield None
     if row_name := _ROW_NAME.match(line):
         line = line[row_name.end() :]
     cells = [cell for cell in _CELL_BREAK.split(line) if re.search(r"[^\W_]", cell)]
-    cards = [card_text(each, number, item) for item, each in enumerate(_joined(cells), 1)]
+    cards = [card_text(each, vocabulary, number, item) for item, each in enumerate(_joined(cells, vocabulary), 1)]
     if sum(card.is_surely_card for card in cards) < 2:
-        yield from [card_text(line, number)] if cells else []
+        yield from [card_text(line, vocabulary, number)] if cells else []
         return
     # A number in front of only the first card is its row's.
     if all(card.number is None for card in cards[1:]):
@@ -159,12 +160,12 @@ def _on_line(line: str, number: int) -> Iterator[CardText | None]:
     yield from cards
 
 
-def _joined(cells: list[str]) -> Iterator[str]:
+def _joined(cells: list[str], vocabulary: Vocabulary) -> Iterator[str]:
     """Joins neighbouring cells into whole cards, since a cell may hold only part of one, as in "circle, red, black"."""
     card: list[str] = []
     for cell in cells:
-        so_far = card_text(",".join(card), 0)
-        if so_far.is_whole or len(card) > 5 or (so_far.is_surely_card and card_text(cell, 0).is_surely_card):
+        so_far = card_text(",".join(card), vocabulary)
+        if so_far.is_whole or len(card) > 5 or (so_far.is_surely_card and card_text(cell, vocabulary).is_surely_card):
             yield ",".join(card)
             card = []
         card.append(cell)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from triadbot.game.card_text import CardText, read_card
+from triadbot.game.card_text import BUILT_IN_WORDS, CardText, Vocabulary, read_card
 from triadbot.game.cards import Card
 from triadbot.game.causes import Cause, Flaw, UnreadableError
 from triadbot.game.grid import Grid
@@ -31,9 +31,9 @@ class _Listing:
         return deck.grid_size - len(self.cards)
 
 
-def read_grid(text: str) -> Grid:
+def read_grid(text: str, vocabulary: Vocabulary = BUILT_IN_WORDS) -> Grid:
     """Reads one grid of three or more different cards of one deck. It need not be full."""
-    first, *others = _listings(text)
+    first, *others = _listings(text, vocabulary)
     if others and first.missing:
         raise _not_a_card(first.after[0])
     grid = _read(first)
@@ -44,10 +44,10 @@ def read_grid(text: str) -> Grid:
     return grid
 
 
-def read_grids(text: str) -> list[Grid]:
+def read_grids(text: str, vocabulary: Vocabulary = BUILT_IN_WORDS) -> list[Grid]:
     """Reads one or more full grids, which are separated by blank lines or headings."""
     grids = []
-    for listing in _listings(text):
+    for listing in _listings(text, vocabulary):
         size = len(listing.cards) + listing.missing
         if listing.missing < 0:
             raise listing.cards[-1].error(Flaw.NOT_FULL, last=len(listing.cards), size=size)
@@ -57,11 +57,11 @@ def read_grids(text: str) -> list[Grid]:
     return grids
 
 
-def _listings(text: str) -> list[_Listing]:
+def _listings(text: str, vocabulary: Vocabulary) -> list[_Listing]:
     listings = [_Listing()]
     gaps: list[int] = []
     """The number of cards so far at each blank line of this listing."""
-    for each in card_texts(text):
+    for each in card_texts(text, vocabulary):
         listing = listings[-1]
         if each is None:
             gaps.append(len(listing.cards))
@@ -98,7 +98,8 @@ def _read(listing: _Listing) -> Grid:
         _check_nothing_is_skipped(listing)
     # Some players say "shaded" for lined and others for solid, so it is taken only beside solid and without lined.
     words = {word: text for text in reversed(listing.cards) for word in text.words}
-    if "shaded" in words and ("lined" in words or "solid" not in words):
+    vocabulary = listing.cards[0].vocabulary
+    if "shaded" in vocabulary.doubtful and "shaded" in words and ("lined" in words or "solid" not in words):
         raise words["shaded"].error(Flaw.UNKNOWN_WORD, word="shaded")
     cards: dict[Card, CardText] = {}
     for place, text in enumerate(listing.cards, 1):
@@ -106,10 +107,11 @@ def _read(listing: _Listing) -> Grid:
         first = next(iter(cards), card)
         if card.deck is not first.deck:
             raise text.error(Flaw.OTHER_DECK, card=str(card), first=str(first), line=cards[first].line)
-        if {"purple", "blue"} <= {word for each in (*cards.values(), text) for word in each.words}:
+        so_far = {word for each in (*cards.values(), text) for word in each.words}
+        if "purple" in vocabulary.doubtful and {"purple", "blue"} <= so_far:
             raise text.error(Flaw.PURPLE_AND_BLUE)
         if card in cards:
-            raise text.error(Flaw.REPEATED_CARD, card=str(card), line=cards[card].line)
+            raise text.error(Flaw.REPEATED_CARD, card=vocabulary.describe(card), line=cards[card].line)
         if text.number not in (None, place):
             raise text.error(Flaw.MISNUMBERED, place=place, number=text.number or 0)
         cards[card] = text

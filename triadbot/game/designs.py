@@ -1,0 +1,66 @@
+"""A design is a host's own deck: other shapes, colours and backgrounds for the 27 cards.
+
+The first shape stands for the first value of a 27-card deck's first feature, and so on. Rules and grid codes know a
+card only by those positions, so a design changes neither.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    name: str
+    stencil: bytes | None = field(default=None, repr=False)
+    """A host's picture, as `art.uploads` has prepared it. If it is None, the bot draws the shape of this name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Colour:
+    name: str
+    rgb: tuple[int, int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    name: str
+    shapes: tuple[Shape, ...]
+    colours: tuple[Colour, ...]
+    backgrounds: tuple[Colour, ...]
+    needs_marks: bool = False
+    """Whether everyone gets the colour-blind marks, because it takes full colour vision to tell the cards apart."""
+
+    @property
+    def words(self) -> tuple[tuple[str, ...], ...]:
+        """The names of the shapes, of the colours and of the backgrounds."""
+        return tuple(tuple(each.name for each in feature) for feature in (self.shapes, self.colours, self.backgrounds))
+
+    @property
+    def letters(self) -> tuple[str, ...]:
+        """A different letter from A to Z for each colour. It is the name's initial, unless an earlier colour has it."""
+        choices = [_letters_for(colour.name) for colour in self.colours]
+        initials = [each[:1] for each in choices]
+        letters: list[str] = []
+        for own in choices:
+            free = [each for each in own[1:] + ascii_uppercase if each not in initials]
+            letters.append(next(each for each in (*own[:1], *free) if each not in letters))
+        return tuple(letters)
+
+
+def _letters_for(name: str) -> str:
+    """Returns the initials of a name's words and then all its letters, leaving out accents and other scripts."""
+    capitals = unicodedata.normalize("NFKD", name).upper()
+    initials = "".join(word[0] for word in capitals.split())
+    return "".join(each for each in initials + capitals if each in ascii_uppercase)
+
+
+# The shades are our own. They differ in lightness, so that colour-blind players can tell them apart.
+FOURTH_SEASON = Design(
+    "tv4",
+    (Shape("sun"), Shape("moon"), Shape("star")),
+    (Colour("orange", (252, 164, 28)), Colour("green", (0, 124, 52)), Colour("purple", (140, 52, 224))),
+    (Colour("black", (16, 16, 16)), Colour("white", (252, 252, 252)), Colour("grey", (136, 136, 136))),
+)
