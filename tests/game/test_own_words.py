@@ -63,7 +63,12 @@ def test_a_verdict_uses_the_decks_words_and_guesses_no_plural():
 
 @pytest.mark.parametrize(
     ("colours", "letters"),
-    [("green,gold,red", "GOR"), ("green,grey,red", "GER"), ("light blue,light green,écru", "LGE"), ("빨강,blue,노랑", "ABC")],
+    [
+        ("green,gold,red", "GOR"),
+        ("green,grey,red", "GER"),
+        ("light blue,light green,écru", "LGE"),
+        ("빨강,blue,노랑", "ABC"),
+    ],
 )
 def test_each_colour_has_its_own_letter(colours, letters):
     assert "".join(named("a,b,c", colours, "d,e,f").letters) == letters

@@ -29,7 +29,11 @@ FIGURE_INKS = {
 _LINE_INKS = {"red": palette.RED, "blue": palette.DEEP_BLUE, "green": palette.DEEP_GREEN}
 # From the darkest background to the lightest.
 PATTERNS = ("dots", "stripes", "squares")
-_USUAL_PATTERNS = {"black": ("dots", palette.GREY), "grey": ("stripes", palette.SLATE), "white": ("squares", palette.SILVER)}
+_USUAL_PATTERNS = {
+    "black": ("dots", palette.GREY),
+    "grey": ("stripes", palette.SLATE),
+    "white": ("squares", palette.SILVER),
+}
 
 
 @dataclass(frozen=True, slots=True)

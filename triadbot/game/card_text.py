@@ -195,7 +195,9 @@ def _labels_the_word_before(feature: str, before: str | None, after: list[str], 
     """Whether a label follows its value, as in "grey background red moon" but not "moon background grey"."""
     if before is None or (before in vocabulary.shapes) != (feature == "shape"):
         return False
-    return not (len(after) == 1 and any(after[0] in choices.get(feature, ()) for choices in vocabulary.choices.values()))
+    return not (
+        len(after) == 1 and any(after[0] in choices.get(feature, ()) for choices in vocabulary.choices.values())
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -54,7 +54,9 @@ class _Header:
         number = next((f"{cell}: " for name, cell in named if name in _NUMBER_COLUMNS and cell.isdecimal()), "")
         grid = next((cell for name, cell in named if name in _GRID_COLUMNS), "")
         if not features:
-            whole = [cell for name, cell in named if name not in _NOTES_COLUMNS and card_text(cell, self.vocabulary).is_whole]
+            whole = [
+                cell for name, cell in named if name not in _NOTES_COLUMNS and card_text(cell, self.vocabulary).is_whole
+            ]
             return (number + whole[0], grid) if len(whole) == 1 else None
         card = ", ".join(f"{feature}: {cell}" for feature, cell in features if cell)
         return (number + card, grid) if sum(bool(cell) for _, cell in features) > 1 else None
