@@ -16,15 +16,17 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
 from triadbot.features.solo import SoloFeature
+from triadbot.features.solo.presenter import answers_page
 from triadbot.game.actions import Action, Kind
 from triadbot.game.cards import Deck
 from triadbot.game.causes import UnreadableError
 from triadbot.game.codes import read_code
-from triadbot.game.formats.solo import PRACTICE
+from triadbot.game.formats.solo import PRACTICE, Run
 from triadbot.game.grid import Grid
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter
+from triadbot.play.settings import Looks
 
 
 @dataclass(eq=False)
@@ -32,6 +34,7 @@ class PracticeCommands(commands.Cog):
     games: Games
     router: CallRouter
     calls: CallTaker
+    looks: Looks
     solo: SoloFeature
 
     @app_commands.command(description="A solo run: find every Hap, then call Gyul")
@@ -67,7 +70,16 @@ class PracticeCommands(commands.Cog):
         for run in self.games.live.of_person(interaction.user_id, PRACTICE):
             self.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
 
+    @on_route("answers")
+    async def show_answers(self, interaction: Interaction, game_id: str) -> None:
+        game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
+        if not game or game.format is not PRACTICE or not isinstance(game.state, Run) or not game.state.ending:
+            raise PlayerError(tr("That result is no longer stored."))
+        await interaction.say(answers_page(game.state, await self.looks.wanted_by(interaction.user_id)))
+
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(PracticeCommands(parts.games, parts.router, parts.calls, parts.feature(SoloFeature)))
+    await bot.add_cogs(
+        PracticeCommands(parts.games, parts.router, parts.calls, parts.looks, parts.feature(SoloFeature))
+    )

@@ -3,8 +3,9 @@
 A board is reached in one of two ways, which is chosen once for each game. A `ChannelBoard` is public and stays in its
 channel. A `PrivateBoard` is seen only by its player, and follows them from place to place.
 
-Either is edited while it is the last message where it is, and is otherwise posted again. An interaction's token is
-used where it can be, since that spends none of the bot's requests. Nothing here is stored, so a restart loses it.
+Either is edited while it is the last message where it is, and is otherwise posted again. The old message of a
+public board then goes: see `leftovers.py`. An interaction's token is used where it can be, since that spends none of
+the bot's requests. Nothing here is stored, so a restart loses it.
 """
 
 from __future__ import annotations
@@ -22,10 +23,11 @@ import discord
 from triadbot.chat.failures import if_possible, reaching_discord
 from triadbot.chat.gateway import GatewayCheck
 from triadbot.chat.ids import time_of
-from triadbot.chat.interaction import TOKEN_LASTS, Interaction, Pressed
+from triadbot.chat.interaction import Interaction, Pressed
+from triadbot.chat.leftovers import Leftovers
 from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.post import Attachment, Drawing, Post
-from triadbot.chat.presenter import Keys, Presenter
+from triadbot.chat.presenter import Keys, Presenter, ShownRefusal
 from triadbot.chat.sender import Sender
 from triadbot.game.actions import SECOND, Ending, Entry, Refusal
 from triadbot.game.formats.format import AnyFormat
@@ -33,7 +35,7 @@ from triadbot.play.display import Delivery, GoneError, News, OutOfReachError, Un
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Clock
-from triadbot.store.records import Place, Player
+from triadbot.store.records import Place, Player, Record
 
 _LOOKED_THROUGH = 30
 # discord.py waits at least this long before it sends a follow-up again.
@@ -55,7 +57,7 @@ class Boards:
     def __getitem__(self, game: LiveGame) -> Board:
         if game not in self._boards:
             kind: type[Board] = PrivateBoard if game.format.audience.follows_player else ChannelBoard
-            self._boards[game] = kind(self, self.presenters[game.format])
+            self._boards[game] = kind(self, game.record)
         return self._boards[game]
 
 
@@ -70,40 +72,47 @@ class BoardChange:
 class Board(ABC):
     """Remembers what one game's board shows, and changes it. It has no link to its game, so both can be freed."""
 
-    def __init__(self, boards: Boards, presenter: Presenter[Any]) -> None:
+    def __init__(self, boards: Boards, record: Record) -> None:
         self._client, self._clock, self._languages = boards.client, boards.clock, boards.languages
         self._sender, self._gateway = boards.sender, boards.gateway
-        self.presenter = presenter
+        self.presenter = boards.presenters[record.format]
+        self.leftovers = Leftovers(record, boards.client, boards.clock, boards.sender)
         self.message_id: int | None = None
         self.is_opening = False
-        """This is true while the message is a match's first post, which holds its rules and so is never edited."""
+        """This is true while the message is a match's first post, which holds its rules and so never shows a grid."""
         self.pictures: Sequence[Drawing] | None = None
         """The board shows these drawings. It is None if that is not known, as after a restart."""
         self.verdicts: Sequence[Entry] = ()
         """The board shows the verdicts on these calls."""
         self.news: str | None = None
         """The board shows these lines of news, which a press of a number key leaves as they are."""
-        self.earlier_news: dict[int, str] = {}
-        """This maps the id of each earlier board that filled up to its news, since its keypad is still in use."""
+        self.refusals: dict[int, ShownRefusal] = {}
+        """This maps each person's id to their latest refused press that the board shows."""
         self.notes: list[str] = []
         """These remarks go above the next board."""
         self.keys: dict[int, Keys] = {}
         """This maps each person's id to the keys that they have down."""
         self.lapse_timer: asyncio.TimerHandle | None = None
         self._token: Interaction | None = None
-        self._sent_before: set[str] = set()
-        self._refused: dict[int, tuple[int, Refusal | None]] = {}
+        self._sent_before: dict[str, int] = {}
+        self._ids_before: list[int] = []
+        self._refused: dict[tuple[int, Refusal | None], int] = {}
         self._drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
 
     @property
     def token(self) -> Interaction | None:
         """Returns the newest interaction that made or updated the board, for as long as its token can be used."""
-        return self._token if self._token and self._clock.now() - self._token.at < TOKEN_LASTS else None
+        return self._token if self._token and self._token.is_usable_at(self._clock.now()) else None
+
+    @property
+    def message_ids(self) -> list[int]:
+        """Returns the ids of the board's messages. A game with several grids has one for each."""
+        return [*self._ids_before, self.message_id] if self.message_id else []
 
     def note_refusal(self, user_id: int, turn: int, refusal: Refusal | None) -> bool:
         """Returns whether this refusal is new to the person in this turn. A spectator's `refusal` is None."""
-        is_new = self._refused.get(user_id) != (turn, refusal)
-        self._refused[user_id] = turn, refusal
+        is_new = self._refused.get((user_id, refusal)) != turn
+        self._refused[user_id, refusal] = turn
         return is_new
 
     async def draw(self, post: Post) -> Post:
@@ -118,9 +127,9 @@ class Board(ABC):
             if (nonce := f"{news.nonce}.before.{number}") not in self._sent_before:
                 part = BoardChange(as_silent(await earlier.drawn()), anew=True)
                 await self._send_one(game, replace(news, nonce=nonce), part)
-                self._sent_before.add(nonce)
+                self._sent_before[nonce] = self.message_id or 0
         delivery = await self._send_one(game, news, replace(change, post=replace(change.post, before=())))
-        self._sent_before.clear()
+        self._ids_before, self._sent_before = list(self._sent_before.values()), {}
         return delivery
 
     async def recent(self, game: LiveGame, news: News, among: int = _LOOKED_THROUGH) -> list[discord.Message]:
@@ -197,6 +206,10 @@ class Board(ABC):
         elif press.pressed.id == self.message_id:
             await press.update(change.post, same_pictures=change.same_pictures)
             self._token = press
+        elif self._is_public(game) and self.message_id:
+            # The keypad that was pressed is on its way out, so the keys are shown on the one that has replaced it.
+            await press.acknowledge()
+            await self._edit(game, news, None, change)
         elif _has_the_keypad_of(press.pressed, change.post):
             await press.update(change.post, same_pictures=True)
             self.follow(press)
@@ -235,13 +248,14 @@ class ChannelBoard(Board):
         pass
 
     def note_deletion(self, message_id: int) -> bool:
+        self.leftovers.note_deletion(message_id)
         if message_id != self.message_id:
             return False
         self.message_id = self._token = None
         return True
 
     async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
-        self._sender.notice(place.channel_id, to, text)
+        self._sender.notice(place.channel_id, to, text, self.leftovers.note_reply)
 
     def _is_public(self, game: LiveGame) -> bool:
         return not game.record.place.without_bot

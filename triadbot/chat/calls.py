@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from triadbot.chat.boards import Board, Boards
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Post
-from triadbot.chat.presenter import Keys
+from triadbot.chat.presenter import Keys, ShownRefusal
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain
 from triadbot.errors import PlayerError
@@ -133,7 +133,7 @@ class CallTaker:
         judgement = await self.take(game, Caller.of(interaction), *calls, actions=actions, deal=deal)
         if judgement.is_shown:
             return
-        if judgement.refusal is Refusal.OUT_OF_TURN and interaction.pressed:
+        if judgement.refusal and interaction.pressed:
             await self.refuse_press(game, interaction, judgement.refusal)
             return
         if judgement.refusal:
@@ -147,10 +147,18 @@ class CallTaker:
             await interaction.acknowledge()
 
     async def refuse_press(self, game: LiveGame, interaction: Interaction, refusal: Refusal) -> None:
-        """Explains a refused press only once a turn, so that three presses out of turn get one reply."""
-        if self._boards[game].note_refusal(interaction.user_id, game.state.turn, refusal):
+        """Explains a refused press only once a turn, and on the board if that can show it.
+
+        Private replies would pile up and push the board off a phone's screen.
+        """
+        board, turn = self._boards[game], game.state.turn
+        if not board.note_refusal(interaction.user_id, turn, refusal):
+            await interaction.acknowledge()
+        elif board.presenter.shows_refusal(game.state, refusal):
+            board.refusals[interaction.user_id] = ShownRefusal(interaction.player, refusal, turn)
+            await self._games.answer_key(game, interaction)
+        else:
             raise PlayerError(why_refused(refusal))
-        await interaction.acknowledge()
 
     def tells_spectator(self, game: LiveGame, user_id: int) -> bool:
         """Returns whether to tell a spectator that they can't press. In a match they are told once a turn."""

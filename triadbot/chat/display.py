@@ -78,10 +78,13 @@ class DiscordDisplay:
             last_line = "".join(self._lines(scene, news, news.entries)[-1:])
             post = await board.presenter.render(scene, news.state)
         since = news.entries[-1].action.at
-        return any(
-            time_of_edit(each) >= since and last_line in each.content and post.has_the_buttons_of(each)
-            for each in recent
-        )
+        for each in recent:
+            if time_of_edit(each) >= since and last_line in each.content and post.has_the_buttons_of(each):
+                # The crash may have come before the old board went. Which messages hold other grids is not known.
+                if not post.before:
+                    self._tidy(game, board, news, [each.id])
+                return True
+        return False
 
     def can_reach(self, game: LiveGame) -> bool:
         return not game.record.place.without_bot or self.boards[game].token is not None
@@ -99,6 +102,7 @@ class DiscordDisplay:
             change = BoardChange(await opening.post.drawn(), anew=True)
             delivery = await board.send(game, replace(news, reply=opening.interaction), change)
         board.is_opening = True
+        board.leftovers.note_opening(self.db, board.message_id or 0, board.token, opening.post)
         board.notes += await self.before_board(game, news)
         return delivery
 
@@ -107,11 +111,12 @@ class DiscordDisplay:
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
+        old_news_stays = not presenter.edits or bool(parts[1:])
+        if isinstance(news.reply, Interaction) and not news.state.watches_posts:
+            await board.leftovers.note_press(news.reply)
         if parts[1:]:
-            # The old board keeps its verdicts, and those that don't fit the new one go before it.
+            # The old board's verdicts stay as text, and those that don't fit the new one go before it.
             entries, anew = news.entries, True
-            if board.message_id and board.news:
-                board.earlier_news.setdefault(board.message_id, board.news)
             parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
             for number, part in enumerate(parts[:-1] if not game.record.place.without_bot else ()):
                 before = replace(news, reply=None, nonce=f"{news.nonce}.{number}")
@@ -123,15 +128,24 @@ class DiscordDisplay:
             shown = replace(shown, text=lines(*board.notes, post.text))
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await board.send(game, news, change)
+        self._tidy(game, board, news, board.message_ids, (board.news or "") if old_news_stays else "")
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery
 
+    def _tidy(self, game: LiveGame, board: Board, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+        """Takes away the old board, now that the messages `ids` show the game. A private board is in nobody's way."""
+        if game.format.audience.follows_player:
+            return
+        state, leftovers = news.state, board.leftovers
+        if _old_board_is_a_record(game, board, news):
+            leftovers.keep_board()
+        over = state.ending is not None
+        leftovers.note_board(self.db, ids, board.token, fold_to=fold_to, begun=not state.is_waiting, over=over)
+
     async def _change_keys(self, game: LiveGame, board: Board, news: News) -> Delivery:
-        pressed = news.reply.pressed if isinstance(news.reply, Interaction) else None
-        told = board.earlier_news.get(pressed.id, board.news) if pressed else board.news
-        scene = await self._scene(game, board, news, told or "")
-        if told is None:
+        scene = await self._scene(game, board, news, board.news or "")
+        if board.news is None:
             verdicts = self._lines(scene, news, self._with_earlier_verdicts(game, board, news))
             scene = replace(scene, news=lines(*verdicts))
         post = await board.presenter.render(scene, news.state)
@@ -156,6 +170,7 @@ class DiscordDisplay:
             look=game.look,
             typing=typing,
             keys=[keys for keys in board.keys.values() if keys.floor == news.state.floor],
+            refusals=[each for each in board.refusals.values() if each.turn == news.state.turn],
             referee=referee,
         )
 
@@ -180,6 +195,17 @@ class DiscordDisplay:
             wanted = max(wanted, sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in board.verdicts))
         earlier = list(islice((entry for entry in on_this_grid if entry.verdict), fresh, fresh + wanted))
         return [*reversed(earlier), *news.entries]
+
+
+def _old_board_is_a_record(game: LiveGame, board: Board, news: News) -> bool:
+    """Says whether the old board stays, so that a match can be read afterwards in its own thread.
+
+    Each round keeps its last board. Where the board is never edited, every one from the first grid on is kept.
+    """
+    dealt_now = sum(entry.action.kind is Kind.DEAL for entry in news.entries)
+    if not game.format.pace.has_turns or news.state.deals == dealt_now or not board.leftovers.in_own_thread():
+        return False
+    return dealt_now > 0 or not board.presenter.edits
 
 
 class DeletedBoards:

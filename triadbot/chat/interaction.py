@@ -97,6 +97,10 @@ class Interaction:
         """Returns whether the first response is still to be made."""
         return not self._responded and not self._lock.locked()
 
+    def is_usable_at(self, now: int) -> bool:
+        """Returns whether the token can still send, edit and delete."""
+        return now - self.at < TOKEN_LASTS
+
     @property
     def boxes(self) -> list[str]:
         """Returns the text that was written in each box of a form."""
@@ -128,6 +132,14 @@ class Interaction:
             with reaching_discord():
                 edited = await self._pictures.edit(message_id or 0, keep, partial(self._edit, message_id, post))
         return time_of_edit(edited)
+
+    async def delete(self, message_id: int) -> None:
+        """Deletes a message that this interaction has made or updated."""
+        with reaching_discord():
+            if message_id == self._original_id:
+                await self.raw.delete_original_response()
+            else:
+                await self.raw.followup.delete_message(message_id)
 
     async def responded(self) -> None:
         """Waits for the first response, which another task is making, for as long as Discord would."""

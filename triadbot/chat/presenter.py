@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from triadbot.chat.post import Post
 from triadbot.chat.words import plain, seat_name
-from triadbot.game.actions import Action, Entry, Kind
+from triadbot.game.actions import Action, Entry, Kind, Refusal
 from triadbot.game.cards import PLAIN, Look
 from triadbot.game.formats.state import State
 from triadbot.play.tasks import Clock
@@ -32,6 +32,15 @@ class Keys:
 
 
 @dataclass(frozen=True, slots=True)
+class ShownRefusal:
+    """A press that did not count, which the board shows for the rest of the turn."""
+
+    player: Player
+    refusal: Refusal
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     """Everything that a presenter needs for a board, other than the game's state."""
 
@@ -49,6 +58,7 @@ class Scene:
     typing: bool = False
     """This is true if typed calls count where the board is shown."""
     keys: Sequence[Keys] = ()
+    refusals: Sequence[ShownRefusal] = ()
     referee: str | None = None
 
     def name(self, seat: int | None) -> str:
@@ -66,11 +76,15 @@ class Presenter(ABC, Generic[S]):
     """Words the messages of one format, and sends nothing. A post that notifies someone becomes a new message."""
 
     edits = True
-    """If true, the board is edited in place. Otherwise every change is a new message."""
+    """If true, the board is edited in place. Otherwise every change is a new message, and its news stays."""
 
     def line(self, scene: Scene, state: S, entry: Entry) -> str | None:
         """Returns one entry of the log in words, or None if it is not worth showing."""
         return None
+
+    def shows_refusal(self, state: S, refusal: Refusal) -> bool:
+        """Says whether the board can show why a press was refused, in place of a private reply."""
+        return False
 
     def unannounced(self, name: str, action: Action) -> str | None:
         """Returns what to tell the channel of an action by command or form that leaves the board unchanged."""

@@ -9,6 +9,7 @@ import hashlib
 import logging
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import discord
 
@@ -30,13 +31,19 @@ _EDIT_WAITS_SECONDS = 5
 _MOST_MESSAGES_OF_NOTICES = 2
 
 
+@dataclass(frozen=True, slots=True)
+class _Notice:
+    text: str
+    sent: Callable[[int], None]
+
+
 class Sender:
     def __init__(self, client: discord.Client, clock: Clock, tasks: Tasks) -> None:
-        self._client, self._tasks = client, tasks
+        self._client, self.tasks = client, tasks
         self.database_id = ""
         """This goes into every nonce. It is set once the database is open."""
         self.pictures = KeptPictures()
-        self._notices: dict[int, list[str]] = {}
+        self._notices: dict[int, list[_Notice]] = {}
         self._notices_a_minute = Allowance(clock, NOTICES_A_MINUTE)
 
     async def send(
@@ -68,7 +75,7 @@ class Sender:
         """Remembers a new message's pictures, and repeats a role's mention if Discord could not deliver it."""
         self.pictures.note(message)
         if message.flags.failed_to_mention_some_roles_in_thread and post.notify:
-            self._tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
+            self.tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
 
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
         """Edits a message and returns Discord's time on the edit. GoneError means that only a new message will do."""
@@ -82,19 +89,22 @@ class Sender:
                 raise GoneError("Discord takes no more edits of that message for now") from error
         return time_of_edit(edited)
 
-    def notice(self, channel_id: int, to: Player, text: str) -> None:
-        """Sends a short reply to something typed. Replies that pile up go out together, and a flood gets none."""
+    def notice(self, channel_id: int, to: Player, text: str, sent: Callable[[int], None] = lambda _id: None) -> None:
+        """Sends a short reply to something typed, and calls `sent` with its id.
+
+        Replies that pile up go out together, and a flood gets none.
+        """
         if self.may_notice(to.user_id or 0):
             if channel_id not in self._notices:
-                self._tasks.start(self._send_notices(channel_id), f"A notice in channel {channel_id}")
-            self._notices.setdefault(channel_id, []).append(f"**{plain(to.name)}**: {text}")
+                self.tasks.start(self._send_notices(channel_id), f"A notice in channel {channel_id}")
+            self._notices.setdefault(channel_id, []).append(_Notice(f"**{plain(to.name)}**: {text}", sent))
 
     def may_notice(self, user_id: int) -> bool:
         return self._notices_a_minute.allows(user_id)
 
     def remove(self, message: discord.Message, then: Callable[[bool], None] = lambda _stays: None) -> None:
         """Removes a message in the background. `then` is called with True if Discord forbade it, or False if done."""
-        self._tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
+        self.tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
 
     def _nonce(self, channel_id: int, name: str | None) -> str:
         # Discord compares nonces over all that the bot has sent, and a new database numbers its games from 1 again.
@@ -136,7 +146,9 @@ class Sender:
             while notices := self._notices[channel_id]:
                 self._notices[channel_id] = []
                 with if_possible():
-                    for part in in_parts(notices, 1900)[:_MOST_MESSAGES_OF_NOTICES]:
-                        await self.send(channel_id, Post(part, silent=True))
+                    for part in in_parts((each.text for each in notices), 1900)[:_MOST_MESSAGES_OF_NOTICES]:
+                        message_id = await self.send(channel_id, Post(part, silent=True))
+                        for sent in {each.sent for each in notices}:
+                            sent(message_id)
         finally:
             del self._notices[channel_id]

@@ -59,7 +59,9 @@ class Spoilers:
     def _tell_author(self, game: LiveGame, message: discord.Message, stays: bool) -> None:
         with speaking(game.language):
             if why := self._boards[game].presenter.spoiler_notice(stays=stays):
-                self._sender.notice(message.channel.id, player_of(message.author), why)
+                self._sender.notice(
+                    message.channel.id, player_of(message.author), why, self._boards[game].leftovers.note_reply
+                )
 
 
 def in_a_match_thread(message: discord.Message) -> bool:

@@ -64,7 +64,7 @@ class TypedCalls:
         self._languages, self._router = languages, router
         self._seen = SeenEvents()
         self.spoilers = Spoilers(games.live, boards, sender)
-        self.which_game = WhichGame(router, languages, sender, self._judge_held)
+        self.which_game = WhichGame(router, languages, sender, boards, self._judge_held)
 
     async def hear(self, message: discord.Message) -> None:
         if message.author.bot or message.webhook_id or message.is_system():
@@ -234,26 +234,29 @@ class WhichGame:
         router: CallRouter,
         languages: Languages,
         sender: Sender,
+        boards: Boards,
         judge: Callable[[LiveGame, HeldCall], Awaitable[None]],
     ) -> None:
         self._router, self._languages, self._sender, self._judge = router, languages, sender, judge
+        self._boards = boards
         self._held: Recent[tuple[int, int], list[HeldCall]] = Recent(_MOST_QUESTIONS)
         """The calls that wait are kept by the ids of their caller and of the new game."""
 
     async def hold(self, call: HeldCall, own: LiveGame, new: LiveGame) -> None:
         """Holds a call and asks which game it is for. Later calls wait with the first, and bring only a reminder."""
         caller = call.caller
-        key = caller.user_id, new.id
+        key, note_reply = (caller.user_id, new.id), self._boards[new].leftovers.note_reply
         if held := self._held.get(key):
             # Whoever types a call again means it once.
             if len(held) < _MOST_HELD_CALLS and all(each.text != call.text for each in held):
                 held.append(call)
             reminder = tr("Your call is waiting. Press one of the two buttons above to say which game it is for.")
-            self._sender.notice(caller.place.channel_id, caller.player, reminder)
+            self._sender.notice(caller.place.channel_id, caller.player, reminder, note_reply)
             return
         self._held[key] = [call]
         try:
-            await self._sender.send(caller.place.channel_id, _question(caller, own, new), f"which {caller.source_id}")
+            question = _question(caller, own, new)
+            note_reply(await self._sender.send(caller.place.channel_id, question, f"which {caller.source_id}"))
         except (UndeliveredError, GoneError):
             # The next call asks again.
             self._held.pop(key, None)

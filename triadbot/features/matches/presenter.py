@@ -14,7 +14,7 @@ from triadbot.chat.presenter import Presenter, Scene
 from triadbot.chat.words import figure, game_name, lines, plain, signed, stamp
 from triadbot.features.matches import ratings
 from triadbot.features.matches.opening_page import Fixture, opening_post, ready_button, unrated_line
-from triadbot.game.actions import Ending, Entry, Kind, Verdict
+from triadbot.game.actions import Ending, Entry, Kind, Refusal, Verdict
 from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Match, Phase
 from triadbot.game.formats.terms import Terms
@@ -49,6 +49,13 @@ _UNRATED: dict[Ending | None, str] = {
     Ending.WALKOVER: tr_later("Unrated: it was a walkover."),
     Ending.CALLED_OFF: tr_later("Unrated: no grid was dealt."),
     Ending.NEVER_MET: tr_later("Unrated: it was not played out."),
+}
+_REFUSED = {
+    Refusal.OUT_OF_TURN: tr_later("✋ {name}: not your turn"),
+    Refusal.EARLY: tr_later("✋ {name}: too early"),
+    Refusal.LATE: tr_later("✋ {name}: too late"),
+    Refusal.ONLY_GYUL: tr_later("✋ {name}: only Gyul counts"),
+    Refusal.CARDS_DUE: tr_later("✋ {name}: name three cards"),
 }
 
 
@@ -239,17 +246,21 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
                 return board_parts.scored_line(scene, entry, state.round.grid, state.rules)
         return super().line(scene, state, entry)
 
+    def shows_refusal(self, state: TurnMatch, refusal: Refusal) -> bool:
+        return refusal in _REFUSED and state.in_round and not state.paused
+
     def round_in_play(self, scene: Scene, match: TurnMatch) -> Post:
         rules, game_id, number = match.rules, scene.record.id, len(match.rounds)
         which = tr("Round {number} of {rounds}", number=number, rounds=rules.rounds)
         passes = tr("Passes: {passes} of {most}", passes=match.passes, most=rules.passes)
         down = board_parts.own_keys(scene)
+        refused = [tr(_REFUSED[each.refusal], name=plain(each.player.name)) for each in scene.refusals]
+        # Refusals and the count of keys share lines, since a new line would move the keypad.
         text = lines(
             scene.news,
             f"{score(scene, match)} · {which if number <= rules.rounds else tr('Tie-break round')}",
-            board_parts.found_so_far(match.round.found) + (f" · {passes}" if match.passes else ""),
+            " · ".join([board_parts.found_so_far(match.round.found), *([passes] if match.passes else []), *refused]),
             board_parts.how_to_call(scene) if match.deals == 1 and match.first_turn else None,
-            # The count of keys shares a line, since a new line would move the keypad.
             _whose_turn(scene, match)
             + ends(scene)
             + (f" · {board_parts.key_count(len(down))}" if down and not rules.level else ""),

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from discord import ButtonStyle
 
+from triadbot.art.trios import trios_picture
 from triadbot.card_words import deck_name
 from triadbot.chat import board_parts
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Presenter, Scene
 from triadbot.chat.words import format_name, lines, span, stamp, stopwatch
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, Look
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.solo import Run
 from triadbot.language import tr, tr_as, tr_count
@@ -47,22 +50,27 @@ class PracticePresenter(Presenter[Run]):
         return format_name(scene.record.format)
 
     async def result(self, scene: Scene, run: Run) -> Post:
+        """Folds a finished run to two lines, since others are talking in its channel. A button shows the picture."""
         record = scene.record
         best = await scene.db.read(results.personal_best, record.players[0].user_id or 0, record.format, run.deck)
-        text = lines(
-            scene.news,
-            f"### {headline(run)}",
-            f"**{scene.name(0)}** · {tr('{deck} deck', deck=deck_name(run.deck))} · {penalties(run)}",
+        outcome = [f"**{scene.name(0)}**", headline(run), penalties(run), _against_the_best(run, best)]
+        small_print = [
+            tr("{deck} deck", deck=deck_name(run.deck)),
             board_parts.missed_line(run.grid, run.found),
-            " · ".join(filter(None, [_against_the_best(run, best), why_unranked(run)])),
-            tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid)),
-            tr("-# Game {number}", number=record.id),
-        )
+            why_unranked(run),
+            f"`/practice code:{grid_code(run.grid)}`",
+            tr("Game {number}", number=record.id),
+        ]
         again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
-        picture = board_parts.answers(
-            scene, run.grid, run.found, None if run.interrupted else run.shown_at, tr("Answers")
-        )
-        return Post(text, [picture], [[again, board_parts.review_button(record.id)]])
+        buttons = [again, Button(tr("Answers"), route("answers", record.id)), board_parts.review_button(record.id)]
+        return Post(lines(" · ".join(outcome), f"-# {' · '.join(filter(None, small_print))}"), buttons=[buttons])
+
+
+def answers_page(run: Run, look: Look) -> Post:
+    """Returns the private message with a finished run's picture."""
+    rows = board_parts.found_rows(run.grid, run.found, None if run.interrupted else run.shown_at, None)
+    text = tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid))
+    return Post(text, [partial(trios_picture, run.grid, rows, title=tr("Answers"), look=look)])
 
 
 def practice_button(deck: Deck = Deck.CLASSIC) -> Button:
