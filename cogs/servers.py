@@ -24,11 +24,12 @@ class AdminCommands(commands.Cog):
     bot: TriadBot
     server_setup: ServerSetup
 
-    @app_commands.command(description="Choose where matches are played")
+    @app_commands.command(description="Choose where matches are played, and whom an open challenge notifies")
     @app_commands.describe(
         forum="Each match gets a post in this forum",
         threads="True gives each match a thread, and false plays it in place",
         private="Private threads, which only the players and hosts can read",
+        role="A role to notify when someone challenges anyone: at most once in 10 minutes",
     )
     async def matches(
         self,
@@ -36,10 +37,11 @@ class AdminCommands(commands.Cog):
         forum: discord.ForumChannel | None = None,
         threads: bool | None = None,
         private: bool | None = None,
+        role: discord.Role | None = None,
     ) -> None:
         interaction = from_an_admin(raw)
         await interaction.say(
-            await self.server_setup.place_matches(interaction, forum, threads=threads, private=private)
+            await self.server_setup.place_matches(interaction, forum, role, threads=threads, private=private)
         )
 
     @app_commands.command(description="Mark a member room, which a Death Match locks for its two players")

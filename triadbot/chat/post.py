@@ -161,6 +161,20 @@ def notifying(*user_ids: int) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(each) for each in user_ids])
 
 
+def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
+    """Returns the post with a mention that notifies the role, or unchanged if there is no role."""
+    if role_id is None:
+        return post
+    everyone = role_id == guild_id
+    roles = [] if everyone else [discord.Object(role_id)]
+    text = f"{post.text}\n{role_mention(guild_id, role_id)}"
+    return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))
+
+
+def role_mention(guild_id: int, role_id: int) -> str:
+    return "@everyone" if role_id == guild_id else f"<@&{role_id}>"
+
+
 def buttons_of(message: discord.Message) -> list[discord.Button]:
     rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
     return [each for row in rows for each in row.children if isinstance(each, discord.Button)]

@@ -17,6 +17,8 @@ from triadbot.chat.words import fitted, format_name, lines, plain, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.daily.setup import champion_problem, daily_lines
 from triadbot.features.daily.tables import DailySettings, ResultsShown, settings_of
+from triadbot.features.matches import invitations
+from triadbot.features.matches.plan_pages import no_role_button, role_line
 from triadbot.features.matches.queries import MatchSettings, match_settings, set_match_settings
 from triadbot.features.rooms import locks
 from triadbot.features.rooms.locks import RoomLocks, channels_of
@@ -48,10 +50,11 @@ class ServerSetup:
         self,
         interaction: Interaction,
         forum: discord.ForumChannel | None,
+        role: discord.Role | None,
         *,
         threads: bool | None,
         private: bool | None,
-    ) -> str:
+    ) -> Post:
         raw, guild_id = interaction.raw, interaction.place.guild_id
         if (forum and private) or (threads is False and (forum or private)):
             raise PlayerError(tr("Choose one: a forum (whose posts can't be private), private threads, or no threads."))
@@ -65,8 +68,12 @@ class ServerSetup:
         if (threads or private) and raw.guild and (problem := _why_no_threads(raw.guild, settings)):
             raise PlayerError(problem)
         await self._db.write(set_match_settings, guild_id, settings)
-        problems = _channel_problems(raw.app_permissions, settings)
-        return lines(_where_matches_go(settings), *(f"⚠️ {each}" for each in problems))
+        if role:
+            await self._db.write(invitations.set_role, guild_id, role.id)
+        role_id = await self._db.read(invitations.role_of, guild_id)
+        problems = [*_channel_problems(raw.app_permissions, settings), _role_problem(raw.guild, role_id)]
+        text = lines(_where_matches_go(settings), role_line(guild_id, role_id), _warnings(problems, 1500))
+        return Post(text, buttons=[[no_role_button()]] if role_id else [])
 
     async def mark_room(self, channel: discord.abc.GuildChannel, *, locked: bool) -> str:
         changed, room = await self._db.write(set_room, channel.guild.id, channel.id, locked), channel.mention
@@ -105,6 +112,7 @@ class ServerSetup:
             champion_problem(guild, daily),
             *_channel_problems(held_here, matches),
             _forum_problem(guild, matches),
+            _role_problem(guild, await self._db.read(invitations.role_of, guild.id)),
             *(tr(locked, room=f"<#{room}>") for room in still_locked),
             *_room_problems(guild, room_ids),
         ]
@@ -132,6 +140,7 @@ class ServerSetup:
         settings = (
             self._language_line(guild.id),
             _where_matches_go(matches),
+            role_line(guild.id, await self._db.read(invitations.role_of, guild.id)),
             tr("Member rooms: {rooms}", rooms=rooms) if rooms else tr("Member rooms: none"),
             tr("Left out of the rankings: {names}", names=names) if names else tr("Left out of the rankings: nobody"),
             tr("Barred from games: {names}", names=barred) if barred else tr("Barred from games: nobody"),
@@ -198,6 +207,16 @@ def why_role_is_silent(role: discord.Role, channel: discord.abc.GuildChannel | d
         "That role won't be notified in {channel} until you allow anyone to mention it, or give me Mention Everyone.",
         channel=channel.mention,
     )
+
+
+def _role_problem(guild: discord.Guild | None, role_id: int | None) -> str | None:
+    """Says why open challenges can't notify their role, in the first text channel where that is so."""
+    if not (guild and role_id):
+        return None
+    if not (role := guild.get_role(role_id)):
+        return tr("The role for open challenges has been deleted, so nobody is notified.")
+    playable = (each for each in guild.text_channels if not bot_lacks(each, permissions.TO_PLAY))
+    return next(filter(None, (why_role_is_silent(role, each) for each in playable)), None)
 
 
 def _where_matches_go(settings: MatchSettings) -> str:

@@ -11,7 +11,7 @@ from triadbot.features.solo.presenter import PracticePresenter
 from triadbot.game.actions import Kind
 from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.solo import FROM_A_CODE, PRACTICE
+from triadbot.game.formats.solo import FROM_A_CODE, PRACTICE, RunRules
 from triadbot.game.grid import Grid
 from triadbot.play.display import Reply
 from triadbot.store.records import Place, Player
@@ -24,8 +24,16 @@ class SoloFeature(BotFeature):
     def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
         return {PRACTICE: PracticePresenter()}
 
-    async def practice(self, player: Player, place: Place, deck: Deck, reply: Reply, grid: Grid | None = None) -> None:
-        """Starts a practice run, and abandons the person's last. A run on a given `grid`, from a code, is unranked."""
+    async def practice(
+        self,
+        player: Player,
+        place: Place,
+        deck: Deck,
+        reply: Reply,
+        grid: Grid | None = None,
+        rules: RunRules | None = None,
+    ) -> None:
+        """Starts a practice run, and abandons the person's last. Unless `rules` differ, a `grid` is from a code."""
         lobby, user_id = self._lobby, player.user_id or 0
         async with lobby.starting[user_id]:
             lobby.new_games.spend(user_id)
@@ -34,6 +42,6 @@ class SoloFeature(BotFeature):
                 lobby.check_room(place.guild_id, [user_id])
             for game in last:
                 await self._games.order(game, Kind.ABANDON)
-            rules = FROM_A_CODE if grid else PRACTICE.usual
+            rules = rules or (FROM_A_CODE if grid else PRACTICE.usual)
             grids = (grid,) if grid else PRACTICE.deal(deck, lobby.rng)
             await self._games.start(lobby.new_record(PRACTICE, rules, place, [player], grids), reply)

@@ -15,7 +15,7 @@ from triadbot.chat.words import format_name, lines, span, stamp, stopwatch
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
 from triadbot.game.cards import Deck, Look
 from triadbot.game.codes import grid_code
-from triadbot.game.formats.solo import Run
+from triadbot.game.formats.solo import Run, RunRules
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store import results
 
@@ -47,6 +47,9 @@ class PracticePresenter(Presenter[Run]):
         )
 
     def title(self, scene: Scene) -> str:
+        rules = scene.record.rules
+        if isinstance(rules, RunRules) and rules.past_daily:
+            return tr("Practice on Daily #{number}", number=rules.past_daily)
         return format_name(scene.record.format)
 
     async def result(self, scene: Scene, run: Run) -> Post:
@@ -123,4 +126,6 @@ def why_unranked(run: Run) -> str | None:
         return tr("This run is unranked: I was offline for a part of it.")
     if run.hinted:
         return tr("This run is unranked: a hint was used.")
+    if run.rules.past_daily:
+        return tr("This run is unranked: that Daily's answers are public.")
     return tr("This run is unranked: the grid came from a code.") if run.rules.from_code else None
