@@ -46,7 +46,7 @@ class CallCommands(commands.Cog):
     typed: TypedCalls
     appointments: Appointments
 
-    @app_commands.command(description="Call a Hap")
+    @app_commands.command(description="Name three cards that are a Hap: each feature is all the same or all different")
     @any_chat
     @app_commands.describe(cards="Three card numbers, like 1 5 9, or a list like 1 5 9, 2 4 6")
     async def hap(self, raw: discord.Interaction, cards: str) -> None:
@@ -57,7 +57,7 @@ class CallCommands(commands.Cog):
             raise PlayerError(explain(reading.cause))
         await self.calls.take_interaction(game, interaction, *reading.calls)
 
-    @app_commands.command(description="Claim that no Hap is left")
+    @app_commands.command(description="Say that no Hap (matching set of three) is left to find")
     @any_chat
     async def gyul(self, raw: discord.Interaction) -> None:
         await self._say(Interaction.of(raw), Word.GYUL)
@@ -171,11 +171,10 @@ class GridCommands(commands.Cog):
         if game and game.format is DAILY and not marks:
             await self.runs.show(game, interaction.player, interaction.place, interaction)
         elif game and not marks:
-            self.games.show(game, interaction)
+            self.games.show(game, interaction, interaction.place)
         else:
-            watched = (
-                each for each in self.games.live.in_channel(interaction.place.channel_id) if each.record.day is None
-            )
+            here = self.games.live.in_channel(interaction.place.channel_id)
+            watched = (each for each in here if not each.format.audience.follows_player)
             game = game or next(watched, None)
             if not game or (not game.format.audience.has_rivals and game.record.seat_of(interaction.user_id) is None):
                 await point_to_matches(self.games.live, self.appointments, interaction)

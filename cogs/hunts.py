@@ -26,8 +26,10 @@ class HuntCommands(commands.Cog):
     lobby: Lobby
     router: CallRouter
 
-    @app_commands.command(description="One grid for the whole channel: anyone may call")
-    @app_commands.describe(deck="Classic unless you choose")
+    @app_commands.command(
+        description="A game for the whole channel: whoever finds a matching set of three first scores"
+    )
+    @app_commands.describe(deck="Which set of cards: classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
     async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)

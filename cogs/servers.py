@@ -44,7 +44,9 @@ class AdminCommands(commands.Cog):
             await self.server_setup.place_matches(interaction, forum, role, threads=threads, private=private)
         )
 
-    @app_commands.command(description="Mark a member room, which a Death Match locks for its two players")
+    @app_commands.command(
+        description="Mark a channel that a Death Match's two players can't use until their match ends"
+    )
     @app_commands.describe(channel="A text channel, a forum or a whole category", locked="False drops it from the list")
     async def room(
         self,

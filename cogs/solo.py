@@ -37,9 +37,11 @@ class PracticeCommands(commands.Cog):
     looks: Looks
     solo: SoloFeature
 
-    @app_commands.command(description="A solo run: find every Hap, then call Gyul")
+    @app_commands.command(description="Play alone against the clock: find every matching set of three cards")
     @any_chat
-    @app_commands.describe(deck="Classic unless you choose", code="A friend's grid code, to race on the same grid")
+    @app_commands.describe(
+        deck="Which set of cards: classic unless you choose", code="A friend's grid code, to race on the same grid"
+    )
     @app_commands.choices(deck=choices(Deck))
     async def practice(self, raw: discord.Interaction, deck: str | None = None, code: str | None = None) -> None:
         try:
@@ -53,7 +55,7 @@ class PracticeCommands(commands.Cog):
                 await run.told()
             await interaction.say(tr("A grid code brings its own deck, so `deck` does not apply."))
 
-    @app_commands.command(description="In practice: a card, then a pair, from a Hap. The run is then unranked")
+    @app_commands.command(description="Get a hint in your practice run, which is then unranked")
     @any_chat
     async def hint(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
@@ -70,7 +72,7 @@ class PracticeCommands(commands.Cog):
         for run in self.games.live.of_person(interaction.user_id, PRACTICE):
             self.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
 
-    @on_route("answers")
+    @on_route("solution")
     async def show_answers(self, interaction: Interaction, game_id: str) -> None:
         game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
         if not game or game.format is not PRACTICE or not isinstance(game.state, Run) or not game.state.ending:

@@ -4,6 +4,7 @@ import re
 
 import discord
 
+from tests.chat.copies import copy_of
 from tests.club import Table, buttons_in, mentioned_in, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in, wrongs_in
 
@@ -57,9 +58,10 @@ async def test_a_buried_board_stays_put_for_a_key_and_is_posted_again_for_a_call
 
 
 async def test_a_call_on_an_older_keypad_edits_the_board(club):
-    old = (await club.ann.slash(club.channel, "hunt")).response
+    await club.ann.slash(club.channel, "hunt")
+    old = await copy_of(club, club.last())
     board = (await club.bo.slash(club.channel, "grid")).response
-    for key in haps_in(old)[0].split("-"):
+    for key in haps_in(board)[0].split("-"):
         await club.ann.click(old, label=key)
     assert (club.last().id, "is a Hap" in club.last().content) == (board.id, True)
 
@@ -112,12 +114,15 @@ async def test_a_key_that_a_time_out_has_let_go_shows_when_it_is_pressed_again(c
             await club.wait(1)
 
 
-async def test_presses_out_of_turn_get_one_notice_a_turn(club):
+async def test_presses_out_of_turn_show_on_the_board_for_that_turn_and_bring_no_message(club):
     table = await club.match()
     player = table.waiting
     for _ in range(2):
+        before, posts = table.last.content, len(club.posts(table.channel, player))
         presses = [await player.click(table.last, label=label) for label in ("1", "2", "Gyul", "Pass")]
-        assert ("not your turn" in said(presses[0]), [each.deferred for each in presses[1:]]) == (True, [True] * 3)
+        assert ("✋" in before, f"✋ {player.name}: not your turn" in table.last.content) == (False, True)
+        assert (table.last.content.count("\n"), mentioned_in(table.last)) == (before.count("\n"), [table.on_turn.id])
+        assert (len(club.posts(table.channel, player)), [each.deferred for each in presses[1:]]) == (posts, [True] * 3)
         for _ in range(2):
             await table.press(table.on_turn, "pass")
 
@@ -150,8 +155,9 @@ async def test_every_verdict_of_a_crowd_on_one_keypad_stays_in_view(club):
     for name, wrong in crowd.items():
         person = club.join(name)
         for key in wrong.split("-"):
-            await person.click(board, label=key)
+            await person.click(club.last(), label=key)
     text = "\n".join(post.content for post in club.posts())
+    assert sum(map(is_in_play, club.posts())) == 1
     assert [name for name, wrong in crowd.items() if not re.search(rf"{wrong}\*\* is not a Hap.* {name} ", text)] == []
 
 
@@ -233,10 +239,7 @@ async def test_a_hunts_buttons_work_only_in_its_channel(club):
     board = (await club.ann.slash(club.channel, "hunt")).response
     other = club.guild.create_text_channel("other")
     # As after a restore, when an old message's buttons carry the id of a new game.
-    with club.env._bot_scope():
-        view = discord.ui.View.from_message(board.message)
-        view.stop()
-        await club.env.bot.get_channel(other.id).send("An old hunt", view=view)
+    await copy_of(club, board.message, other)
     assert "game is over" in said(await club.bo.click(club.last(other), label="Gyul"))
     assert "No grid" in said(await club.bo.click(club.last(other), label="Colour-blind"))
     assert await club.games_of(club.bo) == []

@@ -21,10 +21,9 @@ async def test_a_flood_of_calls_is_refused_once(club):
     wrong = wrong_in((await club.ann.slash(club.channel, "practice")).response)
     for _ in range(limits.CALLS_A_MINUTE - 1):
         club.parts.calls.calls_a_minute.spend(club.ann.id)
-    before = len(club.posts())
     for _ in range(10):
         await club.ann.send(club.channel, wrong)
-    verdict, refusal = club.posts()[before:]
+    verdict, refusal = club.posts()
     assert "is not a Hap" in verdict.content
     assert "more than 300 calls" in refusal.content
 

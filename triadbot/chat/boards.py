@@ -98,6 +98,7 @@ class Board(ABC):
         self._ids_before: list[int] = []
         self._refused: dict[tuple[int, Refusal | None], int] = {}
         self._drawn: tuple[Sequence[Drawing], Sequence[Attachment]] = ((), ())
+        self._ahead: tuple[Sequence[Drawing], asyncio.Task[Post]] | None = None
 
     @property
     def token(self) -> Interaction | None:
@@ -118,8 +119,14 @@ class Board(ABC):
     async def draw(self, post: Post) -> Post:
         """Returns the post with its pictures drawn. A grid is drawn only once for as long as it stays on show."""
         if post.drawings != self._drawn[0]:
-            self._drawn = post.drawings, (await post.drawn()).attachments
+            drawn = self._ahead[1] if self._ahead and self._ahead[0] == post.drawings else post.drawn()
+            self._drawn = post.drawings, (await drawn).attachments
         return replace(post, drawings=(), attachments=self._drawn[1])
+
+    def draw_ahead(self, post: Post) -> None:
+        """Starts to draw the pictures that the next board is likely to have."""
+        if post.upcoming and not (self._ahead and self._ahead[0] == post.upcoming):
+            self._ahead = post.upcoming, asyncio.create_task(Post("", post.upcoming).drawn())
 
     async def send(self, game: LiveGame, news: News, change: BoardChange) -> Delivery:
         """Changes the board. If it fails, another try skips the messages that have already gone ahead of it."""
@@ -223,12 +230,12 @@ class Board(ABC):
             if not pressed or not (pressed.id == self.message_id or _is_a_keypad_of(game, pressed)):
                 return None
             # The keypad that is pressed becomes the board after a restart, and where the bot sees no posts below it.
-            is_board = pressed.id == (self.message_id or pressed.id) and not self._is_buried(place, pressed.id)
+            is_board = pressed.id == (self.message_id or pressed.id) and not self._must_move(place, news, pressed.id)
             if is_board or not self._is_public(game):
                 at = await press.update(post, same_pictures=same_pictures and pressed.id == self.message_id)
                 self.message_id, self._token = pressed.id, press
                 return at
-        if not self.message_id or self._is_buried(place, self.message_id):
+        if not self.message_id or self._must_move(place, news, self.message_id):
             return None
         if token := self.token:
             with suppress(GoneError):
@@ -237,8 +244,10 @@ class Board(ABC):
             return None
         return await self._sender.edit(place.channel_id, self.message_id, post, same_pictures=same_pictures)
 
-    def _is_buried(self, place: Place, message_id: int) -> bool:
-        return not place.without_bot and self._gateway.channels.newest(place.channel_id) > message_id
+    def _must_move(self, place: Place, news: News, message_id: int) -> bool:
+        if place.without_bot or (self.presenter.stays and not news.entries):
+            return False
+        return self._gateway.channels.newest(place.channel_id) > message_id
 
 
 class ChannelBoard(Board):
@@ -268,6 +277,9 @@ class ChannelBoard(Board):
         return reply if isinstance(reply, Interaction) and reply.place.channel_id == channel_id else None
 
     async def _find(self, game: LiveGame, news: News, post: Post) -> bool:
+        if self.presenter.stays and not self.message_id and game.record.board_ids:
+            self.message_id = max(game.record.board_ids)
+            return True
         # After a restart the channel's last message may still be the board, unless someone has just typed or pressed.
         is_prompted = self._interaction(game, news) or _was_typed(game, news)
         if self.news is None and self._is_public(game) and not is_prompted:

@@ -143,6 +143,8 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         """Sends the buttons and forms that a cog has marked with `on_route` to its methods."""
         for name, method in vars(type(cog)).items():
             if route := getattr(method, "route", None):
+                if route in self.routes:
+                    raise ValueError(f"Two handlers have the route {route!r}.")
                 self.routes[route] = getattr(cog, name)
 
     async def on_message(self, message: discord.Message, /) -> None:

@@ -128,6 +128,7 @@ class DiscordDisplay:
             shown = replace(shown, text=lines(*board.notes, post.text))
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await board.send(game, news, change)
+        board.draw_ahead(post)
         self._tidy(game, board, news, board.message_ids, (board.news or "") if old_news_stays else "")
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]

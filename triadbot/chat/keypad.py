@@ -29,6 +29,8 @@ class Keypad:
     boards: Boards
 
     async def press(self, game: LiveGame, interaction: Interaction, deal: int, number: int) -> None:
+        if self._shows_newer_board(game, interaction, deal):
+            return
         if game.out_of_reach:
             await self.calls.take_interaction(game, interaction)
             return
@@ -58,6 +60,8 @@ class Keypad:
 
         In a solo game, Gyul with number keys down only lifts them, since it is likely a slip of the thumb.
         """
+        if self._shows_newer_board(game, interaction, deal):
+            return
         board = self.boards[game]
         is_alone = not game.format.audience.has_rivals
         if word is Word.GYUL and is_alone and (keys := _keys_of(game, board, interaction)).numbers:
@@ -65,6 +69,13 @@ class Keypad:
             await self.games.answer_key(game, interaction)
         else:
             await self.calls.take_interaction(game, interaction, word, deal=deal)
+
+    def _shows_newer_board(self, game: LiveGame, interaction: Interaction, deal: int) -> bool:
+        """Answers a lone player's press on an earlier grid with the present board, since they may have no other."""
+        is_old = not game.format.audience.has_rivals and deal != game.state.deals
+        if is_old:
+            self.games.show(game, interaction, interaction.place)
+        return is_old
 
     def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
         def lapse() -> None:

@@ -77,6 +77,8 @@ class Post:
     """If true, the message makes no sound and no push, even for those who follow every message of the channel."""
     before: Sequence[Post] = ()
     """These messages are sent ahead of this one. See `one_to_a_message`."""
+    upcoming: Sequence[Drawing] = ()
+    """These drawings are likely to be on the next board, so they are drawn ahead of time."""
     language: str = field(default_factory=spoken)
     """The pictures' alt text is written in this language when they are drawn."""
 

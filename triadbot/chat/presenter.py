@@ -77,6 +77,8 @@ class Presenter(ABC, Generic[S]):
 
     edits = True
     """If true, the board is edited in place. Otherwise every change is a new message, and its news stays."""
+    stays = False
+    """If true, the board moves below people's talk only when there is news, and is otherwise edited where it is."""
 
     def line(self, scene: Scene, state: S, entry: Entry) -> str | None:
         """Returns one entry of the log in words, or None if it is not worth showing."""

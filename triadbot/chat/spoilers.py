@@ -57,11 +57,10 @@ class Spoilers:
                 self._boards[private].notes = [typed_calls_do_not_count()]
 
     def _tell_author(self, game: LiveGame, message: discord.Message, stays: bool) -> None:
+        board = self._boards[game]
         with speaking(game.language):
-            if why := self._boards[game].presenter.spoiler_notice(stays=stays):
-                self._sender.notice(
-                    message.channel.id, player_of(message.author), why, self._boards[game].leftovers.note_reply
-                )
+            if why := board.presenter.spoiler_notice(stays=stays):
+                self._sender.notice(message.channel.id, player_of(message.author), why, board.leftovers.note_reply)
 
 
 def in_a_match_thread(message: discord.Message) -> bool:

@@ -100,7 +100,7 @@ class Record:
 
     def is_secret_in(self, place: Place) -> bool:
         """Says whether a message in this place would be read by people who must not see the game."""
-        return self.format.audience.follows_player and not place.is_dm
+        return self.format.audience.hides_calls and not place.is_dm
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -1,3 +1,4 @@
+from tests.chat.copies import copy_of
 from tests.club import said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 
@@ -21,7 +22,7 @@ async def test_a_hunt_is_scored_and_ranked(club):
     await club.cy.send(club.channel, f"hap {first}")
     await club.cy.send(club.channel, "gyul")
     for number in "-".join(rest).split("-"):
-        await club.bo.click(shown, label=number)
+        await club.bo.click(club.last(), label=number)
     await club.ann.slash(club.channel, "gyul")
 
     assert "The hunt is over" in club.last().content
@@ -85,7 +86,8 @@ async def test_a_puzzle_is_answered_privately_and_revealed_the_next_day_even_aft
     assert f"🥇 Ann · **{sum(map(len, haps))}**\n🥈 Bo · **1**" in reveal.content
     (picture,) = reveal.attachments
     assert [line[:17] for line in picture.description.splitlines()] == [f"Answers to grid {n}" for n in (1, 2, 3)]
-    assert "closed" in said(await club.bo.click(shown, label="Answer"))
+    assert [each.id for each in club.posts()] == [reveal.id]
+    assert "closed" in said(await club.bo.click(await copy_of(club, grids[-1]), label="Answer"))
     assert f"❌ {wrong_in(shown)}" in said(await club.bo.click(reveal, label="Review"))
     assert "Bo · **1** from 1 puzzle" in said(await club.cy.slash(club.channel, "leaderboard", board="puzzle"))
 

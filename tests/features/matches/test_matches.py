@@ -3,6 +3,7 @@ import re
 import discord
 import pytest
 
+from tests.chat.copies import copy_of
 from tests.club import Table, buttons_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.art.grids import grid_picture
@@ -154,7 +155,7 @@ async def test_each_move_is_one_message_that_tells_all_and_notifies_nobody(club)
     await club.wait(4)
     await caller.send(table.channel, f"hap {hap}")
 
-    assert len(club.env.http_requests) == before + 1
+    assert [each.method for each in club.env.http_requests[before:]] == ["POST", "DELETE"]
     message, ends = table.last, int(club.env.now().timestamp()) + 10
     score = "Ann **1 : 0** Bo" if caller is club.ann else "Ann **0 : 1** Bo"
     for words in (f"**{hap}** is a Hap", score, "Round 1 of 5", f"Found: {hap}", f"<t:{ends}:R>"):
@@ -182,12 +183,12 @@ async def test_a_shared_keypad_shows_how_many_keys_are_down_and_forgets_them_wit
 
 async def test_an_earlier_rounds_keypad_never_counts(club):
     table = await club.match()
-    old = table.last
+    first = table.last
     await table.play_round(club.ann)
-    newest = table.last
-    for label in ("1", "Gyul", "Pass"):
-        assert "earlier round" in said(await table.on_turn.click(old, label=label))
-    assert table.last.id == newest.id
+    board, old = table.last, await copy_of(club, first)
+    presses = [await table.on_turn.click(old, label=label) for label in ("1", "Gyul", "Pass")]
+    assert ("earlier round" in said(presses[0]), [each.deferred for each in presses[1:]]) == (True, [True, True])
+    assert (table.shown.id, table.shown.content) == (board.id, board.content)
 
 
 async def test_a_call_out_of_turn_or_by_a_spectator_changes_nothing(club):

@@ -151,7 +151,7 @@ async def test_bad_grids_are_refused_in_private_and_the_members_puzzle_stays(clu
 async def test_it_takes_the_place_of_a_members_puzzle_but_never_of_another_hosts(club):
     await club.ann.slash(club.channel, "puzzle")
     post = await host(club)
-    assert ["The puzzle's answers" in each.content for each in club.posts()[3:]] == [True, False]
+    assert ["The puzzle's answers" in each.content for each in club.posts()] == [True, False]
     assert "`/referee close`" in said(await referee(club, "puzzle"))
     assert grid_in((await club.ann.slash(club.channel, "puzzle")).response) == grid_in(post)
 
@@ -239,7 +239,7 @@ async def test_a_puzzle_voided_in_play_gives_no_hap_away(club):
     assert "voided" in club.last().content
     assert not club.last().attachments
     assert HAP not in club.last().content + await log_text(club)
-    assert "closed" in said(await club.bo.click(post, label="Answer"))
+    assert post.id not in [each.id for each in club.posts()]
     assert [game["outcome"] for game in await club.games_of(club.ann)] == ["void"]
 
 

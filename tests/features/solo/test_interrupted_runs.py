@@ -40,7 +40,7 @@ async def test_an_interrupted_daily_is_announced_as_solved(club):
 
 async def test_interrupted_practice_sets_no_best_and_a_quick_restart_does(club):
     result = await solve_across_downtime(club, club.ann, "practice", down_for=15)
-    assert "Personal best: none yet · This run is unranked: I was offline" in result
+    assert "Personal best: none yet\n-# Classic deck · This run is unranked: I was offline" in result
     assert "Solved in 14.0 s" in await solve_across_downtime(club, club.ann, "practice", down_for=9)
     assert "14.0 s" in said(await club.bo.slash(club.channel, "leaderboard", board="practice"))
 

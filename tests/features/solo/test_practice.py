@@ -34,8 +34,10 @@ async def test_a_typed_run_is_timed_to_the_millisecond_and_stored(club, home, de
     assert "Solved in 22.3 s" in result.content
     assert "1 penalty (+10 s)" in result.content
     assert "New personal best" in result.content
-    assert result.attachments[0].description.startswith("Answers")
-    assert labels_in(result) == [["Play again", "Review"]]
+    assert (len(result.content.splitlines()), result.attachments) == (2, [])
+    assert labels_in(result) == [["Play again", "Answers", "Review"]]
+    answers = await club.bo.click(result, label="Answers")
+    assert (answers.ephemeral, answers.response.attachments[0].description.startswith("Answers")) == (True, True)
     with closing(sqlite3.connect(home / "data" / "triadbot.db")) as db:
         assert db.execute("SELECT outcome, millis FROM seats").fetchall() == [("solved", 22345)]
 
@@ -73,8 +75,7 @@ async def test_typing_the_keypad_and_commands_mix(club):
     await club.ann.click(shown, label="1")
     await club.ann.send(club.channel, first)
     await club.ann.slash(club.channel, "hap", cards=", ".join(rest))
-    # The press on an older keypad is answered at the bottom, where the player is looking.
-    await club.ann.click(shown, label="Gyul")
+    await club.ann.click(club.last(), label="Gyul")
     assert "no penalties" in club.last().content
 
 
@@ -120,11 +121,11 @@ async def test_talk_costs_no_request_and_no_query(club, talk):
     assert (len(club.env.http_requests), club.parts.db.counts) == before
 
 
-async def test_a_typed_call_costs_one_request(club):
+async def test_a_typed_call_costs_one_message_and_the_old_boards_removal(club):
     shown = await start(club)
     before = len(club.env.http_requests)
     await club.ann.send(club.channel, ", ".join(haps_in(shown)))
-    assert len(club.env.http_requests) == before + 1
+    assert [each.method for each in club.env.http_requests[before:]] == ["POST", "DELETE"]
 
 
 async def test_an_unclear_call_names_the_cause_and_costs_nothing(club):
@@ -242,7 +243,7 @@ async def test_hints_give_a_card_then_a_pair_and_unrank_the_run(club):
     assert f"Card **{first}** is" in said(await club.ann.slash(club.channel, "hint"))
     assert f"Cards **{first}** and **{second}** are" in said(await club.ann.slash(club.channel, "hint"))
     await club.ann.send(club.channel, " ".join([*haps_in(shown), "gyul"]))
-    assert "Personal best: none yet · This run is unranked: a hint was used." in club.last().content
+    assert "Personal best: none yet\n-# Classic deck · This run is unranked: a hint was used." in club.last().content
     assert "Nobody is ranked" in said(await club.ann.slash(club.channel, "leaderboard", board="practice"))
 
 

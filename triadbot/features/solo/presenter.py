@@ -65,7 +65,7 @@ class PracticePresenter(Presenter[Run]):
             tr("Game {number}", number=record.id),
         ]
         again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
-        buttons = [again, Button(tr("Answers"), route("answers", record.id)), board_parts.review_button(record.id)]
+        buttons = [again, Button(tr("Answers"), route("solution", record.id)), board_parts.review_button(record.id)]
         return Post(lines(" · ".join(outcome), f"-# {' · '.join(filter(None, small_print))}"), buttons=[buttons])
 
 
