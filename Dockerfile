@@ -11,7 +11,7 @@ COPY triadbot triadbot
 COPY cogs cogs
 COPY data data
 RUN pip install --no-cache-dir --constraint requirements.txt ".[postgres]" \
-    && useradd --system --uid 10001 triadbot \
+    && useradd --uid 10001 triadbot \
     && install -d -o triadbot /app/data
 
 USER triadbot

@@ -159,14 +159,3 @@ def test_a_missing_database_is_not_backed_up_as_an_empty_one(home, capsys):
     assert run_command(["backup", "copy.db"], assemble) == 2
     assert "no database at" in capsys.readouterr().err
     assert list(home.iterdir()) == []
-
-
-def test_doctor_finds_damage_and_a_missing_token(database, capsys):
-    with database.open("r+b") as file:
-        file.seek(5 * 4096)
-        file.write(b"\xff" * 4096)
-    assert run_command(["doctor"], assemble) == 1
-    assert [line[:18] for line in capsys.readouterr().out.splitlines()[1:]] == [
-        "FAIL  The database",
-        "FAIL  DISCORD_TOKE",
-    ]

@@ -8,16 +8,15 @@ import logging
 import signal
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from importlib.util import find_spec
 
-import aiohttp
 import discord
 
 from triadbot import __version__
 from triadbot.chat.bot import TriadBot
+from triadbot.cli.connection import HOW_TO_GET_A_TOKEN, NO_INTENT, explained, obstacles
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
 from triadbot.settings import Settings, load_settings, missing_token
@@ -32,17 +31,6 @@ log = logging.getLogger(__name__)
 
 Assemble = Callable[[Settings], TriadBot]
 
-HOW_TO_GET_A_TOKEN = (
-    "For a token, make a bot at https://discord.com/developers/applications, or try the game without one by running "
-    "`triadbot demo`."
-)
-NO_INTENT = (
-    "Discord does not grant the Message Content Intent, so the bot goes on without typed calls. Switch it on, on the "
-    "Bot page of Discord's developer portal, and restart the bot, or set TRIADBOT_MESSAGE_CONTENT=false."
-)
-_BAD_TOKEN = (
-    "Discord refused DISCORD_TOKEN: reset the token on the Bot page of its developer portal, and use the new one."
-)
 _CLOSING_SECONDS = 4
 _DEMO_DATABASE = "data/demo.db"
 
@@ -69,30 +57,8 @@ def run(args: Namespace) -> int:
 
 
 def _run_until_stopped(bot: TriadBot, token: str) -> _Stop:
-    with sole_use_of(bot.parts.db), explained(), asyncio.Runner(loop_factory=new_event_loop) as runner:
+    with sole_use_of(bot.parts.db), explained(token), asyncio.Runner(loop_factory=new_event_loop) as runner:
         return runner.run(_serve(bot, token))
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    """Turns Discord's refusals at start-up into sentences."""
-    try:
-        yield
-    except discord.LoginFailure:
-        raise SetupError(_BAD_TOKEN) from None
-    except discord.ConnectionClosed as error:
-        if error.code in (4010, 4011):
-            raise SetupError("Discord refused the shards, so mend or unset TRIADBOT_SHARD_COUNT.") from None
-        raise SetupError(_BAD_TOKEN if error.code == 4004 else f"Discord closed the gateway ({error.code}).") from None
-    except (
-        aiohttp.ClientError,
-        discord.HTTPException,
-        discord.RateLimited,
-        discord.GatewayNotFound,
-        TimeoutError,
-    ) as error:
-        why = " ".join(str(error).split())[:200] or type(error).__name__
-        raise SetupError(f"Discord can't be reached ({why}), so check the network and TRIADBOT_API_URL.") from None
 
 
 async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> None:
@@ -124,6 +90,8 @@ def _shorten_garbage_collections() -> None:
 async def _serve(bot: TriadBot, token: str) -> _Stop:
     async def start() -> None:
         await bot.login(token)
+        for obstacle in obstacles(bot.application):
+            log.warning(obstacle)
         _shorten_garbage_collections()
         if bot.monitor:
             bot.monitor.watch_the_loop()
