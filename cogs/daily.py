@@ -12,6 +12,7 @@ from triadbot.chat.bot import TriadBot
 from triadbot.chat.cog import add_to_setup, any_chat, check_admin, from_an_admin, on_route
 from triadbot.chat.destinations import Destinations
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.permissions import check_can_play
 from triadbot.chat.times import read_zone, zone_choices
 from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
@@ -21,12 +22,15 @@ from triadbot.features.daily.results import DailyResults
 from triadbot.features.daily.runs import DailyRuns, daily_zone, todays_number
 from triadbot.features.daily.setup import DailySetup, check_champion_role
 from triadbot.features.daily.tables import ResultsShown
+from triadbot.features.help.lesson import before_a_first_daily
+from triadbot.features.solo import SoloFeature
 from triadbot.game.daily import day_at
-from triadbot.game.formats.solo import DAILY
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.solo import DAILY, PRACTICE, past_daily_rules
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.routing import CallRouter
-from triadbot.play.settings import Calendars
+from triadbot.play.settings import Calendars, Looks
 from triadbot.play.tasks import Clock
 
 
@@ -39,13 +43,27 @@ class DailyCommands(commands.Cog):
     runs: DailyRuns
     daily_results: DailyResults
     reminders: Reminders
+    looks: Looks
+    solo: SoloFeature
 
     @any_chat
-    @app_commands.command(description="Today's grid, the same for everyone. One attempt, and only you see it")
-    async def daily(self, raw: discord.Interaction) -> None:
+    @app_commands.command(description="Today's grid of cards, the same for everyone. One attempt, and only you see it")
+    @app_commands.describe(number="An earlier Daily, to play as unranked practice in this channel")
+    async def daily(self, raw: discord.Interaction, number: app_commands.Range[int, 1] | None = None) -> None:
         interaction = Interaction.of(raw)
-        today = await todays_number(self.calendars, raw.user.id, interaction.place.guild_id, self.clock.now())
-        await self._play(interaction, today)
+        today = await self._today(interaction)
+        if number is None or number == today:
+            await self._welcome_or_play(interaction, today)
+        else:
+            await self._practise(interaction, number, today)
+
+    @on_route("dailystart")
+    async def press_start(self, interaction: Interaction) -> None:
+        await self._play(interaction, await self._today(interaction))
+
+    @on_route("pastdaily")
+    async def press_earlier(self, interaction: Interaction, day: str) -> None:
+        await self._practise(interaction, int(day), await self._today(interaction))
 
     @on_route("daily")
     async def press_play(self, interaction: Interaction, day: str, _post_date: str) -> None:
@@ -53,7 +71,7 @@ class DailyCommands(commands.Cog):
         now = self.clock.now()
         today = day_at(now, zone)
         if int(day) == today or await self.games.private_game_of(interaction.user_id):
-            await self._play(interaction, today)
+            await self._welcome_or_play(interaction, today)
         else:
             await interaction.say(another_days_post(int(day), today, closing(today, zone, now)))
 
@@ -69,12 +87,30 @@ class DailyCommands(commands.Cog):
         await self.reminders.stop(interaction.user_id)
         await interaction.say(tr("I won't remind you again. `/settings remind` starts the reminders anew."))
 
+    async def _today(self, interaction: Interaction) -> int:
+        return await todays_number(self.calendars, interaction.user_id, interaction.place.guild_id, self.clock.now())
+
+    async def _welcome_or_play(self, interaction: Interaction, today: int) -> None:
+        if await self.runs.is_newcomer(interaction.user_id):
+            await interaction.say(before_a_first_daily(await self.looks.wanted_by(interaction.user_id)))
+        else:
+            await self._play(interaction, today)
+
+    async def _practise(self, interaction: Interaction, day: int, today: int) -> None:
+        check_can_play(interaction.raw)
+        grid = await self.runs.closed_grid(day, today, self.clock.now())
+        rules = past_daily_rules(day)
+        await self.solo.practice(interaction.player, interaction.place, grid.deck, interaction, grid, rules)
+        self._note_asking(interaction, PRACTICE)
+
     async def _play(self, interaction: Interaction, today: int) -> None:
-        user_id = interaction.user_id
         if finished := await self.runs.play(interaction.player, interaction.place, interaction, today):
             await self.daily_results.show_again(finished, interaction)
-        for run in self.games.live.of_person(user_id, DAILY):
-            self.router.note_asking(run, user_id, interaction.at, interaction.raw.id)
+        self._note_asking(interaction, DAILY)
+
+    def _note_asking(self, interaction: Interaction, format_: AnyFormat) -> None:
+        for run in self.games.live.of_person(interaction.user_id, format_):
+            self.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
 
 
 @dataclass(eq=False)
@@ -82,9 +118,11 @@ class DailySetupCommands(commands.Cog):
     destinations: Destinations
     daily_setup: DailySetup
 
-    @app_commands.command(description="This server's day, how the Daily's results are shown, and the champion's role")
+    @app_commands.command(
+        description="The Daily's time zone, how its results are shown, and a role for each week's winner"
+    )
     @app_commands.describe(
-        timezone="The Daily turns at midnight in this zone",
+        timezone="A new Daily starts at midnight in this time zone",
         results="How results are shown",
         channel="Where results go, when there is no scheduled post",
         champion="A role for the winner of each week",
@@ -133,7 +171,15 @@ async def setup(bot: TriadBot) -> None:
     parts, daily = bot.parts, bot.parts.feature(DailyFeature)
     await bot.add_cogs(
         DailyCommands(
-            parts.clock, parts.calendars, parts.games, parts.router, daily.runs, daily.results, daily.reminders
+            parts.clock,
+            parts.calendars,
+            parts.games,
+            parts.router,
+            daily.runs,
+            daily.results,
+            daily.reminders,
+            parts.looks,
+            parts.feature(SoloFeature),
         )
     )
     add_to_setup(bot, DailySetupCommands(parts.destinations, daily.setup))

@@ -13,6 +13,7 @@ from triadbot.chat.cog import any_chat, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Post
 from triadbot.features.help import lesson
+from triadbot.features.help.lesson import Course
 from triadbot.features.help.topics import TOPICS, help_page
 from triadbot.play.settings import Looks
 
@@ -24,7 +25,7 @@ class HelpCommands(commands.Cog):
 
     @any_chat
     @app_commands.command(description="How to play, with pictures and a one-minute lesson")
-    @app_commands.describe(topic="The basics unless you choose")
+    @app_commands.describe(topic="What to read about: the basics unless you choose")
     @app_commands.choices(topic=[app_commands.Choice(name=label, value=value) for value, label in TOPICS.items()])
     async def help(self, raw: discord.Interaction, topic: str = "basics") -> None:
         interaction = Interaction.of(raw)
@@ -36,15 +37,25 @@ class HelpCommands(commands.Cog):
 
     @on_route("lesson")
     async def start_lesson(self, interaction: Interaction) -> None:
-        await interaction.say(lesson.lesson_page(lesson.HAP, await self.looks.wanted_by(interaction.user_id)))
+        await interaction.say(
+            lesson.lesson_page(Course.LESSON, lesson.HAP, await self.looks.wanted_by(interaction.user_id))
+        )
 
-    @on_route("learn")
-    async def choose(self, interaction: Interaction, step: str, choice: str) -> None:
+    @on_route(Course.LESSON)
+    async def learn(self, interaction: Interaction, step: str, choice: str) -> None:
+        await self._choose(interaction, Course.LESSON, step, choice)
+
+    @on_route(Course.WARM_UP)
+    async def warm_up(self, interaction: Interaction, step: str, choice: str) -> None:
+        await self._choose(interaction, Course.WARM_UP, step, choice)
+
+    async def _choose(self, interaction: Interaction, course: Course, step: str, choice: str) -> None:
         look = await self.looks.wanted_by(interaction.user_id)
-        await interaction.update(lesson.after_choice(int(step), choice, look))
+        await interaction.update(lesson.after_choice(course, int(step), choice, look))
 
     async def _page(self, interaction: Interaction, topic: str) -> Post:
-        return help_page(topic, await self.looks.wanted_by(interaction.user_id), self.privacy_url)
+        look = await self.looks.wanted_by(interaction.user_id)
+        return help_page(topic, look, self.privacy_url, interaction.raw.permissions)
 
 
 async def setup(bot: TriadBot) -> None:

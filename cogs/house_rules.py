@@ -41,20 +41,20 @@ class HouseRulesCommands(commands.Cog):
     # Anyone may use `show`, and Discord can restrict only a whole group.
     rules = app_commands.Group(name="rules", description="This server's house rules", guild_only=True)
 
-    @rules.command(description="Save a set of house rules, or replace one")
+    @rules.command(description="Save this server's own scoring and timing for matches, under a name")
     @app_commands.describe(
         name="What to call it",
-        base="What the options that you leave out come from: show rules unless you choose",
+        base="The rules to start from: show rules unless you choose",
         deck="The cards to play with",
         rounds="Rounds, or in a Death Match the wins needed: 1 to 30",
-        seconds="A turn, or in a Death Match a chance: 3 to 86400",
-        naming="Seconds to name the cards after a bare hap or a first key: 0 (off) to 60",
+        seconds="Seconds for a turn, or in a Death Match to list every Hap: 3 to 86400",
+        naming="Seconds to give the three cards after saying hap or pressing a first number: 0 (off) to 60",
         hap="Points for a right Hap: 0 to 10",
         gyul="Points for a right Gyul: 0 to 10",
         wrong="Points lost for a wrong call: 0 to 10",
-        after="What follows a right Hap",
+        after="Whose turn it is after a right Hap",
         passes="Passes in a row that end a round: 2 to 20",
-        tie="What a tie brings",
+        tie="What happens if the scores are equal after the last round",
     )
     @app_commands.choices(base=_BASES, deck=choices(Deck), after=_AFTER, tie=_TIES)
     async def save(

@@ -48,13 +48,13 @@ class MatchCommands(commands.Cog):
     matchmaker: Matchmaker
 
     @any_chat
-    @app_commands.command(description="A match against the AI")
+    @app_commands.command(description="Play a match against the AI, taking turns")
     @app_commands.rename(format_="format")
     @app_commands.describe(
-        level="Normal unless you choose",
-        format_="Show rules unless you choose",
-        quick="Three rounds",
-        rules="House rules, such as tv",
+        level="How strong the AI is: normal unless you choose",
+        format_="The kind of match: show rules unless you choose. /help explains each",
+        quick="A shorter match, of three rounds",
+        rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
     )
     @app_commands.choices(level=_LEVELS, format_=choices([SHOW, FINALE]))
     @app_commands.autocomplete(rules=rules_choices)
@@ -73,13 +73,13 @@ class MatchCommands(commands.Cog):
     @app_commands.rename(format_="format")
     @app_commands.describe(
         opponent="Who to play. With nobody named, anyone may accept",
-        format_="Show rules unless you choose",
-        quick="Three rounds, under show rules or in the Finale",
-        seconds="The length of a turn. Any but the standard one makes the match unrated",
-        prep="Minutes to prepare for a Death Match: 30 unless you choose",
-        rules="House rules, such as tv",
+        format_="The kind of match: show rules unless you choose. /help explains each",
+        quick="A shorter match, of three rounds. Not for a Death Match",
+        seconds="Seconds for each turn. If you change it, the match won't affect ratings",
+        prep="Death Match only: minutes to read the rules and get ready before round 1. Usually 30",
+        rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
         at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
-        timezone="The zone of that time, if it is not your own",
+        timezone="The time zone of that time, if it is not your own",
     )
     @app_commands.choices(format_=choices([SHOW, FINALE, DEATHMATCH]))
     @app_commands.autocomplete(rules=rules_choices, timezone=zone_choices)
@@ -156,14 +156,14 @@ class HostingCommands(commands.Cog):
     @app_commands.describe(
         first="One player",
         second="The other player",
-        format_="Death Match unless you choose",
-        prep="Minutes to prepare for a Death Match: 30 unless you choose",
-        quick="Three rounds, under show rules or in the Finale",
-        seconds="The length of a turn. Any but the standard one makes the match unrated",
-        rules="House rules, such as tv",
+        format_="The kind of match: Death Match unless you choose. /help explains each",
+        prep="Death Match only: minutes to read the rules and get ready before round 1. Usually 30",
+        quick="A shorter match, of three rounds. Not for a Death Match",
+        seconds="Seconds for each turn. If you change it, the match won't affect ratings",
+        rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
         at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
-        timezone="The zone of that time, if it is not your own",
-        grace="Minutes that a player may be late before losing by walkover: 15 unless you choose",
+        timezone="The time zone of that time, if it is not your own",
+        grace="Minutes that a player may be late before they lose without playing. Usually 15",
         grids="Your own grids, as codes. They are dealt in order",
         file="Your own grids, as a text file with one card a line",
     )

@@ -97,7 +97,7 @@ class PersonalCommands(commands.Cog):
             "**Delete everything stored about you?** Your games, times, ratings, streaks and settings go for good, "
             "in every server. A match that you are playing is resigned. A mark that you played today's Daily stays "
             "until it closes. So does a penalty in an open hunt, and a server that has excluded you from its "
-            "rankings keeps your bare id."
+            "rankings or barred you from its games keeps your bare id."
         )
         await Interaction.of(raw).say(Post(warning, buttons=[buttons]))
 

@@ -43,9 +43,9 @@ class ScheduleCommands(commands.Cog):
     @app_commands.command(description="Post the Daily, a hunt or a puzzle every day")
     @app_commands.describe(
         channel="A text channel, a thread, a voice channel's chat, or a forum",
-        time="Like 9, 9:30pm or 21:30",
+        time="The time of day, like 9, 9:30pm or 21:30",
         timezone="A zone, a city or a country. Without one, it follows this server's",
-        post="The Daily unless you choose",
+        post="What to post: the Daily unless you choose",
         role="A role to notify",
     )
     @app_commands.choices(post=_POSTS)
@@ -97,7 +97,7 @@ class ScheduleCommands(commands.Cog):
             await interaction.say(tr("Today's post has already been made. Next post: {when}.", **values))
 
     @app_commands.command(description="Stop a scheduled post")
-    @app_commands.describe(post="All of them unless you choose")
+    @app_commands.describe(post="Which post to stop: all of them unless you choose")
     @app_commands.choices(post=_POSTS)
     async def unschedule(self, raw: discord.Interaction, post: str | None = None) -> None:
         interaction = from_an_admin(raw)

@@ -54,20 +54,20 @@ class TournamentCommands(commands.Cog):
     tournaments: TournamentsFeature
 
     # Discord offers this group to everyone, since anyone may use `show`.
-    tournament = app_commands.Group(name="tournament", description="Knockouts, Swiss and leagues", guild_only=True)
+    tournament = app_commands.Group(name="tournament", description="Run or follow a tournament", guild_only=True)
 
     @tournament.command(description="Post a tournament that runs itself")
     @app_commands.rename(format_="format")
     @app_commands.describe(
         name="What it is called",
-        system="Knockout unless you choose",
-        format_="Show rules unless you choose",
+        system="Knockout (usual): losers are out. Swiss: like scores meet. League: everyone meets once",
+        format_="The kind of match: show rules unless you choose. /help explains each",
         quick="Shorter matches",
         rules="House rules for its matches",
         at="When it starts, such as Sat 21:00. Without this, it waits for /tournament start",
-        timezone="The zone of that time",
-        rounds="How many rounds a Swiss has",
-        hours="How long each round stays open. Without this, it is played live",
+        timezone="The time zone of that time, if it is not your own",
+        rounds="How many rounds a Swiss tournament has",
+        hours="Hours that players have for each round. Without this, all play in one sitting",
         role="Only people with this role may join",
     )
     @app_commands.choices(
@@ -117,7 +117,7 @@ class TournamentCommands(commands.Cog):
             await interaction.say(tr("It starts {when}.", when=moment.understood))
         await interaction.acknowledge()
 
-    @tournament.command(description="Start it now, with everyone who has joined")
+    @tournament.command(description="Start a tournament now, with everyone who has joined")
     @_which
     async def start(self, raw: discord.Interaction, name: str | None = None) -> None:
         record = await self.tournaments.starts.by_hand(await self.tournaments.hosted_by(raw, name))
@@ -134,7 +134,7 @@ class TournamentCommands(commands.Cog):
         await interaction.say(replies.added(record, player.id))
 
     @tournament.command(description="Take someone out. They lose any match in play, and rank last")
-    @app_commands.describe(player="Who is to go")
+    @app_commands.describe(player="Who to take out")
     @_which
     async def drop(self, raw: discord.Interaction, player: discord.User, name: str | None = None) -> None:
         record = await self.tournaments.organiser.drop(
@@ -153,7 +153,7 @@ class TournamentCommands(commands.Cog):
         closes = min((await self.tournaments.messages.deadlines(record)).values(), default=None)
         await Interaction.of(raw).say(replies.extended(record, closes))
 
-    @tournament.command(description="Stop it, and its open matches, with no champion")
+    @tournament.command(description="Stop a tournament and its matches, with no champion")
     @_which
     async def cancel(self, raw: discord.Interaction, name: str | None = None) -> None:
         record = await self.tournaments.organiser.cancel(await self.tournaments.hosted_by(raw, name))
@@ -167,7 +167,7 @@ class TournamentCommands(commands.Cog):
         record = await tournaments.organiser.load(replies.chosen(await tournaments.visible_to(raw), name).id)
         await Interaction.of(raw).say(await tournaments.messages.own_copy(record, raw.user.id))
 
-    @tournament.command(description="Its standings and its matches, as spreadsheets")
+    @tournament.command(description="A tournament's standings and matches, as spreadsheets")
     @_which
     async def export(self, raw: discord.Interaction, name: str | None = None) -> None:
         record = await self.tournaments.organiser.load(await self.tournaments.hosted_by(raw, name))

@@ -152,6 +152,14 @@ def said(result):
     return (result.followups or [result.response])[-1].content
 
 
+async def past_the_welcome(person, result):
+    """Presses Start if the result is a newcomer's welcome to the Daily, and returns the last result."""
+    is_welcome = result.response and any(
+        each.custom_id == "dailystart" for row in buttons_in(result.response) for each in row
+    )
+    return await person.click(result.response, label="Start") if is_welcome else result
+
+
 class Club:
     def __init__(self, env, seeds):
         self.env, self._seeds = env, seeds
@@ -226,10 +234,14 @@ class Club:
     async def games_of(self, person):
         return (await self.export(person))["games"]
 
+    async def start(self, person, command, channel=None, **options):
+        """Starts a game by its command. A newcomer to the Daily also presses Start."""
+        return await past_the_welcome(person, await person.slash(channel or self.channel, command, **options))
+
     async def solve(self, person, command="practice", channel=None, seconds=10, **options):
         """A whole solo run by slash commands. Returns the result's message."""
         channel = channel or self.channel
-        shown = (await person.slash(channel, command, **options)).response
+        shown = (await self.start(person, command, channel, **options)).response
         await self.wait(seconds)
         await person.slash(channel, "hap", cards=", ".join(haps_in(shown)))
         return (await person.slash(channel, "gyul")).response

@@ -16,7 +16,7 @@ def stays(club, post):
 
 
 async def start(club, command, person=None):
-    return (await (person or club.ann).slash(club.channel, command)).response
+    return (await club.start(person or club.ann, command)).response
 
 
 async def begin_in_place(club, key):

@@ -93,7 +93,7 @@ async def look_back(club, *boards):
 
 @pytest.mark.parametrize("command", ["practice", "daily", "hunt"])
 async def test_a_game_on_one_grid(club, command):
-    shown = (await club.ann.slash(club.channel, command)).response
+    shown = (await club.start(club.ann, command)).response
     for cards in (wrong_in(shown), "1 1 2", *haps_in(shown), haps_in(shown)[0]):
         await club.ann.slash(club.channel, "hap", cards=cards)
         club.look()
@@ -157,7 +157,7 @@ async def test_a_near_call_is_shown_its_korean_form(club, near, right):
 @mixed
 async def test_typed_calls_beside_a_daily(club):
     await club.bo.slash(club.channel, "hunt")
-    shown = (await club.ann.slash(club.channel, "daily")).response
+    shown = (await club.start(club.ann, "daily")).response
     for call in ("hap 1 1 2", "hpa 1 5 9", "귤", f"hap {haps_in(shown)[0]}"):
         await say(club, club.ann, club.channel, call, 4)
     await say(club, club.bo, club.channel, "hap 1 1 2")
@@ -166,7 +166,7 @@ async def test_typed_calls_beside_a_daily(club):
 
 @mixed
 async def test_the_question_which_game_a_call_is_for(club):
-    shown = (await club.ann.slash(club.channel, "daily")).response
+    shown = (await club.start(club.ann, "daily")).response
     await club.wait(1)
     await club.bo.slash(club.channel, "hunt")
     await say(club, club.ann, club.channel, f"hap {haps_in(shown)[0]}")

@@ -15,7 +15,7 @@ async def verdicts(club, person):
 
 
 async def start(club, person, command):
-    return (await person.slash(club.channel, command)).response
+    return (await club.start(person, command)).response
 
 
 def question(club):

@@ -55,13 +55,13 @@ async def test_its_players_get_their_rooms_and_their_daily_back(club, home):
     room = club.guild.create_text_channel("allies")
     await club.host.slash(club.channel, "setup room", channel=room)
     old_board = (await club.match(format="deathmatch")).last
-    await club.ann.slash(club.channel, "daily")
+    await club.start(club.ann, "daily")
     assert club.ann.id in club.overwrites(room)
     damage(home, "UPDATE games SET numbers = 'null'")
     await club.restart()
 
     assert club.ann.id not in club.overwrites(room)
-    assert is_in_play((await club.ann.slash(club.channel, "daily")).response)
+    assert is_in_play((await club.start(club.ann, "daily")).response)
     assert (await club.ann.click(old_board, label="Gyul")).ephemeral
 
 

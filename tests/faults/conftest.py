@@ -54,6 +54,10 @@ class Scene:
         await self.until(lambda: self.kinds()[-1] == "shown")
         return shown
 
+    async def first_daily(self, person, channel=None):
+        welcome = await person.run(channel or self.channel, "daily").answer()
+        return await person.press(welcome, "Start").answer()
+
     async def match(self, **options):
         return await open_match(self.channel, self.ann, self.bo, **options)
 

@@ -4,9 +4,9 @@ from tests.rig.reading import haps_in
 from triadbot.standin.permissions import BOT, Permission
 
 
-async def solve(person, channel):
-    grid = await person.run(channel, "daily").answer()
-    return await person.run(channel, "hap", cards=f"{', '.join(haps_in(grid))} gyul").answer()
+async def solve(scene, person):
+    grid = await scene.first_daily(person)
+    return await person.run(scene.channel, "hap", cards=f"{', '.join(haps_in(grid))} gyul").answer()
 
 
 async def schedule(scene, channel):
@@ -21,11 +21,11 @@ async def test_a_forum_that_demands_a_tag_gets_its_post_and_the_post_is_edited(s
     scene.discord.remove_bot(scene.server)
     scene.discord.add_bot(scene.server)
     await scene.channel.next_message()
-    await solve(scene.ann, scene.channel)
+    await solve(scene, scene.ann)
     admin, confirmed = await schedule(scene, forum)
     admin.press(confirmed, "Post now")
     thread = await forum.next_thread()
-    await solve(scene.bo, scene.channel)
+    await solve(scene, scene.bo)
     await scene.until(lambda: "2 have played" in thread.messages[thread.id].content)
     assert len(thread.messages) == 1
     await scene.until(lambda: not any("has played" in each.content for each in scene.channel.messages.values()))
@@ -42,9 +42,9 @@ async def test_an_archived_thread_is_opened_again_by_its_post(scene):
 async def test_where_the_bot_is_only_on_an_account_a_daily_counts_in_no_server_and_is_never_public(scene):
     server = scene.discord.add_server(with_bot=False)
     channel, person = scene.discord.add_channel(server), scene.discord.add_person("cy", server, installed=True)
-    board = await person.run(channel, "daily").answer()
+    board = await scene.first_daily(person, channel)
     result = await person.press(board, "Gyul").answer()
-    assert [button.label for button in result.buttons] == ["Review"]
+    assert [button.label for button in result.buttons][:2] == ["Review", "Practice"]
     assert all(each.ephemeral for each in channel.messages.values())
     assert scene.stored("SELECT * FROM daily_shares WHERE user_id = ?", person.id) == []
 
@@ -52,7 +52,7 @@ async def test_where_the_bot_is_only_on_an_account_a_daily_counts_in_no_server_a
 async def test_once_discord_refuses_a_removal_typed_daily_calls_are_not_judged(scene):
     scene.server.two_factor = True
     scene.discord.set_bot_permissions(scene.server, BOT | Permission.MANAGE_MESSAGES)
-    first, second, *_ = haps_in(await scene.ann.run(scene.channel, "daily").answer())
+    first, second, *_ = haps_in(await scene.first_daily(scene.ann))
     scene.ann.say(scene.channel, first)
     await scene.until(lambda: scene.discord.traffic.statuses[403] and "hap" in scene.kinds())
     call = scene.ann.say(scene.channel, second)

@@ -6,7 +6,7 @@ from tests.rig.reading import haps_in
 
 
 async def test_a_daily_that_outlasts_a_crash_of_over_ten_seconds_is_solved_with_no_time(scene):
-    grid = await scene.ann.run(scene.channel, "daily").answer()
+    grid = await scene.first_daily(scene.ann)
     await scene.until(lambda: scene.kinds()[-1] == "shown")
     await scene.bot.kill()
     await asyncio.sleep(12)

@@ -33,7 +33,10 @@ async def test_the_daily_its_attempt_and_settings_are_the_same_through_both(clus
     await ann.run(here, "settings", colourblind=True).answer()
     assert "**on**" in (await ann.run(there, "settings").answer()).content
 
-    asked = [ann.run(here, "daily"), ann.run(there, "daily"), bo.run(there, "daily")]
+    welcomes = [
+        (who, await who.run(where, "daily").answer()) for who, where in ((ann, here), (ann, there), (bo, there))
+    ]
+    asked = [who.press(welcome, "Start") for who, welcome in welcomes]
     shown = [await each.answer() for each in asked]
     assert len({grid_in(each) for each in shown}) == 1
     first, *rest = haps_in(shown[0])

@@ -13,7 +13,7 @@ async def schedule(club, time="9", channel=None, **options):
 
 
 async def fail(club, person):
-    await person.slash(club.channel, "daily")
+    await club.start(person, "daily")
     return (await person.slash(club.channel, "gyul")).response
 
 

@@ -11,7 +11,7 @@ DAY = 86400
 
 
 async def start(club, person=None, channel=None):
-    return (await (person or club.ann).slash(channel or club.channel, "daily")).response
+    return (await club.start(person or club.ann, "daily", channel)).response
 
 
 async def board(club, channel=None, person=None, **options):
@@ -39,7 +39,7 @@ async def test_asking_again_anywhere_shows_the_same_run_with_its_clock_going(clu
     channel, ann_there = elsewhere
     shown = await start(club)
     await club.wait(20)
-    await ann_there.slash(channel, "daily")
+    await club.start(ann_there, "daily", channel)
     await club.wait(20)
     await ann_there.slash(channel, "hap", cards=", ".join(haps_in(shown)))
     assert "Solved in 40.0 s" in said(await ann_there.slash(channel, "gyul"))
@@ -179,7 +179,7 @@ async def test_a_daily_counts_only_where_it_was_played_or_shared(club, elsewhere
     assert "Ann" not in await board(club, channel, stranger)
     assert "No finished games" in said(await stranger.slash(channel, "stats", player=ann_there))
     result = await start(club, ann_there, channel)
-    assert labels_in(result) == [["Share here", "Review"]]
+    assert labels_in(result)[0] == ["Share here", "Review"]
     await ann_there.click(result, label="Share here")
     assert "First to solve it in this server" in club.posts(channel)[1].content
     assert "Ann" in await board(club, channel, stranger)

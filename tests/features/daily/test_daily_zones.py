@@ -1,4 +1,4 @@
-from tests.club import said
+from tests.club import past_the_welcome, said
 from tests.features.daily.dailies import DAY, HOUR, dailies, fail, schedule, set_up
 from tests.rig.reading import grid_in, is_in_play
 from triadbot.features.schedules import SchedulesFeature, queries
@@ -13,11 +13,11 @@ async def server_in(club, zone):
 
 
 async def test_in_new_york_thursday_at_six_and_friday_at_eight_are_a_streak(club):
-    assert "The Daily turns at midnight in America" in said(await schedule(club, "9am", timezone="New York"))
+    assert "A new Daily starts at midnight in America" in said(await schedule(club, "9am", timezone="New York"))
     await club.wait(23 * HOUR)
     await club.solve(club.ann, "daily")
     await club.wait(2 * HOUR)
-    assert "Daily #1" in said(await club.bo.click(dailies(club)[0], label="Play"))
+    assert "Daily #1" in said(await past_the_welcome(club.bo, await club.bo.click(dailies(club)[0], label="Play")))
     await club.wait(DAY)
     assert "Streak: 2 days" in (await club.solve(club.ann, "daily")).content
     assert "Daily streak: 2 days" in said(await club.ann.slash(club.channel, "stats"))
@@ -37,7 +37,7 @@ async def test_zones_26_hours_apart_give_one_attempt_at_each_number_and_no_answe
     (east, ann_east), (west, ann_west) = await server_in(club, "Kiritimati"), await server_in(club, "UTC-12")
     await club.wait(DAY + 11 * HOUR)
     assert "Daily #3" in (await club.solve(ann_east, "daily", east)).content
-    first = (await ann_west.slash(west, "daily")).response
+    first = (await club.start(ann_west, "daily", west)).response
     assert "Daily #1" in first.content
     failed = (await ann_west.slash(west, "gyul")).response
     assert "waits until nobody can play it" in said(await ann_west.click(failed, label="Review"))
@@ -46,7 +46,7 @@ async def test_zones_26_hours_apart_give_one_attempt_at_each_number_and_no_answe
     assert "Streak: 2 days" in (await club.solve(ann_west, "daily", west)).content
     assert "Daily streak: 2 days" in said(await ann_east.slash(east, "stats"))
     await club.wait(DAY)
-    assert not is_in_play((await ann_west.slash(west, "daily")).response)
+    assert not is_in_play((await club.start(ann_west, "daily", west)).response)
     assert [game["daily_number"] for game in await club.games_of(club.ann)] == [3, 1, 2]
 
 
@@ -55,12 +55,12 @@ async def test_a_change_of_zone_in_mid_day_gives_no_second_attempt_and_no_second
     await club.wait(13 * HOUR)
     await fail(club, club.ann)
     await set_up(club, timezone="Auckland")
-    ahead = (await club.bo.slash(club.channel, "daily")).response
+    ahead = (await club.start(club.bo, "daily")).response
     assert "Daily #2" in ahead.content
     await set_up(club, timezone="UTC")
-    assert not is_in_play((await club.ann.slash(club.channel, "daily")).response)
+    assert not is_in_play((await club.start(club.ann, "daily")).response)
     assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
-    assert grid_in((await club.bo.slash(club.channel, "daily")).response) == grid_in(ahead)
+    assert grid_in((await club.start(club.bo, "daily")).response) == grid_in(ahead)
     await club.bo.slash(club.channel, "gyul")
     await club.wait(HOUR)
     assert len(dailies(club)) == 1

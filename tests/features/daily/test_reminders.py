@@ -1,4 +1,4 @@
-from tests.club import said
+from tests.club import past_the_welcome, said
 from tests.features.daily.dailies import DAY, HOUR, fail, set_up
 from tests.rig.reading import is_in_play
 
@@ -24,7 +24,9 @@ async def test_a_reminder_comes_at_the_persons_own_time_and_only_when_the_daily_
     await settings(club, remind="9pm")
     await club.wait(2 * HOUR)
     assert len(reminders(club)) == 1
-    assert is_in_play((await club.ann.user.click(reminder, label="Play")).response)
+    assert is_in_play(
+        (await past_the_welcome(club.ann.user, await club.ann.user.click(reminder, label="Play"))).response
+    )
 
 
 async def test_stop_and_off_end_it_and_so_does_deleting(club):

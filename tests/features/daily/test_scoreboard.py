@@ -1,6 +1,6 @@
 import pytest
 
-from tests.club import labels_in, said
+from tests.club import labels_in, past_the_welcome, said
 from tests.features.daily.dailies import A_CHANGE, DAY, HOUR, dailies, fail, requests, schedule, set_up
 from tests.rig.reading import haps_in, is_in_play
 
@@ -15,7 +15,7 @@ async def test_results_share_one_message_that_changes_at_most_once_in_five_secon
     (board,) = club.posts()
     assert "## Daily #1\n🥇 Bo · 1.0 s\n🥈 Ann · 9.0 s\n**3 have played** · 1 did not solve it\n" in board.content
     assert (requests(club, "PATCH", club.channel), board.flags.silent) == (1, True)
-    assert is_in_play((await club.host.click(board, label="Play")).response)
+    assert is_in_play((await past_the_welcome(club.host, await club.host.click(board, label="Play"))).response)
 
 
 @pytest.mark.parametrize("is_an_edit", [False, True])
@@ -128,7 +128,7 @@ async def test_a_name_leaves_the_scoreboard_when_its_player_is_excluded_or_delet
 
 async def test_with_results_off_nothing_is_posted_and_the_ranking_still_counts(club):
     await set_up(club, results="off")
-    assert labels_in(await club.solve(club.ann, "daily")) == [["Review"]]
+    assert labels_in(await club.solve(club.ann, "daily")) == [["Review"], ["Practice"]]
     await club.wait(60)
     assert club.posts() == []
     assert "🥇 Ann" in said(await club.bo.slash(club.channel, "leaderboard"))
@@ -166,7 +166,7 @@ async def test_a_failed_share_can_be_tried_again(club):
 async def test_a_run_that_ends_after_midnight_goes_on_its_own_days_scoreboard(club):
     await club.solve(club.bo, "daily")
     await club.wait(DAY - 70)
-    shown = (await club.ann.slash(club.channel, "daily")).response
+    shown = (await club.start(club.ann, "daily")).response
     await club.wait(120)
     assert "`/daily` is now #2" in said(
         await club.ann.slash(club.channel, "hap", cards=f"{', '.join(haps_in(shown))} gyul")

@@ -4,6 +4,7 @@ import pytest
 from discord.app_commands import Command
 
 from tests.club import Table, labels_in, mentioned_in, said
+from triadbot import __version__
 from triadbot.features.help import topics
 from triadbot.features.help.topics import ALL_TOPICS, TOPICS, page_text
 from triadbot.game.formats.hunt import HUNT
@@ -20,19 +21,32 @@ async def test_help_has_every_topic_with_a_picture(club, topic):
     page = (await club.ann.slash(club.channel, "help", topic=topic)).response
     assert page.content.startswith("## ")
     assert len(page.content) < 2000
-    assert labels_in(page)[0] == ["First lesson", "All topics"]
+    assert {"First lesson", "All topics"} <= {*labels_in(page)[0]}
     assert [each.description[0].isalpha() for each in page.attachments] == [True] * (
         topic not in ("stats", "setup", "hosting", "privacy")
     )
 
 
 async def test_every_topic_is_two_presses_from_the_basics(club):
-    page = (await club.ann.slash(club.channel, "help")).response
+    page = (await club.host.slash(club.channel, "help")).response
+    assert page.content.endswith(f"-# Triad Hunt {__version__}")
     assert labels_in(page)[1] == ["For admins", "For hosts", "Privacy"]
     for topic, label in TOPICS.items():
-        await club.ann.click(page, label="All topics")
-        await club.ann.click(page, label=label)
+        await club.host.click(page, label="All topics")
+        await club.host.click(page, label=label)
         assert page.content.startswith(page_text(topic))
+
+
+async def test_the_topics_for_hosts_and_admins_are_offered_only_to_them(club):
+    for person, offered in (
+        (club.ann, []),
+        (club.join("Referee", manage_threads=True), ["For hosts"]),
+        (club.join("Admin", manage_guild=True), ["For admins"]),
+    ):
+        page = (await person.slash(club.channel, "help")).response
+        assert labels_in(page) == [["First lesson", "Practice", "All topics"], [*offered, "Privacy"]]
+        await person.click(page, label="All topics")
+        assert labels_in(page)[-1] == [*offered, "Privacy"]
 
 
 async def test_help_names_every_command(club):

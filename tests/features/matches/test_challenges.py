@@ -119,7 +119,7 @@ async def test_someone_who_presses_keys_but_is_too_slow_is_still_playing(club):
 
 
 async def test_resigning_in_the_parent_channel_during_a_match_does_not_give_up_the_daily(club):
-    await club.ann.slash(club.channel, "daily")
+    await club.start(club.ann, "daily")
     table = await club.match()
     assert f"<#{table.channel.id}>" in said(await club.ann.slash(club.channel, "resign"))
     await club.ann.slash(table.channel, "resign")

@@ -63,14 +63,14 @@ async def test_deleting_removes_a_person_and_leaves_their_opponents_whole(club, 
 async def test_deleting_grants_no_second_daily_and_the_mark_goes_with_the_day(club, home):
     await club.solve(club.ann, "daily")
     await delete(club, club.ann)
-    assert "used today's attempt" in said(await club.ann.slash(club.channel, "daily"))
+    assert "used today's attempt" in said(await club.start(club.ann, "daily"))
     await club.restart(down_for=DAY)
     await club.ann.slash(club.channel, "settings", timezone="Honolulu")
     assert "used today's attempt" in said(await club.ann.user.slash("daily"))
     await delete(club, club.ann)
     await club.wait(DAY / 2)
     assert str(club.ann.id) not in everything_stored(home)
-    assert is_in_play((await club.ann.slash(club.channel, "daily")).response)
+    assert is_in_play((await club.start(club.ann, "daily")).response)
 
 
 async def test_a_servers_data_goes_thirty_days_after_the_bot_leaves_but_dailies_stay(club, home):

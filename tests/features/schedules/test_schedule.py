@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from tests.club import labels_in, said
+from tests.club import labels_in, past_the_welcome, said
 from tests.features.daily.dailies import DAY, HOUR, dailies, schedule
 from tests.rig.reading import haps_in, is_in_play
 from triadbot.features.daily import scoreboard_queries
@@ -46,7 +46,7 @@ async def test_the_post_shows_today_face_down_and_yesterday_with_its_podium(club
     assert "Daily #2 closes <t:" in post.content
     assert [line.split()[0] for line in post.attachments[0].description.splitlines()] == ["Face-down", "Answers"]
     assert club.notified(post) == [role.id]
-    assert is_in_play((await club.cy.click(post, label="Play")).response)
+    assert is_in_play((await past_the_welcome(club.cy, await club.cy.click(post, label="Play"))).response)
 
 
 async def test_play_on_an_old_post_says_so_before_it_starts_a_run(club):
@@ -55,7 +55,7 @@ async def test_play_on_an_old_post_says_so_before_it_starts_a_run(club):
     warning = await club.ann.click(dailies(club)[0], label="Play")
     assert "Daily #1, which has closed" in said(warning)
     assert await club.games_of(club.ann) == []
-    assert "Daily #2" in said(await club.ann.click(warning.response, label="Play"))
+    assert "Daily #2" in said(await past_the_welcome(club.ann, await club.ann.click(warning.response, label="Play")))
 
 
 async def test_a_post_is_made_once_whatever_happens_that_day(club):

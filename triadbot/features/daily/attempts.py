@@ -69,6 +69,12 @@ def attempt(db: Connection, user_id: int, day: int) -> Attempt | None:
     return Attempt(row.day, row.game_id, row.over) if row else None
 
 
+def is_newcomer(db: Connection, user_id: int) -> bool:
+    """Says whether a person has never played a game of any format."""
+    has_played = exists().where(seats.c.user_id == user_id) | exists().where(daily_runs.c.user_id == user_id)
+    return not db.scalar(select(has_played))
+
+
 def share(db: Connection, guild_id: int, day: int, player: Player) -> bool:
     """Makes a person's Daily count in a server, and returns True if it did not count there before."""
     if guild_id == NO_SERVER or player.user_id is None:

@@ -15,7 +15,7 @@ from triadbot.features.daily import standings
 from triadbot.features.daily.runs import daily_zone
 from triadbot.features.daily.standings import DailyStanding
 from triadbot.features.daily.tables import ResultsShown, settings_of
-from triadbot.features.solo.presenter import PracticePresenter, headline, penalties, why_unranked
+from triadbot.features.solo.presenter import PracticePresenter, headline, penalties, practice_button, why_unranked
 from triadbot.game import daily
 from triadbot.game.actions import Ending
 from triadbot.game.daily import Square, Streak, squares
@@ -119,7 +119,8 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
         f"-# {tr('Game {number}', number=record.id)} · {_what_comes_next(finish.day, zone, scene.clock.now())}",
     )
     share = Button(tr("Share here"), route("share", record.id), ButtonStyle.primary)
-    return Post(text, buttons=[[*([share] if await _is_shareable(scene, finish) else []), review_button(record.id)]])
+    about_the_run = [*([share] if await _is_shareable(scene, finish) else []), review_button(record.id)]
+    return Post(text, buttons=[about_the_run, _more_to_play(finish.day, scene.clock.now())])
 
 
 async def public_result(scene: Scene, name: str) -> Post:
@@ -145,9 +146,15 @@ async def _finish(scene: Scene, run: Run | None) -> _Finish:
     return _Finish(state, day, millis, "".join(_SQUARES[each] for each in squares(state, record.log)), standing)
 
 
+def _more_to_play(day: int, now: int) -> list[Button]:
+    closed = min(day, daily.oldest_open(now)) - 1
+    earlier = Button(tr("Try Daily #{number}", number=closed), route("pastdaily", closed))
+    return [practice_button(), *([earlier] if closed >= 1 else [])]
+
+
 def _what_comes_next(day: int, zone: tzinfo, now: int) -> str:
     if (today := daily.day_at(now, zone)) > day:
-        return tr("The day has turned: `/daily` is now #{number}.", number=today)
+        return tr("A new Daily has started: `/daily` is now #{number}.", number=today)
     return tr("The next Daily comes {when}.", when=stamp(daily.begins(day + 1, zone)))
 
 

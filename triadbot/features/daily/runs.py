@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from functools import partial
 
+from triadbot.chat.words import stamp
 from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts
-from triadbot.game.daily import day_at
+from triadbot.game.daily import closes, day_at, oldest_open
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.grid import Grid
 from triadbot.language import tr
@@ -48,6 +49,25 @@ class DailyRuns:
                 return game
             await self.show(game, player, place, reply)
             return None
+
+    async def is_newcomer(self, user_id: int) -> bool:
+        return await self.db.read(attempts.is_newcomer, user_id)
+
+    async def closed_grid(self, day: int, today: int, now: int) -> Grid:
+        """Returns the grid of a Daily that nobody can play for a rank any more. Raises PlayerError for any other."""
+        if day > today:
+            raise PlayerError(tr("Daily #{number} has not begun. Today's is #{today}.", number=day, today=today))
+        if day >= oldest_open(now):
+            raise PlayerError(
+                tr(
+                    "Daily #{number} is still open in other time zones. You can play it {when}.",
+                    number=day,
+                    when=stamp(closes(day)),
+                )
+            )
+        if not await self.db.read(attempts.is_over, day, oldest_open(now)):
+            raise PlayerError(tr("Someone is still finishing Daily #{number}. Try again a little later.", number=day))
+        return await self.grid_of(day)
 
     async def show(self, game: LiveGame, player: Player, place: Place, reply: Reply) -> None:
         await self.db.write(attempts.show_in, game.record, place, player)

@@ -11,12 +11,11 @@ from triadbot.art.grids import face_down_picture
 from triadbot.art.picture import Picture, shorten
 from triadbot.art.standings import Finisher, podium_picture
 from triadbot.chat.board_parts import solution
-from triadbot.chat.post import Drawing, Post
+from triadbot.chat.post import Drawing, Post, with_role
 from triadbot.chat.words import badge, lines, listed, plain, stopwatch
 from triadbot.features.daily.presenter import daily_name, play_button
 from triadbot.features.daily.scoreboard_queries import Scoreboard, Scores
 from triadbot.features.daily.standings import Ranked
-from triadbot.features.schedules.open_games import with_role
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count

@@ -87,7 +87,7 @@ class DailySetup:
 
 
 def day_line(zone: tzinfo) -> str:
-    return tr("The Daily turns at midnight in {zone}.", zone=plain(str(zone)))
+    return tr("A new Daily starts at midnight in {zone}.", zone=plain(str(zone)))
 
 
 def daily_lines(settings: DailySettings, zone: tzinfo) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from functools import partial
 
 from discord import ButtonStyle
@@ -12,6 +13,7 @@ from triadbot.chat.board_parts import solution
 from triadbot.chat.examples import example_of
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.words import lines, write_trios
+from triadbot.features.help.topics import page_text
 from triadbot.features.matches.presenter import first_match_button
 from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import Deck, Look
@@ -25,14 +27,33 @@ _NEAR_MISS = near_misses(_GRID)[0]
 HAP, NEAR_MISS, THIRD_CARD, GYUL = range(1, 5)
 
 
-def lesson_page(step: int, look: Look, verdict: str | None = None) -> Post:
+class Course(StrEnum):
+    """The lesson is the same in each course but for its ending. A course's value is the route of its buttons."""
+
+    LESSON = "learn"
+    WARM_UP = "warmup"
+
+
+def before_a_first_daily(look: Look) -> Post:
+    """Shows a newcomer how to play, since they have only one attempt."""
+    example = example_of(_GRID, {tr("Example"): (_GRID.haps[0], _NEAR_MISS)}, look)
+    warm_up = Button(tr_as("button", "Warm up"), route(Course.WARM_UP, HAP, "next"), ButtonStyle.primary)
+    return Post(lines(page_text("first-daily"), example.text), example.drawings, [[warm_up, _start_button()]])
+
+
+def _start_button() -> Button:
+    """Returns the button that begins a newcomer's attempt at today's Daily."""
+    return Button(tr_as("button", "Start"), route("dailystart"), ButtonStyle.success)
+
+
+def lesson_page(course: Course, step: int, look: Look, verdict: str | None = None) -> Post:
     """Returns one step of the lesson, under the `verdict` on the last choice. After the last step comes the ending."""
     first, second, last = _GRID.haps
     heading = tr("**Lesson · step {number} of {total}**", number=step, total=GYUL)
     grid = partial(grid_picture, _GRID, look=look, caption=tr("Lesson"))
 
     def offer(label: str, choice: object, style: ButtonStyle = ButtonStyle.secondary) -> Button:
-        return Button(label, route("learn", step, choice), style)
+        return Button(label, route(course, step, choice), style)
 
     if step == HAP:
         example = example_of(_GRID, {tr("A Hap"): (first,)}, look)
@@ -62,30 +83,42 @@ def lesson_page(step: int, look: Look, verdict: str | None = None) -> Post:
         asked = tr("Found: {haps}. When you see no more, say so by calling **Gyul**.", haps=write_trios(_GRID.haps))
         gyul = offer(tr_as("button", "Gyul"), "gyul", ButtonStyle.success)
         return Post(lines(verdict, more, heading, asked), [grid], [[gyul]])
+    if course is Course.WARM_UP:
+        advice, first_button = tr("**Start** begins your one attempt at today's Daily, and its clock."), _start_button()
+    else:
+        advice, first_button = (
+            tr("Try a short match against the easy AI, or practise with no opponent."),
+            first_match_button(),
+        )
     text = lines(
         tr("### ✅ Gyul! That's the whole game."),
         tr("In a game, press three numbers to call a Hap, and **Gyul** when none is left."),
-        tr("Try a short match against the easy AI, or practise with no opponent."),
+        advice,
     )
-    buttons = [first_match_button(), practice_button(_GRID.deck)]
+    buttons = [first_button, practice_button(_GRID.deck)]
     return Post(text, [solution(_GRID, tr("All the Haps"), look)], [buttons])
 
 
-def after_choice(step: int, choice: str, look: Look) -> Post:
+def after_choice(course: Course, step: int, choice: str, look: Look) -> Post:
     """Returns the next step after a right choice. A wrong choice is explained, and its step is asked again."""
     if step == NEAR_MISS:
         comparison = next(each for each in _GRID.compare(_NEAR_MISS) if each.feature == choice.lower())
         if comparison.spoils:
             return lesson_page(
-                THIRD_CARD, look, tr("✅ Yes ({why}). One split spoils it.", why=describe_comparison(comparison))
+                course,
+                THIRD_CARD,
+                look,
+                tr("✅ Yes ({why}). One split spoils it.", why=describe_comparison(comparison)),
             )
-        return lesson_page(step, look, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
+        return lesson_page(course, step, look, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
     if step == THIRD_CARD:
         pair = _GRID.haps[1][:2]
         if int(choice) in pair:
-            return lesson_page(step, look, tr("You have card {number} already.", number=choice))
+            return lesson_page(course, step, look, tr("You have card {number} already.", number=choice))
         trio = trio_of((*pair, int(choice)))
         if why := why_not(_GRID, trio):
-            return lesson_page(step, look, tr("❌ {trio} is not a Hap ({why}).", trio=write_trio(trio), why=why))
-        return lesson_page(GYUL, look, tr("✅ **{trio}** is a Hap.", trio=write_trio(trio)))
-    return lesson_page(step + 1, look)
+            return lesson_page(
+                course, step, look, tr("❌ {trio} is not a Hap ({why}).", trio=write_trio(trio), why=why)
+            )
+        return lesson_page(course, GYUL, look, tr("✅ **{trio}** is a Hap.", trio=write_trio(trio)))
+    return lesson_page(course, step + 1, look)

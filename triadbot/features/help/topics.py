@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Permissions
 
+from triadbot import __version__
 from triadbot.art.bracket import Contender, bracket_picture
 from triadbot.art.drill import drill_picture
 from triadbot.art.grids import face_down_picture, grid_picture
 from triadbot.chat.board_parts import solution
 from triadbot.chat.examples import Example, example_of, short_example
+from triadbot.chat.permissions import TO_REFEREE
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.words import lines
 from triadbot.features.matches.planning import FURTHEST_AHEAD, LAPSES_AFTER, REMINDER
@@ -55,6 +57,8 @@ _ROWS = (
 )
 TOPICS = {topic: label for row in _ROWS for topic, label in row.items()}
 ALL_TOPICS = "topics"
+_OFFERED_WITH = {"setup": Permissions(manage_guild=True), "hosting": TO_REFEREE}
+"""Only people with the permission get a button for these topics. Anyone can ask for them by name."""
 
 
 def page_text(topic: str) -> str:
@@ -62,25 +66,28 @@ def page_text(topic: str) -> str:
     return tr_lines(help_text(topic), **figures(topic))
 
 
-def help_page(topic: str, look: Look, privacy_url: str | None) -> Post:
+def help_page(topic: str, look: Look, privacy_url: str | None, held: Permissions) -> Post:
     """Returns a help page with its example. It has few buttons, since more would push its text off a phone's screen."""
     if topic == ALL_TOPICS:
-        return Post(page_text(topic), buttons=[_topic_buttons(row) for row in _ROWS])
-    rows = [[_lesson_button(), Button(tr_as("button", "All topics"), route("help", ALL_TOPICS))]]
+        return Post(page_text(topic), buttons=[_topic_buttons(row, held) for row in _ROWS])
+    all_topics = Button(tr_as("button", "All topics"), route("help", ALL_TOPICS))
+    rows = [[_lesson_button(), all_topics]]
     if topic == "basics":
-        rows.append(_topic_buttons(_ROWS[-1]))
+        rows = [[_lesson_button(), practice_button(), all_topics], _topic_buttons(_ROWS[-1], held)]
     if privacy_url and topic in ("basics", "privacy"):
         rows.append([Button(tr_as("button", "Privacy policy"), privacy_url)])
     example = _example(topic, look)
-    return Post(lines(page_text(topic), example.text), example.drawings, rows)
+    version = f"-# Triad Hunt {__version__}" if topic == "basics" else None
+    return Post(lines(page_text(topic), example.text, version), example.drawings, rows)
 
 
 def greeting(name: str) -> Post:
     return Post(page_text(name), buttons=[[_lesson_button(), practice_button()]])
 
 
-def _topic_buttons(topics: dict[str, str]) -> list[Button]:
-    return [Button(tr(label), route("help", topic)) for topic, label in topics.items()]
+def _topic_buttons(topics: dict[str, str], held: Permissions) -> list[Button]:
+    offered = (each for each in topics if held.administrator or held >= _OFFERED_WITH.get(each, Permissions.none()))
+    return [Button(tr(topics[topic]), route("help", topic)) for topic in offered]
 
 
 def _lesson_button() -> Button:
@@ -124,6 +131,7 @@ def figures(topic: str) -> dict[str, int]:
     return {
         "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},
         "daily": {"penalty": DAILY.usual.penalty // SECOND, "days": DAYS_FOR_A_FREEZE, "freezes": MOST_FREEZES},
+        "first-daily": {"penalty": DAILY.usual.penalty // SECOND},
         "matches": {
             "lapses": LAPSES_AFTER // MINUTE,
             "stale": (SHOW.usual.ready_lasts or 0) // MINUTE,

@@ -38,7 +38,7 @@ from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
-from triadbot.store.records import Player
+from triadbot.store.records import Place, Player
 
 Note = Callable[[], str]
 """Returns a remark on the command's options. It is a function, since the reply's language is chosen later."""
@@ -166,9 +166,10 @@ class Matchmaker:
             was_open = len(plan.players) == 1
             plan = replace(plan, players=players, message_id=message_id, lapses_at=None)
             if plan.place.without_bot:
+                check_replies_are_seen(interaction.raw)
+                await self._make_way(plan, plan.place)
                 # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
                 self.matches.check_seats(plan.place, players)
-                check_replies_are_seen(interaction.raw)
                 await interaction.update(_worded(plan_pages.challenge_accepted, plan))
             asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
             plan = await (self.appointments.make(plan, asked) if plan.starts_at else self._open_accepted(plan, asked))
@@ -224,11 +225,17 @@ class Matchmaker:
     async def _open_accepted(self, plan: Plan, asked: Asked) -> Plan:
         fixture = await self.matches.fixture(plan.terms, plan.players)
         venue = await self.matches.venue(fixture, plan.place, asked)
+        await self._make_way(plan, venue.place)
         plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
         # A match that is played in place tells its result there anyway.
         use_up = partial(plans.use_up, plan=replace(plan, message_id=None) if venue.place == plan.place else plan)
         await self.matches.open(fixture, venue, asked=asked, link=use_up)
         return plan
+
+    async def _make_way(self, plan: Plan, place: Place) -> None:
+        """Ends the challenger's match against the AI in this place, since a person can have only one match there."""
+        self.matches.check_seats(place, plan.players[1:])
+        await self.matches.end_match_with_the_ai(place, plan.user_ids[0])
 
     def _plan(self, interaction: Interaction, terms: Terms, players: tuple[Player, ...], starts_at: int | None) -> Plan:
         language = self.languages.of_channel(interaction.place.guild_id)

@@ -24,6 +24,7 @@ from triadbot.features.matches.venues import Asked, Venue, Venues
 from triadbot.game.actions import Action, Entry, Kind
 from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.terms import Terms
+from triadbot.game.formats.turns import TurnRules
 from triadbot.language import speaking, spoken, tr
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
@@ -94,6 +95,11 @@ class Matches:
                 raise PlayerError(
                     tr("{player} is already in a match here. It must end first, or `/resign`.", player=f"<@{user_id}>")
                 )
+
+    async def end_match_with_the_ai(self, place: Place, user_id: int) -> None:
+        game = self._games.live.match_in(place.channel_id, user_id)
+        if game and isinstance(rules := game.record.rules, TurnRules) and rules.level:
+            await self._games.order(game, Kind.ABANDON)
 
     async def note_pointer(self, game: LiveGame, channel_id: int, message_id: int) -> None:
         """Remembers the message that links to a match, so that it can be edited to tell the result."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from triadbot.chat.post import Button, Post, notifying, route
+from triadbot.chat.post import Button, Post, notifying, role_mention, route, with_role
 from triadbot.chat.words import figure, game_name, lines, plain, seat_name, stamp
 from triadbot.features.matches.invitations import ROLE_WAIT
 from triadbot.features.matches.opening_page import summary
@@ -39,7 +39,7 @@ def challenge_post(plan: Plan, notifies: int | None) -> Post:
     meanwhile = tr("-# I will notify {name} when someone accepts. Meanwhile, there is the AI.", name=named["name"])
     the_ai = replace(first_match_button(), style=ButtonStyle.secondary)
     post = Post(lines(asking, times, meanwhile), buttons=[[accept, withdraw, the_ai]])
-    return post
+    return with_role(post, plan.place.guild_id, notifies)
 
 
 def challenge_taken(plan: Plan) -> Post:
@@ -55,7 +55,7 @@ def role_line(guild_id: int, role_id: int | None) -> str:
     """Tells a server's admins which role its open challenges notify."""
     if not role_id:
         return tr("An open challenge notifies no role.")
-    role = "@everyone" if role_id == guild_id else f"<@&{role_id}>"
+    role = role_mention(guild_id, role_id)
     return tr(
         "An open challenge notifies {role}, at most once in {minutes} minutes.", role=role, minutes=ROLE_WAIT // MINUTE
     )

@@ -5,12 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
-import discord
-
 from triadbot.chat.destinations import Destinations
-from triadbot.chat.post import Post, route
+from triadbot.chat.post import Post, route, with_role
 from triadbot.chat.presenter import Scene
-from triadbot.chat.words import format_name, lines
+from triadbot.chat.words import format_name
 from triadbot.features.schedules import queries
 from triadbot.features.schedules.queries import Claim, Schedule
 from triadbot.game import days
@@ -83,13 +81,3 @@ async def as_scheduled(scene: Scene, post: Post) -> Post:
     """Adds the mention of the schedule's role to the first board of a game that a schedule has posted."""
     schedule = await scene.db.read(queries.find, scene.record.place.guild_id, scene.record.format.key)
     return with_role(post, schedule.guild_id, schedule.role_to_notify) if schedule else post
-
-
-def with_role(post: Post, guild_id: int, role_id: int | None) -> Post:
-    """Returns the post with a mention that notifies the role, or unchanged if there is no role."""
-    if role_id is None:
-        return post
-    everyone = role_id == guild_id
-    roles = [] if everyone else [discord.Object(role_id)]
-    text = lines(post.text, "@everyone" if everyone else f"<@&{role_id}>")
-    return replace(post, text=text, notify=discord.AllowedMentions(everyone=everyone, users=False, roles=roles))
