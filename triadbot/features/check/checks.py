@@ -6,6 +6,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
+from triadbot.chat.failures import if_possible
 from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import Channel
@@ -51,10 +52,11 @@ class Checks:
             parts.gateway.channels.watched.discard(channel.id)
             del self._running[guild_id]
         findings = {each: trials.findings.get(each) or unanswered("no answer in time") for each in Assumption}
-        first, *rest = report(findings, [tidying], channel.type.name)
-        await command.edit(None, Post(first))
-        for part in rest:
+        # The report is a new message, since a slow trial may still edit the first reply.
+        for part in report(findings, tidying, channel.type.name):
             await command.say(part)
+        with if_possible():
+            await command.edit(None, Post(tr("Done.")))
 
     def take_press(self, press: Interaction, command_id: int) -> None:
         trials = self._running.get(press.place.guild_id)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 
@@ -121,7 +121,7 @@ def finding_of(error: GoneError | UndeliveredError, request: str) -> Finding:
     return failed(tr("Discord refused, with code {code}.", code=cause.code), detail, mend)
 
 
-def report(findings: Mapping[Assumption, Finding], tidying: Sequence[str], channel_type: str) -> list[str]:
+def report(findings: Mapping[Assumption, Finding], tidying: str, channel_type: str) -> list[str]:
     """Returns the report as one message, or as several if it is long. `tidying` says what became of what was made."""
     outcomes = [each.outcome for each in findings.values()]
     heading = tr(
@@ -131,7 +131,7 @@ def report(findings: Mapping[Assumption, Finding], tidying: Sequence[str], chann
         untried=outcomes.count(Outcome.NOT_TRIED),
     )
     entries = [_entry(each, findings[each]) for each in Assumption]
-    return in_parts([heading, *entries, *tidying, _block(findings, channel_type)], MOST_CHARACTERS)
+    return in_parts([heading, *entries, tidying, _block(findings, channel_type)], MOST_CHARACTERS)
 
 
 def _entry(assumption: Assumption, finding: Finding) -> str:
