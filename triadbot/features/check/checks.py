@@ -23,7 +23,7 @@ from triadbot.store.agenda import Item
 log = logging.getLogger(__name__)
 
 REPORT_AFTER_SECONDS = 50
-_LOOK_AGAIN_AFTER = 10 * SECOND
+_LOOK_AGAIN_AFTER = 2 * SECOND
 _WARN_AGAIN_AFTER = 60 * MINUTE
 
 

@@ -308,5 +308,8 @@ def _without(held: Permissions, for_games: Permissions, for_the_check: Permissio
     detail = "lacks " + ", ".join(name for name, missing in needed & ~held if missing)
     if lacking(held, for_games):
         return not_tried(tr("Not tried, because I lack {permissions}.", permissions=names), detail)
-    text = tr("Not tried, because I lack {permissions}. Only this check needs that, so give it for a minute.", permissions=names)
+    text = tr(
+        "Not tried, because I lack {permissions}. Only this check needs that, so give it for a minute.",
+        permissions=names,
+    )
     return not_tried(text, detail)
