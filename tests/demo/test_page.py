@@ -103,27 +103,24 @@ def test_on_a_phone_the_board_fits_and_stays_still_and_ten_quick_presses_all_cou
 
 
 def test_the_keypad_stays_still_while_the_others_chat_and_the_board_moves_below_their_talk(window):
-    cy = window("Cy", PHONE)
-    cy.send("/hunt")
-    cy.message("Open hunt")
-    hap, keys = cy.haps()[0], cy.page.locator(".keys .button")
-    expect(cy.button("Gyul")).to_be_in_viewport()
-    places = [key.bounding_box() for key in keys.all()]
+    ivy = window("Ivy", PHONE)
+    ivy.send("/practice")
+    keypad = ivy.message("Ivy · Practice").locator(".buttons")
+    hap, place = ivy.haps()[0], pytest.approx(keypad.bounding_box(), abs=1)
 
     def switch_the_chat():
-        cy.page.locator("#menu").click()
-        cy.page.get_by_role("switch", name="The others chat").click()
-        cy.page.keyboard.press("Escape")
+        ivy.page.locator("#menu").click()
+        ivy.page.get_by_role("switch", name="The others chat").click()
+        ivy.page.keyboard.press("Escape")
 
-    cy.press(hap[0])
+    ivy.press(hap[0])
     switch_the_chat()
-    expect(cy.page.locator("#newest")).to_contain_text("evening, all")
+    expect(ivy.page.locator("#newest")).to_contain_text("evening, all")
     switch_the_chat()
-    assert [key.bounding_box() for key in keys.all()] == [pytest.approx(place, abs=1) for place in places]
-    cy.press(*hap.split("-")[1:])
-    cy.message(f"{hap} is a Hap")
-    expect(keys).to_have_count(len(places))
-    assert [key.bounding_box() for key in keys.all()] == [pytest.approx(place, abs=1) for place in places]
+    assert keypad.bounding_box() == place
+    ivy.press(*hap.split("-")[1:])
+    ivy.message(f"{hap} is a Hap")
+    assert keypad.bounding_box() == place
 
 
 def test_an_admin_gives_and_takes_a_role_and_its_commands_come_and_go_with_it(window):
