@@ -17,6 +17,7 @@ export const isKey = (buttonId) => /^(key|call):/.test(buttonId);
 
 const keypads = () => [...log.querySelectorAll(".buttons:has(.keys :enabled)")];
 const gameOf = (keypad) => keypad.querySelector("button").dataset.id.split(":", 2).join(":");
+const idOf = (keypad) => BigInt(keypad.parentElement.message.id);
 const topOf = (element) => element.getBoundingClientRect().top;
 
 function isInSight(element) {
@@ -34,7 +35,7 @@ export function keepingPlace(redraw) {
   const isAnswer = (message) => Date.now() < expectsAnswerUntil && (personOf(message).bot || personOf(message) === me());
   const isAnswered = redraw().some(isAnswer);
   // The bot may have moved the board to a new message, whose keypad then takes the old one's place.
-  const keypad = !isAnswered && keypads().findLast((each) => gameOf(each) === game);
+  const keypad = !isAnswered && keypads().findLast((each) => gameOf(each) === game && idOf(each) >= idOf(held));
   if (keypad) holdStill(keypad);
   else if (held || isAnswered) goToNewest();
   showNewest();
