@@ -215,7 +215,7 @@ def test_a_window_keeps_its_person_and_their_daily_through_a_reload_and_a_restar
     host.send("/setup matches private:true")
     host.message("private thread")
     gus.go_to("daily")
-    gus.press("Play")
+    gus.press("Play", "Start")
     expect(gus.message("Gus · Daily")).to_contain_text("Only you can see this")
     first, *rest = gus.haps()
     host.go_to("daily")

@@ -62,7 +62,7 @@ function submit() {
 function hold(chosenFiles) {
   files = chosenFiles;
   $("held").replaceChildren(...Object.keys(files).map((name) => (
-    el("button", { "aria-label": tr("Remove {name}", { name }), onclick: () => drop(name) }, `× ${name}`)
+    el("button", { type: "button", "aria-label": tr("Remove {name}", { name }), onclick: () => drop(name) }, `× ${name}`)
   )));
 }
 
