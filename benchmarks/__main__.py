@@ -14,7 +14,7 @@ from time import perf_counter
 
 import uvloop
 
-from benchmarks import costs, drawing, keypad, replays, tournaments
+from benchmarks import chatter, costs, drawing, keypad, replays, tournaments
 from benchmarks.rig import CORES, Figure
 
 BENCHMARKS = {
@@ -23,6 +23,7 @@ BENCHMARKS = {
     "memory": costs.memory,
     "round": tournaments.opening,
     "requests": costs.requests,
+    "chatter": chatter.chatter,
     "growth": tournaments.growth,
     "replays": replays.replays,
 }
@@ -30,7 +31,7 @@ BENCHMARKS = {
 # The second counts things, waits for Discord's limits or measures CPU time, so it can share the cores.
 STAGES = (
     [["keypad", "drawing"]],
-    [["memory"], ["round"], ["requests", "growth", "replays"]],
+    [["memory"], ["round", "chatter"], ["requests", "growth", "replays"]],
 )
 
 

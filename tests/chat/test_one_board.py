@@ -1,8 +1,11 @@
 """A game leaves one live board in a channel, however much people talk."""
 
+from itertools import cycle, zip_longest
+
 import pytest
 
 from tests.club import labels_in
+from tests.rig.chat import CHAT
 from tests.rig.reading import haps_in, is_in_play, wrong_in
 
 
@@ -12,6 +15,20 @@ def grids(club, channel=None):
 
 def is_closed(opening):
     return (labels_in(opening), "<t:" in opening.content, "Gyul" in opening.content) == ([], False, True)
+
+
+async def test_a_hunt_and_two_runs_amid_a_hundred_lines_of_chat_leave_three_messages(club):
+    people = [club.ann, club.bo, club.cy, club.join("Di"), club.join("Ed")]
+    games = []
+    for command, players in (("hunt", people[2:]), ("practice", people[:1]), ("practice", people[1:2])):
+        board = (await players[0].slash(club.channel, command)).response
+        games.append(list(zip(cycle(players), [*(f"hap {each}" for each in haps_in(board)), "gyul"])))
+    calls, talk = [call for turn in zip_longest(*games) for call in turn if call], list(zip(cycle(people), CHAT[:100]))
+    for number, call in enumerate(calls):
+        for person, text in (*talk[number :: len(calls)], call):
+            await person.send(club.channel, text)
+    assert sorted("Solved in" in each.content for each in club.posts()) == [False, True, True]
+    assert [each.attachments[0].description[:7] for each in grids(club)] == ["Answers"]
 
 
 @pytest.mark.parametrize("restart", [False, True])
