@@ -67,7 +67,7 @@ async def test_a_call_on_an_older_keypad_edits_the_board(club):
 
 
 async def test_a_daily_from_a_server_is_answered_below_what_is_typed_in_a_dm(club):
-    await club.ann.slash(club.channel, "daily")
+    await club.start(club.ann, "daily")
     board = (await club.ann.user.slash("daily")).response
     call = await club.ann.send_dm(haps_in(board)[0])
     verdict = club.ann.user.dm_channel.last_message

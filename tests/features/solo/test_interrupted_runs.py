@@ -8,7 +8,7 @@ from tests.rig.reading import haps_in
 
 
 async def solve_across_downtime(club, person, command, down_for=90 * 60):
-    shown = (await person.slash(club.channel, command)).response
+    shown = (await club.start(person, command)).response
     await club.wait(5)
     await club.restart(down_for=down_for)
     return said(await person.slash(club.channel, "hap", cards=f"{', '.join(haps_in(shown))} gyul"))

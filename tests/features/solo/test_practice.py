@@ -255,7 +255,7 @@ async def test_asking_for_a_hint_with_nothing_left_still_unranks(club):
 
 
 async def test_hints_are_for_practice_only(club):
-    await club.ann.slash(club.channel, "daily")
+    await club.start(club.ann, "daily")
     assert "only for a `/practice` run" in said(await club.ann.slash(club.channel, "hint"))
 
 
