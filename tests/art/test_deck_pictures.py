@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from io import BytesIO
 
@@ -7,8 +8,9 @@ from PIL import Image
 from tests.art.samples import colours, design_of, sample
 from triadbot.art import tiles
 from triadbot.art.drill import drill_picture, miss_picture
+from triadbot.art.faces import Cut
 from triadbot.art.grids import design_picture, face_down_picture, grid_picture
-from triadbot.art.palette import RED, ink_for
+from triadbot.art.palette import PANEL, RED, ink_for
 from triadbot.art.picture import sheet_picture
 from triadbot.art.trios import Row, trios_picture
 from triadbot.game.cards import Deck, Look
@@ -55,3 +57,14 @@ def test_a_sheet_refuses_to_draw_one_deck_in_the_colours_of_another():
     looks = Look(design=FOURTH_SEASON), Look(design=design_of(*FOURTH_SEASON.shapes))
     with pytest.raises(ValueError, match="one palette"):
         sheet_picture(*(grid_picture(GRID, look=look) for look in looks))
+
+
+def test_a_deck_that_is_no_longer_drawn_is_let_go():
+    cut, first = Cut(24, 28, 4, 2, PANEL), replace(FOURTH_SEASON, name="first")
+    held_here = sys.getrefcount(first)
+    tiles.card_tile(Deck.CLASSIC.cards[0], cut, Look(design=first))
+    assert sys.getrefcount(first) > held_here
+    for number in range(tiles.TILES_KEPT // 16):
+        for card in Deck.CLASSIC.cards[:16]:
+            tiles.card_tile(card, cut, Look(design=replace(FOURTH_SEASON, name=str(number))))
+    assert sys.getrefcount(first) == held_here

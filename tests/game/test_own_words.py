@@ -17,7 +17,7 @@ def named(shapes, colours, backgrounds):
     return Design("Ours", tuple(map(Shape, shapes.split(","))), *inks)
 
 
-AWKWARD = named("orange,Lightning Bolt,Jack-o'-lantern", "orange,purple,blue", "sky blue,blue,shaded")
+AWKWARD = named("orange,X,Jack-o'-lantern", "orange,purple,blue", "sky blue,blue,shaded")
 KOREAN = named("고양이,용,큰 별", "빨강,파랑,노랑", "밤,눈,하늘")
 
 

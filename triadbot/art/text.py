@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from triadbot.art.palette import PANEL, WHITE, Ink, ramp
 
 # Pillow looks for a file of this name among the system's fonts.
-_NOTO_FILES = ("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "NotoSansCJK.ttc", "NotoSansCJKkr-Regular.otf")
+_KOREAN_FONT_FILES = ("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "NotoSansCJK.ttc", "NotoSansCJKkr-Regular.otf", "malgun.ttf", "AppleSDGothicNeo.ttc")
 _TRIAL_SIZE = 24
 _NO_CHARACTER = "\uffff"
 
@@ -39,7 +39,7 @@ def _fonts() -> list[ImageFont.FreeTypeFont]:
     bundled = ImageFont.load_default(_TRIAL_SIZE)
     if not isinstance(bundled, ImageFont.FreeTypeFont):
         raise RuntimeError("Pillow was built without FreeType, which the pictures need.")
-    for name in _NOTO_FILES:
+    for name in _KOREAN_FONT_FILES:
         with suppress(OSError):
             return [bundled, ImageFont.truetype(name, _TRIAL_SIZE)]
     return [bundled]

@@ -76,6 +76,7 @@ class Vocabulary:
         self.values = sorted({value for deck in choices.values() for values in deck.values() for value in values})
         other_spellings = spellings | {f"{shape}s": shape for shape in self.shapes}
         self.spellings = {word: meaning for word, meaning in other_spellings.items() if word not in self.values}
+        self.fillers = _FILLERS.difference(self.values)
         self.phrases, self.doubtful = phrases, doubtful
 
     @classmethod
@@ -174,7 +175,7 @@ def _labelled_words(text: str, vocabulary: Vocabulary) -> tuple[tuple[str, ...],
     for pattern, word in vocabulary.phrases.items():
         text = pattern.sub(word, text)
     for phrase in re.split(r"[,;|\t()]", text):
-        typed = [each for each in re.findall(r"([^\W_]+)[ *_]*([:=]?)", phrase) if each[0] not in _FILLERS]
+        typed = [each for each in re.findall(r"([^\W_]+)[ *_]*([:=]?)", phrase) if each[0] not in vocabulary.fillers]
         start = len(words)
         for place, (word, colon) in enumerate(typed):
             if word in _ON:

@@ -1,0 +1,168 @@
+"""Saves, finds, shows and deletes a server's decks."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from triadbot.art.faces import patterns_of
+from triadbot.art.grids import design_picture
+from triadbot.art.uploads import PictureError, check_file_size, prepare
+from triadbot.card_words import design_words
+from triadbot.chat.failures import reaching_discord
+from triadbot.chat.post import Post
+from triadbot.chat.words import lines, plain
+from triadbot.errors import PlayerError
+from triadbot.features.decks import queries
+from triadbot.features.decks.options import PICTURE_OPTIONS, judged, read_design, tidy
+from triadbot.game.cards import Deck
+from triadbot.game.designs import FOURTH_SEASON, Design, Shape
+from triadbot.language import tr, tr_later
+from triadbot.play.limits import Allowance
+from triadbot.play.tasks import Clock
+from triadbot.store.database import Database
+
+MOST_DECKS = 25
+LONGEST_NAME = 32
+PICTURES_A_MINUTE = 30
+FOURTH_SEASON_ID = 0
+"""The id of the built-in deck, which is not stored. Stored decks count from 1."""
+
+_BUILT_IN_NAMES = (*Deck, "death match", FOURTH_SEASON.name)
+_TOO_MANY_PICTURES = tr_later("That's more than {limit} pictures in a minute. Wait a minute, then go on.")
+
+
+class Decks:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db = db
+        self._pictures = Allowance(clock, PICTURES_A_MINUTE, _TOO_MANY_PICTURES)
+        # A decoded picture can take 100 MB, so only one is prepared at a time.
+        self._preparing = asyncio.Lock()
+
+    async def save(
+        self,
+        guild_id: int,
+        user_id: int,
+        name: str,
+        words: tuple[str, str, str],
+        pictures: Sequence[discord.Attachment | None],
+    ) -> Design:
+        """Saves a deck, replacing any of that name. `words` are the options for its shapes, colours and backgrounds."""
+        name = _valid_name(name)
+        design = read_design(name, *words, [each is not None for each in pictures])
+        if not await self._db.read(queries.has_room, guild_id, _key(name), MOST_DECKS):
+            raise _no_room()
+        attached = {option: each for option, each in zip(PICTURE_OPTIONS, pictures, strict=True) if each}
+        for option, picture in attached.items():
+            with _naming_the_option(option):
+                check_file_size(picture.size)
+        if attached:
+            self._pictures.spend(user_id, len(attached))
+        stencils = {option: await self._stencil(option, picture) for option, picture in attached.items()}
+        shapes = zip(design.shapes, PICTURE_OPTIONS, strict=True)
+        design = replace(design, shapes=tuple(Shape(shape.name, stencils.get(option)) for shape, option in shapes))
+        design = await asyncio.to_thread(judged, design)
+        if not await self._db.write(queries.save, guild_id, _key(name), design, MOST_DECKS):
+            raise _no_room()
+        return design
+
+    async def delete(self, guild_id: int, name: str) -> Design:
+        if _key(name) in _BUILT_IN_NAMES:
+            raise PlayerError(tr("The deck `{name}` is built in, and can't be deleted.", name=_key(name)))
+        design = await self.named(guild_id, name)
+        await self._db.write(queries.remove, guild_id, _key(name))
+        return design
+
+    async def names(self, guild_id: int) -> list[str]:
+        """Returns the names of the server's own decks, followed by that of the fourth season's."""
+        return [*(await self._db.read(queries.names, guild_id)).values(), FOURTH_SEASON.name]
+
+    async def named(self, guild_id: int, name: str) -> Design:
+        if _key(name) == FOURTH_SEASON.name:
+            return FOURTH_SEASON
+        if design := await self._db.read(queries.by_name, guild_id, _key(name)):
+            return design
+        raise _no_such_deck()
+
+    async def use(self, guild_id: int, name: str) -> int:
+        """Returns an id for a game to store. It gives the same cards, whatever is later done with the name."""
+        if _key(name) == FOURTH_SEASON.name:
+            return FOURTH_SEASON_ID
+        if deck_id := await self._db.write(queries.use, guild_id, _key(name)):
+            return deck_id
+        raise _no_such_deck()
+
+    async def with_id(self, deck_id: int) -> Design | None:
+        """Returns the deck that `use` gave this id for, or None once all its server's data has been deleted."""
+        return FOURTH_SEASON if deck_id == FOURTH_SEASON_ID else await self._db.read(queries.by_id, deck_id)
+
+    async def _stencil(self, option: str, picture: discord.Attachment) -> bytes:
+        with reaching_discord():
+            file = await picture.read()
+        async with self._preparing:
+            with _naming_the_option(option):
+                return await asyncio.to_thread(prepare, file)
+
+
+def one_deck(design: Design, opening: str | None = None) -> Post:
+    """Shows a deck's cards, and names its shapes, its colours with their letters and its backgrounds with patterns."""
+    shapes, colours, backgrounds = ([plain(name) for name in names] for names in design_words(design))
+    pattern_names = {"dots": tr("dots"), "stripes": tr("stripes"), "squares": tr("squared paper")}
+    patterns = [pattern_names[each] for each in patterns_of(design)]
+    everyone = tr("-# Colour-blind players could not tell some of these apart, so everyone gets the marks.")
+    text = lines(
+        opening,
+        f"### {plain(design.name)}",
+        tr("Shapes: {names}", names=", ".join(shapes)),
+        tr("Colours: {names}", names=_with_marks(colours, design.letters)),
+        tr("Backgrounds: {names}", names=_with_marks(backgrounds, patterns)),
+        everyone if design.needs_marks else None,
+    )
+    return Post(text, [partial(design_picture, design)])
+
+
+def all_decks(names: Sequence[str]) -> str:
+    note = tr("-# “tv4” has the cards of the show's fourth season. Give a `name` to see a deck's cards.")
+    return lines(*(f"- {plain(name)}" for name in names), note)
+
+
+def _with_marks(names: Sequence[str], marks: Sequence[str]) -> str:
+    return ", ".join(f"{name} ({mark})" for name, mark in zip(names, marks, strict=True))
+
+
+def _valid_name(name: str) -> str:
+    name = tidy(name)
+    if not (len(name) <= LONGEST_NAME and name.isprintable() and re.search(r"\w", name)):
+        raise PlayerError(tr("`name` needs a letter or a digit, and {most} characters at most.", most=LONGEST_NAME))
+    if _key(name) in _BUILT_IN_NAMES:
+        raise PlayerError(tr("The deck `{name}` is built in. Give another `name`.", name=_key(name)))
+    return name
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+@contextmanager
+def _naming_the_option(option: str) -> Iterator[None]:
+    try:
+        yield
+    except PictureError as error:
+        raise PlayerError(tr("The picture `{option}` can't be used. {why}", option=option, why=error)) from error
+
+
+def _no_room() -> PlayerError:
+    return PlayerError(
+        tr("This server has {most} decks, which is the limit. Delete one with `/deck delete`.", most=MOST_DECKS)
+    )
+
+
+def _no_such_deck() -> PlayerError:
+    return PlayerError(tr("This server has no deck of that name. `/deck show` lists its decks."))
