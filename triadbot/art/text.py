@@ -16,7 +16,14 @@ from PIL import Image, ImageDraw, ImageFont
 from triadbot.art.palette import PANEL, WHITE, Ink, ramp
 
 # Pillow looks for a file of this name among the system's fonts.
-_KOREAN_FONT_FILES = ("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "NotoSansCJK.ttc", "NotoSansCJKkr-Regular.otf", "malgun.ttf", "AppleSDGothicNeo.ttc")
+_KOREAN_FONT_FILES = (
+    "NotoSansCJK-Regular.ttc",
+    "NotoSansCJK-VF.ttc",
+    "NotoSansCJK.ttc",
+    "NotoSansCJKkr-Regular.otf",
+    "malgun.ttf",
+    "AppleSDGothicNeo.ttc",
+)
 _TRIAL_SIZE = 24
 _NO_CHARACTER = "\uffff"
 

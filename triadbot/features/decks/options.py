@@ -56,7 +56,9 @@ def read_design(name: str, shapes: str, colours: str, backgrounds: str, has_pict
 def judged(design: Design) -> Design:
     """Returns the design with marks for everyone if it needs them. Raises PlayerError, naming each unfair pair."""
     if clashes := fairness.clashes(design):
-        raise PlayerError(lines(tr("Every card must be told apart at a glance, so the deck is not saved:"), *map(_explain, clashes)))
+        raise PlayerError(
+            lines(tr("Every card must be told apart at a glance, so the deck is not saved:"), *map(_explain, clashes))
+        )
     return replace(design, needs_marks=fairness.needs_marks(design))
 
 
