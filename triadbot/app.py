@@ -22,6 +22,7 @@ from triadbot.cli.main import run_command
 from triadbot.features.backups import BackupsFeature
 from triadbot.features.check import CheckFeature
 from triadbot.features.daily import DailyFeature
+from triadbot.features.decks import DecksFeature
 from triadbot.features.hunts import HuntsFeature
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.privacy import PrivacyFeature
@@ -52,6 +53,7 @@ __all__ = ["create_bot", "main"]
 
 # A feature comes after those that it is built on.
 FEATURES: tuple[type[BotFeature], ...] = (
+    DecksFeature,
     SoloFeature,
     SchedulesFeature,
     DailyFeature,
