@@ -1,11 +1,14 @@
 import shutil
 import ssl
-import subprocess
+import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import aiohttp
 import pytest
+import trustme
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
@@ -72,6 +75,13 @@ async def test_a_full_disk_is_named(failures, monkeypatch):
     assert "is full: it has 3 MB free" in line
 
 
+async def test_a_folder_that_refuses_new_files_is_named(failures, monkeypatch):
+    """Root can write to any folder, so the refusal is made up."""
+    monkeypatch.setattr(tempfile, "TemporaryFile", Mock(side_effect=PermissionError(13, "Permission denied")))
+    (line,) = await failures()
+    assert "its folder takes no new file: Permission denied" in line
+
+
 @pytest.mark.parametrize(("database", "words"), [("file/bot.db", "takes no new file"), (".", "it is a folder")])
 async def test_a_place_that_takes_no_database_is_named(failures, home, monkeypatch, database, words):
     (home / "file").touch()
@@ -80,28 +90,25 @@ async def test_a_place_that_takes_no_database_is_named(failures, home, monkeypat
     assert words in line
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="it makes a certificate with openssl")
 @pytest.mark.parametrize(
-    ("days", "trusted", "words"),
-    [(1, False, "lacks the root certificates"), (-1, True, "computer's clock"), (1, True, "is not Discord's")],
+    ("name", "last_year", "trusted", "words"),
+    [
+        ("127.0.0.1", 2200, False, "lacks the root certificates"),
+        ("127.0.0.1", 2001, True, "computer's clock"),
+        ("elsewhere.invalid", 2200, True, "is not Discord's"),
+    ],
 )
-async def test_a_certificate_that_cannot_be_verified_is_not_blamed_on_the_network(home, days, trusted, words):
-    name = "elsewhere" if words == "is not Discord's" else "localhost"
-    for line in (
-        f"req -new -newkey ed25519 -nodes -subj /CN={name} -keyout key -out request",
-        f"x509 -req -in request -signkey key -days {days} -out certificate",
-    ):
-        subprocess.run(["openssl", *line.split()], check=True, capture_output=True)  # noqa: ASYNC221
-    serving = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    serving.load_cert_chain("certificate", "key")
+async def test_a_certificate_that_cannot_be_verified_is_not_blamed_on_the_network(name, last_year, trusted, words):
+    authority, serving = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert(name, not_after=datetime(last_year, 1, 1, tzinfo=UTC)).configure_cert(serving)
     trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if trusted:
-        trust.load_verify_locations("certificate")
+        authority.configure_trust(trust)
     server = Server(web.Application())
     await server.start_server(ssl=serving)
     async with server, aiohttp.ClientSession() as session:
         with pytest.raises(SetupError, match=words), explained("a.b.c"):
-            await session.get(server.make_url("/"), ssl=trust, server_hostname="localhost")
+            await session.get(server.make_url("/"), ssl=trust)
 
 
 async def test_a_damaged_database_does_not_hide_a_missing_token(failures, home, monkeypatch):
