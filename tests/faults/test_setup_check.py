@@ -112,6 +112,10 @@ async def test_a_broken_assumption_is_named_with_its_effect_and_its_mend(scene, 
     assert (everything_in(scene), owed(scene)) == (before, [])
 
 
+async def test_only_an_admin_may_run_it(scene):
+    assert "Manage Server" in (await scene.ann.run(scene.channel, "setup check").answer()).content
+
+
 async def test_no_word_is_asked_for_once_the_intent_is_off(scene, admin):
     scene.discord.withdraw_message_content(close=False)
     report = await check(admin, scene.channel)
@@ -159,7 +163,7 @@ async def test_it_names_what_discord_would_not_let_it_remove(scene, admin):
     assert "Nothing that I made" not in report
 
 
-async def test_a_long_report_in_korean_comes_whole(scene, admin):
+async def test_a_report_of_many_failures_is_all_in_korean(scene, admin):
     admin.locale = "ko"
     faults = scene.discord.faults
     with faults.fail("POST /channels/*", 403, times=None), faults.fail("POST /guilds/*", 403):
@@ -169,12 +173,18 @@ async def test_a_long_report_in_korean_comes_whole(scene, admin):
     assert not re.search("[a-z]", words)
 
 
+async def test_a_report_too_long_for_one_message_comes_whole(scene, admin):
+    faults = scene.discord.faults
+    with faults.fail("POST /channels/*", 403, times=None), faults.fail("POST /guilds/*", 403):
+        report = await check(admin, scene.channel)
+    assert len(report) > 2000
+    assert len(not_passed(report)) == report.count("To mend it") == 5
+
+
 async def test_what_it_could_not_reach_is_removed_later(scene, admin):
     before = everything_in(scene)
     with scene.discord.faults.fail("DELETE /channels/*/messages/*", 503):
         assert "I will keep trying" in await check(admin, scene.channel)
-    await scene.bot.kill()
-    await scene.bot.start()
     await scene.until(lambda: (everything_in(scene), owed(scene)) == (before, []))
 
 

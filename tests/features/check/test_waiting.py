@@ -1,4 +1,6 @@
-"""What `/setup check` does when people are slow, or are not the admin. The trials themselves are in `faults/`."""
+"""What `/setup check` does when the admin or Discord is slow. The trials themselves are in `faults/`."""
+
+import asyncio
 
 import pytest
 import simcord
@@ -33,6 +35,23 @@ async def test_the_report_comes_within_a_minute_though_the_admin_does_nothing(cl
     assert "picture_after_press: not tried (no press came)" in report_in(club)
     assert "typed_message: not tried (no word came)" in report_in(club)
     assert not club.parts.gateway.channels.watched
+
+
+async def test_the_report_does_not_wait_for_a_slow_request_and_what_that_makes_is_removed(club, monkeypatch):
+    send = club.parts.sender.send
+
+    async def slow_send(*arguments):
+        monkeypatch.setattr(club.parts.sender, "send", send)
+        await asyncio.sleep(70)
+        return await send(*arguments)
+
+    monkeypatch.setattr(club.parts.sender, "send", slow_send)
+    await club.host.slash(club.channel, "setup check")
+    await club.wait(55)
+    assert "nonce: FAILED (no answer in time)" in report_in(club)
+    assert "I will keep trying" in report_in(club)
+    await club.wait(30)
+    assert (club.posts(), club.channel.threads) == ([], [])
 
 
 async def test_a_server_has_one_check_at_a_time(club):
