@@ -157,7 +157,7 @@ async def past_the_welcome(person, result):
     is_welcome = result.response and any(
         each.custom_id == "dailystart" for row in buttons_in(result.response) for each in row
     )
-    return await person.click(result.response, label="Start") if is_welcome else result
+    return await person.click(result.response, custom_id="dailystart") if is_welcome else result
 
 
 class Club:

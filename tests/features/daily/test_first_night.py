@@ -31,8 +31,8 @@ async def test_a_closed_daily_is_offered_next_and_counts_for_nothing(club):
     first = grid_in((await club.start(club.bo, "daily")).response)
     await club.wait(DAY + 13 * HOUR)
     result = await club.solve(club.ann, "daily")
-    assert labels_in(result)[-1] == ["Practice", "Try Daily #1"]
-    board = (await club.ann.click(result, label="Try Daily #1")).response
+    assert labels_in(result)[-1] == ["Practice", "Try an earlier Daily"]
+    board = (await club.ann.click(result, label="Try an earlier Daily")).response
     assert (grid_in(board), "Daily #1" in board.content, "unranked" in board.content) == (first, True, True)
     await club.restart()
     assert "Solved" in (await club.solve(club.ann, "daily", number=1)).content

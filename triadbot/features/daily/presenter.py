@@ -148,7 +148,7 @@ async def _finish(scene: Scene, run: Run | None) -> _Finish:
 
 def _more_to_play(day: int, now: int) -> list[Button]:
     closed = min(day, daily.oldest_open(now)) - 1
-    earlier = Button(tr("Try Daily #{number}", number=closed), route("pastdaily", closed))
+    earlier = Button(tr("Try an earlier Daily"), route("pastdaily", closed))
     return [practice_button(), *([earlier] if closed >= 1 else [])]
 
 
