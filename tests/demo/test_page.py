@@ -138,6 +138,15 @@ def test_an_admin_gives_and_takes_a_role_and_its_commands_come_and_go_with_it(wi
     expect(gus.status).to_contain_text("Open a window as Host")
 
 
+def test_the_setup_check_passes(window):
+    host = window("Host")
+    host.send("/setup check")
+    expect(host.page.get_by_text("Press the button.", exact=True)).to_be_in_viewport()
+    host.press("Press me")
+    host.send("check")
+    host.message("9 passed")
+
+
 def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     di = window("Di", place="")
     keys = di.page.keyboard

@@ -6,16 +6,19 @@ They know only what Discord shows them, and act only as a person can, so the bot
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, cycle
 from random import Random
 
+from discord import ButtonStyle
+
 from triadbot.demo.chat import Chat
 from triadbot.demo.furniture import GAMES
 from triadbot.demo.view import may_post
-from triadbot.game.grid import Grid
-from triadbot.game.grid_text import read_grid
 from triadbot.language import speaking, tr, tr_later
 from triadbot.standin import Change, Message, Person
 
@@ -49,7 +52,8 @@ _TO_START = (4, 12)
 _TO_FIND_A_HAP = (5, 14)
 _TO_PRESS = (0.3, 0.7)
 _CHANCE_OF_A_MISTAKE = 0.12
-_START = "race:"
+_RACE_BUTTON = "race:"
+_TIMESTAMP = re.compile(r"<t:(\d+)")
 
 
 class Members:
@@ -92,42 +96,62 @@ class Members:
                         runs.create_task(self._race(member, post, start))
 
     async def _race(self, member: Person, post: Message, start: str) -> None:
-        # The stand-in raises these when the channel or the board is out of reach, and the member then gives up.
+        # A member stops when the channel, the board or the bot is out of reach, or when a visitor takes over.
         with suppress(PermissionError, LookupError, ValueError, TimeoutError):
-            await self._pause(_TO_START)
-            if member not in self._chat.unplayed():
-                return
-            board = await member.press(post, start).answer()
-            while grid := _grid_on(board):
-                for keys in self._calls(grid):
+            board = await self._press(member, post, start, after=_TO_START)
+            # A race that is not open yet says when it will be.
+            if not board.buttons and (opens := _TIMESTAMP.search(board.text)):
+                await asyncio.sleep(int(opens[1]) - time.time())
+                board = await self._press(member, post, start, after=_TO_START)
+            while cards := _cards_on(board):
+                for keys in self._calls(cards):
                     await self._pause(_TO_FIND_A_HAP)
                     for key in keys:
-                        await self._pause(_TO_PRESS)
-                        if member not in self._chat.unplayed():
-                            return
-                        board = await member.press(board, key).answer()
+                        board = await self._press(member, board, key, after=_TO_PRESS)
 
-    def _calls(self, grid: Grid) -> Iterator[list[str]]:
-        """Yields the keys of each call that clears a grid, with a wrong Hap among them now and then."""
-        wrong = [trio for trio in combinations(range(1, len(grid.cards) + 1), 3) if len(grid.spoilers(trio)) == 1]
-        for hap in self._rng.sample(grid.haps, len(grid.haps)):
-            if wrong and self._rng.random() < _CHANCE_OF_A_MISTAKE:
-                yield [str(number) for number in self._rng.choice(wrong)]
-            yield [str(number) for number in hap]
-        # A member's Discord is in English.
+    async def _press(self, member: Person, message: Message, label: str, *, after: tuple[float, float]) -> Message:
+        await self._pause(after)
+        if member not in self._chat.unplayed():
+            raise PermissionError(f"a visitor has taken over {member.name}")
+        member.locale = "en-US"
+        return await member.press(message, label).answer()
+
+    def _calls(self, cards: list[str]) -> Iterator[Sequence[str]]:
+        """Yields the keys of each call that clears a grid, with a near miss among them now and then."""
+        haps, near_misses = trios_among(cards, flaws=0), trios_among(cards, flaws=1)
+        for hap in self._rng.sample(haps, len(haps)):
+            if near_misses and self._rng.random() < _CHANCE_OF_A_MISTAKE:
+                yield self._rng.choice(near_misses)
+            yield hap
         yield ["Gyul"]
 
     async def _pause(self, seconds: tuple[float, float]) -> None:
         await asyncio.sleep(self._rng.uniform(*seconds) / self._speed)
 
 
+def trios_among(cards: list[str], *, flaws: int) -> list[tuple[str, ...]]:
+    """Returns the trios in which this many words describe exactly two of the three cards. A Hap has no such word.
+
+    Going by words works for any deck, including a server's own.
+    """
+    words = dict(map(_number_and_words, cards))
+    counts = {trio: Counter(word for number in trio for word in words[number]) for trio in combinations(words, 3)}
+    return [trio for trio, count in counts.items() if [*count.values()].count(2) == flaws]
+
+
+def _number_and_words(card: str) -> tuple[str, set[str]]:
+    """Reads a card such as `1: red circle on black` or `2: two red lined ovals`."""
+    number, _, description = card.partition(": ")
+    figure, _, background = description.partition(" on ")
+    return number, {*(word.removesuffix("s") for word in figure.split()), f"on {background}"}
+
+
 def _start_button(post: Message) -> str | None:
-    """Returns the label of the button that starts a run, if the message is an open race."""
-    usable = (button for button in post.buttons if not button.disabled and not post.ephemeral)
-    return next((button.label for button in usable if (button.custom_id or "").startswith(_START)), None)
+    """Returns the label of a race's green Start button, which is in the server's language, if the message has one."""
+    green = (button for button in post.buttons if button.style == ButtonStyle.success.value)
+    return next((button.label for button in green if (button.custom_id or "").startswith(_RACE_BUTTON)), None)
 
 
-def _grid_on(board: Message) -> Grid | None:
-    """Reads the grid in play from its picture's alt text."""
-    alts = (file.alt for file in board.attachments if file.alt and file.alt.startswith("1: "))
-    return next((read_grid(alt.replace("; ", "\n")) for alt in alts), None)
+def _cards_on(board: Message) -> list[str]:
+    """Returns the cards of the grid in play, as its picture's alt text lists them."""
+    return next((file.alt.split("; ") for file in board.attachments if file.alt and file.alt.startswith("1: ")), [])

@@ -15,9 +15,10 @@ let heldAt = null;
 
 export const isKey = (buttonId) => /^(key|call):/.test(buttonId);
 
-const keypads = () => [...log.querySelectorAll(".buttons:has(.keys :enabled)")];
+// A lesson's keypad is known by its first number, and a Death Match's by its Gyul.
+const startsKeypad = (button) => Boolean(button) && (button.textContent === "1" || isKey(button.dataset.id));
+const keypads = () => [...log.querySelectorAll(".buttons")].filter((each) => startsKeypad(each.querySelector(":enabled")));
 const gameOf = (keypad) => keypad.querySelector("button").dataset.id.split(":", 2).join(":");
-const idOf = (keypad) => BigInt(keypad.parentElement.message.id);
 const topOf = (element) => element.getBoundingClientRect().top;
 
 function isInSight(element) {
@@ -27,7 +28,8 @@ function isInSight(element) {
 
 // Runs `redraw`, which returns the messages that it has added, and then scrolls. Says whether a keypad was held still.
 export function keepingPlace(redraw) {
-  const inSight = keypads().filter(isInSight);
+  const before = keypads();
+  const inSight = before.filter(isInSight);
   const held = inSight.find((each) => each.matches(":hover, :focus-within")) ?? inSight.at(-1);
   const game = held && gameOf(held);
   // Scrolling rounds to whole pixels. Aiming at the same place each time stops the errors from adding up.
@@ -35,7 +37,8 @@ export function keepingPlace(redraw) {
   const isAnswer = (message) => Date.now() < expectsAnswerUntil && (personOf(message).bot || personOf(message) === me());
   const isAnswered = redraw().some(isAnswer);
   // The bot may have moved the board to a new message, whose keypad then takes the old one's place.
-  const keypad = !isAnswered && keypads().findLast((each) => gameOf(each) === game && idOf(each) >= idOf(held));
+  const isSuccessor = (each) => !before.includes(each) && gameOf(each) === game;
+  const keypad = !isAnswered && keypads().findLast((each) => each === held || isSuccessor(each));
   if (keypad) holdStill(keypad);
   else if (held || isAnswered) goToNewest();
   showNewest();
