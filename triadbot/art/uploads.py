@@ -68,6 +68,8 @@ def _decode(file: bytes) -> Image.Image:
         picture: Image.Image = Image.open(BytesIO(file), formats=_FORMATS)
         if picture.width * picture.height > MOST_PIXELS:
             raise PictureError(too_many)
+        # A large JPEG is decoded at a smaller size, which takes less time and memory.
+        picture.draft(None, (2000, 2000))
         ImageOps.exif_transpose(picture, in_place=True)
         if picture.mode == "I;16":
             # Converting would cut off 16-bit greys at 255.
@@ -129,7 +131,9 @@ def _on_transparency(picture: Image.Image) -> tuple[Image.Image, Image.Image]:
     drawn = _subject(picture, None)
     filled = _filled(drawn)
     if area(drawn) > area(filled) / 2:
-        return _above(picture.getchannel("A"), 2 * _NOISE), picture.convert("RGB")
+        # A soft shadow is less than half as opaque as what casts it, and is left out.
+        opacity = picture.getchannel("A")
+        return _above(opacity, _highest(opacity) // 2), picture.convert("RGB")
     lines_are_dark = ImageStat.Stat(picture.convert("L"), drawn).median[0] < MIDDLE_GREY
     paper = Image.new("RGBA", picture.size, "white" if lines_are_dark else "black")
     return filled, Image.alpha_composite(paper, picture).convert("RGB")
@@ -163,7 +167,7 @@ def _tone(colours: Image.Image, body: Image.Image) -> Image.Image:
     detail = detail.point(lambda level: round(level * fading))
 
     main_lightness = Image.new("RGB", (1, 1), main).convert("L").tobytes()[0]
-    lighter = grown(ImageChops.darker(_above(colours.convert("L"), main_lightness + _NOISE // 2), inside), 2)
+    lighter = grown(ImageChops.darker(_above(colours.convert("L"), main_lightness + _NOISE), inside), 2)
     tone = Image.composite(lighter, Image.new("L", body.size, MIDDLE_GREY), detail)
     # Dark detail spreads over the rim, so that line art's own outline joins the edge that is added.
     return Image.composite(tone, shrunk(tone, 3), inside)
