@@ -95,7 +95,9 @@ def _plain_ground(picture: Image.Image) -> tuple[int, ...] | None:
 
 def _subject(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Image:
     """Returns a mask of all that is not the ground."""
-    opaque = _above(picture.getchannel("A"), _NOISE)
+    # A soft shadow is less than half as opaque as what casts it, and is left out.
+    opacity = picture.getchannel("A")
+    opaque = _above(opacity, _highest(opacity) // 2)
     return ImageChops.darker(opaque, _above(_distance(picture, ground), _NOISE)) if ground else opaque
 
 
@@ -128,12 +130,10 @@ def _on_plain_ground(picture: Image.Image, ground: tuple[int, ...]) -> tuple[Ima
 
 def _on_transparency(picture: Image.Image) -> tuple[Image.Image, Image.Image]:
     """Returns the shape's mask and its colours. Line art is filled in, but a silhouette keeps its holes."""
-    drawn = _subject(picture, None)
+    drawn = _above(picture.getchannel("A"), _NOISE)
     filled = _filled(drawn)
     if area(drawn) > area(filled) / 2:
-        # A soft shadow is less than half as opaque as what casts it, and is left out.
-        opacity = picture.getchannel("A")
-        return _above(opacity, _highest(opacity) // 2), picture.convert("RGB")
+        return _subject(picture, None), picture.convert("RGB")
     lines_are_dark = ImageStat.Stat(picture.convert("L"), drawn).median[0] < MIDDLE_GREY
     paper = Image.new("RGBA", picture.size, "white" if lines_are_dark else "black")
     return filled, Image.alpha_composite(paper, picture).convert("RGB")
