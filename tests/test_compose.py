@@ -1,6 +1,6 @@
 """The files for Docker and systemd.
 
-No container is run here: Compose's start-up script runs in a plain shell, on a `triadbot` that only echoes.
+No container is run here: Compose's start-up script runs in a plain shell, on a `triadbot` that is a small script.
 """
 
 import os
@@ -18,14 +18,25 @@ ROOT = Path(__file__).parents[1]
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text("utf-8"))["services"]
 
 
+def entrypoint(folder, script):
+    (folder / "triadbot").write_text(script)
+    (folder / "triadbot").chmod(0o755)
+    return ["env", f"PATH={folder}:{os.defpath}", *(word.replace("$$", "$") for word in SERVICES["bot"]["entrypoint"])]
+
+
 @pytest.mark.parametrize(("arguments", "status"), [([], 0), (["backup", "my file.db"], 0), (["doctor"], 1)])
 def test_a_commands_arguments_and_status_get_through(tmp_path, arguments, status):
-    (tmp_path / "triadbot").write_text(f'#!/bin/sh\nfor each; do echo "$each"; done; exit {status}\n')
-    (tmp_path / "triadbot").chmod(0o755)
-    entrypoint = [word.replace("$$", "$") for word in SERVICES["bot"]["entrypoint"]]
-    path = {"PATH": f"{tmp_path}:{os.defpath}"}
-    ran = subprocess.run([*entrypoint, *arguments], env=path, capture_output=True, text=True, timeout=30, check=False)
+    command = entrypoint(tmp_path, f'#!/bin/sh\nfor each; do echo "$each"; done; exit {status}\n')
+    ran = subprocess.run([*command, *arguments], capture_output=True, text=True, timeout=30, check=False)
     assert (ran.stdout.splitlines(), ran.returncode) == (arguments, status)
+
+
+def test_a_stop_reaches_the_bot_and_its_clean_exit_is_the_containers(tmp_path):
+    script = "#!/bin/sh\ntrap 'exit 0' TERM; sleep 0.2; echo up; while :; do sleep 0.05; done\n"
+    with subprocess.Popen(entrypoint(tmp_path, script), stdout=subprocess.PIPE) as container:
+        container.stdout.readline()
+        container.terminate()
+        assert container.wait(30) == 0
 
 
 @pytest.mark.parametrize("shard", ["shard-0", "shard-1"])
