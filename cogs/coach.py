@@ -24,7 +24,7 @@ from triadbot.features.daily.presenter import review_waits
 from triadbot.features.daily.runs import todays_number
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import Deck
-from triadbot.game.coach import weak_kind
+from triadbot.game.coach import HapKind, weak_kind
 from triadbot.game.formats.registry import MATCHES
 from triadbot.language import tr
 from triadbot.play.lobby import Lobby
@@ -40,7 +40,7 @@ class CoachCommands(commands.Cog):
     tournaments: TournamentsFeature
 
     @any_chat
-    @app_commands.command(description="Go over your last finished game")
+    @app_commands.command(description="See what you missed in your last game, with a tip")
     @app_commands.describe(game="Another game of yours, or any public match here, by the number in its result")
     async def review(self, raw: discord.Interaction, game: app_commands.Range[int, 1] | None = None) -> None:
         interaction = Interaction.of(raw)
@@ -48,7 +48,7 @@ class CoachCommands(commands.Cog):
             await interaction.say(await self._review(interaction, game, 1))
             return
         record, secret = await self.coach.last_game(interaction.user_id)
-        held_back = review_waits(secret.day or 0) if secret else None
+        held_back = _why_held_back(secret.day) if secret else None
         if not record:
             raise PlayerError(held_back or tr("You have no finished game yet. Try `/practice`."))
         post = await self._review(interaction, record.id, 1)
@@ -57,7 +57,7 @@ class CoachCommands(commands.Cog):
 
     @any_chat
     @app_commands.command(description="Ten timed questions: which card completes the Hap?")
-    @app_commands.describe(deck="Classic unless you choose")
+    @app_commands.describe(deck="Which set of cards: classic unless you choose")
     @app_commands.choices(deck=choices(Deck))
     async def drill(self, raw: discord.Interaction, deck: str = "classic") -> None:
         await self.start_drill(Interaction.of(raw), deck)
@@ -89,10 +89,12 @@ class CoachCommands(commands.Cog):
         await interaction.update(await self._review(interaction, int(game_id), int(page)))
 
     @on_route("drill")
-    async def start_drill(self, interaction: Interaction, deck: str) -> None:
+    async def start_drill(self, interaction: Interaction, deck: str, differing: str = "") -> None:
+        """Starts a drill on the kind of Hap whose cards differ in these features, or else on the weakest kind."""
         coach, lobby = self.coach, self.lobby
         lobby.new_games.spend(interaction.user_id)
-        weak = weak_kind(await coach.form(interaction.user_id), Deck(deck))
+        weak = HapKind(Deck(deck), tuple(differing.split(","))) if differing else None
+        weak = weak or weak_kind(await coach.form(interaction.user_id), Deck(deck))
         look = await self.looks.wanted_by(interaction.user_id)
         await interaction.say(drill_page(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), look)))
 
@@ -103,17 +105,21 @@ class CoachCommands(commands.Cog):
 
     async def _review(self, interaction: Interaction, game_id: int, page: int) -> Post:
         coach = self.coach
-        record = await coach.game(game_id)
+        record = await coach.game(game_id, interaction.user_id)
         played = record and record.seat_of(interaction.user_id) is not None
         if not record or not (played or (record.format in MATCHES and await may_watch(interaction, record.place))):
             raise PlayerError(
                 tr("You did not play in that game, and it is no public match here. `/review` shows your own last one.")
             )
         if await coach.is_secret(record):
-            raise PlayerError(review_waits(record.day or 0))
+            raise PlayerError(_why_held_back(record.day))
         if not (review := await coach.review(record, interaction.user_id)):
             raise PlayerError(tr("That game has no finished grid to review just now."))
         return review_page(review, page)
+
+
+def _why_held_back(day: int | None) -> str:
+    return review_waits(day) if day else tr("Your race can be reviewed once it has closed.")
 
 
 async def setup(bot: TriadBot) -> None:

@@ -18,10 +18,11 @@ from triadbot.features.rankings import RankingsFeature
 from triadbot.features.rankings.checks import Checks
 from triadbot.features.rankings.inspection_page import inspection_page, strike_line
 from triadbot.features.rankings.leaderboard_page import PERIODS, RANKINGS, ranking_page
-from triadbot.features.rankings.leaderboards import FURTHEST_BACK, Leaderboards, Viewing
+from triadbot.features.rankings.leaderboards import BY_DECK, BY_PERIOD, FURTHEST_BACK, Leaderboards, Viewing
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period
-from triadbot.game.formats.solo import DAILY, PRACTICE
+from triadbot.game.formats.races import RUSH
+from triadbot.game.formats.solo import PRACTICE
 from triadbot.language import tr
 from triadbot.play.settings import Languages
 
@@ -36,10 +37,10 @@ class RankingCommands(commands.Cog):
     @app_commands.guild_only()
     @app_commands.rename(ranking="board")
     @app_commands.describe(
-        ranking="The Daily unless you choose",
-        period="For the Daily",
-        deck="For practice",
-        back="For the Daily: 1 is the day, week or month before this one",
+        ranking="Which game's ranking: the Daily unless you choose",
+        period="The span of time to rank",
+        deck="Which set of cards, for a ranking of solo runs",
+        back="For the Daily and the rush: 1 is the day, week or month before this one",
     )
     @app_commands.choices(
         ranking=[app_commands.Choice(name=label, value=value) for value, label in RANKINGS.items()],
@@ -55,25 +56,37 @@ class RankingCommands(commands.Cog):
         back: app_commands.Range[int, 0, FURTHEST_BACK] = 0,
     ) -> None:
         interaction = Interaction.of(raw)
-        if back and (ranking != DAILY.key or period == Period.ALL):
-            raise PlayerError(tr("`back` is only for the Daily's day, week or month. Other rankings are of all time."))
+        if back and (ranking not in BY_PERIOD or period == Period.ALL):
+            raise PlayerError(
+                tr("`back` is only for a day, week or month of the Daily or the rush. Other rankings are of all time.")
+            )
         variant = deck or Deck.CLASSIC if ranking == PRACTICE.key else period or Period.TODAY
         viewing, guild_id = Viewing(ranking, variant, 1, interaction.user_id, back), interaction.place.guild_id
+        viewing = replace(viewing, deck=Deck(deck)) if deck and ranking == RUSH.key else viewing
         await self.bot.store_name(guild_id, interaction.player)
         shown = await self.leaderboards.look_up(guild_id, viewing)
         with self.languages.in_channel(guild_id):
             unused = [
-                tr("`period` applies only to the Daily's ranking.") if period and ranking != DAILY.key else None,
-                tr("`deck` applies only to the practice ranking.") if deck and ranking != PRACTICE.key else None,
+                tr("`period` applies only to the Daily and the rush.") if period and ranking not in BY_PERIOD else None,
+                tr("`deck` applies only to practice and the rush.") if deck and ranking not in BY_DECK else None,
             ]
             post = ranking_page(shown, " ".join(filter(None, unused)), public=True)
         await interaction.say(post, public=True)
 
     @on_route("board")
     async def turn(
-        self, interaction: Interaction, ranking: str, variant: str, page: str, user_id: str, _name: str, back: str = "0"
+        self,
+        interaction: Interaction,
+        ranking: str,
+        variant: str,
+        page: str,
+        user_id: str,
+        _name: str,
+        back: str = "0",
+        deck: str = "classic",
     ) -> None:
-        viewing, guild_id = Viewing(ranking, variant, int(page), int(user_id), int(back)), interaction.place.guild_id
+        viewing = Viewing(ranking, variant, int(page), int(user_id), int(back), Deck(deck))
+        guild_id = interaction.place.guild_id
         shown = await self.leaderboards.look_up(guild_id, replace(viewing, user_id=interaction.user_id))
         if viewing.user_id != interaction.user_id:
             await interaction.say(ranking_page(shown))
@@ -93,10 +106,12 @@ class CheckCommands(commands.Cog):
     @app_commands.describe(player="Who")
     async def inspect(self, raw: discord.Interaction, player: discord.User) -> None:
         interaction = from_an_admin(raw)
-        runs, earlier = await self.checks.inspect(interaction.place.guild_id, interaction.user_id, player.id)
-        await interaction.say(inspection_page(player.display_name, runs, earlier))
+        runs, series, earlier = await self.checks.inspect(interaction.place.guild_id, interaction.user_id, player.id)
+        await interaction.say(inspection_page(player.display_name, runs, series, earlier))
 
-    @app_commands.command(description="Take one result out of this server's rankings, or put it back")
+    @app_commands.command(
+        description="Remove one run's time from this server's rankings, as for cheating, or put it back"
+    )
     @app_commands.describe(game="Its number, as /setup inspect lists it", struck="False puts it back")
     async def strike(self, raw: discord.Interaction, game: app_commands.Range[int, 1], struck: bool = True) -> None:
         interaction = from_an_admin(raw)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.match import MatchRules
+from triadbot.game.formats.races import RACE, RACE_RUN
 from triadbot.game.formats.state import Rules
 from triadbot.game.formats.turns import AI_SEAT, TurnRules
 from triadbot.game.grid import Trio, write_trio
@@ -27,6 +28,8 @@ _RIGHT_TO_LEFT = {"R", "AL", "AN"}
 NAMES = {
     "practice": tr_later("Practice"),
     "daily": tr_later("Daily"),
+    "rush": tr_later("Rush"),
+    "race": tr_later("Race"),
     "hunt": tr_later("Hunt"),
     "puzzle": tr_later("Puzzle"),
     "show": tr_later("Show rules"),
@@ -124,7 +127,7 @@ def in_parts(texts: Iterable[str], room: int) -> list[str]:
 
 
 def format_name(format_: AnyFormat) -> str:
-    return tr(NAMES.get(format_.key, format_.key))
+    return tr(NAMES.get((RACE_RUN if format_ is RACE else format_).key, format_.key))
 
 
 def match_name(format_: AnyFormat, house: str | None) -> str:

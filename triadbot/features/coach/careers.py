@@ -15,12 +15,14 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals
 from triadbot.features.matches.tables import rating_ledger, ratings
+from triadbot.features.races.queries import RUSH_STANDS, racers, rush_scores
 from triadbot.features.tournaments import queries
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Streak
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.policies import TWO_PLAYERS
+from triadbot.game.formats.races import RACE_RUN, RUSH
 from triadbot.game.formats.registry import FORMATS, keys_for
 from triadbot.game.formats.solo import DAILY
 from triadbot.game.ratings import Rating
@@ -57,6 +59,7 @@ class Total:
     best_millis: int | None
     includes_house_rules: bool = False
     """Whether any match that is counted here was played under house rules based on this format."""
+    best_score: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +145,28 @@ def _best_daily(db: Connection, user_id: int, guild_id: int) -> int | None:
     return best
 
 
+def _rushes_and_races(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
+    """Totals a person's ranked rushes and their races. A race has no best time, and is won only at its close."""
+    here = {"user_id": user_id} | ({} if guild_id is None else {"guild_id": guild_id})
+    scores = select(rush_scores.c.deck, func.count(), func.max(rush_scores.c.score)).filter_by(**here)
+    runs = (
+        select(games.c.deck, func.count(), func.count().filter(racers.c.won))
+        .join_from(racers, games, games.c.id == racers.c.run_id)
+        .where(*(racers.c[column] == value for column, value in here.items()))
+        .where(games.c.ended_at.is_not(None), racers.c.counted.is_(None) | racers.c.rank.is_not(None))
+    )
+    return [
+        *(
+            Total(RUSH, Deck(deck), played, 0, 0, None, best_score=best)
+            for deck, played, best in db.execute(scores.where(RUSH_STANDS).group_by(rush_scores.c.deck))
+        ),
+        *(
+            Total(RACE_RUN, Deck(deck), played, won, 0, None)
+            for deck, played, won in db.execute(runs.group_by(games.c.deck))
+        ),
+    ]
+
+
 def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
     sums = func.sum(tallies.c.played), func.sum(tallies.c.won), func.sum(tallies.c.points)
     rows = select(tallies.c.format, tallies.c.deck, *sums, func.min(tallies.c.best_millis)).filter_by(user_id=user_id)
@@ -151,8 +176,9 @@ def _totals(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
     totals = [
         Total(FORMATS[format_], Deck(deck), played, won, points, best, (format_, deck) in with_house_rules)
         for format_, deck, played, won, points, best in db.execute(rows.group_by(tallies.c.format, tallies.c.deck))
-        if played
+        if played and format_ not in (RUSH.key, RACE_RUN.key)
     ]
+    totals += _rushes_and_races(db, user_id, guild_id)
     if guild_id not in (None, NO_SERVER):
         solved = _finished(user_id, guild_id).where(games.c.day.is_not(None)).order_by(None).subquery()
         won, best = db.execute(select(func.count(), func.min(solved.c.millis))).one()

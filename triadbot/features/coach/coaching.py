@@ -1,4 +1,4 @@
-"""Reads finished games for the coach. A Daily or a puzzle is held back for as long as its answers are secret."""
+"""Reads finished games for the coach. A Daily, a puzzle or a race is held back for as long as its answers are secret."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from triadbot.features.coach import careers
 from triadbot.features.coach.careers import Career, HeadToHead
 from triadbot.features.daily import attempts
+from triadbot.features.races import queries as races
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.cards import Look
 from triadbot.game.coach import Form, HapKind, Story, form_by_kind
 from triadbot.game.daily import oldest_open
+from triadbot.game.formats.races import RACE_RUN
 from triadbot.play.tasks import Clock
 from triadbot.store import games, people
 from triadbot.store.database import Database
@@ -43,8 +45,13 @@ class Coach:
         self._db, self._clock = db, clock
 
     async def is_secret(self, record: Record) -> bool:
-        """Whether a game's answers must be kept from its own player: it is a Daily, still open, that they failed."""
+        """Whether a game's answers must be kept from its own player: it is an open race, or a failed open Daily."""
+        if await self._is_in_open_race(record):
+            return True
         return await self._is_open_daily(record) and record.replay().results()[0].outcome is not Outcome.SOLVED
+
+    async def _is_in_open_race(self, record: Record) -> bool:
+        return record.format is RACE_RUN and await self._db.read(races.is_in_an_open_race, record.id)
 
     async def _is_open_daily(self, record: Record) -> bool:
         oldest = oldest_open(self._clock.now())
@@ -52,8 +59,10 @@ class Coach:
         is_recent = record.day is not None and record.day >= oldest - 2
         return is_recent and not await self._db.read(attempts.is_over, record.day or 0, oldest)
 
-    async def game(self, game_id: int) -> Record | None:
-        return await self._db.read(games.load, game_id)
+    async def game(self, game_id: int, user_id: int) -> Record | None:
+        """Returns the game with this number. A race's number gives the person's own run in it."""
+        run_id = await self._db.read(races.run_in, game_id, user_id)
+        return await self._db.read(games.load, run_id or game_id)
 
     async def review(self, record: Record, user_id: int) -> Review | None:
         """Returns a person's review of a game, or None if the game has no finished grid to review."""
@@ -70,7 +79,7 @@ class Coach:
         return await self._db.read_long(careers.head_to_head, user_id, opponent_id)
 
     async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
-        """Returns a person's last game that can be reviewed, and any later Daily whose answers are still secret."""
+        """Returns a person's last game that can be reviewed, and any later one whose answers are still secret."""
         secret = None
         for record in await self._db.read_long(careers.recent_games, user_id, None, _LOOKED_BACK):
             if await self.is_secret(record):
@@ -80,9 +89,9 @@ class Coach:
         return None, secret
 
     async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
-        """Returns how well a person does at each kind of Hap in their recent games, leaving out Dailies still open."""
+        """Returns how well a person does at each kind of Hap in their recent games, leaving out any still open."""
         recent = await self._db.read_long(careers.recent_games, user_id, guild_id, FORM_GAMES)
-        shown = [each for each in recent if not await self._is_open_daily(each)]
+        shown = [each for each in recent if not (await self._is_open_daily(each) or await self._is_in_open_race(each))]
         return await asyncio.to_thread(_form, shown, user_id)
 
 

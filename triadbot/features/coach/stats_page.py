@@ -76,7 +76,12 @@ def _noting_house_rules(label: str, counted: Total | Meetings) -> str:
 def _total(total: Total, career: Career) -> str:
     won, audience = f"{total.won:,}", total.format.audience
     facts = [] if total.played is None else [tr("{games} played", games=f"{total.played:,}")]
-    facts.append(tr("{games} won", games=won) if audience.has_rivals else tr("{games} solved", games=won))
+    if total.best_score is not None:
+        facts.append(tr("best score {points}", points=total.best_score))
+    elif audience.has_rivals or total.format.ranking is Ranking.WINS:
+        facts.append(tr("{games} won", games=won))
+    else:
+        facts.append(tr("{games} solved", games=won))
     if total.best_millis is not None:
         facts.append(tr("best {time}", time=stopwatch(total.best_millis)))
     if total.format.ranking is Ranking.POINTS:

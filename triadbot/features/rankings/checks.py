@@ -15,6 +15,7 @@ from sqlalchemy import (
     Select,
     Table,
     Text,
+    case,
     delete,
     exists,
     func,
@@ -26,8 +27,12 @@ from sqlalchemy import (
 from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts, scoreboard_queries
 from triadbot.features.daily.tables import daily_runs, daily_shares
+from triadbot.features.races import queries as races
+from triadbot.features.races.queries import racers, rush_scores
+from triadbot.game.actions import Outcome
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.policies import Ranking
+from triadbot.game.formats.races import RACE, RACE_RUN, RUSH
 from triadbot.language import tr
 from triadbot.play.games import Games
 from triadbot.play.tasks import Clock
@@ -77,6 +82,7 @@ checks_received = Table(
 )
 
 RUNS_INSPECTED = 30
+_SERIES_INSPECTED = 4
 _CHECKS_SHOWN = 4
 
 
@@ -111,7 +117,10 @@ class RankedRun:
     format: str
     deck: str
     day: int | None
-    millis: int
+    millis: int | None
+    """This is None for a rush, and for a racer's run that is unfinished or whose race is still open."""
+    score: int | None = None
+    struck: bool = False
 
 
 def _ranked_runs(guild_id: int) -> Select[Any]:
@@ -125,6 +134,23 @@ def _ranked_runs(guild_id: int) -> Select[Any]:
     here = (games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)) | shared
     columns = select(seats.c.game_id, seats.c.user_id, games.c.format, games.c.deck, games.c.day, seats.c.millis)
     return columns.join_from(seats, games).where(seats.c.ranked, seats.c.millis.is_not(None), here)
+
+
+def _ranked_series(guild_id: int) -> Select[Any]:
+    """Selects a server's ranked rushes and its racers' finished runs, with no time from a race that is still open."""
+    is_rush = exists().where(rush_scores.c.game_id == seats.c.game_id)
+    racer = exists().where(racers.c.run_id == seats.c.game_id)
+    millis = case((racer.where(racers.c.counted), seats.c.millis)).label("millis")
+    is_run = racer & seats.c.outcome.in_([Outcome.SOLVED.value, Outcome.FINISHED.value])
+    columns = select(*seats.c["game_id", "user_id", "score"], *games.c["format", "deck", "day"], millis)
+    rows = columns.add_columns(_is_struck(guild_id).label("struck")).join_from(seats, games)
+    return rows.where(games.c.guild_id + 0 == guild_id, is_rush | is_run)
+
+
+def last_series(db: Connection, guild_id: int, user_id: int) -> list[RankedRun]:
+    """Returns a person's latest rushes and races in a server, newest first."""
+    own = _ranked_series(guild_id).where(seats.c.user_id == user_id).order_by(seats.c.game_id.desc())
+    return [RankedRun(**row, name="") for row in db.execute(own.limit(_SERIES_INSPECTED)).mappings()]
 
 
 def _is_struck(guild_id: int) -> ColumnElement[bool]:
@@ -153,7 +179,8 @@ def _field(db: Connection, day: int | None, user_id: int) -> tuple[int, int | No
 
 
 def ranked_run(db: Connection, guild_id: int, game_id: int) -> RankedRun | None:
-    if not (row := db.execute(_ranked_runs(guild_id).where(seats.c.game_id == game_id)).mappings().first()):
+    kinds = (each(guild_id).where(seats.c.game_id == game_id) for each in (_ranked_runs, _ranked_series))
+    if not (row := next((found for each in kinds for found in db.execute(each).mappings().all()), None)):
         return None
     return RankedRun(
         **row, name=db.scalar(select(members.c.name).filter_by(guild_id=guild_id, user_id=row.user_id)) or ""
@@ -166,14 +193,16 @@ def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
     if not (insert_new(db, strikes, key) if struck else db.execute(delete(strikes).filter_by(**key)).rowcount):
         return False
     sign, mine = -1 if struck else 1, {"guild_id": guild_id, "user_id": run.user_id}
-    if run.day is None:
+    if run.format in (RACE_RUN.key, RUSH.key):
+        races.strike(db, run.game_id, struck=struck)
+    elif run.day is None:
         same = (seats.c.user_id == run.user_id, games.c.format == run.format, games.c.deck == run.deck)
         standing = _ranked_runs(guild_id).where(*same, ~_is_struck(guild_id)).subquery()
         changes = {"best_millis": db.scalar(select(func.min(standing.c.millis))), "ranked": tallies.c.ranked + sign}
         db.execute(update(tallies).filter_by(**mine, format=run.format, deck=run.deck).values(changes))
     else:
         db.execute(update(daily_shares).filter_by(**mine, day=run.day).values(millis=None if struck else run.millis))
-        attempts.add_to_total(db, guild_id, run.user_id, run.millis, sign)
+        attempts.add_to_total(db, guild_id, run.user_id, run.millis or 0, sign)
         scoreboard_queries.outdate(db, guild_id, run.day)
         scoreboard_queries.outdate_champion(db, guild_id, check.at)
     record(db, guild_id, run.user_id, check)
@@ -211,13 +240,16 @@ class Checks:
     clock: Clock
     games: Games
 
-    async def inspect(self, guild_id: int, admin_id: int, user_id: int) -> tuple[list[InspectedRun], list[Check]]:
-        """Records an inspection, and returns the person's last ranked runs and the checks made on them before."""
+    async def inspect(
+        self, guild_id: int, admin_id: int, user_id: int
+    ) -> tuple[list[InspectedRun], list[RankedRun], list[Check]]:
+        """Records an inspection. Returns the person's last runs, their last rushes and races, and earlier checks."""
         runs = await self.db.read_long(last_runs, guild_id, user_id)
         earlier = await self.db.read(last_checks, guild_id, user_id)
-        if runs:
+        series = await self.db.read_long(last_series, guild_id, user_id)
+        if runs or series:
             await self.db.write(record, guild_id, user_id, Check(Act.INSPECTED, admin_id, self.clock.now()))
-        return runs, earlier
+        return runs, series, earlier
 
     async def strike(self, guild_id: int, admin_id: int, game_id: int, *, struck: bool) -> tuple[RankedRun, bool]:
         """Takes a run out of a server's rankings or puts it back. Returns the run, and whether anything changed."""
@@ -230,6 +262,7 @@ class Checks:
     async def exclude(self, guild_id: int, player: Player, *, excluded: bool) -> None:
         await self.db.write(people.set_excluded, guild_id, player, excluded)
         await self.db.write(scoreboard_queries.outdate_recent, guild_id, oldest_open(self.clock.now()))
+        await self.db.write(races.update_races_of, player.user_id or 0)
         await self.games.refresh_all(player.user_id or 0)
 
     async def _why_not(self, guild_id: int, game_id: int) -> str:
@@ -237,6 +270,8 @@ class Checks:
         ranking = record.format.ranking if record and record.place.guild_id == guild_id else None
         if ranking is Ranking.RATING:
             return tr("Game {game} is a match. `/referee void` cancels a match and its result.", game=game_id)
+        if record and ranking and record.format is RACE:
+            return tr("Game {game} is a whole race. `/referee entries` lists each racer's own number.", game=game_id)
         if ranking is Ranking.POINTS:
             return tr("Game {game} has many players' results. `/setup exclude` takes one player out.", game=game_id)
         return tr(

@@ -25,11 +25,24 @@ _ACTS = {
 }
 
 
-def inspection_page(name: str, runs: Sequence[InspectedRun], earlier: Sequence[Check]) -> Post:
-    if not runs:
+def inspection_page(
+    name: str, runs: Sequence[InspectedRun], series: Sequence[RankedRun], earlier: Sequence[Check]
+) -> Post:
+    if not runs and not series:
         return Post(tr("**{name}** has no ranked run in this server.", name=plain(name)))
-    found = [Evidence.of(run.record.replay(), run.field, run.field_median) for run in runs]
     text = lines(
+        _runs(name, runs) if runs else tr("**{name}**'s last rushes and races here", name=plain(name)),
+        *(f"- {tr('Game {number}', number=each.game_id)} · {_result(each)}{' x' * each.struck}" for each in series),
+        tr("-# This is no proof: good players are fast. `/setup strike` takes one result out."),
+    )
+    for line in map(_check_line, earlier):
+        text += f"\n{line}" if len(text) + len(line) < MOST_CHARACTERS else ""
+    return Post(text)
+
+
+def _runs(name: str, runs: Sequence[InspectedRun]) -> str:
+    found = [Evidence.of(run.record.replay(), run.field, run.field_median) for run in runs]
+    return lines(
         tr_count(
             "**{name}**'s last ranked run here",
             "**{name}**'s last {count} ranked runs here",
@@ -42,16 +55,18 @@ def inspection_page(name: str, runs: Sequence[InspectedRun], earlier: Sequence[C
             "! unusual, x struck."
         ),
         *_unusual(found) or [tr("Nothing stands out.")],
-        tr("-# This is no proof: good players are fast. `/setup strike` takes one result out."),
     )
-    for line in map(_check_line, earlier):
-        text += f"\n{line}" if len(text) + len(line) < MOST_CHARACTERS else ""
-    return Post(text)
+
+
+def _result(run: RankedRun) -> str:
+    what = daily_name(run.day) if run.day else format_name(FORMATS[run.format])
+    if run.score is not None:
+        return f"{what} · {tr('score {points}', points=run.score)}"
+    return what if run.millis is None else f"{what} · {stopwatch(run.millis)}"
 
 
 def strike_line(run: RankedRun, *, struck: bool, changed: bool) -> str:
-    what = daily_name(run.day) if run.day else format_name(FORMATS[run.format])
-    values = {"game": run.game_id, "result": f"{plain(run.name)} · {what} · {stopwatch(run.millis)}"}
+    values = {"game": run.game_id, "result": f"{plain(run.name)} · {_result(run)}"}
     if struck and changed:
         return tr("Game {game} ({result}) is out of this server's rankings. `struck: False` puts it back.", **values)
     if struck:

@@ -12,7 +12,7 @@ from triadbot.chat.post import Button, Post, route
 from triadbot.chat.words import NAMES, badge, figure, lines, plain
 from triadbot.features.daily.scoreboard_page import daily_scores, times_of
 from triadbot.features.daily.standings import Ranked
-from triadbot.features.rankings.leaderboards import STREAK, Shown, Viewing
+from triadbot.features.rankings.leaderboards import BY_PERIOD, STREAK, Shown, Viewing
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period, date_of
 from triadbot.game.ratings import Rating
@@ -30,6 +30,8 @@ _HOW_TO_JOIN = {
     "daily": tr_later("Solve `/daily` here to join."),
     STREAK: tr_later("Solve `/daily` here to join."),
     "practice": tr_later("Solve a `/practice` run here to join."),
+    "rush": tr_later("Score in a `/rush` here to join."),
+    "race": tr_later("Win a `/race` against someone to join."),
     "hunt": tr_later("Play a `/hunt` with someone to join."),
     "puzzle": tr_later("Answer a `/puzzle` to join."),
 }
@@ -46,7 +48,7 @@ def ranking_page(shown: Shown, note: str | None = None, *, public: bool = False)
     ]
     is_rated = viewing.ranking not in _HOW_TO_JOIN
     text = lines(
-        " · ".join(filter(None, [f"## {tr(RANKINGS[viewing.ranking])}", _subtitle(shown)])),
+        " · ".join(filter(None, [f"## {tr(RANKINGS[viewing.ranking])}", _subtitle(shown), _deck(viewing)])),
         *rows[: len(page.places)],
         f"…\n{rows[-1]}" if own else None,
         None if page.own else _not_ranked(viewing, anyone=bool(page.places), public=public),
@@ -58,9 +60,13 @@ def ranking_page(shown: Shown, note: str | None = None, *, public: bool = False)
 
 
 def _variants(ranking: str) -> dict[str, str]:
-    if ranking == "daily":
+    if ranking in BY_PERIOD:
         return {period: tr(name) for period, name in PERIODS.items()}
     return {deck: deck_name(deck) for deck in Deck} if ranking == "practice" else {}
+
+
+def _deck(viewing: Viewing) -> str | None:
+    return None if viewing.deck is Deck.CLASSIC else tr("{deck} deck", deck=deck_name(viewing.deck))
 
 
 def _subtitle(shown: Shown) -> str | None:
@@ -68,7 +74,7 @@ def _subtitle(shown: Shown) -> str | None:
         return _variants(shown.viewing.ranking).get(shown.viewing.variant)
     first, last = date_of(shown.days[0]), date_of(shown.days[-1])
     if shown.viewing.variant == Period.TODAY:
-        return f"#{shown.days[0]} · {first}"
+        return f"#{shown.days[0]} · {first}" if shown.viewing.ranking == "daily" else str(first)
     return (
         f"{first:%Y-%m}" if shown.viewing.variant == Period.MONTH else tr("{first} to {last}", first=first, last=last)
     )
@@ -76,7 +82,9 @@ def _subtitle(shown: Shown) -> str | None:
 
 def _not_ranked(viewing: Viewing, *, anyone: bool, public: bool) -> str | None:
     if viewing.back:
-        return None if anyone else tr("Nobody here solved a Daily then.")
+        is_daily = viewing.ranking == "daily"
+        nobody = tr("Nobody here solved a Daily then.") if is_daily else tr("Nobody here scored in a rush then.")
+        return None if anyone else nobody
     how = tr(_HOW_TO_JOIN.get(viewing.ranking, tr_later("Finish a `/challenge` to join.")))
     if not anyone:
         return f"{tr('Nobody is ranked yet.')} {how}"
@@ -85,7 +93,8 @@ def _not_ranked(viewing: Viewing, *, anyone: bool, public: bool) -> str | None:
 
 def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Button:
     # The name keeps apart two buttons that lead to the same page.
-    return Button(label, route("board", to.ranking, to.variant, to.page, to.user_id, name, to.back), disabled=disabled)
+    words = to.ranking, to.variant, to.page, to.user_id, name, to.back, to.deck
+    return Button(label, route("board", *words), disabled=disabled)
 
 
 def _tabs(viewing: Viewing) -> list[Button]:
@@ -138,6 +147,10 @@ def _score(ranking: str, place: Ranked) -> str:
             return tr_count(
                 "**{points}** from {count} puzzle", "**{points}** from {count} puzzles", played, points=figure(value)
             )
+        case "rush":
+            return tr_count("**{count}** point", "**{count}** points", value)
+        case "race":
+            return tr_count("**{wins}** won of {count} race", "**{wins}** won of {count} races", played, wins=value)
         case "streak":
             return tr_count("{count} day · best {best}", "{count} days · best {best}", value, best=place.detail)
     rating = Rating(place.value, matches=played)

@@ -14,9 +14,11 @@ from triadbot.features.daily.runs import todays_number
 from triadbot.features.daily.standings import PAGE, Ranked
 from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals, streaks
 from triadbot.features.matches.tables import ratings
+from triadbot.features.races import queries as races
 from triadbot.game.cards import Deck
-from triadbot.game.daily import Period, date_of, days_of
+from triadbot.game.daily import Period, begins, date_of, days_of
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.races import RACE_RUN, RUSH
 from triadbot.game.formats.registry import FORMATS, MATCHES
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
@@ -28,12 +30,14 @@ from triadbot.store.tables import is_member, members, tallies
 
 STREAK = "streak"
 FURTHEST_BACK = 20_000
+BY_PERIOD = (DAILY.key, RUSH.key)
+BY_DECK = (PRACTICE.key, RUSH.key)
 
 
 @dataclass(frozen=True, slots=True)
 class RankingQuery:
     guild_id: int
-    rows: Select[Any]
+    rows: Select[*tuple[Any, ...]]
     """This query gives a row for each player, with the columns `user_id`, `value` and `detail`."""
     order: Callable[[Any], list[ColumnElement[Any]]]
 
@@ -66,6 +70,16 @@ def rating(guild_id: int, format_: AnyFormat) -> RankingQuery:
     """Ranks players by the mean of their rating. The detail is how many rated matches they played."""
     rows = select(ratings.c.user_id, ratings.c.mu.label("value"), ratings.c.matches.label("detail"))
     return RankingQuery(guild_id, rows.filter_by(guild_id=guild_id, format=format_.key), lambda row: [row.value.desc()])
+
+
+def race_wins(guild_id: int) -> RankingQuery:
+    """Ranks players by the races that they have won. The detail is how many they were ranked in."""
+    return RankingQuery(guild_id, races.wins(guild_id), lambda row: [row.value.desc()])
+
+
+def rush(guild_id: int, deck: Deck, period: range | None) -> RankingQuery:
+    """Ranks players by their best score in a span of time, and then by who got it first (the detail)."""
+    return RankingQuery(guild_id, races.best_rushes(guild_id, deck, period), lambda row: [row.value.desc(), row.detail])
 
 
 def daily(guild_id: int, days: range | None) -> RankingQuery:
@@ -135,11 +149,13 @@ class Viewing:
     ranking: str
     """This is a format's key, or STREAK."""
     variant: str
-    """This is the period of the Daily's ranking, or the deck of the practice ranking."""
+    """This is the period of the Daily's or the rush's ranking, or the deck of the practice ranking."""
     page: int
     user_id: int
     back: int = 0
-    """The Daily's ranking is for the period that came this many periods before the present one."""
+    """The ranking is for the period that came this many periods before the present one."""
+    deck: Deck = Deck.CLASSIC
+    """This is the deck of the rush's ranking."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,11 +177,18 @@ class Leaderboards:
             raise PlayerError(tr("Rankings belong to a server. Here, try `/stats`."))
         today = await todays_number(self.calendars, viewing.user_id, guild_id, self.clock.now())
         key, days = viewing.ranking, None
-        if key == DAILY.key:
+        if key in BY_PERIOD:
             days = days_of(Period(viewing.variant), today, viewing.back)
             if viewing.back and days and days[-1] < 1:
                 raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
+        if key == DAILY.key:
             ranking = daily(guild_id, days)
+        elif key == RUSH.key:
+            zone = await self.calendars.server_zone(guild_id)
+            period = range(begins(days.start, zone), begins(days.stop, zone)) if days else None
+            ranking = rush(guild_id, viewing.deck, period)
+        elif key == RACE_RUN.key:
+            ranking = race_wins(guild_id)
         elif key == STREAK:
             ranking = streak(guild_id, today)
         elif key == PRACTICE.key:
