@@ -27,6 +27,7 @@ from triadbot.features.hunts import HuntsFeature
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.privacy import PrivacyFeature
 from triadbot.features.puzzles import PuzzlesFeature
+from triadbot.features.races import RacesFeature
 from triadbot.features.rankings import RankingsFeature
 from triadbot.features.referee import RefereeFeature
 from triadbot.features.rooms import RoomsFeature
@@ -62,6 +63,7 @@ FEATURES: tuple[type[BotFeature], ...] = (
     MatchesFeature,
     RoomsFeature,
     TournamentsFeature,
+    RacesFeature,
     RefereeFeature,
     RankingsFeature,
     CheckFeature,
