@@ -80,8 +80,9 @@ class DiscordDisplay:
         since = news.entries[-1].action.at
         for each in recent:
             if time_of_edit(each) >= since and last_line in each.content and post.has_the_buttons_of(each):
-                # The crash may have come before the old board went. Which messages hold other grids is not known.
-                if not post.before:
+                # The crash may have come before the old board went. That is removed only if this message is surely the
+                # whole new board, which a keypad's or a result's buttons show, since they name the game.
+                if post.buttons and not post.before and not news.state.is_waiting:
                     self._tidy(game, board, news, [each.id])
                 return True
         return False
@@ -101,10 +102,13 @@ class DiscordDisplay:
         else:
             change = BoardChange(await opening.post.drawn(), anew=True)
             delivery = await board.send(game, replace(news, reply=opening.interaction), change)
-        board.is_opening = True
-        board.leftovers.note_opening(self.db, board.message_id or 0, board.token, opening.post)
+        self._note_opening(board, opening.post)
         board.notes += await self.before_board(game, news)
         return delivery
+
+    def _note_opening(self, board: Board, post: Post) -> None:
+        board.is_opening = True
+        board.leftovers.note_opening(self.db, board.message_id or 0, board.token, post)
 
     async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:
         presenter, scene = board.presenter, await self._scene(game, board, news)
@@ -129,7 +133,11 @@ class DiscordDisplay:
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await board.send(game, news, change)
         board.draw_ahead(post)
-        self._tidy(game, board, news, board.message_ids, (board.news or "") if old_news_stays else "")
+        if game.format.pace.has_turns and news.state.is_waiting and scene.has(Kind.START):
+            # A crash came before the opening post, so this message is that post.
+            self._note_opening(board, shown)
+        else:
+            self._tidy(game, board, news, board.message_ids, (board.news or "") if old_news_stays else "")
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery
