@@ -14,7 +14,7 @@ from time import perf_counter
 
 import uvloop
 
-from benchmarks import chatter, costs, drawing, keypad, replays, tournaments
+from benchmarks import chatter, costs, decks, drawing, keypad, replays, tournaments
 from benchmarks.rig import CORES, Figure
 
 BENCHMARKS = {
@@ -24,6 +24,7 @@ BENCHMARKS = {
     "round": tournaments.opening,
     "requests": costs.requests,
     "chatter": chatter.chatter,
+    "decks": decks.decks,
     "growth": tournaments.growth,
     "replays": replays.replays,
 }
@@ -31,7 +32,7 @@ BENCHMARKS = {
 # The second counts things, waits for Discord's limits or measures CPU time, so it can share the cores.
 STAGES = (
     [["keypad", "drawing"]],
-    [["memory"], ["round", "chatter"], ["requests", "growth", "replays"]],
+    [["memory"], ["round", "chatter"], ["decks"], ["requests", "growth", "replays"]],
 )
 
 

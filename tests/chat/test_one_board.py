@@ -87,6 +87,17 @@ async def test_a_death_match_in_place_keeps_one_grid_and_its_lists_as_text(club)
     assert f"listed {wrong}. That list fails" in club.posts()[-2].content
 
 
+async def test_a_death_matchs_thread_keeps_each_rounds_grid_lists_and_answers(club):
+    table = await club.match(format="deathmatch")
+    grid = table.last
+    await club.ann.slash(table.channel, "hap", cards=f"gyul {wrong_in(grid)}")
+    await club.wait(1.01)
+    await club.bo.send(table.channel, ", ".join(haps_in(grid)))
+    _, first, *lists, answers = club.posts(table.channel)
+    assert (first.id, answers.attachments[0].description[:7]) == (grid.id, "Answers")
+    assert ("That list fails" in lists[-1].content, any(each.attachments for each in lists)) == (True, False)
+
+
 @pytest.mark.parametrize("way", ["typed", "restart", "resign"])
 async def test_an_opening_post_stops_asking_for_ready_and_keeps_its_picture(club, way):
     table = await club.match(format="deathmatch", ready=False)
@@ -96,8 +107,7 @@ async def test_an_opening_post_stops_asking_for_ready_and_keeps_its_picture(club
     if way == "restart":
         await club.restart()
     await (club.bo.slash(table.channel, "resign") if way == "resign" else club.bo.send(table.channel, "ready"))
-    opening, *between, _ = club.posts(table.channel)
-    assert not any(map(labels_in, between))
+    opening, _ = club.posts(table.channel)
     assert is_closed(opening)
     assert [each.id for each in opening.attachments] == [before.attachments[0].id]
 

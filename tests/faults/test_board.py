@@ -87,6 +87,8 @@ async def match_in_a_group_dm(discord):
     chat = discord.group_dm(*people, discord.add_person("cy"))
     board = await match_in(chat, *people, seconds=3)
     assert list(board.notifies) == [on_turn(board, *people)]
+    # The post that waited for the second player goes.
+    await until(lambda: not any("Waiting for" in each.content for each in boards(chat)))
     before = len(chat.messages)
     people[0].say(chat, "the bot can't see this")
     over = await win_the_round(board, *people)

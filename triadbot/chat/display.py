@@ -115,7 +115,7 @@ class DiscordDisplay:
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
-        old_news_stays = not presenter.edits or bool(parts[1:])
+        old_news_stays = bool(parts[1:]) or (not presenter.edits and _deals_before(news) > 0)
         if isinstance(news.reply, Interaction) and not news.state.watches_posts:
             await board.leftovers.note_press(news.reply)
         if parts[1:]:
@@ -133,7 +133,8 @@ class DiscordDisplay:
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await board.send(game, news, change)
         board.draw_ahead(post)
-        if game.format.pace.has_turns and news.state.is_waiting and scene.has(Kind.START):
+        is_first_post = scene.has(Kind.START) and not game.record.opening_id
+        if is_first_post and game.format.pace.has_turns and news.state.is_waiting:
             # A crash came before the opening post, so this message is that post.
             self._note_opening(board, shown)
         else:
@@ -199,22 +200,26 @@ class DiscordDisplay:
         on_this_grid = takewhile(lambda entry: entry.action.kind not in (Kind.DEAL, Kind.REPLAY), log)
         fresh = sum(entry.verdict is not None for entry in news.entries)
         wanted = max(0, LAST_VERDICTS - fresh)
-        if game.format.audience.seats_newcomers:
+        if game.format.audience.seats_newcomers and not news.state.ending:
             now = self.clock.now()
             wanted = max(wanted, sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in board.verdicts))
         earlier = list(islice((entry for entry in on_this_grid if entry.verdict), fresh, fresh + wanted))
         return [*reversed(earlier), *news.entries]
 
 
+def _deals_before(news: News) -> int:
+    return news.state.deals - sum(entry.action.kind is Kind.DEAL for entry in news.entries)
+
+
 def _old_board_is_a_record(game: LiveGame, board: Board, news: News) -> bool:
     """Says whether the old board stays, so that a match can be read afterwards in its own thread.
 
-    Each round keeps its last board. Where the board is never edited, every one from the first grid on is kept.
+    Each round keeps its last board. Where the board is never edited, the one that first showed the grid stays too,
+    and the others are cut down to their news.
     """
-    dealt_now = sum(entry.action.kind is Kind.DEAL for entry in news.entries)
-    if not game.format.pace.has_turns or news.state.deals == dealt_now or not board.leftovers.in_own_thread():
+    if not game.format.pace.has_turns or not _deals_before(news) or not board.leftovers.in_own_thread():
         return False
-    return dealt_now > 0 or not board.presenter.edits
+    return news.state.deals > _deals_before(news) or not (board.presenter.edits or board.news)
 
 
 class DeletedBoards:

@@ -255,15 +255,16 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
         passes = tr("Passes: {passes} of {most}", passes=match.passes, most=rules.passes)
         down = board_parts.own_keys(scene)
         refused = [tr(_REFUSED[each.refusal], name=plain(each.player.name)) for each in scene.refusals]
-        # Refusals and the count of keys share lines, since a new line would move the keypad.
+        # Refusals and the count of keys share a line, since a new line would move the keypad.
         text = lines(
             scene.news,
             f"{score(scene, match)} · {which if number <= rules.rounds else tr('Tie-break round')}",
-            " · ".join([board_parts.found_so_far(match.round.found), *([passes] if match.passes else []), *refused]),
+            board_parts.found_so_far(match.round.found) + (f" · {passes}" if match.passes else ""),
             board_parts.how_to_call(scene) if match.deals == 1 and match.first_turn else None,
             _whose_turn(scene, match)
             + ends(scene)
-            + (f" · {board_parts.key_count(len(down))}" if down and not rules.level else ""),
+            + (f" · {board_parts.key_count(len(down))}" if down and not rules.level else "")
+            + "".join(f" · {each}" for each in refused),
         )
         pass_ = Button(tr("Pass"), route("call", game_id, match.deals, "pass"))
         calls = [board_parts.gyul_button(game_id, match.deals), pass_, board_parts.marks_button(game_id)]
