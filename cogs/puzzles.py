@@ -21,10 +21,7 @@ from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.answers import answer_form, receipt, which_puzzle
 from triadbot.features.puzzles.entering import Puzzles, check_entrant, no_puzzle, open_to
 from triadbot.features.puzzles.presenter import hosts_copy
-from triadbot.features.referee import RefereeFeature
-from triadbot.features.referee.logs import entries_of
-from triadbot.features.referee.rulings import Refereeing, check_impartial
-from triadbot.game.actions import HOUR, Action, Ending, Kind, Refusal
+from triadbot.game.actions import HOUR, Ending, Refusal
 from triadbot.game.calls import read_entries
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.game.formats.state import Hosting
@@ -129,7 +126,6 @@ def _still_open(game: LiveGame | None) -> tuple[LiveGame, Puzzle]:
 
 @dataclass(eq=False)
 class PuzzleHostingCommands(commands.Cog):
-    refereeing: Refereeing
     puzzles: Puzzles
 
     @app_commands.command(description="Post a puzzle of your own in this channel")
@@ -164,29 +160,6 @@ class PuzzleHostingCommands(commands.Cog):
         if game.state.ending is Ending.ABANDONED:
             await interaction.say(tr("Discord refused the post, so the puzzle is off. `/setup show` says what I lack."))
 
-    @app_commands.command(description="Who has answered this channel's puzzle, and when")
-    async def entries(self, raw: discord.Interaction) -> None:
-        interaction = from_a_referee(raw)
-        game = await self.puzzles.newest_in(interaction.place)
-        if not game or not isinstance(game.state, Puzzle):
-            raise _none_here()
-        await interaction.say(entries_of(game.record, game.state))
-
-    @app_commands.command(description="Reveal this channel's puzzle now")
-    async def close(self, raw: discord.Interaction) -> None:
-        interaction = from_a_referee(raw)
-        game = await self.puzzles.newest_in(interaction.place)
-        if not game or game.state.ending:
-            raise _none_here()
-        check_impartial(game, interaction.user_id)
-        closing = Action(Kind.CLOSE, interaction.at)
-        if refusal := await self.refereeing.rule(game, closing, interaction.player, raw.id, interaction):
-            raise PlayerError(why_refused(refusal))
-
-
-def _none_here() -> PlayerError:
-    return PlayerError(tr("There is no open puzzle in this channel. Use this where the puzzle was posted."))
-
 
 def _check_fit(grids: Sequence[Grid]) -> None:
     if len(grids) > MOST_GRIDS:
@@ -208,4 +181,4 @@ async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     puzzles = parts.feature(PuzzlesFeature).puzzles
     await bot.add_cogs(PuzzleCommands(parts.games, parts.lobby, parts.calls, puzzles))
-    add_to_referee(bot, PuzzleHostingCommands(parts.feature(RefereeFeature).refereeing, puzzles))
+    add_to_referee(bot, PuzzleHostingCommands(puzzles))

@@ -1,8 +1,7 @@
-"""A referee's rulings on a match or a puzzle that they are not playing in, and the server's export."""
+"""A referee's rulings on a game that they are not playing in, and the server's export."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,17 +10,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import Handler, add_to_referee, from_a_referee, on_route
+from triadbot.chat.cog import add_to_referee, from_a_referee, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import seen_by
 from triadbot.chat.post import Attachment, Post
 from triadbot.chat.words import lines, stamp
 from triadbot.features.referee import RefereeFeature
 from triadbot.features.referee.export import ServerRecords
-from triadbot.features.referee.rulings import LOG, Refereeing, choice_name
+from triadbot.features.referee.rulings import ENTRIES, LOG, Refereeing, choice_name
 from triadbot.game.actions import Kind
-from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.language import tr, tr_count
 
 _which_match = app_commands.describe(
@@ -32,17 +29,14 @@ _which_match = app_commands.describe(
 LARGEST_FILE = 10 * 1024 * 1024
 
 
-def _suggesting_games(also: AnyFormat | None = None) -> Callable[[Handler], Handler]:
-    """Returns a decorator that suggests matches, and games of the format `also`, for the option `game`."""
-
-    async def choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[int]]:
-        shown = await raw.client.parts.feature(RefereeFeature).refereeing.suggestions(raw, str(typed), also)
-        return [app_commands.Choice(name=choice_name(each)[:100], value=each.id) for each in shown]
-
-    return app_commands.autocomplete(game=choices)
+async def _game_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[int]]:
+    command = raw.command.name if raw.command else ""
+    shown = await raw.client.parts.feature(RefereeFeature).refereeing.suggestions(raw, str(typed), command)
+    return [app_commands.Choice(name=choice_name(each)[:100], value=each.id) for each in shown]
 
 
-_games, _games_and_puzzles = _suggesting_games(), _suggesting_games(also=PUZZLE)
+_games = app_commands.autocomplete(game=_game_choices)
+_which_game = app_commands.describe(game="Its number, if it is in another channel or this one has several")
 
 
 @dataclass(eq=False)
@@ -65,7 +59,9 @@ class RefereeCommands(commands.Cog):
     ) -> None:
         await self.refereeing.take_command(Interaction.of(raw), Kind.RESUME, player.id if player else None, game)
 
-    @app_commands.command(description="Give a match, unrated, to one player: in play, or for a day after it ended")
+    @app_commands.command(
+        description="Declare a match's winner, in play or up to a day after its end. Ratings don't change"
+    )
     @app_commands.describe(player="The winner", game="The number that its result shows")
     @_games
     async def award(self, raw: discord.Interaction, player: discord.User, game: int | None = None) -> None:
@@ -79,17 +75,29 @@ class RefereeCommands(commands.Cog):
     ) -> None:
         await self.refereeing.take_command(Interaction.of(raw), Kind.REPLAY, player.id if player else None, game)
 
-    @app_commands.command(description="Cancel a game and its result")
+    @app_commands.command(description="Cancel a game, so that its result counts for nothing, as if it was never played")
     @_which_match
-    @_games_and_puzzles
+    @_games
     async def void(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
         await self.refereeing.take_command(Interaction.of(raw), Kind.VOID, player.id if player else None, game)
 
-    @app_commands.command(description="A match's finished rounds and timed calls, or a puzzle's answers")
+    @app_commands.command(description="The grids and timed calls of a match or a race, or a puzzle's answers")
     @_which_match
-    @_games_and_puzzles
+    @_games
     async def log(self, raw: discord.Interaction, player: discord.User | None = None, game: int | None = None) -> None:
         await self.refereeing.take_command(Interaction.of(raw), LOG, player.id if player else None, game)
+
+    @app_commands.command(description="Who has entered this channel's puzzle or race, and when")
+    @_which_game
+    @_games
+    async def entries(self, raw: discord.Interaction, game: int | None = None) -> None:
+        await self.refereeing.take_command(Interaction.of(raw), ENTRIES, None, game)
+
+    @app_commands.command(description="End this channel's puzzle, race or hunt now, and show its results")
+    @_which_game
+    @_games
+    async def close(self, raw: discord.Interaction, game: int | None = None) -> None:
+        await self.refereeing.take_command(Interaction.of(raw), Kind.CLOSE, None, game)
 
     @on_route("rule")
     async def choose(
@@ -117,7 +125,7 @@ class RecordCommands(commands.Cog):
             since=stamp(export.since, "f"),
         )
         cut = tr("⚠️ It was cut to fit Discord's limit on a file's size, so older games are left out.")
-        note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle once it has ended.")
+        note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle or a race once it has ended.")
         # This is said whether or not a game was left out, since that too would tell of a hidden channel.
         only_seen = tr(
             "-# It lists only channels and threads that you can see. Only an administrator gets deleted ones."

@@ -10,12 +10,17 @@ import pytest
 from tests.rig.playing import WatchedBot, next_board
 from tests.rig.reading import haps_in, is_in_play, wrongs_in
 from tests.rig.standin import StandIn
+from triadbot.game.formats.races import RACE
 from triadbot.game.formats.registry import FORMATS
 from triadbot.standin.permissions import BOT, Permission
 from triadbot.store import games
 from triadbot.store.database import Database
 
 VERDICTS = {"is a Hap": "right", "is not a Hap": "wrong", "was already found": "repeated", "was taken": "beaten"}
+
+
+# A racer's run is played through the race that it belongs to.
+PLAYED = set(FORMATS) - {RACE.key}
 
 
 class Regulars:
@@ -56,6 +61,8 @@ class Regulars:
             challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
             await second.press(challenge, "Accept").answer()
             await self.channel.next_message()
+        elif self.format == "race":
+            await first.press(await first.run(self.channel, "race").answer(), "Start").answer()
         else:
             await first.run(self.channel, self.format).answer()
 
@@ -109,7 +116,7 @@ async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(requ
     async with StandIn(rate_limits=False, keep_files=False) as discord:
         server = discord.add_server(with_bot=False)
         discord.add_bot(server, BOT | Permission.MANAGE_MESSAGES)
-        regulars = [Regulars(discord, server, format_.key, told) for format_ in FORMATS.values()]
+        regulars = [Regulars(discord, server, key, told) for key in sorted(PLAYED)]
         async with WatchedBot(discord) as bot:
             for kill in range(request.config.getoption("kills") or (200 if full_size else 5)):
                 if kill:
@@ -118,7 +125,7 @@ async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(requ
                 # Each life lasts for some verdicts and not for some time, so a slow machine tests as much.
                 enough = len(told) + rng.randint(5, 60)
                 async with asyncio.timeout(60):
-                    while len(told) < enough or {format_ for format_, *_ in told.values()} != set(FORMATS):
+                    while len(told) < enough or {format_ for format_, *_ in told.values()} != PLAYED:
                         assert not (await asyncio.wait(playing, timeout=0.02))[0], playing
                 await bot.kill()
                 # What was sent just before the kill must be noted too.
@@ -138,7 +145,7 @@ async def check_stored(file, told):
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
         calls = db.execute("SELECT source_id, kind, verdict FROM actions WHERE source_id").fetchall()
         ids = [game_id for (game_id,) in db.execute("SELECT id FROM games")]
-    assert {format_ for format_, *_ in told.values()} == set(FORMATS)
+    assert {format_ for format_, *_ in told.values()} == PLAYED
     assert {(source, *call) for source, (_, *call) in told.items()} <= set(calls)
     assert max(Counter(call[:2] for call in calls).values()) == 1
 

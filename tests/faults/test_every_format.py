@@ -7,12 +7,15 @@ from itertools import cycle
 from tests.rig.chat import CHAT
 from tests.rig.playing import shown_at
 from tests.rig.reading import haps_in, is_in_play
+from triadbot.game.formats.races import RACE, RACE_RUN, RUSH
 from triadbot.game.formats.registry import FORMATS
 from triadbot.standin.permissions import BOT, Permission
 
 # The channel takes one message a second from the bot, so each further round costs several seconds.
 ROUNDS = {"show": 2, "finale": 1, "deathmatch": 2}
 LINES_A_SECOND = 25
+# Races and the rush have a test of their own, in `test_races_anywhere.py`.
+PLAYED = sorted(set(FORMATS) - {RACE.key, RACE_RUN.key, RUSH.key})
 
 
 class Game:
@@ -89,7 +92,7 @@ async def test_every_format_is_played_to_its_end_and_no_line_of_chat_is_touched(
         puzzle = await scene.ann.run(channel, "puzzle").answer()
         await scene.ann.run(channel, "answer", grid=1, cards=", ".join(haps_in(puzzle))).answer()
         # The hunt comes first, or the players of the runs would be asked which game they mean.
-        games = [Game(scene, key) for key in sorted(FORMATS, key=lambda key: key != "hunt") if key != "puzzle"]
+        games = [Game(scene, key) for key in sorted(PLAYED, key=lambda key: key != "hunt") if key != "puzzle"]
         for game in games:
             await game.begin(host)
         await asyncio.gather(*(game.make_first_call() for game in games))
@@ -99,11 +102,11 @@ async def test_every_format_is_played_to_its_end_and_no_line_of_chat_is_touched(
         await asyncio.gather(*(game.finish() for game in games))
         await scene.until(lambda: len(said) > len(CHAT))
         await host.run(channel, "referee close").answer()
-        await scene.until(lambda: len(scene.stored("SELECT id FROM games WHERE closed_at IS NOT NULL")) == len(FORMATS))
+        await scene.until(lambda: len(scene.stored("SELECT id FROM games WHERE closed_at IS NOT NULL")) == len(PLAYED))
     finally:
         talking.cancel()
 
-    assert dict(re.findall(r"Ended game \d+ \((\w+)\): (.*)", scene.bot.log)) == dict.fromkeys(FORMATS, "played out")
+    assert dict(re.findall(r"Ended game \d+ \((\w+)\): (.*)", scene.bot.log)) == dict.fromkeys(PLAYED, "played out")
     assert spoiler.id not in channel.messages
     assert [each.content for each in said if channel.messages.get(each.id) != each] == []
     assert [each.content for each in channel.messages.values() if "bystander" in each.content] == []

@@ -10,6 +10,7 @@ from tests.game.tables import (
     FINALE_GRID,
     FIRST,
     NO_HAPS,
+    NOON,
     OTHER,
     THREE_HAPS,
     Table,
@@ -21,12 +22,11 @@ from tests.game.tables import (
 from triadbot.game.actions import DAY, HOUR, SECOND, Ending, Kind, Outcome, Refusal, Start
 from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.hunt import HUNT, HuntRules
 from triadbot.game.formats.match import Phase
 from triadbot.game.formats.puzzle import PUZZLE, PuzzleRules
+from triadbot.game.formats.races import RACE
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.show import FINALE, SHOW
-from triadbot.game.formats.solo import RunRules
 from triadbot.game.formats.terms import match_terms
 
 GRIDS = {SHOW: THREE_HAPS, FINALE: FINALE_GRID, DEATHMATCH: DEATH_GRID}
@@ -239,8 +239,9 @@ class TestTheLog:
             return win_round(win_round(match_on(format_, GRIDS[format_])).wait_out(), OTHER)
         if format_ is PUZZLE:
             return Table(format_, PuzzleRules(), *[THREE_HAPS] * 3).first("answer 1-2-3", number=2).wait_out()
-        rules = HuntRules() if format_ is HUNT else RunRules()
-        return Table(format_, rules, THREE_HAPS).after(SECOND).first("hap 1-2-3", "hap 1-2-4").wait_out()
+        if format_ is RACE:
+            return Table(format_, replace(RACE.usual, opens_at=NOON + SECOND), THREE_HAPS).wait_out()
+        return Table(format_, format_.usual, THREE_HAPS).after(SECOND).first("hap 1-2-3", "hap 1-2-4").wait_out()
 
     def test_replaying_it_gives_the_state(self, game):
         assert game.format.replay(game.rules, game.log) == game.state

@@ -82,7 +82,7 @@ async def test_a_deleted_threads_game_is_told_only_to_an_administrator_and_can_s
     admin = club.join("Dee", administrator=True)
     await club.env.settle()
     assert await exported(club, club.host) == await offered(club, club.host) == []
-    assert "no match with that" in said(await club.host.slash(club.channel, "referee log", game=1))
+    assert "no game with that" in said(await club.host.slash(club.channel, "referee log", game=1))
     assert await exported(club, admin) == await offered(club, admin) == [1]
     await club.host.slash(club.channel, "referee void", game=1)
     assert (await club.games_of(club.ann))[0]["outcome"] == "void"

@@ -40,7 +40,7 @@ async def test_a_number_reaches_a_match_from_anywhere_in_its_server_and_is_offer
     other = club.env.create_guild("Other")
     stranger, hall = club.join("Dee", other, manage_threads=True), other.create_text_channel("hall")
     assert await stranger.autocomplete(hall, "referee void", "game", "") == []
-    assert "no match with that" in said(await stranger.slash(hall, "referee void", game=disputed))
+    assert "no game with that" in said(await stranger.slash(hall, "referee void", game=disputed))
     assert "not in game" in said(await club.host.slash(club.channel, "referee void", game=disputed, player=club.cy))
     junior, lounge = club.join("Eve"), club.guild.create_text_channel("lounge")
     club.overwrite(lounge, junior, allow=discord.Permissions(manage_threads=True).value)

@@ -1,4 +1,4 @@
-"""Reads finished games for the coach. A Daily, a puzzle or a race is held back for as long as its answers are secret."""
+"""Reads finished games for the coach. A game is held back for as long as its answers are secret."""
 
 from __future__ import annotations
 

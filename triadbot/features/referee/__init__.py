@@ -1,10 +1,11 @@
-"""What a host does to a match or a puzzle that they are not playing in: rulings, logs, and the server's export."""
+"""What a host does to a game that they are not playing in: rulings, logs, and the server's export."""
 
 from __future__ import annotations
 
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.puzzles import PuzzlesFeature
+from triadbot.features.races import RacesFeature
 from triadbot.features.referee.export import ServerRecords
 from triadbot.features.referee.rulings import Refereeing
 
@@ -12,7 +13,8 @@ from triadbot.features.referee.rulings import Refereeing
 class RefereeFeature(BotFeature):
     def __init__(self, parts: Parts) -> None:
         matches, puzzles = parts.feature(MatchesFeature), parts.feature(PuzzlesFeature).puzzles
+        races = parts.feature(RacesFeature).races
         self.refereeing = Refereeing(
-            parts.db, parts.games, matches.matches, matches.appointments, puzzles, parts.features
+            parts.db, parts.games, matches.matches, matches.appointments, puzzles, races, parts.features
         )
         self.records = ServerRecords(parts.db, parts.clock, parts.exports)

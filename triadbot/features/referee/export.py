@@ -5,24 +5,30 @@ from __future__ import annotations
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, Select, and_, exists, or_, select
 
 from triadbot.features.daily.tables import daily_runs
-from triadbot.game.actions import DAY, SECOND, Outcome
+from triadbot.features.races.queries import racers_of
+from triadbot.features.races.race_board import in_final_order, outcome_word
+from triadbot.game.actions import DAY, SECOND, Ending, Outcome
 from triadbot.game.daily import oldest_open
+from triadbot.game.formats.puzzle import PUZZLE, Puzzle
+from triadbot.game.formats.races import RACE, RACE_RUN, Race
 from triadbot.game.formats.registry import MATCHES
 from triadbot.play.limits import Allowance
 from triadbot.play.tasks import Clock
 from triadbot.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_cell
 from triadbot.store.database import Database
+from triadbot.store.games import load_many
+from triadbot.store.records import Record
 from triadbot.store.tables import games, is_member, members, seats
 
 COLUMNS = (
     *("game", "format", "ended_at", "user_id", "name", "outcome", "score", "seconds", "opponent_id", "opponent_score"),
-    *("deck", "started_at"),
+    *("deck", "started_at", "title", "rank", "run"),
 )
 _AT_ONCE = 200
 
@@ -44,19 +50,25 @@ class Played:
     millis: int | None
     opponent_id: int | None
     opponent_score: int | None
+    title: str = ""
+    rank: int | None = None
+    run_id: int | None = None
+    """This is the number of a racer's own run, whose row has the race's number."""
 
 
 def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
     """Maps the id of each finished game to its channel's id, starting with the game that ended last.
 
     A Daily is left out until it has closed everywhere and its last run has ended. One that was not solved is always
-    left out, since a server is never told who failed.
+    left out, since a server is never told who failed. Racers' runs are listed under their race.
     """
     still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
     solved = exists().where(seats.c.game_id == games.c.id, seats.c.outcome == Outcome.SOLVED.value)
     is_public = or_(games.c.day.is_(None), and_(games.c.day < oldest_open, games.c.day.not_in(still_going), solved))
     finished = (
-        select(games.c.id, games.c.channel_id).filter_by(guild_id=guild_id).where(games.c.ended_at >= since, is_public)
+        select(games.c.id, games.c.channel_id)
+        .filter_by(guild_id=guild_id)
+        .where(games.c.ended_at >= since, is_public, games.c.format != RACE_RUN.key)
     )
     return {row.id: row.channel_id for row in db.execute(finished.order_by(games.c.ended_at.desc(), games.c.id.desc()))}
 
@@ -83,7 +95,47 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
         .where(seats.c.user_id.is_not(None), seats.c.left_out.is_(None), or_(is_match, members.c.excluded.is_not(True)))
         .order_by(seats.c.game_id, seats.c.seat)
     )
-    return [Played(*row) for row in db.execute(rows)]
+    shared = select(games.c.id).where(games.c.id.in_(game_ids), games.c.format.in_([PUZZLE.key, RACE.key]))
+    played = [Played(*row) for row in db.execute(rows)]
+    ranked: dict[tuple[int, int | None], tuple[str, int | None]] = {}
+    for record in load_many(db, db.scalars(shared).all()):
+        state = record.replay()
+        if isinstance(state, Race):
+            played += _racers(db, record, state)
+        elif isinstance(state, Puzzle):
+            ranked |= _puzzle_ranks(record, state)
+    return [
+        replace(each, title=found[0], rank=found[1]) if (found := ranked.get((each.game_id, each.user_id))) else each
+        for each in played
+    ]
+
+
+def _puzzle_ranks(record: Record, puzzle: Puzzle) -> dict[tuple[int, int | None], tuple[str, int | None]]:
+    """Maps the puzzle's number and each entrant's id to its title and their rank."""
+    title, has_ranks = puzzle.hosting.title if puzzle.hosting else "", puzzle.ending is Ending.PLAYED_OUT
+    return {
+        (record.id, record.players[each.seat].user_id): (title, each.rank if has_ranks else None)
+        for each in puzzle.standings(record.counted_seats)
+    }
+
+
+def _racers(db: Connection, record: Record, race: Race) -> list[Played]:
+    times = record.started_at, record.lines[-1].entry.action.at
+    return [
+        Played(
+            *(record.id, RACE_RUN.key, race.deck.value, *times, each.player.user_id, each.player.name),
+            outcome=outcome_word(each),
+            score=None,
+            millis=each.progress.millis if race.has_results else None,
+            opponent_id=None,
+            opponent_score=None,
+            title=race.rules.title,
+            rank=each.rank,
+            run_id=each.run_id,
+        )
+        for each in in_final_order(racers_of(db, record.id))
+        if each.player.user_id and not each.player.left_out
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,4 +196,7 @@ def _row(played: Played) -> list[Cell]:
         played.opponent_score,
         played.deck,
         time_cell(played.started_at),
+        played.title,
+        played.rank,
+        played.run_id,
     ]

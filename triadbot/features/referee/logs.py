@@ -100,7 +100,7 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
         first=first,
         second=second,
     )
-    text = [head, "", *_told(record, record.lines[:start], None, referees)]
+    text = [head, "", *log_lines(record, record.lines[:start], None, referees)]
     rounds = {(each.dealt_at, each.grid): (number, each) for number, each in enumerate(match.rounds, 1)}
     pictures = []
     for entries in dealt:
@@ -108,7 +108,7 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
         lines, start = record.lines[start : start + len(entries)], start + len(entries)
         number, round_ = rounds.get((deal.at, grid), (0, None))
         if round_ and not round_.over and not match.ending:
-            text += ["", *_told(record, [line for line in lines if line.referee_id], None, referees)]
+            text += ["", *log_lines(record, [line for line in lines if line.referee_id], None, referees)]
             continue
         if not round_:
             title = tr("Round taken back")
@@ -119,7 +119,7 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
             pictures.append(solution(grid, title))
         haps = tr("Haps: {haps}", haps=write_trios(grid.haps)) if grid.haps else tr("Haps: none")
         text += ["", tr("{round}, dealt at {time}", round=title, time=log_time(deal.at)), *card_lines(grid), haps]
-        text += _told(record, lines, deal.at, referees)
+        text += log_lines(record, lines, deal.at, referees)
     log = Attachment(f"match-{record.id}.txt", "\n".join([*text, ""]).encode())
     said = tr_count(
         "The log of game {number}, with {count} finished round.",
@@ -134,7 +134,7 @@ def _seconds(figure: object) -> str:
     return tr("{seconds} s", seconds=figure)
 
 
-def _told(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
+def log_lines(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
     return [_match_line(record, line, since, referees) for line in lines if line.entry.action.kind not in _UNTOLD]
 
 

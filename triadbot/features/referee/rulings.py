@@ -5,6 +5,7 @@ Nobody rules on a game that they play in, and a game in a channel that they can'
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC
@@ -19,20 +20,25 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import lacking_in, seen_by, was_deleted
 from triadbot.chat.permissions import TO_REFEREE, check_user, lacking
 from triadbot.chat.post import Button, Post, in_rows, route
-from triadbot.chat.words import figure, fitted, lines, match_name, plain, seat_name, stamp
+from triadbot.chat.words import figure, fitted, format_name, lines, match_name, plain, seat_name, stamp
 from triadbot.errors import PlayerError
-from triadbot.features.matches import queries
 from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.planning import Appointments
-from triadbot.features.matches.queries import ListedGame
 from triadbot.features.puzzles.entering import Puzzles
 from triadbot.features.puzzles.presenter import puzzle_name
-from triadbot.features.referee.logs import log_page, puzzle_log
+from triadbot.features.races.organiser import Races
+from triadbot.features.races.race_board import race_name
+from triadbot.features.referee import queries
+from triadbot.features.referee.logs import entries_of, log_page, puzzle_log
+from triadbot.features.referee.queries import ListedGame
+from triadbot.features.referee.race_logs import race_entries, race_log
 from triadbot.game.actions import DAY, Action, Kind, Refusal, RefusedError
 from triadbot.game.days import day_of
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.match import Match
-from triadbot.game.formats.puzzle import Puzzle
+from triadbot.game.formats.puzzle import PUZZLE, Puzzle
+from triadbot.game.formats.races import RACE, Race
 from triadbot.game.formats.registry import MATCHES
 from triadbot.language import tr
 from triadbot.play.display import Reply, UndeliveredError
@@ -41,6 +47,7 @@ from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.store import people
 from triadbot.store.database import Database
+from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Place, Player
 
 MOST_OFFERED = 25
@@ -51,7 +58,15 @@ _LARGEST_ID = 2**63 - 1
 _FETCHES_A_KEYSTROKE = 4
 
 LOG = "log"
-_ALSO_FOR_PUZZLES = (LOG, Kind.VOID)
+ENTRIES = "entries"
+CHANNEL_GAMES: dict[str, tuple[AnyFormat, ...]] = {
+    LOG: (PUZZLE, RACE),
+    ENTRIES: (PUZZLE, RACE),
+    Kind.VOID: (PUZZLE, RACE),
+    Kind.CLOSE: (PUZZLE, RACE, HUNT),
+}
+"""This maps a command to the formats of a whole channel that it applies to."""
+_NOT_FOR_MATCHES = (ENTRIES, Kind.CLOSE)
 
 
 class Refereeing:
@@ -62,17 +77,20 @@ class Refereeing:
         matches: Matches,
         appointments: Appointments,
         puzzles: Puzzles,
+        races: Races,
         features: Sequence[BotFeature],
     ) -> None:
         self._db, self._games, self._matches, self._appointments = db, games, matches, appointments
-        self._puzzles, self._features = puzzles, features
+        self._puzzles, self._races, self._features = puzzles, races, features
 
     async def take_command(
         self, interaction: Interaction, command: str, player_id: int | None, game_id: int | None, confirmed: int = 0
     ) -> None:
-        """Carries out a ruling, or LOG, and replies. `confirmed` is the round that the referee has agreed to replay."""
+        """Carries out a ruling, LOG or ENTRIES, and replies. `confirmed` is the round that may be replayed."""
         check_user(interaction.raw, TO_REFEREE)
-        if game_id is None:
+        if game_id is None and command in _NOT_FOR_MATCHES:
+            games = await self._open_here(interaction.place, command)
+        elif game_id is None:
             games = await self._meant(interaction, command, player_id)
         else:
             games = [await self._numbered(interaction, command, game_id, player_id)]
@@ -80,20 +98,23 @@ class Refereeing:
             await self._rule_before_its_time(interaction, command, player_id)
         elif len(games) > 1:
             await interaction.say(_which_match(games, command, player_id))
+        elif command == ENTRIES:
+            await self._give_entries(interaction, games[0])
         else:
-            check_impartial(games[0], interaction.user_id)
+            await self._check_impartial(games[0], interaction.user_id)
             if command == LOG:
                 await self._give_log(interaction, games[0])
             else:
                 await self._give_ruling(interaction, games[0], Kind(command), player_id, confirmed)
 
-    async def suggestions(self, raw: discord.Interaction, typed: str, also: AnyFormat | None) -> list[ListedGame]:
-        """Lists the matches, and games of the format `also`, that fit what is typed. This channel's come first."""
+    async def suggestions(self, raw: discord.Interaction, typed: str, command: str) -> list[ListedGame]:
+        """Lists the games that a command applies to and that fit what is typed. This channel's come first."""
         if lacking(raw.permissions, TO_REFEREE) and not raw.permissions.administrator:
             return []
         place, since = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0), time_of(raw.id) - _OFFERED_FOR
-        here = await self._db.read(queries.in_channel, place, None, MOST_OFFERED, also)
-        elsewhere = await self._db.read(queries.in_server, place.guild_id, since, _LOOKED_AT, also)
+        formats = _formats_for(command)
+        here = await self._db.read(queries.in_channel, place, None, MOST_OFFERED, formats)
+        elsewhere = await self._db.read(queries.in_server, place.guild_id, since, _LOOKED_AT, formats)
         wanted, seen = typed.strip().casefold(), {place.channel_id}
         fitting = [each for each in dict.fromkeys([*here, *elsewhere]) if wanted in choice_name(each).casefold()]
         with suppress(UndeliveredError):
@@ -117,41 +138,69 @@ class Refereeing:
         """Returns the games here that the command could apply to, newest first, or else just the newest game here."""
         place, now = interaction.place, interaction.at
         ruling = None if command == LOG else Action(Kind(command), now, seat=0)
-        puzzle = None if player_id else await self._puzzle_here(interaction, command)
+        shared = [] if player_id else await self._shared_here(place, command)
+        if shared and command == Kind.VOID:
+            await self._check_no_match_waits(place, shared[0])
         listed = await self._db.read(queries.in_channel, place, player_id, MOST_OFFERED)
         live = (game for game in self._games.live.in_channel(place.channel_id) if game.format in MATCHES)
         ids = {game.id for game in live if not player_id or game.record.seat_of(player_id) is not None}
         ids |= {each.id for each in listed if now - (each.ended_at or now) <= DAY}
-        if puzzle and (not puzzle.state.ending or now - puzzle.record.lines[-1].entry.action.at <= DAY):
-            ids.add(puzzle.id)
+        ids |= {each.id for each in shared if not each.state.ending or now - _last_action(each) <= DAY}
         recent = await self._fetch(sorted(ids, reverse=True))
         fitting = [game for game in recent if not ruling or _allows(game, ruling)]
-        newest = sorted([each.id for each in listed[:1]] + ([puzzle.id] if puzzle else []))[-1:]
+        newest = sorted([each.id for each in listed[:1]] + [each.id for each in shared])[-1:]
         return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch(newest)
 
-    async def _puzzle_here(self, interaction: Interaction, command: str) -> LiveGame | None:
-        place = interaction.place
-        puzzle = await self._puzzles.newest_in(place) if command in _ALSO_FOR_PUZZLES else None
-        waiting = await self._appointments.at(place, None) if puzzle and command == Kind.VOID else []
-        if puzzle and any(plan.venue_id == place.channel_id for plan in waiting):
+    async def _shared_here(self, place: Place, command: str) -> list[LiveGame]:
+        """Returns the channel's open games that a command applies to, and its last puzzle and race, newest first."""
+        if not (formats := CHANNEL_GAMES.get(command)):
+            return []
+        last = await self._puzzles.newest_in(place), await self._races.newest_in(place)
+        live = (game for game in self._games.live.in_channel(place.channel_id) if game.format in formats)
+        return sorted({*filter(None, last), *live}, key=lambda game: -game.id)
+
+    async def _open_here(self, place: Place, command: str) -> list[LiveGame]:
+        """Returns the open games here that CLOSE or ENTRIES could mean. Entries are also shown after the end."""
+        shared = await self._shared_here(place, command)
+        if meant := [game for game in shared if not game.state.ending] or (shared[:1] if command == ENTRIES else []):
+            return meant
+        raise PlayerError(
+            tr("There is no puzzle or race in this channel. Use this where it was posted.")
+            if command == ENTRIES
+            else tr("There is no open puzzle, race or hunt in this channel. Use this where it was posted.")
+        )
+
+    async def _check_no_match_waits(self, place: Place, shared: LiveGame) -> None:
+        if any(plan.venue_id == place.channel_id for plan in await self._appointments.at(place, None)):
             raise PlayerError(
                 tr(
                     "A match is waiting here too. Give one of its players as `player`, "
-                    "or for the puzzle give {number} as `game`.",
-                    number=puzzle.id,
+                    "or for the other game give {number} as `game`.",
+                    number=shared.id,
                 )
             )
-        return puzzle
+
+    async def _check_impartial(self, game: LiveGame, referee_id: int) -> None:
+        if game.format is RACE and await self._races.has_entered(game.id, referee_id):
+            raise PlayerError(tr("You can't referee a race that you have entered."))
+        if game.record.seat_of(referee_id) is None:
+            return
+        if game.format in MATCHES:
+            raise PlayerError(tr("You can't referee a match that you play in."))
+        if game.format is HUNT:
+            raise PlayerError(tr("You can't referee a hunt that you have called in."))
+        raise PlayerError(tr("You can't referee a puzzle that you have entered."))
 
     async def _numbered(self, interaction: Interaction, command: str, game_id: int, player_id: int | None) -> LiveGame:
         game = await self._games.fetch(game_id) if 0 < game_id <= _LARGEST_ID else None
         if game and game.format not in MATCHES:
-            game = await self._puzzles.numbered(game.id) if command in _ALSO_FOR_PUZZLES else None
-        if not game or game.record.place.guild_id != interaction.place.guild_id:
+            game = await self._puzzles.numbered(game.id) or await self._races.numbered(game.id) or game
+        is_here = game and game.record.place.guild_id == interaction.place.guild_id
+        if not game or not is_here or game.format not in _formats_for(command):
             raise _no_such_game()
-        await _check_reach(interaction, game, to_read=command == LOG)
+        await _check_reach(interaction, game, to_read=command in (LOG, ENTRIES))
         if player_id and game.format not in MATCHES:
-            raise PlayerError(tr("`player` does not apply to a puzzle."))
+            raise PlayerError(tr("`player` applies only to a match."))
         if player_id and game.record.seat_of(player_id) is None:
             raise PlayerError(tr("That `player` is not in game {number}.", number=game_id))
         return game
@@ -168,6 +217,8 @@ class Refereeing:
         winner = game.record.seat_of(player_id) if player_id and kind is Kind.AWARD else None
         # A ruling is told where the match is. Only a command that was given there can have that as its response.
         reply = interaction if interaction.place == game.record.place and not interaction.pressed else None
+        # A race's results go on its own message, and may take longer than a response can wait.
+        reply = None if game.format is RACE else reply
         ruling = Action(kind, interaction.at, winner, number=number)
         if refusal := await self.rule(game, ruling, interaction.player, interaction.raw.id, reply):
             raise PlayerError(why_refused(refusal))
@@ -196,18 +247,28 @@ class Refereeing:
             await interaction.say(log_page(game.record, game.state, referees))
         elif isinstance(game.state, Puzzle):
             await interaction.say(puzzle_log(game.record, game.state, referees))
+        elif isinstance(game.state, Race):
+            racers = await self._races.racers(game.id)
+            run_ids = [each.run_id for each in racers if each.run_id and game.state.has_results]
+            runs = await self._db.read_long(load_many, run_ids)
+            await interaction.say(await asyncio.to_thread(race_log, game.record, game.state, racers, runs, referees))
+
+    async def _give_entries(self, interaction: Interaction, game: LiveGame) -> None:
+        if isinstance(game.state, Puzzle):
+            await interaction.say(entries_of(game.record, game.state))
+        elif isinstance(game.state, Race):
+            await interaction.say(race_entries(game.record, game.state, await self._races.racers(game.id)))
 
     async def _fetch(self, ids: list[int]) -> list[LiveGame]:
         return [game for game_id in ids if (game := await self._games.fetch(game_id))]
 
 
-def check_impartial(game: LiveGame, referee_id: int) -> None:
-    if game.record.seat_of(referee_id) is not None:
-        raise PlayerError(
-            tr("You can't referee a match that you play in.")
-            if game.format in MATCHES
-            else tr("You can't referee a puzzle that you have entered.")
-        )
+def _formats_for(command: str) -> tuple[AnyFormat, ...]:
+    return (*(() if command in _NOT_FOR_MATCHES else MATCHES), *CHANNEL_GAMES.get(command, ()))
+
+
+def _last_action(game: LiveGame) -> int:
+    return game.record.lines[-1].entry.action.at
 
 
 def _allows(game: LiveGame, ruling: Action) -> bool:
@@ -249,9 +310,12 @@ def _confirm_replay(game: LiveGame, number: int) -> Post:
 
 def _line(game: LiveGame) -> str:
     record, number = game.record, tr("Game {number}", number=game.id)
-    standing = tr("ended {when}", when=stamp(record.lines[-1].entry.action.at)) if game.state.ending else tr("in play")
+    standing = tr("ended {when}", when=stamp(_last_action(game))) if game.state.ending else tr("in play")
+    if isinstance(game.state, Race):
+        return f"- {number} · {race_name(game.state.rules)} · {standing}"
     if game.format not in MATCHES:
-        return f"- {number} · {puzzle_name(game.state.hosting)} · {standing}"
+        name = puzzle_name(game.state.hosting) if game.format is PUZZLE else format_name(game.format)
+        return f"- {number} · {name} · {standing}"
     first, second = (plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1))
     scores = " : ".join(figure(result.score or 0) for result in game.state.results())
     return f"- {number} · {first} **{scores}** {second} · {standing}"
@@ -263,7 +327,7 @@ async def _tell(interaction: Interaction, post: Post) -> None:
 
 
 def _no_such_game() -> PlayerError:
-    return PlayerError(tr("This server has no match with that `game` number in a channel that you can see."))
+    return PlayerError(tr("This command applies to no game with that number in a channel that you can see."))
 
 
 async def _check_reach(interaction: Interaction, game: LiveGame, *, to_read: bool) -> None:

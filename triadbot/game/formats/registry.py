@@ -7,10 +7,11 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.policies import Audience
 from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.races import RACE, RACE_RUN, RUSH
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 
-_BUILT_IN: tuple[AnyFormat, ...] = (PRACTICE, DAILY, HUNT, PUZZLE, SHOW, FINALE, DEATHMATCH)
+_BUILT_IN: tuple[AnyFormat, ...] = (PRACTICE, DAILY, RUSH, RACE_RUN, RACE, HUNT, PUZZLE, SHOW, FINALE, DEATHMATCH)
 
 FORMATS = {each.key: each for each in _BUILT_IN}
 

@@ -1,0 +1,62 @@
+"""Lists the games that a referee may choose from."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, exists, select
+
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.registry import FORMATS, MATCHES
+from triadbot.store.records import Place
+from triadbot.store.tables import games, is_member, members, seats
+
+
+@dataclass(frozen=True, slots=True)
+class ListedGame:
+    """A game as a referee picks it from a list. Only a match has names and scores."""
+
+    id: int
+    format: AnyFormat
+    names: tuple[str, ...]
+    scores: tuple[int | None, ...]
+    ended_at: int | None
+    house_rules: str | None
+    channel_id: int
+
+
+def in_channel(
+    db: Connection, place: Place, user_id: int | None, most: int, formats: Sequence[AnyFormat] = MATCHES
+) -> list[ListedGame]:
+    """Lists a channel's games of these formats, or one player's there, newest first."""
+    here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
+    here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
+    return _listed(db, here, most, formats)
+
+
+def in_server(db: Connection, guild_id: int, since: int, most: int, formats: Sequence[AnyFormat]) -> list[ListedGame]:
+    return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most, formats)
+
+
+def _listed(
+    db: Connection, which: list[ColumnElement[bool]], most: int, formats: Sequence[AnyFormat]
+) -> list[ListedGame]:
+    wanted = games.c.format.in_([each.key for each in formats])
+    found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
+    named = is_member(games.c.guild_id, seats.c.user_id)
+    players = db.execute(
+        select(seats.c.game_id, members.c.name, seats.c.score)
+        .join_from(seats, games)
+        .outerjoin(members, named)
+        .where(seats.c.game_id.in_([row.id for row in found if FORMATS[row.format] in MATCHES]))
+        .order_by(seats.c.seat)
+    ).all()
+    listed = []
+    for row in found:
+        own = [each for each in players if each.game_id == row.id]
+        names, scores = tuple(each.name or "" for each in own), tuple(each.score for each in own)
+        house = json.loads(row.numbers).get("house")
+        listed.append(ListedGame(row.id, FORMATS[row.format], names, scores, row.ended_at, house, row.channel_id))
+    return listed

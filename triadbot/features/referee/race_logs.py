@@ -1,0 +1,97 @@
+"""What only a referee sees of a race: who has entered it, and its log.
+
+Neither holds a grid, a call or a time before the close, since a referee may still enter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from triadbot.card_words import card_lines
+from triadbot.chat.post import Attachment, Post
+from triadbot.chat.words import fitted, lines, stamp, write_trios
+from triadbot.features.races.queries import Racer
+from triadbot.features.races.race_board import in_final_order, name_of, race_name, solutions, standings_file
+from triadbot.features.referee.logs import log_lines, log_time
+from triadbot.game.actions import CALLS, Kind, Outcome
+from triadbot.game.cards import PLAIN
+from triadbot.game.formats.races import Race, RaceRun
+from triadbot.game.grid import Grid
+from triadbot.language import tr, tr_count
+from triadbot.spreadsheets import id_cell, spreadsheet, time_cell
+from triadbot.store.records import Record
+
+_ROOM_FOR_ENTRIES = 1500
+
+
+def race_entries(record: Record, race: Race, everyone: Sequence[Racer]) -> Post:
+    racers = sorted(
+        (each for each in everyone if not each.player.left_out), key=lambda each: (not each.run_id, each.started_at)
+    )
+    head = f"**{race_name(race.rules)}** · {tr('Game {number}', number=record.id)}"
+    started = sum(each.run_id is not None for each in racers)
+    total = tr_count("{count} person has started.", "{count} people have started.", started)
+    listed = [f"- {name_of(each)} · {_entry(each)}" for each in racers]
+    shown = fitted(listed, _ROOM_FOR_ENTRIES, tr("-# And {count} more, who are in the file.", count="{}"))
+    rows = [
+        (id_cell(each.player.user_id), each.player.name, time_cell(each.started_at), each.run_id, int(each.interrupted))
+        for each in racers
+    ]
+    file = Attachment("entries.csv", spreadsheet(("user_id", "name", "started_at", "run", "interrupted"), rows))
+    return Post(lines(head, total, shown), attachments=[] if shown == lines(*listed) else [file])
+
+
+def _entry(racer: Racer) -> str:
+    if not racer.started_at:
+        return tr("has not started")
+    return " · ".join([stamp(racer.started_at, "f"), *_notes(racer)])
+
+
+def _notes(racer: Racer) -> list[str]:
+    notes = [
+        tr("Game {number}", number=racer.run_id) if racer.run_id else tr("did not play"),
+        tr("in play") if racer.outcome is Outcome.PLAYING else None,
+        tr("interrupted") if racer.interrupted else None,
+        tr("struck by an admin") if racer.struck else None,
+    ]
+    return list(filter(None, notes))
+
+
+def race_log(
+    record: Record, race: Race, everyone: Sequence[Racer], runs: Sequence[Record], referees: Mapping[int, str]
+) -> Post:
+    """Returns a race's log. `runs` holds its racers' games if it has results, and is otherwise empty."""
+    racers, by_id = [each for each in everyone if not each.player.left_out], {run.id: run for run in runs}
+    text = [tr("Race, game {number}. Times are Discord's, in UTC.", number=record.id), race.rules.title]
+    text += log_lines(record, record.lines, None, referees)
+    for number, grid in enumerate(race.grids if race.has_results else (), 1):
+        text += ["", *_grid(number, grid)]
+    for racer in in_final_order(racers):
+        name = " ".join(racer.player.name.split()) or str(racer.player.user_id or tr("Someone"))
+        started = [log_time(racer.started_at)] if racer.started_at else []
+        text += ["", " · ".join([f"{racer.rank}. {name}" if racer.rank else name, *started, *_notes(racer)])]
+        if run := by_id.get(racer.run_id or 0):
+            text += _run(run)
+    log = Attachment(f"race-{record.id}.txt", "\n".join([*text, ""]).encode())
+    if not race.has_results:
+        said = tr("The log of game {number}. It has no results, so the log holds no grids or times.", number=record.id)
+        return Post(said, attachments=[log])
+    said = tr("The log of game {number}, with each racer's own grids and timed calls.", number=record.id)
+    return Post(said, solutions(race, PLAIN), attachments=[log, standings_file(race, racers)])
+
+
+def _grid(number: int, grid: Grid) -> list[str]:
+    return [tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps)), "; ".join(card_lines(grid))]
+
+
+def _run(run: Record) -> list[str]:
+    """Lists a racer's calls, with each grid as they saw it before the calls on it."""
+    state: RaceRun = run.format.begin(run.rules, run.lines[0].entry.action)
+    text = []
+    for line in run.lines[1:]:
+        action = line.entry.action
+        if action.kind is Kind.SHOWN:
+            text += _grid(len(state.legs), state.leg.grid)
+        text += log_lines(run, [line], state.leg.since if action.kind in CALLS else None, {})
+        state = state.apply(action).state
+    return text
