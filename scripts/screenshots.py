@@ -54,7 +54,8 @@ def on_a_phone(browser: Browser, url: str) -> list[bytes]:
         cy.page.wait_for_timeout(2000)
         cy.press(*hap.split("-"))
     cy.press("Gyul")
-    cy.message("Solved in")
+    cy.press("Answers")
+    cy.message("Only you can see this").get_by_role("img").wait_for()
     result = shot(cy)
 
     cy.send("/play level:easy")
@@ -83,6 +84,8 @@ def on_a_desktop(browser: Browser, url: str) -> bytes:
     bo.message("list every Hap")
     bo.send("1 2 3, 4 7 12")
     ann.message("@Ann, list every Hap")
+    # The board that this one replaces goes a moment later.
+    ann.page.wait_for_timeout(3000)
     return shot(ann)
 
 

@@ -3,14 +3,17 @@ from random import Random
 
 import pytest
 
+from tests.rig.process import BotProcess
+from tests.rig.standin import StandIn
 from triadbot.demo.actions import Actor
 from triadbot.demo.chat import Chat
-from triadbot.demo.furniture import LOUNGE
-from triadbot.demo.members import LINES, Members
+from triadbot.demo.furniture import GAMES, LOUNGE
+from triadbot.demo.members import LINES, Members, trios_among
 from triadbot.game.calls import read_calls
+from triadbot.game.cards import Deck
+from triadbot.game.grid import SOLO_HAPS, deal, write_trio
 from triadbot.game.near_calls import near_call
 from triadbot.language import speaking, tr
-from triadbot.standin import StandIn
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
@@ -31,3 +34,27 @@ async def test_the_others_chat_where_the_visitor_is_in_their_language_and_never_
     assert [post.content for post in posts] == lines
     assert not {post.author.name for post in posts} & {"Ann", "Host"}
     assert [line for line in lines if read_calls(line, 9) or near_call(line, 9)] == []
+
+
+@pytest.mark.parametrize("deck", Deck)
+def test_a_member_finds_every_hap_from_the_cards_words(deck):
+    for seed in range(10):
+        grid = deal(deck, SOLO_HAPS, Random(seed))
+        assert {"-".join(hap) for hap in trios_among(grid.lines(), flaws=0)} == set(map(write_trio, grid.haps))
+
+
+async def test_members_run_a_race_to_its_end_and_leave_the_visitors_run_alone():
+    async with StandIn(rate_limits=False) as discord:
+        chat = Chat(discord)
+        ann, bo, cy, *_ = chat.people.values()
+        async with BotProcess(discord) as bot:
+            with chat.playing(ann), chat.listening() as changed:
+                racing = asyncio.create_task(Members(chat, Random(1), speed=200).join_races())
+                ann.run(discord.channels[GAMES], "race", count=2, players=f"{bo.mention} {cy.mention}")
+                async with asyncio.timeout(60):
+                    while {each.viewer for each in chat.messages() if "Finished in" in each.text} != {bo, cy}:
+                        changed.clear()
+                        await changed.wait()
+                racing.cancel()
+            assert not [each for each in chat.messages() if each.viewer is ann]
+            assert " ERROR " not in bot.log

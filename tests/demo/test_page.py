@@ -5,10 +5,12 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 from random import Random
 
 import pytest
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from scripts.demo_page import BROWSER, DESKTOP, PHONE, Demo, Window, open_browser, open_window
@@ -147,6 +149,25 @@ def test_the_setup_check_passes(window):
     host.message("9 passed")
 
 
+def test_three_pictures_go_with_one_command_and_become_a_deck(window):
+    outlines = {
+        "png": [(10, 90), (50, 10), (90, 90)],
+        "jpeg": [(10, 10), (90, 10), (90, 90), (10, 90)],
+        "gif": [(10, 10), (30, 10), (30, 70), (90, 70), (90, 90), (10, 90)],
+    }
+    files = []
+    for kind, outline in outlines.items():
+        picture, data = Image.new("RGB", (100, 100), "white"), BytesIO()
+        ImageDraw.Draw(picture).polygon(outline, "black")
+        picture.save(data, kind)
+        files.append({"name": f"my shape.{kind}", "mimeType": f"image/{kind}", "buffer": data.getvalue()})
+    host = window("Host")
+    host.page.locator("#file").set_input_files([*files, files[0]])
+    expect(host.status).to_contain_text("three files at most")
+    host.send("/deck save name:Camp shapes:tent,box,boot colours:red,yellow,blue backgrounds:white,grey,black")
+    expect(host.message("used /deck save").get_by_role("img")).to_have_attribute("alt", re.compile("boot"))
+
+
 def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     di = window("Di", place="")
     keys = di.page.keyboard
@@ -170,7 +191,7 @@ def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     keys.press("Shift+Tab")
     expect(di.button("Gyul")).to_be_focused()
     keys.press("Enter")
-    di.message("Di · Finale deck · no penalties")
+    di.message(re.compile("Di · .*no penalties.*Finale deck"))
 
 
 def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):

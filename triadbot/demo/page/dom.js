@@ -6,7 +6,7 @@ export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element[name] = value;
-    else if (value || value === 0) element.setAttribute(name, value);
+    else if (value || value === 0 || value === "") element.setAttribute(name, value);
   }
   element.append(...children.filter(Boolean));
   return element;
