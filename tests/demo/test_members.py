@@ -50,7 +50,7 @@ async def test_members_run_a_race_to_its_end_and_leave_the_visitors_run_alone():
         async with BotProcess(discord) as bot:
             with chat.playing(ann), chat.listening() as changed:
                 racing = asyncio.create_task(Members(chat, Random(1), speed=200).join_races())
-                ann.run(discord.channels[GAMES], "race", count=2, players=f"{bo.mention} {cy.mention}")
+                Actor(chat, ann).do({"type": "send", "channel": GAMES, "text": "/race count:2 players:@Bo @Cy"})
                 async with asyncio.timeout(60):
                     while {each.viewer for each in chat.messages() if "Finished in" in each.text} != {bo, cy}:
                         changed.clear()

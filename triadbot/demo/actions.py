@@ -78,6 +78,7 @@ class Actor:
         command, options = read_command(commands, text, self.chat.server, files)
         if reason := command.why_not(self.person, channel):
             raise PlayerError(reason)
+        options |= {name: self._with_mentions(value) for name, value in options.items() if isinstance(value, str)}
         interaction = self.person.run(channel, command.name, **options)
         self.chat.causes[str(interaction.id)] = {"name": self.person.name, "command": command.name}
         return interaction
@@ -87,13 +88,16 @@ class Actor:
             raise PlayerError(tr("You can't post here."))
         self.person.say(channel, self._content(text))
 
-    def _content(self, text: str) -> str:
-        """Turns `@Bo` and `#games` into mentions, and refuses text that is then too long for Discord."""
+    def _with_mentions(self, text: str) -> str:
+        """Turns `@Bo` and `#games` into mentions, as Discord does in a post and in a command's text."""
         server = self.chat.server
         mentions = {f"@{user.name}": user.mention for user in server.members} | {"@bot": self.chat.discord.bot.mention}
         mentions |= {f"@{role.name}": f"<@&{role.id}>" for role in server.roles.values() if not role.managed}
         mentions |= {f"#{each.name}": f"<#{each.id}>" for each in server.channels.values() if not each.parent}
-        content = re.sub(rf"(?<!\w)({'|'.join(map(re.escape, mentions))})\b", lambda found: mentions[found[0]], text)
+        return re.sub(rf"(?<!\w)({'|'.join(map(re.escape, mentions))})\b", lambda found: mentions[found[0]], text)
+
+    def _content(self, text: str) -> str:
+        content = self._with_mentions(text)
         if len(content) > LONGEST_MESSAGE:
             raise PlayerError(
                 tr(
