@@ -94,7 +94,7 @@ async def memory(*, quick: bool) -> list[Figure]:
         async with real_bot(discord) as bot:
             for _ in range(READINGS):
                 await asyncio.gather(*(_solve(discord, each, games // READINGS // GAMES_AT_ONCE) for each in channels))
-                readings.append(_resident_bytes(bot))
+                readings.append(resident_bytes(bot))
     growth = (readings[-1] - readings[READINGS // 2 - 1]) / (games / 2)
     return [
         Figure(
@@ -117,5 +117,5 @@ async def _solve(discord: StandIn, channel: Channel, games: int) -> None:
             raise RuntimeError(f"A run ended with: {result.content}")
 
 
-def _resident_bytes(bot: BotProcess) -> int:
+def resident_bytes(bot: BotProcess) -> int:
     return int(Path(f"/proc/{bot.pid}/statm").read_text("ascii").split()[1]) * os.sysconf("SC_PAGE_SIZE")

@@ -46,7 +46,7 @@ class Regulars:
         labels = {button.label for button in shown[-1].buttons} if shown else set()
         if "Ready" in labels:
             for person in self.people:
-                await person.press(shown[-1], "Ready").acknowledged()
+                await person.run(self.channel, "ready").acknowledged()
         elif shown and is_in_play(shown[-1]):
             await self.call(shown[-1])
         else:

@@ -228,10 +228,13 @@ class Races:
         async with self._winding_up[game.id]:
             if not isinstance(race := game.state, Race) or not race.ending:
                 return
-            for racer in await self.racers(game.id):
-                is_due = racer.outcome is Outcome.PLAYING if race.has_results else racer.outcome is not Outcome.VOID
-                if is_due and racer.run_id and (run := await self._games.fetch(racer.run_id)):
-                    await self._games.order(run, Kind.CLOSE if race.has_results else Kind.VOID)
+            racers = await self.racers(game.id)
+            if race.has_results:
+                ending, due = Kind.CLOSE, [each for each in racers if each.outcome is Outcome.PLAYING]
+            else:
+                ending, due = Kind.VOID, [each for each in racers if each.outcome is not Outcome.VOID]
+            runs = [await self._games.fetch(each.run_id) for each in due if each.run_id]
+            await asyncio.gather(*(self._games.order(run, ending) for run in runs if run))
             await self._db.write(queries.settle, game.id, race)
 
 
