@@ -51,6 +51,7 @@ NEWS = {"pass": "passed", "timeout": "ran out of time"}
 
 async def send_through_a_fault(scene, table, way, name):
     discord, channel = scene.discord, table.channel
+    await scene.until(lambda: all(each.label != "Ready" for post in channel.messages.values() for each in post.buttons))
     request, moves = await way(table)
     since, news = time.perf_counter(), NEWS[moves[-1]]
     fault = FAULTS[name](discord.faults, request)
@@ -59,7 +60,7 @@ async def send_through_a_fault(scene, table, way, name):
         parts = each.line.split("/")
         tokens = [part for part in parts if part in discord.interactions]
         is_ours = str(channel.id) in parts or any(discord.interactions[token].channel is channel for token in tokens)
-        return is_ours and each.status < 300 and not each.line.startswith("GET")
+        return is_ours and each.status < 300 and not each.line.startswith(("GET", "DELETE"))
 
     await scene.until(lambda: any(is_taken(each) for each in discord.traffic.log if each.at > since), within=40)
     assert fault.hits
