@@ -5,6 +5,7 @@ import pytest
 from tests.club import Table
 from tests.rig.chat import CHAT
 from tests.rig.reading import haps_in
+from triadbot.game.formats.races import RACE
 from triadbot.game.formats.registry import FORMATS
 
 MATCHES = [key for key, format_ in FORMATS.items() if format_.pace.has_turns]
@@ -20,6 +21,8 @@ async def start(club, command, person=None):
 
 
 async def begin_in_place(club, key):
+    if key == "race":
+        return await club.ann.click(await start(club, key), label="Start")
     if key not in MATCHES:
         return await start(club, key)
     await club.host.slash(club.channel, "setup matches", threads=False)
@@ -42,7 +45,7 @@ def test_the_chat_is_long_and_in_both_languages():
     assert sum(any("가" <= letter <= "힣" for letter in line) for line in CHAT) >= 70
 
 
-@pytest.mark.parametrize("key", FORMATS)
+@pytest.mark.parametrize("key", sorted(set(FORMATS) - {RACE.key}))
 async def test_a_bystanders_chat_is_neither_removed_nor_answered_even_when_edited(club, key):
     await begin_in_place(club, key)
     shown = [post.content for post in club.posts(viewer=club.cy)]

@@ -10,6 +10,7 @@ from triadbot import __version__
 from triadbot.art.bracket import Contender, bracket_picture
 from triadbot.art.drill import drill_picture
 from triadbot.art.grids import face_down_picture, grid_picture
+from triadbot.art.lanes import Lane, lanes_picture
 from triadbot.chat.board_parts import solution
 from triadbot.chat.examples import Example, example_of, short_example
 from triadbot.chat.permissions import TO_REFEREE
@@ -28,6 +29,7 @@ from triadbot.game.formats.house import BUILT_IN
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.match import GRACE
 from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.races import RACE, RUSH, TIME_FOR_A_GRID
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.game.formats.state import ScoredRules
@@ -51,8 +53,13 @@ _ROWS = (
         "hunt": tr_later("Hunt"),
         "puzzle": tr_later("Puzzle"),
     },
-    {"matches": tr_later("Matches"), "show": tr_later("Show rules"), "finale": tr_later("Finale")},
-    {"deathmatch": tr_later("Death Match"), "tournaments": tr_later("Tournaments")},
+    {
+        "rush": tr_later("Rush"),
+        "matches": tr_later("Matches"),
+        "show": tr_later("Show rules"),
+        "finale": tr_later("Finale"),
+    },
+    {"deathmatch": tr_later("Death Match"), "tournaments": tr_later("Tournaments"), "race": tr_later("Race")},
     {"setup": tr_later("For admins"), "hosting": tr_later("For hosts"), "privacy": tr_later("Privacy")},
 )
 TOPICS = {topic: label for row in _ROWS for topic, label in row.items()}
@@ -101,7 +108,7 @@ def _example(topic: str, look: Look) -> Example:
             return example_of(classic, {tr("Example"): (classic.haps[0], near_misses(classic)[0])}, look)
         case "finale" | "deathmatch":
             return short_example(Deck(topic), look)
-        case "practice" | "hunt" | "calls":
+        case "practice" | "hunt" | "calls" | "rush":
             grid = partial(grid_picture, classic, look=look, caption=tr("Example"))
             return Example(tr("-# Example: can you find three Haps?"), [grid])
         case "show" | "puzzle" | "matches":
@@ -113,6 +120,10 @@ def _example(topic: str, look: Look) -> Example:
             asked = question(Deck.CLASSIC, None, seed=1, number=1)
             drill = partial(drill_picture, asked.pair, asked.choices, look=look)
             return Example(tr("-# Which card completes the Hap?"), [drill])
+        case "race":
+            lanes = [Lane("B", "", 3, time="2:41.5"), Lane("A", "", 2, running=True), Lane("C", "", 1, running=True)]
+            shown = tr("Example: a race of three grids, which B has finished.")
+            return Example(f"-# {shown}", [partial(lanes_picture, lanes, 3, shown)])
         case "tournaments":
             semis = [
                 (Contender(1, "A", True), Contender(4, "D", False)),
@@ -127,7 +138,7 @@ def _example(topic: str, look: Look) -> Example:
 
 def figures(topic: str) -> dict[str, int]:
     """Returns the numbers for a help page's placeholders. They are read from the rules, so that the two agree."""
-    hunt, puzzle, duel = HUNT.usual, PUZZLE.usual, DEATHMATCH.usual
+    hunt, puzzle, duel, rush = HUNT.usual, PUZZLE.usual, DEATHMATCH.usual, RUSH.usual
     return {
         "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},
         "daily": {"penalty": DAILY.usual.penalty // SECOND, "days": DAYS_FOR_A_FREEZE, "freezes": MOST_FREEZES},
@@ -150,6 +161,14 @@ def figures(topic: str) -> dict[str, int]:
             "callers": hunt.fewest_ranked,
         },
         "puzzle": {"hap": puzzle.hap, "wrong": puzzle.wrong, "hours": puzzle.open_for // HOUR, "grids": PUZZLE.grids},
+        "race": {
+            "grids": RACE.grids,
+            "minutes": RACE.usual.open_for // MINUTE,
+            "wrong": RACE.usual.wrong // SECOND,
+            "early": RACE.usual.early // SECOND,
+            "limit": TIME_FOR_A_GRID // MINUTE,
+        },
+        "rush": {"minutes": rush.limit // MINUTE, "hap": rush.hap, "gyul": rush.gyul, "wrong": rush.wrong // SECOND},
         "stats": {"matches": PROVISIONAL_MATCHES},
         "privacy": {"days": KEPT_AFTER_LEAVING // DAY},
     }.get(topic, {})
