@@ -14,11 +14,13 @@ from time import perf_counter
 
 import uvloop
 
-from benchmarks import chatter, costs, decks, drawing, keypad, replays, tournaments
+from benchmarks import chatter, costs, decks, drawing, keypad, races, replays, tournaments
 from benchmarks.rig import CORES, Figure
 
 BENCHMARKS = {
     "keypad": keypad.keypad,
+    "race": races.crowd,
+    "racers": races.growth,
     "drawing": drawing.drawing,
     "memory": costs.memory,
     "round": tournaments.opening,
@@ -31,7 +33,7 @@ BENCHMARKS = {
 # The lists of a stage run side by side, each in a process. The first stage needs the machine to itself.
 # The second counts things, waits for Discord's limits or measures CPU time, so it can share the cores.
 STAGES = (
-    [["keypad", "drawing"]],
+    [["keypad", "race", "racers", "drawing"]],
     [["memory"], ["round", "chatter"], ["decks"], ["requests", "growth", "replays"]],
 )
 

@@ -96,8 +96,9 @@ async def match_in_a_group_dm(discord):
     assert (await people[1].press(over, "Go on").answer()).id == board.id
     await until(lambda: "Round 2 of" in current(board).content and "ran out of time" in current(board).content)
     assert len(chat.messages) == before + 1
-    await people[0].run(chat, "grid").answer()
-    assert (await on_turn(current(board), *people).press(current(board), "Pass").answer()).id == board.id
+    again = await people[0].run(chat, "grid").answer()
+    assert (await on_turn(again, *people).press(again, "Pass").answer()).id == again.id
+    await until(lambda: board.id not in chat.messages)
     assert "Unrated" in (await people[0].run(chat, "resign").answer()).content
     assert discord.traffic.count(f"* /channels/{chat.id}*") == 0
 

@@ -56,7 +56,7 @@ async def test_a_gyul_is_judged_after_an_earlier_hap_that_it_overtook_but_before
         for call in order.split(", "):
             scene.ann.say(scene.channel, calls[call])
     scene.discord.gateway.deliver(sorted(events, key=lambda event: event.data["content"] != "gyul"))
-    assert ending in (await next_board(scene.channel, lambda each: "###" in each.content)).content
+    assert ending in (await next_board(scene.channel, lambda each: "Game " in each.content)).content
 
 
 async def test_a_list_that_overtakes_its_own_gyul_still_counts(scene):

@@ -229,9 +229,9 @@ class Board(ABC):
             pressed = press.pressed
             if not pressed or not (pressed.id == self.message_id or _is_a_keypad_of(game, pressed)):
                 return None
-            # The keypad that is pressed becomes the board after a restart, and where the bot sees no posts below it.
+            # The keypad that is pressed becomes the board after a restart, and in a game whose old boards stay.
             is_board = pressed.id == (self.message_id or pressed.id) and not self._must_move(place, news, pressed.id)
-            if is_board or not self._is_public(game):
+            if is_board or game.format.audience.follows_player:
                 at = await press.update(post, same_pictures=same_pictures and pressed.id == self.message_id)
                 self.message_id, self._token = pressed.id, press
                 return at
