@@ -5,8 +5,8 @@ A match opens only where both players can see and post, and never in public if t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,7 +15,7 @@ import discord
 from triadbot.chat.destinations import tags_for
 from triadbot.chat.failures import if_possible, reaching_discord
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.limiter import LONGEST_LIMIT_SECONDS, waiting_at_most
+from triadbot.chat.limiter import waiting_at_most
 from triadbot.chat.lookups import can_see
 from triadbot.chat.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO_OPEN_THREADS, bot_lacks, lacking
 from triadbot.chat.post import Post
@@ -25,6 +25,7 @@ from triadbot.errors import PlayerError
 from triadbot.features.matches import queries
 from triadbot.features.matches.opening_page import Fixture, opening_post, slowmode_warning, thread_name
 from triadbot.features.matches.queries import MatchSettings
+from triadbot.game.formats.terms import Terms
 from triadbot.language import tr
 from triadbot.play.display import Gone, GoneError, UndeliveredError
 from triadbot.play.tasks import Clock
@@ -36,6 +37,7 @@ ARCHIVE_AFTER_MINUTES: Literal[1440] = 1440
 _PATIENCE_SECONDS = 1.0
 _TO_JOIN_IN = discord.Permissions(view_channel=True, send_messages_in_threads=True)
 _TO_POST = discord.Permissions(view_channel=True, send_messages=True)
+_TO_MODERATE = discord.Permissions(manage_threads=True)
 # Discord repeats a thread's name in its notice of the thread, where a mention would count.
 _WITHOUT_MENTIONS = str.maketrans({"@": "\N{FULLWIDTH COMMERCIAL AT}", "<": "\N{FULLWIDTH LESS-THAN SIGN}"})
 
@@ -76,6 +78,22 @@ class ShutOutError(NoVenueError):
         self.able_ids = able_ids
 
 
+class ThreadLimitError(Exception):
+    """A channel has had all the new threads that Discord allows, and can have no more for `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"no new thread for {seconds:.0f} s")
+        self.seconds = seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A channel or forum where a match's thread can be made, and whether the thread must be private."""
+
+    parent: discord.TextChannel | discord.ForumChannel
+    private: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class MatchThread:
     thread: discord.Thread
@@ -96,35 +114,106 @@ async def open_venue(
     name: str,
     tag_names: Sequence[str],
     first_post: Post,
-    *,
-    patient: bool = False,
 ) -> MatchThread | None:
     """Opens a thread or a forum post for a match, or returns None if the match is to be played in `channel`.
 
     A failed request is never repeated, since that could open a second thread.
-    When a server has had all the new threads that Discord allows for now, a public match is played in place too. With
-    `patient`, it waits for a thread instead, which can take minutes.
+    When a server has had all the new threads that Discord allows for now, a public match is played in place too.
     """
-    name = name.translate(_WITHOUT_MENTIONS)[:100]
+    sites = sites_for(channel, settings, people)
+    for site in sites:
+        with suppress(GoneError, ThreadLimitError):
+            invitable = not (site.private and moderates_threads(site.parent))
+            made = await make_thread(site, name, tag_names, first_post, invitable=invitable)
+            if site.private:
+                await admit(made.thread, people)
+            return made
+    await check_in_place(channel, sites, people)
+    return None
+
+
+def sites_for(channel: Channel, settings: MatchSettings, people: Sequence[discord.Member]) -> list[Site]:
+    """Lists the sites that suit a match, best first. Raises NoVenueError if it must be private and can't be."""
     if settings.private and not (isinstance(channel, discord.Thread) and channel.is_private()):
-        return await _private_thread(_parent_for_private(channel, people), people, name, patient)
-    if settings.threads and isinstance(channel, discord.TextChannel):
-        forum = channel.guild.get_channel(settings.forum_id or 0)
-        if isinstance(forum, discord.ForumChannel) and _suits(forum, TO_OPEN_POSTS, people):
-            arguments, tags = (await first_post.drawn()).arguments(), tags_for(forum, *tag_names)
-            with _trying_a_thread(patient):
-                thread, starter = await forum.create_thread(
+        return [Site(_parent_for_private(channel, people), private=True)]
+    if not (settings.threads and isinstance(channel, discord.TextChannel)):
+        return []
+    forum, sites = channel.guild.get_channel(settings.forum_id or 0), []
+    if isinstance(forum, discord.ForumChannel) and _suits(forum, TO_OPEN_POSTS, people):
+        sites.append(Site(forum))
+    return [*sites, Site(channel)] if _suits(channel, TO_OPEN_THREADS, people) else sites
+
+
+def safe_name(name: str) -> str:
+    return name.translate(_WITHOUT_MENTIONS)[:100]
+
+
+def tag_names_of(terms: Terms) -> list[str]:
+    return [terms.rules.house] if terms.rules.house else [terms.format.key, format_name(terms.format)]
+
+
+async def make_thread(
+    site: Site, name: str, tag_names: Sequence[str], first_post: Post, *, invitable: bool = True
+) -> MatchThread:
+    """Makes an empty thread, or a forum post that begins with `first_post`. It does not wait out Discord's limit."""
+    parent, name = site.parent, safe_name(name)
+    with reaching_discord(), waiting_at_most(_PATIENCE_SECONDS):
+        try:
+            if isinstance(parent, discord.ForumChannel):
+                arguments, tags = (await first_post.drawn()).arguments(), tags_for(parent, *tag_names)
+                thread, starter = await parent.create_thread(
                     name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, applied_tags=tags, **arguments
                 )
                 return MatchThread(thread, starter.id)
-        if _suits(channel, TO_OPEN_THREADS, people):
-            kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
-            with _trying_a_thread(patient):
-                return MatchThread(
-                    await channel.create_thread(name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES)
+            public = discord.ChannelType.news_thread if parent.is_news() else discord.ChannelType.public_thread
+            kind = discord.ChannelType.private_thread if site.private else public
+            return MatchThread(
+                await parent.create_thread(
+                    name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES, invitable=invitable
                 )
+            )
+        except discord.RateLimited as error:
+            raise ThreadLimitError(error.retry_after) from error
+
+
+def moderates_threads(channel: Channel) -> bool:
+    """Only a moderator may delete a thread, or is sure to be allowed to add people to one that is not invitable."""
+    return not bot_lacks(channel, _TO_MODERATE)
+
+
+async def admit(thread: discord.Thread, people: Sequence[discord.Member]) -> None:
+    """Adds the players to a private thread, and stops them inviting others. If that fails, it removes the thread."""
+    try:
+        with reaching_discord():
+            for person in people:
+                await thread.add_user(person)
+    except (GoneError, UndeliveredError) as error:
+        with if_possible():
+            await remove_thread(thread)
+        if isinstance(error, UndeliveredError):
+            raise
+        raise NoVenueError(
+            tr("Discord would not let me add the players to a private thread. Check that I have Manage Threads.")
+        ) from error
+    if thread.invitable:
+        with if_possible():
+            await thread.edit(invitable=False)
+
+
+async def remove_thread(thread: discord.Thread) -> None:
+    """Deletes one of the bot's threads. Without Manage Threads, the bot can only archive it."""
+    with reaching_discord():
+        if moderates_threads(thread):
+            await thread.delete()
+        elif not thread.archived:
+            await thread.edit(archived=True)
+
+
+async def check_in_place(channel: Channel, sites: Sequence[Site], people: Sequence[discord.Member]) -> None:
+    """Raises PlayerError unless a match that got no thread at any of `sites` may be played in `channel` itself."""
+    if any(site.private for site in sites):
+        raise PlayerError(tr("Discord would not give this match a private thread. Try again in a few minutes."))
     await _check_playable(channel, people)
-    return None
 
 
 async def _check_playable(channel: Channel, people: Sequence[discord.Member]) -> None:
@@ -160,45 +249,6 @@ def _parent_for_private(channel: Channel, people: Sequence[discord.Member]) -> d
     return parent
 
 
-async def _private_thread(
-    channel: discord.TextChannel, people: Sequence[discord.Member], name: str, patient: bool
-) -> MatchThread:
-    # Only a thread's moderator is sure to be allowed to add people to a thread that its members can't invite to.
-    moderates = channel.permissions_for(channel.guild.me).manage_threads
-    thread = None
-    with _trying_a_thread(patient):
-        thread = await channel.create_thread(
-            name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, invitable=not moderates
-        )
-    if not thread:
-        raise PlayerError(tr("Discord would not give this match a private thread. Try again in a few minutes."))
-    try:
-        with reaching_discord():
-            for person in people:
-                await thread.add_user(person)
-    except (GoneError, UndeliveredError) as error:
-        with if_possible():
-            await (thread.delete() if moderates else thread.edit(archived=True))
-        if isinstance(error, UndeliveredError):
-            raise
-        raise NoVenueError(
-            tr("Discord would not let me add the players to a private thread. Check that I have Manage Threads.")
-        ) from error
-    if not moderates:
-        with if_possible():
-            await thread.edit(invitable=False)
-    return MatchThread(thread)
-
-
-@contextmanager
-def _trying_a_thread(patient: bool) -> Iterator[None]:
-    """Swallows Discord's refusal of a new thread, so that the next kind of place can be tried."""
-    passed_over = nullcontext() if patient else suppress(discord.RateLimited)
-    patience = LONGEST_LIMIT_SECONDS if patient else _PATIENCE_SECONDS
-    with suppress(GoneError), reaching_discord(), passed_over, waiting_at_most(patience):
-        yield
-
-
 def _suits(
     parent: discord.TextChannel | discord.ForumChannel, needed: discord.Permissions, people: Sequence[discord.Member]
 ) -> bool:
@@ -227,11 +277,10 @@ class Venues:
         venue = await open_venue(
             channel,
             await self.db.read(queries.match_settings, place.guild_id),
-            await _members(channel.guild, fixture.players, at_hand),
+            await members_among(channel.guild, fixture.players, at_hand),
             thread_name(fixture),
-            [terms.rules.house] if terms.rules.house else [terms.format.key, format_name(terms.format)],
+            tag_names_of(terms),
             opening_post(fixture, self.clock.now()),
-            patient=bool(terms.tournament),
         )
         if not venue:
             return Venue(place)
@@ -252,7 +301,7 @@ class Venues:
             if isinstance(channel, Channel) and not getattr(channel, "locked", False):
                 if channel.guild.unavailable:
                     raise UndeliveredError("the server is unavailable")
-                await _check_playable(channel, await _members(channel.guild, players))
+                await _check_playable(channel, await members_among(channel.guild, players))
                 return True
         return False
 
@@ -262,7 +311,7 @@ class Venues:
             return self.client.get_channel(channel_id) or await self.client.fetch_channel(channel_id)
 
 
-async def _members(
+async def members_among(
     guild: discord.Guild, players: Sequence[Player], at_hand: Sequence[discord.abc.User] = ()
 ) -> list[discord.Member]:
     """Returns the players who are still in the server. Someone who has left is a no-show, wherever the match opens."""
