@@ -61,8 +61,8 @@ class Regulars:
             challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
             await second.press(challenge, "Accept").answer()
             await self.channel.next_message()
-        elif self.format == "race":
-            await first.press(await first.run(self.channel, "race").answer(), "Start").answer()
+        elif self.format in ("daily", "race"):
+            await first.press(await first.run(self.channel, self.format).answer(), "Start").answer()
         else:
             await first.run(self.channel, self.format).answer()
 

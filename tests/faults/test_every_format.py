@@ -38,7 +38,9 @@ class Game:
 
     async def begin(self, host):
         if self.key not in ROUNDS:
-            await self.ann.run(self.channel, self.key).answer()
+            shown = await self.ann.run(self.channel, self.key).answer()
+            if self.key == "daily":
+                await self.ann.press(shown, "Start").answer()
             return
         await host.run(
             self.channel, "rules save", name=f"short {self.key}", base=self.key, rounds=ROUNDS[self.key]
