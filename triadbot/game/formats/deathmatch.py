@@ -37,6 +37,7 @@ from triadbot.game.grid import SOME_HAPS
 
 @dataclass(frozen=True, kw_only=True)
 class DeathMatchRules(MatchRules):
+    deck: Deck = Deck.DEATHMATCH
     preparation: int = 30 * MINUTE
     chance: int = MINUTE
     race: int = SECOND
@@ -72,7 +73,7 @@ class DeathMatch(MatchEngine):
 
     @property
     def deck(self) -> Deck:
-        return Deck.DEATHMATCH
+        return self.rules.deck
 
     @property
     def watches_posts(self) -> bool:
