@@ -159,7 +159,7 @@ class TournamentCommands(commands.Cog):
         record = await self.tournaments.organiser.cancel(await self.tournaments.hosted_by(raw, name))
         await Interaction.of(raw).say(tr("**{name}** has been cancelled.", name=plain(record.name)))
 
-    @tournament.command(description="The bracket or the table, and your own match")
+    @tournament.command(description="The bracket or the table, every round, and your own path")
     @_which
     async def show(self, raw: discord.Interaction, name: str | None = None) -> None:
         check_user(raw, discord.Permissions.none())
@@ -210,7 +210,9 @@ class TournamentEvents(commands.Cog):
         await interaction.update(Post(tr("You have not left.")))
 
     @on_route("tournament-page")
-    async def turn_page(self, interaction: Interaction, tournament_id: str, page: str | None = None) -> None:
+    async def turn_page(
+        self, interaction: Interaction, tournament_id: str, page: str | None = None, _round: str = ""
+    ) -> None:
         """Shows a page in a private copy of the tournament's message, so that readers don't turn each other's pages."""
         record = await self.tournaments.organiser.load(int(tournament_id))
         post = await self.tournaments.messages.own_copy(record, interaction.user_id, int(page) if page else None)

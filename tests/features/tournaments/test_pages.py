@@ -40,7 +40,8 @@ def test_a_full_field_is_paged_so_that_every_match_and_name_is_shown_and_fits(sy
         worst = pages_of(record_of(replace(state, entrants=marked), "*" * 50))
         assert max(len(page.text) for page in worst) <= MOST_CHARACTERS
         state = favourites_win(state)
-    assert all(page.drawn_now().attachments[0].data.startswith(b"\x89PNG") for page in (worst[0], worst[-1]))
+    first, *_, last = (page for page in worst if page.drawings)
+    assert all(page.drawn_now().attachments[0].data.startswith(b"\x89PNG") for page in (first, last))
 
 
 @pytest.mark.parametrize("system", [System.KNOCKOUT, System.SWISS])

@@ -6,9 +6,11 @@ import logging
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from zlib import crc32
 
 import discord
+from sqlalchemy import Connection, select
 
 from triadbot.chat.failures import UNKNOWN_MESSAGE, code_of
 from triadbot.chat.interaction import Interaction
@@ -22,7 +24,7 @@ from triadbot.features.matches.venues import ShutOutError
 from triadbot.features.tournaments import records
 from triadbot.features.tournaments.pages import ending_line, entry_buttons, tournament_page
 from triadbot.features.tournaments.records import TournamentRecord
-from triadbot.features.tournaments.results_pages import Names
+from triadbot.features.tournaments.results_pages import LiveScore, MatchFacts, Names, StoredMatch, picture_of_champion
 from triadbot.game.actions import DAY, MINUTE, SECOND
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.readiness import LONG
@@ -34,6 +36,7 @@ from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Clock, Locks
+from triadbot.store import tables
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import Place
@@ -132,6 +135,8 @@ def _ending(record: TournamentRecord) -> Announcement:
     corrected = tr("A host's ruling has changed the result.") if "ending" in record.announced else None
     text = lines(_title(record), corrected, ending_line(record))
     post = _addressed(state.entrant(winner).user_id if winner else None, text)
+    if winner:
+        post = replace(post, drawings=[partial(picture_of_champion, record)])
     if state.round:
         post = replace(post, buttons=[[Button(tr_as("button", "Results"), route("tournament-page", record.id))]])
     return Announcement("ending", f"{state.stage} {winner}", post)
@@ -141,6 +146,17 @@ def _addressed(user_id: int | None, text: str) -> Post:
     return Post(lines(text, f"<@{user_id}>"), notify=notifying(user_id)) if user_id else Post(text)
 
 
+def _stored_matches(db: Connection, tournament_id: int) -> dict[int, StoredMatch]:
+    games, seats, pairings = tables.games, tables.seats, records.pairings
+    seated = select(games.c.id, games.c.started_at, seats.c.score).join_from(games, seats).order_by(seats.c.seat)
+    its_games = select(pairings.c.game_id).filter_by(tournament_id=tournament_id)
+    found: dict[int, StoredMatch] = {}
+    for game_id, started_at, score in db.execute(seated.where(games.c.id.in_(its_games))):
+        earlier = found[game_id].scores if game_id in found else ()
+        found[game_id] = StoredMatch(started_at, () if score is None else (*earlier, score))
+    return found
+
+
 class TournamentMessages:
     def __init__(
         self, client: discord.Client, db: Database, clock: Clock, games: Games, languages: Languages, sender: Sender
@@ -148,7 +164,8 @@ class TournamentMessages:
         self._client, self._db, self._clock, self._sender = client, db, clock, sender
         self._games, self._languages = games, languages
         self._locks = Locks()
-        self._shown: dict[int, int] = {}
+        self._shown: dict[int, tuple[int, int]] = {}
+        """Holds a hash of each live tournament's text and buttons, and one of the state that its picture shows."""
 
     async def post(self, record: TournamentRecord, interaction: Interaction) -> None:
         """Posts a new tournament's message, as the reply to the command that created it."""
@@ -156,7 +173,8 @@ class TournamentMessages:
             await self._show(record, interaction)
 
     async def own_copy(self, record: TournamentRecord, viewer_id: int, page: int | None = None) -> Post:
-        return tournament_page(record, page, viewer_id, await self.deadlines(record))
+        stored = await self._db.read(_stored_matches, record.id)
+        return tournament_page(record, page, viewer_id, replace(await self._facts(record), stored=stored))
 
     async def refresh(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
@@ -180,6 +198,12 @@ class TournamentMessages:
                 with suppress(GoneError), self._languages.in_channel(record.place.guild_id):
                     await self._announce(record, [_held_up(record, why)])
 
+    async def announce(self, tournament_id: int, *wanted: Announcement) -> None:
+        async with self._locks[tournament_id]:
+            if record := await self._db.read(records.load, tournament_id):
+                with suppress(GoneError):
+                    await self._announce(record, list(wanted))
+
     async def deadlines(self, record: TournamentRecord) -> dict[Pairing, int]:
         """Returns when each match that waits for its players closes, in a tournament with `hours`.
 
@@ -195,6 +219,15 @@ class TournamentMessages:
             elif match.is_waiting and not match.paused:
                 found[pairing] = match.countdown.ends + record.extension_owed(game.record)
         return found
+
+    async def _facts(self, record: TournamentRecord) -> MatchFacts:
+        playing = {game.id: game.state for game in self._games.live.in_server(record.place.guild_id)}
+        live = {
+            pairing: LiveScore(match.scores, len(match.rounds))
+            for pairing in record.state.pending
+            if isinstance(match := playing.get(pairing.game_id or 0), Match) and match.rounds
+        }
+        return MatchFacts(await self.deadlines(record), live)
 
     async def _next_look(self, record: TournamentRecord) -> int | None:
         """Returns when to look at the deadlines again. Downtime in a match's last hour moves one without notice."""
@@ -215,24 +248,25 @@ class TournamentMessages:
             raise GoneError(f"its channel does not give the bot {names}")
 
     async def _show(self, record: TournamentRecord, interaction: Interaction | None = None) -> None:
-        closes = await self.deadlines(record)
+        facts = await self._facts(record)
         with self._languages.in_channel(record.place.guild_id):
-            post = tournament_page(record, closes=closes)
+            post = tournament_page(record, facts=facts)
         # The picture has no fact that the text lacks.
         digest = hash((post.text, *(each for row in post.buttons for each in row)))
-        if self._shown.pop(record.id, None) != digest and not await self._edit(record, post):
+        shown, drawn = self._shown.pop(record.id, (None, None))
+        if shown != digest and not await self._edit(record, post, same_pictures=drawn == hash(record.state)):
             nonce = f"tournament {record.id} after {record.message_id}"
             message_id = await self._sender.send(record.place.channel_id, post, nonce, interaction)
             await self._db.write(records.note_message, record.id, message_id)
         if record.state.stage in LIVE:
-            self._shown[record.id] = digest
+            self._shown[record.id] = digest, hash(record.state)
 
-    async def _edit(self, record: TournamentRecord, post: Post) -> bool:
+    async def _edit(self, record: TournamentRecord, post: Post, *, same_pictures: bool) -> bool:
         """Edits the tournament's message. Returns False if it has none yet, or if someone has deleted it."""
         if not record.message_id:
             return False
         try:
-            await self._sender.edit(record.place.channel_id, record.message_id, post)
+            await self._sender.edit(record.place.channel_id, record.message_id, post, same_pictures=same_pictures)
         except GoneError as error:
             if code_of(error) != UNKNOWN_MESSAGE:
                 raise

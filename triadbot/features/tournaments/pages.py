@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from discord import ButtonStyle
 
 from triadbot.chat.post import MOST_CHARACTERS, Button, Post, route
-from triadbot.chat.words import lines, plain, stamp
+from triadbot.chat.words import fitted, lines, plain, stamp
 from triadbot.features.matches.opening_page import summary
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.features.tournaments.results_pages import (
@@ -16,45 +16,51 @@ from triadbot.features.tournaments.results_pages import (
     SIGN_UP_PAGES,
     SYSTEM_NAMES,
     TABLE_PAGES,
+    MatchFacts,
     Names,
-    pairing_line,
 )
+from triadbot.features.tournaments.round_pages import own_path, round_page, round_pages
 from triadbot.game.actions import MINUTE
 from triadbot.game.tournaments import entries
 from triadbot.game.tournaments.standings import champion
-from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System
+from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, Pairing, Stage, System, Tournament
 from triadbot.game.tournaments.systems import FEWEST_ENTRANTS
 from triadbot.language import tr, tr_as, tr_count
 
+# The rest of a message is for its page number.
+_ROOM = MOST_CHARACTERS - 30
+
 
 def tournament_page(
-    record: TournamentRecord,
-    page: int | None = None,
-    viewer_id: int | None = None,
-    closes: Mapping[Pairing, int] | None = None,
+    record: TournamentRecord, page: int | None = None, viewer_id: int | None = None, facts: MatchFacts | None = None
 ) -> Post:
-    """Returns a tournament's message. With `viewer_id`, it opens at that person's page and names their match.
+    """Returns a tournament's message. The bracket or the table comes first, and each round's pages follow it.
 
-    `closes` has the deadline of each match that waits for its players.
+    With `viewer_id` and no `page`, it opens at that person's page, below their own path.
     """
-    state = record.state
-    pages = TABLE_PAGES
+    state, facts = record.state, facts or MatchFacts()
+    overview = TABLE_PAGES
     if not state.round:
-        pages = SIGN_UP_PAGES
+        overview = SIGN_UP_PAGES
     elif state.system is System.KNOCKOUT:
-        pages = BRACKET_PAGES
+        overview = BRACKET_PAGES
     seed = state.seed_of(viewer_id) if viewer_id else None
-    count = pages.count(state)
-    page = max(1, min(page or pages.page_for(state, seed), count))
-    stage = _stage(record, _deadline(closes or {}, seed))
-    heading = lines(f"## 🏆 {plain(record.name)}", _terms(record), stage, _own_match(record, seed))
-    footer = f"-# {tr('Page {page} of {pages}', page=page, pages=count)}" if count > 1 else None
+    rounds = dict(enumerate(round_pages(state), overview.count(state) + 1))
+    count = overview.count(state) + len(rounds)
+    number = max(1, min(page or overview.page_for(state, seed), count))
+    heading = lines(f"## 🏆 {plain(record.name)}", _terms(record), _stage(record, _deadline(facts.closes, seed)))
+    footer = f"-# {tr('Page {page} of {pages}', page=number, pages=count)}" if count > 1 else None
     for longest in (LONGEST_NAME, 20, 14, 8, 4):
-        body = pages.page(record, page, Names(state, longest))
-        if len(text := lines(heading, body.text, footer)) <= MOST_CHARACTERS:
+        names = Names(state, longest)
+        if number in rounds:
+            body = round_page(record, rounds[number], names, facts)
+        else:
+            body = overview.page(record, number, names, facts)
+        path = own_path(record, seed, names, facts) if seed and not page else None
+        if len(text := lines(heading, path, body.text)) <= _ROOM:
             break
-    rows = [entry_buttons(record), _page_buttons(record, page, count)]
-    return Post(text, body.drawings, [row for row in rows if row])
+    rows = [entry_buttons(record), _page_buttons(record, number, count) + _round_buttons(record, number, rounds)]
+    return Post(lines(fitted(text.splitlines(), _ROOM + 1, "…"), footer), body.drawings, [row for row in rows if row])
 
 
 def _terms(record: TournamentRecord) -> str:
@@ -100,7 +106,10 @@ def _start(record: TournamentRecord) -> str:
 
 
 def ending_line(record: TournamentRecord) -> str:
-    state = record.state
+    return lines(_outcome(record.state), _why_it_ended_early(record.state))
+
+
+def _outcome(state: Tournament) -> str:
     if state.stage is Stage.CANCELLED:
         return tr("It has been cancelled.")
     if state.stage is Stage.TOO_FEW:
@@ -112,9 +121,15 @@ def ending_line(record: TournamentRecord) -> str:
     return tr("It is over, with no champion, since nobody scored.")
 
 
-def _own_match(record: TournamentRecord, seed: int | None) -> str | None:
-    own = [pairing_line(record, each, Names(record.state)) for each in record.state.pending if seed in each.seeds]
-    return lines(f"**{tr('Your match')}**", *own) if own else None
+def _why_it_ended_early(state: Tournament) -> str | None:
+    if state.system is not System.SWISS or state.stage is not Stage.FINISHED or state.round == state.rounds:
+        return None
+    rounds = {"round": state.round, "rounds": state.rounds}
+    if len(state.still_in) < FEWEST_ENTRANTS:
+        return tr("It ended after round {round} of {rounds}, since fewer than two players were left.", **rounds)
+    return tr(
+        "It ended after round {round} of {rounds}, since another round would have repeated a match or a bye.", **rounds
+    )
 
 
 def entry_buttons(record: TournamentRecord) -> list[Button]:
@@ -137,4 +152,19 @@ def _page_buttons(record: TournamentRecord, page: int, count: int) -> list[Butto
         Button(tr_as("button", "Previous"), route("tournament-page", record.id, page - 1), disabled=page == 1),
         Button(tr_as("button", "Next"), route("tournament-page", record.id, page + 1), disabled=page == count),
         Button(tr_as("button", "Find me"), route("tournament-page", record.id)),
+    ]
+
+
+def _round_buttons(record: TournamentRecord, page: int, rounds: Mapping[int, list[Pairing]]) -> list[Button]:
+    """Returns buttons that skip to a round's first page. Each id names its round, since no two ids may be alike."""
+    first_pages = {pairings[0].round: number for number, pairings in reversed(list(rounds.items()))}
+    if page in rounds:
+        shown = rounds[page][0].round
+        labels = {round_: tr("Round {number}", number=round_) for round_ in (shown - 1, shown + 1)}
+    else:
+        labels = {min(first_pages, default=0): tr_as("button", "All rounds")}
+    return [
+        Button(label, route("tournament-page", record.id, first_pages[round_], round_))
+        for round_, label in labels.items()
+        if round_ in first_pages
     ]

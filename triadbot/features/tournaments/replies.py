@@ -31,7 +31,7 @@ _REFUSALS = {
         "A host has dropped you from this tournament, so only a host can add you again."
     ),
     TournamentRefusal.OWN_RIVAL: tr_later(
-        "You play in this tournament, so you can't drop your own opponent or any other rival. Ask another host."
+        "You have entered this tournament, so you can't drop your own opponent or any other rival. Ask another host."
     ),
     TournamentRefusal.NEXT_MATCH_BEGUN: tr_later(
         "The winner's next match has begun, so this result can no longer change."

@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import ceil
 
 from triadbot.art.bracket import BRACKET_NAME_STYLE, BRACKET_NAME_WIDTH, Contender, MatchBox, bracket_picture
 from triadbot.art.picture import Picture, shorten
-from triadbot.art.standings import NAME_STYLE, NAME_WIDTH, TableRow, standings_picture
+from triadbot.art.standings import (
+    CHAMPION_STYLE,
+    CHAMPION_WIDTH,
+    NAME_STYLE,
+    NAME_WIDTH,
+    TableRow,
+    champion_picture,
+    standings_picture,
+)
 from triadbot.art.text import Style, drawn_names
 from triadbot.chat.post import Post
-from triadbot.chat.words import lines, plain
+from triadbot.chat.words import figure, lines, plain
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.tournaments import systems
 from triadbot.game.tournaments.standings import Standing, champion, standings
@@ -55,7 +63,7 @@ class Names:
     longest: int = LONGEST_NAME
 
     def __getitem__(self, seed: int | None) -> str:
-        return plain(self._bare(seed)) if seed else ""
+        return plain(self.bare(seed)) if seed else ""
 
     def with_seed(self, seed: int | None) -> str:
         return f"{self[seed]} ({seed})"
@@ -64,7 +72,7 @@ class Names:
     def _holders(self) -> Counter[str]:
         return Counter(each.name for each in self.state.entrants)
 
-    def _bare(self, seed: int) -> str:
+    def bare(self, seed: int) -> str:
         entrant = self.state.entrant(seed)
         if not entrant.user_id:
             return tr("A former player")
@@ -77,6 +85,30 @@ class Names:
         return dict(zip(seeds, drawn_names(named, width=width, style=style), strict=True))
 
 
+@dataclass(frozen=True, slots=True)
+class LiveScore:
+    scores: tuple[int, ...]
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    started_at: int
+    scores: tuple[int, ...]
+    """The final scores by seat. It is empty until the match has ended."""
+
+
+@dataclass(frozen=True, slots=True)
+class MatchFacts:
+    """What the pages say of a tournament's matches that only the matches themselves know."""
+
+    closes: Mapping[Pairing, int] = field(default_factory=dict)
+    """The deadline of each match that waits for its players."""
+    live: Mapping[Pairing, LiveScore] = field(default_factory=dict)
+    stored: Mapping[int, StoredMatch] = field(default_factory=dict)
+    """The matches by their game numbers."""
+
+
 def round_name(state: Tournament, round_: int) -> str:
     to_go = (state.rounds or 0) - round_
     if state.system is System.KNOCKOUT and to_go < 3:
@@ -84,11 +116,17 @@ def round_name(state: Tournament, round_: int) -> str:
     return tr("Round {number} of {rounds}", number=round_, rounds=state.rounds)
 
 
-def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names) -> str:
+def score_text(scores: tuple[int, ...]) -> str:
+    return f"**{' : '.join(map(figure, scores))}**"
+
+
+def pairing_line(record: TournamentRecord, pairing: Pairing, names: Names, facts: MatchFacts) -> str:
     first = pairing.winner or pairing.first
     named = names.with_seed if record.state.system is System.KNOCKOUT else names.__getitem__
     parts = [tr(_RESULTS[pairing.result], first=named(first), second=named(pairing.opponent_of(first)))]
     if pairing.pending:
+        if live := facts.live.get(pairing):
+            parts.append(tr("{score} in round {number}", score=score_text(live.scores), number=live.round))
         parts += [f"<#{record.pairings[pairing.key].channel_id}>"] if pairing.game_id else []
     elif record.state.system is System.KNOCKOUT and pairing.second:
         going_on = systems.named_to_go_on(record.state, pairing)
@@ -108,7 +146,7 @@ def sign_up_page_of(state: Tournament, seed: int | None) -> int:
     return 1 + state.still_in.index(seed) // _NAMES_A_PAGE if seed and seed in state.still_in else 1
 
 
-def sign_up_page(record: TournamentRecord, number: int, names: Names) -> Post:
+def sign_up_page(record: TournamentRecord, number: int, names: Names, _facts: MatchFacts) -> Post:
     state = record.state
     if not state.still_in:
         return Post(tr("Nobody has joined yet.") if state.stage is Stage.SIGN_UP else "")
@@ -131,13 +169,13 @@ def bracket_page_of(state: Tournament, seed: int | None) -> int:
     return 1 + next((each.number for each in state.in_round(1) if seed in each.seeds), 0) // _FIRST_MATCHES_A_PAGE
 
 
-def bracket_page(record: TournamentRecord, number: int, names: Names) -> Post:
+def bracket_page(record: TournamentRecord, number: int, names: Names, facts: MatchFacts) -> Post:
     state = record.state
     places = _places(state, number)
     text = []
     for round_, numbers in reversed(places.items()):
-        if shown := [pairing_line(record, each, names) for each in state.in_round(round_) if each.number in numbers]:
-            text += [f"**{round_name(state, round_)}**", *shown]
+        if shown := [each for each in state.in_round(round_) if each.number in numbers]:
+            text += [f"**{round_name(state, round_)}**", *(pairing_line(record, each, names, facts) for each in shown)]
     alt = tr("The bracket of {name}. The message lists the same matches.", name=record.name)
     return Post(lines(*text), [partial(_bracket_picture, state, places, alt)])
 
@@ -187,7 +225,7 @@ def table_page_of(state: Tournament, seed: int | None) -> int:
     return 1 + place // _ROWS_A_PAGE
 
 
-def table_page(record: TournamentRecord, number: int, names: Names) -> Post:
+def table_page(record: TournamentRecord, number: int, names: Names, facts: MatchFacts) -> Post:
     state, start = record.state, (number - 1) * _ROWS_A_PAGE
     rows = list(enumerate(standings(state), 1))[start : start + _ROWS_A_PAGE]
     matches = state.in_round(state.round)[start // 2 : (start + _ROWS_A_PAGE) // 2]
@@ -198,7 +236,7 @@ def table_page(record: TournamentRecord, number: int, names: Names) -> Post:
         columns = tr("Points · won-drawn-lost · head-to-head / Sonneborn-Berger")
     text = lines(
         f"**{round_name(state, state.round)}**" if matches else None,
-        *(pairing_line(record, each, names) for each in (*matches, *reopened)),
+        *(pairing_line(record, each, names, facts) for each in (*matches, *reopened)),
         f"**{tr('Standings')}**",
         *(_line(state, rank, row, names) for rank, row in rows),
         f"-# {columns}",
@@ -221,8 +259,23 @@ def _line(state: Tournament, rank: int, row: Standing, names: Names) -> str:
 
 
 def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str) -> Picture:
+    return standings_picture(_table_rows(state, rows), alt)
+
+
+def picture_of_champion(record: TournamentRecord) -> Picture:
+    """Draws the champion above the runners-up. A knockout has only one of those, since it plays for no third place."""
+    state = record.state
+    best = [row for row in standings(state)[: 2 if state.system is System.KNOCKOUT else 3] if not row.dropped]
+    first, *others = _table_rows(state, list(enumerate(best, 1)))
+    name = Names(state).drawn([row.seed for row in best], CHAMPION_WIDTH, CHAMPION_STYLE)[best[0].seed]
+    places = "; ".join(f"{rank}. {Names(state).bare(row.seed)}, {_record(row)}" for rank, row in enumerate(best, 1))
+    alt = tr("The champion of {name}, under a crown. Won-drawn-lost: {places}", name=record.name, places=places)
+    return champion_picture(record.name, replace(first, name=name), others, alt)
+
+
+def _table_rows(state: Tournament, rows: list[tuple[int, Standing]]) -> list[TableRow]:
     names, winner = Names(state).drawn([row.seed for _, row in rows], NAME_WIDTH, NAME_STYLE), champion(state)
-    drawn = [
+    return [
         TableRow(
             rank,
             names[row.seed],
@@ -233,7 +286,6 @@ def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str
         )
         for rank, row in rows
     ]
-    return standings_picture(drawn, alt)
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,7 +295,7 @@ class Pages:
     count: Callable[[Tournament], int]
     page_for: Callable[[Tournament, int | None], int]
     """Returns the page to open at, for the entrant with this seed or for everyone."""
-    page: Callable[[TournamentRecord, int, Names], Post]
+    page: Callable[[TournamentRecord, int, Names, MatchFacts], Post]
 
 
 SIGN_UP_PAGES = Pages(count_sign_up_pages, sign_up_page_of, sign_up_page)
