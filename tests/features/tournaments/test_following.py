@@ -84,8 +84,24 @@ def test_a_player_sees_their_next_opponent_and_their_path_above_all_results(syst
 def test_a_swiss_that_ends_early_says_why():
     assert "It ended after" not in tournament_page(record_of(played_out(started(System.SWISS, 4)))).text
     all_have_met = played_out(replace(started(System.SWISS, 4), rounds=5))
-    assert (
-        "after round 3 of 5, since another round would" in tournament_page(record_of(all_have_met)).text
-    )
+    assert "after round 3 of 5, since another round would" in tournament_page(record_of(all_have_met)).text
     deserted = played_out(entries.leave(replace(started(System.SWISS, 2), rounds=3), 2))
     assert "after round 1 of 3, since fewer than two players" in tournament_page(record_of(deserted)).text
+
+
+async def test_the_message_shows_live_scores_a_few_seconds_apart_and_private_matches_get_no_other(club):
+    await club.host.slash(club.channel, "setup matches", private=True)
+    event = await create(club, 2)
+    table, posts = event.table_of(club.ann), len(club.posts())
+    await table.get_ready()
+    await club.wait(5.1)
+    assert "Ann vs Bo · **0 : 0** in round 1" in event.text
+    await table.type(table.on_turn, "gyul")
+    await table.type(table.on_turn, "gyul")
+    await club.wait(4)
+    assert "**0 : 0**" in event.text
+    await club.restart()
+    await club.wait(1)
+    assert "Ann vs Bo · **−1 : −1** in round 1" in event.text
+    assert [each.filename for each in event.message.attachments] == ["bracket.png"]
+    assert len(club.posts()) == posts

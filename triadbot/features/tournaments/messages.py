@@ -19,6 +19,7 @@ from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain, stamp
 from triadbot.errors import PlayerError
+from triadbot.features.matches.broadcasts import is_rate_limited
 from triadbot.features.matches.opening_page import exactly
 from triadbot.features.matches.venues import ShutOutError
 from triadbot.features.tournaments import records
@@ -32,6 +33,7 @@ from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion
 from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
 from triadbot.language import tr, tr_as
+from triadbot.play.agenda import TRY_AGAIN_AFTER
 from triadbot.play.display import GoneError
 from triadbot.play.games import Games
 from triadbot.play.settings import Languages
@@ -42,6 +44,9 @@ from triadbot.store.database import Database
 from triadbot.store.records import Place
 
 log = logging.getLogger(__name__)
+
+SCORES = "tournament scores"
+"""This kind of agenda item brings the live scores on a tournament's message up to date."""
 
 _MENTIONS_A_MESSAGE = 64
 LOOK_AGAIN_AFTER = 10 * MINUTE
@@ -183,7 +188,12 @@ class TournamentMessages:
             try:
                 self.check_channel(record.place)
                 look_again_at = await self._next_look(record)
-                await self._show(record)
+                try:
+                    await self._show(record)
+                except GoneError as error:
+                    if not is_rate_limited(error):
+                        raise
+                    look_again_at = self._clock.now() + TRY_AGAIN_AFTER
                 with self._languages.in_channel(record.place.guild_id):
                     await self._announce(record, announcements(record))
             except GoneError as error:
@@ -191,6 +201,17 @@ class TournamentMessages:
                 now = self._clock.now()
                 return now + LOOK_AGAIN_AFTER if now - (record.state.ended_at or now) < DAY else None
         return look_again_at
+
+    async def show_scores(self, item: Item) -> int | None:
+        async with self._locks[int(item.key)]:
+            record = await self._db.read(records.load, int(item.key))
+            try:
+                if record and record.state.stage is Stage.RUNNING:
+                    self.check_channel(record.place)
+                    await self._show(record)
+            except GoneError as error:
+                return self._clock.now() + TRY_AGAIN_AFTER if is_rate_limited(error) else None
+        return None
 
     async def tell_why_held_up(self, tournament_id: int, why: PlayerError) -> None:
         async with self._locks[tournament_id]:

@@ -1,0 +1,179 @@
+"""Lets an audience follow a match in a private thread, through one message in the channel that asked for it.
+
+Every edit is an item of the agenda, so it survives a crash and gives way to play in the limiter.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakKeyDictionary, WeakSet
+
+import discord
+from sqlalchemy import BigInteger, Column, Connection, Row, Table, delete, insert, select, update
+
+from triadbot.chat.feature import Parts
+from triadbot.chat.ids import Recent
+from triadbot.chat.interaction import Interaction
+from triadbot.chat.post import unknown_button
+from triadbot.chat.presenter import Scene
+from triadbot.features.matches.broadcast_page import broadcast_post, is_finished, round_post
+from triadbot.game.actions import SECOND
+from triadbot.game.formats.match import Match
+from triadbot.game.grid import Grid
+from triadbot.language import speaking
+from triadbot.play.agenda import TRY_AGAIN_AFTER, Handler
+from triadbot.play.display import GoneError
+from triadbot.play.live import LiveGame
+from triadbot.store import agenda
+from triadbot.store.agenda import Item
+from triadbot.store.engines import StoreError
+from triadbot.store.records import Place
+from triadbot.store.tables import game_id_column, metadata
+
+log = logging.getLogger(__name__)
+
+BROADCAST = "broadcast"
+EDIT_EVERY = 5 * SECOND
+"""This is shorter than the usual break between rounds, so each finished round gets its turn."""
+_MESSAGES_REMEMBERED = 4096
+
+broadcasts = Table(
+    "broadcasts",
+    metadata,
+    game_id_column(primary_key=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("message_id", BigInteger),  # empty until the message has been sent
+)
+
+
+def begin(db: Connection, game_id: int, audience: Place) -> None:
+    """Gives a new match a broadcast. Call it in the transaction that stores the match."""
+    db.execute(insert(broadcasts), {"game_id": game_id, "channel_id": audience.channel_id})
+    agenda.put(db, Item(BROADCAST, str(game_id), agenda.OVERDUE, audience.guild_id))
+
+
+def _load(db: Connection, game_id: int) -> Row[int, int, int | None] | None:
+    return db.execute(select(broadcasts).filter_by(game_id=game_id)).first()
+
+
+def _if_broadcast(db: Connection, game_id: int) -> int | None:
+    return game_id if _load(db, game_id) else None
+
+
+def _note_message(db: Connection, game_id: int, message_id: int) -> None:
+    db.execute(update(broadcasts).filter_by(game_id=game_id).values(message_id=message_id))
+
+
+def _stop(db: Connection, game_id: int) -> None:
+    db.execute(delete(broadcasts).filter_by(game_id=game_id))
+
+
+def is_rate_limited(error: GoneError) -> bool:
+    """Says whether an edit failed only for now. Discord takes few edits of a message that is over an hour old."""
+    return isinstance(error.__cause__, discord.RateLimited)
+
+
+class LiveScores:
+    """Has a message edited when the score or the round of a match in it changes, but at most every few seconds.
+
+    `key_of` gives a match's key on the agenda, or None if no message of this `kind` shows it. `edit` does the item.
+    """
+
+    def __init__(self, parts: Parts, kind: str, key_of: Callable[[Connection, int], int | None], edit: Handler) -> None:
+        self._db, self._clock, self._tasks = parts.db, parts.clock, parts.tasks
+        self._kind, self._key_of, self._edit = kind, key_of, edit
+        self._noted: WeakKeyDictionary[LiveGame, object] = WeakKeyDictionary()
+        self._not_shown: WeakSet[LiveGame] = WeakSet()
+        self._edited_at: Recent[str, int] = Recent(_MESSAGES_REMEMBERED)
+
+    def note(self, game: LiveGame) -> None:
+        """Looks for a change in a game whose board is about to change. The board never waits for this."""
+        if isinstance(match := game.state, Match) and game not in self._not_shown:
+            standing = match.scores, len(match.rounds), match.in_round, match.paused
+            if self._noted.get(game) != standing:
+                self._noted[game] = standing
+                self._tasks.start(self._wake_if_possible(game), f"Noting the score of {game}")
+
+    async def wake(self, game: LiveGame) -> None:
+        if not isinstance(game.state, Match):
+            return
+        if key := await self._db.read(self._key_of, game.id):
+            item = Item(self._kind, str(key), self._next_edit_at(str(key)), game.record.place.guild_id)
+            await self._db.write(agenda.put_again, item)
+        else:
+            self._not_shown.add(game)
+
+    async def handle(self, item: Item) -> int | None:
+        if (due_at := self._next_edit_at(item.key)) > self._clock.now():
+            return due_at
+        try:
+            return await self._edit(item)
+        finally:
+            self._edited_at[item.key] = self._clock.now()
+
+    def _next_edit_at(self, key: str) -> int:
+        return max(self._clock.now(), self._edited_at.get(key, 0) + EDIT_EVERY)
+
+    async def _wake_if_possible(self, game: LiveGame) -> None:
+        # If this is lost, the next change shows this one too.
+        with suppress(StoreError):
+            await self.wake(game)
+
+
+class Broadcasts:
+    def __init__(self, parts: Parts) -> None:
+        self._db, self._clock, self._games = parts.db, parts.clock, parts.games
+        self._sender, self._looks = parts.sender, parts.looks
+        self._shown: WeakKeyDictionary[LiveGame, tuple[str, object]] = WeakKeyDictionary()
+        """Holds each broadcast's text, and what its picture was drawn from."""
+        self.scores = LiveScores(parts, BROADCAST, _if_broadcast, self._show)
+
+    async def show_round(self, interaction: Interaction, game_id: int, number: int) -> None:
+        """Shows a finished round in a private copy, so that readers don't turn each other's pages."""
+        row = await self._db.read(_load, game_id)
+        game = await self._games.fetch(game_id) if row and row.channel_id == interaction.place.channel_id else None
+        wants_marks = (await self._looks.wanted_by(interaction.user_id)).marks
+        if not game or not isinstance(match := game.state, Match) or not is_finished(match, number):
+            raise unknown_button()
+        scene = self._scene(game)
+        scene = replace(scene, look=replace(scene.look, marks=True)) if wants_marks else scene
+        post = round_post(scene, match, number, self._secret_grids(game))
+        is_own_copy = interaction.pressed and interaction.pressed.is_private
+        await (interaction.update(post) if is_own_copy else interaction.say(post))
+
+    async def _show(self, item: Item) -> int | None:
+        row = await self._db.read(_load, int(item.key))
+        game = await self._games.fetch(row.game_id) if row else None
+        if not row or not game or not isinstance(match := game.state, Match):
+            return None
+        with speaking(game.language):
+            post = broadcast_post(game, self._scene(game), match, self._secret_grids(game))
+        drawn_from = post.drawings and ([each for each in match.rounds if each.over], game.record.players, game.look)
+        text, picture = self._shown.pop(game, (None, None))
+        try:
+            if not row.message_id:
+                message_id = await self._sender.send(row.channel_id, post, f"broadcast {game.id}")
+                await self._db.write(_note_message, game.id, message_id)
+                # Discord answers a repeated send with the first message, which a crash may have left out of date.
+                return self._clock.now() + EDIT_EVERY if match.deals or match.ending else None
+            if text != post.text:
+                await self._sender.edit(row.channel_id, row.message_id, post, same_pictures=picture == drawn_from)
+            self._shown[game] = post.text, drawn_from
+        except GoneError as error:
+            if is_rate_limited(error):
+                return self._clock.now() + TRY_AGAIN_AFTER
+            log.warning("The broadcast of %s stops: %s", game, error)
+            await self._db.write(_stop, game.id)
+        return None
+
+    def _scene(self, game: LiveGame) -> Scene:
+        return Scene(self._db, self._clock, game.record, game.record.place, look=game.look)
+
+    def _secret_grids(self, game: LiveGame) -> set[Grid]:
+        """Returns the grids that are in play or still to come in this server. A host may give two games one grid."""
+        states = [each.state for each in self._games.live.in_server(game.record.place.guild_id)]
+        to_come = (grid for state in states if isinstance(state, Match) for grid in state.grids[state.deals :])
+        return {*to_come, *(grid for state in states for grid in state.grids_in_play)}
