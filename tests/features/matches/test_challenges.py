@@ -30,15 +30,10 @@ async def test_the_result_and_each_ruling_replace_the_pointer_even_after_a_resta
     assert "Match void" in club.last().content
 
 
-async def test_a_match_against_the_ai_tells_its_result_too_and_a_private_one_does_not(club):
+async def test_a_match_against_the_ai_tells_its_result_too(club):
     await club.ann.slash(club.channel, "play")
     await club.ann.slash(club.channel.threads[0], "resign")
     assert "Match called off" in club.last().content
-
-    await club.host.slash(club.channel, "setup matches", private=True)
-    table = await club.match()
-    await club.ann.slash(table.channel, "resign")
-    assert "wins" not in club.last().content
 
 
 @pytest.mark.parametrize("command", ["grid", "resign"])

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.presenter import Presenter
 from triadbot.features.matches import invitations, plans, ratings
+from triadbot.features.matches.broadcasts import BROADCAST, Broadcasts
 from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.matchmaker import Matchmaker
@@ -23,6 +24,8 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.show import FINALE, SHOW
 from triadbot.play.agenda import Handler
+from triadbot.play.display import News
+from triadbot.play.live import LiveGame
 from triadbot.play.outbox import Listener
 from triadbot.store.agenda import Item
 from triadbot.store.records import NO_SERVER, Record
@@ -60,6 +63,7 @@ class MatchesFeature(BotFeature):
         self.appointments = Appointments(db, clock, self.matches, venues, sender)
         self.matchmaker = Matchmaker(db, parts.lobby, self.matches, self.appointments, sender, languages, parts.limiter)
         self.edits = Edits(parts.games, clock, parts.typed.spoilers)
+        self.broadcasts = Broadcasts(parts)
         self.list_form = ListForm(parts.calls)
 
     def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
@@ -69,11 +73,16 @@ class MatchesFeature(BotFeature):
         return {
             plans.CHALLENGE: self.matchmaker.lapse,
             plans.APPOINTMENT: self.appointments.remind_or_open,
+            BROADCAST: self.broadcasts.scores.handle,
             ratings.RERATING: self._finish_rerating,
         }
 
     def ending_listeners(self) -> Sequence[Listener]:
-        return [self.matches.update_pointer]
+        return [self.matches.update_pointer, self.broadcasts.scores.wake]
+
+    async def before_board(self, game: LiveGame, news: News) -> list[str]:
+        self.broadcasts.scores.note(game)
+        return []
 
     async def _finish_rerating(self, item: Item) -> None:
         """Rates the matches after a changed result again, in writes so short that no game waits for them."""

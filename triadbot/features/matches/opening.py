@@ -17,7 +17,7 @@ from triadbot.chat.display import Opening
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
-from triadbot.features.matches import queries
+from triadbot.features.matches import broadcasts, queries
 from triadbot.features.matches.opening_page import Fixture, opening_post, slowmode_warning
 from triadbot.features.matches.plan_pages import standing_post
 from triadbot.features.matches.venues import Asked, Venue, Venues
@@ -63,16 +63,26 @@ class Matches:
             return await self._venues.open(fixture, place, asked)
 
     async def open(
-        self, fixture: Fixture, venue: Venue, *, asked: Asked | None = None, link: Link | None = None
+        self,
+        fixture: Fixture,
+        venue: Venue,
+        *,
+        asked: Asked | None = None,
+        link: Link | None = None,
+        asked_in: Place | None = None,
     ) -> LiveGame:
         """Stores and announces a match. `link` runs in the transaction that stores it.
 
+        A match in a private thread is broadcast to `asked_in`, which is the place of `asked` unless it is given.
         Raises PlayerError if a player has another match in that channel. The caller must check every other limit.
         """
         place, referee = venue.place, fixture.referee
         terms = replace(fixture.terms, without_bot=place.without_bot)
+        audience = asked_in or (asked.interaction.place if asked else None)
 
         def store_also(db: Connection, game_id: int) -> None:
+            if venue.private and audience:
+                broadcasts.begin(db, game_id, audience)
             if referee:
                 people.remember_name(db, place.guild_id, referee)
             if link:

@@ -139,7 +139,7 @@ class Appointments:
             if not await self._venues.is_usable(venue, plan.players):
                 venue = await self._matches.venue(fixture, plan.place)
                 plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
-            await self._matches.open(fixture, venue, link=partial(plans.use_up, plan=plan))
+            await self._matches.open(fixture, venue, link=partial(plans.use_up, plan=plan), asked_in=plan.place)
         except GoneError as error:
             log.warning("Appointment %s has nowhere to be played: %s", plan.id, error)
             await self._drop(plan, None)

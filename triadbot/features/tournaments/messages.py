@@ -13,16 +13,17 @@ import discord
 from sqlalchemy import Connection, select
 
 from triadbot.chat.failures import UNKNOWN_MESSAGE, code_of
+from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import TO_PLAY, bot_lacks
 from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain, stamp
 from triadbot.errors import PlayerError
-from triadbot.features.matches.broadcasts import is_rate_limited
+from triadbot.features.matches.broadcasts import LiveScores, is_rate_limited
 from triadbot.features.matches.opening_page import exactly
 from triadbot.features.matches.venues import ShutOutError
-from triadbot.features.tournaments import records
+from triadbot.features.tournaments import queries, records
 from triadbot.features.tournaments.pages import ending_line, entry_buttons, tournament_page
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.features.tournaments.results_pages import LiveScore, MatchFacts, Names, StoredMatch, picture_of_champion
@@ -202,7 +203,10 @@ class TournamentMessages:
                 return now + LOOK_AGAIN_AFTER if now - (record.state.ended_at or now) < DAY else None
         return look_again_at
 
-    async def show_scores(self, item: Item) -> int | None:
+    def live_scores(self, parts: Parts) -> LiveScores:
+        return LiveScores(parts, SCORES, queries.of_game, self._show_scores)
+
+    async def _show_scores(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
             record = await self._db.read(records.load, int(item.key))
             try:
