@@ -17,7 +17,7 @@ OPEN_COMMANDS = {
     *("deck", "referee", "rules", "setup", "tournament"),
 }
 OPEN_ROUTES = {
-    *("help", "lesson", "learn", "board", "review", "page", "solution", "tournament-page"),
+    *("help", "lesson", "learn", "board", "review", "page", "solution", "tournament-page", "broadcast"),
     *("forget", "keep", "noremind", "decline", "withdraw", "calloff"),
     *("tournament-leave", "tournament-leave-now", "tournament-stay"),
     *("rule", "postnow", "dailyunset"),
