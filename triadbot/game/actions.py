@@ -39,6 +39,7 @@ class Kind(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     AWARD = "award"
+    ADJUST = "adjust"
     REPLAY = "replay"
     VOID = "void"
     # The bot does these.
@@ -57,7 +58,7 @@ class Kind(StrEnum):
 
 
 CALLS = frozenset({Kind.HAP, Kind.GYUL, Kind.PASS, Kind.LIST})
-RULINGS = frozenset({Kind.PAUSE, Kind.RESUME, Kind.AWARD, Kind.REPLAY, Kind.VOID})
+RULINGS = frozenset({Kind.PAUSE, Kind.RESUME, Kind.AWARD, Kind.ADJUST, Kind.REPLAY, Kind.VOID})
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,9 @@ class Action:
     trios: tuple[Trio, ...] = ()
     grids: tuple[Grid, ...] = ()
     number: int | None = None
-    """This is the puzzle grid answered, the id of the post that changed, the round replayed, or the time added."""
+    """The puzzle grid answered, the id of the post that changed, the round replayed, or the time or points added."""
+    reason: str = ""
+    """A referee's own words on why they adjusted a score."""
 
 
 class Verdict(StrEnum):
@@ -109,6 +112,7 @@ class Refusal(Enum):
     LIST_DUE = auto()
     NOTHING_TO_REPLAY = auto()
     OTHER_ROUND = auto()
+    WOULD_WIN = auto()
     TOO_OLD = auto()
     TOO_MANY_CALLS = auto()
 
