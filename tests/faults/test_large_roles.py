@@ -29,8 +29,8 @@ async def test_the_role_is_notified_in_the_threads_channel(scene, post):
 
 
 @pytest.mark.parametrize("post", ["daily", "hunt"])
-async def test_in_a_forum_the_post_says_what_an_admin_can_do(scene, post):
+async def test_in_a_forum_the_post_says_how_to_reach_the_role(scene, post):
     forum = scene.discord.add_channel(scene.server, forum=True)
     role = await post_for_a_large_role(scene, forum, post)
     note = await (await forum.next_thread()).next_message(lambda each: "too large" in each.content)
-    assert (f"<@&{role.id}>" in note.content, "`/setup schedule`" in note.content, note.notifies) == (True, True, ())
+    assert (f"<@&{role.id}>" in note.content, "use a text channel" in note.content, note.notifies) == (True, True, ())

@@ -42,6 +42,14 @@ def cards_in_words(grids: Sequence[Grid]) -> str:
     return lines(*(lines(heading, *card_lines(grid)) for heading, grid in zip(headings, grids, strict=False)))
 
 
+def what_a_hap_is() -> str:
+    """Returns the line for a post that invites people to play, who may never have seen the game."""
+    return tr(
+        "-# Three cards are a Hap when each feature, such as colour, is all the same or all different. "
+        "`/help` has a one-minute lesson."
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     text: str

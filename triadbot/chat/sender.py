@@ -123,7 +123,7 @@ class Sender:
                 then(False)
 
     async def _mention_again(self, message: discord.Message, notify: discord.AllowedMentions) -> None:
-        """Mentions a role that was too large to notify in a thread in its channel, or else tells the admins."""
+        """Mentions a role again in the thread's channel, or else says in the thread that it was not notified."""
         thread, nonce = self._client.get_channel(message.channel.id), f"mention {message.id}"
         roles = " ".join(f"<@&{each}>" for each in message.raw_role_mentions) or "@everyone"
         log.warning("Discord did not notify all of a role in thread %s, as the role is too large", message.channel.id)
@@ -136,7 +136,7 @@ class Sender:
             else:
                 text = tr(
                     "-# {roles} is too large for Discord to notify in a thread or a forum. "
-                    "An admin can choose a text channel with `/setup schedule`.",
+                    "To reach everyone who has it, use a text channel.",
                     roles=roles,
                 )
                 await self.send(message.channel.id, Post(text, silent=True), nonce)

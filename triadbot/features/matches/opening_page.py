@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from discord import ButtonStyle
 
 from triadbot.card_words import deck_name
-from triadbot.chat.examples import Example, full_example
+from triadbot.chat.examples import Example, full_example, what_a_hap_is
 from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.words import format_name, lines, match_name, plain, seat_name, signed, stamp
 from triadbot.game.actions import HOUR, MINUTE, SECOND
@@ -176,7 +176,7 @@ def opening_post(fixture: Fixture, now: int) -> Post:
         tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None
     )
     look = Look(marks=any(player.colourblind for player in players))
-    example = Example("", []) if terms.alternates_calls else full_example(terms.deck, look)
+    example = Example(what_a_hap_is(), []) if terms.alternates_calls else full_example(terms.deck, look)
     text = lines(
         f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",
         " · ".join(filter(None, [who, referee])),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from discord import ButtonStyle
 
 from triadbot.chat.board_parts import InPlay, marks_button, review_button, solution
+from triadbot.chat.examples import what_a_hap_is
 from triadbot.chat.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
 from triadbot.chat.presenter import Presenter, Scene
 from triadbot.chat.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios
@@ -78,7 +79,8 @@ def _open(scene: Scene, puzzle: Puzzle) -> Post:
         if rules.scheduled
         else tr("Answers are private, and you can change them until they are revealed {when}.", when=when)
     )
-    text = lines(f"## {puzzle_name(puzzle.hosting)}", f"{task} {points}", until, _hosts_terms(scene, puzzle))
+    heading = f"## {puzzle_name(puzzle.hosting)}"
+    text = lines(heading, f"{task} {points}", until, _hosts_terms(scene, puzzle), what_a_hap_is())
     return Post(text, puzzle_grids(puzzle, scene.look), [[answer_button(game_id), marks_button(game_id)]])
 
 
