@@ -43,6 +43,9 @@ _REFUSALS = {
         "There is no round to replay: none was dealt, or the match did not end on a round."
     ),
     Refusal.OTHER_ROUND: tr_later("That is no longer the last round, so nothing was taken back."),
+    Refusal.WOULD_WIN: tr_later(
+        "In a Death Match a point is a round won, and that many would win the match. Give fewer, or `/referee award`."
+    ),
     Refusal.TOO_OLD: tr_later("That match ended more than a day ago, so its result stands."),
     Refusal.TOO_MANY_CALLS: tr_later("You have made as many calls as one game allows."),
 }

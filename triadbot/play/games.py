@@ -100,7 +100,7 @@ class Games:
 
     async def refresh_all(self, user_id: int) -> None:
         """Loads a person's games again, after their settings have changed or their data has been deleted."""
-        for game in [game for game in self._known.values() if game.record.seat_of(user_id) is not None]:
+        for game in [game for game in self._known.values() if game.involves(user_id)]:
             await self.refresh(game)
 
     def _adopt(self, record: Record) -> LiveGame:

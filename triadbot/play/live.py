@@ -57,10 +57,12 @@ class LogSummary:
     lines: int = 0
     sources: set[tuple[int, int] | None] = field(default_factory=set)
     actions_by_seat: Counter[int | None] = field(default_factory=Counter)
+    referees: set[int | None] = field(default_factory=set)
 
     def catch_up(self, log: Sequence[Line]) -> None:
         for line in log[self.lines :]:
             self.sources.add(line.source)
+            self.referees.add(line.referee_id)
             self.actions_by_seat[line.entry.action.seat] += 1
         self.lines = len(log)
 
@@ -125,6 +127,10 @@ class LiveGame:
     def admits(self, user_id: int) -> bool:
         """Says whether a person has a seat in the game, or would get one by calling."""
         return self.format.audience.admits(self.record.seat_of(user_id))
+
+    def involves(self, user_id: int) -> bool:
+        """Says whether a person has a seat in the game, or has refereed it."""
+        return self.record.seat_of(user_id) is not None or user_id in self.summary.referees
 
     def is_secret_in(self, place: Place) -> bool:
         return self.record.is_secret_in(place)

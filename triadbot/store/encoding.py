@@ -55,6 +55,7 @@ def line_values(game_id: int, seq: int, line: Line) -> dict[str, object]:
         "trios": " ".join(map(write_trio, action.trios)) or None,
         "grids": write_grids(action.grids) or None,
         "number": action.number,
+        "reason": action.reason or None,
         "verdict": line.entry.verdict and line.entry.verdict.value,
         "source_id": source_id,
         "source_part": source_part,
@@ -65,7 +66,7 @@ def line_values(game_id: int, seq: int, line: Line) -> dict[str, object]:
 
 def read_line(deck: Deck, row: Row[Any]) -> Line:
     trios = tuple(trio_of(map(int, trio.split("-"))) for trio in (row.trios or "").split())
-    action = Action(Kind(row.kind), row.at, row.seat, trios, read_grids(deck, row.grids), row.number)
+    action = Action(Kind(row.kind), row.at, row.seat, trios, read_grids(deck, row.grids), row.number, row.reason or "")
     source = (row.source_id, row.source_part) if row.source_id else None
     return Line(
         Entry(action, Verdict(row.verdict) if row.verdict else None),

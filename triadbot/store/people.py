@@ -63,12 +63,16 @@ def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defa
 
 
 def unseat(db: Connection, *which: ColumnElement[bool]) -> None:
-    """Removes the people from these seats. The ids of their messages go too, since each leads back to its author."""
+    """Removes the people from these seats.
+
+    The ids of their messages go too, since each leads back to its author. So do referees' reasons, which may name them.
+    """
     in_such_a_game = actions.c.game_id.in_(select(seats.c.game_id).where(*which))
     seated = exists().where(seats.c.game_id == actions.c.game_id, seats.c.seat == actions.c.seat, *which)
-    grid_answered = case((actions.c.kind == Kind.ANSWER.value, actions.c.number))
-    unlinked = {"number": grid_answered, "source_id": None, "source_part": None}
+    unless_an_id = case((actions.c.kind.in_([Kind.ANSWER.value, Kind.ADJUST.value]), actions.c.number))
+    unlinked = {"number": unless_an_id, "source_id": None, "source_part": None}
     db.execute(update(actions).where(in_such_a_game, seated).values(unlinked))
+    db.execute(update(actions).where(in_such_a_game, actions.c.reason.is_not(None)).values(reason=None))
     db.execute(update(seats).where(*which).values(user_id=None))
 
 

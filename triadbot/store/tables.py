@@ -156,6 +156,7 @@ actions = Table(
     Column("source_part", Integer),
     Column("referee_id", BigInteger),
     Column("way", Text),
+    Column("reason", Text),
     partial_index("actions_by_referee", "referee_id", "referee_id IS NOT NULL"),
     sqlite_with_rowid=False,
 )

@@ -23,6 +23,7 @@ from triadbot.features.matches.presenter import MatchPresenter, ends, notifying_
 from triadbot.features.matches.venues import member_in
 from triadbot.game.actions import SECOND, Action, Entry, Kind, Verdict
 from triadbot.game.calls import Unclear, read_calls
+from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DeathMatch
 from triadbot.game.formats.match import SEATS, Phase
 from triadbot.game.posts import read_post
@@ -64,7 +65,10 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         game_id, is_new = scene.record.id, scene.has(Kind.DEAL)
         which = tr("Round {number} · first to {wins}", number=len(match.rounds), wins=match.rules.wins)
         if match.phase is Phase.TURN:
-            typed = tr("-# The whole list goes in one message. Type it like `4 7 12, 2 5 12`, or press Answer.")
+            typed = tr(
+                "-# The whole list goes in one message. Type it like `{example}`, or press Answer.",
+                example=_example_list(match.deck),
+            )
             prompt = lines(
                 tr("### {player}, list every Hap", player=scene.mention(match.on_turn)) + ends(scene),
                 typed if scene.typing else tr("-# The whole list goes in one message. Use `/hap`, or press Answer."),
@@ -93,6 +97,10 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         if action.trios:
             return tr("{name} listed {haps}", name=name, haps=_listed(action))
         return tr("{name} calls **Gyul**", name=name)
+
+
+def _example_list(deck: Deck) -> str:
+    return f"4 7 {deck.grid_size}, 2 5 {deck.grid_size}"
 
 
 def _listed(action: Action) -> str:
@@ -130,7 +138,12 @@ class ListForm:
 
     async def open(self, interaction: Interaction, game: LiveGame, deal: int) -> None:
         draft = self._drafts.get(game, {}).get((interaction.user_id, deal), "")
-        box = Box(tr("Every Hap of the grid"), tr("Like 4 7 12, 2 5 12"), draft, required=True)
+        box = Box(
+            tr("Every Hap of the grid"),
+            tr("Like {example}", example=_example_list(game.state.deck)),
+            draft,
+            required=True,
+        )
         await interaction.open_form(form_of(tr("Your list"), route("listed", game.id, deal), [box]))
 
     async def submit(self, interaction: Interaction, game: LiveGame, deal: int) -> None:

@@ -12,7 +12,7 @@ from triadbot.chat import board_parts
 from triadbot.chat.post import Button, Drawing, Post, notifying, route
 from triadbot.chat.presenter import Presenter, Scene
 from triadbot.chat.words import figure, game_name, lines, plain, signed, stamp
-from triadbot.features.matches import ratings
+from triadbot.features.matches import adjustments, ratings
 from triadbot.features.matches.opening_page import Fixture, opening_post, ready_button, unrated_line
 from triadbot.game.actions import Ending, Entry, Kind, Refusal, Verdict
 from triadbot.game.formats.deathmatch import DeathMatch
@@ -89,11 +89,17 @@ class MatchPresenter(Presenter[M]):
 
     def line(self, scene: Scene, state: M, entry: Entry) -> str | None:
         action, referee = entry.action, scene.referee or tr("A host")
+        if action.kind is Kind.ADJUST:
+            return adjustments.announcement(action, referee, scene.name(action.seat))
         if action.kind not in _LINES or (action.kind is Kind.READY and state.deals and not state.asked_back):
             return None
         return tr(_LINES[action.kind], name=scene.name(action.seat), referee=referee, round=len(state.rounds) + 1)
 
     async def render(self, scene: Scene, state: M) -> Post:
+        post = await self._board(scene, state)
+        return replace(post, text=lines(post.text, adjustments.small_print(state.adjustments, scene.name)))
+
+    async def _board(self, scene: Scene, state: M) -> Post:
         if state.ending:
             return await self._result(scene, state)
         if state.paused:
@@ -227,6 +233,8 @@ def _terms(scene: Scene, match: TurnMatch | DeathMatch) -> Terms:
 def _why_unrated(scene: Scene, match: TurnMatch | DeathMatch) -> str:
     if unrated := _terms(scene, match).unrated:
         return unrated_line(unrated)
+    if match.adjustments and match.ending not in _UNRATED:
+        return tr("Unrated: a host adjusted the score.")
     return tr(_UNRATED.get(match.ending, tr_later("Unrated: it was abandoned.")))
 
 
@@ -281,7 +289,7 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
         return board_parts.missed_line(match.round.grid, match.round.found) or tr("Missed: none")
 
     def before_round(self, match: TurnMatch) -> str | None:
-        is_a_tie = len(match.rounds) >= match.rules.rounds
+        is_a_tie = len(match.rounds) >= match.rules.rounds and match.scores[0] == match.scores[1]
         return tr("The score is level, so there is one more round.") if is_a_tie else None
 
 

@@ -41,6 +41,21 @@ plan_seats = Table(
     info=SHARED,
 )
 
+# A referee, `user_id`, adjusted a score before an appointment's time. The row moves to the match's log when that opens.
+plan_adjustments = Table(
+    "plan_adjustments",
+    metadata,
+    Column("id", SERIAL, primary_key=True),
+    Column("plan_id", BigInteger, ForeignKey("plans.id", ondelete="CASCADE"), nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("seat", Integer, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("reason", Text),
+    Column("source_id", BigInteger),
+    Column("user_id", BigInteger),
+    info=SHARED,
+)
+
 # These people refuse all challenges and invitations.
 challenge_refusals = Table("challenge_refusals", metadata, key_column("user_id"), info=PERSONAL)
 

@@ -25,7 +25,7 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
     """Returns every row that names a person, grouped by table, apart from the rows of their games."""
     found = {table.name: select(table).filter_by(user_id=user_id) for table in tables_with_column("user_id")}
     del found[seats.name]
-    found["rulings"] = select(actions.c.game_id, actions.c.kind, actions.c.at).filter_by(referee_id=user_id)
+    found["rulings"] = select(*actions.c["game_id", "kind", "at", "reason"]).filter_by(referee_id=user_id)
     return {name: [dict(row) for row in db.execute(rows).mappings()] for name, rows in found.items()}
 
 
@@ -63,6 +63,7 @@ def _unreadable(game: dict[str, Any], actions: list[dict[str, Any]]) -> dict[str
         "seconds": game["millis"] and game["millis"] / SECOND,
         "calls": [],
         "other_actions": [],
+        "adjustments": [],
         "ways_of_calling": [{"way": each["way"], "at": _time(each["at"])} for each in actions if each["way"]],
         "discord_ids": list(dict.fromkeys(str(each["source_id"]) for each in actions if each["source_id"])),
         "unreadable": [{key: each[key] for key in ("kind", "at", "trios", "verdict")} for each in actions],
@@ -93,6 +94,11 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
             for line in own
             if line.entry.action.kind not in CALLS | {Kind.ANSWER}
         ],
+        "adjustments": [
+            {"points": action.number, "reason": action.reason or None, "at": _time(action.at)}
+            for action in (entry.action for entry in record.log)
+            if action.kind is Kind.ADJUST and action.seat == seat
+        ],
         "ways_of_calling": [{"way": line.way, "at": _time(line.entry.action.at)} for line in own if line.way],
         "discord_ids": list(dict.fromkeys(str(line.source[0]) for line in own if line.source)),
     }
@@ -110,7 +116,7 @@ def _time(at: int) -> str:
 
 def _ids_as_text(tables: dict[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
     # Many JSON readers round a number as long as a Discord id.
-    long = ("user_id", "opponent_id", "guild_id", "channel_id", "role_id", "message_id", "plan_id")
+    long = ("user_id", "opponent_id", "guild_id", "channel_id", "role_id", "message_id", "plan_id", "source_id")
     return {
         name: [row | {key: str(row[key]) for key in long if row.get(key) is not None} for row in rows]
         for name, rows in tables.items()

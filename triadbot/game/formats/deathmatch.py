@@ -226,6 +226,13 @@ class DeathMatch(MatchEngine):
         match = self._with_round(points=add_points(self.round.points, seat, 1))._take_break()
         return match._end(Ending.PLAYED_OUT, at, winner=seat) if match.scores[seat] == self.rules.wins else match
 
+    def _adjust(self, action: Action) -> Self:
+        """A point counts as a round won, but the round that wins the match must be played."""
+        match = MatchEngine._adjust(self, action)
+        if max(match.scores) >= self.rules.wins:
+            raise RefusedError(Refusal.WOULD_WIN)
+        return match
+
     def _restart_clock(self, at: int) -> Self:
         match = replace(self, turn=self.turn + 1, race_interrupted=True)
         if self.phase is Phase.READY and self.rules.grace:

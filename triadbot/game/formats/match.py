@@ -100,6 +100,8 @@ class Match(State):
     grids: tuple[Grid, ...] = ()
     """All the grids that a host supplied, including those that have been dealt."""
     rounds: tuple[Round, ...] = ()
+    adjustments: tuple[Action, ...] = ()
+    """The points that referees gave or took. They belong to no round, so they stay when a round is replayed."""
     on_turn: int = 0
     time_outs: int = 0
     paused_at: int | None = None
@@ -122,7 +124,7 @@ class Match(State):
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple(sum(each.points[seat] for each in self.rounds) for seat in SEATS)
+        return tuple(sum(each.points[seat] for each in self.rounds) + self._adjusted_by(seat) for seat in SEATS)
 
     @property
     def round(self) -> Round:
@@ -174,7 +176,7 @@ class Match(State):
         return self._wait()
 
     def results(self) -> tuple[Result, ...]:
-        ranked = self.rules.rated and self.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
+        ranked = self.rules.rated and not self.adjustments and self.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
         return tuple(Result(self._outcome(seat), self.scores[seat], ranked=ranked) for seat in SEATS)
 
     def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
@@ -195,6 +197,9 @@ class Match(State):
             for deal, *rest in deals(log)
         }
         return [replace(self._story(each, own[each.dealt_at, each.grid]), is_round=True) for each in self.rounds]
+
+    def _adjusted_by(self, seat: int) -> int:
+        return sum(each.number or 0 for each in self.adjustments if each.seat == seat)
 
     def _outcome(self, seat: int) -> Outcome:
         if self.winner is not None:

@@ -135,7 +135,7 @@ class MatchEngine(Match):
 
     def _rule(self, action: Action) -> Self:
         stays_void = self.ending is Ending.VOID and action.kind is not Kind.AWARD
-        if stays_void or (self.ending and action.kind in (Kind.PAUSE, Kind.RESUME)):
+        if stays_void or (self.ending and action.kind in (Kind.PAUSE, Kind.RESUME, Kind.ADJUST)):
             raise RefusedError(Refusal.OVER)
         if self.ending and action.at - self.ended_at > self.rules.appeal:
             raise RefusedError(Refusal.TOO_OLD)
@@ -152,9 +152,15 @@ class MatchEngine(Match):
                 return self._resume(action.at)
             case Kind.AWARD:
                 return self._end(Ending.AWARDED, action.at, winner=action.seat)
+            case Kind.ADJUST:
+                return self._adjust(action)
             case Kind.VOID:
                 return self._end(Ending.VOID, action.at)
         return self._replay(action)
+
+    def _adjust(self, action: Action) -> Self:
+        """Changes a score, and nothing else. The clock runs on, and only play can end the match."""
+        return replace(self, adjustments=(*self.adjustments, action))
 
     def _replay(self, action: Action) -> Self:
         if not self.rounds or self.ending not in (None, Ending.PLAYED_OUT):

@@ -1,0 +1,78 @@
+"""The points that a referee gives or takes: how a board shows them, and how they wait for an appointment to open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import Connection, insert, select, update
+
+from triadbot.chat.calls import why_refused
+from triadbot.chat.words import fitted, plain, signed
+from triadbot.errors import PlayerError
+from triadbot.features.matches.plans import Plan
+from triadbot.features.matches.tables import plan_adjustments
+from triadbot.game.actions import Action, Entry, Kind, RefusedError
+from triadbot.language import tr
+from triadbot.store import people
+from triadbot.store.database import Database
+from triadbot.store.records import Line, Player
+
+MOST_POINTS = 99
+LONGEST_REASON = 100
+# This holds the longest name and the longest reason, with every character escaped.
+_ROOM_ON_A_BOARD = 300
+
+
+def announcement(adjustment: Action, referee: str, name: str) -> str:
+    return tr(
+        "⚖️ {referee} changed {name}'s score by **{points}**. The match is unrated.",
+        referee=referee,
+        name=name,
+        points=signed(adjustment.number or 0),
+    )
+
+
+def small_print(adjustments: Sequence[Action], name_of: Callable[[int | None], str]) -> str:
+    """Lists as many adjustments as fit on a board, newest first, with their reasons."""
+    listed = [
+        " · ".join(filter(None, [f"-# ⚖️ {name_of(each.seat)} {signed(each.number or 0)}", plain(each.reason)]))
+        for each in reversed(adjustments)
+    ]
+    return fitted(listed, _ROOM_ON_A_BOARD, tr("-# Earlier adjustments: {count}", count="{}"))
+
+
+async def keep_for(db: Database, plan: Plan, adjustment: Action, referee: Player, source_id: int) -> None:
+    """Stores an adjustment for an appointment. Raises PlayerError if the match's rules would refuse it."""
+    earlier = await db.read(waiting_for, plan.id)
+    if any(line.source == (source_id, 0) for line in earlier):
+        return
+    log = [Entry(Action(Kind.START, adjustment.at)), *(line.entry for line in earlier), Entry(adjustment)]
+    try:
+        plan.terms.format.replay(plan.terms.rules, log)
+    except RefusedError as error:
+        raise PlayerError(why_refused(error.refusal)) from error
+    await db.write(_add, plan, adjustment, referee, source_id)
+
+
+def _add(db: Connection, plan: Plan, adjustment: Action, referee: Player, source_id: int) -> None:
+    what = {"at": adjustment.at, "seat": adjustment.seat, "points": adjustment.number}
+    who = {"user_id": referee.user_id, "source_id": source_id, "reason": adjustment.reason or None}
+    db.execute(insert(plan_adjustments), {"plan_id": plan.id, **what, **who})
+    people.remember_name(db, plan.place.guild_id, referee)
+
+
+def waiting_for(db: Connection, plan_id: int) -> list[Line]:
+    """Returns an appointment's adjustments, as the lines with which its match's log begins."""
+    return [
+        Line(
+            Entry(Action(Kind.ADJUST, row.at, row.seat, number=row.points, reason=row.reason or "")),
+            (row.source_id, 0) if row.source_id else None,
+            row.user_id,
+        )
+        for row in db.execute(select(plan_adjustments).filter_by(plan_id=plan_id).order_by(plan_adjustments.c.id))
+    ]
+
+
+def forget_referee(db: Connection, user_id: int) -> None:
+    """Removes a referee's words from the adjustments that are waiting. The points stay."""
+    db.execute(update(plan_adjustments).filter_by(user_id=user_id).values(reason=None, source_id=None))
