@@ -105,3 +105,14 @@ async def test_the_message_shows_live_scores_a_few_seconds_apart_and_private_mat
     assert "Ann vs Bo · **−1 : −1** in round 1" in event.text
     assert [each.filename for each in event.message.attachments] == ["bracket.png"]
     assert len(club.posts()) == posts
+
+
+async def test_the_results_of_a_large_round_share_their_edits(club):
+    event = await create(club, 18, system="swiss")
+    await club.wait(20)
+    for player in (club.ann, club.bo):
+        await player.slash(event.table_of(player).channel, "resign")
+        await club.wait(1)
+    assert event.text.count("by walkover") == 1
+    await club.wait(5)
+    assert event.text.count("by walkover") == 2

@@ -20,7 +20,7 @@ from triadbot.chat.post import Button, Post, notifying, route
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain, stamp
 from triadbot.errors import PlayerError
-from triadbot.features.matches.broadcasts import LiveScores, is_rate_limited
+from triadbot.features.matches.broadcasts import EDIT_EVERY, LiveScores, is_rate_limited
 from triadbot.features.matches.opening_page import exactly
 from triadbot.features.matches.venues import ShutOutError
 from triadbot.features.tournaments import queries, records
@@ -32,7 +32,7 @@ from triadbot.game.formats.match import Match
 from triadbot.game.formats.readiness import LONG
 from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion
-from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System
+from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage, System, Tournament
 from triadbot.language import tr, tr_as
 from triadbot.play.agenda import TRY_AGAIN_AFTER
 from triadbot.play.display import GoneError
@@ -50,6 +50,8 @@ SCORES = "tournament scores"
 """This kind of agenda item brings the live scores on a tournament's message up to date."""
 
 _MENTIONS_A_MESSAGE = 64
+# In a larger round, matches open and end so close together that their edits would use up the channel's limit.
+_MOST_MATCHES_SHOWN_AT_ONCE = 8
 LOOK_AGAIN_AFTER = 10 * MINUTE
 CHECK_DEADLINES_EVERY = MINUTE
 
@@ -163,6 +165,15 @@ def _stored_matches(db: Connection, tournament_id: int) -> dict[int, StoredMatch
     return found
 
 
+@dataclass(frozen=True, slots=True)
+class _Shown:
+    """What a tournament's message was last edited to show, and when."""
+
+    digest: int
+    state: Tournament
+    at: int
+
+
 class TournamentMessages:
     def __init__(
         self, client: discord.Client, db: Database, clock: Clock, games: Games, languages: Languages, sender: Sender
@@ -170,8 +181,7 @@ class TournamentMessages:
         self._client, self._db, self._clock, self._sender = client, db, clock, sender
         self._games, self._languages = games, languages
         self._locks = Locks()
-        self._shown: dict[int, tuple[int, int]] = {}
-        """Holds a hash of each live tournament's text and buttons, and one of the state that its picture shows."""
+        self._shown: dict[int, _Shown] = {}
 
     async def post(self, record: TournamentRecord, interaction: Interaction) -> None:
         """Posts a new tournament's message, as the reply to the command that created it."""
@@ -188,13 +198,8 @@ class TournamentMessages:
                 return None
             try:
                 self.check_channel(record.place)
-                look_again_at = await self._next_look(record)
-                try:
-                    await self._show(record)
-                except GoneError as error:
-                    if not is_rate_limited(error):
-                        raise
-                    look_again_at = self._clock.now() + TRY_AGAIN_AFTER
+                next_look = await self._next_look(record)
+                look_again_at = await self._show_when_allowed(record) or next_look
                 with self._languages.in_channel(record.place.guild_id):
                     await self._announce(record, announcements(record))
             except GoneError as error:
@@ -209,12 +214,10 @@ class TournamentMessages:
     async def _show_scores(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
             record = await self._db.read(records.load, int(item.key))
-            try:
-                if record and record.state.stage is Stage.RUNNING:
+            if record and record.state.stage is Stage.RUNNING:
+                with suppress(GoneError):
                     self.check_channel(record.place)
-                    await self._show(record)
-            except GoneError as error:
-                return self._clock.now() + TRY_AGAIN_AFTER if is_rate_limited(error) else None
+                    return await self._show_when_allowed(record)
         return None
 
     async def tell_why_held_up(self, tournament_id: int, why: PlayerError) -> None:
@@ -272,19 +275,35 @@ class TournamentMessages:
         if names := bot_lacks(channel, TO_PLAY):
             raise GoneError(f"its channel does not give the bot {names}")
 
+    async def _show_when_allowed(self, record: TournamentRecord) -> int | None:
+        """Brings the message up to date, or returns when to try again."""
+        shown, now = self._shown.get(record.id), self._clock.now()
+        is_large = len(record.state.in_round(record.state.round)) > _MOST_MATCHES_SHOWN_AT_ONCE
+        if shown and is_large and now < shown.at + EDIT_EVERY:
+            return shown.at + EDIT_EVERY
+        try:
+            await self._show(record)
+        except GoneError as error:
+            if not is_rate_limited(error):
+                raise
+            return now + TRY_AGAIN_AFTER
+        return None
+
     async def _show(self, record: TournamentRecord, interaction: Interaction | None = None) -> None:
         facts = await self._facts(record)
         with self._languages.in_channel(record.place.guild_id):
             post = tournament_page(record, facts=facts)
         # The picture has no fact that the text lacks.
         digest = hash((post.text, *(each for row in post.buttons for each in row)))
-        shown, drawn = self._shown.pop(record.id, (None, None))
-        if shown != digest and not await self._edit(record, post, same_pictures=drawn == hash(record.state)):
-            nonce = f"tournament {record.id} after {record.message_id}"
-            message_id = await self._sender.send(record.place.channel_id, post, nonce, interaction)
-            await self._db.write(records.note_message, record.id, message_id)
+        shown = self._shown.pop(record.id, None)
+        if not shown or shown.digest != digest:
+            if not await self._edit(record, post, same_pictures=shown is not None and shown.state == record.state):
+                nonce = f"tournament {record.id} after {record.message_id}"
+                message_id = await self._sender.send(record.place.channel_id, post, nonce, interaction)
+                await self._db.write(records.note_message, record.id, message_id)
+            shown = _Shown(digest, record.state, self._clock.now())
         if record.state.stage in LIVE:
-            self._shown[record.id] = digest, hash(record.state)
+            self._shown[record.id] = shown
 
     async def _edit(self, record: TournamentRecord, post: Post, *, same_pictures: bool) -> bool:
         """Edits the tournament's message. Returns False if it has none yet, or if someone has deleted it."""
