@@ -104,7 +104,7 @@ def _reference_html(found: re.Match[str], names: Mapping[int, str]) -> str:
 
 def _channel_link(channel_id: int, names: Mapping[int, str], words: str | None = None) -> str:
     if channel_id not in names:
-        return '<span class="mention">#no-access</span>'
+        return f'<span class="mention">{escape(words or "#no-access")}</span>'
     return f'<a class="mention" href="#{channel_id}">{escape(words or f"#{names[channel_id]}")}</a>'
 
 

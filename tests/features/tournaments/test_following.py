@@ -116,3 +116,13 @@ async def test_the_results_of_a_large_round_share_their_edits(club):
     assert event.text.count("by walkover") == 1
     await club.wait(5)
     assert event.text.count("by walkover") == 2
+
+
+def test_a_final_score_has_the_winner_first_and_explains_a_win_from_behind():
+    state = started(System.SWISS, 2)
+    record = record_of(
+        rounds.record(state, replace(state.pending[0], result=PairingResult.PLAYED, winner=2, dealt=True))
+    )
+    for scores, told in {(1, 4): "**4 : 1**", (4, 1): "by resignation at **1 : 4**"}.items():
+        page = tournament_page(record, 2, facts=MatchFacts(stored={1: StoredMatch(2 * 10**12, scores)}))
+        assert f"**Player 2** beat Player 1 · {told} · [Game 1]" in page.text

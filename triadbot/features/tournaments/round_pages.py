@@ -46,7 +46,10 @@ def _game(record: TournamentRecord, pairing: Pairing, facts: MatchFacts) -> list
     link = f"[{number}](https://discord.com/channels/{place})"
     # The line names the winner first.
     scores = match.scores[::-1] if pairing.winner == pairing.second else match.scores
-    return [score_text(scores), link] if pairing.played and scores else [link]
+    if not (pairing.played and scores):
+        return [link]
+    was_behind = pairing.result is PairingResult.PLAYED and scores[0] < scores[1]
+    return [tr("by resignation at {score}", score=score_text(scores)) if was_behind else score_text(scores), link]
 
 
 def own_path(record: TournamentRecord, seed: int, names: Names, facts: MatchFacts) -> str:
