@@ -37,8 +37,8 @@ _REFUSALS = {
     Refusal.BEGUN: tr_later("The match has begun."),
     Refusal.CARDS_DUE: tr_later("You have called Hap, so name its three cards now."),
     Refusal.ONLY_GYUL: tr_later("After your Hap, only Gyul counts. That cost you nothing."),
-    Refusal.GYUL_FIRST: tr_later("Call Gyul first, then give your list."),
-    Refusal.LIST_DUE: tr_later("The chance is yours already: give your whole list in one message."),
+    Refusal.GYUL_FIRST: tr_later("Call Gyul first, to say that you have found every Hap. Then list them."),
+    Refusal.LIST_DUE: tr_later("It is your turn already: list every Hap in one message."),
     Refusal.NOTHING_TO_REPLAY: tr_later(
         "There is no round to replay: none was dealt, or the match did not end on a round."
     ),
