@@ -21,7 +21,7 @@ from triadbot.zones.finding import find_zone
 ENV_FILE = Path(".env")
 
 # No message quotes a value: it could be a token on the wrong line.
-_WANTED = {
+WANTED = {
     "discord_token": "the token from the Bot page of Discord's developer portal, with nothing around it",
     "database": "a SQLite file or a postgresql:// URL",
     "backups": "a folder for the automatic copies, or off",
@@ -43,21 +43,38 @@ _NAME_ON_A_LINE = re.compile(r"[^#=]*?\b(TRIADBOT_\w+)", re.IGNORECASE)
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="TRIADBOT_", env_ignore_empty=True, extra="ignore", str_strip_whitespace=True, frozen=True
+        env_prefix="TRIADBOT_",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+        frozen=True,
+        use_attribute_docstrings=True,
     )
 
     token: SecretStr | None = Field(None, validation_alias="discord_token")
+    """This is the bot's token, which is never logged."""
     database: str = Field("data/triadbot.db", min_length=1, repr=False)
+    """Games are kept here. A SQLite file must be on a local disk."""
     backups: str | None = None
+    """A SQLite database is copied here. Unless you set it, it is `backups`, beside the database."""
     timezone: tzinfo = Field(ZoneInfo("UTC"), validate_default=False)
+    """A new Daily starts at midnight here, where no server or person has chosen a zone. `EST` follows summer time."""
     message_content: bool = True
+    """The bot asks for the Message Content Intent, which typed calls need."""
     shard_count: int | None = Field(None, ge=1)
+    """All processes together have this many shards. Unless you set it, Discord chooses."""
     shard_ids: Annotated[frozenset[int] | None, NoDecode] = None
+    """This process serves these shards. Unless you set it, it serves all."""
     requests_a_second: int = Field(50, ge=1)
+    """This is Discord's limit for the whole bot, which its processes share. Raise it only if Discord has."""
     api_url: str | None = None
+    """Requests go here in place of Discord, as for a rate-limit proxy. The gateway's address is taken from it."""
     privacy_url: str | None = None
+    """`/help` links to your published privacy policy here."""
     metrics_address: Annotated[tuple[str, int] | None, NoDecode] = None
+    """`/healthz` and `/metrics` are served here, with no password."""
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
+    """The log shows this level and above. Libraries never log below `INFO`, where they would show people's messages."""
 
     @property
     def backup_folder(self) -> Path | None:
@@ -153,6 +170,11 @@ class Settings(BaseSettings):
         return self
 
 
+def variable_name(key: str) -> str:
+    """Returns a setting's name in the environment, given its key in WANTED."""
+    return key.upper() if key == "discord_token" else f"TRIADBOT_{key.upper()}"
+
+
 def missing_token() -> str:
     """Returns the sentence that says the token is not set, and in which file it was looked for."""
     file = ENV_FILE.absolute()
@@ -185,5 +207,4 @@ def load_settings(**overrides: Any) -> Settings:  # noqa: ANN401
         raise SetupError(f"Can't read {ENV_FILE} ({error.strerror}), so mend its permissions.") from None
     except ValidationError as error:
         field = str(error.errors()[0]["loc"][0]).lower()
-        name = field if field == "discord_token" else f"triadbot_{field}"
-        raise SetupError(f"{name.upper()} is not valid: set it to {_WANTED[field]}.") from None
+        raise SetupError(f"{variable_name(field)} is not valid: set it to {WANTED[field]}.") from None

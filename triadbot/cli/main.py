@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import TextIOWrapper
 
 from triadbot import __version__
@@ -14,16 +14,22 @@ from triadbot.errors import SetupError
 MISTAKE = 2
 
 
+def parsers() -> tuple[ArgumentParser, Mapping[str, ArgumentParser]]:
+    """Returns the parser of the whole command line, and each subcommand's by its name."""
+    parser = ArgumentParser(prog="triadbot", description="Triad Hunt. With no command, it starts the bot.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (init, serve, grids, doctor, data):
+        module.add_commands(subparsers)
+    return parser, subparsers.choices
+
+
 def run_command(words: Sequence[str], assemble: serve.Assemble) -> int:
     if isinstance(sys.stdout, TextIOWrapper):
         # On Windows, output that goes to a file or a pipe has a code page that may lack the letters of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser = ArgumentParser(prog="triadbot", description="Triad Hunt. With no command, it starts the bot.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    parser, _ = parsers()
     parser.set_defaults(run=serve.run, assemble=assemble)
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (init, serve, grids, doctor, data):
-        module.add_commands(subparsers)
     args = parser.parse_args(words)
     try:
         return int(args.run(args))
