@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.presenter import Presenter
-from triadbot.features.matches import invitations, plans, ratings
+from triadbot.features.matches import adjustments, invitations, plans, ratings
 from triadbot.features.matches.broadcasts import BROADCAST, Broadcasts
 from triadbot.features.matches.deathmatch import DeathMatchPresenter, Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
@@ -44,6 +44,7 @@ class _Storage(StorageHooks):
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
         plans.wake_for(db, user_id)
+        adjustments.forget_referee(db, user_id)
         invitations.forget_opponent(db, user_id)
 
     def drop_expired(self, db: Connection, now: int) -> None:

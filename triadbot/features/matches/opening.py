@@ -70,8 +70,9 @@ class Matches:
         asked: Asked | None = None,
         link: Link | None = None,
         asked_in: Place | None = None,
+        rulings: Sequence[Line] = (),
     ) -> LiveGame:
-        """Stores and announces a match. `link` runs in the transaction that stores it.
+        """Stores and announces a match. `link` runs in the transaction that stores it, and `rulings` begin its log.
 
         A match in a private thread is broadcast to `asked_in`, which is the place of `asked` unless it is given.
         Raises PlayerError if a player has another match in that channel. The caller must check every other limit.
@@ -92,7 +93,7 @@ class Matches:
             self.check_seats(place, fixture.players)
             starter = self._rng.choice((0, 1)) if terms.starter is None else terms.starter
             start = Entry(Action(Kind.START, self._clock.now(), starter, grids=terms.grids))
-            log = [Line(start, referee_id=referee.user_id if referee else None)]
+            log = [Line(start, referee_id=referee.user_id if referee else None), *rulings]
             with self._languages.in_channel(place.guild_id):
                 record = Record(terms.format, terms.rules, place, [*fixture.players], log, language=spoken())
                 opening = self._opening(replace(fixture, terms=terms), venue, asked)

@@ -16,12 +16,12 @@ from triadbot.chat.post import Post
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, stamp
 from triadbot.errors import PlayerError
-from triadbot.features.matches import plan_pages, plans
+from triadbot.features.matches import adjustments, plan_pages, plans
 from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.opening_page import opening_post
 from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.venues import Asked, NoVenueError, Venue, Venues
-from triadbot.game.actions import DAY, HOUR, MINUTE
+from triadbot.game.actions import DAY, HOUR, MINUTE, Action
 from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, tr, tr_count
 from triadbot.play.display import GoneError
@@ -112,6 +112,13 @@ class Appointments:
             await self._drop(plan, interaction.player)
         await interaction.acknowledge()
 
+    async def adjust(self, plan_id: int, adjustment: Action, referee: Player, source_id: int) -> None:
+        """Adjusts a score in a match that has not opened yet."""
+        async with self._locks[plan_id]:
+            if not (plan := await self._db.read(plans.load, plan_id)):
+                raise PlayerError(tr("That match has begun, or was called off already."))
+            await adjustments.keep_for(self._db, plan, adjustment, referee, source_id)
+
     async def remind_or_open(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
             if not (plan := await self._db.read(plans.load, int(item.key))):
@@ -139,7 +146,10 @@ class Appointments:
             if not await self._venues.is_usable(venue, plan.players):
                 venue = await self._matches.venue(fixture, plan.place)
                 plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
-            await self._matches.open(fixture, venue, link=partial(plans.use_up, plan=plan), asked_in=plan.place)
+            rulings = await self._db.read(adjustments.waiting_for, plan.id)
+            await self._matches.open(
+                fixture, venue, rulings=rulings, link=partial(plans.use_up, plan=plan), asked_in=plan.place
+            )
         except GoneError as error:
             log.warning("Appointment %s has nowhere to be played: %s", plan.id, error)
             await self._drop(plan, None)
