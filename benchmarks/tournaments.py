@@ -6,6 +6,7 @@ import asyncio
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC
 from functools import partial
@@ -21,36 +22,60 @@ from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.tournaments import rounds
 from triadbot.game.tournaments.state import PairingResult, System, Tournament
 from triadbot.play.tasks import Clock
+from triadbot.standin import Permission
 from triadbot.store.database import Database
 
 PLAYERS = 128
-OPENING_TARGET, OPENING_TIME_OUT = 15, 400
+OPENING_TARGET, OPENING_TIME_OUT = 15, 560
 
 
 async def opening(*, quick: bool) -> list[Figure]:
-    """Times a first round, from the command that pairs it to the first message in its last thread."""
+    """Times a first round in public threads, in private ones, and with no check-in to prepare in."""
     matches = 4 if quick else PLAYERS // 2
     async with distant_discord(keep_files=False) as discord:
-        event = Entrants(discord, discord.add_server(), "open", 2 * matches)
-        async with real_bot(discord):
-            await event.sign_up(system="swiss")
-            # This lets the channel's rate limits recover from the sign-up.
-            await asyncio.sleep(6)
-            began = time.perf_counter()
-            await event.start()
-            async with asyncio.timeout(OPENING_TIME_OUT):
-                while len(event.openings) < matches:  # noqa: ASYNC110 - the openings carry their own times
-                    await asyncio.sleep(0.2)
-    waits = [message.at - began for message in event.openings.values()]
+        public, private, sudden = events = [
+            Entrants(discord, discord.add_server(), name, 2 * matches) for name in ("public", "private", "sudden")
+        ]
+        async with real_bot(discord), asyncio.timeout(OPENING_TIME_OUT):
+            admin = discord.add_person("admin", private.channel.server, permissions=Permission.MANAGE_GUILD)
+            await admin.run(private.channel, "setup matches", private=True).answer()
+            check_in = ({"at": "in 10 minutes"}, {"at": "in 10 minutes"}, {})
+            await asyncio.gather(
+                *(event.sign_up(system="swiss", **when) for event, when in zip(events, check_in, strict=True))
+            )
+            unprepared = asyncio.create_task(_time_round(sudden, matches))
+            await _until(lambda: len(public.threads) == len(private.threads) == matches)
+            timed = {
+                "after a check-in, in public threads": await _time_round(public, matches),
+                "after a check-in, in private threads": await _time_round(private, matches),
+                "with no check-in": await unprepared,
+            }
+        limit, refused = discord.limits.threads, discord.traffic.rate_limited
     return [
         Figure(
-            f"Opening a round of {matches} tournament matches",
-            f"{max(waits):.1f} s",
-            f"{sum(wait <= OPENING_TARGET for wait in waits)} of them open within {OPENING_TARGET} s",
+            f"Opening a round of {matches} tournament matches {how}",
+            f"{max(waits):.1f} s; {sum(wait <= OPENING_TARGET for wait in waits)} open within {OPENING_TARGET} s",
+            f"Discord allows {limit.requests} new threads in {limit.seconds:.0f} s; it refused {refused} requests",
             f"{OPENING_TARGET} s",
             max(waits) <= OPENING_TARGET,
         )
+        for how, waits in timed.items()
     ]
+
+
+async def _time_round(event: Entrants, matches: int) -> list[float]:
+    """Returns the seconds from the command that pairs the first round to each match's first post."""
+    # This lets the rate limits recover from what came before.
+    await asyncio.sleep(6)
+    began = time.perf_counter()
+    await event.start()
+    await _until(lambda: len(event.openings) == matches)
+    return [message.at - began for message in event.openings.values()]
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    while not condition():  # noqa: ASYNC110 - another process has no event to wait on
+        await asyncio.sleep(0.2)
 
 
 async def growth(*, quick: bool) -> list[Figure]:

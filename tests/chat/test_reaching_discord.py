@@ -110,15 +110,13 @@ async def test_each_of_the_librarys_own_retries_passes_the_limiter(live):
     assert (limiter.requests - before, limiter.refusals, len(live.channel.messages)) == (3, 2, 1)
 
 
-async def test_a_routes_limit_is_waited_out_with_no_refusal_by_those_who_can_wait(live):
+async def test_a_routes_limit_draws_no_refusal_and_is_waited_out_by_those_who_can_wait(live):
     live.discord.limits.threads = Rate(2, 1.5)
 
-    def venue(**options):
-        channel = live.bot.get_channel(live.channel.id)
-        return open_venue(channel, MatchSettings(), [], "match", [], Post("hi"), **options)
-
-    assert [bool(await venue()) for _ in range(3)] == [True, True, False]
-    assert all(await asyncio.gather(venue(patient=True), venue(patient=True)))
+    channel = live.bot.get_channel(live.channel.id)
+    made = [await open_venue(channel, MatchSettings(), [], "match", [], Post("hi")) for _ in range(3)]
+    assert list(map(bool, made)) == [True, True, False]
+    assert all(await asyncio.gather(channel.create_thread(name="one"), channel.create_thread(name="two")))
     assert live.discord.traffic.rate_limited == 0
 
 

@@ -19,22 +19,32 @@ class Entrants:
         self.discord, self.name, self.channel = discord, name, discord.add_channel(server)
         self.host = discord.add_person("host", server, permissions=Permission.MANAGE_THREADS)
         self.people = [discord.add_person(f"{name}{number}", server) for number in range(count)]
-        self.openings: dict[Channel, Message] = {}
+        self.openings: dict[tuple[Channel, str], Message] = {}
+        """Each match's first post, by its thread and its heading."""
+        self._playing: dict[Channel, tuple[list[Person], Person]] = {}
         self._rng = Random(name)
         discord.listeners.append(self._note_opening)
 
     async def sign_up(self, **options: OptionValue) -> None:
         message = await self.host.run(self.channel, "tournament create", name=self.name, **options).answer()
         for person in self.people:
-            await person.press(message, "Join").answer()
+            shown = self.channel.messages[message.id]
+            await person.press(shown, shown.buttons[0].label).answer()
 
     async def start(self) -> None:
         await self.host.run(self.channel, "tournament start", name=self.name).answer()
 
     @property
+    def threads(self) -> list[Channel]:
+        return [each for each in self.discord.channels.values() if each.parent is self.channel]
+
+    @property
     def champions(self) -> list[Message]:
         """Each announcement of one."""
         return [each for each in self.channel.messages.values() if "champion" in each.content and each.notifies]
+
+    def named_in(self, message: Message) -> list[Person]:
+        return [each for each in self.people if f"<@{each.id}>" in message.content]
 
     async def sheet(self, name: str) -> list[dict[str, str]]:
         files = (await self.host.run(self.channel, "tournament export", name=self.name).answer()).attachments
@@ -46,20 +56,23 @@ class Entrants:
         playing: dict[Channel, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as group:
             while not self.champions:
-                for thread in self.openings.keys() - playing.keys():
-                    playing[thread] = group.create_task(self._play_match(thread))
+                for thread in self._playing.keys() - playing.keys():
+                    playing[thread] = group.create_task(self._play_at(thread))
                 await asyncio.sleep(0.1)
             for task in playing.values():
                 task.cancel()
 
     def _note_opening(self, message: Message) -> None:
-        if message.channel.parent is self.channel:
-            self.openings.setdefault(message.channel, message)
+        key = message.channel, message.content.partition("\n")[0]
+        is_opening = message.channel.parent is self.channel and key[1].startswith(f"## {self.name}, round")
+        if is_opening and key not in self.openings:
+            self.openings[key] = message
+            players = self.named_in(message)
+            self._playing[message.channel] = players, self._rng.choice(players)
 
-    async def _play_match(self, thread: Channel) -> None:
-        players = [each for each in self.people if f"<@{each.id}>" in self.openings[thread].content]
-        winner = self._rng.choice(players)
+    async def _play_at(self, thread: Channel) -> None:
         while True:
+            players, winner = self._playing[thread]
             shown = [each for each in thread.messages.values() if each.buttons and not each.ephemeral]
             with suppress(TimeoutError):
                 async with asyncio.timeout(3):

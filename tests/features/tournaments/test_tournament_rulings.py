@@ -208,12 +208,23 @@ async def test_nobody_loses_a_match_that_the_bot_may_open_no_private_thread_for(
     assert "cancelled" in event.text
 
 
-async def test_a_host_who_is_still_playing_may_drop_nobody_but_themselves(club):
+async def test_a_host_who_has_entered_may_drop_nobody_but_themselves_even_after_leaving(club):
     event = await create(club, 3, start=False, system="league")
     await event.press(club.host, "Join")
     await event.host("tournament start")
     for rival in event.players:
         assert "any other rival" in await event.host("tournament drop", player=rival)
     assert "(dropped)" not in event.text
-    for player in (club.host, club.cy):
-        assert "has been dropped" in await event.host("tournament drop", player=player)
+    await event.leave(club.host)
+    assert "any other rival" in await event.host("tournament drop", player=club.cy)
+    assert "has been dropped" in await event.host("tournament drop", player=club.host)
+    assert "any other rival" in await event.host("tournament drop", player=club.cy)
+
+
+async def test_a_host_who_has_been_knocked_out_may_drop_a_player(club):
+    event = await create(club, 3, start=False)
+    await event.press(club.host, "Join")
+    await event.host("tournament start")
+    await club.host.slash(event.table_of(club.ann).channel, "resign")
+    await club.wait(0.01)
+    assert "has been dropped" in await event.host("tournament drop", player=club.cy)

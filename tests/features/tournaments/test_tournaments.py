@@ -24,7 +24,7 @@ async def test_a_knockout_runs_from_sign_up_to_a_title_through_a_restart(club):
     assert "**Cy** is the champion" in event.text
     assert club.notified(club.last()) == [club.cy.id]
     assert "**Cy** is the champion" in said(await club.bo.click(club.last(), label="Results"))
-    assert len(club.channel.threads) == 2
+    assert len(club.channel.threads) == 1
     assert await event.results() == ["bye", "played", "played"]
     assert [row["name"] for row in await event.sheet("standings")] == ["Cy", "Ann", "Bo"]
     assert "Cup" in said(await club.ann.slash(club.channel, "stats", player=club.cy))
@@ -90,14 +90,13 @@ async def test_a_leaver_gives_walkovers_but_a_match_that_has_begun_is_played_out
 
 async def test_a_ruling_pairs_the_next_match_anew_until_that_has_begun(club):
     event = await create(club, 3)
-    semi_final = event.table_of(club.bo)
     await event.win(club.cy)
-    first_final = event.table_of(club.ann)
-    await event.host("referee award", player=club.bo, game=int((await event.sheet("matches"))[1]["game"]))
+    semi_final = int((await event.sheet("matches"))[1]["game"])
+    await event.host("referee award", player=club.bo, game=semi_final)
     assert "Ann vs Bo" in event.text
-    assert "Ready" not in str(labels_in(first_final.last))
+    assert [game["outcome"] for game in await club.games_of(club.cy)].count("abandoned") == 1
     await event.table_of(club.ann).get_ready()
-    refused = await club.host.slash(semi_final.channel, "referee award", player=club.cy)
+    refused = await club.host.slash(club.channel, "referee award", player=club.cy, game=semi_final)
     assert "next match has begun" in said(refused)
 
 
@@ -157,7 +156,8 @@ async def test_matches_wait_while_the_bot_may_not_post_and_cancelling_ends_them(
     await club.wait(61)
     assert event.table_of(club.ann)
     await event.host("tournament cancel")
-    assert (await event.results(), labels_in(event.message)) == (["unplayed"], [])
+    assert await event.results() == ["unplayed"]
+    assert labels_in(event.message) == [["Previous", "Next", "Find me", "All rounds"]]
     assert (await club.games_of(club.ann))[0]["outcome"] == "abandoned"
 
 

@@ -16,12 +16,14 @@ from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.tournaments import export, queries, replies
 from triadbot.features.tournaments.matches import TournamentMatches
-from triadbot.features.tournaments.messages import TournamentMessages
+from triadbot.features.tournaments.messages import SCORES, TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
+from triadbot.features.tournaments.tables import Tables
 from triadbot.language import tr
 from triadbot.play.agenda import Handler
+from triadbot.play.display import News
 from triadbot.play.live import LiveGame
 from triadbot.play.outbox import Listener
 from triadbot.store.results import StorageHooks
@@ -48,18 +50,25 @@ class TournamentsFeature(BotFeature):
         self.organiser = Organiser(db, clock, changes)
         self.starts = Starts(db, clock, changes)
         self.messages = TournamentMessages(parts.client, db, clock, games, languages, parts.sender)
-        self._matches = TournamentMatches(db, clock, games, matches, languages, changes, self.messages)
+        self._scores = self.messages.live_scores(parts)
+        tables = Tables(parts.client, db, clock, games)
+        self._matches = TournamentMatches(db, clock, games, matches, languages, changes, self.messages, tables)
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {
             queries.START: self.starts.by_the_clock,
             queries.MATCHES: self._matches.follow_pairings,
             queries.CALL_OFF: self._matches.call_off,
+            SCORES: self._scores.handle,
             queries.MESSAGE: self.messages.refresh,
         }
 
     def ending_listeners(self) -> Sequence[Listener]:
         return [self._matches.take_result]
+
+    async def before_board(self, game: LiveGame, news: News) -> list[str]:
+        self._scores.note(game)
+        return []
 
     async def check_ruling(self, game: LiveGame) -> None:
         with refusals_explained():

@@ -20,6 +20,7 @@ from triadbot.features.tournaments.messages import TournamentMessages
 from triadbot.features.tournaments.organiser import Changes
 from triadbot.features.tournaments.queries import NoLongerPairedError
 from triadbot.features.tournaments.records import TournamentRecord
+from triadbot.features.tournaments.tables import NoTableYetError, Tables, waiting_notices
 from triadbot.game.actions import DAY, MINUTE, Action, Ending, Kind
 from triadbot.game.formats.match import SEATS, Match
 from triadbot.game.formats.registry import MATCHES
@@ -61,27 +62,28 @@ class TournamentMatches:
     languages: Languages
     changes: Changes
     messages: TournamentMessages
+    tables: Tables
     _held_up_since: dict[int, dict[tuple[Pairing, str], int]] = field(default_factory=dict)
     """Says when each obstacle to a tournament was first met. It is not stored, so the bot's downtime never counts."""
 
     async def follow_pairings(self, item: Item) -> int | None:
-        """Brings a tournament's matches into line with its pairings, and tries again in a minute if one can't open."""
+        """Opens and ends a tournament's matches as its pairings demand, then prepares the next round's tables."""
         # A deletion changes what is stored without moving the tournament on.
         await self.changes.to_state(int(item.key), lambda state: state)
         record = await self.changes.load(int(item.key))
         pending = record.state.pending if record.state.stage is Stage.RUNNING else []
         for pairing in pending:
             await self._follow(record, pairing)
-        obstacles = await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
-        now, before, since = self.clock.now(), self._held_up_since.pop(record.id, {}), {}
-        for pairing, error in obstacles.items():
-            key = pairing, str(error)
-            since[key] = before.get(key, now)
-            await self._hold_up(record, pairing, error, now - since[key])
-        if not obstacles:
-            return None
-        self._held_up_since[record.id] = since
-        return now + MINUTE
+        with self.languages.in_channel(record.place.guild_id):
+            await self.tables.find_lost(record)
+            obstacles = await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
+            waiting = {pairing: why.comes_at for pairing, why in obstacles.items() if isinstance(why, NoTableYetError)}
+            held_up = {pairing: why for pairing, why in obstacles.items() if pairing not in waiting}
+            await self._hold_up_all(record, held_up)
+            if waiting:
+                await self.messages.announce(record.id, *waiting_notices(record, waiting))
+            tables_due_at = min(waiting.values()) if waiting else await self.tables.prepare(record)
+        return min(filter(None, [tables_due_at, self.clock.now() + MINUTE if held_up else None]), default=None)
 
     async def take_result(self, game: LiveGame) -> None:
         """Takes a match's result into its tournament, when the match ends and after each ruling on it."""
@@ -115,15 +117,23 @@ class TournamentMatches:
 
     async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> dict[Pairing, Exception]:
         """Opens the pairings' matches together, and returns the reason for each one that could not open."""
-        with self.languages.in_channel(record.place.guild_id):
-            errors = await asyncio.gather(*(self._open(record, each) for each in pairings), return_exceptions=True)
+        errors = await asyncio.gather(*(self._open(record, each) for each in pairings), return_exceptions=True)
         obstacles: dict[Pairing, Exception] = {}
         for pairing, error in zip(pairings, errors, strict=True):
-            if isinstance(error, GoneError | PlayerError):
+            if isinstance(error, GoneError | PlayerError | NoTableYetError):
                 obstacles[pairing] = error
             elif error:
                 raise error
         return obstacles
+
+    async def _hold_up_all(self, record: TournamentRecord, obstacles: dict[Pairing, Exception]) -> None:
+        now, before, since = self.clock.now(), self._held_up_since.pop(record.id, {}), {}
+        for pairing, error in obstacles.items():
+            key = pairing, str(error)
+            since[key] = before.get(key, now)
+            await self._hold_up(record, pairing, error, now - since[key])
+        if since:
+            self._held_up_since[record.id] = since
 
     async def _hold_up(self, record: TournamentRecord, pairing: Pairing, why: Exception, waited: int) -> None:
         """Tells the host why a match can't open, or gives up on it if it has waited long enough."""
@@ -144,12 +154,10 @@ class TournamentMatches:
         people = map(record.state.entrant, pairing.seeds)
         players = [Player(each.user_id, each.name, username=each.username) for each in people]
         fixture, stored = await self.matches.fixture(_terms(record, pairing), players), record.pairings[pairing.key]
-        if stored.channel_id:
-            venue = Venue(replace(record.place, channel_id=stored.channel_id), first_post_id=stored.message_id)
-        else:
-            venue = await self.matches.venue(fixture, record.place)
-            stored = replace(stored, channel_id=venue.place.channel_id, message_id=venue.first_post_id)
-            await self.db.write(records.note_venue, stored)
+        if not (channel_id := stored.channel_id):
+            channel_id = await self.tables.seat(record, pairing, players)
+            await self.db.write(records.note_venue, stored.id, channel_id)
+        venue = Venue(replace(record.place, channel_id=channel_id), first_post_id=stored.message_id)
         link = partial(queries.link, pairing_id=stored.id, now=self.clock.now())
         with suppress(NoLongerPairedError):
             await self.matches.open(fixture, venue, link=link)

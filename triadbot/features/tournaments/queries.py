@@ -10,7 +10,7 @@ from sqlalchemy import Connection, exists, select, update
 
 from triadbot.features.matches.tables import ratings
 from triadbot.features.tournaments import records
-from triadbot.features.tournaments.records import TournamentRecord, entrants, pairings, tournaments
+from triadbot.features.tournaments.records import TournamentRecord, entrants, pairings, tournament_tables, tournaments
 from triadbot.game.ratings import Rating
 from triadbot.game.tournaments.entries import CHECK_IN
 from triadbot.game.tournaments.state import BEFORE_THE_START, LIVE, PairingResult, Stage
@@ -107,6 +107,9 @@ def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
     linked = waiting.where(running, ~deleted).values(game_id=game_id).returning(pairings.c.tournament_id)
     if (tournament_id := db.scalar(linked)) is None:
         raise NoLongerPairedError
+    db.execute(
+        update(tournament_tables).filter_by(tournament_id=tournament_id, pairing_id=pairing_id).values(used=True)
+    )
     wake(db, tournament_id, now)
 
 
@@ -120,9 +123,9 @@ def abandon(db: Connection, game_id: int, now: int) -> None:
 
 
 def wake(db: Connection, tournament_id: int, now: int) -> None:
-    """Asks the agenda to bring a tournament's matches and message into line with what is stored."""
-    guild_id, stage = db.execute(select(tournaments.c.guild_id, tournaments.c.stage).filter_by(id=tournament_id)).one()
-    for kind in (MATCHES, MESSAGE) if stage == Stage.RUNNING else (MESSAGE,):
+    """Asks the agenda to bring a tournament's matches, tables and message into line with what is stored."""
+    guild_id = db.execute(select(tournaments.c.guild_id).filter_by(id=tournament_id)).scalar_one()
+    for kind in (MATCHES, MESSAGE):
         agenda.put_again(db, Item(kind, str(tournament_id), now, guild_id))
 
 

@@ -91,8 +91,9 @@ pairings = Table(
     Column("favoured", Integer),
     Column("dealt", Boolean, nullable=False),
     Column("game_id", BigInteger, ForeignKey("games.id", ondelete="SET NULL")),
-    # The thread, and in a forum its first post, are stored before the match, so that a crash makes no second thread.
+    # The place is stored before the match, so that after a crash the match opens in the same place.
     Column("channel_id", BigInteger),
+    # A released version made a forum post for each match. This is its first message, which announced the match.
     Column("message_id", BigInteger),
     Column("void_game_id", BigInteger),
     Index("pairings_by_place", "tournament_id", "round", "number", unique=True),
@@ -100,6 +101,22 @@ pairings = Table(
     Index("pairings_by_void_game", "void_game_id"),
     # A match that waits for a thread knows its pairing by this id, so it is never used again.
     sqlite_autoincrement=True,
+)
+
+# The columns are described in `tables.MatchTable`.
+tournament_tables = Table(
+    "tournament_tables",
+    metadata,
+    Column("tournament_id", BigInteger, ForeignKey("tournaments.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("parent_id", BigInteger, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("asked_at", BigInteger, nullable=False),
+    Column("comes_at", BigInteger),
+    Column("thread_id", BigInteger),
+    Column("pairing_id", BigInteger),
+    Column("used", Boolean, nullable=False),
 )
 
 
@@ -197,7 +214,7 @@ def _save_entrants(db: Connection, tournament_id: int, before: Tournament, after
 
 
 def _save_pairings(db: Connection, before: TournamentRecord, after: Tournament) -> None:
-    # A match that is to be played again gets a new row, and with it a new thread.
+    # A match that is to be played again gets a new row, and with it another table.
     old, new = (
         {(each.key, each.seeds, each.game_id): each for each in state.pairings} for state in (before.state, after)
     )
@@ -215,9 +232,8 @@ def _pairing_values(pairing: Pairing) -> dict[str, object]:
     return {each.name: getattr(pairing, each.name) for each in fields(pairing)} | {"result": pairing.result.value}
 
 
-def note_venue(db: Connection, pairing: PairingRecord) -> None:
-    place = {"channel_id": pairing.channel_id, "message_id": pairing.message_id}
-    db.execute(update(pairings).filter_by(id=pairing.id).values(place))
+def note_venue(db: Connection, pairing_id: int, channel_id: int) -> None:
+    db.execute(update(pairings).filter_by(id=pairing_id).values(channel_id=channel_id))
 
 
 def note_message(db: Connection, tournament_id: int, message_id: int) -> None:

@@ -70,13 +70,14 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
 def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
     """Removes an entrant on a host's order, even one who has left already.
 
-    A dropped player ranks last, so after the start a host who is still playing may drop only themselves.
+    A dropped player ranks last, so after the start a host who has entered may drop only themselves, until they are
+    knocked out. Leaving does not lift that, since a leaver keeps their points and can come back.
     """
     _check_live(tournament)
     seed, host = tournament.seed_of(user_id), tournament.seed_of(host_id)
     if not seed or tournament.entrant(seed).status is Status.DROPPED:
         raise TournamentRefusedError(TournamentRefusal.NOT_IN)
-    competes = host in tournament.still_in and host not in knocked_out(tournament)
+    competes = host is not None and host not in knocked_out(tournament)
     is_opponent = any(seed in each.seeds and each.opponent_of(seed) == host for each in tournament.pending)
     if is_opponent or (tournament.stage is Stage.RUNNING and competes and seed != host):
         raise TournamentRefusedError(TournamentRefusal.OWN_RIVAL)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from triadbot.game.tournaments.entries import with_status
 from triadbot.game.tournaments.state import (
+    BEFORE_THE_START,
     Pair,
     Pairing,
     PairingResult,
@@ -17,7 +18,7 @@ from triadbot.game.tournaments.state import (
     TournamentRefusal,
     TournamentRefusedError,
 )
-from triadbot.game.tournaments.systems import SYSTEMS, goes_on, later_pairings
+from triadbot.game.tournaments.systems import SYSTEMS, first_round, goes_on, later_pairings
 
 _NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 
@@ -72,6 +73,19 @@ def missed_matches(tournament: Tournament) -> dict[int, Pairing]:
     """Returns, for each seed who is withdrawn from a Swiss, the match that they missed."""
     latest = {seed: pairing for pairing in tournament.pairings for seed in pairing.seeds}
     return {seed: each for seed, each in latest.items() if tournament.entrant(seed).status is Status.WITHDRAWN}
+
+
+def matches_ahead(tournament: Tournament) -> int:
+    """Returns the most matches that the next round can have, if nobody else joins."""
+    players, is_knockout = len(tournament.still_in), tournament.system is System.KNOCKOUT
+    if tournament.stage in BEFORE_THE_START:
+        if is_knockout and players > 1:
+            return sum(second is not None for _, second in first_round(players))
+        return players // 2
+    rounds_left = (tournament.rounds or 0) - tournament.round
+    if tournament.stage is not Stage.RUNNING or not rounds_left:
+        return 0
+    return 1 << (rounds_left - 1) if is_knockout else players // 2
 
 
 def _has_begun(pairing: Pairing) -> bool:
