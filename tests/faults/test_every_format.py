@@ -5,7 +5,6 @@ import re
 from itertools import cycle
 
 from tests.rig.chat import CHAT
-from tests.rig.playing import shown_at
 from tests.rig.reading import haps_in, is_in_play
 from triadbot.game.formats.races import RACE, RACE_RUN, RUSH
 from triadbot.game.formats.registry import FORMATS
@@ -30,7 +29,7 @@ class Game:
     @property
     def board(self):
         own = (each for each in self.channel.messages.values() if each.author.bot)
-        return max((each for each in own if any(sign in each.content for sign in self.signs)), key=shown_at)
+        return max((each for each in own if any(sign in each.content for sign in self.signs)), key=lambda each: each.id)
 
     @property
     def is_over(self):
