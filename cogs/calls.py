@@ -12,7 +12,7 @@ from triadbot.chat.bot import TriadBot
 from triadbot.chat.calls import CallTaker
 from triadbot.chat.causes import explain
 from triadbot.chat.cog import any_chat, on_route
-from triadbot.chat.examples import cards_in_words, own_copy, visible_grids
+from triadbot.chat.examples import cards_in_words, own_copy
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.keypad import Keypad
 from triadbot.chat.typed import TypedCalls
@@ -182,7 +182,7 @@ class GridCommands(commands.Cog):
                 raise no_game()
             await interaction.say(own_copy(game, MARKED if marks else await self.looks.wanted_by(interaction.user_id)))
             return
-        if cards := cards_in_words(visible_grids(game)):
+        if cards := cards_in_words(game):
             # The board is this command's response, so it goes first.
             await interaction.responded()
             await interaction.say(cards)

@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import any_chat, choices, on_route
+from triadbot.chat.cog import any_chat, on_route
 from triadbot.chat.ids import time_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import may_watch
@@ -22,8 +22,10 @@ from triadbot.features.coach.review_page import review_page
 from triadbot.features.coach.stats_page import head_to_head, stats_page
 from triadbot.features.daily.presenter import review_waits
 from triadbot.features.daily.runs import todays_number
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.tournaments import TournamentsFeature
-from triadbot.game.cards import Deck
+from triadbot.game.cards import USUAL_CARDS, DeckChoice
 from triadbot.game.coach import HapKind, weak_kind
 from triadbot.game.formats.registry import MATCHES
 from triadbot.language import tr
@@ -33,6 +35,7 @@ from triadbot.play.settings import Calendars, Looks
 
 @dataclass(eq=False)
 class CoachCommands(commands.Cog):
+    decks: Decks
     calendars: Calendars
     looks: Looks
     lobby: Lobby
@@ -58,9 +61,10 @@ class CoachCommands(commands.Cog):
     @any_chat
     @app_commands.command(description="Ten timed questions: which card completes the Hap?")
     @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.choices(deck=choices(Deck))
-    async def drill(self, raw: discord.Interaction, deck: str = "classic") -> None:
-        await self.start_drill(Interaction.of(raw), deck)
+    @app_commands.autocomplete(deck=deck_choices)
+    async def drill(self, raw: discord.Interaction, deck: str | None = None) -> None:
+        interaction = Interaction.of(raw)
+        await self._start_drill(interaction, await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS)
 
     @any_chat
     @app_commands.command(description="Games, bests, ratings, and speed by kind of Hap")
@@ -89,19 +93,25 @@ class CoachCommands(commands.Cog):
         await interaction.update(await self._review(interaction, int(game_id), int(page)))
 
     @on_route("drill")
-    async def start_drill(self, interaction: Interaction, deck: str, differing: str = "") -> None:
+    async def press_drill(self, interaction: Interaction, deck: str, differing: str = "") -> None:
+        await self._start_drill(interaction, await self.decks.on_button(deck), differing)
+
+    async def _start_drill(self, interaction: Interaction, choice: DeckChoice, differing: str = "") -> None:
         """Starts a drill on the kind of Hap whose cards differ in these features, or else on the weakest kind."""
         coach, lobby = self.coach, self.lobby
         lobby.new_games.spend(interaction.user_id)
-        weak = HapKind(Deck(deck), tuple(differing.split(","))) if differing else None
-        weak = weak or weak_kind(await coach.form(interaction.user_id), Deck(deck))
-        look = await self.looks.wanted_by(interaction.user_id)
-        await interaction.say(drill_page(Drill(Deck(deck), weak, lobby.rng.getrandbits(32), look)))
+        weak = HapKind(choice.deck, tuple(differing.split(","))) if differing else None
+        weak = weak or weak_kind(await coach.form(interaction.user_id), choice.deck)
+        await self.decks.keep(choice.own)
+        look = await self.looks.wanted_by(interaction.user_id, await self.decks.design_of(choice.own))
+        await interaction.say(drill_page(Drill(choice, weak, lobby.rng.getrandbits(32), look)))
 
     @on_route("pick")
     async def pick(self, interaction: Interaction, number: str, *words: str) -> None:
         shown_at = time_of(interaction.pressed.id) if interaction.pressed else interaction.at
-        await interaction.update(after_pick(Drill.read(words), int(number), interaction.at - shown_at))
+        choice = await self.decks.on_button(words[0])
+        drill = Drill.read(words, choice, await self.decks.design_of(choice.own))
+        await interaction.update(after_pick(drill, int(number), interaction.at - shown_at))
 
     async def _review(self, interaction: Interaction, game_id: int, page: int) -> Post:
         coach = self.coach
@@ -125,4 +135,6 @@ def _why_held_back(day: int | None) -> str:
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     coach, tournaments = Coach(parts.db, parts.clock), parts.feature(TournamentsFeature)
-    await bot.add_cogs(CoachCommands(parts.calendars, parts.looks, parts.lobby, coach, tournaments))
+    await bot.add_cogs(
+        CoachCommands(parts.feature(DecksFeature).decks, parts.calendars, parts.looks, parts.lobby, coach, tournaments)
+    )

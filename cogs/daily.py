@@ -24,6 +24,7 @@ from triadbot.features.daily.setup import DailySetup, check_champion_role
 from triadbot.features.daily.tables import ResultsShown
 from triadbot.features.help.lesson import before_a_first_daily
 from triadbot.features.solo import SoloFeature
+from triadbot.game.cards import DeckChoice
 from triadbot.game.daily import day_at
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import DAILY, PRACTICE, past_daily_rules
@@ -100,7 +101,7 @@ class DailyCommands(commands.Cog):
         check_can_play(interaction.raw)
         grid = await self.runs.closed_grid(day, today, self.clock.now())
         rules = past_daily_rules(day)
-        await self.solo.practice(interaction.player, interaction.place, grid.deck, interaction, grid, rules)
+        await self.solo.practice(interaction.player, interaction.place, DeckChoice(grid.deck), interaction, grid, rules)
         self._note_asking(interaction, PRACTICE)
 
     async def _play(self, interaction: Interaction, today: int) -> None:

@@ -12,10 +12,11 @@ from triadbot.chat.bot import TriadBot
 from triadbot.chat.cog import choices, from_a_referee
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.words import lines, plain
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules, all_sets, one_set
 from triadbot.features.matches.options import rules_choices
-from triadbot.game.cards import Deck
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.house import BUILT_IN, After, House, Tie
 from triadbot.game.formats.show import FINALE, SHOW
@@ -36,6 +37,7 @@ _TIES = [
 
 @dataclass(eq=False)
 class HouseRulesCommands(commands.Cog):
+    decks: Decks
     house_rules: HouseRules
 
     # Anyone may use `show`, and Discord can restrict only a whole group.
@@ -56,7 +58,8 @@ class HouseRulesCommands(commands.Cog):
         passes="Passes in a row that end a round: 2 to 20",
         tie="What happens if the scores are equal after the last round",
     )
-    @app_commands.choices(base=_BASES, deck=choices(Deck), after=_AFTER, tie=_TIES)
+    @app_commands.choices(base=_BASES, after=_AFTER, tie=_TIES)
+    @app_commands.autocomplete(deck=deck_choices)
     async def save(
         self,
         raw: discord.Interaction,
@@ -76,7 +79,7 @@ class HouseRulesCommands(commands.Cog):
         interaction = from_a_referee(raw)
         house = House(
             base=base,
-            deck=Deck(deck) if deck else None,
+            deck=await self.decks.chosen(interaction.place.guild_id, deck),
             rounds=rounds,
             seconds=seconds,
             naming=naming,
@@ -112,4 +115,6 @@ class HouseRulesCommands(commands.Cog):
 
 
 async def setup(bot: TriadBot) -> None:
-    await bot.add_cogs(HouseRulesCommands(bot.parts.feature(MatchesFeature).house_rules))
+    await bot.add_cogs(
+        HouseRulesCommands(bot.parts.feature(DecksFeature).decks, bot.parts.feature(MatchesFeature).house_rules)
+    )

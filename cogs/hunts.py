@@ -9,10 +9,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import choices, on_route
+from triadbot.chat.cog import on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
-from triadbot.game.cards import Deck
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
+from triadbot.game.cards import USUAL_CARDS, DeckChoice
 from triadbot.game.formats.hunt import HUNT
 from triadbot.language import tr
 from triadbot.play.games import Games
@@ -22,6 +24,7 @@ from triadbot.play.routing import CallRouter
 
 @dataclass(eq=False)
 class HuntCommands(commands.Cog):
+    decks: Decks
     games: Games
     lobby: Lobby
     router: CallRouter
@@ -30,11 +33,11 @@ class HuntCommands(commands.Cog):
         description="A game for the whole channel: whoever finds a matching set of three first scores"
     )
     @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.choices(deck=choices(Deck))
+    @app_commands.autocomplete(deck=deck_choices)
     async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
         open_hunts = self.games.live.in_channel(interaction.place.channel_id, HUNT)
-        await self.new_hunt(interaction, deck or Deck.CLASSIC)
+        await self._open(interaction, await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS)
         if deck and open_hunts and not open_hunts[0].state.ending:
             await open_hunts[0].told()
             await interaction.say(
@@ -46,12 +49,15 @@ class HuntCommands(commands.Cog):
 
     @on_route("hunt")
     async def new_hunt(self, interaction: Interaction, deck: str) -> None:
+        await self._open(interaction, await self.decks.on_button(deck))
+
+    async def _open(self, interaction: Interaction, choice: DeckChoice) -> None:
         check_can_play(interaction.raw)
-        await self.lobby.open_game(HUNT, interaction.user_id, interaction.place, Deck(deck), interaction)
+        await self.lobby.open_game(HUNT, interaction.user_id, interaction.place, choice, interaction)
         for hunt in self.games.live.in_channel(interaction.place.channel_id, HUNT):
             self.router.note_asking(hunt, interaction.user_id, interaction.at, interaction.raw.id)
 
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(HuntCommands(parts.games, parts.lobby, parts.router))
+    await bot.add_cogs(HuntCommands(parts.feature(DecksFeature).decks, parts.games, parts.lobby, parts.router))

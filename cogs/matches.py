@@ -16,6 +16,8 @@ from triadbot.chat.lookups import check_can_join
 from triadbot.chat.post import Post
 from triadbot.chat.times import zone_choices
 from triadbot.errors import PlayerError
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.deathmatch import Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
@@ -40,6 +42,7 @@ _LEVELS = [
 
 @dataclass(eq=False)
 class MatchCommands(commands.Cog):
+    decks: Decks
     challenge_settings: ChallengeSettings
     calendars: Calendars
     router: CallRouter
@@ -55,9 +58,10 @@ class MatchCommands(commands.Cog):
         format_="The kind of match: show rules unless you choose. /help explains each",
         quick="A shorter match, of three rounds",
         rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
+        deck="Which set of cards: the format's own unless you choose",
     )
     @app_commands.choices(level=_LEVELS, format_=choices([SHOW, FINALE]))
-    @app_commands.autocomplete(rules=rules_choices)
+    @app_commands.autocomplete(deck=deck_choices, rules=rules_choices)
     async def play(
         self,
         raw: discord.Interaction,
@@ -65,8 +69,9 @@ class MatchCommands(commands.Cog):
         format_: str | None = None,
         quick: bool = False,
         rules: str | None = None,
+        deck: str | None = None,
     ) -> None:
-        await self._play(Interaction.of(raw), format_, level, quick, rules)
+        await self._play(Interaction.of(raw), format_, level, quick, rules, deck)
 
     @any_chat
     @app_commands.command(description="Challenge someone, or anyone, to a match")
@@ -80,9 +85,10 @@ class MatchCommands(commands.Cog):
         rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
         at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
         timezone="The time zone of that time, if it is not your own",
+        deck="Which set of cards: the format's own unless you choose",
     )
     @app_commands.choices(format_=choices([SHOW, FINALE, DEATHMATCH]))
-    @app_commands.autocomplete(rules=rules_choices, timezone=zone_choices)
+    @app_commands.autocomplete(deck=deck_choices, rules=rules_choices, timezone=zone_choices)
     async def challenge(
         self,
         raw: discord.Interaction,
@@ -94,12 +100,16 @@ class MatchCommands(commands.Cog):
         rules: str | None = None,
         at: str | None = None,
         timezone: str | None = None,
+        deck: str | None = None,
     ) -> None:
         interaction = Interaction.of(raw)
         if opponent and not interaction.place.is_dm:
             await check_can_join(interaction, opponent)
+        choice = await self.decks.chosen(interaction.place.guild_id, deck)
         options = MatchOptions(
-            await self.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds)
+            await self.house_rules.terms(
+                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, deck=choice
+            )
         )
         options.take_prep(prep)
         zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
@@ -139,14 +149,22 @@ class MatchCommands(commands.Cog):
         await self.matchmaker.rematch(interaction, game)
 
     async def _play(
-        self, interaction: Interaction, format_: str | None, level: str, quick: bool, rules: str | None = None
+        self,
+        interaction: Interaction,
+        format_: str | None,
+        level: str,
+        quick: bool,
+        rules: str | None = None,
+        deck: str | None = None,
     ) -> None:
-        terms = await self.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick)
+        choice = await self.decks.chosen(interaction.place.guild_id, deck)
+        terms = await self.house_rules.terms(interaction.place.guild_id, format_, rules=rules, quick=quick, deck=choice)
         await self.matchmaker.play_the_ai(interaction, terms, level)
 
 
 @dataclass(eq=False)
 class HostingCommands(commands.Cog):
+    decks: Decks
     calendars: Calendars
     house_rules: HouseRules
     matchmaker: Matchmaker
@@ -166,9 +184,10 @@ class HostingCommands(commands.Cog):
         grace="Minutes that a player may be late before they lose without playing. Usually 15",
         grids="Your own grids, as codes. They are dealt in order",
         file="Your own grids, as a text file with one card a line",
+        deck="Which set of cards: the format's own unless you choose",
     )
     @app_commands.choices(format_=choices([DEATHMATCH, SHOW, FINALE]))
-    @app_commands.autocomplete(rules=rules_choices, timezone=zone_choices)
+    @app_commands.autocomplete(deck=deck_choices, rules=rules_choices, timezone=zone_choices)
     async def start(
         self,
         raw: discord.Interaction,
@@ -184,6 +203,7 @@ class HostingCommands(commands.Cog):
         grace: app_commands.Range[int, 1, 1440] | None = None,
         grids: str | None = None,
         file: discord.Attachment | None = None,
+        deck: str | None = None,
     ) -> None:
         interaction, people = from_a_referee(raw), [first, second]
         if interaction.user_id in (first.id, second.id):
@@ -192,15 +212,22 @@ class HostingCommands(commands.Cog):
             raise PlayerError(tr("A match needs two different people."))
         for person in people:
             await check_can_join(interaction, person)
+        choice = await self.decks.chosen(interaction.place.guild_id, deck)
         options = MatchOptions(
             await self.house_rules.terms(
-                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, usual=DEATHMATCH
+                interaction.place.guild_id,
+                format_,
+                rules=rules,
+                quick=quick,
+                seconds=seconds,
+                deck=choice,
+                usual=DEATHMATCH,
             )
         )
         options.take_prep(prep)
         zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
         options.take_time(at, timezone, zone, interaction.at, grace)
-        await options.take_grids(grids, file)
+        await options.take_grids(grids, file, await self.decks.design_of(options.terms.rules.own_deck))
         if options.starts_at:
             await self.matchmaker.appoint(interaction, options.terms, people, options.starts_at, options.note)
         else:
@@ -235,10 +262,18 @@ class DeathMatchEvents(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     calendars, router, matches = bot.parts.calendars, bot.parts.router, bot.parts.feature(MatchesFeature)
-    add_to_referee(bot, HostingCommands(calendars, matches.house_rules, matches.matchmaker))
+    add_to_referee(
+        bot, HostingCommands(bot.parts.feature(DecksFeature).decks, calendars, matches.house_rules, matches.matchmaker)
+    )
     await bot.add_cogs(
         MatchCommands(
-            matches.challenge_settings, calendars, router, matches.appointments, matches.house_rules, matches.matchmaker
+            bot.parts.feature(DecksFeature).decks,
+            matches.challenge_settings,
+            calendars,
+            router,
+            matches.appointments,
+            matches.house_rules,
+            matches.matchmaker,
         ),
         DeathMatchEvents(bot, router, matches.list_form, matches.edits),
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 from discord import app_commands
@@ -17,12 +17,15 @@ from triadbot.chat.cog import add_to_referee, from_a_referee, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.answers import answer_form, receipt, which_puzzle
 from triadbot.features.puzzles.entering import Puzzles, check_entrant, no_puzzle, open_to
 from triadbot.features.puzzles.presenter import hosts_copy
 from triadbot.game.actions import HOUR, Ending, Refusal
 from triadbot.game.calls import read_entries
+from triadbot.game.cards import USUAL_CARDS
 from triadbot.game.formats.puzzle import MOST_GRIDS, PUZZLE, Puzzle
 from triadbot.game.formats.state import Hosting
 from triadbot.game.grid import Grid
@@ -35,16 +38,24 @@ from triadbot.play.lobby import Lobby
 
 @dataclass(eq=False)
 class PuzzleCommands(commands.Cog):
+    decks: Decks
     games: Games
     lobby: Lobby
     calls: CallTaker
     puzzles: Puzzles
 
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
-    async def puzzle(self, raw: discord.Interaction) -> None:
+    @app_commands.describe(deck="Which set of cards: classic unless you choose")
+    @app_commands.autocomplete(deck=deck_choices)
+    async def puzzle(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
         check_can_play(raw)
-        await self.lobby.open_game(PUZZLE, interaction.user_id, interaction.place, PUZZLE.deck, interaction)
+        choice = await self.decks.chosen(interaction.place.guild_id, deck)
+        already = self.puzzles.open_in(interaction.place)
+        await self.lobby.open_game(PUZZLE, interaction.user_id, interaction.place, choice or USUAL_CARDS, interaction)
+        if choice and already and not already.state.ending:
+            await already.told()
+            await interaction.say(tr("This channel's puzzle is still open, so `deck` does not apply."))
 
     @app_commands.command(name="answer", description="Your private answers for one grid of a puzzle")
     @app_commands.describe(
@@ -126,6 +137,7 @@ def _still_open(game: LiveGame | None) -> tuple[LiveGame, Puzzle]:
 
 @dataclass(eq=False)
 class PuzzleHostingCommands(commands.Cog):
+    decks: Decks
     puzzles: Puzzles
 
     @app_commands.command(description="Post a puzzle of your own in this channel")
@@ -136,7 +148,9 @@ class PuzzleHostingCommands(commands.Cog):
         penalty="Points lost for a wrong Hap: 1 unless you choose",
         role="Only holders of this role may answer",
         title="Its heading, such as Week 3",
+        deck="Which set of cards: classic unless you choose",
     )
+    @app_commands.autocomplete(deck=deck_choices)
     async def puzzle(
         self,
         raw: discord.Interaction,
@@ -146,14 +160,18 @@ class PuzzleHostingCommands(commands.Cog):
         penalty: app_commands.Range[int, 0, 10] | None = None,
         role: discord.Role | None = None,
         title: app_commands.Range[str, 1, 80] | None = None,
+        deck: str | None = None,
     ) -> None:
         interaction = from_a_referee(raw)
         check_can_play(raw)
-        _check_fit(chosen := await hosts_grids(grids, file))
+        choice = await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS
+        _check_fit(chosen := await hosts_grids(grids, file, await self.decks.design_of(choice.own)))
+        if deck and chosen and chosen[0].deck is not choice.deck:
+            raise PlayerError(tr("Those grids are not from that `deck`. Leave it out, and they bring their own."))
         hosting = Hosting(" ".join((title or "").split()), role.id if role and not role.is_default() else None)
-        rules = PUZZLE.usual.hosted(hosting, hours and hours * HOUR, penalty)
+        rules = replace(PUZZLE.usual.hosted(hosting, hours and hours * HOUR, penalty), own_deck=choice.own)
         # The puzzle is posted as its own message, since anyone can read the options behind a public response.
-        game = await self.puzzles.host(interaction.player, rules, chosen, interaction.place)
+        game = await self.puzzles.host(interaction.player, rules, chosen, choice.deck, interaction.place)
         if isinstance(game.state, Puzzle):
             await interaction.say(hosts_copy(game.record, game.state, game.look))
         await game.told()
@@ -180,5 +198,7 @@ def _check_fit(grids: Sequence[Grid]) -> None:
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     puzzles = parts.feature(PuzzlesFeature).puzzles
-    await bot.add_cogs(PuzzleCommands(parts.games, parts.lobby, parts.calls, puzzles))
-    add_to_referee(bot, PuzzleHostingCommands(puzzles))
+    await bot.add_cogs(
+        PuzzleCommands(parts.feature(DecksFeature).decks, parts.games, parts.lobby, parts.calls, puzzles)
+    )
+    add_to_referee(bot, PuzzleHostingCommands(parts.feature(DecksFeature).decks, puzzles))

@@ -10,17 +10,19 @@ from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
 from triadbot.chat.causes import hosts_grids
-from triadbot.chat.cog import add_to_referee, any_chat, choices, from_a_referee, on_route
+from triadbot.chat.cog import add_to_referee, any_chat, from_a_referee, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
 from triadbot.chat.times import read_at, zone_choices
 from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.races import RacesFeature
 from triadbot.features.races.options import grids_for, named_players
 from triadbot.features.races.organiser import Races
 from triadbot.game.actions import HOUR, SECOND, Ending
-from triadbot.game.cards import Deck
+from triadbot.game.cards import USUAL_CARDS
 from triadbot.game.formats.races import MOST_GRIDS, RACE
 from triadbot.language import tr
 from triadbot.play.lobby import Lobby
@@ -32,15 +34,17 @@ MOST_PENALTY_SECONDS = 300
 
 @dataclass(eq=False)
 class RaceCommands(commands.Cog):
+    decks: Decks
     lobby: Lobby
     races: Races
 
     @app_commands.command(description="Score as many points as you can in three minutes, on a board that only you see")
     @any_chat
     @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.choices(deck=choices(Deck))
-    async def rush(self, raw: discord.Interaction, deck: str = "classic") -> None:
-        await self.start_rush(Interaction.of(raw), deck)
+    @app_commands.autocomplete(deck=deck_choices)
+    async def rush(self, raw: discord.Interaction, deck: str | None = None) -> None:
+        interaction = Interaction.of(raw)
+        await self.races.rush(interaction, await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS)
 
     @app_commands.command(description="Post a race: everyone plays the same grids, each in their own time")
     @any_chat
@@ -50,7 +54,7 @@ class RaceCommands(commands.Cog):
         hours="How many hours it stays open. It is 15 minutes unless you choose",
         players="Mention people to keep the race to them and you",
     )
-    @app_commands.choices(deck=choices(Deck))
+    @app_commands.autocomplete(deck=deck_choices)
     async def race(
         self,
         raw: discord.Interaction,
@@ -66,15 +70,18 @@ class RaceCommands(commands.Cog):
             raise PlayerError(tr("Nobody else can see this chat. Post the race where your `players` are."))
         await self.races.check_invitations(others)
         named = [interaction.player, *others] if players or interaction.place.is_dm else []
-        rules = replace(RACE.usual, open_for=hours * HOUR) if hours else RACE.usual
-        game = await self.races.post(interaction, rules, grids_for([], count, deck, self.lobby.rng), named, interaction)
+        choice = await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS
+        rules = replace(RACE.usual, open_for=hours * HOUR if hours else RACE.usual.open_for, own_deck=choice.own)
+        game = await self.races.post(
+            interaction, rules, grids_for([], count, choice, self.lobby.rng), named, interaction
+        )
         await game.told()
         if interaction.forced_private:
             await interaction.say(tr("Discord shows my replies here only to you, so nobody else can join this race."))
 
     @on_route("rush")
     async def start_rush(self, interaction: Interaction, deck: str) -> None:
-        await self.races.rush(interaction, Deck(deck))
+        await self.races.rush(interaction, await self.decks.on_button(deck))
 
     @on_route("race")
     async def press_start(self, interaction: Interaction, race_id: str) -> None:
@@ -83,6 +90,7 @@ class RaceCommands(commands.Cog):
 
 @dataclass(eq=False)
 class RaceHostingCommands(commands.Cog):
+    decks: Decks
     calendars: Calendars
     lobby: Lobby
     races: Races
@@ -103,8 +111,7 @@ class RaceHostingCommands(commands.Cog):
         early="Seconds added for a Gyul while a Hap is left: 30 unless you choose",
         sealed="True hides everyone's times until the close",
     )
-    @app_commands.choices(deck=choices(Deck))
-    @app_commands.autocomplete(timezone=zone_choices)
+    @app_commands.autocomplete(deck=deck_choices, timezone=zone_choices)
     async def race(
         self,
         raw: discord.Interaction,
@@ -126,7 +133,9 @@ class RaceHostingCommands(commands.Cog):
         check_can_play(raw)
         if timezone and not at:
             raise PlayerError(tr("`timezone` is the zone of `at`, so give `at` too, or leave both out."))
-        named, given = named_players(raw, players), await hosts_grids(grids, file)
+        choice = await self.decks.chosen(interaction.place.guild_id, deck)
+        own = choice.own if choice else None
+        named, given = named_players(raw, players), await hosts_grids(grids, file, await self.decks.design_of(own))
         if given and any(each.user_id == interaction.user_id for each in named):
             raise PlayerError(tr("You have seen this race's grids, so you can't enter it."))
         zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
@@ -140,8 +149,9 @@ class RaceHostingCommands(commands.Cog):
             title=" ".join((title or "").split()),
             role_id=role.id if role and not role.is_default() else None,
             sealed=sealed,
+            own_deck=own,
         )
-        dealt = grids_for(given, count, deck, self.lobby.rng)
+        dealt = grids_for(given, count, choice, self.lobby.rng)
         # The race is posted as its own message, since anyone can read the options behind a public response.
         game = await self.races.post(interaction, rules, dealt, named, None, supplied=bool(given))
         await interaction.say(
@@ -159,5 +169,5 @@ class RaceHostingCommands(commands.Cog):
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     races = parts.feature(RacesFeature).races
-    await bot.add_cogs(RaceCommands(parts.lobby, races))
-    add_to_referee(bot, RaceHostingCommands(parts.calendars, parts.lobby, races))
+    await bot.add_cogs(RaceCommands(parts.feature(DecksFeature).decks, parts.lobby, races))
+    add_to_referee(bot, RaceHostingCommands(parts.feature(DecksFeature).decks, parts.calendars, parts.lobby, races))

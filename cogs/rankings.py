@@ -9,17 +9,19 @@ from discord import app_commands
 from discord.ext import commands
 
 from triadbot.chat.bot import TriadBot
-from triadbot.chat.cog import add_to_setup, choices, from_an_admin, on_route
+from triadbot.chat.cog import add_to_setup, from_an_admin, on_route
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.rankings import RankingsFeature
 from triadbot.features.rankings.checks import Checks
 from triadbot.features.rankings.inspection_page import inspection_page, strike_line
 from triadbot.features.rankings.leaderboard_page import PERIODS, RANKINGS, ranking_page
 from triadbot.features.rankings.leaderboards import BY_DECK, BY_PERIOD, FURTHEST_BACK, Leaderboards, Viewing
-from triadbot.game.cards import Deck
+from triadbot.game.cards import USUAL_CARDS, Deck
 from triadbot.game.daily import Period
 from triadbot.game.formats.races import RUSH
 from triadbot.game.formats.solo import PRACTICE
@@ -29,6 +31,7 @@ from triadbot.play.settings import Languages
 
 @dataclass(eq=False)
 class RankingCommands(commands.Cog):
+    decks: Decks
     bot: TriadBot
     languages: Languages
     leaderboards: Leaderboards
@@ -45,8 +48,8 @@ class RankingCommands(commands.Cog):
     @app_commands.choices(
         ranking=[app_commands.Choice(name=label, value=value) for value, label in RANKINGS.items()],
         period=[app_commands.Choice(name=label, value=period.value) for period, label in PERIODS.items()],
-        deck=choices(Deck),
     )
+    @app_commands.autocomplete(deck=deck_choices)
     async def leaderboard(
         self,
         raw: discord.Interaction,
@@ -60,9 +63,10 @@ class RankingCommands(commands.Cog):
             raise PlayerError(
                 tr("`back` is only for a day, week or month of the Daily or the rush. Other rankings are of all time.")
             )
-        variant = deck or Deck.CLASSIC if ranking == PRACTICE.key else period or Period.TODAY
+        ranked_deck = (await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS).deck
+        variant = ranked_deck if ranking == PRACTICE.key else period or Period.TODAY
         viewing, guild_id = Viewing(ranking, variant, 1, interaction.user_id, back), interaction.place.guild_id
-        viewing = replace(viewing, deck=Deck(deck)) if deck and ranking == RUSH.key else viewing
+        viewing = replace(viewing, deck=ranked_deck) if ranking == RUSH.key else viewing
         await self.bot.store_name(guild_id, interaction.player)
         shown = await self.leaderboards.look_up(guild_id, viewing)
         with self.languages.in_channel(guild_id):
@@ -131,5 +135,7 @@ class CheckCommands(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     rankings = bot.parts.feature(RankingsFeature)
-    await bot.add_cogs(RankingCommands(bot, bot.parts.languages, rankings.leaderboards))
+    await bot.add_cogs(
+        RankingCommands(bot.parts.feature(DecksFeature).decks, bot, bot.parts.languages, rankings.leaderboards)
+    )
     add_to_setup(bot, CheckCommands(rankings.checks))

@@ -11,14 +11,16 @@ from discord.ext import commands
 from triadbot.chat.bot import TriadBot
 from triadbot.chat.calls import CallTaker
 from triadbot.chat.causes import explain
-from triadbot.chat.cog import any_chat, choices, on_route
+from triadbot.chat.cog import any_chat, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.solo import SoloFeature
 from triadbot.features.solo.presenter import answers_page
 from triadbot.game.actions import Action, Kind
-from triadbot.game.cards import Deck
+from triadbot.game.cards import USUAL_CARDS, DeckChoice
 from triadbot.game.causes import UnreadableError
 from triadbot.game.codes import read_code
 from triadbot.game.formats.solo import PRACTICE, Run
@@ -31,6 +33,7 @@ from triadbot.play.settings import Looks
 
 @dataclass(eq=False)
 class PracticeCommands(commands.Cog):
+    decks: Decks
     games: Games
     router: CallRouter
     calls: CallTaker
@@ -42,15 +45,17 @@ class PracticeCommands(commands.Cog):
     @app_commands.describe(
         deck="Which set of cards: classic unless you choose", code="A friend's grid code, to race on the same grid"
     )
-    @app_commands.choices(deck=choices(Deck))
+    @app_commands.autocomplete(deck=deck_choices)
     async def practice(self, raw: discord.Interaction, deck: str | None = None, code: str | None = None) -> None:
         try:
             grid = None if code is None else read_code(code)
         except UnreadableError as error:
             raise PlayerError(explain(error.cause)) from error
         interaction = Interaction.of(raw)
-        await self.start(interaction, deck or Deck.CLASSIC, grid)
-        if grid and deck not in (None, grid.deck):
+        choice = await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS
+        fits = not grid or choice.instead_of(grid.deck).deck is grid.deck
+        await self._start(interaction, choice if fits else USUAL_CARDS, grid)
+        if deck and not fits:
             for run in self.games.live.of_person(interaction.user_id, PRACTICE):
                 await run.told()
             await interaction.say(tr("A grid code brings its own deck, so `deck` does not apply."))
@@ -66,9 +71,12 @@ class PracticeCommands(commands.Cog):
         await self.calls.take_interaction(run, interaction, actions=[Action(Kind.HINT, interaction.at)])
 
     @on_route("practice")
-    async def start(self, interaction: Interaction, deck: str, grid: Grid | None = None) -> None:
+    async def press_practice(self, interaction: Interaction, deck: str) -> None:
+        await self._start(interaction, await self.decks.on_button(deck))
+
+    async def _start(self, interaction: Interaction, choice: DeckChoice, grid: Grid | None = None) -> None:
         check_can_play(interaction.raw)
-        await self.solo.practice(interaction.player, interaction.place, Deck(deck), interaction, grid)
+        await self.solo.practice(interaction.player, interaction.place, choice, interaction, grid)
         for run in self.games.live.of_person(interaction.user_id, PRACTICE):
             self.router.note_asking(run, interaction.user_id, interaction.at, interaction.raw.id)
 
@@ -77,11 +85,20 @@ class PracticeCommands(commands.Cog):
         game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
         if not game or game.format is not PRACTICE or not isinstance(game.state, Run) or not game.state.ending:
             raise PlayerError(tr("That result is no longer stored."))
-        await interaction.say(answers_page(game.state, await self.looks.wanted_by(interaction.user_id)))
+        await interaction.say(
+            answers_page(game.state, await self.looks.wanted_by(interaction.user_id, game.record.design))
+        )
 
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     await bot.add_cogs(
-        PracticeCommands(parts.games, parts.router, parts.calls, parts.looks, parts.feature(SoloFeature))
+        PracticeCommands(
+            parts.feature(DecksFeature).decks,
+            parts.games,
+            parts.router,
+            parts.calls,
+            parts.looks,
+            parts.feature(SoloFeature),
+        )
     )

@@ -7,6 +7,7 @@ import pytest
 
 from tests.game.tables import THREE_HAPS
 from tests.play.harness import Press, on_a_fake_clock
+from triadbot.game.cards import DeckChoice
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.play.limits import LIVE_GAMES_A_PERSON, NEW_GAMES_A_MINUTE, LimitError
@@ -24,7 +25,7 @@ def lobby_of(play, locale=None):
 
 
 async def hunt(lobby, user_id, place=HERE):
-    await lobby.open_game(HUNT, user_id, place, HUNT.deck, Press())
+    await lobby.open_game(HUNT, user_id, place, DeckChoice(HUNT.deck), Press())
 
 
 @on_a_fake_clock

@@ -13,6 +13,7 @@ from triadbot import app
 from triadbot.chat.feature import BotFeature
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Button, Post
+from triadbot.game.cards import DeckChoice
 from triadbot.game.formats.registry import FORMATS
 
 
@@ -29,7 +30,9 @@ async def sudden(club, monkeypatch):
     await club.restart()
 
     async def start(_cog, interaction: Interaction):
-        await club.parts.lobby.open_game(SUDDEN, interaction.user_id, interaction.place, SUDDEN.deck, interaction)
+        await club.parts.lobby.open_game(
+            SUDDEN, interaction.user_id, interaction.place, DeckChoice(SUDDEN.deck), interaction
+        )
 
     club.env.bot.routes["sudden"] = MethodType(start, club)
     offer = Post("A new game", buttons=[[Button("Start", "sudden", discord.ButtonStyle.primary)]])

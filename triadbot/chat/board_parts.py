@@ -16,7 +16,7 @@ from triadbot.art.verdicts import Tone
 from triadbot.card_words import why_not
 from triadbot.chat.post import Button, Drawing, route
 from triadbot.chat.presenter import Scene
-from triadbot.chat.words import lines, seat_name, signed, span, write_trios
+from triadbot.chat.words import in_deck_words, lines, seat_name, signed, span, write_trios
 from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
 from triadbot.game.cards import PLAIN, Deck, Look
 from triadbot.game.formats.state import ScoredRules
@@ -110,7 +110,8 @@ def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
             return tr("❌ **{cards}** was already found", cards=cards)
         case Verdict.BEATEN:
             return tr("💨 **{cards}** was taken a moment ago", cards=cards)
-    why = f" ({why_not(grid, trio)})" if len(scene.entries) <= _MOST_EXPLAINED else ""
+    design = scene.look.design
+    why = f" ({in_deck_words(why_not(grid, trio, design), design)})" if len(scene.entries) <= _MOST_EXPLAINED else ""
     return tr("❌ **{cards}** is not a Hap", cards=cards) + why
 
 

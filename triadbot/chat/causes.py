@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import asyncio
+from contextlib import suppress
 
 import discord
 
 from triadbot.chat.failures import reaching_discord
 from triadbot.errors import PlayerError
+from triadbot.game.card_text import Vocabulary
+from triadbot.game.cards import Deck
 from triadbot.game.causes import Cause, Flaw, UnreadableError
 from triadbot.game.codes import read_codes
+from triadbot.game.designs import Design
 from triadbot.game.grid import Grid
 from triadbot.game.grid_text import read_grids
 from triadbot.language import tr, tr_later
@@ -68,15 +72,37 @@ def explain(cause: Cause) -> str:
     return sentence
 
 
-async def hosts_grids(codes: str | None, file: discord.Attachment | None) -> list[Grid]:
-    """Returns the grids in a host's codes and then in their file. Too large a file is refused unfetched."""
+async def hosts_grids(
+    codes: str | None, file: discord.Attachment | None, design: Design | None = None, deck: Deck = Deck.CLASSIC
+) -> list[Grid]:
+    """Returns the grids in a host's codes and then in their file. Too large a file is refused unfetched.
+
+    With a `design`, the file may be in its words, and every grid of 27-card decks becomes one of `deck`.
+    """
     try:
         grids = [] if codes is None else read_codes(codes)
         if file:
             check_size(file.size)
             with reaching_discord():
                 data = await file.read()
-            grids += await asyncio.to_thread(read_grids, text_of(data))
+            grids += await asyncio.to_thread(_read_file, text_of(data), design)
     except UnreadableError as error:
         raise PlayerError(explain(error.cause)) from error
-    return grids
+    if not design:
+        return grids
+    return [
+        grid if grid.deck is Deck.DEATHMATCH else Grid.from_indexes(deck, (card.index for card in grid.cards))
+        for grid in grids
+    ]
+
+
+def _read_file(text: str, design: Design | None) -> list[Grid]:
+    if not design:
+        return read_grids(text)
+    try:
+        return read_grids(text, Vocabulary.of(design))
+    except UnreadableError:
+        # The usual words serve for any design. If they fail too, the host is told the fault in the design's words.
+        with suppress(UnreadableError):
+            return read_grids(text)
+        raise

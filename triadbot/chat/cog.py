@@ -9,12 +9,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from triadbot.card_words import deck_name
 from triadbot.chat.bot import TriadBot
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import TO_REFEREE, check_user
 from triadbot.chat.words import format_name
-from triadbot.game.cards import Deck
 from triadbot.game.formats.format import AnyFormat
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
@@ -42,11 +40,8 @@ def any_chat(command: Command) -> Command:
     return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
 
 
-def choices(values: Iterable[Deck | AnyFormat]) -> list[app_commands.Choice[str]]:
-    return [
-        app_commands.Choice(name=deck_name(value) if isinstance(value, Deck) else format_name(value), value=str(value))
-        for value in values
-    ]
+def choices(values: Iterable[AnyFormat]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=format_name(value), value=str(value)) for value in values]
 
 
 def add_to_setup(bot: TriadBot, cog: commands.Cog) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 from triadbot.art.picture import Picture
 from triadbot.art.trios import Row, trios_picture
@@ -12,9 +12,10 @@ from triadbot.art.verdicts import Tone
 from triadbot.card_words import card_lines, describe_comparison
 from triadbot.chat.board_parts import InPlay
 from triadbot.chat.post import Drawing, Post, one_to_a_message
-from triadbot.chat.words import lines
+from triadbot.chat.words import in_deck_words, lines
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck, Look
+from triadbot.game.designs import Design
 from triadbot.game.examples import example_grid, near_misses
 from triadbot.game.grid import Grid, Trio, write_trio
 from triadbot.language import ENGLISH, speaking, spoken, tr
@@ -27,19 +28,22 @@ def visible_grids(game: LiveGame | None) -> Sequence[Grid]:
 
 
 def own_copy(game: LiveGame | None, look: Look) -> Post:
-    if not (grids := visible_grids(game)):
+    if not game or not (grids := visible_grids(game)):
         raise PlayerError(tr("No grid is in play just now."))
     own = tr("Your own copy. `/settings` puts these marks on all your games.") if look.marks else tr("Your own copy.")
+    look = replace(look, design=game.record.design)
     drawings = [InPlay(grid, look, str(number) if grids[1:] else "") for number, grid in enumerate(grids, 1)]
-    return one_to_a_message(Post(lines(own, cards_in_words(grids)), drawings))
+    return one_to_a_message(Post(lines(own, cards_in_words(game)), drawings))
 
 
-def cards_in_words(grids: Sequence[Grid]) -> str:
+def cards_in_words(game: LiveGame) -> str:
     """Lists the cards for a reader who can't use the English alt text. In English it returns an empty text."""
     if spoken() == ENGLISH:
         return ""
+    grids, design = visible_grids(game), game.record.design
+    cards = ([in_deck_words(line, design) for line in card_lines(grid, design)] for grid in grids)
     headings = [tr("**Grid {number}**", number=number) for number in range(1, len(grids) + 1)] if grids[1:] else [""]
-    return lines(*(lines(heading, *card_lines(grid)) for heading, grid in zip(headings, grids, strict=False)))
+    return lines(*(lines(heading, *each) for heading, each in zip(headings, cards, strict=False)))
 
 
 def what_a_hap_is() -> str:
@@ -59,7 +63,7 @@ class Example:
 
 def example_of(grid: Grid, groups: Mapping[str, tuple[Trio, ...]], look: Look) -> Example:
     """Returns a worked example with one picture for each title in `groups`, showing that title's trios."""
-    text = lines(*(_in_words(grid, trio) for trios in groups.values() for trio in trios))
+    text = lines(*(_in_words(grid, trio, look.design) for trios in groups.values() for trio in trios))
     return Example(text, [partial(_draw, grid, trios, title, look, spoken()) for title, trios in groups.items()])
 
 
@@ -75,14 +79,13 @@ def full_example(deck: Deck, look: Look) -> Example:
     return example_of(grid, groups, look)
 
 
-def _in_words(grid: Grid, trio: Trio) -> str:
-    words = (
-        f"**{describe_comparison(each)}**" if each.spoils else describe_comparison(each) for each in grid.compare(trio)
-    )
+def _in_words(grid: Grid, trio: Trio, design: Design | None) -> str:
+    compared = ((each, in_deck_words(describe_comparison(each, design), design)) for each in grid.compare(trio))
+    words = (f"**{text}**" if each.spoils else text for each, text in compared)
     return f"-# {'✅' if trio in grid.haps else '❌'} **{write_trio(trio)}** · {' · '.join(words)}"
 
 
-@cache
+@lru_cache(maxsize=64)
 def _draw(grid: Grid, trios: tuple[Trio, ...], title: str, look: Look, language: str) -> Picture:
     with speaking(language):
         rows = [Row(trio, tone=Tone.GOOD if trio in grid.haps else Tone.BAD, explained=True) for trio in trios]

@@ -6,7 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from triadbot.card_words import deck_name
+from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE, SECOND
+from triadbot.game.cards import DeckChoice
+from triadbot.game.designs import Design
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.match import MatchRules
 from triadbot.game.formats.races import RACE, RACE_RUN
@@ -25,6 +29,7 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _JOINERS = "\u200c\u200d"
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}
 
+LONGEST_SAVED_NAME = 32
 NAMES = {
     "practice": tr_later("Practice"),
     "daily": tr_later("Daily"),
@@ -145,3 +150,27 @@ def seat_name(rules: Rules, players: Sequence[Player], seat: int) -> str:
     if isinstance(rules, TurnRules) and rules.level and seat == AI_SEAT:
         return {"easy": tr("AI (easy)"), "normal": tr("AI (normal)"), "hard": tr("AI (hard)")}[rules.level]
     return players[seat].name or tr("Someone")
+
+
+def in_deck_words(text: str, design: Design | None) -> str:
+    """Escapes a text about cards if it holds a host's own names."""
+    return plain(text) if design else text
+
+
+def deck_line(choice: DeckChoice) -> str:
+    return tr("{deck} deck", deck=plain(choice.own.name) if choice.own else deck_name(choice.deck))
+
+
+def name_to_save(name: str) -> str:
+    """Tidies the name that a host gives to a deck or to house rules. Raises PlayerError if it can't be used."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not (len(name) <= LONGEST_SAVED_NAME and name.isprintable() and re.search(r"\w", name)):
+        raise PlayerError(
+            tr("`name` needs a letter or a digit, and {most} characters at most.", most=LONGEST_SAVED_NAME)
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Returns the form in which saved names are compared, so that case and spacing don't matter."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

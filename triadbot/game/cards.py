@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from itertools import product
 
-from triadbot.game.designs import Design
+from triadbot.game.designs import Design, OwnDeck
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +110,25 @@ def differing_features(first: Card, second: Card) -> tuple[str, ...]:
     """Returns the names of the features on which two cards differ. Their Hap differs on the same ones."""
     pairs = zip(first.deck.features, first.features, second.features, strict=True)
     return tuple(feature.name for feature, a, b in pairs if a != b)
+
+
+@dataclass(frozen=True, slots=True)
+class DeckChoice:
+    """What the option `deck` asks for: one of the three decks, and any host's design for its 27 cards."""
+
+    deck: Deck = Deck.CLASSIC
+    own: OwnDeck | None = None
+
+    def __str__(self) -> str:
+        """Writes the choice as one word of a button's id."""
+        return f"{self.deck}+{self.own.id}" if self.own else self.deck.value
+
+    def instead_of(self, usual: Deck) -> DeckChoice:
+        """Puts a host's design on the usual deck if that has 27 cards, so that grid codes and rankings stay its own."""
+        return replace(self, deck=usual) if self.own and usual is not Deck.DEATHMATCH else self
+
+
+USUAL_CARDS = DeckChoice()
 
 
 @dataclass(frozen=True, slots=True)

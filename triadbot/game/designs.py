@@ -50,6 +50,14 @@ class Design:
         return tuple(letters)
 
 
+@dataclass(frozen=True, slots=True)
+class OwnDeck:
+    """Refers to a stored design. The id gives the same design whatever is later saved or deleted under the name."""
+
+    id: int
+    name: str
+
+
 def _letters_for(name: str) -> str:
     """Returns the initials of a name's words and then all its letters, leaving out accents and other scripts."""
     capitals = unicodedata.normalize("NFKD", name).upper()
@@ -64,3 +72,5 @@ FOURTH_SEASON = Design(
     (Colour("orange", (252, 164, 28)), Colour("green", (0, 124, 52)), Colour("purple", (140, 52, 224))),
     (Colour("black", (16, 16, 16)), Colour("white", (252, 252, 252)), Colour("grey", (136, 136, 136))),
 )
+FOURTH_SEASON_DECK = OwnDeck(0, FOURTH_SEASON.name)
+"""This design is built in and is not stored. Stored ones count from 1."""

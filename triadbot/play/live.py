@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from triadbot.game.actions import SECOND, Kind, Wait
 from triadbot.game.cards import PLAIN, Look
@@ -116,7 +116,7 @@ class LiveGame:
     @property
     def look(self) -> Look:
         is_needed = any(player.colourblind for player in self.record.players)
-        return replace(self.look_asked, marks=True) if is_needed else self.look_asked
+        return Look(marks=is_needed or self.look_asked.marks, design=self.record.design)
 
     @property
     def announcing_deal(self) -> bool:

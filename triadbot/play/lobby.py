@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.cards import Deck, Look
+from triadbot.game.cards import DeckChoice, Look
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import Rules
 from triadbot.game.grid import Grid
@@ -36,7 +37,7 @@ class Lobby:
         self.starting = Locks()
         """Hold the lock of the person or the channel while starting a game, so that two requests start only one."""
 
-    async def open_game(self, format_: AnyFormat, user_id: int, place: Place, deck: Deck, reply: Reply) -> None:
+    async def open_game(self, format_: AnyFormat, user_id: int, place: Place, choice: DeckChoice, reply: Reply) -> None:
         """Starts a game for a whole channel, or shows the game of this format that the channel already has."""
         async with self.starting[place]:
             self.new_games.spend(user_id)
@@ -45,7 +46,8 @@ class Lobby:
                 self._games.show(game, reply, look=look)
                 return
             self.check_room(place.guild_id, [])
-            record = self.new_record(format_, format_.usual, place, [], format_.deal(deck, self.rng))
+            rules = replace(format_.usual, own_deck=choice.own)
+            record = self.new_record(format_, rules, place, [], format_.deal(choice.deck, self.rng))
             await self._games.start(record, reply, look=look)
 
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:

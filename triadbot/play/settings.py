@@ -11,6 +11,7 @@ from datetime import tzinfo
 from triadbot.game.actions import MINUTE
 from triadbot.game.cards import Look
 from triadbot.game.days import zone_of
+from triadbot.game.designs import Design
 from triadbot.language import language_for, speaking, spoken
 from triadbot.play.games import Games
 from triadbot.play.tasks import Clock, Tasks
@@ -102,8 +103,8 @@ class Looks:
     db: Database
     games: Games
 
-    async def wanted_by(self, user_id: int) -> Look:
-        return Look(marks=await self.db.read(people.is_colourblind, user_id))
+    async def wanted_by(self, user_id: int, design: Design | None = None) -> Look:
+        return Look(marks=await self.db.read(people.is_colourblind, user_id), design=design)
 
     async def choose_marks(self, user_id: int, wanted: bool) -> None:
         """Stores whether a person wants colour-blind marks, and applies that to their games in play."""

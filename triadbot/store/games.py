@@ -6,6 +6,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
@@ -14,7 +15,7 @@ from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.state import State
-from triadbot.store import people, results
+from triadbot.store import decks, people, results
 from triadbot.store.encoding import line_values, read_line, read_rules, write_rules
 from triadbot.store.records import Line, Place, Player, Record, Shards
 from triadbot.store.results import StorageHooks
@@ -46,7 +47,8 @@ def create(db: Connection, record: Record, link: Link | None = None) -> Record:
         "started_at": record.started_at,
     }
     game_id: int = db.execute(insert(games).returning(games.c.id), values).scalar_one()
-    stored = replace(record, id=game_id, players=[], lines=[])
+    decks.keep(db, record.rules.own_deck)
+    stored = replace(record, id=game_id, players=[], lines=[], design=decks.design_of(db, record.rules.own_deck))
     _append(db, stored, record.lines)
     players = _add_seats(db, stored, record.players)
     if link:
@@ -132,6 +134,9 @@ def try_to_load(db: Connection, ids: Sequence[int]) -> tuple[list[Record], dict[
                 found[row.id] = _record(row, players[row.id], logs[row.id])
             except Exception as error:
                 faults[row.id] = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+    design_of = cache(partial(decks.design_of, db))
+    for record in found.values():
+        record.design = design_of(record.rules.own_deck)
     return [found[game_id] for game_id in ids if game_id in found], faults
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from triadbot.game.actions import Entry, Result
+from triadbot.game.designs import Design
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import Rules, State
 
@@ -72,6 +73,8 @@ class Record:
     """The messages that showed the game when it was loaded, and that are removed when its board moves."""
     opening_id: int | None = field(default=None, compare=False)
     """The match's first post, if that still asked the players to be ready when the game was loaded."""
+    design: Design | None = field(default=None, compare=False)
+    """The design that `rules.own_deck` refers to. It is loaded with the game."""
 
     @property
     def log(self) -> list[Entry]:

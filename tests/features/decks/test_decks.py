@@ -83,13 +83,6 @@ async def test_a_full_server_can_only_replace_a_deck(club, monkeypatch):
     assert all(words in replaced for words in ("Saved", "everyone gets the marks"))
 
 
-async def test_an_id_gives_the_same_cards_after_the_name_is_saved_over_or_deleted(club):
-    await save(club)
-    kept = club.parts.feature(DecksFeature).decks
-    before, deck_id = await kept.named(club.guild.id, "Ours"), await kept.use(club.guild.id, "ours")
-    await save(club, shapes="star, cloud, moon")
-    await club.host.slash(club.channel, "deck delete", name="Ours")
-    assert await kept.with_id(deck_id) == before
-    assert await kept.with_id(await kept.use(club.guild.id, "TV4")) == FOURTH_SEASON
-    shown = await club.host.slash(club.channel, "deck show", name="tv4")
+async def test_the_fourth_seasons_deck_is_built_in(club):
+    shown = await club.host.slash(club.channel, "deck show", name="TV4")
     assert await shown.response.attachments[0].read() == design_picture(FOURTH_SEASON).png

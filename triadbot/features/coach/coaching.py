@@ -69,7 +69,7 @@ class Coach:
         own = record.seat_of(user_id)
         seats = range(len(record.players)) if own is None else [own]
         stories = {seat: _stories_of(record, seat) for seat in seats}
-        look = Look(marks=await self._db.read(people.is_colourblind, user_id))
+        look = Look(marks=await self._db.read(people.is_colourblind, user_id), design=record.design)
         return Review(record, own, stories, look) if all(stories.values()) else None
 
     async def career(self, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:

@@ -11,10 +11,11 @@ from discord import ButtonStyle
 from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.card_words import describe_card, describe_kind, why_not
 from triadbot.chat.post import Button, Post, route, unknown_button
-from triadbot.chat.words import lines, stopwatch
+from triadbot.chat.words import in_deck_words, lines, stopwatch
 from triadbot.features.solo.presenter import practice_button
-from triadbot.game.cards import Deck, Look
+from triadbot.game.cards import DeckChoice, Look
 from triadbot.game.coach import HapKind
+from triadbot.game.designs import Design
 from triadbot.game.drill import QUESTIONS, Miss, Question, question
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
@@ -25,7 +26,7 @@ _VERSION = 2
 
 @dataclass(frozen=True, slots=True)
 class Drill:
-    deck: Deck
+    choice: DeckChoice
     weak: HapKind | None
     seed: int
     look: Look
@@ -33,22 +34,22 @@ class Drill:
     right: int = 0
 
     @classmethod
-    def read(cls, words: Sequence[str]) -> Drill:
-        """Rebuilds a drill from the words of a button's id, which `words` wrote."""
+    def read(cls, words: Sequence[str], choice: DeckChoice, design: Design | None) -> Drill:
+        """Rebuilds a drill from the words of a button's id, which `words` wrote. The first of them gave `choice`."""
         if words[-1] != str(_VERSION) or len(words) != 7:
             raise unknown_button()
-        deck, differing, *numbers = words
+        _choice, differing, *numbers = words
         seed, marks, asked, right, _version = map(int, numbers)
-        weak = HapKind(Deck(deck), tuple(differing.split(","))) if differing else None
-        return cls(Deck(deck), weak, seed, Look(marks=bool(marks)), asked, right)
+        weak = HapKind(choice.deck, tuple(differing.split(","))) if differing else None
+        return cls(choice, weak, seed, Look(marks=bool(marks), design=design), asked, right)
 
     def words(self) -> list[object]:
         differing = ",".join(self.weak.differing) if self.weak else ""
-        return [self.deck, differing, self.seed, int(self.look.marks), self.asked, self.right, _VERSION]
+        return [self.choice, differing, self.seed, int(self.look.marks), self.asked, self.right, _VERSION]
 
     @property
     def question(self) -> Question:
-        return question(self.deck, self.weak, self.seed, self.asked)
+        return question(self.choice.deck, self.weak, self.seed, self.asked)
 
 
 def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
@@ -73,18 +74,18 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
     asked = drill.question
     picked = asked.choices[number - 1]
     miss = None if picked == asked.answer else Miss(asked.pair, picked)
-    verdict, right = _explain(miss) if miss else tr("✅ Right."), drill.right + (not miss)
+    verdict, right = _explain(miss, drill.look.design) if miss else tr("✅ Right."), drill.right + (not miss)
     if drill.asked < QUESTIONS:
         return drill_page(replace(drill, asked=drill.asked + 1, right=right), verdict, miss)
     score = tr("### {right} of {total} right in {time}", right=right, total=QUESTIONS, time=stopwatch(millis))
     buttons = [
-        Button(tr_as("button", "Drill again"), route("drill", drill.deck), ButtonStyle.primary),
-        practice_button(drill.deck),
+        Button(tr_as("button", "Drill again"), route("drill", drill.choice), ButtonStyle.primary),
+        practice_button(drill.choice),
     ]
     return Post(lines(verdict, score), [partial(miss_picture, miss, look=drill.look)] if miss else [], [buttons])
 
 
-def _explain(miss: Miss) -> str:
-    answer = describe_card(miss.answer)
-    why = why_not(Grid((*miss.pair, miss.picked)), (1, 2, 3))
+def _explain(miss: Miss, design: Design | None) -> str:
+    answer = in_deck_words(describe_card(miss.answer, design), design)
+    why = in_deck_words(why_not(Grid((*miss.pair, miss.picked)), (1, 2, 3), design), design)
     return tr("❌ Not that one ({why}). It was **{card}**.", why=why, card=answer)

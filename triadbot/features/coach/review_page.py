@@ -10,10 +10,12 @@ from triadbot.art.verdicts import Tone
 from triadbot.card_words import describe_kind, feature_name, why_not
 from triadbot.chat.board_parts import finders, found_rows
 from triadbot.chat.post import Button, Post, route
-from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, span, write_trios
+from triadbot.chat.words import fitted, game_name, in_deck_words, lines, plain, seat_name, span, write_trios
 from triadbot.features.coach.coaching import Review
 from triadbot.game.actions import missed_haps
+from triadbot.game.cards import DeckChoice
 from triadbot.game.coach import Advice, HapKind, Story, tip
+from triadbot.game.designs import Design
 from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_as, tr_count
 
@@ -93,7 +95,13 @@ def review_page(review: Review, page: int) -> Post:
 
     title = tr("Review: {format}", format=plain(game_name(record)))
     sides = (
-        _side(story, seat, None if seat == review.seat else plain(name(seat)), _ROOM_FOR_FAULTS // len(stories))
+        _side(
+            story,
+            seat,
+            None if seat == review.seat else plain(name(seat)),
+            _ROOM_FOR_FAULTS // len(stories),
+            record.design,
+        )
         for seat, story in stories.items()
     )
     text = lines(
@@ -109,7 +117,7 @@ def review_page(review: Review, page: int) -> Post:
         Button(tr_as("button", "Next"), route("page", record.id, page + 1), disabled=page == pages),
     ]
     picture = partial(trios_picture, grid, rows, title=title, look=review.look)
-    drill = Button(tr_as("button", "Drill"), route("drill", grid.deck))
+    drill = Button(tr_as("button", "Drill"), route("drill", DeckChoice(grid.deck, record.rules.own_deck)))
     return Post(text, [picture], [[*(turning if pages > 1 else ()), drill]])
 
 
@@ -121,7 +129,7 @@ def _where(story: Story, page: int, pages: int) -> str | None:
     return tr("Grid {number} of {total}", number=page, total=pages)
 
 
-def _side(story: Story, seat: int, name: str | None, room: int) -> str:
+def _side(story: Story, seat: int, name: str | None, room: int, design: Design | None) -> str:
     """Words what one player found and got wrong, in about `room` characters. With no `name`, they are called "you"."""
     found, haps = sum(find.seat == seat for find in story.found), len(story.grid.haps)
     if name:
@@ -134,7 +142,10 @@ def _side(story: Story, seat: int, name: str | None, room: int) -> str:
         )
     else:
         score = tr_count("You found {found} of {count} Hap.", "You found {found} of {count} Haps.", haps, found=found)
-    faults = [f"❌ {write_trio(each)} ({why_not(story.grid, each)})" for each in dict.fromkeys(story.wrong)]
+    faults = [
+        f"❌ {write_trio(each)} ({in_deck_words(why_not(story.grid, each, design), design)})"
+        for each in dict.fromkeys(story.wrong)
+    ]
     left_off = story.overlooked if story.listed and story.is_round else ()
     early = tr_count("❌ {count} Gyul came too soon.", "❌ {count} Gyuls came too soon.", story.early_gyuls)
     return lines(

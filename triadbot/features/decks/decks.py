@@ -3,37 +3,32 @@
 from __future__ import annotations
 
 import asyncio
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import discord
 
 from triadbot.art.faces import patterns_of
 from triadbot.art.grids import design_picture
 from triadbot.art.uploads import PictureError, check_file_size, prepare
-from triadbot.card_words import design_words
+from triadbot.card_words import deck_name, design_words
 from triadbot.chat.failures import reaching_discord
-from triadbot.chat.post import Post
-from triadbot.chat.words import lines, plain
+from triadbot.chat.post import Post, unknown_button
+from triadbot.chat.words import lines, name_key, name_to_save, plain
 from triadbot.errors import PlayerError
-from triadbot.features.decks import queries
-from triadbot.features.decks.options import PICTURE_OPTIONS, judged, read_design, tidy
-from triadbot.game.cards import Deck
-from triadbot.game.designs import FOURTH_SEASON, Design, Shape
-from triadbot.language import tr, tr_later
+from triadbot.features.decks.options import PICTURE_OPTIONS, judged, read_design
+from triadbot.game.cards import Deck, DeckChoice
+from triadbot.game.designs import FOURTH_SEASON, Design, OwnDeck, Shape
+from triadbot.language import languages, speaking, tr, tr_later
 from triadbot.play.limits import Allowance
 from triadbot.play.tasks import Clock
+from triadbot.store import decks as stored
 from triadbot.store.database import Database
 
 MOST_DECKS = 25
-LONGEST_NAME = 32
 PICTURES_A_MINUTE = 30
-FOURTH_SEASON_ID = 0
-"""The id of the built-in deck, which is not stored. Stored decks count from 1."""
 
 _BUILT_IN_NAMES = (*Deck, "death match", FOURTH_SEASON.name)
 _TOO_MANY_PICTURES = tr_later("That's more than {limit} pictures in a minute. Wait a minute, then go on.")
@@ -55,9 +50,11 @@ class Decks:
         pictures: Sequence[discord.Attachment | None],
     ) -> Design:
         """Saves a deck, replacing any of that name. `words` are the options for its shapes, colours and backgrounds."""
-        name = _valid_name(name)
+        name = name_to_save(name)
+        if name_key(name) in _BUILT_IN_NAMES:
+            raise PlayerError(tr("The deck `{name}` is built in. Give another `name`.", name=name_key(name)))
         design = read_design(name, *words, [each is not None for each in pictures])
-        if not await self._db.read(queries.has_room, guild_id, _key(name), MOST_DECKS):
+        if not await self._db.read(stored.has_room, guild_id, name_key(name), MOST_DECKS):
             raise _no_room()
         attached = {option: each for option, each in zip(PICTURE_OPTIONS, pictures, strict=True) if each}
         for option, picture in attached.items():
@@ -69,39 +66,54 @@ class Decks:
         shapes = zip(design.shapes, PICTURE_OPTIONS, strict=True)
         design = replace(design, shapes=tuple(Shape(shape.name, stencils.get(option)) for shape, option in shapes))
         design = await asyncio.to_thread(judged, design)
-        if not await self._db.write(queries.save, guild_id, _key(name), design, MOST_DECKS):
+        if not await self._db.write(stored.save, guild_id, name_key(name), design, MOST_DECKS):
             raise _no_room()
         return design
 
     async def delete(self, guild_id: int, name: str) -> Design:
-        if _key(name) in _BUILT_IN_NAMES:
-            raise PlayerError(tr("The deck `{name}` is built in, and can't be deleted.", name=_key(name)))
+        if name_key(name) in _BUILT_IN_NAMES:
+            raise PlayerError(tr("The deck `{name}` is built in, and can't be deleted.", name=name_key(name)))
         design = await self.named(guild_id, name)
-        await self._db.write(queries.remove, guild_id, _key(name))
+        await self._db.write(stored.remove, guild_id, name_key(name))
         return design
 
     async def names(self, guild_id: int) -> list[str]:
         """Returns the names of the server's own decks, followed by that of the fourth season's."""
-        return [*(await self._db.read(queries.names, guild_id)).values(), FOURTH_SEASON.name]
+        return [*(await self._db.read(stored.names, guild_id)).values(), FOURTH_SEASON.name]
 
     async def named(self, guild_id: int, name: str) -> Design:
-        if _key(name) == FOURTH_SEASON.name:
-            return FOURTH_SEASON
-        if design := await self._db.read(queries.by_name, guild_id, _key(name)):
+        if design := await self.design_of(await self._db.read(stored.find, guild_id, name_key(name))):
             return design
         raise _no_such_deck()
 
-    async def use(self, guild_id: int, name: str) -> int:
-        """Returns an id for a game to store. It gives the same cards, whatever is later done with the name."""
-        if _key(name) == FOURTH_SEASON.name:
-            return FOURTH_SEASON_ID
-        if deck_id := await self._db.write(queries.use, guild_id, _key(name)):
-            return deck_id
-        raise _no_such_deck()
+    async def chosen(self, guild_id: int, option: str | None) -> DeckChoice | None:
+        """Reads the option `deck`, which may hold a deck's value, its label in any language, or a saved name."""
+        if option is None:
+            return None
+        key = name_key(option)
+        if own := await self._db.read(stored.find, guild_id, key):
+            return DeckChoice(own=own)
+        if deck := _decks_by_key().get(key):
+            return DeckChoice(deck)
+        names = ", ".join([*Deck, *map(plain, await self.names(guild_id))])
+        raise PlayerError(tr("There is no `deck` of that name here. Choose one of these: {names}", names=names))
 
-    async def with_id(self, deck_id: int) -> Design | None:
-        """Returns the deck that `use` gave this id for, or None once all its server's data has been deleted."""
-        return FOURTH_SEASON if deck_id == FOURTH_SEASON_ID else await self._db.read(queries.by_id, deck_id)
+    async def on_button(self, word: str) -> DeckChoice:
+        """Reads a choice back from a button's id."""
+        deck, _, deck_id = word.partition("+")
+        if not deck_id:
+            return DeckChoice(Deck(deck))
+        if design := await self._db.read(stored.by_id, int(deck_id)):
+            return DeckChoice(Deck(deck), OwnDeck(int(deck_id), design.name))
+        raise unknown_button()
+
+    async def design_of(self, own: OwnDeck | None) -> Design | None:
+        return await self._db.read(stored.design_of, own) if own else None
+
+    async def keep(self, own: OwnDeck | None) -> None:
+        """Keeps a deck even if its name is later saved over or deleted."""
+        if own:
+            await self._db.write(stored.keep, own)
 
     async def _stencil(self, option: str, picture: discord.Attachment) -> bytes:
         with reaching_discord():
@@ -109,6 +121,15 @@ class Decks:
         async with self._preparing:
             with _naming_the_option(option):
                 return await asyncio.to_thread(prepare, file)
+
+
+@cache
+def _decks_by_key() -> dict[str, Deck]:
+    found = {deck.value: deck for deck in Deck}
+    for language in languages():
+        with speaking(language):
+            found |= {name_key(deck_name(deck)): deck for deck in Deck}
+    return found
 
 
 def one_deck(design: Design, opening: str | None = None) -> Post:
@@ -135,19 +156,6 @@ def all_decks(names: Sequence[str]) -> str:
 
 def _with_marks(names: Sequence[str], marks: Sequence[str]) -> str:
     return ", ".join(f"{name} ({mark})" for name, mark in zip(names, marks, strict=True))
-
-
-def _valid_name(name: str) -> str:
-    name = tidy(name)
-    if not (len(name) <= LONGEST_NAME and name.isprintable() and re.search(r"\w", name)):
-        raise PlayerError(tr("`name` needs a letter or a digit, and {most} characters at most.", most=LONGEST_NAME))
-    if _key(name) in _BUILT_IN_NAMES:
-        raise PlayerError(tr("The deck `{name}` is built in. Give another `name`.", name=_key(name)))
-    return name
-
-
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 @contextmanager

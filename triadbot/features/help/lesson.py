@@ -95,7 +95,7 @@ def lesson_page(course: Course, step: int, look: Look, verdict: str | None = Non
         tr("In a game, press three numbers to call a Hap, and **Gyul** when none is left."),
         advice,
     )
-    buttons = [first_button, practice_button(_GRID.deck)]
+    buttons = [first_button, practice_button()]
     return Post(text, [solution(_GRID, tr("All the Haps"), look)], [buttons])
 
 

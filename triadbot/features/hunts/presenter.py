@@ -86,6 +86,6 @@ def _result(scene: Scene, hunt: Hunt) -> Post:
         unranked if hunt.scores and not any(each.ranked for each in scene.record.results(hunt)) else None,
         tr("-# Game {number}", number=scene.record.id),
     )
-    again = Button(tr("New hunt"), route("hunt", hunt.deck), ButtonStyle.primary)
+    again = Button(tr("New hunt"), route("hunt", hunt.deck_choice), ButtonStyle.primary)
     picture = board_parts.answers(scene, hunt.grid, hunt.found, hunt.shown_at, tr("Answers"))
     return Post(text, [picture], [[again, board_parts.review_button(scene.record.id)]])

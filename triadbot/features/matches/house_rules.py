@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Iterable
 
 from sqlalchemy import Connection, delete, func, select
 
 from triadbot.chat.post import MOST_CHARACTERS
-from triadbot.chat.words import in_parts, lines, plain
+from triadbot.chat.words import in_parts, lines, name_key, name_to_save, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches.opening_page import rules_text, summary, title
 from triadbot.features.matches.plans import read_terms, write_terms
 from triadbot.features.matches.tables import house_rules
+from triadbot.game.cards import DeckChoice
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.house import BUILT_IN, RANGES, House, Misfit, OptionError
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import USUAL_MATCH, Terms, match_terms
 from triadbot.language import tr, tr_count
+from triadbot.store import decks
 from triadbot.store.database import Database
 from triadbot.store.tables import upsert
 
 MOST_SETS = 25
-LONGEST_NAME = 32
 
 
 def save(db: Connection, guild_id: int, key: str, terms: Terms, most: int) -> bool:
@@ -31,6 +30,7 @@ def save(db: Connection, guild_id: int, key: str, terms: Terms, most: int) -> bo
     others = select(func.count()).where(house_rules.c.guild_id == guild_id, house_rules.c.key != key)
     if (db.scalar(others) or 0) >= most:
         return False
+    decks.keep(db, terms.rules.own_deck)
     text = write_terms(terms)
     upsert(db, house_rules, {"guild_id": guild_id, "key": key, "terms": text}, {"terms": text})
     return True
@@ -51,18 +51,16 @@ class HouseRules:
 
     async def save(self, guild_id: int, name: str, house: House) -> Terms:
         """Saves a set of rules, replacing any of that name. Existing games keep their own copy of the numbers."""
-        name = " ".join(unicodedata.normalize("NFC", name).split())
-        if not (0 < len(name) <= LONGEST_NAME and name.isprintable() and re.search(r"\w", name)):
-            raise PlayerError(tr("`name` needs a letter or a digit, and {most} characters at most.", most=LONGEST_NAME))
-        if _key(name) in BUILT_IN:
+        name = name_to_save(name)
+        if name_key(name) in BUILT_IN:
             raise PlayerError(
-                tr("`{name}` is built in. Give another `name`, and use it as the `base`.", name=_key(name))
+                tr("`{name}` is built in. Give another `name`, and use it as the `base`.", name=name_key(name))
             )
         try:
             terms = house.terms(name)
         except OptionError as error:
             raise PlayerError(_explain(error)) from error
-        if not await self._db.write(save, guild_id, _key(name), terms, MOST_SETS):
+        if not await self._db.write(save, guild_id, name_key(name), terms, MOST_SETS):
             raise PlayerError(
                 tr_count(
                     "This server has {count} set of rules, which is the limit. Delete one with `/rules delete`.",
@@ -73,10 +71,10 @@ class HouseRules:
         return terms
 
     async def delete(self, guild_id: int, name: str) -> Terms:
-        if _key(name) in BUILT_IN:
-            raise PlayerError(tr("`{name}` is built in, and can't be deleted.", name=_key(name)))
+        if name_key(name) in BUILT_IN:
+            raise PlayerError(tr("`{name}` is built in, and can't be deleted.", name=name_key(name)))
         terms = await self.named(guild_id, name)
-        await self._db.write(remove, guild_id, _key(name))
+        await self._db.write(remove, guild_id, name_key(name))
         return terms
 
     async def of_server(self, guild_id: int) -> dict[str, Terms]:
@@ -85,7 +83,7 @@ class HouseRules:
         return own | {name: house.terms(name) for name, house in BUILT_IN.items()}
 
     async def named(self, guild_id: int, name: str) -> Terms:
-        if terms := (await self.of_server(guild_id)).get(_key(name)):
+        if terms := (await self.of_server(guild_id)).get(name_key(name)):
             return terms
         raise PlayerError(tr("There are no `rules` of that name here. `/rules show` lists them."))
 
@@ -97,6 +95,7 @@ class HouseRules:
         rules: str | None = None,
         quick: bool = False,
         seconds: int | None = None,
+        deck: DeckChoice | None = None,
         usual: AnyFormat = USUAL_MATCH,
     ) -> Terms:
         """Returns the terms that a command's options ask for, in the `usual` format if they name none."""
@@ -104,7 +103,7 @@ class HouseRules:
             terms = match_terms(FORMATS[format_key] if format_key else usual, quick=quick, seconds=seconds)
             if quick and not terms.alternates_calls:
                 raise PlayerError(tr("`quick` does not apply: a Death Match has no Quick mode."))
-            return terms
+            return terms.on_deck(deck)
         terms = await self.named(guild_id, rules)
         if format_key not in (None, terms.format.key):
             raise PlayerError(tr("`format` does not apply: those `rules` are for another format."))
@@ -113,16 +112,14 @@ class HouseRules:
                 raise PlayerError(
                     tr("`{option}` does not apply: `rules` sets the rounds and the clock.", option=option)
                 )
-        return terms
-
-
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        return terms.on_deck(deck)
 
 
 def _explain(error: OptionError) -> str:
     if error.misfit is Misfit.NOT_IN_THE_BASE:
-        return tr("`{option}` does not fit a Death Match, which takes `rounds` and `seconds`.", option=error.option)
+        return tr(
+            "`{option}` does not fit a Death Match, which takes `deck`, `rounds` and `seconds`.", option=error.option
+        )
     low, high = RANGES[error.option]
     return tr("`{option}` must be from {low} to {high}.", option=error.option, low=low, high=f"{high:,}")
 

@@ -31,7 +31,7 @@ from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Clock, Locks, Urgency, with_urgency
-from triadbot.store import people
+from triadbot.store import decks, people
 from triadbot.store.database import Database
 from triadbot.store.games import Link
 from triadbot.store.records import Line, Place, Player, Record
@@ -55,7 +55,8 @@ class Matches:
     async def fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None = None) -> Fixture:
         """Seats the players with their own settings, and the AI if the terms have a level."""
         seated = [*players, Player(None)] if terms.level else players
-        return Fixture(terms, await self._db.read(people.with_settings, seated), referee)
+        design = await self._db.read(decks.design_of, own) if (own := terms.rules.own_deck) else None
+        return Fixture(terms, await self._db.read(people.with_settings, seated), referee, design=design)
 
     async def venue(self, fixture: Fixture, place: Place, asked: Asked | None = None) -> Venue:
         """Makes a place for a match that was asked for in `place`. It raises the errors of `Venues.open`."""

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from triadbot.card_words import deck_name
+from triadbot.card_words import feature_name
 from triadbot.chat.examples import Example, full_example, what_a_hap_is
 from triadbot.chat.post import Button, Post, notifying, route
-from triadbot.chat.words import format_name, lines, match_name, plain, seat_name, signed, stamp
+from triadbot.chat.words import deck_line, format_name, lines, match_name, plain, seat_name, signed, stamp
 from triadbot.game.actions import HOUR, MINUTE, SECOND
-from triadbot.game.cards import Look
+from triadbot.game.cards import Deck, DeckChoice, Look
+from triadbot.game.designs import Design
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms, Unrated
 from triadbot.game.formats.turns import TurnRules
@@ -29,6 +30,7 @@ class Fixture:
     referee: Player | None = None
     starts_at: int | None = None
     """The start time is set only for an appointment whose time has not come."""
+    design: Design | None = None
 
 
 def exactly(millis: int) -> str:
@@ -51,6 +53,7 @@ def summary(terms: Terms) -> str:
         details = [tr("first to {wins}", wins=rules.wins), preparation, tr("{time} a list", time=exactly(rules.chance))]
     else:
         details = [_rounds(rules), tr("{time} a turn", time=exactly(rules.turn))]
+    details.append(_other_deck(terms))
     return f"**{plain(title(terms))}** ({', '.join(filter(None, [*details, None if rules.rated else tr('unrated')]))})"
 
 
@@ -61,7 +64,8 @@ def rules_text(terms: Terms) -> str:
         "- Each turn notifies its player. {count} time-outs in a row abandon the match.",
         rules.most_time_outs,
     )
-    how = _death_match(rules) if isinstance(rules, DeathMatchRules) else _turns(rules)
+    deck = deck_line(terms.deck_choice) if rules.house else _other_deck(terms)
+    how = _death_match(rules, _other_deck(terms)) if isinstance(rules, DeathMatchRules) else _turns(rules, deck)
     return lines(*how, by_post or None)
 
 
@@ -69,22 +73,26 @@ def unrated_line(unrated: Unrated) -> str:
     return {
         Unrated.AI: tr("Unrated: matches against the AI are for practice."),
         Unrated.HOUSE_RULES: tr("Unrated: house rules."),
+        Unrated.OTHER_DECK: tr("Unrated: this format is rated only with its usual number of cards."),
         Unrated.HOSTS_GRIDS: tr("Unrated: a host chose the grids."),
         Unrated.OTHER_CLOCK: tr("Unrated: not played on the standard clock."),
         Unrated.WITHOUT_BOT: tr("Unrated: only matches in a server that has the bot are rated."),
     }[unrated]
 
 
+def _other_deck(terms: Terms) -> str | None:
+    return None if terms.deck_choice == DeckChoice(terms.format.deck) else deck_line(terms.deck_choice)
+
+
 def _rounds(rules: TurnRules) -> str:
     return tr_count("{count} round", "{count} rounds", rules.rounds)
 
 
-def _turns(rules: TurnRules) -> list[str | None]:
+def _turns(rules: TurnRules, deck: str | None) -> list[str | None]:
     turn = tr("{time} a turn", time=exactly(rules.turn))
     if rules.first_turn_extra:
         first = exactly(rules.turn + rules.first_turn_extra)
         turn = tr("{time} a turn ({first} to open a round)", time=exactly(rules.turn), first=first)
-    deck = tr("{deck} deck", deck=deck_name(rules.deck)) if rules.house else None
     naming = tr(
         "- Say **hap** or press a key in time, and you have {time} to name the cards. Silence is then a wrong call.",
         time=exactly(rules.naming),
@@ -127,16 +135,29 @@ def _tie(extra_rounds: int) -> str:
     )
 
 
-def _death_match(rules: DeathMatchRules) -> list[str | None]:
+def _what_a_hap_is(deck: Deck) -> str:
+    if deck is Deck.DEATHMATCH:
+        return tr(
+            "Three cards are a **Hap** when quantity, colour, shading and shape are each all the same or all different."
+        )
+    first, second, third = (feature_name(each.name) for each in deck.features)
+    return tr(
+        "Three cards are a **Hap** when {first}, {second} and {third} are each all the same or all different.",
+        first=first,
+        second=second,
+        third=third,
+    )
+
+
+def _death_match(rules: DeathMatchRules, deck: str | None) -> list[str | None]:
     drawn = rules.most_failed and tr_count(
         "- After {count} failed chance, the match is drawn.",
         "- After {count} failed chances in a row, the match is drawn.",
         rules.most_failed,
     )
     return [
-        tr(
-            "Three cards are a **Hap** when quantity, colour, shading and shape are each all the same or all different."
-        ),
+        deck,
+        _what_a_hap_is(rules.deck),
         tr(
             "- The first to post **Gyul** has {time} to list **all** the grid's Haps, in one message.",
             time=exactly(rules.chance),
@@ -175,7 +196,7 @@ def opening_post(fixture: Fixture, now: int) -> Post:
     referee = (
         tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None
     )
-    look = Look(marks=any(player.colourblind for player in players))
+    look = Look(marks=any(player.colourblind for player in players), design=fixture.design)
     example = Example(what_a_hap_is(), []) if terms.alternates_calls else full_example(terms.deck, look)
     text = lines(
         f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",

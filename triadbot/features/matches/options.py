@@ -13,11 +13,12 @@ from discord import app_commands
 from triadbot.card_words import deck_name
 from triadbot.chat.causes import hosts_grids
 from triadbot.chat.times import clock_time, read_at
-from triadbot.chat.words import lines
+from triadbot.chat.words import lines, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.planning import check_start
 from triadbot.game.actions import MINUTE
+from triadbot.game.designs import Design
 from triadbot.game.formats.match import GRACE
 from triadbot.game.formats.terms import MOST_GRIDS, Terms, Unfit, UnfitGridError
 from triadbot.language import tr, tr_count
@@ -61,13 +62,14 @@ class MatchOptions:
         if self.starts_at or grace:
             self.terms = self.terms.with_grace(grace * MINUTE if grace else GRACE)
 
-    async def take_grids(self, codes: str | None, file: discord.Attachment | None) -> None:
-        if not (grids := await hosts_grids(codes, file)):
+    async def take_grids(self, codes: str | None, file: discord.Attachment | None, design: Design | None) -> None:
+        if not (grids := await hosts_grids(codes, file, design, self.terms.deck)):
             return
         try:
             self.terms = self.terms.on_grids(grids)
         except UnfitGridError as error:
-            deck = deck_name(self.terms.deck)
+            own = self.terms.rules.own_deck
+            deck = plain(own.name) if own else deck_name(self.terms.deck)
             why = {
                 Unfit.TOO_MANY: tr("That is too many grids: the limit is {most}.", most=MOST_GRIDS),
                 Unfit.OTHER_DECK: tr(

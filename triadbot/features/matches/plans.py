@@ -12,7 +12,7 @@ from triadbot.features.matches import queries
 from triadbot.features.matches.tables import plan_seats, plans
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import Terms
-from triadbot.store import agenda, people
+from triadbot.store import agenda, decks, people
 from triadbot.store.encoding import read_grids, read_rules, write_grids
 from triadbot.store.records import Place, Player
 from triadbot.store.tables import is_member, members
@@ -47,6 +47,7 @@ class Plan:
 
 def put(db: Connection, plan: Plan, due_at: int) -> None:
     remove(db, plan.id)
+    decks.keep(db, plan.terms.rules.own_deck)
     own = {name: getattr(plan, name) for name in {*plans.c.keys()} - {"terms", *asdict(plan.place)}}
     db.execute(insert(plans), {**own, **asdict(plan.place), "terms": write_terms(plan.terms)})
     for seat, person in (*enumerate(plan.players), (_REFEREE, plan.referee)):

@@ -16,6 +16,7 @@ from triadbot.chat.lookups import can_see, channel_in
 from triadbot.errors import PlayerError
 from triadbot.features.puzzles import queries
 from triadbot.game.actions import Kind
+from triadbot.game.cards import Deck
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.game.formats.state import Hosting, Rules
 from triadbot.game.grid import Grid
@@ -47,7 +48,7 @@ class Puzzles:
         """Each person has a lock, so that one answer is stored before the next is compared with it."""
         self.searches = Allowance(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
 
-    async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], place: Place) -> LiveGame:
+    async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], deck: Deck, place: Place) -> LiveGame:
         """Posts a host's puzzle, and reveals any ordinary one that is open there. With no grids, it deals three."""
         lobby, host_id = self._lobby, host.user_id or 0
         async with lobby.starting[place]:
@@ -59,7 +60,7 @@ class Puzzles:
             for game in here:
                 await self._games.order(game, Kind.CLOSE)
                 await game.told()
-            record = lobby.new_record(PUZZLE, rules, place, [], tuple(grids) or PUZZLE.deal(PUZZLE.deck, lobby.rng))
+            record = lobby.new_record(PUZZLE, rules, place, [], tuple(grids) or PUZZLE.deal(deck, lobby.rng))
             record.lines = [replace(line, referee_id=host_id) for line in record.lines]
             link = partial(queries.note_host, host=host, guild_id=place.guild_id)
             return await self._games.start(record, None, link=link)

@@ -13,7 +13,7 @@ from triadbot.card_words import deck_name
 from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
 from triadbot.features.races.queries import MOST_RACERS
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, DeckChoice
 from triadbot.game.formats.races import MOST_GRIDS, RACE
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
 from triadbot.language import tr, tr_count
@@ -51,7 +51,7 @@ def _player(raw: discord.Interaction, resolved: dict[str, Any], user_id: int) ->
     return Player(user_id, member.get("nick") or user.get("global_name") or username, username=username)
 
 
-def grids_for(given: Sequence[Grid], count: int | None, deck: str | None, rng: Random) -> tuple[Grid, ...]:
+def grids_for(given: Sequence[Grid], count: int | None, choice: DeckChoice | None, rng: Random) -> tuple[Grid, ...]:
     """Returns a race's grids: a host's own, and then dealt ones until there are `count`."""
     count = count or len(given) or RACE.grids
     if len(given) > MOST_GRIDS:
@@ -60,7 +60,7 @@ def grids_for(given: Sequence[Grid], count: int | None, deck: str | None, rng: R
         )
     if len(given) > count:
         raise PlayerError(tr("`count` is {count}, but you gave {given} grids.", count=count, given=len(given)))
-    chosen = Deck(deck) if deck else given[0].deck if given else RACE.deck
+    chosen = choice.deck if choice else given[0].deck if given else RACE.deck
     for number, grid in enumerate(given, 1):
         _check_grid(number, grid, chosen)
     return (*given, *(deal(chosen, SOLO_HAPS, rng) for _ in range(count - len(given))))

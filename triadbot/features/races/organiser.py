@@ -18,7 +18,7 @@ from triadbot.features.races import queries
 from triadbot.features.races.queries import Racer
 from triadbot.game.actions import MINUTE, SECOND, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, time_to_clear
-from triadbot.game.cards import Deck
+from triadbot.game.cards import DeckChoice
 from triadbot.game.formats.races import RACE, RACE_RUN, RUSH, Race, RaceRules, RaceRunRules, shuffled
 from triadbot.game.grid import Grid
 from triadbot.language import tr
@@ -43,7 +43,7 @@ class Races:
         self._edits: WeakKeyDictionary[LiveGame, int] = WeakKeyDictionary()
         """This holds when each race's message was last edited, or is next to be."""
 
-    async def rush(self, interaction: Interaction, deck: Deck) -> None:
+    async def rush(self, interaction: Interaction, choice: DeckChoice) -> None:
         """Starts a rush, and abandons the person's last."""
         lobby, user_id, place = self._lobby, interaction.user_id, interaction.place
         async with lobby.starting[user_id]:
@@ -52,9 +52,9 @@ class Races:
                 lobby.check_room(place.guild_id, [user_id])
             for game in last:
                 await self._games.order(game, Kind.ABANDON)
-            best = await self._db.read(queries.own_best_rush, user_id, deck)
-            rules = replace(RUSH.usual, best=best.scoring() if best else None)
-            record = lobby.new_record(RUSH, rules, place, [interaction.player], RUSH.deal(deck, lobby.rng))
+            best = await self._db.read(queries.own_best_rush, user_id, choice.deck)
+            rules = replace(RUSH.usual, best=best.scoring() if best else None, own_deck=choice.own)
+            record = lobby.new_record(RUSH, rules, place, [interaction.player], RUSH.deal(choice.deck, lobby.rng))
             self._note_asking(await self._games.start(record, interaction), interaction)
 
     # Posting and finding races
@@ -162,7 +162,8 @@ class Races:
         lobby.check_room(place.guild_id, [user_id])
         lobby.new_games.spend(user_id)
         grids = tuple(shuffled(grid, lobby.rng) for grid in race.grids)
-        record = lobby.new_record(RACE_RUN, race.rules_of_a_run(game.id), place, [interaction.player], grids)
+        rules = replace(race.rules_of_a_run(game.id), own_deck=race.rules.own_deck)
+        record = lobby.new_record(RACE_RUN, rules, place, [interaction.player], grids)
         enter = partial(queries.enter, race=game.record, user_id=user_id, at=interaction.at)
         return await self._games.start(record, interaction, link=enter)
 

@@ -9,11 +9,10 @@ from functools import partial
 from discord import ButtonStyle
 
 from triadbot.art.lanes import Lane, lanes_picture
-from triadbot.card_words import deck_name
 from triadbot.chat.board_parts import solution
 from triadbot.chat.post import MOST_CHARACTERS, Attachment, Button, Drawing, Post, notifying, route
 from triadbot.chat.presenter import Presenter, Scene
-from triadbot.chat.words import badge, fitted, lines, plain, span, stamp, stopwatch, write_trios
+from triadbot.chat.words import badge, deck_line, fitted, lines, plain, span, stamp, stopwatch, write_trios
 from triadbot.features.races import queries
 from triadbot.features.races.queries import Racer
 from triadbot.game.actions import SECOND, Ending, Kind, Outcome
@@ -136,7 +135,7 @@ def _terms(scene: Scene, race: Race) -> list[str | None]:
     else:
         when = tr("closes when the last run ends")
     return [
-        f"{grids} · {tr('{deck} deck', deck=deck_name(race.deck))} · {when}",
+        f"{grids} · {deck_line(race.deck_choice)} · {when}",
         tr(
             "-# Press **Start** when you like: you get a private board and your own clock. The lowest time wins. "
             "A wrong Hap adds {wrong}, and an early Gyul {early}.",

@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from discord import ButtonStyle
 
-from triadbot.card_words import deck_name, describe_kind
+from triadbot.card_words import describe_kind
 from triadbot.chat import board_parts
 from triadbot.chat.ids import Recent
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Presenter, Scene
-from triadbot.chat.words import format_name, lines, plain, span, stamp, stopwatch
+from triadbot.chat.words import deck_line, format_name, lines, plain, span, stamp, stopwatch
 from triadbot.features.races import queries
 from triadbot.game.actions import Ending, Entry, Verdict, missed_haps
 from triadbot.game.coach import HapKind, form_by_kind
@@ -96,7 +96,7 @@ class RushPresenter(_SeriesPresenter[Rush]):
             tr_count("{count} grid cleared", "{count} grids cleared", len(state.cleared)),
             tr_count("{count} Hap", "{count} Haps", state.haps),
             _mistakes(state),
-            tr("{deck} deck", deck=deck_name(state.deck)),
+            deck_line(state.deck_choice),
         ]
         text = lines(
             scene.news,
@@ -108,8 +108,8 @@ class RushPresenter(_SeriesPresenter[Rush]):
             tr("-# Game {number}", number=record.id),
         )
         buttons = [
-            Button(tr_as("button", "Again"), route("rush", state.deck), ButtonStyle.primary),
-            Button(tr_as("button", "Drill"), route("drill", state.deck, ",".join(kind.differing))),
+            Button(tr_as("button", "Again"), route("rush", state.deck_choice), ButtonStyle.primary),
+            Button(tr_as("button", "Drill"), route("drill", state.deck_choice, ",".join(kind.differing))),
             board_parts.review_button(record.id),
         ]
         picture = board_parts.answers(scene, state.leg.grid, state.leg.found, None, tr("Answers"))

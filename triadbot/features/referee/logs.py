@@ -11,7 +11,7 @@ from triadbot.chat.post import Attachment, Post
 from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, stamp, write_trios
 from triadbot.features.puzzles.presenter import haps_line, puzzle_name, solutions
 from triadbot.game.actions import RULINGS, SECOND, Ending, Kind, Verdict
-from triadbot.game.cards import PLAIN
+from triadbot.game.cards import Look
 from triadbot.game.coach import deals
 from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import Puzzle
@@ -116,9 +116,14 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
             title = tr("Round {number}, not finished", number=number)
         else:
             title = tr("Round {number}", number=number)
-            pictures.append(solution(grid, title))
+            pictures.append(solution(grid, title, Look(design=record.design)))
         haps = tr("Haps: {haps}", haps=write_trios(grid.haps)) if grid.haps else tr("Haps: none")
-        text += ["", tr("{round}, dealt at {time}", round=title, time=log_time(deal.at)), *card_lines(grid), haps]
+        text += [
+            "",
+            tr("{round}, dealt at {time}", round=title, time=log_time(deal.at)),
+            *card_lines(grid, record.design),
+            haps,
+        ]
         text += log_lines(record, lines, deal.at, referees)
     log = Attachment(f"match-{record.id}.txt", "\n".join([*text, ""]).encode())
     said = tr_count(
@@ -183,7 +188,7 @@ def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> P
         text += [
             "",
             haps_line(number, grid) if puzzle.revealed else tr("Grid {number}", number=number),
-            *card_lines(grid),
+            *card_lines(grid, record.design),
         ]
     listed = {None, *record.counted_seats}
     text += [
@@ -196,7 +201,7 @@ def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> P
     log = Attachment(f"puzzle-{record.id}.txt", "\n".join([*text, ""]).encode())
     if puzzle.revealed:
         said = tr("The log of game {number}, with everyone's answers.", number=record.id)
-        return Post(said, solutions(puzzle, look=PLAIN), attachments=[log])
+        return Post(said, solutions(puzzle, Look(design=record.design)), attachments=[log])
     said = tr("The log of game {number}. It has not been revealed, so the log holds no answers.", number=record.id)
     return Post(said, attachments=[log])
 

@@ -14,7 +14,8 @@ from triadbot.features.races.queries import Racer
 from triadbot.features.races.race_board import in_final_order, name_of, race_name, solutions, standings_file
 from triadbot.features.referee.logs import log_lines, log_time
 from triadbot.game.actions import CALLS, Kind, Outcome
-from triadbot.game.cards import PLAIN
+from triadbot.game.cards import Look
+from triadbot.game.designs import Design
 from triadbot.game.formats.races import Race, RaceRun
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_count
@@ -65,7 +66,7 @@ def race_log(
     text = [tr("Race, game {number}. Times are Discord's, in UTC.", number=record.id), race.rules.title]
     text += log_lines(record, record.lines, None, referees)
     for number, grid in enumerate(race.grids if race.has_results else (), 1):
-        text += ["", *_grid(number, grid)]
+        text += ["", *_grid(number, grid, record.design)]
     for racer in in_final_order(racers):
         name = " ".join(racer.player.name.split()) or str(racer.player.user_id or tr("Someone"))
         started = [log_time(racer.started_at)] if racer.started_at else []
@@ -77,11 +78,14 @@ def race_log(
         said = tr("The log of game {number}. It has no results, so the log holds no grids or times.", number=record.id)
         return Post(said, attachments=[log])
     said = tr("The log of game {number}, with each racer's own grids and timed calls.", number=record.id)
-    return Post(said, solutions(race, PLAIN), attachments=[log, standings_file(race, racers)])
+    return Post(said, solutions(race, Look(design=record.design)), attachments=[log, standings_file(race, racers)])
 
 
-def _grid(number: int, grid: Grid) -> list[str]:
-    return [tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps)), "; ".join(card_lines(grid))]
+def _grid(number: int, grid: Grid, design: Design | None) -> list[str]:
+    return [
+        tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps)),
+        "; ".join(card_lines(grid, design)),
+    ]
 
 
 def _run(run: Record) -> list[str]:
@@ -91,7 +95,7 @@ def _run(run: Record) -> list[str]:
     for line in run.lines[1:]:
         action = line.entry.action
         if action.kind is Kind.SHOWN:
-            text += _grid(len(state.legs), state.leg.grid)
+            text += _grid(len(state.legs), state.leg.grid, run.design)
         text += log_lines(run, [line], state.leg.since if action.kind in CALLS else None, {})
         state = state.apply(action).state
     return text

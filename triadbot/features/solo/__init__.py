@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.presenter import Presenter
 from triadbot.features.solo.presenter import PracticePresenter
 from triadbot.game.actions import Kind
-from triadbot.game.cards import Deck
+from triadbot.game.cards import DeckChoice
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import FROM_A_CODE, PRACTICE, RunRules
 from triadbot.game.grid import Grid
@@ -28,7 +29,7 @@ class SoloFeature(BotFeature):
         self,
         player: Player,
         place: Place,
-        deck: Deck,
+        choice: DeckChoice,
         reply: Reply,
         grid: Grid | None = None,
         rules: RunRules | None = None,
@@ -42,6 +43,6 @@ class SoloFeature(BotFeature):
                 lobby.check_room(place.guild_id, [user_id])
             for game in last:
                 await self._games.order(game, Kind.ABANDON)
-            rules = rules or (FROM_A_CODE if grid else PRACTICE.usual)
-            grids = (grid,) if grid else PRACTICE.deal(deck, lobby.rng)
+            rules = replace(rules or (FROM_A_CODE if grid else PRACTICE.usual), own_deck=choice.own)
+            grids = (grid,) if grid else PRACTICE.deal(choice.deck, lobby.rng)
             await self._games.start(lobby.new_record(PRACTICE, rules, place, [player], grids), reply)

@@ -7,13 +7,12 @@ from functools import partial
 from discord import ButtonStyle
 
 from triadbot.art.trios import trios_picture
-from triadbot.card_words import deck_name
 from triadbot.chat import board_parts
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Presenter, Scene
-from triadbot.chat.words import format_name, lines, span, stamp, stopwatch
+from triadbot.chat.words import deck_line, format_name, lines, span, stamp, stopwatch
 from triadbot.game.actions import Ending, Entry, Kind, Verdict
-from triadbot.game.cards import Deck, Look
+from triadbot.game.cards import USUAL_CARDS, DeckChoice, Look
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.solo import Run, RunRules
 from triadbot.language import tr, tr_as, tr_count
@@ -58,13 +57,13 @@ class PracticePresenter(Presenter[Run]):
         best = await scene.db.read(results.personal_best, record.players[0].user_id or 0, record.format, run.deck)
         outcome = [f"**{scene.name(0)}**", headline(run), penalties(run), _against_the_best(run, best)]
         small_print = [
-            tr("{deck} deck", deck=deck_name(run.deck)),
+            deck_line(run.deck_choice),
             board_parts.missed_line(run.grid, run.found),
             why_unranked(run),
             f"`/practice code:{grid_code(run.grid)}`",
             tr("Game {number}", number=record.id),
         ]
-        again = Button(tr("Play again"), route("practice", run.deck), ButtonStyle.primary)
+        again = Button(tr("Play again"), route("practice", run.deck_choice), ButtonStyle.primary)
         buttons = [again, Button(tr("Answers"), route("solution", record.id)), board_parts.review_button(record.id)]
         return Post(lines(" · ".join(outcome), f"-# {' · '.join(filter(None, small_print))}"), buttons=[buttons])
 
@@ -76,8 +75,8 @@ def answers_page(run: Run, look: Look) -> Post:
     return Post(text, [partial(trios_picture, run.grid, rows, title=tr("Answers"), look=look)])
 
 
-def practice_button(deck: Deck = Deck.CLASSIC) -> Button:
-    return Button(tr_as("button", "Practice"), route("practice", deck))
+def practice_button(choice: DeckChoice = USUAL_CARDS) -> Button:
+    return Button(tr_as("button", "Practice"), route("practice", choice))
 
 
 def penalties(run: Run) -> str:

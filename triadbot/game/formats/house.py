@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import Enum, StrEnum, auto
 from typing import Any
 
 from triadbot.game.actions import SECOND
-from triadbot.game.cards import Deck
+from triadbot.game.cards import DeckChoice
+from triadbot.game.designs import FOURTH_SEASON_DECK
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.readiness import LONG
 from triadbot.game.formats.registry import FORMATS
@@ -61,7 +62,7 @@ class House:
 
     base: str = "show"
     """A format's key, or the name of a built-in set."""
-    deck: Deck | None = None
+    deck: DeckChoice | None = None
     rounds: int | None = None
     seconds: int | None = None
     naming: int | None = None
@@ -74,7 +75,8 @@ class House:
 
     def terms(self, name: str) -> Terms:
         """Returns the terms of a match under these rules. Raises OptionError if an option is out of range or unfit."""
-        given = {option: value for option, value in asdict(self).items() if value is not None and option != "base"}
+        given = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "base"}
+        given = {option: value for option, value in given.items() if value is not None}
         for option, (low, high) in RANGES.items():
             if not low <= given.get(option, low) <= high:
                 raise OptionError(option, Misfit.OUT_OF_RANGE)
@@ -84,13 +86,12 @@ class House:
         over = _over_a_death_match if isinstance(format_.usual, DeathMatchRules) else _over_turns
         by_post = (self.seconds or 0) * SECOND >= LONG
         rules = over(format_.usual, given)
-        return Terms(format_, replace(rules, house=name, most_time_outs=MOST_TIME_OUTS if by_post else None))
+        rules = replace(rules, house=name, most_time_outs=MOST_TIME_OUTS if by_post else None)
+        return Terms(format_, rules).on_deck(self.deck)
 
 
 def _over_turns(base: TurnRules, given: dict[str, Any]) -> TurnRules:
-    rules = replace(
-        base, **{key: given[key] for key in given.keys() & {"deck", "rounds", "hap", "gyul", "wrong", "passes"}}
-    )
+    rules = replace(base, **{key: given[key] for key in given.keys() & {"rounds", "hap", "gyul", "wrong", "passes"}})
     rules = replace(rules, turn=given.get("seconds", 0) * SECOND or base.turn, naming=given.get("naming", 0) * SECOND)
     if after := given.get("after"):
         rules = replace(rules, hap_keeps_turn=after is After.KEEP, gyul_window=GYUL_WINDOW * (after is After.GYUL))
@@ -98,8 +99,8 @@ def _over_turns(base: TurnRules, given: dict[str, Any]) -> TurnRules:
 
 
 def _over_a_death_match(base: DeathMatchRules, given: dict[str, Any]) -> DeathMatchRules:
-    for option, value in given.items():
-        if option not in ("rounds", "seconds") and value is not Deck.DEATHMATCH:
+    for option in given:
+        if option not in ("deck", "rounds", "seconds"):
             raise OptionError(option, Misfit.NOT_IN_THE_BASE)
     chance = given.get("seconds", 0) * SECOND or base.chance
     # A long chance must not use up the silence that abandons a match.
@@ -107,5 +108,5 @@ def _over_a_death_match(base: DeathMatchRules, given: dict[str, Any]) -> DeathMa
     return replace(base, wins=given.get("rounds", base.wins), chance=chance, idle=idle, most_failed=MOST_FAILED_CHANCES)
 
 
-_TV = House(deck=Deck.CLASSIC, rounds=10, seconds=10, naming=5, after=After.PASS, passes=6, tie=Tie.SUDDEN)
-BUILT_IN = {"tv": _TV, "tv4": replace(_TV, after=After.GYUL)}
+_TV = House(rounds=10, seconds=10, naming=5, after=After.PASS, passes=6, tie=Tie.SUDDEN)
+BUILT_IN = {"tv": _TV, "tv4": replace(_TV, after=After.GYUL, deck=DeckChoice(own=FOURTH_SEASON_DECK))}

@@ -28,13 +28,13 @@ _UNSTORED: dict[str, dict[str, object]] = {
     "puzzle": {"hap": 1, "wrong": 1, "appeal": 86_400_000, "hosting": None},
     "show": {**_TURNS, "deck": "classic"},
     "finale": {**_TURNS, "deck": "finale"},
-    "deathmatch": {**_MATCH, "most_failed": None, "free_edits_in_pause": False},
+    "deathmatch": {**_MATCH, "most_failed": None, "free_edits_in_pause": False, "deck": "deathmatch"},
 }
 
 
 def whole_rules(key: str, stored: Mapping[str, Any]) -> dict[str, Any]:
     """Returns a game's stored rules, filling each key that they lack with the value that it had in that release."""
-    return {"version": 1, "rated": _was_rated(stored), **_UNSTORED.get(key, {}), **stored}
+    return {"version": 1, "rated": _was_rated(stored), "own_deck": None, **_UNSTORED.get(key, {}), **stored}
 
 
 def _was_rated(stored: Mapping[str, Any]) -> bool:

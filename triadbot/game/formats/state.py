@@ -26,8 +26,9 @@ from triadbot.game.actions import (
     missed_haps,
 )
 from triadbot.game.calls import Call, Word
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, DeckChoice
 from triadbot.game.coach import Story
+from triadbot.game.designs import OwnDeck
 from triadbot.game.grid import Grid, Trio
 
 VERSION = 2
@@ -43,6 +44,8 @@ class Rules:
     version: int = VERSION
     rated: bool = True
     """Whether a result can count toward the rankings."""
+    own_deck: OwnDeck | None = None
+    """The host's design that the cards are shown in. It changes no result."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +84,10 @@ class State(ABC):
     @property
     @abstractmethod
     def deck(self) -> Deck: ...
+
+    @property
+    def deck_choice(self) -> DeckChoice:
+        return DeckChoice(self.deck, self.rules.own_deck)
 
     @property
     @abstractmethod

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from random import Random
 
 from triadbot.game.actions import DAY, HOUR, MINUTE, SECOND
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, DeckChoice
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.match import GRACE
@@ -36,6 +36,7 @@ class Unrated(Enum):
 
     AI = auto()
     HOUSE_RULES = auto()
+    OTHER_DECK = auto()
     HOSTS_GRIDS = auto()
     OTHER_CLOCK = auto()
     WITHOUT_BOT = auto()
@@ -76,6 +77,7 @@ class Terms:
         reasons = {
             Unrated.AI: self.level,
             Unrated.HOUSE_RULES: self.rules.house,
+            Unrated.OTHER_DECK: self.deck.grid_size != self.format.deck.grid_size,
             Unrated.HOSTS_GRIDS: self.grids,
             Unrated.OTHER_CLOCK: self.rules.clock != self.format.usual.clock,
             Unrated.WITHOUT_BOT: self.without_bot,
@@ -97,7 +99,16 @@ class Terms:
 
     @property
     def deck(self) -> Deck:
-        return self.rules.deck if isinstance(self.rules, TurnRules) else self.format.deck
+        return self.rules.deck
+
+    @property
+    def deck_choice(self) -> DeckChoice:
+        return DeckChoice(self.deck, self.rules.own_deck)
+
+    def on_deck(self, choice: DeckChoice | None) -> Terms:
+        if choice is None:
+            return self
+        return replace(self, rules=replace(self.rules, deck=choice.instead_of(self.deck).deck, own_deck=choice.own))
 
     def on_grids(self, grids: Sequence[Grid]) -> Terms:
         """Returns these terms with a host's own grids. Raises UnfitGridError for a grid that the match can't use."""
@@ -161,4 +172,5 @@ def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: R
         terms = match_terms(format_, seconds=seconds, prep=rules.preparation // MINUTE)
     else:
         terms = match_terms(format_, quick=rules.rounds == QUICK_ROUNDS, seconds=seconds)
+    terms = replace(terms, rules=replace(terms.rules, deck=rules.deck, own_deck=rules.own_deck))
     return against_the_ai(terms, rules.level, rng) if isinstance(rules, TurnRules) and rules.level else terms

@@ -22,7 +22,7 @@ from sqlalchemy import (
     update,
 )
 
-from triadbot.game.designs import Colour, Design, Shape
+from triadbot.game.designs import FOURTH_SEASON, FOURTH_SEASON_DECK, Colour, Design, OwnDeck, Shape
 from triadbot.store.tables import SERIAL, metadata
 
 decks = Table(
@@ -93,23 +93,29 @@ def remove(db: Connection, guild_id: int, key: str) -> None:
     db.execute(update(decks).filter_by(guild_id=guild_id, key=key).values(key=None))
 
 
-def use(db: Connection, guild_id: int, key: str) -> int | None:
-    """Returns the id of the deck that has this name now, and keeps that deck for as long as the server's games."""
-    named = update(decks).filter_by(guild_id=guild_id, key=key)
-    deck_id: int | None = db.scalar(named.values(used=True).returning(decks.c.id))
-    return deck_id
+def find(db: Connection, guild_id: int, key: str) -> OwnDeck | None:
+    """Returns the deck that has this name now."""
+    if key == FOURTH_SEASON_DECK.name:
+        return FOURTH_SEASON_DECK
+    row = db.execute(select(decks.c.id, decks.c.name).filter_by(guild_id=guild_id, key=key)).first()
+    return OwnDeck(row.id, row.name) if row else None
 
 
-def by_name(db: Connection, guild_id: int, key: str) -> Design | None:
-    return _design(db, guild_id=guild_id, key=key)
+def keep(db: Connection, own: OwnDeck | None) -> None:
+    """Keeps a deck for as long as the server's games. Call it wherever rules that refer to a deck are stored."""
+    if own:
+        db.execute(update(decks).filter_by(id=own.id, used=False).values(used=True))
+
+
+def design_of(db: Connection, own: OwnDeck | None) -> Design | None:
+    return by_id(db, own.id) if own else None
 
 
 def by_id(db: Connection, deck_id: int) -> Design | None:
-    return _design(db, id=deck_id)
-
-
-def _design(db: Connection, **where: object) -> Design | None:
-    query = select(decks, deck_values).select_from(decks).filter_by(**where).join(deck_values)
+    """Returns a deck's design, or None once it has been deleted."""
+    if deck_id == FOURTH_SEASON_DECK.id:
+        return FOURTH_SEASON
+    query = select(decks, deck_values).join_from(decks, deck_values).where(decks.c.id == deck_id)
     rows = db.execute(query.order_by(deck_values.c.place)).all()
     if not rows:
         return None
