@@ -10,6 +10,7 @@ from discord import ButtonStyle
 
 from triadbot.art.lanes import Lane, lanes_picture
 from triadbot.chat.board_parts import solution
+from triadbot.chat.examples import what_a_hap_is
 from triadbot.chat.post import MOST_CHARACTERS, Attachment, Button, Drawing, Post, notifying, route
 from triadbot.chat.presenter import Presenter, Scene
 from triadbot.chat.words import badge, deck_line, fitted, lines, plain, span, stamp, stopwatch, write_trios
@@ -144,6 +145,7 @@ def _terms(scene: Scene, race: Race) -> list[str | None]:
         ),
         tr("This race is for holders of {role}.", role=f"<@&{rules.role_id}>") if rules.role_id else None,
         tr("Times are sealed until the close.") if rules.sealed else None,
+        what_a_hap_is(),
     ]
 
 
