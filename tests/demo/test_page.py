@@ -149,7 +149,7 @@ def test_the_setup_check_passes(window):
     host.message("9 passed")
 
 
-def test_three_pictures_go_with_one_command_and_become_a_deck(window):
+def test_three_pictures_go_with_one_command_and_become_a_deck_for_a_finale(window):
     outlines = {
         "png": [(10, 90), (50, 10), (90, 90)],
         "jpeg": [(10, 10), (90, 10), (90, 90), (10, 90)],
@@ -166,6 +166,10 @@ def test_three_pictures_go_with_one_command_and_become_a_deck(window):
     expect(host.status).to_contain_text("three files at most")
     host.send("/deck save name:Camp shapes:tent,box,boot colours:red,yellow,blue backgrounds:white,grey,black")
     expect(host.message("used /deck save").get_by_role("img")).to_have_attribute("alt", re.compile("boot"))
+    host.send("/play format:finale deck:Camp")
+    host.message("Camp deck")
+    host.press("Ready")
+    expect(host.page.get_by_role("img", name=re.compile(r"^1: \w+ (tent|box|boot) on"))).to_be_visible()
 
 
 def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
@@ -173,9 +177,9 @@ def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     keys = di.page.keyboard
     keys.press("Alt+ArrowDown")
     expect(di.box).to_be_focused()
-    keys.type("/practice deck:chess\n")
-    expect(di.status).to_contain_text("Choose classic, finale or deathmatch")
-    expect(di.box).to_have_value("/practice deck:chess")
+    keys.type("/play level:chess\n")
+    expect(di.status).to_contain_text("Choose normal, easy or hard")
+    expect(di.box).to_have_value("/play level:chess")
 
     for typed, offered, key in (("/prac", "/practice", "Enter"), ("de", "deck:", "Tab"), ("fi", "Finale", "Tab")):
         keys.type(typed)

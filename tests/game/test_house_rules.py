@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.game.tables import DEATH_GRID, FIRST, NO_HAPS, OTHER, THREE_HAPS, TWO_HAPS, Table, match_on, refused
 from triadbot.game.actions import DAY, HOUR, SECOND, Action, Ending, Kind, Outcome, Refusal, RefusedError, Verdict
 from triadbot.game.ai import Level, ai_action
-from triadbot.game.cards import Deck
+from triadbot.game.cards import Deck, DeckChoice
 from triadbot.game.formats.deathmatch import DEATHMATCH
 from triadbot.game.formats.house import RANGES, After, House, Misfit, OptionError, Tie
 from triadbot.game.formats.show import SHOW
@@ -56,7 +56,6 @@ def test_a_value_out_of_range_is_refused_by_name(option):
         ("after", After.KEEP),
         ("passes", 4),
         ("tie", Tie.DRAW),
-        ("deck", Deck.CLASSIC),
     ],
 )
 def test_what_a_death_match_does_not_have_is_refused_by_name(option, value):
@@ -191,7 +190,7 @@ def maybe(option):
 turn_houses = st.builds(
     House,
     base=st.sampled_from(["show", "finale", "tv", "tv4"]),
-    deck=st.none() | st.sampled_from(Deck),
+    deck=st.none() | st.sampled_from(Deck).map(DeckChoice),
     after=st.none() | st.sampled_from(After),
     tie=st.none() | st.sampled_from(Tie),
     **{option: maybe(option) for option in RANGES},

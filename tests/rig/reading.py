@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+from triadbot.game.alt_text import grid_in_any_words
+from triadbot.game.causes import UnreadableError
 from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 
@@ -11,7 +13,13 @@ def is_in_play(message):
 
 
 def grid_in(message, index=0):
-    return read_grid(message.attachments[index].description.replace("; ", "\n"))
+    alt = message.attachments[index].description
+    try:
+        return read_grid(alt.replace("; ", "\n"))
+    except UnreadableError:
+        if grid := grid_in_any_words(alt):
+            return grid
+        raise
 
 
 def haps_in(message, index=0):

@@ -101,6 +101,11 @@ def find(db: Connection, guild_id: int, key: str) -> OwnDeck | None:
     return OwnDeck(row.id, row.name) if row else None
 
 
+def on_any_server(db: Connection, key: str) -> dict[int, int]:
+    """Returns the id of each deck that has this name, by its server."""
+    return {row.guild_id: row.id for row in db.execute(select(decks.c.guild_id, decks.c.id).filter_by(key=key))}
+
+
 def keep(db: Connection, own: OwnDeck | None) -> None:
     """Keeps a deck for as long as the server's games. Call it wherever rules that refer to a deck are stored."""
     if own:

@@ -1,0 +1,67 @@
+"""Reads a grid's alt text without knowing its deck, since the Haps depend only on which words are the same."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from triadbot.game.cards import Card, Deck
+from triadbot.game.grid import Grid
+
+_CARD = re.compile(r"(?:(?P<number>\d) ?[:.)] ?)?(?P<figure>.{3,60}?) on (?P<background>.{1,30})")
+_MISSPELT = 0.75
+
+_Words = tuple[str, str, str]
+
+
+def grid_in_any_words(text: str) -> Grid | None:
+    """Returns a grid that has the Haps of nine cards like `1: gold cat on black`, or None if there is any doubt.
+
+    Which Classic card stands for which is arbitrary, so the grid has no use but for its Haps.
+    """
+    items = [" ".join(each.split()) for each in re.split(r"[;\n]", text.casefold()) if each.strip()]
+    cards = [found for each in items if (found := _CARD.fullmatch(each))]
+    if not len(items) == len(cards) == Deck.CLASSIC.grid_size:
+        return None
+    if any(card["number"] not in (None, str(number)) for number, card in enumerate(cards, 1)):
+        return None
+    readings = list(_readings(cards, []))
+    # "Sea green heart" is taken for a heart if there are other hearts, and not for a new shape, "green heart".
+    fewest = min(map(_count_names, readings), default=0)
+    grids = [_grid_of(each) for each in readings if _count_names(each) == fewest and not _looks_misspelt(each)]
+    return grids[0] if len({frozenset(grid.haps) for grid in grids}) == 1 else None
+
+
+def _readings(cards: Sequence[re.Match[str]], read: list[_Words]) -> Iterator[list[_Words]]:
+    """Yields each way to part colours from shapes that gives different cards, and three values a feature at most."""
+    if len(set(read)) < len(read) or any(len(set(values)) > 3 for values in zip(*read, strict=True)):
+        return
+    if len(read) == len(cards):
+        yield read
+        return
+    card = cards[len(read)]
+    words = card["figure"].split()
+    for cut in range(1, len(words)):
+        yield from _readings(cards, [*read, (" ".join(words[cut:]), " ".join(words[:cut]), card["background"])])
+
+
+def _count_names(cards: Sequence[_Words]) -> int:
+    return sum(len(set(values)) for values in zip(*cards, strict=True))
+
+
+def _looks_misspelt(cards: Sequence[_Words]) -> bool:
+    """Says whether a word that is on only one card is nearly another word of its feature."""
+    counts = [Counter(values) for values in zip(*cards, strict=True)]
+    return any(
+        get_close_matches(word, words.keys() - {word}, cutoff=_MISSPELT)
+        for words in counts
+        for word in words
+        if words[word] == 1
+    )
+
+
+def _grid_of(cards: Sequence[_Words]) -> Grid:
+    names = [sorted(set(values)) for values in zip(*cards, strict=True)]
+    return Grid(tuple(Card(Deck.CLASSIC, tuple(map(list.index, names, card))) for card in cards))
