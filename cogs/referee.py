@@ -15,6 +15,7 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import seen_by
 from triadbot.chat.post import Attachment, Post
 from triadbot.chat.words import lines, stamp
+from triadbot.features.matches.adjustments import LONGEST_REASON, MOST_POINTS
 from triadbot.features.referee import RefereeFeature
 from triadbot.features.referee.export import ServerRecords
 from triadbot.features.referee.rulings import ENTRIES, LOG, Refereeing, choice_name
@@ -66,6 +67,24 @@ class RefereeCommands(commands.Cog):
     @_games
     async def award(self, raw: discord.Interaction, player: discord.User, game: int | None = None) -> None:
         await self.refereeing.take_command(Interaction.of(raw), Kind.AWARD, player.id, game)
+
+    @app_commands.command(description="Give or take points, before or during a match. It is then unrated")
+    @app_commands.describe(
+        player="Whose score changes",
+        points="Negative to take points away. In a Death Match, a point is a round won",
+        reason="Everyone who can see the match reads this",
+        game="The match's number, if it is in another channel",
+    )
+    @_games
+    async def adjust(
+        self,
+        raw: discord.Interaction,
+        player: discord.User,
+        points: app_commands.Range[int, -MOST_POINTS, MOST_POINTS],
+        reason: app_commands.Range[str, 1, LONGEST_REASON] = "",
+        game: int | None = None,
+    ) -> None:
+        await self.refereeing.adjust(Interaction.of(raw), player.id, points, reason, game)
 
     @app_commands.command(description="Take back the last finished round, and deal it anew")
     @_which_match

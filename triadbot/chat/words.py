@@ -43,14 +43,19 @@ NAMES = {
 }
 
 
-def plain(text: str) -> str:
-    """Escapes someone's own text and puts it on one line, so that Discord shows it and does nothing with it."""
+def one_line(text: str) -> str:
+    """Puts someone's own text on one line, without its control characters."""
     kept = (
         each
         for each in text
         if each.isspace() or each in _JOINERS or unicodedata.category(each) not in ("Cc", "Cf", "Cs")
     )
-    line = " ".join("".join(kept).split())
+    return " ".join("".join(kept).split())
+
+
+def plain(text: str) -> str:
+    """Escapes someone's own text and puts it on one line, so that Discord shows it and does nothing with it."""
+    line = one_line(text)
     escaped = _LINE_MARKUP.sub(r"\g<0>\\", _ACTIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line)))
     if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, line)):
         return escaped

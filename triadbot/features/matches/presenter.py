@@ -115,7 +115,8 @@ class MatchPresenter(Presenter[M]):
     def _between_rounds(self, scene: Scene, match: M) -> Post:
         if match.is_waiting and scene.has(Kind.START):
             # The bot stopped before it had told the players of their match.
-            return opening_post(Fixture(_terms(scene, match), scene.record.players), scene.clock.now())
+            fixture = Fixture(_terms(scene, match), scene.record.players, design=scene.look.design)
+            return opening_post(fixture, scene.clock.now())
         if match.is_waiting:
             return _waiting(scene, match)
         number, when = len(match.rounds), stamp(scene.closes or scene.clock.now())

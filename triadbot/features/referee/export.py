@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Select, and_, exists, or_, select
 from triadbot.features.daily.tables import daily_runs
 from triadbot.features.races.queries import racers_of
 from triadbot.features.races.race_board import in_final_order, outcome_word
-from triadbot.game.actions import DAY, SECOND, Ending, Outcome
+from triadbot.game.actions import DAY, SECOND, Ending, Kind, Outcome
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.game.formats.races import RACE, RACE_RUN, Race
@@ -24,11 +24,11 @@ from triadbot.spreadsheets import Cell, id_cell, row_bytes, spreadsheet, time_ce
 from triadbot.store.database import Database
 from triadbot.store.games import load_many
 from triadbot.store.records import Record
-from triadbot.store.tables import games, is_member, members, seats
+from triadbot.store.tables import actions, games, is_member, members, seats
 
 COLUMNS = (
     *("game", "format", "ended_at", "user_id", "name", "outcome", "score", "seconds", "opponent_id", "opponent_score"),
-    *("deck", "started_at", "title", "rank", "run"),
+    *("deck", "started_at", "title", "rank", "run", "adjustment", "adjustment_reasons"),
 )
 _AT_ONCE = 200
 
@@ -54,6 +54,8 @@ class Played:
     rank: int | None = None
     run_id: int | None = None
     """This is the number of a racer's own run, whose row has the race's number."""
+    adjustment: int | None = None
+    reasons: str = ""
 
 
 def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
@@ -96,7 +98,7 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
         .order_by(seats.c.game_id, seats.c.seat)
     )
     shared = select(games.c.id).where(games.c.id.in_(game_ids), games.c.format.in_([PUZZLE.key, RACE.key]))
-    played = [Played(*row) for row in db.execute(rows)]
+    played = _with_adjustments(db, [Played(*row) for row in db.execute(rows)])
     ranked: dict[tuple[int, int | None], tuple[str, int | None]] = {}
     for record in load_many(db, db.scalars(shared).all()):
         state = record.replay()
@@ -108,6 +110,21 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
         replace(each, title=found[0], rank=found[1]) if (found := ranked.get((each.game_id, each.user_id))) else each
         for each in played
     ]
+
+
+def _with_adjustments(db: Connection, played: Sequence[Played]) -> list[Played]:
+    made = (
+        select(actions.c.game_id, seats.c.user_id, actions.c.number, actions.c.reason)
+        .join_from(actions, seats, and_(seats.c.game_id == actions.c.game_id, seats.c.seat == actions.c.seat))
+        .where(actions.c.game_id.in_({each.game_id for each in played}), actions.c.kind == Kind.ADJUST.value)
+        .order_by(actions.c.seq)
+    )
+    by_person = {(each.game_id, each.user_id): each for each in played}
+    for game_id, user_id, points, reason in db.execute(made):
+        if each := by_person.get((game_id, user_id)):
+            reasons = "; ".join(filter(None, [each.reasons, reason]))
+            by_person[game_id, user_id] = replace(each, adjustment=(each.adjustment or 0) + points, reasons=reasons)
+    return list(by_person.values())
 
 
 def _puzzle_ranks(record: Record, puzzle: Puzzle) -> dict[tuple[int, int | None], tuple[str, int | None]]:
@@ -199,4 +216,6 @@ def _row(played: Played) -> list[Cell]:
         played.title,
         played.rank,
         played.run_id,
+        played.adjustment,
+        played.reasons,
     ]

@@ -53,6 +53,7 @@ def log_kind(kind: Kind) -> str:
         Kind.PAUSE: tr_as("log", "pause"),
         Kind.RESUME: tr_as("log", "resume"),
         Kind.AWARD: tr_as("log", "award"),
+        Kind.ADJUST: tr_as("log", "adjust"),
         Kind.REPLAY: tr_as("log", "replay"),
         Kind.VOID: tr_as("log", "void"),
         Kind.START: tr_as("log", "start"),
@@ -108,7 +109,10 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
         lines, start = record.lines[start : start + len(entries)], start + len(entries)
         number, round_ = rounds.get((deal.at, grid), (0, None))
         if round_ and not round_.over and not match.ending:
-            text += ["", *log_lines(record, [line for line in lines if line.referee_id], None, referees)]
+            text += [
+                "",
+                *log_lines(record, [line for line in lines if line.entry.action.kind in RULINGS], None, referees),
+            ]
             continue
         if not round_:
             title = tr("Round taken back")
@@ -147,6 +151,7 @@ def _match_line(record: Record, line: Line, since: int | None, referees: Mapping
     action = line.entry.action
     numbers = {
         Kind.REPLAY: tr("round {number}", number=action.number),
+        Kind.ADJUST: f"{action.number or 0:+}",
         Kind.EXTEND: f"+{_seconds((action.number or 0) // SECOND)}",
     }
     words = [
@@ -158,6 +163,7 @@ def _match_line(record: Record, line: Line, since: int | None, referees: Mapping
         *map(write_trio, action.trios),
         numbers.get(action.kind, tr("message {id}", id=action.number)) if action.number else None,
         log_verdict(line.entry.verdict) if line.entry.verdict else None,
+        f"({action.reason})" if action.reason else None,
     ]
     return " ".join(filter(None, words))
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC
 
 import discord
@@ -20,10 +21,12 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import lacking_in, seen_by, was_deleted
 from triadbot.chat.permissions import TO_REFEREE, check_user, lacking
 from triadbot.chat.post import Button, Post, in_rows, route
-from triadbot.chat.words import figure, fitted, format_name, lines, match_name, plain, seat_name, stamp
+from triadbot.chat.words import figure, fitted, format_name, lines, match_name, one_line, plain, seat_name, stamp
 from triadbot.errors import PlayerError
+from triadbot.features.matches import adjustments
 from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.planning import Appointments
+from triadbot.features.matches.plans import Plan
 from triadbot.features.puzzles.entering import Puzzles
 from triadbot.features.puzzles.presenter import puzzle_name
 from triadbot.features.races.organiser import Races
@@ -40,7 +43,7 @@ from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.game.formats.races import RACE, Race
 from triadbot.game.formats.registry import MATCHES
-from triadbot.language import tr
+from triadbot.language import speaking, tr
 from triadbot.play.display import Reply, UndeliveredError
 from triadbot.play.games import Games
 from triadbot.play.judging import Request
@@ -106,6 +109,45 @@ class Refereeing:
                 await self._give_log(interaction, games[0])
             else:
                 await self._give_ruling(interaction, games[0], Kind(command), player_id, confirmed)
+
+    async def adjust(
+        self, interaction: Interaction, player_id: int, points: int, reason: str, game_id: int | None
+    ) -> None:
+        """Gives or takes points in a player's match, or in their appointment that waits here, and replies."""
+        check_user(interaction.raw, TO_REFEREE)
+        if not points:
+            raise PlayerError(tr("`points` can't be 0. Give a negative number to take points away."))
+        adjustment = Action(Kind.ADJUST, interaction.at, number=points, reason=one_line(reason))
+        place = interaction.place
+        if game_id is not None:
+            game = await self._numbered(interaction, Kind.ADJUST, game_id, player_id)
+        elif playing := self._games.live.match_in(place.channel_id, player_id):
+            game = playing
+        elif plans := [
+            each for each in await self._appointments.at(place, player_id) if each.venue_id == place.channel_id
+        ]:
+            await self._adjust_appointment(interaction, plans[0], player_id, adjustment)
+            return
+        else:
+            raise PlayerError(
+                tr("That person has no match in play here. Use this in its thread, or give its `game` number.")
+            )
+        await self._check_impartial(game, interaction.user_id)
+        await self._rule_and_reply(interaction, game, replace(adjustment, seat=game.record.seat_of(player_id)))
+
+    async def _adjust_appointment(
+        self, interaction: Interaction, plan: Plan, player_id: int, adjustment: Action
+    ) -> None:
+        if interaction.user_id in plan.user_ids:
+            raise PlayerError(tr("You can't referee a match that you play in."))
+        seat = [player.user_id for player in plan.players].index(player_id)
+        adjustment, referee = replace(adjustment, seat=seat), interaction.player
+        await self._appointments.adjust(plan.id, adjustment, referee, interaction.raw.id)
+        with speaking(plan.language):
+            name = plain(seat_name(plan.terms.rules, plan.players, seat))
+            told = adjustments.announcement(adjustment, plain(referee.name), name)
+            post = Post(lines(told, adjustments.small_print([adjustment], lambda _: name)))
+        await interaction.say(post, public=True)
 
     async def suggestions(self, raw: discord.Interaction, typed: str, command: str) -> list[ListedGame]:
         """Lists the games that a command applies to and that fit what is typed. This channel's come first."""
@@ -215,11 +257,13 @@ class Refereeing:
                 await _tell(interaction, _confirm_replay(game, number))
                 return
         winner = game.record.seat_of(player_id) if player_id and kind is Kind.AWARD else None
+        await self._rule_and_reply(interaction, game, Action(kind, interaction.at, winner, number=number))
+
+    async def _rule_and_reply(self, interaction: Interaction, game: LiveGame, ruling: Action) -> None:
         # A ruling is told where the match is. Only a command that was given there can have that as its response.
         reply = interaction if interaction.place == game.record.place and not interaction.pressed else None
         # A race's results go on its own message, and may take longer than a response can wait.
         reply = None if game.format is RACE else reply
-        ruling = Action(kind, interaction.at, winner, number=number)
         if refusal := await self.rule(game, ruling, interaction.player, interaction.raw.id, reply):
             raise PlayerError(why_refused(refusal))
         if not reply:
