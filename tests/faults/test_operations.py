@@ -90,7 +90,6 @@ async def test_doctor_checks_a_running_bots_set_up_and_prints_the_invite_link(sc
     assert [line.split()[1] for line in log.splitlines() if line.startswith("ok")] == [
         "Settings:",
         "Database:",
-        "Backups:",
         "Token:",
         "Application:",
         "Intent:",
@@ -98,6 +97,7 @@ async def test_doctor_checks_a_running_bots_set_up_and_prints_the_invite_link(sc
     ]
     assert f"client_id={scene.discord.bot.id}" in log
     assert "integration_type=1" in log
+    assert "note  Backups: TRIADBOT_BACKUPS switches them off." in log
     assert scene.discord.token not in log
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from types import MethodType
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -19,12 +20,13 @@ from triadbot.chat.commands import CommandTranslator, sync_if_changed
 from triadbot.chat.failures import if_possible
 from triadbot.chat.feature import Parts
 from triadbot.chat.gateway import MessageIntent
-from triadbot.chat.ids import Recent, SeenEvents
+from triadbot.chat.ids import Recent, SeenEvents, time_of_response
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.limiter import Limiter, Pacing
 from triadbot.chat.monitor import Monitor
 from triadbot.chat.post import unknown_button
 from triadbot.errors import PlayerError
+from triadbot.game.actions import SECOND
 from triadbot.language import speak, tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
@@ -36,6 +38,8 @@ log = logging.getLogger(__name__)
 
 FINISHING_SECONDS = 1.5
 _NAMES_REMEMBERED = 8192
+# A response's date has only whole seconds, so this machine's clock is better unless it is further off than this.
+_CLOSE_ENOUGH = 5 * SECOND
 
 
 class Tree(app_commands.CommandTree["TriadBot"]):
@@ -69,6 +73,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.served = Shards(settings.shard_count or 1, settings.shard_ids)
         self.limiter = Limiter(settings.requests_a_second, self.served.share)
         self._pacing = Pacing(self.limiter)
+        self._pacing.trace.on_request_end.append(self._set_clock_at_login)
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -100,6 +105,12 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         internals.wrap_requests(self, self._pacing.around)
         self._has_begun_login = True
         await super().login(token)
+
+    async def _set_clock_at_login(self, _session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
+        """Corrects a wrong clock before any deadline is judged by it. Later, each board's timestamp sets the clock."""
+        clock = self.parts.clock
+        if not self.user and (now := time_of_response(end.response)) and abs(now - clock.now()) > _CLOSE_ENOUGH:
+            clock.observe(now)
 
     async def setup_hook(self) -> None:
         internals.filter_events(self, self.parts.gateway.channels.filters())

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import OrderedDict
+from email.utils import mktime_tz, parsedate_tz
 from typing import TypeVar
 
+import aiohttp
 import discord
 
 from triadbot.store.records import Player
@@ -21,6 +23,12 @@ def time_of(discord_id: int) -> int:
 def time_of_edit(message: discord.Message) -> int:
     """Returns when a message was last edited, or else when it was sent."""
     return round(message.edited_at.timestamp() * 1000) if message.edited_at else time_of(message.id)
+
+
+def time_of_response(response: aiohttp.ClientResponse) -> int | None:
+    """Returns the start of the second in which Discord sent a response, or None if the response has no date."""
+    date = parsedate_tz(response.headers.get("Date", ""))
+    return date and mktime_tz(date) * 1000
 
 
 def host_time() -> int:

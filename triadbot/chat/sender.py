@@ -10,6 +10,7 @@ import logging
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import discord
 
@@ -39,7 +40,7 @@ class _Notice:
 
 class Sender:
     def __init__(self, client: discord.Client, clock: Clock, tasks: Tasks) -> None:
-        self._client, self.tasks = client, tasks
+        self._client, self._clock, self.tasks = client, clock, tasks
         self.database_id = ""
         """This goes into every nonce. It is set once the database is open."""
         self.pictures = KeptPictures()
@@ -67,7 +68,7 @@ class Sender:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
                 # An earlier try got through, and someone has deleted it.
-                return discord.utils.time_snowflake(discord.utils.utcnow())
+                return discord.utils.time_snowflake(datetime.fromtimestamp(self._clock.now() / 1000, UTC))
         self.note_sent(message, post)
         return message.id
 

@@ -8,7 +8,6 @@ import platform
 import shutil
 import tempfile
 from argparse import ArgumentParser, Namespace, _SubParsersAction
-from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 
 import aiohttp
@@ -18,7 +17,7 @@ from triadbot import __version__
 from triadbot.chat import permissions
 from triadbot.chat.commands import allows_user_install
 from triadbot.chat.gateway import is_granted
-from triadbot.chat.ids import host_time
+from triadbot.chat.ids import host_time, time_of_response
 from triadbot.cli.connection import HOW_TO_GET_A_TOKEN, NO_INTENT, SET_THE_CLOCK, logged_in, obstacles
 from triadbot.cli.data import check_backups
 from triadbot.errors import SetupError
@@ -109,7 +108,8 @@ async def _check_games(db: Database) -> None:
 
 
 async def _check_backups(settings: Settings) -> None:
-    print(f"ok    {check_backups(settings)}")
+    are_made = Database(settings.database).file and settings.backup_folder
+    print(f"{'ok  ' if are_made else 'note'}  {check_backups(settings)}")
 
 
 async def _check_discord(settings: Settings) -> None:
@@ -138,8 +138,8 @@ async def _check_discord(settings: Settings) -> None:
     elif abs(clock.ahead) > _MOST_SECONDS_OFF:
         problems.append(
             f"This computer's clock is {format_timedelta(clock.ahead, threshold=2, locale='en')} "
-            f"{'ahead of' if clock.ahead > 0 else 'behind'} Discord's. After a start, deadlines and scheduled posts "
-            f"can be off by that much, so {SET_THE_CLOCK}."
+            f"{'ahead of' if clock.ahead > 0 else 'behind'} Discord's. Games go by Discord's, but the log "
+            f"goes by this one, so {SET_THE_CLOCK}."
         )
     else:
         print(f"ok    Clock: it is within {_MOST_SECONDS_OFF} seconds of Discord's.")
@@ -157,5 +157,5 @@ class _ClockCheck:
         self.trace.on_request_end.append(self._compare)
 
     async def _compare(self, _session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
-        if date := parsedate_tz(ended.response.headers.get("Date", "")):
-            self.ahead = host_time() // 1000 - mktime_tz(date)
+        if now := time_of_response(ended.response):
+            self.ahead = (host_time() - now) // 1000
