@@ -1,6 +1,6 @@
 """Plays the AI's levels against each other, and against two model players, through the real engine.
 
-Run it with `python -m benchmarks.calibrate`. It prints the tables of docs/ai.md, and fails if a target is missed.
+Run it with `python -m benchmarks.calibrate`. It prints the figures of docs/ai.md, and fails if a target is missed.
 """
 
 from __future__ import annotations

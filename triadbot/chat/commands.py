@@ -81,7 +81,9 @@ async def sync_if_changed(bot: commands.Bot, db: Database) -> None:
             raise
         refusal = f"Discord refused the slash commands ({_reason(error)})"
         if not names:
-            raise SetupError(f"{refusal}, so see docs/operations.md on commands.") from None
+            raise SetupError(
+                f"{refusal}, and it has no earlier ones. Mend that, or start the bot again later."
+            ) from None
         log.error("%s. The earlier ones stay, and the next start tries again", refusal)
     else:
         await db.write(once.set_note, key, digest)

@@ -46,7 +46,10 @@ class Verdict(NamedTuple):
 
 
 class RateLimits:
-    """Discord publishes only `overall`. The other sizes are reported by bots' authors, or guessed."""
+    """Discord publishes only `overall`, and that `old_edits` exists.
+
+    Bots' authors report the sizes of `sends` and `threads`. All else here is a guess.
+    """
 
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
