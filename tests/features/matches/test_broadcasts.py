@@ -105,3 +105,11 @@ async def test_a_match_in_a_public_thread_has_no_broadcast(club):
     before = [each.content for each in club.posts()]
     await table.play_round(club.ann, table.press)
     assert [each.content for each in club.posts()] == before
+
+
+async def test_an_adjustment_shows_without_its_reason(private):
+    club, table = private, await private.match()
+    await club.host.slash(table.channel, "referee adjust", player=club.ann, points=2, reason="1-5-9 was in time")
+    await club.wait(5)
+    assert "Ann **2 : 0** Bo" in club.last().content
+    assert club.last().content.endswith("⚖️ Ann +2")
