@@ -19,6 +19,8 @@ from triadbot.chat.post import Post
 from triadbot.chat.times import read_at, zone_choices
 from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
+from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks.decks import Decks
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.options import rules_choices
@@ -48,6 +50,7 @@ def _which(command: Handler) -> Handler:
 @dataclass(eq=False)
 class TournamentCommands(commands.Cog):
     bot: TriadBot
+    decks: Decks
     calendars: Calendars
     exports: Allowance
     house_rules: HouseRules
@@ -69,12 +72,13 @@ class TournamentCommands(commands.Cog):
         rounds="How many rounds a Swiss tournament has",
         hours="Hours that players have for each round. Without this, all play in one sitting",
         role="Only people with this role may join",
+        deck="Which set of cards: the format's own unless you choose",
     )
     @app_commands.choices(
         system=[app_commands.Choice(name=each.value.capitalize(), value=each.value) for each in System],
         format_=choices(MATCHES),
     )
-    @app_commands.autocomplete(timezone=zone_choices, rules=rules_choices)
+    @app_commands.autocomplete(deck=deck_choices, timezone=zone_choices, rules=rules_choices)
     async def create(
         self,
         raw: discord.Interaction,
@@ -88,6 +92,7 @@ class TournamentCommands(commands.Cog):
         rounds: app_commands.Range[int, 1, MOST_SWISS_ROUNDS] | None = None,
         hours: app_commands.Range[int, 1, _MOST_HOURS] | None = None,
         role: discord.Role | None = None,
+        deck: str | None = None,
     ) -> None:
         interaction = from_a_referee(raw)
         if not isinstance(raw.channel, discord.TextChannel):
@@ -101,11 +106,14 @@ class TournamentCommands(commands.Cog):
             raise PlayerError(tr("`timezone` is the zone of `at`, so give that too."))
         usual_zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
         moment = read_at(at, timezone, usual_zone, interaction.at) if at else None
+        choice = await self.decks.chosen(interaction.place.guild_id, deck)
+        terms = await self.house_rules.terms(interaction.place.guild_id, format_, quick=quick, rules=rules, deck=choice)
+        await self.decks.keep(terms.rules.own_deck)
         record = await self.tournaments.organiser.create(
             " ".join(name.split()),
             interaction.place,
             interaction.user_id,
-            await self.house_rules.terms(interaction.place.guild_id, format_, quick=quick, rules=rules),
+            terms,
             System(system),
             rounds=rounds,
             hours=hours,
@@ -240,6 +248,8 @@ async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     house_rules, tournaments = parts.feature(MatchesFeature).house_rules, parts.feature(TournamentsFeature)
     await bot.add_cogs(
-        TournamentCommands(bot, parts.calendars, parts.exports, house_rules, tournaments),
+        TournamentCommands(
+            bot, parts.feature(DecksFeature).decks, parts.calendars, parts.exports, house_rules, tournaments
+        ),
         TournamentEvents(bot, tournaments),
     )
