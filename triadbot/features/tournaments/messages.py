@@ -279,7 +279,7 @@ class TournamentMessages:
         """Brings the message up to date, or returns when to try again."""
         shown, now = self._shown.get(record.id), self._clock.now()
         is_large = len(record.state.in_round(record.state.round)) > _MOST_MATCHES_SHOWN_AT_ONCE
-        if shown and is_large and now < shown.at + EDIT_EVERY:
+        if shown and is_large and shown.state.round == record.state.round and now < shown.at + EDIT_EVERY:
             return shown.at + EDIT_EVERY
         try:
             await self._show(record)

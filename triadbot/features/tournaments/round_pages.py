@@ -15,7 +15,7 @@ from triadbot.game.tournaments.state import DRAWS, Pairing, PairingResult, Stage
 from triadbot.game.tournaments.systems import SYSTEMS, goes_on
 from triadbot.language import tr
 
-_MATCHES_A_PAGE = 10
+_MATCHES_A_PAGE = 8
 
 
 def round_pages(state: Tournament) -> list[list[Pairing]]:
