@@ -135,7 +135,7 @@ def _tie(extra_rounds: int) -> str:
     )
 
 
-def _what_a_hap_is(deck: Deck) -> str:
+def _hap_rule(deck: Deck) -> str:
     if deck is Deck.DEATHMATCH:
         return tr(
             "Three cards are a **Hap** when quantity, colour, shading and shape are each all the same or all different."
@@ -157,7 +157,7 @@ def _death_match(rules: DeathMatchRules, deck: str | None) -> list[str | None]:
     )
     return [
         deck,
-        _what_a_hap_is(rules.deck),
+        _hap_rule(rules.deck),
         tr(
             "- The first to post **Gyul** has {time} to list **all** the grid's Haps, in one message.",
             time=exactly(rules.chance),
