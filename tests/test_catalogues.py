@@ -112,7 +112,7 @@ def test_messages_come_from_the_code_the_help_and_the_commands(source):
     assert source.get("That time has already passed.")
     assert source.get("## How to play")
     assert source.get("See what you missed in your last game, with a tip", "command")
-    assert source.get("Classic", "choice")
+    assert source.get("Finale", "choice")
     assert not source.get("review", "command")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from discord import ButtonStyle
@@ -16,9 +16,10 @@ from triadbot.art.verdicts import Tone
 from triadbot.card_words import why_not
 from triadbot.chat.post import Button, Drawing, route
 from triadbot.chat.presenter import Scene
-from triadbot.chat.words import in_deck_words, lines, seat_name, signed, span, write_trios
+from triadbot.chat.words import lines, plain, seat_name, signed, span, write_trios
 from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
 from triadbot.game.cards import PLAIN, Deck, Look
+from triadbot.game.designs import Design
 from triadbot.game.formats.state import ScoredRules
 from triadbot.game.grid import Grid, write_trio
 from triadbot.language import tr, tr_as
@@ -95,6 +96,16 @@ def missed_line(grid: Grid, found: Sequence[Find]) -> str | None:
     return tr("Missed: {haps}", haps=write_trios(missed)) if missed else None
 
 
+def escaped(design: Design | None) -> Design | None:
+    """Returns a design whose names are safe to put in a message. It is for wording cards, and not for drawing them."""
+    return design and replace(
+        design,
+        shapes=tuple(replace(each, name=plain(each.name)) for each in design.shapes),
+        colours=tuple(replace(each, name=plain(each.name)) for each in design.colours),
+        backgrounds=tuple(replace(each, name=plain(each.name)) for each in design.backgrounds),
+    )
+
+
 def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
     """Words the verdict on a Hap or a Gyul, with the reason if it was wrong. Other actions give None."""
     if entry.action.kind is Kind.GYUL:
@@ -110,8 +121,7 @@ def verdict_line(scene: Scene, entry: Entry, grid: Grid) -> str | None:
             return tr("❌ **{cards}** was already found", cards=cards)
         case Verdict.BEATEN:
             return tr("💨 **{cards}** was taken a moment ago", cards=cards)
-    design = scene.look.design
-    why = f" ({in_deck_words(why_not(grid, trio, design), design)})" if len(scene.entries) <= _MOST_EXPLAINED else ""
+    why = f" ({why_not(grid, trio, escaped(scene.look.design))})" if len(scene.entries) <= _MOST_EXPLAINED else ""
     return tr("❌ **{cards}** is not a Hap", cards=cards) + why
 
 

@@ -10,9 +10,9 @@ from triadbot.art.picture import Picture
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 from triadbot.card_words import card_lines, describe_comparison
-from triadbot.chat.board_parts import InPlay
+from triadbot.chat.board_parts import InPlay, escaped
 from triadbot.chat.post import Drawing, Post, one_to_a_message
-from triadbot.chat.words import in_deck_words, lines
+from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.game.cards import Deck, Look
 from triadbot.game.designs import Design
@@ -40,8 +40,8 @@ def cards_in_words(game: LiveGame) -> str:
     """Lists the cards for a reader who can't use the English alt text. In English it returns an empty text."""
     if spoken() == ENGLISH:
         return ""
-    grids, design = visible_grids(game), game.record.design
-    cards = ([in_deck_words(line, design) for line in card_lines(grid, design)] for grid in grids)
+    grids, design = visible_grids(game), escaped(game.record.design)
+    cards = (card_lines(grid, design) for grid in grids)
     headings = [tr("**Grid {number}**", number=number) for number in range(1, len(grids) + 1)] if grids[1:] else [""]
     return lines(*(lines(heading, *each) for heading, each in zip(headings, cards, strict=False)))
 
@@ -63,7 +63,7 @@ class Example:
 
 def example_of(grid: Grid, groups: Mapping[str, tuple[Trio, ...]], look: Look) -> Example:
     """Returns a worked example with one picture for each title in `groups`, showing that title's trios."""
-    text = lines(*(_in_words(grid, trio, look.design) for trios in groups.values() for trio in trios))
+    text = lines(*(_in_words(grid, trio, escaped(look.design)) for trios in groups.values() for trio in trios))
     return Example(text, [partial(_draw, grid, trios, title, look, spoken()) for title, trios in groups.items()])
 
 
@@ -80,7 +80,7 @@ def full_example(deck: Deck, look: Look) -> Example:
 
 
 def _in_words(grid: Grid, trio: Trio, design: Design | None) -> str:
-    compared = ((each, in_deck_words(describe_comparison(each, design), design)) for each in grid.compare(trio))
+    compared = ((each, describe_comparison(each, design)) for each in grid.compare(trio))
     words = (f"**{text}**" if each.spoils else text for each, text in compared)
     return f"-# {'✅' if trio in grid.haps else '❌'} **{write_trio(trio)}** · {' · '.join(words)}"
 

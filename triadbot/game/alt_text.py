@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
+from triadbot.game.card_text import one_word
 from triadbot.game.cards import Card, Deck
 from triadbot.game.grid import Grid
 
@@ -53,7 +54,7 @@ def _count_names(cards: Sequence[_Words]) -> int:
 
 def _looks_misspelt(cards: Sequence[_Words]) -> bool:
     """Says whether a word that is on only one card is nearly another word of its feature."""
-    counts = [Counter(values) for values in zip(*cards, strict=True)]
+    counts = [Counter(map(one_word, values)) for values in zip(*cards, strict=True)]
     return any(
         get_close_matches(word, words.keys() - {word}, cutoff=_MISSPELT)
         for words in counts

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.club import Table, said
+from tests.features.tournaments.events import create
 from tests.rig.reading import haps_in, wrongs_in
 from triadbot.features.decks import DecksFeature
 from triadbot.game.cards import Deck
@@ -53,14 +54,14 @@ async def test_verdicts_reviews_and_drills_keep_the_decks_words_as_text(club):
         trio for trio in wrongs_in(shown) if len({cards[int(each) - 1].split()[1] for each in trio.split("-")}) == 2
     )
     escaped = re.compile("colour: " + ", ".join([r"(\\_gold\\_|\\\*ruby\\\*|@\u200beveryone)"] * 3))
-    verdict = said(await club.ann.slash(club.channel, "hap", cards=wrong)).replace(":\u200b", ":")
+    verdict = said(await club.ann.slash(club.channel, "hap", cards=wrong))
     assert escaped.search(verdict)
     await club.ann.slash(club.channel, "hap", cards=", ".join(haps))
     result = (await club.ann.slash(club.channel, "gyul")).response
     await club.host.slash(club.channel, "deck delete", name=NAME)
 
     review = (await club.ann.click(result, label="Review")).response
-    assert escaped.search(review.content.replace(":\u200b", ":"))
+    assert escaped.search(review.content)
     drill = (await club.ann.click(review, label="Drill")).response
     next_question = (await club.ann.click(drill, label="1")).response
     for page in (review, drill, next_question):
@@ -120,3 +121,23 @@ async def test_the_option_suggests_every_deck_takes_labels_and_refuses_other_nam
     refusal = said(await club.bo.slash(club.channel, "hunt", deck="chess"))
     assert r"classic, finale, deathmatch, Our \*Cup\*, tv4" in refusal
     assert len(club.parts.games.live) == 1
+
+
+async def test_a_rematch_is_on_the_same_deck(club):
+    table = await club.match(deck=NAME)
+    await table.command(club.bo, "resign")
+    await save_over(club)
+    await club.ann.click(table.last, label="Rematch")
+    await club.bo.click(table.last, label="Accept")
+    await table.get_ready()
+    assert not table.is_over
+    assert is_on_ours(table.last)
+
+
+async def test_a_tournament_keeps_its_deck(club):
+    event = await create(club, 2, start=False, deck=NAME)
+    await save_over(club)
+    await event.host("tournament start")
+    table = event.table_of(club.ann)
+    await table.get_ready()
+    assert is_on_ours(table.shown)

@@ -10,8 +10,9 @@ from discord import ButtonStyle
 
 from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.card_words import describe_card, describe_kind, why_not
+from triadbot.chat.board_parts import escaped
 from triadbot.chat.post import Button, Post, route, unknown_button
-from triadbot.chat.words import in_deck_words, lines, stopwatch
+from triadbot.chat.words import lines, stopwatch
 from triadbot.features.solo.presenter import practice_button
 from triadbot.game.cards import DeckChoice, Look
 from triadbot.game.coach import HapKind
@@ -74,7 +75,7 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
     asked = drill.question
     picked = asked.choices[number - 1]
     miss = None if picked == asked.answer else Miss(asked.pair, picked)
-    verdict, right = _explain(miss, drill.look.design) if miss else tr("✅ Right."), drill.right + (not miss)
+    verdict, right = _explain(miss, escaped(drill.look.design)) if miss else tr("✅ Right."), drill.right + (not miss)
     if drill.asked < QUESTIONS:
         return drill_page(replace(drill, asked=drill.asked + 1, right=right), verdict, miss)
     score = tr("### {right} of {total} right in {time}", right=right, total=QUESTIONS, time=stopwatch(millis))
@@ -86,6 +87,6 @@ def after_pick(drill: Drill, number: int, millis: int) -> Post:
 
 
 def _explain(miss: Miss, design: Design | None) -> str:
-    answer = in_deck_words(describe_card(miss.answer, design), design)
-    why = in_deck_words(why_not(Grid((*miss.pair, miss.picked)), (1, 2, 3), design), design)
+    answer = describe_card(miss.answer, design)
+    why = why_not(Grid((*miss.pair, miss.picked)), (1, 2, 3), design)
     return tr("❌ Not that one ({why}). It was **{card}**.", why=why, card=answer)

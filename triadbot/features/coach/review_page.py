@@ -8,9 +8,9 @@ from functools import partial
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 from triadbot.card_words import describe_kind, feature_name, why_not
-from triadbot.chat.board_parts import finders, found_rows
+from triadbot.chat.board_parts import escaped, finders, found_rows
 from triadbot.chat.post import Button, Post, route
-from triadbot.chat.words import fitted, game_name, in_deck_words, lines, plain, seat_name, span, write_trios
+from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, span, write_trios
 from triadbot.features.coach.coaching import Review
 from triadbot.game.actions import missed_haps
 from triadbot.game.cards import DeckChoice
@@ -143,8 +143,7 @@ def _side(story: Story, seat: int, name: str | None, room: int, design: Design |
     else:
         score = tr_count("You found {found} of {count} Hap.", "You found {found} of {count} Haps.", haps, found=found)
     faults = [
-        f"❌ {write_trio(each)} ({in_deck_words(why_not(story.grid, each, design), design)})"
-        for each in dict.fromkeys(story.wrong)
+        f"❌ {write_trio(each)} ({why_not(story.grid, each, escaped(design))})" for each in dict.fromkeys(story.wrong)
     ]
     left_off = story.overlooked if story.listed and story.is_round else ()
     early = tr_count("❌ {count} Gyul came too soon.", "❌ {count} Gyuls came too soon.", story.early_gyuls)
