@@ -10,7 +10,6 @@ from triadbot.card_words import deck_name
 from triadbot.errors import PlayerError
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.game.cards import DeckChoice
-from triadbot.game.designs import Design
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.match import MatchRules
 from triadbot.game.formats.races import RACE, RACE_RUN
@@ -155,11 +154,6 @@ def seat_name(rules: Rules, players: Sequence[Player], seat: int) -> str:
     if isinstance(rules, TurnRules) and rules.level and seat == AI_SEAT:
         return {"easy": tr("AI (easy)"), "normal": tr("AI (normal)"), "hard": tr("AI (hard)")}[rules.level]
     return players[seat].name or tr("Someone")
-
-
-def in_deck_words(text: str, design: Design | None) -> str:
-    """Escapes a text about cards if it holds a host's own names."""
-    return plain(text) if design else text
 
 
 def deck_line(choice: DeckChoice) -> str:
