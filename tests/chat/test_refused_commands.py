@@ -32,7 +32,7 @@ async def test_a_refused_command_changes_nothing(club):
         ("referee puzzle", {"grids": "nonsense"}, "code"),
         ("referee start", {"first": ann, "second": bo, "at": "soon"}, "can't read"),
         ("referee start", {"first": ann, "second": bo, "grids": "nonsense"}, "code"),
-        ("referee void", {"game": 99}, "no match"),
+        ("referee void", {"game": 99}, "no game"),
         ("challenge", {"opponent": bo, "at": "9pm", "timezone": "Atlantis"}, "Atlantis"),
         ("play", {"rules": "tv", "quick": True}, "`quick`"),
         ("practice", {"code": "nonsense"}, "code"),

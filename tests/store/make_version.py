@@ -1,4 +1,4 @@
-"""Plays every format, and keeps the database and its exports: `python -m tests.store.make_version 0008`."""
+"""Plays every format, and keeps the database and its exports: `python -m tests.store.make_version NNNN`."""
 
 import asyncio
 import json
@@ -8,8 +8,9 @@ import tempfile
 from pathlib import Path
 
 from tests.club import open_club
+from tests.features.decks.test_decks import USUAL
 from tests.rig.reading import haps_in, wrong_in
-from triadbot.store import once, upkeep
+from triadbot.store import backups, once
 
 
 async def plan(club):
@@ -19,6 +20,13 @@ async def plan(club):
     await host.slash(channel, "setup language", language="en")
     await host.slash(channel, "rules save", name="Blitz", base="tv", seconds=5)
     await host.slash(channel, "referee start", first=club.ann, second=club.cy, rules="Blitz", at="in 20 days")
+    await host.slash(channel.threads[-1], "referee adjust", player=club.ann, points=2, reason="Won the main match")
+    await host.slash(channel, "setup bar", player=club.join("Troll"))
+    await host.slash(channel, "setup matches", role=club.guild.create_role("Players"))
+    await host.slash(channel, "settings", challenges=False)
+    await club.cy.slash(channel, "challenge", opponent=club.bo)
+    race = (await club.ann.slash(events, "race", count=1, hours=72)).response
+    await club.ann.click(race, label="Start")
     await host.slash(events, "referee puzzle", title="Week 1", hours=72)
     await host.slash(events, "tournament create", name="Cup", system="swiss", hours=72)
     for player in (club.ann, club.bo, club.cy):
@@ -43,6 +51,12 @@ async def play(club):
     hunt = (await club.ann.slash(club.channel, "hunt")).response
     await club.ann.send(club.channel, f"hap {wrong_in(hunt)}")
     await club.bo.send(club.channel, f"hap {', '.join(haps_in(hunt))} gyul")
+    await club.host.slash(club.channel, "deck save", name="Season 2", **USUAL)
+    await club.cy.slash(club.channel, "practice", deck="Season 2")
+    await club.cy.slash(club.channel, "resign")
+    rush = (await club.cy.slash(club.channel, "rush")).response
+    await club.cy.slash(club.channel, "hap", cards=haps_in(rush)[0])
+    await club.wait(200)
     show = await club.match(quick=True)
     while not show.is_over:
         await show.play_round(club.ann)
@@ -62,7 +76,7 @@ async def play(club):
 async def exports(file):
     async with open_club() as club:
         await play(club)
-        upkeep.back_up(club.parts.db.file, file)
+        backups.back_up(club.parts.db.file, file)
         return {each.id: await club.export(each) for each in (club.ann, club.bo, club.cy, club.host)}
 
 

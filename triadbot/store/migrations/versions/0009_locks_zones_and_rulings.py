@@ -1,4 +1,4 @@
-"""All that version 1.1.0 adds to the schema."""
+"""What each room lock denies, servers' zones and the Dailies that they skip, and rulings in tournaments."""
 
 import sqlalchemy as sa
 from alembic import op
