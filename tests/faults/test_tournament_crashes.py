@@ -5,8 +5,10 @@ The last needs 192 new threads, so Discord's limit makes it take over 15 minutes
 
 import asyncio
 import sqlite3
+import time
 from collections import Counter
 from contextlib import closing
+from fnmatch import fnmatchcase
 from random import Random
 
 from tests.rig.entrants import Entrants
@@ -20,12 +22,12 @@ PICTURES_OF_RESULTS = {"standings.png", "champion.png"}
 
 
 async def kill_until_done(bot, playing, rng, most_seconds):
-    """Returns the number of kills. The first comes while the first matches are opening."""
-    kills = 0
-    while not (await asyncio.wait([playing], timeout=kills and rng.uniform(1, most_seconds)))[0]:
+    """Returns the times of the kills. The first comes while the first matches are opening."""
+    kills = []
+    while not (await asyncio.wait([playing], timeout=len(kills) and rng.uniform(1, most_seconds)))[0]:
         await bot.kill()
+        kills.append(time.perf_counter())
         await bot.start()
-        kills += 1
     await playing
     return kills
 
@@ -57,10 +59,10 @@ async def test_tournaments_come_to_their_ends_through_kill_9_and_pair_nobody_twi
         assert all(row["winner_id"] == winners.get(int(row["game"]), "") for row in rows if row["game"])
         assert len(event.openings) == sum(bool(row["game"]) for row in rows)
     assert games == (6 * 32 + 15 if full_size else 3 * 2 + 2)
-    print(f"{games} matches, {kills} kills, {discord.traffic.rate_limited} requests refused with 429")
+    print(f"{games} matches, {len(kills)} kills, {discord.traffic.rate_limited} requests refused with 429")
 
 
-async def test_a_swiss_in_private_threads_ends_through_kill_9_with_no_refusal_no_spare_thread_and_no_leak(full_size):
+async def test_a_swiss_in_private_threads_ends_through_kill_9_within_the_limits_with_no_spare_thread_or_leak(full_size):
     players, rounds = (64, 6) if full_size else (4, 2)
     async with StandIn(keep_files=not full_size) as discord:
         server = discord.add_server()
@@ -86,8 +88,8 @@ async def test_a_swiss_in_private_threads_ends_through_kill_9_with_no_refusal_no
             rows = await swiss.sheet("matches")
             assert " ERROR triadbot" not in bot.log
 
-    refusals = [(each.line, each.status) for each in discord.traffic.log if each.invalid]
-    print(f"{len(rows)} matches, {len(swiss.threads)} threads, {kills} kills, refusals: {refusals}")
+    refusals = [each for each in discord.traffic.log if each.invalid]
+    print(f"{len(rows)} matches, {len(swiss.threads)} threads, {len(kills)} kills, refusals: {refusals}")
     assert [row["result"] in ("played", "draw") for row in rows] == [True] * (players // 2 * rounds)
     assert Counter(swiss.threads) == Counter(thread for thread, _ in swiss.openings)
     assert len(swiss.threads) == len(rows)
@@ -98,4 +100,7 @@ async def test_a_swiss_in_private_threads_ends_through_kill_9_with_no_refusal_no
     assert len(grids) == len(rows)
     assert not any(grid in shown for grid in grids)
     assert {file.filename for each in audience_saw for file in each.attachments} <= PICTURES_OF_RESULTS
-    assert refusals == []
+    # The bot is back within a second, and can't know what the killed process used of a channel's five seconds.
+    for each in refusals:
+        assert (each.status, fnmatchcase(each.line, "* /channels/*/messages*")) == (429, True)
+        assert any(0 < each.at - killed_at < discord.limits.sends.seconds for killed_at in kills)

@@ -62,3 +62,16 @@ async def test_an_archived_table_is_reopened_and_a_locked_one_is_passed_over_wit
     for (thread, _), opening in event.openings.items():
         assert (thread.members - {scene.discord.bot}, thread.invitable) == (set(event.named_in(opening)), False)
     assert not [each for each in scene.discord.traffic.log if each.status == 403]
+
+
+async def test_the_next_match_at_a_table_opens_below_the_last_ones_result(scene):
+    event = Entrants(scene.discord, scene.server, "cup", 3)
+    await event.sign_up()
+    await event.start()
+    await scene.until(lambda: event.openings)
+    (semi_final,) = event.openings.values()
+    scene.discord.faults.delay("POST /interactions/*", 1)
+    result = await event.named_in(semi_final)[0].run(semi_final.channel, "resign").answer()
+    await scene.until(lambda: len(event.openings) == 2)
+    _, final = event.openings.values()
+    assert (final.channel, final.id > result.id) == (result.channel, True)

@@ -3,6 +3,7 @@ import pytest
 
 from tests.club import labels_in, said
 from tests.features.tournaments.events import create
+from triadbot.features.tournaments.matches import LAST_BOARD_SECONDS
 
 GRACE = 5 * 60 + 2
 HOUR = 3600
@@ -65,7 +66,7 @@ async def test_swiss_no_shows_are_withdrawn_and_may_join_again(club):
     club.guild.remove_member(table.players[1])
     await club.bo.click(table.last, label="Ready")
     await club.wait(GRACE)
-    await club.wait(1)
+    await club.wait(LAST_BOARD_SECONDS + 1)
     assert (await event.results())[:3] == ["played", "walkover", "unplayed"]
     assert event.text.count("(withdrawn)") == 3
     assert "next round" in await event.press(club.cy, "Join")

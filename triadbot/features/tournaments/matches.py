@@ -41,6 +41,8 @@ from triadbot.store.records import Player
 log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = DAY
+LAST_BOARD_SECONDS = 10
+"""A result waits this long at most for its match's last board to be posted."""
 
 _RESULTS = {
     None: PairingResult.PLAYING,
@@ -88,6 +90,10 @@ class TournamentMatches:
     async def take_result(self, game: LiveGame) -> None:
         """Takes a match's result into its tournament, when the match ends and after each ruling on it."""
         if tournament_id := await self._tournament_of(game):
+            # The result frees the table, and the next match there must not open above this one's last board.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LAST_BOARD_SECONDS):
+                    await game.told()
             games = [*await self._following(tournament_id, game), game]
             await self.changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
 

@@ -190,9 +190,11 @@ class Tables:
             await self._db.write(_forget, table)
 
     async def _free_table(self, record: TournamentRecord, pairing: Pairing, site: Site) -> MatchTable | None:
-        tables, taken = await self._db.read(_load, record.id), _pending_ids(record)
+        tables = await self._db.read(_load, record.id)
+        # A pairing that was taken back is not among these, since its match may still be being called off.
+        decided = {each.id for each in record.pairings.values()} - _pending_ids(record)
         own = [each for each in tables if each.pairing_id == record.pairings[pairing.key].id and each.is_at(site)]
-        free = [each for each in tables if each.serves(site) and each.pairing_id not in taken]
+        free = [each for each in tables if each.serves(site) and each.pairing_id in {None, *decided}]
         # A referee can still rule on a void match in its own thread, so its replay goes to an unused one.
         fitting = [each for each in own + free if each.thread_id and not (pairing.void_game_id and each.used)]
         return next((each for each in fitting if not self._has_a_game(each)), None)
@@ -211,7 +213,7 @@ class Tables:
         name = tr("{tournament}, table {number}", tournament=record.name, number=number)
         table = MatchTable(record.id, number, venues.safe_name(name), site.parent.id, site.private, now)
         await self._db.write(_save, table)
-        first_post = Post(tr("Matches of **{tournament}** are played here.", tournament=plain(record.name)))
+        first_post = Post(tr("**{tournament}** has its matches here.", tournament=plain(record.name)))
         try:
             made = await venues.make_thread(site, name, venues.tag_names_of(record.terms), first_post)
         except ThreadLimitError as error:
