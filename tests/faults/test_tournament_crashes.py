@@ -64,7 +64,7 @@ async def test_tournaments_come_to_their_ends_through_kill_9_and_pair_nobody_twi
 
 async def test_a_swiss_in_private_threads_ends_through_kill_9_within_the_limits_with_no_spare_thread_or_leak(full_size):
     players, rounds = (64, 6) if full_size else (4, 2)
-    async with StandIn(keep_files=not full_size) as discord:
+    async with StandIn() as discord:
         server = discord.add_server()
         swiss, admin = (
             Entrants(discord, server, "swiss", players),
