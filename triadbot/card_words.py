@@ -1,4 +1,4 @@
-"""Cards, their features and how three of them compare, in the language being spoken.
+"""Puts cards, their features and comparisons of three cards into words, in the current language.
 
 The names in a host's deck come as the host wrote them, so escape these texts before putting them in a message.
 """
@@ -102,7 +102,7 @@ def describe_kind(kind: HapKind) -> str:
 
 
 def why_not(grid: Grid, trio: Trio, design: Design | None = None) -> str:
-    """Words the features that keep a trio from being a Hap. The text is empty if it is a Hap."""
+    """Returns a text that names the features which keep three cards from being a Hap, or "" if they are a Hap."""
     return "; ".join(describe_comparison(each, design) for each in grid.spoilers(trio))
 
 

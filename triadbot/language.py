@@ -1,4 +1,4 @@
-"""Translation. Every sentence that a player sees goes through here, whole, with named placeholders.
+"""Translates text. Every sentence that a player sees goes through here, whole, with named placeholders.
 
 The language is set once for each piece of work, by `speaking`, and the tasks which that work starts inherit it.
 """
@@ -77,12 +77,12 @@ def unfilled(context: str, message: str) -> str:
 
 
 def tr_lines(text: str, /, **values: object) -> str:
-    """Translates a help page line by line, since each line is a message of the catalogue."""
+    """Translates a help page line by line, since the catalogue holds each line separately."""
     return "\n".join(line and tr(line, **values) for line in text.splitlines())
 
 
 def tr_later(message: str) -> str:
-    """Marks a constant for the catalogue. It is given to `tr` where it is used."""
+    """Returns a text unchanged, and marks it as needing translation. Pass the text to `tr` when it is used."""
     return message
 
 

@@ -1,4 +1,4 @@
-"""Logging to standard error, with no secret and none of anyone's messages."""
+"""Sends the log to standard error, and keeps tokens and people's messages out of it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Where `cogs` and `data` are: inside the package in a wheel, and beside it in a checkout."""
+"""Finds `cogs` and `data`, which are inside the package in a wheel, and beside it in a checkout."""
 
 from __future__ import annotations
 

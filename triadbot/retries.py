@@ -1,4 +1,4 @@
-"""The one loop for work that is tried again, with a pause that doubles after each failure."""
+"""Provides the loop that tries work again, with a pause that doubles after each failure."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""CSV files that open cleanly in a spreadsheet: text stays text, and no Discord id is rounded."""
+"""Writes CSV files that open cleanly in a spreadsheet: text stays text, and no Discord id is rounded."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Reading an uploaded or local text file, whichever encoding its editor saved it in."""
+"""Reads an uploaded or local text file, whichever encoding its editor saved it in."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from triadbot.game.causes import Cause, Flaw, UnreadableError
 
 MAX_UPLOAD = 64 * 1024
 _OTHER_FORMATS = (b"\x89PNG", b"PK\x03\x04", b"%PDF", b"\xff\xd8\xff", b"GIF8", b"{\\rtf")
-# Cards and settings are written in English. Among all encodings, a short file can be taken for one that garbles them.
+# Only these encodings are tried, since a short English file can be mistaken for a rarer one that garbles it.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 

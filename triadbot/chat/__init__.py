@@ -1,1 +1,1 @@
-"""Discord, knowing no feature: typed text, the keypad, boards, the limiter and permissions."""
+"""Talks to Discord for every feature: typed text, the keypad, boards, rate limits and permissions."""

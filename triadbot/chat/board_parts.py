@@ -31,7 +31,7 @@ _MOST_EXPLAINED = 8
 
 @dataclass(frozen=True, slots=True)
 class InPlay:
-    """Draws a grid in play. It compares by value, so that a board does not draw the same grid twice."""
+    """Draws a grid in play when called. Equal instances give the same picture, so a board can reuse a drawing."""
 
     grid: Grid
     look: Look
@@ -42,7 +42,11 @@ class InPlay:
 
 
 def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) -> Sequence[Sequence[Button]]:
-    """Returns the number buttons, laid out like the grid. The numbers in `down` are lit."""
+    """Returns the number buttons, laid out like the grid.
+
+    The numbers in `down` are shown as pressed. `deal` is how many times the game has dealt, so that a press on an
+    earlier grid's keypad can be recognised.
+    """
     keys = [
         Button(str(n), route("key", game_id, deal, n), ButtonStyle.primary if n in down else ButtonStyle.secondary)
         for n in range(1, deck.grid_size + 1)
@@ -51,12 +55,12 @@ def keypad(game_id: int, deck: Deck, deal: int = 0, down: Collection[int] = ()) 
 
 
 def own_keys(scene: Scene) -> frozenset[int]:
-    """Returns the numbers that are down, in a game where only one person at a time may press."""
+    """Returns the numbers pressed so far toward a call, in a game where only one person at a time may press."""
     return next((keys.numbers for keys in scene.keys if keys.numbers), frozenset())
 
 
 def key_count(down: int) -> str:
-    """Shows how many keys are down but not which, so that an opponent learns nothing."""
+    """Returns a line that shows how many keys a player has pressed, without giving the numbers away."""
     return tr("{dots} {down} of 3 keys", dots="●" * down + "○" * (3 - down), down=down)
 
 
@@ -97,7 +101,7 @@ def missed_line(grid: Grid, found: Sequence[Find]) -> str | None:
 
 
 def escaped(design: Design | None) -> Design | None:
-    """Returns a design whose names are safe to put in a message. It is for wording cards, and not for drawing them."""
+    """Returns a copy of the design with its names escaped for a message. Use the original for drawing cards."""
     return design and replace(
         design,
         shapes=tuple(replace(each, name=plain(each.name)) for each in design.shapes),
@@ -136,7 +140,11 @@ def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> s
 
 
 def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Callable[[int], str] | None) -> list[Row]:
-    """Returns a picture's row for every Hap of a grid: first those found, with finder and time, then those missed."""
+    """Returns a picture's row for each Hap of a grid: first the Haps that were found, then the missed Haps.
+
+    A found Hap's row shows its finder if `name` is given, which turns a seat into a name. It shows the time taken if
+    `since`, the starting time, is given.
+    """
     rows = []
     for find in found:
         finder, millis = name(find.seat) if name else "", None if since is None else find.at - since

@@ -70,7 +70,10 @@ class BoardChange:
 
 
 class Board(ABC):
-    """Remembers what one game's board shows, and changes it. It has no link to its game, so both can be freed."""
+    """Remembers what one game's board shows, and changes it.
+
+    A board holds no reference to its game, so that both can be freed from memory.
+    """
 
     def __init__(self, boards: Boards, record: Record) -> None:
         self._client, self._clock, self._languages = boards.client, boards.clock, boards.languages
@@ -79,7 +82,7 @@ class Board(ABC):
         self.leftovers = Leftovers(record, boards.client, boards.clock, boards.sender)
         self.message_id: int | None = None
         self.is_opening = False
-        """This is true while the message is a match's first post, which holds its rules and so never shows a grid."""
+        """This is true while the message is a match's opening post, which lists the rules and never shows a grid."""
         self.pictures: Sequence[Drawing] | None = None
         """The board shows these drawings. It is None if that is not known, as after a restart."""
         self.verdicts: Sequence[Entry] = ()
@@ -91,7 +94,7 @@ class Board(ABC):
         self.notes: list[str] = []
         """These remarks go above the next board."""
         self.keys: dict[int, Keys] = {}
-        """This maps each person's id to the keys that they have down."""
+        """This maps each person's id to the number keys that they have pressed toward a call."""
         self.lapse_timer: asyncio.TimerHandle | None = None
         self._token: Interaction | None = None
         self._sent_before: dict[str, int] = {}
@@ -111,7 +114,10 @@ class Board(ABC):
         return [*self._ids_before, self.message_id] if self.message_id else []
 
     def note_refusal(self, user_id: int, turn: int, refusal: Refusal | None) -> bool:
-        """Returns whether this refusal is new to the person in this turn. A spectator's `refusal` is None."""
+        """Records that a person was refused, and returns whether that is the first time for this reason in this turn.
+
+        Pass None as `refusal` for a spectator.
+        """
         is_new = self._refused.get((user_id, refusal)) != turn
         self._refused[user_id, refusal] = turn
         return is_new
@@ -129,7 +135,10 @@ class Board(ABC):
             self._ahead = post.upcoming, asyncio.create_task(Post("", post.upcoming).drawn())
 
     async def send(self, game: LiveGame, news: News, change: BoardChange) -> Delivery:
-        """Changes the board. If it fails, another try skips the messages that have already gone ahead of it."""
+        """Sends a change of the board to Discord, after any messages that must come before it.
+
+        If this fails and is called again, the messages that were already sent are skipped.
+        """
         for number, earlier in enumerate(change.post.before):
             if (nonce := f"{news.nonce}.before.{number}") not in self._sent_before:
                 part = BoardChange(as_silent(await earlier.drawn()), anew=True)
@@ -140,7 +149,10 @@ class Board(ABC):
         return delivery
 
     async def recent(self, game: LiveGame, news: News, among: int = _LOOKED_THROUGH) -> list[discord.Message]:
-        """Returns the bot's own among the newest messages in the game's channel, newest first, if it may read them."""
+        """Returns the bot's messages among the last `among` in the game's channel, newest first.
+
+        The list is empty if the bot can't read the channel.
+        """
         place = game.record.place
         if not place.without_bot and not game.is_secret_in(news.place):
             with if_possible():
@@ -149,7 +161,7 @@ class Board(ABC):
         return []
 
     async def has_heard(self, game: LiveGame, until: int) -> bool:
-        """Returns whether the gateway has delivered all that the players did before that time."""
+        """Returns whether the bot has received everything that the players did before the time `until`."""
         return await self._gateway.confirm(game.record.place.guild_id, until, game.record.place.channel_id)
 
     def may_tell(self, news: News) -> bool:
@@ -161,11 +173,11 @@ class Board(ABC):
 
     @abstractmethod
     def follow(self, interaction: Interaction) -> None:
-        """Notes a player's newest command or key, in case the board is to be shown wherever they are."""
+        """Notes a player's newest command or press, so that a private board can be shown where the player now is."""
 
     @abstractmethod
     def note_deletion(self, message_id: int) -> bool:
-        """Returns whether the board needs posting again, now that this message has been deleted."""
+        """Notes that a message was deleted, and returns whether the board must be posted again."""
 
     @abstractmethod
     async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
@@ -173,7 +185,7 @@ class Board(ABC):
 
     @abstractmethod
     def _is_public(self, game: LiveGame) -> bool:
-        """Returns whether the board is an ordinary message, which the gateway echoes and the bot's token can edit."""
+        """Returns whether the board is an ordinary channel message, which the bot's own token can edit."""
 
     @abstractmethod
     def _place(self, game: LiveGame, news: News) -> Place:
@@ -181,11 +193,11 @@ class Board(ABC):
 
     @abstractmethod
     def _interaction(self, game: LiveGame, news: News) -> Interaction | None:
-        """Returns the interaction that caused the news, if its response may be the board."""
+        """Returns the command or press that caused the news, if the board may be sent as its response."""
 
     @abstractmethod
     async def _find(self, game: LiveGame, news: News, post: Post) -> bool:
-        """Returns whether there may be a message to edit where the board belongs now."""
+        """Looks for the board's message if its id is not known, and returns whether an edit is worth trying."""
 
     @abstractmethod
     async def _post(self, game: LiveGame, news: News, post: Post) -> int:
@@ -206,7 +218,10 @@ class Board(ABC):
         return Delivery(time_of(self.message_id), self._is_public(game))
 
     async def _show_keys(self, game: LiveGame, news: News, press: Interaction | None, change: BoardChange) -> Delivery:
-        """Shows the keys on whichever keypad was pressed, since a keypad must not move in the middle of a call."""
+        """Shows which keys are pressed, by editing the keypad's message where it is.
+
+        A new message would move the keypad in the middle of a call.
+        """
         if not press or not press.pressed:
             if not self.is_opening and (at := await self._edit(game, news, None, change)) is not None:
                 return Delivery(at, self._is_public(game))
@@ -299,7 +314,8 @@ class ChannelBoard(Board):
             except GoneError:
                 interaction.drop()
                 interaction = None
-        # A follow-up has no nonce, so it is kept for where it saves a request: the games that are played by keypad.
+        # Discord can't drop a repeated follow-up, so follow-ups are used only in keypad games, where they save a
+        # request.
         by_keypad = not news.state.watches_posts and not _was_typed(game, news)
         token = interaction or self.token
         if token and (place.without_bot or (by_keypad and not news.retry)):
@@ -325,13 +341,16 @@ class ChannelBoard(Board):
         return message_id
 
     async def _copies(self, game: LiveGame, news: News, post: Post) -> list[discord.Message]:
-        """Returns the follow-ups with this post that reached the channel, even if Discord's receipt was lost."""
+        """Returns the new messages in the channel that look like this post, as a send that seemed to fail may leave."""
         newer = (each for each in await self.recent(game, news) if each.id > (self.message_id or 0))
         return [each for each in newer if post.looks_like(each)]
 
 
 class PrivateBoard(Board):
-    """A board that only its player sees: through their last command or press while its token lasts, and then by DM."""
+    """A board that only its player sees.
+
+    It is sent as a private reply to their last command or press, and by DM once that interaction's token has expired.
+    """
 
     def may_tell(self, news: News) -> bool:
         # Nobody asked to hear that an idle game has ended, and Discord's policy forbids a DM that is not asked for.
@@ -341,7 +360,7 @@ class PrivateBoard(Board):
         return may_remove_in(self._client.get_channel(channel_id))
 
     async def has_heard(self, game: LiveGame, until: int) -> bool:
-        # A game that began on another process's server has a timer here only to find out whether it has ended.
+        # This process gets no events from another process's server. Its timer only checks whether that game has ended.
         return not self._gateway.session(game.record.place.guild_id) or await super().has_heard(game, until)
 
     def follow(self, interaction: Interaction) -> None:
@@ -375,7 +394,10 @@ class PrivateBoard(Board):
         return await self._send_privately(game, news.place, post, news.nonce)
 
     async def _send_privately(self, game: LiveGame, place: Place, post: Post, nonce: str | None = None) -> int:
-        """Returns the new message's id. Raises UndeliveredError, or OutOfReachError if there is no private way."""
+        """Sends a post that only the player can see, and returns its id.
+
+        Raises UndeliveredError, or OutOfReachError if the player can't be reached in private.
+        """
         player, token = game.record.players[0], self.token
         token = token if token and token.place == place else None
         with suppress(GoneError):

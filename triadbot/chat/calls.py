@@ -1,4 +1,4 @@
-"""Hands calls to the engine, however they were made, and tells the caller why one did not count."""
+"""Passes typed, pressed and command calls to the engine, and tells the caller why a call did not count."""
 
 from __future__ import annotations
 
@@ -94,9 +94,9 @@ class CallTaker:
         actions: Sequence[Action] = (),
         deal: int | None = None,
     ) -> Judgement:
-        """Has calls or actions judged. Raises StoreError if they could not be recorded.
+        """Passes calls or actions to the engine, and returns its judgement. Raises StoreError if they were not stored.
 
-        A call that counts lifts the keys that its caller had down.
+        A call that counts clears the number keys that its caller had pressed.
         """
         board = self._boards[game]
         down, counted = board.keys.get(caller.user_id), False
@@ -131,7 +131,7 @@ class CallTaker:
         actions: Sequence[Action] = (),
         deal: int | None = None,
     ) -> None:
-        """Has the calls or actions of a command, button or form judged, and responds to it."""
+        """Passes the calls or actions of a command, button or form to the engine, and responds to the person."""
         self.calls_a_minute.spend(interaction.user_id)
         judgement = await self.take(game, Caller.of(interaction), *calls, actions=actions, deal=deal)
         if judgement.is_shown:
@@ -150,7 +150,7 @@ class CallTaker:
             await interaction.acknowledge()
 
     async def refuse_press(self, game: LiveGame, interaction: Interaction, refusal: Refusal) -> None:
-        """Explains a refused press only once a turn, and on the board if that can show it.
+        """Tells a person why their press was refused, at most once a turn, and on the board where that is possible.
 
         Private replies would pile up and push the board off a phone's screen.
         """
@@ -169,7 +169,7 @@ class CallTaker:
 
 
 def _put_keys_back(board: Board, user_id: int, down: Keys | None) -> None:
-    """Restores the keys that were down before a call that did not count, along with any pressed since."""
+    """Restores a person's pressed keys after a call that did not count, and keeps any keys pressed since."""
     since = board.keys.pop(user_id, None)
     if since and since.numbers:
         both = since.numbers ^ down.numbers if down and down.floor == since.floor else since.numbers

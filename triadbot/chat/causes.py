@@ -75,9 +75,11 @@ def explain(cause: Cause) -> str:
 async def hosts_grids(
     codes: str | None, file: discord.Attachment | None, design: Design | None = None, deck: Deck = Deck.CLASSIC
 ) -> list[Grid]:
-    """Returns the grids in a host's codes and then in their file. Too large a file is refused unfetched.
+    """Returns the grids from a host's codes, followed by those from their file.
 
-    With a `design`, the file may be in its words, and every grid of 27-card decks becomes one of `deck`.
+    A file that is too large is refused before it is downloaded.
+
+    With a `design`, the file may use that design's names, and every grid but a Death Match's is converted to `deck`.
     """
     try:
         grids = [] if codes is None else read_codes(codes)

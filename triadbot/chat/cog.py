@@ -35,7 +35,7 @@ def on_route(name: str) -> Callable[[Handler], Handler]:
 
 
 def any_chat(command: Command) -> Command:
-    """Lets a top-level command or a group also be used from a person's own install, in chats without the bot."""
+    """Makes a top-level command or group usable in chats without the bot, by people who have installed the app."""
     app_commands.allowed_installs(guilds=True, users=True)(command)
     return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
 

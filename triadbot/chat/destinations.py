@@ -21,7 +21,7 @@ from triadbot.store.records import Place
 Channel = permissions.Channel
 
 _LOOKED_THROUGH = 300
-# An archived post takes no edits and no presses, and a quiet one must outlast its day.
+# An archived post can't be edited or pressed, so a post must stay open for over a day even if nobody writes in it.
 _ARCHIVE_AFTER_MINUTES: Literal[4320] = 4320
 
 
@@ -49,7 +49,7 @@ def why_not_postable(channel: Channel) -> str | None:
 
 @dataclass(frozen=True, slots=True)
 class Destinations:
-    """Any method that asks Discord may raise UndeliveredError or GoneError."""
+    """Checks and posts to a server's chosen channels. Any method may raise UndeliveredError or GoneError."""
 
     client: discord.Client
     sender: Sender
@@ -87,9 +87,9 @@ class Destinations:
             return why_gone(str(error))
 
     async def first_open(self, guild_id: int, chosen: int | None, played_in: int | None) -> int | None:
-        """Returns the channel that an admin chose if it takes posts, or else the one just played in.
+        """Returns the id of the channel to post in: `chosen` if the bot can post there, or else `played_in`.
 
-        It returns None if neither takes posts.
+        Returns None if the bot can post in neither.
         """
         # Another process's server is not in the cache, so its channel is simply tried.
         if chosen and not (self.client.get_guild(guild_id) and await self.problem(guild_id, chosen)):
@@ -114,7 +114,11 @@ class Destinations:
         return Sent(thread.id, first.id)
 
     async def find(self, place: Place, name: str, button: str, since: int) -> Sent | None:
-        """Looks for a post that may have been sent before a crash, by its button and, in a forum, its title."""
+        """Returns a post that the bot sent just before a crash, or None if there is no such post.
+
+        The post must have the button with the route `button`, and date from about the time `since` or later. In a
+        forum, its title must be `name`.
+        """
         channel_id = self.find_in_forum(place, name) if self.forum_of(place) else place.channel_id
         return await self.find_by_button(channel_id, button, since) if channel_id else None
 
@@ -142,7 +146,10 @@ class Destinations:
 
 
 def tags_for(forum: discord.ForumChannel, *names: str) -> list[discord.ForumTag]:
-    """Returns the forum's first tag with one of these names. Failing that, it returns any tag if one is required."""
+    """Returns a list of at most one tag to put on a forum post.
+
+    It is the first tag that has one of these names, or else any usable tag if the forum requires a tag.
+    """
     moderates = forum.permissions_for(forum.guild.me).manage_threads
     usable = [tag for tag in forum.available_tags if moderates or not tag.moderated]
     fitting = [tag for tag in usable if _folded(tag.name) in map(_folded, names)]

@@ -26,7 +26,7 @@ from triadbot.store.records import NO_SERVER
 
 LAST_VERDICTS = 3
 VERDICTS_STAY_FOR = 10 * SECOND
-"""Where a whole channel calls, a verdict stays this long, or its caller might never see it."""
+"""In a game for a whole channel, a verdict stays on the board this long, so that its caller has time to see it."""
 _ROOM_FOR_VERDICTS = 1000
 
 # A deleted board is posted again only this often, since another bot may be deleting everything in the channel.
@@ -35,7 +35,7 @@ REPOSTS_A_MINUTE = 3
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """A match's first post. It is written before the match exists, since a forum's thread must open with a post."""
+    """A match's first post. It is worded before the match exists, since a forum's thread must open with a post."""
 
     post: Post
     interaction: Interaction | None = None
@@ -144,7 +144,10 @@ class DiscordDisplay:
         return delivery
 
     def _tidy(self, game: LiveGame, board: Board, news: News, ids: Sequence[int], fold_to: str = "") -> None:
-        """Takes away the old board, now that the messages `ids` show the game. A private board is in nobody's way."""
+        """Removes a public game's old board, now that the messages `ids` show the game.
+
+        If `fold_to` is given, the old board is edited down to that text instead.
+        """
         if game.format.audience.follows_player:
             return
         state, leftovers = news.state, board.leftovers
@@ -185,7 +188,7 @@ class DiscordDisplay:
         )
 
     async def _referee(self, game: LiveGame, news: News) -> str | None:
-        """Returns the name of whoever made the last ruling, even from another channel or before a restart."""
+        """Returns the escaped name of the referee who made the last ruling, as the database has it."""
         ids = [line.referee_id for line in game.record.lines[: news.lines] if line.entry.action.kind in RULINGS]
         names = await self.db.read(people.names_of, game.record.place.guild_id, [ids[-1] or 0])
         return next(map(plain, names.values()), None)
@@ -214,7 +217,7 @@ def _deals_before(news: News) -> int:
 def _old_board_is_a_record(game: LiveGame, board: Board, news: News) -> bool:
     """Says whether the old board stays, so that a match can be read afterwards in its own thread.
 
-    Each round keeps its last board. Where the board is never edited, the one that first showed the grid stays too,
+    Each round keeps its last board. In a format that never edits, the board that first showed the grid stays too,
     and the others are cut down to their news.
     """
     if not game.format.pace.has_turns or not _deals_before(news) or not board.leftovers.in_own_thread():

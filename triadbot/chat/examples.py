@@ -23,7 +23,7 @@ from triadbot.play.live import LiveGame
 
 
 def visible_grids(game: LiveGame | None) -> Sequence[Grid]:
-    # Until its announcement is out, a new grid is nobody's to see.
+    # Nobody may see a new grid before the board that shows it has been delivered.
     return game.state.grids_in_play if game and not game.state.ending and not game.announcing_deal else ()
 
 
@@ -37,7 +37,7 @@ def own_copy(game: LiveGame | None, look: Look) -> Post:
 
 
 def cards_in_words(game: LiveGame) -> str:
-    """Lists the cards for a reader who can't use the English alt text. In English it returns an empty text."""
+    """Lists the cards in play in the reader's language. Returns "" in English, where the alt text lists them."""
     if spoken() == ENGLISH:
         return ""
     grids, design = visible_grids(game), escaped(game.record.design)
@@ -47,7 +47,7 @@ def cards_in_words(game: LiveGame) -> str:
 
 
 def what_a_hap_is() -> str:
-    """Returns the line for a post that invites people to play, who may never have seen the game."""
+    """Returns a one-line explanation of a Hap, for posts that invite newcomers to play."""
     return tr(
         "-# Three cards are a Hap when each feature, such as colour, is all the same or all different. "
         "`/help` has a one-minute lesson."

@@ -49,7 +49,7 @@ def _will_pass(error: discord.HTTPException) -> bool:
 
 
 def code_of(error: GoneError) -> int | None:
-    """Returns Discord's error code for the refusal that caused this error, if there was one."""
+    """Returns the error code with which Discord refused the request, or None if Discord did not cause the error."""
     return error.__cause__.code if isinstance(error.__cause__, discord.HTTPException) else None
 
 

@@ -67,7 +67,7 @@ class Parts:
 
 
 class BotFeature:
-    """A feature builds its own parts in its constructor, and overrides the methods for what it adds."""
+    """The base class of every feature. A subclass builds its parts in `__init__`, and overrides what it needs."""
 
     storage: ClassVar[StorageHooks] = StorageHooks()
     """These hooks store the feature's results, and add its data to a person's export and deletion."""

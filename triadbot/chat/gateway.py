@@ -1,6 +1,6 @@
-"""Tells whether the bot can hear its players. A gateway can fall silent long before a heartbeat is missed.
+"""Checks that the bot is receiving its players' events. The gateway can stall long before a heartbeat is missed.
 
-Discord promises no order between the events of different servers, so each server must prove that it is heard. The proof
+Discord promises no order between the events of different servers, so each server is checked by itself. The proof
 is a message or an edit from that server, or the reply to a probe. A probe is a request over the gateway, whose reply
 arrives after any call that is still on its way.
 """
@@ -29,7 +29,7 @@ PROBE_SECONDS = 2.0
 # discord.py allows a shard 110 sends a minute, and holds up whatever comes after, a resume included.
 PROBES_A_MINUTE = 100
 
-# This stands for DMs and servers without the bot. No probe can be aimed at those, so anything on their shard is proof.
+# This stands for DMs and servers without the bot. A probe can't name those, so any event on their shard is proof.
 _WHOLE_SHARD = NO_SERVER
 
 _EPHEMERAL = discord.MessageFlags.ephemeral.flag
@@ -85,7 +85,7 @@ class GatewayCheck:
         self._unavailable.add(guild_id)
 
     def server_back(self, guild_id: int) -> None:
-        """Notes that a server's outage is over, and that what was said there meanwhile is lost."""
+        """Notes that a server's outage is over, and that messages sent there during the outage were missed."""
         if guild_id in self._unavailable:
             self._unavailable.discard(guild_id)
             self._outages[guild_id] += 1
@@ -108,7 +108,10 @@ class GatewayCheck:
         return self._shard_of(guild_id).session + self._outages[guild_id]
 
     def hears(self, guild_id: int, since: int) -> bool:
-        """Returns whether all the server's events from before `since` have arrived. In doubt, it sends a probe."""
+        """Returns whether all the server's events from before `since` are known to have arrived.
+
+        If that is not known, it starts a probe and returns False without waiting.
+        """
         shard, source = self._shard_of(guild_id), self._source(guild_id)
         if not self._is_up(guild_id):
             return False
@@ -121,7 +124,7 @@ class GatewayCheck:
     async def confirm(self, guild_id: int, since: int, channel_id: int | None = None) -> bool:
         """Returns whether all the server's events from before `since` have arrived, waiting briefly for proof.
 
-        If the shard may send no more probes, it looks at the channel instead.
+        If the shard has used up its probes, this fetches the channel and checks its newest message instead.
         """
         # A probe that is already on its way may have been sent too early to prove anything.
         for _ in range(2):
@@ -134,7 +137,7 @@ class GatewayCheck:
         return self.hears(guild_id, since)
 
     async def _confirm_by_request(self, guild_id: int, since: int, channel_id: int | None) -> bool:
-        """Returns whether the shard is alive and the channel's newest message has been heard."""
+        """Fetches the channel, and returns whether the shard is up and has delivered the channel's newest message."""
         session = self.session(guild_id)
         if channel_id and self._source(guild_id) != _WHOLE_SHARD:
             with if_possible(), with_urgency(Urgency.TURN):
@@ -159,14 +162,14 @@ class GatewayCheck:
         return self._shard_of(guild_id).up and not (guild and guild.unavailable)
 
     def _probe(self, shard: _Shard, guild_id: int, source: int) -> None:
-        """Starts a probe for the server, unless one is on its way or the shard has sent too many."""
+        """Starts a probe for the server, unless a probe is already running or the shard has sent too many."""
         now = self._clock.now()
         if source not in shard.probes and (len(shard.probed_at) < PROBES_A_MINUTE or now - shard.probed_at[0] > MINUTE):
             shard.probed_at.append(now)
             shard.probes[source] = self._tasks.start(self._ask_gateway(shard, guild_id, source), "Probing the gateway")
 
     async def _ask_gateway(self, shard: _Shard, guild_id: int, source: int) -> None:
-        """Asks over the gateway for the bot's own membership, and takes the reply as proof."""
+        """Sends a probe, which asks for the bot's own membership. A reply shows that all earlier events arrived."""
         asked_at = self._clock.now()
         others = (each for each in self._client.guilds if not each.unavailable and self._shard_of(each.id) is shard)
         guild = self._client.get_guild(guild_id) or next(others, None)
@@ -188,7 +191,7 @@ class ChannelEvents:
         self._newest: Recent[int, int] = Recent(_CHANNELS_KEPT)
         self.has_a_game: Callable[[int], bool] = lambda _channel_id: True
         self.watched: set[int] = set()
-        """Talk in these channels is parsed even if no game is there."""
+        """Messages in these channels are parsed even if no game is in play there."""
         self.on_delete: list[Callable[[int, int], None]] = []
         """Each listener is called with the channel and the id of every message that is deleted, singly or in bulk."""
 
@@ -197,7 +200,7 @@ class ChannelEvents:
         return self._newest.get(channel_id, 0)
 
     def filters(self) -> dict[str, Callable[[Json], bool]]:
-        """Returns a function for each kind of event, which notes it and says whether to parse it.
+        """Returns a filter for each kind of event. A filter notes the event, and returns whether to parse it.
 
         The bot's own messages are not parsed, and nor is talk where no game is, which is most of what a large bot
         hears.
@@ -251,7 +254,7 @@ class MessageIntent:
         """This is true if the bot runs without the intent although its operator asked for it."""
 
     async def check_if_blank(self, message: discord.Message) -> None:
-        """Asks Discord about the intent after a blank message, since nobody can send one.
+        """Checks that the bot still has the intent when a message arrives blank, since nobody can send such a message.
 
         When it withdraws the intent, Discord may leave the session open and empty its messages.
         """

@@ -43,7 +43,7 @@ class Pressed:
 
 
 def pressed_in(raw: discord.Interaction) -> Pressed | None:
-    """Returns the message whose button was pressed. A form comes with a message too, but gives None."""
+    """Returns the message whose button was pressed, or None for a command or a form."""
     if raw.type is not discord.InteractionType.component or not (message := raw.message):
         return None
     return Pressed(
@@ -60,7 +60,7 @@ def place_of(raw: discord.Interaction) -> Place:
 
 
 class Interaction:
-    """A command, press or form. It defers its response by itself if nothing has been said when time runs short."""
+    """A command, press or form. If it has had no response after two seconds, it asks Discord for more time."""
 
     def __init__(self, raw: discord.Interaction, tasks: Tasks, pictures: KeptPictures) -> None:
         self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
@@ -78,7 +78,7 @@ class Interaction:
         )
 
     def attach(self) -> None:
-        """Lets `Interaction.of` find this from discord.py's interaction, until the running task ends.
+        """Makes `Interaction.of(raw)` return this object until the running task ends.
 
         If the link lasted longer, the two would keep each other in memory.
         """
@@ -108,7 +108,10 @@ class Interaction:
         return [each["component"].get("value") or "" for each in data["components"]]
 
     async def say(self, post: Post | str, *, public: bool = False) -> int:
-        """Sends a new message, and returns its id. Raises UndeliveredError or GoneError, as do the edits below."""
+        """Sends a new message and returns its id.
+
+        Like the methods that edit, it raises UndeliveredError or GoneError.
+        """
         post = Post(post) if isinstance(post, str) else await post.drawn()
         for earlier in post.before:
             await self.say(earlier, public=public)
@@ -142,7 +145,7 @@ class Interaction:
                 await self.raw.followup.delete_message(message_id)
 
     async def responded(self) -> None:
-        """Waits for the first response, which another task is making, for as long as Discord would."""
+        """Waits up to three seconds for another task to make the first response."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._had_response.wait(), DEFER_AFTER_SECONDS + 1)
 
@@ -152,7 +155,7 @@ class Interaction:
                 await self._respond(self.raw.response.send_modal(form))
 
     async def acknowledge(self) -> None:
-        """Gives the smallest response that Discord accepts, unless one has been given. It never raises."""
+        """Responds as briefly as Discord allows, unless the interaction has had its response. It never raises."""
         if self._responded and not self._thinking:
             return
         with if_possible():
@@ -167,14 +170,14 @@ class Interaction:
         self._responded, self._thinking = True, False
 
     def _files_on(self, message_id: int) -> Sequence[discord.Attachment]:
-        # A press's own copy of the message comes second, since it may be from before the last edit.
+        # The remembered files are preferred, since the message that came with a press may be from before the last edit.
         pressed = self.raw.message
         return self._pictures.on(message_id) or (pressed.attachments if pressed and pressed.id == message_id else ())
 
     async def _edit(self, message_id: int | None, post: Post, keep: Sequence[discord.Attachment]) -> discord.Message:
         if not self._responded:
             receipt = await self._respond(self.raw.response.edit_message(**post.changes(keep)), message_id)
-            # Without a receipt it edits once more, so that no clock counts the time that the tries have taken.
+            # If Discord's answer was lost, the edit is made again, so that its timestamp comes after all the retries.
             if receipt and isinstance(receipt.resource, discord.Message):
                 return receipt.resource
         changes = post.changes(keep)

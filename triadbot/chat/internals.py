@@ -57,7 +57,10 @@ def prepare(client: discord.Client, api_url: str | None) -> None:
 
 
 def wrap_requests(client: discord.Client, around: Callable[[Request], Request]) -> None:
-    """Wraps each request with the bot's token. Call it before logging in, which makes the session and uses it."""
+    """Wraps `around` around every request that uses the bot's token.
+
+    Call it before logging in, since logging in creates the HTTP session and makes the first request.
+    """
     wrapped = around(client.http.request)
 
     async def first_request(*arguments: object, **options: object) -> object:
@@ -81,7 +84,7 @@ async def use_the_apis_gateway(client: discord.Client) -> None:
 
 
 def filter_events(client: discord.Client, filters: Mapping[str, Callable[[Json], bool]]) -> None:
-    """Each filter sees its kind of event as raw JSON, and says whether discord.py should go on to parse it."""
+    """Installs filters, which see each event of their kind as raw JSON and decide whether discord.py parses it."""
     parsers = client._connection.parsers
 
     def filtered(wanted: Callable[[Json], bool], parse: Callable[[Json], None]) -> Callable[[Json], None]:

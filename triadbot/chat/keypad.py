@@ -1,4 +1,4 @@
-"""Turns presses of the keypad into calls. The third number makes the call, and pressing one again takes it back."""
+"""Turns presses of the keypad into calls. The third number makes the call, and a number pressed twice is dropped."""
 
 from __future__ import annotations
 
@@ -56,9 +56,9 @@ class Keypad:
         await self.games.answer_key(game, interaction)
 
     async def press_word(self, game: LiveGame, interaction: Interaction, deal: int, word: Word) -> None:
-        """Makes the call of a word's button.
+        """Handles the press of a button such as Gyul or Pass.
 
-        In a solo game, Gyul with number keys down only lifts them, since it is likely a slip of the thumb.
+        In a solo game, Gyul after a number key only clears the numbers, since it was probably pressed by mistake.
         """
         if self._shows_newer_board(game, interaction, deal):
             return
@@ -71,7 +71,10 @@ class Keypad:
             await self.calls.take_interaction(game, interaction, word, deal=deal)
 
     def _shows_newer_board(self, game: LiveGame, interaction: Interaction, deal: int) -> bool:
-        """Answers a lone player's press on an earlier grid with the present board, since they may have no other."""
+        """Shows the current board if a solo player pressed an earlier grid's keypad, and returns whether they did.
+
+        The old keypad may be the only message of the game that they can still see.
+        """
         is_old = not game.format.audience.has_rivals and deal != game.state.deals
         if is_old:
             self.games.show(game, interaction, interaction.place)

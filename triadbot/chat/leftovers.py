@@ -37,11 +37,14 @@ class _Message:
     token: Interaction | None = None
     """An interaction that made or updated the message."""
     post: Post | None = None
-    """What the message holds, if it is an opening post and that is known."""
+    """This is the content of an opening post, if it is known."""
 
 
 class Leftovers:
-    """Keeps track of one game's messages. It has no link to the game, so both can be freed."""
+    """Tracks one game's messages, and removes or trims those that are out of date.
+
+    It holds no reference to the game, so that both can be freed from memory.
+    """
 
     def __init__(self, record: Record, client: discord.Client, clock: Clock, sender: Sender) -> None:
         self._game_id, self._place = record.id, record.place
@@ -53,7 +56,10 @@ class Leftovers:
         self._stored = set(record.board_ids), record.opening_id
 
     def in_own_thread(self) -> bool:
-        """Says whether the game is in a thread that the bot made. A thread that is archived may be one."""
+        """Says whether the game is in a thread that the bot made.
+
+        A channel that is not in the cache counts as such a thread, since archived threads are not cached.
+        """
         if not self._place.guild_id:
             return False
         channel = self._client.get_channel(self._place.channel_id)
@@ -64,7 +70,7 @@ class Leftovers:
         self._run(db, [])
 
     async def note_press(self, press: Interaction) -> None:
-        """Keeps the token of a press on the opening post, if there is no other that can edit it.
+        """Keeps the token of a press on the opening post, if the bot has no usable token for editing that post.
 
         Such a token can edit the post only if its first response is not a new message, so that response is made here.
         """
@@ -74,7 +80,7 @@ class Leftovers:
             opening.token = press
 
     def note_reply(self, message_id: int) -> None:
-        """Notes a reply to something typed, which is removed when the game ends."""
+        """Remembers the bot's reply to a typed message, so that the reply is removed when the game ends."""
         if not self.in_own_thread():
             self._replies = [*self._replies, _Message(message_id)][-_MOST_REPLIES_REMOVED:]
 
@@ -91,7 +97,7 @@ class Leftovers:
         """Notes which messages are the board now, and tidies the rest.
 
         The old board is removed, or is cut down to the text `fold_to` if there is any. Once a match has `begun`, its
-        opening post stops asking for anything. A board that shows a game as `over` stays for good.
+        opening post loses its buttons. A board that shows a game as `over` stays for good.
         """
         old = [each for each in self._board if each.id not in ids]
         self._board = [] if over else [_Message(each, token) for each in ids]
@@ -157,7 +163,7 @@ class Leftovers:
             await self._sender.edit(self._place.channel_id, message.id, post, same_pictures=same_pictures)
 
     async def _close_opening(self, opening: _Message) -> None:
-        """Takes the buttons off an opening post, and every line that gives a time. The rules stay."""
+        """Removes an opening post's buttons and every line of it that gives a time. The rules stay."""
         if not (post := opening.post):
             with reaching_discord():
                 message = (opening.token and opening.token.raw.message) or await self._by_bot(opening).fetch()

@@ -91,7 +91,7 @@ async def _channels_among(guild: discord.Guild, channel_ids: Iterable[int], most
 
 
 async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[discord.Thread]:
-    """Returns the wanted threads that are archived in the same channel as `thread`, and are as private."""
+    """Returns the archived threads with the `wanted` ids that share their parent channel and privacy with `thread`."""
     parent, oldest, found = thread.parent, discord.utils.snowflake_time(min(wanted)), []
     if not parent or not parent.permissions_for(thread.guild.me).read_message_history:
         return []
@@ -110,7 +110,9 @@ async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[dis
 
 
 async def lacking_in(interaction: Interaction, channel_id: int, needed: discord.Permissions) -> str | None:
-    """Names the needed permissions that the person lacks in another channel than the one they are in.
+    """Returns the names of the `needed` permissions that the person lacks in the given channel.
+
+    Returns None for the channel that they are in, which is checked elsewhere.
 
     A command can name a game in any channel, and someone may be a referee in only some of them.
     """

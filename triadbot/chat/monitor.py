@@ -53,7 +53,7 @@ class Monitor:
     def watch_the_loop(self) -> None:
         """Starts measuring how late the event loop runs a timer.
 
-        Only the real process calls this, since under a simulated clock the timer would never let things settle.
+        Only the real process calls this, since so frequent a timer would keep a simulated clock busy for ever.
         """
         self._beat(asyncio.get_running_loop().time())
 

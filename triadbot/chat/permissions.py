@@ -70,7 +70,10 @@ def may_remove_in(channel: object) -> bool:
 
 
 def check_can_play(raw: discord.Interaction) -> None:
-    """Raises PlayerError if the bot may not run a game here. Only a command's own response needs no permission."""
+    """Raises PlayerError if the bot lacks a permission that it needs to run a game in this channel.
+
+    A command's own response needs no permission, but the game's later messages do.
+    """
     needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
     if place_of(raw).guild_id and (names := lacking(raw.app_permissions, needed)):
         raise PlayerError(

@@ -1,4 +1,4 @@
-"""Describes a message before it is sent, with its pictures, buttons or form, and translates it for discord.py.
+"""Describes a message before it is sent, with its pictures, buttons or form, and converts it for discord.py.
 
 A button's id names its route and all that the route needs, as in `key:42:3:5`. Nothing is kept in memory for it, so it
 works after a restart.
@@ -102,7 +102,7 @@ class Post:
         return self.text[:MOST_CHARACTERS]
 
     def files(self) -> list[discord.File]:
-        """Returns new file objects each time, since discord.py can send one only once."""
+        """Returns the attachments as new file objects, since discord.py can send each object only once."""
         return [discord.File(BytesIO(each.data), each.name, description=each.alt) for each in self.attachments]
 
     def view(self) -> discord.ui.View:
@@ -122,7 +122,10 @@ class Post:
         return [each.route for row in self.buttons for each in row] == [each.custom_id for each in buttons_of(message)]
 
     def looks_like(self, message: discord.Message) -> bool:
-        """Returns whether the message may be this post. With a picture, the text may differ, as a countdown does."""
+        """Returns whether the message has this post's pictures and buttons, and so is probably this post.
+
+        The text is compared only if there is no picture, since a countdown in it may have changed.
+        """
         alts = [each.alt for each in self.attachments]
         same_pictures = alts == [each.description for each in message.attachments]
         return same_pictures and self.has_the_buttons_of(message) and (bool(alts) or self.content == message.content)
@@ -140,7 +143,7 @@ class Post:
 
 
 def one_to_a_message(post: Post, buttons: Sequence[Sequence[Button]] = ()) -> Post:
-    """Gives each of a post's grids a message of its own, where it has a phone's full width and its own alt text.
+    """Splits a post into one message for each grid, so that each has a phone's full width and its own alt text.
 
     The first message has the text. The last has the post's buttons, so that whoever finds those knows that all were
     sent. The others have `buttons`.
@@ -223,7 +226,10 @@ class KeptPictures:
         return self._files.get(message_id, ())
 
     async def edit(self, message_id: int, keep: Sequence[discord.Attachment], make_edit: MakeEdit) -> discord.Message:
-        """Edits a message, keeping the files in `keep`. If there are none or they are gone, it uploads anew."""
+        """Edits a message and keeps the files in `keep`.
+
+        If `keep` is empty or Discord has lost those files, the pictures are uploaded again.
+        """
         edited = await _edit_keeping(keep, make_edit) if keep else None
         if not edited:
             self._files.pop(message_id, None)

@@ -1,4 +1,4 @@
-"""Defines a presenter, which words one format's board, and the scene that it is given beside the game's state."""
+"""Defines `Presenter`, which words one format's board, and `Scene`, which holds what a presenter needs."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Scene:
     """Everything that a presenter needs for a board, other than the game's state."""
 
     db: Database
-    """A presenter may read from this what only the database knows, such as a best time."""
+    """A presenter uses this for facts that only the database has, such as a best time."""
     clock: Clock
     record: Record
     place: Place
@@ -89,7 +89,7 @@ class Presenter(ABC, Generic[S]):
         return False
 
     def unannounced(self, name: str, action: Action) -> str | None:
-        """Returns what to tell the channel of an action by command or form that leaves the board unchanged."""
+        """Returns a message about a command's or form's action that does not change the board, or None for silence."""
         return None
 
     def spoiler_notice(self, *, stays: bool) -> str | None:
@@ -101,7 +101,7 @@ class Presenter(ABC, Generic[S]):
         return None
 
     def unreachable_notice(self) -> str | None:
-        """Returns what the channel is told when a private game's player can't be reached in private."""
+        """Returns the message for the channel when a private game's player can't be reached in private."""
         return None
 
     @abstractmethod

@@ -25,13 +25,13 @@ class Spoilers:
     def __init__(self, live: Index, boards: Boards, sender: Sender) -> None:
         self._live, self._boards, self._sender = live, boards, sender
         self._refused: WeakSet[LiveGame] = WeakSet()
-        """Discord has refused a removal in these private games, as it does where a server demands 2FA."""
+        """Discord has refused to remove a message in these private games, as happens in a server that demands 2FA."""
 
     def can_hide(self, private: LiveGame, message: discord.Message) -> bool:
         return may_remove_in(message.channel) and private not in self._refused
 
     def hide(self, private: LiveGame, message: discord.Message, text: str, *, is_call: bool) -> bool:
-        """Removes a player's post if it is a call or an answer in their private game. Returns whether it does."""
+        """Removes a player's post if it is a call or an answer in their private game, and returns True if so."""
         is_answer = is_call or is_only_an_answer(text, private.state.deck.grid_size)
         if not is_answer or _is_older(message, private) or not self.can_hide(private, message):
             return False
@@ -41,7 +41,7 @@ class Spoilers:
     def check(self, message: discord.Message, *, is_call: bool = False) -> None:
         """Removes a new or edited post if it spoils a game here. `is_call` means it is a call in its author's game."""
         games = self._live.in_channel(message.channel.id)
-        # In a game that watches its players' posts, removing one would cost its author the round.
+        # In a Death Match every post by a player counts, so removing a post would cost its author the round.
         if any(game.state.watches_posts and game.record.seat_of(message.author.id) is not None for game in games):
             return
         if spoilt := next((game for game in games if _spoils(message, game, is_call=is_call)), None):
@@ -64,7 +64,7 @@ class Spoilers:
 
 
 def in_a_match_thread(message: discord.Message) -> bool:
-    """Returns whether the message is in a thread that the bot made, which it does only for matches."""
+    """Returns whether the message is in a thread that the bot made. The bot makes threads for matches."""
     return isinstance(thread := message.channel, discord.Thread) and thread.owner_id == thread.guild.me.id
 
 

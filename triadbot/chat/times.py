@@ -1,4 +1,4 @@
-"""Reads the options that take a zone, a time of day or a moment. What can't be read is refused with its cause."""
+"""Reads command options that hold a zone, a time of day, or a date and time, and explains any that are unclear."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Moment:
 
     @property
     def understood(self) -> str:
-        """Words the moment for a reply, in each reader's own time and in the zone that it was read in."""
+        """Returns the time as text for a reply, both in each reader's own zone and in the zone that it was read in."""
         when = f"{stamp(self.at, 'F')} ({stamp(self.at)})"
         if self.zone:
             clock = clock_time(self.at, self.zone)
@@ -88,7 +88,10 @@ def clock_time(at: int, zone: tzinfo) -> str:
 
 
 def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Moment:
-    """Reads a moment up to a year ahead, in the zone named by its text or the `timezone` option, or else in `usual`."""
+    """Reads a date and time up to a year ahead.
+
+    Its zone is the one named in the text or in the `timezone` option, or else `usual`.
+    """
     used: list[tzinfo] = []
 
     def zone_for(in_text: str) -> tzinfo:
@@ -105,7 +108,7 @@ def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Mom
 
 
 def zone_understood(zone: tzinfo, now: int) -> str:
-    """Words a zone with its present time for a reply, so that a wrong guess shows at once."""
+    """Returns a zone's name and its present time for a reply, so that the person notices a wrong zone at once."""
     local = datetime.fromtimestamp(now // 1000, zone)
     if isinstance(zone, timezone):
         return tr("{zone} (no summer time), where it is now {time}", zone=zone, time=f"{local:%H:%M}")

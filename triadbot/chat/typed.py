@@ -1,6 +1,6 @@
 """Reads typed messages, finds the game that each call is for, and replies when a call does not count.
 
-Talk costs no request and no query, except in a game that watches its players' posts, which stores each post's id.
+Talk causes no request to Discord and no database query, except in a Death Match, which stores each player's post id.
 """
 
 from __future__ import annotations
@@ -90,7 +90,10 @@ class TypedCalls:
                     self._sender.notice(place.channel_id, caller.player, tr(NOT_RECORDED))
 
     def _language_at(self, place: Place, user_id: int) -> str:
-        """Returns the language to reply in. A message has no locale, so a visible game's language is used."""
+        """Returns the language for a reply to a typed message, which does not carry its author's language.
+
+        That is the language of a game that is visible here, or else of the server or the person.
+        """
         for game in self._games.live.in_channel(place.channel_id):
             if not game.is_secret_in(place):
                 return game.language
@@ -150,7 +153,7 @@ class TypedCalls:
                 await self._boards[replying].notice(replying, place, caller.player, lines(reply, why_removed))
 
     async def _judge_held(self, game: LiveGame, held: HeldCall) -> None:
-        """Judges a held call in the game that its author chose, and replies in that game's language."""
+        """Judges a call that waited for its author to choose a game, and replies in that game's language."""
         caller = held.caller
         with speaking(game.language):
             if game.is_secret_in(caller.place) and not held.was_removed:
@@ -161,7 +164,7 @@ class TypedCalls:
                 await self._boards[game].notice(game, caller.place, caller.player, problem)
 
     async def _take(self, game: LiveGame, caller: Caller, reading: Calls | Unclear | None) -> str | None:
-        """Has the calls judged. Returns why they did not count, if their author should be told."""
+        """Passes typed calls to the engine. Returns why they did not count, if their author should be told."""
         actions = [Action(Kind.POST, caller.at)] if game.state.watches_posts else []
         calls, problem = reading.calls if reading else (), None
         if isinstance(reading, Unclear):
@@ -180,7 +183,10 @@ class TypedCalls:
         return problem
 
     def _explain(self, game: LiveGame, caller: Caller, refusal: Refusal) -> str | None:
-        """Words a refusal, but only once a turn, since the game needs the few messages that a channel allows."""
+        """Returns why a call was refused, or None if that needs no reply or the person was told in this turn.
+
+        Discord allows few messages in a channel, and the board needs them.
+        """
         turn = game.format.pace.turn_of(game.state.turn, caller.at)
         if refusal in _NOT_WORTH_A_REPLY or not self._boards[game].note_refusal(caller.user_id, turn, refusal):
             return None
@@ -240,10 +246,13 @@ class WhichGame:
         self._router, self._languages, self._sender, self._judge = router, languages, sender, judge
         self._boards = boards
         self._held: Recent[tuple[int, int], list[HeldCall]] = Recent(_MOST_QUESTIONS)
-        """The calls that wait are kept by the ids of their caller and of the new game."""
+        """This maps a caller's id and the new game's id to the calls that wait for the caller's choice."""
 
     async def hold(self, call: HeldCall, own: LiveGame, new: LiveGame) -> None:
-        """Holds a call and asks which game it is for. Later calls wait with the first, and bring only a reminder."""
+        """Holds a call, and asks its author which game it is for.
+
+        Further calls are held too, and get a reminder in place of a second question.
+        """
         caller = call.caller
         key, note_reply = (caller.user_id, new.id), self._boards[new].leftovers.note_reply
         if held := self._held.get(key):
@@ -262,10 +271,10 @@ class WhichGame:
             self._held.pop(key, None)
 
     async def choose(self, interaction: Interaction, game: LiveGame, new_game_id: int) -> None:
-        """Takes the press of a game's button, and judges the held calls in that game."""
+        """Handles the press of the button that chooses a game, and judges the held calls in that game."""
         user_id = interaction.user_id
         self._router.note_asking(game, user_id, interaction.at, interaction.raw.id)
-        # Calls from before their last one are dropped, or a Gyul typed early could claim that time for later Haps.
+        # Held calls older than the person's last call are dropped, or an early Gyul could set the time for later Haps.
         since = last_call(game, user_id)
         waiting = self._held.pop((user_id, new_game_id), [])
         held = [each for each in waiting if (each.caller.at, each.caller.source_id) > since]

@@ -43,7 +43,7 @@ NAMES = {
 
 
 def one_line(text: str) -> str:
-    """Puts someone's own text on one line, without its control characters."""
+    """Returns a user's text on one line, without its control characters."""
     kept = (
         each
         for each in text
@@ -53,7 +53,7 @@ def one_line(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Escapes someone's own text and puts it on one line, so that Discord shows it and does nothing with it."""
+    """Returns a user's text on one line, escaped so that Discord makes no formatting, mention or link of it."""
     line = one_line(text)
     escaped = _LINE_MARKUP.sub(r"\g<0>\\", _ACTIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line)))
     if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, line)):
@@ -71,7 +71,7 @@ def figure(number: int) -> str:
 
 
 def stopwatch(millis: int, *, exact: bool = False) -> str:
-    """Writes a duration to a tenth of a second, or to the millisecond if `exact` is set to break a tie."""
+    """Writes a duration to a tenth of a second, or to the millisecond if `exact` is true."""
     minutes, rest = divmod(millis, MINUTE)
     seconds, fraction = divmod(rest, SECOND)
     decimals = f"{fraction:03}" if exact else fraction // 100
@@ -114,7 +114,10 @@ def lines(*parts: str | None) -> str:
 
 
 def fitted(parts: Sequence[str], room: int, rest: str) -> str:
-    """Joins the first parts that fit in `room` characters, then adds `rest` with the number left out in its `{}`."""
+    """Joins as many of the parts as fit in `room` characters, one to a line.
+
+    If some are left out, a last line `rest` is added, with their number in place of its `{}`.
+    """
     kept: list[str] = []
     for part in parts:
         room -= len(part) + 1
@@ -125,7 +128,7 @@ def fitted(parts: Sequence[str], room: int, rest: str) -> str:
 
 
 def in_parts(texts: Iterable[str], room: int) -> list[str]:
-    """Joins the texts, one to a line and in order, into as few strings of `room` characters as keep each whole."""
+    """Packs the texts, one to a line, into strings of at most `room` characters. No text is split."""
     parts: list[str] = []
     for text in texts:
         if parts and len(parts[-1]) + len(text) < room:

@@ -1,1 +1,1 @@
-"""Live games: the order of their actions, saving, deadlines, telling and recovery. Nothing here knows Discord."""
+"""Runs live games: judges and saves actions, keeps deadlines, sends news and recovers. It knows nothing of Discord."""

@@ -1,4 +1,4 @@
-"""Whatever happens at a time is a row with a due time. One sweep does what is due, and is safe to repeat."""
+"""Runs the agenda. A sweep reads the items that are due and starts their handlers, and is safe to repeat."""
 
 from __future__ import annotations
 
@@ -26,11 +26,14 @@ log = logging.getLogger(__name__)
 TICK = MINUTE
 TRY_AGAIN_AFTER = 30 * SECOND
 AT_ONCE = 50
-"""This many items of each kind run together, so that one slow item delays no other, and a flood no other kind."""
+"""At most this many items of each kind run at once, so a slow item or a busy kind does not delay the others."""
 _READ_AT_ONCE = 500
 
 Handler = Callable[[Item], Awaitable[int | None]]
-"""Does an item, and returns when it is next due, if ever. It is run again after an error or a crash."""
+"""A handler does an item's work, and returns when the item is next due, or None if it is finished.
+
+It is run again after an error or a crash.
+"""
 
 
 class Agenda:
@@ -67,7 +70,7 @@ class Agenda:
             self._scheduler.shutdown(wait=False)
 
     def wake_at(self, due_at: int) -> None:
-        """Sets the timer for a sweep at that time, unless one comes sooner."""
+        """Schedules a sweep for that time, unless an earlier sweep is already scheduled."""
         if self._stopped or (self._timer and self._timer[0] <= due_at):
             return
         if self._timer:
@@ -77,7 +80,7 @@ class Agenda:
         self._timer = due_at, asyncio.get_running_loop().call_later(seconds, self._wake, context=Context())
 
     async def sweep(self) -> None:
-        """Starts the items that are due, except those of a kind that already has some waiting their turn."""
+        """Starts the items that are due. A kind is skipped while it has more items started than can run at once."""
         kinds = [kind for kind in self._handlers if len(self._in_hand[kind]) <= AT_ONCE]
         try:
             items, next_due = await self._db.read(

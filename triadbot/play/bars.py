@@ -1,4 +1,4 @@
-"""The people whom a server has barred from its games. They are kept in memory, so that a call costs no query."""
+"""Tracks whom each server has barred from its games. The list is in memory, so checking a call needs no query."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ class Bars:
         self._changing = asyncio.Lock()
 
     async def load(self, served: Shards) -> None:
-        """Loads the bars. Only the process that serves a server changes its bars, so those stay up to date."""
+        """Loads who is barred from the database.
+
+        The lists of the servers that this process serves then stay up to date, since no other process changes them.
+        """
         self._served, self._barred = served, await self._db.read(people.all_bars)
 
     async def set(self, guild_id: int, user_id: int, *, barred: bool) -> None:
@@ -36,19 +39,19 @@ class Bars:
         return (guild_id, user_id) in self._barred
 
     def check(self, guild_id: int, user_id: int) -> None:
-        """Refuses a barred person's own request."""
+        """Raises PlayerError, worded for the person themselves, if they are barred from the server."""
         if self.is_barred(guild_id, user_id):
             raise _refusal()
 
     async def check_anywhere(self, guild_id: int, user_id: int) -> None:
-        """Refuses a barred person's own request, even in a server that another process serves."""
+        """Works like `check`, but asks the database if another process serves the server."""
         if self._served.serves(guild_id):
             self.check(guild_id, user_id)
         elif await self._db.read(people.is_barred, guild_id, user_id):
             raise _refusal()
 
     def check_player(self, guild_id: int, user_id: int) -> None:
-        """Refuses a request to seat a barred person, whoever makes it."""
+        """Raises PlayerError, worded for whoever wants to add this player, if the player is barred from the server."""
         if self.is_barred(guild_id, user_id):
             raise PlayerError(tr("{player} is barred from this server's games.", player=f"<@{user_id}>"))
 

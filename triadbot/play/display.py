@@ -1,4 +1,4 @@
-"""What live games need from the place where they are shown. `triadbot.chat` supplies it."""
+"""Defines what live games need in order to be shown to players. `triadbot.chat` implements it."""
 
 from __future__ import annotations
 
@@ -15,15 +15,15 @@ from triadbot.store.records import Place
 
 
 class Reply(Protocol):
-    """Stands for a command or a button press that is owed a response."""
+    """A command or a button press that still needs a response."""
 
     async def acknowledge(self) -> None:
-        """Responds with as little as can be, unless it has had its response. Never raises."""
+        """Responds as briefly as possible, unless a response has been given. It never raises."""
 
 
 @dataclass(frozen=True, slots=True)
 class News:
-    """Holds all that one change of the board has to tell."""
+    """Holds everything that one change of the board must show."""
 
     entries: Sequence[Entry]
     state: State
@@ -35,7 +35,7 @@ class News:
     reply: Reply | None = None
     deadline: Deadline | None = None
     keys_only: bool = False
-    """Whether only the keys that are down have changed, which is worth no new message and no second try."""
+    """Whether only the pressed keys have changed. Such a change gets no new message and no second try."""
     retry: bool = False
 
 
@@ -46,7 +46,7 @@ class Delivery:
     echoed: bool = False
     """Whether the gateway will send the message back, as it does with what a whole channel sees."""
     delayed: bool = False
-    """Whether it needed another try, or took over a second."""
+    """Whether the delivery needed another try, or took over a second."""
 
 
 class UndeliveredError(Exception):
@@ -71,10 +71,10 @@ class Display(Protocol):
     def can_reach(self, game: LiveGame) -> bool: ...
 
     async def has_heard(self, game: LiveGame, until: int) -> bool:
-        """Says whether the gateway is up, and has delivered all that the players did before that time."""
+        """Says whether the bot is connected, and has received everything that the players did before `until`."""
 
     def session(self, game: LiveGame) -> int:
-        """Returns a number that changes whenever something that the game's players said may have been lost."""
+        """Returns a number that changes whenever the bot may have missed a message from the game's players."""
 
 
 class Gone(StrEnum):

@@ -1,4 +1,4 @@
-"""The one path of every action: it is judged under the game's lock, saved and told, and then a clock starts.
+"""Handles every action in a game: judges it under the game's lock, saves it, shows it, and starts the next clock.
 
 Only this module changes a `LiveGame`. It changes the record and the state only after the database has them, so a crash
 loses nothing that a player was told.
@@ -82,7 +82,7 @@ class Games:
         return game
 
     async def fetch(self, game_id: int) -> LiveGame | None:
-        """Returns a game by its id, from the database if it is over or was begun through another process."""
+        """Returns the game with this id, loading it from the database if it is not in memory."""
         if game := self._known.get(game_id):
             return None if game.deleted else game
         record = await self._db.read(games.load, game_id)
@@ -119,7 +119,7 @@ class Games:
     # Judging and saving
 
     async def act(self, game: LiveGame, request: Request) -> Judgement:
-        """Judges a request, saves it and has it told. A StoreError leaves the game as it was."""
+        """Judges a request, saves the result and queues it for the board. A StoreError leaves the game as it was."""
         if request.player and request.player.user_id and game.format.audience.seats_newcomers:
             # Such a game may be answered from a DM, where the server's bars are not otherwise checked.
             await self.bars.check_anywhere(game.record.place.guild_id, request.player.user_id)
@@ -128,7 +128,7 @@ class Games:
         return await self._act(game, request)
 
     async def order(self, game: LiveGame, kind: Kind) -> Judgement:
-        """Takes an action in the bot's own name, such as closing the game."""
+        """Applies an action that comes from the bot and not from a player, such as closing the game."""
         return await self.act(game, Request([Action(kind, self._clock.now())]))
 
     async def abandon(self, game: LiveGame, gone: str | None = None) -> None:
@@ -171,7 +171,10 @@ class Games:
             return judgement
 
     def _take_up(self, game: LiveGame, request: Request) -> Request:
-        """Puts a fresh clock in place of the request's calls, since the players have not seen how the match stands."""
+        """Returns a request that restarts the turn's clock, for a match whose players can be reached again.
+
+        The original request's calls are dropped, except Ready, since the players have not seen how the match stands.
+        """
         game.out_of_reach = False
         actions = [Action(Kind.AFRESH, self._clock.now()), *(a for a in request.actions if a.kind not in TIMED)]
         return replace(request, actions=actions, calls=[c for c in request.calls if c is Word.READY], deal=None)
@@ -188,7 +191,7 @@ class Games:
         self._become(game, after)
 
     async def _reload(self, game: LiveGame) -> bool:
-        """Replaces the game with the stored one, and says whether that was ahead."""
+        """Reloads the game from the database, and says whether the stored log was longer than the log in memory."""
         record = await self._db.read(games.load, game.id)
         if record is None:
             game.deleted = True
@@ -226,14 +229,14 @@ class Games:
     async def _close_when_heard(self, game: LiveGame, lines: int) -> None:
         await self.endings.announce(game)
         await game.told()
-        # If this is lost, the ending is heard once more after the next start.
+        # If this write is lost, the ending's listeners are called again after the next start.
         with suppress(StoreError):
             await self._db.write(games.close, game.id, lines)
 
     # Telling
 
     def show(self, game: LiveGame, reply: Reply | None, place: Place | None = None, look: Look = PLAIN) -> None:
-        """Posts a game again, as it stands. A look other than the plain one stays for the rest of the game."""
+        """Shows a game's current board again. A `look` other than the plain look is kept for the rest of the game."""
         if look != PLAIN:
             game.look_asked = look
         if not game.state.ending:
@@ -244,11 +247,14 @@ class Games:
             self._tell(game, [], reply, place)
 
     def announce_again(self, game: LiveGame) -> None:
-        """Sends a game's first message again, in such a way that Discord drops it if it has it already."""
+        """Sends a game's first message again with the same nonce, so that Discord drops it if the first try arrived."""
         self._tell(game, game.record.log)
 
     async def answer_key(self, game: LiveGame, press: Reply) -> None:
-        """Responds to a press that makes no call. Call it last in its task, since others may wait for that task."""
+        """Shows the pressed keys, in response to a press that does not complete a call.
+
+        Call it last in its task, since other tasks may wait for that task to end.
+        """
         self._outbox.add(game, [], press, keys_only=True)
         if not game.teller:
             # A new task would wait behind all else that a busy loop has to do.
@@ -307,7 +313,7 @@ class Games:
     # Clocks
 
     def _set_clock(self, game: LiveGame) -> None:
-        """Gives the game a deadline for what it now waits for, unless it has that deadline already."""
+        """Sets the deadline for what the game now waits for, unless that deadline is already set."""
         if not game.deadline or game.deadline.wait != game.state.wait:
             game.deadline = self._timers.new_deadline(game)
 
@@ -320,7 +326,7 @@ class Games:
         return True
 
     async def _act_on_time(self, game: LiveGame, move: Action | None) -> None:
-        """Runs when a game's timer rings. `move` is the AI's move, if the timer was set for that."""
+        """Does what is due when a game's timer fires. `move` is the AI's move, if the timer was set for that."""
         if game.out_of_reach:
             await self.abandon(game)
             return
@@ -336,7 +342,7 @@ class Games:
             self._show_new_deadline(game)
 
     def _action_due(self, game: LiveGame, deadline: Deadline, move: Action | None) -> Action | None:
-        """Returns what happens at a deadline, or None if its wait starts again."""
+        """Returns the action to apply at a deadline, or None if the deadline's clock should start again."""
         if deadline.wait.on_a_person and (deadline.interrupted or self._display.session(game) != deadline.session):
             return game.format.pace.after_outage(self._clock.now())
         return move or game.state.due(self._clock.now(), self._rng)
@@ -372,7 +378,10 @@ class Games:
         await self._db.write(games.set_aside, shards, readable, self._clock.now(), self._hooks)
 
     def resume(self, shards: Shards) -> None:
-        """Tells what was untold and gives each player on turn a whole new turn. Call it once these shards can hear."""
+        """Resumes the recovered games: sends their unsent news, and restarts the clock of each turn.
+
+        Call it once these shards are connected.
+        """
         recovered, self._recovered = self._recovered, []
         for game, untold in recovered:
             if shards.serves(game.record.place.guild_id):
@@ -403,7 +412,7 @@ class Games:
 
 
 def _open_floor(game: LiveGame, at: int) -> None:
-    """Lets calls count from this time on, if the game was waiting for its announcement."""
+    """Lets calls count from the time `at`, if they were waiting for the board that announces a grid or a turn."""
     if game.announcing:
         game.opens, game.announcing = at, False
 
@@ -411,7 +420,7 @@ def _open_floor(game: LiveGame, at: int) -> None:
 async def _let_earlier_calls_in(game: LiveGame, request: Request) -> None:
     """Briefly holds a call that may have overtaken an earlier one on its way from Discord.
 
-    Only calls that Discord stamped earlier get past it, so the wait gives nobody a second chance.
+    Only calls with an earlier Discord timestamp may go ahead of a held call, so the wait is fair.
     """
     if request.source_id and game.state.may_have_overtaken(request.actions_in(game), request.seat_in(game.record)):
         game.holds.append((request.source_id, asyncio.create_task(asyncio.sleep(HOLD_SECONDS))))

@@ -19,22 +19,22 @@ TIMED = CALLS | {Kind.PRESS}
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Typed text, a command, the keypad, the AI and a deadline all come to a game as one of these."""
+    """Something for a game to judge. Typed text, commands, the keypad, the AI and deadlines all make requests."""
 
     actions: Sequence[Action] = ()
     player: Player | None = None
     """The person who acts. The actions get that person's seat, or a new seat if the game takes newcomers."""
     source_id: int | None = None
-    """The id of the message or interaction, by which an event that is delivered twice counts once."""
+    """The id of the message or interaction. It makes an event that is delivered twice count once."""
     first_part: int = 0
-    """The number of the first action within its source, for a source that makes several requests."""
+    """Actions from one message or interaction are numbered, and this request's actions start at this number."""
     place: Place | None = None
     reply: Reply | None = None
     referee_id: int | None = None
     deal: int | None = None
-    """The deal whose keypad was pressed."""
+    """For a press, how many times the game had dealt when the pressed keypad was shown."""
     wait: Wait | None = None
-    """The wait that a timer was set for."""
+    """For a timer's request, what the game was waiting for when the timer was set."""
     calls: Sequence[Call] = ()
     """The calls, which are judged after the actions. The game's state at that moment says what they mean."""
     at: int = 0
@@ -55,13 +55,13 @@ class Judgement:
     news: list[Entry] = field(default_factory=list)
     joining: list[Player] = field(default_factory=list)
     asked_again: list[Action] = field(default_factory=list)
-    """Calls that were not judged, since they only repeat one whose verdict a crash held up."""
+    """Calls that were not judged, since they repeat a call whose verdict was saved but not shown before a crash."""
     refusal: Refusal | None = None
-    """Why the first action that did not count was refused. None of those after it counts either."""
+    """Why an action was refused, if any was. The request's later actions do not count either."""
 
     @property
     def is_shown(self) -> bool:
-        """Whether the board changes, and so is the response to the request."""
+        """Whether the board changes. If it does, the board serves as the response to the request."""
         return bool(self.news or self.asked_again)
 
     def take(self, action: Action, step: Step[State], request: Request | None = None, part: int = 0) -> None:
@@ -73,7 +73,7 @@ class Judgement:
             self.news.append(entry)
 
     def run_on(self, now: int, rng: Random) -> None:
-        """Does at once whatever has no time to wait, so that it is saved and told with what led to it."""
+        """Applies every automatic action that is due with no delay, so that it is saved and shown with its cause."""
         while (wait := self.state.wait) and wait.millis == 0:
             action = self.state.due(now, rng)
             self.take(action, self.state.apply(action))
@@ -116,7 +116,7 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
 
 
 def _only_repeats(game: LiveGame, state: State, action: Action) -> bool:
-    """Says whether a call that was made before would only bring the same verdict again."""
+    """Says whether judging a repeated call would add nothing to the verdict that it already has."""
     if action.kind is Kind.GYUL:
         # A Gyul that was wrong may be right by now, and in a match it has already cost its caller the turn.
         return not game.format.pace.has_turns and state.apply(action).verdict is Verdict.WRONG
@@ -138,7 +138,10 @@ def _check_cap(game: LiveGame, judgement: Judgement, seat: int | None) -> None:
 
 
 def _check_clock(game: LiveGame, state: State, action: Action) -> None:
-    """A call counts when Discord's timestamp on it is inside the turn, however late it reaches us."""
+    """Raises RefusedError unless Discord's timestamp on the call is inside the turn.
+
+    It does not matter how late the call reaches the bot.
+    """
     if game.announcing or state.floor != game.state.floor or action.at < game.opens:
         raise RefusedError(Refusal.EARLY)
     if game.deadline and game.deadline.is_late(action.at):

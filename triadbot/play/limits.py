@@ -44,13 +44,20 @@ class Allowance:
     """Counts what each person does, in a window of time that opens with the first thing they do."""
 
     def __init__(self, clock: Clock, limit: int, refusal: str = "", *, window: int = MINUTE, least: int = 1) -> None:
-        """`refusal` is the message past the limit, and may hold {limit} and {when}. Nothing costs under `least`."""
+        """Allows each person to spend `limit` in `window` milliseconds.
+
+        `refusal` is the message for someone over the limit, and may hold {limit} and {when}. Any cost below `least`
+        counts as `least`.
+        """
         self._clock, self._limit, self._refusal, self._lasts, self._least = clock, limit, refusal, window, least
         self._windows: dict[int, _Window] = {}
         self._swept_at = 0
 
     def allows(self, user_id: int, cost: int = 1) -> bool:
-        """Counts the cost, unless the limit is already reached. The request that passes the limit is still allowed."""
+        """Returns whether the person is still under the limit, and if so adds `cost` to what they have spent.
+
+        The cost may take them past the limit.
+        """
         window = self._window_of(user_id)
         if window.spent >= self._limit:
             return False
@@ -58,7 +65,7 @@ class Allowance:
         return True
 
     def spend(self, user_id: int, cost: int = 1) -> None:
-        """Counts the cost, or raises LimitError if the limit is already reached."""
+        """Adds `cost` to what the person has spent, or raises LimitError if they have already reached the limit."""
         if not self.allows(user_id, cost):
             window = self._windows[user_id]
             repeated, window.refused = window.refused, True

@@ -1,4 +1,4 @@
-"""The games in memory. Anyone may read one, but only `Games` changes it, and never ahead of what is stored."""
+"""Holds the games in memory. Any module may read them, but only `Games` changes them, after saving the change."""
 
 from __future__ import annotations
 
@@ -21,16 +21,16 @@ GRACE = SECOND
 
 @dataclass(slots=True)
 class Deadline:
-    """The clock that runs on what a game is waiting for."""
+    """The time limit on whatever a game is waiting for, such as a player's call or the next deal."""
 
     wait: Wait
     starts_again_if_delayed: bool
     since: int | None = None
     """When the clock started. It is None until the message that starts it is delivered."""
     session: int = 0
-    """The gateway's session when the clock started."""
+    """The value of `Display.session` when the clock started. If it has changed, a call may have been missed."""
     interrupted: bool = False
-    """Whether the bot could not hear, speak or save for a part of this wait. If so, nobody is timed out by it."""
+    """Whether the bot could not receive, send or save for part of this time. If so, nobody is timed out."""
 
     @property
     def closes(self) -> int | None:
@@ -52,7 +52,7 @@ class Deadline:
 
 @dataclass(slots=True)
 class LogSummary:
-    """Keeps what judging needs to know of a log, so that no action has to read all of it."""
+    """Keeps the facts about a log that judging needs, so that the whole log is not read for each action."""
 
     lines: int = 0
     sources: set[tuple[int, int] | None] = field(default_factory=set)
@@ -73,25 +73,31 @@ class LiveGame:
     state: State
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     opens: int = 0
-    """Discord's timestamp on the announcement that last gave someone the right to call."""
+    """Discord's timestamp on the board that last announced a grid or a turn. Calls made before it are early."""
     announcing: bool = False
-    """Whether that announcement is still on its way."""
+    """Whether a board that announces a new grid or turn has yet to be delivered."""
     holds: list[tuple[int, asyncio.Task[None]]] = field(default_factory=list)
-    """The calls that are held in case they overtook an earlier one, each as its Discord id and its wait."""
+    """The calls that are briefly delayed in case an earlier call is still on its way.
+
+    Each is a pair of the call's Discord id and the task that ends its delay.
+    """
     deadline: Deadline | None = None
     teller: asyncio.Task[None] | None = None
     """The task that is delivering a change of the board just now."""
     delivered_at: int | None = None
     echo_due: int = 0
-    """The time of the last change of the board that the gateway sends back."""
+    """The time of the board's last public change, which the gateway should report back to the bot."""
     gone: str | None = None
     """Why nothing more can be sent to the game's channel, once that is so."""
     out_of_reach: bool = False
-    """Whether this match waits, with no clock, for a press or a command that gives a way to its players."""
+    """Whether the bot has no way to send to this match's players. Its clock then stops until a press or a command."""
     untold_calls: set[tuple[int | None, tuple[Trio, ...]]] = field(default_factory=set)
-    """The calls on this grid whose verdicts a crash held up, with their seats. Repeating one only gets its verdict."""
+    """The seat and cards of each call on this grid whose verdict was saved but not shown before a crash.
+
+    Repeating such a call only shows its verdict.
+    """
     deleted: bool = False
-    """Whether its player has had it deleted with their data."""
+    """Whether the game has been deleted along with its player's data."""
     look_asked: Look = PLAIN
     """The look wanted by whoever opened a game for a whole channel, since they may have no seat in it yet."""
     _summary: LogSummary = field(default_factory=LogSummary, init=False)
@@ -136,7 +142,7 @@ class LiveGame:
         return self.record.is_secret_in(place)
 
     def is_own(self, user_id: int) -> bool:
-        """Says whether the game is this person's own. A game for a whole channel is nobody's own."""
+        """Says whether the person plays in this game. It is always False in a game that is open to a whole channel."""
         return any(player.user_id == user_id for player in self.format.audience.owners(self.record.players))
 
     async def told(self) -> None:
@@ -145,7 +151,10 @@ class LiveGame:
             await asyncio.wait([self.teller])
 
     async def announced(self) -> None:
-        """Waits for Discord's receipt for the latest announcement, since only that shows whether a call was early."""
+        """Waits until the board that announces a new grid or turn is delivered.
+
+        Only that board's timestamp shows whether a call was early.
+        """
         while self.announcing and self.teller:
             await asyncio.wait([self.teller])
 
@@ -154,7 +163,7 @@ class LiveGame:
 
 
 class Index:
-    """Lists the games in play by channel, person and server, so that talk costs no query. Lists are newest first."""
+    """Finds games in play by channel, person or server, without a database query. Lists are newest first."""
 
     def __init__(self) -> None:
         self._games: defaultdict[tuple[str, int], dict[int, LiveGame]] = defaultdict(dict)
@@ -167,7 +176,7 @@ class Index:
         return len(self._keys)
 
     def add(self, game: LiveGame, place: Place | None = None) -> None:
-        """Lists a game as the newest in its place, or in one more place where it is shown."""
+        """Adds a game to the index as its newest entry. With `place`, the game is also listed under that place."""
         place = place or game.record.place
         keys = {("channel", place.channel_id), ("server", place.guild_id)}
         owners = game.format.audience.owners(game.record.players)

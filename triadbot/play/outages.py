@@ -24,7 +24,7 @@ HARMLESS_OUTAGE = 10 * SECOND
 CHECK_EVERY = 2 * SECOND
 _CHECK_WHILE_CUT_OFF = SECOND // 2
 _CHECKS_IN_A_QUIET_SPELL = 20
-"""While nobody acts in any run, the checks slow to this fraction of the quiet time, so that an idle bot rests."""
+"""The pause between checks grows to the time since the last action divided by this, so an idle bot does little."""
 
 
 class Outages:
@@ -40,13 +40,13 @@ class Outages:
         self._db, self._clock, self._display, self._tasks, self._interrupt = db, clock, display, tasks, interrupt
         self._shards = Shards()
         self._up_until: dict[LiveGame, int] = {}
-        """The time up to which the bot counts as up, for each run whose time still counts."""
+        """This maps each run that is still being timed to the time until which the bot counts as having been up."""
         self._last_action = self._next_check = 0
         self._timer: asyncio.TimerHandle | None = None
         self._is_checking = self._stopped = False
 
     async def recover(self, shards: Shards, games: Iterable[LiveGame]) -> None:
-        """Takes up the runs that a restart has found in play."""
+        """Starts watching the timed runs that were in play at a restart."""
         self._shards = shards
         runs = [game for game in games if game.state.is_timed]
         noted = {shard: await self._db.read(once.note, _key(shard)) for shard in set(map(self._shard_of, runs))}
@@ -102,7 +102,7 @@ class Outages:
                 self._check_at(next_check)
 
     async def _hears(self, run: LiveGame) -> bool:
-        # The display takes a private game with no session to be another process's, but ours may still be connecting.
+        # With no session, the display assumes that a private game is another process's, but this one may be connecting.
         is_connecting = self._shards.serves(run.record.place.guild_id) and not self._display.session(run)
         return not is_connecting and await self._display.has_heard(run, 0)
 

@@ -1,4 +1,4 @@
-"""What follows a saved action: its news goes to the board, and an ending goes to the features that listen for it.
+"""Sends a saved action's news to the board, and passes a game's ending to the features that listen for it.
 
 Both are tried again after a failure, and after a crash. Verdicts that pile up behind a slow send go out together.
 """
@@ -26,11 +26,11 @@ log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = 10 * MINUTE
 PROMPT = SECOND
-# A match tells something every few seconds, so what they have all told is noted in one write.
+# Matches change their boards every few seconds, so how much each has shown is stored for all of them in one write.
 _NOTE_MATCHES_AFTER_SECONDS = 1
 
 Listener = Callable[[LiveGame], Awaitable[None]]
-"""Is called with a game that has ended, or that a referee has ruled on since, and which may then be in play again.
+"""A listener is called when a game ends, and after each later ruling, which may have put the game back in play.
 
 It is called again after a crash, and after a StoreError or an UndeliveredError, so it must be safe to repeat.
 """
@@ -72,14 +72,19 @@ class Outbox:
         return game in self._untold
 
     def take(self, game: LiveGame) -> News:
-        """Returns all that has piled up. It is the response to the last interaction, and the others get a bare one."""
+        """Removes and returns all of a game's waiting news.
+
+        The news will be the response to the latest waiting interaction, and any earlier interactions are only
+        acknowledged.
+        """
         untold = self._untold.pop(game)
         for reply in untold.replies[:-1]:
             self._tasks.start(reply.acknowledge(), f"Acknowledging a press in {game}")
         return self._news(game, untold)
 
     def _news(self, game: LiveGame, untold: _Untold) -> News:
-        # The nonce names the log that is told. Showing a game again tells nothing, and must not pass for a resend.
+        # The nonce holds the log's length. Showing a game again adds no line, so it uses the time, or Discord would
+        # drop it.
         lines, reply = len(game.record.lines), next(reversed(untold.replies), None)
         nonce = f"{game.id}.{game.record.started_at}.{lines if untold.entries else self._clock.now()}"
         return News(untold.entries, game.state, lines, untold.place, nonce, reply, game.deadline, untold.keys_only)
@@ -149,7 +154,7 @@ def untold_before_restart(game: LiveGame) -> list[Entry]:
     # Only the rules know which entries were worth no message, so the log is played again.
     entries, known = record.log, max(record.told, 1)
     state, untold = record.format.replay(record.rules, entries[:known]), entries[record.told : known]
-    # Sealed answers are never news, and one game may have thousands.
+    # A puzzle's hidden answers are never shown as news, and one game may have thousands.
     for entry in (each for each in entries[known:] if each.action.kind is not Kind.ANSWER):
         step = state.apply(entry.action)
         state = step.state

@@ -1,4 +1,4 @@
-"""Which game a call is for, and what a typed text means in that game as it stands."""
+"""Decides which game a call is for, and what a typed text means in that game just now."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ class CallRouter:
         return next(iter(games), match)
 
     def newer_game(self, game: LiveGame, place: Place, user_id: int) -> LiveGame | None:
-        """Returns a channel's game that has begun since the person last attended to their solo game."""
+        """Returns a game for the whole channel that began after the person last used their solo `game`, or None."""
         if game.format.audience.has_rivals:
             return None
         newer = (each for each in self._shared(place) if self._begun(each) > self._last_attended(game, user_id))
@@ -97,7 +97,10 @@ class CallRouter:
         return next((game for game in own if game.is_secret_in(place)), None)
 
     async def reached_by_command(self, place: Place, user_id: int) -> LiveGame | None:
-        """Returns the game that a command is for. Others can't read a command, so it reaches a private game too."""
+        """Returns the game that a person's command is for: their game here, or else their private game from anywhere.
+
+        That is safe, since others can't read a command.
+        """
         return self.game_here(place, user_id) or await self._games.private_game_of(user_id)
 
     async def to_give_up(self, place: Place, user_id: int) -> LiveGame | None:
@@ -109,14 +112,17 @@ class CallRouter:
         return await self._games.private_game_of(user_id) if place.is_dm else None
 
     async def watched(self, place: Place, user_id: int, game_id: int) -> LiveGame | None:
-        """Returns a button's game if it is here or the presser's own. After a restore, its id may be another's."""
+        """Returns the game that a button names, if the game is in this channel or is the presser's own.
+
+        The check is needed because after a backup is restored, an old button's id may belong to a different game.
+        """
         if not (game := await self._games.fetch(game_id)):
             return None
         is_here = game.record.place.channel_id == place.channel_id and not game.format.audience.follows_player
         return game if is_here or game.is_own(user_id) else None
 
     async def pressed(self, place: Place, user_id: int, game_id: int) -> LiveGame:
-        """Returns a key's game. Raises PlayerError if that is over, or if the presser may not play in it."""
+        """Returns the game of a pressed keypad. Raises PlayerError if the game is over, or the person may not play."""
         game = await self.watched(place, user_id, game_id)
         if not game or game.state.ending:
             raise PlayerError(tr("That game is over."))
@@ -146,10 +152,10 @@ def _takes_anyones_calls(game: LiveGame) -> bool:
 
 
 def reading_in(game: LiveGame, user_id: int, text: str, at: int) -> Calls | Unclear | None:
-    """Returns what a typed text calls in this game, or None if the text is only talk."""
+    """Returns the calls that a typed text makes in this game, or None if the text is only talk."""
     state, size = game.state, game.state.deck.grid_size
     if state.watches_posts and state.grids_in_play:
-        # A list may overtake its own Gyul on the way here.
+        # A player's list of Haps may reach the bot before the Gyul that they typed first.
         return read_post(text, size, may_list=_refusal(game, user_id, _ANY_HAP, at) in (None, Refusal.GYUL_FIRST))
     reading = read_calls(text, size)
     return reading if reading and game.format.pace.understands(reading.calls) else None

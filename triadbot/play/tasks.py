@@ -1,4 +1,4 @@
-"""The clock, background work and how urgent it is, and locks that last while someone wants them."""
+"""Provides the clock, background tasks, the urgency of requests, and locks by key."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Tasks:
             log.error("%s failed", task.get_name(), exc_info=error)
 
     async def finish(self, seconds: float) -> None:
-        """Gives the work in hand this long to finish at shutdown, then cancels what is left."""
+        """Gives running tasks this many seconds to finish at shutdown, then cancels the rest."""
         if self._running:
             await asyncio.wait(self._running, timeout=seconds)
         for task in self._running:

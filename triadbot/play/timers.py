@@ -1,4 +1,4 @@
-"""Each game's one timer. Nobody is timed out by a bot that could not hear them."""
+"""Runs one timer for each game, and times nobody out while the bot may be missing their calls."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ LOOK_AGAIN = 2 * SECOND
 _STALL_SECONDS = 0.25
 
 Ring = Callable[[LiveGame, Action | None], Coroutine[Any, Any, None]]
-"""Is called with a game whose time has come, and with the AI's move if the timer was set for that."""
+"""This function is called when a game's timer fires, with the AI's move if the timer was set for that."""
 
 
 class Timers:
@@ -24,10 +24,13 @@ class Timers:
         self._timers: dict[LiveGame, asyncio.TimerHandle] = {}
         self._stopped = False
         self.up_since = 0
-        """When the bot last came up. The time before that is nobody's idleness."""
+        """When the bot last started. Time before that does not count toward ending an idle game."""
 
     def new_deadline(self, game: LiveGame) -> Deadline | None:
-        """Returns a deadline for what the game waits for. It runs at once, unless it starts with a message."""
+        """Returns a deadline for what the game waits for.
+
+        Its clock starts at once, unless it must wait for the board to be delivered.
+        """
         self.stop(game)
         if not (wait := game.state.wait):
             return None
@@ -39,7 +42,7 @@ class Timers:
         return deadline
 
     def delivered(self, game: LiveGame, deadline: Deadline | None, delivery: Delivery) -> None:
-        """Starts the deadline that a delivered board showed, if it was waiting for that board."""
+        """Starts a deadline's clock, if it was waiting for the board that has just been delivered."""
         if deadline and deadline is game.deadline and deadline.starts_on_delivery(delayed=delivery.delayed):
             # A resent message keeps its first timestamp, and no clock runs while the bot is trying to send.
             self.start(game, deadline, max(delivery.at, self._clock.now()) if delivery.delayed else delivery.at)
@@ -52,13 +55,13 @@ class Timers:
             self.ring_in(game, since + deadline.wait.millis + GRACE * deadline.wait.on_a_person - self._clock.now())
 
     def interrupt(self, game: LiveGame) -> None:
-        """Notes that the bot can't hear or save just now, so that this wait times nobody out, and rings again soon."""
+        """Stops the deadline from timing anyone out, as the bot can't receive or save, and checks again soon."""
         if game.deadline:
             game.deadline.interrupted = True
             self.ring_in(game, LOOK_AGAIN)
 
     async def confirm(self, game: LiveGame, deadline: Deadline, move: Action | None) -> bool:
-        """Says whether a timer that has rung still stands, and the bot has heard all that was said before it."""
+        """Says whether a timer that has fired is still current, and the bot has received every call made before it."""
         timer = self._timers[game]
         # A board that is on its way may give the turn a new start.
         if game.teller:

@@ -1,4 +1,4 @@
-"""The agenda's rows. Put one in the transaction that calls for it, so that a crash can't part the two."""
+"""Stores the agenda's items. Add an item in the same transaction as its cause, so that a crash can't lose it."""
 
 from __future__ import annotations
 
@@ -34,7 +34,11 @@ def put(db: Connection, item: Item) -> None:
 
 
 def put_again(db: Connection, item: Item) -> None:
-    """Puts work that is due now. If the item is being done just now, it runs once more, since its time changes."""
+    """Adds an item that is due now.
+
+    If the same item is running just now, it will run once more afterwards. That works by changing its due time, so that
+    `move_on` leaves it on the agenda.
+    """
     earlier = case((agenda.c.due_at <= item.due_at, agenda.c.due_at - 1), else_=item.due_at)
     upsert(db, agenda, asdict(item), {"due_at": earlier})
     _note_due(db, item.due_at)
@@ -50,7 +54,10 @@ def holds(db: Connection, item: Item) -> bool:
 
 
 def move_on(db: Connection, item: Item, due_at: int | None) -> None:
-    """Moves an item to its next time or off the agenda, unless it was given another time since it was read."""
+    """Gives a finished item its next due time, or removes it if `due_at` is None.
+
+    An item whose due time has changed since it was read is left alone.
+    """
     same = {"kind": item.kind, "key": item.key, "due_at": item.due_at}
     db.execute((delete(agenda) if due_at is None else update(agenda).values(due_at=due_at)).filter_by(**same))
     if due_at is not None:
@@ -70,7 +77,7 @@ def take_earliest_due(db: Connection) -> int | None:
 def due(
     db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int, without: Collection[int] = ()
 ) -> tuple[list[Item], int | None]:
-    """Returns the due items, oldest first, and the time of the next one. `without` names servers to skip."""
+    """Returns the items that are due, oldest first, and the next later due time. `without` lists servers to skip."""
     ours: list[ColumnElement[bool]] = [agenda.c.kind.in_(kinds)]
     if without:
         ours.append(agenda.c.guild_id.not_in(without))

@@ -1,4 +1,4 @@
-"""Checked copies of a SQLite database: those that the operator asks for, and those that the bot makes by itself.
+"""Makes and checks backups of a SQLite database, both at the operator's request and automatically.
 
 A copy gets its name only once it is whole and checked, so a kill leaves at most a `.partial` file.
 """
@@ -59,7 +59,10 @@ def id_of(file: Path) -> str | None:
 def copy_and_check(
     source: Path, empty: Path, application_id: int = 0, is_cancelled: Callable[[], bool] = lambda: False
 ) -> None:
-    """Copies a database, with what is in its log, into an empty file. Writes to the source go on meanwhile."""
+    """Copies a database, including its write-ahead log, into an empty file, and checks the copy for damage.
+
+    Writes to the source go on meanwhile.
+    """
 
     def stop_if_cancelled(*_progress: int) -> None:
         if is_cancelled():
@@ -143,7 +146,10 @@ class Backups:
             self.newest_made_at = file.stat().st_mtime
 
     def make_before_migration(self, today: date, revision: str) -> Path:
-        """Makes a copy of the old schema. A migration that fails at every start leaves only one a day."""
+        """Copies the database before a migration, and returns the copy's path.
+
+        A second try on the same day replaces the copy, so a migration that keeps failing does not fill the disk.
+        """
         with copying():
             file = self.folder / f"triadbot-{today}-{self._labels()[0]}-schema-{revision}.db"
             self._make(file, lambda: False)
@@ -160,7 +166,7 @@ class Backups:
             return once.note(db, once.BACKUP_FAILURE) if has_our_tables(db) else None
 
     def prune(self, today: date) -> None:
-        """Deletes copies that have expired, and what a kill left unfinished. The newest copy always stays."""
+        """Deletes expired copies, and unfinished copies left by a killed process. The newest copy always stays."""
         expired_on = str(today - timedelta(DAYS_KEPT))
         older = self.copies()[:-1]
         with copying():
@@ -180,7 +186,10 @@ class Backups:
             copy_and_check(self._database, partial, _AUTOMATIC, is_cancelled)
 
     def _labels(self) -> list[str]:
-        """Returns the labels of this database's copies: one from its id, if it has one yet, and one from its path."""
+        """Returns the short hashes that mark a file name as a copy of this database.
+
+        The first is made from the database's id, unless it has no id yet. The last is made from its path.
+        """
         sources = (id_of(self._database), str(self._database.resolve()))
         return [hashlib.sha256(os.fsencode(source)).hexdigest()[:8] for source in sources if source]
 
@@ -191,7 +200,7 @@ class Backups:
 
 
 def _is_automatic(file: Path) -> bool:
-    """Says whether a file is an automatic copy, on which no bot has run since."""
+    """Says whether a file is an automatic copy that has never been used as a live database."""
     if file.is_symlink() or sqlite_files.side_files(file):
         return False
     return sqlite_files.is_without_a_log(file) and sqlite_files.application_id(file) == _AUTOMATIC

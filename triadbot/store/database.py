@@ -164,7 +164,7 @@ class Database:
         return result
 
     async def clear_log(self) -> None:
-        """Empties SQLite's log, which holds older copies of rows. Call it after deleting people's data.
+        """Empties SQLite's write-ahead log, which holds older copies of rows. Call it after deleting people's data.
 
         If a backup or another long read is using the log, this returns, and the log is cleared once that read ends.
         """

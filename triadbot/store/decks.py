@@ -54,7 +54,7 @@ deck_values = Table(
 
 
 def names(db: Connection, guild_id: int) -> dict[str, str]:
-    """Returns the name of each of a server's decks, by its key."""
+    """Returns the name of each of a server's decks, by its key. A key is the name as `name_key` simplifies it."""
     rows = db.execute(select(decks.c.key, decks.c.name).filter_by(guild_id=guild_id).where(decks.c.key.is_not(None)))
     return dict(sorted((row.key, row.name) for row in rows))
 
@@ -94,7 +94,7 @@ def remove(db: Connection, guild_id: int, key: str) -> None:
 
 
 def find(db: Connection, guild_id: int, key: str) -> OwnDeck | None:
-    """Returns the deck that has this name now."""
+    """Returns the server's deck that now has this key, or the built-in deck of that name, or None."""
     if key == FOURTH_SEASON_DECK.name:
         return FOURTH_SEASON_DECK
     row = db.execute(select(decks.c.id, decks.c.name).filter_by(guild_id=guild_id, key=key)).first()
@@ -107,7 +107,10 @@ def on_any_server(db: Connection, key: str) -> dict[int, int]:
 
 
 def keep(db: Connection, own: OwnDeck | None) -> None:
-    """Keeps a deck for as long as the server's games. Call it wherever rules that refer to a deck are stored."""
+    """Marks a deck as used, so that it stays stored even if a host deletes or replaces it.
+
+    Call it wherever rules that refer to a deck are stored.
+    """
     if own:
         db.execute(update(decks).filter_by(id=own.id, used=False).values(used=True))
 

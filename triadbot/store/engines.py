@@ -1,4 +1,4 @@
-"""Connections to SQLite and PostgreSQL, and the two ways to use one without blocking the event loop."""
+"""Connects to SQLite and PostgreSQL, and runs queries without blocking the event loop."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _SQLITE_OPTIONS = {"timeout": BUSY_SECONDS, "isolation_level": None}
 
 
 async def with_connection(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
-    """Runs plain code on the event loop. Other tasks go on whenever it waits for the database."""
+    """Calls `work` with a connection, on the event loop. Other tasks run whenever it waits for the database."""
     async with engine.connect() as connection:
         return await connection.run_sync(work)
 

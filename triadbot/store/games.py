@@ -1,4 +1,4 @@
-"""Saving and loading games: their seats and their logs."""
+"""Saves and loads games, with their seats and their logs."""
 
 from __future__ import annotations
 
@@ -65,9 +65,9 @@ def extend(
     after: State,
     hooks: Sequence[StorageHooks],
 ) -> list[Player]:
-    """Adds to a game's log, with its results if that ends it. Returns all its players.
+    """Adds lines to a game's log, and stores its results if the game has now ended. Returns all its players.
 
-    If another process has moved the game on, the log's key is taken and this fails.
+    This fails if another process has added to the same log first.
     """
     _append(db, record, lines)
     joined = _add_seats(db, record, joining)
@@ -105,7 +105,7 @@ def note_messages(db: Connection, game_id: int, board_ids: Collection[int], open
 
 
 def close(db: Connection, game_id: int, lines: int) -> None:
-    """Notes that the ending has been told and heard, unless a referee has added to those lines since."""
+    """Marks an ended game as needing no more work at a restart, unless its log has grown past `lines` lines."""
     added = exists().where(actions.c.game_id == game_id, actions.c.seq >= lines)
     db.execute(update(games).where(games.c.id == game_id, ~added).values(closed_at=games.c.ended_at))
 
@@ -154,7 +154,7 @@ def _record(row: Row[Any], players: list[Player], log: Sequence[Row[Any]]) -> Re
 
 
 def unclosed(db: Connection, shards: Shards) -> list[Record]:
-    """Returns the games that this process must take up at start-up, oldest first."""
+    """Returns these shards' games that are in play, or whose ending is not fully dealt with, oldest first."""
     return load_many(db, unclosed_ids(db, shards))
 
 
@@ -205,7 +205,7 @@ def already_aside(db: Connection) -> dict[int, str]:
 
 
 def raw_rows_of(db: Connection, game_id: int, user_id: int) -> Rows:
-    """Returns a person's part in a game that can't be read: its row joined to their seat's, and their actions."""
+    """Returns a person's raw rows in an unreadable game: the game's row joined to their seat, and their actions."""
     seated = select(games, seats).join_from(games, seats).where(games.c.id == game_id, seats.c.user_id == user_id)
     game = dict(db.execute(seated).mappings().first() or {})
     columns = select(

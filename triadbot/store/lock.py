@@ -1,4 +1,4 @@
-"""Lets only one process use a SQLite file, or a shard on PostgreSQL. Two would each judge every call."""
+"""Lets only one process use a SQLite file, or a shard on PostgreSQL, so that no call is judged twice."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ CHECK_SECONDS = 1.0
 
 @contextmanager
 def sole_use_of(db: Database) -> Iterator[None]:
-    """Locks a SQLite file against other processes, until this one ends in any way. `serving` locks PostgreSQL."""
+    """Locks a SQLite file against other processes until the block or this process ends.
+
+    It does nothing on PostgreSQL, where `serving` takes the locks.
+    """
     if not db.file:
         yield
         return

@@ -1,4 +1,4 @@
-"""Brings a database up to this release's schema, and refuses one from a newer release.
+"""Brings a database up to this release's schema, and refuses a database from a newer release.
 
 A migration's file is named after its revision, as in `0001_first_schema.py`.
 """
@@ -27,7 +27,10 @@ _version = Table(
 
 
 def is_current(db: Connection) -> bool:
-    """Says whether the schema is this release's. It only reads, so a database that it refuses is untouched."""
+    """Says whether the schema is this release's, and changes nothing.
+
+    Raises SetupError if the database belongs to a newer release or to another program.
+    """
     return revision_of(db) == REVISIONS[-1]
 
 

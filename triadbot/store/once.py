@@ -1,4 +1,4 @@
-"""Small facts that the bot keeps about itself, such as what it has done once and must not do again."""
+"""Stores small facts about the bot itself, such as what it has done once and must not do again."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ BACKUP_FAILURE = "backup failure"
 
 
 def claim(db: Connection, key: str, now: int) -> bool:
-    """Claims a key, and says whether this was the first claim to it."""
+    """Records that the work named by `key` is being done, and returns False if that was already recorded."""
     return insert_new(db, claims, {"key": key, "at": now})
 
 
@@ -36,7 +36,7 @@ def set_note(db: Connection, key: str, value: str) -> None:
 
 
 def database_id(db: Connection) -> str:
-    """Returns the database's own random id, and makes one if it has none."""
+    """Returns the database's own random id, and creates the id if it is missing."""
     insert_new(db, notes, {"key": _KEY, "value": secrets.token_hex(16)})
     return stored_id(db)
 

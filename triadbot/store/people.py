@@ -1,4 +1,4 @@
-"""People and servers: their names, their standing, and the settings that they have chosen."""
+"""Stores people's names, who is excluded or barred, and the settings that people and servers have chosen."""
 
 from __future__ import annotations
 
@@ -51,7 +51,11 @@ def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
 
 
 def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defaultdict[int, list[Player]]:
-    """Returns each game's players by seat. Who is left out of a channel's game is settled only when it ends."""
+    """Returns each game's players in the order of their seats, by the game's id.
+
+    While a game for a whole channel is in play, `left_out` follows who is excluded or deleted now. It is fixed when the
+    game ends.
+    """
     players, for_a_channel = defaultdict(list), keys_for(WHOLE_CHANNEL)
     for row in db.execute(_SEATED, {"ids": game_ids, "first_seat": first_seat}):
         is_unsettled = row.ended_at is None and row.format in for_a_channel
@@ -63,7 +67,7 @@ def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defa
 
 
 def unseat(db: Connection, *which: ColumnElement[bool]) -> None:
-    """Removes the people from these seats.
+    """Unlinks the people from the seats that match the conditions `which`.
 
     The ids of their messages go too, since each leads back to its author. So do referees' reasons, which may name them.
     """
@@ -121,7 +125,7 @@ def is_barred(db: Connection, guild_id: int, user_id: int) -> bool:
 
 
 def all_bars(db: Connection) -> set[tuple[int, int]]:
-    """Returns the server's id and the person's for every bar."""
+    """Returns a pair of a server's id and a person's id for each person whom a server has barred."""
     return {(row.guild_id, row.user_id) for row in db.execute(select(bars))}
 
 

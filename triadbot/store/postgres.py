@@ -1,4 +1,4 @@
-"""Writing to PostgreSQL, over a connection that can drop at any moment.
+"""Writes to PostgreSQL, over a connection that can drop at any moment.
 
 All of a process's writes use one connection, and that connection holds the locks on the process's shards. So a process
 that has lost its shards can store nothing.
@@ -85,7 +85,10 @@ class PostgresWriter:
             raise StoreError("the connection was lost before the commit") from None
 
     async def hold(self, shards: Shards) -> None:
-        """From now on, every connection first takes these shards. Raises SetupError if another process has one."""
+        """Locks these shards for this process, now and after every reconnection.
+
+        Raises SetupError if another process holds any of them.
+        """
         await self.close()
         self._shards = shards
         pause = TAKE_OVER_SECONDS / 10
@@ -179,7 +182,10 @@ class PostgresWriter:
 
 
 def _take(db: Connection, shards: Shards) -> None:
-    """Locks these shards. Each key holds the number of shards too, since that decides a server's shard."""
+    """Locks these shards, or raises ShardsTakenError.
+
+    Each lock's key includes the total number of shards, since that total decides which shard a server is on.
+    """
     wanted = sorted(shards.ids or range(shards.count))
     # Of two processes that start together, the second waits here and then sees the first one's locks.
     db.execute(text("SELECT pg_advisory_xact_lock(:locks, 0)"), {"locks": _SHARD_LOCKS})

@@ -1,4 +1,4 @@
-"""Hosts hand out URLs written for libpq. This reads one for asyncpg, which knows only some of libpq's options."""
+"""Converts a PostgreSQL URL that is written for libpq into arguments for asyncpg, which lacks some options."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def read_url(address: str) -> tuple[URL, dict[str, Any]]:
 
 
 def demanded_safeguards(address: str) -> list[str]:
-    """Returns the options that demand something which asyncpg cannot give."""
+    """Returns the names of the security options, in the URL or the environment, that asyncpg can't honour."""
     options = {name: values[-1] for name, values in _parsed(address).normalized_query.items()}
     return [
         name
@@ -108,7 +108,10 @@ def _has_own_roots() -> bool:
 
 
 def _trusting_the_system(options: dict[str, str]) -> ssl.SSLContext:
-    """Returns a context that trusts the system's roots. It holds the other TLS options, which asyncpg then ignores."""
+    """Returns a TLS context that trusts the system's root certificates.
+
+    The other TLS options are set on it too, since asyncpg ignores them when it is given a context.
+    """
     context = ssl.create_default_context()
     try:
         if certificate := _option(options, "sslcert"):

@@ -1,4 +1,4 @@
-"""A game as it is stored."""
+"""Defines a stored game and its parts: its place, its players and the lines of its log."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Player:
     colourblind: bool = False
     username: str = ""
     left_out: bool = False
-    """Whether a channel's game ignores this seat, since the server has excluded its person or they were deleted."""
+    """Whether a game for a whole channel ignores this seat, since its person is excluded or deleted their data."""
 
 
 class Way(StrEnum):
@@ -51,7 +51,7 @@ class Line:
 
     entry: Entry
     source: tuple[int, int] | None = None
-    """The id of the message or interaction that made the action, and the action's place in it."""
+    """The id of the message or interaction that made the action, and the action's number among those it made."""
     referee_id: int | None = None
     way: Way | None = None
 

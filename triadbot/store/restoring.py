@@ -31,7 +31,7 @@ _LOGS = ("-wal", "-journal")
 
 
 def restore(backup: Path, db: Database) -> Path | None:
-    """Returns the file in which the replaced database is kept, or None if there was no database."""
+    """Restores a backup, and returns the file that keeps the replaced database, or None if there was no database."""
     if not db.file:
         raise SetupError("This restores SQLite only: for PostgreSQL, use pg_restore.")
     try:
@@ -76,7 +76,7 @@ def _replace(database: Path, backup: Path) -> Path | None:
 
 
 def _merge_the_log(database: Path) -> None:
-    """Moves the log into the main file, which is then whole by itself. A damaged database is left as it is."""
+    """Moves the write-ahead log into the main file, so that the file is complete. A damaged database is left alone."""
     if not sqlite_files.is_sqlite(database) or sqlite_files.has_a_stale_log(database):
         return
     try:
@@ -91,7 +91,10 @@ def _merge_the_log(database: Path) -> None:
 
 
 def _keep(database: Path) -> Path | None:
-    """Copies the database byte for byte, with any log that is left, since even a damaged one may be of use."""
+    """Copies the old database byte for byte, with any log files, and returns the copy's path.
+
+    Even a damaged database is kept, since it may be of use.
+    """
     suffixes = [suffix for suffix in (*_LOGS, "") if beside(database, suffix).exists()]
     if not suffixes:
         return None
@@ -112,7 +115,10 @@ def _keep(database: Path) -> Path | None:
 
 
 def _give_the_same_access(database: Path, incoming: Path) -> None:
-    """Lets the bot's user open the restored database, even if root restores it. Windows goes by the folder."""
+    """Gives the restored file the old database's owner and group access, so the bot can open it if root restored it.
+
+    On Windows a file takes its folder's permissions, so nothing is done.
+    """
     if sys.platform != "win32":
         old = (database if database.exists() else database.parent).stat()
         if database.exists():

@@ -1,4 +1,4 @@
-"""What a game's end adds to the rankings, and how a referee takes that back."""
+"""Stores a finished game's results and adds them to the rankings, and undoes that after a referee's ruling."""
 
 from __future__ import annotations
 
@@ -92,7 +92,10 @@ def _tally(
 
 
 class StorageHooks:
-    """A feature overrides the hooks that it needs. Each may run again after a rollback, like any write."""
+    """The methods through which a feature takes part in storing results, and in exporting and deleting data.
+
+    A feature overrides those that it needs. Each may run again after a rollback, like any write.
+    """
 
     def record_result(
         self, db: Connection, game: Record, user_ids: Sequence[int | None], results: Sequence[Result], at: int
@@ -106,7 +109,7 @@ class StorageHooks:
         """Runs when a game that can't be read is ended with no result."""
 
     def export(self, db: Connection, user_id: int) -> dict[str, Any]:
-        """Returns keys for a person's export. Their rows in every table with a `user_id` are there already."""
+        """Returns more entries for a person's export, which already has their rows of each table with a `user_id`."""
         return {}
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:

@@ -1,4 +1,4 @@
-"""A SQLite database as files on disk: the main one, and those that are kept beside it.
+"""Handles a SQLite database's files: the main file, and the side files that SQLite and the bot keep beside it.
 
 The bot always uses a write-ahead log (the `-wal` file), and a backup never does. The main file's header says which of
 the two it is.
@@ -48,7 +48,7 @@ def delete(file: Path) -> None:
 
 
 def _header(file: Path) -> bytes:
-    """Reads the start of a file, if there is one. Call it only while this process has no connection to it.
+    """Returns the start of a file, or no bytes if it is missing. Call it only while no connection has it open.
 
     Closing a file drops every lock that the process holds on it, SQLite's too.
     """
@@ -63,7 +63,7 @@ def is_sqlite(file: Path) -> bool:
 
 
 def is_without_a_log(file: Path) -> bool:
-    """Says whether a file has the form of a backup."""
+    """Says whether a file is a SQLite database that uses no write-ahead log, as is true of every backup."""
     return is_sqlite(file) and _header(file)[_LOG_MODE] == _WITHOUT_A_LOG
 
 
@@ -87,14 +87,17 @@ def refuse_a_stale_log(file: Path) -> None:
 
 
 def create(file: Path) -> None:
-    """Makes an empty file if there is none. SQLite gives its side files the same permissions."""
+    """Creates the file, empty and open only to its owner, unless it exists. Its side files get the same access."""
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with suppress(FileExistsError):
         file.resolve().touch(OWNER_ONLY, exist_ok=False)
 
 
 def keep_private(file: Path) -> None:
-    """Restricts to its owner each file that every user can open. A file shared only with a group stays as it is."""
+    """Makes each of the database's files private to its owner, if all users can now open it.
+
+    A file that is shared only with a group stays as it is.
+    """
     if os.name == "nt":
         # Windows has no such modes. There, a file takes its folder's permissions.
         return
@@ -109,7 +112,10 @@ def keep_private(file: Path) -> None:
 
 
 def clear_log(file: Path) -> bool:
-    """Moves the log into the main file and empties it. Says whether it could: a long read keeps it from doing so."""
+    """Moves the write-ahead log into the main file and empties it.
+
+    Returns False if that fails, as during a long read.
+    """
     try:
         with closing(sqlite3.connect(file, timeout=_CLEARING_SECONDS)) as db:
             return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]

@@ -27,7 +27,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 
 metadata = MetaData()
-"""It also holds the tables of every feature that has been imported, and `triadbot.app` imports them all."""
+"""This holds the tables below, and those of every imported feature. `triadbot.app` imports all features."""
 
 Values = Mapping[str, object]
 
@@ -178,7 +178,7 @@ members = Table(
 
 
 def is_member(guild_id: ColumnElement[int] | int, user_id: ColumnElement[int]) -> ColumnElement[bool]:
-    """Joins a person to their row of `members` in a server."""
+    """Returns the condition that matches a person's row of `members` in a server."""
     return and_(members.c.guild_id == guild_id, members.c.user_id == user_id)
 
 

@@ -1,4 +1,4 @@
-"""Checking and moving a whole database."""
+"""Checks a whole database for damage, and copies it into another database."""
 
 from __future__ import annotations
 
