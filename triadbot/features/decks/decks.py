@@ -49,7 +49,11 @@ class Decks:
         words: tuple[str, str, str],
         pictures: Sequence[discord.Attachment | None],
     ) -> Design:
-        """Saves a deck, replacing any of that name. `words` are the options for its shapes, colours and backgrounds."""
+        """Saves a deck, replacing any of that name.
+
+        `words` holds the options `shapes`, `colours` and `backgrounds`. `pictures` holds an upload or None for each of
+        the three shapes.
+        """
         name = name_to_save(name)
         if name_key(name) in _BUILT_IN_NAMES:
             raise PlayerError(tr("The deck `{name}` is built in. Give another `name`.", name=name_key(name)))
@@ -78,7 +82,7 @@ class Decks:
         return design
 
     async def names(self, guild_id: int) -> list[str]:
-        """Returns the names of the server's own decks, followed by that of the fourth season's."""
+        """Returns the names of the server's own decks, followed by the built-in deck of the show's fourth season."""
         return [*(await self._db.read(stored.names, guild_id)).values(), FOURTH_SEASON.name]
 
     async def named(self, guild_id: int, name: str) -> Design:
@@ -99,7 +103,7 @@ class Decks:
         raise PlayerError(tr("There is no `deck` of that name here. Choose one of these: {names}", names=names))
 
     async def on_button(self, word: str) -> DeckChoice:
-        """Reads a choice back from a button's id."""
+        """Returns the deck that `word` stands for, where `word` is the part of a button's id that names a deck."""
         deck, _, deck_id = word.partition("+")
         if not deck_id:
             return DeckChoice(Deck(deck))
@@ -111,11 +115,12 @@ class Decks:
         return await self._db.read(stored.design_of, own) if own else None
 
     async def keep(self, own: OwnDeck | None) -> None:
-        """Keeps a deck even if its name is later saved over or deleted."""
+        """Marks a server's deck as in use, so that its design stays stored even if a host replaces or deletes it."""
         if own:
             await self._db.write(stored.keep, own)
 
     async def _stencil(self, option: str, picture: discord.Attachment) -> bytes:
+        """Downloads a host's picture of a shape, and prepares it so that it can be drawn in any card colour."""
         with reaching_discord():
             file = await picture.read()
         async with self._preparing:
@@ -133,7 +138,11 @@ def _decks_by_key() -> dict[str, Deck]:
 
 
 def one_deck(design: Design, opening: str | None = None) -> Post:
-    """Shows a deck's cards, and names its shapes, its colours with their letters and its backgrounds with patterns."""
+    """Returns a post with a picture of a deck's cards, and the names of its shapes, colours and backgrounds.
+
+    Each colour is listed with the letter that marks it for colour-blind players, and each background with its pattern.
+    `opening` is a line to put first.
+    """
     shapes, colours, backgrounds = ([plain(name) for name in names] for names in design_words(design))
     pattern_names = {"dots": tr("dots"), "stripes": tr("stripes"), "squares": tr("squared paper")}
     patterns = [pattern_names[each] for each in patterns_of(design)]

@@ -26,7 +26,7 @@ from triadbot.language import tr, tr_later
 LONGEST_WORD = 24
 PICTURE_OPTIONS = ("first", "second", "third")
 
-# A code may lack its # if it has a digit, which tells it from a word such as "facade".
+# A colour's hex code may be given without its #, but must then have a digit, or a word like "facade" would match.
 _WITH_HEX = re.compile(
     r"(?P<name>.*?)[ :=(]*(?:#(?P<code>[\da-f]{6}|[\da-f]{3})| (?P<bare>(?=.*\d)[\da-f]{6}))\)?", re.I | re.A
 )
@@ -54,7 +54,10 @@ def read_design(name: str, shapes: str, colours: str, backgrounds: str, has_pict
 
 
 def judged(design: Design) -> Design:
-    """Returns the design with marks for everyone if it needs them. Raises PlayerError, naming each unfair pair."""
+    """Checks that a design's cards are easy to tell apart, and returns the design with `needs_marks` set.
+
+    Raises a PlayerError that names each pair of shapes or colours that look too alike.
+    """
     if clashes := fairness.clashes(design):
         raise PlayerError(
             lines(tr("Every card must be told apart at a glance, so the deck is not saved:"), *map(_explain, clashes))
@@ -74,7 +77,10 @@ def _three(option: str, text: str) -> list[str]:
 
 
 def _drawn_shape(name: str, option: str) -> str:
-    """Returns the bot's own name for a shape that it draws, which may be given in the language being spoken."""
+    """Returns the English name of the built-in shape that `name` means. `name` may be in the user's language.
+
+    Raises a PlayerError if there is no such shape. `option` is the option in which a picture could be given instead.
+    """
     for figure in FIGURES:
         if one_word(name) in map(one_word, (figure, f"{figure}s", tr(figure))):
             return figure
@@ -122,12 +128,12 @@ def _check_names(option: str, names: Sequence[str]) -> None:
 
 
 def _check_cards_can_be_read(design: Design) -> None:
-    """Refuses names with which a grid's alt text, or a host's grid file, would not be read as the cards it lists."""
+    """Raises PlayerError if the design's names would make the bot misread a card in an alt text or a grid file."""
     words = Vocabulary.of(design)
     for card in Deck.CLASSIC.cards:
         line = card.described(design)
         with suppress(UnreadableError):
-            # A card is tried twice on one line, since the cards of an alt text must also be told apart.
+            # The card is written twice on one line, to check also that a list of cards is split in the right place.
             texts = [each for each in card_texts(f"1: {line}; 2: {line}", words) if each]
             if list(map(read_card, texts)) == [card, card]:
                 continue

@@ -86,7 +86,10 @@ class MatchesFeature(BotFeature):
         return []
 
     async def _finish_rerating(self, item: Item) -> None:
-        """Rates the matches after a changed result again, in writes so short that no game waits for them."""
+        """Recalculates the ratings of the matches that followed a changed result.
+
+        It takes a few matches in each write, so that no game in play waits for the database.
+        """
         start: ratings.Position | None = ratings.Position.of(item)
         while start:
             start = await self._db.write(ratings.rate_again, start)

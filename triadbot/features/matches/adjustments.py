@@ -1,4 +1,7 @@
-"""The points that a referee gives or takes: how a board shows them, and how they wait for an appointment to open."""
+"""Adjustments, which are the points that a referee gives a player or takes away.
+
+A board lists them. Any that are made before an appointment's time are stored until its match opens.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,7 @@ from triadbot.store.records import Line, Player
 
 MOST_POINTS = 99
 LONGEST_REASON = 100
-# This holds the longest name and the longest reason, with every character escaped.
+# This many characters fit the longest name and the longest reason, even if every character is escaped.
 _ROOM_ON_A_BOARD = 300
 
 
@@ -42,7 +45,11 @@ def small_print(adjustments: Sequence[Action], name_of: Callable[[int | None], s
 
 
 async def keep_for(db: Database, plan: Plan, adjustment: Action, referee: Player, source_id: int) -> None:
-    """Stores an adjustment for an appointment. Raises PlayerError if the match's rules would refuse it."""
+    """Stores an adjustment until an appointment's match opens.
+
+    `source_id` is the id of the referee's command, so that a command which arrives twice counts once. Raises
+    PlayerError if the match's rules would refuse the adjustment.
+    """
     earlier = await db.read(waiting_for, plan.id)
     if any(line.source == (source_id, 0) for line in earlier):
         return
@@ -74,5 +81,5 @@ def waiting_for(db: Connection, plan_id: int) -> list[Line]:
 
 
 def forget_referee(db: Connection, user_id: int) -> None:
-    """Removes a referee's words from the adjustments that are waiting. The points stay."""
+    """Erases a referee's reasons and command ids from the adjustments of appointments. The points stay."""
     db.execute(update(plan_adjustments).filter_by(user_id=user_id).values(reason=None, source_id=None))

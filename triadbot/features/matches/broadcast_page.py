@@ -19,7 +19,10 @@ from triadbot.play.live import LiveGame
 
 
 def broadcast_post(game: LiveGame, scene: Scene, match: Match, secret: Collection[Grid]) -> Post:
-    """Returns the score above the last finished round. A grid in `secret` is held back."""
+    """Returns the audience's message: the score, and below it the last finished round.
+
+    `secret` holds the grids that must not be shown, because they are still to be played in this server.
+    """
     finished = [each for each in match.rounds if each.over]
     by_round = " · ".join(
         tr("R{number} `{first}:{second}`", number=number, first=figure(each.points[0]), second=figure(each.points[1]))
@@ -48,7 +51,10 @@ def _in_play(scene: Scene, match: Match) -> str:
 
 
 def round_post(scene: Scene, match: Match, number: int, secret: Collection[Grid]) -> Post:
-    """Returns a finished round's grid with who found what, and buttons to the finished rounds beside it."""
+    """Returns a finished round's grid, who found each Hap, and buttons to the previous and next finished rounds.
+
+    If the round's grid is in `secret`, a notice is shown in its place.
+    """
     round_ = match.rounds[number - 1]
     beside = [each for each in (number - 1, number + 1) if is_finished(match, each)]
     buttons = [Button(tr("Round {number}", number=each), route("broadcast", scene.record.id, each)) for each in beside]

@@ -1,6 +1,7 @@
-"""Lets an audience follow a match in a private thread, through one message in the channel that asked for it.
+"""Broadcasts: one public message that shows the score of a match which is played in a private thread.
 
-Every edit is an item of the agenda, so it survives a crash and gives way to play in the limiter.
+The message is in the channel where the match was asked for. Each edit is an agenda item, so a crash does not lose the
+edit, and the limiter sends players' turns first.
 """
 
 from __future__ import annotations
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 
 BROADCAST = "broadcast"
 EDIT_EVERY = 5 * SECOND
-"""This is shorter than the usual break between rounds, so each finished round gets its turn."""
+"""The least time between two edits. It is shorter than the usual break, so every finished round is shown."""
 _MESSAGES_REMEMBERED = 4096
 
 broadcasts = Table(
@@ -72,14 +73,18 @@ def _stop(db: Connection, game_id: int) -> None:
 
 
 def is_rate_limited(error: GoneError) -> bool:
-    """Says whether an edit failed only for now. Discord takes few edits of a message that is over an hour old."""
+    """Says whether an edit failed only because of Discord's rate limit, and so can be tried again later.
+
+    Discord allows few edits of a message that is over an hour old.
+    """
     return isinstance(error.__cause__, discord.RateLimited)
 
 
 class LiveScores:
-    """Has a message edited when the score or the round of a match in it changes, but at most every few seconds.
+    """Schedules an edit of a message whenever a match that it shows has a new score or round.
 
-    `key_of` gives a match's key on the agenda, or None if no message of this `kind` shows it. `edit` does the item.
+    Edits of one message are at least `EDIT_EVERY` apart. `kind` is the kind of their agenda items. `key_of` takes a
+    match's id and returns the item's key, or None if no such message shows the match. `edit` makes the edit.
     """
 
     def __init__(self, parts: Parts, kind: str, key_of: Callable[[Connection, int], int | None], edit: Handler) -> None:
@@ -90,7 +95,7 @@ class LiveScores:
         self._edited_at: Recent[str, int] = Recent(_MESSAGES_REMEMBERED)
 
     def note(self, game: LiveGame) -> None:
-        """Looks for a change in a game whose board is about to change. The board never waits for this."""
+        """Schedules an edit if the match's score, round or pause has changed. It returns at once, so no board waits."""
         if isinstance(match := game.state, Match) and game not in self._not_shown:
             standing = match.scores, len(match.rounds), match.in_round, match.paused
             if self._noted.get(game) != standing:
@@ -98,6 +103,7 @@ class LiveScores:
                 self._tasks.start(self._wake_if_possible(game), f"Noting the score of {game}")
 
     async def wake(self, game: LiveGame) -> None:
+        """Puts an edit on the agenda for the message that shows this match, if any message does."""
         if not isinstance(game.state, Match):
             return
         if key := await self._db.read(self._key_of, game.id):
@@ -118,7 +124,7 @@ class LiveScores:
         return max(self._clock.now(), self._edited_at.get(key, 0) + EDIT_EVERY)
 
     async def _wake_if_possible(self, game: LiveGame) -> None:
-        # If this is lost, the next change shows this one too.
+        # If the edit can't be stored, the edit for the next change will show this score too.
         with suppress(StoreError):
             await self.wake(game)
 
@@ -132,7 +138,7 @@ class Broadcasts:
         self.scores = LiveScores(parts, BROADCAST, _if_broadcast, self._show)
 
     async def show_round(self, interaction: Interaction, game_id: int, number: int) -> None:
-        """Shows a finished round in a private copy, so that readers don't turn each other's pages."""
+        """Shows a finished round to one reader in private, so that the public message stays the same for others."""
         row = await self._db.read(_load, game_id)
         game = await self._games.fetch(game_id) if row and row.channel_id == interaction.place.channel_id else None
         wants_marks = (await self._looks.wanted_by(interaction.user_id)).marks
@@ -145,6 +151,7 @@ class Broadcasts:
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 
     async def _show(self, item: Item) -> int | None:
+        """Sends or edits a match's broadcast. Returns the time to do so again, or None."""
         row = await self._db.read(_load, int(item.key))
         game = await self._games.fetch(row.game_id) if row else None
         if not row or not game or not isinstance(match := game.state, Match):

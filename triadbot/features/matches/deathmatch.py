@@ -35,7 +35,8 @@ from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Clock
 from triadbot.store.records import Player
 
-# The calls in one post are numbered from 0. Its deletion takes this number, so it is not taken for a repeat of one.
+# An action is known by its post's id and its position in that post, counted from 0. Deleting the post gets this
+# position, so that the deletion is not mistaken for a repeat of a call in the post.
 _DELETION = -1
 
 
@@ -93,7 +94,7 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         return lines(drawn if match.failed == match.rules.most_failed else None, haps)
 
     def unannounced(self, name: str, action: Action) -> str:
-        """Words a call made in the race for Gyul. Such a call is public, though no winner is named until later."""
+        """Describes a call that was made before the bot has settled who called Gyul first."""
         if action.trios:
             return tr("{name} listed {haps}", name=name, haps=_listed(action))
         return tr("{name} calls **Gyul**", name=name)
@@ -108,6 +109,7 @@ def _listed(action: Action) -> str:
 
 
 def _removal(scene: Scene, action: Action) -> str:
+    """Says that a player's post was deleted at no cost to them, since their opponent may have deleted it."""
     post_id, seat = action.number or 0, action.seat or 0
     made = [line.entry.action for line in scene.record.lines if line.source and line.source[0] == post_id]
     calls = [_listed(each) if each.trios else tr("Gyul") for each in made if each.kind in (Kind.GYUL, Kind.LIST)]
@@ -121,6 +123,7 @@ def _removal(scene: Scene, action: Action) -> str:
 
 
 def _offence(scene: Scene, action: Action) -> str:
+    """Says that a player has lost the round by editing or deleting a post."""
     place, post_id = scene.record.place, action.number or 0
     values = {"name": scene.name(action.seat), "time": stamp(time_of(post_id), "T")}
     if action.kind is Kind.DELETE:
@@ -196,7 +199,10 @@ def _author_of(game: LiveGame, post_id: int) -> int | None:
 
 
 async def _may_delete_posts(guild: discord.Guild | None, channel_id: int, player: Player) -> bool:
-    """Says whether a player may delete others' posts there. In doubt it says yes, so that nobody loses a round."""
+    """Says whether a player may delete other people's posts in a channel.
+
+    If that can't be found out, the answer is yes, so that their opponent does not lose a round unfairly.
+    """
     if not guild or not player.user_id:
         return True
     try:

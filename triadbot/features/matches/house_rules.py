@@ -50,7 +50,7 @@ class HouseRules:
         self._db = db
 
     async def save(self, guild_id: int, name: str, house: House) -> Terms:
-        """Saves a set of rules, replacing any of that name. Existing games keep their own copy of the numbers."""
+        """Saves a set of rules, replacing any of that name. Games that already use the old set are not changed."""
         name = name_to_save(name)
         if name_key(name) in BUILT_IN:
             raise PlayerError(
@@ -98,7 +98,10 @@ class HouseRules:
         deck: DeckChoice | None = None,
         usual: AnyFormat = USUAL_MATCH,
     ) -> Terms:
-        """Returns the terms that a command's options ask for, in the `usual` format if they name none."""
+        """Returns the terms that a command's options ask for. Raises PlayerError if the options conflict.
+
+        `rules` is the name of a set of house rules. `usual` is the format to play if the options name no format.
+        """
         if rules is None:
             terms = match_terms(FORMATS[format_key] if format_key else usual, quick=quick, seconds=seconds)
             if quick and not terms.alternates_calls:

@@ -1,4 +1,8 @@
-"""Stores who may be challenged or invited, and how often a person or a role may be notified of it."""
+"""Stores who refuses challenges and invitations, and limits how often a person or a role is notified of them.
+
+After one person has notified another, they must wait `PERSON_WAIT` before they can notify that person again. A server's
+role for open challenges is notified at most once in `ROLE_WAIT`.
+"""
 
 from __future__ import annotations
 
@@ -40,9 +44,9 @@ def _set_refuses(db: Connection, user_id: int, refusing: bool) -> None:
 
 
 def claim_notice(db: Connection, user_id: int, opponent_id: int, now: int) -> bool:
-    """Says whether one person may notify another now, and starts the wait if so.
+    """Says whether a person may notify an opponent now. If so, they must then wait before doing it again.
 
-    The wait starts with the notice, so that withdrawing a challenge or repeating it is no way round.
+    The wait starts at once, so withdrawing a challenge and repeating it does not notify the opponent again.
     """
     drop_ended_waits(db, now)
     return insert_new(
@@ -51,11 +55,13 @@ def claim_notice(db: Connection, user_id: int, opponent_id: int, now: int) -> bo
 
 
 def restart_wait(db: Connection, user_id: int, opponent_id: int, at: int) -> None:
+    """Stops a person from notifying this opponent until `PERSON_WAIT` after the time `at`."""
     ends = {"ends_at": at + PERSON_WAIT}
     upsert(db, challenge_waits, {"user_id": user_id, "opponent_id": opponent_id, **ends}, ends)
 
 
 def end_waits_between(db: Connection, user_ids: list[int]) -> None:
+    """Lets these people notify each other again at once."""
     waits = challenge_waits.c
     db.execute(delete(challenge_waits).where(waits.user_id.in_(user_ids), waits.opponent_id.in_(user_ids)))
 
@@ -82,7 +88,10 @@ def set_role(db: Connection, guild_id: int, role_id: int | None) -> None:
 
 
 def claim_role(db: Connection, guild_id: int, now: int) -> int | None:
-    """Returns the id of the role to notify and starts its wait, or returns None if there is none to notify now."""
+    """Returns the id of the role that an open challenge should notify, and records that it was notified now.
+
+    Returns None if the server has no such role, or if the role was notified within the last `ROLE_WAIT`.
+    """
     due = update(challenge_roles).filter_by(guild_id=guild_id).where(challenge_roles.c.notified_at <= now - ROLE_WAIT)
     role_id: int | None = db.scalar(due.values(notified_at=now).returning(challenge_roles.c.role_id))
     return role_id

@@ -1,6 +1,7 @@
-"""Turns a command or a press into a match, a challenge or an appointment, and replies to it.
+"""Turns a command or a button press into a match, a challenge or an appointment, and replies to it.
 
-A challenge takes one answer at a time, and stays stored until its match is, so it still stands after an error.
+Answers to one challenge are handled one at a time. A challenge is deleted only when its match is stored, so it can
+still be accepted after an error.
 """
 
 from __future__ import annotations
@@ -101,6 +102,7 @@ class Matchmaker:
     async def appoint(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], starts_at: int, note: Note
     ) -> None:
+        """Makes a host's appointment, which is a match between two other people at a set time."""
         self._admit(interaction, now=False)
         players = tuple(map(player_of, people))
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
@@ -168,7 +170,8 @@ class Matchmaker:
             if plan.place.without_bot:
                 check_replies_are_seen(interaction.raw)
                 await self._make_way(plan, plan.place)
-                # The press is the only way into this chat: it closes the challenge, and the opening follows it up.
+                # Here the bot can post only by answering the press. Its first answer closes the challenge, and
+                # its second is the match's first post.
                 self.matches.check_seats(plan.place, players)
                 await interaction.update(_worded(plan_pages.challenge_accepted, plan))
             asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
@@ -196,6 +199,7 @@ class Matchmaker:
             await self._drop(interaction, plan, plan_pages.challenge_withdrawn)
 
     async def lapse(self, item: Item) -> None:
+        """Ends a challenge that nobody has answered in time."""
         async with self._answers[int(item.key)]:
             if (plan := await self.db.read(plans.load, int(item.key))) and plan.lapses_at:
                 await self._restart_wait(plan, plan.lapses_at)
@@ -204,6 +208,7 @@ class Matchmaker:
 
     @asynccontextmanager
     async def _answering(self, plan_id: int) -> AsyncIterator[Plan]:
+        """Locks and yields a challenge. Raises PlayerError if it can no longer be answered."""
         async with self._answers[plan_id]:
             plan = await self.db.read(plans.load, plan_id)
             if not plan or not plan.lapses_at or not plan.players[0].user_id:
@@ -211,7 +216,10 @@ class Matchmaker:
             yield plan
 
     async def _whom_to_notify(self, interaction: Interaction, opponent: Player | None) -> int | None:
-        """Returns the id of the opponent, or of the server's role for open challenges, unless a wait is running."""
+        """Returns the id of the opponent to notify, or for an open challenge the id of the server's role.
+
+        Returns None if there is nobody to notify, or if they were notified too recently.
+        """
         if opponent and opponent.user_id:
             may = await self.db.write(invitations.claim_notice, interaction.user_id, opponent.user_id, interaction.at)
             return opponent.user_id if may else None
@@ -227,7 +235,7 @@ class Matchmaker:
         venue = await self.matches.venue(fixture, plan.place, asked)
         await self._make_way(plan, venue.place)
         plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
-        # A match that is played in place tells its result there anyway.
+        # A match in the challenge's own channel shows its result there, so the challenge need not show it too.
         use_up = partial(plans.use_up, plan=replace(plan, message_id=None) if venue.place == plan.place else plan)
         await self.matches.open(fixture, venue, asked=asked, link=use_up)
         return plan
@@ -242,6 +250,10 @@ class Matchmaker:
         return Plan(interaction.raw.id, terms, players, interaction.place, language, starts_at=starts_at)
 
     def _admit(self, interaction: Interaction, *, now: bool = True) -> None:
+        """Raises PlayerError unless the caller may start a match here, and counts it toward their limit of games.
+
+        `now` is False for a match at a later time, which is not refused just because the bot is busy.
+        """
         if not interaction.place.without_bot:
             check_can_play(interaction.raw)
             if now:
@@ -249,7 +261,11 @@ class Matchmaker:
         self.lobby.new_games.spend(interaction.user_id)
 
     async def _reply(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
-        """Posts in the channel, and returns the post's id. A command with a host's grids is answered in private."""
+        """Posts the result of `word` in the channel, and returns the message's id.
+
+        Usually that post is the command's reply. If the command gave a host's grids, the reply is private and the post
+        is sent separately, since others can read the options of a command whose reply is public.
+        """
         channel_id, nonce = interaction.place.channel_id, str(interaction.raw.id)
         with self.languages.in_channel(interaction.place.guild_id):
             post = word()
@@ -267,6 +283,7 @@ class Matchmaker:
             await interaction.update(_worded(how, plan))
 
     async def _has_lapsed(self, interaction: Interaction, plan: Plan) -> bool:
+        """Says whether a press came too late for its challenge. If so, it also ends the challenge and replies."""
         if interaction.at <= (plan.lapses_at or 0):
             return False
         await self._restart_wait(plan, plan.lapses_at or 0)
@@ -288,7 +305,7 @@ def _check_challenged(interaction: Interaction, plan: Plan) -> None:
 def check_replies_are_seen(raw: discord.Interaction) -> None:
     """Raises PlayerError if Discord would hide the bot's replies to this person from everyone else.
 
-    It does so in a server without the bot, when the person may not post or use external apps.
+    Discord hides them in a server without the bot, when the person may not post or may not use external apps.
     """
     held = raw.permissions
     may_post = held.send_messages_in_threads if isinstance(raw.channel, discord.Thread) else held.send_messages

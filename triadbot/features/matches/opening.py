@@ -1,7 +1,7 @@
-"""Opens a match from its terms. A challenge, a referee, an appointment and a tournament all come through here.
+"""Opens a match from its terms, whether it comes from a challenge, a referee, an appointment or a tournament.
 
-There are two steps: `venue` makes the place, and `open` starts the match there. A caller can store the place in
-between, so that a crash makes no second thread.
+There are two steps: `venue` chooses a channel or makes a thread, and `open` starts the match there. A caller can store
+the thread's id between the steps, so that a crash does not lead to a second thread.
 """
 
 from __future__ import annotations
@@ -53,13 +53,16 @@ class Matches:
         self._starting = Locks()
 
     async def fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None = None) -> Fixture:
-        """Seats the players with their own settings, and the AI if the terms have a level."""
+        """Returns a match's terms with its players and their settings. Terms with a level get the AI as a player."""
         seated = [*players, Player(None)] if terms.level else players
         design = await self._db.read(decks.design_of, own) if (own := terms.rules.own_deck) else None
         return Fixture(terms, await self._db.read(people.with_settings, seated), referee, design=design)
 
     async def venue(self, fixture: Fixture, place: Place, asked: Asked | None = None) -> Venue:
-        """Makes a place for a match that was asked for in `place`. It raises the errors of `Venues.open`."""
+        """Returns where to play a match that was asked for in `place`, and makes a thread for it if it can.
+
+        It raises the same errors as `Venues.open`.
+        """
         with self._languages.in_channel(place.guild_id):
             return await self._venues.open(fixture, place, asked)
 
@@ -73,9 +76,12 @@ class Matches:
         asked_in: Place | None = None,
         rulings: Sequence[Line] = (),
     ) -> LiveGame:
-        """Stores and announces a match. `link` runs in the transaction that stores it, and `rulings` begin its log.
+        """Stores a match and sends its first post.
 
-        A match in a private thread is broadcast to `asked_in`, which is the place of `asked` unless it is given.
+        `asked` is the command or press that asked for the match. `link` runs in the transaction that stores the match.
+        `rulings` are a referee's earlier adjustments, which go at the start of the log. If the match is in a private
+        thread, its score is shown in `asked_in`, or else where `asked` was made.
+
         Raises PlayerError if a player has another match in that channel. The caller must check every other limit.
         """
         place, referee = venue.place, fixture.referee
@@ -101,7 +107,7 @@ class Matches:
             return await self._games.start(record, opening, link=store_also)
 
     def check_seats(self, place: Place, players: Sequence[Player]) -> None:
-        """Refuses anyone a second match in one channel, since a typed call must have just one match to go to."""
+        """Raises PlayerError if a player already has a match in this channel, since a typed call could mean either."""
         for user_id in filter(None, (player.user_id for player in players)):
             if self._games.live.match_in(place.channel_id, user_id):
                 raise PlayerError(
@@ -130,6 +136,6 @@ class Matches:
         post = replace(post, text=lines(post.text, slowmode_warning(slowmode, fixture.terms) if slowmode else None))
         if not (asked and asked.opening_is_reply and venue.place == asked.interaction.place):
             return Opening(post, None, venue.first_post_id)
-        # Someone who plays the AI right here needs no notice of it.
+        # The first post is the reply to the player's own command, so in a match against the AI it notifies nobody.
         post = replace(post, text=lines(post.text, asked.note), notify=None if fixture.terms.level else post.notify)
         return Opening(post, asked.interaction)

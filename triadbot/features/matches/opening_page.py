@@ -1,4 +1,4 @@
-"""A match's terms in words, and its first post. The words are made from the match's own numbers."""
+"""Describes a match's terms, and writes its first post. Every number in the text comes from the match's rules."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Fixture:
 
 
 def exactly(millis: int) -> str:
-    """Writes a length of time without rounding it, as a rule must be written."""
+    """Writes a length of time in seconds, minutes or hours, choosing a unit that needs no rounding."""
     if millis <= MINUTE or millis % MINUTE:
         return tr("{seconds} s", seconds=millis // SECOND)
     return tr("{minutes} min", minutes=millis // MINUTE) if millis % HOUR else tr("{hours} h", hours=millis // HOUR)
@@ -174,7 +174,7 @@ def _death_match(rules: DeathMatchRules, deck: str | None) -> list[str | None]:
 
 
 def ready_button() -> Button:
-    """This button carries no game id, since a forum post is made before its match exists."""
+    """Returns the Ready button. It carries no game id, since a forum post is made before its match exists."""
     return Button(tr("Ready"), route("ready"), ButtonStyle.success)
 
 
@@ -211,7 +211,7 @@ def opening_post(fixture: Fixture, now: int) -> Post:
 
 
 def slowmode_warning(seconds: int, terms: Terms) -> str:
-    # Any slowmode is in the way: a Hap can be followed at once by another, and a Gyul by its list.
+    # Even the shortest slowmode matters, since a player may have to send two calls in quick succession.
     time = exactly(seconds * SECOND)
     if terms.alternates_calls:
         return tr("⚠️ Slowmode here ({time}) can hold up a typed call. Use the keypad, or turn it off.", time=time)

@@ -1,4 +1,4 @@
-"""Reads the options shared by the commands that start a match. An option is never ignored without a word."""
+"""Reads the options shared by the commands that start a match. If an option does not apply, the user is told."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class MatchOptions:
     _notes: list[Callable[[], str]] = field(default_factory=list)
 
     def note(self) -> str:
-        """Words the remarks in the current language, which depends on whether the reply is public."""
+        """Returns the remarks on the options, in the language that is being spoken when this is called."""
         return lines(*(f"-# {word()}" for word in self._notes))
 
     def take_prep(self, minutes: int | None) -> None:
@@ -46,12 +46,16 @@ class MatchOptions:
         self.terms = self.terms.with_preparation(minutes)
 
     def take_time(self, at: str | None, zone: str | None, usual: tzinfo, now: int, grace: int | None = None) -> None:
+        """Applies the options `at`, `timezone` and `grace`.
+
+        `usual` is the time zone to use if none is given. `grace` is the minutes that a player has to get ready.
+        """
         if at is not None:
             moment = read_at(at, zone, usual, now)
             check_start(moment.at, now)
             self.starts_at = moment.at
             if read_in := moment.zone:
-                # The post has the moment already, in each reader's own time.
+                # The post already shows the start in each reader's own zone, so this names only the zone used.
                 self._notes.append(
                     lambda: tr("That is {time} in {zone}.", time=clock_time(moment.at, read_in), zone=read_in)
                 )

@@ -1,4 +1,7 @@
-"""The posts about a match in the channel that asked for it. One message is edited from challenge to result."""
+"""The posts about a match in the channel where it was asked for.
+
+One message there is first the challenge, then a link to the match, and at last its result.
+"""
 
 from __future__ import annotations
 
@@ -107,11 +110,15 @@ def _match_is_in(channel_id: int) -> str:
 
 
 def pointer_post(terms: Terms, players: Sequence[Player], channel_id: int) -> Post:
+    """Returns the post that links to the thread where a match is played."""
     return Post(lines(_heading(terms, players), _match_is_in(channel_id)), silent=True)
 
 
 def appointment_post(plan: Plan) -> Post:
-    """Announces an appointment. Its Call off button is here, not in the thread, which archives itself when idle."""
+    """Returns the post that announces an appointment.
+
+    The Call off button is on this post and not in the match's thread, since Discord archives an idle thread.
+    """
     in_place = plan.venue_id == plan.place.channel_id
     where = None if in_place else _match_is_in(plan.venue_id or 0)
     return Post(
@@ -143,7 +150,7 @@ def called_off(plan: Plan, by: Player | None, why: str | None) -> Post:
 
 
 def standing_post(game: LiveGame) -> Post:
-    """Tells a match's result, or links to the match if a referee has reopened it."""
+    """Returns a post with a match's result, or with a link to the match if a referee has reopened it."""
     record, match = game.record, game.state
     first, second = names = [plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1)]
     details = [plain(game_name(record)), tr("Game {number}", number=record.id)]

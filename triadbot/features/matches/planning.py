@@ -44,7 +44,7 @@ _MOST_NAMED = 10
 
 
 def challenge_lasts(terms: Terms, opponent: Player | None) -> int:
-    """Returns how long a challenge stands if it names no time."""
+    """Returns how many milliseconds a challenge with no start time stays open."""
     has_long_turns = terms.rules.most_time_outs is not None
     return DAY if has_long_turns else LAPSES_AFTER if opponent else OPEN_LAPSES_AFTER
 
@@ -82,7 +82,7 @@ class Appointments:
         self._locks = Locks()
 
     async def make(self, plan: Plan, asked: Asked) -> Plan:
-        """Stores an appointment and opens its thread. Returns the plan with that thread as its venue."""
+        """Stores an appointment and makes its thread. Returns the plan, with `venue_id` set to where it is played."""
         if plan.referee:
             await check_plan_count(self._db, plan)
         starts_at = plan.starts_at or 0
@@ -98,11 +98,18 @@ class Appointments:
         return plan
 
     async def at(self, place: Place, user_id: int | None) -> list[Plan]:
-        """Returns the appointments made in a channel or waiting there, soonest first. `user_id` picks one player's."""
+        """Returns the appointments that were made in a channel or are to be played there, soonest first.
+
+        With `user_id`, it returns only that player's appointments.
+        """
         return await self._db.read(plans.appointments_at, place, user_id)
 
+    async def waiting_in(self, place: Place, user_id: int | None) -> list[Plan]:
+        """Returns the appointments that are to be played in this channel: all of them, or only one player's."""
+        return [plan for plan in await self.at(place, user_id) if plan.venue_id == place.channel_id]
+
     async def call_off(self, interaction: Interaction, plan_id: int) -> None:
-        """Calls an appointment off for one of its players or a host, and answers them."""
+        """Cancels an appointment at the request of one of its players or a host, and answers the request."""
         held = interaction.raw.permissions
         async with self._locks[plan_id]:
             if not (plan := await self._db.read(plans.load, plan_id)):
@@ -120,6 +127,7 @@ class Appointments:
             await adjustments.keep_for(self._db, plan, adjustment, referee, source_id)
 
     async def remind_or_open(self, item: Item) -> int | None:
+        """Reminds an appointment's players, or opens its match if the time has come. Returns when to run again."""
         async with self._locks[int(item.key)]:
             if not (plan := await self._db.read(plans.load, int(item.key))):
                 return None
@@ -195,9 +203,8 @@ async def point_to_matches(live: Index, appointments: Appointments, interaction:
 
 
 async def resign_before_its_time(appointments: Appointments, interaction: Interaction) -> bool:
-    """Calls off the caller's appointment in this channel and returns True, if they have exactly one."""
-    plans = await appointments.at(interaction.place, interaction.user_id)
-    here = [plan for plan in plans if plan.venue_id == interaction.place.channel_id]
+    """Calls off the caller's appointment in this channel, if they have exactly one. Returns whether it did."""
+    here = await appointments.waiting_in(interaction.place, interaction.user_id)
     if len(here) == 1:
         await appointments.call_off(interaction, here[0].id)
     return len(here) == 1

@@ -1,4 +1,4 @@
-"""Stores plans. A plan is a challenge or an appointment whose match has not opened, and has one agenda item."""
+"""Stores plans. A plan is a challenge or an appointment whose match has not opened. Each has one agenda item."""
 
 from __future__ import annotations
 
@@ -67,13 +67,16 @@ def _is_player(user_id: int) -> ColumnElement[bool]:
 
 
 def wake_for(db: Connection, user_id: int) -> None:
-    """Makes a player's plans due at once, so that they are called off as soon as the player's data is deleted."""
+    """Makes a player's plans due on the agenda at once, so that deleting the player's data calls them off."""
     for row in db.execute(select(plans).where(_is_player(user_id))).all():
         agenda.put_again(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
 
 
 def use_up(db: Connection, game_id: int, *, plan: Plan) -> None:
-    """Removes a plan whose match has opened. Unless the match is private, the plan's message will tell its result."""
+    """Removes a plan whose match has opened.
+
+    Unless the match is private, the plan's message is remembered, so that it can later be edited to show the result.
+    """
     remove(db, plan.id)
     if plan.message_id and not plan.private:
         queries.note_pointer(db, game_id, plan.place.channel_id, plan.message_id)

@@ -65,6 +65,7 @@ def score(scene: Scene, match: Match) -> str:
 
 
 def ends(scene: Scene) -> str:
+    """Returns the words that say when the board's clock runs out, or "" if no clock is running."""
     return f" · {tr('ends {when}', when=stamp(scene.closes))}" if scene.closes else ""
 
 
@@ -79,7 +80,7 @@ class MatchPresenter(Presenter[M]):
 
     @abstractmethod
     def after_round(self, match: M) -> str:
-        """Says which Haps the last round's grid held."""
+        """Returns the text about the last round's Haps that is shown once the round is over."""
 
     def before_round(self, match: M) -> str | None:
         return None
@@ -107,7 +108,7 @@ class MatchPresenter(Presenter[M]):
         post = self.round_in_play(scene, state) if state.in_round else self._between_rounds(scene, state)
         both_came_back = state.deals and scene.has(Kind.READY) and not scene.has(Kind.DEAL)
         if scene.has(Kind.RESUME) or both_came_back:
-            # In a round, only a message that gives someone the turn may mention one person alone.
+            # A board that gives someone the turn must mention only them. Any other board mentions both players.
             both = "" if post.text.count("<@") else " ".join(map(scene.mention, SEATS))
             return notifying_seats(scene, replace(post, text=lines(both, post.text)), *SEATS)
         return post
@@ -121,7 +122,7 @@ class MatchPresenter(Presenter[M]):
             return _waiting(scene, match)
         number, when = len(match.rounds), stamp(scene.closes or scene.clock.now())
         coming = lines(self.before_round(match), tr("Round {number} starts {when}", number=number + 1, when=when))
-        # Where the bot is no member, a button is the way back to a match that a restart has stopped here.
+        # Where the bot is not a member, it can't post after a restart until someone presses a button.
         go_on = [[Button(tr("Go on"), route("go_on", scene.record.id))]] if scene.place.without_bot else []
         if not match.rounds or scene.has(Kind.REPLAY):
             return Post(lines(scene.news, score(scene, match), coming), buttons=go_on)
@@ -168,7 +169,10 @@ def _paused(scene: Scene, match: Match) -> Post:
 
 
 def _asking_back(scene: Scene, match: Match) -> Post:
-    """Asks the players back after a pause has run out. The first such post notifies them and the referee."""
+    """Returns the board that asks the players to get ready again after a pause has run out.
+
+    The first time that it is shown, it notifies both players and the referee who paused the match.
+    """
     post = _waiting(scene, match)
     post = replace(post, text=lines(post.text, tr("-# Someone who is not ready by then loses by walkover.")))
     if not scene.has(Kind.ASK_BACK):
@@ -196,7 +200,7 @@ def _waiting(scene: Scene, match: Match) -> Post:
     asked = match.readiness.asked_again
     in_grace = match.asked_back or (match.rules.grace and match.phase is Phase.READY)
     if in_grace and scene.has(Kind.AFRESH, Kind.TIMEOUT):
-        # A grace has just begun, at whose end someone may lose.
+        # The time to get ready has just begun. Whoever misses it loses by walkover, so they are notified.
         absent = [seat for seat in SEATS if seat not in match.ready]
         text = lines(scene.news, waiting, " ".join(map(scene.mention, absent)))
         return notifying_seats(scene, Post(text, buttons=buttons), *absent)
@@ -264,7 +268,7 @@ class TurnsPresenter(MatchPresenter[TurnMatch]):
         passes = tr("Passes: {passes} of {most}", passes=match.passes, most=rules.passes)
         down = board_parts.own_keys(scene)
         refused = [tr(_REFUSED[each.refusal], name=plain(each.player.name)) for each in scene.refusals]
-        # Refusals and the count of keys share a line, since a new line would move the keypad.
+        # Refused calls and the number of pressed keys go on the turn's line, since a new line would move the keypad.
         text = lines(
             scene.news,
             f"{score(scene, match)} · {which if number <= rules.rounds else tr('Tie-break round')}",

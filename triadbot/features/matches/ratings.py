@@ -1,4 +1,7 @@
-"""Ratings by server and format. Every change is in a ledger, so that a void can put right all that came after it."""
+"""Players' ratings, for each server and format.
+
+Every change is also a row of the ledger, so later ratings can be recalculated when a match is voided.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ RATED_AT_ONCE = 50
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Points just past the row `after` in the ledger of one server and format."""
+    """A position in the ledger of one server and format: just after the row whose id is `after`."""
 
     guild_id: int
     format: str
@@ -56,7 +59,10 @@ def rate_match(db: Connection, game: Record, users: Sequence[int | None], outcom
 
 
 def retract(db: Connection, game: Record) -> None:
-    """Takes a match out of the ledger, and rates the later ones again: a few now, and the rest by the agenda."""
+    """Takes a match out of the ledger, and recalculates the ratings of the matches that followed it.
+
+    The first few are recalculated now, and an agenda item does the rest.
+    """
     own = db.execute(select(ledger).where(ledger.c.game_id == game.id).order_by(ledger.c.id)).all()
     if not own:
         return
@@ -68,14 +74,17 @@ def retract(db: Connection, game: Record) -> None:
 
 
 def rate_again(db: Connection, start: Position) -> Position | None:
-    """Rates the next few matches again, and returns where to go on from if more remain. It is safe to repeat."""
+    """Recalculates the ratings of the next few matches after `start`. It is safe to repeat.
+
+    Returns the position to continue from, or None if no matches remain.
+    """
     later = select(ledger).filter_by(**start.ranking).where(ledger.c.id > start.after).order_by(ledger.c.id)
     rows = db.execute(later.limit(2 * RATED_AT_ONCE)).all()
     current = _latest(db, start, {row.user_id for row in rows if row.user_id}, ledger.c.id <= start.after)
     mended, users = [], set()
     for _, group in groupby(rows, key=lambda row: row.game_id):
         pair = list(group)
-        # Someone who was deleted has no earlier rows to go by.
+        # A deleted person's earlier rows can't be found, so the rating that they had before this match is kept.
         first, second = (current.get(row.user_id, Rating()) if row.user_id else _change(row).before for row in pair)
         stands = [first, second] == [_change(row).before for row in pair]
         rated = [_change(row).after for row in pair] if stands else rate(first, second, Outcome(pair[0].outcome))

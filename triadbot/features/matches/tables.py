@@ -59,7 +59,7 @@ plan_adjustments = Table(
 # These people refuse all challenges and invitations.
 challenge_refusals = Table("challenge_refusals", metadata, key_column("user_id"), info=PERSONAL)
 
-# A challenger can't notify this opponent until the wait ends. Deleting the challenger's data does not end it.
+# The challenger, `user_id`, can't notify this opponent until `ends_at`, even if the challenger deletes their data.
 challenge_waits = Table(
     "challenge_waits",
     metadata,

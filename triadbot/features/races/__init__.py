@@ -1,4 +1,7 @@
-"""Races and the rush: private runs over several grids. A race has many such runs, and one public message."""
+"""Races and the rush, in which a player clears several grids on a private board.
+
+One player's attempt is a run. A race compares many runs on one public message, and a rush is played alone.
+"""
 
 from __future__ import annotations
 

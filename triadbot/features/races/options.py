@@ -25,7 +25,7 @@ _LARGEST_ID = 2**63 - 1
 
 
 def named_players(raw: discord.Interaction, text: str | None) -> list[Player]:
-    """Returns the people mentioned in a `players` option. A name is known only if Discord has sent it along."""
+    """Returns the people mentioned in a `players` option. A name is empty unless Discord sent it with the command."""
     if text is None:
         return []
     user_ids = list(dict.fromkeys(map(int, _MENTION.findall(text))))
@@ -52,7 +52,7 @@ def _player(raw: discord.Interaction, resolved: dict[str, Any], user_id: int) ->
 
 
 def grids_for(given: Sequence[Grid], count: int | None, choice: DeckChoice | None, rng: Random) -> tuple[Grid, ...]:
-    """Returns a race's grids: a host's own, and then dealt ones until there are `count`."""
+    """Returns a race's grids: first those that a host has `given`, and then random ones until there are `count`."""
     count = count or len(given) or RACE.grids
     if len(given) > MOST_GRIDS:
         raise PlayerError(

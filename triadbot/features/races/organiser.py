@@ -44,7 +44,7 @@ class Races:
         """This holds when each race's message was last edited, or is next to be."""
 
     async def rush(self, interaction: Interaction, choice: DeckChoice) -> None:
-        """Starts a rush, and abandons the person's last."""
+        """Starts a rush for the caller. If they have another rush in play, that rush is abandoned."""
         lobby, user_id, place = self._lobby, interaction.user_id, interaction.place
         async with lobby.starting[user_id]:
             lobby.new_games.spend(user_id)
@@ -73,7 +73,11 @@ class Races:
         *,
         supplied: bool = False,
     ) -> LiveGame:
-        """Posts a race. `supplied` says that whoever posts it gave some of its grids, and so can't enter it."""
+        """Posts a race.
+
+        `named` holds the players who were invited by name. `supplied` says that the person who posts the race gave some
+        of its grids, and so can't enter it.
+        """
         lobby, place, host_id = self._lobby, interaction.place, interaction.user_id
         for player in named:
             self._games.bars.check_player(place.guild_id, player.user_id or 0)
@@ -125,12 +129,12 @@ class Races:
     # Starting a run
 
     async def press_start(self, interaction: Interaction, race_id: int) -> None:
-        """Starts a person's run, or shows them the one that they have."""
+        """Starts a person's run in a race. If they have started already, it shows their run again."""
         game = await self._router.watched(interaction.place, interaction.user_id, race_id)
         if not game or not isinstance(game.state, Race):
             raise queries.race_has_closed()
         if game.record.place.without_bot and not self._boards[game].token:
-            # Where the bot is no member, only a press lets it edit the race's message again.
+            # Where the bot is not a member, only a press lets it edit the race's message again.
             self._games.show(game, interaction)
             await interaction.responded()
         async with self._lobby.starting[interaction.user_id]:
@@ -202,7 +206,7 @@ class Races:
         return None if game.state.ending else race.closes if now < race.closes else now + MINUTE
 
     def _update_soon(self, race: LiveGame) -> None:
-        """Has a race's message edited, but no more often than every few seconds, however many people race."""
+        """Schedules an edit of a race's message. Edits are at least `EDIT_EVERY` apart, however many people race."""
         now, edit_at = self._clock.now(), self._edits.get(race, 0)
         if edit_at <= now and not race.state.ending:
             self._edits[race] = max(now + _GATHERING, edit_at + EDIT_EVERY)
@@ -215,7 +219,7 @@ class Races:
                 self._games.show(race, None)
 
     async def _close_if_over(self, game: LiveGame) -> None:
-        """Closes a race that nobody is running and nobody else may start."""
+        """Closes a race if no run is in play and nobody else may start a run."""
         if isinstance(race := game.state, Race):
             may_start = self._clock.now() < race.closes
             is_open_to_others = not race.rules.named or race.rules.role_id
@@ -225,7 +229,7 @@ class Races:
                 await self._games.order(game, Kind.CLOSE)
 
     async def _wind_up(self, game: LiveGame) -> None:
-        """Ends the runs of a race that has ended, and ranks them. It is safe to repeat."""
+        """Ends the runs that are left when their race has ended, and ranks the racers. It is safe to repeat."""
         async with self._winding_up[game.id]:
             if not isinstance(race := game.state, Race) or not race.ending:
                 return

@@ -57,7 +57,7 @@ RACE_DUE = "race"
 """This kind of agenda item closes a race if it is over, and otherwise updates its message."""
 MOST_RACERS = 500
 
-# There is a row for each person who was named for a race or has started it. `game_id` is the race's number.
+# There is a row for each person who was invited to a race or has started it. `game_id` is the race's number.
 racers = Table(
     "racers",
     metadata,
@@ -113,19 +113,19 @@ rush_scores = Table(
 )
 
 RUSH_STANDS = ~exists().where(strikes.c.game_id == rush_scores.c.game_id)
-"""This is true of a rush that no admin has struck."""
+"""This condition holds for a rush that no admin has removed from the rankings."""
 
 
 @dataclass(frozen=True, slots=True)
 class Racer:
     id: int
     player: Player
-    """`left_out` is set for someone whom the race's results and its message ignore."""
+    """`player.left_out` is set for someone who is to be left out of the race's results and its message."""
     notify: bool
     run_id: int | None
     started_at: int | None
     outcome: Outcome | None
-    """This is None for a named player who has not started."""
+    """This is None for an invited player who has not started."""
     progress: Progress
     interrupted: bool
     struck: bool
@@ -133,7 +133,7 @@ class Racer:
 
 
 def racers_of(db: Connection, race_id: int, user_id: int | None = None) -> list[Racer]:
-    """Returns a race's people, or one of them, in the order in which they were named or started."""
+    """Returns everyone in a race, in the order in which they were invited or started. `user_id` picks one person."""
     rows = (
         select(racers, *members.c["name", "username", "excluded"], seats.c.outcome)
         .outerjoin(members, is_member(racers.c.guild_id, racers.c.user_id))
@@ -162,7 +162,10 @@ def _splits(text: str | None) -> tuple[int, ...]:
 def set_up(
     db: Connection, race_id: int, *, race: Record, closes: int, host: Player, named: Sequence[Player], supplied: bool
 ) -> None:
-    """Stores a new race's named players and its closing time. `supplied` says that the host gave its grids."""
+    """Stores a new race's invited players, and puts its closing time on the agenda.
+
+    `supplied` says that the host gave some of the grids, and so can't enter.
+    """
     guild_id, host_id = race.place.guild_id, host.user_id or 0
     people.remember_name(db, guild_id, host)
     for player in named:
@@ -208,7 +211,10 @@ def race_has_closed() -> PlayerError:
 
 
 def is_awaited(db: Connection, race_id: int, *, starters: bool) -> bool:
-    """Says whether a run is in play, or with `starters` whether a named player has yet to start."""
+    """Says whether a race is still waiting for anyone.
+
+    It waits for each run in play. If `starters` is set, it also waits for each invited player who has not started.
+    """
     is_playing = exists().where(seats.c.game_id == racers.c.run_id, seats.c.outcome.is_(None))
     is_due = is_playing | racers.c.run_id.is_(None) if starters else is_playing
     awaited = select(racers.c.id).where(racers.c.game_id == race_id, racers.c.user_id.is_not(None), is_due)
@@ -253,7 +259,7 @@ def _rank(db: Connection, race_id: int, rules: RaceRules) -> None:
 
 
 def strike(db: Connection, run_id: int, *, struck: bool) -> None:
-    """Takes a run out of its race's standings or puts it back. A game that is in no race is left alone."""
+    """Removes a run from its race's standings, or puts it back if `struck` is False. Other games are left alone."""
     if (race_id := race_of(db, run_id)) and (record := load(db, race_id)):
         db.execute(update(racers).filter_by(run_id=run_id).values(struck=struck))
         if isinstance(race := record.replay(), Race) and race.ending:
@@ -262,7 +268,7 @@ def strike(db: Connection, run_id: int, *, struck: bool) -> None:
 
 
 def update_races_of(db: Connection, user_id: int) -> None:
-    """Has the messages of a person's open races updated, for when their name must no longer show."""
+    """Schedules an edit of the message of each open race that a person is in, so that their name is removed."""
     for row in db.execute(select(racers).filter_by(user_id=user_id, counted=None)).all():
         agenda.put_again(db, Item(RACE_DUE, str(row.game_id), agenda.OVERDUE, row.guild_id))
 
@@ -288,7 +294,10 @@ def is_in_an_open_race(db: Connection, run_id: int) -> bool:
 
 
 def leader(db: Connection, race_id: int, besides_run: int) -> tuple[str, tuple[int, ...]] | None:
-    """Returns the name and the splits of the best finished run in a race, apart from one run."""
+    """Returns the leading racer's name and their time on each grid, or None if nobody has finished.
+
+    The run whose id is `besides_run` is ignored.
+    """
     finished = (
         select(members.c.name, racers.c.splits)
         .join_from(racers, members, is_member(racers.c.guild_id, racers.c.user_id))
@@ -300,7 +309,7 @@ def leader(db: Connection, race_id: int, besides_run: int) -> tuple[str, tuple[i
 
 
 def wins(guild_id: int) -> Select[*tuple[Any, ...]]:
-    """Selects each racer in a server, with their wins as `value` and their ranked races as `detail`."""
+    """Selects each person who has won a race in a server. `value` is their wins, and `detail` their ranked races."""
     totals = func.count().filter(racers.c.won).label("value"), func.count().label("detail")
     ranked = select(racers.c.user_id, *totals).where(racers.c.guild_id == guild_id, racers.c.rank.is_not(None))
     return ranked.group_by(racers.c.user_id).having(func.count().filter(racers.c.won) > 0)
@@ -336,7 +345,7 @@ def rush_standing(
 
 
 def own_best_rush(db: Connection, user_id: int, deck: Deck, since: int = 0) -> Rush | None:
-    """Returns a person's best rush anywhere, which of equal ones is the earliest."""
+    """Returns a person's best rush on a deck, in any server or DM. Of equal scores, the earliest counts."""
     own = select(rush_scores.c.game_id).filter_by(user_id=user_id, deck=deck.value)
     in_order = own.where(RUSH_STANDS, rush_scores.c.at >= since).order_by(rush_scores.c.score.desc(), rush_scores.c.at)
     record = load(db, db.scalar(in_order.limit(1)) or 0)

@@ -1,4 +1,4 @@
-"""A race's public message: its terms and lanes while it is open, and its standings and answers at the close."""
+"""A race's public message: the rules and each racer's progress while it is open, and then the results."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class RacePresenter(Presenter[Race]):
         return _open(scene, state, [await self._as_of_now(each) for each in racers])
 
     async def _as_of_now(self, racer: Racer) -> Racer:
-        """Adds the progress of a run in play, which is stored only when the run ends."""
+        """Returns the racer with their present progress. The database has a run's progress only once it has ended."""
         run = await self._games.fetch(racer.run_id or 0) if racer.outcome is Outcome.PLAYING else None
         return replace(racer, progress=run.state.progress) if run and isinstance(run.state, RaceRun) else racer
 
@@ -61,7 +61,7 @@ def name_of(racer: Racer) -> str:
 
 
 def in_final_order(racers: Sequence[Racer]) -> list[Racer]:
-    """Sorts a closed race's people: first by rank, then those whose runs were struck, then those who did not play."""
+    """Sorts a closed race's people: ranked racers by rank, then any that an admin removed, then any who never ran."""
     return sorted(racers, key=lambda each: (each.rank is None, each.rank or 0, each.run_id is None))
 
 
@@ -114,7 +114,7 @@ def _open(scene: Scene, race: Race, racers: Sequence[Racer]) -> Post:
     shown = _first_of(started)
     rows = [f"- {name_of(each)} · {_how_far(race, each)}" for each in shown]
     text = lines(head, _listed(rows, len(started), MOST_CHARACTERS - len(head) - len(foot)), foot)
-    # Only the race's first message, and the one that opens it later, notify anyone.
+    # Invited players are notified only when the race is posted, and when a scheduled race opens.
     invited = [each.player.user_id or 0 for each in awaited[:_MOST_MENTIONED] if each.notify]
     notify = notifying(*invited) if invited and scene.has(Kind.START, Kind.DEAL) else None
     start = Button(tr_as("button", "Start"), route("race", scene.record.id), ButtonStyle.success)
@@ -178,6 +178,7 @@ def _how_far(race: Race, racer: Racer) -> str:
 
 
 def _lanes(race: Race, racers: Sequence[Racer]) -> Drawing:
+    """Returns the picture of the race, in which each racer has a bar that shows how many grids they have cleared."""
     lanes = [
         Lane(
             each.player.name,
@@ -233,7 +234,7 @@ def _splits(race: Race, racer: Racer) -> str:
 
 
 def _cancelled(scene: Scene, race: Race) -> Post:
-    """Words a race that ended with no result. It gives no Hap away, so that a host can use the grids again."""
+    """Returns the message of a race that ended with no result. It shows no Haps, so a host can reuse the grids."""
     name, number = race_name(race.rules), scene.record.id
     if race.ending is Ending.VOID:
         return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))

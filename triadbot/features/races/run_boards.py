@@ -38,7 +38,7 @@ class _SeriesPresenter(Presenter[S]):
     async def result(self, scene: Scene, state: S) -> Post: ...
 
     def line(self, scene: Scene, state: S, entry: Entry) -> str | None:
-        # The numbers of an earlier grid mean nothing on this one.
+        # A call on an earlier grid is not shown, since its card numbers would mislead on the present grid.
         if entry not in state.leg.calls or state.is_complete:
             return None
         cost = f" · {self.penalty_sign}{span(state.rules.penalty(entry.action.kind))}"
@@ -65,7 +65,7 @@ class _SeriesPresenter(Presenter[S]):
 
 
 def _time_up(scene: Scene, state: Series) -> str:
-    """Writes when the clock runs out. A clock that stands still starts with the board that this goes on."""
+    """Writes when the run's time will be up. If the grid has not been shown yet, its clock is taken to start now."""
     return stamp((state.leg.since if state.leg.shown else scene.clock.now()) + state.left)
 
 
@@ -133,6 +133,7 @@ class RushPresenter(_SeriesPresenter[Rush]):
 
 
 def _pace(rush: Rush) -> str:
+    """Compares the score so far with the player's best rush. If they have none, it explains the scoring instead."""
     rules = rush.rules
     if rules.best is None:
         return tr("Hap +{hap}, Gyul +{gyul}, a mistake −{time}", hap=rules.hap, gyul=rules.gyul, time=span(rules.wrong))
@@ -154,7 +155,10 @@ def _against_the_best(rush: Rush) -> str | None:
 
 
 def _costliest(rush: Rush) -> HapKind:
-    """Returns the kind of Hap whose searches took longest in all. With no timed search, it is a kind that was left."""
+    """Returns the kind of Hap that the player spent most time looking for.
+
+    If no search was timed, it returns the kind of a Hap on the last grid, and prefers a Hap that they missed.
+    """
     forms = form_by_kind((story, 0) for story in rush.stories([], 0))
     timed = {kind: sum(form.searches) for kind, form in forms.items() if form.searches}
     grid = rush.leg.grid
@@ -168,7 +172,7 @@ class RaceRunPresenter(_SeriesPresenter[RaceRun]):
     def __init__(self, games: Games) -> None:
         self._games = games
         self._gaps: Recent[tuple[int, int], str] = Recent(_GAPS_REMEMBERED)
-        """Each gap is kept by its run's id and grid, so that pressing a key costs no query."""
+        """Caches the result of `_gap` by run id and grids cleared, so that a key press does not read the database."""
 
     async def heading(self, scene: Scene, state: RaceRun) -> str:
         cleared, grids = len(state.cleared), len(state.legs) + len(state.coming)
@@ -215,7 +219,10 @@ class RaceRunPresenter(_SeriesPresenter[RaceRun]):
         return game.state if game and isinstance(game.state, Race) else None
 
     async def _gap(self, scene: Scene, run: RaceRun) -> str:
-        """Compares the grids cleared so far with the best finished run, or with the AI if none may be shown."""
+        """Says how far ahead of the leader or behind them a run is, over the grids that it has cleared.
+
+        If nobody else has finished, or the race keeps its times secret until the close, it compares with the AI.
+        """
         if not (race := await self._race(run)):
             return ""
         is_sealed = race.rules.sealed and not race.has_results

@@ -53,7 +53,7 @@ class Played:
     title: str = ""
     rank: int | None = None
     run_id: int | None = None
-    """This is the number of a racer's own run, whose row has the race's number."""
+    """In a race, this is the game number of the person's own run, and `game_id` is the number of the race."""
     adjustment: int | None = None
     reasons: str = ""
 
@@ -61,8 +61,9 @@ class Played:
 def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
     """Maps the id of each finished game to its channel's id, starting with the game that ended last.
 
-    A Daily is left out until it has closed everywhere and its last run has ended. One that was not solved is always
-    left out, since a server is never told who failed. Racers' runs are listed under their race.
+    `oldest_open` is the earliest day whose Daily is still open in some time zone. A Daily is left out until it has
+    closed everywhere and its last run has ended. An unsolved Daily is always left out, since a server is never told who
+    failed. A race is listed once, without its racers' own runs.
     """
     still_going = select(daily_runs.c.day).where(daily_runs.c.day < oldest_open, ~daily_runs.c.over)
     solved = exists().where(seats.c.game_id == games.c.id, seats.c.outcome == Outcome.SOLVED.value)
@@ -76,9 +77,9 @@ def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) 
 
 
 def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
-    """Returns each person's part in these games.
+    """Returns one row for each person in each of these games.
 
-    Someone whom the server has excluded is listed only in matches, which are their opponents' records too.
+    Someone whom the server has excluded is listed only in matches, since those are their opponents' results too.
     """
     other = seats.alias()
     is_match = games.c.format.in_([each.key for each in MATCHES])
@@ -128,7 +129,7 @@ def _with_adjustments(db: Connection, played: Sequence[Played]) -> list[Played]:
 
 
 def _puzzle_ranks(record: Record, puzzle: Puzzle) -> dict[tuple[int, int | None], tuple[str, int | None]]:
-    """Maps the puzzle's number and each entrant's id to its title and their rank."""
+    """Maps each pair of puzzle id and entrant's user id to the puzzle's title and that entrant's rank."""
     title, has_ranks = puzzle.hosting.title if puzzle.hosting else "", puzzle.ending is Ending.PLAYED_OUT
     return {
         (record.id, record.players[each.seat].user_id): (title, each.rank if has_ranks else None)
@@ -168,7 +169,10 @@ class ServerRecords:
         self._db, self._clock, self._limit = db, clock, limit
 
     async def export(self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong) -> Export:
-        """Writes as many of the newest games as fit in `most_bytes`, in the order in which they ended."""
+        """Returns a spreadsheet of the games of the last `days` days, in the order in which they ended.
+
+        If they don't all fit in `most_bytes`, the oldest are left out.
+        """
         now, head = self._clock.now(), spreadsheet(COLUMNS, [])
         since = now - days * DAY
         channels = await self._db.read_long(finished_since, guild_id, since, oldest_open(now))

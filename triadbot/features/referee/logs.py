@@ -91,6 +91,10 @@ def referee_name(line: Line, referees: Mapping[int, str]) -> str | None:
 
 
 def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
+    """Returns a match's log as a text file, with pictures of its finished rounds.
+
+    Of a round in play it shows only the rulings. `referees` maps user ids to names.
+    """
     dealt = deals(record.log)
     start = len(record.lines) - sum(map(len, dealt))
     first, second = (log_name(record, seat) for seat in (0, 1))
@@ -144,6 +148,7 @@ def _seconds(figure: object) -> str:
 
 
 def log_lines(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
+    """Writes log lines as text. If `since` is given, each also shows the seconds that have passed since that time."""
     return [_match_line(record, line, since, referees) for line in lines if line.entry.action.kind not in _UNTOLD]
 
 

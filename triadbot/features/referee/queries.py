@@ -16,7 +16,7 @@ from triadbot.store.tables import games, is_member, members, seats
 
 @dataclass(frozen=True, slots=True)
 class ListedGame:
-    """A game as a referee picks it from a list. Only a match has names and scores."""
+    """A game in the list that a referee chooses from. `names` and `scores` are empty unless it is a match."""
 
     id: int
     format: AnyFormat
@@ -30,7 +30,7 @@ class ListedGame:
 def in_channel(
     db: Connection, place: Place, user_id: int | None, most: int, formats: Sequence[AnyFormat] = MATCHES
 ) -> list[ListedGame]:
-    """Lists a channel's games of these formats, or one player's there, newest first."""
+    """Lists up to `most` of a channel's games in these formats, newest first. `user_id` keeps only that player's."""
     here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
     here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
     return _listed(db, here, most, formats)

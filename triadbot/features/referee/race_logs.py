@@ -1,6 +1,6 @@
 """What only a referee sees of a race: who has entered it, and its log.
 
-Neither holds a grid, a call or a time before the close, since a referee may still enter.
+Until the race closes, they see no grids, calls or finishing times, since a referee may still enter.
 """
 
 from __future__ import annotations
@@ -89,7 +89,7 @@ def _grid(number: int, grid: Grid, design: Design | None) -> list[str]:
 
 
 def _run(run: Record) -> list[str]:
-    """Lists a racer's calls, with each grid as they saw it before the calls on it."""
+    """Lists a racer's calls. Each grid is written out as that racer saw it, above the calls that were made on it."""
     state: RaceRun = run.format.begin(run.rules, run.lines[0].entry.action)
     text = []
     for line in run.lines[1:]:

@@ -1,6 +1,7 @@
 """Finds the game that a referee's command means, and makes the ruling on it.
 
-Nobody rules on a game that they play in, and a game in a channel that they can't see is treated as if it did not exist.
+Nobody may rule on a game that they play in. A game in a channel that the referee can't see is treated as if it did not
+exist.
 """
 
 from __future__ import annotations
@@ -68,7 +69,7 @@ CHANNEL_GAMES: dict[str, tuple[AnyFormat, ...]] = {
     Kind.VOID: (PUZZLE, RACE),
     Kind.CLOSE: (PUZZLE, RACE, HUNT),
 }
-"""This maps a command to the formats of a whole channel that it applies to."""
+"""For each command, these are the formats other than matches that it applies to."""
 _NOT_FOR_MATCHES = (ENTRIES, Kind.CLOSE)
 
 
@@ -89,7 +90,11 @@ class Refereeing:
     async def take_command(
         self, interaction: Interaction, command: str, player_id: int | None, game_id: int | None, confirmed: int = 0
     ) -> None:
-        """Carries out a ruling, LOG or ENTRIES, and replies. `confirmed` is the round that may be replayed."""
+        """Carries out a referee's command, and replies.
+
+        `command` is LOG, ENTRIES or the kind of a ruling. `player_id` and `game_id` help to pick the game. `confirmed`
+        is the number of the round that the referee has agreed to replay, or 0 if they have not been asked.
+        """
         check_user(interaction.raw, TO_REFEREE)
         if game_id is None and command in _NOT_FOR_MATCHES:
             games = await self._open_here(interaction.place, command)
@@ -113,7 +118,7 @@ class Refereeing:
     async def adjust(
         self, interaction: Interaction, player_id: int, points: int, reason: str, game_id: int | None
     ) -> None:
-        """Gives or takes points in a player's match, or in their appointment that waits here, and replies."""
+        """Changes a player's score in their match, or in their appointment in this channel, and replies."""
         check_user(interaction.raw, TO_REFEREE)
         if not points:
             raise PlayerError(tr("`points` can't be 0. Give a negative number to take points away."))
@@ -123,9 +128,7 @@ class Refereeing:
             game = await self._numbered(interaction, Kind.ADJUST, game_id, player_id)
         elif playing := self._games.live.match_in(place.channel_id, player_id):
             game = playing
-        elif plans := [
-            each for each in await self._appointments.at(place, player_id) if each.venue_id == place.channel_id
-        ]:
+        elif plans := await self._appointments.waiting_in(place, player_id):
             await self._adjust_appointment(interaction, plans[0], player_id, adjustment)
             return
         else:
@@ -150,7 +153,7 @@ class Refereeing:
         await interaction.say(post, public=True)
 
     async def suggestions(self, raw: discord.Interaction, typed: str, command: str) -> list[ListedGame]:
-        """Lists the games that a command applies to and that fit what is typed. This channel's come first."""
+        """Lists the games to suggest while a referee types the option `game`. This channel's games come first."""
         if lacking(raw.permissions, TO_REFEREE) and not raw.permissions.administrator:
             return []
         place, since = Place(raw.guild_id or NO_SERVER, raw.channel_id or 0), time_of(raw.id) - _OFFERED_FOR
@@ -166,7 +169,10 @@ class Refereeing:
     async def rule(
         self, game: LiveGame, ruling: Action, referee: Player, source_id: int, reply: Reply | None
     ) -> Refusal | None:
-        """Makes a ruling that no feature forbids. If the game's own rules refuse it, the refusal is returned."""
+        """Makes a ruling on a game. Returns the reason if the game's rules refuse the ruling, and otherwise None.
+
+        Raises PlayerError if a feature forbids the ruling, as a tournament does once a result is final.
+        """
         for feature in self._features:
             await feature.check_ruling(game)
         if _allows(game, ruling):
@@ -177,7 +183,10 @@ class Refereeing:
         return (await self._games.act(game, request)).refusal
 
     async def _meant(self, interaction: Interaction, command: str, player_id: int | None) -> list[LiveGame]:
-        """Returns the games here that the command could apply to, newest first, or else just the newest game here."""
+        """Returns this channel's recent games that the command could apply to, newest first.
+
+        If there are none, it returns just the channel's newest game, so that the refusal can name a reason.
+        """
         place, now = interaction.place, interaction.at
         ruling = None if command == LOG else Action(Kind(command), now, seat=0)
         shared = [] if player_id else await self._shared_here(place, command)
@@ -202,7 +211,10 @@ class Refereeing:
         return sorted({*filter(None, last), *live}, key=lambda game: -game.id)
 
     async def _open_here(self, place: Place, command: str) -> list[LiveGame]:
-        """Returns the open games here that CLOSE or ENTRIES could mean. Entries are also shown after the end."""
+        """Returns this channel's open games that CLOSE or ENTRIES could mean, or raises PlayerError.
+
+        If none is open, ENTRIES means the newest puzzle or race.
+        """
         shared = await self._shared_here(place, command)
         if meant := [game for game in shared if not game.state.ending] or (shared[:1] if command == ENTRIES else []):
             return meant
@@ -213,7 +225,7 @@ class Refereeing:
         )
 
     async def _check_no_match_waits(self, place: Place, shared: LiveGame) -> None:
-        if any(plan.venue_id == place.channel_id for plan in await self._appointments.at(place, None)):
+        if await self._appointments.waiting_in(place, None):
             raise PlayerError(
                 tr(
                     "A match is waiting here too. Give one of its players as `player`, "
@@ -260,7 +272,7 @@ class Refereeing:
         await self._rule_and_reply(interaction, game, Action(kind, interaction.at, winner, number=number))
 
     async def _rule_and_reply(self, interaction: Interaction, game: LiveGame, ruling: Action) -> None:
-        # A ruling is told where the match is. Only a command that was given there can have that as its response.
+        # A ruling is shown on the game's board. That board can be the reply only to a command in the same channel.
         reply = interaction if interaction.place == game.record.place and not interaction.pressed else None
         # A race's results go on its own message, and may take longer than a response can wait.
         reply = None if game.format is RACE else reply
@@ -271,8 +283,8 @@ class Refereeing:
             await _tell(interaction, Post(tr("Done: see game {number} in {thread}", number=game.id, thread=thread)))
 
     async def _rule_before_its_time(self, interaction: Interaction, command: str, player_id: int | None) -> None:
-        waiting = await self._appointments.at(interaction.place, player_id)
-        here = [plan for plan in waiting if plan.venue_id == interaction.place.channel_id]
+        """Handles a command where no game was found. VOID calls off a lone appointment, and all else is refused."""
+        here = await self._appointments.waiting_in(interaction.place, player_id)
         if not here:
             raise PlayerError(
                 tr("That person has no match here. Use this in its thread, or give its `game` number.")
@@ -366,7 +378,7 @@ def _line(game: LiveGame) -> str:
 
 
 async def _tell(interaction: Interaction, post: Post) -> None:
-    """Replies, replacing the question if the referee has answered one by a button."""
+    """Replies to the referee. If they pressed a button, the reply replaces the message that held the button."""
     await (interaction.update(post) if interaction.pressed else interaction.say(post))
 
 
@@ -375,9 +387,10 @@ def _no_such_game() -> PlayerError:
 
 
 async def _check_reach(interaction: Interaction, game: LiveGame, *, to_read: bool) -> None:
-    """Refuses a game in a channel where the caller can't see or can't referee.
+    """Raises PlayerError if the caller can't see the game's channel, or lacks a referee's permissions there.
 
-    A game whose channel was deleted can be ruled on but not read, since a ruling's reply tells nothing of the game.
+    `to_read` is set for a command that shows the game's log or entries. If the channel has been deleted, those are
+    refused but rulings are allowed, since a ruling's reply reveals nothing about the game.
     """
     raw, channel_id = interaction.raw, game.record.place.channel_id
     is_seen = channel_id == interaction.place.channel_id or await seen_by(raw.user, [channel_id])

@@ -1,4 +1,4 @@
-"""Member rooms: the channels that are locked for a Death Match's two players while it lasts."""
+"""Member rooms, which are channels that a server has chosen to hide from a Death Match's players while they play."""
 
 from __future__ import annotations
 

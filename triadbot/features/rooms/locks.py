@@ -1,4 +1,7 @@
-"""Locks member rooms for a Death Match's players, and afterwards takes back only what the lock did."""
+"""Hides member rooms from a Death Match's players, and shows them again afterwards.
+
+A lock is a permission overwrite for one player in one room. Lifting it undoes only the bot's own change.
+"""
 
 from __future__ import annotations
 
@@ -27,12 +30,13 @@ from triadbot.store.engines import StoreError
 
 log = logging.getLogger(__name__)
 
-# This alone shuts a room and its threads. If the lock denied posting too, a moderator's mute could not be told from it.
+# Denying View Channel is enough to shut a room and its threads. If the lock denied posting too, lifting it could
+# undo a mute that a moderator had added meanwhile.
 _DENIED = discord.Permissions(view_channel=True).value
 _LONGEST_PAUSE_SECONDS = 60
 
 Overwrite = tuple[int, int] | tuple[None, None]
-"""An overwrite is the bits that it allows and the bits that it denies."""
+"""A member's own permissions in a channel: the bits that are allowed, and the bits that are denied."""
 
 NO_OVERWRITE = (None, None)
 _OF_A_MEMBER = 1
@@ -54,7 +58,10 @@ class RoomLocks:
         self._retrying: set[int] = set()
 
     async def lock(self, game: LiveGame) -> list[str]:
-        """Locks the rooms for a match's players, and returns notes for them. It is safe to repeat."""
+        """Locks the rooms for a match's players. It is safe to repeat.
+
+        Returns the lines to show on the board: that the rooms are locked, and why any room stays open.
+        """
         guild = self._client.get_guild(game.record.place.guild_id)
         if not guild:
             return []
@@ -71,7 +78,7 @@ class RoomLocks:
             return [*locked, *(f"⚠️ {each}" for each in (*notes, *problems) if each)]
 
     async def restore(self, guild_id: int) -> None:
-        """Lifts each lock that no match holds any longer, and keeps trying for as long as the bot is in the server."""
+        """Lifts a server's locks whose matches have ended. It keeps trying for as long as the bot is in the server."""
         await self._try_to_restore(guild_id)
         if guild_id in self._retrying:
             return
@@ -86,7 +93,10 @@ class RoomLocks:
             self._retrying.discard(guild_id)
 
     async def left_locked(self, serves: Callable[[int], bool]) -> set[int]:
-        """Returns the servers where a lock has outlasted its match, as it can after a crash."""
+        """Returns the ids of the servers where a lock has outlasted its match, as it can after a crash.
+
+        `serves` says whether this process is responsible for the server with a given id.
+        """
         return {lock.guild_id for lock in await self._db.read(queries.unheld) if serves(lock.guild_id)}
 
     async def listed(self, guild: discord.Guild) -> list[int]:
@@ -100,7 +110,7 @@ class RoomLocks:
     async def _try_to_restore(self, guild_id: int) -> None:
         try:
             async with self._servers[guild_id]:
-                # Marking the server first means that a permission which is given back meanwhile starts another try.
+                # The server is marked first, so that if the bot regains a permission during this try, it tries again.
                 self.owed.add(guild_id)
                 if all([await self._lift(lock) for lock in await self._db.read(queries.unheld, guild_id)]):
                     self.owed.discard(guild_id)
@@ -125,7 +135,10 @@ class RoomLocks:
     async def _lock_room(
         self, game: LiveGame, room: discord.abc.GuildChannel, user_ids: list[int], arenas: set[int]
     ) -> str | None:
-        """Locks one room, or else returns a sentence that says why it stays open."""
+        """Locks one room and returns None, or returns a sentence that says why the room stays open.
+
+        `arenas` holds the ids of the channels that must stay visible, because these players have a match there.
+        """
         if room.id in arenas:
             return tr("{room} stays open: locking it would hide a match from its players.", room=room.mention)
         if problem := why_not_lockable(room):
@@ -190,7 +203,7 @@ class RoomLocks:
 
 
 def _without(lock: Lock, now: Overwrite) -> Overwrite:
-    """Takes what is left of a lock out of an overwrite. Whatever a moderator has changed meanwhile stays."""
+    """Returns the overwrite `now` with the lock's change undone. Whatever a moderator has changed meanwhile stays."""
     allow, deny = now
     if allow is None or deny is None:
         return now
@@ -220,7 +233,8 @@ async def write_overwrite(
 def settable_in(room: discord.abc.GuildChannel) -> Permissions:
     """Returns the permissions that Discord lets the bot allow or deny in a room.
 
-    They are those that it holds in the room's category or else its server, or all if the room grants Manage Roles.
+    If the room's own overwrites give the bot Manage Roles, it may set any permission. Otherwise it may set those that
+    it has in the room's category, or in the server if the room has no category.
     """
     me = room.guild.me
     if room.overwrites_for(me).manage_roles or any(room.overwrites_for(role).manage_roles for role in me.roles):

@@ -1,4 +1,7 @@
-"""Member rooms, and what each lock replaced. A lock lasts while any match holds it."""
+"""Stores each server's member rooms, and the permissions that a player had in a room before it was locked.
+
+A lock lasts until every match that needs it has ended.
+"""
 
 from __future__ import annotations
 
@@ -57,7 +60,10 @@ def set_room(db: Connection, guild_id: int, channel_id: int, locked: bool) -> bo
 
 
 def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
-    """Records that a match holds these locks. If an earlier lock has shut a room already, its record is kept."""
+    """Records that a match needs these locks.
+
+    If a room is already locked for a player, the permissions that were stored before that first lock are kept.
+    """
     for lock in locks:
         if not lock.changes_nothing:
             db.execute(delete(room_locks).filter_by(channel_id=lock.channel_id, user_id=lock.user_id))
