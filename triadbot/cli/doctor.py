@@ -76,7 +76,7 @@ async def _check_database(settings: Settings) -> None:
 
 
 def _check_disk(db: Database, file: Path) -> None:
-    """Raises SetupError unless the file can be written, and its folder has room and takes the files kept beside it."""
+    """Raises SetupError unless the database file can be written, and its folder has room and allows new files."""
     try:
         file = file.resolve()
         if file.exists() and not (file.is_file() and os.access(file, os.W_OK)):
@@ -152,7 +152,7 @@ class _ClockCheck:
 
     def __init__(self) -> None:
         self.ahead: int | None = None
-        """This computer is ahead by this many seconds."""
+        """This computer's clock is this many seconds ahead of Discord's. It is None until a response has a date."""
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_end.append(self._compare)
 

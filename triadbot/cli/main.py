@@ -15,7 +15,7 @@ MISTAKE = 2
 
 
 def parsers() -> tuple[ArgumentParser, Mapping[str, ArgumentParser]]:
-    """Returns the parser of the whole command line, and each subcommand's by its name."""
+    """Returns the parser of the whole command line, and each subcommand's parser by name."""
     parser = ArgumentParser(prog="triadbot", description="Triad Hunt. With no command, it starts the bot.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
