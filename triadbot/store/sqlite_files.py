@@ -48,7 +48,7 @@ def delete(file: Path) -> None:
 
 
 def _header(file: Path) -> bytes:
-    """Returns the start of a file, or no bytes if it is missing. Call it only while no connection has it open.
+    """Returns the start of a file, if it exists. Call it only while this process has no connection to the file.
 
     Closing a file drops every lock that the process holds on it, SQLite's too.
     """
