@@ -1,5 +1,5 @@
-"""Cards in, PNG bytes and alt text out. Every function here is safe to call from any thread.
+"""Draws the bot's pictures, each as PNG bytes with alt text. Every function here is safe to call from any thread.
 
-A picture needs no words to be understood, and so no font for its language. Its words are in its alt text, in the
-language being spoken, and in its message.
+A picture can be understood without words, so it needs no font for the reader's language. The words go in the picture's
+alt text and in its message.
 """

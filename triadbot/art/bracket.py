@@ -1,4 +1,4 @@
-"""Up to four rounds of a knockout, narrow enough to read on a phone."""
+"""Draws up to four rounds of a knockout's bracket, narrow enough to read on a phone."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ MatchBox = tuple[Contender | None, Contender | None]
 
 
 def bracket_picture(rounds: Sequence[Sequence[MatchBox]], alt: str) -> Picture:
-    """Draws the rounds from left to right. Each must have half as many matches as the one before, down to one."""
+    """Draws the rounds from left to right.
+
+    Each round must have half as many matches as the round before, and the last round must have a single match.
+    """
     size = (_LEFTS[len(rounds) - 1] + _WIDTH + 2 * MARGIN, len(rounds[0]) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN)
     canvas = blank(size)
     for depth, boxes in enumerate(rounds):
@@ -53,7 +56,10 @@ def _corner(depth: int, number: int) -> tuple[int, int]:
 
 
 def _connect(canvas: Image.Image, depth: int, number: int) -> None:
-    """Draws the line from a match to the middle of the next, whose box later covers the line's end."""
+    """Draws the line from match `number` of round `depth` to the match that its winner plays next.
+
+    The line's end is hidden later, when the next match's box is drawn over it.
+    """
     (left, top), (next_left, next_top) = _corner(depth, number), _corner(depth + 1, number // 2)
     start, end = top + _HEIGHT // 2, next_top + _HEIGHT // 2
     turn = (left + _WIDTH + next_left + (_WIDTH if depth else 0)) // 2

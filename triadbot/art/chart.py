@@ -1,4 +1,4 @@
-"""A player's times and ratings over time."""
+"""Draws charts of how a player's times and ratings have changed."""
 
 from __future__ import annotations
 
@@ -40,7 +40,10 @@ _BEST = Style(26, GOLD, PANEL, bold=True)
 
 
 def chart_picture(series: Sequence[Series]) -> Picture:
-    """Draws a numbered panel for each series, with its best point in gold. The message explains the numbers."""
+    """Draws a numbered chart for each series, with its best point in gold.
+
+    The message that carries the picture says what each numbered chart shows.
+    """
     series = [_tidy(each) for each in series] or [Series(tr("Games"), ())]
     canvas = blank((_WIDTH + 2 * MARGIN, len(series) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN))
     for place, each in enumerate(series):
@@ -94,7 +97,7 @@ def _panel(series: Series, number: int) -> Image.Image:
     if not series.points:
         return panel
 
-    # Each figure is in the ink of its dot.
+    # The latest and the best value are each written in the colour of their dot.
     unit = series.unit if can_draw(series.unit) else ""
     right = _PADDING + inner
     for value, style in ((series.points[-1][1], _LATEST), (_best(series), _BEST)):
@@ -123,10 +126,11 @@ def _dot(ink: Ink) -> Image.Image:
 
 
 def _span(series: Series) -> tuple[float, float]:
+    """Returns the lowest and the highest value that the vertical axis must show."""
     values = sorted(value for _, value in series.points)
     low, high = values[0], values[-1]
     if series.lower_is_better and len(values) > _MOST_DOTS:
-        # A few runs left open over lunch would flatten all the rest, so the slowest may go off the top.
+        # A few very slow runs would flatten all the rest, so the slowest 5% may go off the top.
         high = values[len(values) * 95 // 100]
     if high - low < 0.1:
         return low - (0 if 0 <= low < 2 else 1.5), high + 1.5
@@ -142,7 +146,7 @@ def _ticks(low: float, high: float) -> list[float]:
 
 
 def _level(value: float, ticks: Sequence[float]) -> float:
-    """Returns how many pixels down the plot a value lies. One that is above the scale sits in the top margin."""
+    """Returns how many pixels below the top of the plot a value lies. A value above the scale goes in the margin."""
     return max(3, _INSET + (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (_PLOT_HEIGHT - 2 * _INSET))
 
 
@@ -178,7 +182,7 @@ def _plot(series: Series, ticks: Sequence[float], width: int) -> Image.Image:
 
 
 def _trend(path: Path) -> Path:
-    """Returns a running median of the points, since a line through every one of many results can't be read."""
+    """Returns a running median of the points, since a line through hundreds of results can't be read."""
     reach = max(2, len(path) // _MOST_DOTS)
     places = (round(step * (len(path) - 1) / _MOST_DOTS) for step in range(_MOST_DOTS + 1))
     return [(path[at][0], median(y for _, y in path[max(0, at - reach) : at + reach + 1])) for at in places]

@@ -1,4 +1,4 @@
-"""A drill: two cards, a gap, and the cards that might fill it."""
+"""Draws a drill's question: two cards, a gap for the third, and the cards to choose from."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _QUESTION = Style(96, GOLD, PANEL, bold=True)
 def drill_picture(
     pair: tuple[Card, Card], choices: Sequence[Card], *, look: Look = PLAIN, miss: Miss | None = None
 ) -> Picture:
-    """Draws a drill's question. A `miss` is the wrong pick at the question before, and is drawn above this one."""
+    """Draws a drill's question. `miss` is a wrong answer to the previous question, which is drawn at the top."""
     above = _miss_panel(miss, look) if miss else None
     top = MARGIN + (above.height + 2 * MARGIN if above else 0)
     cut = large_cut(pair[0].deck)
@@ -35,7 +35,7 @@ def drill_picture(
     # Four wide cards do not fit in a row, and two and two look better than three and one.
     columns = 3 if len(choices) != 4 else 4 if 4 * cut.width < _WIDTH else 2
     offered = Spread(cut, len(choices), columns, gap=14)
-    # With no number and no letter, the room for the tabs would be an empty band.
+    # These cards have no number, so the strip above them is cut off unless it holds a colour-blind letter.
     trim = 0 if look.marks else cut.tab
     panel_height = shown.height - trim + 2 * MARGIN
     choices_top = top + panel_height + 2 * MARGIN
@@ -61,7 +61,7 @@ def drill_picture(
 
 
 def miss_picture(miss: Miss, *, look: Look = PLAIN) -> Picture:
-    """Draws a wrong pick on its own, for the last question of a drill, which has no next question to sit above."""
+    """Draws a wrong answer by itself. It is used after a drill's last question, when no other picture follows."""
     panel = _miss_panel(miss, look)
     canvas = blank((_WIDTH, panel.height + 2 * MARGIN))
     canvas.paste(panel, (MARGIN, MARGIN))

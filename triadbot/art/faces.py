@@ -1,4 +1,4 @@
-"""The face of a card, in full colour, with the tab above it that will hold its number."""
+"""Draws the face of a card in full colour, with an empty tab above it for the card's number."""
 
 from __future__ import annotations
 
@@ -38,7 +38,10 @@ _USUAL_PATTERNS = {
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """A size of card in pixels, and the colour of the ground behind it. The height includes the number's tab."""
+    """The measurements of a drawn card in pixels, and `ground`, the colour behind the card.
+
+    `tab` is the height of the tab that holds the card's number, and is part of `height`. `rim` is the border's width.
+    """
 
     width: int
     height: int
@@ -95,7 +98,7 @@ def _draw_designed_face(card: Card, cut: Cut, design: Design, marks: bool) -> Im
 
 
 def patterns_of(design: Design) -> list[str]:
-    """Returns the colour-blind pattern of each of a design's backgrounds."""
+    """Returns the name of the pattern that marks each of a design's backgrounds for colour-blind players."""
     darkest_first = sorted(design.backgrounds, key=lambda each: lightness(each.rgb))
     return [PATTERNS[darkest_first.index(each)] for each in design.backgrounds]
 
@@ -146,6 +149,7 @@ def _pattern(name: str, ink: Ink, background: Ink, cut: Cut) -> Image.Image:
 
 
 def _stack(face: Image.Image, cut: Cut, sprite: Image.Image, count: int) -> None:
+    """Pastes `count` copies of a shape in a column in the middle of the card."""
     top = (cut.tab + cut.height - count * sprite.height) // 2
     for place in range(count):
         face.paste(sprite, ((cut.width - sprite.width) // 2, top + place * sprite.height), sprite)
@@ -189,7 +193,7 @@ def _shape_masks(name: str, size: tuple[int, int], scale: float) -> tuple[Image.
 @lru_cache(maxsize=128)
 def _letter_tab(letter: str, ink: Ink, cut: Cut) -> Image.Image:
     width, edge = cut.tab + cut.rim, cut.rim // 2
-    # At this size B and R are alike, and so are their inks in greyscale, so blue's tab is reversed.
+    # At this size B and R look alike, as do blue and red in greyscale. So blue's tab is blue on white.
     paper, lettering = (WHITE, ink) if letter == "B" and letter_ink(ink) == WHITE else (ink, letter_ink(ink))
     pen = Pen((width, cut.tab), cut.ground)
     pen.rectangle(0, 0, width, 2 * cut.tab, STOCK, cut.rim + edge)

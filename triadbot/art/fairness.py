@@ -44,7 +44,7 @@ class Clash:
 
 
 def clashes(design: Design) -> list[Clash]:
-    """Returns every pair that makes the deck unfair. A fair deck has none."""
+    """Returns each pair of a design's shapes, colours or backgrounds that look too much alike."""
     shapes = [
         Clash(Likeness.SHAPES, first.name, second.name)
         for first, second in combinations(design.shapes, 2)
@@ -79,14 +79,20 @@ def _seen(colour: Colour, blindness: str | None = None) -> Color:
 
 
 def shape_difference(first: Shape, second: Shape) -> float:
-    """Returns the share of two shapes' joint area in which their outlines or their detail differ."""
+    """Returns how different two shapes look, from 0 to 1.
+
+    This is the share of the area covered by either shape in which their outlines or their inner detail differ.
+    """
     (cover, tone), (other_cover, other_tone) = _at_a_glance(first), _at_a_glance(second)
     differing = ImageChops.lighter(ImageChops.difference(cover, other_cover), ImageChops.difference(tone, other_tone))
     return area(differing) / area(ImageChops.lighter(cover, other_cover))
 
 
 def _at_a_glance(shape: Shape) -> tuple[Image.Image, Image.Image]:
-    """Returns a shape's mask and its inner detail, small and at one size, since size alone tells no shapes apart."""
+    """Returns small images of a shape's silhouette and of its inner detail.
+
+    Every shape is scaled to the same size, since two shapes that differ only in size are too hard to tell apart.
+    """
     tone, cover = stencil_of(shape).split()
     inner = Image.composite(tone, Image.new("L", tone.size, MIDDLE_GREY), shrunk(cover, 5))
     detail = inner.point(lambda level: 2 * abs(level - MIDDLE_GREY))

@@ -21,9 +21,10 @@ from triadbot.language import tr
 
 
 def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, label: str = "") -> Picture:
-    """Draws a grid with numbered cards.
+    """Draws a grid with numbered cards. A `label`, such as `#359`, is written above the grid.
 
-    A grid in play has no caption, and its alt text is its cards in English. With a caption, the alt text is translated.
+    A `caption` opens the alt text, which is then translated. A grid in play has no caption, and its alt text is only
+    its cards, in English.
     """
     spread, top = large_spread(grid.deck, len(grid.cards)), top_under(label)
     canvas = blank((spread.width + 2 * MARGIN, top + spread.height + MARGIN))
@@ -34,7 +35,7 @@ def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, 
 
 
 def design_picture(design: Design) -> Picture:
-    """Draws a host's 27 cards in colour, and below them the same cards with marks. Each shape has a row."""
+    """Draws a design's 27 cards, and below them the same cards with colour-blind marks. Each shape has a row."""
     spread = Spread(replace(trio_cut(Deck.CLASSIC), numbered=False), 27, 9, gap=6)
     width, height = spread.width + 2 * PADDING, spread.height + 2 * PADDING
     canvas = blank((width + 2 * MARGIN, 2 * height + 3 * MARGIN))

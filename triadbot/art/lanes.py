@@ -34,7 +34,10 @@ class Lane:
 
 
 def lanes_picture(lanes: Sequence[Lane], grids: int, alt: str) -> Picture:
-    """Draws the lanes from top to bottom. A race that nobody has started gets empty ones."""
+    """Draws a lane for each racer, with a block for each of the race's `grids`.
+
+    If nobody has started the race, two empty lanes are drawn.
+    """
     count = len(lanes) or _EMPTY_LANES
     height = _HIGH if count <= _MOST_HIGH_LANES else _LOW
     canvas = blank((_WIDTH + 2 * MARGIN, count * (height + _GAP) - _GAP + 2 * MARGIN))
@@ -56,7 +59,7 @@ def _ink(lane: Lane, grids: int) -> Ink:
 
 
 def _lay_track(canvas: Image.Image, lane: Lane, grids: int, middle: int, height: int) -> None:
-    """Draws a block for each grid and then a chequered line. The grid that a racer is on has a white edge."""
+    """Draws a block for each grid and then a chequered finish line. The grid being played has a white edge."""
     left, top, bottom = MARGIN + _TRACK_LEFT, middle - height // 2, middle + height // 2
     for step in range(grids):
         start, end = left + step * _TRACK_WIDTH // grids, left + (step + 1) * _TRACK_WIDTH // grids - _STEP_GAP

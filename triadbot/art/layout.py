@@ -56,7 +56,10 @@ class Spread:
 
 
 def columns_for(deck: Deck, count: int) -> int:
-    """Returns the deck's usual number of columns, as on the keypad, or more where that keeps many cards square."""
+    """Returns how many columns to draw `count` cards in.
+
+    This is the deck's usual number, as on the keypad, or more if that is needed to keep the picture roughly square.
+    """
     return max(deck.columns, round(sqrt(count)))
 
 

@@ -1,7 +1,7 @@
-"""The palette of every picture: the inks, and the blends that appear where two of them meet.
+"""The palette that all pictures share: the main colours, called inks, and the blends where two inks meet.
 
-A canvas is a greyscale image whose values are indexes into this palette, so tiles are pasted with no conversion.
-A host's deck adds its own colours after the shared ones, so shared tiles fit on any canvas.
+A canvas is a greyscale image whose values are indexes into this palette, so images are pasted onto it with no
+conversion. A host's design adds its colours after the shared ones, so an image in the shared colours fits any canvas.
 """
 
 from __future__ import annotations
@@ -46,7 +46,7 @@ GREYS = (BLACK, CHARCOAL, SLATE, GREY, SILVER, MIST, WHITE)
 _FINE_STEPS = 8
 # Lettering and charts, whose thin strokes are nearly all edge, get fine blends.
 _FINE = {PANEL: (WHITE, GOLD, MUTED, MINT, CORAL), BOARD: (WHITE, MUTED)}
-# Cards get as few as still look smooth, since their edges are most of a grid's bytes.
+# Cards get as few blends as still look smooth, since their edges make up most of a grid picture's bytes.
 _COARSE = {
     BLACK: {RED: 3, YELLOW: 5, BLUE: 3, GREEN: 4, DEEP_GREEN: 3, STOCK: 4},
     WHITE: {RED: 4, BLUE: 4, DEEP_BLUE: 4, DEEP_GREEN: 4, STOCK: 1},
@@ -65,7 +65,7 @@ def _blends(under: Ink, over: Ink, steps: int) -> list[Ink]:
 
 
 def _colours(inks: frozenset[Ink] | None) -> list[Ink]:
-    """Returns these inks with the greys and the coarse blends among them. With None, it returns the whole palette."""
+    """Returns the given inks, the greys, and the blends that cards need between them. None gives the whole palette."""
     colours = [*GREYS, *sorted(inks or ())]
     for under, overs in _COARSE.items():
         for over, steps in overs.items():
@@ -80,13 +80,16 @@ COLOURS = _colours(None)
 
 
 def ink_for(colour: Colour) -> Ink:
-    """Returns the nearest ink that comes through exactly, which no eye can tell from the colour."""
+    """Returns a host's colour with each channel rounded down to a multiple of four, which Pillow keeps exactly.
+
+    The change is too small to see.
+    """
     red, green, blue = (channel // 4 * 4 for channel in colour.rgb)
     return red, green, blue
 
 
 def is_dark(ink: Ink) -> bool:
-    """Returns whether a black line would be hard to see on this ink."""
+    """Returns whether a black line would be hard to see on this colour."""
     return lightness(ink) < 72
 
 
@@ -96,13 +99,13 @@ def lightness(ink: Ink) -> float:
 
 
 def pattern_ink(background: Ink) -> Ink:
-    """Returns the ink of the colour-blind pattern on a background of a host's deck."""
+    """Returns the colour in which to draw the colour-blind pattern on one of a design's backgrounds."""
     return blend(background, WHITE if lightness(background) < 110 else BLACK, 1 / 3)
 
 
 @lru_cache(maxsize=64)
 def _design_colours(design: Design) -> list[Ink]:
-    """Returns every colour that a design's cards and swatches are drawn with."""
+    """Returns every colour that is needed to draw a design's cards, and its features by themselves."""
     colours = [*GREYS, *_blends(STOCK, BOARD, 4), *_blends(STOCK, PANEL, 4), *_blends(PANEL, WHITE, 4), MUTED]
     for ink in map(ink_for, design.colours):
         colours += [*_blends(ink, BLACK, 5), *_blends(ink, WHITE, 4), blend(ink, STOCK, 0.5), blend(ink, PANEL, 0.5)]
@@ -122,7 +125,10 @@ _reference_lock = Lock()
 # Each reference holds a look-up table of half a megabyte.
 @lru_cache(maxsize=32)
 def _reference(inks: frozenset[Ink] | None, design: Design | None) -> tuple[Image.Image, bytes]:
-    """Returns an image whose palette is part of ours, and the table that maps its indexes to ours."""
+    """Returns an image that tells Pillow which colours to reduce a drawing to, and a table for `bytes.translate`.
+
+    The table turns that image's palette indexes into indexes into the full palette.
+    """
     colours = _design_colours(design) if design else _colours(inks)
     reference = Image.new("P", (1, 1))
     reference.putpalette(b"".join(map(bytes, colours)))
@@ -130,7 +136,10 @@ def _reference(inks: frozenset[Ink] | None, design: Design | None) -> tuple[Imag
 
 
 def to_indexes(image: Image.Image, *inks: Ink) -> Image.Image:
-    """Converts a full-colour drawing to palette indexes. If `inks` are named, only they and the greys are used."""
+    """Converts a full-colour drawing to palette indexes.
+
+    If `inks` are given, only those colours, the greys and the blends between them are used.
+    """
     return _indexed(image, *_reference(frozenset(inks) or None, None))
 
 
@@ -151,6 +160,6 @@ def blank(size: tuple[int, int], ink: Ink = BOARD) -> Image.Image:
 
 @cache
 def ramp(ground: Ink, ink: Ink) -> bytes:
-    """Returns, for each coverage from 0 to 255, the palette index of that much ink on the ground."""
+    """Returns a table for smooth text: for each opacity from 0 to 255, the palette index of `ink` over `ground`."""
     indexes = [COLOURS.index(each) for each in _blends(ground, ink, _FINE_STEPS)]
     return bytes(indexes[round(coverage / 255 * _FINE_STEPS)] for coverage in range(256))

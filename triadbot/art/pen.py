@@ -16,7 +16,10 @@ Path = list[Point]
 
 
 def arc(x: float, y: float, across: float, down: float, start: float = 0, end: float = 360) -> Path:
-    """Returns part of an ellipse with these two radii. Angles are in degrees, clockwise from three o'clock."""
+    """Returns part of an ellipse centred on (x, y), whose radii are `across` and `down`.
+
+    `start` and `end` are in degrees, clockwise from three o'clock.
+    """
     steps = max(2, round(abs(end - start) / 6))
     angles = (radians(start + (end - start) * step / steps) for step in range(steps + 1))
     return [(x + across * cos(angle), y + down * sin(angle)) for angle in angles]
@@ -41,9 +44,11 @@ def turned(path: Path, degrees: float) -> Path:
 
 
 class Pen:
-    """Draws on a sheet of `size` pixels, in units of `scale` pixels counted from the corner or the centre.
+    """Draws smooth shapes on an image of `size` pixels.
 
-    The sheet is transparent if it has no `ground`, and `fineness` times as large until it is done.
+    Coordinates are in units of `scale` pixels, from the top left corner or, if `centred`, from the centre. `ground` is
+    the background colour, and None makes it transparent. The drawing is made `fineness` times as large, and `image`
+    shrinks it.
     """
 
     def __init__(
@@ -66,7 +71,7 @@ class Pen:
         self._draw.polygon(self._place(path), ink)
 
     def rectangle(self, left: float, top: float, right: float, bottom: float, ink: Ink, radius: float = 0) -> None:
-        """Fills a rectangle that ends exactly on pixels' edges, which is crisper and smaller than a filled path."""
+        """Fills a rectangle whose sides lie exactly on pixel edges. It is crisper and compresses better than `fill`."""
         x0, y0, x1, y1 = (round(each) for point in self._place([(left, top), (right, bottom)]) for each in point)
         self._draw.rounded_rectangle((x0, y0, x1 - 1, y1 - 1), radius * self._scale, ink)
 

@@ -1,6 +1,6 @@
-"""A finished picture, ready to attach to a message, and the joining of several into one.
+"""A finished picture that is ready to attach to a message, and the joining of several pictures into one.
 
-Pictures are joined because Discord's apps tile and crop those of a message that has more than one.
+Pictures are joined because Discord's apps crop them into a mosaic when a message has more than one.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ class Picture:
 
 
 def finish(canvas: Image.Image, alt: str, name: str, design: Design | None = None) -> Picture:
-    """Writes a canvas as a PNG. If it shows a host's cards, `design` gives their colours."""
+    """Turns a canvas into a Picture with this alt text and file name. Pass `design` if it shows a host's cards."""
     return _write(canvas, b"".join(map(bytes, palette_of(design))), alt, name)
 
 
@@ -55,9 +55,9 @@ def _fit_alt(alt: str, limit: int = ALT_LIMIT) -> str:
 # Every match opens with the same examples, and every server's scoreboard has the same pictures.
 @lru_cache(maxsize=16)
 def sheet_picture(*pictures: Picture) -> Picture:
-    """Joins pictures in reading order, in whichever number of columns a phone shows largest.
+    """Joins pictures into one, in reading order, with the number of columns that looks largest on a phone.
 
-    Each picture gets one line of the alt text. They may not show the cards of two different hosts' decks.
+    Each picture gets one line of the alt text. Raises ValueError if the pictures show two different designs.
     """
     images = [Image.open(BytesIO(each.png)) for each in pictures]
     palettes = [bytes(image.getpalette() or ()) for image in images]
@@ -89,7 +89,10 @@ def _shrinkage(rows: Sequence[Sequence[Image.Image]]) -> float:
 
 
 def _alt_of_all(alts: Sequence[str]) -> str:
-    """Joins alt texts within Discord's limit. They share it evenly, and long ones get what short ones don't need."""
+    """Joins alt texts, one to a line, within Discord's limit.
+
+    Each text gets an equal share of the limit, and any room that a short text leaves goes to the longer texts.
+    """
     fitted, room = list(alts), ALT_LIMIT + 1
     for done, index in enumerate(sorted(range(len(alts)), key=lambda each: len(alts[each]))):
         fitted[index] = _fit_alt(alts[index], room // (len(alts) - done) - 1)

@@ -59,7 +59,7 @@ def champion_picture(title: str, champion: TableRow, runners_up: Sequence[TableR
     left = (canvas.width - CHAMPION_WIDTH) // 2
 
     def centre(text: str, style: Style, middle: int) -> None:
-        """Writes a line in this style, or down to half its size if it would be cut."""
+        """Writes a centred line, and shrinks it to as little as half the style's size to make it fit."""
         styles = [replace(style, size=size) for size in range(style.size, style.size // 2 - 1, -2)]
         fitting = next((each for each in styles if text_width(text, each) <= CHAMPION_WIDTH), styles[-1])
         write(canvas, text, fitting, left, middle - fitting.height // 2, CHAMPION_WIDTH, align=0.5)

@@ -1,6 +1,6 @@
-"""The shapes of a host's deck, before and after they are given a colour.
+"""Stencils: the shapes of a host's design before they are coloured, and the colouring of them.
 
-A stencil is a square greyscale image with transparency. Its middle grey stands for the card's colour, and darker or
+A stencil is a square greyscale image with transparency. Its middle grey is replaced by the card's colour. Darker and
 lighter greys are detail, which stays dark or light in every colour.
 """
 
@@ -21,6 +21,7 @@ MIDDLE_GREY = 128
 
 
 def stencil_of(shape: Shape) -> Image.Image:
+    """Returns a shape as a greyscale image, from the host's uploaded picture or else from the built-in drawing."""
     return Image.open(BytesIO(shape.stencil)) if shape.stencil else _drawn(shape.name)
 
 
@@ -32,6 +33,7 @@ def _drawn(name: str) -> Image.Image:
 
 
 def tinted(shape: Shape, ink: Ink, side: int) -> Image.Image:
+    """Returns a shape in the colour `ink`, as a square image `side` pixels wide."""
     tone, cover = stencil_of(shape).resize((side, side), Image.Resampling.HAMMING).split()
     sprite = ImageOps.colorize(tone, BLACK, WHITE, ink, blackpoint=BLACK[0], midpoint=MIDDLE_GREY, whitepoint=WHITE[0])
     sprite.putalpha(cover)
@@ -61,5 +63,5 @@ def shrunk(mask: Image.Image, pixels: int) -> Image.Image:
 
 
 def area(mask: Image.Image) -> float:
-    """Returns how many pixels a mask covers. One that is half covered counts as a half."""
+    """Returns how many pixels a mask covers. A pixel that is half covered counts as a half."""
     return sum(level * count for level, count in enumerate(mask.histogram())) / 255

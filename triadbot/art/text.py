@@ -1,4 +1,4 @@
-"""Text in pictures: the fonts, lines of text as tiles, and people's names."""
+"""Writes text in pictures: finds the fonts, draws lines of text, and chooses how to write people's names."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def _sized(which: int, size: int) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=4096)
 def _which_font(character: str) -> int | None:
-    # Characters are drawn one by one, so an accent that stands alone would miss its letter.
+    # Characters are drawn one by one, so a combining accent would not land on its letter.
     if unicodedata.category(character)[0] in "CMZ":
         return None
     for which, font in enumerate(_fonts()):
@@ -83,7 +83,10 @@ class Style:
 
 @lru_cache(maxsize=2048)
 def _glyph(character: str, size: int, bold: bool) -> tuple[Image.Image, float]:
-    """Returns a character's mask and its width. Pasting these is many times as fast as having FreeType set a line."""
+    """Returns a mask of one character, and the character's width.
+
+    Pasting these cached masks is many times as fast as having FreeType draw a whole line.
+    """
     # It is drawn large, since hinting spaces small letters unevenly. The font has no bold, so a stroke stands in.
     large = font_for(character, 4 * size)
     weight = size / (7 if bold else 24)
@@ -128,7 +131,10 @@ def coverage(text: str, style: Style, width: int = 2000) -> Image.Image:
 
 
 def write(canvas: Image.Image, text: str, style: Style, left: int, top: int, width: int, *, align: float = 0) -> None:
-    """Writes in a space `width` wide: at its left for an `align` of 0, in its middle for 0.5, at its right for 1."""
+    """Writes one line of text on the canvas, cutting it short if it is wider than `width`.
+
+    `align` places the line within that width: 0 is left, 0.5 is centred and 1 is right.
+    """
     mask = coverage(text, style, width)
     line = Image.frombytes("L", mask.size, mask.tobytes().translate(ramp(style.ground, style.ink)))
     canvas.paste(line, (left + round((width - line.width) * align), top))
@@ -138,16 +144,16 @@ NAME = Style(24, WHITE, PANEL)
 
 
 def drawn_names(people: Iterable[tuple[str, str | None]], *, width: int = NAME_WIDTH, style: Style = NAME) -> list[str]:
-    """Chooses a distinct name of at most `width` pixels for each person, from their display name and username.
+    """Returns a different name of at most `width` pixels for each person, from their display name and username.
 
-    It is the display name if the fonts can draw it and nobody shares it, and otherwise the username. If that is unknown
-    or shared too, the person's place in the list is added.
+    The display name is used if the fonts can draw it and nobody else has it, and otherwise the username. If the
+    username is unknown or shared too, the person's position in the list is added, as in "Ann #2".
     """
     known = [[each for each in map(_tidy, person) if each and can_draw(each)] or [""] for person in people]
     names = [clip(options[0], style, width) for options in known]
     for place in _alike(names):
         names[place] = clip(known[place][-1], style, width)
-    # Someone may be called what another has just become.
+    # Adding a number can make a name the same as someone else's, so this repeats until all differ.
     numbered: set[int] = set()
     while alike := set(_alike(names)) - numbered:
         for place in alike:

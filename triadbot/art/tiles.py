@@ -1,4 +1,4 @@
-"""Cards as ready-made tiles. They are kept and shared, so nothing may draw on one."""
+"""Tiles: finished images of single cards. They are cached and shared, so never draw on a tile."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ TILES_KEPT = 1024
 
 
 def large_cut(deck: Deck) -> Cut:
-    # A grid of either is 600 pixels wide. At that width, each shape in a Death Match stack is just close enough to
+    # Both sizes make a picture 600 pixels wide. At that width, each shape in a Death Match stack is close enough to
     # the one above it (32 kB of pixels) for the PNG to store it as a repeat.
     return Cut(134, 210, 34, 4, BOARD) if deck is Deck.DEATHMATCH else Cut(180, 186, 34, 4, BOARD)
 
@@ -28,7 +28,7 @@ def trio_cut(deck: Deck) -> Cut:
 
 
 def small_cut(deck: Deck) -> Cut:
-    """Returns the size of card for the small copy of a grid, in which a row is as wide as a trio."""
+    """Returns the size of card for the small grid beside a list of trios. A row of that grid is as wide as a trio."""
     return Cut(78, 124, 24, 2, PANEL) if deck is Deck.DEATHMATCH else trio_cut(deck)
 
 

@@ -31,9 +31,9 @@ class Row:
     explained: bool = False
     """Whether the trio's cards are compared below it, feature by feature."""
     name: str = ""
-    """The name of the player who found it, as `drawn_names` gives it."""
+    """The name of the player who found the trio, as `drawn_names` gives it."""
     millis: int | None = None
-    """How long after the grid was shown it was found."""
+    """The milliseconds from when the grid was shown to when the trio was found."""
 
 
 _HEADING = Style(30, WHITE, PANEL, bold=True)
@@ -44,10 +44,13 @@ _MOST_ROWS_IN_TWO_COLUMNS = 10
 
 
 def trios_picture(grid: Grid, rows: Sequence[Row], *, title: str, look: Look = PLAIN, label: str = "") -> Picture:
-    """Draws a small grid, then each trio under the shortest column so far. `title` opens the alt text."""
+    """Draws a small copy of the grid, and a panel for each trio in `rows`, in columns of about equal height.
+
+    `title` opens the alt text. A `label`, such as `#359`, is written at the top of the picture.
+    """
     copy = Spread(small_cut(grid.deck), len(grid.cards), columns_for(grid.deck, len(grid.cards)), gap=8)
     inner = max(_INNER, copy.width)
-    # One long name moves them all to a line of their own, so that the panels stay level.
+    # If any name is too long for the heading, every name goes on a line of its own, so that the panels stay level.
     names_below = any(row.name and text_width(row.name, NAME) > _room_for_name(row, inner) for row in rows)
     panels = [_row_panel(grid, row, inner, names_below, look) for row in rows]
     grid_panel = new_panel(inner, copy.height)
@@ -111,7 +114,10 @@ def _row_panel(grid: Grid, row: Row, width: int, names_below: bool, look: Look) 
 
 
 def _describe(grid: Grid, rows: Sequence[Row], title: str, design: Design | None) -> str:
-    """Returns alt text that names every trio. To fit, it drops the cards or the features, and then cuts the notes."""
+    """Returns alt text that names every trio.
+
+    If it is too long for Discord, the list of cards or the compared features are left out, and then the notes are cut.
+    """
     opening = shorten(title, 100)
     if not opening[:1].isalpha():
         opening = f"{tr('Trios')} {opening}".strip()

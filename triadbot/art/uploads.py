@@ -1,7 +1,8 @@
-"""Turns a host's picture into a stencil: trimmed, centred, with a dark edge, and ready to take any colour.
+"""Turns a host's picture into a stencil, which is a greyscale shape that can be drawn in any colour.
 
-The picture's commonest colour becomes the card's colour, and whatever differs from it is kept as detail. So a black
-silhouette, the white inside of line art and the yellow of an emoji are all tinted alike.
+The shape is trimmed, centred and given a dark edge. The picture's commonest colour becomes the card's colour, and
+whatever differs from it is kept as detail. So a black silhouette, the white inside of line art and the yellow of an
+emoji are all coloured alike.
 """
 
 from __future__ import annotations
@@ -41,7 +42,10 @@ def check_file_size(size: int) -> None:
 
 
 def prepare(file: bytes) -> bytes:
-    """Returns the stencil as a PNG, or raises PictureError. It can take a second, so keep it off the event loop."""
+    """Turns an uploaded picture into a greyscale PNG of its shape, to store in a design.
+
+    Raises PictureError if the picture can't be used. It can take a second, so keep it off the event loop.
+    """
     picture = _decode(file)
     ground = _plain_ground(picture)
     picture = _centred(picture, ground)
@@ -82,7 +86,10 @@ def _decode(file: bytes) -> Image.Image:
 
 
 def _plain_ground(picture: Image.Image) -> tuple[int, ...] | None:
-    """Returns the colour around the picture's subject, or None if that is transparent."""
+    """Returns the picture's background colour, or None if the background is transparent.
+
+    Raises PictureError if the background is not one plain colour.
+    """
     sample = picture.resize((64, 64), Image.Resampling.NEAREST)
     border = ImageOps.expand(Image.new("L", (62, 62)), 1, 255)
     if area(_above(ImageChops.invert(sample.getchannel("A")), 128)) > area(border) / 10:
@@ -94,7 +101,7 @@ def _plain_ground(picture: Image.Image) -> tuple[int, ...] | None:
 
 
 def _subject(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Image:
-    """Returns a mask of all that is not the ground."""
+    """Returns a mask of all but the background, whose colour is `ground`, or None if it is transparent."""
     # A soft shadow is less than half as opaque as what casts it, and is left out.
     opacity = picture.getchannel("A")
     opaque = _above(opacity, _highest(opacity) // 2)
@@ -102,7 +109,7 @@ def _subject(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Imag
 
 
 def _centred(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Image:
-    """Trims the picture to its subject, and fits that in the middle of the sheet."""
+    """Trims the background from around the shape, and scales the shape to fit the middle of a square image."""
     subject = _subject(picture, ground)
     # The bounds are found in blocks, so that a stray speck does not count as part of the subject.
     block = max(1, max(picture.size) // 128)
@@ -121,7 +128,7 @@ def _centred(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Imag
 
 
 def _on_plain_ground(picture: Image.Image, ground: tuple[int, ...]) -> tuple[Image.Image, Image.Image]:
-    """Returns the shape's mask and its colours. Ground that the subject encloses is part of the shape."""
+    """Returns the mask and the colours of a shape on a plain background. Enclosed background counts as shape."""
     distance = _distance(picture, ground)
     # JPEG leaves ripples beside an edge, and they grow with its contrast.
     drawn = _above(distance, max(_NOISE, _highest(distance) // 5))
@@ -129,7 +136,10 @@ def _on_plain_ground(picture: Image.Image, ground: tuple[int, ...]) -> tuple[Ima
 
 
 def _on_transparency(picture: Image.Image) -> tuple[Image.Image, Image.Image]:
-    """Returns the shape's mask and its colours. Line art is filled in, but a silhouette keeps its holes."""
+    """Returns the mask and the colours of a shape on a transparent background.
+
+    Line art is filled in, but a silhouette keeps its holes.
+    """
     drawn = _above(picture.getchannel("A"), _NOISE)
     filled = _filled(drawn)
     if area(drawn) > area(filled) / 2:
@@ -140,7 +150,7 @@ def _on_transparency(picture: Image.Image) -> tuple[Image.Image, Image.Image]:
 
 
 def _filled(mask: Image.Image) -> Image.Image:
-    """Adds to a mask all that it encloses, even if its outline has small gaps."""
+    """Returns the mask with every enclosed area filled in, even where the outline has small gaps."""
     walls = grown(mask, _WIDEST_GAP // 2)
     ImageDraw.floodfill(walls, (0, 0), 1)
     return shrunk(walls.point(lambda level: 0 if level == 1 else 255), _WIDEST_GAP // 2)

@@ -1,4 +1,4 @@
-"""Verdicts with no words: a tick, a cross or a ring, and a trio's features set side by side."""
+"""Draws verdicts without words: a tick, a cross or a ring, and a trio's features side by side."""
 
 from __future__ import annotations
 
@@ -49,7 +49,10 @@ def icon(tone: Tone, size: int = ICON) -> Image.Image:
 
 
 def lay_comparison(panel: Image.Image, comparison: Comparison, middles: Sequence[int], top: int, look: Look) -> None:
-    """Draws one feature's value under each of three cards, with a tick, or a cross and a frame if it spoils the Hap."""
+    """Draws the values that three cards have for one feature, centred at the x positions `middles`.
+
+    The row gets a tick, or a cross and a frame if this feature keeps the cards from being a Hap.
+    """
     left = 4
     if comparison.spoils:
         panel.paste(_frame(panel.width - 2 * left), (left, top))

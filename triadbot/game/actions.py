@@ -19,6 +19,8 @@ DAY = 24 * HOUR
 
 
 class Kind(StrEnum):
+    """The kinds of action that a game's log can hold."""
+
     # A player does these.
     HAP = "hap"
     GYUL = "gyul"
@@ -45,15 +47,19 @@ class Kind(StrEnum):
     # The bot does these.
     START = "start"
     SHOWN = "shown"
+    """The grid has reached its player, so their time starts."""
     DEAL = "deal"
     TIMEOUT = "timeout"
     SETTLE = "settle"
+    """The bot decides who called Gyul first in a Death Match."""
     AFRESH = "afresh"
+    """The game is taken up again after an outage or a delay, which usually restarts its clock."""
     EXTEND = "extend"
     ASK_BACK = "ask back"
     """A pause has lasted too long, so the players are asked to be ready again."""
     CLOSE = "close"
     UNSCHEDULE = "unschedule"
+    """The schedule that posted this hunt or puzzle was stopped, so the game now ends by its own time limit."""
     ABANDON = "abandon"
 
 
@@ -69,7 +75,7 @@ class Action:
     trios: tuple[Trio, ...] = ()
     grids: tuple[Grid, ...] = ()
     number: int | None = None
-    """The puzzle grid answered, the id of the post that changed, the round replayed, or the time or points added."""
+    """By kind: a puzzle grid's number, a post's id, the round to replay, or the milliseconds or points to add."""
     reason: str = ""
     """A referee's own words on why they adjusted a score."""
 
@@ -94,6 +100,8 @@ class Entry:
 
 
 class Refusal(Enum):
+    """The reasons why the rules may refuse an action."""
+
     OVER = auto()
     NOT_IN_THIS_FORMAT = auto()
     NO_ROUND = auto()
@@ -152,7 +160,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """How a game stands, or ended, for one seat."""
+    """One player's outcome, score and time, in a game that is finished or still in play."""
 
     outcome: Outcome
     score: int | None = None
@@ -162,13 +170,15 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Find:
+    """A Hap that was found, with who found it and when."""
+
     hap: Trio
     seat: int
     at: int
 
 
 class Start(Enum):
-    """Says when a wait begins, if that is not a fixed time: once its message is posted, or at once."""
+    """Says when a wait begins, if that is not a fixed time: when the board announces the wait, or at once."""
 
     ANNOUNCEMENT = auto()
     NOW = auto()
@@ -176,14 +186,17 @@ class Start(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """A deadline, held as data. A timer is set for one Wait, and does nothing once the game has a different one."""
+    """A deadline that falls `millis` after `since`.
+
+    Its timer does nothing if the game has moved on to a different Wait.
+    """
 
     millis: int
     since: int | Start
     turn: int = 0
     """A counter of the game's turns, which tells apart two waits that are otherwise equal."""
     on_a_person: bool = False
-    """Whether a player loses by letting it run out. Such a wait never runs out while the bot can't hear them."""
+    """Whether the game is waiting for a player to act. Such a wait never runs out while the bot is cut off."""
 
 
 S_co = TypeVar("S_co", covariant=True)
@@ -191,7 +204,7 @@ S_co = TypeVar("S_co", covariant=True)
 
 @dataclass(frozen=True)
 class Step(Generic[S_co]):
-    """What applying an action gives: the new state, and the verdict if the action was a call."""
+    """The result of applying an action: the new state, and the verdict if the action was a call."""
 
     state: S_co
     verdict: Verdict | None = None

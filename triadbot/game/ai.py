@@ -1,7 +1,9 @@
 """The AI opponent. It searches a grid as a person does, and never learns how many Haps the grid has.
 
-A move is a pure function of the match and its log. Each turn retraces the same seeded search from the deal up to
-that turn, so there is nothing to keep between turns or across a restart.
+The AI takes each pair of cards in turn and looks for the third. One pass over all the pairs is a sweep.
+
+A move is a pure function of the match and its log. Each turn repeats the same seeded search from the deal up to that
+turn, so there is nothing to keep between turns or across a restart.
 """
 
 from __future__ import annotations
@@ -25,11 +27,11 @@ SPARE = SECOND
 SPEAKING = SECOND
 """The AI takes this long to call a Hap after seeing it."""
 PATIENCE = (4 * SECOND, 7 * SECOND)
-"""The AI searches for a random time between these two before it passes."""
+"""The shortest and the longest time for which the AI searches before it passes."""
 FORM = 2.5
 """On any one grid, the AI searches up to this many times quicker or slower than its usual pace."""
 MOST_SWEEPS = 4
-"""The AI goes over all the pairs at most this many times, which bounds the work after a pause of hours."""
+"""The most sweeps that the AI makes of a grid. The limit bounds the work after a pause of hours."""
 
 
 class Level(StrEnum):
@@ -45,7 +47,7 @@ class Skill:
     overlook: float
     """The chance that one sweep misses a Hap, for each feature on which its cards differ."""
     slip: float
-    """The chance of settling for a near miss when the card that a pair needs is not there."""
+    """The chance that the AI takes a similar card for the third card of a Hap, when the grid lacks the right card."""
 
 
 SKILLS = {
@@ -80,7 +82,7 @@ class _Memory:
     called: frozenset[Trio]
     wrong_gyuls: int
     hap_is_left: bool
-    """Whether a Gyul has failed with no Hap found since, which proves that a Hap is left."""
+    """Whether a Gyul was wrong and no Hap has been found since, which proves that a Hap is left."""
 
 
 def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Action | None:
@@ -92,14 +94,17 @@ def ai_action(match: TurnMatch, log: Sequence[Entry], turn_starts: int) -> Actio
 
 
 def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, level: Level | None = None) -> Move:
-    """Returns the move for the player on turn, at the match's own level unless `level` is given."""
+    """Returns the move that the AI would make for the player whose turn it is.
+
+    `turn_starts` is the time at which the turn begins. The AI plays at the match's level unless `level` is given.
+    """
     wait = match.wait
     if wait is None or match.paused or not match.in_round:
         raise ValueError("No turn is running.")
     skill = SKILLS[level or Level(match.rules.level or "")]
     seed = f"{match.rules.ai_seed} {match.deals} {match.on_turn}"
     if match.owed is Owed.CARDS:
-        # What it saw is the first thought of its search that has not been called.
+        # The AI has said "hap" and must name the cards. They are the first trio of its search that nobody has called.
         called = _recall(log).called
         search = _search(match.round.grid, skill, Random(seed), until=turn_starts - match.round.dealt_at)
         seen = next(thought.trio for thought in search if thought.trio and thought.trio not in called)
@@ -107,12 +112,12 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
     mood = Random(f"{seed} {match.turn}")
     latest = max(SOONEST, wait.millis - SPARE)
     soonest = min(latest, SOONEST + mood.randrange(SECOND))
-    # A grid that it has only just seen, or a pass that would end the round, is worth a longer look.
+    # The AI searches for longer on a round's first turn, and when its pass would end the round.
     lingers = match.first_turn or match.passes == match.rules.passes - 1
     gives_up = min(latest, mood.randint(*PATIENCE) + lingers * PATIENCE[0])
 
     memory = _recall(log)
-    # Each failed Gyul, its own or the other player's, makes it check once more before it trusts itself.
+    # For each wrong Gyul by either player, the AI makes one more sweep before it calls Gyul.
     sweeps_owed = min(1 + memory.wrong_gyuls, MOST_SWEEPS)
     head_start = turn_starts - match.round.dealt_at
     gyul = None
@@ -123,7 +128,7 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
         if thought.trio is None:
             sweeps_owed -= 1
             if sweeps_owed == 0 and not memory.hap_is_left:
-                # It looks on until it speaks, and a Hap seen by then comes first.
+                # The AI keeps searching until the Gyul is due. If it sees a Hap by then, it calls that instead.
                 gyul = Move(delay, Kind.GYUL)
         elif thought.trio not in memory.called:
             return _on_seeing(match, thought.trio, delay)
@@ -131,7 +136,10 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
 
 
 def time_to_clear(grid: Grid, level: Level, rng: Random, *, wrong: int, early: int) -> int:
-    """Returns how long the AI takes to clear a grid alone, with the penalties for its wrong Haps and early Gyuls."""
+    """Returns the milliseconds that the AI takes to find every Hap of a grid and call Gyul, with its penalties.
+
+    `wrong` is the time added for a wrong Hap, and `early` the time added for a Gyul while a Hap is left.
+    """
     called: set[Trio] = set()
     searched = added = 0
     for thought in _search(grid, SKILLS[level], rng, until=HOUR):
@@ -147,6 +155,7 @@ def time_to_clear(grid: Grid, level: Level, rng: Random, *, wrong: int, early: i
 
 
 def _on_seeing(match: TurnMatch, trio: Trio, delay: int) -> Move:
+    """Returns the AI's move when it has spotted a trio: a Hap, a first key press, or a pass if only Gyul is allowed."""
     if match.owed is Owed.GYUL:
         return Move(delay, Kind.PASS)
     return Move(delay, Kind.PRESS) if match.rules.naming else Move(delay, Kind.HAP, (trio,))
@@ -170,7 +179,7 @@ def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thou
     """
     numbers = {card.features: number for number, card in enumerate(grid.cards, 1)}
     pairs = [(numbers[a], numbers[b], sum(map(ne, a, b))) for a, b in combinations(numbers, 2)]
-    # Look-alikes catch the eye first, but not in strict order.
+    # Pairs of similar cards tend to be checked first, as they catch a person's eye.
     pairs.sort(key=lambda pair: pair[2] + 3 * rng.random())
     pace = skill.pace * FORM ** rng.uniform(-1, 1)
     clock = 0

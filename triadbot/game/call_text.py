@@ -1,6 +1,7 @@
-"""Typed text as tokens, whatever the keyboard and the markup, and the sentences that say a player is ready.
+"""Splits typed text into tokens, and recognises the sentences that say a player is ready.
 
-Nothing here knows a grid. Every step takes time in proportion to the length of the text.
+Markup and the look-alike signs of other keyboards are allowed for. Nothing here knows a grid. Every step takes time in
+proportion to the length of the text.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ class TokenKind(Enum):
     PASS = auto()
     READY = auto()
     EMOJI = auto()
-    """This covers smileys such as ":)" and a server's own emoji too."""
+    """An emoji, including a server's own emoji and a smiley such as ":)"."""
     OTHER = auto()
     """Anything that is no part of a call: another word, a question mark, a link, a mention."""
 
@@ -38,16 +39,16 @@ class Token:
 
     @property
     def is_card(self) -> bool:
-        """Whether it is a number short enough to name one card, like `12`."""
+        """Whether the token is a number short enough to name one card, like `12`."""
         return self.kind is TokenKind.NUMBER and len(self.text) <= 2
 
     @property
     def is_run(self) -> bool:
-        """Whether it is a run of digits long enough to stand for a whole trio, like `159`."""
+        """Whether the token is a string of digits long enough to stand for a whole trio, like `159`."""
         return self.kind is TokenKind.NUMBER and len(self.text) > 2
 
 
-# Soft hyphens, zero-width and direction marks, and what turns a digit into a keycap emoji or a flag into a region's.
+# These are soft hyphens, zero-width and direction marks, and the hidden parts of keycap and flag emoji.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff\U000e0020-\U000e007f]")
 _QUOTED_OR_STRUCK = re.compile(r"^ *>>> (?s:.*)|^ *> .*|~~[^~]+~~", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^ *>(?:>>)? ", re.MULTILINE)
@@ -105,7 +106,7 @@ _LOOK_ALIKES = {
     "?": "¿؟❓❔",
 }
 _TO_ASCII = {ord(sign): plain for plain, signs in _LOOK_ALIKES.items() for sign in signs}
-# With one of these, a call may be only a thought.
+# These emoji show doubt or denial, so a message that has one is not taken as a call.
 _DOUBTFUL_EMOJI = frozenset("🤔🤨🧐🤷❌🚫")
 
 
@@ -119,6 +120,7 @@ def without_quote_marks(text: str) -> str:
 
 
 def plain_word(typed: str) -> str:
+    """Returns a word in the form used for comparing: lower case, with plain characters and no apostrophes."""
     return unicodedata.normalize("NFKC", typed[:30]).casefold().replace("'", "").replace("’", "")
 
 
@@ -130,7 +132,7 @@ def as_number(token: Token) -> Token:
 
 
 def scan(text: str) -> Iterator[Token]:
-    """Yields the text's tokens one by one, so that a reader can give up at the first that is no part of a call."""
+    """Yields the text's tokens one by one, so that the caller can stop as soon as the text proves to be talk."""
     gap: list[str] = []
     for match in _PIECE.finditer(text if text.isascii() else _INVISIBLE.sub("", text)):
         piece = _read_piece(match.lastgroup, match[0])

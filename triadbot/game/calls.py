@@ -1,7 +1,7 @@
-"""Reading calls as people type them.
+"""Reads calls as people type them.
 
-A message is a call only when all of it is one, emoji, Korean endings and quoted lines aside. What can be read in two
-ways is never guessed. No text raises.
+A message is a call only if it holds nothing else, apart from emoji, Korean word endings and quoted lines. Text that can
+be read in two ways is never guessed at. No text makes these functions raise an exception.
 """
 
 from __future__ import annotations
@@ -55,6 +55,8 @@ class Unclear:
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
+    """A part of a puzzle answer that could not be read, and the reason."""
+
     text: str
     """The player's own text, clipped. Escape it before posting."""
     cause: Cause
@@ -76,9 +78,9 @@ def read_calls(text: str, grid_size: int, *, expected: Literal[True]) -> Calls |
 @overload
 def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | Unclear | None: ...
 def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | Unclear | None:
-    """Returns the calls in a message, or None if it is only talk.
+    """Returns the calls in a message, Unclear if it was meant as a call but can't be read, or None if it is talk.
 
-    Where a call is `expected`, as in a form, any other text is Unclear and never talk.
+    Set `expected` where the text must be a call, as in a form. Text that would be talk is then Unclear.
     """
     text = without_quote_marks(text) if expected else own_words(text)
     tokens = []
@@ -92,7 +94,7 @@ def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | 
 
 
 def read_tokens(tokens: Sequence[Token], grid_size: int, *, expected: bool = False) -> Calls | Unclear | None:
-    """Does what `read_calls` does, for tokens that hold only numbers, emoji and the words of calls."""
+    """Reads calls as `read_calls` does, but from tokens. They must be only numbers, emoji and words such as "hap"."""
     items = list(group(tokens))
     bare = all(token.kind in (TokenKind.NUMBER, TokenKind.EMOJI) for token in tokens)
     if not _is_well_formed(items):
@@ -141,7 +143,7 @@ def _read(items: Sequence[TokenKind | Group], grid_size: int, *, bare: bool) -> 
             if isinstance(reading, Cause):
                 return Unclear(reading, bare)
             calls.append(reading)
-        # "Gyul gyul gyul" is one eager call, and must not be penalised three times.
+        # "Gyul gyul gyul" is one call, and must not be penalised three times.
         elif item in _WORDS and calls[-1:] != [_WORDS[item]]:
             calls.append(_WORDS[item])
         if len(calls) > MAX_CALLS:
@@ -152,7 +154,7 @@ def _read(items: Sequence[TokenKind | Group], grid_size: int, *, bare: bool) -> 
 def _is_remark(
     tokens: Sequence[Token], items: Sequence[TokenKind | Group], reading: Calls | Unclear, grid_size: int
 ) -> bool:
-    """Whether text made only of a call's words and numbers is talk all the same."""
+    """Whether text that looks like a call is really talk, such as "3 haps" or the time "10:30"."""
     tokens = [token for token in tokens if token.kind is not TokenKind.EMOJI]
     if reading.bare and is_figure(tokens):
         return True

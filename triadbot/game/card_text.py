@@ -1,4 +1,7 @@
-"""Reading one card from its words, in any order. A word with a label, as in "colour: grey", must fit that label."""
+"""Reads one card from its words, which may be in any order.
+
+A label is the name of a feature, like "colour" in "colour: grey". A word with a label must be a value of that feature.
+"""
 
 from __future__ import annotations
 
@@ -24,6 +27,7 @@ _QUANTITIES = {"1": "one", "2": "two", "3": "three"}
 
 
 def _meanings(**words: str) -> dict[str, str]:
+    """Maps each keyword, and each of the space-separated synonyms given for it, to that keyword."""
     return {word: meaning for meaning, others in words.items() for word in (meaning, *others.split())}
 
 
@@ -53,7 +57,7 @@ _PHRASES = {
     re.compile(r"\bnot[- ](?:filled|shaded)\b"): "clear",
     re.compile(r"\bfully[- ](?:filled|shaded)\b"): "solid",
 }
-# These mean a Death Match card's value only where the rest of the grid agrees, which `grid_text.py` checks.
+# These words stand for a Death Match value only if no other card contradicts that, which `grid_text.py` checks.
 _DOUBTFUL = {"purple": "blue", "shaded": "lined"}
 _FILLERS = frozenset(("a", "an", "the", "with", "w", "and", "in", "of", "is", "x"))
 _ON = ("on", "over", "against")
@@ -81,7 +85,10 @@ class Vocabulary:
 
     @classmethod
     def of(cls, design: Design, deck: Deck = Deck.CLASSIC) -> Vocabulary:
-        """Returns the words of a host's deck, which are read as cards of `deck`. That must have 27 cards."""
+        """Returns the vocabulary of a host's design.
+
+        Its words are read as cards of `deck`, which must have 27 cards.
+        """
         words = [[one_word(name) for name in names] for names in design.words]
         longest_first = sorted((name for names in design.words for name in names), key=len, reverse=True)
         phrases = {
@@ -97,7 +104,7 @@ class Vocabulary:
         return word in self.values or word in self.doubtful
 
     def describe(self, card: Card) -> str:
-        """Words a card for a message. A host's names keep only their letters and digits, so it is safe to post."""
+        """Returns a card in words. A host's names keep only their letters and digits, so the text is safe to post."""
         if self is BUILT_IN_WORDS:
             return str(card)
         features = self.choices[card.deck].values()
@@ -109,7 +116,7 @@ BUILT_IN_WORDS = Vocabulary(_CHOICES, _SPELLINGS, _PHRASES, _DOUBTFUL)
 
 
 def one_word(name: str) -> str:
-    """Returns a name as the reader knows it: in lower case, with only its letters and digits."""
+    """Returns a name as a single lower-case word of letters and digits, which is how a Vocabulary stores names."""
     return "".join(_parts(name))
 
 
@@ -123,6 +130,7 @@ class CardText:
 
     line: int
     item: int | None
+    """The text's position on its line, counted from 1, or None if the line holds only this text."""
     number: int | None
     words: tuple[str, ...]
     labels: tuple[tuple[int, str], ...]
@@ -136,11 +144,12 @@ class CardText:
 
     @property
     def is_whole(self) -> bool:
+        """Whether the text names a shape, and has at least as many words as a card has features."""
         return self.deck is not None and len(self.words) >= len(self.deck.features)
 
     @property
     def signs(self) -> int:
-        """Counts the signs that this is a card: a number, any labels, and each word of a card, even if misspelt."""
+        """Counts the clues that this text is a card: a number, a label, and each word for a value, even if misspelt."""
         # Titles have numbers too, so numbers count only once.
         words = [word for word in self.words[:12] if word not in _QUANTITIES.values()]
         has_number = self.number is not None or (bool(self.words) and self.words[0] in _QUANTITIES.values())
@@ -162,7 +171,7 @@ def card_text(text: str, vocabulary: Vocabulary, line: int = 0, item: int | None
     numbering = _NUMBERING.match(text)
     words, labels = _labelled_words(text[numbering.end() :] if numbering else text, vocabulary)
     found = CardText(line, item, int(numbering["number"]) if numbering else None, words, labels, vocabulary)
-    # The 2 of "2 red lined ovals" is a quantity; that of "2 red circle on black" or "2 one red lined oval" is not.
+    # In "2 red lined ovals" the 2 is a quantity. In "2 red circle on black" or "2 one red oval" it numbers the card.
     lacks_quantity = found.deck is Deck.DEATHMATCH and set(words).isdisjoint(_QUANTITIES.values())
     if numbering and lacks_quantity and not numbering["mark"]:
         return CardText(line, item, None, *_labelled_words(text, vocabulary), vocabulary)
@@ -203,6 +212,7 @@ def _labels_the_word_before(feature: str, before: str | None, after: list[str], 
 
 @lru_cache(maxsize=1024)
 def _nearest(word: str, vocabulary: Vocabulary) -> str | None:
+    """Returns the known word that this word is, or is probably a misspelling of. Returns None if no word is close."""
     if word in vocabulary.doubtful:
         return word
     return next(iter(get_close_matches(word[:30], vocabulary.values, n=1, cutoff=0.8)), None)
@@ -220,7 +230,7 @@ def read_card(text: CardText) -> Card:
         raise text.error(Flaw.NO_SHAPE)
     choices, labels = vocabulary.choices[deck], dict(text.labels)
     found: dict[str, int] = {}
-    # A word of two features, such as the Finale's grey, takes whichever the other words leave.
+    # A word that two features share, such as the Finale's grey, is read last and gets the feature that is left.
     shared = {word for word in text.words if sum(word in values for values in choices.values()) > 1}
     places = sorted(range(len(text.words)), key=lambda place: text.words[place] in shared and place not in labels)
     for place in places:

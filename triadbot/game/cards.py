@@ -67,7 +67,7 @@ class Card:
 
     @property
     def index(self) -> int:
-        """The card's place in its deck."""
+        """The card's position in its deck, counted from 0."""
         index = 0
         for value in self.features:
             index = 3 * index + value
@@ -88,7 +88,7 @@ class Card:
         return self.described()
 
     def described(self, design: Design | None = None) -> str:
-        """Words the card as the alt text of a grid in play does, which is in English for every language."""
+        """Returns the card in English, such as "red circle on black". The alt text of a grid in play uses this."""
         if self.deck is Deck.DEATHMATCH:
             return " ".join(self.words) + ("" if self.words[0] == "one" else "s")
         figure, colour, background = self.words_in(design)
@@ -107,24 +107,28 @@ def completing_card(first: Card, second: Card) -> Card:
 
 
 def differing_features(first: Card, second: Card) -> tuple[str, ...]:
-    """Returns the names of the features on which two cards differ. Their Hap differs on the same ones."""
+    """Returns the names of the features on which two cards differ. The third card of their Hap differs on them too."""
     pairs = zip(first.deck.features, first.features, second.features, strict=True)
     return tuple(feature.name for feature, a, b in pairs if a != b)
 
 
 @dataclass(frozen=True, slots=True)
 class DeckChoice:
-    """What the option `deck` asks for: one of the three decks, and any host's design for its 27 cards."""
+    """The value of a command's `deck` option: one of the three decks, and optionally a design to draw it in."""
 
     deck: Deck = Deck.CLASSIC
     own: OwnDeck | None = None
 
     def __str__(self) -> str:
-        """Writes the choice as one word of a button's id."""
+        """Returns the choice as a single word, for use in a button's id."""
         return f"{self.deck}+{self.own.id}" if self.own else self.deck.value
 
     def instead_of(self, usual: Deck) -> DeckChoice:
-        """Puts a host's design on the usual deck if that has 27 cards, so that grid codes and rankings stay its own."""
+        """Returns the choice to use in a format whose deck is normally `usual`.
+
+        A design is applied to the usual deck if that deck has 27 cards, so that the game keeps the usual deck's grid
+        codes and rankings. Any other choice is returned unchanged.
+        """
         return replace(self, deck=usual) if self.own and usual is not Deck.DEATHMATCH else self
 
 
@@ -138,7 +142,7 @@ class Look:
     marks: bool = False
     """Whether each colour has a letter and each background a pattern, for colour-blind players."""
     design: Design | None = None
-    """A host's own deck, in place of the Classic or Finale artwork. Death Match cards can't have one."""
+    """A host's design to draw in place of the Classic or Finale artwork. Death Match cards have no designs."""
 
     def __post_init__(self) -> None:
         if self.design and self.design.needs_marks:

@@ -54,9 +54,9 @@ class Flaw(Enum):
 class Cause:
     flaw: Flaw
     facts: Mapping[str, int | str] = field(default_factory=dict)
-    """The values that the sentence quotes.
+    """The values that go into the error message.
 
-    They hold only letters and digits of the user's text, so are safe to post.
+    They hold only letters and digits of the user's text, so they are safe to post.
     """
     line: int | None = None
     item: int | None = None

@@ -1,4 +1,4 @@
-"""What one player did in a finished game, and the coach's reading of it: a tip for each grid, and weak kinds of Hap."""
+"""Sums up what a player did in a finished game, to give a tip for each grid and find their weakest kinds of Hap."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from triadbot.game.cards import Deck, differing_features
 from triadbot.game.grid import Grid, Trio
 
 _FEWEST_TO_JUDGE = 2
-# In choosing a weak kind, always missing it weighs as much as a minute's search.
+# A kind of Hap that a player always misses counts as being as weak as a kind that takes them a minute to find.
 _MISS_COSTS = 60 * SECOND
 
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """What happened on one grid. `found` holds every player's Haps, and the other fields are about one player."""
+    """One player's finds and mistakes on one grid. Only `found` includes other players' Haps."""
 
     grid: Grid
     since: int | None
@@ -38,7 +38,10 @@ class Story:
     hap_keeps_turn: bool = False
 
     def searches(self, seat: int) -> Iterator[tuple[Trio, int | None]]:
-        """Yields each Hap that the player found, with the milliseconds since anyone's last find, if that is known."""
+        """Yields each Hap that the player found, with the milliseconds that finding it took, or None if unknown.
+
+        The time is counted from the last Hap that anyone found, or else from when the grid was shown.
+        """
         last = self.since
         for find in self.found:
             if find.seat == seat:
@@ -59,7 +62,11 @@ def deals(log: Sequence[Entry]) -> list[list[Entry]]:
 def story_of_calls(
     grid: Grid, since: int | None, found: tuple[Find, ...], own: Sequence[Entry], *, over: bool
 ) -> Story:
-    """Builds a Story from a player's own entries on one grid. No Hap counts as overlooked unless the grid is `over`."""
+    """Builds a player's Story for one grid, from `own`, their lines of the log, and `found`, everyone's Haps.
+
+    `since` is when the grid was shown. Haps that nobody found count as overlooked only if the grid was played to its
+    end, which `over` says.
+    """
 
     def called(verdict: Verdict) -> tuple[Trio, ...]:
         return tuple(trio for entry in own if entry.verdict is verdict for trio in entry.action.trios)
@@ -103,6 +110,7 @@ class Form:
 
     @property
     def usual(self) -> float | None:
+        """The median time taken to find this kind of Hap, or None if no search was timed."""
         return median(self.searches) if self.searches else None
 
     @property
@@ -111,7 +119,10 @@ class Form:
 
 
 def form_by_kind(played: Iterable[tuple[Story, int]]) -> dict[HapKind, Form]:
-    """Totals a player's form for each kind of Hap, weakest first. Each story comes with the player's seat in it."""
+    """Returns how well a player does at each kind of Hap, weakest kind first.
+
+    `played` holds a Story for each grid, with the player's seat in that game.
+    """
     forms: defaultdict[HapKind, Form] = defaultdict(Form)
     for story, seat in played:
         for hap, millis in story.searches(seat):
@@ -124,17 +135,20 @@ def form_by_kind(played: Iterable[tuple[Story, int]]) -> dict[HapKind, Form]:
 
 
 def weak_kind(forms: dict[HapKind, Form], deck: Deck) -> HapKind | None:
+    """Returns the player's weakest kind of Hap on this deck, or None if they have met too few Haps to tell."""
     return next((kind for kind, form in forms.items() if kind.deck is deck and form.seen >= _FEWEST_TO_JUDGE), None)
 
 
 class Advice(Enum):
     EARLY_GYUL = auto()
     SPLIT = auto()
+    """The player called trios in which two cards match on a feature and the third differs."""
     REPEAT = auto()
     OVERLOOKED = auto()
     TIME_OUTS = auto()
     LONG_SEARCH = auto()
     METHOD = auto()
+    """The player made no mistake and has no timed search, so the tip is a general one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +170,7 @@ def tip(story: Story, seat: int) -> Tip:
     kinds = [HapKind.of(story.grid, hap) for hap in story.overlooked]
     missed, hap = max(zip(map(kinds.count, kinds), story.overlooked, strict=True), default=(0, None))
     faults = [
-        # An early Gyul is what leaves a solo run's Haps overlooked, so it outweighs them.
+        # In a solo run, an early Gyul is the cause of the overlooked Haps, so it counts for more than they do.
         (3 * story.early_gyuls, Tip(Advice.EARLY_GYUL, story.early_gyuls)),
         (split, Tip(Advice.SPLIT, split, feature)),
         (len(story.repeated), Tip(Advice.REPEAT, len(story.repeated))),

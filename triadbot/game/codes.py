@@ -41,7 +41,10 @@ def grid_code(grid: Grid) -> str:
 
 
 def read_code(text: str) -> Grid:
-    """Returns the grid that a code stands for. Raises UnreadableError if it is mistyped or unfit for practice."""
+    """Returns the grid that a code stands for.
+
+    Raises UnreadableError if the code is mistyped, or if the grid has too few or too many Haps for practice.
+    """
     grid = _decode(text)
     if len(grid.haps) not in SOLO_HAPS:
         raise UnreadableError(Cause(Flaw.CODE_NOT_FOR_PRACTICE, {"least": SOLO_HAPS[0], "most": SOLO_HAPS[-1]}))
@@ -64,7 +67,7 @@ def read_codes(text: str) -> list[Grid]:
 
 
 def _split(text: str) -> list[str]:
-    """Cuts a list into its codes. A space may stand between two codes, or between the groups of one."""
+    """Cuts a list into its codes. A space may separate two codes, or the three parts of a single code."""
     codes: list[str] = []
     for part in re.split(r"[,;|/\n]", _LIST_WORDS.sub(",", text)):
         groups = 0
@@ -103,9 +106,9 @@ def _with_check(payload: int) -> int:
 
 
 def _rank(grid: Grid) -> int:
-    """Returns the grid's index among all the ways to lay out its deck.
+    """Returns a number that identifies the grid's cards and their order. `_unrank` turns it back into the grid.
 
-    Each card is counted among those still unused.
+    Each card gives one digit of the number: its index among the cards that have not been used yet.
     """
     unused = list(grid.deck.cards)
     rank, weight = 0, 1

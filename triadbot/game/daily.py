@@ -1,4 +1,4 @@
-"""What surrounds a Daily's run: its calendar, streaks, and the line of squares that a player shares.
+"""The Daily's calendar, its streaks, and the line of squares that a player shares.
 
 A `day` is the number of a Daily, and a Daily is open until its date has ended in every time zone.
 """
@@ -15,7 +15,7 @@ from triadbot.game.actions import SECOND, Entry, Kind, Verdict
 from triadbot.game.formats.solo import Run
 
 LAST_ZONE = timezone(timedelta(hours=-12))
-"""This is the last zone on Earth in which a date ends."""
+"""The last time zone on Earth in which a date ends."""
 
 DAYS_FOR_A_FREEZE = 7
 MOST_FREEZES = 2
@@ -33,7 +33,7 @@ def date_of(day: int) -> date:
 
 
 def day_at(at: int, zone: tzinfo) -> int:
-    """Returns the number of the Daily that is played in this zone at that moment."""
+    """Returns the number of the Daily that people in `zone` play at the time `at`."""
     return max(days.daily_number(days.day_of(at, zone)), oldest_open(at))
 
 
@@ -81,12 +81,13 @@ class Streak:
     length: int = 0
     best: int = 0
     freezes: int = 0
-    """How many missed days the streak can survive. Each seventh day of a streak earns one."""
+    """How many missed days the streak can survive. Every seventh day of a streak earns one more freeze."""
 
     def on(self, today: int) -> Streak:
-        """Returns the streak as it stands today.
+        """Returns the streak as it stands on the day `today`.
 
-        Days missed before today count, but today's Daily may still be played.
+        Each earlier day that was missed uses a freeze or breaks the streak. Today is not missed, as it can still be
+        played.
         """
         return self._unsolved_until(today - 1)
 
@@ -108,10 +109,11 @@ class Streak:
 
 
 def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None, excused: Collection[int] = ()) -> Streak:
-    """Works out a streak from all of a person's finished attempts, so the order of playing them does not matter.
+    """Works out a person's streak from `solved`, which says for each Daily that they finished whether they solved it.
 
-    No freeze covers a day up to `freezes_after`, as a streak that broke before there were freezes stays broken. An
-    `excused` day that was not solved adds nothing and breaks nothing.
+    The order in which they played does not matter. Freezes apply only after the day `freezes_after`, so a streak that
+    broke before freezes existed stays broken. An `excused` day that was not solved neither lengthens nor breaks the
+    streak.
     """
     streak = Streak()
     for day in sorted({*solved, *excused}):
@@ -145,7 +147,7 @@ def squares(run: Run, log: Sequence[Entry]) -> list[Square]:
     Haps between the first and the last are ignored, so the line does not show how many there are.
     """
     whole = max(1, run.last_at - run.shown_at)
-    # The stretches of an unsolved run would show that the grid has more Haps than it found.
+    # An unsolved run shows no pace, since that would give away that the grid has more Haps than were found.
     line = _stretches(run, whole) if run.solved else [Square.UNSOLVED] * SQUARES
     misses = [entry.action.at for entry in log if entry.action.kind is Kind.HAP and entry.verdict is not Verdict.RIGHT]
     free = list(range(SQUARES))

@@ -33,17 +33,17 @@ def day_of(at: int, zone: tzinfo) -> date:
 
 
 def moment(day: date, minute: int, zone: tzinfo) -> int:
-    """Returns the first instant on that day at which the zone's clocks show this time or a later one.
+    """Returns the first instant of `day` at which the zone's clocks show `minute` minutes past midnight, or later.
 
-    So a time that the clocks skip gives the end of the gap, and one that they repeat gives its first occurrence.
+    If a clock change skips that time, this is the instant of the change. If the time comes twice, this is the first.
     """
     wanted = datetime(day.year, day.month, day.day, *divmod(minute, 60), tzinfo=zone)
-    # The offsets before and after a change give two readings, and the answer lies from one to the other.
+    # Near a clock change, the old and the new UTC offset give two instants. The answer lies between them.
     first, second = (int(wanted.replace(fold=fold).timestamp()) for fold in (0, 1))
     if first <= second:
         return first * 1000
     gap = range(second, first + 1)
-    # Times that share a zone are compared by the clock face.
+    # Python compares two datetimes of the same zone by their local time, which is what this search needs.
     return gap[bisect_left(gap, wanted, key=lambda seconds: datetime.fromtimestamp(seconds, zone))] * 1000
 
 

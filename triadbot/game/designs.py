@@ -15,7 +15,10 @@ from string import ascii_uppercase
 class Shape:
     name: str
     stencil: bytes | None = field(default=None, repr=False)
-    """A host's picture, as `art.uploads` has prepared it. If it is None, the bot draws the shape of this name."""
+    """The host's uploaded picture, as a greyscale PNG that is ready to be coloured (see `art/stencils.py`).
+
+    If it is None, the bot draws its built-in shape of this name.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,10 @@ class Design:
 
     @property
     def letters(self) -> tuple[str, ...]:
-        """A different letter from A to Z for each colour. It is the name's initial, unless an earlier colour has it."""
+        """The letter that marks each colour for colour-blind players.
+
+        It is the initial of the colour's name, or another letter from A to Z if an earlier colour has that initial.
+        """
         choices = [_letters_for(colour.name) for colour in self.colours]
         initials = [each[:1] for each in choices]
         letters: list[str] = []
@@ -52,7 +58,7 @@ class Design:
 
 @dataclass(frozen=True, slots=True)
 class OwnDeck:
-    """Refers to a stored design. The id gives the same design whatever is later saved or deleted under the name."""
+    """A reference to a stored design. Its id keeps meaning the same design, even if the name is reused or deleted."""
 
     id: int
     name: str
@@ -73,4 +79,4 @@ FOURTH_SEASON = Design(
     (Colour("black", (16, 16, 16)), Colour("white", (252, 252, 252)), Colour("grey", (136, 136, 136))),
 )
 FOURTH_SEASON_DECK = OwnDeck(0, FOURTH_SEASON.name)
-"""This design is built in and is not stored. Stored ones count from 1."""
+"""The reference to the built-in design. It has the id 0, as stored designs are numbered from 1."""

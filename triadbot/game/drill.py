@@ -36,9 +36,9 @@ class Miss:
 
 
 def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Question:
-    """Returns one question of the drill with this seed.
+    """Returns question `number` of the drill that has this seed.
 
-    If a `weak` kind of Hap is given, about half are of that kind.
+    If a `weak` kind of Hap is given, about half of the drill's questions are of that kind.
     """
     rng = Random(f"{seed} {number}")
     first, second = rng.sample(deck.cards, 2)
@@ -52,9 +52,10 @@ def question(deck: Deck, weak: HapKind | None, seed: int, number: int) -> Questi
 
 
 def _choices(answer: Card, rng: Random) -> tuple[Card, ...]:
-    """Returns six shuffled cards that include the answer.
+    """Returns six shuffled cards to choose from, including the answer.
 
-    They are every mix of three values of one feature and two of another, so the answer is not the most typical card.
+    They combine all three values of one feature with two values of another. Each value appears equally often, so a
+    player can't guess the answer by picking the commonest values.
     """
     values = [[value] for value in answer.features]
     wide, narrow = rng.sample(range(len(values)), 2)

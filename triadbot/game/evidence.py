@@ -35,7 +35,10 @@ class Evidence:
 
     @classmethod
     def of(cls, run: State, field: int, field_median: int | None) -> Evidence:
-        """Measures a solved run, beside the number and the median time of the others who solved its grid."""
+        """Collects the figures of a solved run.
+
+        `field` is how many other people solved the same grid, and `field_median` is their median time.
+        """
         if not isinstance(run, Run):
             raise TypeError(run)
         to_first_hap, total = max(0, run.found[0].at - run.shown_at), run.results()[0].millis or 0

@@ -8,7 +8,7 @@ from itertools import combinations
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid, Trio
 
-# Each holds three Haps of different kinds, the most look-alike first.
+# Each grid has three Haps of different kinds. The Hap whose cards are most alike comes first.
 _EXAMPLES = {
     Deck.CLASSIC: (0, 9, 18, 5, 4, 24, 10, 6, 8),
     Deck.FINALE: (15, 16, 17, 24, 9, 4, 26, 1, 22),

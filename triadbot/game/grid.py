@@ -37,7 +37,7 @@ class Comparison:
     """The position of each value among the feature's three."""
 
     def words_in(self, design: Design | None) -> tuple[str, ...]:
-        """Returns the design's name for each value."""
+        """Returns the design's name for each value, or the usual words if there is no design."""
         if not design:
             return self.values
         names = design.words[{"colour": 1, "background": 2}.get(self.feature, 0)]
@@ -78,7 +78,7 @@ class Grid:
         return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio))
 
     def spoilers(self, trio: Trio) -> tuple[Comparison, ...]:
-        """Returns the features on which two of a trio's cards match and the third differs. A Hap has none."""
+        """Returns the features that keep a trio from being a Hap, because two cards match and the third differs."""
         # Three values that are all the same or all different sum to 0 modulo 3.
         return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio) if sum(values) % 3)
 
@@ -97,9 +97,9 @@ def _compared(feature: Feature, first: int, second: int, third: int) -> Comparis
 
 
 def deal(deck: Deck, haps: range, rng: Random) -> Grid:
-    """Deals a grid whose number of Haps is in `haps`.
+    """Deals a random grid whose number of Haps is in the range `haps`.
 
-    Dealing again until one fits makes all such grids equally likely.
+    It deals again and again until a grid fits, so all such grids are equally likely.
     """
     while True:
         grid = Grid(tuple(rng.sample(deck.cards, deck.grid_size)))

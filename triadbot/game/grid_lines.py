@@ -1,4 +1,4 @@
-"""The lines of a post or a spreadsheet, cut into what may be cards."""
+"""Cuts the lines of a post or a spreadsheet into pieces of text that may each describe a card."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _SEPARATORS = "\t;,|"
 
 @dataclass(frozen=True, slots=True)
 class _Header:
-    """The first row of a table that has a column for each feature, or one for the card and one for notes."""
+    """The header row of a table of cards. The table has a column for each feature, or a card and a notes column."""
 
     separator: str
     names: list[str]
@@ -87,7 +87,7 @@ def card_texts(text: str, vocabulary: Vocabulary) -> Iterator[CardText | None]:
 
 
 def _without_tags(text: str) -> str:
-    """Removes forum and HTML tags. One that is never closed stays, since `[color=red]` may describe a card."""
+    """Removes forum and HTML tags. A tag that is never closed is kept, since `[color=red]` may describe a card."""
     closed = {tag["name"] for tag in _TAG.finditer(text) if tag["closes"]}
     names = closed.union(_TAGS_NEVER_CLOSED).difference(_TAGS_THAT_STRIKE_OUT)
 
@@ -117,7 +117,7 @@ def _rows(lines: list[str], vocabulary: Vocabulary) -> Iterator[tuple[int, str]]
 def _lines_in_row(lines: list[str], start: int, separator: str) -> int:
     rest = (lines[each] for each in range(start, len(lines)))
     reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-    # A quote that is never closed joins nothing.
+    # If a quotation mark is never closed, the row is taken to be a single line.
     with suppress(csv.Error):
         next(reader)
         return reader.line_num
@@ -134,7 +134,7 @@ def _header(line: str, vocabulary: Vocabulary) -> _Header | None:
         names = [re.sub(r"\W", "", cell) for cell in _cells(line, separator)]
         features = {LABELS[name] for name in names if name in LABELS}
         if len(features) >= 3 and not card_text(line, vocabulary).deck:
-            # "Number" is a Death Match card's quantity only where no other column is.
+            # A "number" column holds a Death Match card's quantity, unless another column holds that.
             has_quantity = any(LABELS.get(name) == "quantity" and name != "number" for name in names)
             if has_quantity or "shading" not in features:
                 names = ["card" if name == "number" else name for name in names]
@@ -146,6 +146,7 @@ def _header(line: str, vocabulary: Vocabulary) -> _Header | None:
 
 
 def _on_line(line: str, number: int, vocabulary: Vocabulary) -> Iterator[CardText | None]:
+    """Yields the pieces of text on a line that is not part of a table, after a None if a caption starts a new grid."""
     if (caption := _CAPTION.match(line)) and not card_text(caption[0], vocabulary).is_surely_card:
         line = line[caption.end() :]
         yield None
@@ -156,7 +157,7 @@ def _on_line(line: str, number: int, vocabulary: Vocabulary) -> Iterator[CardTex
     if sum(card.is_surely_card for card in cards) < 2:
         yield from [card_text(line, vocabulary, number)] if cells else []
         return
-    # A number in front of only the first card is its row's.
+    # If only the first card has a number in front of it, that is the number of the row.
     if all(card.number is None for card in cards[1:]):
         cards[0] = replace(cards[0], number=None)
     yield from cards

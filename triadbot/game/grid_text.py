@@ -1,7 +1,7 @@
-"""Reading grids from their cards in words: alt text, `triadbot deal`, a host's post or a spreadsheet.
+"""Reads grids from their cards in words: alt text, the output of `triadbot deal`, a host's post or a spreadsheet.
 
-A card's number is its place in the list, so a line that may be a missing card is never skipped: it is refused.
-Both readers raise UnreadableError, with the line at fault.
+A card's number is its position in the list, so skipping a mistyped card would renumber the rest. A line that may be a
+card but can't be read is therefore an error. `read_grid` and `read_grids` raise UnreadableError, which names the line.
 """
 
 from __future__ import annotations
@@ -59,8 +59,8 @@ def read_grids(text: str, vocabulary: Vocabulary = BUILT_IN_WORDS) -> list[Grid]
 
 def _listings(text: str, vocabulary: Vocabulary) -> list[_Listing]:
     listings = [_Listing()]
+    # For each blank line in the current listing, this holds the number of cards that came before the line.
     gaps: list[int] = []
-    """The number of cards so far at each blank line of this listing."""
     for each in card_texts(text, vocabulary):
         listing = listings[-1]
         if each is None:
@@ -79,13 +79,14 @@ def _listings(text: str, vocabulary: Vocabulary) -> list[_Listing]:
 
 
 def _starts_anew(card: CardText, full: _Listing, gaps: list[int]) -> bool:
-    """Whether the card after a full grid's last begins another grid, or only makes a longer list."""
+    """Whether a card that follows a full grid is the first card of a new grid, and not one card too many."""
     if card.number is not None:
         return card.number == 1
     return gaps[-1:] == [len(full.cards)]
 
 
 def _not_a_card(text: CardText) -> UnreadableError:
+    """Returns the error that explains why this text can't be read as a card."""
     try:
         read_card(text)
     except UnreadableError as error:
@@ -96,7 +97,7 @@ def _not_a_card(text: CardText) -> UnreadableError:
 def _read(listing: _Listing) -> Grid:
     if listing.missing:
         _check_nothing_is_skipped(listing)
-    # Some players say "shaded" for lined and others for solid, so it is taken only beside solid and without lined.
+    # "Shaded" can mean lined or solid. It is read as lined only if the grid also says "solid" and never "lined".
     words = {word: text for text in reversed(listing.cards) for word in text.words}
     vocabulary = listing.cards[0].vocabulary
     if "shaded" in vocabulary.doubtful and "shaded" in words and ("lined" in words or "solid" not in words):
@@ -119,10 +120,10 @@ def _read(listing: _Listing) -> Grid:
 
 
 def _check_nothing_is_skipped(listing: _Listing) -> None:
-    """Refuses a grid that is not full if a line that was taken for a title may be a mistyped card."""
+    """Raises UnreadableError if a grid may be short of cards because one was mistyped or left out of its row."""
     first, last = listing.cards[0], listing.cards[-1]
     for text in (*listing.before, *listing.after):
-        # Where a line would just fill the grid, one sign is enough.
+        # If exactly one card is missing, a single clue is enough to take a line for that card.
         is_next = text.line == last.line + 1 and text.number == len(listing.cards) + 1
         if is_next or text.signs >= (1 if listing.missing == 1 else 2):
             raise _not_a_card(text)

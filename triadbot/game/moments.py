@@ -1,4 +1,4 @@
-"""A moment to come, as people type it: `21:00`, `tomorrow 9pm`, `Sat 21:00`, `2027-01-09 21:00`, `in 2 hours`."""
+"""Reads a future time as people type it: `21:00`, `tomorrow 9pm`, `Sat 21:00`, `2027-01-09 21:00`, `in 2 hours`."""
 
 from __future__ import annotations
 
@@ -63,9 +63,10 @@ _FILLER = re.compile(r"\b(?:on|at(?= \d| noon| mid)|the(?= *$| +\d|  )|this)\b|,
 
 
 def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
-    """Returns the instant that the text means, which is within a year from `now`. Raises UnclearTimeError.
+    """Returns the instant that the text means. Raises UnclearTimeError unless it is within a year after `now`.
 
-    `zone_for` is given the zone that the text names, or "", and is not called for a text that needs no zone.
+    `zone_for` looks up the time zone. It is passed the name of the zone in the text, or "" if the text names no zone.
+    It is not called for a text such as "in 2 hours", which needs no zone.
     """
     words = with_digits(tidy(text))
     for pattern, length in _LENGTHS_IN_WORDS.items():
@@ -87,7 +88,7 @@ def _from_now(words: str, now: int) -> int:
 
 
 def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
-    # An ISO time's offset is no range, so it gets the space that marks a zone.
+    # A space is put before an ISO time's offset, as in `t21:00-05:00`, since `read_time` needs one before a minus.
     words = re.sub(r"(?<=\dt)([\d:.]+)-", r"\1 -", words.replace("tonight", "today night"))
     written, words = _take(words, *_DATES)
     week, words = _take(words, _WEEK)

@@ -1,4 +1,7 @@
-"""Near calls: text that is no call, but was probably meant as one. It is never scored, so a wrong guess is cheap."""
+"""Finds near calls: text that is not a call, but was probably meant as one.
+
+A near call is never scored, so a wrong guess does little harm.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _slips(word: str, *, letters: str = ascii_lowercase) -> frozenset[str]:
-    """Returns the typos of a word: a letter left out, two swapped, or one of `letters` put in or typed for another."""
+    """Returns the typos of a word: a letter left out, two letters swapped, or one of `letters` added or substituted."""
     slips = set()
     for place in range(len(word) + 1):
         start, end = word[:place], word[place:]
@@ -27,7 +30,7 @@ def _slips(word: str, *, letters: str = ascii_lowercase) -> frozenset[str]:
     return frozenset(slips)
 
 
-# After the slips come autocorrection's words, other words for the call, and the keyboard left in another language.
+# For each call word: its typos, its autocorrections, its synonyms, and what its keys type in other keyboard layouts.
 _MEANT = {
     TokenKind.HAP: _slips("hap") - _words("had has") | _words("happy hop set sets match trio 햅 핪 함 gkq ㅗ메 рфз"),
     TokenKind.GYUL: _slips("gyul") | _slips("gyeol") | _words("gull guly ghoul gruel gyool 귤 겷 곌 ruf 효ㅕㅣ пнгд"),
@@ -57,9 +60,10 @@ _TALK = _words(
 
 
 def near_call(text: str, grid_size: int, *, among_talk: bool = False) -> Calls | Unclear | None:
-    """Returns the call that was probably meant by a text which `read_calls` took for talk, or None.
+    """Returns the call that the writer probably meant, or None. Use it on text that `read_calls` took for talk.
 
-    `among_talk` is for a channel that is about other things too, where "no more" means no call.
+    Set `among_talk` in a channel where people also chat about other things. Everyday phrases such as "no more" and
+    "skip" are then not taken for calls.
     """
     tokens = list(scan(own_words(text))) if len(text) <= _LONGEST else []
     if any(token.text == "?" for token in tokens):
@@ -89,7 +93,7 @@ def near_call(text: str, grid_size: int, *, among_talk: bool = False) -> Calls |
         return None
     if not unknown:
         return reading
-    # Any few words may stand beside a whole Hap, and any one after Gyul.
+    # A Hap with its three cards may come with a few unknown words. A Gyul may be followed by only one.
     is_sure = bool(numbers) or (tokens[0].kind is TokenKind.GYUL and len(others) == 1)
     return reading if has_call_word and is_sure and _numbers_are_together(tokens) else None
 
@@ -110,6 +114,7 @@ def _is_aside(token: Token) -> bool:
 
 
 def _as_meant(token: Token) -> Token:
+    """Returns the token as the call word that it is a typo or synonym of, or unchanged if it is neither."""
     return token if _is_aside(token) else replace(token, kind=_KIND_MEANT.get(token.word, token.kind))
 
 

@@ -1,4 +1,4 @@
-"""Which numbers of a typed text belong together, by its punctuation.
+"""Works out from a typed text's punctuation which of its numbers belong together.
 
 Nothing here knows a grid. Every step takes time in proportion to the length of the text.
 """
@@ -14,7 +14,7 @@ from itertools import pairwise
 from triadbot.game.call_text import Token, TokenKind
 
 Group = Sequence[Token]
-"""The tokens that were meant as one trio, whether or not they make one."""
+"""The tokens that the writer meant as one trio. They may turn out not to be a valid trio."""
 
 
 def group(tokens: Sequence[Token]) -> Iterator[TokenKind | Group]:
@@ -34,7 +34,7 @@ def group(tokens: Sequence[Token]) -> Iterator[TokenKind | Group]:
 
 
 def _without_emoji(tokens: Sequence[Token]) -> list[Token]:
-    """Removes each emoji, and leaves in its place a break between its neighbours, as a bullet would."""
+    """Removes each emoji, and separates the tokens on either side of it as a semicolon would."""
     kept: list[Token] = []
     gaps: list[str] = []
     for token in tokens:
@@ -87,12 +87,12 @@ _GAPS = tuple(
 )
 _TOUCHING = 0
 _BREAK = len(_GAPS) - 2
-"""From this strength on, a gap is never taken for the inside of a trio when a list is flawed."""
+"""A gap of at least this strength always separates two groups, when a list does not divide neatly into trios."""
 
 
 @lru_cache(maxsize=256)
 def _strength(gap: str) -> int:
-    """Returns how clearly a gap separates two numbers, as the index in `_GAPS` of the strongest kind that it shows."""
+    """Returns how clearly the punctuation in `gap` separates two numbers, as an index into `_GAPS`."""
     return next((strength for strength in reversed(range(len(_GAPS))) if _GAPS[strength].search(gap)), _BREAK)
 
 
@@ -110,9 +110,9 @@ def _groups(stretch: Sequence[Token]) -> Iterator[Group]:
 
 
 def _split(stretch: list[_Spaced]) -> Iterator[list[_Spaced]]:
-    """Cuts a stretch of numbers into trios if its punctuation agrees.
+    """Cuts a sequence of numbers into trios, if its punctuation falls between the trios.
 
-    Otherwise it is cut into the parts as they were typed, so that a flaw spoils only its own part.
+    Otherwise the numbers are cut at their punctuation, so that a mistake in one group leaves the others readable.
     """
     trios = _in_threes(stretch)
     if trios and _punctuation_agrees(trios):
@@ -122,7 +122,7 @@ def _split(stretch: list[_Spaced]) -> Iterator[list[_Spaced]]:
     if not gaps:
         yield stretch
         return
-    # A comma is inside the trios of `4,7,12 2,5` and between those of `4 7 12,2 5`: the better cut tells which.
+    # Commas are inside the trios in `4,7,12 2,5` but between them in `4 7 12,2 5`. The cut giving most trios wins.
     best = max(gaps, key=lambda gap: (gap if gap >= _BREAK else 0, sum(map(_is_trio, _cut(stretch, gap))), gap))
     parts = _cut(stretch, best)
     if best == max(gaps):
@@ -139,7 +139,7 @@ def _is_trio(part: list[_Spaced]) -> bool:
 
 
 def _in_threes(stretch: list[_Spaced]) -> list[list[_Spaced]] | None:
-    """Takes the numbers as trios from left to right, ignoring punctuation. Returns None if they don't divide so."""
+    """Cuts the numbers into trios from left to right, ignoring punctuation. Returns None if they don't make trios."""
     trios = []
     start = 0
     while start < len(stretch):

@@ -1,4 +1,4 @@
-"""Posts as people write them on a forum, with trios among words: a Death Match's lists, and spoilers."""
+"""Finds trios among the words of a longer message, to read a Death Match's lists and to detect spoilers."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from triadbot.game.trio_text import is_attempt, is_figure, read_trio
 
 _AFTER_A_CLAIM = re.compile(r"[ *_|`\"')~]*[!.,\n]")
 _SENTENCE_END = re.compile(r"[.!] |\n")
-# Questions that lack their mark, with # for each card: "is # # # a hap", "what about # # #" and "# # # 맞나요".
+# Questions with no question mark, with # for a card: "is # # # a hap", "what about # # #" and "# # # 맞나요".
 _ASKS = re.compile(
     r"(why |how )?(is|are|was|were|does|do|did|would)(nt)? (# ){3,}\w.*"
     r"|((is|are|was|were)(nt)? (it|they)|what about)( #){3,}.*"
@@ -38,7 +38,11 @@ _BETWEEN_NUMBERS = re.compile("then|with|plus|cards?|numbers?|n|x|[^\\w@]")
 
 
 def read_post(text: str, grid_size: int, *, may_list: bool) -> Calls | Unclear | None:
-    """Reads a Death Match player's post. Trios among words count as a list if they `may_list` or it claims Gyul."""
+    """Returns the calls in a Death Match player's message, Unclear if they can't be read, or None if it is talk.
+
+    Trios among other words count as a list of Haps only if the message starts by calling Gyul, or if `may_list` says
+    that the player may list Haps now.
+    """
     whole = read_calls(text, grid_size)
     if isinstance(whole, Calls):
         return whole
@@ -113,9 +117,10 @@ def _claims_gyul(tokens: Sequence[Token], grid_size: int) -> bool:
 
 
 def _list_among_words(tokens: Sequence[Token], grid_size: int) -> Calls | Unclear | None:
-    """Returns the trios that a post lists among other words, or None if it lists none.
+    """Returns the trios that a message lists among other words, or None if it has no list.
 
-    One flaw makes the whole list Unclear, which costs the player nothing. Judged without that Hap, the list would fail.
+    If any trio can't be read, the whole list is Unclear, which costs the player nothing. Leaving that trio out would
+    make the list wrong.
     """
     if _asks_about_trios(tokens):
         return None
@@ -125,7 +130,7 @@ def _list_among_words(tokens: Sequence[Token], grid_size: int) -> Calls | Unclea
         has_trio = any(len(each) > 1 and is_attempt(each, grid_size) for each in stretch)
         is_list |= has_trio
         for each in stretch:
-            # A lone number is a count or a round's, and a pair away from the list is a score.
+            # A single number is a count or a round's number. Two numbers apart from the list are a score.
             if (has_trio or "\n" in each[0].gap) and (len(each) > 1 or is_attempt(each, grid_size)):
                 readings.append(read_trio(each, grid_size))
     if not is_list:
@@ -159,7 +164,7 @@ def _is_a_question(sentence: Sequence[Token]) -> bool:
 
 
 def _stretches(tokens: Sequence[Token]) -> Iterator[list[Group]]:
-    """Yields the groups of numbers between one word and the next, leaving out times, dates and scores."""
+    """Yields a list of the groups of numbers between each word and the next, leaving out times, dates and scores."""
     for is_numbers, stretch in groupby(tokens, lambda token: token.kind in (TokenKind.NUMBER, TokenKind.EMOJI)):
         if is_numbers:
             yield [each for each in groups_of(list(group(list(stretch)))) if not _is_other_figure(each)]

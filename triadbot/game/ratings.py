@@ -20,7 +20,7 @@ class Rating:
 
     @property
     def shown(self) -> int:
-        # This is the mean alone, on a chess-like scale. A figure that subtracts the doubt could rise after a loss.
+        # This is `mu` on a chess-like scale. `sigma` is not subtracted, or a rating could rise after a loss.
         return round(1500 + 40 * (self.mu - _MU))
 
     @property

@@ -1,4 +1,4 @@
-"""A time of day as people type it, in English or Korean. It may name a zone, which the caller looks up."""
+"""Reads a time of day as people type it, in English or Korean. The caller looks up any zone that the text names."""
 
 from __future__ import annotations
 
@@ -102,7 +102,10 @@ def read_time(text: str) -> ClockTime:
 
 
 def _hour_of_day(hour: int, part: str | None) -> int:
-    """Returns the hour on a 24-hour clock. The small hours of "Saturday night" are Sunday's, so they run past 24."""
+    """Returns the hour on a 24-hour clock. `part` is "a" (am), "p" (pm), "night", "day" or None.
+
+    The result can be over 24, since 1 o'clock on Saturday night is early on Sunday.
+    """
     if (part == "a" and hour > 12) or (part == "p" and hour in (0, 24)):
         raise UnclearTimeError(TimeFlaw.WRONG_HALF)
     match part:

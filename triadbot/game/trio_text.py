@@ -29,7 +29,7 @@ def is_figure(tokens: Sequence[Token]) -> bool:
 
 
 def is_attempt(group: Group, grid_size: int) -> bool:
-    """Whether bare numbers were plainly meant as a trio: `1 5 10` was, and `10 20 30` and `2026` were not."""
+    """Whether numbers typed without the word "hap" were plainly meant as a trio, like `1 5 10` but not `10 20 30`."""
     if len(group) == 1:
         return bool(_readings(group[0].text, grid_size))
     return len(group) >= 3 and sum(not _is_on_grid(token.text, grid_size) for token in group) <= 1

@@ -1,4 +1,4 @@
-"""The zone that a text means, and the zones that a half-typed one may mean."""
+"""Finds the time zone that a text names, and suggests zones for a half-typed text."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _POPULAR = (
 
 
 def find_zone(text: str) -> tzinfo | None:
-    """Returns the zone that a text means, or None if it names no zone or a country that has several."""
+    """Returns the zone that a text means, or None if the text names no zone, or a region with several zones."""
     text = _without_label(text)
     if key := _offset_key(text):
         return zone_of(key)
@@ -41,7 +41,10 @@ def find_zone(text: str) -> tzinfo | None:
 
 
 def suggest_zones(text: str) -> list[tuple[str, str]]:
-    """Returns the zones that a half-typed text may mean, likeliest first, as each key and the name that matched."""
+    """Returns the zones that a half-typed text may mean, likeliest first.
+
+    Each is a pair: the zone's key, such as `Asia/Seoul`, and the name that matched the text, which may be empty.
+    """
     text = _without_label(text)
     if not (wanted := fold(text.partition(",")[0])):
         return [(key, "") for key in _POPULAR.split()]
@@ -67,7 +70,10 @@ def same_clocks(first: tzinfo, second: tzinfo) -> bool:
 
 
 def _without_label(text: str) -> str:
-    """Takes the zone out of a suggestion's label, which Discord sends in place of its value in a pasted command."""
+    """Returns the zone from the label of an autocomplete suggestion, or the text itself if it is not a label.
+
+    When a person pastes a command, Discord sends the suggestion's label in place of its value.
+    """
     parts = [part for part in text.split("·") if not re.fullmatch(r"[\d:\s]*", part)]
     return parts[-1].strip() if parts else text
 

@@ -67,7 +67,10 @@ class NamedZones:
 
 
 def fold(name: str) -> str:
-    """Strips a name of case, accents, punctuation and needless words, so that "São Paulo time" matches `Sao_Paulo`."""
+    """Returns a name in the form used for matching: without case, accents, punctuation or words such as "time".
+
+    For example, "São Paulo time" and `Sao_Paulo` both become "sao paulo".
+    """
     letters = "".join(
         each for each in unicodedata.normalize("NFKD", name[:_LONGEST]) if not unicodedata.combining(each)
     )
@@ -82,7 +85,7 @@ def offsets_through_a_year(zone: tzinfo) -> tuple[timedelta | None, ...]:
 
 @cache
 def listed_keys() -> dict[str, str]:
-    """Maps each zone's folded key to its real key.
+    """Maps each zone's key as `fold` simplifies it, such as "america/new york", to the real key.
 
     `localtime` and `Factory` are left out, as they name no one place.
     """
@@ -91,7 +94,10 @@ def listed_keys() -> dict[str, str]:
 
 @cache
 def named_zones() -> dict[str, NamedZones]:
-    """Maps every folded name to its zones. Where two sources share a name, the earlier one's zones come first."""
+    """Maps every known name, as `fold` simplifies it, to the zones that the name may mean.
+
+    If several sources have the same name, the zones from the earlier source come first.
+    """
     locales = [Locale.parse(language, sep="-") for language in languages()]
     keys = sorted(listed_keys().values(), key=lambda key: -_people()[key])
     regional = [key for key in keys if key.partition("/")[0] in _REGIONS]
@@ -121,6 +127,7 @@ def _rows(file: str) -> Iterator[list[str]]:
 
 @cache
 def _people() -> Counter[str]:
+    """Returns the population of each zone's listed cities, in thousands."""
     people = Counter[str]()
     for _, key, thousands, *_ in _rows("cities.tsv"):
         people[key] += int(thousands)
@@ -143,7 +150,10 @@ def _own_cities(keys: list[str], locales: list[Locale]) -> Iterator[tuple[str, s
 
 
 def _countries(locales: list[Locale]) -> Iterator[NamedZones]:
-    """Yields each country's zones. It stands for its biggest zone when nearly everyone there keeps that zone's time."""
+    """Yields each country's name with its zones, the most populous first.
+
+    The first zone is taken without asking if nearly everyone in the country keeps that zone's time.
+    """
     known = set(listed_keys().values())
     for code, keys in get_global("territory_zones").items():
         zones = sorted(known.intersection(keys), key=lambda key: (-_people()[key], key))
@@ -158,7 +168,10 @@ def _countries(locales: list[Locale]) -> Iterator[NamedZones]:
 
 
 def _states() -> Iterator[NamedZones]:
-    """Yields each state's or province's zones. It stands for its biggest zone when they all keep the same time."""
+    """Yields each state's or province's name with its zones.
+
+    The first zone is taken without asking if all of them keep the same time.
+    """
     known = set(listed_keys().values())
     for name, *keys in _rows("regions.tsv"):
         offsets = {offsets_through_a_year(ZoneInfo(key)) for key in known.intersection(keys)}

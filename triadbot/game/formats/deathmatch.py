@@ -40,11 +40,13 @@ class DeathMatchRules(MatchRules):
     deck: Deck = Deck.DEATHMATCH
     preparation: int = 30 * MINUTE
     chance: int = MINUTE
+    """How long a player has for one chance, which is one try at listing every Hap."""
     race: int = SECOND
+    """How long the bot waits after a Gyul, in case the other player called Gyul earlier."""
     idle: int = 30 * MINUTE
     wins: int = 5
     most_failed: int | None = None
-    """This many failed chances in a row draw the match."""
+    """The match is a draw once this many chances in a row have failed. None means no limit."""
     free_edits_in_pause: bool = True
 
     @property
@@ -81,7 +83,7 @@ class DeathMatch(MatchEngine):
 
     @property
     def rooms_locked(self) -> bool:
-        # Players who have days to meet in are not shut out for all that time.
+        # If players choose when to meet, which may take days, their rooms stay open until the match begins.
         still_open = self.is_waiting if self.rules.any_time else self.phase is Phase.PREPARATION
         return not self.ending and not still_open
 
@@ -89,7 +91,7 @@ class DeathMatch(MatchEngine):
         trios = tuple(call for call in calls if not isinstance(call, Word))
         words = [Action(Kind(call), at) for call in dict.fromkeys(calls) if isinstance(call, Word)]
         if trios and self.phase is Phase.TURN:
-            # A chance needs no new Gyul, but one in front of the list does no harm.
+            # A player who has the chance need not call Gyul again, so a Gyul in front of their list is ignored.
             words = [word for word in words if word.kind is not Kind.GYUL]
         return [*words, Action(Kind.LIST, at, trios=trios)] if trios else words
 
@@ -99,7 +101,7 @@ class DeathMatch(MatchEngine):
 
     def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
         own = [entry for entry in log if entry.action.seat == seat and entry.action.kind in CALLS]
-        # A list that was held for the Gyul race is in the log again with its verdict.
+        # A list that was held back during the race to call Gyul is in the log twice. Only the judged line is kept.
         judged = {entry.action for entry in own if entry.verdict is not Verdict.HELD}
         told = (entry for entry in own if entry.verdict is not Verdict.HELD or entry.action not in judged)
         return [Entry(entry.action) if entry.verdict is Verdict.HELD else entry for entry in told]
@@ -170,8 +172,8 @@ class DeathMatch(MatchEngine):
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
     def _check_posts_count(self, at: int) -> None:
-        """Refuses an edit or a delete that was not made during the round in play."""
-        # A pin or a preview repeats the time of an old edit, which falls before this round or in a pause.
+        """Raises RefusedError unless a message edited or deleted at the time `at` affects the round in play."""
+        # Discord reports an old edit again when a message is pinned or gets a preview, so the edit's time is checked.
         if not self.in_round or at < self.round.dealt_at:
             raise RefusedError(Refusal.NO_ROUND)
         if self.rules.free_edits_in_pause and (self.paused or at < self.resumed_at):
@@ -188,7 +190,8 @@ class DeathMatch(MatchEngine):
         return Step(match, quiet=True)
 
     def _settle(self, seat: int, at: int) -> Self:
-        # After a restart or a pause in mid-race, the minute since that post may be long gone.
+        """Gives `seat`, who called Gyul first, the first chance to list the Haps."""
+        # The chance runs from the first Gyul. If a restart or a pause came in between, it runs from now instead.
         since = at if self.race_interrupted else min(gyul.at for gyul in self.gyuls)
         countdown = Countdown(since, self.rules.chance, from_a_call=not self.race_interrupted)
         held = tuple(each for each in self.held if each.seat == seat)[:1]
@@ -227,7 +230,7 @@ class DeathMatch(MatchEngine):
         return match._end(Ending.PLAYED_OUT, at, winner=seat) if match.scores[seat] == self.rules.wins else match
 
     def _adjust(self, action: Action) -> Self:
-        """A point counts as a round won, but the round that wins the match must be played."""
+        """Applies a referee's change to the number of rounds won. Refuses a change that would win the match."""
         match = MatchEngine._adjust(self, action)
         if max(match.scores) >= self.rules.wins:
             raise RefusedError(Refusal.WOULD_WIN)

@@ -1,4 +1,4 @@
-"""A format is a value: its rules, and three policies that answer what the rest of the bot needs to know of it."""
+"""Defines `Format`, which joins a kind of game's rules to the three policies that the rest of the bot consults."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""House rules: a named set of numbers over a base format. The built-in sets are only data, like a server's own."""
+"""House rules: a named set of options that change a base format. The built-in sets are made in the same way."""
 
 from __future__ import annotations
 
@@ -74,7 +74,10 @@ class House:
     tie: Tie | None = None
 
     def terms(self, name: str) -> Terms:
-        """Returns the terms of a match under these rules. Raises OptionError if an option is out of range or unfit."""
+        """Returns the terms of a match under these house rules, which are called `name`.
+
+        Raises OptionError if an option is out of range, or does not apply to the base format.
+        """
         given = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "base"}
         given = {option: value for option, value in given.items() if value is not None}
         for option, (low, high) in RANGES.items():
@@ -103,7 +106,7 @@ def _over_a_death_match(base: DeathMatchRules, given: dict[str, Any]) -> DeathMa
         if option not in ("deck", "rounds", "seconds"):
             raise OptionError(option, Misfit.NOT_IN_THE_BASE)
     chance = given.get("seconds", 0) * SECOND or base.chance
-    # A long chance must not use up the silence that abandons a match.
+    # The idle limit grows with the length of a chance, or one long chance could end the match as abandoned.
     idle = max(base.idle, MOST_TIME_OUTS * chance)
     return replace(base, wins=given.get("rounds", base.wins), chance=chance, idle=idle, most_failed=MOST_FAILED_CHANCES)
 

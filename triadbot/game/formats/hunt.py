@@ -32,13 +32,14 @@ from triadbot.game.formats.format import Format
 from triadbot.game.formats.policies import AT_WILL, WHOLE_CHANNEL, Ranking
 from triadbot.game.formats.state import OneGrid, ScoredRules
 
-# Two posts of one schedule are never further apart, so a game still open by then has lost its schedule.
+# A schedule always posts its next game within this time. A game still open after that has lost its schedule.
 LONGEST_SCHEDULED = 49 * HOUR
 
 
 @dataclass(frozen=True, kw_only=True)
 class HuntRules(ScoredRules):
     quiet: int = 10 * MINUTE
+    """A hunt that is not scheduled closes after this long without a call."""
     race: int = 5 * SECOND
     """For this long after someone else has taken a Hap, calling it costs nothing."""
     own_repeat_is_free: bool = False
@@ -95,7 +96,7 @@ class Hunt(OneGrid):
         return replace(hunt, scores=tuple(scores))
 
     def _judge(self, action: Action, seat: int) -> tuple[Self, Verdict]:
-        """Returns the hunt after a call, apart from its scores."""
+        """Returns the hunt after a call, and the call's verdict. The caller updates the scores."""
         hunt = replace(self, last_at=max(self.last_at, action.at))
         if action.kind is Kind.GYUL:
             verdict = judge_gyul(self.grid, self.found)
@@ -110,6 +111,7 @@ class Hunt(OneGrid):
         return hunt, verdict
 
     def _won_a_race(self, find: Find, call: Action) -> bool:
+        """Whether a Hap was found so shortly before `call` that calling it again costs nothing."""
         return call.at - find.at <= self.rules.race and (find.seat != call.seat or self.rules.own_repeat_is_free)
 
     @property

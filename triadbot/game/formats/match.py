@@ -41,15 +41,18 @@ class MatchRules(Rules):
     house: str | None = None
     """The name of the house rules that these numbers came from."""
     ready_lasts: int | None = 10 * MINUTE
-    """A player's "ready" goes stale after this long, if their opponent has not come."""
+    """A player's "ready" expires after this long, if their opponent has not said "ready" too."""
     asked_again_for: int = 5 * MINUTE
-    """The least time that a player has to renew a "ready" which has gone stale."""
+    """The least time that a player is given to say "ready" again after their first has expired."""
     grace: int | None = None
-    """How long a player has to be ready before they lose by walkover. Only a match at a set time has one."""
+    """How long a player has to say "ready" before they lose by walkover. It is None unless the match has a set time."""
     any_time: bool = False
-    """Whether the players choose when to meet within the grace. Neither then loses if both came, but never together."""
+    """Whether the players choose when to meet, within `grace`. If both come but never together, it is a draw."""
     may_call_off: bool = True
-    """Whether resigning before the first grid avoids a rated loss. With a grace, it gives a walkover."""
+    """Whether a player may resign before the first grid without a rated loss.
+
+    The match is then called off, or is a walkover if it has a `grace`.
+    """
     most_time_outs: int | None = None
     """This many time-outs in a row abandon the match."""
     longest_pause: int | None = DAY
@@ -106,13 +109,16 @@ class Match(State):
     time_outs: int = 0
     paused_at: int | None = None
     asked_back: Countdown | None = None
-    """The time to be ready again, after a pause that lasted too long. The match stays paused until both are."""
+    """The countdown for both players to say "ready" again, after a pause that lasted too long.
+
+    The match stays paused until they do.
+    """
     ended_at: int = 0
     winner: int | None = None
 
     @abstractmethod
     def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
-        """Tells what one player did in a round, given that player's own entries in it."""
+        """Returns one player's finds and mistakes in a round, from `own`, that player's lines of the round's log."""
 
     @abstractmethod
     def _wait(self) -> Wait:
@@ -156,7 +162,7 @@ class Match(State):
 
     @property
     def by_post(self) -> bool:
-        """Whether turns are so long that each needs a message which notifies its player."""
+        """Whether turns are so long that each turn needs a new message to notify its player."""
         return self.rules.clock >= LONG
 
     @property

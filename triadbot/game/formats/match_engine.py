@@ -17,11 +17,11 @@ from triadbot.game.grid import deal
 class MatchEngine(Match):
     @abstractmethod
     def _play(self, action: Action) -> Step[Self]:
-        """Applies an action by the format's own rules, after the rules that all matches share have let it through."""
+        """Applies an action that the rules shared by all matches have neither handled nor refused."""
 
     @abstractmethod
     def _restart_clock(self, at: int) -> Self:
-        """Returns the same position with its clock started again from the full time."""
+        """Returns the match with its running clock set back to the full time."""
 
     @abstractmethod
     def _due(self, at: int, rng: Random) -> Action:
@@ -103,7 +103,7 @@ class MatchEngine(Match):
         return self.countdown.is_long and self.phase in (Phase.READY, Phase.TURN)
 
     def _note(self, action: Action) -> Self:
-        """Records that a player is still present. Only a format that ends after a silence overrides this."""
+        """Records that a player is still present. Only a format that ends when both players fall silent needs this."""
         return self
 
     def _get_ready(self, seat: int, at: int) -> Self:
@@ -111,6 +111,7 @@ class MatchEngine(Match):
         return replace(match, phase=Phase.BREAK) if len(match.ready) == len(SEATS) else match._wait_for_the_asked()
 
     def _wait_for_the_asked(self) -> Self:
+        """Extends the countdown, if needed, so that a player whose "ready" has expired has time to say it again."""
         asked = self.readiness.asked_again
         if not asked or self.phase is not Phase.READY:
             return self
@@ -123,7 +124,7 @@ class MatchEngine(Match):
             return self._end(Ending.IDLE, at)
         if self.rules.any_time and all(map(self.hours_ready, SEATS)):
             return self._end(Ending.NEVER_MET, at)
-        # If both came, the first was asked again and did not answer.
+        # The last player to say "ready" wins. If both said it, the other's had expired and was not said again.
         return self._end(Ending.WALKOVER, at, winner=given[-1].seat)
 
     def _resign(self, seat: int, at: int) -> Self:
@@ -134,6 +135,7 @@ class MatchEngine(Match):
         return self._end(Ending.WALKOVER, at, winner=1 - seat)
 
     def _rule(self, action: Action) -> Self:
+        """Applies a referee's ruling."""
         stays_void = self.ending is Ending.VOID and action.kind is not Kind.AWARD
         if stays_void or (self.ending and action.kind in (Kind.PAUSE, Kind.RESUME, Kind.ADJUST)):
             raise RefusedError(Refusal.OVER)
@@ -159,7 +161,7 @@ class MatchEngine(Match):
         return self._replay(action)
 
     def _adjust(self, action: Action) -> Self:
-        """Changes a score, and nothing else. The clock runs on, and only play can end the match."""
+        """Applies a referee's change to a score. It does not stop the clock or end the match."""
         return replace(self, adjustments=(*self.adjustments, action))
 
     def _replay(self, action: Action) -> Self:
@@ -174,7 +176,11 @@ class MatchEngine(Match):
         return replace(self, countdown=countdown, turn=self.turn + 1)
 
     def _restart_wait(self, at: int, usual: int) -> Self:
-        """Starts the time to get ready again. One of hours is only topped up, so that it can't grow without end."""
+        """Restarts the countdown to get ready, whose full length is `usual`.
+
+        A countdown of hours is not restarted, but only given at least an hour more to run. Otherwise restarts could
+        lengthen it without end.
+        """
         left = self.countdown.ends - (at if self.paused_at is None else self.paused_at)
         return self._count_down(Countdown(at, max(left, min(usual, LONG))))
 

@@ -22,11 +22,11 @@ class Audience:
     """Says who sees a game, and who may play in it."""
 
     seats: int | None
-    """How many seats are filled at the start. With None the game is its channel's, and whoever calls gets a seat."""
+    """How many seats are filled at the start. None means that anyone in the channel gets a seat by calling."""
     follows_player: bool = False
-    """Whether only its player sees the game. It then belongs to no channel, and goes on wherever they are."""
+    """Whether only the player sees the game. Such a game has no channel, so they can continue it anywhere."""
     hides_calls: bool = False
-    """Whether other people get the same grid, so that a call typed where they can read it would give a Hap away."""
+    """Whether calls must be kept out of sight, because other people play the same grid."""
 
     @property
     def has_rivals(self) -> bool:
@@ -37,22 +37,28 @@ class Audience:
         return self.seats is None
 
     def admits(self, seat: int | None) -> bool:
-        """Says whether someone may play, given their seat or None for someone who has none."""
+        """Says whether a person may play. `seat` is their seat, or None if they have no seat yet."""
         return seat is not None or self.seats_newcomers
 
     def owners(self, players: Sequence[T]) -> Sequence[T]:
-        """Returns the players whose own game it is. A channel's game is nobody's own."""
+        """Returns the players whom the game belongs to. A game for a whole channel belongs to nobody."""
         return players[: self.seats or 0]
 
     def opponent_of(self, seat: int) -> int | None:
         return 1 - seat if self.seats == 2 else None
 
     def seats_to_name(self, finders: Iterable[int]) -> list[int]:
-        """Returns the seats that a list of answers names: both opponents, a channel's finders, or no lone player."""
+        """Returns the seats of the players whose names appear on a game's answers.
+
+        These are both players of a match, the `finders` of Haps in a channel's game, and nobody in a solo game.
+        """
         return list(range(self.seats) if self.seats else dict.fromkeys(finders)) if self.has_rivals else []
 
     def choose(self, *, channels: T, players: T) -> T:
-        """Returns the player's place or language for a game that follows its player, and otherwise the channel's."""
+        """Returns the value `players` if only the player sees the game, and otherwise the value `channels`.
+
+        It is used to choose between the player's and the channel's place or language.
+        """
         return players if self.follows_player else channels
 
 
@@ -64,37 +70,49 @@ WHOLE_CHANNEL = Audience(seats=None)
 
 
 class Pace:
-    """Says how a game's clock runs. At this pace people call when they like, and a deadline only ends an idle game."""
+    """Says how a game's clock runs.
+
+    This base class is for games without turns, where people call when they like and a deadline only ends the game.
+    """
 
     has_turns = False
-    """Whether a deadline can cost a player their turn, so that it runs only while the bot can reach them."""
+    """Whether a deadline can cost a player their turn. If so, the clock runs only while the bot can reach them."""
     most_actions = 200
-    """How many actions one person may take in a game. Every reader of a game replays its whole log."""
+    """How many actions one person may take in a game. It is limited because loading a game replays its whole log."""
     leaving = Kind.ABANDON
     """The action that ends the game when its player leaves for good."""
 
     def understands(self, calls: Sequence[Call]) -> bool:
-        """Says whether these words are a call at this pace. Where nobody takes turns, "ready" and "pass" are talk."""
+        """Says whether these calls mean anything in the game. Where nobody takes turns, "ready" and "pass" are talk."""
         return tuple(calls) not in ((Word.READY,), (Word.PASS,))
 
     def turn_of(self, turn: int, at: int) -> int:
-        """Returns a number that is the same for all the calls of one turn. Without turns, each call has its own."""
+        """Returns a number that identifies the turn in which a call was made at the time `at`.
+
+        In a game without turns, each call counts as a turn of its own.
+        """
         return at
 
     def counts_from(self, wait: Wait, since: int, up_since: int) -> int:
-        """Returns when a wait that began at `since` counts from. The time before the bot came up is not idleness."""
+        """Returns the time from which a wait is counted, given that it began at `since`.
+
+        `up_since` is when the bot came online. A player is not counted as idle for any time before that.
+        """
         return max(since, up_since) if wait.on_a_person else since
 
     def starts_again_if_delayed(self, wait: Wait) -> bool:
-        """Says whether a board that was held up gives the player this whole wait again."""
+        """Says whether the player gets this whole wait again if the board that announces it is sent late."""
         return False
 
     def must_hear_until(self, last_moment: int) -> int:
-        """Returns the time up to which every call must have arrived before a deadline passes. With 0, any will do."""
+        """Returns the time up to which the bot must have received every call before it acts on a deadline.
+
+        `last_moment` is the latest time at which a call could matter. A result of 0 means that the bot need not check.
+        """
         return 0
 
     def after_outage(self, now: int) -> Action | None:
-        """Returns the action that makes up for time when the bot could not hear. With None the wait starts again."""
+        """Returns the action that makes up for an outage of the bot, or None if the wait simply starts again."""
         return None
 
 

@@ -1,4 +1,4 @@
-"""The three-grid puzzle, and a host's own. Nothing is judged before the reveal."""
+"""The puzzle: everyone lists the Haps of three grids, or of a host's grids. Nothing is judged before the reveal."""
 
 from __future__ import annotations
 
@@ -47,7 +47,10 @@ class PuzzleRules(Rules):
     hosting: Hosting | None = None
 
     def hosted(self, hosting: Hosting, open_for: int | None = None, wrong: int | None = None) -> Self:
-        """Returns the rules for a host's puzzle. It is unrated, because the host chooses the grids and the penalty."""
+        """Returns the rules for a host's puzzle, which is unrated because the host chooses the grids and the penalty.
+
+        `open_for` is how long it takes answers, and `wrong` is the points lost for a wrong Hap.
+        """
         wrong = self.wrong if wrong is None else wrong
         return replace(self, rated=False, hosting=hosting, open_for=open_for or self.open_for, wrong=wrong)
 
@@ -128,7 +131,7 @@ class Puzzle(State):
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
     def after(self, actions: Iterable[Action]) -> Self:
-        # No rule depends on earlier answers, so they are gathered apart, where `apply` does not copy them.
+        # No rule depends on earlier answers, so they are kept out of the state, or `apply` would copy them each time.
         puzzle, answers = self, dict(self.answers)
         for action in actions:
             puzzle = replace(puzzle, answers={}).apply(action).state
@@ -143,9 +146,9 @@ class Puzzle(State):
         return replace(self, ending=Ending.VOID)
 
     def changes(self, seat: int | None, read: Mapping[int, Entries], at: int) -> list[Action]:
-        """Returns an action for each grid whose new answer differs from the saved one.
+        """Returns an action for each grid whose new answer differs from the player's saved answer.
 
-        Text in which nothing could be read leaves the saved answer as it is.
+        `read` holds the new answers by grid number. An answer with only unreadable text changes nothing.
         """
         return [
             Action(Kind.ANSWER, at, trios=entries.trios, number=number)
@@ -160,7 +163,7 @@ class Puzzle(State):
     def standings(self, seats: Iterable[int]) -> list[PuzzleStanding]:
         """Ranks the seats, best first.
 
-        Equal scores share a rank, but in a host's puzzle the earlier last change wins.
+        Equal scores share a rank, except in a host's puzzle, where whoever finished editing their answers first wins.
         """
         merits = {seat: (-self._score(seat), self.last_change(seat) if self.hosting else 0) for seat in seats}
         ranks: dict[tuple[int, int], int] = {}

@@ -1,7 +1,7 @@
-"""Races and the rush. Both are a series: one person's private run over several grids, against one clock.
+"""Races and the rush. Both are built on `Series`: one person's private run over several grids, against one clock.
 
-A series' clock runs only while a grid is on show. A race is a game of its own, with no seats: it holds the grids and
-the terms, and each racer's run is another game.
+The clock of a series runs only while a grid is shown. A race is stored as a game with no seats, which holds the grids
+and the rules. Each racer's run is a separate game.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ class SeriesRules(Rules):
     early: int
     """The penalty for a Gyul while a Hap is left."""
     idle: int = 10 * MINUTE
-    """How long a stopped clock waits for its player. Someone who has been silent for this long counts as gone."""
+    """How long a player may do nothing before the run counts as left, whether or not its clock is running."""
 
     def penalty(self, kind: Kind) -> int:
         return self.early if kind is Kind.GYUL else self.wrong
@@ -68,14 +68,14 @@ class Leg:
 
     grid: Grid
     since: int
-    """When the grid was shown, or until then when it became the grid in play."""
+    """When the grid was shown. Until it is shown, this is when the player reached it."""
     shown: bool = False
     found: tuple[Find, ...] = ()
     calls: tuple[Entry, ...] = ()
     mistakes: int = 0
     penalties: int = 0
     taken: int = 0
-    """The time on this grid that is already counted, without penalties. Once the grid is cleared, that is all of it."""
+    """The milliseconds spent on this grid before `since`, without penalties. Once it is cleared, the whole time."""
 
     @property
     def millis(self) -> int:
@@ -86,7 +86,7 @@ class Leg:
 class Series(State):
     rules: SeriesRules
     leg: Leg
-    """The grid in play. After the last grid of a race, it is that grid."""
+    """The grid in play. Once a race's last grid is cleared, this remains that last grid."""
     coming: tuple[Grid, ...]
     cleared: tuple[Leg, ...] = ()
     last_at: int
@@ -102,7 +102,7 @@ class Series(State):
     @property
     @abstractmethod
     def used(self) -> int:
-        """How much of the limit was used up when the clock last started."""
+        """How much of the time limit had been used when the clock last started."""
 
     @property
     @abstractmethod
@@ -154,7 +154,7 @@ class Series(State):
 
     @property
     def left(self) -> int:
-        """How much time was left when the clock last started, less any penalties that have been taken off it since."""
+        """How much time was left when the clock last started. In a rush, later penalties are taken off too."""
         return self.rules.limit - self.used
 
     @property
@@ -172,7 +172,7 @@ class Series(State):
         return Action(Kind.DEAL, at, grids=(self._new_grid(rng),)) if self.needs_a_grid else Action(Kind.TIMEOUT, at)
 
     def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
-        # A call that was made for the board from before an outage is not judged, and only brings the new board.
+        # After an outage, the first call was meant for the old board. It is not judged, and only shows the new board.
         return [Action(Kind.PRESS, at)] if calls and self.stopped else State.actions_for(self, calls, seat, at)
 
     def actions_for_showing(self, at: int) -> list[Action]:
@@ -215,7 +215,7 @@ class Series(State):
             raise RefusedError(Refusal.LATE)
         is_gyul = call.kind is Kind.GYUL
         verdict = judge_gyul(leg.grid, leg.found) if is_gyul else judge_hap(leg.grid, leg.found, call.trios[0])
-        # A call proves that the grid was shown, even if a crash lost the note of that.
+        # A call proves that the grid was shown, even if a crash kept the SHOWN action out of the log.
         leg = replace(leg, shown=True, calls=(*leg.calls, Entry(call, verdict)))
         if verdict is not Verdict.RIGHT:
             leg = replace(leg, mistakes=leg.mistakes + 1, penalties=leg.penalties + self.rules.penalty(call.kind))
@@ -228,7 +228,7 @@ class Series(State):
         return Step(replace(series, ending=Ending.PLAYED_OUT if is_time_up else None), verdict)
 
     def _counted_up(self) -> Leg:
-        """Returns the grid in play, with the time up to the player's last call counted."""
+        """Returns the grid in play, with the time up to the player's last call added to `taken`."""
         return replace(self.leg, taken=self.leg.taken + max(0, self.last_at - self.leg.since))
 
     def _cleared(self) -> Self:
@@ -259,10 +259,10 @@ class RushRules(SeriesRules):
     hap: int = 1
     gyul: int = 3
     best: tuple[tuple[int, int], ...] | None = None
-    """The player's best rush before this one, as its `Rush.scoring`. It is None if they had none."""
+    """How the score rose in the player's best earlier rush, as `Rush.scoring` gives it, or None if there was none."""
 
     def best_after(self, millis: int) -> int:
-        """Returns the score that the player's best rush had when this much of its clock was used."""
+        """Returns the score that the player had `millis` milliseconds into their best rush, counting penalties."""
         return max((score for used, score in self.best or () if used <= millis), default=0)
 
 
@@ -297,7 +297,10 @@ class Rush(Series):
         return self.used + (max(0, self.last_at - self.leg.since) if self.leg.shown else 0)
 
     def scoring(self) -> tuple[tuple[int, int], ...]:
-        """Returns the clock used and the score so far, for each right call of a rush that was not interrupted."""
+        """Returns how the score rose: for each right call, the milliseconds used and the score so far.
+
+        The times are right only for a rush that no outage interrupted.
+        """
         points, used, score = [], 0, 0
         for leg in self.legs:
             for call in leg.calls:
@@ -336,7 +339,7 @@ class Progress:
 
     @property
     def merit(self) -> tuple[int, ...]:
-        """Sorts the better run first."""
+        """A sort key that puts better runs first."""
         return (1, -len(self.splits), -self.haps, self.mistakes) if self.millis is None else (0, self.millis)
 
 
@@ -351,6 +354,7 @@ def ranks(runs: Mapping[K, Progress]) -> dict[K, int]:
 class RaceRun(Series):
     rules: RaceRunRules
     needs_new_places: bool = False
+    """Whether the grid's cards must be shuffled before it is shown again after an outage."""
 
     @property
     def used(self) -> int:
@@ -395,12 +399,12 @@ class RaceRules(Rules):
     early: int = RaceRunRules.early
     title: str = ""
     named: bool = False
-    """Whether it is kept to named players, and to holders of the role if there is one."""
+    """Whether only invited people may race: the players whom the host named, and anyone with the role `role_id`."""
     role_id: int | None = None
     sealed: bool = False
     """Whether nobody sees another racer's time before the close."""
     ai_splits: tuple[int, ...] = ()
-    """The AI's time for each grid, which racers are measured against when no finished run may be shown."""
+    """The AI's time for each grid. Racers are compared with it when no other racer's time may be shown."""
     fewest_for_a_win: int = 2
     appeal: int = DAY
     """How long after the close a referee may still void the race."""
@@ -408,7 +412,10 @@ class RaceRules(Rules):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Race(State):
-    """A race opens by its own clock, but is closed from outside, since that depends on its runs."""
+    """The state of a whole race. It opens when its own wait runs out.
+
+    Other code must close it, since the time to close depends on the racers' runs, which are separate games.
+    """
 
     rules: RaceRules
     grids: tuple[Grid, ...]
@@ -483,7 +490,7 @@ RUSH = Format(
 RACE_RUN = Format(
     "race", RaceRunRules(), RaceRun.begin, audience=ONE_PLAYER_ON_OWN_GRIDS, pace=AT_WILL, ranking=Ranking.WINS, grids=3
 )
-"""A person's record calls their run a race, so this format has that key."""
+"""The format of one racer's run. Its key is "race", since that is what a player's statistics call it."""
 RACE = Format(
     "whole race", RaceRules(), Race.begin, audience=WHOLE_CHANNEL, pace=AT_WILL, ranking=Ranking.WINS, grids=3
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from triadbot.game.actions import HOUR, Refusal, RefusedError, Start, Wait
 
 LONG = HOUR
-"""Nobody watches a clock this long, so it does not start again when the bot restarts."""
+"""A countdown of at least this length is long. Nobody watches it run, so a restart of the bot does not reset it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +15,14 @@ class Countdown:
     since: int = 0
     millis: int = 0
     from_a_call: bool = False
-    """Whether it runs from the player's own call. Otherwise a short one starts when its message is posted."""
+    """Whether it starts at the player's own call. Otherwise it starts when the board is posted, unless it is long."""
 
     @property
     def ends(self) -> int:
-        """The earliest time at which it can end. One that starts when its message is posted ends that much later."""
+        """The earliest time at which the countdown can end.
+
+        It ends later if it starts only when the board is posted.
+        """
         return self.since + self.millis
 
     @property
@@ -31,7 +34,7 @@ class Countdown:
         return Wait(self.millis, since, turn, on_a_person=True)
 
     def leaving(self, millis: int, at: int) -> Countdown:
-        """Returns this countdown, or a new one if this would have less than `millis` left at the time `at`."""
+        """Returns this countdown, extended if necessary so that at least `millis` are left at the time `at`."""
         return self if self.ends >= at + millis else Countdown(at, millis)
 
 
@@ -50,7 +53,7 @@ class Readiness:
     given: tuple[Ready, ...] = ()
     """Every "ready" that was said and not taken back, oldest first."""
     asked_again: Ready | None = None
-    """The seat whose "ready" had gone stale when the other player came, and the time at which they came."""
+    """The seat that must say "ready" again because its first had expired, and the time when it was asked."""
 
     def give(self, seat: int, at: int, lasts: int | None) -> Readiness:
         """Marks a seat as ready. An earlier "ready" that is more than `lasts` milliseconds old no longer counts."""
@@ -68,7 +71,7 @@ class Readiness:
         return replace(self, seats=self.seats - {seat}, given=tuple(each for each in self.given if each != own[-1]))
 
     def anew(self) -> Readiness:
-        """Returns a readiness in which every person must say "ready" again. The AI stays ready."""
+        """Returns a copy in which every person must say "ready" again. The AI stays ready."""
         return Readiness(self.seats - {each.seat for each in self.given})
 
     def hours(self, seat: int) -> int:

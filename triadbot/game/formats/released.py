@@ -33,7 +33,10 @@ _UNSTORED: dict[str, dict[str, object]] = {
 
 
 def whole_rules(key: str, stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Returns a game's stored rules, filling each key that they lack with the value that it had in that release."""
+    """Returns a game's stored rules, with each missing field set to the value that older releases played by.
+
+    `key` is the key of the game's format.
+    """
     return {"version": 1, "rated": _was_rated(stored), "own_deck": None, **_UNSTORED.get(key, {}), **stored}
 
 

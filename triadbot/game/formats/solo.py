@@ -39,7 +39,7 @@ class RunRules(Rules):
     hints: bool = False
     from_code: bool = False
     past_daily: int | None = None
-    """This is the number of the closed Daily whose grid is played."""
+    """The number of the past Daily whose grid is being practised, or None for any other grid."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,7 +49,7 @@ class Run(OneGrid):
     mistakes: int = 0
     hinted: bool = False
     hint: tuple[int, ...] = ()
-    """The cards that hints have given away, all from the first Hap that is not yet found."""
+    """The numbers of the cards that hints have given away. They belong to the first Hap that is not yet found."""
     interrupted: bool = False
     """Whether the bot was down for a part of the run. Such a run goes on, but gets no time."""
 
@@ -67,7 +67,7 @@ class Run(OneGrid):
 
     @property
     def wait(self) -> Wait | None:
-        # Someone whom the grid has not reached is not idle, and may still ask for it.
+        # A player who has not been shown the grid is not idle, so they get a whole day to ask for it again.
         return None if self.ending else Wait(self.rules.idle if self.shown else DAY, self.last_at, on_a_person=True)
 
     def due(self, at: int, rng: Random) -> Action:

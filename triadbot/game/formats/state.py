@@ -36,9 +36,9 @@ VERSION = 2
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """Holds every number that decides a game. They are stored with it, so that its result never changes.
+    """The numbers that decide a game. They are stored with the game, so that its result never changes.
 
-    A new field needs a value in `released.py`, for the games that were stored without it.
+    A new field needs a value in `released.py`, for the games that were stored without that field.
     """
 
     version: int = VERSION
@@ -63,7 +63,7 @@ class ScoredRules(Rules):
 
 @dataclass(frozen=True, slots=True)
 class Hosting:
-    """Holds what a host has chosen for a game that a whole channel plays."""
+    """A host's settings for a game that a whole channel plays."""
 
     title: str = ""
     role_id: int | None = None
@@ -75,11 +75,14 @@ class State(ABC):
     rules: Rules
     ending: Ending | None = None
     floor: int = 0
-    """This number changes when the right to call changes hands. A call counts only once that has been announced."""
+    """A counter that goes up when a new grid is dealt, the turn changes hands, or a pause ends.
+
+    A call counts only if it was made after the board announced that change.
+    """
     turn: int = 0
-    """This number changes whenever a clock starts anew."""
+    """A counter that goes up whenever the game's clock starts again."""
     deals: int = 0
-    """How many grids have been dealt since the start. A keypad carries this number, so that an old one is known."""
+    """How many grids have been dealt since the start. Each keypad carries it, so an outdated keypad can be refused."""
 
     @property
     @abstractmethod
@@ -113,7 +116,8 @@ class State(ABC):
     def after(self, actions: Iterable[Action]) -> Self:
         """Returns the state after all these actions.
 
-        A state that grows with its players overrides this, so that a long log does not copy it for every action.
+        A format whose state grows with its number of players overrides this, to avoid copying the state for every
+        action.
         """
         state = self
         for action in actions:
@@ -121,38 +125,45 @@ class State(ABC):
         return state
 
     def actions_for(self, calls: Sequence[Call], seat: int | None, at: int) -> list[Action]:
-        """Returns the actions that a person's calls stand for just now."""
+        """Turns a player's calls, made at the time `at`, into the actions that they mean in the present state."""
         return [
             Action(Kind(call), at) if isinstance(call, Word) else Action(Kind.HAP, at, trios=(call,)) for call in calls
         ]
 
     def actions_for_press(self, seat: int | None, at: int) -> list[Action]:
-        """Returns any action to store for a key that makes no call yet. Raises RefusedError if it is not allowed."""
+        """Returns the actions to store when a player presses a keypad key that does not yet complete a call.
+
+        Raises RefusedError if the player may not press a key now.
+        """
         return []
 
     def bare_hap(self, at: int) -> list[Action]:
-        """Returns the actions for "hap" with no cards, which in most games is no call."""
+        """Returns the actions for the word "hap" typed with no cards. In most games there are none."""
         return []
 
     def actions_for_showing(self, at: int) -> list[Action]:
-        """Returns the actions that follow when this state reaches its players, such as starting a run's time."""
+        """Returns the actions to apply once the players can see the board, such as starting a solo run's time."""
         return []
 
     def may_have_overtaken(self, actions: Sequence[Action], seat: int | None) -> bool:
-        """Says whether these actions would fare better after an earlier call that Discord may be delivering late."""
+        """Says whether these actions may have arrived ahead of an earlier call that they depend on.
+
+        Discord can deliver messages out of order. For example, a Gyul may arrive before the last Hap, and so seem
+        wrong.
+        """
         return False
 
     def stories(self, log: Sequence[Entry], seat: int) -> list[Story]:
-        """Returns how each grid of a finished game went for a seat."""
+        """Returns one player's finds and mistakes on each grid of a finished game."""
         return []
 
     def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
-        """Returns a seat's calls, with the verdicts that it was told."""
+        """Returns the lines of the log that are one player's calls, each with the verdict that the player was given."""
         return [entry for entry in log if entry.action.seat == seat and entry.action.kind in CALLS]
 
     @property
     def fewest_ranked(self) -> int:
-        """How many people it takes for the results to count."""
+        """The fewest players that the game needs for its results to count in the rankings."""
         return 1
 
     @property
@@ -162,7 +173,7 @@ class State(ABC):
 
     @property
     def takes_calls(self) -> bool:
-        """Whether Haps are called in the open, one by one."""
+        """Whether the game is played by calling Haps and Gyuls. A puzzle, which is answered in a form, is not."""
         return True
 
     @property
@@ -177,16 +188,17 @@ class State(ABC):
 
     @property
     def watches_posts(self) -> bool:
-        """Whether every post of a player is an action, and so is its edit or deletion."""
+        """Whether each message that a player sends, edits or deletes is logged as an action, even if it is talk."""
         return False
 
     @property
     def rooms_locked(self) -> bool:
+        """Whether the players' private rooms for preparing a Death Match must be locked now."""
         return False
 
     @property
     def hosting(self) -> Hosting | None:
-        """What a host has chosen, if a host set the game up. No other game then takes its place in the channel."""
+        """The host's settings, or None if no host set the game up. No new game may replace a host's game."""
         return None
 
     @property
@@ -197,7 +209,7 @@ class State(ABC):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OneGrid(State):
-    """This is the state of a game that is played on one grid from start to end."""
+    """The state of a game that is played on one grid from start to end."""
 
     grid: Grid
     shown_at: int

@@ -63,7 +63,7 @@ class Terms:
     grids: tuple[Grid, ...] = ()
     """The grids that a host supplied, which are dealt in order before any random one."""
     tournament: str | None = None
-    """The title of a tournament's match, such as "Winter Cup, round 2"."""
+    """The match's title if it belongs to a tournament, such as "Winter Cup, round 2"."""
     starter: int | None = None
     """The seat that starts round 1. If it is None, the starter is chosen at random."""
     without_bot: bool = False
@@ -93,7 +93,7 @@ class Terms:
     def alternates_calls(self) -> bool:
         """Whether players take turns, unlike in a Death Match.
 
-        Only then are there a Quick mode and an AI, and can the keypad make every call.
+        Only a match with turns has a Quick mode and an AI, and can be played wholly on the keypad.
         """
         return isinstance(self.rules, TurnRules)
 
@@ -131,9 +131,10 @@ class Terms:
         return replace(self, rules=replace(self.rules, grace=grace))
 
     def in_tournament(self, title: str, *, hours: int | None = None, knockout: bool = False) -> Terms:
-        """Returns these terms for a tournament's match, with its limits on waiting and on ties.
+        """Returns these terms for a tournament's match, with a tournament's limits on waiting and on ties.
 
-        With `hours`, the players choose when to meet within that time, so a Death Match needs no time to prepare.
+        With `hours`, the players choose when to meet within that time, so a Death Match needs no time to prepare. In a
+        `knockout`, a tie brings sudden-death rounds.
         """
         rules = replace(self.rules, grace=hours * HOUR if hours else TOURNAMENT_GRACE, any_time=bool(hours))
         rules = replace(rules, longest_pause=DAY if hours else LONGEST_LIVE_PAUSE)
@@ -147,7 +148,10 @@ class Terms:
 def match_terms(
     format_: AnyFormat, *, quick: bool = False, seconds: int | None = None, prep: int | None = None
 ) -> Terms:
-    """Returns the terms of a match between two people, from the options that they chose. `prep` is in minutes."""
+    """Returns the terms of a match between two people, from the options that they chose.
+
+    `seconds` is the length of a turn or a Death Match's chance, and `prep` is a Death Match's minutes of preparation.
+    """
     rules: TurnRules | DeathMatchRules = format_.usual
     clock = seconds * SECOND if seconds else rules.clock
     if isinstance(rules, DeathMatchRules):
@@ -164,7 +168,11 @@ def against_the_ai(terms: Terms, level: str, rng: Random) -> Terms:
 
 
 def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: Random) -> Terms:
-    """Returns terms that keep what the players chose, under today's rules, without what a host or tournament added."""
+    """Returns the terms for a rematch of a match that was played under `rules`.
+
+    The players' own choices are kept, such as the deck and the clock. A host's grids and a set time are not. Everything
+    else follows today's rules for the format, or the same house rules.
+    """
     seconds = rules.clock // SECOND
     if rules.house:
         terms = Terms(format_, replace(rules, grace=None, any_time=False))

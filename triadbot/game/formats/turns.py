@@ -1,4 +1,4 @@
-"""Show rules, the Finale and house rules over them: one engine with different numbers."""
+"""Matches with turns. Show rules, the Finale and house rules based on them differ only in their numbers."""
 
 from __future__ import annotations
 
@@ -47,14 +47,17 @@ class TurnRules(MatchRules, ScoredRules):
     turn: int = 10 * SECOND
     first_turn_extra: int = 0
     naming: int = 0
-    """How long a player has to name the cards after a bare "hap" or a first key. With 0, neither binds them."""
+    """How long a player has to name three cards after typing just "hap" or pressing a first key.
+
+    With 0, doing either does not commit the player to calling a Hap.
+    """
     gyul_window: int = 0
     """How long a player may still call Gyul after a right Hap that does not keep the turn."""
     extra_rounds: int = 1
-    """A tie after the last round brings at most this many more rounds."""
+    """The most extra rounds that are played to break a tie."""
     ready: int = 5 * MINUTE
     idle_rounds: int = 2
-    """This many rounds in a row in which no person acts abandon the match."""
+    """The match is abandoned after this many rounds in a row in which no person acts."""
     level: str | None = None
     """The AI's level, or None in a match between two people."""
     ai_seed: int = 0
@@ -65,7 +68,7 @@ class TurnRules(MatchRules, ScoredRules):
 
 
 class Owed(Enum):
-    """What the player on turn may do."""
+    """What the player whose turn it is may do next: make any call, name a Hap's cards, or only call Gyul."""
 
     ANY_CALL = auto()
     CARDS = auto()
@@ -121,7 +124,7 @@ class TurnMatch(MatchEngine):
         return Match.calls_of(self, told, seat)
 
     def _story(self, round_: Round, own: Sequence[Entry]) -> Story:
-        # Letting the Gyul go after a Hap has no verdict, and is no time-out worth a tip.
+        # Not calling Gyul after a Hap is logged as a time-out with no verdict. It is no mistake, so it is left out.
         judged = [entry for entry in own if entry.verdict]
         story = story_of_calls(round_.grid, round_.dealt_at, round_.found, judged, over=round_.over)
         return replace(story, hap_keeps_turn=self.rules.hap_keeps_turn)
@@ -182,7 +185,7 @@ class TurnMatch(MatchEngine):
         if action.kind is Kind.HAP and verdict is Verdict.RIGHT:
             found += (Find(action.trios[0], self.on_turn, at),)
         points = add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict))
-        # Whoever lets the Gyul go has just called a Hap, so their turn was no pass.
+        # A player who declines to call Gyul has just called a Hap, so their turn does not count as a pass.
         passes = self.passes + 1 if verdict is Verdict.PASSED and self.owed is Owed.ANY_CALL else 0
         rounds = (*self.rounds[:-1], replace(self.round, found=found, points=points))
         match = replace(self, rounds=rounds, passes=passes, first_turn=False, owed=Owed.ANY_CALL)
@@ -209,7 +212,7 @@ class TurnMatch(MatchEngine):
             return self._restart_wait(at, self.rules.grace or self.rules.ready)
         if self.owed is Owed.GYUL:
             return self._count_down(Countdown(at, self.rules.gyul_window))
-        # The keys that were down are lost in a restart, so a player who was naming cards gets the whole turn back.
+        # A restart forgets which keys were pressed, so a player who was naming cards gets the whole turn back.
         millis = self.rules.turn + self.rules.first_turn_extra * self.first_turn
         return replace(self._count_down(Countdown(at, millis)), owed=Owed.ANY_CALL)
 
