@@ -46,10 +46,12 @@ Channel = discord.abc.GuildChannel | discord.Thread
 
 @dataclass(frozen=True, slots=True)
 class Venue:
+    """The channel, thread or forum post where a match is played."""
+
     place: Place
     private: bool = False
     first_post_id: int | None = None
-    """A forum post is made with its first message, so a match there has been announced already."""
+    """The id of a forum post's first message. If it is set, that message has already announced the match."""
     slowmode_seconds: int = 0
 
 
@@ -61,7 +63,7 @@ class Asked:
     people: Sequence[discord.abc.User] = ()
     """These players came with the interaction, so they need not be fetched."""
     opening_is_reply: bool = False
-    """If this is set and the match is played in place, its first post is the interaction's reply."""
+    """If this is set and the match gets no thread of its own, its first post is the interaction's reply."""
     note: str | None = None
     """This remark on the command's options is added to the first post, if that post is the reply."""
 
@@ -71,7 +73,7 @@ class NoVenueError(PlayerError):
 
 
 class ShutOutError(NoVenueError):
-    """A player can't see the channel, or can't post in it. `able_ids` has the players who can."""
+    """A player can't see the channel, or can't post in it. `able_ids` holds the ids of the players who can do both."""
 
     def __init__(self, text: str, able_ids: list[int]) -> None:
         super().__init__(text)
@@ -101,7 +103,7 @@ class MatchThread:
 
 
 async def member_in(guild: discord.Guild, user_id: int) -> discord.Member | None:
-    """Fetches a member, or returns None if they have left. The cache won't do, as it misses changes of role."""
+    """Fetches a member, or returns None if they have left. The cache is not used, since it misses changes of role."""
     with reaching_discord(), suppress(discord.NotFound):
         return await guild.fetch_member(user_id)
     return None
@@ -117,8 +119,8 @@ async def open_venue(
 ) -> MatchThread | None:
     """Opens a thread or a forum post for a match, or returns None if the match is to be played in `channel`.
 
-    A failed request is never repeated, since that could open a second thread.
-    When a server has had all the new threads that Discord allows for now, a public match is played in place too.
+    A failed request is never repeated, since that could open a second thread. If Discord's limit on new threads has
+    been reached, a public match is played in `channel` too.
     """
     sites = sites_for(channel, settings, people)
     for site in sites:
@@ -133,7 +135,10 @@ async def open_venue(
 
 
 def sites_for(channel: Channel, settings: MatchSettings, people: Sequence[discord.Member]) -> list[Site]:
-    """Lists the sites that suit a match, best first. Raises NoVenueError if it must be private and can't be."""
+    """Lists the channels and forums where a match's thread could be made, best first.
+
+    Raises NoVenueError if the server wants private matches and no private thread can be made.
+    """
     if settings.private and not (isinstance(channel, discord.Thread) and channel.is_private()):
         return [Site(_parent_for_private(channel, people), private=True)]
     if not (settings.threads and isinstance(channel, discord.TextChannel)):
@@ -155,7 +160,10 @@ def tag_names_of(terms: Terms) -> list[str]:
 async def make_thread(
     site: Site, name: str, tag_names: Sequence[str], first_post: Post, *, invitable: bool = True
 ) -> MatchThread:
-    """Makes an empty thread, or a forum post that begins with `first_post`. It does not wait out Discord's limit."""
+    """Makes an empty thread, or a forum post that begins with `first_post`.
+
+    If Discord's limit on new threads has been reached, it raises ThreadLimitError and does not wait.
+    """
     parent, name = site.parent, safe_name(name)
     with reaching_discord(), waiting_at_most(_PATIENCE_SECONDS):
         try:
@@ -177,7 +185,10 @@ async def make_thread(
 
 
 def moderates_threads(channel: Channel) -> bool:
-    """Only a moderator may delete a thread, or is sure to be allowed to add people to one that is not invitable."""
+    """Says whether the bot has Manage Threads in a channel.
+
+    The bot needs that to delete a thread, and to be sure that it can add people to a thread that is not invitable.
+    """
     return not bot_lacks(channel, _TO_MODERATE)
 
 
@@ -314,7 +325,10 @@ class Venues:
 async def members_among(
     guild: discord.Guild, players: Sequence[Player], at_hand: Sequence[discord.abc.User] = ()
 ) -> list[discord.Member]:
-    """Returns the players who are still in the server. Someone who has left is a no-show, wherever the match opens."""
+    """Returns the players who are still in the server, as members. Those in `at_hand` need not be fetched.
+
+    A player who has left is skipped, since they will miss the match wherever it opens.
+    """
     known = {each.id: each for each in at_hand if isinstance(each, discord.Member)}
     found = [known.get(each.user_id) or await member_in(guild, each.user_id) for each in players if each.user_id]
     return [each for each in found if each]

@@ -50,7 +50,7 @@ SCORES = "tournament scores"
 """This kind of agenda item brings the live scores on a tournament's message up to date."""
 
 _MENTIONS_A_MESSAGE = 64
-# In a larger round, matches open and end so close together that their edits would use up the channel's limit.
+# A round with more matches than this gets an edit only every few seconds, or it would use up the channel's limit.
 _MOST_MATCHES_SHOWN_AT_ONCE = 8
 LOOK_AGAIN_AFTER = 10 * MINUTE
 CHECK_DEADLINES_EVERY = MINUTE
@@ -77,7 +77,7 @@ def announcements(record: TournamentRecord) -> list[Announcement]:
 
 
 def _held_up(record: TournamentRecord, why: PlayerError) -> Announcement:
-    """Tells the host, once a round, why a match can't open."""
+    """Returns the announcement that tells the host why a match can't open. Each reason is announced once a round."""
     what = tr("A match can't open yet. It opens once this is put right, or a host can `/tournament drop` a player.")
     limit = tr("Whoever still can't come in {time} loses by walkover.", time=exactly(record.time_to_come))
     text = lines(_title(record), what, str(why), limit if isinstance(why, ShutOutError) else None)
@@ -103,7 +103,7 @@ def _check_in(record: TournamentRecord) -> list[Announcement]:
 
 
 def _withdrawals(record: TournamentRecord) -> list[Announcement]:
-    """Tells whoever missed a Swiss match that they are withdrawn, unless that was the last round."""
+    """Returns announcements for the players who were withdrawn for missing a Swiss match before the last round."""
     state, absent = record.state, defaultdict[Pairing, list[int]](list)
     for seed, pairing in rounds.missed_matches(state).items():
         if pairing.round != state.rounds:
@@ -189,6 +189,7 @@ class TournamentMessages:
             await self._show(record, interaction)
 
     async def own_copy(self, record: TournamentRecord, viewer_id: int, page: int | None = None) -> Post:
+        """Returns a page of the tournament's message, for one reader to see in private."""
         stored = await self._db.read(_stored_matches, record.id)
         return tournament_page(record, page, viewer_id, replace(await self._facts(record), stored=stored))
 
@@ -233,9 +234,9 @@ class TournamentMessages:
                     await self._announce(record, list(wanted))
 
     async def deadlines(self, record: TournamentRecord) -> dict[Pairing, int]:
-        """Returns when each match that waits for its players closes, in a tournament with `hours`.
+        """Maps each pairing whose players are not yet ready to its deadline. It is empty for a tournament played live.
 
-        Each match is asked, since downtime or a pause gives it more time.
+        The deadlines come from the matches themselves, since downtime or a pause can give a match more time.
         """
         found = {}
         for pairing in record.state.pending if record.hours and record.state.stage is Stage.RUNNING else ():
@@ -258,7 +259,10 @@ class TournamentMessages:
         return MatchFacts(await self.deadlines(record), live)
 
     async def _next_look(self, record: TournamentRecord) -> int | None:
-        """Returns when to look at the deadlines again. Downtime in a match's last hour moves one without notice."""
+        """Returns when to check whether the deadlines on the message are still right, or None if it shows none.
+
+        Downtime in a match's last hour moves its deadline, and nothing tells the tournament of that.
+        """
         if not record.hours or record.state.stage is not Stage.RUNNING:
             return None
         now, closes = self._clock.now(), await self.deadlines(record)
@@ -293,7 +297,7 @@ class TournamentMessages:
         facts = await self._facts(record)
         with self._languages.in_channel(record.place.guild_id):
             post = tournament_page(record, facts=facts)
-        # The picture has no fact that the text lacks.
+        # The picture is not compared, since it changes only when the text does.
         digest = hash((post.text, *(each for row in post.buttons for each in row)))
         shown = self._shown.pop(record.id, None)
         if not shown or shown.digest != digest:

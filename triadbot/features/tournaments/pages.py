@@ -1,4 +1,4 @@
-"""The one message that is a tournament: its terms, where it stands, and one page of its entrants or results."""
+"""A tournament's public message: its terms, its stage, and one page of its entrants or results."""
 
 from __future__ import annotations
 
@@ -34,9 +34,9 @@ _ROOM = MOST_CHARACTERS - 30
 def tournament_page(
     record: TournamentRecord, page: int | None = None, viewer_id: int | None = None, facts: MatchFacts | None = None
 ) -> Post:
-    """Returns a tournament's message. The bracket or the table comes first, and each round's pages follow it.
+    """Returns one page of a tournament's message. The bracket or standings come first, and then each round.
 
-    With `viewer_id` and no `page`, it opens at that person's page, below their own path.
+    With `viewer_id` and no `page`, it returns the page that lists that person, with their own matches at the top.
     """
     state, facts = record.state, facts or MatchFacts()
     overview = TABLE_PAGES
@@ -156,7 +156,10 @@ def _page_buttons(record: TournamentRecord, page: int, count: int) -> list[Butto
 
 
 def _round_buttons(record: TournamentRecord, page: int, rounds: Mapping[int, list[Pairing]]) -> list[Button]:
-    """Returns buttons that skip to a round's first page. Each id names its round, since no two ids may be alike."""
+    """Returns buttons that skip to a round's first page.
+
+    Each button's id includes its round, since Discord refuses a message in which two buttons have the same id.
+    """
     first_pages = {pairings[0].round: number for number, pairings in reversed(list(rounds.items()))}
     if page in rounds:
         shown = rounds[page][0].round

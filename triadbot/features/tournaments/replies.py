@@ -57,7 +57,7 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
 
 
 def labels(listed: Sequence[ListedTournament]) -> dict[ListedTournament, str]:
-    """Returns what to type as `name` for each tournament. A name that could mean another gets its number added."""
+    """Returns what to type as `name` for each tournament. An ambiguous name gets the tournament's number added."""
     holders = Counter(each.name.casefold() for each in listed)
     return {
         each: _numbered(each) if holders[each.name.casefold()] > 1 or re.search(r" #\d+$", each.name) else each.name
@@ -70,7 +70,11 @@ def _numbered(tournament: ListedTournament) -> str:
 
 
 def chosen(listed: Sequence[ListedTournament], name: str | None) -> ListedTournament:
-    """Returns the tournament that `name` means: the only live one that fits, or else the newest that fits."""
+    """Returns the tournament that the option `name` means. Without a name, any of those listed may be meant.
+
+    An unfinished tournament is preferred, and then the newest. Raises PlayerError if none fits, or if several
+    unfinished tournaments do.
+    """
     if not listed:
         raise PlayerError(tr("I found no tournament here. A host can make one with `/tournament create`."))
     fitting = listed

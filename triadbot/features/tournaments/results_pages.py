@@ -1,4 +1,4 @@
-"""The pages inside a tournament's message: who has joined, a knockout's bracket, or a table."""
+"""The pages inside a tournament's message: who has joined, a knockout's bracket, or the standings."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ _ROWS_A_PAGE = 16
 
 @dataclass(frozen=True)
 class Names:
-    """The entrants' names, cut to a length at which a page fits one message. Namesakes are shown by username."""
+    """The entrants' names by seed, each cut to `longest` characters. Entrants who share a name get their usernames."""
 
     state: Tournament
     longest: int = LONGEST_NAME
@@ -100,7 +100,7 @@ class StoredMatch:
 
 @dataclass(frozen=True, slots=True)
 class MatchFacts:
-    """What the pages say of a tournament's matches that only the matches themselves know."""
+    """The deadlines and scores of a tournament's matches. These come from the games, not the stored tournament."""
 
     closes: Mapping[Pairing, int] = field(default_factory=dict)
     """The deadline of each match that waits for its players."""
@@ -163,7 +163,7 @@ def count_bracket_pages(state: Tournament) -> int:
 
 
 def bracket_page_of(state: Tournament, seed: int | None) -> int:
-    """Returns the page that has the round in play, and this seed's part of that round."""
+    """Returns the number of the bracket page that shows this seed's part of the round in play."""
     if state.round > _early_rounds(state):
         return count_bracket_pages(state)
     return 1 + next((each.number for each in state.in_round(1) if seed in each.seeds), 0) // _FIRST_MATCHES_A_PAGE
@@ -181,7 +181,7 @@ def bracket_page(record: TournamentRecord, number: int, names: Names, facts: Mat
 
 
 def _early_rounds(state: Tournament) -> int:
-    """Counts the rounds before the last 16. The last page shows the last 16, and the other pages these rounds."""
+    """Counts the rounds before the round of 16. The last page starts at that round, and the others show these."""
     return max(0, (state.rounds or 0) - _ROUNDS_A_PAGE)
 
 
@@ -263,7 +263,7 @@ def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str
 
 
 def picture_of_champion(record: TournamentRecord) -> Picture:
-    """Draws the champion above the runners-up. A knockout has only one of those, since it plays for no third place."""
+    """Draws the champion above the second and third places. A knockout has no third place."""
     state = record.state
     best = [row for row in standings(state)[: 2 if state.system is System.KNOCKOUT else 3] if not row.dropped]
     first, *others = _table_rows(state, list(enumerate(best, 1)))

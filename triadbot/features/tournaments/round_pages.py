@@ -1,4 +1,4 @@
-"""The pages that keep every round in view, and one entrant's path through the rounds."""
+"""The pages that list each round's results, and the summary of one entrant's own matches."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def _game(record: TournamentRecord, pairing: Pairing, facts: MatchFacts) -> list
 
 
 def own_path(record: TournamentRecord, seed: int, names: Names, facts: MatchFacts) -> str:
-    """Tells an entrant their open match or their next opponent, and then each of their results so far."""
+    """Returns an entrant's unfinished match or their next opponent, followed by each of their results so far."""
     state = record.state
     own = [each for each in state.pairings if seed in each.seeds]
     open_matches = [pairing_line(record, each, names, facts) for each in own if each.pending]
