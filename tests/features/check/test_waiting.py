@@ -64,3 +64,11 @@ async def test_the_button_of_a_check_that_a_crash_cut_short_says_so(club):
     prompt = next(each for each in club.posts(viewer=club.host) if each.components)
     await club.restart()
     assert "its check is over" in said(await club.host.click(prompt, label="Press me"))
+
+
+async def test_a_bar_does_not_refuse_an_admins_press_on_the_checks_button(club):
+    await club.host.slash(club.channel, "setup bar", player=club.host)
+    await club.host.slash(club.channel, "setup check")
+    prompt = next(each for each in club.posts(viewer=club.host) if each.components)
+    await club.restart()
+    assert "its check is over" in said(await club.host.click(prompt, label="Press me"))

@@ -83,3 +83,10 @@ async def test_a_bar_is_shown_and_exported_and_outlasts_a_deletion_and_a_restart
 
 async def test_every_route_that_stays_open_exists(club):
     assert not OPEN_ROUTES - set(club.env.bot.routes)
+
+
+async def test_a_barred_admin_can_still_drop_the_role_for_open_challenges(club):
+    await bar(club, club.host)
+    reply = (await club.host.slash(club.channel, "setup matches", role=club.guild.create_role("Players"))).response
+    assert said(await club.host.click(reply, label="Notify no role")) != BARRED
+    assert "<@&" not in said(await club.host.slash(club.channel, "setup matches"))

@@ -1,6 +1,6 @@
-"""Keeps a barred person out of a server's games, by refusing their commands and buttons there.
+"""Keeps a person whom an admin has barred out of a server's games, by refusing their commands and buttons there.
 
-Whatever is not listed here is refused, so a new game needs no check of its own.
+Every command and button that is not listed here is refused, so a new game needs no check of its own.
 """
 
 from __future__ import annotations
@@ -20,9 +20,9 @@ OPEN_ROUTES = {
     *("help", "lesson", "learn", "board", "review", "page", "solution", "tournament-page", "broadcast"),
     *("forget", "keep", "noremind", "decline", "withdraw", "calloff"),
     *("tournament-leave", "tournament-leave-now", "tournament-stay"),
-    *("rule", "postnow", "dailyunset"),
+    *("rule", "postnow", "dailyunset", "norole", "check"),
 }
-# Of the open commands, only these give a seat to the people whom they name.
+# Of the commands above, only these put someone else into a game, so the people whom they name are checked.
 _SEATING_COMMANDS = {"referee start", "tournament add"}
 
 
