@@ -1,1 +1,1 @@
-"""One thin cog per feature: read the request, call triadbot, reply."""
+"""Each feature has one cog, which reads a request from Discord, calls the feature and replies."""

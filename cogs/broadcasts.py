@@ -1,4 +1,4 @@
-"""The buttons under the broadcast of a private match."""
+"""Handles the buttons under a broadcast, which is the public message that follows a private match."""
 
 from __future__ import annotations
 

@@ -79,7 +79,7 @@ class CallCommands(commands.Cog):
         here = self.games.live.own_in(interaction.place.channel_id, interaction.user_id)
         if not here and await resign_before_its_time(self.appointments, interaction):
             return
-        # During a match, a Daily that was left open here is seldom what is meant, and it has only one attempt.
+        # Someone who is in a match seldom means to give up a Daily left open here, and a Daily has only one attempt.
         matches = self.games.live.matches_of(interaction.user_id)
         if not here or (all(game.format is DAILY for game in here) and any(game.state.deals for game in matches)):
             await point_to_matches(self.games.live, self.appointments, interaction)
@@ -119,9 +119,10 @@ class CallCommands(commands.Cog):
             await self.keypad.press_word(game, interaction, int(deal), Word(word))
 
     async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
-        """Returns the game that a pressed button is for, or None if the press has been dealt with here.
+        """Returns the game that a pressed button is for, or None if this method has already answered the press.
 
-        Where the bot is no member, a game may have ended while it could not post. The press then gets the result.
+        In a chat that the bot is not a member of, a game may have ended while the bot could not post. A press then
+        shows the result.
         """
         place, router = interaction.place, self.router
         game = await router.watched(place, interaction.user_id, game_id) if place.without_bot else None
@@ -183,7 +184,7 @@ class GridCommands(commands.Cog):
             await interaction.say(own_copy(game, MARKED if marks else await self.looks.wanted_by(interaction.user_id)))
             return
         if cards := cards_in_words(game):
-            # The board is this command's response, so it goes first.
+            # The board is this command's response, so it must be sent before the list of cards.
             await interaction.responded()
             await interaction.say(cards)
 

@@ -1,4 +1,4 @@
-"""`/setup check`, and its button."""
+"""Handles `/setup check`, and the button that it asks the admin to press."""
 
 from __future__ import annotations
 

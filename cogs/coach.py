@@ -97,7 +97,11 @@ class CoachCommands(commands.Cog):
         await self._start_drill(interaction, await self.decks.on_button(deck), differing)
 
     async def _start_drill(self, interaction: Interaction, choice: DeckChoice, differing: str = "") -> None:
-        """Starts a drill on the kind of Hap whose cards differ in these features, or else on the weakest kind."""
+        """Starts a drill that favours one kind of Hap.
+
+        `differing` lists, with commas, the features in which that kind's cards differ. If it is empty, the drill
+        favours the kind that the person is weakest at.
+        """
         coach, lobby = self.coach, self.lobby
         lobby.new_games.spend(interaction.user_id)
         weak = HapKind(choice.deck, tuple(differing.split(","))) if differing else None

@@ -49,7 +49,7 @@ class LifecycleEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        """Resumes the shard's games and agenda. It is safe to repeat, as after a failed resume."""
+        """Resumes the games and the agenda of the shard's servers. It may run again after a reconnection."""
         shard = self.gateway.only(shard_id)
         self.gateway.ready(shard_id)
         self.games.resume(shard)
@@ -90,7 +90,7 @@ class LifecycleEvents(commands.Cog):
             self._abandon(self.games.live.in_channel(channel_id), Gone.CHANNEL)
 
     def _abandon(self, games: Iterable[LiveGame], why: str) -> None:
-        # A game that follows its player can go on anywhere else.
+        # A private game such as the Daily is not tied to a channel, so its player can go on with it elsewhere.
         for game in (game for game in games if not game.format.audience.follows_player):
             self.tasks.start(self.games.abandon(game, why), f"Abandoning {game}")
 

@@ -1,4 +1,4 @@
-"""Starting a match, as a player or as a host, and the form and the events of a Death Match."""
+"""Handles the commands and buttons that start a match, and a Death Match's form and edited messages."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A person's own settings and data."""
+"""Handles `/settings` and `/mydata`, which are a person's own settings and stored data."""
 
 from __future__ import annotations
 

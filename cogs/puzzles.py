@@ -1,4 +1,4 @@
-"""Puzzles: posting one, answering it from anywhere, and a host's own."""
+"""Handles `/puzzle`, `/referee puzzle`, and answers to a puzzle, which may come from any channel or a DM."""
 
 from __future__ import annotations
 
@@ -87,7 +87,8 @@ class PuzzleCommands(commands.Cog):
     @on_route("puzzle")
     async def open_form(self, interaction: Interaction, game_id: str) -> None:
         game, puzzle = _still_open(await self.puzzles.numbered(int(game_id)))
-        # A form can't wait for a question to Discord. Elsewhere, only those who may enter are given the button.
+        # A form must open at once, so there is no time to ask Discord who may see another channel. A button in another
+        # channel is only ever sent to someone who may enter.
         if game.record.place.channel_id == interaction.place.channel_id:
             await check_entrant(self.puzzles, interaction, game.record)
         await interaction.open_form(answer_form(game.record, puzzle, interaction.user_id))
@@ -114,7 +115,7 @@ class PuzzleCommands(commands.Cog):
                 tr_count("That puzzle has only {count} grid.", "That puzzle has only {count} grids.", grids)
             )
         read = {number: read_entries(text, puzzle.deck.grid_size) for number, text in texts.items()}
-        # An answer that is still being stored decides what counts as a change.
+        # The changes are worked out from the stored answers, so any earlier answer must be stored first.
         async with self.puzzles.saving[interaction.user_id]:
             game, puzzle = _still_open(game)
             changes = puzzle.changes(game.record.seat_of(interaction.user_id), read, interaction.at)
@@ -170,7 +171,7 @@ class PuzzleHostingCommands(commands.Cog):
             raise PlayerError(tr("Those grids are not from that `deck`. Leave it out, and they bring their own."))
         hosting = Hosting(" ".join((title or "").split()), role.id if role and not role.is_default() else None)
         rules = replace(PUZZLE.usual.hosted(hosting, hours and hours * HOUR, penalty), own_deck=choice.own)
-        # The puzzle is posted as its own message, since anyone can read the options behind a public response.
+        # The puzzle is not this command's response, since anyone could then read the options, with the grids.
         game = await self.puzzles.host(interaction.player, rules, chosen, choice.deck, interaction.place)
         if isinstance(game.state, Puzzle):
             await interaction.say(hosts_copy(game.record, game.state, game.look))

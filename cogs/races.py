@@ -1,4 +1,4 @@
-"""`/rush`, `/race` and a host's own race."""
+"""Handles `/rush`, `/race` and `/referee race`."""
 
 from __future__ import annotations
 
@@ -152,7 +152,7 @@ class RaceHostingCommands(commands.Cog):
             own_deck=own,
         )
         dealt = grids_for(given, count, choice, self.lobby.rng)
-        # The race is posted as its own message, since anyone can read the options behind a public response.
+        # The race is not this command's response, since anyone could then read the options, with the grids.
         game = await self.races.post(interaction, rules, dealt, named, None, supplied=bool(given))
         await interaction.say(
             lines(

@@ -1,4 +1,4 @@
-"""`/leaderboard`, and the commands with which admins keep it honest."""
+"""Handles `/leaderboard`, and the commands with which admins deal with a suspected cheat."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ class RankingCommands(commands.Cog):
 
 
 @dataclass(eq=False)
-class CheckCommands(commands.Cog):
+class InspectionCommands(commands.Cog):
     checks: Checks
 
     @app_commands.command(description="Privately, what stands out in someone's last ranked runs here")
@@ -138,4 +138,4 @@ async def setup(bot: TriadBot) -> None:
     await bot.add_cogs(
         RankingCommands(bot.parts.feature(DecksFeature).decks, bot, bot.parts.languages, rankings.leaderboards)
     )
-    add_to_setup(bot, CheckCommands(rankings.checks))
+    add_to_setup(bot, InspectionCommands(rankings.checks))

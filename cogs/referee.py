@@ -1,4 +1,4 @@
-"""A referee's rulings on a game that they are not playing in, and the server's export."""
+"""Handles a referee's commands on a game that they are not playing in, and the export of a server's games."""
 
 from __future__ import annotations
 
@@ -145,7 +145,7 @@ class RecordCommands(commands.Cog):
         )
         cut = tr("⚠️ It was cut to fit Discord's limit on a file's size, so older games are left out.")
         note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle or a race once it has ended.")
-        # This is said whether or not a game was left out, since that too would tell of a hidden channel.
+        # This note is always shown. If it came only when a game was left out, it would reveal a hidden channel.
         only_seen = tr(
             "-# It lists only channels and threads that you can see. Only an administrator gets deleted ones."
         )

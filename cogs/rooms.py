@@ -1,4 +1,7 @@
-"""Listens for the events after which a leftover lock can be lifted, and for the deletion of a member room."""
+"""Unlocks member rooms that were left locked after a Death Match, as soon as an event makes that possible.
+
+It also takes a deleted channel off the list of member rooms.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +39,7 @@ class RoomEvents(commands.Cog):
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
-    # With the bot's intents, this one comes only for its own roles.
+    # With the bot's intents, Discord sends this event only when the bot's own member changes.
     @commands.Cog.listener("on_member_update")
     async def on_permissions_change(
         self, _before: object, after: discord.Role | discord.Member | discord.abc.GuildChannel

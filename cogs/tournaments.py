@@ -1,4 +1,4 @@
-"""`/tournament`, the buttons on a tournament's message, and the events from Discord that bear on one."""
+"""Handles `/tournament`, the buttons on a tournament's message, and Discord's events that affect tournaments."""
 
 from __future__ import annotations
 
@@ -37,12 +37,16 @@ _MOST_HOURS = 30 * 24
 
 
 async def _names(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
-    """Suggests tournaments. Each label is also the value, since Discord sends the label if a command is pasted."""
+    """Suggests tournaments by name.
+
+    Each choice's value is the same as its label, since Discord sends the label when a command is pasted.
+    """
     labels = replies.labels(await raw.client.parts.feature(TournamentsFeature).visible_to(raw)).values()
     return [app_commands.Choice(name=each, value=each) for each in labels if typed.casefold() in each.casefold()][:25]
 
 
 def _which(command: Handler) -> Handler:
+    """Gives a command's `name` option its description and its suggestions of tournaments."""
     described = app_commands.describe(name="Which tournament, if the server has several")(command)
     return app_commands.autocomplete(name=_names)(described)
 
@@ -193,7 +197,7 @@ class TournamentEvents(commands.Cog):
         organiser, person = self.tournaments.organiser, interaction.raw.user
         record = await organiser.load(int(tournament_id))
         has_role = isinstance(person, discord.Member) and person.get_role(record.role_id or 0)
-        # Someone whom a host has added may check in without it.
+        # Someone whom a host has added may check in without the role.
         if record.role_id and not has_role and not record.state.seed_of(person.id):
             raise PlayerError(tr("Only people with the role {role} may join.", role=f"<@&{record.role_id}>"))
         await check_can_join(interaction, person, self.bot.get_channel(record.place.channel_id))
@@ -221,7 +225,7 @@ class TournamentEvents(commands.Cog):
     async def turn_page(
         self, interaction: Interaction, tournament_id: str, page: str | None = None, _round: str = ""
     ) -> None:
-        """Shows a page in a private copy of the tournament's message, so that readers don't turn each other's pages."""
+        """Shows one page of a tournament privately, so that readers don't turn each other's pages."""
         record = await self.tournaments.organiser.load(int(tournament_id))
         post = await self.tournaments.messages.own_copy(record, interaction.user_id, int(page) if page else None)
         is_own_copy = interaction.pressed and interaction.pressed.is_private

@@ -1,4 +1,4 @@
-"""Logging in to Discord, and saying plainly what is wrong when that fails or the application is set up badly."""
+"""Logs in to Discord, and explains a failed login or an application that is set up wrongly."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ NO_INTENT = (
 SET_THE_CLOCK = "switch on automatic date and time in the system's settings"
 
 _NEW_TOKEN = "reset the token on the Bot page of Discord's developer portal, and give the new one to `triadbot init`"
-# The portal offers each of these to be copied, so each is easily taken for the token.
+# Discord's developer portal offers each of these for copying, so people mistake them for the token.
 _LOOKALIKES = {
     "the application's public key": r"[0-9a-f]{64}",
     "the application's ID": r"\d{17,20}",
@@ -45,7 +45,7 @@ async def logged_in(
         intents=discord.Intents(guilds=True), http_trace=trace or aiohttp.TraceConfig()
     ) as client:
         internals.prepare(client, api_url)
-        # This adds nothing around a request, but gives it the bot's short time-outs.
+        # The wrapper does nothing. It is installed only because that also sets the bot's short time-outs.
         internals.wrap_requests(client, lambda request: request)
         with explained(token):
             await client.login(token)
@@ -53,7 +53,7 @@ async def logged_in(
 
 
 def obstacles(application: discord.AppInfo | None) -> list[str]:
-    """Returns a sentence for each setting in the portal that keeps the bot from working, though it can log in."""
+    """Returns a sentence for each setting in Discord's developer portal that keeps the bot from working."""
     found = []
     if application and application.interactions_endpoint_url:
         found.append(

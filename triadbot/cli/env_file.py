@@ -1,4 +1,4 @@
-"""Putting the token in `.env`, and leaving the rest of that file as it is."""
+"""Writes the token into `.env`, and leaves the rest of that file as it is."""
 
 from __future__ import annotations
 
@@ -33,13 +33,13 @@ class EnvFile:
 
     @property
     def others_can_read(self) -> bool:
-        """Is always False on Windows, where the folder decides who can read a file."""
+        """Says whether other users have any access to the file. It is False on Windows, where the folder decides."""
         if sys.platform == "win32":
             return False
         return self.path.is_file() and bool(self.path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO))
 
     def save(self, token: str) -> None:
-        """Replaces the file in one step with one that holds this token, and that only its owner can read."""
+        """Writes the token into the file in one atomic step, and lets only the file's owner read it."""
         text = self._text if token == self.token else self._with(token)
         if _token_in(text) != token:
             raise SetupError(f"{self.path} has a quote that is never closed and would hide the token, so close it.")
@@ -59,6 +59,7 @@ class EnvFile:
             ) from None
 
     def _with(self, token: str) -> str:
+        """Returns the file's text with this token in it."""
         text, count = _ASSIGNMENT.subn(lambda found: f"{found[1]}{_KEY}={token}", self._text)
         if count:
             return text

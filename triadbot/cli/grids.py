@@ -70,6 +70,7 @@ def _solve(args: Namespace) -> int:
 
 
 def _read(text: str, args: Namespace) -> tuple[Grid, Design | None]:
+    """Reads a grid from card names, and returns it with the design whose words it uses, if any."""
     if design := _deck_asked_for(args)[1]:
         return read_grid(text, Vocabulary.of(design)), design
     try:

@@ -37,7 +37,7 @@ _CTRL_V = "\x16"
 
 @dataclass(frozen=True, slots=True)
 class _Edit:
-    """One change to the application: its words for the operator, and its arguments for `AppInfo.edit`."""
+    """One change to the Discord application. `words` describe it, and `arguments` are for `AppInfo.edit`."""
 
     words: str
     arguments: dict[str, Any]
@@ -51,7 +51,7 @@ def add_commands(subparsers: _SubParsersAction[ArgumentParser]) -> None:
 
 
 def _init(args: Namespace) -> int:
-    # The token that is set now is left out, since a wrong one is what this command mends.
+    # The present token is not loaded, since it may be the mistake that this command is run to mend.
     settings, file = load_settings(discord_token=""), EnvFile(ENV_FILE)
     database = Database(settings.database).name
     from_environment = _bare(os.environ.get("DISCORD_TOKEN", ""))
@@ -99,7 +99,7 @@ def _ask_for_token(*, has_one: bool) -> str:
 
 
 def _bare(pasted: str) -> str:
-    """Takes away what gets copied along with a token, and the second copy of one that was pasted twice."""
+    """Returns a pasted token without any quotes, spaces or prefix. A token that was pasted twice is halved."""
     token = pasted.strip(_AROUND_A_TOKEN)
     while prefix := _PREFIX.match(token):
         token = token[prefix.end() :].strip(_AROUND_A_TOKEN)
@@ -125,7 +125,7 @@ def _agrees() -> bool:
 
 
 def _saving(file: EnvFile, token: str) -> str | None:
-    """Returns the words for what must be done to the file, or None if it is right as it is."""
+    """Describes the change that `.env` needs for this token, or returns None if it needs no change."""
     if token != file.token:
         return f"replace the token in {file.path}" if file.token else f"save the token in {file.path}"
     return f"let only you read {file.path}" if file.others_can_read else None
@@ -134,10 +134,10 @@ def _saving(file: EnvFile, token: str) -> str | None:
 def _edits(application: discord.AppInfo, settings: Settings) -> list[_Edit]:
     edits = []
     if settings.message_content and not is_granted(application.flags):
-        # An edit sets all three switches, so the other two are sent as they are.
+        # An edit sets all three privileged intents, so the other two are sent unchanged.
         flags = application.flags & _INTENT_SWITCHES | discord.ApplicationFlags(gateway_message_content_limited=True)
         edits.append(_Edit("switch on the Message Content Intent, so that players can type calls", {"flags": flags}))
-    # A private application has no Add App button, and Discord refuses settings for one.
+    # A private application has no Add App button, so Discord refuses install settings for it.
     if application.bot_public:
         edits += _install_edits(application)
     if not application.description:
@@ -177,7 +177,7 @@ async def _application_of(token: str, settings: Settings) -> discord.AppInfo:
 
 
 async def _apply(edits: list[_Edit], token: str, settings: Settings) -> discord.AppInfo:
-    """Makes each edit by itself, so that one that Discord refuses does not hold up the others."""
+    """Applies the edits in separate requests, so that if Discord refuses an edit, the others are still made."""
     refusals = []
     async with logged_in(token, settings.api_url) as client:
         application = await client.application_info()

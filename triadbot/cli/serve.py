@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
     log.info("Triad Hunt %s starts, with the database %s", __version__, bot.parts.db.name)
     if _run_until_stopped(bot, token) is _Stop.INTENT_WITHDRAWN:
         log.warning(NO_INTENT)
-        # A client's intents are fixed, so a new one takes up the games, as after a restart.
+        # A client's intents can't be changed, so a new bot is built, which resumes the games as after a restart.
         bot = args.assemble(settings.model_copy(update={"message_content": False}))
         bot.message_intent.withdrawn = True
         _run_until_stopped(bot, token)
@@ -65,7 +65,7 @@ async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> 
     """Waits until `work` or one of `others` finishes, or until SIGTERM or Ctrl-C. It cancels none of them."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     if sys.platform == "win32":
-        # Its event loop takes no signal handlers. SIGBREAK is Ctrl-Break.
+        # The event loop on Windows takes no signal handlers. SIGBREAK is Ctrl-Break.
         for number in (signal.SIGINT, signal.SIGBREAK):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     else:
@@ -79,11 +79,11 @@ async def until_stopped(work: Awaitable[object], *others: Awaitable[object]) -> 
 
 
 def _shorten_garbage_collections() -> None:
-    # A collection stops every game for as long as it takes to walk the heap, and most of that never becomes garbage.
+    # A collection pauses every game while it walks the heap, so the objects made at start-up are left out of it.
     gc.collect()
     gc.freeze()
-    # Young objects are looked at often, so that each pause is a few milliseconds. The rest must be looked at too,
-    # since discord.py's interactions, views and files refer to themselves, and only the collector frees them.
+    # New objects are collected often, so that each pause is a few milliseconds. Older ones must be collected too, since
+    # discord.py's interactions, views and files refer to themselves, and only the collector frees them.
     gc.set_threshold(700, 2, 10)
 
 
@@ -105,7 +105,7 @@ async def _serve(bot: TriadBot, token: str) -> _Stop:
         log.info("Stopping")
         return _Stop.INTENT_WITHDRAWN if bot.message_intent.lost.is_set() else _Stop.ASKED
     finally:
-        # A silent gateway would take half a minute to close.
+        # If Discord has stopped answering, closing the connection would take half a minute.
         await asyncio.wait([asyncio.create_task(bot.close())], timeout=_CLOSING_SECONDS)
 
 
@@ -122,7 +122,7 @@ def _demo(args: Namespace) -> int:
         raise SetupError("The demo needs markdown-it-py, so install triadbot's `demo` extra, or use scripts/run.")
     if args.port is not None and not 0 <= args.port <= 65535:
         raise SetupError("A port is a number from 0 to 65535.")
-    # Of the operator's settings, none may apply that points at a real database or a real Discord.
+    # The demo copies only harmless settings, so that it never reaches a real database or the real Discord.
     own = load_settings()
     settings = Settings.model_construct(
         database=_DEMO_DATABASE,

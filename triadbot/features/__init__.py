@@ -1,1 +1,1 @@
-"""One folder for each feature, with its tables, queries, logic and pages. Its `__init__.py` declares it."""
+"""Each feature has a folder, with its tables, queries, logic and pages. The folder's `__init__.py` declares it."""

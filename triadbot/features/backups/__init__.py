@@ -1,4 +1,4 @@
-"""A SQLite database is copied once on each day of UTC, and expired copies are deleted. No failure stops the bot."""
+"""Backs up a SQLite database once a day (in UTC) and deletes expired backups. A failure never stops the bot."""
 
 from __future__ import annotations
 
@@ -36,6 +36,7 @@ class BackupsFeature(BotFeature):
             await self._db.write(agenda.put, Item(BACKUP, "the database", OVERDUE))
 
     async def _back_up(self, backups: Backups, _item: Item) -> int:
+        """Makes today's backup, and returns the time for the next try."""
         now, stopping = self._clock.now(), Event()
         today = datetime.fromtimestamp(now / SECOND, UTC).date()
         failure = ""
@@ -46,7 +47,7 @@ class BackupsFeature(BotFeature):
             backups.failures += 1
             log.error("The daily backup to %s failed (%s). It is tried again in an hour.", backups.folder, failure)
         finally:
-            # The process can't exit until the thread ends.
+            # At shutdown this stops the copy, since the process can't exit until the thread ends.
             stopping.set()
         with suppress(StoreError):
             await self._db.write(once.set_note, once.BACKUP_FAILURE, failure)
@@ -54,7 +55,7 @@ class BackupsFeature(BotFeature):
 
 
 def _copy_and_prune(backups: Backups, today: date, stopping: Event) -> None:
-    # Pruning first makes room for the copy. Pruning again deletes an expired copy that was the newest until now.
+    # Pruning first makes room. It spares the newest backup even if expired, so it is repeated after the copy.
     with suppress(BackupError):
         backups.prune(today)
     backups.make_daily(today, stopping.is_set)

@@ -1,4 +1,4 @@
-"""`/setup check`, which tries in a real channel what the bot assumes of Discord and no simulator can prove."""
+"""`/setup check` tests, in a real channel, that Discord behaves as the bot assumes. No simulator can prove that."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Runs a check from its command to its report, and tidies up after one that was cut short."""
+"""Runs `/setup check` from the command to the report, and cleans up after a check that was interrupted."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Checks:
         self._running: dict[int, Trials] = {}
         """This maps a server's id to its check, until the report is made."""
         self._making: set[str] = set()
-        """The checks with these agenda keys are making or removing things, which may outlast the report."""
+        """These are the agenda keys of checks that are still creating or deleting things, even after their report."""
 
     async def run(self, command: Interaction, *, intent_withdrawn: bool) -> None:
         parts, guild_id = self._parts, command.place.guild_id
@@ -66,7 +66,10 @@ class Checks:
             )
 
     async def tidy_up(self, item: Item) -> int | None:
-        """Removes what a check could not, as after a crash. It warns in the channel of anything that has to stay."""
+        """Deletes what an interrupted check left in a server, and warns in the channel of what it can't delete.
+
+        Returns the time to try again, or None when it is done.
+        """
         parts = self._parts
         if item.guild_id in self._running or item.key in self._making:
             return parts.clock.now() + _LOOK_AGAIN_AFTER
@@ -84,9 +87,9 @@ class Checks:
         return None
 
     async def _try_all(self, trials: Trials, leftovers: Leftovers, intent_withdrawn: bool) -> str:
-        """Runs the trials, and returns a sentence on what became of the things that they made.
+        """Runs the trials, and returns a sentence on whether the messages and channels that they made are gone.
 
-        A request is never cancelled, so whatever outlasts the time for the report goes on without it.
+        A request is never cancelled, so a trial that is unfinished when the report is due goes on in the background.
         """
         tasks, tidying = self._parts.tasks, tr("⚠️ I could not yet remove all that I made. I will keep trying.")
 

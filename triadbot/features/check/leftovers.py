@@ -1,7 +1,7 @@
-"""Finds and removes what a check has made.
+"""Finds and deletes the messages, threads and channel that `/setup check` has made.
 
-Everything that a check makes bears the check's name, and an agenda item is stored before any of it is made. So it is
-found even if the bot never heard Discord's answer, or was killed.
+Each of them carries the check's name, and an agenda item is stored before any is made. So they can be found even if the
+bot never heard Discord's answer, or was killed.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ Thing = discord.Message | Channel
 
 
 class Made(StrEnum):
-    # Threads are removed first, since the public one hangs on the message.
+    # Threads are removed first, since the public thread is attached to the check's message.
     THREADS = auto()
     MESSAGES = auto()
     ROOM = auto()
@@ -44,7 +44,7 @@ def name_of_check(command_id: int) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Leftovers:
-    """All that one check may have made."""
+    """The messages, threads and channel that one check may have made."""
 
     guild: discord.Guild
     channel_id: int
@@ -71,7 +71,10 @@ class Leftovers:
         agenda.remove(db, AGENDA_KIND, self.key)
 
     async def remove(self) -> str | None:
-        """Removes all that it may, and returns a warning that names the rest, if any. Raises UndeliveredError."""
+        """Deletes what the check made. Returns a warning that lists what Discord refused to delete, or else None.
+
+        Raises UndeliveredError if Discord does not answer.
+        """
         left: list[str] = []
         for kind in (each for each in Made if each in self.kinds):
             try:
@@ -115,7 +118,10 @@ class Leftovers:
 
 
 async def _threads(channel: discord.TextChannel) -> list[discord.Thread]:
-    """Returns the server's active threads, and the channel's that were archived last, as while the bot was down."""
+    """Returns the server's active threads, and this channel's most recently archived threads.
+
+    Discord may have archived a check's thread while the bot was down.
+    """
     threads = await channel.guild.active_threads()
     threads += [each async for each in channel.archived_threads()]
     if not channel.is_news():
@@ -124,7 +130,7 @@ async def _threads(channel: discord.TextChannel) -> list[discord.Thread]:
 
 
 async def _delete(things: Sequence[Thing]) -> list[Thing]:
-    """Deletes the things, and returns those that Discord would not let go."""
+    """Deletes the messages or channels, and returns those that Discord refused to delete."""
     left = []
     for thing in things:
         try:

@@ -1,4 +1,4 @@
-"""The things that the bot assumes of Discord, what a check finds of each, and the report of it."""
+"""Lists what the bot assumes about Discord, and writes the report of `/setup check` on each assumption."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _ASK_THE_OPERATOR = tr_later("Ask whoever runs me to run `triadbot doctor`, whic
 
 
 class Assumption(Enum):
-    """Each holds its title, what its failure means for players, and how to mend that."""
+    """Something that the bot assumes about Discord, with a title, a failure's effect on players, and advice."""
 
     PICTURE_IN_CHANNEL = (
         tr_later("A picture and its alt text survive an edit in the channel"),
@@ -87,7 +87,7 @@ class Finding:
     detail: str = ""
     """This goes into the block for a bug report. It is in English, and never holds an id, a name or Discord's words."""
     mend: str = ""
-    """This replaces the assumption's usual advice, where the cause is known."""
+    """This is advice for a known cause. If it is given, it is shown instead of the assumption's usual advice."""
 
 
 PASSED = Finding(Outcome.PASSED)
@@ -106,7 +106,7 @@ def unanswered(detail: str) -> Finding:
 
 
 def finding_of(error: GoneError | UndeliveredError, request: str) -> Finding:
-    """Describes a request that failed. `request` names it for the bug report."""
+    """Returns the finding for a request that failed. `request` is the request's name in the bug report."""
     cause = error.__cause__
     if not isinstance(cause, discord.HTTPException):
         return unanswered(f"{request}: {type(cause).__name__}")
@@ -122,7 +122,7 @@ def finding_of(error: GoneError | UndeliveredError, request: str) -> Finding:
 
 
 def report(findings: Mapping[Assumption, Finding], tidying: str, channel_type: str) -> list[str]:
-    """Returns the report as one message, or as several if it is long. `tidying` says what became of what was made."""
+    """Returns the report's text, split into messages. `tidying` is the sentence on whether the check cleaned up."""
     outcomes = [each.outcome for each in findings.values()]
     heading = tr(
         "## Check: {passed} passed, {failed} failed, {untried} not tried",

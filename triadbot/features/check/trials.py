@@ -1,4 +1,4 @@
-"""Tries each assumption about Discord, with the requests that games make wherever it can."""
+"""Tests each assumption about Discord. Wherever it can, a test (a "trial") makes the same requests as a game."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ _TO_MAKE_A_ROOM = TO_LOCK_ROOMS | Permissions(manage_channels=True)
 _VIEW = Permissions(view_channel=True)
 
 Doing = Callable[[str], None]
-"""A trial calls this with the name of its next request, so that the bug report can say which one failed."""
+"""A trial calls this with the name of its next request, so that the bug report can name a request that fails."""
 Trial = Callable[[Doing], Awaitable[Finding | None]]
 
 
@@ -88,13 +88,13 @@ class Trials:
         self._picture = await self._picture.drawn()
 
     def take_press(self, press: Interaction, command_id: int) -> bool:
-        """Returns whether the press is the one that this check waits for."""
+        """Hands a button press to the waiting trial. Returns False if this check is not waiting for that press."""
         if is_awaited := command_id == self._command.raw.id and not self._press.done():
             self._press.set_result(press)
         return is_awaited
 
     async def with_the_admin(self, *, intent_withdrawn: bool) -> None:
-        """Runs the trials that use the private reply, and asks there for the press and the word."""
+        """Runs the trials that use the admin's private reply, where the admin is asked to press and to type a word."""
         await self._try(Assumption.ROUND_TRIP, self._round_trip)
         await self._try(Assumption.CLOCK, self._clock_agrees)
         await self._try(Assumption.TYPED_MESSAGE, partial(self._intent, intent_withdrawn))
@@ -104,6 +104,7 @@ class Trials:
         )
 
     async def make_things(self) -> None:
+        """Runs the trials that create a message, a thread or a channel."""
         await self._try(Assumption.NONCE, self._nonce)
         await self._try(Assumption.PICTURE_IN_CHANNEL, self._picture_in_channel)
         await self._try(Assumption.PUBLIC_THREAD, self._public_thread)
@@ -132,7 +133,7 @@ class Trials:
 
     async def _round_trip(self, doing: Doing) -> Finding:
         doing("edit")
-        # The quicker of two counts, since the first may have to open a connection.
+        # The faster of two edits is used, since the first may have to open a connection.
         millis = min(after - before for before, _, after in [await self._timed_edit(), await self._timed_edit()])
         if millis > SLOWEST_ROUND_TRIP:
             return failed(tr("An edit took {millis} ms.", millis=millis), f"{millis} ms")
@@ -143,7 +144,7 @@ class Trials:
         before, edited, after = await self._timed_edit()
         if not edited.edited_at:
             return failed(tr("Discord put no time on an edit."), "no timestamp", tr(REPORT_IT))
-        # Discord made its stamp at some time between the two readings of this machine's clock.
+        # Discord's timestamp was made at some time between the two readings of this machine's clock.
         at = time_of_edit(edited)
         ahead = min(max(at, before), after) - at
         if abs(ahead) > MOST_SKEW:
@@ -153,7 +154,7 @@ class Trials:
     # The press and the typed word.
 
     async def _intent(self, withdrawn: bool, doing: Doing) -> Finding | None:
-        """Returns a finding if no typed word could be read, so that none need be asked for."""
+        """Returns a finding if the bot can't read typed messages, so that the admin is not asked to type. Else None."""
         if not (self._client.intents.message_content or withdrawn):
             return not_tried(tr("Not tried, because whoever runs me has switched typed calls off."), "switched off")
         doing("get application")
@@ -197,7 +198,7 @@ class Trials:
         return self._picture_kept(before, self._prompt_id)
 
     def _picture_kept(self, before: Sequence[discord.Attachment], message_id: int) -> Finding:
-        # An edit that loses a picture is made again with a new upload, which then has another id.
+        # If an edit loses a picture, the sender uploads it again, so a changed id shows the loss.
         after = self._sender.pictures.on(message_id)
         if not after or [each.id for each in after] != [each.id for each in before]:
             return failed(tr("Discord dropped the picture."), "picture lost")
@@ -205,9 +206,10 @@ class Trials:
             return failed(tr("Discord dropped or changed the alt text."), "alt text lost")
         return PASSED
 
-    # What the check makes, and `Leftovers` removes.
+    # The trials that create things, which `Leftovers` deletes afterwards.
 
     def _marked(self, text: str) -> Post:
+        """Returns a post that ends with the check's name, by which `Leftovers` finds it."""
         return replace(self._picture, text=f"{text}\n-# {self._name}", silent=True)
 
     async def _post(self) -> int:
@@ -215,7 +217,7 @@ class Trials:
         return await self._sender.send(self._channel.id, post, self._name)
 
     async def _message(self) -> int:
-        """Returns the id of the check's message in the channel, which is sent when it is first wanted."""
+        """Returns the id of the check's message in the channel. The first call sends that message."""
         self._message_id = self._message_id or await self._post()
         return self._message_id
 
@@ -234,7 +236,7 @@ class Trials:
         doing("send")
         message = self._text_channel.get_partial_message(await self._message())
         doing("create")
-        # For a thread that begins at no message, Discord would post a notice in the channel.
+        # The thread is made from a message, since Discord would otherwise post a notice in the channel.
         return await self._post_and_delete(await message.create_thread(name=self._name), doing)
 
     async def _private_thread(self, doing: Doing) -> Finding:
@@ -246,7 +248,7 @@ class Trials:
 
     @property
     def _text_channel(self) -> discord.TextChannel:
-        """Returns the channel as one that has threads. In any other, their trials are not run."""
+        """Returns the channel, typed as a text channel. The thread trials run in no other kind of channel."""
         return cast("discord.TextChannel", self._channel)
 
     async def _post_and_delete(self, thread: discord.Thread, doing: Doing) -> Finding:
@@ -281,7 +283,7 @@ class Trials:
 
 
 def _barred(channel: Channel, held: Permissions) -> dict[Assumption, Finding]:
-    """Returns a finding for each assumption that can't be tried here, or not without leaving something behind."""
+    """Returns a "not tried" finding for each trial that the bot can't run, or can't clean up after, in this channel."""
     to_post = TO_FIND_AGAIN | (TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else TO_PLAY)
     barred = {
         Assumption.TYPED_MESSAGE: _without(held, _VIEW),
@@ -301,7 +303,10 @@ def _barred(channel: Channel, held: Permissions) -> dict[Assumption, Finding]:
 
 
 def _without(held: Permissions, for_games: Permissions, for_the_check: Permissions | None = None) -> Finding | None:
-    """Returns why a trial is not run, if the bot lacks what games need for it or what only the check needs."""
+    """Returns a "not tried" finding if `held` lacks a permission that a trial needs, or else None.
+
+    Real games need `for_games` too. Only the check itself needs `for_the_check`.
+    """
     needed = for_games | (for_the_check or for_games)
     if not (names := lacking(held, needed)):
         return None

@@ -1,1 +1,1 @@
-"""The coach: reviews, drills and a player's record. It only reads, so it declares nothing."""
+"""The coach gives reviews, drills and `/stats`. It only reads stored games, so it needs no `BotFeature`."""

@@ -1,7 +1,7 @@
 """The queries behind `/stats`. Each reads only one person's rows, however many games there are.
 
-With a `guild_id`, only what happened in that server is read. That is all that other people may see, and it leaves out
-every Daily that was not solved.
+A query that is given a `guild_id` reads only that server's games, and leaves out unsolved Dailies. Other people may see
+no more of a person's record than that.
 """
 
 from __future__ import annotations
@@ -50,10 +50,12 @@ HeadToHead = dict[AnyFormat, Meetings]
 
 @dataclass(frozen=True, slots=True)
 class Total:
+    """A person's totals in one format with one deck."""
+
     format: AnyFormat
     deck: Deck
     played: int | None
-    """The number of games played. It is None for someone else's Dailies, as it would tell how many they failed."""
+    """This counts the games played. It is None for someone else's Dailies, to hide how many they failed."""
     won: int
     points: int
     best_millis: int | None
@@ -64,6 +66,8 @@ class Total:
 
 @dataclass(frozen=True, slots=True)
 class Career:
+    """A person's record, as `/stats` shows it."""
+
     totals: list[Total]
     streak: Streak | None
     ratings: dict[AnyFormat, Rating]
@@ -75,7 +79,7 @@ class Career:
 
 
 def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
-    """Returns a person's record in one server, or `everywhere`. The ratings are always that one server's."""
+    """Returns a person's record in this server, or in all places if `everywhere`. Ratings are always this server's."""
     mine, where = {"guild_id": guild_id, "user_id": user_id}, None if everywhere else guild_id
     rated = db.execute(select(ratings).filter_by(**mine).order_by(ratings.c.format))
     current = {FORMATS[row.format]: Rating(row.mu, row.sigma, row.matches) for row in rated}
@@ -113,7 +117,7 @@ def head_to_head(db: Connection, user_id: int, opponent_id: int) -> HeadToHead:
 
 
 def recent_games(db: Connection, user_id: int, guild_id: int | None, most: int) -> list[Record]:
-    """Returns a person's latest finished games, starting with the last to end."""
+    """Returns up to `most` of a person's finished games, latest first. A `guild_id` of None means all places."""
     rows = db.execute(_finished(user_id, guild_id).limit(most)).all()
     return load_many(db, [row.id for row in sorted(rows, key=lambda row: -row.ended_at)])
 
@@ -125,14 +129,17 @@ def _finished(user_id: int, guild_id: int | None) -> Select[Any]:
         shared = exists().where(
             daily_shares.c.guild_id == guild_id, daily_shares.c.day == games.c.day, daily_shares.c.user_id == user_id
         )
-        # Adding 0 keeps the query planner from walking the server's games instead of the person's.
+        # Adding 0 makes the database search by the person's index, and not through all of the server's games.
         played_here = games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)
         mine = mine.where(played_here | (shared & (seats.c.outcome == Outcome.SOLVED.value)), ~_is_struck(guild_id))
     return mine.order_by(seats.c.game_id.desc())
 
 
 def _is_struck(guild_id: int) -> ColumnElement[bool]:
-    """Returns the SQL test that an admin struck a run. A Daily that one server strikes still counts in the others."""
+    """Returns the SQL condition that an admin has struck a run from the rankings.
+
+    A Daily that one server strikes still counts in the other servers.
+    """
     return exists().where(
         strikes.c.game_id == seats.c.game_id, games.c.day.is_(None) | (strikes.c.guild_id == guild_id)
     )
@@ -146,7 +153,7 @@ def _best_daily(db: Connection, user_id: int, guild_id: int) -> int | None:
 
 
 def _rushes_and_races(db: Connection, user_id: int, guild_id: int | None) -> list[Total]:
-    """Totals a person's ranked rushes and their races. A race has no best time, and is won only at its close."""
+    """Returns a person's totals for ranked rushes and for races. A race counts as won only once it has closed."""
     here = {"user_id": user_id} | ({} if guild_id is None else {"guild_id": guild_id})
     scores = select(rush_scores.c.deck, func.count(), func.max(rush_scores.c.score)).filter_by(**here)
     runs = (

@@ -1,4 +1,4 @@
-"""Reads finished games for the coach. A game is held back for as long as its answers are secret."""
+"""Loads finished games for reviews and `/stats`. A game can't be reviewed while its answers are secret."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ class Review:
     seat: int | None
     """The seat of the person who asked for the review, or None if they did not play."""
     stories: dict[int, list[Story]]
-    """Each seat's story of each grid. A player gets only their own seat, and a spectator gets every seat."""
+    """This holds what each seat did on each grid. A player gets only their own seat, and a spectator gets all."""
     look: Look
 
 
 def _stories_of(record: Record, seat: int) -> list[Story]:
-    """Returns what a player did on each grid, or nothing for a game in play or a puzzle that was never revealed."""
+    """Returns what a player did on each grid. The list is empty for a game in play or a puzzle never revealed."""
     state = record.replay()
     return state.stories(record.log, seat) if state.ending else []
 
@@ -45,7 +45,10 @@ class Coach:
         self._db, self._clock = db, clock
 
     async def is_secret(self, record: Record) -> bool:
-        """Whether a game's answers must be kept from its own player: it is an open race, or a failed open Daily."""
+        """Says whether a game's answers must still be kept from its own player.
+
+        That is so for a run in a race that is still open, and for an unsolved Daily that others can still play.
+        """
         if await self._is_in_open_race(record):
             return True
         return await self._is_open_daily(record) and record.replay().results()[0].outcome is not Outcome.SOLVED
@@ -55,12 +58,12 @@ class Coach:
 
     async def _is_open_daily(self, record: Record) -> bool:
         oldest = oldest_open(self._clock.now())
-        # No run lasts for days, so an older Daily needs no query.
+        # No run lasts for days, so an older Daily is certainly over and the database need not be asked.
         is_recent = record.day is not None and record.day >= oldest - 2
         return is_recent and not await self._db.read(attempts.is_over, record.day or 0, oldest)
 
     async def game(self, game_id: int, user_id: int) -> Record | None:
-        """Returns the game with this number. A race's number gives the person's own run in it."""
+        """Returns the game with this number. For a race's number, it returns the person's own run in that race."""
         run_id = await self._db.read(races.run_in, game_id, user_id)
         return await self._db.read(games.load, run_id or game_id)
 
@@ -79,7 +82,10 @@ class Coach:
         return await self._db.read_long(careers.head_to_head, user_id, opponent_id)
 
     async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
-        """Returns a person's last game that can be reviewed, and any later one whose answers are still secret."""
+        """Returns a person's last game that can be reviewed, and their newest later game that is still secret.
+
+        Either may be None.
+        """
         secret = None
         for record in await self._db.read_long(careers.recent_games, user_id, None, _LOOKED_BACK):
             if await self.is_secret(record):
@@ -89,7 +95,7 @@ class Coach:
         return None, secret
 
     async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
-        """Returns how well a person does at each kind of Hap in their recent games, leaving out any still open."""
+        """Returns how well a person has lately done at each kind of Hap. Open Dailies and open races are left out."""
         recent = await self._db.read_long(careers.recent_games, user_id, guild_id, FORM_GAMES)
         shown = [each for each in recent if not (await self._is_open_daily(each) or await self._is_in_open_race(each))]
         return await asyncio.to_thread(_form, shown, user_id)

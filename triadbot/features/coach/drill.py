@@ -22,7 +22,7 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
 
 _VERSION = 2
-"""This ends each button's id, and changes whenever a seed would give other questions, so old buttons are refused."""
+"""Each button's id ends with this. Raise it when a seed would give other questions, so old buttons are refused."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,10 @@ class Drill:
 
     @classmethod
     def read(cls, words: Sequence[str], choice: DeckChoice, design: Design | None) -> Drill:
-        """Rebuilds a drill from the words of a button's id, which `words` wrote. The first of them gave `choice`."""
+        """Rebuilds a drill from the parts of a button's id, as the method `words` wrote them.
+
+        The caller has already read the first part, which names the deck, into `choice` and `design`.
+        """
         if words[-1] != str(_VERSION) or len(words) != 7:
             raise unknown_button()
         _choice, differing, *numbers = words
@@ -45,6 +48,7 @@ class Drill:
         return cls(choice, weak, seed, Look(marks=bool(marks), design=design), asked, right)
 
     def words(self) -> list[object]:
+        """Returns the drill's state as the parts of a button's id."""
         differing = ",".join(self.weak.differing) if self.weak else ""
         return [self.choice, differing, self.seed, int(self.look.marks), self.asked, self.right, _VERSION]
 
@@ -54,6 +58,7 @@ class Drill:
 
 
 def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
+    """Returns the present question, under the `verdict` on the last answer and a picture of any `miss`."""
     asked = drill.question
     weak = describe_kind(drill.weak) if drill.weak and not verdict else None
     text = lines(
@@ -68,9 +73,9 @@ def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = Non
 
 
 def after_pick(drill: Drill, number: int, millis: int) -> Post:
-    """Judges a pick, and returns the next question or the final score.
+    """Judges the choice of card `number`, and returns the next question or the final score.
 
-    `millis` is the time that the drill has taken.
+    `millis` is the time that the drill has taken so far.
     """
     asked = drill.question
     picked = asked.choices[number - 1]

@@ -130,7 +130,10 @@ def _where(story: Story, page: int, pages: int) -> str | None:
 
 
 def _side(story: Story, seat: int, name: str | None, room: int, design: Design | None) -> str:
-    """Words what one player found and got wrong, in about `room` characters. With no `name`, they are called "you"."""
+    """Describes what one player found and got wrong. With no `name`, they are called "you".
+
+    The list of wrong Haps is cut to about `room` characters.
+    """
     found, haps = sum(find.seat == seat for find in story.found), len(story.grid.haps)
     if name:
         score = tr_count(

@@ -26,7 +26,7 @@ _MOST_TITLES = 3
 
 
 def stats_page(name: str, career: Career, forms: dict[HapKind, Form], meetings: HeadToHead | None) -> Post:
-    """Words a person's record. `meetings` are the reader's matches against them, or None if it is the reader's own."""
+    """Returns the `/stats` page. `meetings` are the reader's results against the person, or None on their own page."""
     own = meetings is None
     heading = lines(f"## {plain(name)}", None if own else tr("-# In this server"))
     against = None if meetings is None else head_to_head(name, meetings)
@@ -112,7 +112,7 @@ def _kind_line(kind: HapKind, form: Form) -> str:
 
 
 def _series(career: Career) -> list[Series]:
-    """Returns the two longest histories of times and the two longest of ratings, so that the chart fits a phone."""
+    """Returns the lines to chart: the two longest histories of times, and of ratings. More would not fit a phone."""
     times = sorted(career.times.items(), key=lambda item: -len(item[1]))[:2]
     ratings = sorted(career.rating_history.items(), key=lambda item: -len(item[1]))[:2]
     seconds = tr_as("the unit of seconds", "s")

@@ -26,7 +26,7 @@ from triadbot.store.tables import insert_new, seats, upsert
 
 _SEAT_SOLVED = exists().where(seats.c.game_id == daily_runs.c.game_id, seats.c.outcome == Outcome.SOLVED.value)
 INTERRUPTED = daily_runs.c.millis.is_(None) & _SEAT_SOLVED
-"""This condition holds for an attempt that was solved, but has no time because the bot was down during it."""
+"""This SQL condition holds for an attempt that was solved, but has no time because the bot was down during it."""
 _SOLVED = daily_runs.c.millis.is_not(None) | _SEAT_SOLVED
 _IN_PLAY = daily_runs.c.millis.is_(None) & ~daily_runs.c.over
 
@@ -44,19 +44,19 @@ def grid_of(db: Connection, day: int) -> Grid | None:
 
 
 def keep_grid(db: Connection, day: int, grid: Grid) -> Grid:
-    """Stores `grid` for the day unless the day has one already, and returns the day's stored grid."""
+    """Stores `grid` as the day's grid, unless a grid is stored already. Returns whichever grid the day now has."""
     insert_new(db, dailies, {"day": day, "grid": write_grids([grid])})
     return grid_of(db, day) or grid
 
 
 def begin(db: Connection, game_id: int, *, day: int, player: Player, guild_id: int) -> None:
-    """Uses up a person's attempt at a Daily. The database refuses a second attempt at the same one."""
+    """Records that a person has begun a Daily. The database refuses a second attempt at the same Daily."""
     db.execute(insert(daily_runs), {"day": day, "user_id": player.user_id, "game_id": game_id, "over": False})
     share(db, guild_id, day, player)
 
 
 def show_in(db: Connection, record: Record, place: Place, player: Player) -> None:
-    """Moves a Daily in play to a place in a server. It counts there, and still counts where it was shown before."""
+    """Moves an unfinished Daily to a server's channel, and makes it count in that server as well as earlier servers."""
     if record.day is not None and place.guild_id != NO_SERVER:
         games.move(db, record.id, place)
         share(db, place.guild_id, record.day, player)
@@ -104,13 +104,17 @@ def finish(db: Connection, day: int, user_id: int, millis: int | None) -> None:
 
 
 def add_to_total(db: Connection, guild_id: int, user_id: int, millis: int, sign: int = 1) -> None:
+    """Adds a solved Daily to a person's all-time total in a server. A `sign` of -1 takes it away."""
     first = {"guild_id": guild_id, "user_id": user_id, "solved": sign, "millis": sign * millis}
     sums = {"solved": daily_totals.c.solved + sign, "millis": daily_totals.c.millis + sign * millis}
     upsert(db, daily_totals, first, sums)
 
 
 def skip(db: Connection, guild_id: int, days: range) -> None:
-    """Keeps these Dailies from breaking the streak of a server, or of anyone who has played there lately."""
+    """Marks Dailies that a server's change of time zone passed over, so that they break no streak.
+
+    That covers the server's own streak, and the streak of anyone who has played there lately.
+    """
     lately = select(daily_shares.c.user_id).filter_by(guild_id=guild_id).distinct()
     for day in days:
         if insert_new(db, skipped_dailies, {"guild_id": guild_id, "day": day}):
@@ -120,8 +124,11 @@ def skip(db: Connection, guild_id: int, days: range) -> None:
 
 
 def _count_streak(db: Connection, user_id: int) -> None:
-    """Recounts and stores a person's streak. Others see it, so failures since the last solve count as not played."""
-    # All days are counted again, since a Daily played in a zone further west can close a gap.
+    """Recounts and stores a person's streak.
+
+    Other people can see the stored streak, so a failed Daily is stored as if it had not been played.
+    """
+    # All days are counted again, since someone in a zone further west can still play a day that was missing.
     runs = db.execute(select(daily_runs.c.day, _SOLVED).where(daily_runs.c.user_id == user_id, daily_runs.c.over)).all()
     before = db.execute(select(streaks).filter_by(user_id=user_id)).first()
     freezes_after = before.freezes_after if before else None
@@ -133,20 +140,23 @@ def _count_streak(db: Connection, user_id: int) -> None:
 
 
 def streak_of(db: Connection, user_id: int, today: int) -> Streak:
-    """Returns a streak as its owner sees it: a failed Daily breaks it, or uses a freeze, at once."""
+    """Returns a person's streak as they see it themselves. A failed Daily at once breaks it or uses a freeze."""
     finished = daily_runs.c.user_id == user_id, daily_runs.c.over, daily_runs.c.game_id.is_not(None)
     last_finished = db.scalar(select(func.max(daily_runs.c.day)).where(*finished)) or 0
     return public_streak(db, user_id, max(today, last_finished + 1))
 
 
 def public_streak(db: Connection, user_id: int, today: int) -> Streak:
-    """Returns a streak as other people see it, which is the same whether a Daily was failed or not played."""
+    """Returns a person's streak as other people see it. A failed Daily looks the same as a Daily not played."""
     row = db.execute(select(streaks).filter_by(user_id=user_id)).first()
     return Streak(row.last_day, row.length, row.best, row.freezes).on(today) if row else Streak()
 
 
 def is_over(db: Connection, day: int, oldest_open: int) -> bool:
-    """Says whether a Daily has closed in every zone and its last run has ended, so its answers may be shown."""
+    """Says whether a Daily has closed in every zone and its last run has ended, so its answers may be shown.
+
+    `oldest_open` is the number of the oldest Daily that is still open in some zone.
+    """
     going = exists().where(daily_runs.c.day == day, _IN_PLAY)
     return day < oldest_open and not db.scalar(select(going))
 
@@ -163,10 +173,11 @@ def give_back_attempt(db: Connection, game_id: int) -> None:
 
 
 def forget_attempts(db: Connection, user_id: int, oldest_open: int) -> None:
-    """Deletes a person's attempts. One at a Daily that is still open leaves a mark, to prevent a second try."""
+    """Deletes a person's attempts. For a Daily that is still open, a bare row stays, to prevent a second try."""
     db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < oldest_open))
     db.execute(update(daily_runs).filter_by(user_id=user_id).values(game_id=None, millis=None, over=True))
 
 
 def drop_old_marks(db: Connection, oldest_open: int) -> None:
+    """Deletes the bare rows that `forget_attempts` kept, once their Daily has closed everywhere."""
     db.execute(delete(daily_runs).where(daily_runs.c.game_id.is_(None), daily_runs.c.day < oldest_open))

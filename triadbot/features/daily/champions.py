@@ -1,4 +1,4 @@
-"""Gives the champion's role to each week's winner. The bot takes it back only from people to whom it gave it."""
+"""Gives the champion's role to each week's winner. The bot never takes the role from someone whom an admin gave it."""
 
 from __future__ import annotations
 
@@ -40,6 +40,7 @@ class Champions:
         self._db, self._languages, self._destinations = db, languages, destinations
 
     async def move_role(self, item: Item) -> None:
+        """Gives a server's champion's role to last week's winners, and takes it from earlier winners."""
         try:
             guild = self._destinations.guild(item.guild_id)
         except GoneError:
@@ -72,7 +73,7 @@ class Champions:
             await self._db.write(set_given, guild.id, user_id, role.id, given=False)
 
     async def _take(self, guild: discord.Guild, user_id: int, role_id: int) -> None:
-        """Takes the role from a past champion. If that is not allowed, it is tried again when the role next moves."""
+        """Takes the role from a past champion. If Discord forbids that, the next `move_role` tries again."""
         if role := guild.get_role(role_id):
             if why_not_givable(role):
                 return
@@ -88,7 +89,7 @@ class Champions:
 
 
 def champions_of(db: Connection, guild_id: int) -> list[int]:
-    """Returns the id of the winner of the week that was last crowned, or several ids after an exact tie."""
+    """Returns the user id of the latest week's winner that a scoreboard has named, or several ids after a tie."""
     day = last_crowning_day(db, guild_id)
     top = standings.best(db, guild_id, week_of(day, back=1)) if day else []
     return [each.user_id for each in top if each.rank == 1]

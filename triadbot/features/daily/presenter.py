@@ -54,7 +54,10 @@ def daily_name(day: int) -> str:
 
 
 def play_button(day: int, post_date: str = "") -> Button:
-    """Returns the Play button. `post_date` goes into its id, so that a scheduled post can be found after a crash."""
+    """Returns a Daily's Play button.
+
+    `post_date` names a scheduled post. It goes into the button's id, so that the post can be found after a crash.
+    """
     return Button(tr_as("button", "Play"), route("daily", day, post_date), ButtonStyle.primary)
 
 
@@ -68,6 +71,7 @@ def closing(day: int, zone: tzinfo, now: int) -> str:
 
 
 def review_waits(day: int) -> str:
+    """Returns the sentence that says when an unsolved Daily can be reviewed."""
     return tr(
         "Unless you solved it, a Daily's review waits until nobody can play it. "
         "Daily #{number} closes everywhere {when}.",
@@ -77,6 +81,7 @@ def review_waits(day: int) -> str:
 
 
 def another_days_post(day: int, today: int, closes: str) -> Post:
+    """Returns the reply to a press of Play on a post whose Daily is not today's."""
     if day < today:
         text = tr("That post was for Daily #{number}, which has closed here.", number=day)
     else:
@@ -108,7 +113,7 @@ async def private_result(scene: Scene, run: Run | None = None) -> Post:
     zone = await daily_zone(Calendars(scene.db, scene.clock), user_id, guild_id)
     legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a wrong call.")
     text = lines(
-        # The last call may name a Hap, and people share screenshots of a solved run.
+        # The news is left off a solved run, since it may name a Hap and people share screenshots.
         None if solved else scene.news,
         f"### {headline(finish.run)}",
         _details(finish),
@@ -188,6 +193,7 @@ def _details(finish: _Finish) -> str:
 
 
 def _to_paste(finish: _Finish) -> str:
+    """Returns the result as a code block that people can copy and share."""
     untimed = tr("interrupted") if finish.run.solved else tr("not solved")
     score = untimed if finish.millis is None else stopwatch(finish.millis)
     streak = f" 🔥{finish.standing.streak.length}" if finish.standing.streak.length else ""

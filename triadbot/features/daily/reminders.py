@@ -1,4 +1,4 @@
-"""A person's own time zone, and the DM that they can ask for at a time of day if the Daily is still unplayed."""
+"""Stores a person's time zone, and sends the reminder by DM that they can ask for if the Daily is unplayed."""
 
 from __future__ import annotations
 
@@ -41,10 +41,10 @@ class Reminder:
     minute: int
     """The reminder is due this many minutes after midnight in the person's zone."""
     channel_id: int
-    """The id of the person's DM with the bot is kept so that a reminder takes only one request."""
+    """This is the person's DM channel with the bot. It is stored so that a reminder takes only one request."""
     language: str
     first_day: int
-    """Unplayed days are counted from this Daily."""
+    """Days without play are counted from the Daily with this number. Too many of them end the reminders."""
     sent_day: int | None = None
 
 
@@ -54,7 +54,7 @@ def of_person(db: Connection, user_id: int) -> Reminder | None:
 
 
 def save(db: Connection, reminder: Reminder, due_at: int) -> None:
-    """Stores a reminder and puts it on the agenda. The stored `sent_day` stays, so no day gets a second reminder."""
+    """Stores a reminder and puts it on the agenda. The stored `sent_day` is kept, so that no day is reminded twice."""
     values = asdict(reminder)
     upsert(db, reminders, values, {name: value for name, value in values.items() if name != "sent_day"})
     agenda.put(db, agenda.Item(REMINDER, str(reminder.user_id), due_at, user_id=reminder.user_id))
@@ -115,7 +115,7 @@ class Reminders:
         except GoneError as error:
             raise PlayerError(tr("Discord won't let me open a DM with you, so I can't remind you.")) from error
         await self._save(Reminder(user_id, when.minute, dm.id, spoken(), 0))
-        # The time is kept in the zone in which it was meant, which may be the server's.
+        # The zone in which the time was read, which may be the server's, becomes the person's own zone.
         if zone_named(remind, timezone) or (not own and when.zone != self._clock.zone):
             await self._set_zone(user_id, when.zone)
 
@@ -131,7 +131,7 @@ class Reminders:
         await self._db.write(save, replace(reminder, first_day=days.daily_number(date)), due_at)
 
     async def remind(self, item: Item) -> int | None:
-        """Sends a person's reminder if today's Daily is unplayed. Returns when the next is due, unless they end."""
+        """Sends a person's reminder if today's Daily is unplayed. Returns the next reminder's time, or None to stop."""
         user_id = item.user_id or 0
         if not (reminder := await self._db.read(of_person, user_id)):
             return None

@@ -1,7 +1,7 @@
 """Shows a finished Daily to a server, on its scoreboard or as a post of its own.
 
-Posts that pile up go out together. They are not the sender's notices, which may be dropped: each one is awaited
-until Discord has it, so that it is tried again after a failure or a crash.
+Results that are waiting for the same channel are joined into one message. The caller waits until Discord has taken its
+result, so that the result is sent again after a failure or a crash.
 """
 
 from __future__ import annotations
@@ -88,12 +88,14 @@ class DailyResults:
             raise
 
     async def _note(self, guild_id: int, day: int, channel_id: int | None) -> None:
-        # A hidden channel must not take the place of an open one where someone finishes a moment later.
+        """Queues an update of a server's scoreboard. `channel_id` is where it may be posted, if it is not yet."""
+        # The first channel offered is kept, so offering a hidden channel would shut out a later public channel.
         channel = self._client.get_channel(channel_id or 0)
         hidden = isinstance(channel, Channel) and is_hidden(channel)
         await self._db.write(scoreboard_queries.note_result, guild_id, day, None if hidden else channel_id)
 
     async def _announce(self, game: LiveGame, guild_id: int, played_in: int) -> None:
+        """Posts a result as a message of its own, if the server has chosen a post for each result."""
         settings = await self._db.read(settings_of, guild_id)
         if settings.results is not ResultsShown.EACH:
             return
@@ -122,6 +124,7 @@ class DailyResults:
             queue.waiting.pop(game_id, None)
 
     async def _send_some(self, channel_id: int, queue: _Queue) -> None:
+        """Waits for the channel's limit, and sends as many of the waiting results as fit in one message."""
         await asyncio.sleep(max(0, queue.sent_at[0] + _WITHIN - self._clock.now()) / SECOND)
         (first, post), *rest = queue.waiting.items()
         sent = [first]

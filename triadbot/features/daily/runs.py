@@ -31,12 +31,15 @@ class DailyRuns:
     lobby: Lobby
 
     async def play(self, player: Player, place: Place, reply: Reply, today: int) -> LiveGame | None:
-        """Shows a person their run in play, or starts today's. If they have finished today's, returns that game."""
+        """Starts a person's Daily, or shows their unfinished run again, and returns None.
+
+        If they have already finished today's Daily, it shows nothing and returns that game.
+        """
         user_id = player.user_id or 0
         async with self.lobby.starting[user_id]:
             attempt = await self.db.read(attempts.attempt, user_id, today)
             if not attempt:
-                # If another process began it first, that run is the one to show.
+                # If another process started the run first, that run is shown instead.
                 with suppress(ConflictError):
                     await self._start(player, place, reply, today)
                     return None
@@ -54,7 +57,7 @@ class DailyRuns:
         return await self.db.read(attempts.is_newcomer, user_id)
 
     async def closed_grid(self, day: int, today: int, now: int) -> Grid:
-        """Returns the grid of a Daily that nobody can play for a rank any more. Raises PlayerError for any other."""
+        """Returns the grid of a Daily that has closed everywhere. Raises PlayerError if that Daily is not over yet."""
         if day > today:
             raise PlayerError(tr("Daily #{number} has not begun. Today's is #{today}.", number=day, today=today))
         if day >= oldest_open(now):
@@ -87,7 +90,7 @@ class DailyRuns:
 
 
 async def daily_zone(calendars: Calendars, user_id: int, guild_id: int) -> tzinfo:
-    """Returns the zone that decides which Daily is today's: the server's, or outside a server the person's own."""
+    """Returns the time zone that decides which Daily is today's. It is the server's, or else the person's own."""
     return await (calendars.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else calendars.server_zone(guild_id))
 
 

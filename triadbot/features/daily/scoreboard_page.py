@@ -20,12 +20,15 @@ from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import spoken, tr, tr_count
 
-# With sixteen names, each of which escaping may double, the message must still fit.
+# A scoreboard can hold sixteen names, and escaping may double the length of each. The message must still fit.
 _LONGEST_NAME = 22
 
 
 def scoreboard_post(scoreboard: Scoreboard, scores: Scores, closes: str, post_date: str = "") -> Post:
-    """Builds a scoreboard's message, which is silent unless it is the scheduled post."""
+    """Builds a scoreboard's message. It notifies nobody, unless it is the scheduled post.
+
+    `closes` is the sentence on when the Daily closes, and `post_date` goes into the Play button's id.
+    """
     invitation = tr(
         "Find every Hap, then call Gyul. You get one attempt, and your clock starts when you press **Play**."
     )
@@ -67,6 +70,7 @@ def _server_streak(days: int) -> str:
 
 
 def _crowning(podium: Sequence[Ranked]) -> str | None:
+    """Returns the lines that name last week's champion and runners-up, or None if nobody won."""
     if not (first := [_name(place) for place in podium if place.rank == 1]):
         return None
     heading = tr_count(
@@ -76,7 +80,7 @@ def _crowning(podium: Sequence[Ranked]) -> str | None:
 
 
 def _drawings(scoreboard: Scoreboard, scores: Scores) -> list[Drawing]:
-    """Returns at most two drawings, since they are joined into one picture that must fit a phone."""
+    """Returns the scoreboard's drawings. There are at most two, since they are joined and must fit a phone."""
     drawings: list[Drawing] = []
     if scores.last_week:
         drawings.append(partial(_podium, scores.last_week))
@@ -109,7 +113,7 @@ def _answers(day: int, grid: Grid, _language: str) -> Picture:
 
 
 def times_of(places: Sequence[Ranked], *, average: bool = False) -> list[str]:
-    """Writes each player's time, with milliseconds only where two different times would otherwise look the same."""
+    """Returns each player's time as text. Milliseconds are shown only where two times would look the same without."""
     times = [(place.detail, int(place.value) // place.detail) if average else (0, int(place.value)) for place in places]
     looks = Counter((solved, stopwatch(millis)) for solved, millis in set(times))
     return [stopwatch(millis, exact=looks[solved, stopwatch(millis)] > 1) for solved, millis in times]

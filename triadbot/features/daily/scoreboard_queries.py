@@ -1,7 +1,7 @@
 """Stores scoreboards. A scoreboard is a server's one message about one day's Daily.
 
-The first scoreboard of a week crowns the last week: it shows that week's podium, whose winner is the champion.
-To outdate a scoreboard or a champion is to put an item on the agenda, which then brings Discord up to date.
+The first scoreboard of a week "crowns" the week before: it shows that week's top three, and names the champion. The
+`outdate` functions put an item on the agenda, whose handler then updates the message or the champion's role.
 """
 
 from __future__ import annotations
@@ -62,7 +62,10 @@ class Scores:
 
 
 def load(db: Connection, guild_id: int, day: int) -> Scoreboard:
-    """Returns a day's scoreboard, or a blank one. One not yet shown crowns last week unless another has done so."""
+    """Returns a server's stored scoreboard for a day, or a new empty scoreboard if none is stored.
+
+    A scoreboard that has not been shown yet is set to name last week's champion, unless another of its week does.
+    """
     this_week = _since(db, guild_id, week_of(day).start)
     scoreboard = next((each for each in this_week if each.day == day), Scoreboard(guild_id, day))
     if scoreboard.podium_digest:
@@ -76,6 +79,7 @@ def _since(db: Connection, guild_id: int, day: int) -> list[Scoreboard]:
 
 
 def last_crowning_day(db: Connection, guild_id: int) -> int | None:
+    """Returns the day of a server's latest scoreboard that named a week's champion."""
     day: int | None = db.scalar(select(func.max(scoreboards.c.day)).filter_by(guild_id=guild_id, crowns=True))
     return day
 
@@ -85,6 +89,7 @@ def amend(db: Connection, scoreboard: Scoreboard, /, **changes: int | str | None
 
 
 def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: bool) -> None:
+    """Stores what a scoreboard now shows. If its top three have changed, it queues a move of the champion's role."""
     upsert(db, scoreboards, asdict(scoreboard), asdict(scoreboard))
     if scoreboard.crowns and new_podium and settings_of(db, scoreboard.guild_id).role_id:
         outdate_champion(db, scoreboard.guild_id, now)
@@ -105,27 +110,27 @@ def scores(db: Connection, scoreboard: Scoreboard) -> Scores:
 
 
 def note_result(db: Connection, guild_id: int, day: int, channel_id: int | None) -> None:
-    """Outdates a server's scoreboards after a new result. `channel_id` is where the run was finished, if known."""
+    """Queues an update of a server's scoreboards after a new result. `channel_id` is where the run ended, if known."""
     first_place = {"channel_id": func.coalesce(scoreboards.c.channel_id, channel_id)}
     upsert(db, scoreboards, asdict(Scoreboard(guild_id, day, channel_id)), first_place)
     outdate(db, guild_id, day)
 
 
 def outdate(db: Connection, guild_id: int, day: int) -> None:
-    """Outdates each scoreboard of a server from that day on, since any of them may show that day's results."""
+    """Queues an update of a server's scoreboards from `day` on, since any of them may show that day's results."""
     for scoreboard in _since(db, guild_id, day):
         agenda.put_again(db, agenda.Item(SCOREBOARD, f"{guild_id} {scoreboard.day}", scoreboard.not_before, guild_id))
 
 
 def outdate_recent(db: Connection, guild_id: int, today: int) -> None:
-    """Outdates a server's champion, and its scoreboards from the last one that crowned a week."""
+    """Queues an update of a server's champion's role, and of its scoreboards since the champion was last named."""
     outdate(db, guild_id, min(today, last_crowning_day(db, guild_id) or today))
-    # Where results are off, there is no message whose change would move the role.
+    # The role is queued directly, since a server with results off has no message whose update would move it.
     outdate_champion(db, guild_id, agenda.OVERDUE)
 
 
 def outdate_for(db: Connection, user_id: int, today: int) -> None:
-    """Outdates the recent scoreboards that may name a person who is being deleted, and their champion's role."""
+    """Queues an update of the recent scoreboards and champion's roles of a person whose data is being deleted."""
     recent = daily_shares.c.user_id == user_id, daily_shares.c.day >= today - 2 * KEPT_FOR_DAYS
     firsts = select(daily_shares.c.guild_id, func.min(daily_shares.c.day)).where(*recent)
     for guild_id, day in db.execute(firsts.group_by(daily_shares.c.guild_id)).all():

@@ -1,4 +1,4 @@
-"""Sends and edits each server's scoreboards. However fast results come, each changes at most every five seconds."""
+"""Sends and edits each server's scoreboards. A scoreboard changes at most once in five seconds."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ from triadbot.store.agenda import Item
 log = logging.getLogger(__name__)
 
 CHANGES_EVERY = 5 * SECOND
-# Discord limits the edits of a message that is over an hour old, so a replacement serves for that long.
+# Discord limits edits only of a message that is over an hour old, so a new message is good for an hour.
 REPLACED_EVERY = HOUR
 MOST_REPLACEMENTS = 3
 AFTER_A_REFUSAL = 5 * MINUTE
@@ -41,7 +41,7 @@ _TOO_MANY_OLD_EDITS = 30046
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`scoreboard` records what was last shown. `scores` and `post` are what should be shown now."""
+    """A scoreboard's next version. `scoreboard` is what was last shown, and `scores` and `post` are what to show."""
 
     scoreboard: Scoreboard
     scores: Scores
@@ -67,7 +67,7 @@ def _digest(text: str) -> str:
 def is_hidden(channel: Channel) -> bool:
     """Says whether some of a server's members are kept out of a channel.
 
-    In a server where it takes a role to see anything, that is a channel which denies View Channel to someone.
+    In a server where a role is needed to see any channel, a channel is hidden if it denies View Channel to anyone.
     """
     if isinstance(channel, Thread):
         return channel.is_private() or not channel.parent or is_hidden(channel.parent)
@@ -78,7 +78,7 @@ def is_hidden(channel: Channel) -> bool:
 
 
 class Scoreboards:
-    """This is also the Daily's `Poster`, since a scheduled post becomes that day's scoreboard."""
+    """Keeps scoreboards up to date. It is also the Daily's `Poster`, as a scheduled post is that day's scoreboard."""
 
     def __init__(self, parts: Parts) -> None:
         self._db, self._clock, self._calendars = parts.db, parts.clock, parts.calendars
@@ -86,20 +86,23 @@ class Scoreboards:
         self._changing = Locks()
 
     async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
-        """Names a post by the number of its Daily in the server's zone, whatever the zone of its schedule."""
+        """Returns the number of the Daily at the time `at`, as text. It uses the server's zone, not the schedule's."""
         zone = await self._calendars.server_zone(schedule.guild_id)
         day, claims = day_at(at, zone), await self._db.read_long(queries.claims, schedule)
-        # The first release claimed a Daily under its schedule's date, so only the time tells which Daily that was.
+        # The first release stored a post under a date and not a number, so its Daily is worked out from its time.
         return next(
             (each.date for each in claims if "-" in each.date and day_at(each.claimed_at, zone) == day), str(day)
         )
 
     def moment_to_post_for(self, last_due: int, now: int) -> int:
-        """A late post is for the present moment, because only today's Daily can be played."""
+        """Returns the present time, because a late post must be for today's Daily: no other can be played."""
         return now
 
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
-        """Results that were waiting for today's post get a scoreboard of their own, if that post is not coming."""
+        """Queues an update of today's scoreboard after a schedule has changed.
+
+        Results are held back for a scheduled post. If that post is no longer coming, they now get a message.
+        """
         today = day_at(self._clock.now(), await self._calendars.server_zone(schedule.guild_id))
         await self._db.write(scoreboard_queries.outdate, schedule.guild_id, today)
 
@@ -131,12 +134,12 @@ class Scoreboards:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
     async def refresh(self, item: Item) -> int | None:
-        """Sends or edits the scoreboard that an item names. If it is too soon, returns the time to try again."""
+        """Sends or edits the scoreboard that an agenda item names. If it is too soon, returns the time to try again."""
         guild_id, day = map(int, item.key.split())
         async with self._changing[guild_id, day]:
             scoreboard, now = await self._db.read(scoreboard_queries.load, guild_id, day), self._clock.now()
             zone = await self._calendars.server_zone(guild_id)
-            # A run that was begun further east counts here too, for a day that may not have come yet.
+            # A run begun in a zone further east counts here too, but its day may not have started in this server.
             if (earliest := max(scoreboard.not_before, begins(day, zone))) > now:
                 return earliest
             if not scoreboard.message_id and (day < oldest_open(now) or await self._awaits_its_post(scoreboard, zone)):
@@ -149,6 +152,7 @@ class Scoreboards:
             return None
 
     async def _awaits_its_post(self, scoreboard: Scoreboard, zone: tzinfo) -> bool:
+        """Says whether a scheduled post is still to come on the scoreboard's day."""
         schedule = await self._db.read(queries.find, scoreboard.guild_id, DAILY.key)
         return schedule is not None and day_at(max(schedule.due_at, self._clock.now()), zone) == scoreboard.day
 
@@ -163,7 +167,7 @@ class Scoreboards:
         scoreboard, settings = draft.scoreboard, await self._db.read(settings_of, draft.scoreboard.guild_id)
         results = settings.results
         if results is ResultsShown.OFF or (results is ResultsShown.EACH and not draft.scores.last_week):
-            # Nothing is said, but the champion's role still moves.
+            # No message is sent, but the champion's role still moves.
             await self._note_shown(draft, None)
             return
         if not (draft.scores.played or draft.scores.last_week) or scoreboard.replacements >= MOST_REPLACEMENTS:
@@ -177,7 +181,7 @@ class Scoreboards:
         except GoneError as error:
             log.warning("No scoreboard in channel %s: %s", channel_id, error)
             await self._db.write(scoreboard_queries.amend, scoreboard, replacements=scoreboard.replacements + 1)
-        # The next player may finish somewhere better.
+        # The channel is forgotten, since the next player may finish in a channel where the bot can post.
         await self._db.write(scoreboard_queries.amend, scoreboard, channel_id=None)
 
     async def _unless_hidden(self, guild_id: int, channel_id: int | None) -> int | None:
@@ -205,7 +209,10 @@ class Scoreboards:
         return None
 
     async def _replace(self, draft: Draft, refused: Sent, zone: tzinfo) -> int | None:
-        """Sends a new message in place of one that can't be edited. Failing that, returns when to try again."""
+        """Sends a new scoreboard in place of the message that Discord refused to edit.
+
+        Returns None if that worked, or else the time to try again.
+        """
         scoreboard, now = draft.scoreboard, self._clock.now()
         if scoreboard.replacements < MOST_REPLACEMENTS and now - scoreboard.replaced_at >= REPLACED_EVERY:
             scoreboard = replace(scoreboard, replacements=scoreboard.replacements + 1, replaced_at=now)
@@ -234,7 +241,7 @@ class Scoreboards:
         scoreboard = replace(draft.scoreboard, text_digest=draft.text_digest, podium_digest=draft.podium_digest)
         if sent:
             scoreboard = replace(scoreboard, channel_id=sent.channel_id, message_id=sent.message_id)
-        # The clock may be behind Discord's, and be put forward before the next change.
+        # Discord's times are used too, since the bot's clock may be slow and be corrected before the next change.
         changed_at = max(now, edited_at, time_of(sent.message_id) if sent else 0)
         scoreboard = replace(scoreboard, not_before=changed_at + CHANGES_EVERY)
         await self._db.write(scoreboard_queries.save_shown, scoreboard, now, new_podium=draft.has_new_podium)

@@ -40,9 +40,9 @@ class DailySetup:
         self._destinations, self._schedules = parts.destinations, schedules
 
     async def change(self, guild_id: int, zone: tzinfo | None, changes: dict[str, str | int | None]) -> None:
-        """Stores a new zone, if one is given, and new values for fields of DailySettings.
+        """Stores a server's new time zone, if `zone` is given, and the `changes` to fields of DailySettings.
 
-        Today's scoreboard, the champion's role and the server's schedules follow at once.
+        Today's scoreboard, the champion's role and the server's schedules are then updated to match.
         """
         now = self._clock.now()
 

@@ -1,4 +1,4 @@
-"""Reads how the Dailies went in a server. Players excluded there and runs struck there are never counted."""
+"""Reads a server's Daily results. Players and runs that an admin has taken out of its rankings are not counted."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Ranked:
     name: str
     value: float
     detail: int
-    """Each ranking has two figures, `value` and `detail`. The function that builds the ranking says what they are."""
+    """This is the ranking's second figure, beside `value`. The function that builds a ranking says what both are."""
     username: str | None = None
 
 
@@ -42,7 +42,7 @@ class DailyStanding:
 
     streak: Streak
     others: int
-    """This many other people, in any server or none, have finished the Daily."""
+    """This counts the other people, anywhere, who have finished the Daily."""
     beaten: int
     """This many of those others were slower, or did not solve it."""
     server_rank: int | None
@@ -65,7 +65,7 @@ def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int 
 
 
 def counts_in(db: Connection, guild_id: int, day: int, user_id: int) -> bool:
-    """Says whether a person's Daily was played or shared in a server, and is neither struck nor excluded there."""
+    """Says whether a person's Daily was played or shared in a server, and no admin there has removed it or them."""
     mine = (daily_shares.c.guild_id == guild_id, daily_shares.c.day == day, daily_shares.c.user_id == user_id)
     return db.scalar(select(daily_shares.c.day).select_from(_ATTEMPTS).where(*mine)) is not None
 
@@ -94,8 +94,8 @@ def turnout(db: Connection, guild_id: int, day: int) -> tuple[int, int]:
 
 
 def server_streak(db: Connection, guild_id: int, today: int) -> int:
-    """Counts the Dailies in a row that someone in a server solved, ignoring any that a change of zone skipped."""
-    # This takes one look into the index for each day, however many people played on it.
+    """Returns how many Dailies in a row someone in the server has solved. Days lost to a change of zone are ignored."""
+    # This query costs one index lookup for each day, however many people played on that day.
     that_day = select(daily_shares.c.day).where(
         daily_shares.c.guild_id == guild_id, daily_shares.c.day == dailies.c.day
     )

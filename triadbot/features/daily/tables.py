@@ -114,7 +114,7 @@ champions = Table(
 # A change of a server's zone skipped these Dailies or cut them short. They do not break the server's streak.
 skipped_dailies = Table("skipped_dailies", metadata, key_column("guild_id"), key_column("day"))
 
-# Skipped Dailies are also noted for each of the server's players, because their streaks outlast the server's data.
+# Skipped Dailies are also stored for each player, since a player's streak is kept after a server's data is deleted.
 excused_dailies = Table("excused_dailies", metadata, key_column("user_id"), key_column("day"), info=PERSONAL)
 
 

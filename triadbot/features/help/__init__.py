@@ -1,1 +1,1 @@
-"""`/help`, and the first lesson. They store nothing, so they declare nothing."""
+"""`/help` and the first lesson. They store nothing, so they need no `BotFeature`."""

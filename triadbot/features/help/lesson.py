@@ -28,14 +28,17 @@ HAP, NEAR_MISS, THIRD_CARD, GYUL = range(1, 5)
 
 
 class Course(StrEnum):
-    """The lesson is the same in each course but for its ending. A course's value is the route of its buttons."""
+    """Says whether the lesson was opened by itself or as a warm-up for a first Daily. Only the last page differs.
+
+    Each value is the route of the lesson's buttons.
+    """
 
     LESSON = "learn"
     WARM_UP = "warmup"
 
 
 def before_a_first_daily(look: Look) -> Post:
-    """Shows a newcomer how to play, since they have only one attempt."""
+    """Returns the page that shows a newcomer how to play, before they use their one attempt at the Daily."""
     example = example_of(_GRID, {tr("Example"): (_GRID.haps[0], _NEAR_MISS)}, look)
     warm_up = Button(tr_as("button", "Warm up"), route(Course.WARM_UP, HAP, "next"), ButtonStyle.primary)
     return Post(lines(page_text("first-daily"), example.text), example.drawings, [[warm_up, _start_button()]])
@@ -47,7 +50,7 @@ def _start_button() -> Button:
 
 
 def lesson_page(course: Course, step: int, look: Look, verdict: str | None = None) -> Post:
-    """Returns one step of the lesson, under the `verdict` on the last choice. After the last step comes the ending."""
+    """Returns one step of the lesson, under the `verdict` on the last choice. A step past GYUL is the closing page."""
     first, second, last = _GRID.haps
     heading = tr("**Lesson · step {number} of {total}**", number=step, total=GYUL)
     grid = partial(grid_picture, _GRID, look=look, caption=tr("Lesson"))

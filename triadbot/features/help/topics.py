@@ -1,4 +1,4 @@
-"""How to play. The texts are in `data/help`, and the game's own renderer illustrates them."""
+"""Builds the pages of `/help`. Their texts are in `data/help`, and their pictures are drawn as in a game."""
 
 from __future__ import annotations
 
@@ -74,7 +74,10 @@ def page_text(topic: str) -> str:
 
 
 def help_page(topic: str, look: Look, privacy_url: str | None, held: Permissions) -> Post:
-    """Returns a help page with its example. It has few buttons, since more would push its text off a phone's screen."""
+    """Returns a help page with its example. `held` is the reader's permissions, which decide the topics offered.
+
+    A page has few buttons, since more would push its text off a phone's screen.
+    """
     if topic == ALL_TOPICS:
         return Post(page_text(topic), buttons=[_topic_buttons(row, held) for row in _ROWS])
     all_topics = Button(tr_as("button", "All topics"), route("help", ALL_TOPICS))
@@ -137,7 +140,7 @@ def _example(topic: str, look: Look) -> Example:
 
 
 def figures(topic: str) -> dict[str, int]:
-    """Returns the numbers for a help page's placeholders. They are read from the rules, so that the two agree."""
+    """Returns the numbers for a help page's placeholders. They are read from the rules, so help is never outdated."""
     hunt, puzzle, duel, rush = HUNT.usual, PUZZLE.usual, DEATHMATCH.usual, RUSH.usual
     return {
         "practice": {"penalty": PRACTICE.usual.penalty // SECOND, "idle": PRACTICE.usual.idle // MINUTE},

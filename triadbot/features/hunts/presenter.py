@@ -50,6 +50,7 @@ class HuntPresenter(Presenter[Hunt]):
 
 
 def _pressing(scene: Scene) -> str | None:
+    """Returns a line for each of the last few people who are part-way through a call on the keypad."""
     now = scene.clock.now()
     recent = [keys for keys in scene.keys if (keys.numbers or keys.lapsed) and now - keys.at < MINUTE]
     latest = sorted(recent, key=lambda keys: keys.at)[-_MOST_PRESSING:]

@@ -1,4 +1,4 @@
-"""A person can export their own data or have it deleted, and data that has expired is deleted unasked."""
+"""Lets a person export or delete their own data, and deletes expired data automatically."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class PrivacyFeature(BotFeature):
             leaving = Action(game.format.pace.leaving, self._clock.now())
             await self._games.act(game, Request([leaving], Player(user_id)))
         await self._db.write(deletion.forget_person, user_id, self._clock.now(), self._hooks)
-        # Games and languages are in memory too.
+        # Games and language choices are also held in memory, so those copies are updated too.
         await self._games.refresh_all(user_id)
         await self._languages.choose_for_person(user_id, None)
         await self._db.clear_log()

@@ -1,4 +1,4 @@
-"""Removing all that is stored about a person, and removing what has expired."""
+"""Deletes all that is stored about a person, and deletes data that has expired."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ TIDY = "tidy"
 
 
 def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[StorageHooks]) -> None:
-    """Deletes a person's solo games, and unlinks their seat in all others, so that opponents keep their records."""
+    """Deletes a person's data. Games with other players stay for those players, with this person's seat unlinked."""
     for each in hooks:
         each.before_deletion(db, user_id, now)
     mine = select(seats.c.game_id).filter_by(user_id=user_id)
@@ -54,7 +54,8 @@ def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[Storag
             db.execute(update(table).filter_by(user_id=user_id).values(user_id=None))
         elif table.info["on_deletion"] is OnDeletion.DELETE:
             db.execute(delete(table).filter_by(user_id=user_id))
-    # Deleting must not lift an exclusion or shed a penalty. The bare id stays, and in a hunt only until that ends.
+    # Deleting must not undo an exclusion from the rankings or a negative score in a hunt. So the user id stays for
+    # those, and in a hunt only until the hunt ends.
     for guild_id in excluded_from:
         people.set_excluded(db, guild_id, Player(user_id), excluded=True)
     db.execute(update(seats).filter_by(user_id=user_id).values(left_out=LeftOut.DELETED.value))

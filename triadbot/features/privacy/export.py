@@ -1,4 +1,4 @@
-"""All that is stored about a person, as JSON. People keep these files, so no key may change."""
+"""Exports all that is stored about a person, as JSON. People keep these files, so no key may change."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
 
 async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Sequence[StorageHooks]) -> bytes:
     games: list[dict[str, Any]] = []
-    # Games are read in parts, so that a long career keeps nobody else's export or `/stats` waiting.
+    # Games are read in batches, so that a person with many games does not hold up other exports or `/stats`.
     for start in range(0, len(game_ids), _AT_ONCE):
         some = game_ids[start : start + _AT_ONCE]
         records = {record.id: record for record in await db.read_long(stored.load_many, some)}

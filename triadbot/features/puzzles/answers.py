@@ -1,4 +1,4 @@
-"""What only a puzzle's entrant sees: the form, the receipt, and the question of which puzzle they mean."""
+"""Builds the private messages for someone who answers a puzzle: the form, the receipt, and a choice of puzzles."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def receipt(record: Record, puzzle: Puzzle, user_id: int, read: Mapping[int, Ent
 
 
 def which_puzzle(records: Sequence[Record], grid: int, cards: str) -> Post:
-    """Asks which of several open puzzles an answer was meant for, and quotes it so that it is not lost."""
+    """Asks which of several open puzzles an answer is for. It quotes the answer, so that the person can copy it."""
     text = lines(
         tr("Several puzzles are open to you, so nothing was saved. Choose one, or give its number as `game`."),
         tr("-# You sent for grid {number}: {cards}", number=grid, cards=plain(cards[:_MOST_QUOTED])),

@@ -1,4 +1,4 @@
-"""Setting a host's puzzle, finding a puzzle from outside its channel, and who may answer it."""
+"""Posts a host's puzzle, finds a puzzle from outside its channel, and decides who may answer a puzzle."""
 
 from __future__ import annotations
 
@@ -31,12 +31,12 @@ from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player, Record
 
 MOST_LOOKED_AT = 10
-"""At most this many puzzles are considered for an answer from elsewhere, as each costs a request to Discord."""
+"""An answer from outside a puzzle's channel is checked against at most this many puzzles. Each costs a request."""
 SEARCHES_A_MINUTE = 20
 
 
 def hosting_of(record: Record) -> Hosting | None:
-    """Returns what a host set for this puzzle, or None for an ordinary puzzle. It does not replay the answers."""
+    """Returns a host's title and role for this puzzle, or None if no host set it. It does not replay the game."""
     hosting: Hosting | None = record.format.begin(record.rules, record.lines[0].entry.action).hosting
     return hosting
 
@@ -45,11 +45,11 @@ class Puzzles:
     def __init__(self, db: Database, clock: Clock, games: Games, lobby: Lobby) -> None:
         self._db, self._games, self._lobby = db, games, lobby
         self.saving = Locks()
-        """Each person has a lock, so that one answer is stored before the next is compared with it."""
+        """This holds a lock for each person, so that their answers are stored in the order that they were sent."""
         self.searches = Allowance(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
 
     async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], deck: Deck, place: Place) -> LiveGame:
-        """Posts a host's puzzle, and reveals any ordinary one that is open there. With no grids, it deals three."""
+        """Posts a host's puzzle, after closing any ordinary puzzle in that channel. With no `grids`, it deals three."""
         lobby, host_id = self._lobby, host.user_id or 0
         async with lobby.starting[place]:
             lobby.new_games.spend(host_id)
@@ -86,7 +86,7 @@ class Puzzles:
         return game
 
     async def near(self, place: Place, user_id: int) -> list[Record]:
-        """Returns the open puzzles that a person might mean: this server's, or any server's if they are in a DM."""
+        """Returns the open puzzles that a person might be answering: in this server, or from a DM anywhere."""
         return await self._db.read_long(queries.likeliest_open, place.guild_id, user_id, MOST_LOOKED_AT)
 
     async def hear_ending(self, game: LiveGame) -> None:
@@ -107,7 +107,7 @@ def no_puzzle(interaction: Interaction) -> PlayerError:
 
 
 async def check_entrant(puzzles: Puzzles, interaction: Interaction, record: Record) -> None:
-    """Raises PlayerError, unless the person can see the puzzle, holds its role and is not its host."""
+    """Raises PlayerError unless the person can see the puzzle, has any role that it requires, and is not its host."""
     is_here = record.place.channel_id == interaction.place.channel_id
     person = interaction.raw.user if is_here else await _onlooker(interaction, record)
     if not person:
@@ -117,14 +117,14 @@ async def check_entrant(puzzles: Puzzles, interaction: Interaction, record: Reco
     if await puzzles.is_host(record.id, person.id):
         raise NotOpenError(tr("You set this puzzle and have seen its answers, so you can't enter it."))
     if hosting.role_id and not (isinstance(person, discord.Member) and person.get_role(hosting.role_id)):
-        # A role's mention is drawn only in its own server.
+        # Discord can show a role's name only in the role's own server.
         if interaction.place.guild_id != record.place.guild_id:
             raise NotOpenError(tr("That puzzle is only for holders of the role that its post names."))
         raise NotOpenError(tr("This puzzle is only for holders of {role}.", role=f"<@&{hosting.role_id}>"))
 
 
 async def open_to(puzzles: Puzzles, interaction: Interaction) -> list[Record]:
-    """Returns the puzzles elsewhere that the person may answer. Raises PlayerError, saying why, if there is none."""
+    """Returns the puzzles in other channels that the person may answer. With none, raises PlayerError to say why."""
     near = await puzzles.near(interaction.place, interaction.user_id)
     refusals = await asyncio.gather(*(_refusal(puzzles, interaction, record) for record in near))
     if allowed := [record for record, refusal in zip(near, refusals, strict=True) if not refusal]:
@@ -146,7 +146,7 @@ async def _onlooker(interaction: Interaction, record: Record) -> discord.Member 
     if place.guild_id == NO_SERVER or interaction.place.guild_id not in (NO_SERVER, place.guild_id):
         return None
     with suppress(GoneError), reaching_discord():
-        # Another process may serve that server, so that nothing of it is in the cache.
+        # The server may belong to another process, and then it is not in this process's cache.
         guild = raw.client.get_guild(place.guild_id) or await raw.client.fetch_guild(place.guild_id)
         is_member = isinstance(raw.user, discord.Member) and interaction.place.guild_id == guild.id
         member = raw.user if is_member else await guild.fetch_member(interaction.user_id)

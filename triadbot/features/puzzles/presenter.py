@@ -1,4 +1,4 @@
-"""A puzzle's post and its reveal."""
+"""Builds the message that posts a puzzle, and the message that reveals its answers."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ def _reveal(scene: Scene, puzzle: Puzzle) -> Post:
 
 
 def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
-    """Words a puzzle that ended with no result. It gives no Hap away, so that a host can use the grids again."""
+    """Returns the message for a puzzle that ended with no result. It shows no Hap, so a host can reuse the grids."""
     name, number = puzzle_name(puzzle.hosting), scene.record.id
     if puzzle.ending is Ending.VOID:
         return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))

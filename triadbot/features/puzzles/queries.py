@@ -1,4 +1,4 @@
-"""Finding puzzles, whichever process serves them, and who set each host's puzzle."""
+"""Finds puzzles in the database, including those that other processes run, and stores who set a host's puzzle."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Place, Player, Record
 from triadbot.store.tables import KEPT, actions, game_id_column, games, members, metadata, seats
 
-# A host has seen the answers, so deleting their data must not let them enter. The row goes when the puzzle ends.
+# A host has seen the answers, so this row survives a deletion of their data. It is deleted when the puzzle ends.
 puzzle_hosts = Table(
     "puzzle_hosts",
     metadata,
@@ -46,9 +46,10 @@ def newest_in(db: Connection, place: Place) -> int | None:
 
 
 def likeliest_open(db: Connection, guild_id: int, user_id: int, most: int) -> list[Record]:
-    """Returns the open puzzles that a person most likely means, from one server or with NO_SERVER from all.
+    """Returns up to `most` open puzzles in a server, or in all servers if `guild_id` is NO_SERVER.
 
-    First come puzzles that they have answered, then puzzles of servers where they have played, then hosts' puzzles.
+    First come puzzles that the person has answered, then puzzles in servers where they have played, then hosts'
+    puzzles.
     """
     answered = exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)
     has_played = exists().where(members.c.guild_id == games.c.guild_id, members.c.user_id == user_id)

@@ -1,4 +1,4 @@
-"""A server's leaderboards, and the checks with which its admins keep them honest."""
+"""A server's leaderboards, and the tools with which its admins deal with a suspected cheat."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""An admin's checks on a suspected cheat: looking at their runs, striking one, or excluding them."""
+"""Lets an admin inspect a suspected cheat's runs, strike a run from the rankings, or exclude the player from them."""
 
 from __future__ import annotations
 
@@ -105,7 +105,7 @@ class InspectedRun:
     record: Record
     struck: bool
     field: int
-    """This many other people, in any server or none, solved the same grid."""
+    """This counts the other people, anywhere, who solved the same Daily. It is 0 for a practice run."""
     field_median: int | None
 
 
@@ -130,14 +130,14 @@ def _ranked_runs(guild_id: int) -> Select[Any]:
         daily_shares.c.day == games.c.day,
         daily_shares.c.user_id == seats.c.user_id,
     )
-    # Adding 0 keeps the database from using the index of the server's games instead of the person's.
+    # Adding 0 makes the database search by the person's index, and not through all of the server's games.
     here = (games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)) | shared
     columns = select(seats.c.game_id, seats.c.user_id, games.c.format, games.c.deck, games.c.day, seats.c.millis)
     return columns.join_from(seats, games).where(seats.c.ranked, seats.c.millis.is_not(None), here)
 
 
 def _ranked_series(guild_id: int) -> Select[Any]:
-    """Selects a server's ranked rushes and its racers' finished runs, with no time from a race that is still open."""
+    """Selects a server's ranked rushes and its finished runs in races. A run in a race that is open has no time."""
     is_rush = exists().where(rush_scores.c.game_id == seats.c.game_id)
     racer = exists().where(racers.c.run_id == seats.c.game_id)
     millis = case((racer.where(racers.c.counted), seats.c.millis)).label("millis")
@@ -210,6 +210,7 @@ def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
 
 
 def record(db: Connection, guild_id: int, user_id: int, check: Check) -> None:
+    """Stores that an admin has inspected a player, or has struck or restored one of the player's runs."""
     made = {"guild_id": guild_id, "user_id": check.admin_id, "act": check.act.value, "at": check.at}
     check_id = db.execute(insert(checks_made).returning(checks_made.c.id), made).scalar_one()
     received = {"check_id": check_id, "guild_id": guild_id, "user_id": user_id, "game_id": check.game_id}
@@ -217,7 +218,7 @@ def record(db: Connection, guild_id: int, user_id: int, check: Check) -> None:
 
 
 def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
-    """Returns the latest checks on a player. Strikes come first, so that repeated inspections can't hide one."""
+    """Returns admins' latest actions on a player. Strikes come first, so many inspections can't push a strike off."""
     rows = (
         select(checks_made, checks_received.c.game_id)
         .join_from(checks_received, checks_made, checks_made.c.id == checks_received.c.check_id)
@@ -228,7 +229,7 @@ def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
 
 
 def received_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
-    """Returns the checks that were made on a person, for their export, without the admins who made them."""
+    """Returns admins' actions on a person, for that person's export. The admins are not named."""
     columns = select(checks_received, checks_made.c.act, checks_made.c.at)
     own = columns.where(checks_made.c.id == checks_received.c.check_id, checks_received.c.user_id == user_id)
     return [dict(row) for row in db.execute(own).mappings()]
@@ -243,7 +244,10 @@ class Checks:
     async def inspect(
         self, guild_id: int, admin_id: int, user_id: int
     ) -> tuple[list[InspectedRun], list[RankedRun], list[Check]]:
-        """Records an inspection. Returns the person's last runs, their last rushes and races, and earlier checks."""
+        """Returns a person's last runs, their last rushes and races, and admins' earlier actions on them.
+
+        It also records this inspection, if there was anything to show.
+        """
         runs = await self.db.read_long(last_runs, guild_id, user_id)
         earlier = await self.db.read(last_checks, guild_id, user_id)
         series = await self.db.read_long(last_series, guild_id, user_id)
@@ -266,6 +270,7 @@ class Checks:
         await self.games.refresh_all(player.user_id or 0)
 
     async def _why_not(self, guild_id: int, game_id: int) -> str:
+        """Explains why a game can't be struck, and names the command to use instead."""
         record = await self.db.read(stored.load, game_id)
         ranking = record.format.ranking if record and record.place.guild_id == guild_id else None
         if ranking is Ranking.RATING:

@@ -77,6 +77,7 @@ def strike_line(run: RankedRun, *, struck: bool, changed: bool) -> str:
 
 
 def _ways(record: Record) -> str:
+    """Returns one character for each way in which the run's Haps were called: by keypad, typing or command."""
     return "".join(dict.fromkeys(_WAYS[line.way] for line in record.lines if line.entry.action.kind is Kind.HAP))
 
 

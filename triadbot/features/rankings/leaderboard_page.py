@@ -38,7 +38,7 @@ _HOW_TO_JOIN = {
 
 
 def ranking_page(shown: Shown, note: str | None = None, *, public: bool = False) -> Post:
-    """Builds a ranking's message. A public one has many readers, so it calls nobody "you"."""
+    """Builds a ranking's message, with any `note` in small print. A `public` message calls nobody "you"."""
     viewing, page = shown.viewing, shown.page
     own = [page.own] if page.own and page.own not in page.places else []
     places = [*page.places, *own]
@@ -92,7 +92,7 @@ def _not_ranked(viewing: Viewing, *, anyone: bool, public: bool) -> str | None:
 
 
 def _button(label: str, name: str, to: Viewing, *, disabled: bool = False) -> Button:
-    # The name keeps apart two buttons that lead to the same page.
+    # Discord refuses two buttons with one id, so `name` tells apart buttons that lead to the same page.
     words = to.ranking, to.variant, to.page, to.user_id, name, to.back, to.deck
     return Button(label, route("board", *words), disabled=disabled)
 

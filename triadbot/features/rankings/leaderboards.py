@@ -1,4 +1,4 @@
-"""A server's rankings. Each reads running totals or a bounded span of days, never the games themselves."""
+"""The queries for a server's rankings. Each reads running totals or a few days' results, never the games."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def points(guild_id: int, format_: AnyFormat) -> RankingQuery:
 
 
 def rating(guild_id: int, format_: AnyFormat) -> RankingQuery:
-    """Ranks players by the mean of their rating. The detail is how many rated matches they played."""
+    """Ranks players by their rating, ignoring its uncertainty. The detail is how many rated matches they played."""
     rows = select(ratings.c.user_id, ratings.c.mu.label("value"), ratings.c.matches.label("detail"))
     return RankingQuery(guild_id, rows.filter_by(guild_id=guild_id, format=format_.key), lambda row: [row.value.desc()])
 
@@ -99,7 +99,7 @@ def daily(guild_id: int, days: range | None) -> RankingQuery:
 
 
 def streak(guild_id: int, today: int) -> RankingQuery:
-    """Ranks those with a solved Daily that counts in a server by their present streak. The detail is their best."""
+    """Ranks by present streak everyone who has solved a Daily in a server. The detail is their best streak."""
     user_id, is_unbroken = streaks.c.user_id, streaks.c.last_day + streaks.c.freezes >= today - 1
     timed = select(daily_totals).filter_by(guild_id=guild_id, user_id=user_id).where(daily_totals.c.solved > 0)
     # An interrupted Daily has no time, so it is in no total.
@@ -153,7 +153,7 @@ class Viewing:
     page: int
     user_id: int
     back: int = 0
-    """The ranking is for the period that came this many periods before the present one."""
+    """This is 0 for the present day, week or month, 1 for the period before, and so on."""
     deck: Deck = Deck.CLASSIC
     """This is the deck of the rush's ranking."""
 

@@ -1,4 +1,4 @@
-"""A post every day, of any game whose feature offers one."""
+"""Posts the Daily, a hunt or a puzzle every day, at the time that a server's admin has chosen."""
 
 from __future__ import annotations
 

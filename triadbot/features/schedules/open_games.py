@@ -1,4 +1,4 @@
-"""The scheduled post of a game that a whole channel plays. Each day's game closes the one before."""
+"""Makes the scheduled post of a hunt or a puzzle. Each day's game closes the previous day's game."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class OpenGamePoster:
             await self.games.order(game, Kind.UNSCHEDULE)
 
     async def _place_for(self, schedule: Schedule, claim: Claim) -> Place:
-        """Returns the schedule's channel. If that is a forum, returns that day's post in it, made if need be."""
+        """Returns where to play: the schedule's channel, or in a forum that day's post, which is created if missing."""
         place, name = schedule.place, f"{format_name(schedule.post)} · {claim.date}"
         if not self.destinations.forum_of(place):
             return place
@@ -61,7 +61,7 @@ class OpenGamePoster:
         return Place(schedule.guild_id, thread_id)
 
     async def _start(self, place: Place, claim: Claim) -> LiveGame:
-        # A channel has one game of each such format at a time, so this also closes one that a player opened.
+        # A channel has only one hunt and one puzzle at a time, so this also closes a game that a player opened.
         format_, here = claim.post, self.games.live.in_channel(place.channel_id, claim.post)
         if any(each.state.hosting for each in here):
             raise GoneError(Gone.HOSTS_PUZZLE)

@@ -1,6 +1,7 @@
-"""Makes scheduled posts. Each schedule is an item on the agenda, and each day's post is claimed before it is sent.
+"""Makes scheduled posts. Each schedule is an item on the agenda.
 
-A thousand may be due in one minute, so their reads are made off the event loop.
+Each day's post is recorded as a `Claim` before it is sent, so that it is never made twice. A thousand posts may be due
+in one minute, so their database reads are made off the event loop.
 """
 
 from __future__ import annotations
@@ -27,16 +28,19 @@ class Poster(Protocol):
     """Makes one format's scheduled post. Its requests may raise UndeliveredError or GoneError."""
 
     async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
-        """Names the post that belongs to a moment. Only one post is made for each name. `zone` is the schedule's."""
+        """Returns the date, or the Daily's number, that the time `at` falls on. `zone` is the schedule's zone.
+
+        Only one post is made for each value that this returns.
+        """
 
     def moment_to_post_for(self, last_due: int, now: int) -> int:
-        """Chooses the moment whose post is made, when a schedule is acted on late."""
+        """Returns the time whose post should be made: either `last_due`, when the schedule was last due, or `now`."""
 
     async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None:
-        """Makes the claimed post. If `perhaps_sent`, it first looks for one that an earlier try got through."""
+        """Sends the day's post. If `perhaps_sent`, it first looks in the channel for a post from an earlier try."""
 
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
-        """This is called when a schedule has been saved or stopped, or when its post could not be made."""
+        """Reacts after a schedule has been saved or stopped, or after its post could not be made."""
 
 
 class Schedules:
@@ -56,9 +60,9 @@ class Schedules:
         return schedule
 
     async def follow_server_zone(self, guild_id: int) -> None:
-        """Moves the next post of each schedule with no zone of its own, after the server's zone has changed."""
+        """Recalculates the next post's time after a server's zone has changed, for schedules that follow that zone."""
         for schedule in await self._db.read(queries.of_server, guild_id):
-            # A post that is already due is made first, and then moves on by itself.
+            # A post that is already due is left alone. Its next time is worked out once it has been made.
             if not schedule.zone and schedule.due_at > self._clock.now():
                 due_at = await self._next_due(schedule)
                 await self._db.write(queries.advance, schedule, due_at, schedule.problem)
@@ -71,7 +75,7 @@ class Schedules:
         return stopped
 
     async def post_now(self, schedule: Schedule) -> tuple[bool, int]:
-        """Makes today's post early. Returns whether it was still to be made, and when the next is due."""
+        """Makes today's post now, unless it has been made. Returns whether it posted, and when the next post is due."""
         async with self._posting[schedule.guild_id, schedule.post]:
             with self._languages.in_channel(schedule.guild_id):
                 made = await self._post(schedule, self._clock.now())
@@ -80,6 +84,7 @@ class Schedules:
             return made, due_at
 
     async def post_due(self, item: Item) -> int | None:
+        """Makes the post that an agenda item names. Returns the next post's time, or None if it is unscheduled."""
         if not (schedule := await self._db.read_long(queries.of_item, item)):
             return None
         async with self._posting[schedule.guild_id, schedule.post]:
@@ -99,7 +104,7 @@ class Schedules:
         return due_at
 
     async def _post(self, schedule: Schedule, at: int) -> bool:
-        """Makes the post that belongs to the moment `at`, or returns False if it has been made already."""
+        """Makes the post for the day of the time `at`. Returns False if that post has been made already."""
         await self._destinations.postable(schedule.guild_id, schedule.channel_id)
         poster = self._poster_of(schedule.post)
         date = await poster.date_of(schedule, at, await self._zone(schedule))

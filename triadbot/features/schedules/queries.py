@@ -1,4 +1,4 @@
-"""Stores each schedule with the time of its next post, and a claim for each day's post."""
+"""Stores each schedule with the time of its next post, and a record (a `Claim`) of each day's post."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """Stands for one day's post. It is stored before the send, so no crash or change of time posts a day twice."""
+    """The record of one day's post. It is stored before the send, so a crash or a new time never posts a day twice."""
 
     guild_id: int
     post: AnyFormat
@@ -117,7 +117,7 @@ def of_item(db: Connection, item: agenda.Item) -> Schedule | None:
 
 
 def advance(db: Connection, schedule: Schedule, due_at: int, problem: str | None) -> None:
-    """Sets the time of a schedule's next post, unless an admin has changed it since it was read."""
+    """Sets the time of a schedule's next post, unless an admin has changed that time since `schedule` was read."""
     key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "due_at": schedule.due_at}
     db.execute(update(schedules).filter_by(**key).values(due_at=due_at, problem=problem))
     agenda.move_on(db, agenda.Item(POST, _item_key(schedule.guild_id, schedule.post), schedule.due_at), due_at)
@@ -136,7 +136,7 @@ def claims(db: Connection, schedule: Schedule) -> list[Claim]:
 
 
 def claim(db: Connection, schedule: Schedule, date: str, now: int) -> tuple[Claim, bool]:
-    """Claims one day's post unless it has been claimed. Returns the claim, and whether it is new."""
+    """Stores a claim for one day's post, unless the day has a claim. Returns the day's claim, and whether it is new."""
     fresh = Claim(schedule.guild_id, schedule.post, date, now)
     if insert_new(db, posts, _values(fresh)):
         return fresh, True

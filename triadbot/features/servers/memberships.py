@@ -21,7 +21,10 @@ class Memberships:
     clock: Clock
 
     async def catch_up(self, shards: Shards, present: Collection[int]) -> list[int]:
-        """Records the servers joined or left while these shards were down, and returns the ids of the ones left."""
+        """Records which servers the bot joined or left while these shards were down. Returns the servers that it left.
+
+        `present` holds the ids of the servers that the bot is in now.
+        """
         return await self.db.write(take_roll, present, shards.serves, self.clock.now())
 
     async def joined(self, guild_id: int) -> bool:
@@ -40,7 +43,7 @@ def set_left(db: Connection, guild_id: int, left_at: int | None) -> None:
 
 
 def take_roll(db: Connection, present: Collection[int], in_shard: Callable[[int], bool], now: int) -> list[int]:
-    """Makes a shard's stored servers agree with `present`, and returns the ids of the ones that the bot has left."""
+    """Stores that the bot is in the `present` servers and in no other of the shard's. Returns the ids newly left."""
     known = {row.guild_id: row.left_at for row in db.execute(select(servers)) if in_shard(row.guild_id)}
     if new := [{"guild_id": guild_id, **asdict(MatchSettings())} for guild_id in present if guild_id not in known]:
         db.execute(insert(servers), new)

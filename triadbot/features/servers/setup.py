@@ -1,4 +1,4 @@
-"""A server's settings as its admins see them, each with whatever keeps the bot from following it."""
+"""Changes and shows a server's settings, with a warning wherever the bot lacks what a setting needs."""
 
 from __future__ import annotations
 
@@ -210,7 +210,7 @@ def why_role_is_silent(role: discord.Role, channel: discord.abc.GuildChannel | d
 
 
 def _role_problem(guild: discord.Guild | None, role_id: int | None) -> str | None:
-    """Says why open challenges can't notify their role, in the first text channel where that is so."""
+    """Returns a warning if the role for open challenges is deleted, or can't be notified in some text channel."""
     if not (guild and role_id):
         return None
     if not (role := guild.get_role(role_id)):

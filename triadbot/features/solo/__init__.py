@@ -34,7 +34,10 @@ class SoloFeature(BotFeature):
         grid: Grid | None = None,
         rules: RunRules | None = None,
     ) -> None:
-        """Starts a practice run, and abandons the person's last. Unless `rules` differ, a `grid` is from a code."""
+        """Starts a practice run, and abandons any that the person still has in play.
+
+        With no `grid`, it deals one. A `grid` without `rules` is taken to come from a friend's code, and is unranked.
+        """
         lobby, user_id = self._lobby, player.user_id or 0
         async with lobby.starting[user_id]:
             lobby.new_games.spend(user_id)

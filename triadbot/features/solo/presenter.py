@@ -1,4 +1,4 @@
-"""The board of a solo run, which the Daily shares, and the result of a practice run."""
+"""Builds the board of a practice run, which the Daily also uses, and a practice run's result."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class PracticePresenter(Presenter[Run]):
         return format_name(scene.record.format)
 
     async def result(self, scene: Scene, run: Run) -> Post:
-        """Folds a finished run to two lines, since others are talking in its channel. A button shows the picture."""
+        """Returns a run's result in two lines, since others are talking in the channel. A button shows the picture."""
         record = scene.record
         best = await scene.db.read(results.personal_best, record.players[0].user_id or 0, record.format, run.deck)
         outcome = [f"**{scene.name(0)}**", headline(run), penalties(run), _against_the_best(run, best)]
