@@ -86,7 +86,7 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _drop_quotes_and_comments(cls, values: dict[str, object]) -> dict[str, object]:
-        """Strips quotes and comments from each value but the database's, whose name or password may hold either."""
+        """Strips quotes and comments from every setting except `database`, since a path or a password may hold them."""
         bare = {
             name: _COMMENT.sub("", value).strip().strip(_QUOTES)
             if isinstance(value, str) and name != "database"
@@ -114,7 +114,7 @@ class Settings(BaseSettings):
     @field_validator("backups")
     @classmethod
     def _check_backups(cls, value: str | None) -> str | None:
-        """Refuses a yes or a no, a URL and a variable that was not filled in. Each would become a folder's name."""
+        """Refuses values that would be mistaken for a folder's name: a yes or a no, a URL, or an unfilled variable."""
         if value and re.search(r"^(true|false|yes|no|on|none|0|1)$|://|^\$|\$\{|%\w+%", value, re.IGNORECASE):
             raise ValueError
         return value
@@ -197,7 +197,10 @@ def _check_lines(encoding: str) -> None:
 
 
 def load_settings(**overrides: Any) -> Settings:  # noqa: ANN401
-    """Reads the environment and `.env`, under any `overrides`. Raises SetupError, naming the first wrong setting."""
+    """Returns the settings from the environment and `.env`.
+
+    Any `overrides` take precedence over both. Raises SetupError, which names the first wrong setting.
+    """
     try:
         encoding = encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else None
         if encoding:

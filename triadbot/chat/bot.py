@@ -95,7 +95,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.message_intent = MessageIntent(self)
         self.routes: dict[str, MethodType] = {}
         self.check_request: Callable[[Interaction, str], None] = lambda _interaction, _name: None
-        """This runs before each command and route, is given its name, and may raise PlayerError to refuse it."""
+        """This is called with the name of each command or route before it runs, and may raise PlayerError."""
         self._seen = SeenEvents()
         self._has_begun_login = False
         self._names: Recent[tuple[int, int | None], Player] = Recent(_NAMES_REMEMBERED)
@@ -132,7 +132,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await feature.start()
 
     async def close(self) -> None:
-        """Stops the bot without waiting long for unfinished work, since all that matters is stored already."""
+        """Stops the bot. It waits only briefly for unfinished work, since everything that matters is already stored."""
         self.parts.agenda.stop()
         self.parts.games.stop()
         await self.parts.tasks.finish(FINISHING_SECONDS)
@@ -151,7 +151,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await self.add_cog(cog)
 
     def add_routes(self, cog: commands.Cog) -> None:
-        """Sends the buttons and forms that a cog has marked with `on_route` to its methods."""
+        """Registers each of a cog's methods that is marked with `on_route` as the handler of that route."""
         for name, method in vars(type(cog)).items():
             if route := getattr(method, "route", None):
                 if route in self.routes:
@@ -176,7 +176,10 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await reply_to_error(interaction, error)
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
-        """Wraps a new interaction and switches to its sender's language. Returns None if it has come before."""
+        """Returns our wrapper for an interaction, and switches to its sender's language.
+
+        Returns None if Discord has delivered the same interaction before.
+        """
         self.speak_to(raw)
         if not self._seen.is_new(raw.id):
             return None
@@ -185,7 +188,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         return interaction
 
     def _note_name(self, guild_id: int, player: Player) -> None:
-        """Stores a person's name in the background, if it is not the one that was last seen."""
+        """Stores a person's name in the background, if the name has changed since the bot last saw them."""
         person = guild_id, player.user_id
         if guild_id != NO_SERVER and self._names.get(person) != player:
             self._names[person] = player
@@ -207,7 +210,10 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
 
 def _takes(method: MethodType, count: int) -> bool:
-    """Returns whether a route's method takes that many words. A button that is no longer known may have others."""
+    """Returns whether a route's method takes `count` arguments from a button's id.
+
+    An outdated button may carry a different number.
+    """
     try:
         inspect.signature(method).bind("interaction", *range(count))
     except TypeError:

@@ -45,7 +45,7 @@ def allows_user_install(application: discord.AppInfo | None) -> bool:
 async def payloads(bot: commands.Bot) -> list[Json]:
     """Returns the commands as JSON for Discord.
 
-    Each says how it is installed and where it is used, since Discord would fill in a missing field from the app.
+    Each command says how it is installed and where it works, or Discord would copy those from the app's settings.
     """
     tree, found = bot.tree, []
     for command in tree.get_commands():
@@ -62,7 +62,7 @@ async def payloads(bot: commands.Bot) -> list[Json]:
 async def sync_if_changed(bot: commands.Bot, db: Database) -> None:
     """Sends Discord the commands if they have changed.
 
-    Raises SetupError if Discord refuses them and has no earlier ones to go on with.
+    Raises SetupError if Discord refuses the commands and has no earlier commands of this bot.
     """
     wanted, ids = await payloads(bot), {"application_id": bot.application_id}
     digest = hashlib.sha256(json.dumps(wanted, sort_keys=True).encode()).hexdigest()
@@ -95,7 +95,7 @@ def _reason(error: Exception) -> str:
 
 
 def language_choices() -> list[app_commands.Choice[str]]:
-    """Returns the choices of a language option. Each language is named in itself, so anyone finds their own."""
+    """Returns the choices for a language option. Each language's name is written in that language."""
     names = [(app_commands.locale_str(own_name(each), as_is=True), each) for each in languages()]
     auto = app_commands.Choice(name="Automatic: as in Discord", value=AUTO)
     return [auto, *(app_commands.Choice(name=name, value=value) for name, value in names)]

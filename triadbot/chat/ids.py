@@ -1,4 +1,4 @@
-"""Reads times and players from Discord's objects, and remembers recent ones by id in bounded memory."""
+"""Reads times and players from Discord's objects, and provides a dictionary of limited size for recent ids."""
 
 from __future__ import annotations
 

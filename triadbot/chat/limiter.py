@@ -44,7 +44,7 @@ _SPARE_SECONDS = 0.01
 _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
 
 LONGEST_LIMIT_SECONDS = 600
-"""If Discord closes a route for longer than this, the next request tries it anyway, in case it was a fault."""
+"""If Discord asks for a longer wait than this on a route, the next request ignores that, in case it is a mistake."""
 
 # A request that would wait longer than this for its route raises, so that a game can pause and in the end give up.
 _longest_wait = ContextVar("longest wait", default=30.0)
@@ -93,19 +93,22 @@ class Limiter:
 
     @property
     def wait(self) -> float:
-        """Estimates how many seconds it will take to send the messages that people are waiting for."""
+        """Estimates how many seconds it will take to send the waiting requests, not counting the agenda's."""
         turns = self._queues[Urgency.TURN]
         waited = _now() - turns[0].since if turns else 0.0
         return max(waited, (len(turns) + len(self._queues[Urgency.REPLY])) / self._rate)
 
     @property
     def is_near_a_ban(self) -> bool:
-        """Returns whether refusals are coming faster than is safe, which only interactions' requests can cause."""
+        """Returns whether Discord is refusing requests so often that it may ban the bot.
+
+        Only interactions' requests can cause that, since all others wait for a slot.
+        """
         self._release_due(_now())
         return len(self._held) > self._size and sum(slot.refused for slot in self._held) > self._size
 
     def check_not_busy(self) -> None:
-        """Raises PlayerError, to refuse a new match, while the games in play already wait long for Discord."""
+        """Raises PlayerError if requests are so backed up that a new match would be slow to play."""
         if self.wait > BUSY_SECONDS:
             raise PlayerError(
                 tr("So many games are on that a new match would be slow to play. Please try again in a few minutes.")
@@ -124,7 +127,7 @@ class Limiter:
             raise
 
     def responded(self, slot: Slot) -> None:
-        """Brings the slot's release forward, now that Discord's response shows when the request arrived."""
+        """Frees the slot sooner if Discord's response shows that the request arrived earlier than was assumed."""
         now = _now()
         self._quickest_response = min(self._quickest_response, now - slot.taken_at)
         frees_at = now - self._quickest_response + self._hold + _SPARE_SECONDS
@@ -133,7 +136,7 @@ class Limiter:
             self._admit()
 
     def refused(self, slot: Slot | None) -> None:
-        """Counts a 401, 403 or 429, and holds its slot so long that refusals can't reach the rate of a ban.
+        """Counts a 401, 403 or 429, and holds the slot for longer, so that refusals stay too rare to bring a ban.
 
         An interaction's request had no slot, so its refusal takes one now.
         """
@@ -171,7 +174,7 @@ class Limiter:
                 self._held.discard(slot)
 
     def _admit(self) -> None:
-        """Gives a slot to every waiting request that can have one now, and sets a timer for the next."""
+        """Gives a slot to every waiting request that may go now, and sets a timer for when the next may go."""
         now = _now()
         self._release_due(now)
         while (level := self._next_level(now)) is not None:
@@ -254,7 +257,7 @@ class RouteLimit:
 
 
 class HeldBackError(aiohttp.ClientError):
-    """The request was not sent, since its refusal would bring a ban nearer."""
+    """The request was not sent, since Discord might refuse it, and more refusals could get the bot banned."""
 
 
 @dataclass(slots=True)

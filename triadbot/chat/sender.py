@@ -42,7 +42,7 @@ class Sender:
     def __init__(self, client: discord.Client, clock: Clock, tasks: Tasks) -> None:
         self._client, self._clock, self.tasks = client, clock, tasks
         self.database_id = ""
-        """This goes into every nonce. It is set once the database is open."""
+        """The database's id is part of every nonce. It is set once the database is open."""
         self.pictures = KeptPictures()
         self._notices: dict[int, list[_Notice]] = {}
         self._notices_a_minute = Allowance(clock, NOTICES_A_MINUTE)
@@ -93,7 +93,7 @@ class Sender:
     def notice(self, channel_id: int, to: Player, text: str, sent: Callable[[int], None] = lambda _id: None) -> None:
         """Sends a short reply to something typed, and calls `sent` with its id.
 
-        Replies that pile up go out together, and a flood gets none.
+        Waiting replies are joined into one message. A person who is over their limit of replies gets no reply.
         """
         if self.may_notice(to.user_id or 0):
             if channel_id not in self._notices:
@@ -104,7 +104,10 @@ class Sender:
         return self._notices_a_minute.allows(user_id)
 
     def remove(self, message: discord.Message, then: Callable[[bool], None] = lambda _stays: None) -> None:
-        """Removes a message in the background. `then` is called with True if Discord forbade it, or False if done."""
+        """Removes a message in the background.
+
+        Afterwards, `then` is called with True if Discord forbade the removal, or with False if the message was removed.
+        """
         self.tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
 
     def _nonce(self, channel_id: int, name: str | None) -> str:
@@ -124,7 +127,7 @@ class Sender:
                 then(False)
 
     async def _mention_again(self, message: discord.Message, notify: discord.AllowedMentions) -> None:
-        """Mentions a role again in the thread's channel, or else says in the thread that it was not notified."""
+        """Repeats a role's mention in the thread's parent channel, or else posts that the role was not notified."""
         thread, nonce = self._client.get_channel(message.channel.id), f"mention {message.id}"
         roles = " ".join(f"<@&{each}>" for each in message.raw_role_mentions) or "@everyone"
         log.warning("Discord did not notify all of a role in thread %s, as the role is too large", message.channel.id)
