@@ -3,12 +3,13 @@ from random import Random
 
 import pytest
 
+from tests.game.test_own_words import named
 from tests.rig.process import BotProcess
 from tests.rig.standin import StandIn
 from triadbot.demo.actions import Actor
 from triadbot.demo.chat import Chat
 from triadbot.demo.furniture import GAMES, LOUNGE
-from triadbot.demo.members import LINES, Members, trios_among
+from triadbot.demo.members import LINES, Members, grid_from, trios_among
 from triadbot.game.calls import read_calls
 from triadbot.game.cards import Deck
 from triadbot.game.grid import SOLO_HAPS, deal, write_trio
@@ -36,11 +37,29 @@ async def test_the_others_chat_where_the_visitor_is_in_their_language_and_never_
     assert [line for line in lines if read_calls(line, 9) or near_call(line, 9)] == []
 
 
-@pytest.mark.parametrize("deck", Deck)
-def test_a_member_finds_every_hap_from_the_cards_words(deck):
-    for seed in range(10):
+SHARED_WORDS = [
+    named("cat,dog,owl", "dark red,dark blue,gold", "black,white,grey"),
+    named("lightning bolt,heart,cloud", "dark red,red,dark blue", "dark grey,white,red"),
+    named("cat,dog,owl", "light green,light grey,gold", "black,white,snow"),
+    named("orange,heart,cloud", "orange,purple,blue", "sky blue,blue,snow"),
+]
+
+
+@pytest.mark.parametrize(
+    ("deck", "design"), [*((deck, None) for deck in Deck), *((Deck.CLASSIC, design) for design in SHARED_WORDS)]
+)
+def test_a_member_finds_every_hap_from_the_cards_words(deck, design):
+    for seed in range(30):
         grid = deal(deck, SOLO_HAPS, Random(seed))
-        assert {"-".join(hap) for hap in trios_among(grid.lines(), flaws=0)} == set(map(write_trio, grid.haps))
+        seen = grid_from("; ".join(grid.lines(design)))
+        assert {"-".join(hap) for hap in trios_among(seen, flaws=0)} == set(map(write_trio, grid.haps))
+
+
+def test_a_member_does_not_guess_at_words_that_can_be_read_in_two_ways():
+    design = named("big star,big moon,star", "dark red,red,dark blue", "dark grey,white,red")
+    grids = [deal(Deck.CLASSIC, SOLO_HAPS, Random(seed)) for seed in range(30)]
+    seen = [grid_from("; ".join(grid.lines(design))) for grid in grids]
+    assert {each and each.haps == grid.haps for each, grid in zip(seen, grids, strict=True)} == {None, True}
 
 
 async def test_members_run_a_race_to_its_end_and_leave_the_visitors_run_alone():

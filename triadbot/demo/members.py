@@ -8,7 +8,6 @@ from __future__ import annotations
 import asyncio
 import re
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, cycle
@@ -19,6 +18,10 @@ from discord import ButtonStyle
 from triadbot.demo.chat import Chat
 from triadbot.demo.furniture import GAMES
 from triadbot.demo.view import may_post
+from triadbot.game.alt_text import grid_in_any_words
+from triadbot.game.causes import UnreadableError
+from triadbot.game.grid import Grid
+from triadbot.game.grid_text import read_grid
 from triadbot.language import speaking, tr, tr_later
 from triadbot.standin import Change, Message, Person
 
@@ -61,7 +64,7 @@ class Members:
         self._chat, self._rng, self._speed = chat, rng, speed
 
     async def chatter(self) -> None:
-        """Posts a line every few seconds while the chat is switched on, where a visitor last did something."""
+        """Posts small talk every few seconds while that is switched on, in the channel that a visitor last used."""
         chat, lines = self._chat, cycle(LINES)
         speaker = None
         while True:
@@ -103,8 +106,8 @@ class Members:
             if not board.buttons and (opens := _TIMESTAMP.search(board.text)):
                 await asyncio.sleep(int(opens[1]) - time.time())
                 board = await self._press(member, post, start, after=_TO_START)
-            while cards := _cards_on(board):
-                for keys in self._calls(cards):
+            while grid := _grid_on(board):
+                for keys in self._calls(grid):
                     await self._pause(_TO_FIND_A_HAP)
                     for key in keys:
                         board = await self._press(member, board, key, after=_TO_PRESS)
@@ -116,9 +119,9 @@ class Members:
         member.locale = "en-US"
         return await member.press(message, label).answer()
 
-    def _calls(self, cards: list[str]) -> Iterator[Sequence[str]]:
-        """Yields the keys of each call that clears a grid, with a near miss among them now and then."""
-        haps, near_misses = trios_among(cards, flaws=0), trios_among(cards, flaws=1)
+    def _calls(self, grid: Grid) -> Iterator[Sequence[str]]:
+        """Yields the buttons to press for each Hap and then Gyul, with a wrong call among them now and then."""
+        haps, near_misses = trios_among(grid, flaws=0), trios_among(grid, flaws=1)
         for hap in self._rng.sample(haps, len(haps)):
             if near_misses and self._rng.random() < _CHANCE_OF_A_MISTAKE:
                 yield self._rng.choice(near_misses)
@@ -129,21 +132,17 @@ class Members:
         await asyncio.sleep(self._rng.uniform(*seconds) / self._speed)
 
 
-def trios_among(cards: list[str], *, flaws: int) -> list[tuple[str, ...]]:
-    """Returns the trios in which this many words describe exactly two of the three cards. A Hap has no such word.
-
-    Going by words works for any deck, including a server's own.
-    """
-    words = dict(map(_number_and_words, cards))
-    counts = {trio: Counter(word for number in trio for word in words[number]) for trio in combinations(words, 3)}
-    return [trio for trio, count in counts.items() if [*count.values()].count(2) == flaws]
+def trios_among(grid: Grid, *, flaws: int) -> list[tuple[str, ...]]:
+    """Returns the trios, as card numbers, in which exactly `flaws` features break the rule. A Hap has no flaws."""
+    trios = combinations(range(1, len(grid.cards) + 1), 3)
+    return [tuple(map(str, trio)) for trio in trios if len(grid.spoilers(trio)) == flaws]
 
 
-def _number_and_words(card: str) -> tuple[str, set[str]]:
-    """Reads a card such as `1: red circle on black` or `2: two red lined ovals`."""
-    number, _, description = card.partition(": ")
-    figure, _, background = description.partition(" on ")
-    return number, {*(word.removesuffix("s") for word in figure.split()), f"on {background}"}
+def grid_from(alt: str) -> Grid | None:
+    """Reads the grid from a picture's alt text, in any deck. Returns None if the words leave the Haps in doubt."""
+    with suppress(UnreadableError):
+        return grid_in_any_words(alt, check_spelling=False) or read_grid(alt)
+    return None
 
 
 def _start_button(post: Message) -> str | None:
@@ -152,6 +151,6 @@ def _start_button(post: Message) -> str | None:
     return next((button.label for button in green if (button.custom_id or "").startswith(_RACE_BUTTON)), None)
 
 
-def _cards_on(board: Message) -> list[str]:
-    """Returns the cards of the grid in play, as its picture's alt text lists them."""
-    return next((file.alt.split("; ") for file in board.attachments if file.alt and file.alt.startswith("1: ")), [])
+def _grid_on(board: Message) -> Grid | None:
+    """Returns the grid in play, or None if the board shows no grid that a member can read."""
+    return next((grid_from(file.alt) for file in board.attachments if file.alt and file.alt.startswith("1: ")), None)

@@ -17,10 +17,12 @@ _MISSPELT = 0.75
 _Words = tuple[str, str, str]
 
 
-def grid_in_any_words(text: str) -> Grid | None:
-    """Returns a grid that has the Haps of nine cards like `1: gold cat on black`, or None if there is any doubt.
+def grid_in_any_words(text: str, *, check_spelling: bool = True) -> Grid | None:
+    """Reads nine cards such as `1: gold cat on black`, and returns a Classic grid that has the same Haps.
 
-    Which Classic card stands for which is arbitrary, so the grid has no use but for its Haps.
+    Returns None if the text can be read in more than one way, or not at all. The Classic cards are chosen arbitrarily,
+    so only the grid's Haps mean anything. Text that the bot wrote needs no `check_spelling`, which can take a deck's
+    two similar names for a typing mistake.
     """
     items = [" ".join(each.split()) for each in re.split(r"[;\n]", text.casefold()) if each.strip()]
     cards = [found for each in items if (found := _CARD.fullmatch(each))]
@@ -31,12 +33,17 @@ def grid_in_any_words(text: str) -> Grid | None:
     readings = list(_readings(cards, []))
     # "Sea green heart" is taken for a heart if there are other hearts, and not for a new shape, "green heart".
     fewest = min(map(_count_names, readings), default=0)
-    grids = [_grid_of(each) for each in readings if _count_names(each) == fewest and not _looks_misspelt(each)]
+    simplest = [each for each in readings if _count_names(each) == fewest]
+    grids = [_grid_of(each) for each in simplest if not (check_spelling and _looks_misspelt(each))]
     return grids[0] if len({frozenset(grid.haps) for grid in grids}) == 1 else None
 
 
 def _readings(cards: Sequence[re.Match[str]], read: list[_Words]) -> Iterator[list[_Words]]:
-    """Yields each way to part colours from shapes that gives different cards, and three values a feature at most."""
+    """Yields each way to split the cards' words into a shape, a colour and a background.
+
+    A way counts only if all the cards differ and no feature has more than three values. `read` holds the cards that
+    have been split so far.
+    """
     if len(set(read)) < len(read) or any(len(set(values)) > 3 for values in zip(*read, strict=True)):
         return
     if len(read) == len(cards):
@@ -53,7 +60,7 @@ def _count_names(cards: Sequence[_Words]) -> int:
 
 
 def _looks_misspelt(cards: Sequence[_Words]) -> bool:
-    """Says whether a word that is on only one card is nearly another word of its feature."""
+    """Says whether a word that appears on only one card is spelt nearly like another word for the same feature."""
     counts = [Counter(map(one_word, values)) for values in zip(*cards, strict=True)]
     return any(
         get_close_matches(word, words.keys() - {word}, cutoff=_MISSPELT)
