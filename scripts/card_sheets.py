@@ -40,7 +40,7 @@ def on_a_phone(image: Image.Image) -> Image.Image:
 
 
 def every_card(deck: Deck, marks: bool) -> list[Image.Image]:
-    """Draws a whole deck as grids of the size used in play. The last grid is filled up with the first cards."""
+    """Draws a whole deck as grids of the size used in play. The deck's first cards fill up the last grid."""
     cards, size = deck.cards * 2, deck.grid_size
     grids = (Grid(cards[start : start + size]) for start in range(0, len(deck.cards), size))
     return [Image.open(BytesIO(grid_picture(grid, look=Look(marks=marks)).png)).convert("RGB") for grid in grids]

@@ -27,7 +27,7 @@ from triadbot.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 TEXTS_TAKEN = {"tr": 1, "tr_later": 1, "tr_count": 2, "tr_as": 2}
-# Discord's limits, by context. A form's title and labels are the shortest.
+# Discord allows this many characters in each kind of text. A form's title and labels are the shortest.
 LONGEST = {**dict.fromkeys(CONTEXTS.values(), 100), "button": 80, "form": 45}
 LONGEST_MESSAGE = 2000
 _COMMAND = re.compile(r"`(/[a-z]+)")
@@ -43,7 +43,7 @@ def tr_calls() -> Iterator[tuple[str, str, ast.Call]]:
 
 
 def literal_texts(function: str, call: ast.Call) -> list[str]:
-    """Returns the texts that a call passes as literals, or nothing if it passes a constant that `tr_later` marked."""
+    """Returns the literal texts passed to a `tr` function, or an empty list if a variable is passed instead."""
     arguments = call.args[: TEXTS_TAKEN[function]]
     texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
     return texts if len(texts) == len(arguments) else []

@@ -84,7 +84,7 @@ def on_a_desktop(browser: Browser, url: str) -> bytes:
     bo.message("list every Hap")
     bo.send("1 2 3, 4 7 12")
     ann.message("@Ann, list every Hap")
-    # The board that this one replaces goes a moment later.
+    # The bot deletes the previous board a moment later.
     ann.page.wait_for_timeout(3000)
     return shot(ann)
 

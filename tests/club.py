@@ -36,7 +36,10 @@ simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=quick
 
 
 def is_parked(bot, future, is_listener_future=simcord._dpy_internals.is_listener_future):
-    """SimCord must not wait for a request that waits for the limiter, since the limiter follows the virtual clock."""
+    """Says whether SimCord should treat this future as idle.
+
+    A request that waits in the bot's limiter counts as idle, since the limiter follows the virtual clock.
+    """
     queues = bot.limiter._queues.values() if hasattr(bot, "limiter") else ()
     waiting = (waiter.slot for queue in queues for waiter in queue)
     return is_listener_future(bot, future) or future in waiting
@@ -48,7 +51,7 @@ _DIALECTS, _COMPILED = {}, {}
 
 
 def new_bot(seed):
-    """Its cogs are imported, and its SQL is compiled, once for all tests. Each bot would do both again."""
+    """Builds a seeded bot. To save time, all such bots share their imported cogs and their compiled SQL."""
     bot = assemble(load_settings(), Random(seed))
     db = bot.parts.db
     for engine in (db.engine, db.writer._engine, db._long_reader._engine):
@@ -82,7 +85,7 @@ _TRANSLATED = {}
 
 
 def translating_once(kind):
-    """Every test's first bot has the same commands, so it takes their translations from the first test's."""
+    """Returns a patch that caches translated commands across tests. `kind` is the class Command or Group."""
     translate = kind.get_translated_payload
 
     async def get_translated_payload(command, tree, translator):
@@ -95,7 +98,7 @@ def translating_once(kind):
 
 
 class VirtualEnv(simcord.Env):
-    """All but the briefest timers follow the virtual clock alone. SimCord would also run them on the real one.
+    """A SimCord environment in which timers of 0.3 seconds or more follow only the virtual clock, not the real one.
 
     SQLite's queries and the drawing run on the event loop, since handing each to a thread costs more than the work.
     Other tasks still get a turn at each statement. The tests in `store/`, `play/` and `faults/` use threads.
@@ -148,7 +151,7 @@ def mentioned_in(message):
 
 
 def said(result):
-    """What an interaction was answered with."""
+    """Returns the text of the bot's last answer to an interaction."""
     return (result.followups or [result.response])[-1].content
 
 
@@ -178,11 +181,11 @@ class Club:
         return guild.add_member(self.env.create_user(name), roles=roles)
 
     def posts(self, channel=None, viewer=None):
-        """The bot's messages. With no viewer, only the public ones."""
+        """Returns the bot's messages that `viewer` can see, oldest first. With no viewer, only public messages."""
         return [*self.newest_first(channel, viewer)][::-1]
 
     def newest_first(self, channel=None, viewer=None):
-        """The same, each made only when it is asked for, as SimCord is slow to make one."""
+        """Yields the messages of `posts`, newest first. It is lazy because SimCord is slow to build a message."""
         channel, backend = channel or self.channel, self.env.backend
         assert not viewer or can_access_channel(self.env, channel.id, viewer, history=True)
         for _, message in sorted(backend.messages.get(channel.id, {}).items(), reverse=True):
@@ -210,13 +213,13 @@ class Club:
         await self.env.advance_time(seconds)
 
     async def sweep(self):
-        """One tick of the agenda. APScheduler does not follow the virtual clock."""
+        """Runs the agenda's due work once. Tests must call this, as APScheduler ignores the virtual clock."""
         with self.env._bot_scope():
             self.parts.tasks.start(self.parts.agenda.sweep(), "A tick")
         await self.env.settle()
 
     async def restart(self, down_for=0):
-        """A crash, and a new process after so many seconds."""
+        """Stops the bot as a crash would, and starts a new bot after `down_for` seconds."""
         old = self.env.bot
         # SimCord can't tell that the agenda's timer is the bot's, and would let it outlive the crash.
         old.parts.agenda.stop()
@@ -239,7 +242,7 @@ class Club:
         return await past_the_welcome(person, await person.slash(channel or self.channel, command, **options))
 
     async def solve(self, person, command="practice", channel=None, seconds=10, **options):
-        """A whole solo run by slash commands. Returns the result's message."""
+        """Plays a whole solo run by slash commands, and returns the message with the result."""
         channel = channel or self.channel
         shown = (await self.start(person, command, channel, **options)).response
         await self.wait(seconds)
@@ -270,7 +273,7 @@ class Table:
 
     @property
     def shown(self):
-        """The newest message with a grid in play."""
+        """Returns the newest message that shows a grid in play."""
         return next(filter(is_in_play, self.club.newest_first(self.channel)))
 
     @property
@@ -309,7 +312,10 @@ class Table:
         await player.slash(self.channel, name, **({"cards": cards} if cards else {}))
 
     async def play_round(self, winner, how=None):
-        """The winner finds every Hap and calls Gyul, and the other passes. Then comes the break."""
+        """Plays a round in which `winner` finds every Hap and calls Gyul, and then waits out the break.
+
+        The other player always passes. `how` is the method that makes each call: `type`, `press` or `command`.
+        """
         how = how or self.type
         while is_in_play(self.last):
             player = self.on_turn
@@ -328,7 +334,7 @@ _EMPTY_DATABASE = bytearray()
 
 
 async def create_database(file):
-    """The first test creates the tables, and later tests get a copy of that file."""
+    """Writes an empty database to `file`. The first call creates the tables, and later calls copy that database."""
     if _EMPTY_DATABASE:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(_EMPTY_DATABASE)

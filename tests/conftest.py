@@ -24,7 +24,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# These mostly wait, so they run first. Meanwhile each group below has a worker, which keeps the cores busy.
+# These tests mostly wait, so they start early. Each group in MEANWHILE has a worker, and keeps the cores busy.
 ON_THE_REAL_CLOCK = (
     "tests/demo/",
     "tests/faults/",
@@ -67,7 +67,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_runtest_setup(item):
-    # A worker that is past those tests gives way to the ones that are not, whose turns last 3 seconds.
+    # Tests on the real clock have turns of only 3 seconds, so a worker that runs other tests lowers its priority.
     if not item.nodeid.startswith(ON_THE_REAL_CLOCK) and hasattr(os, "nice") and os.nice(0) < 5:
         os.nice(5)
 
@@ -90,7 +90,7 @@ def full_size(request):
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    """An empty working directory and no settings, so that a developer's own token and database are out of reach."""
+    """Gives an empty working directory and clears the settings, so no test finds a developer's token or database."""
     for name in list(os.environ):
         if name.upper().startswith(("TRIADBOT_", "DISCORD_")):
             monkeypatch.delenv(name)
@@ -113,7 +113,7 @@ async def club(home, caplog):
 
 @pytest.fixture
 async def postgres():
-    """The URL of a new, empty database."""
+    """Gives the URL of a new, empty PostgreSQL database."""
     server = os.environ.get("TEST_POSTGRES_URL")
     if not server:
         pytest.skip("TEST_POSTGRES_URL names no PostgreSQL; .ci/run starts one")

@@ -23,11 +23,11 @@ Effect = Callable[["Fault", web.Request], Awaitable[web.Response | None]]
 
 USUAL_CODES = {403: 50013, 404: 10003}
 NO_RESPONSE = 499
-"""The status under which a reset or hung request is counted."""
+"""A request that is reset or left hanging is recorded with this status."""
 
 
 class Fault:
-    """One armed fault. As a context manager, it is lifted at the end of the block."""
+    """A failure that strikes matching requests until it is lifted. Leaving its `with` block lifts it."""
 
     def __init__(self, pattern: str, effect: Effect, times: int | None, after: bool) -> None:
         self.pattern = pattern
@@ -55,7 +55,7 @@ class Fault:
         return not spent and fnmatchcase(line, self.pattern)
 
     async def strike(self, request: web.Request) -> web.Response | None:
-        """The response to give instead of the true one, if any."""
+        """Applies the fault to a request. Returns the response to send, or None to send the normal response."""
         self.hits += 1
         self._hit.notify()
         return await self._effect(self, request)
@@ -66,7 +66,7 @@ class Faults:
         self._armed: list[Fault] = []
 
     def delay(self, pattern: str, seconds: float, *, times: int | None = 1, after: bool = False) -> Fault:
-        """Slow a request down. Lifting the fault lets it go on at once."""
+        """Slows a request down. Lifting the fault lets the request go on at once."""
 
         async def effect(fault: Fault, _: web.Request) -> None:
             with suppress(TimeoutError):
@@ -77,7 +77,7 @@ class Faults:
     def fail(
         self, pattern: str, status: int, *, code: int | None = None, times: int | None = 1, after: bool = False
     ) -> Fault:
-        """Answer with an error. Unless told otherwise, 403 is Missing Permissions and 404 is Unknown Channel."""
+        """Answers with an error. Without a `code`, 403 is Missing Permissions and 404 is Unknown Channel."""
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             return self.throttle(pattern, times=times, after=after)
 
@@ -96,7 +96,7 @@ class Faults:
         times: int | None = 1,
         after: bool = False,
     ) -> Fault:
-        """Answer with 429, for the route, as the global limit (`everywhere`), or as a limit `shared` with others."""
+        """Answers with 429 for the route's limit, the global limit (`everywhere`), or a limit `shared` with others."""
 
         async def effect(*_: object) -> web.Response:
             return rate_limited_reply(retry_after, "global" if everywhere else "shared" if shared else "user")
@@ -104,7 +104,7 @@ class Faults:
         return self._arm(Fault(pattern, effect, times, after))
 
     def cloudflare(self, pattern: str, status: int = 403, *, retry_after: int = 1, times: int | None = 1) -> Fault:
-        """Answer as Cloudflare does in front of Discord: a page of HTML, with `Retry-After` if it is a 429."""
+        """Answers as Cloudflare does in front of Discord: a page of HTML, with `Retry-After` if it is a 429."""
 
         async def effect(*_: object) -> web.Response:
             headers = {"Retry-After": str(retry_after)} if status == HTTPStatus.TOO_MANY_REQUESTS else {}
@@ -120,7 +120,7 @@ class Faults:
         return self._arm(Fault(pattern, effect, times, after))
 
     def hang(self, pattern: str, *, times: int | None = 1, after: bool = False) -> Fault:
-        """Never answer. Lifting the fault resets the connections that it holds."""
+        """Leaves a request unanswered. Lifting the fault resets the connections that are waiting."""
 
         async def effect(fault: Fault, request: web.Request) -> web.Response:
             await fault.lifted.wait()
@@ -133,7 +133,7 @@ class Faults:
             self._armed.pop().lift()
 
     def find(self, line: str) -> Fault | None:
-        """The earliest armed fault that matches a request."""
+        """Returns the oldest active fault that matches a request's method and path."""
         return next((fault for fault in self._armed if fault.matches(line)), None)
 
     def _arm(self, fault: Fault) -> Fault:

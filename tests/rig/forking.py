@@ -13,7 +13,7 @@ _forks.set_forkserver_preload(["tests.rig.fence.sitecustomize", __name__, "tests
 
 
 class Fork:
-    """As much of `asyncio.subprocess.Process` as `BotProcess` uses."""
+    """A forked process, with the parts of `asyncio.subprocess.Process` that `BotProcess` uses."""
 
     def __init__(self, command: Sequence[str], directory: Path, env: Mapping[str, str], log_file: Path) -> None:
         self._process = _forks.Process(target=_run, args=(command, directory, env, log_file), daemon=True)

@@ -32,7 +32,7 @@ class FaultyGateway(Gateway):
             super()._reply(session, event)
 
     def drop(self, shard: int | None = None, *, resume: bool = True) -> None:
-        """Cut the socket. Events from now on are replayed if the bot may resume, and lost if not."""
+        """Cuts the socket. Events from now on are replayed if the bot may resume, and lost if not."""
         for session in self._sessions_of(shard):
             if session.connection:
                 session.connection.cut()
@@ -40,7 +40,7 @@ class FaultyGateway(Gateway):
                 del self._sessions[session.id]
 
     def invalidate(self, shard: int | None = None) -> None:
-        """End the session by telling the bot so, on a socket that still works."""
+        """Ends the gateway session, and tells the bot so over the open socket."""
         for session in self._sessions_of(shard):
             del self._sessions[session.id]
             if session.connection:
@@ -48,7 +48,7 @@ class FaultyGateway(Gateway):
 
     @contextmanager
     def refusing(self) -> Iterator[None]:
-        """Answer new connections with 503. Open ones carry on."""
+        """Answers new connections with 503. Open connections keep working."""
         before, self._refusing = self._refusing, True
         try:
             yield
@@ -57,7 +57,7 @@ class FaultyGateway(Gateway):
 
     @contextmanager
     def silent(self, shard: int | None = None) -> Iterator[None]:
-        """Keep the open sockets open and send nothing on them. Their events arrive afterwards; new sockets work."""
+        """Sends nothing on the open sockets until the block ends, when their events arrive. New sockets work."""
         muted = [session.connection for session in self._sessions_of(shard) if session.connection]
         for connection in muted:
             connection.audible.clear()
@@ -69,13 +69,13 @@ class FaultyGateway(Gateway):
 
     @contextmanager
     def doubling(self) -> Iterator[None]:
-        """Deliver each event twice."""
+        """Delivers each event twice."""
         with self._routing(lambda event: self.deliver([event, event])):
             yield
 
     @contextmanager
     def holding(self, server: Server | None = None) -> Iterator[list[Event]]:
-        """Collect events instead of delivering them. Pass them to `deliver` later, or lose them.
+        """Collects events instead of delivering them. They are lost unless they are passed to `deliver` later.
 
         Given a server, only its events are held, and with them the replies to requests for its members.
         """
@@ -91,7 +91,10 @@ class FaultyGateway(Gateway):
             del self._held[server]
 
     def withdraw_message_content(self, *, close: bool = True) -> None:
-        """Switch the intent off in the portal. Sessions that have it are closed, or else hear empty messages."""
+        """Switches the message content intent off in the developer portal.
+
+        With `close`, gateway sessions that use the intent are closed. Otherwise they get messages with no text.
+        """
         self.application.message_content = False
         for session in self._sessions_of(None) if close else ():
             if session.intents & Intent.MESSAGE_CONTENT:

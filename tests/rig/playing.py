@@ -23,14 +23,14 @@ from triadbot.standin.waiting import PATIENCE
 
 
 def shown_at(message: Message) -> int:
-    """Discord's time on a message's latest form."""
+    """Returns when the message was last edited, or else sent, in milliseconds by Discord's clock."""
     return round(datetime.fromisoformat(message.edited).timestamp() * 1000) if message.edited else time_of(message.id)
 
 
 async def next_board(
     channel: Channel, where: Callable[[Message], object] = bool, *, within: float = PATIENCE
 ) -> Message:
-    """The bot's oldest unread post or edit that fits."""
+    """Waits for the bot's oldest unread post or edit that `where` accepts, and marks it as read."""
     deadline = time.monotonic() + within
     while not (unread := list(filter(where, (*channel.posts.unread, *channel.edits.unread)))):
         assert time.monotonic() < deadline, f"no such board among {list(channel.messages.values())[-3:]}"
@@ -54,7 +54,7 @@ class Table:
         return next(each for each in self.players if f"<@{each.id}>" in self.shown.content)
 
     async def begin(self) -> Self:
-        """Both players press Ready."""
+        """Has both players press Ready."""
         first, second = self.players
         await first.press(self.shown, "Ready").answer()
         self.shown = await second.press(self.shown, "Ready").answer()
@@ -66,19 +66,19 @@ class Table:
 
 
 async def set_table(channel: Channel, first: Person, second: Person, **options: OptionValue) -> Table:
-    """From the challenge to the match's first post, in a new thread."""
+    """Has `first` challenge `second`, who accepts, and waits for the match's first post in its new thread."""
     second.press(await first.run(channel, "challenge", opponent=second, **options).answer(), "Accept")
     thread = await channel.next_thread()
     return Table(thread, (first, second), await thread.next_message())
 
 
 async def open_match(channel: Channel, first: Person, second: Person, **options: OptionValue) -> Table:
-    """As far as the first grid."""
+    """Starts a match between two people, and returns it once the first grid is shown."""
     return await (await set_table(channel, first, second, **options)).begin()
 
 
 def midday_zone() -> str:
-    """A zone where it is now past 13:00, so that no test on the real clock meets midnight or a morning's post."""
+    """Returns a time zone where the hour is now 13, so that no test runs into midnight or a morning's post."""
     return f"Etc/GMT{datetime.now(UTC).hour - 13:+d}"
 
 

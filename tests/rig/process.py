@@ -27,7 +27,7 @@ class BotExitedError(Exception):
 
 
 class BotProcess:
-    """Use with `async with`, which starts the bot and at the end kills it and removes its directory.
+    """A bot in a process of its own. `async with` starts it, and at the end kills it and removes its directory.
 
     In between it can be stopped and started again, with the same database and log.
     """
@@ -43,7 +43,7 @@ class BotProcess:
         autostart: bool = True,
         forked: bool = True,
     ) -> None:
-        """Without `forked` it gets a new interpreter, for where its start, its exit or its size is what matters."""
+        """With `forked=False` the bot gets a new interpreter, for tests of its start-up, exit or memory."""
         self.forked = forked
         self._standin = standin
         self._command = [str(script.resolve()), *arguments]
@@ -97,7 +97,7 @@ class BotProcess:
 
     @property
     def log(self) -> str:
-        """All that the bot has printed, over all its runs."""
+        """Returns all that the bot has printed, over all its runs."""
         return self.log_file.read_text("utf-8", errors="replace") if self.log_file.exists() else ""
 
     @property
@@ -107,7 +107,7 @@ class BotProcess:
         return list(range(int(self.env.get("TRIADBOT_SHARD_COUNT") or self._standin.application.shard_count)))
 
     async def spawn(self) -> None:
-        """Start the process without waiting for it to connect."""
+        """Starts the process without waiting for it to connect."""
         if self.running:
             raise RuntimeError("the bot is already running")
         if self.forked:
@@ -126,7 +126,7 @@ class BotProcess:
             )
 
     async def start(self, *, within: float = STARTUP) -> None:
-        """Start the process and wait until each of its shards has identified."""
+        """Starts the process and waits until each of its shards has identified."""
         gateway, shards = self._standin.gateway, self.shards
         before = gateway.identifies.copy()
         await self.spawn()
@@ -147,24 +147,24 @@ class BotProcess:
             raise BotExitedError(process.returncode, self.log)
 
     async def wait(self, *, within: float = PATIENCE) -> int:
-        """The exit status, which is minus the signal's number if one ended the process."""
+        """Waits for the exit status. If a signal ended the process, the status is minus the signal's number."""
         return await asyncio.wait_for(self._started().wait(), within)
 
     async def kill(self) -> int:
-        """kill -9."""
+        """Sends SIGKILL, as `kill -9` does, and returns the exit status."""
         return await self._signal(signal.SIGKILL, PATIENCE)
 
     async def terminate(self, *, within: float = PATIENCE) -> int:
-        """SIGTERM, as a service manager sends."""
+        """Sends SIGTERM, as a service manager does, and returns the exit status."""
         return await self._signal(signal.SIGTERM, within)
 
     async def interrupt(self, *, within: float = PATIENCE) -> int:
-        """SIGINT, as Ctrl-C sends."""
+        """Sends SIGINT, as Ctrl-C does, and returns the exit status."""
         return await self._signal(signal.SIGINT, within)
 
     @contextlib.contextmanager
     def frozen(self) -> Iterator[None]:
-        """As on a host that stalls."""
+        """Suspends the process until the block ends, as if its machine had stalled."""
         self._started().send_signal(signal.SIGSTOP)
         try:
             yield

@@ -40,7 +40,7 @@ class FaultyRest(Rest):
 
 
 class StandIn(standin.StandIn):
-    """On closing, it fails the test if the bot made invalid requests at the rate for which Discord bans."""
+    """A stand-in with faults on demand. It fails the test if Discord would ban the bot for its invalid requests."""
 
     gateway_type = FaultyGateway
     rest_type = FaultyRest
@@ -60,13 +60,13 @@ class StandIn(standin.StandIn):
         return self._rest.traffic
 
     def expire_tokens(self) -> None:
-        """As if every interaction so far were over 15 minutes old."""
+        """Makes every interaction's token invalid, as if 15 minutes had passed."""
         self.interactions.clear()
 
     def deny_bot(
         self, channel: Channel, permissions: Permission = Permission.SEND_MESSAGES | Permission.SEND_MESSAGES_IN_THREADS
     ) -> None:
-        """Take permissions from the bot. A thread has none of its own, so there its parent's change."""
+        """Denies the bot these permissions in a channel. For a thread, they are denied in its parent channel."""
         self.set_overwrite(channel.parent or channel, self.bot.id, Overwrite(deny=int(permissions)))
 
     def restore_bot(self, channel: Channel) -> None:
@@ -77,7 +77,7 @@ class StandIn(standin.StandIn):
 
     @contextmanager
     def outage(self, server: Server) -> Iterator[None]:
-        """The server is unavailable to the bot: its events are lost, and requests about it get a 503."""
+        """Makes a server unavailable until the block ends. Its events are lost, and requests about it get a 503."""
         self.gateway.dispatch(Event("GUILD_DELETE", {"id": str(server.id), "unavailable": True}, server))
         server.available = False
         try:
@@ -88,7 +88,7 @@ class StandIn(standin.StandIn):
 
     @contextmanager
     def late(self, server: Server) -> Iterator[None]:
-        """A bot that starts inside the block gets this server only when the block ends. Requests about it work."""
+        """Keeps the gateway from sending this server until the block ends. REST requests about it still work."""
         self.gateway.late.add(server)
         try:
             yield

@@ -17,7 +17,7 @@ _edit = Call.edit
 
 
 def dropping_pictures(way: Way) -> AbstractContextManager[object]:
-    """An edit loses the files that it asks to keep."""
+    """Makes an edit lose the files that it asks to keep."""
 
     def edit(call: Call, message: Message, data: Json) -> Message:
         return _edit(call, replace(message, attachments=()) if way in call.line else message, data)
@@ -26,7 +26,7 @@ def dropping_pictures(way: Way) -> AbstractContextManager[object]:
 
 
 def dropping_alt_text(way: Way) -> AbstractContextManager[object]:
-    """An edit keeps the files, but not their descriptions."""
+    """Makes an edit keep the message's files but lose their alt text."""
 
     def edit(call: Call, message: Message, data: Json) -> Message:
         bare = tuple(replace(file, alt=None) for file in message.attachments)
@@ -44,13 +44,13 @@ def ignoring_nonces(discord: StandIn) -> AbstractContextManager[object]:
 
 
 def blank_messages() -> AbstractContextManager[object]:
-    """People's messages reach the bot empty, although it has the intent."""
+    """Makes people's messages reach the bot empty, although the bot has the message content intent."""
     payload = Message.payload
     return patch.object(Message, "payload", lambda message, **_: payload(message, blank=not message.author.bot))
 
 
 def ignoring_overwrites(discord: StandIn, *, when_deleted: bool) -> AbstractContextManager[object]:
-    """Discord accepts an overwrite, or else its deletion, and changes nothing."""
+    """Makes Discord accept but ignore a new permission overwrite, or with `when_deleted` the deletion of one."""
     set_overwrite = discord.set_overwrite
 
     def set_some(channel: Channel, target_id: int, overwrite: Overwrite | None) -> None:

@@ -17,7 +17,7 @@ class Request(NamedTuple):
     size: int
     at: float
     scope: str | None = None
-    """Whose limit a 429 was."""
+    """For a 429, this says which limit was hit: `user`, `global` or `shared`."""
 
     @property
     def invalid(self) -> bool:
@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
 
 class Traffic:
-    """A request is recorded when it is answered. Counts are exact even where the log is kept short."""
+    """Records each request when it is answered. The log keeps `capacity` requests, but the counts cover all."""
 
     def __init__(self, capacity: int | None) -> None:
         self.log: deque[Request] = deque(maxlen=capacity)
@@ -34,7 +34,7 @@ class Traffic:
         self.invalid = 0
         self.ban = BAN
         self.banned_for: Counter[str] = Counter()
-        """The invalid requests that first reached the ban's rate, by status and route. `clear` leaves them."""
+        """This counts the invalid requests that first reached the ban's rate. `clear` does not reset it."""
         self._recent: deque[tuple[float, str]] = deque()
         self._routes: Counter[str] = Counter()
 
@@ -52,7 +52,7 @@ class Traffic:
                 self.banned_for.update(line for _, line in self._recent)
 
     def count(self, pattern: str = "*") -> int:
-        """Requests by route, as in `POST /channels/*/messages`. For one channel's, use `matching`."""
+        """Counts the requests to routes such as `POST /channels/*/messages`. For a single channel, use `matching`."""
         return sum(count for route, count in self._routes.items() if fnmatchcase(route, pattern))
 
     def matching(self, pattern: str) -> list[Request]:

@@ -1,4 +1,4 @@
-"""The fork server imports this, and so does once what each forked bot would otherwise do for itself."""
+"""Loads modules, translations and card pictures once in the fork server, so that each forked bot starts quickly."""
 
 import gc
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""Does in the stand-in what a person did in the page."""
+"""Carries out a visitor's actions from the demo's page, such as posts and presses, on the stand-in for Discord."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ from triadbot.standin.wire import Json
 log = logging.getLogger(__name__)
 
 _SAVE_EVERY_SECONDS = 0.5
-# A person stays the visitor's for this long after their window closes, so that nobody else plays them during a reload.
+# A person counts as played by a visitor for this long after their window closes, so a reload does not hand them over.
 _SECONDS_KEPT = 60
 _PLAIN_FIELDS = ("id", "content", "components", "flags", "reply_to", "interaction_metadata", "edited")
 
@@ -27,20 +27,20 @@ class Chat:
         self.discord = discord
         self.server, self.people = furnish(discord)
         self.wanted = asyncio.Event()
-        """The first window to open sets this. The bot waits for it, so that no game's clock runs unseen."""
+        """This is set when the first window opens. The bot starts only then, so no game's clock runs unseen."""
         self.ready = asyncio.Event()
         self.taken: set[str] = set()
-        """Actions with these keys are done already. A window that reconnects may send one of them again."""
+        """These are the keys of the actions already done, since a window that reconnects may send an action again."""
         self.forms: dict[tuple[int, str], Modal] = {}
         """The open forms are kept here, by the person's id and the form's id."""
         self.causes: dict[str, dict[str, str]] = {}
         """This records who used which command, by the interaction's id, for the heading of the bot's answer."""
         self.dismissed: set[int] = set()
-        """Their readers have dismissed these private messages. As on Discord, the bot is not told."""
+        """These are the ids of the private messages that were dismissed. As on Discord, the bot is not told."""
         self.chatter_language: str | None = None
-        """The other members chat in this language, or are silent if it is None."""
+        """The members whom no visitor is playing chat in this language. None keeps them silent."""
         self.last_used = discord.channels[GAMES]
-        """A visitor last did something in this channel."""
+        """This is the channel in which a visitor last did something."""
         self._windows: Counter[Person] = Counter()
         self._listeners: set[asyncio.Event] = set()
         discord.watchers.append(self.changed)

@@ -113,7 +113,7 @@ def read_command(
 
 
 def _place_files(command: Command, texts: Mapping[str, str], files: Mapping[str, bytes]) -> dict[str, str]:
-    """Gives each file that no option names to the next option that takes a file and has none."""
+    """Assigns the attached files that were not named in the text to the file options that are still empty."""
     takers = [name for name, option in command.options.items() if option["type"] == Kind.attachment.value]
     if files and not takers:
         raise PlayerError(tr("/{command} takes no file. Click the file's name to remove it.", command=command.name))

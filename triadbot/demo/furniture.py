@@ -67,9 +67,10 @@ async def is_set_up(db: Database) -> bool:
 
 
 async def set_up(discord: StandIn, host: Person, db: Database) -> None:
-    """Runs the commands that a new server's admin would, once, so that what is chosen later lasts.
+    """Runs the `/setup` commands that a new server's admin would, and stores a note that this has been done.
 
-    Choosing the forum also undoes the `threads: false` that the first demo stored.
+    The note stops later starts from overwriting a visitor's own settings. Choosing the forum also undoes the
+    `threads: false` that the demo's first release stored.
     """
     channels = discord.channels
     games = channels[GAMES]

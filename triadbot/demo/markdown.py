@@ -67,7 +67,10 @@ def _add_html(state: StateInline, html: str) -> None:
 
 
 def _pair(state: StateInline, silent: bool) -> bool:
-    """Reads underlines, spoilers and bold. CommonMark's bold can't end between a sign and a letter, as Korean needs."""
+    """Parses an underline, a spoiler or bold text, as a rule for markdown-it.
+
+    CommonMark's own bold can't end between punctuation and a letter, which Korean needs.
+    """
     if not (found := _PAIR.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:

@@ -1,4 +1,4 @@
-"""The page's own words. They are in the bot's catalogue, so a new language needs no change to the page."""
+"""Finds and translates the text of the demo's page. A new language needs only the bot's translation catalogue."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ _LARGEST_REQUEST = 48 << 20
 
 
 def listen(port: int | None, last_port: int | None) -> socket.socket:
-    """Opens the page's socket. With no port chosen it tries the last run's first, so that open windows reconnect."""
+    """Opens the page's listening socket. Without `port` it tries `last_port` first, so open windows reconnect."""
     if not port and last_port:
         with suppress(OSError):
             return socket.create_server(("127.0.0.1", last_port))

@@ -36,7 +36,7 @@ class Suggester:
     async def event_for(self, text: str) -> Json:
         """Returns the suggestions for this text, as an event for the page.
 
-        While the command's name is `unfinished`, Enter takes the first suggestion instead of sending.
+        The event's `unfinished` is true until a whole command name is typed. Enter then takes the first suggestion.
         """
         usable = [command for command in self.commands if not command.why_not(self.person, self.channel)]
         found, items = find_command(usable, text), []

@@ -38,7 +38,7 @@ class Window:
                 if frame.type is WSMsgType.TEXT:
                     request = frame.json()
                     (self._typed if request["type"] == "suggest" else self._actions).put_nowait(request)
-            # The page still has every action that was not taken, and sends it again.
+            # The page keeps every action that was not confirmed, and sends it again when it reconnects.
             for task in tasks:
                 task.cancel()
 
@@ -62,14 +62,17 @@ class Window:
                 try:
                     interaction = self._actor.do(action)
                 except (PlayerError, PermissionError, LookupError, ValueError) as error:
-                    # All but the first are how the stand-in refuses what Discord's own client would.
+                    # The stand-in raises the last three for actions that Discord's own client would refuse.
                     refusal = str(error)
             await self._send({"type": "taken", "key": action["key"], "refusal": refusal})
             if interaction:
                 await self._await_response(interaction)
 
     async def _await_response(self, interaction: Interaction) -> None:
-        """Waits for the bot's first response, as the next action may be a call in the game that this one starts."""
+        """Waits for the bot's first response, and sends the page any form that the bot opens.
+
+        The next action must wait for this, since it may be a call in a game that this interaction starts.
+        """
         try:
             await interaction.acknowledged(within=self._chat.discord.interaction_deadline)
         except TimeoutError:

@@ -58,7 +58,7 @@ class Application:
     install_settings: dict[Install, Json] = field(default_factory=dict)
     """The Add App button asks for these scopes and permissions."""
     other_intents: int = 0
-    """These flags are the portal's switches for presences and members."""
+    """These flags are the developer portal's switches for the presence intent and the members intent."""
     description: str = ""
     icon: str | None = None
     requires_code_grant: bool = False

@@ -30,7 +30,7 @@ def command_data(
 ) -> Json:
     path = command.removeprefix("/").split()
     options = [_option(name, value) | ({"focused": True} if name == focused else {}) for name, value in values.items()]
-    # A bot whose database says that it has synced before registers nothing, and then there is nothing to check.
+    # A bot skips registering its commands if its database says they are up to date. Nothing can be checked then.
     if registered:
         defined = _definition(registered, path)
         _check(defined, options, complete=focused is None)

@@ -50,7 +50,7 @@ class Interaction:
     callback_data: Json = field(default_factory=dict, repr=False)
     original_id: int | None = None
     owners: dict[str, str] = field(default_factory=dict)
-    """These installs let the person use the app here. Discord calls them `authorizing_integration_owners`."""
+    """This maps each kind of install that applies here to its owner's id, as `authorizing_integration_owners` does."""
     files: tuple[Attachment, ...] = ()
     follow_ups: list[int] = field(default_factory=list)
 
@@ -69,7 +69,7 @@ class Interaction:
     async def answer(self, *, within: float = PATIENCE) -> Message:
         """Waits for the next message sent or edited through this interaction, skipping "thinking" and a bare "…"."""
         message = await self.answers.take(lambda each: each.content != "…", within)
-        # The channel marks it as read too, or the channel's next message would be this one again.
+        # The message is marked as read in the channel too, so that `next_message` does not return it again.
         self.channel.posts.discard(message)
         self.channel.edits.discard(message)
         return message
@@ -147,7 +147,7 @@ def context_of(channel: Channel) -> Context:
 
 
 def install_owners(channel: Channel, user: User, bot: User, *, shares_a_server: bool) -> dict[str, str]:
-    """Returns each kind of install through which this person reaches the app here, with its owner's id."""
+    """Maps each install that lets this person use the app here (the server's or their own) to its owner's id."""
     found = {}
     if channel.server and bot in channel.server.members:
         found[str(Install.SERVER)] = str(channel.server.id)

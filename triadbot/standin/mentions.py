@@ -42,7 +42,7 @@ def notified(message: Message, allowed: Json | None = None) -> tuple[User | Role
 
 
 def without_large_roles(message: Message) -> Message:
-    """In a thread, Discord fails to mention a role with too many members, and says so only with a flag."""
+    """Drops the notice to each role that is too large to mention in a thread, and flags the message as Discord does."""
     if not (message.channel.parent and (server := message.channel.server)):
         return message
     roles = (each for each in message.notifies if isinstance(each, Role))

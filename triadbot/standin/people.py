@@ -72,7 +72,7 @@ class Person(User):
         return self._command(InteractionType.AUTOCOMPLETE, channel, command, options, list(options)[-1])
 
     def press(self, message: Message, label: str) -> Interaction:
-        """Presses a button on the message as it now stands."""
+        """Presses the button with this label on the newest version of the message."""
         message = _current(message)
         button = message.button(label)
         if button.disabled or button.custom_id is None:

@@ -1,6 +1,6 @@
 """Servers, their roles and channels, and the messages in those channels.
 
-Each can describe itself as Discord does on the wire. Changes are made through `World`, which tells the bot of them.
+Each `payload` method returns Discord's JSON for its object. Changes go through `World`, which tells the bot of them.
 """
 
 from __future__ import annotations
@@ -286,7 +286,7 @@ class Button:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Message:
-    """One version of a message. An edit makes a new one, so a message that a test holds never changes."""
+    """One version of a message. An edit makes a new object, so a message that a test holds never changes."""
 
     id: int
     channel: Channel

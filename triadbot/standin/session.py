@@ -1,4 +1,4 @@
-"""A gateway socket, and the session that outlives it so that a bot can resume and get the events it missed."""
+"""A gateway socket and its session. The session outlasts the socket, so a bot can resume and get missed events."""
 
 import asyncio
 import contextlib

@@ -80,7 +80,7 @@ def validate_commands(application: Application, commands: list[Json]) -> None:
 
 
 def _checked_size(entry: Json) -> int:
-    """Checks a command or an option, and counts its characters. Only the longest translation of a text counts."""
+    """Validates a command or an option, and returns its characters, counting each text's longest translation."""
     name, options, choices = entry["name"], entry.get("options") or [], entry.get("choices") or []
     names = _versions(entry, "name", 32)
     require(all(NAME.fullmatch(each) and each == each.lower() for each in names), f"{name}: not a valid name")

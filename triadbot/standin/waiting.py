@@ -12,13 +12,13 @@ PATIENCE = 30.0
 
 
 async def sleep_if_positive(seconds: float) -> None:
-    """Unlike `asyncio.sleep`, this lets no other task run when there is nothing to wait for."""
+    """Sleeps for this long. Unlike `asyncio.sleep`, it lets no other task run if `seconds` is zero or less."""
     if seconds > 0:
         await asyncio.sleep(seconds)
 
 
 class Signal:
-    """Lets waiters look at their condition again whenever its owner has changed something."""
+    """Lets tasks wait for a condition. Each call of `notify` makes them check the condition again."""
 
     def __init__(self) -> None:
         self._waiters: set[asyncio.Event] = set()
@@ -44,7 +44,7 @@ class Signal:
 
 
 class Inbox(Generic[T]):
-    """Keeps items until they are read, so that a wait cannot miss one that came just before it began."""
+    """Keeps items until they are read, so that a task still gets an item that arrived before it began to wait."""
 
     def __init__(self, what: str, capacity: int | None = None) -> None:
         self.unread: deque[T] = deque(maxlen=capacity)

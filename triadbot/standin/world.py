@@ -212,7 +212,7 @@ class World:
         overwrites: dict[int, Overwrite] | None = None,
         id: int | None = None,
     ) -> Channel:
-        """Adds a channel. One in a category begins with a copy of the category's overwrites, unless it has its own."""
+        """Adds a channel. Without `overwrites`, a channel in a category copies the category's permission overwrites."""
         kind = ChannelType.FORUM if forum else ChannelType.VOICE if voice else ChannelType.TEXT
         channel = Channel(id or next(self.ids), name, kind, self.history, server, category=category)
         channel.overwrites.update(overwrites or (category.overwrites if category else {}))
@@ -243,7 +243,7 @@ class World:
         return self.group_dm(user, id=id)
 
     def group_dm(self, *users: User, id: int | None = None) -> Channel:
-        """Returns the DM between two people, or the group DM of more. The bot is in neither."""
+        """Returns the DM that these people share, without the bot. For one person, it is their DM with the bot."""
         if (key := frozenset(users)) not in self._dms:
             kind = ChannelType.GROUP_DM if len(key) > 2 else ChannelType.DM
             name = "-".join(["dm", *(user.name for user in users)])

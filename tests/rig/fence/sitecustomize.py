@@ -1,6 +1,6 @@
-"""Loaded at start-up by every `BotProcess`: no name but the loopback's resolves there.
+"""Stops a bot under test from looking up any host but loopback. Every `BotProcess` loads this at start-up.
 
-discord.py falls back on Discord's real gateway in several places. A bot that lets it must fail, not connect.
+discord.py falls back on Discord's real gateway in several places. If that happens, the test must fail.
 """
 
 import socket

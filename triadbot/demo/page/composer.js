@@ -111,7 +111,7 @@ function accept(item) {
   if (item.file) $("file").click();
 }
 
-// Applies a key to the list of suggestions, and says whether the list used it. An outdated list uses no keys.
+// Handles a key press in the list of suggestions, and says whether it did. A list for older text ignores every key.
 function steerList(key) {
   const { items, text } = offered;
   if (!items.length || text !== box.value) return false;
@@ -172,7 +172,7 @@ let refusedForm = null;
 
 on("form", (form) => {
   shownForm = form;
-  // A form that outlived a restart is refused, and what was typed comes back when it is opened again.
+  // The demo refuses a form that was opened before a restart. Opening the form again restores what was typed.
   const typed = refusedForm?.form === form.id ? refusedForm.values : {};
   refusedForm = null;
   $("form-title").textContent = form.title;

@@ -42,7 +42,7 @@ function redraw(channel, messages) {
   return added;
 }
 
-// The demo made this markup from the message, with all of its text escaped.
+// Turns a message's HTML into an element. This is safe because the demo's server has escaped all of the text.
 export function markup(html) {
   const holder = el("div");
   holder.innerHTML = html;
@@ -122,7 +122,7 @@ function fileOf(file) {
 // Tells a screen reader what is new in a message: the lines and the pictures that it did not have before.
 export function announce(message, before) {
   const lines = message.html.split("\n");
-  // One for one, so that the same verdict given again is still news.
+  // Each old line cancels only one new line, so a repeated verdict is still announced.
   for (const old of before?.html.split("\n") ?? []) if (lines.includes(old)) lines.splice(lines.indexOf(old), 1);
   const pictures = message.files.filter((file) => !before?.files.some((old) => old.alt === file.alt));
   const news = [...lines.map((line) => markup(line).textContent), ...pictures.map((file) => file.alt ?? file.name)];

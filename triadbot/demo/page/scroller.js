@@ -6,7 +6,7 @@ import { me, on, personOf } from "./state.js";
 
 // A message from the bot this soon after a command is taken to be its answer.
 const ANSWER_MS = 4000;
-// The scroller is held by its foot, so `scrollTop` is 0 there, and negative above.
+// The scroller is anchored at the bottom, so `scrollTop` is 0 there and negative above.
 const scroller = $("scroller");
 const log = $("log");
 
@@ -15,7 +15,7 @@ let heldAt = null;
 
 export const isKey = (buttonId) => /^(key|call):/.test(buttonId);
 
-// A lesson's keypad is known by its first number, and a Death Match's by its Gyul.
+// A keypad starts with a game's button, such as a Death Match's Gyul, or with the "1" of a lesson.
 const startsKeypad = (button) => Boolean(button) && (button.textContent === "1" || isKey(button.dataset.id));
 const keypads = () => [...log.querySelectorAll(".buttons")].filter((each) => startsKeypad(each.querySelector(":enabled")));
 const gameOf = (keypad) => keypad.querySelector("button").dataset.id.split(":", 2).join(":");

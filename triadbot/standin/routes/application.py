@@ -34,7 +34,7 @@ def edit_application(call: Call) -> Json:
     if installs:
         application.installs, application.install_settings = set(installs), installs
     if "flags" in edit:
-        # Only the switches of the three intents can be edited. One that is left out is switched off.
+        # Only the flags of the three privileged intents can be edited. An intent that is left out is switched off.
         application.message_content = bool(edit["flags"] & MESSAGE_CONTENT_LIMITED)
         application.other_intents = edit["flags"] & LIMITED_INTENTS & ~MESSAGE_CONTENT_LIMITED
     return application.payload()

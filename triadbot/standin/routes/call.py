@@ -120,7 +120,7 @@ class Call:
         return without_large_roles(replace(message, notifies=notifies)) if notifies else message
 
     def edit(self, message: Message, data: Json) -> Message:
-        """Changes the fields that `data` names. Who can see a message is fixed when it is sent."""
+        """Edits the message's fields that `data` names, and returns the result. An edit can't change who sees it."""
         if message.channel.archived:
             raise ApiError(Problem.THREAD_IS_ARCHIVED)
         now = None if message.loading else timestamp(next(self.world.ids))

@@ -34,7 +34,7 @@ def get_channels(call: Call) -> list[Json]:
 
 
 def create_channel(call: Call) -> Json:
-    """Makes a text channel. It takes its category's overwrites only if it is given none."""
+    """Makes a text channel. If the request has no permission overwrites, the channel copies its category's."""
     world, server, data = call.world, call.server(), call.json
     require(data.get("type") == ChannelType.TEXT, "the stand-in makes only text channels")
     category = server.channels.get(int(data.get("parent_id") or 0))
@@ -108,7 +108,7 @@ def active_threads(call: Call) -> Json:
 
 
 def public_archived_threads(call: Call) -> Json:
-    """Pages by the time of archiving, which the stand-in takes from a thread's id."""
+    """Returns a page of archived public threads. A thread's time of creation stands for its time of archiving."""
     before = call.query.get("before")
     return _archived(
         call,
@@ -150,7 +150,7 @@ def add_thread_member(call: Call) -> None:
         raise ApiError(Problem.THREAD_IS_ARCHIVED)
     call.need(thread, Permission.SEND_MESSAGES_IN_THREADS)
     user = call.member(thread.server)
-    # Discord does not say that a thread's creator is exempt, so here it is not.
+    # Discord's docs don't exempt a thread's creator from this rule, so the stand-in doesn't either.
     moderator = thread.allows(call.world.bot, Permission.MANAGE_THREADS)
     if not (thread.invitable or moderator) or not (thread.parent or thread).visible_to(user):
         raise ApiError(Problem.MISSING_ACCESS)
@@ -167,9 +167,10 @@ def delete_overwrite(call: Call) -> None:
 
 
 def _settable(room: Channel, bot: User) -> int:
-    """Returns the permissions that the bot may allow or deny in this room.
+    """Returns the permissions that the bot may allow or deny in this channel.
 
-    They are those that it has in the category or server, or all of them if the room itself lets it manage roles.
+    These are the bot's own permissions in the category or server. If an overwrite in the channel lets the bot
+    manage roles, it may set every permission.
     """
     if room.server is None:
         return 0

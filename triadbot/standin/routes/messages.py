@@ -79,7 +79,7 @@ def delete(call: Call) -> None:
 
 
 def history(call: Call) -> list[Json]:
-    """Returns a page of messages, newest first: those just after `after` if it is given, or else the latest."""
+    """Returns a page of messages, newest first. It begins just after the query's `after` id, if there is any."""
     channel = call.channel()
     if not channel.allows(call.world.bot, Permission.READ_MESSAGE_HISTORY):
         return []
