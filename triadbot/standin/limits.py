@@ -19,7 +19,7 @@ class Rate(NamedTuple):
     seconds: float
 
 
-# Given no headers, discord.py sends a route's requests one at a time, which Discord does not make it do.
+# A route with no known limit reports this rate. Without such headers, discord.py sends one request at a time.
 AMPLE = Rate(10_000, 1.0)
 
 
@@ -46,15 +46,16 @@ class Verdict(NamedTuple):
 
 
 class RateLimits:
-    """Discord publishes only `overall`, and that `old_edits` exists.
+    """Counts the bot's requests against Discord's rate limits.
 
-    Bots' authors report the sizes of `sends` and `threads`. All else here is a guess.
+    Discord publishes only `overall`, and that `old_edits` exists. Bots' authors report the sizes of `sends` and
+    `threads`. All else here is a guess.
     """
 
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
         self.overall = Rate(50, 1.0)
-        # Each channel has its own count of the next five.
+        # The next five limits apply to each channel separately.
         self.sends = Rate(5, 5.0)
         self.edits = Rate(5, 5.0)
         self.deletes = Rate(5, 1.0)
@@ -69,7 +70,7 @@ class RateLimits:
         self._next_clearing = 0.0
 
     def admit(self, route: str, path: Mapping[str, str]) -> Verdict:
-        """Counts a request made with the bot's token."""
+        """Counts a request made with the bot's token, and returns its rate limit headers and any wait."""
         now, channel = time.monotonic(), path.get("channel", "")
         if self.enabled and not self._overall.take(self.overall, now):
             return Verdict({"X-RateLimit-Global": "true"}, self._overall.seconds_left(now), "global")
