@@ -1,4 +1,4 @@
-"""Joining, checking in, leaving, and the start. Each gives a new tournament, or raises TournamentRefusedError."""
+"""Joining, checking in, leaving and starting. Each change returns a new Tournament or raises TournamentRefusedError."""
 
 from __future__ import annotations
 
@@ -24,9 +24,10 @@ CHECK_IN = 10 * MINUTE
 
 
 def join(tournament: Tournament, person: Entrant, *, by_host: bool = False) -> Tournament:
-    """Enters a person, and during the check-in also confirms them.
+    """Adds a person to the tournament. During the check-in, this also checks them in.
 
-    Someone who comes back keeps their seed and record.
+    Someone who comes back after the start keeps their seed and results. `by_host` says that a host is adding the
+    person, which can also bring back a player whom a host removed.
     """
     _check_live(tournament)
     entrant = replace(person, status=Status.JOINED if tournament.stage is Stage.SIGN_UP else Status.CONFIRMED)
@@ -68,10 +69,11 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
 
 
 def drop(tournament: Tournament, user_id: int, host_id: int) -> Tournament:
-    """Removes an entrant on a host's order, even one who has left already.
+    """Removes the entrant `user_id` on the order of the host `host_id`, even if the entrant has already left.
 
-    A dropped player ranks last, so after the start a host who has entered may drop only themselves, until they are
-    knocked out. Leaving does not lift that, since a leaver keeps their points and can come back.
+    A dropped player ranks last, so a host who is competing may drop nobody else once the tournament has started. That
+    holds until the host is knocked out. It holds even if the host leaves, since they keep their points and can come
+    back.
     """
     _check_live(tournament)
     seed, host = tournament.seed_of(user_id), tournament.seed_of(host_id)
@@ -93,13 +95,16 @@ def unconfirmed(tournament: Tournament) -> list[Entrant]:
 
 
 def put_off(tournament: Tournament) -> Tournament:
-    """Returns the tournament to its sign-up, so that everyone checks in again before the new starting time."""
+    """Returns the tournament to the sign-up stage, so that everyone checks in again before a new starting time."""
     entrants = (replace(each, status=Status.JOINED) if each.is_in else each for each in tournament.entrants)
     return replace(tournament, stage=Stage.SIGN_UP, entrants=tuple(entrants))
 
 
 def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by_hand: bool) -> Tournament:
-    """Starts the tournament, seeding by rating. Unless it is `by_hand`, those who failed to check in are left out."""
+    """Starts the tournament, and seeds the entrants by `rating_of`, which maps user ids to ratings.
+
+    `by_hand` says that a host started it, and not the clock. Otherwise those who failed to check in are left out.
+    """
     _check_live(tournament)
     if tournament.stage not in BEFORE_THE_START:
         raise TournamentRefusedError(TournamentRefusal.STARTED)
@@ -121,7 +126,7 @@ def cancel(tournament: Tournament, at: int) -> Tournament:
 
 
 def check_is_in(tournament: Tournament, user_id: int) -> int:
-    """Returns the person's seed. Raises TournamentRefusedError if they are not in, or the tournament is over."""
+    """Returns the person's seed. Raises TournamentRefusedError if they are not an entrant or the tournament is over."""
     _check_live(tournament)
     seed = tournament.seed_of(user_id)
     if not seed or not tournament.entrant(seed).is_in:

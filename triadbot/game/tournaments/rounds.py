@@ -1,4 +1,7 @@
-"""From round to round: results, corrections and the end. No round begins, and nothing ends, while a match is open."""
+"""Moves a tournament from round to round, and records results and corrections.
+
+While a match is open, no new round begins and the tournament does not end.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,10 @@ _NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 
 
 def advance(tournament: Tournament, at: int) -> Tournament:
-    """Settles pairings that need no game and pairs new rounds, until a match must be played or the tournament ends."""
+    """Moves the tournament on until a match must be played or the tournament ends.
+
+    It gives a result to each pairing that needs no game, and pairs a new round when the last is complete.
+    """
     while tournament.stage is Stage.RUNNING:
         tournament = _settle_without_games(tournament)
         if tournament.pending:
@@ -39,7 +45,10 @@ def advance(tournament: Tournament, at: int) -> Tournament:
 
 
 def record(tournament: Tournament, now: Pairing) -> Tournament:
-    """Records a change to a pairing: its first result, a referee's correction, or the reopening of its match."""
+    """Returns the tournament with `now` in place of the earlier version of that pairing.
+
+    The change may be a first result, a referee's correction, or the reopening of the match.
+    """
     before = _find(tournament, now.key)
     if before is None or before.seeds != now.seeds or before == replace(now, favoured=before.favoured):
         return tournament
@@ -70,7 +79,7 @@ def check_ruling(tournament: Tournament, game_id: int, at: int) -> None:
 
 
 def missed_matches(tournament: Tournament) -> dict[int, Pairing]:
-    """Returns, for each seed who is withdrawn from a Swiss, the match that they missed."""
+    """Returns the missed match of each player who was withdrawn from a Swiss for not coming, by seed."""
     latest = {seed: pairing for pairing in tournament.pairings for seed in pairing.seeds}
     return {seed: each for seed, each in latest.items() if tournament.entrant(seed).status is Status.WITHDRAWN}
 
@@ -93,6 +102,7 @@ def _has_begun(pairing: Pairing) -> bool:
 
 
 def _has_moved_on(tournament: Tournament, pairing: Pairing) -> bool:
+    """Whether a later knockout match that depends on this pairing's result has begun."""
     return any(map(_has_begun, later_pairings(tournament, pairing)))
 
 
@@ -120,7 +130,7 @@ def _without_a_game(tournament: Tournament, pairing: Pairing) -> Pairing:
 
 
 def _in_a_knockout(tournament: Tournament, pairing: Pairing) -> Pairing:
-    """Adjusts a result for a knockout: a dropped player's opponent always advances, and a void is played again."""
+    """Adjusts a result for a knockout: a dropped player's opponent always advances, and a void match is replayed."""
     if not pairing.pending and any(map(tournament.is_dropped, pairing.seeds)):
         return replace(pairing, favoured=_not_dropped(tournament, pairing))
     if pairing.result is PairingResult.VOID:
@@ -129,13 +139,13 @@ def _in_a_knockout(tournament: Tournament, pairing: Pairing) -> Pairing:
 
 
 def _not_dropped(tournament: Tournament, pairing: Pairing) -> int | None:
-    """Returns the seed who was not dropped, if exactly one of the pairing's two players was."""
+    """Returns the seed who was not dropped, if exactly one of the pairing's two players was dropped, or else None."""
     kept = [seed for seed in pairing.seeds if not tournament.is_dropped(seed)]
     return kept[0] if len(kept) == 1 else None
 
 
 def _follow_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> Tournament:
-    """Withdraws whoever missed this Swiss match, or brings them back if a ruling has changed its result."""
+    """Withdraws each player who missed this Swiss match, or brings them back if a ruling has changed its result."""
     missed = missed_matches(tournament) if now.result not in _NO_SHOWS else {}
     for seed in now.seeds:
         if before.pending and now.result in _NO_SHOWS and seed != now.winner and tournament.entrant(seed).is_in:
@@ -146,7 +156,10 @@ def _follow_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> T
 
 
 def _mend_bracket(tournament: Tournament, changed: Pairing) -> Tournament:
-    """Removes the pairings that followed from a changed result, and pairs the next match again if it can."""
+    """Removes the knockout pairings that depended on a changed result.
+
+    The next round's match is paired again if both of its players are known.
+    """
     stale = list(later_pairings(tournament, changed))
     pairings = [each for each in tournament.pairings if each not in stale]
     feeders = [_find(tournament, (changed.round, number)) for number in (changed.number & ~1, changed.number | 1)]

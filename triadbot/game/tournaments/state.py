@@ -1,4 +1,4 @@
-"""A tournament as a value. Pairings name seeds, not people, so deleting a person changes no result."""
+"""The state of a tournament. Pairings name seeds and not people, so deleting a person changes no result."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ BEFORE_THE_START = frozenset({Stage.SIGN_UP, Stage.CHECK_IN})
 LIVE = BEFORE_THE_START | {Stage.RUNNING}
 
 Pair = tuple[int, int | None]
-"""Two seeds who are to meet, or one who has a bye."""
+"""The seeds of two players who are to meet. If the second is None, the first has a bye."""
 
 
 class TournamentRefusal(Enum):
@@ -102,15 +102,19 @@ class Pairing:
     result: PairingResult = PairingResult.PLAYING
     winner: int | None = None
     favoured: int | None = None
-    """The seed who advances in a knockout, whatever the result.
+    """The seed who advances in a knockout whatever the result, or None if the result decides.
 
-    It is the opponent of a dropped player, or of two who never met, the one who was ready in more separate hours.
+    This is the opponent of a dropped player. If the two players were never ready together, it is whichever of them said
+    "ready" in more separate hours.
     """
     dealt: bool = False
     """Whether a grid was dealt in the pairing's match."""
     game_id: int | None = None
     void_game_id: int | None = None
-    """The void knockout match that this one replaces. A referee may still award that one instead."""
+    """The id of the voided knockout match that this pairing replays.
+
+    A referee may still award the voided match to a player instead.
+    """
 
     @property
     def key(self) -> tuple[int, int]:
@@ -139,7 +143,7 @@ class Tournament:
     rounds: int | None = None
     """The number of rounds. Before the start, it is the number that the host asked for, or None."""
     entrants: tuple[Entrant, ...] = ()
-    """The entrants are in order of joining until the start, and in order of seed after it."""
+    """The entrants, in order of joining until the start, and in order of seed after the start."""
     pairings: tuple[Pairing, ...] = ()
     """All pairings so far, sorted by round and number."""
     round: int = 0

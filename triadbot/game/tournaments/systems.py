@@ -29,7 +29,7 @@ class Score:
 
 
 Sheets = dict[int, list[Score]]
-"""Each seed's scores, with one for each round that has begun."""
+"""Maps each seed to a list that has a Score for every round that has begun."""
 
 
 def score_sheets(tournament: Tournament, bye: float) -> Sheets:
@@ -66,7 +66,7 @@ def pair_knockout(tournament: Tournament) -> list[Pair]:
 
 
 def first_round(entrants: int) -> list[Pair]:
-    """Returns a knockout's first pairs, from the top of the bracket down. A seed that nobody holds gives a bye."""
+    """Returns a knockout's first pairs, from the top of the bracket down. Top seeds get byes to fill the bracket."""
     order = [1]
     while len(order) < entrants:
         order = [seed for each in order for seed in (each, 2 * len(order) + 1 - each)]
@@ -74,17 +74,19 @@ def first_round(entrants: int) -> list[Pair]:
 
 
 def goes_on(pairing: Pairing) -> int | None:
-    """Returns the seed who advances from a knockout pairing, or None while it is being played.
+    """Returns the seed who advances from a knockout pairing, or None while its match is being played.
 
-    A favoured player comes first, then the winner, and with neither the higher seed.
+    This is `Pairing.favoured` if that is set, as when the opponent was dropped. Otherwise it is the winner, or the
+    higher seed if nobody won.
     """
     return None if pairing.pending else pairing.favoured or pairing.winner or min(pairing.seeds)
 
 
 def named_to_go_on(tournament: Tournament, pairing: Pairing) -> int | None:
-    """Returns the seed to announce as advancing, or None if both players were dropped and that seed did not win.
+    """Returns the seed to announce as advancing from a knockout pairing, or None if nobody is to be announced.
 
-    One of two dropped players still holds the place in the bracket, but only to give the next opponent a walkover.
+    If both players were dropped and neither won, one of them still moves up the bracket, but only so that the next
+    opponent gets a walkover. That player is not announced.
     """
     seed = goes_on(pairing)
     return None if seed and seed != pairing.winner and all(map(tournament.is_dropped, pairing.seeds)) else seed
@@ -111,7 +113,8 @@ def pair_league(tournament: Tournament) -> list[Pair]:
 def berger_round(entrants: int, round_: int) -> list[Pair]:
     """Returns the pairs of one round of a league, by Berger's tables.
 
-    All but the last seed sit in a circle, which turns half way each round. In an odd field, the last seed is the bye.
+    All but the last seed sit in a circle, which turns half way each round. With an odd number of entrants, nobody holds
+    the last seed, and whoever would meet it has a bye.
     """
     circle = league_rounds(entrants)
     last = circle + 1
@@ -123,7 +126,11 @@ def berger_round(entrants: int, round_: int) -> list[Pair]:
 
 
 def league_tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
-    """Returns each seed's points against those tied with them, then Sonneborn-Berger. A walkover counts as a game."""
+    """Returns each seed's two tie-breaks in a league. A walkover counts as a game in both.
+
+    The first is their points against the players who are tied with them. The second is their Sonneborn-Berger score:
+    each opponent's total, weighted by the points won against that opponent.
+    """
     points = {seed: total(sheet) for seed, sheet in sheets.items()}
     level = {seed: (points[seed], has_played(sheet)) for seed, sheet in sheets.items()}
     return {
@@ -137,7 +144,7 @@ def league_tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
 
 # The Swiss
 
-# The matching looks for the greatest weight, so a pair's weight is this less its cost.
+# rustworkx finds the pairs of greatest total weight, so a pair's weight is this number minus its cost.
 _BEST_WEIGHT = 10**18
 # Each cost is larger than the most that all those below it can add up to, with 128 entrants and 20 rounds.
 _UNEARNED_BYE = 10**16
@@ -146,7 +153,10 @@ _SCORE_GAP = 10**7
 
 
 def pair_swiss(tournament: Tournament) -> list[Pair]:
-    """Pairs everyone who is still in at the least total cost. Returns no pairs if that would need a rematch."""
+    """Returns the pairs of a Swiss's next round, or an empty list if two players would have to meet again.
+
+    Players are paired so that their scores are as close as possible, as measured by `_costs`.
+    """
     sheets = score_sheets(tournament, BYE_POINTS)
     order = sorted(tournament.still_in, key=lambda seed: (-total(sheets[seed]), seed))
     if len(order) < 2:
@@ -163,9 +173,9 @@ def pair_swiss(tournament: Tournament) -> list[Pair]:
 
 
 def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
-    """Yields each two indexes in `order` that may meet, with a cost that is higher for a poorer match.
+    """Yields each pair of players who may meet, as two indexes into `order` and a cost.
 
-    The index after the last stands for the bye.
+    The cost is higher for a less suitable pair. The index `len(order)` stands for the bye.
     """
     halves = [round(2 * total(sheets[seed])) for seed in order]
     met = [{score.opponent for score in sheets[seed]} for seed in order]
@@ -173,7 +183,7 @@ def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
     for one, other in combinations(range(len(order)), 2):
         if order[other] not in met[one]:
             gap = halves[one] - halves[other]
-            # On one score, the top half meets the bottom half in order. Across two, the nearest places meet.
+            # Among equal scores, the top half meets the bottom half in order. Otherwise neighbours in the table meet.
             best_distance = 1 if gap else group_size[halves[one]] // 2
             yield one, other, _SCORE_GAP * gap**2 + (other - one - best_distance) ** 2
     for place, seed in enumerate(order if len(order) % 2 else ()):
@@ -191,7 +201,11 @@ def _sat_out(sheet: list[Score]) -> bool:
 
 
 def swiss_tie_breaks(sheets: Sheets) -> dict[int, tuple[float, ...]]:
-    """Returns each seed's Buchholz and Sonneborn-Berger, counting unplayed games as FIDE's rules of 2023 do."""
+    """Returns each seed's two tie-breaks in a Swiss, counting unplayed games as FIDE's rules of 2023 do.
+
+    The first, Buchholz, is the sum of their opponents' totals. The second, Sonneborn-Berger, weights each of those
+    totals by the points won against that opponent.
+    """
     as_opponent = {seed: total(sheet) + _rounds_since_leaving(sheet) / 2 for seed, sheet in sheets.items()}
     found: dict[int, tuple[float, ...]] = {}
     for seed, sheet in sheets.items():
