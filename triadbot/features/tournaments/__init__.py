@@ -1,4 +1,7 @@
-"""Tournaments that run themselves. Each change is stored with the agenda items that act on it."""
+"""Tournaments, which the bot pairs and runs with no work from a host.
+
+Each change is stored together with the agenda items that act on it, so a crash loses nothing.
+"""
 
 from __future__ import annotations
 

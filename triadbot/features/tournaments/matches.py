@@ -1,7 +1,7 @@
-"""Opens a tournament's matches from its pairings, and takes in their results.
+"""Opens a tournament's matches from its pairings, and records their results.
 
-A match that can't open never holds a tournament up for good. A player who is shut out loses by walkover after the
-round's usual time, and a tournament that the bot itself can't run is cancelled after a day.
+A match that can't open never blocks a tournament for ever. A player who can't see or post in the channel loses by
+walkover after the usual time to get ready. If the bot itself can't open matches for a day, it cancels the tournament.
 """
 
 from __future__ import annotations
@@ -66,11 +66,17 @@ class TournamentMatches:
     messages: TournamentMessages
     tables: Tables
     _held_up_since: dict[int, dict[tuple[Pairing, str], int]] = field(default_factory=dict)
-    """Says when each obstacle to a tournament was first met. It is not stored, so the bot's downtime never counts."""
+    """Holds when each pairing first failed to open, by tournament id and then by pairing and reason.
+
+    It is kept only in memory, so that the bot's downtime never counts as waiting.
+    """
 
     async def follow_pairings(self, item: Item) -> int | None:
-        """Opens and ends a tournament's matches as its pairings demand, then prepares the next round's tables."""
-        # A deletion changes what is stored without moving the tournament on.
+        """Opens and ends a tournament's matches to agree with its pairings, then makes the next round's threads.
+
+        Returns the time at which to run again, or None.
+        """
+        # This empty change applies any walkovers that are due because an entrant has deleted their data.
         await self.changes.to_state(int(item.key), lambda state: state)
         record = await self.changes.load(int(item.key))
         pending = record.state.pending if record.state.stage is Stage.RUNNING else []
@@ -88,7 +94,7 @@ class TournamentMatches:
         return min(filter(None, [tables_due_at, self.clock.now() + MINUTE if held_up else None]), default=None)
 
     async def take_result(self, game: LiveGame) -> None:
-        """Takes a match's result into its tournament, when the match ends and after each ruling on it."""
+        """Records a match's result in its tournament. It is called when the match ends, and after each later ruling."""
         if tournament_id := await self._tournament_of(game):
             # The result frees the table, and the next match there must not open above this one's last board.
             with suppress(TimeoutError):
@@ -108,7 +114,10 @@ class TournamentMatches:
         return await self.db.read(queries.of_game, game.id) if game.format in MATCHES else None
 
     async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
-        """Returns the open knockout matches that follow from this one. Only they know if they have begun."""
+        """Returns the unfinished knockout matches that depend on this match's result, including any replay of it.
+
+        The stored tournament does not say whether they have begun, so the games themselves are needed.
+        """
         state = (await self.changes.load(tournament_id)).state
         pairing = state.pairing_of_game(game.id)
         if not pairing or state.system is not System.KNOCKOUT:
@@ -142,7 +151,10 @@ class TournamentMatches:
             self._held_up_since[record.id] = since
 
     async def _hold_up(self, record: TournamentRecord, pairing: Pairing, why: Exception, waited: int) -> None:
-        """Tells the host why a match can't open, or gives up on it if it has waited long enough."""
+        """Tells the host why a match can't open, or stops waiting for the match.
+
+        `waited` is the milliseconds for which it has failed to open for this reason.
+        """
         if isinstance(why, ShutOutError):
             if waited < record.time_to_come:
                 await self.messages.tell_why_held_up(record.id, why)
@@ -169,9 +181,9 @@ class TournamentMatches:
             await self.matches.open(fixture, venue, link=link)
 
     async def _follow(self, record: TournamentRecord, pairing: Pairing) -> None:
-        """Ends or extends an open match, as its tournament now demands.
+        """Ends a pairing's match if a player has left the tournament, or gives the match any time that a host added.
 
-        A leaver's match that has begun is played out, but a dropped player's is lost.
+        Once a grid has been dealt, a player who left plays the match out, but a player whom a host dropped loses it.
         """
         left = [seat for seat, seed in enumerate(pairing.seeds) if not record.state.entrant(seed).is_in]
         game = await self.games.fetch(pairing.game_id) if pairing.game_id and (left or record.extension) else None
@@ -192,12 +204,12 @@ class TournamentMatches:
 
 def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
     terms = record.match_terms(tr("{tournament}, round {number}", tournament=record.name, number=pairing.round))
-    # Berger's tables share out the starts evenly.
+    # A league's schedule lists each player first about equally often, so the first player starts.
     return replace(terms, starter=0) if record.state.system is System.LEAGUE else terms
 
 
 def _walkover(pairing: Pairing, able_ids: list[int], state: Tournament) -> Tournament:
-    """Gives a pairing that could not open to the player who could have come. If neither could, both lose."""
+    """Records a walkover for a match that could not open. The player in `able_ids` wins, or else both lose."""
     if pairing not in state.pending or state.stage is not Stage.RUNNING:
         return state
     winner = state.seed_of(able_ids[0]) if able_ids else None

@@ -38,7 +38,7 @@ from triadbot.store.records import Place, Player
 
 log = logging.getLogger(__name__)
 
-# A change is made again if a match opened meanwhile, which each match of a round can do once.
+# A change is retried if a match opened while it was being made. A round has at most this many matches.
 _MOST_CONFLICTS = 64
 
 RecordChange = Callable[[TournamentRecord], TournamentRecord]
@@ -46,7 +46,7 @@ RecordChange = Callable[[TournamentRecord], TournamentRecord]
 LIVE_TOURNAMENTS_A_SERVER = 5
 
 SHORTEST_CHECK_IN = 5 * MINUTE
-"""Nobody is left out for a check-in that the bot was down for: the start waits until they have had this long."""
+"""If the bot was down during the check-in, the start is put off until entrants have had this long to check in."""
 
 
 class Changes:
@@ -69,7 +69,10 @@ class Changes:
     async def to_record(
         self, tournament_id: int, change: RecordChange, joining: Player | None = None
     ) -> TournamentRecord:
-        """Makes a change, with all that follows from it: walkovers, the next round, or the end."""
+        """Makes and stores a change, with all that follows from it: walkovers, the next round, or the end.
+
+        `joining` is the person who joins by this change. Their name is stored with it.
+        """
         async with self._locks[tournament_id]:
             async for _ in Tries(first_pause=0, longest_pause=0, most=_MOST_CONFLICTS):
                 with suppress(ConflictError):

@@ -72,7 +72,7 @@ def ratings_in(db: Connection, guild_id: int, format_key: str) -> Mapping[int, f
 
 
 class NoLongerPairedError(Exception):
-    """While its match waited for a thread, a pairing was settled or taken back."""
+    """A pairing was decided or removed while its match was being opened."""
 
 
 def create(db: Connection, draft: TournamentRecord, show_at: int) -> TournamentRecord:
@@ -96,7 +96,10 @@ def save(db: Connection, before: TournamentRecord, after: TournamentRecord, now:
 
 
 def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
-    """Links a new match to its pairing, in the transaction that stores it. An error here undoes the match too."""
+    """Links a new match to its pairing, in the transaction that stores the match.
+
+    If the pairing no longer needs a match, this raises NoLongerPairedError, and so the match is not stored either.
+    """
     running = exists().where(tournaments.c.id == pairings.c.tournament_id, tournaments.c.stage == Stage.RUNNING.value)
     deleted = exists().where(
         entrants.c.tournament_id == pairings.c.tournament_id,
@@ -123,20 +126,20 @@ def abandon(db: Connection, game_id: int, now: int) -> None:
 
 
 def wake(db: Connection, tournament_id: int, now: int) -> None:
-    """Asks the agenda to bring a tournament's matches, tables and message into line with what is stored."""
+    """Asks the agenda to update a tournament's matches, threads and message to agree with what is stored."""
     guild_id = db.execute(select(tournaments.c.guild_id).filter_by(id=tournament_id)).scalar_one()
     for kind in (MATCHES, MESSAGE):
         agenda.put_again(db, Item(kind, str(tournament_id), now, guild_id))
 
 
 def wake_for(db: Connection, user_id: int) -> None:
-    """Wakes the tournaments of a person whose data is being deleted, so that they go on without that person."""
+    """Schedules an update of each tournament of a person whose data is being deleted, so it goes on without them."""
     for tournament_id in entered_by(db, user_id):
         wake(db, tournament_id, agenda.OVERDUE)
 
 
 def next_step_at(record: TournamentRecord) -> int | None:
-    """Returns when the check-in opens or the tournament starts, if the clock is still to do either."""
+    """Returns when the check-in opens or, after that, when the tournament starts. It is None if neither is due."""
     if record.starts_at is None or record.state.stage not in BEFORE_THE_START:
         return None
     return record.starts_at - (CHECK_IN if record.state.stage is Stage.SIGN_UP and not record.hours else 0)

@@ -1,4 +1,4 @@
-"""The tables of tournaments, and saving and loading one."""
+"""The database tables of tournaments, and the functions that save and load a tournament."""
 
 from __future__ import annotations
 
@@ -99,7 +99,7 @@ pairings = Table(
     Index("pairings_by_place", "tournament_id", "round", "number", unique=True),
     Index("pairings_by_game", "game_id"),
     Index("pairings_by_void_game", "void_game_id"),
-    # A match that waits for a thread knows its pairing by this id, so it is never used again.
+    # An id is never used again, since a match that is still being opened refers to its pairing by that id.
     sqlite_autoincrement=True,
 )
 
@@ -130,7 +130,7 @@ class PairingRecord:
 
 @dataclass(frozen=True, slots=True)
 class TournamentRecord:
-    """A tournament, with all that its rules need not know: its name, its place, its times and its matches' terms."""
+    """A stored tournament: its `state` under the rules, plus its name, channel, times and the terms of its matches."""
 
     name: str
     place: Place
@@ -146,7 +146,7 @@ class TournamentRecord:
     id: int = 0
     message_id: int | None = None
     announced: Mapping[str, str] = field(default_factory=dict)
-    """Maps each subject to the version of it that was last announced."""
+    """Maps the subject of each `Announcement` to the version that was last sent."""
     pairings: Mapping[tuple[int, int], PairingRecord] = field(default_factory=dict)
 
     def match_terms(self, title: str) -> Terms:
@@ -154,7 +154,7 @@ class TournamentRecord:
 
     @property
     def time_to_come(self) -> int:
-        """A player has this many milliseconds from the opening of their match to get ready, in this round."""
+        """The milliseconds that a player has to get ready in this round, counted from the opening of their match."""
         rules = self.match_terms(self.name).rules
         return (rules.preparation if isinstance(rules, DeathMatchRules) else 0) + (rules.grace or 0) + self.extension
 
@@ -183,7 +183,8 @@ def create(db: Connection, record: TournamentRecord) -> TournamentRecord:
 def save(db: Connection, before: TournamentRecord, after: TournamentRecord) -> None:
     """Writes what differs between two versions of a tournament.
 
-    Deleting an entrant's data and opening a match take no lock. If either came in between, this raises ConflictError.
+    Raises ConflictError if an entrant's data was deleted or a match was opened since `before` was read. Either can
+    happen at any time, since neither takes the tournament's lock.
     """
     db.execute(update(tournaments).filter_by(id=after.id), _progress(after))
     if before.state.entrants != after.state.entrants:
@@ -214,12 +215,12 @@ def _save_entrants(db: Connection, tournament_id: int, before: Tournament, after
 
 
 def _save_pairings(db: Connection, before: TournamentRecord, after: Tournament) -> None:
-    # A match that is to be played again gets a new row, and with it another table.
+    # A match that is to be played again gets a new row, so that it is given another thread.
     old, new = (
         {(each.key, each.seeds, each.game_id): each for each in state.pairings} for state in (before.state, after)
     )
     for key, pairing in old.items():
-        # A cancellation has to know of every open match.
+        # On cancelling, unchanged pairings are written too, to detect a match that has just opened and must end.
         if new.get(key) != pairing or (pairing.pending and after.stage is Stage.CANCELLED):
             change = update(pairings).values(_pairing_values(new[key])) if key in new else delete(pairings)
             if not db.execute(change.filter_by(id=before.pairings[pairing.key].id, game_id=pairing.game_id)).rowcount:
@@ -291,7 +292,7 @@ def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
 
 
 def _entrant(row: Row[Any]) -> Entrant:
-    """Reads an entrant. One who has deleted their data counts as having left, unless a host had dropped them."""
+    """Builds an entrant from a row. Someone who deleted their data counts as having left, unless they were dropped."""
     status = Status(row.status) if row.user_id or row.status == Status.DROPPED else Status.LEFT
     return Entrant(row.user_id, row.name or "", status, row.username or "")
 

@@ -45,6 +45,8 @@ _MATCHES_A_NOTICE = 32
 
 @dataclass(frozen=True, slots=True)
 class MatchTable:
+    """One of a tournament's numbered threads. It is stored before Discord is asked for the thread."""
+
     tournament_id: int
     number: int
     name: str
@@ -106,14 +108,18 @@ def waiting_notices(record: TournamentRecord, comes_at: Mapping[Pairing, int]) -
 
 
 class Tables:
-    """One agenda item does all of a tournament's work here, so only the `seat` calls of one round run together."""
+    """Makes a tournament's threads, gives them to pairings, and removes those that were never used.
+
+    One agenda item makes all the calls for a tournament, so the only calls that overlap are one round's calls to
+    `seat`.
+    """
 
     def __init__(self, client: discord.Client, db: Database, clock: Clock, games: Games) -> None:
         self._client, self._db, self._clock, self._games = client, db, clock, games
         self._locks = Locks()
 
     async def find_lost(self, record: TournamentRecord) -> None:
-        """Finds the threads that Discord made although the bot never got its answer."""
+        """Records any thread that Discord made although the bot never got the reply, and forgets tables with none."""
         tables = await self._db.read(_load, record.id)
         known = {table.thread_id for table in tables}
         for table in tables:
@@ -146,7 +152,10 @@ class Tables:
         return channel.id
 
     async def prepare(self, record: TournamentRecord) -> int | None:
-        """Makes the tables that the next round needs, and removes other unused ones. Returns when to go on, if ever."""
+        """Makes the tables that the next round needs, and removes other unused tables.
+
+        Returns the time at which to call it again, or None if nothing is left to do.
+        """
         state, starts_at = record.state, record.starts_at
         before_the_start = state.stage in BEFORE_THE_START
         too_soon = before_the_start and (starts_at is None or self._clock.now() < starts_at - CHECK_IN)
@@ -167,7 +176,10 @@ class Tables:
         return starts_at - CHECK_IN if too_soon and starts_at else None
 
     async def _usual_site(self, record: TournamentRecord) -> Site | None:
-        """Returns where the matches are held of players who can see every channel, or None if they get no threads."""
+        """Returns the channel or forum where the tournament's threads are normally made, or None if it gets none.
+
+        A match may still go elsewhere, if one of its players can't see or post there.
+        """
         channel = self._client.get_channel(record.place.channel_id)
         if isinstance(channel, discord.TextChannel):
             with suppress(NoVenueError):
@@ -232,7 +244,7 @@ class Tables:
         await self._db.write(_forget, table)
 
     async def _thread_of(self, table: MatchTable) -> discord.Thread:
-        """Raises GoneError if the thread has been deleted, or the bot can no longer see it."""
+        """Returns a table's thread. Raises GoneError if it has been deleted, or the bot can no longer see it."""
         parent = self._client.get_channel(table.parent_id)
         if isinstance(parent, discord.abc.GuildChannel) and parent.permissions_for(parent.guild.me).view_channel:
             thread = await channel_in(parent.guild, table.thread_id or 0)
