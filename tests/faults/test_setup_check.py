@@ -125,8 +125,8 @@ async def test_no_word_is_asked_for_once_the_intent_is_off(scene, admin):
     assert all(each.author.bot for each in scene.channel.messages.values())
 
 
-async def test_with_the_invite_links_permissions_it_makes_nothing_that_it_could_not_remove(scene, admin):
-    scene.discord.set_bot_permissions(scene.server, Permission(FULL.value))
+async def test_without_manage_threads_it_makes_nothing_that_it_could_not_remove(scene, admin):
+    scene.discord.set_bot_permissions(scene.server, Permission(FULL.value) & ~Permission.MANAGE_THREADS)
     report = await check(admin, scene.channel)
     assert not_passed(report) == {
         "public_thread": "not tried (lacks manage_threads)",

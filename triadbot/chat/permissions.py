@@ -21,10 +21,11 @@ TO_OPEN_PRIVATE_THREADS = TO_PLAY_IN_A_THREAD | Permissions(create_private_threa
 TO_OPEN_POSTS = TO_PLAY | TO_PLAY_IN_A_THREAD
 TO_REMOVE_POSTS = Permissions(manage_messages=True)
 TO_REFEREE = Permissions(manage_threads=True)
+TO_REMOVE_THREADS = Permissions(manage_threads=True)
 TO_LOCK_ROOMS = Permissions(view_channel=True, manage_roles=True)
 
 LEAST = TO_POST_ON_SCHEDULE | TO_OPEN_THREADS
-FULL = LEAST | TO_OPEN_PRIVATE_THREADS | TO_REMOVE_POSTS | TO_LOCK_ROOMS
+FULL = LEAST | TO_OPEN_PRIVATE_THREADS | TO_REMOVE_POSTS | TO_REMOVE_THREADS | TO_LOCK_ROOMS
 
 _NAMES = {
     "administrator": tr_later("Administrator"),

@@ -174,8 +174,11 @@ def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: R
     else follows today's rules for the format, or the same house rules.
     """
     seconds = rules.clock // SECOND
+    if isinstance(rules, DeathMatchRules) and rules.any_time:
+        # Only the tournament took the preparation away.
+        rules = replace(rules, preparation=format_.usual.preparation)
     if rules.house:
-        terms = Terms(format_, replace(rules, grace=None, any_time=False))
+        terms = Terms(format_, replace(rules, grace=None, any_time=False, longest_pause=format_.usual.longest_pause))
     elif isinstance(rules, DeathMatchRules):
         terms = match_terms(format_, seconds=seconds, prep=rules.preparation // MINUTE)
     else:
