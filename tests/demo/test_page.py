@@ -331,11 +331,11 @@ def test_one_person_holds_a_tournament_and_downloads_its_standings(window):
     host = window("Host")
     for command in ("create name:Cup", "add Eli", "add Fay", "start"):
         host.send(f"/tournament {command}")
-    host.go_to("Eli vs Fay")
+    host.go_to("Cup, table 1")
     with host.page.context.expect_page() as opened:
         host.page.get_by_role("link", name="Eli", exact=True).click()
     eli = Window(opened.value)
-    expect(eli.page.locator("#title")).to_contain_text("Eli vs Fay")
+    expect(eli.page.locator("#title")).to_contain_text("Cup, table 1")
     expect(eli.button("Ready")).to_be_visible()
     eli.send("/resign")
 
