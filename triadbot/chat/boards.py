@@ -238,7 +238,7 @@ class Board(ABC):
         return Delivery(self._clock.now())
 
     async def _edit(self, game: LiveGame, news: News, press: Interaction | None, change: BoardChange) -> int | None:
-        """Edits the board and returns Discord's time on the edit, or returns None if only a new message will do."""
+        """Edits the board and returns the edit's timestamp. Returns None if the board must be posted again instead."""
         post, same_pictures, place = change.post, change.same_pictures, self._place(game, news)
         if press:
             pressed = press.pressed

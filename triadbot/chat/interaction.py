@@ -124,11 +124,11 @@ class Interaction:
                 return await self._follow_up(post, public)
 
     async def update(self, post: Post, *, same_pictures: bool = False) -> int:
-        """Edits the message whose button was pressed, and returns Discord's time on the edit."""
+        """Edits the message whose button was pressed, and returns the edit's timestamp."""
         return await self.edit(self.pressed.id if self.pressed else None, post, same_pictures=same_pictures)
 
     async def edit(self, message_id: int | None, post: Post, *, same_pictures: bool = False) -> int:
-        """Changes a message that this interaction has made or updated. Returns Discord's time on the edit."""
+        """Changes a message that this interaction has made or updated. Returns the edit's timestamp."""
         post = await post.drawn()
         async with self._lock:
             keep = self._files_on(message_id) if message_id and same_pictures else ()

@@ -79,7 +79,7 @@ class Sender:
             self.tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
 
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
-        """Edits a message and returns Discord's time on the edit. GoneError means that only a new message will do."""
+        """Edits a message and returns the edit's timestamp. Raises GoneError if the message can't be edited."""
         post, keep = await post.drawn(), self.pictures.on(message_id) if same_pictures else ()
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):

@@ -31,7 +31,7 @@ class Spoilers:
         return may_remove_in(message.channel) and private not in self._refused
 
     def hide(self, private: LiveGame, message: discord.Message, text: str, *, is_call: bool) -> bool:
-        """Removes a player's post if it is a call or an answer in their private game, and returns True if so."""
+        """Removes a public post that gives away Haps of a game that only its author may see, and says if it did."""
         is_answer = is_call or is_only_an_answer(text, private.state.deck.grid_size)
         if not is_answer or _is_older(message, private) or not self.can_hide(private, message):
             return False
@@ -39,7 +39,10 @@ class Spoilers:
         return True
 
     def check(self, message: discord.Message, *, is_call: bool = False) -> None:
-        """Removes a new or edited post if it spoils a game here. `is_call` means it is a call in its author's game."""
+        """Removes a new or edited post that gives away Haps of a game in the post's channel.
+
+        `is_call` says that the post is a call in a game that its author is playing.
+        """
         games = self._live.in_channel(message.channel.id)
         # In a Death Match every post by a player counts, so removing a post would cost its author the round.
         if any(game.state.watches_posts and game.record.seat_of(message.author.id) is not None for game in games):

@@ -125,6 +125,8 @@ async def _saved_design(key: str, server: int | None) -> Design | None:
 
 def _draw(grid: Grid, design: Design | None, args: Namespace) -> None:
     if args.image is None:
+        if args.marks:
+            print("--marks does nothing without --image.", file=sys.stderr)
         return
     try:
         if args.image.is_file() and _read_bytes(str(args.image))[:4] not in (b"", b"\x89PNG"):

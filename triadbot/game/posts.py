@@ -119,8 +119,8 @@ def _claims_gyul(tokens: Sequence[Token], grid_size: int) -> bool:
 def _list_among_words(tokens: Sequence[Token], grid_size: int) -> Calls | Unclear | None:
     """Returns the trios that a message lists among other words, or None if it has no list.
 
-    If any trio can't be read, the whole list is Unclear, which costs the player nothing. Leaving that trio out would
-    make the list wrong.
+    If any trio can't be read, the whole list is Unclear, which costs the player nothing. A Death Match list must hold
+    every Hap, so skipping the unreadable trio would cost the player their chance.
     """
     if _asks_about_trios(tokens):
         return None

@@ -55,7 +55,7 @@ _HOW_TO_WRITE = "Write the database's URL as postgresql://user:password@host:por
 
 
 def read_url(address: str) -> tuple[URL, dict[str, Any]]:
-    """Returns the URL for SQLAlchemy, and the further arguments for asyncpg."""
+    """Splits a PostgreSQL address into a URL for SQLAlchemy and the options that go straight to asyncpg."""
     url = _parsed(address)
     options = {name: values[-1] for name, values in url.normalized_query.items()}
     arguments: dict[str, Any] = {

@@ -7,8 +7,11 @@ from simcord.backend.errors import SetupError
 from tests.art.samples import SAMPLES, cat, saved
 from tests.club import said
 from triadbot.art.grids import design_picture
+from triadbot.card_words import deck_name
 from triadbot.features.decks import DecksFeature, decks
+from triadbot.game.cards import Deck
 from triadbot.game.designs import FOURTH_SEASON
+from triadbot.language import speaking
 
 USUAL = {"shapes": "Suns, heart, lightning bolt", "colours": "gold, red, blue", "backgrounds": "black, white, gray"}
 
@@ -81,6 +84,13 @@ async def test_a_full_server_can_only_replace_a_deck(club, monkeypatch):
     assert "which is the limit" in said(await save(club, "One more", first=("notes.png", b"not even read")))
     replaced = said(await save(club, "OURS", colours="red, green, blue"))
     assert all(words in replaced for words in ("Saved", "everyone gets the marks"))
+
+
+async def test_a_deck_cannot_take_a_built_in_decks_label_in_any_language(club):
+    for language in ("en", "ko"):
+        with speaking(language):
+            label = deck_name(Deck.DEATHMATCH)
+        assert "is built in" in said(await save(club, label))
 
 
 async def test_the_fourth_seasons_deck_is_built_in(club):

@@ -25,3 +25,10 @@ async def test_an_appointment_is_read_back_whole_and_found_from_its_channel_and_
 async def test_a_full_server_can_replace_a_set_of_rules_but_add_none(db):
     assert [await db.write(house_rules.save, 7, key, TERMS, 2) for key in "abca"] == [True, True, False, True]
     assert await db.read(house_rules.of_server, 7) == {"a": TERMS, "b": TERMS}
+
+
+async def test_an_appointment_in_the_channel_itself_is_found_behind_many_earlier_ones_in_threads(db):
+    plan = Plan(99, TERMS, (Player(1, "Ann"), Player(2, "Bo")), HERE, "en", starts_at=2**41, venue_id=HERE.channel_id)
+    for each in (plan, *(replace(plan, id=id_, starts_at=id_, venue_id=id_) for id_ in range(1, 26))):
+        await db.write(plans.put, each, 2**41)
+    assert plan in await db.read(plans.appointments_at, HERE, None)

@@ -107,7 +107,10 @@ class Scoreboards:
         await self._db.write(scoreboard_queries.outdate, schedule.guild_id, today)
 
     async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None:
-        """Makes the scheduled post, which is that day's scoreboard from then on."""
+        """Sends a server's scheduled post of the Daily that `claim` names. It then serves as that Daily's scoreboard.
+
+        With `perhaps_sent`, the bot may have sent it before a crash, so the channel is searched for it first.
+        """
         guild_id, now = schedule.guild_id, self._clock.now()
         zone = await self._calendars.server_zone(guild_id)
         day = day_at(claim.claimed_at, zone) if "-" in claim.date else int(claim.date)
@@ -134,7 +137,7 @@ class Scoreboards:
             await self._destinations.remove(Sent(before.channel_id, before.message_id))
 
     async def refresh(self, item: Item) -> int | None:
-        """Sends or edits the scoreboard that an agenda item names. If it is too soon, returns the time to try again."""
+        """Sends or edits the scoreboard that an agenda item names, or returns the time when it may next change."""
         guild_id, day = map(int, item.key.split())
         async with self._changing[guild_id, day]:
             scoreboard, now = await self._db.read(scoreboard_queries.load, guild_id, day), self._clock.now()

@@ -30,7 +30,6 @@ from triadbot.store.database import Database
 MOST_DECKS = 25
 PICTURES_A_MINUTE = 30
 
-_BUILT_IN_NAMES = (*Deck, "death match", FOURTH_SEASON.name)
 _TOO_MANY_PICTURES = tr_later("That's more than {limit} pictures in a minute. Wait a minute, then go on.")
 
 
@@ -55,7 +54,7 @@ class Decks:
         the three shapes.
         """
         name = name_to_save(name)
-        if name_key(name) in _BUILT_IN_NAMES:
+        if _is_built_in(name):
             raise PlayerError(tr("The deck `{name}` is built in. Give another `name`.", name=name_key(name)))
         design = read_design(name, *words, [each is not None for each in pictures])
         if not await self._db.read(stored.has_room, guild_id, name_key(name), MOST_DECKS):
@@ -75,7 +74,7 @@ class Decks:
         return design
 
     async def delete(self, guild_id: int, name: str) -> Design:
-        if name_key(name) in _BUILT_IN_NAMES:
+        if _is_built_in(name):
             raise PlayerError(tr("The deck `{name}` is built in, and can't be deleted.", name=name_key(name)))
         design = await self.named(guild_id, name)
         await self._db.write(stored.remove, guild_id, name_key(name))
@@ -126,6 +125,10 @@ class Decks:
         async with self._preparing:
             with _naming_the_option(option):
                 return await asyncio.to_thread(prepare, file)
+
+
+def _is_built_in(name: str) -> bool:
+    return name_key(name) in (*_decks_by_key(), FOURTH_SEASON.name)
 
 
 @cache

@@ -98,7 +98,7 @@ class Appointments:
         return plan
 
     async def at(self, place: Place, user_id: int | None) -> list[Plan]:
-        """Returns the appointments that were made in a channel or are to be played there, soonest first.
+        """Returns the appointments that were made in a channel or are to be played there, the latter first.
 
         With `user_id`, it returns only that player's appointments.
         """

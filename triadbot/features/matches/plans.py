@@ -113,7 +113,9 @@ def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[P
     here.append(or_(plans.c.channel_id == place.channel_id, plans.c.venue_id == place.channel_id))
     if user_id:
         here.append(_is_player(user_id))
-    ids = db.scalars(select(plans.c.id).where(*here).order_by(plans.c.starts_at).limit(25)).all()
+    # Those that are played right here come first, so that the limit never hides one behind those in threads.
+    in_order = select(plans.c.id).where(*here).order_by(plans.c.venue_id != place.channel_id, plans.c.starts_at)
+    ids = db.scalars(in_order.limit(25)).all()
     return [plan for plan_id in ids if (plan := load(db, plan_id))]
 
 

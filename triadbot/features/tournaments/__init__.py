@@ -18,12 +18,12 @@ from triadbot.chat.permissions import TO_REFEREE, check_user
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.tournaments import export, queries, replies
+from triadbot.features.tournaments.match_threads import Tables
 from triadbot.features.tournaments.matches import TournamentMatches
 from triadbot.features.tournaments.messages import SCORES, TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
-from triadbot.features.tournaments.tables import Tables
 from triadbot.language import tr
 from triadbot.play.agenda import Handler
 from triadbot.play.display import News

@@ -16,11 +16,11 @@ from triadbot.errors import PlayerError
 from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.venues import NoVenueError, ShutOutError, Venue
 from triadbot.features.tournaments import queries, records
+from triadbot.features.tournaments.match_threads import NoTableYetError, Tables, waiting_notices
 from triadbot.features.tournaments.messages import TournamentMessages
 from triadbot.features.tournaments.organiser import Changes
 from triadbot.features.tournaments.queries import NoLongerPairedError
 from triadbot.features.tournaments.records import TournamentRecord
-from triadbot.features.tournaments.tables import NoTableYetError, Tables, waiting_notices
 from triadbot.game.actions import DAY, MINUTE, Action, Ending, Kind
 from triadbot.game.formats.match import SEATS, Match
 from triadbot.game.formats.registry import MATCHES

@@ -103,7 +103,7 @@ pairings = Table(
     sqlite_autoincrement=True,
 )
 
-# The columns are described in `tables.MatchTable`.
+# The columns are described in `match_threads.MatchTable`.
 tournament_tables = Table(
     "tournament_tables",
     metadata,
