@@ -28,6 +28,7 @@ REPLAY_WARM_UP = 4
 MATCHES_A_SERVER = 10
 _OPENED_AT_ONCE = 20
 _LAST_ANSWERS_SECONDS = 1
+_TIMED_OUT = "ran out of time"
 
 
 @dataclass(eq=False)
@@ -160,11 +161,15 @@ class Crowd:
     def _follow(self, message: Message) -> None:
         if not (match := self._matches.get(message.channel)) or message.ephemeral:
             return
-        self.turns_lost += "ran out of time" in message.content
-        self.rounds += " is over" in message.content
+        # The thread's other messages, such as the rules, have no keypad.
+        if not is_in_play(message) and message.id != match.board.id:
+            return
+        # A board repeats its last few events, so a timeout is counted only when it first appears.
+        self.turns_lost += message.content.count(_TIMED_OUT) > match.board.content.count(_TIMED_OUT)
         if is_in_play(message):
             if is_in_play(match.board) and match.board.attachments[0].alt == message.attachments[0].alt:
                 self.sample = message
             else:
+                self.rounds += bool(match.wrong_hap)
                 match.haps_left, match.wrong_hap = haps_in(message), wrong_in(message)
         match.board = message
