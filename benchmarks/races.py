@@ -44,7 +44,7 @@ class Field:
         self._rng, self._began = Random(1), 0.0
 
     async def race(self, grids: int, *, to_the_end: bool) -> Message:
-        """Posts a race, and has everyone start within five seconds. Returns some racer's board."""
+        """Posts a race, and has everyone start, at most 200 in five seconds. Returns some racer's board."""
         post = await self.host.run(self.channel, "race", count=grids).answer()
         self._began = perf_counter()
         boards = await asyncio.gather(*(self._run(racer, post, to_the_end=to_the_end) for racer in self.racers))
@@ -57,7 +57,7 @@ class Field:
         return self.waits
 
     async def _run(self, racer: Person, post: Message, *, to_the_end: bool) -> Message:
-        due = START_WITHIN * self._rng.random()
+        due = START_WITHIN * max(1, len(self.racers) / RACERS) * self._rng.random()
         board = first = await self._press(due, racer, post, "Start")
         while to_the_end and is_in_play(board):
             for call in [*(hap.split("-") for hap in haps_in(board)), ["Gyul"]]:
