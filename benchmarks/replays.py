@@ -81,7 +81,7 @@ async def _costs(format_: AnyFormat, players: int) -> dict[str, tuple[float, int
 
             async def review() -> object:
                 last, _ = await coach.last_game(READER)
-                loaded = last and await coach.game(last.id)
+                loaded = last and await coach.game(last.id, READER)
                 return loaded and await coach.review(loaded, READER)
 
             async def stats() -> object:
