@@ -109,17 +109,18 @@ class Harness:
     def kinds(self):
         return [entry.action.kind.value for entry in self.game.record.log]
 
-    async def start(self, format_, players, grids):
+    async def start(self, format_, players, grids, rules=None):
         start = Line(Entry(Action(Kind.START, now(), 0, grids=grids)))
-        self.game = await self.games.start(Record(format_, format_.usual, Place(7, 8), list(players), [start]), None)
+        record = Record(format_, rules or format_.usual, Place(7, 8), list(players), [start])
+        self.game = await self.games.start(record, None)
         await self.game.told()
 
     async def run(self, format_=PRACTICE):
         await self.start(format_, PLAYERS[:1], (THREE_HAPS,))
 
-    async def match(self):
+    async def match(self, rules=None):
         """Ann is on turn, on a grid whose Haps are 1-2-3, 1-5-9 and 2-4-6."""
-        await self.start(SHOW, PLAYERS, (THREE_HAPS,))
+        await self.start(SHOW, PLAYERS, (THREE_HAPS,), rules)
         for seat in (0, 1):
             await self.call(seat, "ready")
         await self.game.told()

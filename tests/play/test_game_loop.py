@@ -1,15 +1,18 @@
 from asyncio import create_task, sleep
+from dataclasses import replace
 
 import pytest
 
 from tests.game.tables import THREE_HAPS
 from tests.play.harness import Press, now, on_a_fake_clock
-from triadbot.game.actions import DAY, SECOND, Ending, Kind, Refusal, Verdict
+from triadbot.game.actions import DAY, HOUR, SECOND, Ending, Kind, Refusal, Verdict
 from triadbot.game.formats.hunt import HUNT
 from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
 from triadbot.store.engines import StoreError
+from triadbot.store.records import Shards
 
 
 @on_a_fake_clock
@@ -103,6 +106,36 @@ async def test_a_call_that_cannot_be_saved_changes_nothing_and_costs_no_turn(pla
     play.db.down = False
     await sleep(2.1)
     assert (play.kinds[-2:], play.game.state.scores) == (["deal", "afresh"], (0, 0))
+
+
+@on_a_fake_clock
+async def test_a_call_whose_saving_fails_only_after_the_time_ran_out_costs_no_turn(play):
+    async def fail_slowly(*_):
+        del play.db.write
+        await sleep(2)
+        raise StoreError("locked")
+
+    await play.match()
+    await sleep(9.5)
+    play.db.write = fail_slowly
+    with pytest.raises(StoreError):
+        await play.call(0, "1-2-3")
+    await sleep(2.1)
+    assert play.kinds[-2:] == ["deal", "afresh"]
+
+
+@on_a_fake_clock
+async def test_a_turn_of_hours_still_runs_out_after_a_restart_at_which_the_database_was_down(play):
+    await play.match(replace(SHOW.usual, turn=12 * HOUR))
+    await play.crash()
+    await play.games.recover(Shards())
+    play.db.down = True
+    play.games.resume(Shards())
+    await sleep(1)
+    play.db.down = False
+    play.game = await play.games.fetch(play.game.id)
+    await sleep(12 * 3600 + 1)
+    assert play.kinds[-3:] == ["deal", "afresh", "timeout"]
 
 
 @on_a_fake_clock

@@ -354,12 +354,21 @@ class Games:
             self._tell(game, [])
 
     async def _act_or_wait(self, game: LiveGame, request: Request) -> None:
+        """Applies an action of the clock's, and leaves a timer running even if it could not be applied."""
+        deadline = game.deadline
         try:
-            await self.act(game, request)
+            judgement = await self.act(game, request)
         except StoreError as error:
             log.warning("The clock of %s waits for the database: %s", game, error)
             self._set_clock(game)
             self._timers.interrupt(game)
+            return
+        if deadline and deadline is game.deadline and deadline.is_void:
+            if judgement.lines:
+                # A turn that still has hours left keeps its end when it starts afresh, but its timer is spent.
+                game.deadline = self._timers.new_deadline(game)
+            else:
+                self._timers.interrupt(game)
 
     # Restarting
 

@@ -109,9 +109,11 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
 
 
 def _is_stale(game: LiveGame, request: Request) -> bool:
-    """Says whether a request comes from a timer of an earlier turn, or from an event that was counted already."""
+    """Says whether a request comes from a timer that no longer holds, or from an event that was counted already."""
     if request.wait:
-        return request.wait != game.state.wait
+        # A call ahead of this request may have failed to be saved, and then the turn can only start afresh.
+        is_unfair = game.deadline is not None and game.deadline.is_void and request.actions[0].kind is not Kind.AFRESH
+        return is_unfair or request.wait != game.state.wait
     return request.source_id is not None and (request.source_id, request.first_part) in game.summary.sources
 
 

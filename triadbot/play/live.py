@@ -36,6 +36,11 @@ class Deadline:
     def closes(self) -> int | None:
         return None if self.since is None or self.interrupted else self.since + self.wait.millis
 
+    @property
+    def is_void(self) -> bool:
+        """Whether the game waits for a person whom the bot may have failed, so that the wait must start again."""
+        return self.interrupted and self.wait.on_a_person
+
     def start(self, since: int, session: int) -> None:
         self.since, self.session, self.interrupted = since, session, False
 
