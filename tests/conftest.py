@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 import triadbot.app  # noqa: F401 - A new database needs the tables of every feature.
 from triadbot.store.database import Database
@@ -22,6 +23,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whichever of our modules are imported, and has no setting to stop that.
+# A test's examples would then depend on which tests ran before it.
+assert callable(providers.is_local_module_file)
+providers.is_local_module_file = lambda _path: False
 
 
 # These tests mostly wait, so they start early. Each group in MEANWHILE has a worker, and keeps the cores busy.
