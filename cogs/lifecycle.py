@@ -68,6 +68,7 @@ class LifecycleEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.sender.note_left(guild)
         self._abandon(self.games.live.in_server(guild.id), Gone.NOT_IN_THE_SERVER)
         await self.memberships.left(guild.id)
 

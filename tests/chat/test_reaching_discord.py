@@ -17,6 +17,7 @@ from triadbot.features.matches.venues import open_venue
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import load_settings
 from triadbot.standin.limits import Rate
+from triadbot.standin.waiting import PATIENCE
 
 SEND = "POST /channels/*/messages"
 
@@ -100,6 +101,23 @@ async def test_when_probes_run_out_the_channel_itself_is_asked(live):
     with live.discord.gateway.holding(server):
         live.ann.say(channel, "pass")
         assert not await confirmed()
+
+
+async def test_nothing_is_sent_to_a_server_that_the_bot_has_left_until_it_is_added_again(live):
+    thread = live.discord.add_thread(live.channel)
+    board = await live.sender.send(live.channel.id, Post("one"))
+    live.discord.remove_bot(live.server)
+    await live.bot.wait_for("guild_remove", timeout=PATIENCE)
+    await asyncio.sleep(0)  # The cog's listener has a task of its own.
+    for request in (live.sender.edit(live.channel.id, board, Post("two")), live.sender.send(thread.id, Post("two"))):
+        with pytest.raises(GoneError, match="not in the server"):
+            await request
+    assert live.discord.traffic.invalid == 0
+
+    live.discord.add_bot(live.server)
+    await live.bot.wait_for("guild_join", timeout=PATIENCE)
+    await live.sender.edit(live.channel.id, board, Post("three"))
+    assert live.channel.messages[board].content == "three"
 
 
 async def test_each_of_the_librarys_own_retries_passes_the_limiter(live):

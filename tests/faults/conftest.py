@@ -5,6 +5,7 @@ that needs other settings, or an empty database, takes `stage` and starts its ow
 """
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
 
@@ -13,28 +14,41 @@ import pytest_asyncio
 
 from tests.rig.playing import WatchedBot, open_match, set_table
 from tests.rig.standin import StandIn
-from triadbot.standin.limits import RateLimits
+from triadbot.standin.waiting import PATIENCE
 
 
 class Scene:
     def __init__(self, discord, bot=None):
         self.discord, self.bot = discord, bot
-        self._earlier_games = 0
+        self._earlier_games, self._earlier_servers = 0, ", ".join(map(str, discord.servers))
         if bot:
-            [(self._earlier_games,)] = self.stored("SELECT coalesce(max(id), 0) FROM games")
-        self.server = discord.add_server(with_bot=False)
-        self.channel = discord.add_channel(self.server)
-        discord.add_bot(self.server)
-        self.ann, self.bo = (discord.add_person(name, self.server) for name in ("ann", "bo"))
+            [(self._earlier_games,)] = self.stored("SELECT coalesce(max(id), 0) FROM main.games")
+
+    def furnish(self):
+        """Adds a server with the bot, a channel and two people."""
+        self.server = self.discord.add_server(with_bot=False)
+        self.channel = self.discord.add_channel(self.server)
+        self.discord.add_bot(self.server)
+        self.ann, self.bo = (self.discord.add_person(name, self.server) for name in ("ann", "bo"))
+        return self
 
     def stored(self, query, *values):
-        """Earlier tests' games are left out."""
-        with closing(sqlite3.connect(self.bot.database)) as db:
-            for table, key in (("games", "id"), ("seats", "game_id"), ("actions", "game_id")):
-                db.execute(
-                    f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {key} > {self._earlier_games}"
-                )
+        """Runs a query on the bot's database, leaving out the rows of earlier tests' games and servers."""
+        with closing(sqlite3.connect(self.bot.database, timeout=PATIENCE)) as db:
+            for table in set(re.findall(r"(?:FROM|JOIN) (\w+)\b(?!\.)", query)):
+                columns = {name for _, name, *_ in db.execute(f"PRAGMA table_info({table})")}
+                if table in ("games", "seats", "actions"):
+                    is_ours = f"{'id' if table == 'games' else 'game_id'} > {self._earlier_games}"
+                else:
+                    is_ours = f"guild_id NOT IN ({self._earlier_servers})" if "guild_id" in columns else "TRUE"
+                db.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {is_ours}")
             return db.execute(query, values).fetchall()
+
+    def change(self, *statements):
+        """Runs SQL statements on the bot's database, in one transaction."""
+        with closing(sqlite3.connect(self.bot.database, timeout=PATIENCE)) as db, db:
+            for statement in statements:
+                db.execute(statement)
 
     def kinds(self, channel=None):
         """Of the stored actions, in all games or in one channel's."""
@@ -77,7 +91,7 @@ def pytest_itemcollected(item):
 async def stage():
     """Discord, with no bot running yet."""
     async with StandIn() as discord:
-        yield Scene(discord)
+        yield Scene(discord).furnish()
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -86,25 +100,44 @@ async def shared_bot():
         yield discord, bot
 
 
+async def clear_away(scene):
+    """Takes the bot out of every server, which ends the games there, and drops the work that is due in them later."""
+    discord = scene.discord
+    for server in [each for each in discord.servers.values() if discord.bot in each.members]:
+        discord.remove_bot(server)
+    if scene.bot.running:
+        # A Daily goes on without its server, but sends nothing unless its player asks.
+        unclosed = "SELECT id FROM main.games WHERE closed_at IS NULL AND format != 'daily'"
+        await scene.until(lambda: not scene.stored(unclosed))
+    scene.change("DELETE FROM agenda WHERE guild_id")
+
+
 @pytest_asyncio.fixture(loop_scope="module")
 async def scene(shared_bot):
     discord, bot = shared_bot
-    bot.log_file.write_text("")
-    await (bot.until_health(200) if bot.running else bot.start())
-    scene = Scene(discord, bot)
+    if not bot.running:
+        await bot.start()
+        await clear_away(Scene(discord, bot))
+    await bot.until_health(200)
+    discord.begin_afresh()
+    scene = Scene(discord, bot).furnish()
     await scene.channel.next_message()  # The greeting.
-    for counts in (discord.traffic, discord.gateway.identifies, discord.gateway.resumes):
-        counts.clear()
+    discord.traffic.clear()
+    take_log(bot, discord)
     yield scene
+    discord.faults.lift_all()
+    discord.application.message_content = True
+    try:
+        await clear_away(scene)
+    finally:
+        take_log(bot, discord)
+    assert not discord.deprecated
+
+
+def take_log(bot, discord):
+    """Prints the bot's log, empties it, and checks that it held no error and no token."""
     log = bot.log
     print(log)
-    discord.faults.lift_all()
-    discord.limits.threads = RateLimits(enabled=True).threads
-    # This ends the test's games, whose clocks would otherwise run on into the next.
-    for server in [each for each in discord.servers.values() if discord.bot in each.members]:
-        discord.remove_bot(server)
-    if bot.running:
-        await scene.until(lambda: not scene.stored("SELECT id FROM games WHERE ended_at IS NULL AND format != 'daily'"))
+    bot.log_file.write_text("")
     assert " ERROR triadbot" not in log
     assert discord.token not in log
-    assert not discord.deprecated

@@ -1,7 +1,7 @@
 """The stand-in as tests and benchmarks use it: with faults on demand, and a record of the bot's requests."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,8 +24,24 @@ class FaultyRest(Rest):
         super().__init__(world, limits)
         self.faults = Faults()
         self.traffic = Traffic(world.history)
+        self._earlier_servers: set[int] = set()
+        self._first_id = 0
+
+    def forget_the_past(self) -> None:
+        """From now on, no request about a server, channel or interaction that exists already is recorded or spoilt."""
+        self._earlier_servers, self._first_id = set(self._world.servers), next(self._world.ids)
+        self.traffic.clear()
+
+    def _is_about_the_past(self, path: Mapping[str, str]) -> bool:
+        if "channel" in path:
+            return int(path["channel"]) < self._first_id
+        if (token := path.get("token", "")) in self._world.interactions:
+            return self._world.interactions[token].id < self._first_id
+        return int(path.get("server", 0)) in self._earlier_servers
 
     async def _answer(self, route: str, handler: Handler, request: web.Request, body: bytes) -> web.Response:
+        if self._first_id and self._is_about_the_past(request.match_info):
+            return await super()._answer(route, handler, request, body)
         arrived = time.perf_counter()
         line = f"{request.method} {request.path.removeprefix(PREFIX)}"
         fault = self.faults.find(line)
@@ -58,6 +74,13 @@ class StandIn(standin.StandIn):
     @property
     def traffic(self) -> Traffic:
         return self._rest.traffic
+
+    def begin_afresh(self) -> None:
+        """Prepares for another test of the same bot. What the bot still does for earlier tests goes unnoticed."""
+        self._rest.forget_the_past()
+        for records in (self.gateway.identifies, self.gateway.resumes, self.listeners, self.watchers, self.deprecated):
+            records.clear()
+        self.limits.enabled, self.limits.threads = True, RateLimits(enabled=True).threads
 
     def expire_tokens(self) -> None:
         """Makes every interaction's token invalid, as if 15 minutes had passed."""

@@ -15,13 +15,13 @@ from datetime import UTC, datetime
 import discord
 
 from triadbot.chat.failures import UNKNOWN_MESSAGE, if_possible, reaching_discord
-from triadbot.chat.ids import time_of_edit
+from triadbot.chat.ids import Recent, time_of_edit
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.limiter import waiting_at_most
 from triadbot.chat.post import KeptPictures, Post
 from triadbot.chat.words import in_parts, plain
 from triadbot.language import tr
-from triadbot.play.display import GoneError
+from triadbot.play.display import Gone, GoneError
 from triadbot.play.limits import NOTICES_A_MINUTE, Allowance
 from triadbot.play.tasks import Clock, Tasks
 from triadbot.store.records import Player
@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 
 _EDIT_WAITS_SECONDS = 5
 _MOST_MESSAGES_OF_NOTICES = 2
+_LOST_CHANNELS_KEPT = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,13 @@ class Sender:
         self.pictures = KeptPictures()
         self._notices: dict[int, list[_Notice]] = {}
         self._notices_a_minute = Allowance(clock, NOTICES_A_MINUTE)
+        self._lost_channels: Recent[int, int] = Recent(_LOST_CHANNELS_KEPT)
+        """This maps each channel of a server that the bot has left to that server."""
+
+    def note_left(self, guild: discord.Guild) -> None:
+        """Stops all sends and edits in a server that the bot has left, until the bot is added to it again."""
+        for channel in (*guild.channels, *guild.threads):
+            self._lost_channels[channel.id] = guild.id
 
     async def send(
         self, channel_id: int, post: Post, nonce: str | None = None, interaction: Interaction | None = None
@@ -60,7 +68,7 @@ class Sender:
                 return await interaction.say(post, public=True)
             except GoneError:
                 interaction.drop()
-        channel = self._client.get_partial_messageable(channel_id)
+        channel = self._channel(channel_id)
         with reaching_discord():
             try:
                 message = await channel.send(**post.arguments(), nonce=self._nonce(channel_id, nonce))
@@ -81,7 +89,7 @@ class Sender:
     async def edit(self, channel_id: int, message_id: int, post: Post, *, same_pictures: bool = False) -> int:
         """Edits a message and returns the edit's timestamp. Raises GoneError if the message can't be edited."""
         post, keep = await post.drawn(), self.pictures.on(message_id) if same_pictures else ()
-        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        message = self._channel(channel_id).get_partial_message(message_id)
         with reaching_discord(), waiting_at_most(_EDIT_WAITS_SECONDS):
             try:
                 edited = await self.pictures.edit(message_id, keep, lambda kept: message.edit(**post.changes(kept)))
@@ -109,6 +117,12 @@ class Sender:
         Afterwards, `then` is called with True if Discord forbade the removal, or with False if the message was removed.
         """
         self.tasks.start(self._remove(message, then), f"Removing a post in channel {message.channel.id}")
+
+    def _channel(self, channel_id: int) -> discord.PartialMessageable:
+        # Discord would refuse the request, and count the refusal toward a ban.
+        if (guild_id := self._lost_channels.get(channel_id)) and not self._client.get_guild(guild_id):
+            raise GoneError(Gone.NOT_IN_THE_SERVER)
+        return self._client.get_partial_messageable(channel_id)
 
     def _nonce(self, channel_id: int, name: str | None) -> str:
         # Discord compares nonces over all that the bot has sent, and a new database numbers its games from 1 again.
