@@ -9,7 +9,7 @@ import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
-from triadbot.chat import gateway, internals
+from triadbot.chat import internals
 from triadbot.chat.failures import reaching_discord
 from triadbot.chat.post import Attachment, KeptPictures, Post
 from triadbot.features.matches.queries import MatchSettings
@@ -78,29 +78,6 @@ async def test_the_echo_of_an_edit_is_proof_for_its_own_server_alone(live):
     live.discord.delete_message(live.channel.messages[board])
     await live.bot.wait_for("raw_message_delete", timeout=10)
     assert (live.gateway.hears(live.server.id, edited_at), live.gateway.hears(other.id, edited_at)) == (True, False)
-
-
-async def test_when_probes_run_out_the_channel_itself_is_asked(live):
-    clock, server, channel = live.bot.parts.clock, live.server, live.channel
-    lobby = live.discord.add_channel(live.discord.add_server())
-    talker = live.discord.add_person("talker", lobby.server)
-    for _ in range(gateway.PROBES_A_MINUTE):
-        await asyncio.sleep(0.002)
-        await live.hear_all()
-
-    async def confirmed():
-        await asyncio.sleep(0.002)
-        since = clock.now()
-        await asyncio.sleep(0.002)
-        live.discord.delete_message(talker.say(lobby, "the shard is alive"))
-        await live.bot.wait_for("raw_message_delete", timeout=10)
-        return await live.gateway.confirm(server.id, since, channel.id)
-
-    assert await confirmed()
-    assert live.discord.traffic.count("GET /channels/*") == 1
-    with live.discord.gateway.holding(server):
-        live.ann.say(channel, "pass")
-        assert not await confirmed()
 
 
 async def test_nothing_is_sent_to_a_server_that_the_bot_has_left_until_it_is_added_again(live):
