@@ -87,6 +87,9 @@ class NotingDisplay:
     async def has_heard(self, game, until):
         return self.hears
 
+    def is_silent(self, game):
+        return False
+
     def session(self, game):
         return self.sessions
 
