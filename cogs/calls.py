@@ -14,7 +14,7 @@ from triadbot.chat.causes import explain
 from triadbot.chat.cog import any_chat, on_route
 from triadbot.chat.examples import cards_in_words, own_copy
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.keypad import Keypad
+from triadbot.chat.keypad import Keypads
 from triadbot.chat.typed import TypedCalls
 from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
@@ -42,7 +42,7 @@ class CallCommands(commands.Cog):
     games: Games
     router: CallRouter
     calls: CallTaker
-    keypad: Keypad
+    keypads: Keypads
     typed: TypedCalls
     appointments: Appointments
 
@@ -111,12 +111,12 @@ class CallCommands(commands.Cog):
     @on_route("key")
     async def press_number(self, interaction: Interaction, game_id: str, deal: str, number: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
-            await self.keypad.press(game, interaction, int(deal), int(number))
+            await self.keypads[game].press(game, interaction, int(deal), int(number))
 
     @on_route("call")
     async def press_word(self, interaction: Interaction, game_id: str, deal: str, word: str) -> None:
         if game := await self._in_play(interaction, int(game_id)):
-            await self.keypad.press_word(game, interaction, int(deal), Word(word))
+            await self.keypads[game].press_word(game, interaction, int(deal), Word(word))
 
     async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
         """Returns the game that a pressed button is for, or None if this method has already answered the press.
@@ -132,7 +132,7 @@ class CallCommands(commands.Cog):
         try:
             return await router.pressed(place, interaction.user_id, game_id)
         except SpectatorError as error:
-            if self.calls.tells_spectator(error.game, interaction.user_id):
+            if self.calls.tells_spectator(error.game, interaction):
                 raise
             await interaction.acknowledge()
             return None
@@ -198,7 +198,8 @@ class GridCommands(commands.Cog):
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     appointments, runs = parts.feature(MatchesFeature).appointments, parts.feature(DailyFeature).runs
+    keypads = Keypads(parts.games, parts.calls, parts.boards)
     await bot.add_cogs(
-        CallCommands(parts.games, parts.router, parts.calls, parts.keypad, parts.typed, appointments),
+        CallCommands(parts.games, parts.router, parts.calls, keypads, parts.typed, appointments),
         GridCommands(parts.looks, parts.games, parts.router, runs, appointments),
     )

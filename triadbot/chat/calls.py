@@ -163,9 +163,9 @@ class CallTaker:
         else:
             raise PlayerError(why_refused(refusal))
 
-    def tells_spectator(self, game: LiveGame, user_id: int) -> bool:
+    def tells_spectator(self, game: LiveGame, press: Interaction) -> bool:
         """Returns whether to tell a spectator that they can't press. In a match they are told once a turn."""
-        return not game.format.pace.has_turns or self._boards[game].note_refusal(user_id, game.state.turn, None)
+        return self._boards[game].note_refusal(press.user_id, game.format.pace.turn_of(game.state.turn, press.at), None)
 
 
 def _put_keys_back(board: Board, user_id: int, down: Keys | None) -> None:

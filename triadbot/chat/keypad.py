@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import discord
 
-from triadbot.chat.boards import Board, Boards
+from triadbot.chat.boards import Boards
 from triadbot.chat.calls import CallTaker
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.presenter import Keys
@@ -22,33 +22,43 @@ from triadbot.play.live import LiveGame
 SHARED_PRESS_LASTS = 15 * SECOND
 
 
-@dataclass(frozen=True, slots=True)
+class Keypads:
+    """Gives each game the kind of keypad that suits its players."""
+
+    def __init__(self, games: Games, calls: CallTaker, boards: Boards) -> None:
+        self._solo, self._shared = SoloKeypad(games, calls, boards), SharedKeypad(games, calls, boards)
+        self._match = Keypad(games, calls, boards)
+
+    def __getitem__(self, game: LiveGame) -> Keypad:
+        if game.format.audience.seats_newcomers:
+            return self._shared
+        return self._match if game.format.audience.has_rivals else self._solo
+
+
+@dataclass(frozen=True)
 class Keypad:
+    """The keypad of a match. The other two kinds add to it."""
+
     games: Games
     calls: CallTaker
     boards: Boards
 
     async def press(self, game: LiveGame, interaction: Interaction, deal: int, number: int) -> None:
-        if self._shows_newer_board(game, interaction, deal):
-            return
         if game.out_of_reach:
             await self.calls.take_interaction(game, interaction)
             return
         await game.announced()
-        board = self.boards[game]
         try:
             actions = _actions_for(game, interaction, deal)
         except RefusedError as error:
             await self.calls.refuse_press(game, interaction, error.refusal)
             return
-        before = _keys_of(game, board, interaction)
+        before = self._keys_of(game, interaction)
         numbers = before.numbers ^ {number}
         if len(numbers) == 3:
             await self.calls.take_interaction(game, interaction, trio_of(numbers), deal=deal)
             return
-        board.keys[interaction.user_id] = replace(before, numbers=numbers, at=interaction.at)
-        if game.format.audience.seats_newcomers:
-            self._show_when_lapsed(game, board)
+        self._set_keys(game, interaction, replace(before, numbers=numbers, at=interaction.at))
         if actions:
             request = Request(actions, interaction.player, interaction.raw.id, reply=interaction, deal=deal)
             if (await self.games.act(game, request)).is_shown:
@@ -56,41 +66,73 @@ class Keypad:
         await self.games.answer_key(game, interaction)
 
     async def press_word(self, game: LiveGame, interaction: Interaction, deal: int, word: Word) -> None:
-        """Handles the press of a button such as Gyul or Pass.
+        """Handles the press of a button such as Gyul or Pass."""
+        await self.calls.take_interaction(game, interaction, word, deal=deal)
 
-        In a solo game, Gyul after a number key only clears the numbers, since it was probably pressed by mistake.
-        """
-        if self._shows_newer_board(game, interaction, deal):
-            return
-        board = self.boards[game]
-        is_alone = not game.format.audience.has_rivals
-        if word is Word.GYUL and is_alone and (keys := _keys_of(game, board, interaction)).numbers:
-            board.keys[interaction.user_id] = replace(keys, numbers=frozenset(), at=interaction.at)
+    def _keys_of(self, game: LiveGame, interaction: Interaction) -> Keys:
+        """Returns the numbers that the person has pressed so far toward their call."""
+        keys = self.boards[game].keys.get(interaction.user_id)
+        if keys and keys.floor == game.state.floor:
+            return keys
+        return Keys(interaction.player, frozenset(), game.state.floor, interaction.at)
+
+    def _set_keys(self, game: LiveGame, interaction: Interaction, keys: Keys) -> None:
+        self.boards[game].keys[interaction.user_id] = keys
+
+
+class SoloKeypad(Keypad):
+    """The keypad of one player's game, which lights the keys that are down.
+
+    A press on an earlier grid's keypad shows the current board, since the old keypad may be the only message of the
+    game that the player can still see.
+    """
+
+    async def press(self, game: LiveGame, interaction: Interaction, deal: int, number: int) -> None:
+        if deal != game.state.deals:
+            self.games.show(game, interaction, interaction.place)
+        else:
+            await super().press(game, interaction, deal, number)
+
+    async def press_word(self, game: LiveGame, interaction: Interaction, deal: int, word: Word) -> None:
+        if deal != game.state.deals:
+            self.games.show(game, interaction, interaction.place)
+        elif word is Word.GYUL and (keys := self._keys_of(game, interaction)).numbers:
+            # Gyul after a number key only clears the numbers, since it was probably pressed by mistake.
+            self._set_keys(game, interaction, replace(keys, numbers=frozenset(), at=interaction.at))
             await self.games.answer_key(game, interaction)
         else:
-            await self.calls.take_interaction(game, interaction, word, deal=deal)
+            await super().press_word(game, interaction, deal, word)
 
-    def _shows_newer_board(self, game: LiveGame, interaction: Interaction, deal: int) -> bool:
-        """Shows the current board if a solo player pressed an earlier grid's keypad, and returns whether they did.
+    def _keys_of(self, game: LiveGame, interaction: Interaction) -> Keys:
+        keys = super()._keys_of(game, interaction)
+        if interaction.user_id in self.boards[game].keys or not interaction.pressed:
+            return keys
+        # After a restart, the keys that are down are read from the keypad itself.
+        lit = interaction.pressed.routes(discord.ButtonStyle.primary)
+        return replace(keys, numbers=frozenset(int(key.rpartition(":")[2]) for key in lit))
 
-        The old keypad may be the only message of the game that they can still see.
-        """
-        is_old = not game.format.audience.has_rivals and deal != game.state.deals
-        if is_old:
-            self.games.show(game, interaction, interaction.place)
-        return is_old
 
-    def _show_when_lapsed(self, game: LiveGame, board: Board) -> None:
-        def lapse() -> None:
-            board.lapse_timer = None
-            down = {user_id: keys for user_id, keys in board.keys.items() if keys.numbers}
-            if down and not game.state.ending:
-                board.keys |= {user_id: _lapsed(keys) for user_id, keys in down.items()}
-                self.games.show_keys(game)
+class SharedKeypad(Keypad):
+    """The keypad of a whole channel's game, on which a press lapses after `SHARED_PRESS_LASTS`."""
 
+    def _keys_of(self, game: LiveGame, interaction: Interaction) -> Keys:
+        keys = super()._keys_of(game, interaction)
+        return _lapsed(keys) if keys.numbers and interaction.at - keys.at > SHARED_PRESS_LASTS else keys
+
+    def _set_keys(self, game: LiveGame, interaction: Interaction, keys: Keys) -> None:
+        super()._set_keys(game, interaction, keys)
+        board = self.boards[game]
         if board.lapse_timer:
             board.lapse_timer.cancel()
-        board.lapse_timer = asyncio.get_running_loop().call_later(SHARED_PRESS_LASTS / SECOND, lapse)
+        board.lapse_timer = asyncio.get_running_loop().call_later(SHARED_PRESS_LASTS / SECOND, self._lapse, game)
+
+    def _lapse(self, game: LiveGame) -> None:
+        board = self.boards[game]
+        board.lapse_timer = None
+        lapsed = {user_id: _lapsed(keys) for user_id, keys in board.keys.items() if keys.numbers}
+        if lapsed and not game.state.ending:
+            board.keys |= lapsed
+            self.games.show_keys(game)
 
 
 def _actions_for(game: LiveGame, interaction: Interaction, deal: int) -> list[Action]:
@@ -99,19 +141,6 @@ def _actions_for(game: LiveGame, interaction: Interaction, deal: int) -> list[Ac
     if interaction.at < game.opens:
         raise RefusedError(Refusal.EARLY)
     return actions
-
-
-def _keys_of(game: LiveGame, board: Board, interaction: Interaction) -> Keys:
-    none = Keys(interaction.player, frozenset(), game.state.floor, interaction.at)
-    keys = board.keys.get(interaction.user_id)
-    if not keys and interaction.pressed and not game.format.audience.has_rivals:
-        # After a restart, the keys that are down are read from the keypad, which lights them for a lone player.
-        lit = interaction.pressed.routes(discord.ButtonStyle.primary)
-        return replace(none, numbers=frozenset(int(key.rpartition(":")[2]) for key in lit))
-    if not keys or keys.floor != game.state.floor:
-        return none
-    is_old = game.format.audience.seats_newcomers and keys.numbers and interaction.at - keys.at > SHARED_PRESS_LASTS
-    return _lapsed(keys) if is_old else keys
 
 
 def _lapsed(keys: Keys) -> Keys:
