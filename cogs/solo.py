@@ -85,9 +85,8 @@ class PracticeCommands(commands.Cog):
         game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
         if not game or game.format is not PRACTICE or not isinstance(game.state, Run) or not game.state.ending:
             raise PlayerError(tr("That result is no longer stored."))
-        await interaction.say(
-            answers_page(game.state, await self.looks.wanted_by(interaction.user_id, game.record.design))
-        )
+        look = await self.looks.wanted_by(interaction.user_id, game.record.design)
+        await interaction.say(answers_page(game.record, game.state, look))
 
 
 async def setup(bot: TriadBot) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -139,32 +139,30 @@ def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> s
     return f"{line} · {scene.name(seat)} {signed(gain)}"
 
 
-def found_rows(grid: Grid, found: Sequence[Find], since: int | None, name: Callable[[int], str] | None) -> list[Row]:
+def found_rows(record: Record, grid: Grid, found: Sequence[Find], since: int | None) -> list[Row]:
     """Returns a picture's row for each Hap of a grid: first the Haps that were found, then the missed Haps.
 
-    A found Hap's row shows its finder if `name` is given, which turns a seat into a name. It shows the time taken if
-    `since`, the starting time, is given.
+    A found Hap's row names its finder, unless they played alone. It shows the time taken if `since`, the starting
+    time, is given.
     """
-    rows = []
+    rows, names = [], _finders(record, found)
     for find in found:
-        finder, millis = name(find.seat) if name else "", None if since is None else find.at - since
+        finder, millis = names.get(find.seat, ""), None if since is None else find.at - since
         note = " · ".join(filter(None, [finder, "" if millis is None else span(millis)]))
         rows.append(Row(find.hap, note, Tone.GOOD, name=finder, millis=millis))
     return rows + [Row(hap, tr("missed"), Tone.MISSED) for hap in missed_haps(grid, found)]
 
 
-def finders(record: Record, found: Sequence[Find]) -> Callable[[int], str]:
-    """Returns a function that gives a seat's name in a form that a picture can draw."""
+def _finders(record: Record, found: Sequence[Find]) -> dict[int, str]:
+    """Maps each seat that is to be named to its name, in a form that a picture can draw."""
     seats = record.format.audience.seats_to_name(find.seat for find in found)
     seats = [seat for seat in seats if not record.players[seat].left_out]
     people = [(seat_name(record.rules, record.players, seat), record.players[seat].username) for seat in seats]
-    names = dict(zip(seats, drawn_names(people), strict=True))
-    return lambda seat: names.get(seat, "")
+    return dict(zip(seats, drawn_names(people), strict=True))
 
 
 def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, title: str) -> Drawing:
-    name = finders(scene.record, found) if scene.record.format.audience.has_rivals else None
-    return partial(trios_picture, grid, found_rows(grid, found, since, name), title=title, look=scene.look)
+    return partial(trios_picture, grid, found_rows(scene.record, grid, found, since), title=title, look=scene.look)
 
 
 def solution(grid: Grid, title: str, look: Look = PLAIN, label: str = "") -> Drawing:

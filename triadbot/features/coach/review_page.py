@@ -8,7 +8,7 @@ from functools import partial
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 from triadbot.card_words import describe_kind, feature_name, why_not
-from triadbot.chat.board_parts import escaped, finders, found_rows
+from triadbot.chat.board_parts import escaped, found_rows
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, span, write_trios
 from triadbot.features.coach.coaching import Review
@@ -110,8 +110,7 @@ def review_page(review: Review, page: int) -> Post:
         tr("Missed: {haps}", haps=write_trios(missed)) if missed else None,
         None if review.seat is None else tip_line(stories[review.seat], review.seat),
     )
-    finder = finders(record, shared.found) if record.format.audience.has_rivals else None
-    rows = found_rows(grid, shared.found, shared.since, finder) + _wrong_rows(stories.values())
+    rows = found_rows(record, grid, shared.found, shared.since) + _wrong_rows(stories.values())
     turning = [
         Button(tr_as("button", "Previous"), route("page", record.id, page - 1), disabled=page == 1),
         Button(tr_as("button", "Next"), route("page", record.id, page + 1), disabled=page == pages),

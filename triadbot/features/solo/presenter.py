@@ -17,6 +17,7 @@ from triadbot.game.codes import grid_code
 from triadbot.game.formats.solo import Run, RunRules
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store import results
+from triadbot.store.records import Record
 
 
 class PracticePresenter(Presenter[Run]):
@@ -68,9 +69,9 @@ class PracticePresenter(Presenter[Run]):
         return Post(lines(" · ".join(outcome), f"-# {' · '.join(filter(None, small_print))}"), buttons=[buttons])
 
 
-def answers_page(run: Run, look: Look) -> Post:
+def answers_page(record: Record, run: Run, look: Look) -> Post:
     """Returns the private message with a finished run's picture."""
-    rows = board_parts.found_rows(run.grid, run.found, None if run.interrupted else run.shown_at, None)
+    rows = board_parts.found_rows(record, run.grid, run.found, None if run.interrupted else run.shown_at)
     text = tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid))
     return Post(text, [partial(trios_picture, run.grid, rows, title=tr("Answers"), look=look)])
 
