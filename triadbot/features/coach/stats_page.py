@@ -74,17 +74,17 @@ def _noting_house_rules(label: str, counted: Total | Meetings) -> str:
 
 
 def _total(total: Total, career: Career) -> str:
-    won, audience = f"{total.won:,}", total.format.audience
+    won, ranking = f"{total.won:,}", total.format.ranking
     facts = [] if total.played is None else [tr("{games} played", games=f"{total.played:,}")]
     if total.best_score is not None:
         facts.append(tr("best score {points}", points=total.best_score))
-    elif audience.has_rivals or total.format.ranking is Ranking.WINS:
-        facts.append(tr("{games} won", games=won))
-    else:
+    elif ranking in (Ranking.BEST_TIME, Ranking.DAILY_TIMES):
         facts.append(tr("{games} solved", games=won))
+    else:
+        facts.append(tr("{games} won", games=won))
     if total.best_millis is not None:
         facts.append(tr("best {time}", time=stopwatch(total.best_millis)))
-    if total.format.ranking is Ranking.POINTS:
+    if ranking is Ranking.POINTS:
         facts.append(tr("score {points}", points=figure(total.points)))
     if (rating := career.ratings.get(total.format)) and rating.provisional:
         facts.append(tr("rated {rating} here (provisional)", rating=rating.shown))

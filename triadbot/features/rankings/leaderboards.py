@@ -18,8 +18,9 @@ from triadbot.features.races import queries as races
 from triadbot.game.cards import Deck
 from triadbot.game.daily import Period, begins, date_of, days_of
 from triadbot.game.formats.format import AnyFormat
-from triadbot.game.formats.races import RACE_RUN, RUSH
-from triadbot.game.formats.registry import FORMATS, MATCHES
+from triadbot.game.formats.policies import Ranking
+from triadbot.game.formats.races import RUSH
+from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.solo import DAILY, PRACTICE
 from triadbot.language import tr
 from triadbot.play.settings import Calendars
@@ -176,23 +177,26 @@ class Leaderboards:
         if guild_id == NO_SERVER:
             raise PlayerError(tr("Rankings belong to a server. Here, try `/stats`."))
         today = await todays_number(self.calendars, viewing.user_id, guild_id, self.clock.now())
-        key, days = viewing.ranking, None
-        if key in BY_PERIOD:
-            days = days_of(Period(viewing.variant), today, viewing.back)
-            if viewing.back and days and days[-1] < 1:
-                raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
-        if key == DAILY.key:
-            ranking = daily(guild_id, days)
-        elif key == RUSH.key:
-            zone = await self.calendars.server_zone(guild_id)
-            period = range(begins(days.start, zone), begins(days.stop, zone)) if days else None
-            ranking = rush(guild_id, viewing.deck, period)
-        elif key == RACE_RUN.key:
-            ranking = race_wins(guild_id)
-        elif key == STREAK:
-            ranking = streak(guild_id, today)
-        elif key == PRACTICE.key:
-            ranking = times(guild_id, PRACTICE, Deck(viewing.variant))
-        else:
-            ranking = (rating if FORMATS[key] in MATCHES else points)(guild_id, FORMATS[key])
-        return Shown(viewing, await self.db.read(page, ranking, viewing.page, viewing.user_id), days)
+        days = days_of(Period(viewing.variant), today, viewing.back) if viewing.ranking in BY_PERIOD else None
+        if viewing.back and days and days[-1] < 1:
+            raise PlayerError(tr("That is before the first Daily, which was on {date}.", date=date_of(1)))
+        query = streak(guild_id, today) if viewing.ranking == STREAK else await self._query(guild_id, viewing, days)
+        return Shown(viewing, await self.db.read(page, query, viewing.page, viewing.user_id), days)
+
+    async def _query(self, guild_id: int, viewing: Viewing, days: range | None) -> RankingQuery:
+        format_ = FORMATS[viewing.ranking]
+        match format_.ranking:
+            case Ranking.BEST_TIME:
+                return times(guild_id, format_, Deck(viewing.variant))
+            case Ranking.DAILY_TIMES:
+                return daily(guild_id, days)
+            case Ranking.POINTS:
+                return points(guild_id, format_)
+            case Ranking.RATING:
+                return rating(guild_id, format_)
+            case Ranking.BEST_SCORE:
+                zone = await self.calendars.server_zone(guild_id)
+                period = range(begins(days.start, zone), begins(days.stop, zone)) if days else None
+                return rush(guild_id, viewing.deck, period)
+            case Ranking.WINS:
+                return race_wins(guild_id)

@@ -145,7 +145,7 @@ IN_TURNS = _Turns()
 
 
 class Ranking(Enum):
-    """Says what a format's leaderboard orders people by. Code that differs by ranking keeps a table keyed by these."""
+    """Says what a format's leaderboard orders people by."""
 
     BEST_TIME = auto()
     DAILY_TIMES = auto()
