@@ -84,6 +84,10 @@ class Presenter(ABC, Generic[S]):
         """Returns one entry of the log in words, or None if it is not worth showing."""
         return None
 
+    def verdicts_to_keep(self, state: S, shown: Sequence[Entry], now: int) -> int:
+        """Returns how many of the verdicts `shown` on the board must stay there, however many new ones have come."""
+        return 0
+
     def shows_refusal(self, state: S, refusal: Refusal) -> bool:
         """Says whether the board can show why a press was refused, in place of a private reply."""
         return False

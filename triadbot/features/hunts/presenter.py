@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from discord import ButtonStyle
 
 from triadbot.chat import board_parts
@@ -9,10 +11,12 @@ from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Keys, Presenter, Scene
 from triadbot.chat.words import figure, format_name, in_parts, lines, plain, signed, stamp
 from triadbot.features.schedules.open_games import as_scheduled
-from triadbot.game.actions import MINUTE, Ending, Entry, Kind
+from triadbot.game.actions import MINUTE, SECOND, Ending, Entry, Kind
 from triadbot.game.formats.hunt import Hunt
 from triadbot.language import tr, tr_count
 
+VERDICTS_STAY_FOR = 10 * SECOND
+"""Many people may call at once, so a verdict stays on the board this long for its caller to see it."""
 _ROOM_FOR_SCORES = 350
 _MOST_PRESSING = 3
 
@@ -22,6 +26,9 @@ class HuntPresenter(Presenter[Hunt]):
         if entry.action.kind is Kind.UNSCHEDULE:
             return tr("This hunt is no longer on a schedule.")
         return board_parts.scored_line(scene, entry, state.grid, state.rules)
+
+    def verdicts_to_keep(self, state: Hunt, shown: Sequence[Entry], now: int) -> int:
+        return 0 if state.ending else sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in shown)
 
     async def render(self, scene: Scene, state: Hunt) -> Post:
         if state.ending:
