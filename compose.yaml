@@ -13,9 +13,9 @@ x-bot: &bot
     - -c
     - |
       if [ $$# -gt 0 ]; then exec triadbot "$$@"; fi
-      triadbot & bot=$$!
-      trap 'kill $$bot 2>/dev/null; wait $$bot; exit $$?' TERM INT
-      wait $$bot || { sleep 180 & wait $$!; exit 1; }
+      trap 'kill $$! 2>/dev/null; wait $$!; exit $$?' TERM INT
+      triadbot &
+      wait $$! || { sleep 180 & wait $$!; exit 1; }
     - triadbot # the script's $0, so that the first argument is not taken for it
 
 x-shard: &shard

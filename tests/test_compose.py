@@ -32,7 +32,7 @@ def test_a_commands_arguments_and_status_get_through(tmp_path, arguments, status
 
 
 def test_a_stop_reaches_the_bot_and_its_clean_exit_is_the_containers(tmp_path):
-    script = "#!/bin/sh\ntrap 'exit 0' TERM; sleep 0.2; echo up; while :; do sleep 0.05; done\n"
+    script = "#!/bin/sh\ntrap 'exit 0' TERM; echo up; while :; do sleep 0.05; done\n"
     with subprocess.Popen(entrypoint(tmp_path, script), stdout=subprocess.PIPE) as container:
         container.stdout.readline()
         container.terminate()

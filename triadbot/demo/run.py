@@ -59,11 +59,8 @@ async def run_demo(
         stack.push_async_callback(bot.close)
         await stack.enter_async_context(serving(chat, listener))
 
-        url = f"http://127.0.0.1:{history.port}/"
-        print(f"The demo is at {url}\nIts games are kept in {db.name}. Ctrl-C stops it.", flush=True)
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        work = asyncio.create_task(_run_bot(chat, bot))
+        # The task begins only once `until_stopped` is ready for Ctrl-C, so the address is never printed before that.
+        work = asyncio.create_task(_run_bot(chat, bot, f"http://127.0.0.1:{history.port}/", open_browser=open_browser))
         for task in (work, asyncio.create_task(history.keep_saving())):
             stack.callback(task.cancel)
         await until_stopped(work)
@@ -77,7 +74,11 @@ def _is_no_false_alarm(record: logging.LogRecord) -> bool:
     return not record.getMessage().startswith("Can't keep up")
 
 
-async def _run_bot(chat: Chat, bot: TriadBot) -> None:
+async def _run_bot(chat: Chat, bot: TriadBot, url: str, *, open_browser: bool) -> None:
+    """Gives out the page's address, and runs the bot from the time that the first window opens."""
+    print(f"The demo is at {url}\nIts games are kept in {bot.parts.db.name}. Ctrl-C stops it.", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     await chat.wanted.wait()
     await bot.login(chat.discord.token)
     await asyncio.gather(bot.connect(), _open_when_ready(chat, bot))
