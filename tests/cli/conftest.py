@@ -7,12 +7,14 @@ from discord.http import Route
 
 from tests.rig.standin import StandIn
 from triadbot.cli.main import run_command
+from triadbot.standin.waiting import PATIENCE
 
 
 @pytest.fixture
 async def discord(home, monkeypatch):
-    """The stand-in, with an application as the portal makes it, and an empty folder whose commands go to it."""
+    """Gives a stand-in with a new application, and points the commands that run in an empty folder at it."""
     async with StandIn(message_content=False, rate_limits=False) as standin:
+        standin.interaction_deadline = PATIENCE
         monkeypatch.setattr(Route, "BASE", standin.api_url)
         monkeypatch.setenv("TRIADBOT_API_URL", standin.api_url)
         yield standin

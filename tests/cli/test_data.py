@@ -24,14 +24,14 @@ def database(home):
 
 
 async def bring_up_to_date(file):
-    """`copy-to` would, and the rows would then differ by their new columns."""
+    """Migrates the file. Otherwise `copy-to` would do so, and its rows would change during the test."""
     db = Database(str(file))
     await db.open()
     await db.close()
 
 
 def dump(file):
-    """By the columns' names, since a migrated table may hold them in another order than a new one."""
+    """Returns every row, with its values by column name, since a migration may order the columns differently."""
     with closing(sqlite3.connect(file)) as db:
         db.row_factory = sqlite3.Row
         tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'")
@@ -76,7 +76,7 @@ def files_in(folder):
 
 
 def refusal(words, home, capsys):
-    """What a refused command says. It must have changed no file."""
+    """Runs a command that must be refused and change no file, and returns what it printed."""
     before = files_in(home)
     assert run_command(words, assemble) != 0
     assert files_in(home) == before

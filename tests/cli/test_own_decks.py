@@ -45,22 +45,22 @@ def test_a_doubtful_alt_text_is_not_read(right, wrong):
 
 
 @pytest.mark.parametrize("design", [OURS, FOURTH_SEASON])
-def test_solve_reads_a_decks_own_words(design, tmp_path, capsys):
-    (file := tmp_path / "grid.txt").write_text(alt_text(GRID, design))
+def test_solve_reads_a_decks_own_words(design, home, capsys):
+    (file := home / "grid.txt").write_text(alt_text(GRID, design))
     assert run("solve", file) == 0
     assert capsys.readouterr().out.split() == [write_trio(hap) for hap in sorted(GRID.haps)]
 
 
-def test_a_saved_deck_gives_codes_pictures_and_new_grids(tmp_path, capsys, monkeypatch):
+def test_a_saved_deck_gives_codes_pictures_and_new_grids(home, capsys, monkeypatch):
     async def save():
-        await (db := Database(str(tmp_path / "bot.db"))).open()
+        await (db := Database(str(home / "bot.db"))).open()
         await db.write(decks.save, 1, "cup", OURS, 1)
         await db.write(decks.save, 2, "cup", FOURTH_SEASON, 1)
         await db.close()
 
     asyncio.run(save())
-    monkeypatch.setenv("TRIADBOT_DATABASE", str(tmp_path / "bot.db"))
-    (file := tmp_path / "grid.txt").write_text(alt_text(GRID))
+    monkeypatch.setenv("TRIADBOT_DATABASE", str(home / "bot.db"))
+    (file := home / "grid.txt").write_text(alt_text(GRID))
     for words, cause in (
         ([], "name it with --deck"),
         (["--deck", "Cup"], "--server: 1, 2"),
@@ -68,8 +68,8 @@ def test_a_saved_deck_gives_codes_pictures_and_new_grids(tmp_path, capsys, monke
     ):
         with pytest.raises(SetupError, match=cause):
             run("solve", file, "--code", *words)
-    run("solve", file, "--code", "--deck", "Cup", "--server", 1, "--image", tmp_path / "grid.png")
+    run("solve", file, "--code", "--deck", "Cup", "--server", 1, "--image", home / "grid.png")
     assert capsys.readouterr().out.strip() == grid_code(GRID)
-    assert (tmp_path / "grid.png").read_bytes() == grid_picture(GRID, look=Look(design=OURS)).png
+    assert (home / "grid.png").read_bytes() == grid_picture(GRID, look=Look(design=OURS)).png
     run("deal", "--deck", "Cup", "--server", 1)
     assert len(read_grid(capsys.readouterr().out, Vocabulary.of(OURS)).cards) == 9

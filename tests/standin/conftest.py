@@ -1,17 +1,20 @@
 import asyncio
 import socket
+import time
+from types import SimpleNamespace
 
 import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from tests.rig.standin import StandIn
-from tests.standin.tiny_bot import TinyBot
+from tests.standin.tiny_bot import PATIENCE, TinyBot
+from triadbot.standin import limits
 
 
 @pytest.fixture
 def options():
-    """The stand-in's options. A test sets its own by parametrizing this name."""
+    """Gives the stand-in's options. A test sets its own by parametrizing this name."""
     return {}
 
 
@@ -21,11 +24,23 @@ async def standin(options, monkeypatch):
         raise socket.gaierror(f"a test tried to look up {host}")
 
     async with StandIn(**{"rate_limits": False} | options) as standin:
+        standin.interaction_deadline = PATIENCE
         monkeypatch.setattr(Route, "BASE", standin.api_url)
         # The bot has to set this itself. With None, one that does not has nowhere to connect to.
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", None)
         monkeypatch.setattr(socket, "getaddrinfo", no_lookups)
         yield standin
+
+
+@pytest.fixture
+def all_at_once(standin, monkeypatch):
+    """Stops the rate limits' clock until a request is refused, so that a slow machine can't spread out a burst."""
+    began = time.monotonic()
+
+    def now():
+        return time.monotonic() if standin.traffic.rate_limited else began
+
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=now, time=time.time))
 
 
 @pytest.fixture
@@ -53,11 +68,14 @@ async def connect(standin):
         running.append((bot, task))
         await asyncio.sleep(0)
         ready = asyncio.create_task(bot.wait_until_ready())
-        await asyncio.wait([task, ready], timeout=10, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([task, ready], timeout=PATIENCE, return_when=asyncio.FIRST_COMPLETED)
         ready.cancel()
         if task.done():
             task.result()
         assert bot.is_ready()
+        # On a busy machine, the bot may become ready before all of its servers have arrived.
+        while any(each.unavailable and standin.servers[each.id] not in standin.gateway.late for each in bot.guilds):
+            await bot.next_event("guild_available")
         return bot
 
     yield connect
@@ -74,5 +92,5 @@ async def bot(connect, general, ann):
 
 @pytest.fixture
 def channel(bot, general):
-    """#general as the bot sees it."""
+    """Gives #general as the bot sees it."""
     return bot.get_channel(general.id)

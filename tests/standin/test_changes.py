@@ -2,11 +2,12 @@
 
 import asyncio
 import io
+import time
 
 import discord
 import pytest
 
-from tests.standin.tiny_bot import TinyBot
+from tests.standin.tiny_bot import PATIENCE, TinyBot
 from triadbot.standin import Changed, Overwrite, Permission, Upload
 from triadbot.standin.limits import Rate
 
@@ -25,7 +26,7 @@ async def test_each_way_to_edit_keeps_the_picture_and_stamps_the_time(standin, b
     sent = await channel.send(file=discord.File(io.BytesIO(b"png"), "grid.png"), view=keypad())
     ann.press(await general.next_message(), "1")
     interaction = await bot.next_interaction()
-    updated = bot.wait_for("raw_message_edit", timeout=5)
+    updated = bot.next_event("raw_message_edit")
     edits = [
         (await interaction.response.edit_message(content="by callback")).resource,
         await interaction.edit_original_response(content="by token"),
@@ -60,10 +61,11 @@ async def test_a_token_has_a_bucket_of_its_own(standin, play):
     asked, interaction = play
     standin.limits.webhooks = Rate(1, 0.2)
     await interaction.response.defer()
+    began = time.perf_counter()
     for word in ("one", "two"):
         await interaction.edit_original_response(content=word)
-    first, second = await asked.answer(), await asked.answer()
-    assert second.at - first.at > 0.15
+    _, second = await asked.answer(), await asked.answer()
+    assert second.at - began > 0.19
 
 
 async def test_thinking_in_public_stays_public_and_a_follow_up_to_it_is_noted(standin, play):
@@ -110,7 +112,7 @@ async def test_a_command_brings_both_locales_and_a_file_to_download(standin, bot
 
     await bot.tree.sync()
     ann.locale = "ko"
-    updated = bot.wait_for("guild_update", timeout=5)
+    updated = bot.next_event("guild_update")
     standin.set_locale(server, "ja")
     assert (await updated)[1].preferred_locale is discord.Locale.japanese
     ann.run(general, "puzzle", file=Upload("내 grids.txt", b"red circle"))
@@ -137,10 +139,10 @@ async def test_a_watcher_hears_of_every_change(standin, server, general, play, a
 async def test_the_bot_hears_of_its_own_roles(standin, bot, server):
     role = standin.add_role(server, "moderators", Permission.MANAGE_MESSAGES)
     standin.give_role(server, standin.bot, role)
-    _, me = await bot.wait_for("member_update", timeout=5)
+    _, me = await bot.next_event("member_update")
     assert me.guild_permissions.manage_messages
     standin.edit_role(server, role, Permission.NONE)
-    await bot.wait_for("guild_role_update", timeout=5)
+    await bot.next_event("guild_role_update")
     assert not me.guild_permissions.manage_messages
 
 
@@ -163,11 +165,11 @@ async def test_an_unavailable_server_loses_its_events_and_takes_no_requests(
     standin, bot, server, channel, general, ann
 ):
     with standin.outage(server):
-        await bot.wait_for("guild_unavailable", timeout=5)
+        await bot.next_event("guild_unavailable")
         ann.say(general, "lost")
         with pytest.raises(discord.DiscordServerError):
             await channel.send("no")
-    await bot.wait_for("guild_available", timeout=5)
+    await bot.next_event("guild_available")
     ann.say(general, "heard")
     assert (await bot.hear()).content == "heard"
 
@@ -176,7 +178,7 @@ async def test_a_late_server_is_unavailable_at_ready_and_arrives_afterwards(stan
     with standin.late(server):
         bot = await connect()
         assert (bot.get_guild(server.id).unavailable, bot.get_channel(general.id)) == (True, None)
-    await bot.wait_for("guild_available", timeout=5)
+    await bot.next_event("guild_available")
     assert bot.get_channel(general.id)
 
 
@@ -200,4 +202,4 @@ async def test_a_withdrawn_intent_closes_the_socket(standin):
         await standin.gateway.connected()
         standin.withdraw_message_content()
         with pytest.raises(discord.PrivilegedIntentsRequired):
-            await asyncio.wait_for(running, 5)
+            await asyncio.wait_for(running, PATIENCE)

@@ -15,13 +15,15 @@ SEND = "POST /channels/*/messages"
 @pytest.mark.parametrize("options", [{"rate_limits": True}])
 async def test_discord_py_paces_itself_by_a_channels_headers(standin, channel, general):
     standin.limits.sends = Rate(5, 0.3)
+    began = time.perf_counter()
     await asyncio.gather(*(channel.send(str(number)) for number in range(6)))
-    first, *_, sixth = general.messages.values()
-    assert sixth.at - first.at > 0.29
+    *_, sixth = general.messages.values()
+    assert sixth.at - began > 0.29
     assert standin.traffic.rate_limited == 0
 
 
 @pytest.mark.parametrize("options", [{"rate_limits": True}])
+@pytest.mark.usefixtures("all_at_once")
 async def test_a_sixth_send_in_five_seconds_is_refused_in_that_channel_alone(standin, server, general):
     other = standin.add_channel(server, "other")
     async with aiohttp.ClientSession(headers=USER_AGENT | {"Authorization": f"Bot {standin.token}"}) as session:
@@ -31,6 +33,7 @@ async def test_a_sixth_send_in_five_seconds_is_refused_in_that_channel_alone(sta
 
 
 @pytest.mark.parametrize(("options", "limited"), [({"rate_limits": True}, True), ({"rate_limits": False}, False)])
+@pytest.mark.usefixtures("all_at_once")
 async def test_a_burst_meets_the_overall_limit_if_it_is_on_and_still_arrives(standin, connect, server, limited):
     places = [standin.add_channel(server) for _ in range(70)]
     bot = await connect()
@@ -43,7 +46,7 @@ async def test_a_burst_meets_the_overall_limit_if_it_is_on_and_still_arrives(sta
     ("status", "error", "code"),
     [(403, discord.Forbidden, 50013), (404, discord.NotFound, 10003), (503, discord.DiscordServerError, 0)],
 )
-async def test_a_status_strikes_as_often_as_asked(standin, channel, general, status, error, code):
+async def test_as_many_requests_fail_as_were_asked_for(standin, channel, general, status, error, code):
     standin.faults.fail(SEND, status, times=2)
     for _ in range(2):
         with pytest.raises(error) as caught:

@@ -1,13 +1,12 @@
 import asyncio
 import math
+from datetime import timedelta
 
 import aiohttp
 import discord
 import pytest
 
-
-def soon(bot, event):
-    return bot.wait_for(event, timeout=5)
+from tests.standin.tiny_bot import PATIENCE
 
 
 async def contents(bot, count):
@@ -15,6 +14,7 @@ async def contents(bot, count):
 
 
 async def test_the_bot_hears_a_person_and_then_the_echo_of_its_own_reply(bot, general, ann):
+    began = discord.utils.utcnow() - timedelta(milliseconds=2)
     call = ann.say(general, "ping")
     reply = await general.next_message()
     assert reply.content == "pong"
@@ -22,17 +22,17 @@ async def test_the_bot_hears_a_person_and_then_the_echo_of_its_own_reply(bot, ge
     heard, echo = await bot.hear(), await bot.hear()
     assert (heard.id, heard.author.id, heard.guild.id) == (call.id, ann.id, general.server.id)
     assert (echo.id, echo.author) == (reply.id, bot.user)
-    assert abs((discord.utils.utcnow() - heard.created_at).total_seconds()) < 5
+    assert began <= heard.created_at <= discord.utils.utcnow()
 
 
 async def test_edits_and_deletes_reach_the_bot(bot, general, ann):
     message = ann.say(general, "159")
     ann.edit(message, "267")
-    edited = (await soon(bot, "raw_message_edit")).message
+    edited = (await bot.next_event("raw_message_edit")).message
     assert edited.content == "267"
     assert edited.edited_at is not None
     ann.delete(message)
-    assert (await soon(bot, "raw_message_delete")).message_id == message.id
+    assert (await bot.next_event("raw_message_delete")).message_id == message.id
 
 
 async def test_a_wrong_token_cannot_log_in(connect):
@@ -45,7 +45,7 @@ async def test_a_bad_identify_closes_the_socket(standin, change, code):
     async with aiohttp.ClientSession() as session, session.ws_connect(standin.gateway.url) as socket:
         await socket.receive_json()
         await socket.send_json({"op": 2, "d": {"token": standin.token, "intents": 1} | change})
-        assert (await socket.receive(5)).data == code
+        assert (await socket.receive(PATIENCE)).data == code
 
 
 @pytest.mark.parametrize("options", [{"message_content": False}])
@@ -115,7 +115,7 @@ async def test_a_refused_bot_comes_back_when_it_is_let_in(standin, bot, monkeypa
     gateway = standin.gateway
     with gateway.refusing():
         gateway.drop()
-        await gateway.changed.until(lambda: gateway.refusals >= 2, "two attempts", 5)
+        await gateway.changed.until(lambda: gateway.refusals >= 2, "two attempts", PATIENCE)
         assert gateway.identifies[0] == 1
     await gateway.connected()
     # After a failed attempt discord.py does not try to resume again.
@@ -132,12 +132,13 @@ async def test_a_silent_gateway_delivers_late(standin, bot, general, ann):
 
 
 @pytest.mark.parametrize("options", [{"heartbeat_interval": 0.05}])
-async def test_heartbeats_keep_the_bot_connected_until_the_acks_stop(standin, connect, general, ann):
-    bot = await connect(heartbeat_timeout=2)
-    await asyncio.sleep(2.2)
-    assert math.isfinite(bot.latency)
+async def test_heartbeats_are_answered_and_the_bot_resumes_when_the_answers_stop(standin, bot, general, ann):
+    while not math.isfinite(bot.latency):  # noqa: ASYNC110 - discord.py has no event for an answered heartbeat
+        await asyncio.sleep(0.01)
     assert standin.gateway.resumes[0] == 0
     with standin.gateway.silent():
+        # Only this socket gets a short time-out, since a busy machine could cause one by chance.
+        bot.shards[0]._parent.ws._keep_alive.heartbeat_timeout = 0.2
         ann.say(general, "replayed")
         assert await contents(bot, 1) == ["replayed"]
         assert standin.gateway.resumes[0] == 1
@@ -154,9 +155,9 @@ async def test_events_can_come_twice_or_out_of_order(standin, bot, general, ann)
 
 async def test_the_bot_can_be_removed_from_a_server_and_added_again(standin, bot, server, channel):
     standin.remove_bot(server)
-    assert (await soon(bot, "guild_remove")).id == server.id
+    assert (await bot.next_event("guild_remove")).id == server.id
     with pytest.raises(discord.Forbidden, match="50001"):
         await channel.send("hello?")
     standin.add_bot(server)
-    assert (await soon(bot, "guild_join")).get_channel(channel.id).name == "general"
+    assert (await bot.next_event("guild_join")).get_channel(channel.id).name == "general"
     await channel.send("back")

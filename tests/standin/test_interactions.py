@@ -5,6 +5,7 @@ import discord
 import pytest
 from discord import app_commands
 
+from tests.standin.tiny_bot import PATIENCE
 from triadbot.standin import Callback, Permission
 
 
@@ -41,7 +42,7 @@ async def commands(bot):
 
 @pytest.fixture
 async def play(bot, commands, general, ann):
-    """One `/play`, as the person holds it and as the bot does."""
+    """Runs `/play`, and gives the person's side of the interaction and the bot's."""
     return ann.run(general, "play"), await bot.next_interaction()
 
 
@@ -53,7 +54,7 @@ async def test_synced_commands_are_kept_and_counted(standin, bot, commands):
 async def test_a_subcommand_gets_options_of_every_kind(standin, commands, server, general, ann):
     role = standin.add_role(server, "hunters")
     ann.run(general, "setup room", channel=general, player=ann, role=role, locked=False, seconds=7, zone="UTC")
-    assert await asyncio.wait_for(commands.get(), 5) == (general.id, ann.id, role.id, False, 7, "UTC")
+    assert await asyncio.wait_for(commands.get(), PATIENCE) == (general.id, ann.id, role.id, False, 7, "UTC")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ async def test_an_interaction_delivered_twice_can_be_answered_once(standin, bot,
         await (await bot.next_interaction()).response.send_message("second")
 
 
-class Counter(discord.ui.View):
+class ThreeButtons(discord.ui.View):
     @discord.ui.button(label="Now")
     async def now(self, interaction, button):
         button.disabled = True
@@ -157,6 +158,7 @@ class Counter(discord.ui.View):
     @discord.ui.button(label="Answer")
     async def answer(self, interaction, button):
         await interaction.response.send_modal(Form())
+        interaction.client.dispatch("form_opened")
 
 
 class Form(discord.ui.Modal, title="Answers"):
@@ -169,7 +171,7 @@ class Form(discord.ui.Modal, title="Answers"):
 
 async def test_a_button_updates_its_message_at_once_or_after_a_defer(play, ann):
     asked, interaction = play
-    await interaction.response.send_message("start", view=Counter(), ephemeral=True)
+    await interaction.response.send_message("start", view=ThreeButtons(), ephemeral=True)
     message = await asked.answer()
     updates = [await ann.press(message, label).answer() for label in ("Now", "Later")]
     assert [(each.id, each.content) for each in updates] == [(message.id, "now"), (message.id, "later")]
@@ -178,14 +180,18 @@ async def test_a_button_updates_its_message_at_once_or_after_a_defer(play, ann):
         ann.press(message, "Now")
 
 
-async def test_a_form_is_filled_in_by_label(channel, general, ann):
-    await channel.send(view=Counter())
+async def test_a_form_is_filled_in_by_label(bot, channel, general, ann):
+    await channel.send(view=ThreeButtons())
+    # discord.py listens for a form only once it has had the response to opening it.
+    opened = bot.next_event("form_opened")
     form = await ann.press(await general.next_message(), "Answer").modal()
+    await opened
     assert (form.title, form.labels) == ("Answers", ["Grid 1", "Grid 2"])
     assert (await ann.submit(form, {"Grid 1": "159", "Grid 2": "267"}).answer()).content == "159 and 267"
 
 
 @pytest.mark.parametrize("options", [{"rate_limits": True}])
+@pytest.mark.usefixtures("all_at_once")
 async def test_interactions_are_outside_the_rate_limits(standin, bot, commands, general, ann):
     for _ in range(60):
         ann.run(general, "play")

@@ -1,7 +1,6 @@
 """What Discord refuses a bot that uses its own token."""
 
 import io
-from io import BytesIO
 
 import aiohttp
 import discord
@@ -21,8 +20,8 @@ def refused(code):
 
 
 @pytest.fixture
-async def ask(standin):
-    """A request with no library to pace or retry it."""
+async def ask(standin, all_at_once):
+    """Makes a request with no library to pace or retry it."""
     async with aiohttp.ClientSession(headers=USER_AGENT | {"Authorization": f"Bot {standin.token}"}) as session:
 
         async def ask(method, path, body=None):
@@ -53,7 +52,7 @@ async def test_edits_have_a_bucket_and_those_of_old_messages_a_cap(standin, ask,
     assert replies[-1][2]["code"] == code
 
 
-async def test_invalid_requests_are_counted_but_for_shared_limits(standin, ask, general):
+async def test_a_403_and_a_429_count_as_invalid_unless_the_limit_is_shared(standin, ask, general):
     standin.faults.fail("GET *", 403)
     standin.faults.fail("GET *", 404)
     standin.faults.throttle("GET *")
@@ -62,16 +61,16 @@ async def test_invalid_requests_are_counted_but_for_shared_limits(standin, ask, 
     assert standin.traffic.invalid == 2
 
 
-async def test_the_rate_of_a_ban_fails_the_test():
-    async def knock(times):
+async def test_enough_invalid_requests_for_a_ban_fail_the_test():
+    async def ask_without_a_token(times):
         async with StandIn() as standin, aiohttp.ClientSession(headers=USER_AGENT) as session:
             standin.traffic.ban = Rate(5, 60)
             for _ in range(times):
                 await session.get(f"{standin.api_url}/users/@me")
 
-    await knock(4)
+    await ask_without_a_token(4)
     with pytest.raises(AssertionError, match=r"ban.*401 GET /users"):
-        await knock(5)
+        await ask_without_a_token(5)
 
 
 async def test_an_overwrite_takes_only_bits_held_in_the_rooms_category(standin, connect, server, ann):
@@ -151,10 +150,11 @@ async def test_a_voice_channels_chat_needs_connect(standin, connect, server):
         await channel.send("hello")
 
 
-async def test_only_a_role_below_the_bots_can_be_given_and_taken(standin, bot, server, channel, ann):
+async def test_only_a_role_below_the_bots_can_be_given_and_taken(standin, connect, server, ann):
     low, high = standin.add_role(server, "champion"), standin.add_role(server, "staff", above_bot=True)
-    member = await channel.guild.fetch_member(ann.id)
-    assert [channel.guild.get_role(role.id).is_assignable() for role in (low, high)] == [True, False]
+    guild = (await connect()).get_guild(server.id)
+    member = await guild.fetch_member(ann.id)
+    assert [guild.get_role(role.id).is_assignable() for role in (low, high)] == [True, False]
     await member.add_roles(low)
     assert server.members[ann] == [low]
     with refused(50013):
@@ -241,6 +241,6 @@ async def test_a_request_without_a_bots_user_agent_is_blocked(standin):
 @pytest.mark.parametrize("drops", [True, False])
 async def test_an_edit_keeps_the_files_that_it_names_and_perhaps_no_others(standin, channel, drops):
     standin.drops_unnamed_files = drops
-    sent = await channel.send("one", file=discord.File(BytesIO(b"png"), "a.png"))
+    sent = await channel.send("one", file=discord.File(io.BytesIO(b"png"), "a.png"))
     assert (await sent.edit(content="two", attachments=sent.attachments)).attachments == sent.attachments
     assert (await sent.edit(content="three")).attachments == ([] if drops else sent.attachments)

@@ -114,7 +114,7 @@ async def test_a_forum_takes_posts_and_no_plain_messages(standin, connect, serve
 
 async def test_an_overwrite_locks_a_room_until_it_is_removed(bot, channel, general, ann):
     member = await channel.guild.fetch_member(ann.id)
-    updated = bot.wait_for("guild_channel_update", timeout=5)
+    updated = bot.next_event("guild_channel_update")
     await channel.set_permissions(member, send_messages=False)
     await updated
     assert not channel.permissions_for(member).send_messages
@@ -147,9 +147,9 @@ async def test_the_bot_cannot_send_while_it_is_denied(standin, channel, general)
 async def test_a_deleted_channel_takes_its_threads_with_it(standin, bot, channel, general):
     first, second = [await channel.create_thread(name=name) for name in "ab"]
     standin.delete_channel(standin.channels[first.id])
-    assert (await bot.wait_for("raw_thread_delete", timeout=5)).thread_id == first.id
+    assert (await bot.next_event("raw_thread_delete")).thread_id == first.id
     standin.delete_channel(general)
-    await bot.wait_for("guild_channel_delete", timeout=5)
+    await bot.next_event("guild_channel_delete")
     for place in (first, second, channel):
         with pytest.raises(discord.NotFound, match="10003"):
             await place.send("anyone?")

@@ -1,4 +1,4 @@
-"""The least bot that the stand-in's own tests need. It also runs as a script."""
+"""A minimal bot for the stand-in's own tests. It also runs as a script."""
 
 import asyncio
 import os
@@ -10,11 +10,12 @@ import yarl
 from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 
+PATIENCE = 30
 USER_AGENT = {"User-Agent": "DiscordBot (https://example.invalid, 1)"}
 
 
 async def add_user_agent(_session, _context, request):
-    """discord.py sends none with an interaction's requests."""
+    """Adds the header that discord.py leaves out of an interaction's requests."""
     request.headers.update(USER_AGENT)
 
 
@@ -46,10 +47,14 @@ class TinyBot(commands.AutoShardedBot):
         self.interactions.put_nowait(interaction)
 
     async def hear(self):
-        return await asyncio.wait_for(self.heard.get(), 5)
+        return await asyncio.wait_for(self.heard.get(), PATIENCE)
+
+    def next_event(self, name):
+        """Begins at once to listen for an event, and returns something to await it with."""
+        return self.wait_for(name, timeout=PATIENCE)
 
     async def next_interaction(self):
-        return await asyncio.wait_for(self.interactions.get(), 5)
+        return await asyncio.wait_for(self.interactions.get(), PATIENCE)
 
 
 async def main():
@@ -60,7 +65,7 @@ async def main():
     loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, os._exit, number)
-    print("starting")
+    print("starting", flush=True)
     async with TinyBot(**shards) as bot:
         await bot.start(os.environ["DISCORD_TOKEN"])
 

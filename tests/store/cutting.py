@@ -12,11 +12,14 @@ class Relay:
         self.address = None
         self.down = False
         self.cut_at = None
-        """At the next COMMIT: "after" the server has done it, "before" it gets there, or "unnoticed" by the server."""
+        """If set, the next COMMIT is cut "after" the server has done it, or "before" it gets there.
+
+        With "unnoticed" it never gets there either, and the server's side of the connection stays open.
+        """
         self.stay_down = False
         self.was_cut = asyncio.Event()
         self.tls = None
-        """A server's context, with which the relay speaks TLS to the bot."""
+        """If this is a server's SSL context, the relay speaks TLS to the bot."""
         self.heard_anything = False
 
     def cut_all(self):

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -20,12 +21,13 @@ STORE = str(Path(store.__file__).parent)
 
 
 def files():
-    return {
-        (folder, name, (stat := Path(folder, name).stat()).st_size, stat.st_mtime_ns)
-        for folder, _, names in os.walk(".")
-        for name in names
-        if not name.endswith("-shm")
-    }
+    """Returns the size and time of each file. Another thread may delete one meanwhile."""
+    found = {}
+    for folder, _, names in os.walk("."):
+        for path in (Path(folder, name) for name in names if not name.endswith("-shm")):
+            with suppress(FileNotFoundError):
+                found[path] = (stat := path.stat()).st_size, stat.st_mtime_ns
+    return found
 
 
 def kill_at(step):

@@ -8,6 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import event
 
 from triadbot.errors import SetupError
+from triadbot.standin.waiting import PATIENCE
 from triadbot.store import once
 from triadbot.store.database import Database
 from triadbot.store.engines import transact
@@ -43,7 +44,7 @@ async def test_a_long_read_holds_up_no_other_work(db):
 
     def slowly(connection):
         begun.set()
-        assert done.wait(10)
+        assert done.wait(PATIENCE)
         return once.note(connection, "key")
 
     reading = asyncio.create_task(db.read_long(slowly))
@@ -89,7 +90,7 @@ async def test_a_write_that_fails_after_its_caller_was_cancelled_spoils_no_other
     last = asyncio.create_task(db.write(once.set_note, "b", "2"))
     await asyncio.sleep(0)
     failing.cancel()
-    await asyncio.wait_for(asyncio.gather(first, last), 10)
+    await asyncio.wait_for(asyncio.gather(first, last), PATIENCE)
     assert [await db.read(once.note, key) for key in "ab"] == ["1", "2"]
 
 

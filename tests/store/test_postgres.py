@@ -5,6 +5,7 @@ import ssl
 
 import pytest
 import trustme
+from sqlalchemy import text
 
 from tests.store.cutting import relay_to
 from triadbot.errors import SetupError
@@ -39,7 +40,7 @@ async def relay(postgres):
 
 
 async def serve(db, count=1, *ids):
-    """A process's work, once it has begun. It lasts until `stop` is set."""
+    """Begins to serve these shards, and returns the task that does so and the event that stops it."""
     begun, stop = asyncio.Event(), asyncio.Event()
 
     async def work():
@@ -52,6 +53,16 @@ async def serve(db, count=1, *ids):
     if task.done():
         task.result()
     return task, stop
+
+
+async def until_held(db, shards):
+    """Waits until exactly this many shards are locked, since the server frees a closed connection's locks later."""
+    held = text(
+        "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database "
+        "WHERE locktype = 'advisory' AND datname = current_database()"
+    )
+    while await db.read(lambda connection: connection.scalar(held)) != shards:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
 
 
 async def test_a_write_whose_commit_got_no_answer_returns_its_result(relay, opened):
@@ -104,6 +115,7 @@ async def test_a_shard_is_served_by_one_process_at_a_time(postgres, opened):
         stop.set()
         await task
     await first.close()
+    await until_held(third, shards=1)
     task, stop = await serve(third, 4, 1, 3)
     stop.set()
     await task
@@ -119,7 +131,7 @@ async def test_a_process_takes_its_shards_again_or_stops_if_another_has_them(pos
 
     relay.down = True
     relay.cut_all()
-    writing.TAKE_OVER_SECONDS = 3
+    await until_held(second, shards=0)
     await second.writer.hold(Shards())
     relay.down = False
     with pytest.raises(StoreError, match="shard 0"):

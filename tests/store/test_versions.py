@@ -18,14 +18,14 @@ FILES = sorted(VERSIONS.glob("*.db"))
 
 
 def within(old, new):
-    """A later release may add keys to an export, and may change nothing."""
+    """Says whether the new export holds all of the old one unchanged. It may have more keys."""
     if isinstance(old, dict):
         return all(key in new and within(value, new[key]) for key, value in old.items())
     return len(old) == len(new) and all(map(within, old, new)) if isinstance(old, list) else old == new
 
 
 def replays_as_stored(record):
-    """Today's rules give each action the verdict that it got then. Returns the last state."""
+    """Checks that today's rules give each action its stored verdict, and returns the last state."""
     state = record.format.begin(record.rules, record.log[0].action)
     for entry in record.log[1:]:
         step = state.apply(entry.action)
@@ -65,3 +65,5 @@ async def test_copying_moves_every_row_and_new_games_count_on(tmp_path, address)
     assert (await run(target, ANN, 5, guild_id=SERVER)).id == newest + 1
     with pytest.raises(SetupError, match="already holds"):
         await upkeep.copy(source, target)
+    await source.close()
+    await target.close()
