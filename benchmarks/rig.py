@@ -18,6 +18,7 @@ from triadbot.standin import Message
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 ROUND_TRIP = 0.05
 SETTLING_SECONDS = 2
+DISCORDS_DEADLINE = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +63,10 @@ def pin(bot: BotProcess) -> None:
 
 
 def distant_discord(*, history: int | None = None, keep_files: bool = True) -> StandIn:
-    """Returns a stand-in with Discord's rate limits on and a network's delay."""
-    return StandIn(round_trip=ROUND_TRIP, history=history, keep_files=keep_files)
+    """Returns a stand-in with Discord's rate limits, its three seconds to respond, and a network's delay."""
+    discord = StandIn(round_trip=ROUND_TRIP, history=history, keep_files=keep_files)
+    discord.interaction_deadline = DISCORDS_DEADLINE
+    return discord
 
 
 def errors_logged(bot: BotProcess) -> int:
