@@ -66,14 +66,15 @@ async def test_finished_games_leave_nothing_in_memory(club):
     assert kept() - before == set()
 
 
-async def test_commands_and_presses_are_not_kept_after_their_games(club):
+async def test_commands_and_presses_are_freed_after_their_games_with_no_garbage_collection(club, request):
     def kept():
-        gc.collect()
-        return sum(type(each) is discord.Interaction for each in gc.get_objects())
+        return {each.id for each in gc.get_objects() if type(each) is discord.Interaction}
 
+    gc.disable()
+    request.addfinalizer(gc.enable)
     before = kept()
     await club.solve(club.ann)
     page = (await club.ann.slash(club.channel, "help")).response
     await club.ann.click(page, label="First lesson")
     await club.wait(31)
-    assert kept() == before
+    assert kept() - before == set()

@@ -6,6 +6,7 @@ import inspect
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from types import MethodType
 
 import aiohttp
@@ -168,7 +169,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         if isinstance(custom_id, str) and (interaction := self.admit(raw)):
             name, *words = custom_id.split(":")
             try:
-                if name not in self.routes or not _takes(self.routes[name], len(words)):
+                if name not in self.routes or not _takes(self.routes[name].__func__, len(words)):
                     raise unknown_button()
                 self.check_request(interaction, name)
                 await self.routes[name](interaction, *words)
@@ -209,13 +210,14 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         return guild.preferred_locale.value if guild else None
 
 
-def _takes(method: MethodType, count: int) -> bool:
+@lru_cache(maxsize=256)
+def _takes(method: Callable[..., object], count: int) -> bool:
     """Returns whether a route's method takes `count` arguments from a button's id.
 
     An outdated button may carry a different number.
     """
     try:
-        inspect.signature(method).bind("interaction", *range(count))
+        inspect.signature(method).bind("cog", "interaction", *range(count))
     except TypeError:
         return False
     return True

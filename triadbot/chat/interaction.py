@@ -68,6 +68,9 @@ class Interaction:
         self.pressed = pressed_in(raw)
         self.forced_private = False
         """This is true if Discord made a public response private, as it may where the bot is no member."""
+        # `raw.response` would form a cycle with `raw`, and then only a full garbage collection could free a board's
+        # old presses.
+        self._response = discord.InteractionResponse(raw)
         self._pictures = pictures
         self._lock = asyncio.Lock()
         self._responded = self._thinking = False
@@ -152,7 +155,7 @@ class Interaction:
     async def open_form(self, form: discord.ui.Modal) -> None:
         async with self._lock:
             with reaching_discord():
-                await self._respond(self.raw.response.send_modal(form))
+                await self._respond(self._response.send_modal(form))
 
     async def acknowledge(self) -> None:
         """Responds as briefly as Discord allows, unless the interaction has had its response. It never raises."""
@@ -176,7 +179,7 @@ class Interaction:
 
     async def _edit(self, message_id: int | None, post: Post, keep: Sequence[discord.Attachment]) -> discord.Message:
         if not self._responded:
-            receipt = await self._respond(self.raw.response.edit_message(**post.changes(keep)), message_id)
+            receipt = await self._respond(self._response.edit_message(**post.changes(keep)), message_id)
             # If Discord's answer was lost, the edit is made again, so that its timestamp comes after all the retries.
             if receipt and isinstance(receipt.resource, discord.Message):
                 return receipt.resource
@@ -186,7 +189,7 @@ class Interaction:
         return await self.raw.followup.edit_message(message_id, **changes)
 
     async def _say_first(self, post: Post, public: bool) -> int:
-        receipt = await self._respond(self.raw.response.send_message(**post.arguments(), ephemeral=not public))
+        receipt = await self._respond(self._response.send_message(**post.arguments(), ephemeral=not public))
         self.forced_private = public and receipt is not None and receipt.is_ephemeral()
         sent = receipt.resource if receipt else None
         message = sent if isinstance(sent, discord.Message) else await self.raw.original_response()
@@ -220,7 +223,7 @@ class Interaction:
             if not self._responded:
                 with if_possible():
                     # The deferral is private, since it is not yet known whether the response may be seen.
-                    deferral = self.raw.response.defer(thinking=not self.pressed, ephemeral=True)
+                    deferral = self._response.defer(thinking=not self.pressed, ephemeral=True)
                     await self._respond(deferral, self.pressed.id if self.pressed else None)
                     self._thinking = not self.pressed
 

@@ -82,9 +82,9 @@ def _shorten_garbage_collections() -> None:
     # A collection pauses every game while it walks the heap, so the objects made at start-up are left out of it.
     gc.collect()
     gc.freeze()
-    # New objects are collected often, so that each pause is a few milliseconds. Older ones must be collected too, since
-    # discord.py's interactions, views and files refer to themselves, and only the collector frees them.
-    gc.set_threshold(700, 2, 10)
+    # Nearly all garbage is discord.py's views, which live for one request. Collecting less often lets them die young,
+    # so the long pause of a full collection can be rare.
+    gc.set_threshold(5000, 1, 200)
 
 
 async def _serve(bot: TriadBot, token: str) -> _Stop:
