@@ -138,7 +138,7 @@ def test_a_backup_restored_beside_a_stale_log_is_refused_untouched(database, hom
     assert run_command(["backup", "copy.db"], assemble) == 0
     wal = Path(f"{database}-wal")
     with closing(sqlite3.connect(database, isolation_level=None)) as crashing:
-        crashing.execute("DELETE FROM actions")
+        crashing.executescript("PRAGMA journal_mode = WAL; DELETE FROM actions")
         left = wal.read_bytes()
     wal.write_bytes(left)
     shutil.copy(backup, database)
