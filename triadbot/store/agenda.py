@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, case, delete, func, select, update
 
 from triadbot.store.records import NO_SERVER, Shards
 from triadbot.store.tables import agenda, upsert
 
 _EARLIEST = "earliest due time"
+
+# These statements run for every item, and building one takes longer than running it.
+_IS_UNCHANGED = and_(*(column == bindparam(f"old_{column.name}") for column in agenda.c["kind", "key", "due_at"]))
+_FIND = select(agenda.c.key).where(_IS_UNCHANGED)
+_FINISH = delete(agenda).where(_IS_UNCHANGED)
+_PUT_OFF = update(agenda).where(_IS_UNCHANGED)
 
 OVERDUE = 0
 """An item with this due time is done at the next sweep."""
@@ -50,7 +58,7 @@ def remove(db: Connection, kind: str, key: str) -> None:
 
 def holds(db: Connection, item: Item) -> bool:
     """Says whether the item is still on the agenda, with the same due time."""
-    return bool(db.scalar(select(exists(select(agenda).filter_by(kind=item.kind, key=item.key, due_at=item.due_at)))))
+    return db.scalar(_FIND, _as_read(item)) is not None
 
 
 def move_on(db: Connection, item: Item, due_at: int | None) -> None:
@@ -58,10 +66,15 @@ def move_on(db: Connection, item: Item, due_at: int | None) -> None:
 
     An item whose due time has changed since it was read is left alone.
     """
-    same = {"kind": item.kind, "key": item.key, "due_at": item.due_at}
-    db.execute((delete(agenda) if due_at is None else update(agenda).values(due_at=due_at)).filter_by(**same))
-    if due_at is not None:
+    if due_at is None:
+        db.execute(_FINISH, _as_read(item))
+    else:
+        db.execute(_PUT_OFF, {**_as_read(item), "due_at": due_at})
         _note_due(db, due_at)
+
+
+def _as_read(item: Item) -> dict[str, object]:
+    return {"old_kind": item.kind, "old_key": item.key, "old_due_at": item.due_at}
 
 
 def _note_due(db: Connection, due_at: int) -> None:
@@ -78,11 +91,22 @@ def due(
     db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int, without: Collection[int] = ()
 ) -> tuple[list[Item], int | None]:
     """Returns the items that are due, oldest first, and the next later due time. `without` lists servers to skip."""
+    due_items, next_time = _due_queries(tuple(kinds), shards, most, tuple(without))
+    items = [Item(**row) for row in db.execute(due_items, {"now": now}).mappings()]
+    return items, db.scalar(next_time, {"now": now})
+
+
+@lru_cache(maxsize=8)
+def _due_queries(
+    kinds: tuple[str, ...], shards: Shards, most: int, without: tuple[int, ...]
+) -> tuple[Select[Any], Select[Any]]:
+    """Builds the two queries of `due`. From one sweep to the next, usually only the time differs."""
     ours: list[ColumnElement[bool]] = [agenda.c.kind.in_(kinds)]
     if without:
         ours.append(agenda.c.guild_id.not_in(without))
     if shards.ids is not None:
         ours.append((agenda.c.guild_id // 2**22 % shards.count).in_(shards.ids))
-    rows = db.execute(select(agenda).where(agenda.c.due_at <= now, *ours).order_by(agenda.c.due_at).limit(most))
-    items = [Item(**row) for row in rows.mappings()]
-    return items, db.scalar(select(func.min(agenda.c.due_at)).where(agenda.c.due_at > now, *ours))
+    return (
+        select(agenda).where(agenda.c.due_at <= bindparam("now"), *ours).order_by(agenda.c.due_at).limit(most),
+        select(func.min(agenda.c.due_at)).where(agenda.c.due_at > bindparam("now"), *ours),
+    )

@@ -22,7 +22,7 @@ from triadbot.store.results import StorageHooks
 from triadbot.store.tables import LeftOut, actions, games, seats
 
 _ADD_ACTIONS = insert(actions)
-_NOTE_TOLD = update(games).where(games.c.id == bindparam("game_id")).values(told=bindparam("lines"))
+_CHANGE_GAME = update(games).where(games.c.id == bindparam("game_id"))
 _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(actions.c.game_id, actions.c.seq)
 _LOADED_AT_ONCE = 500
 
@@ -95,13 +95,13 @@ def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> lis
 
 def note_told(db: Connection, told: Mapping[int, int]) -> None:
     """Stores how many lines of each game's log have been told. The keys are the games' ids."""
-    db.execute(_NOTE_TOLD, [{"game_id": game_id, "lines": lines} for game_id, lines in told.items()])
+    db.execute(_CHANGE_GAME, [{"game_id": game_id, "told": lines} for game_id, lines in told.items()])
 
 
 def note_messages(db: Connection, game_id: int, board_ids: Collection[int], opening_id: int | None) -> None:
     """Stores which messages show a game, so that they can be tidied after a restart."""
     values = {"board_ids": " ".join(map(str, board_ids)) or None, "opening_id": opening_id}
-    db.execute(update(games).where(games.c.id == game_id).values(values))
+    db.execute(_CHANGE_GAME, {"game_id": game_id, **values})
 
 
 def close(db: Connection, game_id: int, lines: int) -> None:

@@ -102,8 +102,8 @@ async def test_a_load_never_mixes_what_was_stored_before_and_after_a_new_round(d
     waiting = [replace(before, state=started(System.SWISS, 4))]
 
     def load_while_it_starts(connection):
-        def execute(statement):
-            rows = connection.execute(statement).freeze()
+        def execute(*statement):
+            rows = connection.execute(*statement).freeze()
             if waiting:
                 records.save(connection, before, waiting.pop())
             return rows()

@@ -18,6 +18,7 @@ from sqlalchemy import (
     Row,
     Table,
     Text,
+    bindparam,
     delete,
     insert,
     select,
@@ -118,6 +119,16 @@ tournament_tables = Table(
     Column("pairing_id", BigInteger),
     Column("used", Boolean, nullable=False),
 )
+
+# A tournament is loaded for each change and each message, and building a statement takes longer than running it.
+_OWN_ROW = select(tournaments).filter_by(id=bindparam("id"))
+_ENTRANTS = (
+    select(entrants, members.c.name, members.c.username)
+    .outerjoin(members, is_member(bindparam("guild_id"), entrants.c.user_id))
+    .where(entrants.c.tournament_id == bindparam("id"))
+    .order_by(entrants.c.seed)
+)
+_PAIRINGS = select(pairings).filter_by(tournament_id=bindparam("id")).order_by(pairings.c.round, pairings.c.number)
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,21 +257,17 @@ def note_announced(db: Connection, tournament_id: int, announced: Mapping[str, s
 
 
 def load(db: Connection, tournament_id: int) -> TournamentRecord | None:
-    own_row = select(tournaments).filter_by(id=tournament_id)
-    while row := db.execute(own_row).first():
+    while row := db.execute(_OWN_ROW, {"id": tournament_id}).first():
         record = _load(db, row)
         # The reads share no snapshot, so a round that begins between them would be only half seen.
-        if db.execute(own_row).first() == row:
+        if db.execute(_OWN_ROW, {"id": tournament_id}).first() == row:
             return record
     return None
 
 
 def _load(db: Connection, row: Row[Any]) -> TournamentRecord:
-    named = is_member(row.guild_id, entrants.c.user_id)
-    people = select(entrants, members.c.name, members.c.username).outerjoin(members, named)
-    entered = db.execute(people.where(entrants.c.tournament_id == row.id).order_by(entrants.c.seed)).all()
-    matches = select(pairings).filter_by(tournament_id=row.id)
-    paired = db.execute(matches.order_by(pairings.c.round, pairings.c.number)).all()
+    entered = db.execute(_ENTRANTS, {"id": row.id, "guild_id": row.guild_id}).all()
+    paired = db.execute(_PAIRINGS, {"id": row.id}).all()
     state = Tournament(
         system=System(row.system),
         stage=Stage(row.stage),
