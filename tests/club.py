@@ -1,51 +1,21 @@
 """A SimCord server with the real bot in it, and people who know only what Discord shows them."""
 
-import asyncio
 import json
-import pickle
 import re
-from contextlib import ExitStack, asynccontextmanager
-from contextvars import Context
-from functools import partial
+from contextlib import asynccontextmanager
 from importlib import import_module
 from random import Random
-from types import SimpleNamespace
-from unittest.mock import patch
 
-import aiosqlite
 import discord
 import simcord
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
-from discord import app_commands
 from simcord.backend.access import can_access_channel
 from simcord.results import to_discord_message
 
 from tests.rig.reading import haps_in, is_in_play
+from tests.simulator import VirtualEnv
 from triadbot.app import assemble
 from triadbot.settings import load_settings
 from triadbot.store.database import Database
-
-
-def quick_copy(payload):
-    return pickle.loads(pickle.dumps(payload))
-
-
-# SimCord copies each payload several times, and `deepcopy` would take an eighth of a test's time.
-simcord.components.deepcopy = simcord.results.deepcopy = quick_copy
-simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=quick_copy)
-
-
-def is_parked(bot, future, is_listener_future=simcord._dpy_internals.is_listener_future):
-    """Says whether SimCord should treat this future as idle.
-
-    A request that waits in the bot's limiter counts as idle, since the limiter follows the virtual clock.
-    """
-    queues = bot.limiter._queues.values() if hasattr(bot, "limiter") else ()
-    waiting = (waiter.slot for queue in queues for waiter in queue)
-    return is_listener_future(bot, future) or future in waiting
-
-
-simcord._dpy_internals.is_listener_future = is_parked
 
 _DIALECTS, _COMPILED = {}, {}
 
@@ -54,87 +24,13 @@ def new_bot(seed):
     """Builds a seeded bot. To save time, all such bots share their imported cogs and their compiled SQL."""
     bot = assemble(load_settings(), Random(seed))
     db = bot.parts.db
-    for engine in (db.engine, db.writer._engine, db._long_reader._engine):
+    for engine in (db.writer._engine, db._long_reader._engine):
         engine.dialect = _DIALECTS.setdefault(engine.driver, engine.dialect)
         engine.update_execution_options(compiled_cache=_COMPILED)
+    # A read through aiosqlite would cross to its thread at each statement.
+    db.read = db.read_long
     bot.load_extension = lambda name: import_module(name).setup(bot)
     return bot
-
-
-async def call_sqlite_on_the_loop(_connection, function, *args, **kwargs):
-    if function.__name__ == "execute":
-        await asyncio.sleep(0)
-    return function(*args, **kwargs)
-
-
-def run_on_the_loop(run_in_executor, executor, function, *args):
-    if executor is None:
-        return run_in_executor(executor, function, *args)
-    done = asyncio.get_running_loop().create_future()
-    try:
-        result = Context().run(function, *args)
-    except Exception as error:
-        settle = partial(done.set_exception, error)
-    else:
-        settle = partial(done.set_result, result)
-    done.get_loop().call_soon(lambda: done.cancelled() or settle(), context=Context())
-    return done
-
-
-_TRANSLATED = {}
-
-
-def translating_once(kind):
-    """Returns a patch that caches translated commands across tests. `kind` is the class Command or Group."""
-    translate = kind.get_translated_payload
-
-    async def get_translated_payload(command, tree, translator):
-        key = command.qualified_name, command.module
-        if key not in _TRANSLATED:
-            _TRANSLATED[key] = await translate(command, tree, translator)
-        return quick_copy(_TRANSLATED[key])
-
-    return patch.object(kind, "get_translated_payload", get_translated_payload)
-
-
-class VirtualEnv(simcord.Env):
-    """A SimCord environment in which timers of 0.3 seconds or more follow only the virtual clock, not the real one.
-
-    SQLite's queries and the drawing run on the event loop, since handing each to a thread costs more than the work.
-    Other tasks still get a turn at each statement. The tests in `store/`, `play/` and `faults/` use threads.
-    """
-
-    def __init__(self, bot):
-        super().__init__(bot, shard_count=1, settle_timeout=30)
-        self._patches = ExitStack()
-
-    async def start(self):
-        loop = asyncio.get_running_loop()
-        for owner, name, replacement in (
-            (loop, "run_in_executor", partial(run_on_the_loop, loop.run_in_executor)),
-            (aiosqlite.Connection, "_execute", call_sqlite_on_the_loop),
-            # APScheduler reads the real clock, so it would wake in each virtual minute and find nothing due.
-            (AsyncIOScheduler, "wakeup", lambda _: None),
-        ):
-            self._patches.enter_context(patch.object(owner, name, replacement))
-        try:
-            with translating_once(app_commands.Command), translating_once(app_commands.Group):
-                await super().start()
-        except BaseException:
-            self._patches.close()
-            raise
-
-    async def shutdown(self):
-        with self._patches:
-            await super().shutdown()
-
-    def _schedule_timer(self, record, *rest):
-        if record.when - self._virtual_time < 0.3:
-            super()._schedule_timer(record, *rest)
-
-    async def _settle_internal(self, **options):
-        # When the bot's last step is a callback, SimCord notices only at its next look, which would be after 50 ms.
-        await super()._settle_internal(**options | {"idle": 0.002})
 
 
 def buttons_in(message):

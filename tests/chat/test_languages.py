@@ -83,6 +83,7 @@ async def test_a_change_of_translation_alone_syncs_the_commands_and_their_names_
         return next(each for each in club.env.backend.commands[None].values() if each["name"] == "review")
 
     assert list(review()["description_localizations"]) == ["ko"]
+    monkeypatch.setattr("tests.simulator.TRANSLATED", {})
     monkeypatch.setitem(language._catalogue("ko")._catalog, f"command\x04{review()['description']}", "복기")
     await club.restart()
     assert review()["description_localizations"] == {"ko": "복기"}

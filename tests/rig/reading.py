@@ -1,5 +1,6 @@
 """What a player can read from a message, whether it is SimCord's or the stand-in's."""
 
+from functools import lru_cache
 from itertools import combinations
 
 from triadbot.game.alt_text import grid_in_any_words
@@ -13,7 +14,11 @@ def is_in_play(message):
 
 
 def grid_in(message, index=0):
-    alt = message.attachments[index].description
+    return _grid_described_as(message.attachments[index].description)
+
+
+@lru_cache
+def _grid_described_as(alt):
     try:
         return read_grid(alt.replace("; ", "\n"))
     except UnreadableError:

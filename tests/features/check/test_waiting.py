@@ -5,7 +5,8 @@ import asyncio
 import pytest
 import simcord
 
-from tests.club import is_parked, said
+from tests.club import said
+from tests.simulator import is_parked
 from triadbot.features.check import CheckFeature
 
 
