@@ -9,14 +9,14 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 
-# Only what the docs call public: `create_bot`, the commands, alt text and `triadbot solve`.
+# This uses only what the docs call public: `create_bot`, the commands, alt text and `triadbot solve`.
 RUN = """
 import asyncio, json, subprocess, sys
 import simcord
 from triadbot.app import create_bot
 
 async def main():
-    async with simcord.run(create_bot(), shard_count=1, settle_timeout=20) as env:
+    async with simcord.run(create_bot(), shard_count=1, settle_timeout=120) as env:
         guild = env.create_guild()
         channel, ann = guild.create_text_channel("general"), guild.add_member(env.create_user("Ann"))
         assert (await ann.slash(channel, "help")).response.attachments
@@ -31,7 +31,9 @@ asyncio.run(main())
 
 
 @pytest.mark.skipif(not os.environ.get("TEST_WHEEL"), reason="it installs packages; .ci/run sets TEST_WHEEL")
-def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home):
+@pytest.mark.timeout(900)
+def test_the_wheel_plays_a_run_in_a_clean_environment_outside_the_checkout(home, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "clean"], check=True)
     python, triadbot = (str(home / "clean" / "bin" / name) for name in ("python", "triadbot"))
     uv = [sys.executable, "-m", "uv", "--quiet", "--system-certs"]

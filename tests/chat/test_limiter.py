@@ -20,7 +20,7 @@ class SkippingSelector(selectors.DefaultSelector):
 
 
 def without_waiting(work):
-    """Runs it on a loop whose clock jumps to the next timer."""
+    """Runs a coroutine on a loop whose clock jumps to the next timer."""
     selector = SkippingSelector()
     loop = asyncio.SelectorEventLoop(selector)
     loop.time = lambda: selector.now
@@ -29,7 +29,7 @@ def without_waiting(work):
 
 
 async def request(limiter, level=Urgency.REPLY, *, after=0, there=0.01, back=0.01, refused=False):
-    """Returns when Discord received it."""
+    """Makes one request through the limiter, and returns the time at which Discord received it."""
     await asyncio.sleep(after)
     with with_urgency(level):
         slot = await limiter.take()

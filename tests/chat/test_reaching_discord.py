@@ -1,7 +1,9 @@
 """The sender, the limiter and the gateway's checks, in this process and over the stand-in's sockets."""
 
 import asyncio
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import aiohttp
 import discord
@@ -9,7 +11,7 @@ import pytest
 
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
-from triadbot.chat import internals
+from triadbot.chat import internals, limiter
 from triadbot.chat.failures import reaching_discord
 from triadbot.chat.post import Attachment, KeptPictures, Post
 from triadbot.features.matches.queries import MatchSettings
@@ -63,7 +65,7 @@ async def test_an_edit_keeps_the_picture_is_timed_by_discord_and_is_heard(live):
 
     talk = live.ann.say(channel, "hello")
     live.discord.delete_message(after)
-    await live.bot.wait_for("raw_message_delete", timeout=10)
+    await live.bot.wait_for("raw_message_delete", timeout=PATIENCE)
     assert (live.gateway.channels.newest(channel.id), deleted) == (talk.id, [(channel.id, board)])
     with pytest.raises(GoneError):
         await live.sender.edit(channel.id, board, Post("three"))
@@ -71,12 +73,12 @@ async def test_an_edit_keeps_the_picture_is_timed_by_discord_and_is_heard(live):
 
 async def test_the_echo_of_an_edit_is_proof_for_its_own_server_alone(live):
     other = live.discord.add_server()
-    await live.bot.wait_for("guild_join", timeout=10)
+    await live.bot.wait_for("guild_join", timeout=PATIENCE)
     board = await live.sender.send(live.channel.id, Post("one"))
     await asyncio.sleep(0.01)
     edited_at = await live.sender.edit(live.channel.id, board, Post("two"))
     live.discord.delete_message(live.channel.messages[board])
-    await live.bot.wait_for("raw_message_delete", timeout=10)
+    await live.bot.wait_for("raw_message_delete", timeout=PATIENCE)
     assert (live.gateway.hears(live.server.id, edited_at), live.gateway.hears(other.id, edited_at)) == (True, False)
 
 
@@ -98,20 +100,22 @@ async def test_nothing_is_sent_to_a_server_that_the_bot_has_left_until_it_is_add
 
 
 async def test_each_of_the_librarys_own_retries_passes_the_limiter(live):
-    limiter = live.bot.limiter
-    before = limiter.requests
+    before = live.bot.limiter.requests
     live.discord.faults.throttle(SEND, 0.01, times=2)
     await live.sender.send(live.channel.id, Post("one"))
-    assert (limiter.requests - before, limiter.refusals, len(live.channel.messages)) == (3, 2, 1)
+    assert (live.bot.limiter.requests - before, live.bot.limiter.refusals, len(live.channel.messages)) == (3, 2, 1)
 
 
 async def test_a_routes_limit_draws_no_refusal_and_is_waited_out_by_those_who_can_wait(live):
-    live.discord.limits.threads = Rate(2, 1.5)
-
+    live.discord.limits.threads = Rate(2, 300)
     channel = live.bot.get_channel(live.channel.id)
     made = [await open_venue(channel, MatchSettings(), [], "match", [], Post("hi")) for _ in range(3)]
     assert list(map(bool, made)) == [True, True, False]
-    assert all(await asyncio.gather(channel.create_thread(name="one"), channel.create_thread(name="two")))
+
+    live.discord.limits.threads = Rate(2, 0.5)
+    live.discord.add_channel(live.server)
+    other = await live.bot.wait_for("guild_channel_create", timeout=PATIENCE)
+    assert all(await asyncio.gather(*(other.create_thread(name=name) for name in "abcd")))
     assert live.discord.traffic.rate_limited == 0
 
 
@@ -153,28 +157,36 @@ async def test_only_discords_own_403_is_a_lost_permission(live):
 
 
 def through_a_token(live):
-    """A request of the kind that an interaction makes."""
+    """Returns a request of the kind that an interaction makes."""
     hook = discord.Webhook.partial(1, "token", client=live.bot)
     return hook.send("one")
 
 
-async def test_nothing_is_sent_for_as_long_as_cloudflare_asks(live):
-    live.discord.faults.cloudflare(SEND, 429, retry_after=1)
+@pytest.fixture
+def limiter_clock(live, monkeypatch):
+    """Stops the limiter's clock, so that it moves only when the test adds to `now`."""
+    clock = SimpleNamespace(now=time.monotonic())
+    monkeypatch.setattr(limiter, "_now", lambda: clock.now)
+    return clock
+
+
+async def test_nothing_is_sent_for_as_long_as_cloudflare_asks(live, limiter_clock):
+    live.discord.faults.cloudflare(SEND, 429, retry_after=10)
     live.discord.traffic.clear()
     for request in (*(live.sender.send(live.channel.id, Post("one")) for _ in range(2)), through_a_token(live)):
         with pytest.raises(UndeliveredError), reaching_discord():
             await request
+        limiter_clock.now += 4
     assert live.discord.traffic.count() == 1
-    await asyncio.sleep(1)
     assert await live.sender.send(live.channel.id, Post("two")) in live.channel.messages
 
 
-async def test_refused_interaction_requests_are_counted_and_stop_short_of_a_ban(live):
+async def test_refused_interaction_requests_are_counted_and_stop_short_of_a_ban(live, limiter_clock):
     live.discord.faults.cloudflare("POST /webhooks/*", times=None)
-    for _ in range(200):
+    for _ in range(100):
         with pytest.raises(UndeliveredError), reaching_discord():
             await through_a_token(live)
-    assert 50 < live.bot.limiter.refusals == live.discord.traffic.invalid < 200
+    assert 50 < live.bot.limiter.refusals == live.discord.traffic.invalid < 60
 
 
 async def test_a_long_wait_for_an_interaction_is_not_slept_through(live):
@@ -183,11 +195,10 @@ async def test_a_long_wait_for_an_interaction_is_not_slept_through(live):
         await through_a_token(live)
 
 
-@pytest.fixture
-def short_hang(monkeypatch):
-    monkeypatch.setattr(internals, "_TIMEOUT", aiohttp.ClientTimeout(sock_read=1))
-
-
-async def test_a_hung_send_gives_up(short_hang, live):
-    with live.discord.faults.hang(SEND), pytest.raises(UndeliveredError, match="Timeout"):
+async def test_a_hung_send_gives_up(live):
+    session = internals._session_of(live.bot)
+    assert session.timeout.sock_read == internals.HANG_SECONDS
+    # The limit is shortened only now, since a stall during the login could outlast it.
+    session._timeout = aiohttp.ClientTimeout(sock_read=0.1)
+    with live.discord.faults.hang(SEND, times=None), pytest.raises(UndeliveredError, match="Timeout"):
         await live.sender.send(live.channel.id, Post("one"))

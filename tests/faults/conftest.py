@@ -1,7 +1,10 @@
-"""The unchanged `python bot.py`, over real sockets.
+"""These tests run the unchanged `python bot.py` over real sockets.
 
-Starting it takes seconds, so a module's tests share one process through `scene`, each in a server of its own. A test
+Starting it is costly, so a module's tests share one process through `scene`, each in a server of its own. A test
 that needs other settings, or an empty database, takes `stage` and starts its own.
+
+Either process may stall for seconds. So a test that has 3-second turns makes its call as soon as the board appears,
+with no other wait in between, and holds the event back if the call should arrive later.
 """
 
 import asyncio
@@ -51,17 +54,34 @@ class Scene:
                 db.execute(statement)
 
     def kinds(self, channel=None):
-        """Of the stored actions, in all games or in one channel's."""
+        """Returns the kinds of the stored actions, in all games or in one channel's."""
         rows = self.stored("SELECT channel_id, kind FROM actions JOIN games ON id = game_id ORDER BY id, seq")
         return [kind for channel_id, kind in rows if channel is None or channel_id == channel.id]
 
-    async def until(self, condition, within=30):
-        """Another process has no event to wait on, so this looks again and again, less often as time goes by."""
+    def kinds_after_deal(self, channel):
+        """Returns the kinds of a match's actions since its first grid. A 3-second turn may add one at any moment."""
+        kinds = self.kinds(channel)
+        return kinds[kinds.index("deal") + 1 :]
+
+    async def until(self, condition, within=60):
+        """Checks the condition again and again, and returns its first true value."""
         pause = 0.02
         async with asyncio.timeout(within):
-            while not condition():
+            while not (found := condition()):
                 await asyncio.sleep(pause)
                 pause = min(1.3 * pause, 0.15)
+        return found
+
+    async def until_told(self, channel):
+        """Waits until the bot has stored that Discord took a match's board. The turn's clock has started by then."""
+        told = "SELECT id FROM games JOIN actions ON id = game_id WHERE channel_id = ? AND kind = 'deal' AND told > seq"
+        await self.until(lambda: self.stored(told, channel.id))
+
+    async def deliver_at_once(self, events):
+        """Delivers events that were held, so that no stall of this process can come between them."""
+        with self.bot.frozen():
+            self.discord.gateway.deliver(events)
+            await asyncio.sleep(0)  # The stand-in writes them to its socket.
 
     async def practice(self, person=None):
         shown = await (person or self.ann).run(self.channel, "practice").answer()
@@ -76,7 +96,7 @@ class Scene:
         return await open_match(self.channel, self.ann, self.bo, **options)
 
     async def table_elsewhere(self, **options):
-        """A match that is still to begin, in a new server and between new people."""
+        """Returns a match that is still to begin, in a new server and between new people."""
         server = self.discord.add_server()
         people = [self.discord.add_person(name, server) for name in ("cy", "di")]
         return await set_table(self.discord.add_channel(server), *people, **options)
@@ -89,9 +109,10 @@ def pytest_itemcollected(item):
 
 @pytest.fixture
 async def stage():
-    """Discord, with no bot running yet."""
+    """Gives a scene whose bot has yet to be started."""
     async with StandIn() as discord:
         yield Scene(discord).furnish()
+        assert not discord.deprecated
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

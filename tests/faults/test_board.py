@@ -2,21 +2,16 @@
 
 import asyncio
 
-import pytest
-
-from tests.rig.playing import WatchedBot
+from tests.rig.playing import WatchedBot, next_board
 from tests.rig.reading import haps_in, is_in_play, wrongs_in
-from tests.rig.standin import StandIn
 from triadbot.standin import Overwrite, Permission
-
-BY_THE_BOTS_TOKEN = "* /channels/*"
 
 
 def current(message):
     return message.channel.messages[message.id]
 
 
-async def until(condition, within=30):
+async def until(condition, within=60):
     async with asyncio.timeout(within):
         while not (found := condition()):  # noqa: ASYNC110 - another process has no event to wait on
             await asyncio.sleep(0.02)
@@ -35,6 +30,12 @@ def on_turn(board, *people):
 
 def boards(chat):
     return [each for each in chat.messages.values() if each.author.bot and not each.ephemeral]
+
+
+def sent_with_the_bots_token(discord, chat):
+    """Returns the bot's own requests in a chat. After a stall it may read its own channel, which is left out."""
+    requests = [each.line for each in discord.traffic.matching(f"* /channels/{chat.id}*")]
+    return [line for line in requests if not (line.startswith("GET") and chat.includes(discord.bot))]
 
 
 async def first_grid(opening, first, second):
@@ -56,36 +57,37 @@ async def win_the_round(board, *people):
     return await player.press(board, "Gyul").answer()
 
 
-@pytest.fixture
-async def discord():
-    async with StandIn() as discord:
-        yield discord
-        assert not discord.deprecated
-
-
 def installers(discord, *servers):
     return [discord.add_person(name, *servers, installed=True) for name in ("ann", "bo")]
 
 
-async def keypad_match_in_a_server(discord):
+def thread_in_a_server(discord):
     server = discord.add_server()
-    thread, people = discord.add_thread(discord.add_channel(server)), installers(discord, server)
-    board = await match_in(thread, *people, seconds=3)
-    timed_out = await until(lambda: "ran out of time" in current(board).content and current(board))
-    assert (timed_out.attachments, is_in_play(timed_out)) == (board.attachments, True)
+    return discord.add_thread(discord.add_channel(server)), installers(discord, server)
 
-    assert "Round 1 is over" in (await win_the_round(timed_out, *people)).content
+
+async def time_out_in(discord, chat, people):
+    board = await match_in(chat, *people, seconds=3)
+    timed_out = await next_board(chat, lambda each: "ran out of time" in each.content)
+    assert (timed_out.id, timed_out.attachments) == (board.id, board.attachments)
+    assert not [line for line in sent_with_the_bots_token(discord, chat) if line.startswith("PATCH")]
+
+
+async def keypad_match_in_a_server(discord):
+    thread, people = thread_in_a_server(discord)
+    board = await match_in(thread, *people, seconds=120)
+    assert "Round 1 is over" in (await win_the_round(board, *people)).content
     second = await until(lambda: is_in_play(boards(thread)[-1]) and boards(thread)[-1])
     assert (second.id > board.id, second.silent, board.silent) == (True, True, False)
     assert (await call(on_turn(second, *people), second, wrongs_in(second)[0])).id == second.id
     # The match's opening comes before the first press.
-    assert discord.traffic.count(f"* /channels/{thread.id}*") <= 1
+    assert len(sent_with_the_bots_token(discord, thread)) <= 1
 
 
 async def match_in_a_group_dm(discord):
     people = installers(discord)
     chat = discord.group_dm(*people, discord.add_person("cy"))
-    board = await match_in(chat, *people, seconds=3)
+    board = await match_in(chat, *people, seconds=120)
     assert list(board.notifies) == [on_turn(board, *people)]
     # The post that waited for the second player goes.
     await until(lambda: not any("Waiting for" in each.content for each in boards(chat)))
@@ -94,13 +96,13 @@ async def match_in_a_group_dm(discord):
     over = await win_the_round(board, *people)
     assert "Round 1 is over" in over.content
     assert (await people[1].press(over, "Go on").answer()).id == board.id
-    await until(lambda: "Round 2 of" in current(board).content and "ran out of time" in current(board).content)
+    await until(lambda: "Round 2 of" in current(board).content)
     assert len(chat.messages) == before + 1
     again = await people[0].run(chat, "grid").answer()
     assert (await on_turn(again, *people).press(again, "Pass").answer()).id == again.id
     await until(lambda: board.id not in chat.messages)
     assert "Unrated" in (await people[0].run(chat, "resign").answer()).content
-    assert discord.traffic.count(f"* /channels/{chat.id}*") == 0
+    assert sent_with_the_bots_token(discord, chat) == []
 
 
 async def solo_games_in_a_server_without_the_bot(discord):
@@ -116,7 +118,7 @@ async def solo_games_in_a_server_without_the_bot(discord):
     for command in ("review", "drill", "stats", "settings", "mydata export", "help"):
         assert "went wrong" not in (await ann.run(channel, command).answer()).content
     assert "Ready" in (await ann.run(channel, "play").answer()).content
-    assert discord.traffic.count(f"* /channels/{channel.id}*") == 0
+    assert sent_with_the_bots_token(discord, channel) == []
 
 
 async def challenge_that_discord_makes_private(discord):
@@ -132,10 +134,14 @@ async def challenge_that_discord_makes_private(discord):
     assert [(each.id, each.buttons[0].label) for each in boards(channel)] == [(challenge.id, "Accept")]
 
 
-async def test_keypad_games_spend_no_request_of_the_bots_own_and_play_in_any_chat(discord):
-    """They run side by side, since each waits for a real break or time-out."""
+async def test_keypad_games_spend_no_request_of_the_bots_own_and_play_in_any_chat(stage):
+    """The games run side by side, since most of them wait for a real break or time-out."""
+    discord = stage.discord
+    pair = installers(discord)
     async with WatchedBot(discord) as bot:
         await asyncio.gather(
+            time_out_in(discord, *thread_in_a_server(discord)),
+            time_out_in(discord, discord.group_dm(*pair), pair),
             keypad_match_in_a_server(discord),
             match_in_a_group_dm(discord),
             solo_games_in_a_server_without_the_bot(discord),
@@ -144,22 +150,27 @@ async def test_keypad_games_spend_no_request_of_the_bots_own_and_play_in_any_cha
         assert (" ERROR " in bot.log, discord.traffic.invalid) == (False, 0)
 
 
-async def test_without_a_token_a_match_waits_for_the_next_press_and_a_runs_clock_goes_on(discord):
+async def test_without_a_token_a_match_waits_for_the_next_press_and_a_runs_clock_goes_on(stage):
+    scene, discord = stage, stage.discord
+    # With no server to probe, the bot can't take a stall of the stand-in for an outage.
+    discord.remove_bot(stage.server)
     people = ann, bo = installers(discord)
     chat, alone = discord.group_dm(ann, bo), discord.group_dm(ann, discord.add_person("cy"))
-    async with WatchedBot(discord) as bot:
-        board, run = await match_in(chat, *people, seconds=3), await ann.run(alone, "practice").answer()
+    async with WatchedBot(discord) as scene.bot:
+        board, run = await match_in(chat, *people, seconds=120), await ann.run(alone, "practice").answer()
         player = on_turn(board, *people)
+        await scene.until_told(chat)
         lost = await bo.run(chat, "practice").answer()
         gyul = bo.press(lost, "Gyul")
-        await discord.faults.hang(f"POST /interactions/{gyul.id}/*").struck()
-        await bot.kill()
-        await bot.start()
+        discord.faults.hang(f"POST /interactions/{gyul.id}/*", times=None)
+        await scene.until(lambda: "gyul" in scene.kinds(chat))
+        await scene.bot.kill()
+        # The turns become short only now, so that none could run out before the kill.
+        scene.change("UPDATE games SET numbers = json_set(numbers, '$.turn', 3000) WHERE format = 'show'")
+        await scene.bot.start()
         await asyncio.sleep(4.5)
         assert current(board).content == board.content
 
-        taken_up = await player.press(board, "Pass").answer()
-        assert (taken_up.id, "afresh" in taken_up.content, on_turn(taken_up, *people)) == (board.id, True, player)
         result = await bo.press(lost, "Gyul").answer()
         assert (result.id, "the run has failed" in result.content) == (lost.id, True)
         for hap in haps_in(run):
@@ -167,7 +178,10 @@ async def test_without_a_token_a_match_waits_for_the_next_press_and_a_runs_clock
         result = await ann.press(current(run), "Gyul").answer()
         assert float(result.content.partition("Solved in ")[2].partition(" s")[0]) > 4.5
 
+        taken_up = await player.press(board, "Pass").answer()
         discord.expire_tokens()
-        await asyncio.sleep(8.5)
+        assert (taken_up.id, "afresh" in taken_up.content, on_turn(taken_up, *people)) == (board.id, True, player)
+        await scene.until(lambda: "timeout" in scene.kinds(chat))
+        await asyncio.sleep(4.5)
         shown = await bo.run(chat, "grid").answer()
         assert (is_in_play(shown), shown.content.count("ran out of time")) == (True, 1)

@@ -1,6 +1,6 @@
 """The Daily's posts under the refusals that only the stand-in makes."""
 
-from tests.rig.reading import haps_in
+from tests.rig.reading import haps_in, wrongs_in
 from triadbot.standin.permissions import BOT, Permission
 
 
@@ -18,9 +18,7 @@ async def schedule(scene, channel):
 async def test_a_forum_that_demands_a_tag_gets_its_post_and_the_post_is_edited(scene):
     forum = scene.discord.add_channel(scene.server, forum=True)
     forum.required_tag = 5
-    scene.discord.remove_bot(scene.server)
-    scene.discord.add_bot(scene.server)
-    await scene.channel.next_message()
+    scene.discord.channel_changed(forum)
     await solve(scene, scene.ann)
     admin, confirmed = await schedule(scene, forum)
     admin.press(confirmed, "Post now")
@@ -52,9 +50,21 @@ async def test_where_the_bot_is_only_on_an_account_a_daily_counts_in_no_server_a
 async def test_once_discord_refuses_a_removal_typed_daily_calls_are_not_judged(scene):
     scene.server.two_factor = True
     scene.discord.set_bot_permissions(scene.server, BOT | Permission.MANAGE_MESSAGES)
-    first, second, *_ = haps_in(await scene.first_daily(scene.ann))
-    scene.ann.say(scene.channel, first)
-    await scene.until(lambda: scene.discord.traffic.statuses[403] and "hap" in scene.kinds())
-    call = scene.ann.say(scene.channel, second)
-    await scene.channel.next_message(lambda each: each.id > call.id and each.content.startswith("Typed calls don't"))
-    assert scene.kinds().count("hap") == 1
+    first, *later = wrongs_in(await scene.first_daily(scene.ann))
+
+    def is_judged(call):
+        return bool(scene.stored("SELECT 1 FROM actions WHERE source_id = ?", call.id))
+
+    def is_refused(call):
+        newer = (each for each in scene.channel.messages.values() if each.id > call.id and not each.attachments)
+        return any(each.content.startswith("Typed calls don't") for each in newer)
+
+    call = scene.ann.say(scene.channel, first)
+    await scene.until(lambda: scene.discord.traffic.statuses[403] and is_judged(call))
+    # The next call may reach the bot before Discord's refusal does.
+    for trio in later[:3]:
+        call = scene.ann.say(scene.channel, trio)
+        await scene.until(lambda call=call: is_judged(call) or is_refused(call))
+        if is_refused(call):
+            break
+    assert (is_refused(call), is_judged(call)) == (True, False)

@@ -2,12 +2,15 @@
 
 import asyncio
 
+import pytest
+
 from tests.rig.playing import WatchedBot
 from tests.rig.process import BotProcess
 from tests.rig.reading import haps_in, wrongs_in
 from triadbot.standin import Overwrite, Permission
 from triadbot.standin.accounts import Install
 from triadbot.standin.limits import Rate
+from triadbot.standin.mentions import LARGEST_ROLE_IN_A_THREAD
 from triadbot.standin.permissions import BOT
 from triadbot.standin.places import ChannelType
 
@@ -15,7 +18,7 @@ THREAD = "POST /channels/*/threads"
 
 
 async def play(scene, name, channel):
-    """What `/play` is answered with."""
+    """Has a new person run `/play`, and returns the answer's text."""
     return (await scene.discord.add_person(name, scene.server).run(channel, "play").answer()).content
 
 
@@ -25,7 +28,7 @@ async def test_matches_get_threads_while_discord_gives_them_and_are_then_played_
     assert scene.discord.traffic.rate_limited == 0
 
     other = scene.discord.add_channel(scene.server)
-    scene.discord.faults.throttle(THREAD, 20)
+    scene.discord.faults.throttle(THREAD, 300)
     assert ["The match is in" in await play(scene, name, other) for name in "fg"] == [False, False]
     assert scene.discord.traffic.rate_limited == 1
     assert scene.stored("SELECT count(*) FROM games") == [(7,)]
@@ -88,18 +91,49 @@ async def test_nobody_is_timed_out_while_their_own_server_is_unheard_or_unavaila
     cut_off = await (await scene.table_elsewhere(seconds=3)).begin()
     with discord.outage(cut_off.channel.server):
         cut_off.on_turn.say(cut_off.channel, "pass")
+        await scene.until_told(cut_off.channel)
     held_up = await scene.match(seconds=3)
     with discord.gateway.holding(scene.server) as events:
         held_up.on_turn.say(held_up.channel, wrongs_in(held_up.shown)[0])
-        # Past the turn and its grace, with proof of nothing but that another server is heard.
+        # The turn and its grace go by, while the bot hears only another server.
         for _ in range(25):
             talker.say(lobby, "hello")
             await asyncio.sleep(0.2)
     discord.gateway.deliver(events)
     assert "is not a Hap" in (await held_up.next_turn()).content
     assert "starts afresh" in (await cut_off.next_turn()).content
-    logs = [scene.kinds(table.channel) for table in (cut_off, held_up)]
-    assert [log[log.index("deal") + 1] for log in logs] == ["afresh", "hap"]
+    assert [scene.kinds_after_deal(table.channel)[0] for table in (cut_off, held_up)] == ["afresh", "hap"]
+
+
+async def post_for_a_large_role(scene, channel, post):
+    """In a thread or a forum's post, Discord fails to notify a large role, and says so only with a flag."""
+    discord = scene.discord
+    admin = discord.add_person("admin", scene.server, permissions=Permission.MANAGE_GUILD)
+    role = discord.add_role(scene.server, "players")
+    for number in range(LARGEST_ROLE_IN_A_THREAD + 1):
+        discord.give_role(scene.server, discord.add_person(f"player{number}", scene.server), role)
+    set_up = await admin.run(
+        scene.channel, "setup schedule", channel=channel, time="12:00", post=post, role=role
+    ).answer()
+    admin.press(set_up, "Post now")
+    return role
+
+
+@pytest.mark.parametrize("post", ["daily", "puzzle"])
+async def test_a_large_role_is_notified_in_the_threads_channel(scene, post):
+    thread = scene.discord.add_thread(scene.channel)
+    role = await post_for_a_large_role(scene, thread, post)
+    assert (await thread.next_message()).notifies == ()
+    pointer = await scene.channel.next_message(lambda each: each.notifies)
+    assert (pointer.notifies, f"<#{thread.id}>" in pointer.content) == ((role,), True)
+
+
+@pytest.mark.parametrize("post", ["daily", "hunt"])
+async def test_in_a_forum_the_post_says_how_to_reach_a_large_role(scene, post):
+    forum = scene.discord.add_channel(scene.server, forum=True)
+    role = await post_for_a_large_role(scene, forum, post)
+    note = await (await forum.next_thread()).next_message(lambda each: "too large" in each.content)
+    assert (f"<@&{role.id}>" in note.content, "use a text channel" in note.content, note.notifies) == (True, True, ())
 
 
 async def test_a_game_goes_on_when_the_message_intent_is_withdrawn(scene):

@@ -13,7 +13,7 @@ from triadbot.standin.permissions import BOT, Permission
 # The channel takes one message a second from the bot, so each further round costs several seconds.
 ROUNDS = {"show": 2, "finale": 1, "deathmatch": 2}
 LINES_A_SECOND = 25
-# Races and the rush have a test of their own, in `test_races_anywhere.py`.
+# Races and the rush have a test of their own, in `test_playing_anywhere.py`.
 PLAYED = sorted(set(FORMATS) - {RACE.key, RACE_RUN.key, RUSH.key})
 
 
@@ -70,6 +70,9 @@ class Game:
         await self.call(first=True)
         judged = "SELECT id FROM games JOIN actions ON id = game_id WHERE format = ? AND kind IN ('hap', 'gyul')"
         await self.scene.until(lambda: self.scene.stored(judged, self.key))
+        if self.key == "daily":
+            # After the kill, a private board that was still to be sent would go by DM.
+            await self.scene.until(lambda: self.board != self.called_on)
 
     async def finish(self):
         while not self.is_over:
@@ -101,14 +104,13 @@ async def test_every_format_is_played_to_its_end_and_no_line_of_chat_is_touched(
         await scene.bot.start()
         spoiler = scene.bo.say(channel, "Grid 1: 128, 236, 245")
         await asyncio.gather(*(game.finish() for game in games))
-        await scene.until(lambda: len(said) > len(CHAT))
+        await scene.until(lambda: len(said) > len(CHAT) and spoiler.id not in channel.messages)
         await host.run(channel, "referee close").answer()
         await scene.until(lambda: len(scene.stored("SELECT id FROM games WHERE closed_at IS NOT NULL")) == len(PLAYED))
     finally:
         talking.cancel()
 
     assert dict(re.findall(r"Ended game \d+ \((\w+)\): (.*)", scene.bot.log)) == dict.fromkeys(PLAYED, "played out")
-    assert spoiler.id not in channel.messages
     assert [each.content for each in said if channel.messages.get(each.id) != each] == []
     assert [each.content for each in channel.messages.values() if "bystander" in each.content] == []
     assert not scene.stored("SELECT * FROM seats WHERE user_id = ?", bystander.id)

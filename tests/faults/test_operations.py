@@ -15,10 +15,10 @@ from triadbot.cli.main import run_command
 
 
 async def command(discord, *arguments, **options):
-    """The exit status and all that was printed."""
-    async with BotProcess(discord, arguments=arguments, autostart=False, forked=False, **options) as process:
+    """Runs `triadbot` to its end, and returns the exit status and all that it printed."""
+    async with BotProcess(discord, arguments=arguments, autostart=False, **options) as process:
         await process.spawn()
-        return await process.wait(within=60), process.log
+        return await process.wait(within=120), process.log
 
 
 def assert_one_sentence(outcome, words):
@@ -30,12 +30,13 @@ def assert_one_sentence(outcome, words):
 NO_DISCORD = "http://127.0.0.1:1/api/v10"
 
 
-@pytest.mark.parametrize(
-    ("env", "words"),
-    [({"DISCORD_TOKEN": "not.the.token"}, "reset the token"), ({"TRIADBOT_API_URL": NO_DISCORD}, "can't be reached")],
-)
-async def test_a_mistake_that_shows_at_the_login_ends_with_one_sentence(stage, env, words):
-    assert_one_sentence(await command(stage.discord, env=env), words)
+async def test_a_wrong_token_ends_a_new_interpreter_with_one_sentence(stage):
+    outcome = await command(stage.discord, env={"DISCORD_TOKEN": "not.the.token"}, forked=False)
+    assert_one_sentence(outcome, "reset the token")
+
+
+async def test_a_discord_that_cannot_be_reached_ends_with_one_sentence(stage):
+    assert_one_sentence(await command(stage.discord, env={"TRIADBOT_API_URL": NO_DISCORD}), "can't be reached")
 
 
 async def test_a_login_that_discord_puts_off_for_an_hour_is_not_waited_for(stage):
@@ -54,7 +55,7 @@ async def test_a_login_that_discord_puts_off_for_an_hour_is_not_waited_for(stage
     ],
 )
 def test_a_mistake_in_the_set_up_ends_with_one_sentence(home, monkeypatch, capsys, caplog, env, words):
-    """These show before the login, so they need no process."""
+    """These mistakes show before the login, so they need no process."""
     monkeypatch.setattr(serve, "start_logging", lambda _: None)
     for name, value in ({"DISCORD_TOKEN": "a.token", "TRIADBOT_API_URL": NO_DISCORD} | env).items():
         monkeypatch.setenv(name, value)

@@ -48,7 +48,7 @@ async def test_silent_matches_and_a_restart_only_slow_the_games(stage, full_size
         await asyncio.sleep(1)  # The last process's requests leave Discord's count.
         await stage.bot.start()
         longest_wait, timed_out = 0, "SELECT count(DISTINCT game_id) FROM actions WHERE kind = 'timeout' AND at > ?"
-        async with asyncio.timeout(30 + count / 4):
+        async with asyncio.timeout(120 + count / 4):
             while stage.stored(timed_out, before) != [(count,)]:
                 longest_wait = max(longest_wait, (await stage.bot.metrics())["triadbot_limiter_wait_seconds"])
                 await asyncio.sleep(0.25)

@@ -1,11 +1,11 @@
 import asyncio
-import time
-from itertools import product
+from itertools import product, takewhile
 
 import pytest
 
 from tests.rig.playing import next_board
-from tests.rig.reading import haps_in, wrongs_in
+from tests.rig.reading import grid_in, haps_in, is_in_play, wrongs_in
+from triadbot.chat.interaction import DEFER_AFTER_SECONDS
 from triadbot.standin import Callback, Permission
 
 SEND = "POST /channels/*/messages"
@@ -22,59 +22,67 @@ FAULTS = {
 }
 
 
-# Each way makes a move, and returns the request that will carry the next board, and the moves that it will show.
-async def by_a_new_message(table):
+# Each way passes the turn, and returns the request that will carry a board. The last two carry the next time-out.
+async def by_a_new_message(_discord, table):
     table.on_turn.say(table.channel, "pass")
-    return f"POST /channels/{table.channel.id}/messages", ["pass"]
+    return f"POST /channels/{table.channel.id}/messages"
 
 
-async def by_the_response_to_a_press(table):
+async def by_the_response_to_a_press(discord, table):
     press = table.on_turn.press(table.shown, "Pass")
-    return f"POST /interactions/{press.id}/*", ["pass"]
+    discord.limit_response(press)
+    return f"POST /interactions/{press.id}/*"
 
 
-async def by_the_token_of_a_press(table):
+async def by_the_token_of_a_press(_discord, table):
     press = table.on_turn.press(table.shown, "Pass")
     await press.answer()
-    return f"PATCH /webhooks/*/{press.token}/*", ["pass", "timeout"]
+    return f"PATCH /webhooks/*/{press.token}/*"
 
 
-async def by_an_edit_in_the_channel(table):
+async def by_an_edit_in_the_channel(_discord, table):
     table.on_turn.say(table.channel, "pass")
-    await table.next_turn(within=30)
-    return f"PATCH /channels/{table.channel.id}/*", ["pass", "timeout"]
+    return f"PATCH /channels/{table.channel.id}/*"
 
 
 WAYS = (by_a_new_message, by_the_response_to_a_press, by_the_token_of_a_press, by_an_edit_in_the_channel)
-NEWS = {"pass": "passed", "timeout": "ran out of time"}
+NEWS = {"pass": "passed", "timeout": "ran out of time", "afresh": "starts afresh"}
 
 
 async def send_through_a_fault(scene, table, way, name):
-    discord, channel = scene.discord, table.channel
-    await scene.until(lambda: all(each.label != "Ready" for post in channel.messages.values() for each in post.buttons))
-    request, moves = await way(table)
-    since, news = time.perf_counter(), NEWS[moves[-1]]
-    fault = FAULTS[name](discord.faults, request)
+    discord, channel, opening = scene.discord, table.channel, table.shown
+    await table.begin()
+    fault = FAULTS[name](discord.faults, await way(discord, table))
 
-    def is_taken(each):
-        parts = each.line.split("/")
-        tokens = [part for part in parts if part in discord.interactions]
-        is_ours = str(channel.id) in parts or any(discord.interactions[token].channel is channel for token in tokens)
-        return is_ours and each.status < 300 and not each.line.startswith(("GET", "DELETE"))
+    def delivers_the_board(request):
+        if not fault.hits or request.status >= 300 or request.line.startswith(("GET", "DELETE")):
+            return False
+        parts = request.line.split("/")
+        used = next((discord.interactions[part] for part in parts if part in discord.interactions), None)
+        if not used:
+            return str(channel.id) in parts
+        tidies_the_opening = parts[-1] == "@original" and used.original_id == opening.id
+        only_defers = parts[-1] == "callback" and used.callback is Callback.DEFERRED_UPDATE
+        return used.channel is channel and not tidies_the_opening and not only_defers
 
-    await scene.until(lambda: any(is_taken(each) for each in discord.traffic.log if each.at > since), within=40)
-    assert fault.hits
-    (table.shown,) = [each for each in channel.messages.values() if news in each.content]
-    # The fault has outlasted a turn, and this one still has time left.
-    await asyncio.sleep(0.5)
+    await discord.traffic.next_request(delivers_the_board, within=90)
+    # The fault has outlasted a turn, so this call counts only if no clock ran meanwhile.
+    messages = list(channel.messages.values())
+    table.shown = next(filter(is_in_play, reversed(messages)))
     table.on_turn.say(channel, wrongs_in(table.shown)[0])
-    await next_board(channel, lambda each: "is not a Hap" in each.content, within=30)
-    log = scene.kinds(channel)
-    assert log[log.index("deal") + 1 :][: len(moves) + 1] == [*moves, "hap"]
+    await next_board(channel, lambda each: "is not a Hap" in each.content, within=90)
+
+    moves = list(takewhile(lambda kind: kind != "hap", scene.kinds_after_deal(channel)))
+    if way in (by_a_new_message, by_the_response_to_a_press):
+        assert moves == ["pass"]
+    else:
+        # After a stall, the bot gives the turn afresh instead of timing it out.
+        assert [kind for kind in moves if kind != "afresh"] == ["pass", "timeout"] or moves == ["pass", "afresh"]
+    assert [each for each in messages if NEWS[moves[-1]] in each.content] == [table.shown]
 
 
 async def test_a_failed_send_or_edit_is_retried_appears_once_and_runs_no_clock(scene):
-    """Every fault on every way to a board, each in a match of its own, and all at once."""
+    """Tries every fault on every way to a board. Each case has a match of its own, and they all run at once."""
 
     async def case(table, way, name):
         try:
@@ -86,7 +94,7 @@ async def test_a_failed_send_or_edit_is_retried_appears_once_and_runs_no_clock(s
     tables = {(way, name): await scene.table_elsewhere(seconds=3) for name, way in product(FAULTS, WAYS)}
     async with asyncio.TaskGroup() as cases:
         for (way, name), table in tables.items():
-            cases.create_task(case(await table.begin(), way, name))
+            cases.create_task(case(table, way, name))
 
 
 async def test_an_answer_whose_receipt_is_lost_appears_once(scene):
@@ -97,24 +105,24 @@ async def test_an_answer_whose_receipt_is_lost_appears_once(scene):
 
 
 async def test_an_interaction_that_has_expired_is_answered_in_the_channel(scene):
-    scene.discord.faults.delay(CALLBACK, 3.2)
-    scene.ann.run(scene.channel, "practice")
+    scene.discord.limit_response(scene.ann.run(scene.channel, "practice"), 0)
     assert "Practice" in (await scene.channel.next_message()).content
 
 
 async def test_a_command_stuck_behind_a_slow_send_is_still_acknowledged_in_time(scene):
     first, second, *_ = haps_in(await scene.practice())
-    with scene.discord.faults.delay(SEND, 30) as slow:
+    with scene.discord.faults.delay(SEND, 60, times=None) as slow:
         scene.ann.say(scene.channel, first)
         await slow.struck()
-        await scene.ann.run(scene.channel, "hap", cards=second).acknowledged(within=3)
+        assert await scene.ann.run(scene.channel, "hap", cards=second).acknowledged() is Callback.DEFERRED_MESSAGE
+    assert DEFER_AFTER_SECONDS <= 2, "Discord allows 3 seconds, and the response needs time to get there"
     await next_board(scene.channel, lambda each: f"**{second}** is a Hap" in each.content)
 
 
 async def test_a_public_command_that_had_to_be_deferred_ends_as_one_public_message(scene):
-    scene.discord.faults.delay("POST /channels/*/threads", 2.5)
-    command = scene.ann.run(scene.channel, "play")
-    assert await command.acknowledged(within=3) is Callback.DEFERRED_MESSAGE
+    with scene.discord.faults.delay("POST /channels/*/threads", 60):
+        command = scene.ann.run(scene.channel, "play")
+        assert await command.acknowledged() is Callback.DEFERRED_MESSAGE
     answer = await command.answer()
     assert "The match is in" in answer.content
     assert not answer.ephemeral
@@ -161,3 +169,44 @@ async def test_a_game_that_loses_its_channel_is_abandoned_without_a_storm(scene,
     if loss == "server":
         discord.add_bot(scene.server)
     await scene.until(lambda: not room.overwrites)
+
+
+def grids_among(channel, *, ephemeral=False):
+    """Returns the messages that show a grid. Discord crops several pictures in one, so each grid has its own."""
+    return [each for each in channel.messages.values() if is_in_play(each) and each.ephemeral is ephemeral]
+
+
+async def test_each_grid_of_a_puzzle_is_sent_once_though_a_send_fails_between_them(scene):
+    fault = scene.discord.faults.cloudflare("POST /webhooks/*")
+    scene.ann.run(scene.channel, "puzzle")
+    last = await scene.channel.next_message(lambda each: len(each.buttons) == 2)
+    posts = grids_among(scene.channel)
+    assert fault.hits
+    assert [(len(each.attachments), each.buttons[0].label) for each in posts] == [(1, "Answer")] * 3
+    assert ([bool(each.content) for each in posts], len(set(map(grid_in, posts)))) == ([True, False, False], 3)
+
+    scene.bo.press(last, last.buttons[1].label)
+    await scene.until(lambda: len(grids_among(scene.channel, ephemeral=True)) == 3)
+    assert list(map(grid_in, grids_among(scene.channel, ephemeral=True))) == list(map(grid_in, posts))
+
+
+async def test_a_crash_between_a_puzzles_grids_loses_none(scene):
+    first = await scene.ann.run(scene.channel, "puzzle").answer()
+    with scene.discord.faults.hang("POST /webhooks/*", times=None) as fault:
+        await fault.struck()
+        await scene.bot.kill()
+    await scene.bot.start()
+    await scene.channel.next_message(lambda each: len(each.buttons) == 2)
+    grids = set(map(grid_in, grids_among(scene.channel)))
+    assert (len(grids), grid_in(first) in grids) == (3, True)
+
+
+@pytest.mark.parametrize("status", [403, 429])
+async def test_a_match_outlasts_two_seconds_of_cloudflares_refusals(scene, status):
+    table = await scene.match(format="show")
+    with scene.discord.faults.cloudflare("*", status, times=None) as fault:
+        table.on_turn.say(table.channel, "pass")
+        await fault.struck()
+        await asyncio.sleep(2)
+    await next_board(table.channel, lambda each: "passed" in each.content, within=30)
+    assert scene.stored("SELECT ended_at FROM games") == [(None,)]

@@ -51,7 +51,8 @@ async def test_a_thread_whose_answer_was_lost_in_a_crash_is_found_and_removed_af
 async def test_an_archived_table_is_reopened_and_a_locked_one_is_passed_over_without_manage_threads(scene):
     event = await checking_in(scene, 4, private=True)
     scene.discord.deny_bot(event.channel, Permission.MANAGE_THREADS)
-    await scene.until(lambda: len(event.threads) == 2)
+    of_this_channel = "SELECT 1 FROM tournament_tables WHERE thread_id AND parent_id = ?"
+    await scene.until(lambda: len(scene.stored(of_this_channel, event.channel.id)) == 2)
     archived, locked = event.threads
     scene.discord.archive(archived)
     scene.discord.archive(locked, locked=True)

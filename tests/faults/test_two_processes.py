@@ -8,11 +8,13 @@ from tests.rig.playing import WatchedBot, open_match
 from tests.rig.reading import grid_in, haps_in, wrongs_in
 from tests.rig.standin import StandIn
 from triadbot.standin import Permission
+from triadbot.store.database import Database
+from triadbot.store.records import Shards
 
 
 @pytest.fixture
 async def cluster(postgres):
-    """Two processes with a shard each, started at the same moment on an empty database, and a channel on each."""
+    """Starts two processes at the same moment on an empty database. Each has a shard, with a channel on it."""
     async with StandIn(shard_count=2) as discord, AsyncExitStack() as stack:
         servers = [discord.add_server(shard=shard) for shard in (0, 1)]
         bots = []
@@ -89,3 +91,40 @@ async def test_each_scheduled_post_is_made_by_its_own_shard_alone(cluster, postg
         assert [each.line for each in discord.traffic.matching("POST /channels/*")] == [
             f"POST /channels/{channel.id}/messages"
         ]
+
+
+async def test_a_dm_to_one_process_answers_a_puzzle_in_a_private_thread_of_the_other(cluster):
+    discord, _, (here, there), (ann, bo) = cluster
+    host = discord.add_person("host", there.server, permissions=Permission.MANAGE_THREADS)
+    role, stranger = discord.add_role(there.server, "League"), discord.add_person("stranger", here.server)
+    thread = discord.add_thread(there, private=True, owner=discord.bot)
+    thread.members |= {host, ann}
+    await host.run(thread, "referee puzzle", role=role).answer()
+    hap = haps_in(post := await thread.next_message())[0]
+
+    async def answer(person):
+        return (await person.run(person.dm, "answer", grid=1, cards=hap).answer()).content
+
+    assert "only for holders" in await answer(ann)
+    for person in (ann, bo):
+        discord.give_role(there.server, person, role)
+    assert "no puzzle" in await answer(bo)
+    assert "no puzzle" in await answer(stranger)
+    assert f"Grid 1: {hap}" in await answer(ann)
+    assert "- ann" in (await host.run(thread, "referee entries").answer()).content
+    assert "ann · **1**" in (await host.run(thread, "referee close").answer()).content
+    assert "closed" in (await ann.press(post, "Answer").answer()).content
+    assert "no puzzle" in await answer(ann)
+    (file,) = (await host.run(thread, "referee export").answer()).attachments
+    assert f"<@{ann.id}>,ann,finished,1,".encode() in file.data
+
+
+async def test_a_second_process_on_a_shard_is_refused_before_it_reaches_discord(stage, postgres):
+    first = Database(postgres)
+    await first.writer.hold(Shards())
+    async with WatchedBot(stage.discord, database=postgres, autostart=False) as second:
+        await second.spawn()
+        assert await second.wait(within=60) == 2
+        assert second.log.strip().endswith("serves shard 0 from this database, so stop it first.")
+    assert not stage.discord.gateway.identifies
+    await first.close()

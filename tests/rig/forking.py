@@ -1,6 +1,7 @@
 """Starts a script as a fork of a process that has imported the bot already, which spares a second of CPU each time."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import runpy
@@ -49,4 +50,9 @@ def _run(command: Sequence[str], directory: Path, env: Mapping[str, str], log_fi
     os.environ.clear()
     os.environ.update(env)
     sys.argv = list(command)
-    runpy.run_path(command[0], run_name="__main__")
+    try:
+        runpy.run_path(command[0], run_name="__main__")
+    finally:
+        # A fork skips the interpreter's last collection, which warns of sessions and sockets that were left open.
+        gc.unfreeze()
+        gc.collect()

@@ -11,11 +11,12 @@ from tests.rig.faults import Faults
 from tests.rig.gateway import FaultyGateway
 from tests.rig.traffic import Request, Traffic
 from triadbot import standin
-from triadbot.standin import Channel, Overwrite, Permission, Server
+from triadbot.standin import Channel, Interaction, Overwrite, Permission, Server
 from triadbot.standin.gateway import Event
 from triadbot.standin.limits import RateLimits
 from triadbot.standin.rest import PREFIX, Rest
 from triadbot.standin.routes.call import Handler
+from triadbot.standin.waiting import PATIENCE
 from triadbot.standin.world import World
 
 
@@ -66,6 +67,8 @@ class StandIn(standin.StandIn):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.drops_unnamed_files = True
+        # Discord allows 3 seconds, which a busy machine can miss. Tests of that limit use `limit_response`.
+        self.interaction_deadline = PATIENCE
 
     @property
     def faults(self) -> Faults:
@@ -81,6 +84,10 @@ class StandIn(standin.StandIn):
         for records in (self.gateway.identifies, self.gateway.resumes, self.listeners, self.watchers, self.deprecated):
             records.clear()
         self.limits.enabled, self.limits.threads = True, RateLimits(enabled=True).threads
+
+    def limit_response(self, interaction: Interaction, seconds: float = 3.0) -> None:
+        """Makes an interaction expire unless the bot responds within this many seconds of its start."""
+        interaction.at -= self.interaction_deadline - seconds
 
     def expire_tokens(self) -> None:
         """Makes every interaction's token invalid, as if 15 minutes had passed."""

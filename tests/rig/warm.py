@@ -1,4 +1,4 @@
-"""Loads modules, translations and card pictures once in the fork server, so that each forked bot starts quickly."""
+"""Loads modules, translations, time zones and card pictures in the fork server, so that forked bots start quickly."""
 
 import gc
 from importlib import import_module
@@ -8,6 +8,7 @@ from triadbot.art.grids import grid_picture
 from triadbot.game.cards import Deck
 from triadbot.game.grid import Grid
 from triadbot.language import languages, speaking, tr
+from triadbot.zones.finding import find_zone
 
 for module in ("aiosqlite", "uvloop", "sqlalchemy.dialects.sqlite", *resources.extensions()):
     import_module(module)
@@ -16,4 +17,5 @@ for language in languages():
         tr("Ready")
 for deck in Deck:
     grid_picture(Grid(deck.cards))
+find_zone("Etc/GMT")
 gc.freeze()

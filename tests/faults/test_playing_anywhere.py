@@ -1,9 +1,42 @@
-"""Races and the rush over real sockets: what they cost in requests, a crash, and chats without the bot."""
+"""Challenges, races and the rush where the bot is no member, and what a race costs in requests."""
 
 from tests.rig.reading import haps_in, is_in_play
+from triadbot.standin import Overwrite, Permission
+
+
+async def test_a_challenge_is_played_in_place_and_unrated_or_says_why_it_cannot_be(scene):
+    discord = scene.discord
+    server = discord.add_server(with_bot=False)
+    channel = discord.add_channel(server)
+    cy, dee = discord.add_person("cy", server, installed=True), discord.add_person("dee", server)
+    for words, options in {"Death Match needs": {"format": "deathmatch"}, "`at` needs": {"at": "in 2 hours"}}.items():
+        assert words in (await cy.run(channel, "challenge", **options).answer()).content
+
+    requests = discord.traffic.count("* /channels/*")
+    challenge = await cy.run(channel, "challenge", opponent=dee, format="finale").answer()
+    assert "unrated" in challenge.content
+    dee.press(challenge, "Accept")
+    await scene.until(lambda: max(channel.messages) > challenge.id)
+    challenge = channel.messages[challenge.id]
+    assert ("Accepted" in challenge.content, challenge.buttons) == (True, [])
+    *_, opening = channel.messages.values()
+    await cy.press(opening, "Ready").acknowledged()
+    await dee.press(opening, "Ready").acknowledged()
+    await scene.until(lambda: any("Round 1 of 10" in each.content for each in channel.messages.values()))
+    result = await cy.run(channel, "resign").answer()
+    assert all(words in result.content for words in ("dee wins", "Unrated"))
+    assert "challenges you" in (await dee.press(result, "Rematch").answer()).content
+    assert discord.traffic.count("* /channels/*") == requests
+
+    discord.set_overwrite(channel, cy.id, Overwrite(deny=Permission.USE_EXTERNAL_APPS))
+    hidden = await cy.run(channel, "challenge").answer()
+    await scene.until(lambda: "Use External Apps" in channel.messages[hidden.id].content)
+    hidden = channel.messages[hidden.id]
+    assert (hidden.ephemeral, hidden.buttons, scene.stored("SELECT count(*) FROM plans")) == (True, [], [(1,)])
 
 
 async def clear(person, board):
+    """Calls every Hap and then Gyul on the keypad, and returns the board after that."""
     for label in [*"-".join(haps_in(board)).split("-"), "Gyul"]:
         board = await person.press(board, label).answer()
     return board
@@ -24,7 +57,7 @@ async def test_a_racers_moves_spend_no_bot_token_request_and_a_crash_loses_none(
     assert [each.id for each in channel.messages.values() if "🏁" in each.content] == [race.id]
 
 
-async def test_both_are_played_through_a_user_install_and_in_a_dm(scene):
+async def test_a_rush_and_a_race_are_played_through_a_user_install_and_in_a_dm(scene):
     discord = scene.discord
     server = discord.add_server(with_bot=False)
     channel = discord.add_channel(server)
