@@ -19,7 +19,7 @@ from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.presenter import another_days_post, closing
 from triadbot.features.daily.reminders import Reminders
 from triadbot.features.daily.results import DailyResults
-from triadbot.features.daily.runs import DailyRuns, daily_zone, todays_number
+from triadbot.features.daily.runs import DailyRuns, todays_number
 from triadbot.features.daily.setup import DailySetup, check_champion_role
 from triadbot.features.daily.tables import ResultsShown
 from triadbot.features.help.lesson import before_a_first_daily
@@ -68,7 +68,7 @@ class DailyCommands(commands.Cog):
 
     @on_route("daily")
     async def press_play(self, interaction: Interaction, day: str, _post_date: str) -> None:
-        zone = await daily_zone(self.calendars, interaction.user_id, interaction.place.guild_id)
+        zone = await self.calendars.zone_of_days(interaction.user_id, interaction.place.guild_id)
         now = self.clock.now()
         today = day_at(now, zone)
         if int(day) == today or await self.games.private_game_of(interaction.user_id):

@@ -14,10 +14,10 @@ from triadbot.art.text import drawn_names
 from triadbot.art.trios import Row, trios_picture
 from triadbot.art.verdicts import Tone
 from triadbot.card_words import why_not
-from triadbot.chat.post import Button, Drawing, route
+from triadbot.chat.post import Button, Drawing, Post, route
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import lines, plain, seat_name, signed, span, write_trios
-from triadbot.game.actions import Entry, Find, Kind, Verdict, missed_haps
+from triadbot.game.actions import Ending, Entry, Find, Kind, Verdict, missed_haps
 from triadbot.game.cards import PLAIN, Deck, Look
 from triadbot.game.designs import Design
 from triadbot.game.formats.state import ScoredRules
@@ -168,3 +168,24 @@ def answers(scene: Scene, grid: Grid, found: Sequence[Find], since: int | None, 
 def solution(grid: Grid, title: str, look: Look = PLAIN, label: str = "") -> Drawing:
     """Returns a drawing of every Hap of a grid, without who found it."""
     return partial(trios_picture, grid, [Row(hap) for hap in grid.haps], title=title, look=look, label=label)
+
+
+def solutions(grids: Sequence[Grid], look: Look) -> list[Drawing]:
+    """Returns a drawing of the Haps of each of a puzzle's or a race's numbered grids."""
+    return [
+        solution(grid, tr("Answers to grid {number}", number=number), look, str(number))
+        for number, grid in enumerate(grids, 1)
+    ]
+
+
+def haps_line(number: int, grid: Grid) -> str:
+    if not grid.haps:
+        return tr("Grid {number}: no Haps", number=number)
+    return tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps))
+
+
+def no_result(name: str, game_id: int, ending: Ending) -> Post:
+    """Returns the message of a puzzle or race that has no result. It shows no Hap, so a host can reuse the grids."""
+    if ending is Ending.VOID:
+        return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=game_id))
+    return Post(tr("**{name}**, game {number}, could not go on. It has no result.", name=name, number=game_id))

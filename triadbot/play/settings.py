@@ -92,6 +92,10 @@ class Calendars:
             return self.clock.zone
         return self.zone(await self.db.read(people.zone_of_server, guild_id))
 
+    async def zone_of_days(self, user_id: int, guild_id: int) -> tzinfo:
+        """Returns the zone in which days and weeks begin, which is the server's, or outside one the person's own."""
+        return await (self.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else self.server_zone(guild_id))
+
     async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:
         """Returns the zone for a time that someone types, which is their own or else the server's."""
         own = await self.db.read(people.zone_of_person, user_id)

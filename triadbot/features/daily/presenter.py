@@ -12,7 +12,6 @@ from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import lines, plain, stamp, stopwatch
 from triadbot.features.daily import standings
-from triadbot.features.daily.runs import daily_zone
 from triadbot.features.daily.standings import DailyStanding
 from triadbot.features.daily.tables import ResultsShown, settings_of
 from triadbot.features.solo.presenter import PracticePresenter, headline, penalties, practice_button, why_unranked
@@ -110,7 +109,7 @@ def _freezes(streak: Streak) -> str | None:
 async def private_result(scene: Scene, run: Run | None = None) -> Post:
     finish, record, guild_id = await _finish(scene, run), scene.record, scene.place.guild_id
     user_id, solved = record.players[0].user_id or 0, finish.run.solved
-    zone = await daily_zone(Calendars(scene.db, scene.clock), user_id, guild_id)
+    zone = await Calendars(scene.db, scene.clock).zone_of_days(user_id, guild_id)
     legend = tr("-# Your pace to the first Hap, the last and Gyul: 🟩 quick, 🟨 steady, ⬜ slow. 🟥 is a wrong call.")
     text = lines(
         # The news is left off a solved run, since it may name a Hap and people share screenshots.

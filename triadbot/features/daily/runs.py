@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import tzinfo
 from functools import partial
 
 from triadbot.chat.words import stamp
@@ -21,7 +20,7 @@ from triadbot.play.lobby import Lobby
 from triadbot.play.settings import Calendars
 from triadbot.store.database import Database
 from triadbot.store.engines import ConflictError
-from triadbot.store.records import NO_SERVER, Place, Player
+from triadbot.store.records import Place, Player
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +88,5 @@ class DailyRuns:
         await self.games.start(replace(record, day=day), reply, link=use_attempt)
 
 
-async def daily_zone(calendars: Calendars, user_id: int, guild_id: int) -> tzinfo:
-    """Returns the time zone that decides which Daily is today's. It is the server's, or else the person's own."""
-    return await (calendars.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else calendars.server_zone(guild_id))
-
-
 async def todays_number(calendars: Calendars, user_id: int, guild_id: int, now: int) -> int:
-    return day_at(now, await daily_zone(calendars, user_id, guild_id))
+    return day_at(now, await calendars.zone_of_days(user_id, guild_id))

@@ -8,10 +8,10 @@ from dataclasses import replace
 from triadbot.chat import board_parts
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.presenter import Scene
-from triadbot.chat.words import figure, game_name, lines, plain, write_trios
+from triadbot.chat.words import game_name, lines, plain, write_trios
 from triadbot.features.matches.adjustments import small_print
 from triadbot.features.matches.plan_pages import standing_post
-from triadbot.features.matches.presenter import score
+from triadbot.features.matches.presenter import round_scores, score
 from triadbot.game.formats.match import SEATS, Match
 from triadbot.game.grid import Grid
 from triadbot.language import tr
@@ -24,15 +24,11 @@ def broadcast_post(game: LiveGame, scene: Scene, match: Match, secret: Collectio
     `secret` holds the grids that must not be shown, because they are still to be played in this server.
     """
     finished = [each for each in match.rounds if each.over]
-    by_round = " · ".join(
-        tr("R{number} `{first}:{second}`", number=number, first=figure(each.points[0]), second=figure(each.points[1]))
-        for number, each in enumerate(finished, 1)
-    )
     heading = standing_post(game).text if match.ending else _in_play(scene, match)
     # A referee's reason is left out, since it may name cards of the grid in play.
     adjusted = small_print([replace(each, reason="") for each in match.adjustments], scene.name)
     last = round_post(scene, match, len(finished), secret) if finished else Post("")
-    return Post(lines(heading, by_round, adjusted, last.text), last.drawings, last.buttons, silent=True)
+    return Post(lines(heading, round_scores(finished), adjusted, last.text), last.drawings, last.buttons, silent=True)
 
 
 def _in_play(scene: Scene, match: Match) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -16,7 +17,7 @@ from triadbot.features.matches import adjustments, ratings
 from triadbot.features.matches.opening_page import Fixture, opening_post, ready_button, unrated_line
 from triadbot.game.actions import Ending, Entry, Kind, Refusal, Verdict
 from triadbot.game.formats.deathmatch import DeathMatch
-from triadbot.game.formats.match import SEATS, Match, Phase
+from triadbot.game.formats.match import SEATS, Match, Phase, Round
 from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import Owed, TurnMatch
 from triadbot.language import tr, tr_as, tr_later
@@ -62,6 +63,13 @@ _REFUSED = {
 def score(scene: Scene, match: Match) -> str:
     first, second = map(figure, match.scores)
     return f"{scene.name(0)} **{first} : {second}** {scene.name(1)}"
+
+
+def round_scores(rounds: Sequence[Round]) -> str:
+    return " · ".join(
+        tr("R{number} `{first}:{second}`", number=number, first=figure(each.points[0]), second=figure(each.points[1]))
+        for number, each in enumerate(rounds, 1)
+    )
 
 
 def ends(scene: Scene) -> str:
@@ -133,11 +141,7 @@ class MatchPresenter(Presenter[M]):
     async def _result(self, scene: Scene, match: M) -> Post:
         record = scene.record
         changes = await scene.db.read(ratings.changes, record.id) if match.results()[0].ranked else []
-        rounds = [each.points for each in match.rounds if each.over or any(each.points)]
-        by_round = [
-            tr("R{number} `{first}:{second}`", number=number, first=figure(first), second=figure(second))
-            for number, (first, second) in enumerate(rounds, 1)
-        ]
+        rounds = [each for each in match.rounds if each.over or any(each.points)]
         rated = [
             f"{scene.name(seat)} {each.before} → **{each.after}** ({signed(each.after.shown - each.before.shown)})"
             for seat, each in enumerate(changes)
@@ -152,7 +156,7 @@ class MatchPresenter(Presenter[M]):
             self.after_round(match) if match.rounds else None,
             f"### {_headline(scene, match)}",
             f"{score(scene, match)} · {plain(game_name(record))}",
-            " · ".join(by_round),
+            round_scores(rounds),
             tr("Rating: {changes}", changes=" · ".join(rated)) if changes else None,
             f"-# {' · '.join(filter(None, small_print))}",
         )

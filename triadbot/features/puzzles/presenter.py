@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from discord import ButtonStyle
 
-from triadbot.chat.board_parts import InPlay, marks_button, review_button, solution
+from triadbot.chat.board_parts import InPlay, haps_line, marks_button, no_result, review_button, solutions
 from triadbot.chat.examples import what_a_hap_is
-from triadbot.chat.post import MOST_CHARACTERS, Button, Drawing, Post, one_to_a_message, route
+from triadbot.chat.post import MOST_CHARACTERS, Button, Post, one_to_a_message, route
 from triadbot.chat.presenter import Presenter, Scene
-from triadbot.chat.words import badge, figure, fitted, lines, plain, signed, stamp, write_trios
+from triadbot.chat.words import badge, figure, fitted, lines, plain, signed, stamp
 from triadbot.features.schedules.open_games import as_scheduled
 from triadbot.game.actions import Ending, Kind
 from triadbot.game.cards import Look
 from triadbot.game.codes import grid_code
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.formats.state import Hosting
-from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.store.records import Record
 
@@ -26,8 +25,10 @@ class PuzzlePresenter(Presenter[Puzzle]):
     edits = False
 
     async def render(self, scene: Scene, state: Puzzle) -> Post:
+        if state.ending is Ending.PLAYED_OUT:
+            return _reveal(scene, state)
         if state.ending:
-            return _reveal(scene, state) if state.ending is Ending.PLAYED_OUT else _cancelled(scene, state)
+            return no_result(puzzle_name(state.hosting), scene.record.id, state.ending)
         post = _open(scene, state)
         post = await as_scheduled(scene, post) if state.scheduled and scene.has(Kind.START) else post
         return one_to_a_message(post, [[answer_button(scene.record.id)]])
@@ -46,19 +47,6 @@ def puzzle_name(hosting: Hosting | None) -> str:
 
 def puzzle_grids(puzzle: Puzzle, look: Look) -> list[InPlay]:
     return [InPlay(grid, look, str(number)) for number, grid in enumerate(puzzle.grids, 1)]
-
-
-def solutions(puzzle: Puzzle, look: Look) -> list[Drawing]:
-    return [
-        solution(grid, tr("Answers to grid {number}", number=number), look, str(number))
-        for number, grid in enumerate(puzzle.grids, 1)
-    ]
-
-
-def haps_line(number: int, grid: Grid) -> str:
-    if not grid.haps:
-        return tr("Grid {number}: no Haps", number=number)
-    return tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps))
 
 
 def answer_button(game_id: int) -> Button:
@@ -115,15 +103,7 @@ def _reveal(scene: Scene, puzzle: Puzzle) -> Post:
     room = MOST_CHARACTERS - len(head) - len(foot) - _ROOM_FOR_A_NOTE
     rest = tr("-# And {count} more. Review shows your own answers.", count="{}")
     text = lines(head, fitted(ranking, room, rest), foot)
-    return Post(text, solutions(puzzle, scene.look), [[review_button(scene.record.id)]])
-
-
-def _cancelled(scene: Scene, puzzle: Puzzle) -> Post:
-    """Returns the message for a puzzle that ended with no result. It shows no Hap, so a host can reuse the grids."""
-    name, number = puzzle_name(puzzle.hosting), scene.record.id
-    if puzzle.ending is Ending.VOID:
-        return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))
-    return Post(tr("**{name}**, game {number}, could not go on. It has no result.", name=name, number=number))
+    return Post(text, solutions(puzzle.grids, scene.look), [[review_button(scene.record.id)]])
 
 
 def hosts_copy(record: Record, puzzle: Puzzle, look: Look) -> Post:
@@ -137,4 +117,4 @@ def hosts_copy(record: Record, puzzle: Puzzle, look: Look) -> Post:
         *(f"{haps_line(number, grid)} · `{grid_code(grid)}`" for number, grid in enumerate(puzzle.grids, 1)),
         tr("-# `/referee entries` shows who has answered, `close` reveals it now, and `void` cancels it."),
     )
-    return Post(text, solutions(puzzle, look))
+    return Post(text, solutions(puzzle.grids, look))

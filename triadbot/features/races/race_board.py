@@ -9,15 +9,14 @@ from functools import partial
 from discord import ButtonStyle
 
 from triadbot.art.lanes import Lane, lanes_picture
-from triadbot.chat.board_parts import solution
+from triadbot.chat.board_parts import haps_line, no_result, solutions
 from triadbot.chat.examples import what_a_hap_is
 from triadbot.chat.post import MOST_CHARACTERS, Attachment, Button, Drawing, Post, notifying, route
 from triadbot.chat.presenter import Presenter, Scene
-from triadbot.chat.words import badge, deck_line, fitted, lines, plain, span, stamp, stopwatch, write_trios
+from triadbot.chat.words import badge, deck_line, fitted, lines, plain, span, stamp, stopwatch
 from triadbot.features.races import queries
 from triadbot.features.races.queries import Racer
-from triadbot.game.actions import SECOND, Ending, Kind, Outcome
-from triadbot.game.cards import Look
+from triadbot.game.actions import SECOND, Kind, Outcome
 from triadbot.game.formats.races import Race, RaceRules, RaceRun
 from triadbot.language import tr, tr_as, tr_count
 from triadbot.play.games import Games
@@ -38,7 +37,7 @@ class RacePresenter(Presenter[Race]):
 
     async def render(self, scene: Scene, state: Race) -> Post:
         if state.ending and not state.has_results:
-            return _cancelled(scene, state)
+            return no_result(race_name(state.rules), scene.record.id, state.ending)
         racers = [each for each in await scene.db.read(queries.racers_of, scene.record.id) if not each.player.left_out]
         if state.ending:
             return _results(scene, state, racers)
@@ -63,20 +62,6 @@ def name_of(racer: Racer) -> str:
 def in_final_order(racers: Sequence[Racer]) -> list[Racer]:
     """Sorts a closed race's people: ranked racers by rank, then any that an admin removed, then any who never ran."""
     return sorted(racers, key=lambda each: (each.rank is None, each.rank or 0, each.run_id is None))
-
-
-def answer_lines(race: Race) -> list[str]:
-    return [
-        tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps))
-        for number, grid in enumerate(race.grids, 1)
-    ]
-
-
-def solutions(race: Race, look: Look) -> list[Drawing]:
-    return [
-        solution(grid, tr("Answers to grid {number}", number=number), look, str(number))
-        for number, grid in enumerate(race.grids, 1)
-    ]
 
 
 def standings_file(race: Race, racers: Sequence[Racer]) -> Attachment:
@@ -200,7 +185,7 @@ def _results(scene: Scene, race: Race, racers: Sequence[Racer]) -> Post:
     head = tr("## 🏁 {name}: results", name=race_name(race.rules))
     foot = lines(
         tr("**Answers**, numbered as in the picture"),
-        *answer_lines(race),
+        *(haps_line(number, grid) for number, grid in enumerate(race.grids, 1)),
         tr("-# Game {number}", number=scene.record.id),
     )
     room = MOST_CHARACTERS - len(head) - len(foot)
@@ -210,7 +195,7 @@ def _results(scene: Scene, race: Race, racers: Sequence[Racer]) -> Post:
         rows = [_standing(race, each, racers) for each in shown]
     text = lines(head, _listed(rows, len(racers), room) if racers else tr("Nobody raced."), foot)
     ranked = [each for each in shown if each.rank]
-    drawings = [*([_lanes(race, ranked)] if ranked else []), *solutions(race, scene.look)]
+    drawings = [*([_lanes(race, ranked)] if ranked else []), *solutions(race.grids, scene.look)]
     buttons = [[Button(tr_as("button", "My run"), route("race", scene.record.id))]] if ranked else []
     return Post(text, drawings, buttons, attachments=[] if is_whole else [standings_file(race, racers)])
 
@@ -231,11 +216,3 @@ def _standing(race: Race, racer: Racer, racers: Sequence[Racer]) -> str:
 def _splits(race: Race, racer: Racer) -> str:
     splits = racer.progress.splits if racer.rank and race.grids[1:] else ()
     return f" ({' + '.join(map(stopwatch, splits))})" if splits else ""
-
-
-def _cancelled(scene: Scene, race: Race) -> Post:
-    """Returns the message of a race that ended with no result. It shows no Haps, so a host can reuse the grids."""
-    name, number = race_name(race.rules), scene.record.id
-    if race.ending is Ending.VOID:
-        return Post(tr("A host has voided **{name}**, game {number}. It has no result.", name=name, number=number))
-    return Post(tr("**{name}**, game {number}, could not go on. It has no result.", name=name, number=number))

@@ -117,10 +117,7 @@ class RushPresenter(_SeriesPresenter[Rush]):
 
     async def _this_week(self, scene: Scene, rush: Rush) -> str | None:
         guild_id, user_id = scene.record.place.guild_id, scene.record.players[0].user_id or 0
-        if guild_id == NO_SERVER:
-            zone = await self._calendars.usual_zone(user_id, guild_id)
-        else:
-            zone = await self._calendars.server_zone(guild_id)
+        zone = await self._calendars.zone_of_days(user_id, guild_id)
         days = week_of(day_at(scene.clock.now(), zone))
         week = range(begins(days.start, zone), begins(days.stop, zone))
         if guild_id == NO_SERVER:

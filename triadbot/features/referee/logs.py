@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from triadbot.card_words import card_lines
-from triadbot.chat.board_parts import solution
+from triadbot.chat.board_parts import haps_line, solution, solutions
 from triadbot.chat.post import Attachment, Post
 from triadbot.chat.words import fitted, game_name, lines, plain, seat_name, stamp, write_trios
-from triadbot.features.puzzles.presenter import haps_line, puzzle_name, solutions
+from triadbot.features.puzzles.presenter import puzzle_name
 from triadbot.game.actions import RULINGS, SECOND, Ending, Kind, Verdict
 from triadbot.game.cards import Look
 from triadbot.game.coach import deals
@@ -17,7 +17,7 @@ from triadbot.game.formats.match import Match
 from triadbot.game.formats.puzzle import Puzzle
 from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_as, tr_count
-from triadbot.spreadsheets import id_cell, spreadsheet, time_cell
+from triadbot.spreadsheets import Cell, id_cell, spreadsheet, time_cell
 from triadbot.store.records import Line, Record
 
 _MOST_PICTURES = 9
@@ -82,6 +82,17 @@ def log_verdict(verdict: Verdict) -> str:
     return f"[{word}]"
 
 
+def log_file(name: str, text: Sequence[str]) -> Attachment:
+    return Attachment(f"{name}.txt", "\n".join([*text, ""]).encode())
+
+
+def entries_post(head: str, listed: Sequence[str], columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Post:
+    """Lists a game's entrants under `head`. If they don't all fit, the post has a spreadsheet of `rows` too."""
+    shown = fitted(listed, _ROOM_FOR_ENTRIES, tr("-# And {count} more, who are in the file.", count="{}"))
+    files = [] if shown == lines(*listed) else [Attachment("entries.csv", spreadsheet(columns, rows))]
+    return Post(lines(head, shown), attachments=files)
+
+
 def referee_name(line: Line, referees: Mapping[int, str]) -> str | None:
     """Names the referee who made a line of the log, or returns None if no referee made it."""
     if not line.referee_id and line.entry.action.kind not in RULINGS:
@@ -133,7 +144,7 @@ def log_page(record: Record, match: Match, referees: Mapping[int, str]) -> Post:
             haps,
         ]
         text += log_lines(record, lines, deal.at, referees)
-    log = Attachment(f"match-{record.id}.txt", "\n".join([*text, ""]).encode())
+    log = log_file(f"match-{record.id}", text)
     said = tr_count(
         "The log of game {number}, with {count} finished round.",
         "The log of game {number}, with {count} finished rounds.",
@@ -180,15 +191,13 @@ def entries_of(record: Record, puzzle: Puzzle) -> Post:
     if not entries:
         return Post(lines(head, tr("Nobody answered.") if puzzle.ending else tr("Nobody has answered yet.")))
     listed = [f"- {plain(log_name(record, seat))} · {stamp(at, 'f')}" for at, seat in entries]
-    shown = fitted(listed, _ROOM_FOR_ENTRIES, tr("-# And {count} more, who are in the file.", count="{}"))
     total = tr_count(
         "{count} person has answered, and last made a change at:",
         "{count} people have answered, and last made a change at:",
         len(entries),
     )
     rows = [(id_cell(record.players[seat].user_id), record.players[seat].name, time_cell(at)) for at, seat in entries]
-    file = Attachment("entries.csv", spreadsheet(("user_id", "name", "changed_at"), rows))
-    return Post(lines(head, total, shown), attachments=[] if shown == lines(*listed) else [file])
+    return entries_post(lines(head, total), listed, ("user_id", "name", "changed_at"), rows)
 
 
 def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> Post:
@@ -209,10 +218,10 @@ def puzzle_log(record: Record, puzzle: Puzzle, referees: Mapping[int, str]) -> P
     if puzzle.ending is Ending.PLAYED_OUT:
         standings = puzzle.standings(record.counted_seats)
         text += ["", *(f"{each.rank}. {log_name(record, each.seat)}: {each.score}" for each in standings)]
-    log = Attachment(f"puzzle-{record.id}.txt", "\n".join([*text, ""]).encode())
+    log = log_file(f"puzzle-{record.id}", text)
     if puzzle.revealed:
         said = tr("The log of game {number}, with everyone's answers.", number=record.id)
-        return Post(said, solutions(puzzle, Look(design=record.design)), attachments=[log])
+        return Post(said, solutions(puzzle.grids, Look(design=record.design)), attachments=[log])
     said = tr("The log of game {number}. It has not been revealed, so the log holds no answers.", number=record.id)
     return Post(said, attachments=[log])
 

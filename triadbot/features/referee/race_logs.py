@@ -8,21 +8,20 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from triadbot.card_words import card_lines
-from triadbot.chat.post import Attachment, Post
-from triadbot.chat.words import fitted, lines, stamp, write_trios
+from triadbot.chat.board_parts import haps_line, solutions
+from triadbot.chat.post import Post
+from triadbot.chat.words import lines, stamp
 from triadbot.features.races.queries import Racer
-from triadbot.features.races.race_board import in_final_order, name_of, race_name, solutions, standings_file
-from triadbot.features.referee.logs import log_lines, log_time
+from triadbot.features.races.race_board import in_final_order, name_of, race_name, standings_file
+from triadbot.features.referee.logs import entries_post, log_file, log_lines, log_time
 from triadbot.game.actions import CALLS, Kind, Outcome
 from triadbot.game.cards import Look
 from triadbot.game.designs import Design
 from triadbot.game.formats.races import Race, RaceRun
 from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_count
-from triadbot.spreadsheets import id_cell, spreadsheet, time_cell
+from triadbot.spreadsheets import id_cell, time_cell
 from triadbot.store.records import Record
-
-_ROOM_FOR_ENTRIES = 1500
 
 
 def race_entries(record: Record, race: Race, everyone: Sequence[Racer]) -> Post:
@@ -33,13 +32,11 @@ def race_entries(record: Record, race: Race, everyone: Sequence[Racer]) -> Post:
     started = sum(each.run_id is not None for each in racers)
     total = tr_count("{count} person has started.", "{count} people have started.", started)
     listed = [f"- {name_of(each)} · {_entry(each)}" for each in racers]
-    shown = fitted(listed, _ROOM_FOR_ENTRIES, tr("-# And {count} more, who are in the file.", count="{}"))
     rows = [
         (id_cell(each.player.user_id), each.player.name, time_cell(each.started_at), each.run_id, int(each.interrupted))
         for each in racers
     ]
-    file = Attachment("entries.csv", spreadsheet(("user_id", "name", "started_at", "run", "interrupted"), rows))
-    return Post(lines(head, total, shown), attachments=[] if shown == lines(*listed) else [file])
+    return entries_post(lines(head, total), listed, ("user_id", "name", "started_at", "run", "interrupted"), rows)
 
 
 def _entry(racer: Racer) -> str:
@@ -73,19 +70,17 @@ def race_log(
         text += ["", " · ".join([f"{racer.rank}. {name}" if racer.rank else name, *started, *_notes(racer)])]
         if run := by_id.get(racer.run_id or 0):
             text += _run(run)
-    log = Attachment(f"race-{record.id}.txt", "\n".join([*text, ""]).encode())
+    log = log_file(f"race-{record.id}", text)
     if not race.has_results:
         said = tr("The log of game {number}. It has no results, so the log holds no grids or times.", number=record.id)
         return Post(said, attachments=[log])
     said = tr("The log of game {number}, with each racer's own grids and timed calls.", number=record.id)
-    return Post(said, solutions(race, Look(design=record.design)), attachments=[log, standings_file(race, racers)])
+    pictures = solutions(race.grids, Look(design=record.design))
+    return Post(said, pictures, attachments=[log, standings_file(race, racers)])
 
 
 def _grid(number: int, grid: Grid, design: Design | None) -> list[str]:
-    return [
-        tr("Grid {number}: {haps}", number=number, haps=write_trios(grid.haps)),
-        "; ".join(card_lines(grid, design)),
-    ]
+    return [haps_line(number, grid), "; ".join(card_lines(grid, design))]
 
 
 def _run(run: Record) -> list[str]:

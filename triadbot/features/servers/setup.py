@@ -12,7 +12,7 @@ from triadbot.chat import permissions
 from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import bot_lacks, lacking
-from triadbot.chat.post import MOST_CHARACTERS, Post
+from triadbot.chat.post import MOST_CHARACTERS, Post, role_mention
 from triadbot.chat.words import fitted, format_name, lines, plain, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.daily.setup import champion_problem, daily_lines
@@ -197,7 +197,7 @@ def schedule_line(schedule: Schedule, server_zone: tzinfo) -> str:
     )
     if not (role_id := schedule.role_to_notify):
         return line
-    return f"{line} {tr('It notifies {role}.', role='@everyone' if role_id == schedule.guild_id else f'<@&{role_id}>')}"
+    return f"{line} {tr('It notifies {role}.', role=role_mention(schedule.guild_id, role_id))}"
 
 
 def why_role_is_silent(role: discord.Role, channel: discord.abc.GuildChannel | discord.Thread) -> str | None:
