@@ -22,7 +22,7 @@ from triadbot.features.coach.review_page import review_page
 from triadbot.features.coach.stats_page import head_to_head, stats_page
 from triadbot.features.daily.presenter import review_waits
 from triadbot.features.daily.runs import todays_number
-from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks import DecksFeature, deck_option
 from triadbot.features.decks.decks import Decks
 from triadbot.features.tournaments import TournamentsFeature
 from triadbot.game.cards import USUAL_CARDS, DeckChoice
@@ -60,8 +60,7 @@ class CoachCommands(commands.Cog):
 
     @any_chat
     @app_commands.command(description="Ten timed questions: which card completes the Hap?")
-    @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.autocomplete(deck=deck_choices)
+    @deck_option
     async def drill(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
         await self._start_drill(interaction, await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS)

@@ -12,7 +12,7 @@ from triadbot.chat.bot import TriadBot
 from triadbot.chat.cog import on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
-from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks import DecksFeature, deck_option
 from triadbot.features.decks.decks import Decks
 from triadbot.game.cards import USUAL_CARDS, DeckChoice
 from triadbot.game.formats.hunt import HUNT
@@ -32,8 +32,7 @@ class HuntCommands(commands.Cog):
     @app_commands.command(
         description="A game for the whole channel: whoever finds a matching set of three first scores"
     )
-    @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.autocomplete(deck=deck_choices)
+    @deck_option
     async def hunt(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
         open_hunts = self.games.live.in_channel(interaction.place.channel_id, HUNT)

@@ -1,4 +1,4 @@
-"""Handles the commands and buttons that start a match, and a Death Match's form and edited messages."""
+"""Handles the commands and buttons that start or follow a match, and a Death Match's form and edited messages."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from triadbot.errors import PlayerError
 from triadbot.features.decks import DecksFeature, deck_choices
 from triadbot.features.decks.decks import Decks
 from triadbot.features.matches import MatchesFeature
+from triadbot.features.matches.broadcasts import Broadcasts
 from triadbot.features.matches.deathmatch import Edits, ListForm
 from triadbot.features.matches.house_rules import HouseRules
 from triadbot.features.matches.invitations import ChallengeSettings
@@ -38,6 +39,18 @@ _LEVELS = [
     app_commands.Choice(name="Easy", value=Level.EASY.value),
     app_commands.Choice(name="Hard", value=Level.HARD.value),
 ]
+# These describe the options that several commands share.
+_RULES_AND_DECK = {
+    "rules": "Other scoring and timing: a set that this server saved, or tv for the TV show's",
+    "deck": "Which set of cards: the format's own unless you choose",
+}
+_TIMES = {
+    "quick": "A shorter match, of three rounds. Not for a Death Match",
+    "seconds": "Seconds for each turn. If you change it, the match won't affect ratings",
+    "prep": "Death Match only: minutes to read the rules and get ready before round 1. Usually 30",
+    "at": "When to play, such as 21:00, tomorrow 9pm or in 2 hours",
+    "timezone": "The time zone of that time, if it is not your own",
+}
 
 
 @dataclass(eq=False)
@@ -49,6 +62,7 @@ class MatchCommands(commands.Cog):
     appointments: Appointments
     house_rules: HouseRules
     matchmaker: Matchmaker
+    broadcasts: Broadcasts
 
     @any_chat
     @app_commands.command(description="Play a match against the AI, taking turns")
@@ -57,8 +71,7 @@ class MatchCommands(commands.Cog):
         level="How strong the AI is: normal unless you choose",
         format_="The kind of match: show rules unless you choose. /help explains each",
         quick="A shorter match, of three rounds",
-        rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
-        deck="Which set of cards: the format's own unless you choose",
+        **_RULES_AND_DECK,
     )
     @app_commands.choices(level=_LEVELS, format_=choices([SHOW, FINALE]))
     @app_commands.autocomplete(deck=deck_choices, rules=rules_choices)
@@ -79,13 +92,8 @@ class MatchCommands(commands.Cog):
     @app_commands.describe(
         opponent="Who to play. With nobody named, anyone may accept",
         format_="The kind of match: show rules unless you choose. /help explains each",
-        quick="A shorter match, of three rounds. Not for a Death Match",
-        seconds="Seconds for each turn. If you change it, the match won't affect ratings",
-        prep="Death Match only: minutes to read the rules and get ready before round 1. Usually 30",
-        rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
-        at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
-        timezone="The time zone of that time, if it is not your own",
-        deck="Which set of cards: the format's own unless you choose",
+        **_RULES_AND_DECK,
+        **_TIMES,
     )
     @app_commands.choices(format_=choices([SHOW, FINALE, DEATHMATCH]))
     @app_commands.autocomplete(deck=deck_choices, rules=rules_choices, timezone=zone_choices)
@@ -103,16 +111,14 @@ class MatchCommands(commands.Cog):
         deck: str | None = None,
     ) -> None:
         interaction = Interaction.of(raw)
+        guild_id = interaction.place.guild_id
         if opponent and not interaction.place.is_dm:
             await check_can_join(interaction, opponent)
-        choice = await self.decks.chosen(interaction.place.guild_id, deck)
-        options = MatchOptions(
-            await self.house_rules.terms(
-                interaction.place.guild_id, format_, rules=rules, quick=quick, seconds=seconds, deck=choice
-            )
-        )
+        choice = await self.decks.chosen(guild_id, deck)
+        terms = await self.house_rules.terms(guild_id, format_, rules=rules, quick=quick, seconds=seconds, deck=choice)
+        options = MatchOptions(terms)
         options.take_prep(prep)
-        zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        zone = await self.calendars.usual_zone(interaction.user_id, guild_id)
         options.take_time(at, timezone, zone, interaction.at)
         challenged = player_of(opponent) if opponent else None
         await self.matchmaker.challenge(interaction, options.terms, challenged, options.starts_at, options.note)
@@ -148,6 +154,10 @@ class MatchCommands(commands.Cog):
         game = await self.router.watched(interaction.place, interaction.user_id, int(game_id))
         await self.matchmaker.rematch(interaction, game)
 
+    @on_route("broadcast")
+    async def show_round(self, interaction: Interaction, game_id: str, number: str) -> None:
+        await self.broadcasts.show_round(interaction, int(game_id), int(number))
+
     async def _play(
         self,
         interaction: Interaction,
@@ -175,16 +185,11 @@ class HostingCommands(commands.Cog):
         first="One player",
         second="The other player",
         format_="The kind of match: Death Match unless you choose. /help explains each",
-        prep="Death Match only: minutes to read the rules and get ready before round 1. Usually 30",
-        quick="A shorter match, of three rounds. Not for a Death Match",
-        seconds="Seconds for each turn. If you change it, the match won't affect ratings",
-        rules="Other scoring and timing: a set that this server saved, or tv for the TV show's",
-        at="When to play, such as 21:00, tomorrow 9pm or in 2 hours",
-        timezone="The time zone of that time, if it is not your own",
         grace="Minutes that a player may be late before they lose without playing. Usually 15",
         grids="Your own grids, as codes. They are dealt in order",
         file="Your own grids, as a text file with one card a line",
-        deck="Which set of cards: the format's own unless you choose",
+        **_RULES_AND_DECK,
+        **_TIMES,
     )
     @app_commands.choices(format_=choices([DEATHMATCH, SHOW, FINALE]))
     @app_commands.autocomplete(deck=deck_choices, rules=rules_choices, timezone=zone_choices)
@@ -212,20 +217,14 @@ class HostingCommands(commands.Cog):
             raise PlayerError(tr("A match needs two different people."))
         for person in people:
             await check_can_join(interaction, person)
-        choice = await self.decks.chosen(interaction.place.guild_id, deck)
-        options = MatchOptions(
-            await self.house_rules.terms(
-                interaction.place.guild_id,
-                format_,
-                rules=rules,
-                quick=quick,
-                seconds=seconds,
-                deck=choice,
-                usual=DEATHMATCH,
-            )
+        guild_id = interaction.place.guild_id
+        choice = await self.decks.chosen(guild_id, deck)
+        terms = await self.house_rules.terms(
+            guild_id, format_, rules=rules, quick=quick, seconds=seconds, deck=choice, usual=DEATHMATCH
         )
+        options = MatchOptions(terms)
         options.take_prep(prep)
-        zone = await self.calendars.usual_zone(interaction.user_id, interaction.place.guild_id)
+        zone = await self.calendars.usual_zone(interaction.user_id, guild_id)
         options.take_time(at, timezone, zone, interaction.at, grace)
         await options.take_grids(grids, file, await self.decks.design_of(options.terms.rules.own_deck))
         if options.starts_at:
@@ -262,18 +261,18 @@ class DeathMatchEvents(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     calendars, router, matches = bot.parts.calendars, bot.parts.router, bot.parts.feature(MatchesFeature)
-    add_to_referee(
-        bot, HostingCommands(bot.parts.feature(DecksFeature).decks, calendars, matches.house_rules, matches.matchmaker)
-    )
+    decks = bot.parts.feature(DecksFeature).decks
+    add_to_referee(bot, HostingCommands(decks, calendars, matches.house_rules, matches.matchmaker))
     await bot.add_cogs(
         MatchCommands(
-            bot.parts.feature(DecksFeature).decks,
+            decks,
             matches.challenge_settings,
             calendars,
             router,
             matches.appointments,
             matches.house_rules,
             matches.matchmaker,
+            matches.broadcasts,
         ),
         DeathMatchEvents(bot, router, matches.list_form, matches.edits),
     )

@@ -17,7 +17,7 @@ from triadbot.chat.cog import add_to_referee, from_a_referee, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
-from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks import DecksFeature, deck_option
 from triadbot.features.decks.decks import Decks
 from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.answers import answer_form, receipt, which_puzzle
@@ -45,8 +45,7 @@ class PuzzleCommands(commands.Cog):
     puzzles: Puzzles
 
     @app_commands.command(description="Post a three-grid puzzle, or show this channel's")
-    @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.autocomplete(deck=deck_choices)
+    @deck_option
     async def puzzle(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
         check_can_play(raw)
@@ -149,9 +148,8 @@ class PuzzleHostingCommands(commands.Cog):
         penalty="Points lost for a wrong Hap: 1 unless you choose",
         role="Only holders of this role may answer",
         title="Its heading, such as Week 3",
-        deck="Which set of cards: classic unless you choose",
     )
-    @app_commands.autocomplete(deck=deck_choices)
+    @deck_option
     async def puzzle(
         self,
         raw: discord.Interaction,
@@ -198,8 +196,6 @@ def _check_fit(grids: Sequence[Grid]) -> None:
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    puzzles = parts.feature(PuzzlesFeature).puzzles
-    await bot.add_cogs(
-        PuzzleCommands(parts.feature(DecksFeature).decks, parts.games, parts.lobby, parts.calls, puzzles)
-    )
-    add_to_referee(bot, PuzzleHostingCommands(parts.feature(DecksFeature).decks, puzzles))
+    decks, puzzles = parts.feature(DecksFeature).decks, parts.feature(PuzzlesFeature).puzzles
+    await bot.add_cogs(PuzzleCommands(decks, parts.games, parts.lobby, parts.calls, puzzles))
+    add_to_referee(bot, PuzzleHostingCommands(decks, puzzles))

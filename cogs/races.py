@@ -16,7 +16,7 @@ from triadbot.chat.permissions import check_can_play
 from triadbot.chat.times import read_at, zone_choices
 from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
-from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks import DecksFeature, deck_option
 from triadbot.features.decks.decks import Decks
 from triadbot.features.races import RacesFeature
 from triadbot.features.races.options import grids_for, named_players
@@ -40,8 +40,7 @@ class RaceCommands(commands.Cog):
 
     @app_commands.command(description="Score as many points as you can in three minutes, on a board that only you see")
     @any_chat
-    @app_commands.describe(deck="Which set of cards: classic unless you choose")
-    @app_commands.autocomplete(deck=deck_choices)
+    @deck_option
     async def rush(self, raw: discord.Interaction, deck: str | None = None) -> None:
         interaction = Interaction.of(raw)
         await self.races.rush(interaction, await self.decks.chosen(interaction.place.guild_id, deck) or USUAL_CARDS)
@@ -50,11 +49,10 @@ class RaceCommands(commands.Cog):
     @any_chat
     @app_commands.describe(
         count="How many grids: 3 unless you choose",
-        deck="Which set of cards: classic unless you choose",
         hours="How many hours it stays open. It is 15 minutes unless you choose",
         players="Mention people to keep the race to them and you",
     )
-    @app_commands.autocomplete(deck=deck_choices)
+    @deck_option
     async def race(
         self,
         raw: discord.Interaction,
@@ -98,7 +96,6 @@ class RaceHostingCommands(commands.Cog):
     @app_commands.command(description="Post a race with your own grids, entrants and times")
     @app_commands.describe(
         count="How many grids: 3, or as many as you give",
-        deck="Which set of cards: classic unless you choose",
         grids="1 to 10 grids of your own, as codes. You can't race them yourself",
         file="Your own grids, as a text file with one card a line",
         hours="How many hours it stays open. It is 15 minutes unless you choose",
@@ -111,7 +108,8 @@ class RaceHostingCommands(commands.Cog):
         early="Seconds added for a Gyul while a Hap is left: 30 unless you choose",
         sealed="True hides everyone's times until the close",
     )
-    @app_commands.autocomplete(deck=deck_choices, timezone=zone_choices)
+    @deck_option
+    @app_commands.autocomplete(timezone=zone_choices)
     async def race(
         self,
         raw: discord.Interaction,

@@ -15,7 +15,7 @@ from triadbot.chat.cog import any_chat, on_route
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import check_can_play
 from triadbot.errors import PlayerError
-from triadbot.features.decks import DecksFeature, deck_choices
+from triadbot.features.decks import DecksFeature, deck_option
 from triadbot.features.decks.decks import Decks
 from triadbot.features.solo import SoloFeature
 from triadbot.features.solo.presenter import answers_page
@@ -42,10 +42,8 @@ class PracticeCommands(commands.Cog):
 
     @app_commands.command(description="Play alone against the clock: find every matching set of three cards")
     @any_chat
-    @app_commands.describe(
-        deck="Which set of cards: classic unless you choose", code="A friend's grid code, to race on the same grid"
-    )
-    @app_commands.autocomplete(deck=deck_choices)
+    @app_commands.describe(code="A friend's grid code, to race on the same grid")
+    @deck_option
     async def practice(self, raw: discord.Interaction, deck: str | None = None, code: str | None = None) -> None:
         try:
             grid = None if code is None else read_code(code)
@@ -91,13 +89,5 @@ class PracticeCommands(commands.Cog):
 
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
-    await bot.add_cogs(
-        PracticeCommands(
-            parts.feature(DecksFeature).decks,
-            parts.games,
-            parts.router,
-            parts.calls,
-            parts.looks,
-            parts.feature(SoloFeature),
-        )
-    )
+    decks, solo = parts.feature(DecksFeature).decks, parts.feature(SoloFeature)
+    await bot.add_cogs(PracticeCommands(decks, parts.games, parts.router, parts.calls, parts.looks, solo))

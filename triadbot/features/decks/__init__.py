@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from triadbot.card_words import deck_name
+from triadbot.chat.cog import Handler
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.words import name_key
 from triadbot.features.decks.decks import Decks
@@ -29,3 +30,9 @@ async def deck_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[a
     labels = {deck.value: deck_name(deck) for deck in Deck} | {name: name for name in own}
     fitting = [value for value, label in labels.items() if name_key(typed) in name_key(f"{label} {value}")]
     return [app_commands.Choice(name=labels[value], value=value) for value in fitting[:25]]
+
+
+def deck_option(command: Handler) -> Handler:
+    """Describes a command's option `deck`, which is the classic deck unless it is given, and adds its suggestions."""
+    described = app_commands.describe(deck="Which set of cards: classic unless you choose")(command)
+    return app_commands.autocomplete(deck=deck_choices)(described)
