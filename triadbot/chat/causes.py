@@ -73,7 +73,7 @@ def explain(cause: Cause) -> str:
 
 
 async def hosts_grids(
-    codes: str | None, file: discord.Attachment | None, design: Design | None = None, deck: Deck = Deck.CLASSIC
+    codes: str | None, file: discord.Attachment | None, design: Design | None, deck: Deck = Deck.CLASSIC
 ) -> list[Grid]:
     """Returns the grids from a host's codes, followed by those from their file.
 

@@ -24,6 +24,7 @@ from triadbot.chat.permissions import (
     TO_OPEN_THREADS,
     TO_PLAY,
     TO_PLAY_IN_A_THREAD,
+    TO_REMOVE_THREADS,
     Channel,
     bot_lacks,
     lacking,
@@ -53,7 +54,6 @@ MOST_SKEW = 5 * SECOND
 SLOWEST_ROUND_TRIP = SECOND
 
 _LONGEST_WAIT_FOR_A_LIMIT_SECONDS = 6
-_TO_REMOVE_THREADS = Permissions(manage_threads=True)
 _TO_MAKE_A_ROOM = TO_LOCK_ROOMS | Permissions(manage_channels=True)
 _VIEW = Permissions(view_channel=True)
 
@@ -73,7 +73,7 @@ class Trials:
         self._word = tr_as("a word to type, to show that the bot can read it", "check")
         self._prompt_id = self._message_id = 0
         self._press: asyncio.Future[Interaction] = asyncio.get_running_loop().create_future()
-        self.findings = _barred(channel, command.raw.app_permissions)
+        self.findings = _ruled_out(channel, command.raw.app_permissions)
 
     def will_make(self) -> list[Made]:
         makers = {
@@ -282,24 +282,24 @@ class Trials:
         return PASSED
 
 
-def _barred(channel: Channel, held: Permissions) -> dict[Assumption, Finding]:
+def _ruled_out(channel: Channel, held: Permissions) -> dict[Assumption, Finding]:
     """Returns a "not tried" finding for each trial that the bot can't run, or can't clean up after, in this channel."""
     to_post = TO_FIND_AGAIN | (TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else TO_PLAY)
-    barred = {
+    findings = {
         Assumption.TYPED_MESSAGE: _without(held, _VIEW),
         Assumption.PICTURE_IN_CHANNEL: _without(held, to_post),
         Assumption.NONCE: _without(held, to_post),
-        Assumption.PUBLIC_THREAD: _without(held, to_post | TO_OPEN_THREADS, _TO_REMOVE_THREADS),
-        Assumption.PRIVATE_THREAD: _without(held, TO_FIND_AGAIN | TO_OPEN_PRIVATE_THREADS, _TO_REMOVE_THREADS),
+        Assumption.PUBLIC_THREAD: _without(held, to_post | TO_OPEN_THREADS, TO_REMOVE_THREADS),
+        Assumption.PRIVATE_THREAD: _without(held, TO_FIND_AGAIN | TO_OPEN_PRIVATE_THREADS, TO_REMOVE_THREADS),
         # The new room has no overwrite that grants these, so the bot must hold them in the whole server.
         Assumption.ROOM_LOCK: _without(channel.guild.me.guild_permissions, TO_LOCK_ROOMS, _TO_MAKE_A_ROOM),
     }
     elsewhere = not_tried(tr("Not tried, because this kind of channel has no such threads."), "wrong kind of channel")
     if not isinstance(channel, discord.TextChannel):
-        barred[Assumption.PUBLIC_THREAD] = elsewhere
+        findings[Assumption.PUBLIC_THREAD] = elsewhere
     if channel.type is not discord.ChannelType.text:
-        barred[Assumption.PRIVATE_THREAD] = elsewhere
-    return {assumption: finding for assumption, finding in barred.items() if finding}
+        findings[Assumption.PRIVATE_THREAD] = elsewhere
+    return {assumption: finding for assumption, finding in findings.items() if finding}
 
 
 def _without(held: Permissions, for_games: Permissions, for_the_check: Permissions | None = None) -> Finding | None:

@@ -24,7 +24,7 @@ from triadbot.language import spoken, tr, tr_count
 _LONGEST_NAME = 22
 
 
-def scoreboard_post(scoreboard: Scoreboard, scores: Scores, closes: str, post_date: str = "") -> Post:
+def scoreboard_post(scoreboard: Scoreboard, scores: Scores, closes: str, post_date: str) -> Post:
     """Builds a scoreboard's message. It notifies nobody, unless it is the scheduled post.
 
     `closes` is the sentence on when the Daily closes, and `post_date` goes into the Play button's id.

@@ -171,7 +171,7 @@ def bracket_page_of(state: Tournament, seed: int | None) -> int:
 
 def bracket_page(record: TournamentRecord, number: int, names: Names, facts: MatchFacts) -> Post:
     state = record.state
-    places = _places(state, number)
+    places = _matches_on_page(state, number)
     text = []
     for round_, numbers in reversed(places.items()):
         if shown := [each for each in state.in_round(round_) if each.number in numbers]:
@@ -185,7 +185,7 @@ def _early_rounds(state: Tournament) -> int:
     return max(0, (state.rounds or 0) - _ROUNDS_A_PAGE)
 
 
-def _places(state: Tournament, number: int) -> dict[int, range]:
+def _matches_on_page(state: Tournament, number: int) -> dict[int, range]:
     """Returns the numbers of the matches on a page, for each of its rounds."""
     skipped, part = (_early_rounds(state), 0) if number == count_bracket_pages(state) else (0, number - 1)
     depth = min(state.rounds or 0, _ROUNDS_A_PAGE)
@@ -245,7 +245,7 @@ def table_page(record: TournamentRecord, number: int, names: Names, facts: Match
     return Post(text, [partial(_table_picture, state, rows, alt)])
 
 
-def _record(row: Standing) -> str:
+def _won_drawn_lost(row: Standing) -> str:
     return f"{row.wins}-{row.draws}-{row.losses}"
 
 
@@ -255,7 +255,7 @@ def _line(state: Tournament, rank: int, row: Standing, names: Names) -> str:
         name = tr("{name} (dropped)", name=name)
     elif not state.entrant(row.seed).is_in:
         name = tr("{name} (withdrawn)", name=name)
-    return f"{rank}. {name} · **{points(row.points)}** · {_record(row)} · {' / '.join(map(points, row.tie_breaks))}"
+    return f"{rank}. {name} · **{points(row.points)}** · {_won_drawn_lost(row)} · {' / '.join(map(points, row.tie_breaks))}"
 
 
 def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str) -> Picture:
@@ -268,7 +268,9 @@ def picture_of_champion(record: TournamentRecord) -> Picture:
     best = [row for row in standings(state)[: 2 if state.system is System.KNOCKOUT else 3] if not row.dropped]
     first, *others = _table_rows(state, list(enumerate(best, 1)))
     name = Names(state).drawn([row.seed for row in best], CHAMPION_WIDTH, CHAMPION_STYLE)[best[0].seed]
-    places = "; ".join(f"{rank}. {Names(state).bare(row.seed)}, {_record(row)}" for rank, row in enumerate(best, 1))
+    places = "; ".join(
+        f"{rank}. {Names(state).bare(row.seed)}, {_won_drawn_lost(row)}" for rank, row in enumerate(best, 1)
+    )
     alt = tr("The champion of {name}, under a crown. Won-drawn-lost: {places}", name=record.name, places=places)
     return champion_picture(record.name, replace(first, name=name), others, alt)
 
@@ -279,7 +281,7 @@ def _table_rows(state: Tournament, rows: list[tuple[int, Standing]]) -> list[Tab
         TableRow(
             rank,
             names[row.seed],
-            _record(row),
+            _won_drawn_lost(row),
             points(row.points),
             left=not state.entrant(row.seed).is_in,
             champion=row.seed == winner,
