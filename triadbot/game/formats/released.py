@@ -19,7 +19,15 @@ _MATCH = {
     "longest_pause": None,
     "grace_after_pause": 900_000,
 }
-_TURNS = {**_MATCH, **_POINTS, "idle_rounds": 2, "naming": 0, "gyul_window": 0, "extra_rounds": 1}
+_TURNS = {
+    **_MATCH,
+    **_POINTS,
+    "idle_rounds": 2,
+    "naming": 0,
+    "gyul_window": 0,
+    "extra_rounds": 1,
+    "own_extra_rounds": None,
+}
 
 _UNSTORED: dict[str, dict[str, object]] = {
     "practice": {"past_daily": None},

@@ -141,7 +141,7 @@ class Terms:
         if isinstance(rules, DeathMatchRules):
             rules = replace(rules, most_failed=MOST_FAILED_CHANCES, preparation=0 if hours else rules.preparation)
         elif knockout:
-            rules = replace(rules, extra_rounds=SUDDEN_DEATH_ROUNDS)
+            rules = replace(rules, extra_rounds=SUDDEN_DEATH_ROUNDS, own_extra_rounds=rules.extra_rounds)
         return replace(self, rules=rules, tournament=title)
 
 
@@ -177,6 +177,8 @@ def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: R
     if isinstance(rules, DeathMatchRules) and rules.any_time:
         # Only the tournament took the preparation away.
         rules = replace(rules, preparation=format_.usual.preparation)
+    if isinstance(rules, TurnRules) and rules.own_extra_rounds is not None:
+        rules = replace(rules, extra_rounds=rules.own_extra_rounds, own_extra_rounds=None)
     if rules.house:
         terms = Terms(format_, replace(rules, grace=None, any_time=False, longest_pause=format_.usual.longest_pause))
     elif isinstance(rules, DeathMatchRules):

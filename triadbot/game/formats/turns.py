@@ -55,6 +55,8 @@ class TurnRules(MatchRules, ScoredRules):
     """How long a player may still call Gyul after a right Hap that does not keep the turn."""
     extra_rounds: int = 1
     """The most extra rounds that are played to break a tie."""
+    own_extra_rounds: int | None = None
+    """In a knockout, this is what `extra_rounds` was before the knockout's sudden death replaced it."""
     ready: int = 5 * MINUTE
     idle_rounds: int = 2
     """The match is abandoned after this many rounds in a row in which no person acts."""
