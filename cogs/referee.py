@@ -17,7 +17,7 @@ from triadbot.chat.post import Attachment, Post
 from triadbot.chat.words import lines, stamp
 from triadbot.features.matches.adjustments import LONGEST_REASON, MOST_POINTS
 from triadbot.features.referee import RefereeFeature
-from triadbot.features.referee.export import ServerRecords
+from triadbot.features.referee.export import ServerRecords, Sheet
 from triadbot.features.referee.rulings import ENTRIES, LOG, Refereeing, choice_name
 from triadbot.game.actions import Kind
 from triadbot.language import tr, tr_count
@@ -134,23 +134,28 @@ class RecordCommands(commands.Cog):
     async def export(self, raw: discord.Interaction, days: app_commands.Range[int, 1, 3650] = 30) -> None:
         interaction = from_a_referee(raw)
         room = min(LARGEST_FILE, raw.filesize_limit)
-        export = await self.records.export(
-            interaction.place.guild_id, interaction.user_id, days, room, partial(seen_by, raw.user)
-        )
-        held = tr_count(
-            "`games.csv` holds {count} finished game of this server, since {since}.",
-            "`games.csv` holds {count} finished games of this server, since {since}.",
-            export.games,
-            since=stamp(export.since, "f"),
-        )
-        cut = tr("⚠️ It was cut to fit Discord's limit on a file's size, so older games are left out.")
-        note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle or a race once it has ended.")
-        # This note is always shown. If it came only when a game was left out, it would reveal a hidden channel.
-        only_seen = tr(
-            "-# It lists only channels and threads that you can see. Only an administrator gets deleted ones."
-        )
-        text = lines(held, cut if export.is_cut else None, note, None if raw.permissions.administrator else only_seen)
-        await interaction.say(Post(text, attachments=[Attachment("games.csv", export.data)]))
+        seen_among, number = partial(seen_by, raw.user), 0
+        async for sheet in self.records.export(interaction.place.guild_id, interaction.user_id, days, room, seen_among):
+            number += 1
+            name = "games.csv" if number == 1 else f"games-{number}.csv"
+            text = _about(sheet, name, is_administrator=raw.permissions.administrator)
+            await interaction.say(Post(text, attachments=[Attachment(name, sheet.data)]))
+
+
+def _about(sheet: Sheet, name: str, *, is_administrator: bool) -> str:
+    held = tr_count(
+        "`{file}` holds {count} finished game of this server, since {since}.",
+        "`{file}` holds {count} finished games of this server, since {since}.",
+        sheet.games,
+        file=name,
+        since=stamp(sheet.since, "f"),
+    )
+    if not sheet.is_last:
+        return lines(held, tr("Older games follow in another file, since Discord limits a file's size."))
+    note = tr("-# A Daily is listed once it has closed everywhere, and a puzzle or a race once it has ended.")
+    # This note is always shown. If it came only when a game was left out, it would reveal a hidden channel.
+    only_seen = tr("-# It lists only channels and threads that you can see. Only an administrator gets deleted ones.")
+    return lines(held, note, None if is_administrator else only_seen)
 
 
 async def setup(bot: TriadBot) -> None:

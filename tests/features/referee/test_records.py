@@ -4,9 +4,14 @@ from io import StringIO
 
 from tests.club import said
 from tests.features.daily.dailies import fail
+from tests.features.decks.test_decks import USUAL
 from tests.rig.reading import haps_in
 
 DAY = 24 * 3600
+
+
+def rows_in(data):
+    return list(csv.DictReader(StringIO(data.decode("utf-8-sig"))))
 
 
 async def export(club, **options):
@@ -16,7 +21,7 @@ async def export(club, **options):
     data = await file.read()
     assert file.filename == "games.csv"
     assert data.startswith(b"\xef\xbb\xbf")
-    return list(csv.DictReader(StringIO(data.decode("utf-8-sig")))), said(result), len(data)
+    return rows_in(data), said(result), len(data)
 
 
 async def listed(club, *columns, **options):
@@ -71,13 +76,32 @@ async def test_the_excluded_and_the_deleted_are_not_listed(club):
     assert await listed(club, "name", "outcome", "opponent_id") == [("Ann", "solved", ""), ("Ann", "won", "")]
 
 
-async def test_a_large_file_keeps_the_newest_games_and_says_that_it_was_cut(club, monkeypatch):
-    for person in (club.ann, club.bo, club.cy):
+async def test_games_that_do_not_fit_in_one_file_follow_in_more_files(club, monkeypatch):
+    for person in (club.ann, club.bo, club.cy, club.bo, club.ann):
         await club.solve(person)
     rows, text, size = await export(club)
-    assert "cut" not in text
-    monkeypatch.setattr(import_module("cogs.referee"), "LARGEST_FILE", size - 1)
+    assert "follow" not in text
+    most = size * 2 // 3
+    monkeypatch.setattr(import_module("cogs.referee"), "LARGEST_FILE", most)
     monkeypatch.setattr("triadbot.features.referee.export._AT_ONCE", 2)
-    kept, text, cut_size = await export(club)
-    assert (kept, cut_size < size) == (rows[1:], True)
-    assert "was cut" in text
+    result = await club.host.slash(club.channel, "referee export")
+    replies = [result.response, *result.followups]
+    files = {each.attachments[0].filename: await each.attachments[0].read() for each in replies}
+    assert list(files) == ["games.csv", "games-2.csv", "games-3.csv"]
+    assert max(map(len, files.values())) <= most
+    assert [row for data in reversed(files.values()) for row in rows_in(data)] == rows
+    assert [("follow" in each.content, each.ephemeral) for each in replies] == [
+        (True, True),
+        (True, True),
+        (False, True),
+    ]
+
+
+async def test_exports_name_the_hosts_deck_that_a_game_was_played_on(club):
+    await club.host.slash(club.channel, "deck save", name="Cup", **USUAL)
+    for deck in ("Cup", "tv4", "classic"):
+        await club.start(club.ann, "practice", deck=deck)
+        await club.ann.slash(club.channel, "resign")
+    await club.host.slash(club.channel, "deck delete", name="Cup")
+    assert await listed(club, "deck") == [("Cup",), ("tv4",), ("classic",)]
+    assert [game["deck"] for game in await club.games_of(club.ann)] == ["Cup", "tv4", "classic"]

@@ -77,7 +77,7 @@ def _game(record: Record, user_id: int) -> dict[str, Any]:
     return {
         "id": record.id,
         "format": record.format.key,
-        "deck": state.deck.value,
+        "deck": own_deck.name if (own_deck := record.rules.own_deck) else state.deck.value,
         "server_id": str(record.place.guild_id) if record.place.guild_id else None,
         "channel_id": str(record.place.channel_id),
         "daily_number": record.day,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import json
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -107,10 +108,18 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
             played += _racers(db, record, state)
         elif isinstance(state, Puzzle):
             ranked |= _puzzle_ranks(record, state)
+    own_decks = _own_decks(db, game_ids)
+    played = [replace(each, deck=own_decks.get(each.game_id, each.deck)) for each in played]
     return [
         replace(each, title=found[0], rank=found[1]) if (found := ranked.get((each.game_id, each.user_id))) else each
         for each in played
     ]
+
+
+def _own_decks(db: Connection, game_ids: Sequence[int]) -> dict[int, str]:
+    """Maps each of these games that was played on a host's deck to the name that the deck had then."""
+    rules = db.execute(select(games.c.id, games.c.numbers).where(games.c.id.in_(game_ids), games.c.set_aside.is_(None)))
+    return {row.id: own["name"] for row in rules if (own := json.loads(row.numbers).get("own_deck"))}
 
 
 def _with_adjustments(db: Connection, played: Sequence[Played]) -> list[Played]:
@@ -157,21 +166,25 @@ def _racers(db: Connection, record: Record, race: Race) -> list[Played]:
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class Sheet:
+    """One file of an export. It holds `games` games, all of which ended at `since` or later."""
+
     data: bytes
     games: int
     since: int
-    is_cut: bool = False
+    is_last: bool
 
 
 class ServerRecords:
     def __init__(self, db: Database, clock: Clock, limit: Allowance) -> None:
         self._db, self._clock, self._limit = db, clock, limit
 
-    async def export(self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong) -> Export:
-        """Returns a spreadsheet of the games of the last `days` days, in the order in which they ended.
+    async def export(
+        self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong
+    ) -> AsyncIterator[Sheet]:
+        """Yields the games of the last `days` days, in as many spreadsheets of `most_bytes` as they need.
 
-        If they don't all fit in `most_bytes`, the oldest are left out.
+        The first spreadsheet has the newest games. Each lists its games in the order in which they ended.
         """
         now, head = self._clock.now(), spreadsheet(COLUMNS, [])
         since = now - days * DAY
@@ -180,15 +193,17 @@ class ServerRecords:
         seen = await seen_among(channels.values())
         ids = [game_id for game_id, channel_id in channels.items() if channel_id in seen]
         kept: list[bytes] = []
-        room = most_bytes - len(head)
+        size, oldest = len(head), since
         # The work is done in parts and off the event loop, so that no game and no other export waits for it.
         for start in range(0, len(ids), _AT_ONCE):
             some = ids[start : start + _AT_ONCE]
             for ended_at, rows in await asyncio.to_thread(_written, some, await self._db.read_long(people_in, some)):
-                if (room := room - len(rows)) < 0:
-                    return Export(head + b"".join(reversed(kept)), len(kept), ended_at, is_cut=True)
+                if kept and size + len(rows) > most_bytes:
+                    yield Sheet(head + b"".join(reversed(kept)), len(kept), oldest, is_last=False)
+                    kept, size = [], len(head)
                 kept.append(rows)
-        return Export(head + b"".join(reversed(kept)), len(kept), since)
+                size, oldest = size + len(rows), ended_at
+        yield Sheet(head + b"".join(reversed(kept)), len(kept), since, is_last=True)
 
 
 def _written(ids: Iterable[int], people: Iterable[Played]) -> list[tuple[int, bytes]]:
