@@ -10,7 +10,6 @@ import os
 import re
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
@@ -79,25 +78,13 @@ def copy_and_check(
             raise sqlite3.DatabaseError(" ".join(found.split()))
 
 
-@contextmanager
-def _replacing(target: Path) -> Iterator[Path]:
-    """Gives an empty file that only its owner can read, and renames it to `target` unless the block fails."""
-    handle, name = tempfile.mkstemp(".partial", f"{target.name}.", target.parent)
-    os.close(handle)
-    try:
-        yield Path(name)
-        Path(name).replace(target)
-    finally:
-        sqlite_files.delete(Path(name))
-
-
 def back_up(source: Path, target: Path) -> None:
     """Makes the copy that an operator has asked for. An earlier backup stays until the new one is whole."""
     try:
         with copying():
             sqlite_files.refuse_a_stale_log(source)
             _check_target(source, target)
-            with _replacing(target.resolve()) as partial:
+            with sqlite_files.replacing(target.resolve()) as partial:
                 copy_and_check(source, partial)
     except BackupError as error:
         raise SetupError(f"No backup was written to {target} ({error}).") from None
@@ -118,7 +105,7 @@ def _check_target(source: Path, target: Path) -> None:
         return
     if side := sqlite_files.side_files(target):
         raise SetupError(f"{target} is a database in use and not a backup, as {side[0]} shows, so give another name.")
-    if not sqlite_files.is_without_a_log(target) or (target_id := id_of(target)) is None:
+    if not sqlite_files.may_be_a_backup(target) or (target_id := id_of(target)) is None:
         raise SetupError(f"{target} exists and is not a backup, so give the backup another name.")
     if target_id not in ("", source_id):
         raise SetupError(f"{target} is a backup of another database than {source}, so give this one another name.")
@@ -160,6 +147,11 @@ class Backups:
         with copying():
             return [file for file, name in self._named_as_ours() if not name["unfinished"] and _is_automatic(file)]
 
+    def oldest_day(self) -> date | None:
+        """Returns the day, in UTC, on which the oldest copy was made."""
+        names = (_NAME.fullmatch(file.name) for file in self.copies())
+        return next((date.fromisoformat(name["day"]) for name in names if name), None)
+
     def last_failure(self) -> str | None:
         """Returns why the last daily copy failed, if it did."""
         with copying(), sqlite_engine(self._database).connect() as db:
@@ -182,7 +174,7 @@ class Backups:
         size = sum(each.stat().st_size for each in sqlite_files.all_files(self._database) if each.exists())
         if shutil.disk_usage(self.folder).free < 2 * size:
             raise BackupError("the disk is nearly full")
-        with _replacing(file) as partial:
+        with sqlite_files.replacing(file) as partial:
             copy_and_check(self._database, partial, _AUTOMATIC, is_cancelled)
 
     def _labels(self) -> list[str]:

@@ -133,6 +133,9 @@ class Database:
         await self.engine.dispose()
         await self._long_reader.close()
         await self.writer.close()
+        was_open, self._is_open = self._is_open, False
+        if self.file and was_open:
+            await asyncio.to_thread(sqlite_files.stop_using_a_log, self.file)
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         self.counts["reads"] += 1

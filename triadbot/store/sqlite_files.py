@@ -1,7 +1,7 @@
 """Handles a SQLite database's files: the main file, and the side files that SQLite and the bot keep beside it.
 
-The bot always uses a write-ahead log (the `-wal` file), and a backup never does. The main file's header says which of
-the two it is.
+The main file's header says whether it uses a write-ahead log (the `-wal` file). It does so only while the bot has it
+open, or after a crash. So a log beside a backup, or beside a plain copy of a closed database, is not that file's own.
 """
 
 from __future__ import annotations
@@ -10,7 +10,9 @@ import logging
 import os
 import sqlite3
 import stat
-from contextlib import closing, suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from triadbot.errors import SetupError
@@ -23,6 +25,8 @@ SIDE_FILES = ("-wal", "-shm", "-journal", ".lock")
 _MAGIC = b"SQLite format 3\0"
 _LOG_MODE, _WITHOUT_A_LOG = slice(18, 20), b"\1\1"
 _APPLICATION_ID = slice(68, 72)
+_CLOSED = int.from_bytes(b"shut")
+"""A database that the bot has closed has this as its application id, which tells it from a backup."""
 # Writes wait while the log is cleared, so it waits only briefly for readers.
 _CLEARING_SECONDS = 0.1
 
@@ -47,6 +51,18 @@ def delete(file: Path) -> None:
         each.unlink(missing_ok=True)
 
 
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Gives an empty file that only its owner can read, and renames it to `target` unless the block fails."""
+    handle, name = tempfile.mkstemp(".partial", f"{target.name}.", target.parent)
+    os.close(handle)
+    try:
+        yield Path(name)
+        Path(name).replace(target)
+    finally:
+        delete(Path(name))
+
+
 def _header(file: Path) -> bytes:
     """Returns the start of a file, if it exists. Call it only while this process has no connection to the file.
 
@@ -69,6 +85,21 @@ def is_without_a_log(file: Path) -> bool:
 
 def application_id(file: Path) -> int:
     return int.from_bytes(_header(file)[_APPLICATION_ID])
+
+
+def may_be_a_backup(file: Path) -> bool:
+    """Says whether a file is a SQLite database that the bot has not used as its own."""
+    return is_without_a_log(file) and application_id(file) != _CLOSED
+
+
+def stop_using_a_log(file: Path) -> None:
+    """Moves the write-ahead log into the main file, and marks the file as closed and as having no log.
+
+    If another program has the database open, the log stays in use.
+    """
+    uri = f"{file.as_uri()}?mode=rw"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, timeout=0, uri=True)) as db:
+        db.executescript(f"PRAGMA application_id = {_CLOSED}; PRAGMA journal_mode = DELETE")
 
 
 def has_a_stale_log(file: Path) -> bool:
