@@ -84,6 +84,18 @@ async def test_a_lost_gateway_or_database_counts_as_an_outage(play):
 
 
 @on_a_fake_clock
+async def test_a_gateway_that_is_open_but_silent_counts_as_an_outage(play):
+    for seconds, is_ranked in ((8, True), (13, False)):
+        await play.run()
+        await asyncio.sleep(5)
+        play.display.is_silent = lambda _game: True
+        await asyncio.sleep(seconds)
+        del play.display.is_silent
+        await asyncio.sleep(5)
+        assert (await solve(play)).ranked is is_ranked
+
+
+@on_a_fake_clock
 async def test_a_host_that_slept_was_down(play):
     await play.run()
     await asyncio.sleep(1)

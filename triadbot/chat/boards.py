@@ -15,6 +15,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -34,7 +35,7 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import Delivery, GoneError, News, OutOfReachError, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
-from triadbot.play.tasks import Clock
+from triadbot.play.tasks import Clock, Urgency, with_urgency
 from triadbot.store.records import Place, Player, Record
 
 _LOOKED_THROUGH = 30
@@ -96,6 +97,9 @@ class Board(ABC):
         self.keys: dict[int, Keys] = {}
         """This maps each person's id to the number keys that they have pressed toward a call."""
         self.lapse_timer: asyncio.TimerHandle | None = None
+        self.shown: Post | None = None
+        """The board's message shows this post. It is None if that is not known, as after a restart."""
+        self._changing = asyncio.Lock()
         self._token: Interaction | None = None
         self._sent_before: dict[str, int] = {}
         self._ids_before: list[int] = []
@@ -139,13 +143,15 @@ class Board(ABC):
 
         If this fails and is called again, the messages that were already sent are skipped.
         """
-        for number, earlier in enumerate(change.post.before):
-            if (nonce := f"{news.nonce}.before.{number}") not in self._sent_before:
-                part = BoardChange(as_silent(await earlier.drawn()), anew=True)
-                await self._send_one(game, replace(news, nonce=nonce), part)
-                self._sent_before[nonce] = self.message_id or 0
-        delivery = await self._send_one(game, news, replace(change, post=replace(change.post, before=())))
-        self._ids_before, self._sent_before = list(self._sent_before.values()), {}
+        async with self._changing:
+            self.shown, post = None, replace(change.post, before=())
+            for number, earlier in enumerate(change.post.before):
+                if (nonce := f"{news.nonce}.before.{number}") not in self._sent_before:
+                    part = BoardChange(as_silent(await earlier.drawn()), anew=True)
+                    await self._send_one(game, replace(news, nonce=nonce), part)
+                    self._sent_before[nonce] = self.message_id or 0
+            delivery = await self._send_one(game, news, replace(change, post=post))
+            self.shown, self._ids_before, self._sent_before = post, list(self._sent_before.values()), {}
         return delivery
 
     async def recent(self, game: LiveGame, news: News, among: int = _LOOKED_THROUGH) -> list[discord.Message]:
@@ -162,7 +168,16 @@ class Board(ABC):
 
     async def has_heard(self, game: LiveGame, until: int) -> bool:
         """Returns whether the bot has received everything that the players did before the time `until`."""
-        return await self._gateway.confirm(game.record.place.guild_id, until, game.record.place.channel_id)
+        return await self._gateway.confirm(game.record.place.guild_id, until, partial(self._edit_unchanged, game))
+
+    async def _edit_unchanged(self, game: LiveGame) -> bool:
+        """Edits a public board to what it already shows, so that the gateway echoes it. Returns whether it could."""
+        async with self._changing:
+            if self._is_public(game) and self.message_id and self.shown:
+                with suppress(GoneError, UndeliveredError), with_urgency(Urgency.TURN):
+                    await self._edit_in_place(game, game.record.place, self.message_id, self.shown, same_pictures=True)
+                    return True
+        return False
 
     def may_tell(self, news: News) -> bool:
         return True
@@ -252,12 +267,17 @@ class Board(ABC):
                 return at
         if not self.message_id or self._must_move(place, news, self.message_id):
             return None
+        return await self._edit_in_place(game, place, self.message_id, post, same_pictures=same_pictures)
+
+    async def _edit_in_place(
+        self, game: LiveGame, place: Place, message_id: int, post: Post, *, same_pictures: bool
+    ) -> int | None:
         if token := self.token:
             with suppress(GoneError):
-                return await token.edit(self.message_id, post, same_pictures=same_pictures)
+                return await token.edit(message_id, post, same_pictures=same_pictures)
         if not self._is_public(game):
             return None
-        return await self._sender.edit(place.channel_id, self.message_id, post, same_pictures=same_pictures)
+        return await self._sender.edit(place.channel_id, message_id, post, same_pictures=same_pictures)
 
     def _must_move(self, place: Place, news: News, message_id: int) -> bool:
         if place.without_bot or (self.presenter.stays and not news.entries):

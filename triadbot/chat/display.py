@@ -93,6 +93,9 @@ class DiscordDisplay:
     async def has_heard(self, game: LiveGame, until: int) -> bool:
         return await self.boards[game].has_heard(game, until)
 
+    def is_silent(self, game: LiveGame) -> bool:
+        return self.gateway.is_silent(game.record.place.guild_id)
+
     def session(self, game: LiveGame) -> int:
         return self.gateway.session(game.record.place.guild_id)
 
@@ -107,7 +110,7 @@ class DiscordDisplay:
         return delivery
 
     def _note_opening(self, board: Board, post: Post) -> None:
-        board.is_opening = True
+        board.is_opening, board.shown = True, post
         board.leftovers.note_opening(self.db, board.message_id or 0, board.token, post)
 
     async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:

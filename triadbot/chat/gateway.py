@@ -10,7 +10,7 @@ from __future__ import annotations
 import asyncio
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,13 +21,15 @@ import discord
 from triadbot.chat.failures import if_possible
 from triadbot.chat.ids import Recent, time_of
 from triadbot.chat.internals import Json
-from triadbot.game.actions import MINUTE
-from triadbot.play.tasks import Clock, Tasks, Urgency, with_urgency
+from triadbot.game.actions import MINUTE, SECOND
+from triadbot.play.tasks import Clock, Tasks
 from triadbot.store.records import NO_SERVER, Shards
 
 PROBE_SECONDS = 2.0
 # discord.py allows a shard 110 sends a minute, and holds up whatever comes after, a resume included.
 PROBES_A_MINUTE = 100
+# While a run is being timed, a shard that has sent nothing for this long is probed.
+_QUIET = 5 * SECOND
 
 # This stands for DMs and servers without the bot. A probe can't name those, so any event on their shard is proof.
 _WHOLE_SHARD = NO_SERVER
@@ -49,10 +51,28 @@ class _Shard:
     """This maps each server to the time up to which all its events have been delivered."""
     probes: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     probed_at: deque[int] = field(default_factory=lambda: deque(maxlen=PROBES_A_MINUTE))
+    doubted_at: int = 0
+    """This is when the shard was probed because it had gone quiet."""
+    waiting: dict[asyncio.Event, tuple[int, int]] = field(default_factory=dict)
+    """Each of these events is set once its server has been heard up to its time."""
 
     def note_heard(self, guild_id: int, at: int) -> None:
         for source in (guild_id, _WHOLE_SHARD):
             self.heard_to[source] = max(at, self.heard_to.get(source, 0))
+        for heard, (source, since) in self.waiting.items():
+            if self.heard_to.get(source, 0) >= since:
+                heard.set()
+
+    async def wait_to_hear(self, source: int, since: int) -> None:
+        """Waits until a server has been heard up to the time `since`, but no longer than for a probe."""
+        if self.heard_to.get(source, 0) < since:
+            self.waiting[heard := asyncio.Event()] = source, since
+            try:
+                await asyncio.wait_for(heard.wait(), PROBE_SECONDS)
+            except TimeoutError:
+                pass
+            finally:
+                del self.waiting[heard]
 
 
 class GatewayCheck:
@@ -121,35 +141,38 @@ class GatewayCheck:
         self._probe(shard, guild_id, source)
         return False
 
-    async def confirm(self, guild_id: int, since: int, channel_id: int | None = None) -> bool:
+    async def confirm(self, guild_id: int, since: int, edit: Callable[[], Awaitable[bool]] | None = None) -> bool:
         """Returns whether all the server's events from before `since` have arrived, waiting briefly for proof.
 
-        If the shard has used up its probes, this fetches the channel and checks its newest message instead.
+        If the shard has used up its probes, this calls `edit` and waits for the gateway to echo that edit. `edit` must
+        edit one of the bot's messages in the server, and return whether it did.
         """
+        shard, source, session = self._shard_of(guild_id), self._source(guild_id), self.session(guild_id)
         # A probe that is already on its way may have been sent too early to prove anything.
         for _ in range(2):
             if self.hears(guild_id, since):
                 return True
-            if not (probe := self._shard_of(guild_id).probes.get(self._source(guild_id))):
-                return self._is_up(guild_id) and await self._confirm_by_request(guild_id, since, channel_id)
+            if not (probe := shard.probes.get(source)):
+                if edit and self._is_up(guild_id) and await edit() and self.session(guild_id) == session:
+                    await shard.wait_to_hear(source, since)
+                break
             if not (await asyncio.wait([probe], timeout=PROBE_SECONDS))[0]:
                 break
         return self.hears(guild_id, since)
 
-    async def _confirm_by_request(self, guild_id: int, since: int, channel_id: int | None) -> bool:
-        """Fetches the channel, and returns whether the shard is up and has delivered the channel's newest message."""
-        session = self.session(guild_id)
-        if channel_id and self._source(guild_id) != _WHOLE_SHARD:
-            with if_possible(), with_urgency(Urgency.TURN):
-                newest = getattr(await self._client.fetch_channel(channel_id), "last_message_id", None) or 0
-                shard = self._shard_of(guild_id)
-                return (
-                    (newest <= self.channels.newest(channel_id) or time_of(newest) < shard.since)
-                    and shard.heard_to.get(_WHOLE_SHARD, 0) >= since
-                    and self._is_up(guild_id)
-                    and self.session(guild_id) == session
-                )
-        return False
+    def is_silent(self, guild_id: int) -> bool:
+        """Returns whether the server's shard has stopped sending, although its connection is still open.
+
+        A shard that has been quiet for a while is probed, and it is silent once that probe's reply is overdue.
+        """
+        shard, now = self._shard_of(guild_id), self._clock.now()
+        heard_to = max(shard.since, shard.heard_to.get(_WHOLE_SHARD, 0))
+        if not shard.up or now - heard_to < _QUIET:
+            return False
+        if shard.doubted_at <= heard_to:
+            shard.doubted_at = now
+        self._probe(shard, guild_id, _WHOLE_SHARD)
+        return _WHOLE_SHARD in shard.probes and now - shard.doubted_at > PROBE_SECONDS * SECOND
 
     def _shard_of(self, guild_id: int) -> _Shard:
         return self._shards[(guild_id >> 22) % (self._client.shard_count or 1)]

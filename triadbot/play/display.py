@@ -73,6 +73,9 @@ class Display(Protocol):
     async def has_heard(self, game: LiveGame, until: int) -> bool:
         """Says whether the bot is connected, and has received everything that the players did before `until`."""
 
+    def is_silent(self, game: LiveGame) -> bool:
+        """Says whether the game's connection has stopped delivering, although it has not closed."""
+
     def session(self, game: LiveGame) -> int:
         """Returns a number that changes whenever the bot may have missed a message from the game's players."""
 

@@ -104,7 +104,7 @@ class Outages:
     async def _hears(self, run: LiveGame) -> bool:
         # With no session, the display assumes that a private game is another process's, but this one may be connecting.
         is_connecting = self._shards.serves(run.record.place.guild_id) and not self._display.session(run)
-        return not is_connecting and await self._display.has_heard(run, 0)
+        return not is_connecting and not self._display.is_silent(run) and await self._display.has_heard(run, 0)
 
     async def _note_being_up(self) -> int:
         """Stores that the bot is up until the next check, and returns the time of that check."""
