@@ -10,7 +10,8 @@ from pathlib import Path
 from tests.club import open_club
 from tests.features.decks.test_decks import USUAL
 from tests.rig.reading import haps_in, wrong_in
-from triadbot.store import backups, once
+from triadbot.store import backups, once, thread_limits
+from triadbot.store.thread_limits import ThreadLimit
 
 
 async def plan(club):
@@ -34,6 +35,9 @@ async def plan(club):
     await host.slash(events, "tournament start")
     await club.wait(10)
     await club.parts.db.write(once.claim, f"hello:{club.guild.id}", club.parts.clock.now())
+    await club.parts.db.write(thread_limits.save, ThreadLimit(channel.id, 49, club.parts.clock.now() + 300_000))
+    leaver = club.join("Leaver")
+    await leaver.click((await leaver.slash(channel, "mydata delete")).response, label="Delete")
 
 
 async def play(club):

@@ -87,8 +87,11 @@ class BotFeature:
         """Returns the functions to call when any game ends, and again after each ruling on it."""
         return ()
 
+    async def prepare(self) -> None:
+        """Runs once the database is open, before the games that were in play are loaded."""
+
     async def start(self) -> None:
-        """Runs once the database is open, before the bot connects."""
+        """Runs once the games that were in play are loaded, before the bot connects."""
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         """Runs before any game's board changes, and returns notes to put above the board."""

@@ -202,7 +202,8 @@ def waiting_at_most(seconds: float) -> Iterator[None]:
         _longest_wait.reset(token)
 
 
-def _check_wait(seconds: float) -> None:
+def check_wait(seconds: float) -> None:
+    """Raises `discord.RateLimited` if the running task may not wait this long for a limit."""
     if seconds > _longest_wait.get():
         raise discord.RateLimited(seconds)
 
@@ -231,7 +232,7 @@ class RouteLimit:
                 self._on_their_way += 1
                 return self
             if self.remaining == 0 and self._resets_at is not None:
-                _check_wait(self._resets_at - now)
+                check_wait(self._resets_at - now)
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(self._resets_at):
                     await self._responded.wait()
@@ -316,7 +317,7 @@ class Pacing:
             return
         if response.content_type == "application/json":
             # discord.py would sleep through a wait of any length, for an interaction too.
-            _check_wait(float((await response.json()).get("retry_after", 0)))
+            check_wait(float((await response.json()).get("retry_after", 0)))
         elif (seconds := response.headers.get("Retry-After", "")).isdecimal():
             # This one is Cloudflare's, which refuses everything from the bot's address.
             self._blocked_until = _now() + min(int(seconds), _LONGEST_BLOCK_SECONDS)

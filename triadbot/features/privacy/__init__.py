@@ -18,10 +18,14 @@ class PrivacyFeature(BotFeature):
     def __init__(self, parts: Parts) -> None:
         self._db, self._clock, self._hooks = parts.db, parts.clock, parts.storage_hooks
         self._games, self._languages, self._exports = parts.games, parts.languages, parts.exports
-        self._tidying = deletion.Tidying(self._db, self._clock, self._hooks)
+        self._deletions = deletion.Deletions(self._db, self._clock, self._hooks)
+        self._tidying = deletion.Tidying(self._db, self._clock, self._hooks, self._deletions)
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {deletion.TIDY: self._tidying.tidy}
+
+    async def prepare(self) -> None:
+        await self._deletions.repeat_undone()
 
     async def start(self) -> None:
         await self._tidying.start()
@@ -36,7 +40,7 @@ class PrivacyFeature(BotFeature):
         for game in self._games.live.of_person(user_id):
             leaving = Action(game.format.pace.leaving, self._clock.now())
             await self._games.act(game, Request([leaving], Player(user_id)))
-        await self._db.write(deletion.forget_person, user_id, self._clock.now(), self._hooks)
+        await self._deletions.delete(user_id)
         # Games and language choices are also held in memory, so those copies are updated too.
         await self._games.refresh_all(user_id)
         await self._languages.choose_for_person(user_id, None)

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import asyncio
+import logging
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, time
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from triadbot.game.actions import DAY
+from triadbot.game.actions import DAY, SECOND
 from triadbot.game.daily import closes, oldest_open
 from triadbot.game.formats.policies import ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, ONE_PLAYER_ON_OWN_GRIDS, WHOLE_CHANNEL
 from triadbot.game.formats.registry import keys_for
 from triadbot.play.tasks import Clock
 from triadbot.store import agenda as rows
-from triadbot.store import people
+from triadbot.store import deletions, people, thread_limits
 from triadbot.store.agenda import Item
+from triadbot.store.backups import DAYS_KEPT, BackupError
 from triadbot.store.database import Database
+from triadbot.store.deletions import Deletion
+from triadbot.store.engines import StoreError
 from triadbot.store.games import load_many
 from triadbot.store.records import NO_SERVER, Player
 from triadbot.store.results import StorageHooks
@@ -29,6 +36,8 @@ from triadbot.store.tables import (
     servers,
     tables_with_column,
 )
+
+log = logging.getLogger(__name__)
 
 KEPT_AFTER_LEAVING = 30 * DAY
 _CLAIMS_KEPT = 7 * DAY
@@ -77,6 +86,7 @@ def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> boo
     for each in hooks:
         each.drop_expired(db, now)
     db.execute(delete(claims).where(claims.c.at < now - _CLAIMS_KEPT))
+    thread_limits.drop_expired(db, now)
     left = select(servers.c.guild_id).where(servers.c.left_at <= now - KEPT_AFTER_LEAVING)
     guild_id = db.scalar(left.limit(1))
     if guild_id is None:
@@ -90,11 +100,66 @@ def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> boo
     return True
 
 
-class Tidying:
-    """Deletes expired data at start-up, when a Daily closes, and when a server's data expires."""
+class Deletions:
+    """Deletes people's data, and deletes it again if a restored backup has brought it back."""
 
     def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks]) -> None:
         self._db, self._clock, self._hooks = db, clock, hooks
+        self._file = deletions.file_beside(db.file) if db.file else None
+        self._writing = asyncio.Lock()
+        self._kept_since = 0
+
+    async def delete(self, user_id: int) -> None:
+        now = self._clock.now()
+        listed = [Deletion(deletions.fingerprint_of(user_id), now)] if self._file else []
+        await self._db.write(self._forget, [user_id], listed, now)
+        await self._update_file()
+
+    async def repeat_undone(self) -> None:
+        """Makes again each deletion that a restore has undone. Call it at start-up, before anything is loaded."""
+        listed = await asyncio.to_thread(deletions.read_file, self._file) if self._file else []
+        if listed and (undone := set(listed) - set(await self._db.read(deletions.since, 0))):
+            user_ids = await self._db.read_long(deletions.people_with, {each.fingerprint for each in undone})
+            await self._db.write(self._forget, user_ids, undone, self._clock.now())
+            await self._db.clear_log()
+            log.info("A backup was restored. People whose data was deleted again: %d", len(user_ids))
+
+    async def drop_expired(self) -> None:
+        """Takes a deletion off the list once it is 14 days old and the bot has no backup from before it."""
+        with suppress(BackupError):
+            self._kept_since = min(self._clock.now() - DAYS_KEPT * DAY, await self._oldest_backup_at())
+        # The file goes first, since a deletion that is only in the file would be made again.
+        if await self._update_file():
+            await self._db.write(deletions.drop_before, self._kept_since)
+
+    async def _oldest_backup_at(self) -> int:
+        day = await asyncio.to_thread(self._db.backups.oldest_day) if self._db.backups else None
+        return round(datetime.combine(day, time(), UTC).timestamp() * SECOND) if day else self._clock.now()
+
+    def _forget(self, db: Connection, user_ids: Collection[int], listed: Collection[Deletion], now: int) -> None:
+        for user_id in user_ids:
+            forget_person(db, user_id, now, self._hooks)
+        for each in listed:
+            deletions.add(db, each)
+
+    async def _update_file(self) -> bool:
+        """Copies the list from the database to its file, and returns False if that fails."""
+        if self._file:
+            async with self._writing:
+                try:
+                    listed = await self._db.read(deletions.since, self._kept_since)
+                    await asyncio.to_thread(deletions.write_file, self._file, listed)
+                except (OSError, StoreError) as error:
+                    log.error("%s can't be written (%s). It is tried again within a day.", self._file, error)
+                    return False
+        return True
+
+
+class Tidying:
+    """Deletes expired data at start-up, when a Daily closes, and when a server's data expires."""
+
+    def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks], deleted: Deletions) -> None:
+        self._db, self._clock, self._hooks, self._deleted = db, clock, hooks, deleted
 
     async def start(self) -> None:
         await self._db.write(rows.put, Item(TIDY, "", self._clock.now()))
@@ -104,6 +169,7 @@ class Tidying:
         now = self._clock.now()
         while await self._db.write(drop_expired, now, self._hooks):
             pass
+        await self._deleted.drop_expired()
         await self._db.clear_log()
         next_close = closes(oldest_open(now))
         server_expires = await self._db.read(_next_server_expires)
