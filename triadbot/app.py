@@ -14,7 +14,6 @@ from triadbot.chat.display import DeletedBoards, DiscordDisplay
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.gateway import GatewayCheck
 from triadbot.chat.ids import host_time
-from triadbot.chat.keypad import Keypad
 from triadbot.chat.monitor import Monitor
 from triadbot.chat.sender import Sender
 from triadbot.chat.typed import TypedCalls
@@ -138,7 +137,6 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
         destinations=Destinations(bot, sender),
         boards=boards,
         calls=calls,
-        keypad=Keypad(games, calls, boards),
         typed=TypedCalls(bot, games, languages, router, calls, boards, sender),
         storage_hooks=STORAGE_HOOKS,
         features=features,

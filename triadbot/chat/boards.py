@@ -36,6 +36,7 @@ from triadbot.play.display import Delivery, GoneError, News, OutOfReachError, Un
 from triadbot.play.live import LiveGame
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Clock, Urgency, with_urgency
+from triadbot.store.database import Database
 from triadbot.store.records import Place, Player, Record
 
 _LOOKED_THROUGH = 30
@@ -191,6 +192,13 @@ class Board(ABC):
         """Notes a player's newest command or press, so that a private board can be shown where the player now is."""
 
     @abstractmethod
+    def tidy(self, db: Database, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+        """Removes a public game's old board, now that the messages `ids` show the game.
+
+        If `fold_to` is given, the old board is edited down to that text instead.
+        """
+
+    @abstractmethod
     def note_deletion(self, message_id: int) -> bool:
         """Notes that a message was deleted, and returns whether the board must be posted again."""
 
@@ -291,6 +299,22 @@ class ChannelBoard(Board):
     def follow(self, interaction: Interaction) -> None:
         pass
 
+    def tidy(self, db: Database, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+        if self._keeps_old_board(news):
+            self.leftovers.keep_board()
+        begun, over = not news.state.is_waiting, news.state.ending is not None
+        self.leftovers.note_board(db, ids, self.token, fold_to=fold_to, begun=begun, over=over)
+
+    def _keeps_old_board(self, news: News) -> bool:
+        """Says whether the old board stays, so that a match can be read afterwards in its own thread.
+
+        Each round keeps its last board. In a format that never edits, the board that first showed the grid stays too,
+        and the others are cut down to their news.
+        """
+        if news.deals_before <= 0 or not self.leftovers.in_own_thread():
+            return False
+        return news.state.deals > news.deals_before or not (self.presenter.edits or self.news)
+
     def note_deletion(self, message_id: int) -> bool:
         self.leftovers.note_deletion(message_id)
         if message_id != self.message_id:
@@ -385,6 +409,9 @@ class PrivateBoard(Board):
 
     def follow(self, interaction: Interaction) -> None:
         self._token = interaction
+
+    def tidy(self, db: Database, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+        pass
 
     def note_deletion(self, message_id: int) -> bool:
         return False

@@ -13,7 +13,7 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Post
 from triadbot.chat.presenter import Scene
 from triadbot.chat.words import in_parts, lines, plain
-from triadbot.game.actions import RULINGS, SECOND, Entry, Kind
+from triadbot.game.actions import RULINGS, Entry, Kind
 from triadbot.language import speaking
 from triadbot.play.display import Delivery, News, OutOfReachError
 from triadbot.play.games import Games
@@ -25,8 +25,6 @@ from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER
 
 LAST_VERDICTS = 3
-VERDICTS_STAY_FOR = 10 * SECOND
-"""In a game for a whole channel, a verdict stays on the board this long, so that its caller has time to see it."""
 _ROOM_FOR_VERDICTS = 1000
 
 # A deleted board is posted again only this often, since another bot may be deleting everything in the channel.
@@ -83,7 +81,7 @@ class DiscordDisplay:
                 # The crash may have come before the old board went. That is removed only if this message is surely the
                 # whole new board, which a keypad's or a result's buttons show, since they name the game.
                 if post.buttons and not post.before and not news.state.is_waiting:
-                    self._tidy(game, board, news, [each.id])
+                    board.tidy(self.db, news, [each.id])
                 return True
         return False
 
@@ -118,7 +116,7 @@ class DiscordDisplay:
         anew = not presenter.edits or scene.has(Kind.START, Kind.DEAL)
         entries = news.entries if not presenter.edits else self._with_earlier_verdicts(game, board, news)
         parts = in_parts(self._lines(scene, news, entries), _ROOM_FOR_VERDICTS)
-        old_news_stays = bool(parts[1:]) or (not presenter.edits and _deals_before(news) > 0)
+        old_news_stays = bool(parts[1:]) or (not presenter.edits and news.deals_before > 0)
         if isinstance(news.reply, Interaction) and not news.state.watches_posts:
             await board.leftovers.note_press(news.reply)
         if parts[1:]:
@@ -136,28 +134,14 @@ class DiscordDisplay:
         change = BoardChange(shown, anew or not shown.silent, same_pictures=post.drawings == board.pictures)
         delivery = await board.send(game, news, change)
         board.draw_ahead(post)
-        is_first_post = scene.has(Kind.START) and not game.record.opening_id
-        if is_first_post and game.format.pace.has_turns and news.state.is_waiting:
+        if news.state.is_waiting and scene.has(Kind.START) and not game.record.opening_id:
             # A crash came before the opening post, so this message is that post.
             self._note_opening(board, shown)
         else:
-            self._tidy(game, board, news, board.message_ids, (board.news or "") if old_news_stays else "")
+            board.tidy(self.db, news, board.message_ids, (board.news or "") if old_news_stays else "")
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery
-
-    def _tidy(self, game: LiveGame, board: Board, news: News, ids: Sequence[int], fold_to: str = "") -> None:
-        """Removes a public game's old board, now that the messages `ids` show the game.
-
-        If `fold_to` is given, the old board is edited down to that text instead.
-        """
-        if game.format.audience.follows_player:
-            return
-        state, leftovers = news.state, board.leftovers
-        if _old_board_is_a_record(game, board, news):
-            leftovers.keep_board()
-        over = state.ending is not None
-        leftovers.note_board(self.db, ids, board.token, fold_to=fold_to, begun=not state.is_waiting, over=over)
 
     async def _change_keys(self, game: LiveGame, board: Board, news: News) -> Delivery:
         scene = await self._scene(game, board, news, board.news or "")
@@ -205,27 +189,10 @@ class DiscordDisplay:
         log = (game.record.lines[number].entry for number in reversed(range(news.lines)))
         on_this_grid = takewhile(lambda entry: entry.action.kind not in (Kind.DEAL, Kind.REPLAY), log)
         fresh = sum(entry.verdict is not None for entry in news.entries)
-        wanted = max(0, LAST_VERDICTS - fresh)
-        if game.format.audience.seats_newcomers and not news.state.ending:
-            now = self.clock.now()
-            wanted = max(wanted, sum(now - entry.action.at < VERDICTS_STAY_FOR for entry in board.verdicts))
+        kept = board.presenter.verdicts_to_keep(news.state, board.verdicts, self.clock.now())
+        wanted = max(LAST_VERDICTS - fresh, kept)
         earlier = list(islice((entry for entry in on_this_grid if entry.verdict), fresh, fresh + wanted))
         return [*reversed(earlier), *news.entries]
-
-
-def _deals_before(news: News) -> int:
-    return news.state.deals - sum(entry.action.kind is Kind.DEAL for entry in news.entries)
-
-
-def _old_board_is_a_record(game: LiveGame, board: Board, news: News) -> bool:
-    """Says whether the old board stays, so that a match can be read afterwards in its own thread.
-
-    Each round keeps its last board. In a format that never edits, the board that first showed the grid stays too,
-    and the others are cut down to their news.
-    """
-    if not game.format.pace.has_turns or not _deals_before(news) or not board.leftovers.in_own_thread():
-        return False
-    return news.state.deals > _deals_before(news) or not (board.presenter.edits or board.news)
 
 
 class DeletedBoards:

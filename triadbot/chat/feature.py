@@ -12,7 +12,6 @@ from triadbot.chat.boards import Boards
 from triadbot.chat.calls import CallTaker
 from triadbot.chat.destinations import Destinations
 from triadbot.chat.gateway import GatewayCheck
-from triadbot.chat.keypad import Keypad
 from triadbot.chat.limiter import Limiter
 from triadbot.chat.presenter import Presenter
 from triadbot.chat.sender import Sender
@@ -56,7 +55,6 @@ class Parts:
     destinations: Destinations
     boards: Boards
     calls: CallTaker
-    keypad: Keypad
     typed: TypedCalls
     storage_hooks: Sequence[StorageHooks]
     features: list[BotFeature]

@@ -116,10 +116,6 @@ class GatewayCheck:
         shard_ids = self._client.shard_ids or range(self._client.shard_count or 1)
         return all(self._shards[each].up and self._shards[each].ready for each in shard_ids)
 
-    def is_ready(self, guild_id: int) -> bool:
-        """Returns whether this process serves the server and knows its channels."""
-        return self._shard_of(guild_id).ready
-
     def session(self, guild_id: int) -> int:
         """Returns a number that changes whenever the server's events may have been lost.
 

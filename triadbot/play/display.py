@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from triadbot.game.actions import Entry
+from triadbot.game.actions import Entry, Kind
 from triadbot.game.formats.state import State
 from triadbot.language import tr, tr_later
 from triadbot.play.live import Deadline, LiveGame
@@ -37,6 +37,11 @@ class News:
     keys_only: bool = False
     """Whether only the pressed keys have changed. Such a change gets no new message and no second try."""
     retry: bool = False
+
+    @property
+    def deals_before(self) -> int:
+        """How many times the game had dealt before this news."""
+        return self.state.deals - sum(entry.action.kind is Kind.DEAL for entry in self.entries)
 
 
 @dataclass(frozen=True, slots=True)
