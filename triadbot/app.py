@@ -94,8 +94,8 @@ def add_feature(parts: Parts, feature: BotFeature) -> None:
     parts.boards.presenters |= feature.presenters()
     for kind, handler in feature.agenda_handlers().items():
         parts.agenda.handle(kind, handler)
-    for listener in feature.ending_listeners():
-        parts.games.endings.listen(listener)
+    for listener, formats in feature.ending_listeners().items():
+        parts.games.endings.listen(listener, formats)
 
 
 def _shared_parts(bot: TriadBot, rng: Random) -> Parts:

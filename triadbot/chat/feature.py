@@ -81,9 +81,9 @@ class BotFeature:
         """Returns the handler for each kind of item that the feature puts on the agenda."""
         return {}
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        """Returns the functions to call when any game ends, and again after each ruling on it."""
-        return ()
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        """Returns the functions to call when a game ends or is ruled on, each with the formats that it is for."""
+        return {}
 
     async def prepare(self) -> None:
         """Runs once the database is open, before the games that were in play are loaded."""

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from weakref import WeakSet
 
 from triadbot.game.actions import MINUTE, SECOND, Entry, Kind
+from triadbot.game.formats.format import AnyFormat
 from triadbot.play.display import Delivery, Display, GoneError, News, OutOfReachError, Reply, UndeliveredError
 from triadbot.play.live import LiveGame
 from triadbot.play.tasks import Clock, Tasks
@@ -165,14 +166,16 @@ def untold_before_restart(game: LiveGame) -> list[Entry]:
 
 class Endings:
     def __init__(self) -> None:
-        self._listeners: list[Listener] = []
+        self._listeners: list[tuple[Listener, Collection[AnyFormat] | None]] = []
 
-    def listen(self, listener: Listener) -> None:
-        self._listeners.append(listener)
+    def listen(self, listener: Listener, formats: Collection[AnyFormat] | None = None) -> None:
+        """Adds a listener for the games of these formats. With no `formats`, it hears every game."""
+        self._listeners.append((listener, formats))
 
     async def announce(self, game: LiveGame) -> None:
-        """Calls every listener, and returns once each has succeeded or has found its channel gone."""
-        await asyncio.gather(*(_until_heard(listener, game) for listener in self._listeners))
+        """Calls the game's listeners, and returns once each has succeeded or has found its channel gone."""
+        listeners = (each for each, formats in self._listeners if formats is None or game.format in formats)
+        await asyncio.gather(*(_until_heard(each, game) for each in listeners))
 
 
 async def _until_heard(listener: Listener, game: LiveGame) -> None:

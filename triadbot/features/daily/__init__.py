@@ -69,5 +69,5 @@ class DailyFeature(Schedulable):
             REMINDER: self.reminders.remind,
         }
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        return [self.results.hear]
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        return {self.results.hear: [DAILY]}

@@ -49,7 +49,7 @@ class DailyResults:
         self._queues: dict[int, _Queue] = {}
 
     async def hear(self, game: LiveGame) -> None:
-        """Shows a Daily that has just ended in each server where it counts. Other games are ignored."""
+        """Shows a Daily that has just ended in each server where it counts."""
         day, place = game.record.day, game.record.place
         if day is None or (user_id := game.record.players[0].user_id) is None:
             return

@@ -78,8 +78,8 @@ class MatchesFeature(BotFeature):
             ratings.RERATING: self._finish_rerating,
         }
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        return [self.matches.update_pointer, self.broadcasts.scores.wake]
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        return {self.matches.update_pointer: MATCHES, self.broadcasts.scores.wake: MATCHES}
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         self.broadcasts.scores.note(game)

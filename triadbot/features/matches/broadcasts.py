@@ -104,8 +104,6 @@ class LiveScores:
 
     async def wake(self, game: LiveGame) -> None:
         """Puts an edit on the agenda for the message that shows this match, if any message does."""
-        if not isinstance(game.state, Match):
-            return
         if key := await self._db.read(self._key_of, game.id):
             item = Item(self._kind, str(key), self._next_edit_at(str(key)), game.record.place.guild_id)
             await self._db.write(agenda.put_again, item)

@@ -22,7 +22,6 @@ from triadbot.features.matches.opening_page import Fixture, opening_post, slowmo
 from triadbot.features.matches.plan_pages import standing_post
 from triadbot.features.matches.venues import Asked, Venue, Venues
 from triadbot.game.actions import Action, Entry, Kind
-from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import speaking, spoken, tr
@@ -127,7 +126,7 @@ class Matches:
 
     async def update_pointer(self, game: LiveGame) -> None:
         """Edits the message that links to a match, to tell its result or that a referee has reopened it."""
-        if game.format in MATCHES and (pointer := await self._db.read(queries.pointer_to, game.id)):
+        if pointer := await self._db.read(queries.pointer_to, game.id):
             with speaking(game.record.language or spoken()), suppress(GoneError), with_urgency(Urgency.AGENDA):
                 await self._sender.edit(*pointer, standing_post(game))
 

@@ -24,5 +24,5 @@ class PuzzlesFeature(Schedulable):
     def presenters(self) -> Mapping[AnyFormat, Presenter[Any]]:
         return {PUZZLE: PuzzlePresenter()}
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        return [self.puzzles.hear_ending]
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        return {self.puzzles.hear_ending: [PUZZLE]}

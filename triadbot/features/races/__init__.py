@@ -58,8 +58,8 @@ class RacesFeature(BotFeature):
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {queries.RACE_DUE: self.races.handle_due}
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        return [self.races.hear_ending]
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        return {self.races.wind_up: [RACE], self.races.hear_run_end: [RACE_RUN]}
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         await self.races.before_board(game, news)

@@ -178,16 +178,14 @@ class Races:
 
     async def before_board(self, game: LiveGame, news: News) -> None:
         if game.format is RACE and game.state.ending:
-            await self._wind_up(game)
+            await self.wind_up(game)
         elif (
             game.format is RACE_RUN and any(map(_moves_a_lane, news.entries)) and (race := await self.numbered(game.id))
         ):
             self._update_soon(race)
 
-    async def hear_ending(self, game: LiveGame) -> None:
-        if game.format is RACE:
-            await self._wind_up(game)
-        elif game.format is RACE_RUN and (race := await self.numbered(game.id)) and not race.state.ending:
+    async def hear_run_end(self, run: LiveGame) -> None:
+        if (race := await self.numbered(run.id)) and not race.state.ending:
             await self._close_if_over(race)
             self._update_soon(race)
 
@@ -228,7 +226,7 @@ class Races:
             ):
                 await self._games.order(game, Kind.CLOSE)
 
-    async def _wind_up(self, game: LiveGame) -> None:
+    async def wind_up(self, game: LiveGame) -> None:
         """Ends the runs that are left when their race has ended, and ranks the racers. It is safe to repeat."""
         async with self._winding_up[game.id]:
             if not isinstance(race := game.state, Race) or not race.ending:

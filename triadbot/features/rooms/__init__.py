@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from weakref import WeakSet
 
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.features.rooms.locks import RoomLocks
 from triadbot.game.actions import Kind
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.format import AnyFormat
 from triadbot.language import tr_count
 from triadbot.play.display import News
 from triadbot.play.live import LiveGame
@@ -21,8 +23,8 @@ class RoomsFeature(BotFeature):
         self.locks = RoomLocks(parts.client, parts.db, parts.games.live, parts.languages)
         self._locked_for: WeakSet[LiveGame] = WeakSet()
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        return [self._unlock]
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        return {self._unlock: [DEATHMATCH]}
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         if not news.state.rooms_locked or game in self._locked_for:
@@ -33,7 +35,7 @@ class RoomsFeature(BotFeature):
         return [] if any(entry.action.kind is Kind.AFRESH for entry in news.entries) else _shortened(notes)
 
     async def _unlock(self, game: LiveGame) -> None:
-        if game.state.watches_posts and game.state.ending:
+        if game.state.ending:
             self._locked_for.discard(game)
             await self.locks.restore(game.record.place.guild_id)
 

@@ -24,6 +24,8 @@ from triadbot.features.tournaments.messages import SCORES, TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
+from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.registry import MATCHES
 from triadbot.language import tr
 from triadbot.play.agenda import Handler
 from triadbot.play.display import News
@@ -66,8 +68,8 @@ class TournamentsFeature(BotFeature):
             queries.MESSAGE: self.messages.refresh,
         }
 
-    def ending_listeners(self) -> Sequence[Listener]:
-        return [self._matches.take_result]
+    def ending_listeners(self) -> Mapping[Listener, Sequence[AnyFormat]]:
+        return {self._matches.take_result: MATCHES}
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         self._scores.note(game)

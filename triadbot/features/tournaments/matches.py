@@ -23,7 +23,6 @@ from triadbot.features.tournaments.queries import NoLongerPairedError
 from triadbot.features.tournaments.records import TournamentRecord
 from triadbot.game.actions import DAY, MINUTE, Action, Ending, Kind
 from triadbot.game.formats.match import SEATS, Match
-from triadbot.game.formats.registry import MATCHES
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament, TournamentRefusedError
@@ -95,7 +94,7 @@ class TournamentMatches:
 
     async def take_result(self, game: LiveGame) -> None:
         """Records a match's result in its tournament. It is called when the match ends, and after each later ruling."""
-        if tournament_id := await self._tournament_of(game):
+        if tournament_id := await self.db.read(queries.of_game, game.id):
             # The result frees the table, and the next match there must not open above this one's last board.
             with suppress(TimeoutError):
                 async with asyncio.timeout(LAST_BOARD_SECONDS):
@@ -105,13 +104,10 @@ class TournamentMatches:
 
     async def check_ruling(self, game: LiveGame) -> None:
         """Raises TournamentRefusedError if the game's tournament has gone too far for its result to change."""
-        if game.state.ending and (tournament_id := await self._tournament_of(game)):
+        if game.state.ending and (tournament_id := await self.db.read(queries.of_game, game.id)):
             following = await self._following(tournament_id, game)
             state = reduce(_take_in, following, (await self.changes.load(tournament_id)).state)
             rounds.check_ruling(state, game.id, self.clock.now())
-
-    async def _tournament_of(self, game: LiveGame) -> int | None:
-        return await self.db.read(queries.of_game, game.id) if game.format in MATCHES else None
 
     async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
         """Returns the unfinished knockout matches that depend on this match's result, including any replay of it.
