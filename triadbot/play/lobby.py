@@ -50,6 +50,17 @@ class Lobby:
             record = self.new_record(format_, rules, place, [], format_.deal(choice.deck, self.rng))
             await self._games.start(record, reply, look=look)
 
+    async def make_way(self, format_: AnyFormat, user_id: int, place: Place) -> None:
+        """Prepares for a person's new solo game, by abandoning any game of that format that they still have in play.
+
+        Raises PlayerError, and abandons nothing, if they are over a limit. Hold their `starting` lock.
+        """
+        self.new_games.spend(user_id)
+        if not (last := self._games.live.of_person(user_id, format_)):
+            self.check_room(place.guild_id, [user_id])
+        for game in last:
+            await self._games.order(game, Kind.ABANDON)
+
     def check_room(self, guild_id: int, user_ids: Sequence[int]) -> None:
         """Raises LimitError if a server, or one of these people, has too many games going.
 

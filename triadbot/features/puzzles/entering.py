@@ -71,11 +71,6 @@ class Puzzles:
     def open_in(self, place: Place) -> LiveGame | None:
         return next(iter(self._games.live.in_channel(place.channel_id, PUZZLE)), None)
 
-    async def newest_in(self, place: Place) -> LiveGame | None:
-        """Returns the channel's newest puzzle, whether it is open or has ended."""
-        game_id = await self._db.read(queries.newest_in, place)
-        return await self.numbered(game_id) if game_id else None
-
     async def numbered(self, game_id: int) -> LiveGame | None:
         """Returns the puzzle with this game number, including any answers that another process has stored."""
         game = await self._games.fetch(game_id)

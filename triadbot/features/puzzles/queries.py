@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, Column, Connection, Index, Table, delete, exi
 from triadbot.game.formats.puzzle import PUZZLE
 from triadbot.store import people
 from triadbot.store.games import load_many
-from triadbot.store.records import NO_SERVER, Place, Player, Record
+from triadbot.store.records import NO_SERVER, Player, Record
 from triadbot.store.tables import KEPT, actions, game_id_column, games, members, metadata, seats
 
 # A host has seen the answers, so this row survives a deletion of their data. It is deleted when the puzzle ends.
@@ -37,12 +37,6 @@ def host_of(db: Connection, game_id: int) -> int | None:
 
 def log_length(db: Connection, game_id: int) -> int:
     return db.scalar(select(func.max(actions.c.seq) + 1).filter_by(game_id=game_id)) or 0
-
-
-def newest_in(db: Connection, place: Place) -> int | None:
-    here = select(games.c.id).filter_by(guild_id=place.guild_id, channel_id=place.channel_id, format=PUZZLE.key)
-    game_id: int | None = db.scalar(here.order_by(games.c.id.desc()).limit(1))
-    return game_id
 
 
 def likeliest_open(db: Connection, guild_id: int, user_id: int, most: int) -> list[Record]:

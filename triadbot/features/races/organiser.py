@@ -47,11 +47,7 @@ class Races:
         """Starts a rush for the caller. If they have another rush in play, that rush is abandoned."""
         lobby, user_id, place = self._lobby, interaction.user_id, interaction.place
         async with lobby.starting[user_id]:
-            lobby.new_games.spend(user_id)
-            if not (last := self._games.live.of_person(user_id, RUSH)):
-                lobby.check_room(place.guild_id, [user_id])
-            for game in last:
-                await self._games.order(game, Kind.ABANDON)
+            await lobby.make_way(RUSH, user_id, place)
             best = await self._db.read(queries.own_best_rush, user_id, choice.deck)
             rules = replace(RUSH.usual, best=best.scoring() if best else None, own_deck=choice.own)
             record = lobby.new_record(RUSH, rules, place, [interaction.player], RUSH.deal(choice.deck, lobby.rng))
@@ -114,11 +110,6 @@ class Races:
         if game and isinstance(game.record.rules, RaceRunRules):
             game = await self._games.fetch(game.record.rules.race_id)
         return game if game and game.format is RACE else None
-
-    async def newest_in(self, place: Place) -> LiveGame | None:
-        """Returns the channel's newest race, whether it is open or has ended."""
-        game_id = await self._db.read(queries.newest_in, place)
-        return await self.numbered(game_id) if game_id else None
 
     async def racers(self, race_id: int) -> list[Racer]:
         return await self._db.read(queries.racers_of, race_id)

@@ -31,12 +31,12 @@ from triadbot.errors import PlayerError
 from triadbot.features.matches import invitations
 from triadbot.game.actions import Outcome
 from triadbot.game.cards import Deck
-from triadbot.game.formats.races import RACE, Progress, Race, RaceRules, RaceRun, Rush, ranks
+from triadbot.game.formats.races import Progress, Race, RaceRules, RaceRun, Rush, ranks
 from triadbot.language import tr
 from triadbot.store import agenda, people
 from triadbot.store.agenda import Item
 from triadbot.store.games import load
-from triadbot.store.records import Place, Player, Record
+from triadbot.store.records import Player, Record
 from triadbot.store.tables import (
     KEPT,
     PERSONAL,
@@ -276,12 +276,6 @@ def update_races_of(db: Connection, user_id: int) -> None:
 def race_of(db: Connection, run_id: int) -> int | None:
     race_id: int | None = db.scalar(select(racers.c.game_id).filter_by(run_id=run_id))
     return race_id
-
-
-def newest_in(db: Connection, place: Place) -> int | None:
-    here = select(games.c.id).filter_by(guild_id=place.guild_id, channel_id=place.channel_id, format=RACE.key)
-    game_id: int | None = db.scalar(here.order_by(games.c.id.desc()).limit(1))
-    return game_id
 
 
 def run_in(db: Connection, race_id: int, user_id: int) -> int | None:

@@ -36,6 +36,13 @@ def in_channel(
     return _listed(db, here, most, formats)
 
 
+def newest_in(db: Connection, place: Place, format_: AnyFormat) -> int | None:
+    """Returns the id of a channel's newest game of this format, whether it is open or has ended."""
+    here = select(games.c.id).filter_by(guild_id=place.guild_id, channel_id=place.channel_id, format=format_.key)
+    game_id: int | None = db.scalar(here.order_by(games.c.id.desc()).limit(1))
+    return game_id
+
+
 def in_server(db: Connection, guild_id: int, since: int, most: int, formats: Sequence[AnyFormat]) -> list[ListedGame]:
     return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most, formats)
 

@@ -206,7 +206,8 @@ class Refereeing:
         """Returns the channel's open games that a command applies to, and its last puzzle and race, newest first."""
         if not (formats := CHANNEL_GAMES.get(command)):
             return []
-        last = await self._puzzles.newest_in(place), await self._races.newest_in(place)
+        ids = [await self._db.read(queries.newest_in, place, each) for each in (PUZZLE, RACE)]
+        last = [await self._puzzle_or_race(game_id) for game_id in ids if game_id]
         live = (game for game in self._games.live.in_channel(place.channel_id) if game.format in formats)
         return sorted({*filter(None, last), *live}, key=lambda game: -game.id)
 
@@ -247,8 +248,7 @@ class Refereeing:
 
     async def _numbered(self, interaction: Interaction, command: str, game_id: int, player_id: int | None) -> LiveGame:
         game = await self._games.fetch(game_id) if 0 < game_id <= _LARGEST_ID else None
-        if game and game.format not in MATCHES:
-            game = await self._puzzles.numbered(game.id) or await self._races.numbered(game.id) or game
+        game = game and (await self._puzzle_or_race(game.id) or game)
         is_here = game and game.record.place.guild_id == interaction.place.guild_id
         if not game or not is_here or game.format not in _formats_for(command):
             raise _no_such_game()
@@ -258,6 +258,9 @@ class Refereeing:
         if player_id and game.record.seat_of(player_id) is None:
             raise PlayerError(tr("That `player` is not in game {number}.", number=game_id))
         return game
+
+    async def _puzzle_or_race(self, game_id: int) -> LiveGame | None:
+        return await self._puzzles.numbered(game_id) or await self._races.numbered(game_id)
 
     async def _give_ruling(
         self, interaction: Interaction, game: LiveGame, kind: Kind, player_id: int | None, confirmed: int

@@ -9,7 +9,6 @@ from typing import Any
 from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.presenter import Presenter
 from triadbot.features.solo.presenter import PracticePresenter
-from triadbot.game.actions import Kind
 from triadbot.game.cards import DeckChoice
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.solo import FROM_A_CODE, PRACTICE, RunRules
@@ -40,12 +39,7 @@ class SoloFeature(BotFeature):
         """
         lobby, user_id = self._lobby, player.user_id or 0
         async with lobby.starting[user_id]:
-            lobby.new_games.spend(user_id)
-            last = self._games.live.of_person(user_id, PRACTICE)
-            if not last:
-                lobby.check_room(place.guild_id, [user_id])
-            for game in last:
-                await self._games.order(game, Kind.ABANDON)
+            await lobby.make_way(PRACTICE, user_id, place)
             rules = replace(rules or (FROM_A_CODE if grid else PRACTICE.usual), own_deck=choice.own)
             grids = (grid,) if grid else PRACTICE.deal(choice.deck, lobby.rng)
             await self._games.start(lobby.new_record(PRACTICE, rules, place, [player], grids), reply)

@@ -17,7 +17,7 @@ from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.venues import NoVenueError, ShutOutError, Venue
 from triadbot.features.tournaments import queries, records
 from triadbot.features.tournaments.match_threads import NoTableYetError, Tables, waiting_notices
-from triadbot.features.tournaments.messages import TournamentMessages
+from triadbot.features.tournaments.messages import TournamentMessages, held_up_notice
 from triadbot.features.tournaments.organiser import Changes
 from triadbot.features.tournaments.queries import NoLongerPairedError
 from triadbot.features.tournaments.records import TournamentRecord
@@ -153,7 +153,7 @@ class TournamentMatches:
         """
         if isinstance(why, ShutOutError):
             if waited < record.time_to_come:
-                await self.messages.tell_why_held_up(record.id, why)
+                await self.messages.announce(record.id, held_up_notice(record, why))
             else:
                 await self.changes.to_state(record.id, partial(_walkover, pairing, why.able_ids))
         elif isinstance(why, GoneError | NoVenueError) and waited >= GIVE_UP_AFTER:
@@ -161,7 +161,7 @@ class TournamentMatches:
             with suppress(TournamentRefusedError):
                 await self.changes.to_state(record.id, lambda state: entries.cancel(state, self.clock.now()))
         elif isinstance(why, PlayerError):
-            await self.messages.tell_why_held_up(record.id, why)
+            await self.messages.announce(record.id, held_up_notice(record, why))
 
     async def _open(self, record: TournamentRecord, pairing: Pairing) -> None:
         self.messages.check_channel(record.place)

@@ -76,7 +76,7 @@ def announcements(record: TournamentRecord) -> list[Announcement]:
     return found if state.stage in LIVE else [*found, _ending(record)]
 
 
-def _held_up(record: TournamentRecord, why: PlayerError) -> Announcement:
+def held_up_notice(record: TournamentRecord, why: PlayerError) -> Announcement:
     """Returns the announcement that tells the host why a match can't open. Each reason is announced once a round."""
     what = tr("A match can't open yet. It opens once this is put right, or a host can `/tournament drop` a player.")
     limit = tr("Whoever still can't come in {time} loses by walkover.", time=exactly(record.time_to_come))
@@ -220,12 +220,6 @@ class TournamentMessages:
                     self.check_channel(record.place)
                     return await self._show_when_allowed(record)
         return None
-
-    async def tell_why_held_up(self, tournament_id: int, why: PlayerError) -> None:
-        async with self._locks[tournament_id]:
-            if record := await self._db.read(records.load, tournament_id):
-                with suppress(GoneError), self._languages.in_channel(record.place.guild_id):
-                    await self._announce(record, [_held_up(record, why)])
 
     async def announce(self, tournament_id: int, *wanted: Announcement) -> None:
         async with self._locks[tournament_id]:
