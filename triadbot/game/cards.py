@@ -100,6 +100,7 @@ def _cards(deck: Deck) -> tuple[Card, ...]:
     return tuple(Card(deck, values) for values in product(range(3), repeat=len(deck.features)))
 
 
+@cache
 def completing_card(first: Card, second: Card) -> Card:
     """Returns the one card that makes a Hap with these two."""
     # Three values are all the same or all different exactly when they sum to 0 modulo 3.
