@@ -67,7 +67,7 @@ def write_sheets(folder: Path) -> list[Path]:
             previews = [[on_a_phone(see(grid)) for grid in grids] for see in VISIONS.values()]
             sheets[folder / f"{name}-phone.png"] = _sheet(previews)
     for path, sheet in sheets.items():
-        sheet.save(path)
+        sheet.save(path, compress_level=1)
     return list(sheets)
 
 

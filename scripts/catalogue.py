@@ -11,6 +11,7 @@ import asyncio
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -33,13 +34,16 @@ LONGEST_MESSAGE = 2000
 _COMMAND = re.compile(r"`(/[a-z]+)")
 
 
-def tr_calls() -> Iterator[tuple[str, str, ast.Call]]:
-    """Yields each call of a `tr` function, with its file and name. Babel's extractor misses those in f-strings."""
+@cache
+def tr_calls() -> list[tuple[str, str, ast.Call]]:
+    """Returns each call of a `tr` function, with its file and name. Babel's extractor misses those in f-strings."""
+    found = []
     for path in sorted([*ROOT.glob("cogs/*.py"), *ROOT.glob("triadbot/**/*.py")]):
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: call.lineno):
             if isinstance(call.func, ast.Name) and call.func.id in TEXTS_TAKEN:
-                yield path.relative_to(ROOT).as_posix(), call.func.id, call
+                found.append((path.relative_to(ROOT).as_posix(), call.func.id, call))
+    return found
 
 
 def literal_texts(function: str, call: ast.Call) -> list[str]:
@@ -67,7 +71,7 @@ async def source_messages() -> Catalog:
             if locale is discord.Locale.korean and (where := catalogue_context(string, context)):
                 found.add(string.message, context=where, locations=[(f"/{command.name}", None)])
 
-    bot = assemble(Settings())
+    bot = assemble(Settings.model_construct())
     for extension in resources.extensions():
         await bot.load_extension(extension)
     for command in bot.tree.get_commands():

@@ -1,6 +1,8 @@
 import ast
+import asyncio
 import re
 from datetime import UTC
+from functools import cache
 
 import pytest
 from babel.messages import Catalog
@@ -11,14 +13,16 @@ from triadbot.game.moments import read_moment
 from triadbot.game.near_calls import near_call
 from triadbot.language import language_for, languages, own_name, speaking, tr_lines
 
+read = cache(catalogue.read)
 
-@pytest.fixture
-async def source(home):
-    return await catalogue.source_messages()
+
+@pytest.fixture(scope="module")
+def source():
+    return asyncio.run(catalogue.source_messages())
 
 
 def is_in_the_catalogue(text):
-    """A literal, or a constant that `tr_later` has marked."""
+    """Says whether an argument of `tr` is a literal, or can be a constant that `tr_later` has marked."""
     if isinstance(text, ast.IfExp):
         return all(
             is_in_the_catalogue(each) and not isinstance(each, ast.Constant) for each in (text.body, text.orelse)
@@ -41,12 +45,12 @@ def test_every_sentence_is_a_whole_literal_and_is_given_its_values():
 
 @pytest.mark.parametrize("language", languages()[1:])
 def test_translations_keep_their_placeholders_and_fit_discords_limits(language):
-    assert list(catalogue.faults(catalogue.read(language))) == []
+    assert list(catalogue.faults(read(language))) == []
 
 
 @pytest.mark.parametrize("language", languages()[1:])
 def test_every_message_is_translated(source, language):
-    left = [message.id for message in catalogue.untranslated(source, catalogue.read(language))]
+    left = [message.id for message in catalogue.untranslated(source, read(language))]
     assert not left, (
         f"Run `.venv/bin/python -m scripts.catalogue {language}`, "
         f"then translate the empty and fuzzy messages in triadbot/locale/{language}.po: {left}"
@@ -64,7 +68,7 @@ def test_an_empty_a_fuzzy_and_a_missing_translation_are_found(text, flags):
 
 @pytest.mark.parametrize("language", languages()[1:])
 def test_a_sentence_names_a_button_by_its_label(language):
-    messages = catalogue.read(language)
+    messages = read(language)
     wrong = [
         (name, text)
         for message in messages
@@ -79,12 +83,12 @@ def test_a_sentence_names_a_button_by_its_label(language):
 def test_no_korean_particle_follows_a_placeholder():
     particle = re.compile(r"\}[*`”')]*(?:[은는이가을를와과의에도만로나랑예입]|라고|으로|까지|부터|보다|처럼)")
     assert particle.search("**{name}**가 패스했습니다")
-    texts = [text for message in catalogue.read("ko") for text in catalogue.translations(message)]
+    texts = [text for message in read("ko") for text in catalogue.translations(message)]
     assert list(filter(particle.search, texts)) == []
 
 
 def test_the_bot_reads_every_korean_example_of_a_call_or_a_time():
-    texts = " ".join(text for message in catalogue.read("ko") for text in catalogue.translations(message))
+    texts = " ".join(text for message in read("ko") for text in catalogue.translations(message))
     examples = {each for each in texts.split("`")[1::2] if re.search("[가-힣]", each) and ": " not in each}
     calls = {each for each in examples if read_calls(each, 9) or near_call(each, 9)}
     assert "합 1 5 9" in calls

@@ -17,6 +17,10 @@ def saved(image, kind="PNG", **options):
     return file.getvalue()
 
 
+def opened(picture):
+    return Image.open(BytesIO(picture.png)).convert("RGB")
+
+
 def sheet(ground, size=(200, 200)):
     image = Image.new("RGBA" if ground == CLEAR else "RGB", size, ground)
     return image, ImageDraw.Draw(image)

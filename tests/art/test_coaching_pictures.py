@@ -1,12 +1,12 @@
 from datetime import UTC, datetime, timedelta
-from io import BytesIO
 from itertools import combinations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
+from tests.art.samples import opened
+from tests.game.tables import CHARACTERS
 from triadbot.art.chart import Series, chart_picture
 from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.palette import CORAL, GOLD
@@ -19,10 +19,6 @@ from triadbot.game.grid import Grid, write_trio
 CIRCLES = Grid.from_indexes(Deck.CLASSIC, range(9))
 TWELVE = Grid.from_indexes(Deck.DEATHMATCH, range(12))
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
-
-
-def opened(picture):
-    return Image.open(BytesIO(picture.png)).convert("RGB")
 
 
 def pixels_of(ink, picture):
@@ -75,7 +71,7 @@ def test_each_tone_has_an_icon_of_its_own_shape():
         assert sum(a != b for a, b in zip(one, other, strict=True)) > 100
 
 
-@given(st.text(), st.text(), st.text())
+@given(st.text(CHARACTERS), st.text(CHARACTERS), st.text(CHARACTERS))
 def test_no_text_breaks_the_answers_or_widens_them(title, note, name):
     picture = trios_picture(CIRCLES, [Row((1, 2, 3), note, name=name)], title=title)
     assert opened(picture).width == 750

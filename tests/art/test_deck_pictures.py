@@ -1,11 +1,9 @@
 import sys
 from dataclasses import replace
-from io import BytesIO
 
 import pytest
-from PIL import Image
 
-from tests.art.samples import colours, design_of, sample
+from tests.art.samples import colours, design_of, opened, sample
 from triadbot.art import tiles
 from triadbot.art.drill import drill_picture, miss_picture
 from triadbot.art.faces import Cut
@@ -32,7 +30,7 @@ DRAWINGS = {
 
 
 def colours_in(picture):
-    return {colour for _, colour in Image.open(BytesIO(picture.png)).convert("RGB").getcolors()}
+    return {colour for _, colour in opened(picture).getcolors()}
 
 
 @pytest.mark.parametrize("kind", DRAWINGS)

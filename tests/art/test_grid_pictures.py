@@ -1,6 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from io import BytesIO
 from itertools import combinations
 from random import Random
 
@@ -8,7 +7,8 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from benchmarks.drawing import baseline_png, difference, measure
-from scripts.card_sheets import VISIONS, on_a_phone, write_sheets
+from scripts.card_sheets import PHONE_WIDTH, VISIONS, write_sheets
+from tests.art.samples import opened
 from triadbot.art.grids import face_down_picture, grid_picture
 from triadbot.art.layout import MARGIN, large_spread
 from triadbot.art.tiles import card_tile
@@ -26,28 +26,36 @@ HEAVIEST = {
 }
 
 
-def opened(picture):
-    return Image.open(BytesIO(picture.png)).convert("RGB")
-
-
 @cache
 def cards_on_a_phone(deck, marks):
-    """Each card as a phone shows it, always in place 1 so that the numbers cannot tell two apart."""
+    """Returns each card as a phone shows it, always in place 1 so that the numbers cannot tell two apart."""
     cut, shown = large_spread(deck, deck.grid_size).cut, {}
+    size = (MARGIN + cut.width) // 2, (MARGIN + cut.height) // 2
     for card in deck.cards:
         others = [other for other in deck.cards if other != card][: deck.grid_size - 1]
-        preview = on_a_phone(opened(grid_picture(Grid((card, *others)), look=Look(marks=marks))))
-        shown[card] = preview.crop((0, 0, (MARGIN + cut.width) // 2, (MARGIN + cut.height) // 2))
+        grid = opened(grid_picture(Grid((card, *others)), look=Look(marks=marks)))
+        corner = (0, 0, *(side * grid.width / PHONE_WIDTH for side in size))
+        shown[card] = grid.resize(size, Image.Resampling.LANCZOS, corner)
     return shown
-
-
-def previews(deck, marks, vision):
-    return [(card, VISIONS[vision](image)) for card, image in cards_on_a_phone(deck, marks).items()]
 
 
 def pixels_plainly_different(first, second):
     red, green, blue = ImageChops.difference(first, second).split()
     return sum(ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram()[64:])
+
+
+def look_alikes(deck, marks, vision):
+    """Returns the pairs of cards in which fewer than 40 pixels differ plainly on a phone."""
+    whole = {card: VISIONS[vision](image) for card, image in cards_on_a_phone(deck, marks).items()}
+    # Most pairs differ enough in a ninth of their pixels, and then the rest need not be compared.
+    ninth = {
+        card: each.resize((each.width // 3, each.height // 3), Image.Resampling.NEAREST) for card, each in whole.items()
+    }
+    return [
+        (str(first), str(second))
+        for first, second in combinations(deck.cards, 2)
+        if all(pixels_plainly_different(images[first], images[second]) < 40 for images in (ninth, whole))
+    ]
 
 
 @every_deck
@@ -80,13 +88,11 @@ def test_the_file_name_is_the_same_however_many_haps_there_are():
 @every_deck
 @pytest.mark.parametrize(("marks", "vision"), [(False, "colour"), *((True, vision) for vision in VISIONS)])
 def test_every_card_differs_plainly_from_every_other_on_a_phone(deck, marks, vision):
-    for (first, one), (second, other) in combinations(previews(deck, marks, vision), 2):
-        assert pixels_plainly_different(one, other) >= 40, f"{first} looks like {second}"
+    assert look_alikes(deck, marks, vision) == []
 
 
 def test_without_marks_some_colours_are_lost_in_greyscale():
-    pairs = combinations(previews(Deck.CLASSIC, False, "greyscale"), 2)
-    assert any(pixels_plainly_different(one, other) < 40 for (_, one), (_, other) in pairs)
+    assert look_alikes(Deck.CLASSIC, False, "greyscale")
 
 
 @pytest.mark.parametrize("deck", [Deck.CLASSIC, Deck.FINALE])

@@ -14,7 +14,7 @@ RED = (228, 36, 44)
 
 
 def header_only(width, height):
-    """A PNG that claims this size and has no pixels, so that decoding it would fail as damaged."""
+    """Returns a PNG that claims this size and has no pixels, so that decoding it would fail as damaged."""
     small = saved(Image.new("1", (1, 1)))
     header = b"IHDR" + struct.pack(">II", width, height) + small[24:29]
     return small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:]

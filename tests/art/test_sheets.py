@@ -1,8 +1,6 @@
-from io import BytesIO
-
 import pytest
-from PIL import Image
 
+from tests.art.samples import opened
 from triadbot.art.picture import sheet_picture
 from triadbot.chat.board_parts import solution
 from triadbot.game.cards import Deck
@@ -13,21 +11,17 @@ def answers(count):
     return [solution(example_grid(Deck.CLASSIC), f"Round {n}", label=str(n))() for n in range(1, count + 1)]
 
 
-def pixels(picture):
-    return Image.open(BytesIO(picture.png)).convert("RGB")
-
-
 def test_a_sheet_holds_each_picture_whole_and_in_its_own_colours():
     first, second = answers(2)
-    sheet, (width, height) = sheet_picture(first, second), pixels(first).size
-    assert pixels(sheet).size == (width, 2 * height)
-    assert pixels(sheet).tobytes() == pixels(first).tobytes() + pixels(second).tobytes()
+    sheet, (width, height) = sheet_picture(first, second), opened(first).size
+    assert opened(sheet).size == (width, 2 * height)
+    assert opened(sheet).tobytes() == opened(first).tobytes() + opened(second).tobytes()
     assert sheet.alt == f"{first.alt}\n{second.alt}"
 
 
 @pytest.mark.parametrize("count", [5, 9])
 def test_a_sheet_of_many_is_no_strip_and_its_alt_text_names_them_all(count):
     sheet = sheet_picture(*answers(count))
-    assert 0.5 < pixels(sheet).width / pixels(sheet).height < 1.5
+    assert 0.5 < opened(sheet).width / opened(sheet).height < 1.5
     assert [line.partition(":")[0] for line in sheet.alt.splitlines()] == [f"Round {n + 1}" for n in range(count)]
     assert len(sheet.alt) <= 1024

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tests.game.tables import CHARACTERS
 from triadbot.art import text
 from triadbot.art.text import NAME, NAME_WIDTH, coverage, drawn_names, text_width
 
@@ -31,7 +32,7 @@ def test_chinese_and_korean_names_are_drawn_only_with_noto_and_are_never_respelt
     assert len({coverage(name, NAME).tobytes() for name in names}) == 3
 
 
-NAMES = st.one_of(st.text(max_size=8), st.sampled_from(["Ann", "ann", "Ann #2", "#1", "🍊", "W" * 40]))
+NAMES = st.one_of(st.text(CHARACTERS, max_size=8), st.sampled_from(["Ann", "ann", "Ann #2", "#1", "🍊", "W" * 40]))
 
 
 @given(st.lists(st.tuples(NAMES, st.none() | NAMES), max_size=6))
@@ -46,7 +47,7 @@ def test_a_character_that_no_font_has_is_left_out_and_not_drawn_as_a_box():
     assert coverage("A🍊\0B", NAME) == coverage("AB", NAME)
 
 
-@given(st.text(), st.integers(60, 400))
+@given(st.text(CHARACTERS), st.integers(60, 400))
 @example("W" * 5000, 100)
 def test_a_line_keeps_to_its_width(text, width):
     assert coverage(text, NAME, width).width <= width

@@ -15,16 +15,21 @@ from triadbot.store.database import Database
 SAMPLE = Path(__file__).parents[1] / "store" / "versions" / "0001.db"
 
 
-@pytest.fixture
-def database(home):
-    (home / "data").mkdir()
-    file = shutil.copy(SAMPLE, home / "data" / "triadbot.db")
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    """Gives the sample at today's schema. `copy-to` would migrate an older one, which would change its rows."""
+    file = shutil.copy(SAMPLE, tmp_path_factory.mktemp("migrated") / "triadbot.db")
     asyncio.run(bring_up_to_date(file))
     return file
 
 
+@pytest.fixture
+def database(home, migrated):
+    (home / "data").mkdir()
+    return shutil.copy(migrated, home / "data" / "triadbot.db")
+
+
 async def bring_up_to_date(file):
-    """Migrates the file. Otherwise `copy-to` would do so, and its rows would change during the test."""
     db = Database(str(file))
     await db.open()
     await db.close()
@@ -41,8 +46,9 @@ def dump(file):
 
 
 @pytest.mark.parametrize("command", ["backup", "copy-to"])
-def test_the_copy_holds_every_row(database, home, command):
+def test_the_copy_holds_every_row_and_only_its_owner_can_read_it(database, home, command):
     assert run_command([command, "copy.db"], assemble) == 0
+    assert (home / "copy.db").stat().st_mode & 0o777 == 0o600
     assert dump(home / "copy.db") == dump(database)
 
 
@@ -147,12 +153,6 @@ def test_a_backup_restored_beside_a_stale_log_is_refused_untouched(database, hom
     assert "Delete triadbot.db-wal" in refusal(words, home, capsys)
     wal.unlink()
     assert dump(database) == dump(backup)
-
-
-@pytest.mark.parametrize("command", ["backup", "copy-to"])
-def test_only_its_owner_can_read_a_copy(database, home, command):
-    assert run_command([command, "copy.db"], assemble) == 0
-    assert (home / "copy.db").stat().st_mode & 0o777 == 0o600
 
 
 def test_a_missing_database_is_not_backed_up_as_an_empty_one(home, capsys):

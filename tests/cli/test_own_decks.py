@@ -1,47 +1,22 @@
 import asyncio
-from dataclasses import replace
-from random import Random
 
 import pytest
 
 from tests.cli.test_grids import run
+from tests.game.test_own_words import OURS, alt_text
 from triadbot.art.grids import grid_picture
 from triadbot.errors import SetupError
-from triadbot.game.alt_text import grid_in_any_words
 from triadbot.game.card_text import Vocabulary
 from triadbot.game.cards import Deck, Look
 from triadbot.game.codes import grid_code
-from triadbot.game.designs import FOURTH_SEASON, Colour, Shape
+from triadbot.game.designs import FOURTH_SEASON
 from triadbot.game.examples import example_grid
-from triadbot.game.grid import ANY_HAPS, Grid, deal, write_trio
+from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 from triadbot.store import decks
 from triadbot.store.database import Database
 
 GRID = example_grid(Deck.CLASSIC)
-OURS = replace(
-    FOURTH_SEASON,
-    name="Cup",
-    shapes=(Shape("lightning bolt"), Shape("heart"), Shape("cloud")),
-    colours=(Colour("sea green", (0, 124, 52)), Colour("gold", (252, 212, 0)), Colour("red", (255, 0, 0))),
-)
-
-
-def alt_text(grid, design=OURS):
-    return "; ".join(grid.lines(design))
-
-
-def test_the_haps_of_an_alt_text_are_found_without_its_deck():
-    for seed in range(200):
-        grid = deal(Deck.CLASSIC, ANY_HAPS, Random(seed))
-        assert grid_in_any_words(alt_text(grid)).haps == grid.haps
-
-
-@pytest.mark.parametrize(("right", "wrong"), [("heart", "haert"), ("9:", "8:"), ("; 9", "; gold heart on grey; 9")])
-def test_a_doubtful_alt_text_is_not_read(right, wrong):
-    two_shapes = alt_text(Grid.from_indexes(Deck.CLASSIC, range(0, 18, 2)))
-    assert grid_in_any_words(two_shapes)
-    assert grid_in_any_words(two_shapes.replace(right, wrong, 1)) is None
 
 
 @pytest.mark.parametrize("design", [OURS, FOURTH_SEASON])

@@ -21,9 +21,13 @@ FIRST, OTHER = 0, 1
 INTERRUPTIONS = (Kind.RESUME, Kind.AFRESH, Kind.REPLAY, Kind.PAUSE)
 ENDINGS = (Kind.RESIGN, Kind.AWARD, Kind.VOID, Kind.ABANDON)
 
+# These are the characters of a plain `st.text()`, which would first spend seconds on working them out.
+CHARACTERS = st.characters(exclude_categories=["Cs"])
+typed_trios = st.lists(st.integers(1, 12), min_size=3, max_size=3, unique=True)
+
 
 def grid(deck, picture, *, haps):
-    """`haps` is there for the reader, and is checked so that it cannot mislead."""
+    """Returns the grid of these cards, after checking that `haps` lists its Haps."""
     cards = {str(card): card for card in deck.cards}
     made = Grid(tuple(cards[name.strip()] for name in re.split(r"[|\n]", picture.strip())))
     assert made.haps == trios(haps)
@@ -127,7 +131,7 @@ class Table:
         return self.apply(Action(kind, fields.pop("at", self.now), seat, **fields))
 
     def say(self, seat, *calls, **fields):
-        """Each call is a kind and its trios, such as "gyul" or "hap 1-5-9"."""
+        """Makes these calls. Each is a kind and its trios, such as "gyul" or "hap 1-5-9"."""
         for call in calls:
             kind, _, rest = call.partition(" ")
             self.do(Kind(kind), seat, trios=trios(rest), **fields)
@@ -168,22 +172,22 @@ def new_match(format_, *, starter=FIRST, **options):
 
 
 def match_on(format_, grid, **options):
-    """A match between two people, with round 1 just dealt."""
+    """Returns a match between two people, with round 1 just dealt."""
     return new_match(format_, **options).first("ready").other("ready").after(SECOND).deal(grid)
 
 
 def ai_match(grid, level="hard", *, seed=0, format_=SHOW, starter=OTHER):
-    """A match against the AI, which has the other seat, with round 1 just dealt."""
+    """Returns a match against the AI, which has the other seat, with round 1 just dealt."""
     return Table(format_, ai_match_rules(format_, level, Random(seed)), starter=starter).first("ready").deal(grid)
 
 
 class MatchMachine(RuleBasedStateMachine):
-    """Anything that can happen to any match, in any order. A format adds its calls and its own invariants."""
+    """Does anything that can happen to a match, in any order. A format adds its calls and its own invariants."""
 
     seats = st.sampled_from([FIRST, OTHER])
 
     def gain(self, entry):
-        """The seat that a line of the log gives points to, and how many, worked out without the engine."""
+        """Returns the seat that a line of the log gives points to, and how many, without asking the rules."""
         raise NotImplementedError
 
     def sit_down(self, table, *, ready):
@@ -196,7 +200,7 @@ class MatchMachine(RuleBasedStateMachine):
             table.wait_out()
 
     def attempt(self, kind, seat=None, **fields):
-        """Whether the action was taken."""
+        """Tries an action, and says whether it was accepted. A refused action must change nothing."""
         before = copy(self.table.state)
         try:
             self.table.after(1).do(kind, seat, **fields)
@@ -260,7 +264,7 @@ class MatchMachine(RuleBasedStateMachine):
             assert self.table.ending in (Ending.PLAYED_OUT, Ending.RESIGNED)
 
     def teardown(self):
-        """The log replays to the same state, and a match left alone from here comes to an end."""
+        """Checks that the log replays to the same state, and that the match ends if it is left alone."""
         if not (table := getattr(self, "table", None)):
             return
         assert table.format.replay(table.rules, table.log) == table.state

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from random import Random
 from statistics import median
 from types import SimpleNamespace
@@ -31,25 +32,24 @@ def take_turn(match):
 
 
 def turns_of_a_match(format_, level, seed):
-    """The table at the start of each turn of a match in which the AI plays both seats."""
+    """Yields each turn of a match in which the AI plays both seats: the state, log and time, and the AI's move."""
     match = Table(format_, ai_match_rules(format_, level, Random(seed), quick=True)).first("ready")
     match.rng = Random(seed)
     while not match.ending:
         if match.in_round:
-            yield match
-            take_turn(match)
+            before = {"state": match.state, "log": match.log.copy(), "now": match.now}
+            yield SimpleNamespace(**before, move=take_turn(match))
         else:
             match.wait_out()
 
 
+@cache
 def many_turns(level):
-    for format_ in SHOW, FINALE:
-        for seed in range(8):
-            yield from turns_of_a_match(format_, level, seed)
+    return [turn for format_ in (SHOW, FINALE) for seed in range(8) for turn in turns_of_a_match(format_, level, seed)]
 
 
 def alone_with(grid, level, seed):
-    """The AI's calls in one round that no number of passes ends, against someone who always passes."""
+    """Returns the AI's calls in one round that no number of passes ends, against someone who always passes."""
     numbers = replace(ai_match_rules(SHOW, level, Random(seed)), passes=1000)
     match = Table(SHOW, numbers, starter=OTHER).first("ready").deal(grid)
     while match.in_round and match.now < match.round.dealt_at + 20 * MINUTE:
@@ -72,8 +72,8 @@ def faultless(monkeypatch):
 
 @every_level
 def test_it_moves_inside_its_turn_and_never_in_the_first_two_seconds(level):
-    for match in many_turns(level):
-        assert 2 * SECOND <= move_of(match).delay <= match.wait.millis - SECOND
+    for turn in many_turns(level):
+        assert 2 * SECOND <= turn.move.delay <= turn.state.wait.millis - SECOND
 
 
 def test_it_fits_a_clock_shorter_than_its_patience():
@@ -96,11 +96,11 @@ def test_it_looks_longer_before_a_pass_that_would_end_the_round():
 
 @every_level
 def test_it_never_looks_at_the_haps_of_the_grid_or_at_how_many_are_left(level):
-    for match in many_turns(level):
-        grid = match.round.grid
+    for turn in many_turns(level):
+        grid, dealt_at = turn.state.round.grid, turn.state.round.dealt_at
         # Only the cards and the time of the deal are there to be read: anything else is an AttributeError.
-        bare = SimpleNamespace(grid=SimpleNamespace(cards=grid.cards, card=grid.card), dealt_at=match.round.dealt_at)
-        assert choose_move(replace(match.state, rounds=(bare,)), match.log, match.now) == move_of(match)
+        bare = SimpleNamespace(grid=SimpleNamespace(cards=grid.cards, card=grid.card), dealt_at=dealt_at)
+        assert choose_move(replace(turn.state, rounds=(bare,)), turn.log, turn.now) == turn.move
 
 
 def test_it_works_out_only_the_pairs_that_it_has_had_time_for(monkeypatch):
@@ -117,8 +117,8 @@ def test_it_works_out_only_the_pairs_that_it_has_had_time_for(monkeypatch):
 
 
 def test_a_match_rebuilt_from_its_log_brings_the_same_move():
-    for match in turns_of_a_match(SHOW, Level.NORMAL, seed=1):
-        assert choose_move(match.format.replay(match.rules, match.log), match.log, match.now) == move_of(match)
+    for turn in turns_of_a_match(SHOW, Level.NORMAL, seed=1):
+        assert choose_move(SHOW.replay(turn.state.rules, turn.log), turn.log, turn.now) == turn.move
 
 
 def test_each_match_deal_and_seat_has_a_search_of_its_own(faultless):
@@ -179,9 +179,9 @@ def test_now_and_then_it_slips_and_a_slip_is_wrong_on_one_feature_only(easy_roun
 @every_level
 def test_it_never_calls_a_trio_that_either_player_has_called_in_the_round(level):
     called = {}
-    for match in many_turns(level):
-        heard = called.setdefault((match.format, match.rules.ai_seed, match.deals), set())
-        for trio in move_of(match).trios:
+    for turn in many_turns(level):
+        heard = called.setdefault((turn.state.deck, turn.state.rules.ai_seed, turn.state.deals), set())
+        for trio in turn.move.trios:
             assert trio not in heard
             heard.add(trio)
 

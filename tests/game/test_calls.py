@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.game.tables import CHARACTERS, typed_trios
 from triadbot.chat.causes import explain
 from triadbot.game.calls import MAX_CALLS, Calls, Entries, Unclear, Word, read_calls, read_entries
 from triadbot.game.grid import trio_of, write_trio
@@ -183,7 +184,8 @@ def test_a_list_past_the_limit_is_unclear_and_names_the_limit():
 
 @pytest.mark.parametrize("piece", ["9", "1 ", "1-2 ", "1. ", "159,", "²", "٣", "\ud800", "\u200b", "*", "😀", "a1 "])
 def test_the_longest_messages_get_a_short_answer(piece):
-    text = "hap " + piece * 5000
+    # A command's option can hold 6,000 characters, which is more than any message or form.
+    text = ("hap " + piece * 5000)[:6000]
     assert len(explain(read_calls(text, 12, expected=True).cause)) < 120
     assert len(read_entries(text, 12).unreadable) <= MAX_CALLS + 1
     assert not isinstance(read_post(text, 12, may_list=True), Calls)
@@ -233,10 +235,9 @@ def test_a_run_of_digits_is_read_exactly_when_only_one_trio_is_written_so():
         assert reading == Calls(tuple(trios), bare=True) if len(trios) == 1 else isinstance(reading, Unclear)
 
 
-typed_trios = st.lists(st.integers(1, 12), min_size=3, max_size=3, unique=True)
 insides = st.sampled_from([" ", "-", ",", ", ", "/", " – ", "+"])
 PIECES = ["hap", "gyul", "pass", "and", "@everyone", "159", "12", *"0123456789 \n,.-:;)*?²①😀\u200b\ud800"]
-messy_text = st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
+messy_text = st.text(CHARACTERS) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
 @given(
@@ -304,6 +305,6 @@ MARKUP = ["{}", "**{}**", "||{}||", "`{}`", "```txt\n{}\n```", "> hap 2 3 4, was
     st.tuples(st.sampled_from(EMOJI), st.sampled_from(EMOJI)),
     st.sampled_from(MARKUP),
 )
-def test_a_call_is_read_however_it_is_dressed(trio, inside, call, emoji, markup):
+def test_a_call_is_read_among_any_emoji_and_markup(trio, inside, call, emoji, markup):
     text = markup.format(f"{emoji[0]} {call.format(inside.join(map(str, trio)))} {emoji[1]}")
     assert read_calls(text, 12).calls == (trio_of(trio),)

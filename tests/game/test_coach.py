@@ -46,7 +46,7 @@ def test_form_counts_a_search_from_the_last_find_by_anyone_and_puts_the_weakest_
     assert (weak_kind(forms, Deck.CLASSIC), weak_kind(forms, Deck.FINALE)) == (HapKind.of(THREE_HAPS, ALL_DIFFER), None)
 
 
-@pytest.mark.parametrize("deck", list(Deck))
+@pytest.mark.parametrize("deck", Deck)
 def test_a_drill_offers_the_answer_once_in_any_place_and_leans_toward_the_weak_kind(deck):
     weak = HapKind(deck, ("colour",))
     questions = [question(deck, weak, seed, 1) for seed in range(600)]
@@ -55,7 +55,15 @@ def test_a_drill_offers_the_answer_once_in_any_place_and_leans_toward_the_weak_k
     assert 270 < sum(differing_features(*each.pair) == weak.differing for each in questions) < 380
 
 
-@pytest.mark.parametrize("deck", list(Deck))
+@pytest.mark.parametrize("deck", Deck)
+@pytest.mark.parametrize("differing", [None, ("colour",)])
+def test_a_drill_never_offers_the_cards_that_it_asks_about(deck, differing):
+    for seed in range(300):
+        asked = question(deck, differing and HapKind(deck, differing), seed, 1)
+        assert not set(asked.pair) & set(asked.choices)
+
+
+@pytest.mark.parametrize("deck", Deck)
 def test_an_example_has_three_haps_and_near_misses_on_different_features(deck):
     grid = example_grid(deck)
     assert len(grid.haps) == 3

@@ -21,7 +21,7 @@ def at(text):
 
 
 def attempts(days):
-    """`+` is solved, `x` is failed and `.` is unplayed, from Daily 1."""
+    """Reads one character for each day: `+` is solved, `x` is failed and `.` is unplayed, from Daily 1."""
     return {day: each == "+" for day, each in enumerate(days, 1) if each != "."}
 
 

@@ -22,7 +22,7 @@ def grid_of(names):
 
 
 def is_hap(cards):
-    """The rule as it is worded, with none of the solver's arithmetic."""
+    """Applies the rule as it is worded, with none of the solver's arithmetic."""
     return all(a == b == c or a != b != c != a for a, b, c in zip(*(card.words for card in cards), strict=True))
 
 

@@ -64,7 +64,7 @@ def test_what_a_death_match_does_not_have_is_refused_by_name(option, value):
     assert (caught.value.option, caught.value.misfit) == (option, Misfit.NOT_IN_THE_BASE)
 
 
-def test_points_are_the_houses():
+def test_a_hap_a_gyul_and_a_wrong_call_score_what_the_house_rules_say():
     match = playing(TWO_HAPS, hap=2, gyul=0, wrong=7).first("hap 1-4-9", "gyul").other("hap 4-6-7", "gyul")
     assert match.scores == (-5, 2)
 
@@ -116,7 +116,7 @@ class TestTheGyulAfterAHap:
 
 
 @pytest.mark.parametrize(("tie", "rounds"), [(Tie.DRAW, 2), (Tie.EXTRA, 3), (Tie.SUDDEN, 7)])
-def test_a_tie_brings_so_many_rounds_and_then_a_draw(tie, rounds):
+def test_a_tie_brings_the_chosen_extra_rounds_and_then_a_draw(tie, rounds):
     match = playing(NO_HAPS, rounds=2, tie=tie)
     while not match.ending:
         pass_out(match)
@@ -199,7 +199,7 @@ death_houses = st.builds(House, base=st.just("deathmatch"), rounds=maybe("rounds
 
 
 def do_something(match, rng):
-    """A call by either player, a restart or a time-out."""
+    """Makes a random call by either player, a restart or a time-out."""
     haps = match.round.grid.haps
     any_trio = trio_of(rng.sample(range(1, match.deck.grid_size + 1), 3))
     kind = rng.choice([Kind.PRESS, Kind.HAP, Kind.LIST, Kind.GYUL, Kind.PASS, Kind.AFRESH, Kind.TIMEOUT])
@@ -213,7 +213,7 @@ def do_something(match, rng):
 
 
 def play_to_the_end(terms, rng, calls):
-    """The players act so many times, and then fall silent. The AI plays on."""
+    """Plays a match in which the people act `calls` times and then fall silent, while any AI plays on."""
     match = Table(terms.format, terms.rules, starter=rng.randrange(2))
     while match.is_waiting:
         match.say(min({FIRST, OTHER} - match.ready), "ready")
@@ -234,13 +234,13 @@ def play_to_the_end(terms, rng, calls):
     return match
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(turn_houses | death_houses, st.integers(), st.integers(0, 400))
 def test_any_allowed_rules_give_a_match_that_ends_and_replays_to_the_same_result(house, seed, calls):
     play_to_the_end(house.terms("ours"), Random(seed), calls)
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
+@settings(max_examples=30)
 @given(turn_houses, st.sampled_from(Level), st.integers(), st.integers(0, 100))
 def test_the_ai_plays_any_allowed_rules_with_legal_moves_in_time(house, level, seed, calls):
     play_to_the_end(against_the_ai(house.terms("ours"), level, Random(seed)), Random(seed), calls)

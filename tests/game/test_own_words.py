@@ -1,8 +1,10 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from triadbot.card_words import card_lines, why_not
+from triadbot.game.alt_text import grid_in_any_words
 from triadbot.game.card_text import Vocabulary
 from triadbot.game.cards import Deck
 from triadbot.game.causes import Flaw, UnreadableError
@@ -19,6 +21,16 @@ def named(shapes, colours, backgrounds):
 
 AWKWARD = named("orange,X,Jack-o'-lantern", "orange,purple,blue", "sky blue,blue,shaded")
 KOREAN = named("고양이,용,큰 별", "빨강,파랑,노랑", "밤,눈,하늘")
+OURS = replace(
+    FOURTH_SEASON,
+    name="Cup",
+    shapes=(Shape("lightning bolt"), Shape("heart"), Shape("cloud")),
+    colours=(Colour("sea green", (0, 124, 52)), Colour("gold", (252, 212, 0)), Colour("red", (255, 0, 0))),
+)
+
+
+def alt_text(grid, design=OURS):
+    return "; ".join(grid.lines(design))
 
 
 @pytest.mark.parametrize("deck", [Deck.CLASSIC, Deck.FINALE])
@@ -72,3 +84,16 @@ def test_a_verdict_uses_the_decks_words_and_guesses_no_plural():
 )
 def test_each_colour_has_its_own_letter(colours, letters):
     assert "".join(named("a,b,c", colours, "d,e,f").letters) == letters
+
+
+def test_the_haps_of_an_alt_text_are_found_without_its_deck():
+    for seed in range(200):
+        grid = deal(Deck.CLASSIC, ANY_HAPS, Random(seed))
+        assert grid_in_any_words(alt_text(grid)).haps == grid.haps
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("heart", "haert"), ("9:", "8:"), ("; 9", "; gold heart on grey; 9")])
+def test_a_doubtful_alt_text_is_not_read(right, wrong):
+    two_shapes = alt_text(Grid.from_indexes(Deck.CLASSIC, range(0, 18, 2)))
+    assert grid_in_any_words(two_shapes)
+    assert grid_in_any_words(two_shapes.replace(right, wrong, 1)) is None

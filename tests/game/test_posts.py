@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.game.tables import CHARACTERS, typed_trios
 from triadbot.game.calls import Word
 from triadbot.game.causes import Flaw
 from triadbot.game.grid import trio_of
@@ -9,7 +10,6 @@ from triadbot.game.near_calls import near_call
 from triadbot.game.posts import holds_trio, is_only_an_answer, read_post
 
 LIST = ((4, 7, 12), (2, 5, 12))
-typed_trios = st.lists(st.integers(1, 12), min_size=3, max_size=3, unique=True)
 insides = st.sampled_from([" ", "-", ",", "/", " - "])
 
 
@@ -98,12 +98,12 @@ def test_any_list_is_found_among_any_of_these_words(trios, inside, item, opening
     insides | st.sampled_from([" 👀 ", " then ", "x", "\n", " and ", "|| ||", " > "]),
     st.sampled_from(["{} 👀", "try {}", "> {}", ">>> {}", "~~{}~~", "||{}||", "what about {}?", "```\n{}```", "a{}b"]),
 )
-def test_a_spectators_trio_is_seen_however_it_is_dressed(trio, inside, dress):
-    assert holds_trio(dress.format(inside.join(map(str, trio))), 12)
+def test_a_spectators_trio_is_seen_however_it_is_written(trio, inside, frame):
+    assert holds_trio(frame.format(inside.join(map(str, trio))), 12)
 
 
 @pytest.mark.parametrize("text", ["4712", "> 4712", "hap 4712 lol", "4712?", "four seven twelve", "see 4 7 12 2"])
-def test_other_ways_to_give_a_trio_away(text):
+def test_digits_run_together_or_spelt_out_give_a_trio_away_too(text):
     assert holds_trio(text, 12)
 
 
@@ -130,7 +130,7 @@ def test_a_spectators_talk_holds_no_trio(text):
         ),
     ],
 )
-def test_a_post_that_can_be_nothing_but_an_answer(text):
+def test_a_post_that_can_be_nothing_else_is_taken_for_an_answer(text):
     assert is_only_an_answer(text, 9)
 
 
@@ -141,11 +141,11 @@ def test_a_post_that_can_be_nothing_but_an_answer(text):
         *("125,487", "the answer is 128, 236", "정답은 125,487", "3.9.1, 3.9.2", "1 2 3 4 5 6", "합 35,000"),
     ],
 )
-def test_a_post_that_could_be_something_else(text):
+def test_a_post_that_could_be_something_else_is_not_taken_for_an_answer(text):
     assert not is_only_an_answer(text, 9)
 
 
-@given(st.text() | st.lists(st.sampled_from(["gyul", "hap", "ok", "12", *"147 \n,.!?>~😀"])).map("".join))
+@given(st.text(CHARACTERS) | st.lists(st.sampled_from(["gyul", "hap", "ok", "12", *"147 \n,.!?>~😀"])).map("".join))
 def test_any_text_gives_only_trios_of_the_grid(text):
     holds_trio(text, 12)
     is_only_an_answer(text, 12)

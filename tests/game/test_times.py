@@ -152,26 +152,8 @@ def test_what_is_no_moment_has_a_cause(wanted, texts):
 
 
 PIECES = [
-    "in",
-    "9",
-    "31",
-    "2027",
-    "-",
-    "/",
-    ":",
-    "pm",
-    "sat",
-    "next",
-    "feb",
-    "h",
-    "시",
-    "월",
-    "일",
-    "night",
-    "today",
-    "next week",
-    "일 뒤",
-    " ",
+    *("in", "9", "31", "2027", "-", "/", ":", "pm", "sat", "next", "feb", "h"),
+    *("시", "월", "일", "night", "today", "next week", "일 뒤", " "),
 ]
 
 

@@ -48,7 +48,7 @@ def pass_turns(match, turns):
 
 
 def play_rounds(match, *winners):
-    """Rounds on a grid with no Hap: the winner calls Gyul, and where there is None the players pass it out."""
+    """Plays a round with no Hap for each winner, who calls Gyul. For None, both players pass until it ends."""
     for winner in winners:
         if not match.in_round:
             match.deal(NO_HAPS)

@@ -244,3 +244,27 @@ async def test_an_edit_keeps_the_files_that_it_names_and_perhaps_no_others(stand
     sent = await channel.send("one", file=discord.File(io.BytesIO(b"png"), "a.png"))
     assert (await sent.edit(content="two", attachments=sent.attachments)).attachments == sent.attachments
     assert (await sent.edit(content="three")).attachments == ([] if drops else sent.attachments)
+
+
+def installs(kind, permissions, *scopes):
+    return {
+        "integration_types_config": {kind: {"oauth2_install_params": {"scopes": scopes, "permissions": permissions}}}
+    }
+
+
+@pytest.mark.parametrize(
+    ("edit", "public"),
+    [
+        ({"description": "x" * 401}, True),
+        ({"icon": "data:image/png;base64,AAAA"}, True),
+        ({"integration_types_config": {}}, True),
+        (installs("1", "0", "bot"), True),
+        (installs("0", "2048", "applications.commands"), True),
+        (installs("0", "2048", "bot"), False),
+    ],
+)
+async def test_a_refused_edit_of_the_application_changes_nothing(standin, ask, edit, public):
+    standin.application.public = public
+    before = standin.application.payload()
+    status, _, body = await ask("PATCH", "/applications/@me", edit | {"flags": 0})
+    assert (status, body["code"], standin.application.payload()) == (400, 50035, before)

@@ -39,7 +39,7 @@ def win(tournament, *seeds, result=PairingResult.PLAYED):
 
 
 def favourites_win(tournament):
-    """Plays one round."""
+    """Plays one round, in which the higher seed wins every match."""
     return win(tournament, *(min(pairing.seeds) for pairing in tournament.pending))
 
 

@@ -17,7 +17,7 @@ SWISS_ROUNDS = 7
 
 
 def large(system, count):
-    """A knockout in its check-in, or a Swiss in its last round, where a tenth of the earlier players never met."""
+    """Returns a knockout in its check-in, or a Swiss in its last round with a tenth of its matches unplayed."""
     entrants = tuple(Entrant(seed, f"Player {seed}") for seed in range(1, count + 1))
     state = Tournament(system, Stage.CHECK_IN, entrants=entrants)
     if system is System.SWISS:

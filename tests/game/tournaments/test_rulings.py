@@ -15,7 +15,7 @@ def drop(tournament, *seeds):
 
 
 def opened(tournament):
-    """Every waiting match has begun."""
+    """Returns the tournament with every waiting match begun."""
     for pairing in tournament.pending:
         tournament = decide(tournament, pairing, PairingResult.PLAYING, dealt=True)
     return tournament

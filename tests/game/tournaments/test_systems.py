@@ -1,8 +1,9 @@
 import pytest
 
-from tests.game.tournaments.fields import decide, favourites_win, latest_of, pairs, started, win
+from tests.game.tournaments.fields import decide, favourites_win, latest_of, pairs, signed_up, started, win
 from triadbot.game.actions import DAY
 from triadbot.game.tournaments import entries, rounds
+from triadbot.game.tournaments.rounds import matches_ahead
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, System, TournamentRefusedError
 
@@ -97,3 +98,13 @@ def test_nobody_is_champion_of_a_table_where_nobody_scored():
     tournament = started(System.SWISS, 2)
     tournament = decide(tournament, tournament.pending[0], PairingResult.NOBODY_CAME)
     assert (tournament.stage, champion(tournament)) == (Stage.FINISHED, None)
+
+
+@pytest.mark.parametrize("system", System)
+@pytest.mark.parametrize("count", [2, 5, 8, 11])
+def test_the_next_rounds_number_of_matches_is_known_a_round_ahead(system, count):
+    expected, tournament = matches_ahead(signed_up(system, count)), started(system, count)
+    while tournament.pending:
+        assert len(tournament.pending) == expected
+        expected, tournament = matches_ahead(tournament), favourites_win(tournament)
+    assert expected == matches_ahead(tournament) == 0
