@@ -255,7 +255,8 @@ def _line(state: Tournament, rank: int, row: Standing, names: Names) -> str:
         name = tr("{name} (dropped)", name=name)
     elif not state.entrant(row.seed).is_in:
         name = tr("{name} (withdrawn)", name=name)
-    return f"{rank}. {name} · **{points(row.points)}** · {_won_drawn_lost(row)} · {' / '.join(map(points, row.tie_breaks))}"
+    tie_breaks = " / ".join(map(points, row.tie_breaks))
+    return f"{rank}. {name} · **{points(row.points)}** · {_won_drawn_lost(row)} · {tie_breaks}"
 
 
 def _table_picture(state: Tournament, rows: list[tuple[int, Standing]], alt: str) -> Picture:
@@ -267,10 +268,9 @@ def picture_of_champion(record: TournamentRecord) -> Picture:
     state = record.state
     best = [row for row in standings(state)[: 2 if state.system is System.KNOCKOUT else 3] if not row.dropped]
     first, *others = _table_rows(state, list(enumerate(best, 1)))
-    name = Names(state).drawn([row.seed for row in best], CHAMPION_WIDTH, CHAMPION_STYLE)[best[0].seed]
-    places = "; ".join(
-        f"{rank}. {Names(state).bare(row.seed)}, {_won_drawn_lost(row)}" for rank, row in enumerate(best, 1)
-    )
+    names = Names(state)
+    name = names.drawn([row.seed for row in best], CHAMPION_WIDTH, CHAMPION_STYLE)[best[0].seed]
+    places = "; ".join(f"{rank}. {names.bare(row.seed)}, {_won_drawn_lost(row)}" for rank, row in enumerate(best, 1))
     alt = tr("The champion of {name}, under a crown. Won-drawn-lost: {places}", name=record.name, places=places)
     return champion_picture(record.name, replace(first, name=name), others, alt)
 
