@@ -33,7 +33,7 @@ from triadbot.game.actions import Outcome
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.policies import Ranking
 from triadbot.game.formats.races import RACE, RACE_RUN, RUSH
-from triadbot.language import tr
+from triadbot.language import tr, tr_later
 from triadbot.play.games import Games
 from triadbot.play.tasks import Clock
 from triadbot.store import games as stored
@@ -84,6 +84,13 @@ checks_received = Table(
 RUNS_INSPECTED = 30
 _SERIES_INSPECTED = 4
 _CHECKS_SHOWN = 4
+_NOT_A_RANKED_RUN = tr_later(
+    "Game {game} is not a ranked run in this server. `/setup inspect` lists a player's runs by number."
+)
+_CANNOT_BE_STRUCK = {
+    Ranking.RATING: tr_later("Game {game} is a match. `/referee void` cancels a match and its result."),
+    Ranking.POINTS: tr_later("Game {game} has many players' results. `/setup exclude` takes one player out."),
+}
 
 
 class Act(StrEnum):
@@ -272,14 +279,8 @@ class Checks:
     async def _why_not(self, guild_id: int, game_id: int) -> str:
         """Explains why a game can't be struck, and names the command to use instead."""
         record = await self.db.read(stored.load, game_id)
-        ranking = record.format.ranking if record and record.place.guild_id == guild_id else None
-        if ranking is Ranking.RATING:
-            return tr("Game {game} is a match. `/referee void` cancels a match and its result.", game=game_id)
-        if record and ranking and record.format is RACE:
+        if not record or record.place.guild_id != guild_id:
+            return tr(_NOT_A_RANKED_RUN, game=game_id)
+        if record.format is RACE:
             return tr("Game {game} is a whole race. `/referee entries` lists each racer's own number.", game=game_id)
-        if ranking is Ranking.POINTS:
-            return tr("Game {game} has many players' results. `/setup exclude` takes one player out.", game=game_id)
-        return tr(
-            "Game {game} is not a ranked run in this server. `/setup inspect` lists a player's runs by number.",
-            game=game_id,
-        )
+        return tr(_CANNOT_BE_STRUCK.get(record.format.ranking, _NOT_A_RANKED_RUN), game=game_id)
