@@ -7,14 +7,12 @@ from discord.http import Route
 
 from tests.rig.standin import StandIn
 from triadbot.cli.main import run_command
-from triadbot.standin.waiting import PATIENCE
 
 
 @pytest.fixture
 async def discord(home, monkeypatch):
     """Gives a stand-in with a new application, and points the commands that run in an empty folder at it."""
     async with StandIn(message_content=False, rate_limits=False) as standin:
-        standin.interaction_deadline = PATIENCE
         monkeypatch.setattr(Route, "BASE", standin.api_url)
         monkeypatch.setenv("TRIADBOT_API_URL", standin.api_url)
         yield standin

@@ -24,7 +24,6 @@ async def standin(options, monkeypatch):
         raise socket.gaierror(f"a test tried to look up {host}")
 
     async with StandIn(**{"rate_limits": False} | options) as standin:
-        standin.interaction_deadline = PATIENCE
         monkeypatch.setattr(Route, "BASE", standin.api_url)
         # The bot has to set this itself. With None, one that does not has nowhere to connect to.
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", None)

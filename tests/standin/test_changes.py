@@ -105,16 +105,13 @@ async def test_a_message_notifies_whom_it_may_unless_it_is_silent_or_an_edit(sta
     assert (await general.next_edit()).notifies == ()
 
 
-async def test_a_command_brings_both_locales_and_a_file_to_download(standin, bot, server, general, ann):
+async def test_a_command_brings_both_locales_and_a_file_to_download(bot, server, general, ann):
     @bot.tree.command()
     async def puzzle(interaction, file: discord.Attachment):
         pass
 
     await bot.tree.sync()
-    ann.locale = "ko"
-    updated = bot.next_event("guild_update")
-    standin.set_locale(server, "ja")
-    assert (await updated)[1].preferred_locale is discord.Locale.japanese
+    ann.locale, server.locale = "ko", "ja"
     ann.run(general, "puzzle", file=Upload("내 grids.txt", b"red circle"))
     interaction = await bot.next_interaction()
     assert (interaction.locale.value, interaction.guild_locale.value) == ("ko", "ja")
@@ -126,7 +123,8 @@ async def test_a_watcher_hears_of_every_change(standin, server, general, play, a
     changes = []
     standin.watchers.append(changes.append)
     ann.delete(ann.edit(ann.say(general, "one"), "two"))
-    post = ann.start_post(standin.add_channel(server, "forum", forum=True, id=77), "title", "text")
+    post = standin.add_thread(standin.add_channel(server, "forum", forum=True, id=77), "title", owner=ann)
+    ann.say(post, "text")
     standin.set_overwrite(post.parent, ann.id, Overwrite(deny=Permission.VIEW_CHANNEL))
     assert (post.parent.id, post.visible_to(ann)) == (77, False)
     standin.delete_channel(post)

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from triadbot.demo.chat import Chat
 from triadbot.demo.commands import commands_in, read_command
-from triadbot.demo.furniture import greeting, roles_given_by
-from triadbot.demo.view import may_post
+from triadbot.demo.server import greeting, roles_given_by
 from triadbot.errors import PlayerError
 from triadbot.language import spoken, tr
 from triadbot.standin import Channel, Interaction, Message, Person
@@ -28,15 +27,15 @@ class Actor:
         match action:
             case {"type": "send", "text": str(text)} if text.startswith("/"):
                 files = {name: b64decode(data) for name, data in action.get("files", {}).items()}
-                return self._run(self.open_channel(action), text, files)
+                return self._run(self.active_channel(action), text, files)
             case {"type": "send", "text": str(text)}:
                 self._say(self._channel(action), text)
             case {"type": "edit", "text": str(text)}:
-                self.person.edit(self._message(self.open_channel(action), action), self._content(text))
+                self.person.edit(self._message(self.active_channel(action), action), self._content(text))
             case {"type": "delete"}:
                 self._delete(self._message(self._channel(action), action))
             case {"type": "press", "button": str(button)}:
-                return self._press(self.open_channel(action), int(action["message"]), button)
+                return self._press(self.active_channel(action), int(action["message"]), button)
             case {"type": "submit", "form": str(form_id), "values": dict(values)}:
                 if not (form := self.chat.forms.pop((self.person.id, form_id), None)):
                     raise PlayerError(tr("That form is out of date. Open it again: what you typed is kept."))
@@ -52,7 +51,8 @@ class Actor:
                 raise PlayerError(tr("The demo does not know that action. Reload the page."))
         return None
 
-    def open_channel(self, action: Json) -> Channel:
+    def active_channel(self, action: Json) -> Channel:
+        """Returns the action's channel. Raises PlayerError if it is a closed thread, or out of this person's sight."""
         channel = self._channel(action)
         if channel.archived:
             raise PlayerError(
@@ -84,7 +84,7 @@ class Actor:
         return interaction
 
     def _say(self, channel: Channel, text: str) -> None:
-        if not may_post(self.person, channel):
+        if not channel.takes_posts_from(self.person):
             raise PlayerError(tr("You can't post here."))
         self.person.say(channel, self._content(text))
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from triadbot.demo.furniture import CHANNELS, GAMES, HOST, furnish
+from triadbot.demo.server import CHANNELS, GAMES, HOST, make_server
 from triadbot.standin import Attachment, Change, ChannelType, Message, Modal, Overwrite, Person, StandIn
 from triadbot.standin.wire import Json
 
@@ -25,7 +25,7 @@ _PLAIN_FIELDS = ("id", "content", "components", "flags", "reply_to", "interactio
 class Chat:
     def __init__(self, discord: StandIn) -> None:
         self.discord = discord
-        self.server, self.people = furnish(discord)
+        self.server, self.people = make_server(discord)
         self.wanted = asyncio.Event()
         """This is set when the first window opens. The bot starts only then, so no game's clock runs unseen."""
         self.ready = asyncio.Event()

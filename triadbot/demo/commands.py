@@ -15,13 +15,13 @@ from triadbot.language import tr, unfilled
 from triadbot.standin import Channel, ChannelType, Permission, Person, Role, Server, Upload
 from triadbot.standin.accounts import User
 from triadbot.standin.commands import OptionValue
+from triadbot.standin.interaction import works_in
+from triadbot.standin.validation import SLASH
 from triadbot.standin.wire import Json
 
 # A quoted value is passed over whole, so it may hold what looks like an option.
 _OPTION_NAME = re.compile(r'(?<=:)\s*"[^"]*"|(?<!\S)([^\W\d][\w-]*):')
 _GROUPS = (Kind.subcommand.value, Kind.subcommand_group.value)
-_SLASH_COMMAND = 1
-_IN_A_SERVER, _IN_THE_BOTS_DM = 0, 1
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Command:
         return {option["name"]: option for option in self.entry.get("options", ())}
 
     def why_not(self, person: Person, channel: Channel) -> str | None:
-        contexts = self.top.get("contexts") or range(2 if self.top.get("dm_permission", True) else 1)
-        if (_IN_A_SERVER if channel.server else _IN_THE_BOTS_DM) not in contexts:
+        """Returns the reason why this person can't use the command here, or None if they can."""
+        if not works_in(self.top, channel):
             if channel.server:
                 return tr("/{command} can't be used in a server.", command=self.name)
             return tr("/{command} can't be used in a DM.", command=self.name)
@@ -55,7 +55,7 @@ def commands_in(registered: list[Json]) -> list[Command]:
         if not parts:
             yield Command(name, entry, top)
 
-    tops = [top for top in registered if top.get("type", _SLASH_COMMAND) == _SLASH_COMMAND]
+    tops = [top for top in registered if top.get("type", SLASH) == SLASH]
     return sorted((each for top in tops for each in under(top["name"], top, top)), key=lambda each: each.name)
 
 

@@ -16,8 +16,7 @@ from random import Random
 from discord import ButtonStyle
 
 from triadbot.demo.chat import Chat
-from triadbot.demo.furniture import GAMES
-from triadbot.demo.view import may_post
+from triadbot.demo.server import GAMES
 from triadbot.game.alt_text import grid_in_any_words
 from triadbot.game.causes import UnreadableError
 from triadbot.game.grid import Grid
@@ -74,7 +73,7 @@ class Members:
             channel = chat.last_used
             if not channel.server or channel.archived:
                 channel = chat.discord.channels[GAMES]
-            if others := [each for each in chat.unplayed() if each is not speaker and may_post(each, channel)]:
+            if others := [each for each in chat.unplayed() if each is not speaker and channel.takes_posts_from(each)]:
                 speaker = self._rng.choice(others)
                 with speaking(chat.chatter_language):
                     speaker.say(channel, tr(next(lines)))
@@ -92,7 +91,8 @@ class Members:
             posts.put_nowait(message)
         self._chat.discord.watchers.append(notice)
         async with asyncio.TaskGroup() as runs:
-            while post := await posts.get():
+            while True:
+                post = await posts.get()
                 if post.id not in joined and (start := _start_button(post)):
                     joined.add(post.id)
                     for member in self._chat.unplayed():

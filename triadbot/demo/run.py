@@ -13,9 +13,9 @@ from pathlib import Path
 from random import Random
 
 from triadbot.chat.bot import TriadBot
-from triadbot.demo import furniture
 from triadbot.demo.chat import Chat, History
 from triadbot.demo.members import Members
+from triadbot.demo.server import BOT_ID, HOST, greeting, is_set_up, set_up
 from triadbot.demo.site import listen, serving
 from triadbot.settings import Settings
 from triadbot.standin import StandIn
@@ -35,7 +35,7 @@ async def run_demo(
     open_browser: bool,
 ) -> None:
     """Runs the demo until `until_stopped` returns. That function is given the task that runs the bot."""
-    discord = StandIn(bot_id=furniture.BOT_ID, message_content=settings.message_content, history=_MESSAGES_KEPT)
+    discord = StandIn(bot_id=BOT_ID, message_content=settings.message_content, history=_MESSAGES_KEPT)
     discord.interaction_deadline = _SECONDS_TO_RESPOND
     # Nothing else on this machine, such as a page in the browser, can then pose as the bot.
     discord.application.token = secrets.token_urlsafe()
@@ -49,10 +49,10 @@ async def run_demo(
         stack.push_async_callback(db.close)
         await db.open()
         # Messages that outlived their database would point at games that are gone.
-        if await furniture.is_set_up(db):
+        if await is_set_up(db):
             history.restore()
         if not chat.messages():
-            discord.post(furniture.greeting(discord))
+            discord.post(greeting(discord))
         listener = listen(port, history.port)
         history.port = listener.getsockname()[1]
         stack.callback(history.save)
@@ -86,8 +86,8 @@ async def _run_bot(chat: Chat, bot: TriadBot, url: str, *, open_browser: bool) -
 
 async def _open_when_ready(chat: Chat, bot: TriadBot) -> None:
     await bot.wait_until_ready()
-    if not await furniture.is_set_up(bot.parts.db):
-        await furniture.set_up(chat.discord, chat.people[furniture.HOST], bot.parts.db)
+    if not await is_set_up(bot.parts.db):
+        await set_up(chat.discord, chat.people[HOST], bot.parts.db)
     chat.ready.set()
     chat.changed()
     members = Members(chat, Random())

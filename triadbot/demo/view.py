@@ -9,10 +9,10 @@ from urllib.parse import quote
 from discord import ComponentType, TextStyle
 
 from triadbot.demo.chat import Chat
-from triadbot.demo.furniture import TOPICS, roles_given_by
 from triadbot.demo.markdown import local_link, to_html
+from triadbot.demo.server import TOPICS, roles_given_by
 from triadbot.language import tr
-from triadbot.standin import Attachment, Channel, ChannelType, Message, Modal, Permission, Person
+from triadbot.standin import Attachment, Channel, ChannelType, Message, Modal, Person
 from triadbot.standin.wire import Json, flatten, timestamp
 
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -64,7 +64,7 @@ class View:
             "topic": tr(TOPICS[channel.id]) if channel.id in TOPICS else None,
             "private": channel.type is ChannelType.PRIVATE_THREAD,
             "archived": channel.archived,
-            "writable": may_post(self._person, channel),
+            "writable": channel.takes_posts_from(self._person),
         }
 
     def _message(self, message: Message, names: dict[int, str]) -> Json:
@@ -89,10 +89,6 @@ class View:
         }
 
 
-def may_post(person: Person, channel: Channel) -> bool:
-    return channel.allows(person, Permission.MANAGE_THREADS if channel.locked else channel.permission_to_send)
-
-
 def picture_size(file: Attachment) -> tuple[int, ...] | None:
     """Returns a PNG's width and height, or None for any other file. The page reserves that space while it loads."""
     return struct.unpack(">II", file.data[16:24]) if file.data and file.data.startswith(_PNG) else None
@@ -102,7 +98,7 @@ def form_event(form: Modal) -> Json:
     boxes = [
         {
             "id": box["custom_id"],
-            "label": holder.get("label") or box["label"],
+            "label": label,
             "description": holder.get("description"),
             "placeholder": box.get("placeholder"),
             "text": box.get("value") or "",
@@ -111,9 +107,7 @@ def form_event(form: Modal) -> Json:
             "shortest": box.get("min_length"),
             "longest": box.get("max_length") or 4000,
         }
-        for holder in form.components
-        for box in flatten([holder])
-        if box["type"] == ComponentType.text_input.value
+        for label, holder, box in form.boxes()
     ]
     return {"type": "form", "id": form.custom_id, "title": form.title, "boxes": boxes}
 

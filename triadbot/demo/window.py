@@ -23,7 +23,7 @@ class Window:
         self._chat, self._person, self._locale, self._socket = chat, person, locale, socket
         self._actor = Actor(chat, person)
         self._actions: asyncio.Queue[Json] = asyncio.Queue()
-        self._typed: asyncio.Queue[Json] = asyncio.Queue()
+        self._drafts: asyncio.Queue[Json] = asyncio.Queue()
 
     async def serve(self) -> None:
         speak(language_for(self._locale))
@@ -37,7 +37,7 @@ class Window:
             async for frame in self._socket:
                 if frame.type is WSMsgType.TEXT:
                     request = frame.json()
-                    (self._typed if request["type"] == "suggest" else self._actions).put_nowait(request)
+                    (self._drafts if request["type"] == "suggest" else self._actions).put_nowait(request)
             # The page keeps every action that was not confirmed, and sends it again when it reconnects.
             for task in tasks:
                 task.cancel()
@@ -82,20 +82,17 @@ class Window:
             await self._send(form_event(form))
 
     async def _suggest(self) -> None:
+        """Sends suggestions for the command being typed. It skips any text that newer text has already replaced."""
         chat = self._chat
         await chat.ready.wait()
         while True:
-            request = await self._typed.get()
-            if self._typed.empty():
+            request = await self._drafts.get()
+            if self._drafts.empty():
                 self._person.locale = self._locale
                 with suppress(PlayerError, PermissionError, LookupError, ValueError):
-                    commands, channel = (
-                        commands_in(chat.discord.application.commands),
-                        self._actor.open_channel(request),
-                    )
-                    await self._send(
-                        await Suggester(commands, chat.server, self._person, channel).event_for(request["text"])
-                    )
+                    commands = commands_in(chat.discord.application.commands)
+                    suggester = Suggester(commands, chat.server, self._person, self._actor.active_channel(request))
+                    await self._send(await suggester.event_for(request["text"]))
 
     async def _send(self, event: Json) -> None:
         with suppress(ConnectionError):

@@ -75,14 +75,13 @@ class Interaction:
         return message
 
     async def modal(self, *, within: float = PATIENCE) -> "Modal":
-        return self._form(await self._expect(Callback.MODAL, within))
+        """Waits for the form that the bot opens."""
+        return Modal.of(self, await self._expect(Callback.MODAL, within))
 
     @property
     def form(self) -> "Modal | None":
-        return self._form(self.callback_data) if self.callback is Callback.MODAL else None
-
-    def _form(self, data: Json) -> "Modal":
-        return Modal(self, data["title"], data["custom_id"], data["components"])
+        """Returns the form that the bot has opened, if it has opened one."""
+        return Modal.of(self, self.callback_data) if self.callback is Callback.MODAL else None
 
     async def choices(self, *, within: float = PATIENCE) -> list[str | float]:
         """Waits for the values that autocomplete offers."""
@@ -109,27 +108,33 @@ class Modal:
     custom_id: str
     components: list[Json]
 
+    @classmethod
+    def of(cls, opened_by: Interaction, data: Json) -> "Modal":
+        return cls(opened_by, data["title"], data["custom_id"], data["components"])
+
     @property
     def labels(self) -> list[str]:
-        return [label for label, _, _ in self._inputs()]
+        return [label for label, _, _ in self.boxes()]
 
     def filled(self, values: dict[str, str]) -> Json:
         """Returns the data to submit, given values by label or id. Other boxes keep what the bot put in them."""
-        if unknown := values.keys() - self.labels - {box["custom_id"] for _, _, box in self._inputs()}:
+        if unknown := values.keys() - self.labels - {box["custom_id"] for _, _, box in self.boxes()}:
             raise LookupError(f"no box {sorted(unknown)} among {self.labels}")
         components = []
-        for label, holder, box in self._inputs():
+        for label, holder, box in self.boxes():
             value = values.get(box["custom_id"], values.get(label, box.get("value") or ""))
             if len(value) > (box.get("max_length") or 4000):
                 raise ValueError(f"the box {label!r} does not take {len(value)} characters")
             entry = {"type": TEXT_INPUT, "custom_id": box["custom_id"], "value": value}
-            components.append({"type": holder} | ({"component": entry} if holder == LABEL else {"components": [entry]}))
+            inside = {"component": entry} if holder["type"] == LABEL else {"components": [entry]}
+            components.append({"type": holder["type"], **inside})
         return {"custom_id": self.custom_id, "components": components}
 
-    def _inputs(self) -> list[tuple[str, int, Json]]:
+    def boxes(self) -> list[tuple[str, Json, Json]]:
+        """Returns each text box's label, the component that holds it, and the box itself."""
         # A box either sits in a Label component or, in the older form, in a row with a label of its own.
         return [
-            (holder.get("label") or box["label"], holder["type"], box)
+            (holder.get("label") or box["label"], holder, box)
             for holder in self.components
             for box in flatten([holder])
             if box["type"] == TEXT_INPUT
@@ -162,11 +167,15 @@ def user_install(installs: dict[str, str]) -> dict[str, str]:
     return {kind: owner for kind, owner in installs.items() if kind == str(Install.USER)}
 
 
+def works_in(command: Json, channel: Channel) -> bool:
+    """Says whether a registered command is meant for this kind of place: a server, the bot's DM or another DM."""
+    unset = [Context.SERVER, Context.BOT_DM] if command.get("dm_permission", True) else [Context.SERVER]
+    return context_of(channel) in (command.get("contexts") or unset)
+
+
 def is_offered(command: Json, channel: Channel, installs: dict[str, str]) -> bool:
     """Says whether Discord's client lists a registered command here."""
-    unset = [Context.SERVER, Context.BOT_DM] if command.get("dm_permission", True) else [Context.SERVER]
-    installed = any(str(kind) in installs for kind in command["integration_types"])
-    return installed and context_of(channel) in (command.get("contexts") or unset)
+    return any(str(kind) in installs for kind in command["integration_types"]) and works_in(command, channel)
 
 
 def app_permissions(channel: Channel, bot: User) -> int:

@@ -38,7 +38,9 @@ class Window:
         return math.ceil((self.closes - now) * 1000) / 1000
 
 
-class Verdict(NamedTuple):
+class Admission(NamedTuple):
+    """A request is let through unless `retry_after` is set. Either way, its response gets these headers."""
+
     headers: dict[str, str]
     retry_after: float | None = None
     scope: str = "user"
@@ -69,25 +71,25 @@ class RateLimits:
         self._windows: dict[tuple[str, str], Window] = {}
         self._next_clearing = 0.0
 
-    def admit(self, route: str, path: Mapping[str, str]) -> Verdict:
+    def admit(self, route: str, path: Mapping[str, str]) -> Admission:
         """Counts a request made with the bot's token, and returns its rate limit headers and any wait."""
         now, channel = time.monotonic(), path.get("channel", "")
         if self.enabled and not self._overall.take(self.overall, now):
-            return Verdict({"X-RateLimit-Global": "true"}, self._overall.seconds_left(now), "global")
+            return Admission({"X-RateLimit-Global": "true"}, self._overall.seconds_left(now), "global")
         if route.endswith("/threads"):
             return self._count("threads", channel, self.threads, now)
         rate = {SEND: self.sends, EDIT: self.edits, DELETE: self.deletes}.get(route, AMPLE)
-        verdict = self._count(route, channel, rate, now)
-        if route == EDIT and verdict.retry_after is None and seconds_since(int(path["message"])) >= self.old_after:
+        admission = self._count(route, channel, rate, now)
+        if route == EDIT and admission.retry_after is None and seconds_since(int(path["message"])) >= self.old_after:
             # No header warns of this cap.
             wait = self._count("old edits", channel, self.old_edits, now).retry_after
-            return Verdict(verdict.headers, wait, code=TOO_MANY_OLD_EDITS)
-        return verdict
+            return Admission(admission.headers, wait, code=TOO_MANY_OLD_EDITS)
+        return admission
 
-    def admit_webhook(self, token: str) -> Verdict:
+    def admit_webhook(self, token: str) -> Admission:
         return self._count("webhooks", token, self.webhooks, time.monotonic())
 
-    def _count(self, bucket: str, owner: str, rate: Rate, now: float) -> Verdict:
+    def _count(self, bucket: str, owner: str, rate: Rate, now: float) -> Admission:
         if now >= self._next_clearing:
             self._windows = {key: window for key, window in self._windows.items() if window.closes > now}
             self._next_clearing = now + 60
@@ -104,4 +106,4 @@ class RateLimits:
             "X-RateLimit-Reset": f"{time.time() + left:.3f}",
             "X-RateLimit-Reset-After": f"{left:.3f}",
         }
-        return Verdict(headers, None if admitted else left)
+        return Admission(headers, None if admitted else left)

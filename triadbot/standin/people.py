@@ -35,14 +35,14 @@ class Person(User):
     def say(self, channel: Channel, content: str, *, reply_to: Message | None = None) -> Message:
         if channel.type in (ChannelType.FORUM, ChannelType.CATEGORY):
             raise ValueError(f"{channel} takes no messages")
-        self._need(channel, Permission.MANAGE_THREADS if channel.locked else channel.permission_to_send)
-        return self._post(next(self._world.ids), channel, content, reply_to.id if reply_to else None)
-
-    def start_post(self, forum: Channel, name: str, content: str) -> Channel:
-        self._need(forum, Permission.SEND_MESSAGES)
-        thread = self._world.add_thread(forum, name, owner=self)
-        self._post(thread.id, thread, content, None)
-        return thread
+        self._need(channel, channel.permission_to_post)
+        world, earlier_id = self._world, reply_to.id if reply_to else None
+        message = Message(
+            next(world.ids), channel, self, content, mentions=world.mentioned_in(content), reply_to=earlier_id
+        )
+        message = replace(message, notifies=notified(message))
+        world.post(message)
+        return message
 
     def edit(self, message: Message, content: str) -> Message:
         if message.author is not self:
@@ -91,13 +91,6 @@ class Person(User):
         """Fills in a form's boxes by label or id, and sends it."""
         opener = modal.opened_by
         return self._interact(InteractionType.MODAL_SUBMIT, opener.channel, modal.filled(values), opener.message)
-
-    def _post(self, message_id: int, channel: Channel, content: str, reply_to: int | None) -> Message:
-        mentions = self._world.mentioned_in(content)
-        message = Message(message_id, channel, self, content, mentions=mentions, reply_to=reply_to)
-        message = replace(message, notifies=notified(message))
-        self._world.post(message)
-        return message
 
     def _command(
         self,

@@ -162,10 +162,6 @@ class Channel:
     async def next_thread(self, *, within: float = PATIENCE) -> Channel:
         return await self.threads.take(None, within)
 
-    def mark_read(self) -> None:
-        for inbox in (self.posts, self.edits, self.threads):
-            inbox.unread.clear()
-
     @property
     def is_bot_dm(self) -> bool:
         return self.type is ChannelType.DM and len(self.members) == 1
@@ -205,6 +201,14 @@ class Channel:
         if self.type is ChannelType.VOICE:
             return Permission.SEND_MESSAGES | Permission.CONNECT
         return Permission.SEND_MESSAGES_IN_THREADS if self.parent else Permission.SEND_MESSAGES
+
+    def takes_posts_from(self, user: User) -> bool:
+        return self.allows(user, self.permission_to_post)
+
+    @property
+    def permission_to_post(self) -> Permission:
+        """A person needs this to post here. Only a moderator can post in a locked thread."""
+        return Permission.MANAGE_THREADS if self.locked else self.permission_to_send
 
     def address(self) -> Json:
         """Returns the fields by which an event says that it happened in this channel."""

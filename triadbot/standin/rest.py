@@ -56,16 +56,16 @@ class Rest:
         if "interaction" in request.match_info:
             return self._run(handler, request, body)
         if "token" in request.match_info:
-            verdict = self._limits.admit_webhook(request.match_info["token"])
+            admission = self._limits.admit_webhook(request.match_info["token"])
         elif request.headers.get("Authorization") == f"Bot {self._world.application.token}":
-            verdict = self._limits.admit(route, request.match_info)
+            admission = self._limits.admit(route, request.match_info)
         else:
             return error_reply(*Problem.UNAUTHORIZED.value, "401: Unauthorized")
-        if verdict.retry_after is None:
+        if admission.retry_after is None:
             reply = self._run(handler, request, body)
         else:
-            reply = rate_limited_reply(verdict.retry_after, verdict.scope, verdict.code)
-        reply.headers.update(verdict.headers)
+            reply = rate_limited_reply(admission.retry_after, admission.scope, admission.code)
+        reply.headers.update(admission.headers)
         return reply
 
     def _run(self, handler: Handler, request: web.Request, body: bytes) -> web.Response:

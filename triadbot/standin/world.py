@@ -135,15 +135,11 @@ class World:
     def add_bot(self, server: Server, permissions: Permission = BOT) -> None:
         role = Role(next(self.ids), self.bot.name, int(permissions), AT_BOT, managed=True)
         server.roles[role.id], server.members[self.bot] = role, [role]
-        self._members_changed("GUILD_CREATE", server.payload(self.bot), server)
+        self._roles_changed("GUILD_CREATE", server.payload(self.bot), server)
 
     def remove_bot(self, server: Server) -> None:
         self._announce("GUILD_DELETE", {"id": str(server.id)}, server)
         self.remove_member(server, self.bot)
-
-    def set_locale(self, server: Server, locale: str) -> None:
-        server.locale = locale
-        self._announce("GUILD_UPDATE", server.summary(), server)
 
     # Roles and members. Without the members intent, the bot hears of no member but itself.
 
@@ -158,12 +154,12 @@ class World:
     ) -> Role:
         role = Role(id or next(self.ids), name, int(permissions), ABOVE_BOT if above_bot else BELOW_BOT)
         server.roles[role.id] = role
-        self._members_changed("GUILD_ROLE_CREATE", {"role": role.payload()}, server)
+        self._roles_changed("GUILD_ROLE_CREATE", {"role": role.payload()}, server)
         return role
 
     def edit_role(self, server: Server, role: Role, permissions: Permission) -> None:
         role.permissions = int(permissions)
-        self._members_changed("GUILD_ROLE_UPDATE", {"role": role.payload()}, server)
+        self._roles_changed("GUILD_ROLE_UPDATE", {"role": role.payload()}, server)
 
     def set_bot_permissions(self, server: Server, permissions: Permission) -> None:
         """Changes the bot's own role. The bot still has what @everyone has."""
@@ -173,7 +169,7 @@ class World:
         del server.roles[role.id]
         for user in server.members:
             self.take_role(server, user, role)
-        self._members_changed("GUILD_ROLE_DELETE", {"role_id": str(role.id)}, server)
+        self._roles_changed("GUILD_ROLE_DELETE", {"role_id": str(role.id)}, server)
 
     def give_role(self, server: Server, user: User, role: Role) -> None:
         if role not in server.members[user]:
@@ -295,7 +291,7 @@ class World:
             self._announce("GUILD_MEMBER_UPDATE", server.member_payload(user), server)
         self.changed(Changed.MEMBERS, server)
 
-    def _members_changed(self, name: str, data: Json, server: Server) -> None:
+    def _roles_changed(self, name: str, data: Json, server: Server) -> None:
         self._announce(name, data, server)
         self.changed(Changed.MEMBERS, server)
 

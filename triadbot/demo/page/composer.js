@@ -36,10 +36,11 @@ function stopEditing() {
 function write(text) {
   box.value = text;
   box.focus();
-  changed();
+  afterTyping();
 }
 
-function changed() {
+// Fits the box to its text, and asks for suggestions if that is a command.
+function afterTyping() {
   box.rows = Math.min(box.value.split("\n").length, 5);
   if (box.value.startsWith("/") && !editing) send({ type: "suggest", channel: currentChannel()?.id, text: box.value });
   else offer({ items: [] });
@@ -112,7 +113,7 @@ function accept(item) {
 }
 
 // Handles a key press in the list of suggestions, and says whether it did. A list for older text ignores every key.
-function steerList(key) {
+function handleListKey(key) {
   const { items, text } = offered;
   if (!items.length || text !== box.value) return false;
   if (key === "ArrowDown") choose((chosen + 1) % items.length);
@@ -123,7 +124,7 @@ function steerList(key) {
   return true;
 }
 
-function steerBox(key) {
+function handleBoxKey(key) {
   const lastOwn = () => messagesIn(currentChannel()).findLast((message) => message.author === me().id);
   if (key === "Enter") submit();
   else if (key === "Escape" && editing) stopEditing();
@@ -132,12 +133,12 @@ function steerBox(key) {
   return true;
 }
 
-box.oninput = changed;
+box.oninput = afterTyping;
 box.onblur = () => offer({ items: [] });
 box.onkeydown = (event) => {
   // While Korean is being composed, Enter only ends the syllable.
   if (event.isComposing || event.shiftKey || event.altKey) return;
-  if (steerList(event.key) || steerBox(event.key)) event.preventDefault();
+  if (handleListKey(event.key) || handleBoxKey(event.key)) event.preventDefault();
 };
 $("composer").onsubmit = (event) => {
   event.preventDefault();
@@ -176,11 +177,11 @@ on("form", (form) => {
   const typed = refusedForm?.form === form.id ? refusedForm.values : {};
   refusedForm = null;
   $("form-title").textContent = form.title;
-  $("fields").replaceChildren(...form.boxes.map((box) => {
-    const { id: name, placeholder, required, shortest: minlength, longest: maxlength } = box;
-    const field = el(box.long ? "textarea" : "input", { name, placeholder, required, minlength, maxlength });
-    field.value = typed[name] ?? box.text;
-    return el("label", {}, box.label, box.description && el("small", {}, box.description), field);
+  $("fields").replaceChildren(...form.boxes.map((each) => {
+    const { id: name, placeholder, required, shortest: minlength, longest: maxlength } = each;
+    const field = el(each.long ? "textarea" : "input", { name, placeholder, required, minlength, maxlength });
+    field.value = typed[name] ?? each.text;
+    return el("label", {}, each.label, each.description && el("small", {}, each.description), field);
   }));
   dialog.show();
 });
@@ -191,7 +192,7 @@ on("refused", ({ action }) => {
 
 function closeForm() {
   dialog.close();
-  $("box").focus();
+  box.focus();
 }
 
 $("cancel").onclick = closeForm;

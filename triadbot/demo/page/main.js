@@ -64,7 +64,7 @@ function followNewThread(news) {
 }
 
 on("acted", (action) => {
-  // A call or a number key means that they are in the middle of a game.
+  // Someone who types a call or presses a keypad is in the middle of a game, and is not taken away from it.
   const isPlaying = action.type === "press" ? isKey(action.button) : !action.text?.startsWith("/");
   lastActedIn = isPlaying ? null : action.channel;
 });

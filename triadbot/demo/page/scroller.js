@@ -11,7 +11,7 @@ const scroller = $("scroller");
 const log = $("log");
 
 let expectsAnswerUntil = 0;
-let heldAt = null;
+let heldAt = 0;
 
 export const isKey = (buttonId) => /^(key|call):/.test(buttonId);
 
@@ -33,7 +33,7 @@ export function keepingPlace(redraw) {
   const held = inSight.find((each) => each.matches(":hover, :focus-within")) ?? inSight.at(-1);
   const game = held && gameOf(held);
   // Scrolling rounds to whole pixels. Aiming at the same place each time stops the errors from adding up.
-  if (held && !(Math.abs(topOf(held) - heldAt) < 1)) heldAt = topOf(held);
+  if (held && Math.abs(topOf(held) - heldAt) >= 1) heldAt = topOf(held);
   const isAnswer = (message) => Date.now() < expectsAnswerUntil && (personOf(message).bot || personOf(message) === me());
   const isAnswered = redraw().some(isAnswer);
   // The bot may have moved the board to a new message, whose keypad then takes the old one's place.
