@@ -3,24 +3,38 @@ import re
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
+from itertools import cycle
 from random import Random
+from typing import NamedTuple
 
 import pytest
 
+from tests.rig.entrants import Entrants
 from tests.rig.playing import WatchedBot, next_board
 from tests.rig.reading import haps_in, is_in_play, wrongs_in
 from tests.rig.standin import StandIn
+from triadbot.game.actions import SECOND
 from triadbot.game.formats.races import RACE
 from triadbot.game.formats.registry import FORMATS
+from triadbot.play.outages import HARMLESS_OUTAGE
 from triadbot.standin.permissions import BOT, Permission
 from triadbot.store import games
 from triadbot.store.database import Database
 
 VERDICTS = {"is a Hap": "right", "is not a Hap": "wrong", "was already found": "repeated", "was taken": "beaten"}
-
+GYUL_VERDICT = re.compile(r"[✅❌] \W*Gyul[^·\n]*")
+LONG_OUTAGE_EVERY = 20
 
 # A racer's run is played through the race that it belongs to.
 PLAYED = set(FORMATS) - {RACE.key}
+
+
+class Told(NamedTuple):
+    format: str
+    kind: str
+    verdict: str | None
+    calls: list[int]
+    """The verdict is on one of these calls. A call that a kill left unanswered has its verdict in the next answer."""
 
 
 class Regulars:
@@ -29,7 +43,7 @@ class Regulars:
     def __init__(self, discord, server, format_, told):
         self.discord, self.server, self.format, self.told = discord, server, format_, told
         self.rng, self.channel, self.people = Random(format_), None, ()
-        self.called = Counter()
+        self.called, self.unanswered_gyuls = Counter(), []
 
     async def play(self):
         while True:
@@ -53,9 +67,12 @@ class Regulars:
             await self.begin()
 
     async def begin(self):
+        if self.format == "race":
+            # A server may have only five open races.
+            self.server = self.discord.add_server()
         # New people each time, since a Daily has one attempt. In a thread, a match is played in place.
         self.channel = self.discord.add_thread(self.discord.add_channel(self.server))
-        self.called.clear()
+        self.called, self.unanswered_gyuls = Counter(), []
         self.people = first, second = [self.discord.add_person(name, self.server) for name in ("ann", "bo")]
         if FORMATS[self.format].pace.has_turns:
             challenge = await first.run(self.channel, "challenge", opponent=second, format=self.format).answer()
@@ -81,17 +98,16 @@ class Regulars:
             self.called[trio] += 1
             call = person.run(self.channel, "answer", grid=1, cards=trio)
             if f"Grid 1: {trio}" in (await call.answer()).content:
-                self.told[call.id] = self.format, "answer", None
+                self.told.append(Told(self.format, "answer", None, [call.id]))
             # The receipt has a button, but no grid.
             await person.run(self.channel, "puzzle").answer()
         elif self.format == "deathmatch":
             call = person.run(self.channel, "hap", cards=f"gyul {trio}")
             if re.search(r"fails|wins the round", (await call.answer()).content):
-                self.told[call.id] = self.format, "list", "right" if haps_in(shown) == [trio] else "wrong"
+                verdict = "right" if haps_in(shown) == [trio] else "wrong"
+                self.told.append(Told(self.format, "list", verdict, [call.id]))
         elif self.rng.random() < 0.1:
-            call = person.run(self.channel, "gyul")
-            if gyuls := re.findall(r"✅ \W*Gyul|❌ \W*Gyul", (await call.answer()).content):
-                self.told[call.id] = self.format, "gyul", "right" if "✅" in gyuls[-1] else "wrong"
+            await self.gyul(person, shown)
         else:
             self.called[trio] += 1
             call = person.say(self.channel, f"hap {trio}")
@@ -108,24 +124,61 @@ class Regulars:
             reply = await next_board(self.channel, is_the_reply, within=60)
             for words, verdict in verdicts.items():
                 if words in reply.content:
-                    self.told[call.id] = self.format, "hap", verdict
+                    self.told.append(Told(self.format, "hap", verdict, [call.id]))
+
+    async def gyul(self, person, shown):
+        call = person.run(self.channel, "gyul")
+        self.unanswered_gyuls.append(call.id)
+        answer = await call.answer()
+        calls, self.unanswered_gyuls = self.unanswered_gyuls, []
+        # After an outage a call only shows the board again, which may still hold the verdict on an earlier Gyul.
+        if new := list(Counter(GYUL_VERDICT.findall(answer.content)) - Counter(GYUL_VERDICT.findall(shown.content))):
+            self.told.append(Told(self.format, "gyul", "right" if "✅" in new[-1] else "wrong", calls))
+
+
+class Season:
+    """Tournaments of each system, which follow one another for as long as the kills go on."""
+
+    def __init__(self, discord, server, entrants):
+        self.discord, self.server, self.entrants = discord, server, entrants
+        self.events, self.playing, self.systems = [], None, cycle(("knockout", "swiss", "league"))
+
+    async def go_on(self):
+        """Starts the next tournament if the last has ended. The bot must stay up meanwhile."""
+        if self.playing and not self.playing.done():
+            return
+        await self.finish()
+        event = Entrants(self.discord, self.server, f"cup{len(self.events)}", self.entrants)
+        await event.host.run(event.channel, "rules save", name="one", base="show", rounds=1).answer()
+        await event.sign_up(system=next(self.systems), rules="one")
+        await event.start()
+        self.events.append(event)
+        self.playing = asyncio.create_task(event.play())
+
+    async def finish(self):
+        if self.playing:
+            await asyncio.wait_for(self.playing, 120)
 
 
 async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(request, full_size):
-    rng, told = Random(9), {}
-    async with StandIn(rate_limits=False, keep_files=False) as discord:
+    rng, told = Random(9), []
+    async with StandIn(rate_limits=False) as discord:
         server = discord.add_server(with_bot=False)
         discord.add_bot(server, BOT | Permission.MANAGE_MESSAGES)
         regulars = [Regulars(discord, server, key, told) for key in sorted(PLAYED)]
+        season = Season(discord, discord.add_server(), 5 if full_size else 2)
         async with WatchedBot(discord) as bot:
             for kill in range(request.config.getoption("kills") or (200 if full_size else 5)):
                 if kill:
+                    # After a long outage, runs lose their rank and a racer's grid starts again.
+                    await asyncio.sleep(0 if kill % LONG_OUTAGE_EVERY else HARMLESS_OUTAGE / SECOND + 2)
                     await bot.start()
+                await season.go_on()
                 playing = [asyncio.create_task(each.play()) for each in regulars]
                 # Each life lasts for some verdicts and not for some time, so a slow machine tests as much.
                 enough = len(told) + rng.randint(5, 60)
                 async with asyncio.timeout(60):
-                    while len(told) < enough or {format_ for format_, *_ in told.values()} != PLAYED:
+                    while len(told) < enough or {each.format for each in told} != PLAYED:
                         assert not (await asyncio.wait(playing, timeout=0.02))[0], playing
                 await bot.kill()
                 # What was sent just before the kill must be noted too.
@@ -135,19 +188,24 @@ async def test_kill_9_during_play_in_every_format_loses_and_repeats_nothing(requ
                 assert {type(each) for each in await asyncio.gather(*playing, return_exceptions=True)} == {
                     asyncio.CancelledError
                 }
-            assert " ERROR triadbot" not in bot.log
             await check_stored(bot.database, told)
+            await bot.start()
+            await season.finish()
+            matches = [await event.check_results(bot.database) for event in season.events]
+            assert " ERROR triadbot" not in bot.log
+            print(f"{sum(matches)} matches in {len(matches)} tournaments, each played once")
 
 
 async def check_stored(file, told):
     with closing(sqlite3.connect(file)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
-        calls = db.execute("SELECT source_id, kind, verdict FROM actions WHERE source_id").fetchall()
+        calls = db.execute("SELECT source_id, kind, trios, verdict FROM actions WHERE source_id").fetchall()
         ids = [game_id for (game_id,) in db.execute("SELECT id FROM games")]
-    assert {format_ for format_, *_ in told.values()} == PLAYED
-    assert {(source, *call) for source, (_, *call) in told.items()} <= set(calls)
-    assert max(Counter(call[:2] for call in calls).values()) == 1
+    assert {each.format for each in told} == PLAYED
+    stored = {(source, kind, verdict) for source, kind, _, verdict in calls}
+    assert [each for each in told if not stored & {(call, each.kind, each.verdict) for call in each.calls}] == []
+    assert max(Counter(call[:3] for call in calls).values()) == 1
 
     db = Database(str(file))
     for record in await db.read(games.load_many, ids):

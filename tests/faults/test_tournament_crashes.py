@@ -47,18 +47,11 @@ async def test_tournaments_come_to_their_ends_through_kill_9_and_pair_nobody_twi
             playing = asyncio.gather(swiss.play(), knockout.play())
             kills = await kill_until_done(bot, playing, rng, 40 if full_size else 4)
             assert " ERROR triadbot" not in bot.log
-            sheets = [await each.sheet("matches") for each in (swiss, knockout)]
+            matches = [await each.check_results(bot.database) for each in (swiss, knockout)]
             with closing(sqlite3.connect(bot.database)) as db:
-                winners = dict(db.execute("SELECT game_id, '<@' || user_id || '>' FROM seats WHERE outcome = 'won'"))
                 (games,) = db.execute("SELECT count(*) FROM games").fetchone()
 
-    for event, rows in zip((swiss, knockout), sheets, strict=True):
-        assert len(event.champions) == 1
-        assert {row["result"] for row in rows} <= {"played", "draw", "bye"}
-        assert max(Counter(frozenset((row["first_id"], row["second_id"])) for row in rows).values()) == 1
-        assert all(row["winner_id"] == winners.get(int(row["game"]), "") for row in rows if row["game"])
-        assert len(event.openings) == sum(bool(row["game"]) for row in rows)
-    assert games == (6 * 32 + 15 if full_size else 3 * 2 + 2)
+    assert games == sum(matches) == (6 * 32 + 15 if full_size else 3 * 2 + 2)
     print(f"{games} matches, {len(kills)} kills, {discord.traffic.rate_limited} requests refused with 429")
 
 

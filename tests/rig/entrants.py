@@ -2,7 +2,10 @@
 
 import asyncio
 import csv
-from contextlib import suppress
+import sqlite3
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import Path
 from random import Random
 
 from tests.rig.reading import haps_in, is_in_play
@@ -50,6 +53,19 @@ class Entrants:
         files = (await self.host.run(self.channel, "tournament export", name=self.name).answer()).attachments
         data = files[name == "matches"].data or b""
         return list(csv.DictReader(data.decode("utf-8-sig").splitlines()))
+
+    async def check_results(self, database: Path) -> int:
+        """Checks that each pairing was played once and has its game's winner. Returns how many matches there were."""
+        rows = await self.sheet("matches")
+        with closing(sqlite3.connect(database)) as db:
+            winners = dict(db.execute("SELECT game_id, '<@' || user_id || '>' FROM seats WHERE outcome = 'won'"))
+        played = [row for row in rows if row["game"]]
+        assert len(self.champions) == 1
+        assert {row["result"] for row in rows} <= {"played", "draw", "bye"}
+        assert max(Counter(frozenset((row["first_id"], row["second_id"])) for row in rows).values()) == 1
+        assert [row["winner_id"] for row in played] == [winners.get(int(row["game"]), "") for row in played]
+        assert len(self.openings) == len(played)
+        return len(played)
 
     async def play(self) -> None:
         """Until there is a champion. Whatever gets no answer, because the bot is down, is tried again."""
