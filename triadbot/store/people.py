@@ -36,6 +36,8 @@ _SEATED = (
     .where(seats.c.game_id.in_(bindparam("ids")), seats.c.seat >= bindparam("first_seat"))
     .order_by(seats.c.game_id, seats.c.seat)
 )
+_NAMES = select(members.c.name, members.c.username).where(is_member(bindparam("guild_id"), bindparam("user_id")))
+_SERVERS_ZONE = select(server_zones.c.zone).filter_by(guild_id=bindparam("guild_id"))
 
 
 def is_colourblind(db: Connection, user_id: int) -> bool:
@@ -93,7 +95,7 @@ def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[i
 
 def is_renamed(db: Connection, guild_id: int, player: Player) -> bool:
     """Says whether a server keeps a name for this person that is no longer theirs."""
-    kept = db.execute(select(members.c.name, members.c.username).filter_by(guild_id=guild_id, user_id=player.user_id))
+    kept = db.execute(_NAMES, {"guild_id": guild_id, "user_id": player.user_id})
     return any(name and (name, username) != (player.name, player.username) for name, username in kept)
 
 
@@ -156,7 +158,7 @@ def zone_of_person(db: Connection, user_id: int) -> str | None:
 
 
 def zone_of_server(db: Connection, guild_id: int) -> str | None:
-    zone: str | None = db.scalar(select(server_zones.c.zone).filter_by(guild_id=guild_id))
+    zone: str | None = db.scalar(_SERVERS_ZONE, {"guild_id": guild_id})
     return zone
 
 
