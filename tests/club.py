@@ -1,8 +1,9 @@
-"""A SimCord server with the real bot in it, and people who know only what Discord shows them."""
+"""The club is a SimCord server with the real bot in it, and people who know only what Discord shows them."""
 
 import json
 import re
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 from importlib import import_module
 from random import Random
 
@@ -42,6 +43,10 @@ def labels_in(message):
     return [[button.label for button in row] for row in buttons_in(message)]
 
 
+def keys_down_in(message):
+    return [key.label for row in buttons_in(message) for key in row if key.style is discord.ButtonStyle.primary]
+
+
 def mentioned_in(message):
     return [int(each) for each in re.findall(r"<@(\d+)>", message.content)]
 
@@ -71,6 +76,10 @@ class Club:
     def parts(self):
         return self.env.bot.parts
 
+    def as_the_bot(self):
+        """Returns a context for calling the bot's own code. Outside it, that code would see the real clock."""
+        return self.env._bot_scope()
+
     def join(self, name, guild=None, **permissions):
         guild = guild or self.guild
         roles = [guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
@@ -92,6 +101,16 @@ class Club:
     def last(self, channel=None, viewer=None):
         return next(self.newest_first(channel, viewer))
 
+    def still_has(self, message):
+        return message.id in self.env.backend.messages[message.channel.id]
+
+    async def copy_of(self, message, channel=None):
+        """Posts a message's buttons again as the bot, to imitate an old board that the bot could not remove."""
+        with self.as_the_bot():
+            view = discord.ui.View.from_message(message)
+            view.stop()
+            return await self.env.bot.get_channel((channel or message.channel).id).send("An old board", view=view)
+
     def notified(self, message):
         stored = self.env.backend.get_message(message.channel.id, message.id)
         return sorted(stored.ping_user_ids + stored.ping_role_ids)
@@ -109,8 +128,8 @@ class Club:
         await self.env.advance_time(seconds)
 
     async def sweep(self):
-        """Runs the agenda's due work once. Tests must call this, as APScheduler ignores the virtual clock."""
-        with self.env._bot_scope():
+        """Does what the agenda's tick would do. The tick is off, since APScheduler ignores the virtual clock."""
+        with self.as_the_bot():
             self.parts.tasks.start(self.parts.agenda.sweep(), "A tick")
         await self.env.settle()
 
@@ -129,6 +148,13 @@ class Club:
         result = await person.slash(self.channel, "mydata export")
         assert result.ephemeral
         return json.loads(await result.response.attachments[0].read())
+
+    async def delete_data(self, person):
+        await person.click((await person.slash(self.channel, "mydata delete")).response, label="Delete")
+
+    def everything_stored(self):
+        with closing(sqlite3.connect(self.parts.db.file)) as db:
+            return "\n".join(db.iterdump())
 
     async def games_of(self, person):
         return (await self.export(person))["games"]
@@ -158,7 +184,7 @@ class Club:
 
 
 class Table:
-    """A match between two people, played from its newest message."""
+    """Plays a match between two people from its newest message."""
 
     def __init__(self, club, channel, *players):
         self.club, self.channel, self.players = club, channel, players

@@ -1,13 +1,11 @@
-"""SimCord, adapted so that a test never depends on the real clock or on a thread, and so that it runs quickly.
-
-This is the only place where the tests change SimCord's private parts.
-"""
+"""SimCord, adapted so that a test never depends on the real clock or on a thread, and so that it runs quickly."""
 
 import asyncio
 import pickle
 from contextlib import ExitStack
 from contextvars import Context
 from functools import partial
+from hashlib import sha256
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -15,6 +13,8 @@ import simcord
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord import app_commands
 from simcord._settlement import _run_due_virtual_callbacks
+
+from triadbot.art import picture
 
 # A timer of less than this many seconds runs out by itself. A longer one needs `advance_time`.
 SHORT = 0.3
@@ -61,6 +61,17 @@ def run_on_the_loop(loop, run_in_executor, executor, function, *args):
     return done
 
 
+_ENCODED = {}
+
+
+def write_once(canvas, palette, alt, name, write=picture._write):
+    """Encodes each distinct picture once. Every test deals the same seeded grids, so most pictures repeat."""
+    key = sha256(canvas.tobytes()).digest(), canvas.size, palette, alt, name
+    if key not in _ENCODED:
+        _ENCODED[key] = write(canvas, palette, alt, name)
+    return _ENCODED[key]
+
+
 TRANSLATED = {}
 
 
@@ -91,6 +102,7 @@ class VirtualEnv(simcord.Env):
     async def start(self):
         # APScheduler reads the real clock, so it would wake in each virtual minute and find nothing due.
         self._patches.enter_context(patch.object(AsyncIOScheduler, "wakeup", lambda _: None))
+        self._patches.enter_context(patch.object(picture, "_write", write_once))
         self._patches.enter_context(translating_once(app_commands.Command))
         self._patches.enter_context(translating_once(app_commands.Group))
         try:

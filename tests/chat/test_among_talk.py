@@ -1,4 +1,4 @@
-"""What the bot removes and answers in a channel where people talk about other things."""
+"""Tests what the bot removes and answers in a channel where people talk about other things."""
 
 import pytest
 
@@ -10,10 +10,6 @@ from triadbot.game.formats.registry import FORMATS
 
 MATCHES = [key for key, format_ in FORMATS.items() if format_.pace.has_turns]
 NOT_COUNTED = "Typed calls don't count here"
-
-
-def stays(club, post):
-    return post.id in club.env.backend.messages[post.channel.id]
 
 
 async def start(club, command, person=None):
@@ -68,12 +64,12 @@ async def test_what_can_only_be_an_answer_is_removed_and_its_author_is_told_why(
     await begin_in_place(club, key)
     for text in ("Grid 1: 128, 236, 245", "grid 2 is 135 167 257", "hap 1 5 9"):
         before = len(club.posts())
-        assert not stays(club, await club.cy.send(club.channel, text))
+        assert not club.still_has(await club.cy.send(club.channel, text))
         (notice,) = club.posts()[before:]
         assert notice.content.startswith("**Cy**: I removed that")
     post = await club.cy.send(club.channel, "hmm")
     await club.cy.edit(post, "128, 236")
-    assert not stays(club, post)
+    assert not club.still_has(post)
 
 
 @pytest.mark.parametrize("key", ["puzzle", "deathmatch"])
@@ -82,14 +78,14 @@ async def test_a_post_from_before_the_game_is_never_removed(club, key):
     await club.wait(1)
     await begin_in_place(club, key)
     await club.cy.edit(post, "128, 236")
-    assert stays(club, post)
+    assert club.still_has(post)
 
 
 async def test_a_call_in_ones_own_game_is_no_spoiler_of_another(club):
     await begin_in_place(club, "deathmatch")
     await start(club, "puzzle")
     hap = haps_in(await start(club, "practice", club.cy))[0]
-    assert stays(club, await club.cy.send(club.channel, f"hap {hap}"))
+    assert club.still_has(await club.cy.send(club.channel, f"hap {hap}"))
     assert await calls_of(club, club.cy) == ["right"]
 
 
@@ -101,7 +97,7 @@ async def test_in_a_matchs_own_thread_a_spectators_trio_is_removed_while_a_grid_
     cheer, hint = [await club.cy.send(table.channel, text) for text in ("go Ann", "look at 1, 5 and 9")]
     assert table.last.content.startswith("**Cy**: I removed that")
     players = await club.ann.send(table.channel, "is 1 5 9 one?")
-    assert [stays(club, post) for post in (early, cheer, hint, players)] == [True, True, False, True]
+    assert [club.still_has(post) for post in (early, cheer, hint, players)] == [True, True, False, True]
 
 
 async def test_a_thread_that_someone_else_made_is_like_any_channel(club):
@@ -112,14 +108,14 @@ async def test_a_thread_that_someone_else_made_is_like_any_channel(club):
     await club.bo.click(challenge, label="Accept")
     await Table(club, thread, club.ann, club.bo).get_ready()
     posts = [await club.cy.send(thread, text) for text in ("3 2 1 go!", "4 7 12, 2 5 12")]
-    assert [stays(club, post) for post in posts] == [True, False]
+    assert [club.still_has(post) for post in posts] == [True, False]
 
 
 async def test_a_spectator_of_a_match_against_the_ai_is_left_alone(club):
     await start(club, "play")
     (thread,) = club.channel.threads
     await Table(club, thread, club.ann).get_ready()
-    assert stays(club, await club.cy.send(thread, "hap 1 5 9"))
+    assert club.still_has(await club.cy.send(thread, "hap 1 5 9"))
 
 
 async def test_a_hunt_answers_near_calls_only_from_someone_who_has_called_in_it(club):
@@ -163,9 +159,9 @@ async def test_a_dailys_player_loses_only_their_calls_and_is_told_why_in_private
     assert NOT_COUNTED not in shown.content
     hap = haps_in(shown)[0]
     for text in ("nothing left", "python 3.9.1 is out", f"hap {hap} lol", "112"):
-        assert stays(club, await club.ann.send(club.channel, text))
+        assert club.still_has(await club.ann.send(club.channel, text))
     for text in (hap, "Grid 1: 128, 236"):
-        assert not stays(club, await club.ann.send(club.channel, text))
+        assert not club.still_has(await club.ann.send(club.channel, text))
         assert "I removed what you typed" in club.last(viewer=club.ann).content
     assert not club.posts()
     assert await calls_of(club, club.ann) == ["right"]
@@ -174,7 +170,7 @@ async def test_a_dailys_player_loses_only_their_calls_and_is_told_why_in_private
 async def test_a_lone_trio_for_another_game_stays_though_a_daily_is_open(club):
     await start(club, "daily")
     await start(club, "practice")
-    assert stays(club, await club.ann.send(club.channel, "365"))
+    assert club.still_has(await club.ann.send(club.channel, "365"))
 
 
 async def test_where_it_cannot_be_removed_a_typed_daily_call_is_not_judged(club):
@@ -191,7 +187,7 @@ async def test_where_it_cannot_be_removed_a_typed_daily_call_is_not_judged(club)
     assert await calls_of(club, club.ann) == ["right", "right"]
 
 
-async def test_nor_is_it_judged_after_being_held(club):
+async def test_a_held_daily_call_that_could_not_be_removed_is_not_judged(club):
     await forbid_removing(club)
     await start(club, "daily")
     await start(club, "hunt", club.bo)

@@ -2,15 +2,8 @@
 
 import re
 
-import discord
-
-from tests.chat.copies import copy_of
-from tests.club import Table, buttons_in, mentioned_in, said
+from tests.club import Table, keys_down_in, mentioned_in, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in, wrongs_in
-
-
-def lit(message):
-    return [key.label for row in buttons_in(message) for key in row if key.style is discord.ButtonStyle.primary]
 
 
 async def against_the_ai(club):
@@ -59,7 +52,7 @@ async def test_a_buried_board_stays_put_for_a_key_and_is_posted_again_for_a_call
 
 async def test_a_call_on_an_older_keypad_edits_the_board(club):
     await club.ann.slash(club.channel, "hunt")
-    old = await copy_of(club, club.last())
+    old = await club.copy_of(club.last())
     board = (await club.bo.slash(club.channel, "grid")).response
     for key in haps_in(board)[0].split("-"):
         await club.ann.click(old, label=key)
@@ -90,7 +83,7 @@ async def test_a_match_against_the_ai_has_one_message_a_round_and_a_countdown_on
     assert club.last().flags.silent
 
 
-async def test_the_keys_themselves_show_against_the_ai(club):
+async def test_against_the_ai_the_board_shows_which_keys_are_down(club):
     table = await against_the_ai(club)
     while not mentioned_in(table.last):
         await club.wait(1)
@@ -99,7 +92,7 @@ async def test_the_keys_themselves_show_against_the_ai(club):
         await club.wait(1)
     for label in "727":
         await club.ann.click(table.last, label=label)
-    assert lit(table.last) == ["2"]
+    assert keys_down_in(table.last) == ["2"]
 
 
 async def test_a_key_that_a_time_out_has_let_go_shows_when_it_is_pressed_again(club):
@@ -107,9 +100,9 @@ async def test_a_key_that_a_time_out_has_let_go_shows_when_it_is_pressed_again(c
     for _ in range(2):
         while not mentioned_in(table.last):
             await club.wait(1)
-        assert lit(table.last) == []
+        assert keys_down_in(table.last) == []
         await club.ann.click(table.last, label="7")
-        assert lit(table.last) == ["7"]
+        assert keys_down_in(table.last) == ["7"]
         while mentioned_in(table.last):
             await club.wait(1)
 
@@ -142,7 +135,7 @@ async def test_each_spectator_who_presses_gets_one_notice_a_turn(club):
 async def test_a_hunt_shows_how_many_keys_are_down_and_says_when_they_lapse(club):
     board = (await club.ann.slash(club.channel, "hunt")).response
     await club.bo.click(board, label="4")
-    assert ("Bo ●○○" in club.last().content, lit(club.last())) == (True, [])
+    assert ("Bo ●○○" in club.last().content, keys_down_in(club.last())) == (True, [])
     await club.wait(15.1)
     assert "Bo: your presses have lapsed" in club.last().content
     await club.bo.click(board, label="5")
@@ -238,8 +231,8 @@ async def test_a_resumed_match_notifies_its_player(club):
 async def test_a_hunts_buttons_work_only_in_its_channel(club):
     board = (await club.ann.slash(club.channel, "hunt")).response
     other = club.guild.create_text_channel("other")
-    # As after a restore, when an old message's buttons carry the id of a new game.
-    await copy_of(club, board.message, other)
+    # After a restore, an old message's buttons can carry the id of a new game.
+    await club.copy_of(board.message, other)
     assert "game is over" in said(await club.bo.click(club.last(other), label="Gyul"))
     assert "No grid" in said(await club.bo.click(club.last(other), label="Colour-blind"))
     assert await club.games_of(club.bo) == []

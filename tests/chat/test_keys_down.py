@@ -1,4 +1,4 @@
-"""What a call does to the number keys that are down."""
+"""Tests what a call does to the number keys that are down."""
 
 import pytest
 

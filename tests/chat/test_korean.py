@@ -1,4 +1,4 @@
-"""A whole game of each format, and the pages around it, in Korean; then where a server and its people differ."""
+"""Plays each format and opens each page in Korean. After each test, a fixture checks the language of every text."""
 
 import re
 from functools import partial
@@ -11,14 +11,14 @@ from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.features.help.topics import TOPICS
 from triadbot.game.codes import grid_code
 
-# What is the same in every language: code, mentions and times, people, and a few names.
+# Code, mentions, times and a few names are the same in every language.
 NOT_WORDS = re.compile(
     r"(?s:```.*?```)|`[^`]*`|<[^>]*>|\b(?:Ann|Bo|Cy|Host|AI|DM|ID|UFO|UTC|Discord|Triad Hunt)(?![a-z])"
     r"|\*\*(?:English|한국어)\*\*"
 )
 
 
-# The server's language, and its people's.
+# Each pair is the server's language and then its people's.
 mixed = pytest.mark.parametrize("spoken", [("ko", "en")], ids="-".join)
 both_ways = pytest.mark.parametrize("spoken", [("ko", "en"), ("en", "ko")], ids="-".join)
 
@@ -69,7 +69,7 @@ async def each_reader_gets_only_their_language(club, spoken, monkeypatch):
 
 
 async def press(club, person, message, route):
-    """Labels are Korean, so a button is found by the start or the end of its id."""
+    """Presses the button that has `route` in its id, since the labels are in Korean."""
     ids = [button.custom_id for row in buttons_in(message) for button in row]
     result = await person.click(message, custom_id=next(each for each in ids if route in each.split(":")))
     club.look()

@@ -1,4 +1,4 @@
-"""Who is spoken to in which language. The wording itself is the catalogue's."""
+"""Tests which language each person and each channel gets."""
 
 import json
 from types import SimpleNamespace

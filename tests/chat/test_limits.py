@@ -9,7 +9,18 @@ from triadbot.play import limits
 from triadbot.play.live import LiveGame
 
 
-async def test_thirty_new_games_a_minute(club):
+def watch_memory(*kinds):
+    """Returns a function that lists the live objects of these types that were made after this call."""
+    earlier = {id(each): each for each in gc.get_objects() if type(each) in kinds}
+
+    def new_objects():
+        gc.collect()
+        return [each for each in gc.get_objects() if type(each) in kinds and id(each) not in earlier]
+
+    return new_objects
+
+
+async def test_a_person_may_start_thirty_games_a_minute(club):
     for _ in range(30):
         assert not (await club.ann.slash(club.channel, "practice")).ephemeral
     assert "more than 30 new games in a minute" in said(await club.ann.slash(club.channel, "practice"))
@@ -19,8 +30,8 @@ async def test_thirty_new_games_a_minute(club):
 
 async def test_a_flood_of_calls_is_refused_once(club):
     wrong = wrong_in((await club.ann.slash(club.channel, "practice")).response)
-    for _ in range(limits.CALLS_A_MINUTE - 1):
-        club.parts.calls.calls_a_minute.spend(club.ann.id)
+    with club.as_the_bot():
+        club.parts.calls.calls_a_minute.spend(club.ann.id, limits.CALLS_A_MINUTE - 1)
     for _ in range(10):
         await club.ann.send(club.channel, wrong)
     verdict, refusal = club.posts()
@@ -50,31 +61,25 @@ async def test_a_person_and_a_server_have_only_so_many_games_going(club, monkeyp
 
 
 async def test_finished_games_leave_nothing_in_memory(club):
-    def kept():
-        gc.collect()
-        return {id(each) for each in gc.get_objects() if type(each) in (LiveGame, ChannelBoard, PrivateBoard)}
-
-    before = kept()
+    new_objects = watch_memory(LiveGame, ChannelBoard, PrivateBoard)
     await club.solve(club.ann)
     await club.solve(club.ann, "daily")
     await club.bo.slash((await club.match(format="deathmatch")).channel, "resign")
     hunt = (await club.ann.slash(club.channel, "hunt")).response
-    assert kept() - before
+    assert new_objects()
     await club.ann.send(club.channel, f"hap {', '.join(haps_in(hunt))} gyul")
     # For a moment, a late Gyul is still taken to be for that hunt.
     await club.wait(31)
-    assert kept() - before == set()
+    assert new_objects() == []
 
 
 async def test_commands_and_presses_are_freed_after_their_games_with_no_garbage_collection(club, request):
-    def kept():
-        return {each.id for each in gc.get_objects() if type(each) is discord.Interaction}
-
     gc.disable()
     request.addfinalizer(gc.enable)
-    before = kept()
     await club.solve(club.ann)
     page = (await club.ann.slash(club.channel, "help")).response
     await club.ann.click(page, label="First lesson")
     await club.wait(31)
-    assert kept() - before == set()
+    assert [
+        each for each in gc.get_objects() if type(each) is discord.Interaction and each.client is club.env.bot
+    ] == []

@@ -1,13 +1,9 @@
-"""Near calls, forum posts, spoilers, and which game a typed call is for."""
+"""Tests calls that are nearly right, calls that would spoil a game, and which game a typed call is for."""
 
 import pytest
 
 from tests.club import labels_in, said
 from tests.rig.reading import haps_in
-
-
-def stays(club, post):
-    return post.id in club.env.backend.messages[post.channel.id]
 
 
 async def verdicts(club, person):
@@ -50,14 +46,14 @@ async def test_a_death_match_is_played_in_forum_posts(club):
     table = await club.match(format="deathmatch")
     listed = ", ".join(haps_in(table.shown))
     hint, cheer = [await club.cy.send(table.channel, text) for text in ("> try 4-7-12 👀", "score is 2-1")]
-    assert (stays(club, hint), stays(club, cheer)) == (False, True)
+    assert (club.still_has(hint), club.still_has(cheer)) == (False, True)
     await club.ann.send(table.channel, "GYUL!!! got it")
     await club.wait(1.01)
     early = await club.bo.send(table.channel, f"I would say {listed}")
     await club.ann.send(table.channel, f"My haps: {listed}; 2 5")
     assert "only 2 and 5" in table.last.content
     await club.ann.send(table.channel, f"My haps: {listed} that's all")
-    assert stays(club, early)
+    assert club.still_has(early)
     assert (await club.games_of(club.ann))[-1]["score"] == 1
 
 
@@ -87,7 +83,7 @@ async def test_a_call_under_a_new_hunt_is_held_and_does_not_fail_the_daily(club)
     await start(club, club.ann, "daily")
     await start(club, club.bo, "hunt")
     posts = [await club.ann.send(club.channel, "gyul") for _ in range(2)]
-    assert not any(stays(club, post) for post in posts)
+    assert not any(club.still_has(post) for post in posts)
     assert [labels_in(post) for post in club.posts() if "Which game" in post.content] == [[["Daily", "Hunt"]]]
     assert "someone else" in said(await club.bo.click(question(club), label="Daily"))
     await club.ann.click(question(club), label="Hunt")
@@ -141,7 +137,7 @@ async def test_haps_typed_under_a_puzzle_get_a_pointer_to_answer(club, may_remov
         club.deny_bot(club.channel, manage_messages=True)
         await club.env.settle()
     talk, haps = [await club.bo.send(club.channel, text) for text in ("grid 2 is hard", "grid 1: 1 5 9, 2 4 6")]
-    assert (stays(club, talk), stays(club, haps)) == (True, not may_remove)
+    assert (club.still_has(talk), club.still_has(haps)) == (True, not may_remove)
     assert ["**Answer** on the puzzle" in post.content for post in club.posts()[3:]] == [True]
 
 

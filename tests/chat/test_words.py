@@ -34,7 +34,7 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
-def test_no_name_does_anything(name):
+def test_no_escaped_name_can_mention_link_or_format(name):
     escaped = plain(name)
     assert not ACTIVE.search(escaped)
     assert not re.search(r"[\\*_~`|\[\]]", re.sub(r"\\.", "", escaped))

@@ -1,4 +1,4 @@
-"""Sudden Hap, a format that the bot knows nothing of: the first Hap called on the grid wins."""
+"""Sudden Hap is a format that the bot knows nothing of. The first Hap called on the grid wins."""
 
 from dataclasses import dataclass, replace
 

@@ -24,7 +24,7 @@ class SuddenFeature(BotFeature):
 
 @pytest.fixture
 async def sudden(club, monkeypatch):
-    """The board of a new game, which a button has started."""
+    """Adds the format to the bot, starts a game of it by a button, and gives its board."""
     monkeypatch.setitem(FORMATS, SUDDEN.key, SUDDEN)
     monkeypatch.setattr(app, "FEATURES", (*app.FEATURES, SuddenFeature))
     await club.restart()
@@ -36,7 +36,7 @@ async def sudden(club, monkeypatch):
 
     club.env.bot.routes["sudden"] = MethodType(start, club)
     offer = Post("A new game", buttons=[[Button("Start", "sudden", discord.ButtonStyle.primary)]])
-    with club.env._bot_scope():
+    with club.as_the_bot():
         await club.parts.sender.send(club.channel.id, offer)
     await club.ann.click(club.last(), label="Start")
     return club.last()

@@ -1,5 +1,3 @@
-"""The running bot's daily copies, and how it reports one that fails."""
-
 from pathlib import Path
 
 import pytest

@@ -1,4 +1,4 @@
-"""What `/setup check` does when the admin or Discord is slow. The trials themselves are in `faults/`."""
+"""Tests what `/setup check` does when the admin or Discord is slow. Its trials are tested in `faults/`."""
 
 import asyncio
 

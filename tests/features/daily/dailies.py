@@ -1,7 +1,8 @@
-"""What the Daily's tests share. The clock starts on Thursday 1 January 2026 at 00:00 UTC, which is Daily 1."""
+"""These helpers serve the Daily's tests. The clock starts on Thursday 1 January 2026 at 00:00 UTC, in Daily 1."""
 
 HOUR, DAY = 3600, 86400
-A_CHANGE = 5.01
+# A scoreboard changes at most once in 5 seconds.
+SCOREBOARD_WAIT = 5.01
 
 
 async def set_up(club, **options):
@@ -18,11 +19,11 @@ async def fail(club, person):
 
 
 def dailies(club, channel=None):
-    """The scheduled posts and the scoreboards."""
+    """Returns the scheduled posts and the scoreboards in a channel."""
     return [post for post in club.posts(channel) if post.content.startswith("## Daily #")]
 
 
 def requests(club, method, channel):
-    """How many of the bot's requests were about a channel's messages."""
+    """Counts the bot's requests with this method that were about a channel's messages."""
     path = f"/channels/{channel.id}/messages"
     return sum(each.method == method and each.path.startswith(path) for each in club.env.http_requests)

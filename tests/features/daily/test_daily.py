@@ -20,7 +20,7 @@ async def board(club, channel=None, person=None, **options):
 
 @pytest.fixture
 def elsewhere(club):
-    """Another server, and Ann as a member of it."""
+    """Gives a channel of another server, and Ann as a member of that server."""
     guild = club.env.create_guild("Elsewhere")
     return guild.create_text_channel("general"), guild.add_member(club.ann.user)
 

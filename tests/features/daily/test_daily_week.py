@@ -4,7 +4,7 @@ import discord
 from sqlalchemy import insert
 
 from tests.club import labels_in, said
-from tests.features.daily.dailies import A_CHANGE, DAY, HOUR, dailies, requests, schedule, set_up
+from tests.features.daily.dailies import DAY, HOUR, SCOREBOARD_WAIT, dailies, requests, schedule, set_up
 from triadbot.features.daily import scoreboard_queries
 from triadbot.features.daily.tables import daily_runs, daily_shares
 from triadbot.store.tables import members
@@ -21,7 +21,7 @@ async def champion_role(club):
 
 
 def store_results(db, club, day, times):
-    """The rows that these runs would leave, for a crowd whose playing would take SimCord a minute."""
+    """Stores a crowd's results directly, since playing their runs would take SimCord a minute."""
     server = club.guild.id
     if day == 5:
         db.execute(
@@ -44,10 +44,9 @@ async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(clu
         await club.solve(club.bo, "daily", seconds=1.2)
         for first in (1, 67, 133):
             times = {each: rng.randrange(30_000, 200_000) if each % 9 else None for each in range(first, first + 66)}
-            # The write wakes the agenda, which must see the bot's virtual clock.
-            with club.env._bot_scope():
+            with club.as_the_bot():
                 await club.parts.db.write(store_results, club, day, times)
-            await club.wait(A_CHANGE)
+            await club.wait(SCOREBOARD_WAIT)
         post = club.last()
         assert post.content.startswith(f"## Daily #{day}\n")
         assert "🥇 Bo · 1.2 s\n🥈 Ann · 20.0 s" in post.content
@@ -66,7 +65,7 @@ async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(clu
     assert "In 7 runs the first Hap came within 2 s" in evidence
     assert "7 runs were over 4 times as fast as the field" in evidence
     await club.host.slash(club.channel, "setup strike", game=2)
-    await club.wait(A_CHANGE)
+    await club.wait(SCOREBOARD_WAIT)
     assert "👑 Last week's champion: Ann" in club.last().content
     assert club.last().attachments[0].description.startswith("Podium of last week: 1. Ann")
     assert (has_role(club, club.ann, role), has_role(club, club.bo, role)) == (True, False)
@@ -98,7 +97,7 @@ async def test_only_a_weeks_first_post_crowns_and_a_deleted_champion_gives_the_r
         await club.wait(DAY)
     assert ["👑" in post.content for post in dailies(club)] == [False, True, False]
     assert len((await club.export(club.ann))["champions"]) == 1
-    await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(club.ann)
     await club.wait(1)
     assert not has_role(club, club.ann, role)
     assert (await club.export(club.ann))["champions"] == []

@@ -1,11 +1,13 @@
+import pytest
+
 from tests.club import past_the_welcome, said
-from tests.features.daily.dailies import DAY, HOUR, dailies, fail, schedule, set_up
+from tests.features.daily.dailies import DAY, HOUR, SCOREBOARD_WAIT, dailies, fail, schedule, set_up
 from tests.rig.reading import grid_in, is_in_play
 from triadbot.features.schedules import SchedulesFeature, queries
 
 
 async def server_in(club, zone):
-    """A channel of another server, and Ann as a member of it."""
+    """Makes a server in this time zone, and returns its channel and Ann as a member of it."""
     guild = club.env.create_guild(zone)
     channel = guild.create_text_channel("general")
     await club.join("Admin", guild=guild, manage_guild=True).slash(channel, "setup daily", timezone=zone)
@@ -92,7 +94,7 @@ async def test_a_post_that_the_first_release_claimed_under_its_schedules_date_is
     await set_up(club, timezone="UTC")
     confirmed = (await schedule(club, "8am", timezone="Seoul")).response
     daily = await club.parts.feature(SchedulesFeature).schedules.find(club.guild.id, "daily")
-    # 2 January in Seoul, and Daily 1 in UTC.
+    # The post is due on 2 January in Seoul, which is still Daily 1 in UTC.
     claim, _ = await club.parts.db.write(queries.claim, daily, "2026-01-02", daily.due_at)
     await club.parts.db.write(queries.amend, claim, sent=True)
     assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
@@ -118,3 +120,33 @@ async def test_a_solver_reviews_at_once_and_nobody_else_learns_from_it(club):
     assert review.response.attachments
     assert "You did not play" in said(await club.bo.slash(club.channel, "review", game=1))
     assert "By kind" not in said(await club.bo.slash(club.channel, "stats", player=club.ann))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hours", "today"), [("UTC", "Auckland", 13, 3), ("UTC-12", "Kiritimati", 35, 4)]
+)
+async def test_the_dailies_that_a_new_zone_passes_over_break_no_streak(club, old, new, hours, today):
+    await set_up(club, timezone=old)
+    await club.wait(13 * HOUR)
+    await club.solve(club.ann, "daily")
+    await club.wait(DAY + (hours - 13) * HOUR)
+    await set_up(club, timezone=new)
+    assert "Daily streak: 1 day" in said(await club.ann.slash(club.channel, "stats"))
+    assert "Ann · 1 day" in said(await club.bo.slash(club.channel, "leaderboard", board="streak"))
+    result = (await club.solve(club.ann, "daily")).content
+    assert f"Daily #{today}" in result
+    assert "Streak: 2 days" in result
+    await club.wait(SCOREBOARD_WAIT)
+    assert "Server streak: 2 days" in dailies(club)[-1].content
+    assert [each["day"] for each in (await club.export(club.ann))["excused_dailies"]] == [*range(2, today)]
+
+
+async def test_a_new_zone_excuses_no_day_that_was_missed_before_and_nobody_who_plays_elsewhere(club):
+    await club.solve(club.ann, "daily")
+    await club.wait(DAY)
+    guild = club.env.create_guild("Other")
+    await club.solve(guild.add_member(club.bo.user), "daily", guild.create_text_channel("general"))
+    await club.wait(DAY + 13 * HOUR)
+    await set_up(club, timezone="Auckland")
+    for person in (club.ann, club.bo):
+        assert "Streak: 1 day" in (await club.solve(person, "daily")).content

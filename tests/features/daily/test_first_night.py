@@ -1,4 +1,4 @@
-"""A newcomer's first Daily, what a finished one offers, and earlier Dailies."""
+"""Tests a newcomer's first Daily, and playing earlier Dailies."""
 
 from tests.club import labels_in, said
 from tests.features.daily.dailies import DAY, HOUR, dailies, schedule

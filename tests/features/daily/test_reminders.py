@@ -29,7 +29,7 @@ async def test_a_reminder_comes_at_the_persons_own_time_and_only_when_the_daily_
     )
 
 
-async def test_stop_and_off_end_it_and_so_does_deleting(club):
+async def test_the_stop_button_the_off_setting_and_deleting_ones_data_each_end_the_reminders(club):
     await settings(club, remind="9")
     await club.wait(10 * HOUR)
     assert (await club.export(club.ann))["reminders"][0]["minute"] == 540
@@ -39,7 +39,7 @@ async def test_stop_and_off_end_it_and_so_does_deleting(club):
     assert "reminder is **off**" in await settings(club, remind="Off")
     await club.wait(DAY)
     await settings(club, remind="9")
-    await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(club.ann)
     await club.wait(DAY)
     assert len(reminders(club)) == 1
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.club import labels_in, past_the_welcome, said
-from tests.features.daily.dailies import A_CHANGE, DAY, HOUR, dailies, fail, requests, schedule, set_up
+from tests.features.daily.dailies import DAY, HOUR, SCOREBOARD_WAIT, dailies, fail, requests, schedule, set_up
 from tests.rig.reading import haps_in, is_in_play
 
 
@@ -10,7 +10,7 @@ async def test_results_share_one_message_that_changes_at_most_once_in_five_secon
     await club.solve(club.bo, "daily", seconds=1)
     await fail(club, club.cy)
     assert requests(club, "PATCH", club.channel) == 0
-    await club.restart(down_for=A_CHANGE)
+    await club.restart(down_for=SCOREBOARD_WAIT)
 
     (board,) = club.posts()
     assert "## Daily #1\n🥇 Bo · 1.0 s\n🥈 Ann · 9.0 s\n**3 have played** · 1 did not solve it\n" in board.content
@@ -22,7 +22,7 @@ async def test_results_share_one_message_that_changes_at_most_once_in_five_secon
 async def test_a_clock_that_is_put_forward_does_not_hurry_the_next_change(club, monkeypatch, is_an_edit):
     if is_an_edit:
         await fail(club, club.ann)
-        await club.wait(A_CHANGE)
+        await club.wait(SCOREBOARD_WAIT)
     observe = club.parts.clock.observe
     with monkeypatch.context() as lagging:
         lagging.setattr(club.parts.clock, "observe", lambda stamp: observe(stamp - 300))
@@ -31,8 +31,8 @@ async def test_a_clock_that_is_put_forward_does_not_hurry_the_next_change(club, 
     (board,) = dailies(club)
     changed_at = board.edited_at if is_an_edit else board.created_at
     await fail(club, club.cy)
-    await club.wait(A_CHANGE)
-    assert 5 <= (dailies(club)[0].edited_at - changed_at).total_seconds() <= A_CHANGE
+    await club.wait(SCOREBOARD_WAIT)
+    assert 5 <= (dailies(club)[0].edited_at - changed_at).total_seconds() <= SCOREBOARD_WAIT
 
 
 async def test_milliseconds_only_part_a_tie(club):
@@ -120,8 +120,8 @@ async def test_an_excluded_player_is_not_announced_ranked_or_counted(club, resul
 async def test_a_name_leaves_the_scoreboard_when_its_player_is_excluded_or_deleted(club):
     results = [await club.solve(person, "daily") for person in (club.ann, club.bo, club.cy)]
     await club.host.slash(club.channel, "setup exclude", player=club.ann)
-    await club.bo.click((await club.bo.slash(club.channel, "mydata delete")).response, label="Delete")
-    await club.wait(A_CHANGE)
+    await club.delete_data(club.bo)
+    await club.wait(SCOREBOARD_WAIT)
     assert "## Daily #1\n🥇 Cy · 10.0 s\n**1 has played**" in club.last().content
     assert "can't post it" in said(await club.ann.click(results[0], label="Share here"))
 

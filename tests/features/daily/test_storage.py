@@ -2,15 +2,16 @@ import shutil
 
 import pytest
 
-from tests.game.tables import NOON
-from tests.store.saving import ANN, BO, CY, SERVER, player, ranking, run
+from tests.game.tables import NOON, THREE_HAPS, TWO_HAPS
+from tests.store.saving import ANN, BO, CY, OTHER_SERVER, SERVER, player, ranking, run
 from tests.store.test_versions import VERSIONS
 from triadbot.features.daily import attempts, scoreboard_queries, standings
 from triadbot.features.rankings import leaderboards
 from triadbot.features.schedules import queries
 from triadbot.game.daily import Streak
-from triadbot.store import agenda, people
+from triadbot.store import agenda, games, people
 from triadbot.store.database import Database
+from triadbot.store.engines import ConflictError
 from triadbot.store.records import Player, Shards
 
 
@@ -75,3 +76,12 @@ async def test_the_first_releases_streaks_results_and_schedules_are_kept(tmp_pat
     await db.write(attempts.finish, 3, ann, 5)
     assert await db.read(attempts.streak_of, ann, 3) == Streak(3, 3, 3)
     await db.close()
+
+
+async def test_a_day_has_one_grid_and_a_person_one_attempt(db):
+    assert [await db.write(attempts.keep_grid, 5, grid) for grid in (THREE_HAPS, TWO_HAPS)] == [THREE_HAPS] * 2
+    await run(db, ANN, None, day=5)
+    with pytest.raises(ConflictError):
+        await run(db, ANN, 10, day=5, guild_id=OTHER_SERVER)
+    assert len(await db.read(games.ids_of, ANN)) == 1
+    assert [await db.read(attempts.last_over, today) for today in (5, 6)] == [None, 5]

@@ -1,11 +1,11 @@
-"""What a server learns of a player from `/stats`, the rankings and the scoreboard."""
+"""Tests what a server learns of a player from `/stats`, the rankings and the scoreboard."""
 
 import discord
 import pytest
 from simcord.backend.models import Overwrite
 
 from tests.club import said
-from tests.features.daily.dailies import A_CHANGE, DAY, dailies, fail
+from tests.features.daily.dailies import DAY, SCOREBOARD_WAIT, dailies, fail
 from triadbot.features.coach import careers
 
 VIEW = discord.Permissions(view_channel=True).value
@@ -66,9 +66,9 @@ async def test_the_scoreboard_waits_for_a_channel_that_everyone_can_see(club):
     for member in (club.ann, club.env.bot.user):
         club.overwrite(staff, member, allow=VIEW)
     await club.solve(club.ann, "daily", staff)
-    await club.wait(A_CHANGE)
+    await club.wait(SCOREBOARD_WAIT)
     assert club.posts(staff) == club.posts() == []
     await club.solve(club.bo, "daily", seconds=20)
-    await club.wait(A_CHANGE)
+    await club.wait(SCOREBOARD_WAIT)
     assert "🥇 Ann · 10.0 s\n🥈 Bo" in dailies(club)[0].content
     assert club.posts(staff) == []

@@ -9,6 +9,8 @@ from triadbot.features.help import topics
 from triadbot.features.help.topics import ALL_TOPICS, TOPICS, page_text
 from triadbot.game.formats.hunt import HUNT
 
+RULE = "all the same or all different"
+
 
 def test_help_takes_its_figures_from_the_rules(monkeypatch):
     assert "Gyul: **+3**" in page_text("hunt")
@@ -16,15 +18,15 @@ def test_help_takes_its_figures_from_the_rules(monkeypatch):
     assert "Gyul: **+2**" in page_text("hunt")
 
 
-@pytest.mark.parametrize("topic", TOPICS)
-async def test_help_has_every_topic_with_a_picture(club, topic):
-    page = (await club.ann.slash(club.channel, "help", topic=topic)).response
-    assert page.content.startswith("## ")
-    assert len(page.content) < 2000
-    assert {"First lesson", "All topics"} <= {*labels_in(page)[0]}
-    assert [each.description[0].isalpha() for each in page.attachments] == [True] * (
-        topic not in ("stats", "setup", "hosting", "privacy")
-    )
+async def test_every_topic_has_a_page_that_fits_and_the_games_topics_have_a_picture(club):
+    for topic in TOPICS:
+        page = (await club.ann.slash(club.channel, "help", topic=topic)).response
+        assert page.content.startswith("## ")
+        assert len(page.content) < 2000
+        assert {"First lesson", "All topics"} <= {*labels_in(page)[0]}
+        assert [each.description[0].isalpha() for each in page.attachments] == [True] * (
+            topic not in ("stats", "setup", "hosting", "privacy")
+        )
 
 
 async def test_every_topic_is_two_presses_from_the_basics(club):
@@ -86,3 +88,14 @@ async def test_a_newcomer_goes_from_the_lesson_to_a_reviewed_match_by_buttons_al
         else:
             await club.wait(1)
     assert "**Tip:**" in said(await club.ann.click(table.last, label="Review"))
+
+
+@pytest.mark.parametrize("kind", ["show", "finale", "deathmatch"])
+async def test_a_matchs_first_post_says_what_a_hap_is(club, kind):
+    table = await club.match(format=kind, ready=False)
+    assert table.last.content.count(RULE) == 1
+
+
+async def test_a_puzzles_post_says_what_a_hap_is(club):
+    await club.ann.slash(club.channel, "puzzle")
+    assert sum(RULE in each.content for each in club.channel.history()) == 1

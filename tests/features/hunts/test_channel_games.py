@@ -1,4 +1,3 @@
-from tests.chat.copies import copy_of
 from tests.club import said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 
@@ -87,7 +86,7 @@ async def test_a_puzzle_is_answered_privately_and_revealed_the_next_day_even_aft
     (picture,) = reveal.attachments
     assert [line[:17] for line in picture.description.splitlines()] == [f"Answers to grid {n}" for n in (1, 2, 3)]
     assert [each.id for each in club.posts()] == [reveal.id]
-    assert "closed" in said(await club.bo.click(await copy_of(club, grids[-1]), label="Answer"))
+    assert "closed" in said(await club.bo.click(await club.copy_of(grids[-1]), label="Answer"))
     assert f"❌ {wrong_in(shown)}" in said(await club.bo.click(reveal, label="Review"))
     assert "Bo · **1** from 1 puzzle" in said(await club.cy.slash(club.channel, "leaderboard", board="puzzle"))
 

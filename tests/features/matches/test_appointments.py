@@ -81,7 +81,7 @@ async def test_it_is_called_off_before_its_time_at_no_cost(club, how):
         await club.ann.click(posted, label="Call off")
     elif how == "deletion":
         assert len((await club.export(club.ann))["plan_seats"]) == 1
-        await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
+        await club.delete_data(club.ann)
     else:
         await (
             club.ann.slash(table.channel, "resign")
@@ -114,7 +114,7 @@ async def test_a_challenge_for_a_time_stands_until_then_and_becomes_an_appointme
 async def test_a_challenge_lapses_at_once_when_one_of_its_players_deletes_their_data(club, who):
     await club.ann.slash(club.channel, "challenge", opponent=club.bo, at="in 3 days")
     person = getattr(club, who)
-    await person.click((await person.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(person)
     await club.wait(1)
     assert ("has lapsed" in club.last().content, labels_in(club.last())) == (True, [])
 

@@ -1,4 +1,4 @@
-"""The message that lets a channel follow a match in a private thread."""
+"""A broadcast is the message that lets a channel follow a match in a private thread."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Finding a game: open challenges, the result where the match was asked for, and options that do not apply."""
+"""Tests open challenges, getting ready, where a result is shown, and options that do not apply."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Whom a challenge notifies, how often, and how long it stands."""
+"""Tests whom a challenge notifies, how often, and how long it stands."""
 
 import pytest
 
@@ -40,7 +40,7 @@ async def test_after_a_challenge_that_was_not_accepted_the_challenger_waits_an_h
 
 async def test_accepting_ends_the_wait_and_deleting_ones_data_does_not(club):
     await club.bo.click((await challenge(club, club.ann, opponent=club.bo))[0], label="Decline")
-    await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(club.ann)
     posted, notified = await challenge(club, club.ann, opponent=club.bo)
     assert notified == []
     await club.bo.click(posted, label="Accept")

@@ -3,7 +3,6 @@ import re
 import discord
 import pytest
 
-from tests.chat.copies import copy_of
 from tests.club import Table, buttons_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.art.grids import grid_picture
@@ -185,7 +184,7 @@ async def test_an_earlier_rounds_keypad_never_counts(club):
     table = await club.match()
     first = table.last
     await table.play_round(club.ann)
-    board, old = table.last, await copy_of(club, first)
+    board, old = table.last, await club.copy_of(first)
     presses = [await table.on_turn.click(old, label=label) for label in ("1", "Gyul", "Pass")]
     assert ("earlier round" in said(presses[0]), [each.deferred for each in presses[1:]]) == (True, [True, True])
     assert (table.shown.id, table.shown.content) == (board.id, board.content)

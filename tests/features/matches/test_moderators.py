@@ -1,10 +1,9 @@
-"""What moderators and referees do around a match, and what the bot leaves standing of it."""
+"""Tests that a moderator cannot win by deleting posts, and that awards and forgotten pauses end well."""
 
 import discord
 import pytest
 
-from tests.club import labels_in, said
-from tests.features.tournaments.events import create
+from tests.club import said
 from tests.rig.reading import grid_in, haps_in
 
 DAY = 24 * 3600
@@ -80,14 +79,3 @@ class TestAForgottenPause:
         await club.wait(15 * 60 + 2)
         assert "Bo wins by walkover" in table.last.content
         assert not club.overwrites(room)
-
-    async def test_it_holds_up_a_live_tournament_for_half_an_hour(self, club):
-        event = await create(club, 2)
-        table = event.table_of(club.ann)
-        await table.get_ready()
-        await club.host.slash(table.channel, "referee pause")
-        await club.wait(30 * 60 + 1)
-        assert labels_in(table.last) == [["Ready"]]
-        await club.bo.click(table.last, label="Ready")
-        await club.wait(5 * 60 + 2)
-        assert await event.results() == ["walkover"]

@@ -1,4 +1,4 @@
-"""Where a match opens, and what it is called there."""
+"""Tests where a match opens, and what it is called there."""
 
 import discord
 import pytest

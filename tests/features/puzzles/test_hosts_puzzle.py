@@ -2,8 +2,6 @@ import re
 from itertools import combinations
 from random import Random
 
-import pytest
-
 from tests.club import said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.game.actions import Action, Kind
@@ -32,7 +30,7 @@ async def referee(club, command, person=None, channel=None, **options):
 
 
 async def host(club, channel=None, **options):
-    """The puzzle's post."""
+    """Has the host open a puzzle, and returns the puzzle's post."""
     await referee(club, "puzzle", channel=channel, **{"grids": codes(GRIDS[0]), **options})
     return club.last(channel)
 
@@ -113,7 +111,9 @@ async def test_the_fullest_grids_and_a_crowd_still_fit_in_their_messages(club):
     (game,) = club.parts.games.live
     for user_id in range(1, 41):
         listed = Action(Kind.ANSWER, game.record.started_at, trios=fullest.haps, number=1)
-        await club.parts.games.act(game, Request([listed], Player(user_id, "_" * 32)))
+        with club.as_the_bot():
+            await club.parts.games.act(game, Request([listed], Player(user_id, "_" * 32)))
+    await club.env.settle()
     (file,) = (await referee(club, "entries")).response.attachments
     assert len((await file.read()).splitlines()) == 1 + 41
     await referee(club, "close")
@@ -129,23 +129,20 @@ async def test_a_grid_with_no_hap_can_be_revealed_and_reviewed(club):
     assert f"❌ {HAP}" in said(await club.ann.click(club.last(), label="Review"))
 
 
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        ({"grids": codes(*GRIDS)}, "at most 5 grids"),
-        ({"grids": codes(GRIDS[0], deal(Deck.FINALE, SOLO_HAPS, Random(1)))}, "one deck"),
-        ({"grids": "nonsense"}, "code"),
-        ({"file": ("grids.txt", b"x" * (64 * 1024 + 1))}, "64"),
-        ({"file": ("grids.txt", b"\x89PNG\r\n")}, "text"),
-    ],
-)
-async def test_bad_grids_are_refused_in_private_and_the_members_puzzle_stays(club, options, cause):
+async def test_bad_grids_are_refused_in_private_and_the_members_puzzle_stays(club):
     await club.ann.slash(club.channel, "puzzle")
     post = club.last()
-    result = await referee(club, "puzzle", **options)
-    assert result.ephemeral
-    assert cause in said(result)
-    assert club.last().id == post.id
+    for cause, options in {
+        "at most 5 grids": {"grids": codes(*GRIDS)},
+        "one deck": {"grids": codes(GRIDS[0], deal(Deck.FINALE, SOLO_HAPS, Random(1)))},
+        "code": {"grids": "nonsense"},
+        "64": {"file": ("grids.txt", b"x" * (64 * 1024 + 1))},
+        "text": {"file": ("grids.txt", b"\x89PNG\r\n")},
+    }.items():
+        result = await referee(club, "puzzle", **options)
+        assert result.ephemeral
+        assert cause in said(result)
+        assert club.last().id == post.id
 
 
 async def test_it_takes_the_place_of_a_members_puzzle_but_never_of_another_hosts(club):
@@ -167,7 +164,7 @@ async def test_a_scheduled_puzzle_does_not_reveal_a_hosts(club):
 async def test_a_host_cannot_enter_even_after_deleting_their_data(club):
     post = await host(club)
     assert "can't enter" in said(await club.host.click(post, label="Answer"))
-    await club.host.click((await club.host.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(club.host)
     await club.restart()
     assert "can't enter" in await answer(club, club.host)
     await referee(club, "close")

@@ -1,4 +1,4 @@
-"""People who race and rush on SimCord, knowing only what their boards show."""
+"""These helpers play races and rushes on SimCord, and know only what the boards show."""
 
 import csv
 import re
@@ -6,7 +6,8 @@ import re
 from tests.club import said
 from tests.rig.reading import haps_in, is_in_play
 
-AN_EDIT = 3.1
+# A race's message is edited at most once in 3 seconds.
+EDIT_WAIT = 3.1
 
 
 class Runner:

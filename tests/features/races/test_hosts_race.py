@@ -4,7 +4,7 @@ import pytest
 
 from tests.club import labels_in, said
 from tests.features.races.racing import (
-    AN_EDIT,
+    EDIT_WAIT,
     mentions,
     post,
     press_start,
@@ -74,7 +74,7 @@ async def test_sealed_times_show_nowhere_before_the_close(club):
     ann = await run(club, club.ann, 11.1)
     cy = await start(club, club.cy)
     await cy.clear(30)
-    await club.wait(AN_EDIT)
+    await club.wait(EDIT_WAIT)
     shown = race_post(club)
     assert "- Bo · finished\n- Ann · finished" in shown.content
     assert "AI (normal)" in cy.text

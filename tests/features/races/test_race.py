@@ -5,7 +5,7 @@ import pytest
 
 from tests.club import labels_in, said
 from tests.features.races.racing import (
-    AN_EDIT,
+    EDIT_WAIT,
     mentions,
     post,
     press_start,
@@ -72,10 +72,10 @@ async def test_the_message_stays_where_it_is_and_is_edited_once_for_a_crowd(club
     for person in crowd[:16]:
         await start(club, person)
     assert race_post(club).edited_at is None
-    await club.wait(AN_EDIT)
+    await club.wait(EDIT_WAIT)
     assert race_post(club).content.count("0 of 3 cleared") == 16
     await (await start(club, crowd[16])).clear(1)
-    await club.wait(AN_EDIT)
+    await club.wait(EDIT_WAIT)
     (shown,) = club.posts()
     assert (shown.id, shown.content.count(" of 3 cleared")) == (first.id, 10)
     assert "Racer16 · 1 of 3 cleared\n- Racer0" in shown.content
@@ -117,7 +117,7 @@ async def test_a_run_outlasts_its_interaction_and_a_short_crash(club):
     await club.restart()
     assert grid_in((await club.ann.slash(club.channel, "grid")).response) == grid
     assert "Grid 1 took 16:00.0" in said(await ann.clear(0))
-    await club.wait(AN_EDIT)
+    await club.wait(EDIT_WAIT)
     (shown,) = club.posts()
     assert "Ann · 1 of 10 cleared" in shown.content
 
@@ -144,8 +144,8 @@ async def test_deleting_ones_data_removes_the_name_and_gives_no_second_run(club)
     await post(club, count=1)
     await run(club, club.ann, 5)
     await run(club, club.bo, 9)
-    await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
-    await club.wait(AN_EDIT)
+    await club.delete_data(club.ann)
+    await club.wait(EDIT_WAIT)
     assert "Ann" not in race_post(club).content
     assert "You have seen this race's grids" in await press_start(club, club.ann)
     await referee(club, "close")

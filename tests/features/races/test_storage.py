@@ -1,5 +1,3 @@
-"""The queries of races and rushes, on both databases."""
-
 from functools import partial
 
 from tests.game.tables import NOON, TWO_HAPS

@@ -1,4 +1,4 @@
-"""Strikes and the streak board, tested on the database alone."""
+"""Tests strikes and the streak board on the database alone."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""`/referee adjust`: the points and the reason reach the board, the log and the exports. The reason can be deleted."""
+"""The points and the reason of `/referee adjust` reach the board, the log and the exports."""
 
 import csv
 import json
@@ -16,10 +16,6 @@ async def adjust(club, table, player, points, **options):
 async def file_of(club, channel, command):
     result = await club.host.slash(channel, command)
     return (await result.response.attachments[-1].read()).decode("utf-8-sig")
-
-
-async def delete_data(club, person):
-    await person.click((await person.slash(club.channel, "mydata delete")).response, label="Delete")
 
 
 async def appointment(club, **options):
@@ -81,7 +77,7 @@ async def test_a_refused_adjustment_names_its_cause_and_changes_nothing(club):
 async def test_deleting_the_referee_or_a_player_removes_the_reason_and_keeps_the_points(club, who):
     table = await club.match()
     await adjust(club, table, club.ann, 2, reason="A secret")
-    await delete_data(club, getattr(club, who))
+    await club.delete_data(getattr(club, who))
     assert "secret" not in await file_of(club, table.channel, "referee log")
     (game,) = await club.games_of(club.bo if who == "ann" else club.ann)
     assert game["score"] + game["opponent_score"] == 2
@@ -106,7 +102,7 @@ async def test_a_referees_deletion_reaches_an_adjustment_that_waits_for_its_matc
     table = await appointment(club, format="show")
     await adjust(club, table, club.bo, 3, reason="A secret")
     assert (await club.export(club.host))["plan_adjustments"][0]["reason"] == "A secret"
-    await delete_data(club, club.host)
+    await club.delete_data(club.host)
     await club.wait(601)
     await club.sweep()
     (game,) = await club.games_of(club.bo)

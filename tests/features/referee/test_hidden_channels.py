@@ -11,7 +11,7 @@ MANAGE_THREADS = discord.Permissions(manage_threads=True).value
 
 
 async def finished_match(club, channel):
-    """Returns the thread in which it was played."""
+    """Starts a match from this channel, has Bo resign, and returns its thread."""
     usual, club.channel = club.channel, channel
     table = await club.match()
     club.channel = usual

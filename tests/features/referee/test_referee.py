@@ -1,5 +1,3 @@
-import pytest
-
 from tests.club import Table, said
 from tests.rig.reading import grid_in, haps_in, is_in_play
 from triadbot.game.grid_text import read_grid
@@ -103,9 +101,9 @@ async def test_the_log_has_the_finished_rounds_and_not_the_one_in_play(club):
     assert any("(+2.500 s)" in line and f"hap {haps_in(first)[0]} [right]" in line for line in log)
 
 
-@pytest.mark.parametrize("command", ["pause", "void", "log"])
-async def test_with_no_match_there_is_a_clear_reply(club, command):
-    assert "no match here" in said(await club.host.slash(club.channel, f"referee {command}"))
+async def test_with_no_match_there_is_a_clear_reply(club):
+    for command in ("pause", "void", "log"):
+        assert "no match here" in said(await club.host.slash(club.channel, f"referee {command}"))
 
 
 async def test_of_several_matches_in_one_channel_the_referee_names_one(club):

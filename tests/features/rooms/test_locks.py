@@ -5,8 +5,13 @@ import pytest
 from sqlalchemy import insert
 
 from tests.club import said
+from tests.game.tables import NOON
 from tests.rig.reading import is_in_play
-from triadbot.features.rooms.queries import room_locks
+from tests.store.saving import ANN, BO, SERVER, act, begin
+from triadbot.features.rooms import queries
+from triadbot.game.actions import Action, Kind
+from triadbot.game.formats.deathmatch import DEATHMATCH
+from triadbot.game.formats.terms import match_terms
 
 VIEW = discord.Permissions(view_channel=True).value
 MUTE = discord.Permissions(
@@ -115,7 +120,7 @@ class TestRooms:
 class TestUnlocking:
     @pytest.fixture
     async def room(self, club):
-        """Ann is in it by an overwrite of her own."""
+        """Gives a member room that Ann may see through an overwrite of her own."""
         room = club.guild.create_text_channel("allies")
         club.overwrite(room, club.ann, allow=VIEW)
         await club.host.slash(club.channel, "setup room", channel=room)
@@ -145,7 +150,18 @@ class TestUnlocking:
 
     async def test_a_lock_of_an_earlier_release_is_lifted_whole(self, club, room):
         row = {"guild_id": club.guild.id, "channel_id": room.id, "user_id": club.ann.id, "allow": VIEW, "deny": 0}
-        await club.parts.db.write(lambda db: db.execute(insert(room_locks), row))
+        await club.parts.db.write(lambda db: db.execute(insert(queries.room_locks), row))
         club.overwrite(room, club.ann, deny=VIEW | MUTE | REACT)
         await club.restart()
         assert club.overwrites(room) == {club.ann.id: (VIEW, REACT)}
+
+
+async def test_a_room_keeps_its_first_state_until_the_last_match_ends(db):
+    first, second = [await begin(db, DEATHMATCH, match_terms(DEATHMATCH).rules, ANN, BO) for _ in range(2)]
+    original = queries.Lock(SERVER, 8, ANN, 1 << 62, 0, 1024)
+    await db.write(queries.hold, first.id, [original])
+    await db.write(queries.hold, second.id, [queries.Lock(SERVER, 8, ANN, 0, 1024, 1024)])
+    await act(db, first, Action(Kind.RESIGN, NOON, 0))
+    assert await db.read(queries.unheld) == []
+    await act(db, second, Action(Kind.RESIGN, NOON, 0))
+    assert await db.read(queries.unheld, SERVER) == [original]

@@ -6,9 +6,14 @@ from simcord.backend.serializers import guild_create_payload
 
 from tests.club import labels_in, past_the_welcome, said
 from tests.features.daily.dailies import DAY, HOUR, dailies, schedule
+from tests.game.tables import NOON
 from tests.rig.reading import haps_in, is_in_play
+from tests.store.saving import SERVER
 from triadbot.features.daily import scoreboard_queries
 from triadbot.features.schedules import queries
+from triadbot.game.formats.solo import DAILY
+from triadbot.store import agenda
+from triadbot.store.records import Shards
 
 
 def killed(*_, **__):
@@ -62,7 +67,7 @@ async def test_a_post_is_made_once_whatever_happens_that_day(club):
     confirmed = (await schedule(club)).response
     await club.restart(down_for=9 * HOUR)
     await club.restart()
-    with club.env._bot_scope():
+    with club.as_the_bot():
         club.env.bot.dispatch("shard_ready", 0)
     assert "already been made" in said(await club.host.click(confirmed, label="Post now"))
     await schedule(club, "11")
@@ -238,3 +243,14 @@ async def test_what_a_forum_or_a_voice_channel_needs_is_not_asked_of_a_text_chan
     await schedule(club, channel=club.guild.create_voice_channel("Lounge"), post="puzzle")
     club.deny_bot(club.channel, connect=True, send_messages_in_threads=True)
     assert "Next post" in said(await schedule(club))
+
+
+async def test_a_days_post_is_claimed_once(db):
+    schedule, day = queries.Schedule(SERVER, DAILY, 7, 540, "UTC", None, NOON), "67"
+    await db.write(queries.save, schedule)
+    early, (item,) = [(await db.read(agenda.due, at, [queries.POST], Shards(), 9))[0] for at in (NOON - 1, NOON)]
+    assert (early, await db.read(queries.of_item, item)) == ([], schedule)
+    claim, new = await db.write(queries.claim, schedule, day, NOON)
+    assert (new, await db.write(queries.claim, schedule, day, NOON + 5)) == (True, (claim, False))
+    await db.write(queries.amend, claim, sent=True)
+    assert [each.sent for each in await db.read(queries.claims, schedule)] == [True]

@@ -1,7 +1,7 @@
 """`/setup bar` keeps someone out of every game in one server."""
 
-from tests.club import is_in_play, said
-from tests.rig.reading import haps_in
+from tests.club import said
+from tests.rig.reading import haps_in, is_in_play
 from triadbot.features.servers.bars import OPEN_ROUTES
 
 BARRED = "An admin has barred you from this server's games."
@@ -73,7 +73,7 @@ async def test_someone_barred_in_a_match_can_only_resign(club):
 
 async def test_a_bar_is_shown_and_exported_and_outlasts_a_deletion_and_a_restart(club):
     await bar(club, club.bo)
-    await club.bo.click((await club.bo.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(club.bo)
     await club.restart()
     assert said(await club.bo.slash(club.channel, "practice")) == BARRED
     assert (await club.export(club.bo))["bars"] == [{"guild_id": str(club.guild.id), "user_id": str(club.bo.id)}]

@@ -1,9 +1,9 @@
-"""What people see of games that the bot's downtime has interrupted."""
+"""Tests what people see of games that the bot's downtime has interrupted."""
 
 import re
 
 from tests.club import said
-from tests.features.daily.dailies import A_CHANGE, DAY, dailies, set_up
+from tests.features.daily.dailies import DAY, SCOREBOARD_WAIT, dailies, set_up
 from tests.rig.reading import haps_in
 
 
@@ -20,7 +20,7 @@ async def test_an_interrupted_daily_counts_for_streaks_and_in_no_ranking(club):
     result = await solve_across_downtime(club, club.ann, "daily")
     assert all(each in result for each in ("Solved · time interrupted", "Streak: 2 days", " interrupted 🔥2"))
     assert not any(each in result for each in ("freeze", "⬛", "in this server"))
-    await club.wait(A_CHANGE)
+    await club.wait(SCOREBOARD_WAIT)
     assert "## Daily #2\n**1 has played**\n🔥 Server streak: 2 days" in dailies(club)[-1].content
     assert "Nobody is ranked" in said(await club.bo.slash(club.channel, "leaderboard"))
     for period in ("week", "all"):

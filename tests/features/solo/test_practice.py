@@ -2,10 +2,9 @@ import re
 import sqlite3
 from contextlib import closing
 
-import discord
 import pytest
 
-from tests.club import buttons_in, labels_in, mentioned_in, open_club, said
+from tests.club import buttons_in, keys_down_in, labels_in, mentioned_in, open_club, said
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrong_in
 from triadbot.art.grids import grid_picture
 from triadbot.card_words import describe_comparison
@@ -14,10 +13,6 @@ from triadbot.game.cards import MARKED
 
 async def start(club, person=None, **options):
     return (await (person or club.ann).slash(club.channel, "practice", **options)).response
-
-
-def lit(message):
-    return [key.label for row in buttons_in(message) for key in row if key.style is discord.ButtonStyle.primary]
 
 
 @pytest.mark.parametrize("deck", ["classic", "finale", "deathmatch"])
@@ -65,7 +60,7 @@ async def test_a_solo_keypad_shows_what_is_pressed_and_a_second_press_takes_it_b
     shown = await start(club)
     for number in "151":
         await club.ann.click(shown, label=number)
-    assert lit(club.last()) == ["5"]
+    assert keys_down_in(club.last()) == ["5"]
     assert (await club.games_of(club.ann))[0]["calls"] == []
 
 
@@ -111,14 +106,14 @@ async def test_a_slower_run_shows_the_best_so_far(club):
     assert "Personal best: 5.0 s" in (await club.solve(club.ann, seconds=9)).content
 
 
-@pytest.mark.parametrize("talk", ["I got 159 points", "gyul?", "> hap 1 5 9", "pass", "ready", "a" * 2000])
-async def test_talk_costs_no_request_and_no_query(club, talk):
+async def test_talk_costs_no_request_and_no_query(club):
     await start(club)
     before = len(club.env.http_requests), club.parts.db.counts.copy()
-    await club.ann.send(club.channel, talk)
-    await club.bo.send(club.channel, "hap 1 2 3")
-    await club.ann.send_dm("hello")
-    assert (len(club.env.http_requests), club.parts.db.counts) == before
+    for talk in ("I got 159 points", "gyul?", "> hap 1 5 9", "pass", "ready", "a" * 2000):
+        await club.ann.send(club.channel, talk)
+        await club.bo.send(club.channel, "hap 1 2 3")
+        await club.ann.send_dm("hello")
+        assert (len(club.env.http_requests), club.parts.db.counts) == before, talk
 
 
 async def test_a_typed_call_costs_one_message_and_the_old_boards_removal(club):

@@ -1,4 +1,4 @@
-"""A tournament on SimCord, seen only through its message and its spreadsheets."""
+"""These helpers run a tournament on SimCord, and know only what its message and its spreadsheets show."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ class Event:
 
     @property
     def text(self):
-        """Without the seeds that follow the names in a knockout."""
+        """Returns the message's text, without the seeds that follow the names in a knockout."""
         return re.sub(r" \(\d+\)", "", self.message.content)
 
     async def press(self, person, label):
@@ -25,7 +25,7 @@ class Event:
         return said(result)
 
     async def leave(self, person):
-        """After the start, when it must be confirmed."""
+        """Presses Leave and confirms it, as a player must once the tournament has started."""
         asked = await person.click(self.message, label="Leave")
         await person.click(asked.response, label="Leave")
         await self.club.wait(0.01)
@@ -44,7 +44,7 @@ class Event:
         return [row["result"] for row in await self.sheet("matches")]
 
     def table_of(self, person):
-        """Their open match, by the link on the message."""
+        """Returns a person's open match, found by its link on the tournament's message."""
         line = next(each for each in self.text.splitlines() if "<#" in each and person.name in each)
         thread_id = int(re.search(r"<#(\d+)>", line)[1])
         threads = [thread for parent in self.club.guild.channels.values() for thread in parent.threads]
@@ -52,7 +52,7 @@ class Event:
         return Table(self.club, next((each for each in threads if each.id == thread_id), self.club.channel), *players)
 
     async def win(self, *winners):
-        """Each one's match begins, and their opponent resigns."""
+        """Begins each winner's match, and has their opponent resign."""
         for winner in winners:
             table = self.table_of(winner)
             await table.get_ready()

@@ -1,4 +1,4 @@
-"""What a player and an audience can see of a tournament's rounds."""
+"""Tests what a player and an audience can see of a tournament's rounds."""
 
 import re
 from dataclasses import replace

@@ -18,7 +18,7 @@ def deadline(text):
 
 
 async def time_left(event):
-    """By the public message, which a private copy must agree with."""
+    """Returns the seconds until the deadline on the public message, and checks that a private copy agrees."""
     own = (await event.club.host.slash(event.club.channel, "tournament show")).response
     assert deadline(own.content) == deadline(event.text)
     return deadline(event.text) - discord.utils.snowflake_time(own.id).timestamp()

@@ -1,4 +1,4 @@
-"""Which tournament `name` means, and which ones a person is told of."""
+"""Tests which tournament the option `name` means, and which tournaments a person is told of."""
 
 import discord
 

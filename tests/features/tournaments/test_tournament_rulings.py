@@ -1,4 +1,4 @@
-"""What hosts and referees do to a tournament that is under way, and what leaving it takes."""
+"""Tests what hosts and referees do to a tournament that is under way, and how a player leaves it."""
 
 import re
 
@@ -35,7 +35,7 @@ async def test_a_dropped_player_loses_the_match_in_play_and_deleting_their_data_
     await event.host("tournament drop", player=club.ann)
     assert "awarded the match to Bo" in final.last.content
     if system == "swiss":
-        await club.ann.click((await club.ann.slash(club.channel, "mydata delete")).response, label="Delete")
+        await club.delete_data(club.ann)
         await event.win(club.cy)
         assert "4. A former player (dropped)" in event.text
     assert "**Bo** is the champion" in event.text
@@ -137,8 +137,9 @@ async def test_a_pause_in_a_live_tournament_ends_after_half_an_hour_and_a_no_sho
     event, table = await paused_final(club)
     await club.wait(29 * 60)
     assert "Ready" not in str(labels_in(table.last))
-    await club.wait(62)
-    await club.bo.slash(table.channel, "ready")
+    await club.wait(61)
+    assert labels_in(table.last) == [["Ready"]]
+    await club.bo.click(table.last, label="Ready")
     await club.wait(GRACE)
     await club.wait(1)
     assert "**Bo** beat Ann by walkover" in event.text
@@ -151,14 +152,6 @@ async def test_with_hours_a_pause_ends_after_a_day_and_the_new_deadline_is_shown
     await club.wait(0.2 * HOUR)
     closes = re.search(r"<t:(\d+)", table.last.content)[1]
     assert f"by <t:{closes}:f>" in await event.host("tournament show")
-
-
-async def test_a_match_does_not_open_in_a_forum_that_one_of_its_players_cannot_see(club):
-    forum = club.guild.create_forum_channel("arena")
-    await club.host.slash(club.channel, "setup matches", forum=forum)
-    club.overwrite(forum, club.bo, deny=discord.Permissions(view_channel=True).value)
-    await create(club, 2)
-    assert (len(forum.threads), len(club.channel.threads)) == (0, 1)
 
 
 async def test_a_match_that_can_open_nowhere_waits_and_the_host_is_told_once(club):
@@ -176,20 +169,20 @@ async def test_a_match_that_can_open_nowhere_waits_and_the_host_is_told_once(clu
 
 
 @pytest.mark.parametrize(
-    ("options", "shut_out", "allowed", "result", "outcome"),
+    ("options", "shut_out", "result", "outcome"),
     [
-        ({}, ["ann"], 5 * 60, "walkover", "**Bo** is the champion"),
-        ({"system": "league"}, ["bo"], 5 * 60, "walkover", "**Ann** is the champion"),
-        ({"system": "swiss"}, ["ann", "bo"], 5 * 60, "unplayed", "no champion"),
+        ({}, ["ann"], "walkover", "**Bo** is the champion"),
+        ({"system": "league"}, ["bo"], "walkover", "**Ann** is the champion"),
+        ({"system": "swiss"}, ["ann", "bo"], "unplayed", "no champion"),
     ],
 )
-async def test_whoever_is_shut_out_for_the_rounds_usual_time_loses(club, options, shut_out, allowed, result, outcome):
+async def test_whoever_is_shut_out_for_the_rounds_usual_time_loses(club, options, shut_out, result, outcome):
     event = await create(club, 2, start=False, **options)
     for name in shut_out:
         club.overwrite(club.channel, getattr(club, name), deny=discord.Permissions(view_channel=True).value)
     await event.host("tournament start")
     assert "loses by walkover" in club.last().content
-    await club.wait(allowed - 30)
+    await club.wait(5 * 60 - 30)
     assert await event.results() == ["playing"]
     await club.wait(61)
     assert await event.results() == [result]

@@ -73,7 +73,7 @@ async def test_swiss_no_shows_are_withdrawn_and_may_join_again(club):
     assert "Half of its rounds" in await event.press(club.join("Late"), "Join")
     await event.win(club.ann)
     assert "Round 3 of 3" in event.text
-    assert event.table_of(club.cy)
+    assert labels_in(event.table_of(club.cy).last) == [["Ready"]]
 
 
 async def test_a_leaver_gives_walkovers_but_a_match_that_has_begun_is_played_out(club):
@@ -133,7 +133,7 @@ async def test_with_hours_a_round_can_be_extended_and_the_keener_of_two_who_neve
 async def test_a_deleted_thread_a_deleted_person_and_a_deleted_message_do_not_stop_it(club):
     event = await create(club, 4)
     assert (await club.export(club.bo))["tournaments_entered"][0]["name"] == "Cup"
-    await club.bo.click((await club.bo.slash(club.channel, "mydata delete")).response, label="Delete")
+    await club.delete_data(club.bo)
     await club.wait(0.01)
     assert "**Cy** beat A former player by walkover" in event.text
     assert (await club.export(club.bo))["tournaments_entered"] == []
@@ -155,7 +155,7 @@ async def test_matches_wait_while_the_bot_may_not_post_and_cancelling_ends_them(
     assert (await event.results(), club.channel.threads) == (["playing"], [])
     club.deny_bot(club.channel)
     await club.wait(61)
-    assert event.table_of(club.ann)
+    assert labels_in(event.table_of(club.ann).last) == [["Ready"]]
     await event.host("tournament cancel")
     assert await event.results() == ["unplayed"]
     assert labels_in(event.message) == [["Previous", "Next", "Find me", "All rounds"]]
