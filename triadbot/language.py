@@ -72,7 +72,7 @@ def tr_as(context: str, message: str, /, **values: object) -> str:
 
 
 def unfilled(context: str, message: str) -> str:
-    """Returns a translation with its placeholders still in it."""
+    """Translates a text as `tr_as` does, but leaves its placeholders, such as `{name}`, unfilled."""
     return _catalogue(spoken()).pgettext(context, message)
 
 

@@ -86,7 +86,7 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _drop_quotes_and_comments(cls, values: dict[str, object]) -> dict[str, object]:
-        """Strips quotes and comments from every setting except `database`, since a path or a password may hold them."""
+        """Strips quotes and `#` comments from each setting but `database`, whose path or password may hold them."""
         bare = {
             name: _COMMENT.sub("", value).strip().strip(_QUOTES)
             if isinstance(value, str) and name != "database"
@@ -98,7 +98,10 @@ class Settings(BaseSettings):
     @field_validator("database")
     @classmethod
     def _check_database(cls, value: str) -> str:
-        """Refuses mistakes that would start a new, empty database, unless a file already has exactly that name."""
+        """Refuses a TRIADBOT_DATABASE with a slip in it, such as stray quotes, which would name a new, empty database.
+
+        Any name is accepted if a file of exactly that name exists.
+        """
         if os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113
             return value
         if value.startswith(tuple(_QUOTES)) or value.endswith(tuple(_QUOTES)):
@@ -114,7 +117,7 @@ class Settings(BaseSettings):
     @field_validator("backups")
     @classmethod
     def _check_backups(cls, value: str | None) -> str | None:
-        """Refuses values that would be mistaken for a folder's name: a yes or a no, a URL, or an unfilled variable."""
+        """Refuses a TRIADBOT_BACKUPS that is not meant as a folder: a yes or no, a URL, or an unfilled variable."""
         if value and re.search(r"^(true|false|yes|no|on|none|0|1)$|://|^\$|\$\{|%\w+%", value, re.IGNORECASE):
             raise ValueError
         return value
@@ -171,7 +174,7 @@ class Settings(BaseSettings):
 
 
 def variable_name(key: str) -> str:
-    """Returns a setting's name in the environment, given its key in WANTED."""
+    """Returns the name of a setting's environment variable, such as `TRIADBOT_DATABASE` for `database`."""
     return key.upper() if key == "discord_token" else f"TRIADBOT_{key.upper()}"
 
 

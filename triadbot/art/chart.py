@@ -146,7 +146,7 @@ def _ticks(low: float, high: float) -> list[float]:
 
 
 def _level(value: float, ticks: Sequence[float]) -> float:
-    """Returns how many pixels below the top of the plot a value lies. A value above the scale goes in the margin."""
+    """Returns how many pixels below the plot's top to draw a value. One too high for the axis is drawn at the top."""
     return max(3, _INSET + (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (_PLOT_HEIGHT - 2 * _INSET))
 
 

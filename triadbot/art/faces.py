@@ -38,7 +38,7 @@ _USUAL_PATTERNS = {
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """The measurements of a drawn card in pixels, and `ground`, the colour behind the card.
+    """The sizes in pixels at which a card is drawn, and `ground`, the colour behind the card.
 
     `tab` is the height of the tab that holds the card's number, and is part of `height`. `rim` is the border's width.
     """

@@ -1,4 +1,4 @@
-"""The artwork on the cards. Each figure is drawn about the origin and is about 100 units across."""
+"""Draws the figures that appear on cards. Each is centred on (0, 0) and is about 100 units across."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A grid as a picture, face up or face down, and the sheet of all the cards of a host's deck."""
+"""Draws a grid with its cards face up or face down, and a preview of all the cards in a host's deck."""
 
 from __future__ import annotations
 
@@ -23,8 +23,8 @@ from triadbot.language import tr
 def grid_picture(grid: Grid, *, look: Look = PLAIN, caption: str | None = None, label: str = "") -> Picture:
     """Draws a grid with numbered cards. A `label`, such as `#359`, is written above the grid.
 
-    A `caption` opens the alt text, which is then translated. A grid in play has no caption, and its alt text is only
-    its cards, in English.
+    With a `caption`, the alt text is the caption and then the cards, in the current language. A grid in play has no
+    caption, and its alt text lists only the cards, always in English.
     """
     spread, top = large_spread(grid.deck, len(grid.cards)), top_under(label)
     canvas = blank((spread.width + 2 * MARGIN, top + spread.height + MARGIN))

@@ -1,4 +1,4 @@
-"""The application's icon: three figures that make a Hap."""
+"""Draws the bot's icon on Discord, which shows three figures that make a Hap."""
 
 from __future__ import annotations
 

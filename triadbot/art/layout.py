@@ -1,4 +1,4 @@
-"""Where cards go in a picture, and the labels and rounded panels around them."""
+"""Works out where cards go in a picture, and draws the labels and rounded panels around them."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ def large_spread(deck: Deck, count: int) -> Spread:
 
 
 def top_under(label: str) -> int:
-    """Returns how far down a picture's content starts, which is lower under a label such as `2` or `#359`."""
+    """Returns the pixels to leave above a picture's content: the margin, and room for the label if there is one."""
     return MARGIN + (_LABEL_HEIGHT if label else 0)
 
 

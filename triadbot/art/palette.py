@@ -65,7 +65,7 @@ def _blends(under: Ink, over: Ink, steps: int) -> list[Ink]:
 
 
 def _colours(inks: frozenset[Ink] | None) -> list[Ink]:
-    """Returns the given inks, the greys, and the blends that cards need between them. None gives the whole palette."""
+    """Returns the colours to reduce a drawing to: `inks`, the greys and their blends. None gives the whole palette."""
     colours = [*GREYS, *sorted(inks or ())]
     for under, overs in _COARSE.items():
         for over, steps in overs.items():
@@ -105,7 +105,7 @@ def pattern_ink(background: Ink) -> Ink:
 
 @lru_cache(maxsize=64)
 def _design_colours(design: Design) -> list[Ink]:
-    """Returns every colour that is needed to draw a design's cards, and its features by themselves."""
+    """Returns every colour needed to draw a design's cards, and the samples of its shapes, colours and backgrounds."""
     colours = [*GREYS, *_blends(STOCK, BOARD, 4), *_blends(STOCK, PANEL, 4), *_blends(PANEL, WHITE, 4), MUTED]
     for ink in map(ink_for, design.colours):
         colours += [*_blends(ink, BLACK, 5), *_blends(ink, WHITE, 4), blend(ink, STOCK, 0.5), blend(ink, PANEL, 0.5)]
@@ -160,6 +160,6 @@ def blank(size: tuple[int, int], ink: Ink = BOARD) -> Image.Image:
 
 @cache
 def ramp(ground: Ink, ink: Ink) -> bytes:
-    """Returns a table for smooth text: for each opacity from 0 to 255, the palette index of `ink` over `ground`."""
+    """Returns a table that maps each opacity (0 to 255) of `ink` over `ground` to a palette index, for smooth text."""
     indexes = [COLOURS.index(each) for each in _blends(ground, ink, _FINE_STEPS)]
     return bytes(indexes[round(coverage / 255 * _FINE_STEPS)] for coverage in range(256))

@@ -1,4 +1,4 @@
-"""Pictures of who leads: a page of a tournament's table, its champion, and the week's podium."""
+"""Draws a page of a tournament's standings, a tournament's champion, and the podium of the week's best players."""
 
 from __future__ import annotations
 

@@ -168,6 +168,6 @@ def _tidy(name: str | None) -> str:
 
 
 def _alike(names: list[str]) -> list[int]:
-    """Returns the indexes of the names that are empty or shared."""
+    """Returns the indexes of the names that are empty, or that appear more than once when case is ignored."""
     counts = Counter(name.casefold() for name in names)
     return [place for place, name in enumerate(names) if not name or counts[name.casefold()] > 1]

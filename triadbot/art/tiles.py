@@ -28,7 +28,10 @@ def trio_cut(deck: Deck) -> Cut:
 
 
 def small_cut(deck: Deck) -> Cut:
-    """Returns the size of card for the small grid beside a list of trios. A row of that grid is as wide as a trio."""
+    """Returns the size of each card in the small grid that is drawn beside a list of trios.
+
+    A row of that grid is as wide as a trio.
+    """
     return Cut(78, 124, 24, 2, PANEL) if deck is Deck.DEATHMATCH else trio_cut(deck)
 
 

@@ -1,4 +1,4 @@
-"""A small grid and some of its trios: answers, reviews and worked examples."""
+"""Draws a small grid beside some of its trios (sets of three cards), for answers, reviews and worked examples."""
 
 from __future__ import annotations
 

@@ -101,7 +101,7 @@ def _plain_ground(picture: Image.Image) -> tuple[int, ...] | None:
 
 
 def _subject(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Image:
-    """Returns a mask of all but the background, whose colour is `ground`, or None if it is transparent."""
+    """Returns a mask of the pixels that are not background. `ground` is its colour, or None if it is transparent."""
     # A soft shadow is less than half as opaque as what casts it, and is left out.
     opacity = picture.getchannel("A")
     opaque = _above(opacity, _highest(opacity) // 2)
@@ -128,7 +128,10 @@ def _centred(picture: Image.Image, ground: tuple[int, ...] | None) -> Image.Imag
 
 
 def _on_plain_ground(picture: Image.Image, ground: tuple[int, ...]) -> tuple[Image.Image, Image.Image]:
-    """Returns the mask and the colours of a shape on a plain background. Enclosed background counts as shape."""
+    """Separates a shape from a plain background, and returns a mask of the shape and the picture in RGB.
+
+    Any background that the shape encloses counts as part of the shape.
+    """
     distance = _distance(picture, ground)
     # JPEG leaves ripples beside an edge, and they grow with its contrast.
     drawn = _above(distance, max(_NOISE, _highest(distance) // 5))
@@ -184,7 +187,7 @@ def _tone(colours: Image.Image, body: Image.Image) -> Image.Image:
 
 
 def _distance(picture: Image.Image, colour: tuple[int, ...]) -> Image.Image:
-    """Returns how far each pixel is from a colour, in whichever channel differs most."""
+    """Returns a greyscale image of how much each pixel differs from `colour`, in the RGB channel that differs most."""
     channels = (
         picture.getchannel(band).point([abs(level - own) for level in range(256)]) for band, own in enumerate(colour)
     )

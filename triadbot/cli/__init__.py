@@ -1,1 +1,1 @@
-"""The command line."""
+"""The `triadbot` command and its subcommands."""

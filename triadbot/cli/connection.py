@@ -40,7 +40,7 @@ _UNKNOWN_AUTHORITY = (2, 18, 19, 20, 21)
 async def logged_in(
     token: str, api_url: str | None, trace: aiohttp.TraceConfig | None = None
 ) -> AsyncIterator[discord.Client]:
-    """Gives a client that can make requests. It never connects to the gateway, so a running bot is not disturbed."""
+    """Yields a logged-in Discord client for REST requests. It opens no gateway, so a running bot is not disturbed."""
     async with discord.Client(
         intents=discord.Intents(guilds=True), http_trace=trace or aiohttp.TraceConfig()
     ) as client:

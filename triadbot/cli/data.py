@@ -70,7 +70,10 @@ def _copy_to(args: Namespace) -> int:
 
 
 def check_backups(settings: Settings) -> str:
-    """Returns a sentence on the state of the automatic backups. Raises SetupError if they fail."""
+    """Returns `doctor`'s sentence on where the automatic backups go.
+
+    Raises SetupError if their folder can't be written, or if the last backup failed.
+    """
     db = Database(settings.database, settings.backup_folder)
     if not db.file:
         return "Backups: the bot makes none of PostgreSQL, so run pg_dump each day."

@@ -59,7 +59,7 @@ class EnvFile:
             ) from None
 
     def _with(self, token: str) -> str:
-        """Returns the file's text with this token in it."""
+        """Returns the file's text with the token's line set to this token, adding that line if it is missing."""
         text, count = _ASSIGNMENT.subn(lambda found: f"{found[1]}{_KEY}={token}", self._text)
         if count:
             return text

@@ -70,7 +70,7 @@ def _solve(args: Namespace) -> int:
 
 
 def _read(text: str, args: Namespace) -> tuple[Grid, Design | None]:
-    """Reads a grid from card names, and returns it with the design whose words it uses, if any."""
+    """Reads a grid from its cards' names. Also returns the design that those names come from, or else None."""
     if design := _deck_asked_for(args)[1]:
         return read_grid(text, Vocabulary.of(design)), design
     try:

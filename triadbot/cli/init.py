@@ -1,4 +1,4 @@
-"""`triadbot init`: takes a token, sets its application up through Discord's API, and writes `.env`."""
+"""`triadbot init`: takes a bot's token, changes its settings on Discord to suit the game, and writes `.env`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _CTRL_V = "\x16"
 
 @dataclass(frozen=True, slots=True)
 class _Edit:
-    """One change to the Discord application. `words` describe it, and `arguments` are for `AppInfo.edit`."""
+    """One change to the bot's settings on Discord. The user sees `words`, and `AppInfo.edit` takes `arguments`."""
 
     words: str
     arguments: dict[str, Any]

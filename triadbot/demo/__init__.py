@@ -1,1 +1,1 @@
-"""The real bot on the stand-in for Discord, with a chat page of our own. The plain bot never imports this."""
+"""The demo: the real bot on a simulated Discord, with a chat page to play in. The plain bot never imports this."""

@@ -97,5 +97,5 @@ class Suggester:
         return tr("{about} (required)", about=about) if option.get("required") else about
 
     def _translated(self, entry: Json, field: str) -> str:
-        """Returns the field in the window's language if the bot registered a translation, or else in English."""
+        """Returns a field of a command, option or choice in this person's language, or else in English."""
         return str((entry.get(f"{field}_localizations") or {}).get(self.person.locale, entry[field]))

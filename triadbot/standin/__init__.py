@@ -1,4 +1,4 @@
-"""A loopback stand-in for Discord, for the demo, tests and benchmarks. See docs/stand-in.md."""
+"""The stand-in: a simulated Discord on this computer, for the demo, tests and benchmarks. See docs/stand-in.md."""
 
 from triadbot.standin.interaction import Callback, Interaction, Modal
 from triadbot.standin.people import Person

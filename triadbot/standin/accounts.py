@@ -6,9 +6,9 @@ from enum import IntEnum
 from triadbot.standin.wire import Json
 
 ENTRY_POINT = 4
-"""Discord gives this type to the command that launches an Activity."""
+"""Discord's number for the type of command that launches an Activity."""
 MESSAGE_CONTENT_LIMITED = 1 << 19
-"""This flag is the portal's switch for the message content intent, in an app that is too small for review."""
+"""The application flag that is set when an app too small to need Discord's review has the message content intent on."""
 LIMITED_INTENTS = 1 << 13 | 1 << 15 | MESSAGE_CONTENT_LIMITED
 
 
@@ -25,7 +25,7 @@ class User:
     display_name: str | None = None
     locale: str = "en-US"
     installed: bool = False
-    """If set, the app is installed on this account."""
+    """Whether this person has added the bot to their own account, so that they can use it where it is not a member."""
     accepts_dms: bool = True
 
     @property
@@ -54,11 +54,11 @@ class Application:
     commands: list[Json] = field(default_factory=list)
     syncs: int = 0
     installs: set[Install] = field(default_factory=lambda: set(Install))
-    """The portal allows these kinds of install. A new app allows both."""
+    """Where the developer portal lets the bot be installed: on servers, on accounts, or, by default, on both."""
     install_settings: dict[Install, Json] = field(default_factory=dict)
-    """The Add App button asks for these scopes and permissions."""
+    """The scopes and permissions that Discord's Add App button asks for, for each kind of install."""
     other_intents: int = 0
-    """These flags are the developer portal's switches for the presence intent and the members intent."""
+    """The application flags that switch on the presence intent and the members intent."""
     description: str = ""
     icon: str | None = None
     requires_code_grant: bool = False

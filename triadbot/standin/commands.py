@@ -1,4 +1,4 @@
-"""Turns a slash command as a test writes it into an interaction's data, refusing what Discord's client would."""
+"""Builds the JSON that Discord sends for a slash command, and refuses input that Discord's client would refuse."""
 
 from triadbot.standin.accounts import User
 from triadbot.standin.places import Attachment, Channel, Role

@@ -1,4 +1,4 @@
-"""Discord's gateway. Each connected shard gets the events of its own servers, as far as its intents allow."""
+"""Simulates Discord's gateway, the WebSocket that sends each shard the events of its servers that its intents allow."""
 
 import asyncio
 from collections import Counter
@@ -40,7 +40,7 @@ class Event:
     server: Server | None
     intent: Intent = Intent.GUILDS
     blanked: Json | None = None
-    """A session without the message content intent gets this in place of `data`."""
+    """A copy of `data` with the message's content removed, for a bot that lacks the message content intent."""
 
 
 class Gateway:

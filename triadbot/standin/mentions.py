@@ -42,7 +42,7 @@ def notified(message: Message, allowed: Json | None = None) -> tuple[User | Role
 
 
 def without_large_roles(message: Message) -> Message:
-    """Drops the notice to each role that is too large to mention in a thread, and flags the message as Discord does."""
+    """In a thread, stops a message from notifying any role with too many members, and flags it as Discord does."""
     if not (message.channel.parent and (server := message.channel.server)):
         return message
     roles = (each for each in message.notifies if isinstance(each, Role))

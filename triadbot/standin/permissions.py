@@ -46,11 +46,14 @@ BOT = EVERYONE | Permission.MANAGE_THREADS | Permission.MANAGE_ROLES
 MODERATION = (
     Permission.MANAGE_CHANNELS | Permission.MANAGE_MESSAGES | Permission.MANAGE_ROLES | Permission.MANAGE_THREADS
 )
-"""A server can reserve these permissions for accounts with two-factor authentication."""
+"""The permissions that need two-factor authentication, in a server that requires it of moderators."""
 
 
 class Overwrite(NamedTuple):
-    """A channel's exception for one role or member. It holds plain integers, so that unnamed bits survive."""
+    """The permissions that a channel allows and denies to one role or member.
+
+    They are plain integers, so that bits which `Permission` does not name are kept.
+    """
 
     allow: int = 0
     deny: int = 0

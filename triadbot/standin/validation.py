@@ -80,7 +80,10 @@ def validate_commands(application: Application, commands: list[Json]) -> None:
 
 
 def _checked_size(entry: Json) -> int:
-    """Validates a command or an option, and returns its characters, counting each text's longest translation."""
+    """Validates a command or an option, and returns how many characters it counts toward Discord's limit on a command.
+
+    Each text counts with its longest translation.
+    """
     name, options, choices = entry["name"], entry.get("options") or [], entry.get("choices") or []
     names = _versions(entry, "name", 32)
     require(all(NAME.fullmatch(each) and each == each.lower() for each in names), f"{name}: not a valid name")

@@ -28,7 +28,10 @@ class Signal:
             waiter.set()
 
     async def until(self, condition: Callable[[], T | None], what: str, within: float) -> T:
-        """Waits until the condition gives a true value, and returns it. `what` names the wait in a time-out."""
+        """Waits up to `within` seconds for the condition to give a true value, and returns that value.
+
+        Otherwise it raises TimeoutError, whose message says that it waited for `what`.
+        """
         changed = asyncio.Event()
         self._waiters.add(changed)
         try:

@@ -1,4 +1,4 @@
-"""Discord's ids, timestamps and errors, as they appear on the wire."""
+"""Makes ids, timestamps and errors in the forms that Discord's API sends."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ MILLISECOND = 1 << 22
 
 
 def snowflakes() -> Iterator[int]:
-    """Yields Discord ids that hold the present time, each greater than the last."""
+    """Yields new Discord ids, each greater than the last. As on Discord, an id encodes the time when it was made."""
     last = 0
     while True:
         last = max(last + 1, (time.time_ns() // 1_000_000 - EPOCH_MS) * MILLISECOND)
@@ -37,7 +37,7 @@ def flatten(components: Iterable[Json]) -> Iterator[Json]:
 
 
 class Problem(Enum):
-    """An HTTP status with Discord's own code for it."""
+    """An error that Discord's API can answer with, as its HTTP status and Discord's own error code."""
 
     UNAUTHORIZED = 401, 0
     SERVICE_UNAVAILABLE = 503, 0

@@ -25,7 +25,7 @@ from triadbot.store.migrate import has_our_tables
 DAYS_KEPT = 14
 
 _AUTOMATIC = int.from_bytes(b"auto")
-"""An automatic copy has this as the application id in its header."""
+"""The mark of an automatic backup, which is written in the `application_id` field of its SQLite header."""
 _NAME = re.compile(
     r"triadbot-(?P<day>\d{4}-\d\d-\d\d)-(?P<label>[0-9a-f]{8})(-schema-\d{4})?\.db"
     r"(?P<unfinished>\.\w{8}\.partial(-journal|-wal|-shm)?)?"
@@ -79,7 +79,7 @@ def copy_and_check(
 
 
 def back_up(source: Path, target: Path) -> None:
-    """Makes the copy that an operator has asked for. An earlier backup stays until the new one is whole."""
+    """Copies the database to `target`, for `triadbot backup`. An old backup there stays until the new one is whole."""
     try:
         with copying():
             sqlite_files.refuse_a_stale_log(source)
@@ -112,7 +112,7 @@ def _check_target(source: Path, target: Path) -> None:
 
 
 class Backups:
-    """The automatic copies of one database. Its methods wait for the disk, and raise BackupError.
+    """Makes, lists and deletes the automatic backups of one database. Its methods block, and raise BackupError.
 
     The folder may hold anything else. A file counts as a copy only if its name has the right form and this database's
     label, and its header says that it was made automatically.

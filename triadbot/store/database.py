@@ -145,7 +145,7 @@ class Database:
             raise translated(error) from None
 
     async def read_long(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Runs a read that may take long on another thread, one at a time, so that no game waits for it."""
+        """Runs a slow read on a separate thread, so that no game waits for it. Such reads run one at a time."""
         self.counts["reads"] += 1
         try:
             return await self._long_reader.run(lambda db: query(db, *args, **kwargs))

@@ -1,6 +1,6 @@
-"""Stores servers' decks. A stored deck never changes, so a game needs only its id.
+"""Stores the decks that servers design. A stored deck never changes, so a game needs only its id.
 
-Saving over a name or deleting it takes the name away from the deck. The deck itself stays if it has ever been used.
+When a host replaces or deletes a deck, it can no longer be found by name. Its row stays if it has ever been used.
 """
 
 from __future__ import annotations
@@ -102,7 +102,7 @@ def find(db: Connection, guild_id: int, key: str) -> OwnDeck | None:
 
 
 def on_any_server(db: Connection, key: str) -> dict[int, int]:
-    """Returns the id of each deck that has this name, by its server."""
+    """Maps the id of each server that has a deck with this key to that deck's id."""
     return {row.guild_id: row.id for row in db.execute(select(decks.c.guild_id, decks.c.id).filter_by(key=key))}
 
 

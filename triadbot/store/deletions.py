@@ -3,7 +3,7 @@
 The list is both a table and a file beside the database. A restore takes the table back in time and leaves the file
 alone, even if the database was damaged or lost. So a deletion that is only in the file must be made again.
 
-The list holds a fingerprint of each id, and not the id itself.
+The list holds a fingerprint (a SHA-256 hash) of each person's id, and not the id itself.
 """
 
 from __future__ import annotations

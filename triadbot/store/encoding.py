@@ -35,7 +35,7 @@ def _reader_of(format_: AnyFormat) -> TypeAdapter[Rules]:
 
 
 def write_grids(grids: Iterable[Grid]) -> str:
-    """Writes each card as its index in its deck: `3 17 20 …`, with `;` between grids."""
+    """Returns grids as text to store. Each card is its index in its deck, as in `3 17 20 …`, with `;` between grids."""
     return ";".join(" ".join(str(card.index) for card in grid.cards) for grid in grids)
 
 

@@ -32,7 +32,10 @@ async def with_connection(engine: AsyncEngine, work: Callable[[Connection], T]) 
 
 
 class Worker:
-    """Runs queries on a thread with its own connection. With aiosqlite, each statement would cross threads."""
+    """Runs queries on one thread that has its own connection.
+
+    A whole query crosses threads once, where aiosqlite would cross for each statement.
+    """
 
     def __init__(self, engine: Engine | AsyncEngine, name: str) -> None:
         self._engine = engine
@@ -114,7 +117,7 @@ class StoreError(Exception):
 
 
 class ConflictError(StoreError):
-    """Another process wrote the same key first."""
+    """A write failed because another process had already inserted a row with the same key."""
 
 
 def translated(error: Exception) -> Exception:

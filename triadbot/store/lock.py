@@ -42,7 +42,10 @@ def sole_use_of(db: Database) -> Iterator[None]:
 
 
 async def serving(db: Database, shards: Shards, work: Callable[[], Awaitable[None]]) -> None:
-    """Opens the database and does `work`, for as long as no other process has any of these shards."""
+    """Opens the database and runs `work`. On PostgreSQL it first locks these shards for this process.
+
+    Raises SetupError if another process has any of the shards, or takes one while this process is cut off.
+    """
     await db.open()
     if not isinstance(db.writer, PostgresWriter):
         await work()

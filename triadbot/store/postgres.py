@@ -104,7 +104,7 @@ class PostgresWriter:
         await self.run(lambda db: db.exec_driver_sql("SELECT 1").close())
 
     async def run(self, work: Callable[[Connection], T]) -> T:
-        """Runs `work` on the one connection, and rolls back whatever it does not commit."""
+        """Runs `work` on the connection that all writes share, and rolls back whatever `work` does not commit."""
         async with self._in_use:
             try:
                 return await self._run(work)

@@ -18,7 +18,10 @@ class Place:
     guild_id: int
     channel_id: int
     without_bot: bool = False
-    """Whether the bot is no member of this chat. It is then reached only by interactions, and counts as no server."""
+    """Whether this is a server or DM that the bot is not in, so that it can only answer interactions there.
+
+    Such a place is treated as belonging to no server.
+    """
 
     @property
     def is_dm(self) -> bool:
@@ -47,11 +50,11 @@ class Way(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Holds an entry of a game's log, and where it came from."""
+    """One line of a game's log: an action with its verdict, and the Discord event or referee that it came from."""
 
     entry: Entry
     source: tuple[int, int] | None = None
-    """The id of the message or interaction that made the action, and the action's number among those it made."""
+    """The id of the message or interaction that caused the action, and the action's index, as one may cause several."""
     referee_id: int | None = None
     way: Way | None = None
 
@@ -64,15 +67,15 @@ class Record:
     players: list[Player] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     day: int | None = None
-    """The number of the day, in a format where everyone gets the same grid for a day."""
+    """The number of the Daily that this game plays, or None for any other game."""
     id: int = 0
     language: str | None = None
     told: int | None = field(default=None, compare=False)
-    """How many lines had been told when the game was loaded. The first release stored no such count."""
+    """How many log lines the board had shown when the game was loaded. The first release stored no such count."""
     board_ids: tuple[int, ...] = field(default=(), compare=False)
-    """The messages that showed the game when it was loaded, and that are removed when its board moves."""
+    """The message ids of the game's boards when it was loaded. A new board deletes or shortens them."""
     opening_id: int | None = field(default=None, compare=False)
-    """The match's first post, if that still asked the players to be ready when the game was loaded."""
+    """The id of the match's opening post, if it still asked the players to be ready when the game was loaded."""
     design: Design | None = field(default=None, compare=False)
     """The design that `rules.own_deck` refers to. It is loaded with the game."""
 
@@ -93,7 +96,7 @@ class Record:
         return [seat for seat, player in enumerate(self.players) if not player.left_out]
 
     def results(self, state: State) -> tuple[Result, ...]:
-        """Returns the state's results, as if those who are left out had not played."""
+        """Returns each seat's result. A seat that is left out is unranked, as are all if too few others remain."""
         counted = set(self.counted_seats)
         enough = len(counted) >= state.fewest_ranked
         return tuple(
@@ -102,7 +105,7 @@ class Record:
         )
 
     def is_secret_in(self, place: Place) -> bool:
-        """Says whether a message in this place would be read by people who must not see the game."""
+        """Says whether the game must be hidden from the other people in this place, who may play the same grid."""
         return self.format.audience.hides_calls and not place.is_dm
 
     def seat_of(self, user_id: int) -> int | None:
@@ -111,7 +114,7 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Shards:
-    """Names the part of Discord that one process serves. With no `ids`, that is all of it."""
+    """The shards (Discord's groups of servers) that one process serves: `ids` out of `count`, or by default all."""
 
     count: int = 1
     ids: frozenset[int] | None = None

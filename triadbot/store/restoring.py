@@ -31,7 +31,7 @@ _LOGS = ("-wal", "-journal")
 
 
 def restore(backup: Path, db: Database) -> Path | None:
-    """Restores a backup, and returns the file that keeps the replaced database, or None if there was no database."""
+    """Replaces the database with a backup. Returns the path of a copy of the old database, if there was one."""
     if not db.file:
         raise SetupError("This restores SQLite only: for PostgreSQL, use pg_restore.")
     try:

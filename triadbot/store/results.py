@@ -33,7 +33,7 @@ def record(db: Connection, game: Record, state: State, at: int, hooks: Sequence[
 
 
 def retract(db: Connection, game: Record, deck: Deck, results: Sequence[Result], hooks: Sequence[StorageHooks]) -> None:
-    """Undoes `record`, when a referee takes a result back."""
+    """Marks a game as not ended, clears its results and takes them out of the rankings, after a referee's ruling."""
     was_ranked = db.scalars(select(seats.c.ranked).where(seats.c.game_id == game.id).order_by(seats.c.seat))
     results = [replace(result, ranked=bool(ranked)) for result, ranked in zip(results, was_ranked.all(), strict=False)]
     db.execute(update(games).where(games.c.id == game.id).values(ended_at=None, closed_at=None))
@@ -113,7 +113,7 @@ class StorageHooks:
         return {}
 
     def before_deletion(self, db: Connection, user_id: int, now: int) -> None:
-        """Runs just before a person's rows are deleted or unlinked, as each table's `info` says."""
+        """Runs during `/mydata delete`, just before the person's rows are deleted or made anonymous."""
 
     def drop_expired(self, db: Connection, now: int) -> None:
-        """Deletes what is no longer needed. It runs at start-up, and at least once a day."""
+        """Deletes the feature's rows that are too old to keep. It runs at start-up, and at least once a day."""

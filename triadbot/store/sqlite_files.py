@@ -26,13 +26,13 @@ _MAGIC = b"SQLite format 3\0"
 _LOG_MODE, _WITHOUT_A_LOG = slice(18, 20), b"\1\1"
 _APPLICATION_ID = slice(68, 72)
 _CLOSED = int.from_bytes(b"shut")
-"""A database that the bot has closed has this as its application id, which tells it from a backup."""
+"""The mark that the bot writes in the header's `application_id` when it closes a database. No backup has this mark."""
 # Writes wait while the log is cleared, so it waits only briefly for readers.
 _CLEARING_SECONDS = 0.1
 
 
 def beside(file: Path, suffix: str) -> Path:
-    """Returns the path of a side file. SQLite keeps it beside the real file, and not beside a link to that."""
+    """Returns the path of a side file, such as `-wal`. As in SQLite, symbolic links are followed first."""
     return Path(f"{file.resolve()}{suffix}")
 
 
@@ -53,7 +53,7 @@ def delete(file: Path) -> None:
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Gives an empty file that only its owner can read, and renames it to `target` unless the block fails."""
+    """Yields a temporary file to write, which replaces `target` if the block succeeds. Only its owner can read it."""
     handle, name = tempfile.mkstemp(".partial", f"{target.name}.", target.parent)
     os.close(handle)
     try:
@@ -64,7 +64,7 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def _header(file: Path) -> bytes:
-    """Returns the start of a file, if it exists. Call it only while this process has no connection to the file.
+    """Returns a file's SQLite header, if the file exists. Call it only while this process has no connection to it.
 
     Closing a file drops every lock that the process holds on it, SQLite's too.
     """
@@ -88,7 +88,7 @@ def application_id(file: Path) -> int:
 
 
 def may_be_a_backup(file: Path) -> bool:
-    """Says whether a file is a SQLite database that the bot has not used as its own."""
+    """Says whether a file could be a backup: a SQLite database that the bot has never run on."""
     return is_without_a_log(file) and application_id(file) != _CLOSED
 
 
@@ -125,7 +125,7 @@ def create(file: Path) -> None:
 
 
 def keep_private(file: Path) -> None:
-    """Makes each of the database's files private to its owner, if all users can now open it.
+    """Restricts each of the database's files to its owner, if the file is open to every user of the computer.
 
     A file that is shared only with a group stays as it is.
     """

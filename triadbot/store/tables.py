@@ -49,9 +49,9 @@ class OnDeletion(Enum):
 # Every table with a `user_id` has one of these as its `info`.
 PERSONAL = {"on_deletion": OnDeletion.DELETE}
 SHARED = {"on_deletion": OnDeletion.UNLINK}
-"""The row is part of other people's records too, so it stays, with no name."""
+"""The `info` of a table whose rows are also part of other people's records. A deletion makes those rows anonymous."""
 KEPT = {"on_deletion": OnDeletion.KEEP}
-"""The row stays, because its feature deals with it in a way of its own or needs it to undo something."""
+"""The `info` of a table that a deletion skips, as its feature handles the rows or needs them to undo something."""
 
 # SQLite counts up only a key whose type is exactly INTEGER.
 SERIAL = BigInteger().with_variant(Integer(), "sqlite")

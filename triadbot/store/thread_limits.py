@@ -1,4 +1,7 @@
-"""Stores what is left of Discord's limit on new threads in each channel. Its times are the host's."""
+"""Stores how many more threads Discord lets the bot make in each channel, and when that limit resets.
+
+The times are by this computer's clock, not Discord's.
+"""
 
 from __future__ import annotations
 

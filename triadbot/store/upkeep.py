@@ -27,7 +27,7 @@ def damage(db: Connection) -> str | None:
 
 
 async def copy(source: Database, target: Database) -> int:
-    """Copies every row and returns their number. It is one transaction, so a failure leaves the target empty."""
+    """Copies a whole database into an empty one, and returns the number of rows. A failure leaves the target empty."""
     try:
         # Opening migrates a database, so neither is opened until both are known to be right.
         if not target.file or target.file.exists():

@@ -127,7 +127,7 @@ def _rows(file: str) -> Iterator[list[str]]:
 
 @cache
 def _people() -> Counter[str]:
-    """Returns the population of each zone's listed cities, in thousands."""
+    """Returns how many thousand people live in each time zone's cities, as `cities.tsv` lists them."""
     people = Counter[str]()
     for _, key, thousands, *_ in _rows("cities.tsv"):
         people[key] += int(thousands)

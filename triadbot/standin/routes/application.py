@@ -52,7 +52,10 @@ def _hash_of(image_data: str) -> str:
 
 
 def _installs(config: Json) -> dict[Install, Json]:
-    """Returns the default settings of each kind of install. A kind that is left out is switched off."""
+    """Checks a request's `integration_types_config`, and returns the settings for each kind of install that it names.
+
+    A kind that is left out is switched off.
+    """
     require(bool(config) and config.keys() <= {str(kind) for kind in Install}, "an app is for servers, users or both")
     installs = {Install(int(kind)): settings for kind, settings in config.items()}
     for kind, settings in installs.items():

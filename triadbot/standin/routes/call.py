@@ -1,4 +1,4 @@
-"""One request as a route sees it: its body, and the things that its path names."""
+"""Wraps one REST request from the bot: reads its body, and looks up the objects that its URL names."""
 
 import json
 import re

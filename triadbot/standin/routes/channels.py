@@ -108,7 +108,7 @@ def active_threads(call: Call) -> Json:
 
 
 def public_archived_threads(call: Call) -> Json:
-    """Returns a page of archived public threads. A thread's time of creation stands for its time of archiving."""
+    """Returns a page of archived public threads. `before` is compared with when each was made, not archived."""
     before = call.query.get("before")
     return _archived(
         call,

@@ -79,7 +79,7 @@ def delete(call: Call) -> None:
 
 
 def history(call: Call) -> list[Json]:
-    """Returns a page of messages, newest first. It begins just after the query's `after` id, if there is any."""
+    """Returns a page of a channel's messages, newest first: the latest ones, or those just after the id `after`."""
     channel = call.channel()
     if not channel.allows(call.world.bot, Permission.READ_MESSAGE_HISTORY):
         return []
