@@ -87,7 +87,7 @@ class Checks:
         return None
 
     async def _try_all(self, trials: Trials, leftovers: Leftovers, intent_withdrawn: bool) -> str:
-        """Runs the trials, and returns a sentence on whether the messages and channels that they made are gone.
+        """Runs the trials, deletes the messages and channels they made, and returns a sentence on whether any remain.
 
         A request is never cancelled, so a trial that is unfinished when the report is due goes on in the background.
         """

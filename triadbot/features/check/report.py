@@ -83,11 +83,14 @@ class Outcome(StrEnum):
 class Finding:
     outcome: Outcome
     text: str = ""
-    """This tells the admin what happened, in their language."""
+    """This sentence tells the admin what happened when the assumption was tested, in the admin's language."""
     detail: str = ""
-    """This goes into the block for a bug report. It is in English, and never holds an id, a name or Discord's words."""
+    """This is a technical note, such as an HTTP status, for the admin to paste into a bug report.
+
+    It is in English, and never holds an id, a name or Discord's error text.
+    """
     mend: str = ""
-    """This is advice for a known cause. If it is given, it is shown instead of the assumption's usual advice."""
+    """This tells the admin how to fix a failure whose cause is known. It replaces the assumption's usual advice."""
 
 
 PASSED = Finding(Outcome.PASSED)
@@ -106,7 +109,10 @@ def unanswered(detail: str) -> Finding:
 
 
 def finding_of(error: GoneError | UndeliveredError, request: str) -> Finding:
-    """Returns the finding for a request that failed. `request` is the request's name in the bug report."""
+    """Turns a failed request into a finding that says whether Discord refused it or did not answer.
+
+    `request` is the request's name in the bug report.
+    """
     cause = error.__cause__
     if not isinstance(cause, discord.HTTPException):
         return unanswered(f"{request}: {type(cause).__name__}")

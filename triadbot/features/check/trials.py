@@ -94,7 +94,7 @@ class Trials:
         return is_awaited
 
     async def with_the_admin(self, *, intent_withdrawn: bool) -> None:
-        """Runs the trials that use the admin's private reply, where the admin is asked to press and to type a word."""
+        """Runs the trials that use the admin's private reply, which asks them to press a button and type a word."""
         await self._try(Assumption.ROUND_TRIP, self._round_trip)
         await self._try(Assumption.CLOCK, self._clock_agrees)
         await self._try(Assumption.TYPED_MESSAGE, partial(self._intent, intent_withdrawn))
@@ -112,7 +112,7 @@ class Trials:
         await self._try(Assumption.ROOM_LOCK, self._room_lock)
 
     async def _try(self, assumption: Assumption, trial: Trial) -> None:
-        """Runs a trial, unless its assumption has a finding already."""
+        """Runs a trial and stores its finding. It does nothing if the assumption has a finding already."""
         if assumption in self.findings:
             return
         requests: list[str] = []
@@ -154,7 +154,10 @@ class Trials:
     # The press and the typed word.
 
     async def _intent(self, withdrawn: bool, doing: Doing) -> Finding | None:
-        """Returns a finding if the bot can't read typed messages, so that the admin is not asked to type. Else None."""
+        """Checks the Message Content Intent. Returns a failed or "not tried" finding if it is off, or else None.
+
+        With such a finding, the admin is not asked to type a word that the bot could not read.
+        """
         if not (self._client.intents.message_content or withdrawn):
             return not_tried(tr("Not tried, because whoever runs me has switched typed calls off."), "switched off")
         doing("get application")
@@ -248,7 +251,7 @@ class Trials:
 
     @property
     def _text_channel(self) -> discord.TextChannel:
-        """Returns the channel, typed as a text channel. The thread trials run in no other kind of channel."""
+        """Casts the check's channel to `TextChannel`. That is safe, as the thread trials run in no other kind."""
         return cast("discord.TextChannel", self._channel)
 
     async def _post_and_delete(self, thread: discord.Thread, doing: Doing) -> Finding:

@@ -39,7 +39,7 @@ _HAS_HOUSE_RULES = games.c.numbers.contains('"house":"')
 
 @dataclass(slots=True)
 class Meetings:
-    """How one person's matches of one format against another person ended."""
+    """Counts a person's wins, losses and other outcomes against one opponent, in one format of match."""
 
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     includes_house_rules: bool = False
@@ -60,7 +60,7 @@ class Total:
     points: int
     best_millis: int | None
     includes_house_rules: bool = False
-    """Whether any match that is counted here was played under house rules based on this format."""
+    """This is True if any of the counted matches was played under a server's house rules for this format."""
     best_score: int | None = None
 
 
@@ -72,14 +72,17 @@ class Career:
     streak: Streak | None
     ratings: dict[AnyFormat, Rating]
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]]
-    """For each format and deck, when each ranked run ended and how long it took."""
+    """For each format and deck, this lists the latest ranked runs as (when it ended, milliseconds taken)."""
     rating_history: dict[AnyFormat, list[tuple[int, int]]]
     titles: list[str]
     """The names of the tournaments that the person has won, newest first."""
 
 
 def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywhere: bool) -> Career:
-    """Returns a person's record in this server, or in all places if `everywhere`. Ratings are always this server's."""
+    """Returns a person's `/stats` figures from this server's games, or from every server and DM if `everywhere`.
+
+    Ratings are always this server's.
+    """
     mine, where = {"guild_id": guild_id, "user_id": user_id}, None if everywhere else guild_id
     rated = db.execute(select(ratings).filter_by(**mine).order_by(ratings.c.format))
     current = {FORMATS[row.format]: Rating(row.mu, row.sigma, row.matches) for row in rated}
@@ -136,9 +139,9 @@ def _finished(user_id: int, guild_id: int | None) -> Select[Any]:
 
 
 def _is_struck(guild_id: int) -> ColumnElement[bool]:
-    """Returns the SQL condition that an admin has struck a run from the rankings.
+    """Returns an SQL condition that holds for a run which an admin has taken out of the rankings.
 
-    A Daily that one server strikes still counts in the other servers.
+    A Daily that one server takes out still counts in the other servers.
     """
     return exists().where(
         strikes.c.game_id == seats.c.game_id, games.c.day.is_(None) | (strikes.c.guild_id == guild_id)

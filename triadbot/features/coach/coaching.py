@@ -30,7 +30,7 @@ class Review:
     seat: int | None
     """The seat of the person who asked for the review, or None if they did not play."""
     stories: dict[int, list[Story]]
-    """This holds what each seat did on each grid. A player gets only their own seat, and a spectator gets all."""
+    """For each seat, this lists its finds and mistakes on each grid. A player gets only their own seat's."""
     look: Look
 
 
@@ -82,9 +82,9 @@ class Coach:
         return await self._db.read_long(careers.head_to_head, user_id, opponent_id)
 
     async def last_game(self, user_id: int) -> tuple[Record | None, Record | None]:
-        """Returns a person's last game that can be reviewed, and their newest later game that is still secret.
+        """Returns two games: a person's latest that can be reviewed, and their latest whose answers are still secret.
 
-        Either may be None.
+        The secret game is returned only if it is the newer of the two. Either may be None.
         """
         secret = None
         for record in await self._db.read_long(careers.recent_games, user_id, None, _LOOKED_BACK):
@@ -95,7 +95,10 @@ class Coach:
         return None, secret
 
     async def form(self, user_id: int, guild_id: int | None = None) -> dict[HapKind, Form]:
-        """Returns how well a person has lately done at each kind of Hap. Open Dailies and open races are left out."""
+        """Returns a person's finds, misses and search times for each kind of Hap, over their recent games.
+
+        Open Dailies and open races are left out.
+        """
         recent = await self._db.read_long(careers.recent_games, user_id, guild_id, FORM_GAMES)
         shown = [each for each in recent if not (await self._is_open_daily(each) or await self._is_in_open_race(each))]
         return await asyncio.to_thread(_form, shown, user_id)

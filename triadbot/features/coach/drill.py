@@ -1,4 +1,7 @@
-"""The pages of a drill. All of a drill's state is in the ids of its buttons, so nothing is stored."""
+"""The pages of a drill, a quiz that asks which card completes a Hap.
+
+All of a drill's state is in the ids of its buttons, so nothing is stored.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,10 @@ from triadbot.game.grid import Grid
 from triadbot.language import tr, tr_as
 
 _VERSION = 2
-"""Each button's id ends with this. Raise it when a seed would give other questions, so old buttons are refused."""
+"""Each button's id ends with this number, and a button with another number is refused.
+
+Raise it after any change that makes the same seed give different questions.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +42,7 @@ class Drill:
 
     @classmethod
     def read(cls, words: Sequence[str], choice: DeckChoice, design: Design | None) -> Drill:
-        """Rebuilds a drill from the parts of a button's id, as the method `words` wrote them.
+        """Rebuilds a drill from the parts of a button's id. It is the reverse of the method `Drill.words`.
 
         The caller has already read the first part, which names the deck, into `choice` and `design`.
         """
@@ -58,7 +64,10 @@ class Drill:
 
 
 def drill_page(drill: Drill, verdict: str | None = None, miss: Miss | None = None) -> Post:
-    """Returns the present question, under the `verdict` on the last answer and a picture of any `miss`."""
+    """Returns the message that asks the drill's current question, with a button for each card on offer.
+
+    `verdict` is a line on the previous answer. If that answer was wrong, it is passed as `miss` and drawn too.
+    """
     asked = drill.question
     weak = describe_kind(drill.weak) if drill.weak and not verdict else None
     text = lines(

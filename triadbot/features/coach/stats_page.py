@@ -112,7 +112,10 @@ def _kind_line(kind: HapKind, form: Form) -> str:
 
 
 def _series(career: Career) -> list[Series]:
-    """Returns the lines to chart: the two longest histories of times, and of ratings. More would not fit a phone."""
+    """Returns up to four lines to chart: two of run times and two of ratings. More would not fit a phone.
+
+    In each pair, the histories with the most games are chosen.
+    """
     times = sorted(career.times.items(), key=lambda item: -len(item[1]))[:2]
     ratings = sorted(career.rating_history.items(), key=lambda item: -len(item[1]))[:2]
     seconds = tr_as("the unit of seconds", "s")

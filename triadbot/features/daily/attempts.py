@@ -56,7 +56,10 @@ def begin(db: Connection, game_id: int, *, day: int, player: Player, guild_id: i
 
 
 def show_in(db: Connection, record: Record, place: Place, player: Player) -> None:
-    """Moves an unfinished Daily to a server's channel, and makes it count in that server as well as earlier servers."""
+    """Moves a person's unfinished Daily to the channel where they resume it, and makes it count in that server too.
+
+    Nothing changes if they resume it outside a server.
+    """
     if record.day is not None and place.guild_id != NO_SERVER:
         games.move(db, record.id, place)
         share(db, place.guild_id, record.day, player)
@@ -94,7 +97,10 @@ def servers_of(db: Connection, day: int, user_id: int) -> list[int]:
 
 
 def finish(db: Connection, day: int, user_id: int, millis: int | None) -> None:
-    """Ends an attempt and recounts the streak. `millis` is None unless it was solved with no interruption."""
+    """Marks a person's attempt as over, adds its time to their totals in each server, and recounts their streak.
+
+    `millis` is the solving time. It is None if they did not solve it, or if the bot was down during the run.
+    """
     db.execute(update(daily_runs).filter_by(day=day, user_id=user_id).values(over=True, millis=millis))
     if millis is not None:
         shares = update(daily_shares).filter_by(day=day, user_id=user_id).values(millis=millis)
@@ -111,7 +117,7 @@ def add_to_total(db: Connection, guild_id: int, user_id: int, millis: int, sign:
 
 
 def skip(db: Connection, guild_id: int, days: range) -> None:
-    """Marks Dailies that a server's change of time zone passed over, so that they break no streak.
+    """Records the Dailies that a server jumped over by changing its time zone, so that missing them breaks no streak.
 
     That covers the server's own streak, and the streak of anyone who has played there lately.
     """
@@ -140,7 +146,10 @@ def _count_streak(db: Connection, user_id: int) -> None:
 
 
 def streak_of(db: Connection, user_id: int, today: int) -> Streak:
-    """Returns a person's streak as they see it themselves. A failed Daily at once breaks it or uses a freeze."""
+    """Returns the streak that a person is shown privately, in which a Daily failed today already counts as missed.
+
+    A missed day breaks the streak, or uses up one of the freezes that protect it.
+    """
     finished = daily_runs.c.user_id == user_id, daily_runs.c.over, daily_runs.c.game_id.is_not(None)
     last_finished = db.scalar(select(func.max(daily_runs.c.day)).where(*finished)) or 0
     return public_streak(db, user_id, max(today, last_finished + 1))
@@ -173,11 +182,14 @@ def give_back_attempt(db: Connection, game_id: int) -> None:
 
 
 def forget_attempts(db: Connection, user_id: int, oldest_open: int) -> None:
-    """Deletes a person's attempts. For a Daily that is still open, a bare row stays, to prevent a second try."""
+    """Deletes a person's attempts, keeping only the fact that they played a Daily that is still open.
+
+    That row has no game and no time, and prevents a second try.
+    """
     db.execute(delete(daily_runs).filter_by(user_id=user_id).where(daily_runs.c.day < oldest_open))
     db.execute(update(daily_runs).filter_by(user_id=user_id).values(game_id=None, millis=None, over=True))
 
 
 def drop_old_marks(db: Connection, oldest_open: int) -> None:
-    """Deletes the bare rows that `forget_attempts` kept, once their Daily has closed everywhere."""
+    """Deletes the rows that `forget_attempts` kept to prevent a second try, once their Daily has closed everywhere."""
     db.execute(delete(daily_runs).where(daily_runs.c.game_id.is_(None), daily_runs.c.day < oldest_open))

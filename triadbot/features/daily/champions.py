@@ -89,7 +89,10 @@ class Champions:
 
 
 def champions_of(db: Connection, guild_id: int) -> list[int]:
-    """Returns the user id of the latest week's winner that a scoreboard has named, or several ids after a tie."""
+    """Returns the ids of a server's current champions: the winners of the last week that a scoreboard announced.
+
+    There are several only after a tie.
+    """
     day = last_crowning_day(db, guild_id)
     top = standings.best(db, guild_id, week_of(day, back=1)) if day else []
     return [each.user_id for each in top if each.rank == 1]

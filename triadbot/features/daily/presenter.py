@@ -55,7 +55,8 @@ def daily_name(day: int) -> str:
 def play_button(day: int, post_date: str = "") -> Button:
     """Returns a Daily's Play button.
 
-    `post_date` names a scheduled post. It goes into the button's id, so that the post can be found after a crash.
+    A scheduled post passes its claim's date as `post_date`. That goes into the button's id, so that the bot can
+    recognise the post in the channel after a crash.
     """
     return Button(tr_as("button", "Play"), route("daily", day, post_date), ButtonStyle.primary)
 

@@ -44,7 +44,7 @@ class Reminder:
     """This is the person's DM channel with the bot. It is stored so that a reminder takes only one request."""
     language: str
     first_day: int
-    """Days without play are counted from the Daily with this number. Too many of them end the reminders."""
+    """Reminders stop after too many unplayed days in a row. Days before the Daily with this number don't count."""
     sent_day: int | None = None
 
 
@@ -54,7 +54,7 @@ def of_person(db: Connection, user_id: int) -> Reminder | None:
 
 
 def save(db: Connection, reminder: Reminder, due_at: int) -> None:
-    """Stores a reminder and puts it on the agenda. The stored `sent_day` is kept, so that no day is reminded twice."""
+    """Stores a reminder and puts it on the agenda. It keeps the stored `sent_day`, so nobody gets two in a day."""
     values = asdict(reminder)
     upsert(db, reminders, values, {name: value for name, value in values.items() if name != "sent_day"})
     agenda.put(db, agenda.Item(REMINDER, str(reminder.user_id), due_at, user_id=reminder.user_id))

@@ -49,7 +49,10 @@ class DailyResults:
         self._queues: dict[int, _Queue] = {}
 
     async def hear(self, game: LiveGame) -> None:
-        """Shows a Daily that has just ended in each server where it counts."""
+        """Queues a scoreboard update in each server where a Daily that has just ended counts.
+
+        The result is also posted where it was played out, if that server wants a post for each result.
+        """
         day, place = game.record.day, game.record.place
         if day is None or (user_id := game.record.players[0].user_id) is None:
             return
@@ -65,7 +68,10 @@ class DailyResults:
         await interaction.say(await private_result(Scene(self._db, self._clock, game.record, interaction.place)))
 
     async def share(self, game: LiveGame, interaction: Interaction) -> None:
-        """Makes a result count in a server, and posts it there unless results are off."""
+        """Makes a finished Daily count in the server where its player shares it, and posts the result in that channel.
+
+        Nothing is posted if the server has switched results off.
+        """
         place, day = interaction.place, game.record.day or 0
         if place.guild_id == NO_SERVER:
             raise PlayerError(tr("A result can be shared only in a server that I am in."))
@@ -88,7 +94,7 @@ class DailyResults:
             raise
 
     async def _note(self, guild_id: int, day: int, channel_id: int | None) -> None:
-        """Queues an update of a server's scoreboard. `channel_id` is where it may be posted, if it is not yet."""
+        """Queues an update of a server's scoreboard, and offers `channel_id` as its channel if it has none yet."""
         # The first channel offered is kept, so offering a hidden channel would shut out a later public channel.
         channel = self._client.get_channel(channel_id or 0)
         hidden = isinstance(channel, Channel) and is_hidden(channel)
@@ -124,7 +130,7 @@ class DailyResults:
             queue.waiting.pop(game_id, None)
 
     async def _send_some(self, channel_id: int, queue: _Queue) -> None:
-        """Waits for the channel's limit, and sends as many of the waiting results as fit in one message."""
+        """Waits until the channel may get another post, then sends as many queued results as fit in one message."""
         await asyncio.sleep(max(0, queue.sent_at[0] + _WITHIN - self._clock.now()) / SECOND)
         (first, post), *rest = queue.waiting.items()
         sent = [first]

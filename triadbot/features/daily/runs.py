@@ -30,7 +30,7 @@ class DailyRuns:
     lobby: Lobby
 
     async def play(self, player: Player, place: Place, reply: Reply, today: int) -> LiveGame | None:
-        """Starts a person's Daily, or shows their unfinished run again, and returns None.
+        """Starts a person's Daily, or shows their unfinished run again. In both cases it returns None.
 
         If they have already finished today's Daily, it shows nothing and returns that game.
         """

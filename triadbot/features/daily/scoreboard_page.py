@@ -80,7 +80,10 @@ def _crowning(podium: Sequence[Ranked]) -> str | None:
 
 
 def _drawings(scoreboard: Scoreboard, scores: Scores) -> list[Drawing]:
-    """Returns the scoreboard's drawings. There are at most two, since they are joined and must fit a phone."""
+    """Returns a scoreboard's pictures: last week's top three or a face-down grid, and an earlier Daily's answers.
+
+    Either may be absent. There are at most two, since they are joined and must fit a phone.
+    """
     drawings: list[Drawing] = []
     if scores.last_week:
         drawings.append(partial(_podium, scores.last_week))

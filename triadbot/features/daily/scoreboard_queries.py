@@ -30,7 +30,7 @@ class Scoreboard:
     guild_id: int
     day: int
     channel_id: int | None = None
-    """The message is in this channel. Until it is sent, this is the channel where the first player finished."""
+    """This is the message's channel. Until the message is sent, it is the channel where the first player finished."""
     message_id: int | None = None
     is_post: bool = False
     """This is True for a scheduled post, which may also mention a role and show an earlier Daily's answers."""
@@ -39,11 +39,14 @@ class Scoreboard:
     crowns: bool = False
     text_digest: str = ""
     podium_digest: str = ""
-    """The two digests are hashes of what was last shown, so that nothing is sent when nothing has changed."""
+    """This is a hash of last week's ranking as last shown, as `text_digest` is of the message's text.
+
+    No edit is sent while both are unchanged.
+    """
     not_before: int = 0
     """The message may not be changed again before this time."""
     replacements: int = 0
-    """This counts the new messages that were tried because Discord refused a send or an edit."""
+    """This counts the tries at a fresh message after Discord refused to send or edit the scoreboard."""
     replaced_at: int = 0
 
 
@@ -52,7 +55,7 @@ class Scores:
     """The results that one scoreboard shows."""
 
     top: list[Ranked] | None
-    """This is None in a server that does not show results on a scoreboard."""
+    """These are the day's fastest players, or None in a server that does not show results on a scoreboard."""
     played: int
     solved: int
     streak: int
@@ -64,7 +67,7 @@ class Scores:
 def load(db: Connection, guild_id: int, day: int) -> Scoreboard:
     """Returns a server's stored scoreboard for a day, or a new empty scoreboard if none is stored.
 
-    A scoreboard that has not been shown yet is set to name last week's champion, unless another of its week does.
+    If it has not been shown yet, `crowns` is set, unless a scoreboard of that week already names the champion.
     """
     this_week = _since(db, guild_id, week_of(day).start)
     scoreboard = next((each for each in this_week if each.day == day), Scoreboard(guild_id, day))
@@ -110,7 +113,10 @@ def scores(db: Connection, scoreboard: Scoreboard) -> Scores:
 
 
 def note_result(db: Connection, guild_id: int, day: int, channel_id: int | None) -> None:
-    """Queues an update of a server's scoreboards after a new result. `channel_id` is where the run ended, if known."""
+    """Queues an update of a server's scoreboards after a new result, and stores the day's scoreboard if it is new.
+
+    `channel_id` becomes that scoreboard's channel, unless it has one already.
+    """
     first_place = {"channel_id": func.coalesce(scoreboards.c.channel_id, channel_id)}
     upsert(db, scoreboards, asdict(Scoreboard(guild_id, day, channel_id)), first_place)
     outdate(db, guild_id, day)
@@ -123,14 +129,20 @@ def outdate(db: Connection, guild_id: int, day: int) -> None:
 
 
 def outdate_recent(db: Connection, guild_id: int, today: int) -> None:
-    """Queues an update of a server's champion's role, and of its scoreboards since the champion was last named."""
+    """Queues a check of who holds a server's champion's role, and an update of its recent scoreboards.
+
+    Those run from the scoreboard that last named a champion up to today's.
+    """
     outdate(db, guild_id, min(today, last_crowning_day(db, guild_id) or today))
     # The role is queued directly, since a server with results off has no message whose update would move it.
     outdate_champion(db, guild_id, agenda.OVERDUE)
 
 
 def outdate_for(db: Connection, user_id: int, today: int) -> None:
-    """Queues an update of the recent scoreboards and champion's roles of a person whose data is being deleted."""
+    """Queues an update of the recent scoreboards that may show a person, and of any champion's role that they hold.
+
+    It is called when the person's data is about to be deleted.
+    """
     recent = daily_shares.c.user_id == user_id, daily_shares.c.day >= today - 2 * KEPT_FOR_DAYS
     firsts = select(daily_shares.c.guild_id, func.min(daily_shares.c.day)).where(*recent)
     for guild_id, day in db.execute(firsts.group_by(daily_shares.c.guild_id)).all():

@@ -65,9 +65,9 @@ def _digest(text: str) -> str:
 
 
 def is_hidden(channel: Channel) -> bool:
-    """Says whether some of a server's members are kept out of a channel.
+    """Says whether a channel is private, so that some of the server's members can't see it.
 
-    In a server where a role is needed to see any channel, a channel is hidden if it denies View Channel to anyone.
+    Where members need a role to see any channel, a channel is private if it denies View Channel to anyone.
     """
     if isinstance(channel, Thread):
         return channel.is_private() or not channel.parent or is_hidden(channel.parent)
@@ -95,13 +95,14 @@ class Scoreboards:
         )
 
     def moment_to_post_for(self, last_due: int, now: int) -> int:
-        """Returns the present time, because a late post must be for today's Daily: no other can be played."""
+        """Returns `now`, so that a late post offers today's Daily. An earlier Daily can no longer be played."""
         return now
 
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
         """Queues an update of today's scoreboard after a schedule has changed.
 
-        Results are held back for a scheduled post. If that post is no longer coming, they now get a message.
+        A scoreboard is not sent while the day's scheduled post is still to come. If that post is now off, the update
+        sends the scoreboard by itself.
         """
         today = day_at(self._clock.now(), await self._calendars.server_zone(schedule.guild_id))
         await self._db.write(scoreboard_queries.outdate, schedule.guild_id, today)

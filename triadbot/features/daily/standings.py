@@ -32,7 +32,10 @@ class Ranked:
     name: str
     value: float
     detail: int
-    """This is the ranking's second figure, beside `value`. The function that builds a ranking says what both are."""
+    """This is a second figure, such as the games played, shown or sorted with the main figure in `value`.
+
+    The function that builds a ranking says what both are.
+    """
     username: str | None = None
 
 
@@ -71,7 +74,7 @@ def counts_in(db: Connection, guild_id: int, day: int, user_id: int) -> bool:
 
 
 def best(db: Connection, guild_id: int, days: range) -> list[Ranked]:
-    """Returns the top players on those days, with their total time as `value` and Dailies solved as `detail`."""
+    """Ranks a server's top players over those Dailies, by most solved (`detail`) and then least time (`value`)."""
     person, millis = (members.c.user_id, members.c.name), cast(func.sum(daily_shares.c.millis), BigInteger)
     rows = db.execute(
         select(*person, millis, func.count(), members.c.username)

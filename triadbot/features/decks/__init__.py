@@ -25,7 +25,7 @@ class DecksFeature(BotFeature):
 
 
 async def deck_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[app_commands.Choice[str]]:
-    """Suggests the three decks and the server's own while someone types the option `deck`."""
+    """Suggests the built-in decks and the server's own decks while someone types the option `deck`."""
     own = await raw.client.parts.feature(DecksFeature).decks.names(raw.guild_id or NO_SERVER)
     labels = {deck.value: deck_name(deck) for deck in Deck} | {name: name for name in own}
     fitting = [value for value, label in labels.items() if name_key(typed) in name_key(f"{label} {value}")]
@@ -33,6 +33,6 @@ async def deck_choices(raw: discord.Interaction[TriadBot], typed: str) -> list[a
 
 
 def deck_option(command: Handler) -> Handler:
-    """Describes a command's option `deck`, which is the classic deck unless it is given, and adds its suggestions."""
+    """Decorates a slash command, to give its option `deck` a description and suggestions while typing."""
     described = app_commands.describe(deck="Which set of cards: classic unless you choose")(command)
     return app_commands.autocomplete(deck=deck_choices)(described)

@@ -81,7 +81,7 @@ class Decks:
         return design
 
     async def names(self, guild_id: int) -> list[str]:
-        """Returns the names of the server's own decks, followed by the built-in deck of the show's fourth season."""
+        """Returns the names of a server's own decks, and last the name of `FOURTH_SEASON`, which every server has."""
         return [*(await self._db.read(stored.names, guild_id)).values(), FOURTH_SEASON.name]
 
     async def named(self, guild_id: int, name: str) -> Design:
@@ -90,7 +90,10 @@ class Decks:
         raise _no_such_deck()
 
     async def chosen(self, guild_id: int, option: str | None) -> DeckChoice | None:
-        """Reads the option `deck`, which may hold a deck's value, its label in any language, or a saved name."""
+        """Returns the deck that someone named in the option `deck`, or None if they left the option out.
+
+        It takes a saved deck's name, or a built-in deck's key or label in any language. Other text raises PlayerError.
+        """
         if option is None:
             return None
         key = name_key(option)

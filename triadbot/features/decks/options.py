@@ -54,9 +54,10 @@ def read_design(name: str, shapes: str, colours: str, backgrounds: str, has_pict
 
 
 def judged(design: Design) -> Design:
-    """Checks that a design's cards are easy to tell apart, and returns the design with `needs_marks` set.
+    """Checks that a design's cards are easy to tell apart, and returns it with `needs_marks` worked out.
 
-    Raises a PlayerError that names each pair of shapes or colours that look too alike.
+    `needs_marks` says that everyone's cards must carry the letters and patterns for colour-blind players. Raises a
+    PlayerError that names each pair of shapes or colours that look too alike.
     """
     if clashes := fairness.clashes(design):
         raise PlayerError(

@@ -28,9 +28,9 @@ HAP, NEAR_MISS, THIRD_CARD, GYUL = range(1, 5)
 
 
 class Course(StrEnum):
-    """Says whether the lesson was opened by itself or as a warm-up for a first Daily. Only the last page differs.
+    """Says whether the lesson was opened alone or as a warm-up for a first Daily. Only the last page differs.
 
-    Each value is the route of the lesson's buttons.
+    Each value is the name that starts the ids of the lesson's buttons, so a press keeps the course.
     """
 
     LESSON = "learn"
@@ -50,7 +50,10 @@ def _start_button() -> Button:
 
 
 def lesson_page(course: Course, step: int, look: Look, verdict: str | None = None) -> Post:
-    """Returns one step of the lesson, under the `verdict` on the last choice. A step past GYUL is the closing page."""
+    """Returns the page for one step of the lesson. After the last step, GYUL, it returns the closing page.
+
+    `verdict` is a line on the person's previous answer, shown above the question.
+    """
     first, second, last = _GRID.haps
     heading = tr("**Lesson · step {number} of {total}**", number=step, total=GYUL)
     grid = partial(grid_picture, _GRID, look=look, caption=tr("Lesson"))

@@ -65,7 +65,7 @@ _ROWS = (
 TOPICS = {topic: label for row in _ROWS for topic, label in row.items()}
 ALL_TOPICS = "topics"
 _OFFERED_WITH = {"setup": Permissions(manage_guild=True), "hosting": TO_REFEREE}
-"""Only people with the permission get a button for these topics. Anyone can ask for them by name."""
+"""A reader gets a button for one of these topics only if they hold its permission. Anyone can ask for it by name."""
 
 
 def page_text(topic: str) -> str:

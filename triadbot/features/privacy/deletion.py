@@ -101,7 +101,10 @@ def drop_expired(db: Connection, now: int, hooks: Sequence[StorageHooks]) -> boo
 
 
 class Deletions:
-    """Deletes people's data, and deletes it again if a restored backup has brought it back."""
+    """Deletes people's data, and deletes it again if a restored backup has brought it back.
+
+    For that it keeps a list of recent deletions, in a SQLite database and in a file beside it.
+    """
 
     def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks]) -> None:
         self._db, self._clock, self._hooks = db, clock, hooks
@@ -116,7 +119,10 @@ class Deletions:
         await self._update_file()
 
     async def repeat_undone(self) -> None:
-        """Makes again each deletion that a restore has undone. Call it at start-up, before anything is loaded."""
+        """Deletes again the data of people whom a restored backup has brought back.
+
+        Call it at start-up, before anything is loaded.
+        """
         listed = await asyncio.to_thread(deletions.read_file, self._file) if self._file else []
         if listed and (undone := set(listed) - set(await self._db.read(deletions.since, 0))):
             user_ids = await self._db.read_long(deletions.people_with, {each.fingerprint for each in undone})
@@ -125,7 +131,7 @@ class Deletions:
             log.info("A backup was restored. People whose data was deleted again: %d", len(user_ids))
 
     async def drop_expired(self) -> None:
-        """Takes a deletion off the list once it is 14 days old and the bot has no backup from before it."""
+        """Removes an entry from the list of deletions once it is 14 days old and no backup is older than it."""
         with suppress(BackupError):
             self._kept_since = min(self._clock.now() - DAYS_KEPT * DAY, await self._oldest_backup_at())
         # The file goes first, since a deletion that is only in the file would be made again.
@@ -143,7 +149,7 @@ class Deletions:
             deletions.add(db, each)
 
     async def _update_file(self) -> bool:
-        """Copies the list from the database to its file, and returns False if that fails."""
+        """Copies the list of deletions from the database to the file beside it, and returns False if that fails."""
         if self._file:
             async with self._writing:
                 try:

@@ -31,12 +31,18 @@ from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player, Record
 
 MOST_LOOKED_AT = 10
-"""An answer from outside a puzzle's channel is checked against at most this many puzzles. Each costs a request."""
+"""When someone answers from outside a puzzle's channel, at most this many open puzzles are considered.
+
+Checking that the person can see a puzzle costs a request to Discord.
+"""
 SEARCHES_A_MINUTE = 20
 
 
 def hosting_of(record: Record) -> Hosting | None:
-    """Returns a host's title and role for this puzzle, or None if no host set it. It does not replay the game."""
+    """Returns the title and required role that a host gave this puzzle, or None if it is not a host's puzzle.
+
+    It reads only the log's first line, without replaying the game.
+    """
     hosting: Hosting | None = record.format.begin(record.rules, record.lines[0].entry.action).hosting
     return hosting
 
@@ -49,7 +55,10 @@ class Puzzles:
         self.searches = Allowance(clock, SEARCHES_A_MINUTE, TOO_MANY_SEARCHES)
 
     async def host(self, host: Player, rules: Rules, grids: Sequence[Grid], deck: Deck, place: Place) -> LiveGame:
-        """Posts a host's puzzle, after closing any ordinary puzzle in that channel. With no `grids`, it deals three."""
+        """Posts a host's puzzle, and first closes any puzzle in that channel which no host set.
+
+        With no `grids`, it deals three.
+        """
         lobby, host_id = self._lobby, host.user_id or 0
         async with lobby.starting[place]:
             lobby.new_games.spend(host_id)
@@ -81,7 +90,7 @@ class Puzzles:
         return game
 
     async def near(self, place: Place, user_id: int) -> list[Record]:
-        """Returns the open puzzles that a person might be answering: in this server, or from a DM anywhere."""
+        """Returns the open puzzles that a person is most likely answering: this server's, or in a DM any server's."""
         return await self._db.read_long(queries.likeliest_open, place.guild_id, user_id, MOST_LOOKED_AT)
 
     async def hear_ending(self, game: LiveGame) -> None:

@@ -181,7 +181,10 @@ class Races:
             self._update_soon(race)
 
     async def handle_due(self, item: Item) -> int | None:
-        """Closes a race if it is over, or updates its message. Returns when to look at it again."""
+        """Handles a race's agenda item: closes the race if it is over, and updates its message.
+
+        Returns when the item is next due, or None once the race has ended.
+        """
         game = await self.numbered(int(item.key))
         if not game or not isinstance(race := game.state, Race):
             return None
@@ -218,7 +221,10 @@ class Races:
                 await self._games.order(game, Kind.CLOSE)
 
     async def wind_up(self, game: LiveGame) -> None:
-        """Ends the runs that are left when their race has ended, and ranks the racers. It is safe to repeat."""
+        """Once a race has ended, closes its unfinished runs and ranks the racers. It is safe to repeat.
+
+        If the race ended with no results, all its runs are voided instead.
+        """
         async with self._winding_up[game.id]:
             if not isinstance(race := game.state, Race) or not race.ending:
                 return

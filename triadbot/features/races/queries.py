@@ -120,7 +120,10 @@ RUSH_STANDS = ~exists().where(strikes.c.game_id == rush_scores.c.game_id)
 class Racer:
     id: int
     player: Player
-    """`player.left_out` is set for someone who is to be left out of the race's results and its message."""
+    """If `player.left_out` is set, the race's results and message omit this person.
+
+    It is set if an admin has excluded them from the rankings, or if they deleted their data before the close.
+    """
     notify: bool
     run_id: int | None
     started_at: int | None
@@ -180,7 +183,7 @@ def set_up(
 
 
 def who_refuses(db: Connection, user_ids: Collection[int]) -> int | None:
-    """Returns the id of the first of these people who takes no invitations."""
+    """Returns the id of the first of these people who has switched invitations off, or None if nobody has."""
     return next((user_id for user_id in user_ids if invitations.refuses(db, user_id)), None)
 
 
@@ -222,7 +225,7 @@ def is_awaited(db: Connection, race_id: int, *, starters: bool) -> bool:
 
 
 def note_result(db: Connection, game: Record, user_id: int, at: int) -> None:
-    """Stores how a rush or a racer's run has ended."""
+    """Stores a ranked rush's score, or the Haps, mistakes and times of a racer's run, once the game has ended."""
     stored = load(db, game.id)
     state = stored.replay() if stored else None
     if isinstance(state, RaceRun):
@@ -236,7 +239,10 @@ def note_result(db: Connection, game: Record, user_id: int, at: int) -> None:
 
 
 def settle(db: Connection, race_id: int, race: Race) -> None:
-    """Decides who counts in a race that has ended, and ranks them. It is safe to repeat."""
+    """Stores each racer's final rank once a race has ended. It is safe to repeat.
+
+    People who were excluded from the rankings or had deleted their data when it ended get no rank.
+    """
     is_excluded = exists().where(is_member(racers.c.guild_id, racers.c.user_id), members.c.excluded)
     unsettled = update(racers).filter_by(game_id=race_id, counted=None)
     db.execute(unsettled.values(counted=racers.c.user_id.is_not(None) & ~is_excluded))
@@ -325,7 +331,10 @@ def best_rushes(guild_id: int, deck: Deck, period: range | None) -> Select[Any]:
 def rush_standing(
     db: Connection, guild_id: int, user_id: int, deck: Deck, period: range
 ) -> tuple[int, int, int] | None:
-    """Returns a person's rank in a server's rushes, how many are ranked, and their best score."""
+    """Returns a person's place in a server's rush ranking, the number of players in it, and the person's best score.
+
+    Only rushes with `deck` that ended in `period` count. Returns None if the person is not in the ranking.
+    """
     best = best_rushes(guild_id, deck, period).subquery()
     rank = func.rank().over(order_by=[best.c.value.desc(), best.c.detail])
     ranked = (

@@ -24,7 +24,7 @@ from triadbot.spreadsheets import Cell, id_cell, spreadsheet
 
 MOST_LANES = 16
 TOP = 10
-"""A race with more than MOST_LANES racers shows only this many."""
+"""If a race has more than MOST_LANES racers, its message shows only this many of them."""
 _MOST_MENTIONED = 20
 _ROOM_FOR_A_NOTE = 100
 
@@ -83,7 +83,7 @@ def _row(race: Race, racer: Racer) -> list[Cell]:
 
 
 def outcome_word(racer: Racer) -> str:
-    """Returns a racer's outcome as spreadsheets write it."""
+    """Returns a racer's outcome as one English word for a spreadsheet, or "absent" if they never started."""
     return racer.outcome.value if racer.outcome else "absent"
 
 

@@ -216,7 +216,7 @@ class RaceRunPresenter(_SeriesPresenter[RaceRun]):
         return game.state if game and isinstance(game.state, Race) else None
 
     async def _gap(self, scene: Scene, run: RaceRun) -> str:
-        """Says how far ahead of the leader or behind them a run is, over the grids that it has cleared.
+        """Returns a line such as "▼ 4.2 s behind Ann", which compares a run with the leader's on the grids cleared.
 
         If nobody else has finished, or the race keeps its times secret until the close, it compares with the AI.
         """

@@ -125,7 +125,7 @@ class RankedRun:
     deck: str
     day: int | None
     millis: int | None
-    """This is None for a rush, and for a racer's run that is unfinished or whose race is still open."""
+    """This is the solving time. It is None for a rush, and for a racer's run that is unfinished or in an open race."""
     score: int | None = None
     struck: bool = False
 
@@ -144,7 +144,7 @@ def _ranked_runs(guild_id: int) -> Select[Any]:
 
 
 def _ranked_series(guild_id: int) -> Select[Any]:
-    """Selects a server's ranked rushes and its finished runs in races. A run in a race that is open has no time."""
+    """Selects a server's ranked rushes and its finished runs in races. A run's time is NULL until its race closes."""
     is_rush = exists().where(rush_scores.c.game_id == seats.c.game_id)
     racer = exists().where(racers.c.run_id == seats.c.game_id)
     millis = case((racer.where(racers.c.counted), seats.c.millis)).label("millis")
@@ -225,7 +225,10 @@ def record(db: Connection, guild_id: int, user_id: int, check: Check) -> None:
 
 
 def last_checks(db: Connection, guild_id: int, user_id: int) -> list[Check]:
-    """Returns admins' latest actions on a player. Strikes come first, so many inspections can't push a strike off."""
+    """Returns the latest times that admins inspected a player, or struck or restored one of the player's runs.
+
+    Inspections are listed last, so that many of them can't push a strike off the list.
+    """
     rows = (
         select(checks_made, checks_received.c.game_id)
         .join_from(checks_received, checks_made, checks_made.c.id == checks_received.c.check_id)

@@ -77,7 +77,7 @@ def strike_line(run: RankedRun, *, struck: bool, changed: bool) -> str:
 
 
 def _ways(record: Record) -> str:
-    """Returns one character for each way in which the run's Haps were called: by keypad, typing or command."""
+    """Returns a symbol for each of keypad, typing and slash command that the player used to call Haps in a run."""
     return "".join(dict.fromkeys(_WAYS[line.way] for line in record.lines if line.entry.action.kind is Kind.HAP))
 
 

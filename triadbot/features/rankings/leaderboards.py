@@ -39,7 +39,7 @@ BY_DECK = (PRACTICE.key, RUSH.key)
 class RankingQuery:
     guild_id: int
     rows: Select[*tuple[Any, ...]]
-    """This query gives a row for each player, with the columns `user_id`, `value` and `detail`."""
+    """This query gives a row for each player: `user_id`, the main figure as `value`, and a second as `detail`."""
     order: Callable[[Any], list[ColumnElement[Any]]]
 
 
@@ -79,7 +79,7 @@ def race_wins(guild_id: int) -> RankingQuery:
 
 
 def rush(guild_id: int, deck: Deck, period: range | None) -> RankingQuery:
-    """Ranks players by their best score in a span of time, and then by who got it first (the detail)."""
+    """Ranks players by their best rush score in `period`. A tie goes to the earlier rush, whose end is the detail."""
     return RankingQuery(guild_id, races.best_rushes(guild_id, deck, period), lambda row: [row.value.desc(), row.detail])
 
 
@@ -150,7 +150,7 @@ class Viewing:
     ranking: str
     """This is a format's key, or STREAK."""
     variant: str
-    """This is the period of the Daily's or the rush's ranking, or the deck of the practice ranking."""
+    """This picks a span, such as a week, for the Daily's or the rush's ranking, or a deck for practice's ranking."""
     page: int
     user_id: int
     back: int = 0
@@ -164,7 +164,7 @@ class Shown:
     viewing: Viewing
     page: Page
     days: range | None
-    """A ranking of a day, a week or a month covers the Dailies with these numbers."""
+    """These are the numbers of the Dailies in the day, week or month that is ranked. Other rankings have None."""
 
 
 @dataclass(frozen=True, slots=True)

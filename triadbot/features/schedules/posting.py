@@ -28,19 +28,22 @@ class Poster(Protocol):
     """Makes one format's scheduled post. Its requests may raise UndeliveredError or GoneError."""
 
     async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
-        """Returns the date, or the Daily's number, that the time `at` falls on. `zone` is the schedule's zone.
+        """Returns a key for the day that the time `at` falls on: a date, or a Daily's number.
 
-        Only one post is made for each value that this returns.
+        Only one post is made for each key. `zone` is the schedule's zone.
         """
 
     def moment_to_post_for(self, last_due: int, now: int) -> int:
-        """Returns the time whose post should be made: either `last_due`, when the schedule was last due, or `now`."""
+        """Chooses which day a late post is for, by returning `last_due` (when the post was last due) or `now`."""
 
     async def post(self, schedule: Schedule, claim: Claim, *, perhaps_sent: bool) -> None:
         """Sends the day's post. If `perhaps_sent`, it first looks in the channel for a post from an earlier try."""
 
     async def note_change(self, schedule: Schedule, *, stopped: bool) -> None:
-        """Reacts after a schedule has been saved or stopped, or after its post could not be made."""
+        """Updates what depends on a schedule: the Daily's scoreboard, or the open games of a stopped schedule.
+
+        It is called after the schedule has been saved or stopped, and after its post could not be made.
+        """
 
 
 class Schedules:

@@ -117,7 +117,10 @@ def of_item(db: Connection, item: agenda.Item) -> Schedule | None:
 
 
 def advance(db: Connection, schedule: Schedule, due_at: int, problem: str | None) -> None:
-    """Sets the time of a schedule's next post, unless an admin has changed that time since `schedule` was read."""
+    """Stores when a schedule's next post is due, and any `problem` that stopped its last post.
+
+    It does nothing if an admin has changed the due time since `schedule` was read.
+    """
     key = {"guild_id": schedule.guild_id, "post": schedule.post.key, "due_at": schedule.due_at}
     db.execute(update(schedules).filter_by(**key).values(due_at=due_at, problem=problem))
     agenda.move_on(db, agenda.Item(POST, _item_key(schedule.guild_id, schedule.post), schedule.due_at), due_at)

@@ -27,7 +27,10 @@ _SEATING_COMMANDS = {"referee start", "tournament add"}
 
 
 def check_request(bars: Bars, interaction: Interaction, name: str) -> None:
-    """Raises PlayerError if this would let a barred person play. `name` is a command's full name, or a route."""
+    """Raises PlayerError if a command or button would put a barred person into a game, as its user or by naming them.
+
+    `name` is the command's full name, or the name that starts the button's id.
+    """
     raw, guild_id = interaction.raw, interaction.place.guild_id
     is_command = raw.type is discord.InteractionType.application_command
     is_open = name.split()[0] in (OPEN_COMMANDS if is_command else OPEN_ROUTES)

@@ -43,7 +43,10 @@ def set_left(db: Connection, guild_id: int, left_at: int | None) -> None:
 
 
 def take_roll(db: Connection, present: Collection[int], in_shard: Callable[[int], bool], now: int) -> list[int]:
-    """Stores that the bot is in the `present` servers and in no other of the shard's. Returns the ids newly left."""
+    """Records that the bot is in the `present` servers, and has left every other known server that is `in_shard`.
+
+    Returns the ids of the servers that were not yet recorded as left.
+    """
     known = {row.guild_id: row.left_at for row in db.execute(select(servers)) if in_shard(row.guild_id)}
     if new := [{"guild_id": guild_id, **asdict(MatchSettings())} for guild_id in present if guild_id not in known]:
         db.execute(insert(servers), new)

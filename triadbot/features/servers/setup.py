@@ -210,7 +210,10 @@ def why_role_is_silent(role: discord.Role, channel: discord.abc.GuildChannel | d
 
 
 def _role_problem(guild: discord.Guild | None, role_id: int | None) -> str | None:
-    """Returns a warning if the role for open challenges is deleted, or can't be notified in some text channel."""
+    """Returns a warning if the role that open challenges mention has been deleted, or if mentioning it would fail.
+
+    A mention fails if it would notify nobody in some text channel where the bot can run games.
+    """
     if not (guild and role_id):
         return None
     if not (role := guild.get_role(role_id)):
@@ -236,7 +239,10 @@ def _for_threads(settings: MatchSettings) -> discord.Permissions | None:
 
 
 def _why_no_threads(guild: discord.Guild, settings: MatchSettings) -> str | None:
-    """Says what the bot lacks, if no text channel of the server lets it open the threads that the settings ask for."""
+    """Returns a warning that names the missing permissions, if the bot can't open match threads in any text channel.
+
+    Returns None if it can in some channel, or if the settings ask for no threads.
+    """
     needed = _for_threads(settings)
     lacks = [bot_lacks(channel, needed) for channel in guild.text_channels] if needed else []
     if not lacks or not all(lacks):

@@ -53,7 +53,10 @@ class PracticePresenter(Presenter[Run]):
         return format_name(scene.record.format)
 
     async def result(self, scene: Scene, run: Run) -> Post:
-        """Returns a run's result in two lines, since others are talking in the channel. A button shows the picture."""
+        """Returns a practice run's result, kept to two lines since others are talking in the channel.
+
+        The picture of the grid's Haps is left to the Answers button.
+        """
         record = scene.record
         best = await scene.db.read(results.personal_best, record.players[0].user_id or 0, record.format, run.deck)
         outcome = [f"**{scene.name(0)}**", headline(run), penalties(run), _against_the_best(run, best)]
@@ -70,7 +73,7 @@ class PracticePresenter(Presenter[Run]):
 
 
 def answers_page(record: Record, run: Run, look: Look) -> Post:
-    """Returns the private message with a finished run's picture."""
+    """Returns the private reply to the Answers button: a picture of a finished run's grid and its Haps."""
     rows = board_parts.found_rows(record, run.grid, run.found, None if run.interrupted else run.shown_at)
     text = tr("-# Friends can race this grid: `/practice code:{code}`", code=grid_code(run.grid))
     return Post(text, [partial(trios_picture, run.grid, rows, title=tr("Answers"), look=look)])
