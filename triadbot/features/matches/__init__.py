@@ -86,7 +86,7 @@ class MatchesFeature(BotFeature):
         return []
 
     async def _finish_rerating(self, item: Item) -> None:
-        """Recalculates the ratings of the matches that followed a changed result.
+        """Recalculates the ratings of all later matches, after a referee has voided or changed a match's result.
 
         It takes a few matches in each write, so that no game in play waits for the database.
         """

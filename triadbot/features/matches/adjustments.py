@@ -36,7 +36,7 @@ def announcement(adjustment: Action, referee: str, name: str) -> str:
 
 
 def small_print(adjustments: Sequence[Action], name_of: Callable[[int | None], str]) -> str:
-    """Lists as many adjustments as fit on a board, newest first, with their reasons."""
+    """Lists the points that referees have given or taken away, and why: newest first, and as many as fit a board."""
     listed = [
         " · ".join(filter(None, [f"-# ⚖️ {name_of(each.seat)} {signed(each.number or 0)}", plain(each.reason)]))
         for each in reversed(adjustments)
@@ -45,7 +45,7 @@ def small_print(adjustments: Sequence[Action], name_of: Callable[[int | None], s
 
 
 async def keep_for(db: Database, plan: Plan, adjustment: Action, referee: Player, source_id: int) -> None:
-    """Stores an adjustment until an appointment's match opens.
+    """Stores a referee's change to a player's score, to be applied when an appointment's match opens.
 
     `source_id` is the id of the referee's command, so that a command which arrives twice counts once. Raises
     PlayerError if the match's rules would refuse the adjustment.
@@ -69,7 +69,7 @@ def _add(db: Connection, plan: Plan, adjustment: Action, referee: Player, source
 
 
 def waiting_for(db: Connection, plan_id: int) -> list[Line]:
-    """Returns an appointment's adjustments, as the lines with which its match's log begins."""
+    """Returns the score changes that referees made before an appointment's time, as lines for the match's log."""
     return [
         Line(
             Entry(Action(Kind.ADJUST, row.at, row.seat, number=row.points, reason=row.reason or "")),

@@ -19,7 +19,7 @@ from triadbot.play.live import LiveGame
 
 
 def broadcast_post(game: LiveGame, scene: Scene, match: Match, secret: Collection[Grid]) -> Post:
-    """Returns the audience's message: the score, and below it the last finished round.
+    """Returns the public message about a private match: its score, and the answers to its last finished round.
 
     `secret` holds the grids that must not be shown, because they are still to be played in this server.
     """

@@ -51,7 +51,10 @@ broadcasts = Table(
 
 
 def begin(db: Connection, game_id: int, audience: Place) -> None:
-    """Gives a new match a broadcast. Call it in the transaction that stores the match."""
+    """Schedules the public message that will show a new private match's score in the channel `audience`.
+
+    Call it in the transaction that stores the match.
+    """
     db.execute(insert(broadcasts), {"game_id": game_id, "channel_id": audience.channel_id})
     agenda.put(db, Item(BROADCAST, str(game_id), agenda.OVERDUE, audience.guild_id))
 
@@ -81,7 +84,7 @@ def is_rate_limited(error: GoneError) -> bool:
 
 
 class LiveScores:
-    """Schedules an edit of a message whenever a match that it shows has a new score or round.
+    """Keeps the scores on a public message up to date, such as a private match's broadcast or a tournament's page.
 
     Edits of one message are at least `EDIT_EVERY` apart. `kind` is the kind of their agenda items. `key_of` takes a
     match's id and returns the item's key, or None if no such message shows the match. `edit` makes the edit.
@@ -95,7 +98,10 @@ class LiveScores:
         self._edited_at: Recent[str, int] = Recent(_MESSAGES_REMEMBERED)
 
     def note(self, game: LiveGame) -> None:
-        """Schedules an edit if the match's score, round or pause has changed. It returns at once, so no board waits."""
+        """Schedules an edit of the message that shows this match's score, if the score, round or pause has changed.
+
+        It returns at once, so the players' board never waits for it.
+        """
         if isinstance(match := game.state, Match) and game not in self._not_shown:
             standing = match.scores, len(match.rounds), match.in_round, match.paused
             if self._noted.get(game) != standing:
@@ -149,7 +155,7 @@ class Broadcasts:
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 
     async def _show(self, item: Item) -> int | None:
-        """Sends or edits a match's broadcast. Returns the time to do so again, or None."""
+        """Sends or edits the public message with a private match's score. Returns when to try again, or None."""
         row = await self._db.read(_load, int(item.key))
         game = await self._games.fetch(row.game_id) if row else None
         if not row or not game or not isinstance(match := game.state, Match):
@@ -178,7 +184,10 @@ class Broadcasts:
         return Scene(self._db, self._clock, game.record, game.record.place, look=game.look)
 
     def _secret_grids(self, game: LiveGame) -> set[Grid]:
-        """Returns the grids that are in play or still to come in this server. A host may give two games one grid."""
+        """Returns the grids that no audience may see, since a game in this server is using them or has yet to.
+
+        A host may give two games the same grid, so one game's finished round could spoil the other.
+        """
         states = [each.state for each in self._games.live.in_server(game.record.place.guild_id)]
         to_come = (grid for state in states if isinstance(state, Match) for grid in state.grids[state.deals :])
         return {*to_come, *(grid for state in states for grid in state.grids_in_play)}

@@ -94,7 +94,7 @@ class DeathMatchPresenter(MatchPresenter[DeathMatch]):
         return lines(drawn if match.failed == match.rules.most_failed else None, haps)
 
     def unannounced(self, name: str, action: Action) -> str:
-        """Describes a call that was made before the bot has settled who called Gyul first."""
+        """Returns the words for a Gyul or a list that is still waiting for the bot to decide who called first."""
         if action.trios:
             return tr("{name} listed {haps}", name=name, haps=_listed(action))
         return tr("{name} calls **Gyul**", name=name)
@@ -109,7 +109,10 @@ def _listed(action: Action) -> str:
 
 
 def _removal(scene: Scene, action: Action) -> str:
-    """Says that a player's post was deleted at no cost to them, since their opponent may have deleted it."""
+    """Returns the board's notice that a player's post was deleted, and that they are not penalised.
+
+    There is no penalty because their opponent has the permission to delete it.
+    """
     post_id, seat = action.number or 0, action.seat or 0
     made = [line.entry.action for line in scene.record.lines if line.source and line.source[0] == post_id]
     calls = [_listed(each) if each.trios else tr("Gyul") for each in made if each.kind in (Kind.GYUL, Kind.LIST)]
@@ -123,7 +126,7 @@ def _removal(scene: Scene, action: Action) -> str:
 
 
 def _offence(scene: Scene, action: Action) -> str:
-    """Says that a player has lost the round by editing or deleting a post."""
+    """Returns the board's notice that a player has lost the round by editing or deleting a post."""
     place, post_id = scene.record.place, action.number or 0
     values = {"name": scene.name(action.seat), "time": stamp(time_of(post_id), "T")}
     if action.kind is Kind.DELETE:
@@ -133,7 +136,10 @@ def _offence(scene: Scene, action: Action) -> str:
 
 
 class ListForm:
-    """The form behind the Answer button. It keeps what a player wrote, in case their list is refused."""
+    """The form in which a player lists every Hap of a grid. The Answer button opens it.
+
+    It remembers what they wrote, so that they can correct a list that was refused.
+    """
 
     def __init__(self, calls: CallTaker) -> None:
         self._calls = calls
@@ -163,7 +169,7 @@ class ListForm:
 
 
 class Edits:
-    """Tells a Death Match when one of its players edits or deletes a post."""
+    """Enforces the Death Match rule that a player who edits or deletes one of their posts loses the round."""
 
     def __init__(self, games: Games, clock: Clock, spoilers: Spoilers) -> None:
         self._games, self._clock, self._spoilers = games, clock, spoilers

@@ -1,4 +1,4 @@
-"""A server's house rules: storing them, showing them, and the terms that a command's options ask for."""
+"""Stores and lists a server's house rules, and works out a match's terms from a command's options."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ MOST_SETS = 25
 
 
 def save(db: Connection, guild_id: int, key: str, terms: Terms, most: int) -> bool:
-    """Stores a set of rules. Returns False, and stores nothing, if the server has `most` other sets already."""
+    """Stores a server's house rules under `key`. Returns False instead if it has `most` other sets already."""
     others = select(func.count()).where(house_rules.c.guild_id == guild_id, house_rules.c.key != key)
     if (db.scalar(others) or 0) >= most:
         return False
@@ -50,7 +50,7 @@ class HouseRules:
         self._db = db
 
     async def save(self, guild_id: int, name: str, house: House) -> Terms:
-        """Saves a set of rules, replacing any of that name. Games that already use the old set are not changed."""
+        """Saves house rules under a name, replacing any of that name. Games that use the old rules are not changed."""
         name = name_to_save(name)
         if name_key(name) in BUILT_IN:
             raise PlayerError(
@@ -78,7 +78,7 @@ class HouseRules:
         return terms
 
     async def of_server(self, guild_id: int) -> dict[str, Terms]:
-        """Returns the server's own sets of rules, followed by the built-in ones."""
+        """Returns the house rules that a server can use, by name: first its own, then the built-in ones."""
         own = await self._db.read(of_server, guild_id)
         return own | {name: house.terms(name) for name, house in BUILT_IN.items()}
 
@@ -133,6 +133,6 @@ def one_set(terms: Terms) -> str:
 
 
 def all_sets(sets: Iterable[Terms]) -> list[str]:
-    """Lists the sets of rules, in as many messages as that takes."""
+    """Returns a one-line summary of each set of house rules, split into as many messages as that takes."""
     note = tr("-# “tv” is the show's own timing, and “tv4” its fourth season's. Give a `name` to see a set in full.")
     return in_parts([*(f"- {summary(terms)}" for terms in sets), note], MOST_CHARACTERS)

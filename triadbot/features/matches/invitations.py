@@ -44,7 +44,7 @@ def _set_refuses(db: Connection, user_id: int, refusing: bool) -> None:
 
 
 def claim_notice(db: Connection, user_id: int, opponent_id: int, now: int) -> bool:
-    """Says whether a person may notify an opponent now. If so, they must then wait before doing it again.
+    """Says whether a challenge or invitation may notify this opponent now, and if so starts the sender's wait.
 
     The wait starts at once, so withdrawing a challenge and repeating it does not notify the opponent again.
     """

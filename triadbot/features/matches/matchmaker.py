@@ -42,7 +42,10 @@ from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
 
 Note = Callable[[], str]
-"""Returns a remark on the command's options. It is a function, since the reply's language is chosen later."""
+"""A function that returns a remark for a command's reply, such as that one of its options does not apply.
+
+It is a function and not text, since the reply's language is chosen later.
+"""
 
 
 def no_note() -> str:
@@ -82,7 +85,7 @@ class Matchmaker:
     async def open(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], note: Note = no_note
     ) -> None:
-        """Opens a match that nobody has to accept: one against the AI, or a host's between two other people."""
+        """Opens a match with no challenge first: the caller against the AI, or two people whom a host has named."""
         place, players = interaction.place, [player_of(each) for each in people]
         referee = None if terms.level else interaction.player
         self._admit(interaction)
@@ -102,7 +105,7 @@ class Matchmaker:
     async def appoint(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], starts_at: int, note: Note
     ) -> None:
-        """Makes a host's appointment, which is a match between two other people at a set time."""
+        """Schedules a match between two people whom a host has named, and announces it in the channel."""
         self._admit(interaction, now=False)
         players = tuple(map(player_of, people))
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
@@ -208,7 +211,7 @@ class Matchmaker:
 
     @asynccontextmanager
     async def _answering(self, plan_id: int) -> AsyncIterator[Plan]:
-        """Locks and yields a challenge. Raises PlayerError if it can no longer be answered."""
+        """Yields a challenge, and makes other answers to it wait. Raises PlayerError if it is no longer open."""
         async with self._answers[plan_id]:
             plan = await self.db.read(plans.load, plan_id)
             if not plan or not plan.lapses_at or not plan.players[0].user_id:
@@ -241,7 +244,10 @@ class Matchmaker:
         return plan
 
     async def _make_way(self, plan: Plan, place: Place) -> None:
-        """Ends the challenger's match against the AI in this place, since a person can have only one match there."""
+        """Abandons any match that the challenger has against the AI in this channel, so that the new match can open.
+
+        A person can have only one match in a channel. Raises PlayerError if the person who accepted has one there.
+        """
         self.matches.check_seats(place, plan.players[1:])
         await self.matches.end_match_with_the_ai(place, plan.user_ids[0])
 
@@ -250,7 +256,7 @@ class Matchmaker:
         return Plan(interaction.raw.id, terms, players, interaction.place, language, starts_at=starts_at)
 
     def _admit(self, interaction: Interaction, *, now: bool = True) -> None:
-        """Raises PlayerError unless the caller may start a match here, and counts it toward their limit of games.
+        """Raises PlayerError unless the caller may start a match here, and counts it toward their limit on new games.
 
         `now` is False for a match at a later time, which is not refused just because the bot is busy.
         """
@@ -261,7 +267,7 @@ class Matchmaker:
         self.lobby.new_games.spend(interaction.user_id)
 
     async def _reply(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
-        """Posts the result of `word` in the channel, and returns the message's id.
+        """Posts the challenge, appointment or link to a match that `word` returns, and returns the message's id.
 
         Usually that post is the command's reply. If the command gave a host's grids, the reply is private and the post
         is sent separately, since others can read the options of a command whose reply is public.
@@ -283,7 +289,7 @@ class Matchmaker:
             await interaction.update(_worded(how, plan))
 
     async def _has_lapsed(self, interaction: Interaction, plan: Plan) -> bool:
-        """Says whether a press came too late for its challenge. If so, it also ends the challenge and replies."""
+        """Says whether a press came after the challenge's deadline. If so, it ends the challenge and replies."""
         if interaction.at <= (plan.lapses_at or 0):
             return False
         await self._restart_wait(plan, plan.lapses_at or 0)

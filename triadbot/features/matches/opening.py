@@ -52,7 +52,10 @@ class Matches:
         self._starting = Locks()
 
     async def fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None = None) -> Fixture:
-        """Returns a match's terms with its players and their settings. Terms with a level get the AI as a player."""
+        """Gathers what opening a match needs: its terms, its players with their settings, and any host's design.
+
+        If the terms name a level of the AI, the AI is added as the second player.
+        """
         seated = [*players, Player(None)] if terms.level else players
         design = await self._db.read(decks.design_of, own) if (own := terms.rules.own_deck) else None
         return Fixture(terms, await self._db.read(people.with_settings, seated), referee, design=design)
@@ -75,7 +78,7 @@ class Matches:
         asked_in: Place | None = None,
         rulings: Sequence[Line] = (),
     ) -> LiveGame:
-        """Stores a match and sends its first post.
+        """Stores a new match and sends its opening post.
 
         `asked` is the command or press that asked for the match. `link` runs in the transaction that stores the match.
         `rulings` are a referee's earlier adjustments, which go at the start of the log. If the match is in a private
@@ -119,13 +122,13 @@ class Matches:
             await self._games.order(game, Kind.ABANDON)
 
     async def note_pointer(self, game: LiveGame, channel_id: int, message_id: int) -> None:
-        """Remembers the message that links to a match, so that it can be edited to tell the result."""
+        """Remembers the "The match is in…" message, so that it can be edited to show the result when the match ends."""
         await self._db.write(queries.note_pointer, game.id, channel_id, message_id)
         if game.state.ending:
             await self.update_pointer(game)
 
     async def update_pointer(self, game: LiveGame) -> None:
-        """Edits the message that links to a match, to tell its result or that a referee has reopened it."""
+        """Edits the "The match is in…" message to show the result, or the link again if the match was reopened."""
         if pointer := await self._db.read(queries.pointer_to, game.id):
             with speaking(game.record.language or spoken()), suppress(GoneError), with_urgency(Urgency.AGENDA):
                 await self._sender.edit(*pointer, standing_post(game))

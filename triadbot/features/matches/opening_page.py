@@ -1,4 +1,4 @@
-"""Describes a match's terms, and writes its first post. Every number in the text comes from the match's rules."""
+"""Puts a match's terms into words, and writes its opening post. Every number in the text comes from its rules."""
 
 from __future__ import annotations
 
@@ -23,13 +23,13 @@ from triadbot.store.records import Player
 
 @dataclass(frozen=True, slots=True)
 class Fixture:
-    """Who is to play a match, and on what terms."""
+    """A match that has not opened yet: who is to play it, and on what terms."""
 
     terms: Terms
     players: Sequence[Player]
     referee: Player | None = None
     starts_at: int | None = None
-    """The start time is set only for an appointment whose time has not come."""
+    """When an appointment starts. It is None for a match that opens now."""
     design: Design | None = None
 
 
@@ -41,7 +41,7 @@ def exactly(millis: int) -> str:
 
 
 def title(terms: Terms) -> str:
-    """Returns the name of the format or the house rules, with no Markdown escaped."""
+    """Returns the name of the match's house rules, or else of its format. The caller must escape its Markdown."""
     return match_name(terms.format, terms.rules.house)
 
 
@@ -186,7 +186,7 @@ def thread_name(fixture: Fixture) -> str:
 
 
 def opening_post(fixture: Fixture, now: int) -> Post:
-    """Returns a match's first post. Before an appointment's time, the post gives that time and has no Ready button."""
+    """Returns a match's opening post. Before an appointment's time, it gives that time and has no Ready button."""
     terms, players = fixture.terms, fixture.players
     first, second = (
         f"<@{player.user_id}>" if player.user_id else plain(seat_name(terms.rules, players, seat))

@@ -37,7 +37,7 @@ class MatchOptions:
     _notes: list[Callable[[], str]] = field(default_factory=list)
 
     def note(self) -> str:
-        """Returns the remarks on the options, in the language that is being spoken when this is called."""
+        """Returns the remarks for the reply, such as that an option does not apply, in the current language."""
         return lines(*(f"-# {word()}" for word in self._notes))
 
     def take_prep(self, minutes: int | None) -> None:

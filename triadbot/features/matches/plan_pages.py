@@ -25,7 +25,10 @@ from triadbot.store.records import Player
 
 
 def challenge_post(plan: Plan, notifies: int | None) -> Post:
-    """Returns a challenge. `notifies` is the id of its opponent, or of the role that an open challenge notifies."""
+    """Returns the post that offers a challenge, with the buttons to answer it.
+
+    `notifies` is the id of the opponent, or of the role that an open challenge notifies.
+    """
     named = {"name": plain(plan.players[0].name), "terms": summary(plan.terms)}
     accept = Button(tr_as("button", "Accept"), route("accept", plan.id), ButtonStyle.success)
     decline = Button(tr_as("button", "Decline"), route("decline", plan.id), ButtonStyle.danger)
@@ -46,7 +49,7 @@ def challenge_post(plan: Plan, notifies: int | None) -> Post:
 
 
 def challenge_taken(plan: Plan) -> Post:
-    """Notifies the poster of an open challenge that it has been accepted."""
+    """Returns the post that tells a challenger that someone has accepted their open challenge."""
     poster = plan.user_ids[0]
     text = tr(
         "{poster}, **{name}** has accepted your challenge.", poster=f"<@{poster}>", name=plain(plan.players[1].name)
@@ -55,7 +58,7 @@ def challenge_taken(plan: Plan) -> Post:
 
 
 def role_line(guild_id: int, role_id: int | None) -> str:
-    """Tells a server's admins which role its open challenges notify."""
+    """Returns the sentence that tells admins which role is notified of a challenge that anyone may accept."""
     if not role_id:
         return tr("An open challenge notifies no role.")
     role = role_mention(guild_id, role_id)

@@ -44,7 +44,7 @@ _MOST_NAMED = 10
 
 
 def challenge_lasts(terms: Terms, opponent: Player | None) -> int:
-    """Returns how many milliseconds a challenge with no start time stays open."""
+    """Returns how many milliseconds people have to accept a challenge that names no start time."""
     has_long_turns = terms.rules.most_time_outs is not None
     return DAY if has_long_turns else LAPSES_AFTER if opponent else OPEN_LAPSES_AFTER
 
@@ -98,7 +98,7 @@ class Appointments:
         return plan
 
     async def at(self, place: Place, user_id: int | None) -> list[Plan]:
-        """Returns the appointments that were made in a channel or are to be played there, the latter first.
+        """Returns up to 25 appointments: first those to be played in this channel, then others that were made in it.
 
         With `user_id`, it returns only that player's appointments.
         """
@@ -120,14 +120,17 @@ class Appointments:
         await interaction.acknowledge()
 
     async def adjust(self, plan_id: int, adjustment: Action, referee: Player, source_id: int) -> None:
-        """Adjusts a score in a match that has not opened yet."""
+        """Stores a referee's change to a player's score, for an appointment whose match has not opened yet."""
         async with self._locks[plan_id]:
             if not (plan := await self._db.read(plans.load, plan_id)):
                 raise PlayerError(tr("That match has begun, or was called off already."))
             await adjustments.keep_for(self._db, plan, adjustment, referee, source_id)
 
     async def remind_or_open(self, item: Item) -> int | None:
-        """Reminds an appointment's players, or opens its match if the time has come. Returns when to run again."""
+        """Reminds an appointment's players before its time, or opens its match once that time has come.
+
+        Returns when the agenda should call it again, or None.
+        """
         async with self._locks[int(item.key)]:
             if not (plan := await self._db.read(plans.load, int(item.key))):
                 return None
@@ -184,7 +187,11 @@ class Appointments:
 
 
 async def point_to_matches(live: Index, appointments: Appointments, interaction: Interaction) -> None:
-    """Raises a PlayerError that links to the caller's matches and appointments in this server, if they have any."""
+    """Tells someone who used a command in the wrong channel where their matches are, by raising PlayerError.
+
+    It lists their matches in this server, and their appointments that were made in this channel or are to be played
+    here. If they have neither, it does nothing.
+    """
     place = interaction.place
     if place.guild_id == NO_SERVER:
         return

@@ -24,20 +24,20 @@ _REFEREE = 2
 @dataclass(frozen=True, slots=True)
 class Plan:
     id: int
-    """This is the id of the command that made the plan, so even a restored database never uses it twice."""
+    """The id of the Discord command that made the plan. So no id is used twice, even after a backup is restored."""
     terms: Terms
     players: tuple[Player, ...]
-    """A challenge that anyone may accept has only its challenger."""
+    """The two players, or only the challenger while anyone may accept."""
     place: Place
-    """The match was asked for here."""
+    """The channel where the match was asked for."""
     language: str
     referee: Player | None = None
     message_id: int | None = None
     lapses_at: int | None = None
-    """A challenge lapses at this time. It is None once the challenge is accepted, and for an appointment."""
+    """The deadline for accepting a challenge. It is None once the challenge is accepted, and for an appointment."""
     starts_at: int | None = None
     venue_id: int | None = None
-    """The match is to be played in this thread or channel."""
+    """The id of the thread or channel where the match is to be played."""
     private: bool = False
 
     @property
@@ -67,13 +67,13 @@ def _is_player(user_id: int) -> ColumnElement[bool]:
 
 
 def wake_for(db: Connection, user_id: int) -> None:
-    """Makes a player's plans due on the agenda at once, so that deleting the player's data calls them off."""
+    """Has the agenda call off a person's challenges and appointments at once, since their data is being deleted."""
     for row in db.execute(select(plans).where(_is_player(user_id))).all():
         agenda.put_again(db, agenda.Item(_kind(row.lapses_at), str(row.id), agenda.OVERDUE, row.guild_id))
 
 
 def use_up(db: Connection, game_id: int, *, plan: Plan) -> None:
-    """Removes a plan whose match has opened.
+    """Deletes a challenge or an appointment, now that its match has opened.
 
     Unless the match is private, the plan's message is remembered, so that it can later be edited to show the result.
     """

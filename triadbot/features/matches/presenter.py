@@ -1,4 +1,4 @@
-"""The boards of matches: what all of them share, and those of show rules and the Finale."""
+"""Writes the boards of matches: the parts that all formats share, and those for show rules and the Finale."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ class MatchPresenter(Presenter[M]):
 
     @abstractmethod
     def after_round(self, match: M) -> str:
-        """Returns the text about the last round's Haps that is shown once the round is over."""
+        """Returns what the board says about a round that has just ended, such as which Haps were missed."""
 
     def before_round(self, match: M) -> str | None:
         return None

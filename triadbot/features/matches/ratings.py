@@ -1,6 +1,7 @@
-"""Players' ratings, for each server and format.
+"""Stores players' ratings, for each server and format.
 
-Every change is also a row of the ledger, so later ratings can be recalculated when a match is voided.
+The ledger is a table of each player's rating before and after every rated match. With it, later ratings can be
+recalculated when a match is voided.
 """
 
 from __future__ import annotations
@@ -27,7 +28,7 @@ RATED_AT_ONCE = 50
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A position in the ledger of one server and format: just after the row whose id is `after`."""
+    """How far a recalculation of one server's ratings in one format has got: up to the ledger row `after`."""
 
     guild_id: int
     format: str
@@ -59,7 +60,7 @@ def rate_match(db: Connection, game: Record, users: Sequence[int | None], outcom
 
 
 def retract(db: Connection, game: Record) -> None:
-    """Takes a match out of the ledger, and recalculates the ratings of the matches that followed it.
+    """Undoes a match's effect on its players' ratings, and recalculates the ratings of all later matches.
 
     The first few are recalculated now, and an agenda item does the rest.
     """
@@ -106,7 +107,7 @@ def _latest(db: Connection, where: Position, users: Collection[int], *within: Co
 
 
 def _take_latest(db: Connection, where: Position, users: Collection[int]) -> None:
-    """Sets each of these people's rating to their last one in the ledger."""
+    """Sets each of these people's current rating to what it was after their latest match in the ledger."""
     db.execute(delete(ratings).filter_by(**where.ranking).where(ratings.c.user_id.in_(users)))
     if latest := _latest(db, where, users):
         db.execute(insert(ratings), [{**where.ranking, "user_id": user, **asdict(latest[user])} for user in latest])

@@ -1,4 +1,4 @@
-"""The tables of house rules, challenges, matches that are yet to open, messages that point to a match, and ratings."""
+"""The database tables for house rules, challenges, appointments, messages that link to a match, and ratings."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 

@@ -51,7 +51,7 @@ class Venue:
     place: Place
     private: bool = False
     first_post_id: int | None = None
-    """The id of a forum post's first message. If it is set, that message has already announced the match."""
+    """The id of a new forum post's first message, which already announces the match. It is None elsewhere."""
     slowmode_seconds: int = 0
 
 
@@ -61,15 +61,15 @@ class Asked:
 
     interaction: Interaction
     people: Sequence[discord.abc.User] = ()
-    """These players came with the interaction, so they need not be fetched."""
+    """The players whom Discord sent along with the command or press, so that they need not be fetched."""
     opening_is_reply: bool = False
-    """If this is set and the match gets no thread of its own, its first post is the interaction's reply."""
+    """Whether to send the opening post as the reply to the command or press, if the match gets no thread."""
     note: str | None = None
-    """This remark on the command's options is added to the first post, if that post is the reply."""
+    """A remark on the command's options. It is added to the opening post if that post is the reply."""
 
 
 class NoVenueError(PlayerError):
-    """A match has no place that both players can use and that is as private as the server asks. The text says why."""
+    """There is nowhere that both players can use and that is as private as the server asks. The text says why."""
 
 
 class ShutOutError(NoVenueError):
@@ -81,7 +81,7 @@ class ShutOutError(NoVenueError):
 
 
 class ThreadLimitError(Exception):
-    """A channel has had all the new threads that Discord allows, and can have no more for `seconds`."""
+    """Discord's rate limit allows no new thread in a channel for the next `seconds` seconds."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__(f"no new thread for {seconds:.0f} s")
@@ -187,7 +187,8 @@ async def make_thread(
 def moderates_threads(channel: Channel) -> bool:
     """Says whether the bot has Manage Threads in a channel.
 
-    The bot needs that to delete a thread, and to be sure that it can add people to a thread that is not invitable.
+    The bot needs that to delete a thread, and to be sure that it can add people to a thread whose members may not
+    invite others.
     """
     return not bot_lacks(channel, _TO_MODERATE)
 
@@ -221,7 +222,10 @@ async def remove_thread(thread: discord.Thread) -> None:
 
 
 async def check_in_place(channel: Channel, sites: Sequence[Site], people: Sequence[discord.Member]) -> None:
-    """Raises PlayerError unless a match that got no thread at any of `sites` may be played in `channel` itself."""
+    """Raises PlayerError if a match that got no thread can't be played in `channel` instead.
+
+    It can't if one of `sites`, where a thread was tried, is private, or if a player can't see or post in `channel`.
+    """
     if any(site.private for site in sites):
         raise PlayerError(tr("Discord would not give this match a private thread. Try again in a few minutes."))
     await _check_playable(channel, people)
@@ -244,7 +248,7 @@ def _check_all_able(channel: Channel, people: Sequence[discord.Member], able: Se
 
 
 def _parent_for_private(channel: Channel, people: Sequence[discord.Member]) -> discord.TextChannel:
-    """Returns the text channel that is to hold a private thread, or raises NoVenueError if there can be none."""
+    """Returns the text channel in which to make a match's private thread. Raises NoVenueError if it can't be made."""
     parent = channel.parent if isinstance(channel, discord.Thread) else channel
     if not isinstance(parent, discord.TextChannel) or parent.is_news():
         raise NoVenueError(tr("Matches are private in this server, and only a text channel can have private threads."))
@@ -274,10 +278,10 @@ class Venues:
     sender: Sender
 
     async def open(self, fixture: Fixture, place: Place, asked: Asked | None) -> Venue:
-        """Makes a thread or a forum post for a match, or else returns `place` itself.
+        """Makes a thread or a forum post for a match and returns it, or returns `place` if the match is played there.
 
-        Raises GoneError or NoVenueError if there is no place, and UndeliveredError or another PlayerError if there may
-        be one later.
+        Raises GoneError or NoVenueError if the match has nowhere to be played. Raises UndeliveredError or another
+        PlayerError if a later try may work.
         """
         if place.guild_id == NO_SERVER:
             return Venue(place)
@@ -302,7 +306,7 @@ class Venues:
         return Venue(Place(place.guild_id, thread.id), thread.is_private(), venue.first_post_id, thread.slowmode_delay)
 
     def slowmode(self, venue: Venue) -> int:
-        """Returns the seconds that a player must wait there between two messages."""
+        """Returns the seconds that Discord's slowmode makes a player wait between messages in the match's channel."""
         return venue.slowmode_seconds or getattr(self.client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
 
     async def is_usable(self, venue: Venue, players: Sequence[Player]) -> bool:

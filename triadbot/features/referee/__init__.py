@@ -1,4 +1,4 @@
-"""What a host does to a game that they are not playing in: rulings, logs, and the server's export."""
+"""A referee's commands: ruling on other people's games, reading their logs, and exporting the server's results."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ COLUMNS = (
 _AT_ONCE = 200
 
 SeenAmong = Callable[[Iterable[int]], Awaitable[set[int]]]
-"""Takes channel ids, and returns the ones that the person who asked for the export can see."""
+"""A function that takes channel ids, and returns those that the person who asked for the export can see."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ class Played:
 
 
 def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) -> dict[int, int]:
-    """Maps the id of each finished game to its channel's id, starting with the game that ended last.
+    """Finds the games to export, and maps each one's id to its channel's id. The game that ended last is first.
 
     `oldest_open` is the earliest day whose Daily is still open in some time zone. A Daily is left out until it has
     closed everywhere and its last run has ended. An unsolved Daily is always left out, since a server is never told who
@@ -78,9 +78,10 @@ def finished_since(db: Connection, guild_id: int, since: int, oldest_open: int) 
 
 
 def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
-    """Returns one row for each person in each of these games.
+    """Returns each person's result in each of these games, as the rows of the export.
 
-    Someone whom the server has excluded is listed only in matches, since those are their opponents' results too.
+    Someone whom the server has excluded from its rankings is listed only in matches, since those are their opponents'
+    results too.
     """
     other = seats.alias()
     is_match = games.c.format.in_([each.key for each in MATCHES])
@@ -138,7 +139,7 @@ def _with_adjustments(db: Connection, played: Sequence[Played]) -> list[Played]:
 
 
 def _puzzle_ranks(record: Record, puzzle: Puzzle) -> dict[tuple[int, int | None], tuple[str, int | None]]:
-    """Maps each pair of puzzle id and entrant's user id to the puzzle's title and that entrant's rank."""
+    """Returns a puzzle's title and each entrant's rank in it, keyed by the game's id and the entrant's user id."""
     title, has_ranks = puzzle.hosting.title if puzzle.hosting else "", puzzle.ending is Ending.PLAYED_OUT
     return {
         (record.id, record.players[each.seat].user_id): (title, each.rank if has_ranks else None)
@@ -167,7 +168,7 @@ def _racers(db: Connection, record: Record, race: Race) -> list[Played]:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """One file of an export. It holds `games` games, all of which ended at `since` or later."""
+    """One CSV file of an export. `games` is how many games it lists, and none of them ended before `since`."""
 
     data: bytes
     games: int
@@ -182,7 +183,7 @@ class ServerRecords:
     async def export(
         self, guild_id: int, user_id: int, days: int, most_bytes: int, seen_among: SeenAmong
     ) -> AsyncIterator[Sheet]:
-        """Yields the games of the last `days` days, in as many spreadsheets of `most_bytes` as they need.
+        """Yields the games of the last `days` days as CSV files, each of at most `most_bytes` bytes.
 
         The first spreadsheet has the newest games. Each lists its games in the order in which they ended.
         """
@@ -207,7 +208,7 @@ class ServerRecords:
 
 
 def _written(ids: Iterable[int], people: Iterable[Played]) -> list[tuple[int, bytes]]:
-    """Returns the end time and the spreadsheet rows of each game that has anyone to list."""
+    """Returns each game's end time with its rows as CSV bytes. A game with nobody to list is skipped."""
     by_game = defaultdict(list)
     for each in people:
         by_game[each.game_id].append(each)

@@ -87,14 +87,14 @@ def log_file(name: str, text: Sequence[str]) -> Attachment:
 
 
 def entries_post(head: str, listed: Sequence[str], columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Post:
-    """Lists a game's entrants under `head`. If they don't all fit, the post has a spreadsheet of `rows` too."""
+    """Returns a post of `head` and then the entrants in `listed`. If they don't all fit, `rows` is attached as CSV."""
     shown = fitted(listed, _ROOM_FOR_ENTRIES, tr("-# And {count} more, who are in the file.", count="{}"))
     files = [] if shown == lines(*listed) else [Attachment("entries.csv", spreadsheet(columns, rows))]
     return Post(lines(head, shown), attachments=files)
 
 
 def referee_name(line: Line, referees: Mapping[int, str]) -> str | None:
-    """Names the referee who made a line of the log, or returns None if no referee made it."""
+    """Returns the label "referee Ann:" for a line of the log that a referee made, or None for any other line."""
     if not line.referee_id and line.entry.action.kind not in RULINGS:
         return None
     name = " ".join(referees.get(line.referee_id or 0, "").split()) or line.referee_id or tr("Someone")
@@ -159,7 +159,7 @@ def _seconds(figure: object) -> str:
 
 
 def log_lines(record: Record, lines: Sequence[Line], since: int | None, referees: Mapping[int, str]) -> list[str]:
-    """Writes log lines as text. If `since` is given, each also shows the seconds that have passed since that time."""
+    """Returns a game's actions as lines of text. With `since`, each also shows how many seconds after that it came."""
     return [_match_line(record, line, since, referees) for line in lines if line.entry.action.kind not in _UNTOLD]
 
 

@@ -30,7 +30,7 @@ class ListedGame:
 def in_channel(
     db: Connection, place: Place, user_id: int | None, most: int, formats: Sequence[AnyFormat] = MATCHES
 ) -> list[ListedGame]:
-    """Lists up to `most` of a channel's games in these formats, newest first. `user_id` keeps only that player's."""
+    """Lists up to `most` of a channel's games in these formats, newest first. With `user_id`, only that player's."""
     here = [games.c.guild_id == place.guild_id, games.c.channel_id == place.channel_id]
     here += [exists().where(seats.c.game_id == games.c.id, seats.c.user_id == user_id)] if user_id else []
     return _listed(db, here, most, formats)

@@ -58,7 +58,7 @@ def _notes(racer: Racer) -> list[str]:
 def race_log(
     record: Record, race: Race, everyone: Sequence[Racer], runs: Sequence[Record], referees: Mapping[int, str]
 ) -> Post:
-    """Returns a race's log. `runs` holds its racers' games if it has results, and is otherwise empty."""
+    """Returns a race's log as a text file. `runs` holds the racers' own games, or nothing until there are results."""
     racers, by_id = [each for each in everyone if not each.player.left_out], {run.id: run for run in runs}
     text = [tr("Race, game {number}. Times are Discord's, in UTC.", number=record.id), race.rules.title]
     text += log_lines(record, record.lines, None, referees)

@@ -69,7 +69,7 @@ CHANNEL_GAMES: dict[str, tuple[AnyFormat, ...]] = {
     Kind.VOID: (PUZZLE, RACE),
     Kind.CLOSE: (PUZZLE, RACE, HUNT),
 }
-"""For each command, these are the formats other than matches that it applies to."""
+"""The formats that each referee's command can be used on, apart from matches."""
 _NOT_FOR_MATCHES = (ENTRIES, Kind.CLOSE)
 
 
@@ -183,9 +183,10 @@ class Refereeing:
         return (await self._games.act(game, request)).refusal
 
     async def _meant(self, interaction: Interaction, command: str, player_id: int | None) -> list[LiveGame]:
-        """Returns this channel's recent games that the command could apply to, newest first.
+        """Returns the games that a referee may mean by a command with no game number, newest first.
 
-        If there are none, it returns just the channel's newest game, so that the refusal can name a reason.
+        These are the channel's recent games that the command can apply to. If there are none, it returns just the
+        channel's newest game, so that the refusal can name a reason.
         """
         place, now = interaction.place, interaction.at
         ruling = None if command == LOG else Action(Kind(command), now, seat=0)
@@ -203,7 +204,10 @@ class Refereeing:
         return fitting[:MOST_OFFERED] or recent[:1] or await self._fetch(newest)
 
     async def _shared_here(self, place: Place, command: str) -> list[LiveGame]:
-        """Returns the channel's open games that a command applies to, and its last puzzle and race, newest first."""
+        """Returns the puzzles, races and hunts in this channel that a command could mean, newest first.
+
+        These are the open ones in the command's formats, and the newest puzzle and race even if they have ended.
+        """
         if not (formats := CHANNEL_GAMES.get(command)):
             return []
         ids = [await self._db.read(queries.newest_in, place, each) for each in (PUZZLE, RACE)]
@@ -212,9 +216,9 @@ class Refereeing:
         return sorted({*filter(None, last), *live}, key=lambda game: -game.id)
 
     async def _open_here(self, place: Place, command: str) -> list[LiveGame]:
-        """Returns this channel's open games that CLOSE or ENTRIES could mean, or raises PlayerError.
+        """Returns the open games in this channel that `/referee close` or `/referee entries` could mean.
 
-        If none is open, ENTRIES means the newest puzzle or race.
+        If none is open, `entries` means the newest puzzle or race. Raises PlayerError if there is no game to return.
         """
         shared = await self._shared_here(place, command)
         if meant := [game for game in shared if not game.state.ending] or (shared[:1] if command == ENTRIES else []):
@@ -286,7 +290,10 @@ class Refereeing:
             await _tell(interaction, Post(tr("Done: see game {number} in {thread}", number=game.id, thread=thread)))
 
     async def _rule_before_its_time(self, interaction: Interaction, command: str, player_id: int | None) -> None:
-        """Handles a command where no game was found. VOID calls off a lone appointment, and all else is refused."""
+        """Calls off the channel's only appointment if the command is a void, and otherwise raises PlayerError.
+
+        It is used when a command has found no game, since the referee may mean a match that has not opened yet.
+        """
         here = await self._appointments.waiting_in(interaction.place, player_id)
         if not here:
             raise PlayerError(

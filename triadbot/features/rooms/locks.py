@@ -58,7 +58,7 @@ class RoomLocks:
         self._retrying: set[int] = set()
 
     async def lock(self, game: LiveGame) -> list[str]:
-        """Locks the rooms for a match's players. It is safe to repeat.
+        """Hides the server's member rooms from a match's players. It is safe to repeat.
 
         Returns the lines to show on the board: that the rooms are locked, and why any room stays open.
         """
@@ -78,7 +78,7 @@ class RoomLocks:
             return [*locked, *(f"⚠️ {each}" for each in (*notes, *problems) if each)]
 
     async def restore(self, guild_id: int) -> None:
-        """Lifts a server's locks whose matches have ended. It keeps trying for as long as the bot is in the server."""
+        """Lets players see the rooms again once their matches have ended. It retries while the bot is in the server."""
         await self._try_to_restore(guild_id)
         if guild_id in self._retrying:
             return
@@ -93,7 +93,7 @@ class RoomLocks:
             self._retrying.discard(guild_id)
 
     async def left_locked(self, serves: Callable[[int], bool]) -> set[int]:
-        """Returns the ids of the servers where a lock has outlasted its match, as it can after a crash.
+        """Returns the ids of the servers where a room is still hidden although its match has ended, as after a crash.
 
         `serves` says whether this process is responsible for the server with a given id.
         """
@@ -135,7 +135,7 @@ class RoomLocks:
     async def _lock_room(
         self, game: LiveGame, room: discord.abc.GuildChannel, user_ids: list[int], arenas: set[int]
     ) -> str | None:
-        """Locks one room and returns None, or returns a sentence that says why the room stays open.
+        """Hides one room from these players. Returns None if that worked, or else a sentence that says why not.
 
         `arenas` holds the ids of the channels that must stay visible, because these players have a match there.
         """
@@ -167,7 +167,7 @@ class RoomLocks:
         return None
 
     async def _arenas(self, guild: discord.Guild, user_ids: list[int]) -> set[int]:
-        """Returns the channels where these people have a match, directly or in a thread."""
+        """Returns the ids of the channels where these people have a match. A thread counts as its parent channel."""
         matches = (game for user_id in user_ids for game in self._live.matches_of(user_id))
         arenas = set()
         for channel_id in {game.record.place.channel_id for game in matches if game.record.place.guild_id == guild.id}:
@@ -177,7 +177,7 @@ class RoomLocks:
         return arenas
 
     async def _lift(self, lock: Lock) -> bool:
-        """Tries to lift one lock, and returns whether the lock is now gone."""
+        """Tries to give a player back their earlier permissions in one room. Returns whether the lock is gone."""
         guild = self._client.get_guild(lock.guild_id)
         room = guild and guild.get_channel(lock.channel_id)
         if not guild or guild.unavailable or (room and bot_lacks(room, TO_LOCK_ROOMS)):
@@ -203,7 +203,10 @@ class RoomLocks:
 
 
 def _without(lock: Lock, now: Overwrite) -> Overwrite:
-    """Returns the overwrite `now` with the lock's change undone. Whatever a moderator has changed meanwhile stays."""
+    """Returns what a player's permissions in a room should be once it is unlocked, given what they are `now`.
+
+    Only the lock's own change is undone. Whatever a moderator has changed meanwhile stays.
+    """
     allow, deny = now
     if allow is None or deny is None:
         return now
@@ -213,7 +216,10 @@ def _without(lock: Lock, now: Overwrite) -> Overwrite:
 
 
 async def read_overwrites(client: discord.Client, channel_id: int) -> dict[int, Overwrite]:
-    """Fetches a channel's overwrites, since the cache may still show a lock that was just lifted."""
+    """Fetches the permissions that a channel allows and denies to each member or role, by id.
+
+    The cache is not used, since it may still show a lock that was just lifted.
+    """
     channel = await internals.request(client, "GET", "/channels/{channel_id}", {"channel_id": channel_id})
     return {int(each["id"]): (int(each["allow"]), int(each["deny"])) for each in channel["permission_overwrites"]}
 
@@ -221,7 +227,10 @@ async def read_overwrites(client: discord.Client, channel_id: int) -> dict[int, 
 async def write_overwrite(
     client: discord.Client, channel_id: int, user_id: int, allow: int | None, deny: int | None, reason: str
 ) -> None:
-    """Sets a member's overwrite, or deletes it if its bits are None. `reason` goes in the server's audit log."""
+    """Sets what a member is allowed and denied in a channel, or removes their overwrite if given None.
+
+    `reason` goes in the server's audit log.
+    """
     path, ids = "/channels/{channel_id}/permissions/{target}", {"channel_id": channel_id, "target": user_id}
     if allow is None or deny is None:
         await internals.request(client, "DELETE", path, ids, reason=reason)

@@ -40,9 +40,9 @@ class Lock:
     user_id: int
     allow: int | None
     deny: int | None
-    """`allow` and `deny` are the player's overwrite before the lock, or None if they had none."""
+    """`allow` and `deny` are the player's own permission bits in the room before the lock, or None if they had none."""
     denied: int
-    """The lock denies these permissions."""
+    """The permission bits that the lock takes away from the player."""
 
     @property
     def changes_nothing(self) -> bool:
@@ -54,13 +54,13 @@ def rooms_of(db: Connection, guild_id: int) -> list[int]:
 
 
 def set_room(db: Connection, guild_id: int, channel_id: int, locked: bool) -> bool:
-    """Adds a member room to the list or takes it off, and returns whether the list changed."""
+    """Makes a channel a member room if `locked`, or else stops it being one. Returns whether anything changed."""
     room = {"guild_id": guild_id, "channel_id": channel_id}
     return insert_new(db, rooms, room) if locked else db.execute(delete(rooms).filter_by(**room)).rowcount > 0
 
 
 def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
-    """Records that a match needs these locks.
+    """Stores that these rooms must stay hidden until this match ends, with the permissions to put back afterwards.
 
     If a room is already locked for a player, the permissions that were stored before that first lock are kept.
     """
@@ -72,7 +72,7 @@ def hold(db: Connection, game_id: int, locks: Sequence[Lock]) -> None:
 
 
 def unheld(db: Connection, guild_id: int | None = None) -> list[Lock]:
-    """Returns the locks whose matches have all ended, in one server or in all."""
+    """Returns the locks that are due to be lifted, since their matches have all ended: in one server, or in all."""
     held = exists().where(
         room_holds.c.channel_id == room_locks.c.channel_id,
         room_holds.c.user_id == room_locks.c.user_id,

@@ -84,7 +84,7 @@ class TournamentsFeature(BotFeature):
         return await _in_sight(raw, await self.organiser.in_server(raw.guild_id or 0))
 
     async def hosted_by(self, raw: discord.Interaction, name: str | None) -> int:
-        """Returns the id of the tournament that `name` means, if the caller is a host in its channel."""
+        """Returns the id of the tournament called `name`. Raises PlayerError unless the caller is a host there."""
         check_user(raw, TO_REFEREE)
         chosen = replies.chosen(await self.visible_to(raw), name)
         if names := await lacking_in(Interaction.of(raw), chosen.channel_id, TO_REFEREE):
@@ -94,7 +94,7 @@ class TournamentsFeature(BotFeature):
         return chosen.id
 
     async def titles_visible_to(self, raw: discord.Interaction, user_id: int) -> list[str]:
-        """Returns the names of the tournaments here that a person has won, in channels which the caller can see."""
+        """Returns the names of a person's tournament wins in this server, in channels that the caller can see."""
         won = await self._db.read(queries.won_by, user_id, raw.guild_id or 0)
         return [each.name for each in await _in_sight(raw, won)]
 

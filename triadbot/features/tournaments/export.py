@@ -1,4 +1,4 @@
-"""A tournament as spreadsheets for its hosts, and as a part of an entrant's own export."""
+"""Exports a tournament's results: as spreadsheets for hosts, and as part of an entrant's `/mydata export`."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def _match_row(state: Tournament, pairing: Pairing) -> list[Cell]:
 
 
 def entered_by(db: Connection, user_id: int) -> list[dict[str, Any]]:
-    """Returns a person's part in each of their tournaments, for their own export."""
+    """Returns a person's seed, rank, points and matches in each tournament they entered, for `/mydata export`."""
     found = []
     for tournament_id in queries.entered_by(db, user_id):
         record = records.load(db, tournament_id)

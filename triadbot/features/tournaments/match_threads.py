@@ -54,10 +54,10 @@ class MatchTable:
     private: bool
     asked_at: int
     comes_at: int | None = None
-    """Discord's limit allows the thread at this time. It is stored so that a restart does not ask too early."""
+    """When Discord's rate limit will allow the thread to be made. It is stored so that a restart waits too."""
     thread_id: int | None = None
     pairing_id: int | None = None
-    """The table was last given to this pairing."""
+    """The id of the pairing that was last given this table."""
     used: bool = False
     """Whether a match has opened at the table."""
 
@@ -65,7 +65,10 @@ class MatchTable:
         return (self.parent_id, self.private) == (site.parent.id, site.private)
 
     def serves(self, site: Site) -> bool:
-        """Says whether another match at that site can have this table, now or in the next round."""
+        """Says whether the table's thread exists, is in `site`'s channel with the same privacy, and can take a match.
+
+        A public table can, even if a match is at it now. A private table can't once it has been given to a pairing.
+        """
         return bool(self.thread_id) and self.is_at(site) and not (self.private and self.pairing_id)
 
 
@@ -92,7 +95,7 @@ def _forget(db: Connection, table: MatchTable) -> None:
 
 
 def waiting_notices(record: TournamentRecord, comes_at: Mapping[Pairing, int]) -> list[Announcement]:
-    """Tells the players whose matches have no table yet when those will open."""
+    """Returns announcements that tell players when their match will open, since Discord allows no thread for it yet."""
     waiting, at, found = list(comes_at), max(comes_at.values()), []
     what = tr(
         "Discord limits new threads, so your match should open {wait}. I will notify you. No clock runs until then.",
@@ -110,8 +113,8 @@ def waiting_notices(record: TournamentRecord, comes_at: Mapping[Pairing, int]) -
 class Tables:
     """Makes a tournament's threads, gives them to pairings, and removes those that were never used.
 
-    One agenda item makes all the calls for a tournament, so the only calls that overlap are one round's calls to
-    `seat`.
+    A tournament's one agenda item calls all of these methods, so the only ones that run at the same time are one
+    round's calls to `seat`.
     """
 
     def __init__(self, client: discord.Client, db: Database, clock: Clock, games: Games) -> None:
@@ -119,7 +122,11 @@ class Tables:
         self._locks = Locks()
 
     async def find_lost(self, record: TournamentRecord) -> None:
-        """Records any thread that Discord made although the bot never got the reply, and forgets tables with none."""
+        """Looks in Discord for the thread of each stored table that has no thread id, as can happen after a crash.
+
+        It stores the id if the thread was made, and otherwise forgets the table. A table that is waiting for Discord's
+        rate limit is left alone.
+        """
         tables = await self._db.read(_load, record.id)
         known = {table.thread_id for table in tables}
         for table in tables:
@@ -131,7 +138,7 @@ class Tables:
                 await self._db.write(_forget, table)
 
     async def seat(self, record: TournamentRecord, pairing: Pairing, players: Sequence[Player]) -> int:
-        """Returns the id of the channel for a pairing's match: a table, or else the tournament's own channel.
+        """Gives a pairing a table, and returns its thread's id, or the id of the tournament's channel if it gets none.
 
         Raises NoTableYetError, or the errors of `Venues.open`.
         """
@@ -188,7 +195,7 @@ class Tables:
         return None
 
     async def _open_table(self, record: TournamentRecord, pairing: Pairing, site: Site) -> discord.Thread:
-        """Gives the pairing a free table, or else a new one, and returns its thread ready for play."""
+        """Gives the pairing a free table, or else makes one, and returns its thread. An archived thread is reopened."""
         pairing_id = record.pairings[pairing.key].id
         while True:
             async with self._locks[record.id]:
@@ -253,7 +260,7 @@ class Tables:
         raise GoneError(Gone.CHANNEL)
 
     def _threads_like(self, table: MatchTable) -> list[discord.Thread]:
-        """Lists the bot's open threads that have the table's name, and are no older than the table."""
+        """Lists threads that may be this table's: the bot's open ones with its name, made since it was stored."""
         parent = self._client.get_channel(table.parent_id)
         if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
             return []

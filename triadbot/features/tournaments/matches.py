@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = DAY
 LAST_BOARD_SECONDS = 10
-"""A result waits this long at most for its match's last board to be posted."""
+"""The longest that the bot waits for a match's last board to be posted, before it records the result anyway."""
 
 _RESULTS = {
     None: PairingResult.PLAYING,
@@ -65,15 +65,15 @@ class TournamentMatches:
     messages: TournamentMessages
     tables: Tables
     _held_up_since: dict[int, dict[tuple[Pairing, str], int]] = field(default_factory=dict)
-    """Holds when each pairing first failed to open, by tournament id and then by pairing and reason.
+    """When each pairing's match first failed to open, by tournament id and then by pairing and reason.
 
     It is kept only in memory, so that the bot's downtime never counts as waiting.
     """
 
     async def follow_pairings(self, item: Item) -> int | None:
-        """Opens and ends a tournament's matches to agree with its pairings, then makes the next round's threads.
+        """Opens each pairing's match, ends those whose players have left, and makes the next round's threads.
 
-        Returns the time at which to run again, or None.
+        Returns when the agenda should call it again, or None.
         """
         # This empty change applies any walkovers that are due because an entrant has deleted their data.
         await self.changes.to_state(int(item.key), lambda state: state)
@@ -103,14 +103,17 @@ class TournamentMatches:
             await self.changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
 
     async def check_ruling(self, game: LiveGame) -> None:
-        """Raises TournamentRefusedError if the game's tournament has gone too far for its result to change."""
+        """Raises TournamentRefusedError if it is too late to change a finished match's result in its tournament.
+
+        One such case is a knockout in which the winner's next match has begun.
+        """
         if game.state.ending and (tournament_id := await self.db.read(queries.of_game, game.id)):
             following = await self._following(tournament_id, game)
             state = reduce(_take_in, following, (await self.changes.load(tournament_id)).state)
             rounds.check_ruling(state, game.id, self.clock.now())
 
     async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
-        """Returns the unfinished knockout matches that depend on this match's result, including any replay of it.
+        """Returns a knockout's unfinished matches that a change to this result would affect: later ones, and a replay.
 
         The stored tournament does not say whether they have begun, so the games themselves are needed.
         """
@@ -127,7 +130,7 @@ class TournamentMatches:
             await self.games.order(game, Kind.ABANDON)
 
     async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> dict[Pairing, Exception]:
-        """Opens the pairings' matches together, and returns the reason for each one that could not open."""
+        """Opens the pairings' matches all at once, and returns the error for each one that could not open."""
         errors = await asyncio.gather(*(self._open(record, each) for each in pairings), return_exceptions=True)
         obstacles: dict[Pairing, Exception] = {}
         for pairing, error in zip(pairings, errors, strict=True):
@@ -147,9 +150,10 @@ class TournamentMatches:
             self._held_up_since[record.id] = since
 
     async def _hold_up(self, record: TournamentRecord, pairing: Pairing, why: Exception, waited: int) -> None:
-        """Tells the host why a match can't open, or stops waiting for the match.
+        """Deals with a match that can't open: it tells the host why, or gives up if the wait has been too long.
 
-        `waited` is the milliseconds for which it has failed to open for this reason.
+        Giving up means a walkover if a player can't see or post in the channel, and cancelling the tournament if the
+        bot has nowhere to open matches. `waited` is the milliseconds for which it has failed to open for this reason.
         """
         if isinstance(why, ShutOutError):
             if waited < record.time_to_come:
@@ -205,7 +209,10 @@ def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
 
 
 def _walkover(pairing: Pairing, able_ids: list[int], state: Tournament) -> Tournament:
-    """Records a walkover for a match that could not open. The player in `able_ids` wins, or else both lose."""
+    """Records a walkover for a match that could not open because a player can't see or post in the channel.
+
+    `able_ids` holds the player who can, and they win. If it is empty, both lose.
+    """
     if pairing not in state.pending or state.stage is not Stage.RUNNING:
         return state
     winner = state.seed_of(able_ids[0]) if able_ids else None
@@ -224,7 +231,10 @@ def _take_in(state: Tournament, game: LiveGame) -> Tournament:
 
 
 def _as_it_stands(pairing: Pairing, game: LiveGame) -> Pairing:
-    """Returns the pairing with its match's present result. The pairing's first player has the match's first seat."""
+    """Returns the pairing with the result and winner of its match copied in, or as playing if the match goes on.
+
+    The pairing's first player has the match's first seat.
+    """
     match = game.state
     if not isinstance(match, Match):
         return pairing

@@ -1,4 +1,4 @@
-"""Keeps a tournament's one message up to date, and makes each of its announcements once."""
+"""Edits the public message that shows a tournament, and posts announcements such as the check-in once each."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ from triadbot.store.records import Place
 log = logging.getLogger(__name__)
 
 SCORES = "tournament scores"
-"""This kind of agenda item brings the live scores on a tournament's message up to date."""
+"""The kind of agenda item that updates the live scores on a tournament's message."""
 
 _MENTIONS_A_MESSAGE = 64
 # A round with more matches than this gets an edit only every few seconds, or it would use up the channel's limit.
@@ -60,12 +60,12 @@ CHECK_DEADLINES_EVERY = MINUTE
 class Announcement:
     subject: str
     version: str
-    """The subject is announced again whenever its version changes."""
+    """What is being said about the subject, such as the start time. If it changes, the announcement is sent again."""
     post: Post
 
 
 def announcements(record: TournamentRecord) -> list[Announcement]:
-    """Returns everything that should have been announced by now, whether or not it has been."""
+    """Returns every announcement that the tournament's present state calls for, including those already sent."""
     state, names = record.state, Names(record.state)
     never_met = (each for each in state.pairings if each.result is PairingResult.NEVER_TOGETHER)
     found = [_never_together(record, each, names) for each in never_met]
@@ -103,7 +103,10 @@ def _check_in(record: TournamentRecord) -> list[Announcement]:
 
 
 def _withdrawals(record: TournamentRecord) -> list[Announcement]:
-    """Returns announcements for the players who were withdrawn for missing a Swiss match before the last round."""
+    """Returns announcements that tell players they were withdrawn from a Swiss tournament for missing a match.
+
+    Nobody is told of a match missed in the last round.
+    """
     state, absent = record.state, defaultdict[Pairing, list[int]](list)
     for seed, pairing in rounds.missed_matches(state).items():
         if pairing.round != state.rounds:
@@ -228,9 +231,10 @@ class TournamentMessages:
                     await self._announce(record, list(wanted))
 
     async def deadlines(self, record: TournamentRecord) -> dict[Pairing, int]:
-        """Maps each pairing whose players are not yet ready to its deadline. It is empty for a tournament played live.
+        """Returns the time by which each waiting match's players must be ready, in a tournament with hours for a round.
 
-        The deadlines come from the matches themselves, since downtime or a pause can give a match more time.
+        It is empty for a tournament played live. The deadlines come from the matches themselves, since downtime or a
+        pause can give a match more time.
         """
         found = {}
         for pairing in record.state.pending if record.hours and record.state.stage is Stage.RUNNING else ():
@@ -253,9 +257,10 @@ class TournamentMessages:
         return MatchFacts(await self.deadlines(record), live)
 
     async def _next_look(self, record: TournamentRecord) -> int | None:
-        """Returns when to check whether the deadlines on the message are still right, or None if it shows none.
+        """Returns when to check that the deadlines on the message are still right.
 
-        Downtime in a match's last hour moves its deadline, and nothing tells the tournament of that.
+        Downtime in a match's last hour moves its deadline, and nothing tells the tournament of that. Returns None if
+        the tournament is played live or is not running.
         """
         if not record.hours or record.state.stage is not Stage.RUNNING:
             return None
@@ -274,7 +279,7 @@ class TournamentMessages:
             raise GoneError(f"its channel does not give the bot {names}")
 
     async def _show_when_allowed(self, record: TournamentRecord) -> int | None:
-        """Brings the message up to date, or returns when to try again."""
+        """Updates the tournament's message. If it is too soon for another edit, returns when to try again instead."""
         shown, now = self._shown.get(record.id), self._clock.now()
         is_large = len(record.state.in_round(record.state.round)) > _MOST_MATCHES_SHOWN_AT_ONCE
         if shown and is_large and shown.state.round == record.state.round and now < shown.at + EDIT_EVERY:

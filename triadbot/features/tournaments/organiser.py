@@ -1,4 +1,4 @@
-"""Every change to a tournament: what hosts and entrants ask for, the check-in and the start."""
+"""Makes every change to a tournament: hosts' and entrants' requests, opening the check-in, and starting it."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ SHORTEST_CHECK_IN = 5 * MINUTE
 
 
 class Changes:
-    """Changes one tournament at a time. A change is a function from the stored tournament to the new one."""
+    """Loads a tournament, applies a function to it, and stores the result. Changes to one tournament take turns."""
 
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db, self._clock = db, clock
@@ -69,7 +69,7 @@ class Changes:
     async def to_record(
         self, tournament_id: int, change: RecordChange, joining: Player | None = None
     ) -> TournamentRecord:
-        """Makes and stores a change, with all that follows from it: walkovers, the next round, or the end.
+        """Applies `change` to a stored tournament, then any walkovers, new round or ending that follow, and stores it.
 
         `joining` is the person who joins by this change. Their name is stored with it.
         """
@@ -98,7 +98,7 @@ def _moved_on(record: TournamentRecord, now: int) -> TournamentRecord:
 
 
 class Organiser:
-    """Does what hosts and entrants ask for. A refusal is a PlayerError that says why."""
+    """Creates, extends and cancels tournaments, and adds and removes entrants. A refusal is a PlayerError."""
 
     def __init__(self, db: Database, clock: Clock, changes: Changes) -> None:
         self._db, self._clock, self._changes = db, clock, changes
@@ -163,7 +163,7 @@ class Organiser:
             return await self._changes.to_record(tournament_id, lambda record: _extended(record, hours * HOUR))
 
     async def cancel_all(self, guild_id: int, channel_id: int | None = None) -> None:
-        """Cancels the live tournaments of a server that the bot has left, or of one channel that was deleted."""
+        """Cancels every unfinished tournament in a server that the bot has left, or in one channel that was deleted."""
         for each in await self.in_server(guild_id):
             if each.live and channel_id in (None, each.channel_id):
                 with suppress(PlayerError):
@@ -171,7 +171,10 @@ class Organiser:
 
 
 def _extended(record: TournamentRecord, millis: int) -> TournamentRecord:
-    """Puts off the start, or after the start gives more time to the round's matches that have not begun."""
+    """Returns the tournament with its start put off by `millis`.
+
+    If it has started, the players of this round's matches that have not begun get that much longer to be ready.
+    """
     state = record.state
     if state.stage not in LIVE:
         raise TournamentRefusedError(TournamentRefusal.OVER)
@@ -183,7 +186,7 @@ def _extended(record: TournamentRecord, millis: int) -> TournamentRecord:
 
 
 class Starts:
-    """Opens check-ins and starts tournaments, by the clock or at a host's command."""
+    """Opens a tournament's check-in and starts the tournament: at the set times, or when a host asks to start."""
 
     def __init__(self, db: Database, clock: Clock, changes: Changes) -> None:
         self._db, self._clock, self._changes = db, clock, changes
@@ -191,11 +194,11 @@ class Starts:
         self._arrived_at: dict[int, int] = {}
 
     def note_connected(self) -> None:
-        """Notes that the bot has just connected, so nobody could check in until now."""
+        """Records that the bot has just connected, so that a start can be put off for those who could not check in."""
         self._connected_at = self._clock.now()
 
     def note_arrived(self, guild_id: int) -> None:
-        """Notes that a server has just become available, so nobody there could check in until now."""
+        """Records that a server is available again, so that a start can be put off for those who could not check in."""
         self._arrived_at[guild_id] = self._clock.now()
 
     async def by_hand(self, tournament_id: int) -> TournamentRecord:

@@ -1,4 +1,4 @@
-"""A tournament's public message: its terms, its stage, and one page of its entrants or results."""
+"""Writes a tournament's public message: its terms, what to do next, and one page of its entrants or results."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def _terms(record: TournamentRecord) -> str:
 
 
 def _deadline(closes: Mapping[Pairing, int], seed: int | None) -> int | None:
-    """Returns the deadline of the reader's own match, or else the earliest deadline."""
+    """Returns when the entrant with this seed must be ready, or the earliest such time if no match waits for them."""
     own = [at for pairing, at in closes.items() if seed in pairing.seeds]
     return min(own or closes.values(), default=None)
 

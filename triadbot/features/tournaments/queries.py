@@ -1,4 +1,4 @@
-"""Finding tournaments, and storing each change together with the agenda items that act on it."""
+"""Finds tournaments, and stores each change together with the agenda items that act on it."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class ListedTournament:
 
 
 def in_server(db: Connection, guild_id: int) -> list[ListedTournament]:
-    """Lists a server's live tournaments and then its ended ones, each newest first."""
+    """Lists a server's unfinished tournaments and then its ended ones, each newest first."""
     listed = _LISTED.where(tournaments.c.guild_id == guild_id).order_by(_IS_LIVE.desc(), tournaments.c.id.desc())
     return [ListedTournament(*row) for row in db.execute(listed)]
 
@@ -117,7 +117,7 @@ def link(db: Connection, game_id: int, *, pairing_id: int, now: int) -> None:
 
 
 def abandon(db: Connection, game_id: int, now: int) -> None:
-    """Marks a pairing as abandoned because its game can't be read, and so will never report a result."""
+    """Marks a pairing as abandoned. It is used when the stored game can't be read, and so will never have a result."""
     waiting = update(pairings).filter_by(game_id=game_id, result=PairingResult.PLAYING.value)
     if tournament_id := db.scalar(
         waiting.values(result=PairingResult.ABANDONED.value).returning(pairings.c.tournament_id)
@@ -133,7 +133,7 @@ def wake(db: Connection, tournament_id: int, now: int) -> None:
 
 
 def wake_for(db: Connection, user_id: int) -> None:
-    """Schedules an update of each tournament of a person whose data is being deleted, so it goes on without them."""
+    """Schedules an update of every tournament that a person entered, so that it goes on once their data is deleted."""
     for tournament_id in entered_by(db, user_id):
         wake(db, tournament_id, agenda.OVERDUE)
 

@@ -47,7 +47,10 @@ _ABOUT_ANOTHER = {
 
 @contextmanager
 def refusals_explained(about: str | None = None) -> Iterator[None]:
-    """Turns a tournament's refusal into a PlayerError. `about` names the person whom a host has asked about."""
+    """Turns a TournamentRefusedError into a PlayerError that says why in words.
+
+    `about` names the person whom a host tried to add or drop.
+    """
     try:
         yield
     except TournamentRefusedError as error:
@@ -57,7 +60,7 @@ def refusals_explained(about: str | None = None) -> Iterator[None]:
 
 
 def labels(listed: Sequence[ListedTournament]) -> dict[ListedTournament, str]:
-    """Returns what to type as `name` for each tournament. An ambiguous name gets the tournament's number added."""
+    """Returns the text that picks each tournament in the option `name`: its name, plus " #id" if that is ambiguous."""
     holders = Counter(each.name.casefold() for each in listed)
     return {
         each: _numbered(each) if holders[each.name.casefold()] > 1 or re.search(r" #\d+$", each.name) else each.name
@@ -70,7 +73,7 @@ def _numbered(tournament: ListedTournament) -> str:
 
 
 def chosen(listed: Sequence[ListedTournament], name: str | None) -> ListedTournament:
-    """Returns the tournament that the option `name` means. Without a name, any of those listed may be meant.
+    """Returns the tournament that a command's option `name` means. If `name` is None, every one listed fits.
 
     An unfinished tournament is preferred, and then the newest. Raises PlayerError if none fits, or if several
     unfinished tournaments do.

@@ -57,7 +57,7 @@ _ROWS_A_PAGE = 16
 
 @dataclass(frozen=True)
 class Names:
-    """The entrants' names by seed, each cut to `longest` characters. Entrants who share a name get their usernames."""
+    """Looks up an entrant's name by seed, cut to `longest` characters. A shared name is replaced by the username."""
 
     state: Tournament
     longest: int = LONGEST_NAME
@@ -103,10 +103,10 @@ class MatchFacts:
     """The deadlines and scores of a tournament's matches. These come from the games, not the stored tournament."""
 
     closes: Mapping[Pairing, int] = field(default_factory=dict)
-    """The deadline of each match that waits for its players."""
+    """The time by which the players must be ready, for each match that is waiting for them."""
     live: Mapping[Pairing, LiveScore] = field(default_factory=dict)
     stored: Mapping[int, StoredMatch] = field(default_factory=dict)
-    """The matches by their game numbers."""
+    """The start time and final scores of each match, by game id."""
 
 
 def round_name(state: Tournament, round_: int) -> str:
@@ -163,7 +163,7 @@ def count_bracket_pages(state: Tournament) -> int:
 
 
 def bracket_page_of(state: Tournament, seed: int | None) -> int:
-    """Returns the number of the bracket page that shows this seed's part of the round in play."""
+    """Returns the number of the bracket page that shows this entrant's match in the current round."""
     if state.round > _early_rounds(state):
         return count_bracket_pages(state)
     return 1 + next((each.number for each in state.in_round(1) if seed in each.seeds), 0) // _FIRST_MATCHES_A_PAGE
@@ -181,12 +181,12 @@ def bracket_page(record: TournamentRecord, number: int, names: Names, facts: Mat
 
 
 def _early_rounds(state: Tournament) -> int:
-    """Counts the rounds before the round of 16. The last page starts at that round, and the others show these."""
+    """Returns how many rounds a knockout has before the round of 16, at which the bracket's last page starts."""
     return max(0, (state.rounds or 0) - _ROUNDS_A_PAGE)
 
 
 def _matches_on_page(state: Tournament, number: int) -> dict[int, range]:
-    """Returns the numbers of the matches on a page, for each of its rounds."""
+    """Returns which matches a page of the bracket shows, as a range of match numbers for each round."""
     skipped, part = (_early_rounds(state), 0) if number == count_bracket_pages(state) else (0, number - 1)
     depth = min(state.rounds or 0, _ROUNDS_A_PAGE)
     sizes = {skipped + step: 2 ** (depth - step) for step in range(1, depth + 1)}
@@ -292,11 +292,14 @@ def _table_rows(state: Tournament, rows: list[tuple[int, Standing]]) -> list[Tab
 
 @dataclass(frozen=True, slots=True)
 class Pages:
-    """One way to split a tournament over pages, which are numbered from 1."""
+    """The functions that count and write one kind of page: the entrants, the bracket or the standings.
+
+    Pages are numbered from 1.
+    """
 
     count: Callable[[Tournament], int]
     page_for: Callable[[Tournament, int | None], int]
-    """Returns the page to open at, for the entrant with this seed or for everyone."""
+    """Returns the number of the page that shows the entrant with this seed, or the default page if it is None."""
     page: Callable[[TournamentRecord, int, Names, MatchFacts], Post]
 
 

@@ -19,7 +19,10 @@ _MATCHES_A_PAGE = 8
 
 
 def round_pages(state: Tournament) -> list[list[Pairing]]:
-    """Splits the rounds over pages, oldest first. The round in play gets its pages once one of its matches is over."""
+    """Returns the pairings to list on each page of results, from round 1 on.
+
+    A round gets its pages once one of its matches is over.
+    """
     pages = []
     for round_ in range(1, state.round + 1):
         pairings = state.in_round(round_)
@@ -53,7 +56,7 @@ def _game(record: TournamentRecord, pairing: Pairing, facts: MatchFacts) -> list
 
 
 def own_path(record: TournamentRecord, seed: int, names: Names, facts: MatchFacts) -> str:
-    """Returns an entrant's unfinished match or their next opponent, followed by each of their results so far."""
+    """Returns the summary for one entrant: their current match or next opponent, and then their results so far."""
     state = record.state
     own = [each for each in state.pairings if seed in each.seeds]
     open_matches = [pairing_line(record, each, names, facts) for each in own if each.pending]
