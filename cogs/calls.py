@@ -1,4 +1,4 @@
-"""Takes calls in any game, by command and by keypad, and shows a game again."""
+"""Handles the commands and keypad buttons that make a call in any game, or show a game's board again."""
 
 from __future__ import annotations
 
@@ -119,10 +119,10 @@ class CallCommands(commands.Cog):
             await self.keypads[game].press_word(game, interaction, int(deal), Word(word))
 
     async def _in_play(self, interaction: Interaction, game_id: int) -> LiveGame | None:
-        """Returns the game that a pressed button is for, or None if this method has already answered the press.
+        """Returns the game that a pressed button is for, or None if the press needs no further response.
 
-        In a chat that the bot is not a member of, a game may have ended while the bot could not post. A press then
-        shows the result.
+        If the game ended in a chat without the bot, where the result may not have been posted, this shows the result
+        and returns None. It also returns None for a spectator who has already been told that they can't play.
         """
         place, router = interaction.place, self.router
         game = await router.watched(place, interaction.user_id, game_id) if place.without_bot else None

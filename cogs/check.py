@@ -1,4 +1,4 @@
-"""Handles `/setup check`, and the button that it asks the admin to press."""
+"""Handles `/setup check`, which tests what the bot needs from Discord in a channel, and the test's button."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The Daily: playing it, sharing a result, stopping its reminder, and `/setup daily`."""
+"""Handles the commands and buttons to play the Daily, share a result and stop its reminder, and `/setup daily`."""
 
 from __future__ import annotations
 

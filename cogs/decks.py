@@ -1,4 +1,4 @@
-"""`/deck`: a server's own cards."""
+"""Handles `/deck`, which saves, lists and deletes a server's own card designs."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`/help`, and the first lesson."""
+"""Handles `/help`, and the one-minute lesson that teaches a newcomer to play."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`/rules`: a server's own named sets of rules."""
+"""Handles `/rules`, which saves, lists and deletes a server's own scoring and timing for matches."""
 
 from __future__ import annotations
 

@@ -1,6 +1,7 @@
 """Unlocks member rooms that were left locked after a Death Match, as soon as an event makes that possible.
 
-It also takes a deleted channel off the list of member rooms.
+A member room is a channel that is hidden from a Death Match's players while they play. This cog also takes a deleted
+channel off the list of member rooms.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""`/setup schedule` and `/setup unschedule`: a post every day."""
+"""Handles `/setup schedule` and `/setup unschedule`, which start and stop a daily post of a game in a channel."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Solo practice, with its hints and grid codes."""
+"""Handles `/practice` and `/hint`, and the buttons that start a practice run or show its answers."""
 
 from __future__ import annotations
 

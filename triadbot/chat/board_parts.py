@@ -31,7 +31,10 @@ _MOST_EXPLAINED = 8
 
 @dataclass(frozen=True, slots=True)
 class InPlay:
-    """Draws a grid in play when called. Equal instances give the same picture, so a board can reuse a drawing."""
+    """Draws a grid's cards for a board when it is called.
+
+    Equal instances give the same picture, so a board can compare them and skip drawing again.
+    """
 
     grid: Grid
     look: Look
@@ -140,7 +143,7 @@ def scored_line(scene: Scene, entry: Entry, grid: Grid, rules: ScoredRules) -> s
 
 
 def found_rows(record: Record, grid: Grid, found: Sequence[Find], since: int | None) -> list[Row]:
-    """Returns a picture's row for each Hap of a grid: first the Haps that were found, then the missed Haps.
+    """Returns the rows of the picture that shows a grid's answers: first the Haps found, then the Haps missed.
 
     A found Hap's row names its finder, unless they played alone. It shows the time taken if `since`, the starting
     time, is given.
@@ -154,7 +157,7 @@ def found_rows(record: Record, grid: Grid, found: Sequence[Find], since: int | N
 
 
 def _finders(record: Record, found: Sequence[Find]) -> dict[int, str]:
-    """Maps each seat that is to be named to its name, in a form that a picture can draw."""
+    """Returns by seat the players' names to show in the picture of a grid's answers, in a form that can be drawn."""
     seats = record.format.audience.seats_to_name(find.seat for find in found)
     seats = [seat for seat in seats if not record.players[seat].left_out]
     people = [(seat_name(record.rules, record.players, seat), record.players[seat].username) for seat in seats]

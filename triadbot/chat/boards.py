@@ -46,7 +46,7 @@ _MAY_HAVE_BEEN_RESENT = SECOND
 
 @dataclass(eq=False)
 class Boards:
-    """Makes each live game's board when it is first asked for, and forgets it with the game."""
+    """Holds a `Board` for each live game. It is made on the first `boards[game]`, and is freed with the game."""
 
     client: discord.Client
     clock: Clock
@@ -86,11 +86,11 @@ class Board(ABC):
         self.is_opening = False
         """This is true while the message is a match's opening post, which lists the rules and never shows a grid."""
         self.pictures: Sequence[Drawing] | None = None
-        """The board shows these drawings. It is None if that is not known, as after a restart."""
+        """These are the drawings on the board now, or None if they are not known, as after a restart."""
         self.verdicts: Sequence[Entry] = ()
-        """The board shows the verdicts on these calls."""
+        """These are the calls whose verdicts are on the board now."""
         self.news: str | None = None
-        """The board shows these lines of news, which a press of a number key leaves as they are."""
+        """This is the text of the news on the board now. It is reused when only the pressed keys change."""
         self.refusals: dict[int, ShownRefusal] = {}
         """This maps each person's id to their latest refused press that the board shows."""
         self.notes: list[str] = []
@@ -99,7 +99,7 @@ class Board(ABC):
         """This maps each person's id to the number keys that they have pressed toward a call."""
         self.lapse_timer: asyncio.TimerHandle | None = None
         self.shown: Post | None = None
-        """The board's message shows this post. It is None if that is not known, as after a restart."""
+        """This is the post in the board's message now, or None if it is not known, as after a restart."""
         self._changing = asyncio.Lock()
         self._token: Interaction | None = None
         self._sent_before: dict[str, int] = {}
@@ -119,9 +119,9 @@ class Board(ABC):
         return [*self._ids_before, self.message_id] if self.message_id else []
 
     def note_refusal(self, user_id: int, turn: int, refusal: Refusal | None) -> bool:
-        """Records that a person was refused, and returns whether that is the first time for this reason in this turn.
+        """Returns whether this is the person's first refused call for this reason in this turn, and remembers it.
 
-        Pass None as `refusal` for a spectator.
+        It lets the bot explain each refusal only once. Pass None as `refusal` for a spectator.
         """
         is_new = self._refused.get((user_id, refusal)) != turn
         self._refused[user_id, refusal] = turn
@@ -172,7 +172,10 @@ class Board(ABC):
         return await self._gateway.confirm(game.record.place.guild_id, until, partial(self._edit_unchanged, game))
 
     async def _edit_unchanged(self, game: LiveGame) -> bool:
-        """Edits a public board to what it already shows, so that the gateway echoes it. Returns whether it could."""
+        """Edits a public board without changing it, and returns whether the edit was made.
+
+        Discord then sends the bot an event for the edit, which proves that the server's events are arriving.
+        """
         async with self._changing:
             if self._is_public(game) and self.message_id and self.shown:
                 with suppress(GoneError, UndeliveredError), with_urgency(Urgency.TURN):
@@ -204,7 +207,7 @@ class Board(ABC):
 
     @abstractmethod
     async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
-        """Sends a short reply to something typed, which is as private as the board is."""
+        """Sends a player a short reply to what they typed. The reply is private if the board is private."""
 
     @abstractmethod
     def _is_public(self, game: LiveGame) -> bool:
@@ -212,7 +215,7 @@ class Board(ABC):
 
     @abstractmethod
     def _place(self, game: LiveGame, news: News) -> Place:
-        """Returns where the board belongs now."""
+        """Returns where to show the board: the game's channel, or for a private game wherever the news came from."""
 
     @abstractmethod
     def _interaction(self, game: LiveGame, news: News) -> Interaction | None:
@@ -220,7 +223,10 @@ class Board(ABC):
 
     @abstractmethod
     async def _find(self, game: LiveGame, news: News, post: Post) -> bool:
-        """Looks for the board's message if its id is not known, and returns whether an edit is worth trying."""
+        """Returns whether to try editing the board before posting a new one.
+
+        A public board whose message id was lost in a restart first looks for that message.
+        """
 
     @abstractmethod
     async def _post(self, game: LiveGame, news: News, post: Post) -> int:
@@ -306,10 +312,10 @@ class ChannelBoard(Board):
         self.leftovers.note_board(db, ids, self.token, fold_to=fold_to, begun=begun, over=over)
 
     def _keeps_old_board(self, news: News) -> bool:
-        """Says whether the old board stays, so that a match can be read afterwards in its own thread.
+        """Says whether to leave the previous board whole in a match's own thread, so the match can be read later.
 
-        Each round keeps its last board. In a format that never edits, the board that first showed the grid stays too,
-        and the others are cut down to their news.
+        Each round's last board is left. In a format that posts each change as a new message, so is the board that first
+        showed the grid, and the others are cut down to their news.
         """
         if news.deals_before <= 0 or not self.leftovers.in_own_thread():
             return False
@@ -385,7 +391,10 @@ class ChannelBoard(Board):
         return message_id
 
     async def _copies(self, game: LiveGame, news: News, post: Post) -> list[discord.Message]:
-        """Returns the new messages in the channel that look like this post, as a send that seemed to fail may leave."""
+        """Returns the bot's messages that look like this post and are newer than the board.
+
+        A send that seemed to fail may have left such a copy.
+        """
         newer = (each for each in await self.recent(game, news) if each.id > (self.message_id or 0))
         return [each for each in newer if post.looks_like(each)]
 
@@ -464,7 +473,7 @@ class PrivateBoard(Board):
 
 
 def as_silent(post: Post) -> Post:
-    """Returns the post made silent, unless it is meant to notify someone."""
+    """Returns a copy of the post that makes no sound or push notification, unless it is meant to notify someone."""
     return replace(post, silent=post.notify is None)
 
 

@@ -1,4 +1,4 @@
-"""The discord.py client, which starts and stops the parts and hands each message, command and button to its handler."""
+"""Defines the discord.py client, which starts and stops the bot and passes each event to its handler."""
 
 from __future__ import annotations
 
@@ -111,7 +111,10 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         await super().login(token)
 
     async def _set_clock_at_login(self, _session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
-        """Corrects a wrong clock before any deadline is judged by it. Later, each board's timestamp sets the clock."""
+        """Sets the bot's clock from the date of Discord's response during login, if the two are far apart.
+
+        That corrects a wrong clock before any deadline is judged. Later, each board's timestamp sets the clock.
+        """
         clock = self.parts.clock
         if not self.user and (now := time_of_response(end.response)) and abs(now - clock.now()) > _CLOSE_ENOUGH:
             clock.observe(now)
@@ -183,7 +186,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await reply_to_error(interaction, error)
 
     def admit(self, raw: discord.Interaction[TriadBot]) -> Interaction | None:
-        """Returns our wrapper for an interaction, and switches to its sender's language.
+        """Wraps discord.py's interaction in our `Interaction`, and makes the running task use its sender's language.
 
         Returns None if Discord has delivered the same interaction before.
         """
@@ -208,7 +211,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
                 await self.parts.db.write(people.rename, guild_id, player)
 
     def speak_to(self, raw: discord.Interaction) -> None:
-        """Makes the running task, which handles only this interaction, use its sender's language."""
+        """Sets the language of the running task's replies to that of the person who sent this interaction."""
         speak(self.parts.languages.of_person(raw.user.id, raw.locale.value))
 
     def locale_of(self, guild_id: int) -> str | None:

@@ -1,4 +1,4 @@
-"""Passes typed, pressed and command calls to the engine, and tells the caller why a call did not count."""
+"""Passes calls to the engine, whether typed, pressed or made by command, and says why a call did not count."""
 
 from __future__ import annotations
 
@@ -164,7 +164,7 @@ class CallTaker:
             raise PlayerError(why_refused(refusal))
 
     def tells_spectator(self, game: LiveGame, press: Interaction) -> bool:
-        """Returns whether to tell a spectator that they can't press. In a match they are told once a turn."""
+        """Returns whether to tell a spectator who pressed a key that they can't play: in a match, once a turn."""
         return self._boards[game].note_refusal(press.user_id, game.format.pace.turn_of(game.state.turn, press.at), None)
 
 

@@ -75,11 +75,10 @@ def explain(cause: Cause) -> str:
 async def hosts_grids(
     codes: str | None, file: discord.Attachment | None, design: Design | None, deck: Deck = Deck.CLASSIC
 ) -> list[Grid]:
-    """Returns the grids from a host's codes, followed by those from their file.
+    """Reads and returns the grids that a host gave to a command: first those in `codes`, then those in `file`.
 
-    A file that is too large is refused before it is downloaded.
-
-    With a `design`, the file may use that design's names, and every grid but a Death Match's is converted to `deck`.
+    A file that is too large is refused before it is downloaded. With a `design`, the file may use that design's names
+    for shapes and colours, and every grid but a Death Match's is converted to `deck`.
     """
     try:
         grids = [] if codes is None else read_codes(codes)

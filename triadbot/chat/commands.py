@@ -32,7 +32,7 @@ CONTEXTS = {
     Location.parameter_description: "option",
     Location.choice_name: "choice",
 }
-"""This maps each place where Discord shows a command's text to that text's context in a translation catalogue."""
+"""This maps each kind of text in a slash command, such as an option's description, to its `msgctxt` in a .po file."""
 
 AUTO = "auto"
 
@@ -102,7 +102,7 @@ def language_choices() -> list[app_commands.Choice[str]]:
 
 
 def catalogue_context(text: app_commands.locale_str, context: app_commands.TranslationContextTypes) -> str | None:
-    """Returns a text's context in a translation catalogue, or None if the text is not translated."""
+    """Returns the `msgctxt` of a slash command's text in a .po file, or None if the text is not translated."""
     return None if text.extras.get("as_is") else CONTEXTS.get(context.location)
 
 

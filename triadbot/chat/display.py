@@ -1,4 +1,4 @@
-"""Shows live games on Discord. The format's presenter words each piece of news, and the game's board is changed."""
+"""Shows live games on Discord, by having the format's presenter word the news and then updating the game's board."""
 
 from __future__ import annotations
 
@@ -33,7 +33,10 @@ REPOSTS_A_MINUTE = 3
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """A match's first post. It is worded before the match exists, since a forum's thread must open with a post."""
+    """Holds a match's opening post, and the command or press that the post responds to, if any.
+
+    The post is worded before the match exists, since a forum's thread must open with a post.
+    """
 
     post: Post
     interaction: Interaction | None = None
@@ -52,7 +55,7 @@ class DiscordDisplay:
     gateway: GatewayCheck
     reads_messages: Callable[[], bool]
     before_board: Callable[[LiveGame, News], Awaitable[list[str]]]
-    """This lets the features act before a board changes, and returns notes to put above it."""
+    """This calls each feature's `before_board`, and returns their lines of text to put above the board."""
 
     async def tell(self, game: LiveGame, news: News) -> Delivery:
         board = self.boards[game]
@@ -185,7 +188,7 @@ class DiscordDisplay:
         return [line for entry in entries if (line := presenter.line(scene, news.state, entry))]
 
     def _with_earlier_verdicts(self, game: LiveGame, board: Board, news: News) -> list[Entry]:
-        """Returns the new entries, preceded by the earlier verdicts that the board keeps."""
+        """Returns the log entries to list on the board: the last few earlier calls on this grid, then the new ones."""
         log = (game.record.lines[number].entry for number in reversed(range(news.lines)))
         on_this_grid = takewhile(lambda entry: entry.action.kind not in (Kind.DEAL, Kind.REPLAY), log)
         fresh = sum(entry.verdict is not None for entry in news.entries)

@@ -1,4 +1,4 @@
-"""Shows grids outside a board: a private copy of the grids in play, and worked examples."""
+"""Words and draws a private copy of the grids in play, and the examples that teach what a Hap is."""
 
 from __future__ import annotations
 
@@ -57,12 +57,15 @@ def what_a_hap_is() -> str:
 @dataclass(frozen=True, slots=True)
 class Example:
     text: str
-    """The text compares each trio's cards, feature by feature."""
+    """This says, for each example of three cards, how the cards compare in each feature."""
     drawings: list[Drawing]
 
 
 def example_of(grid: Grid, groups: Mapping[str, tuple[Trio, ...]], look: Look) -> Example:
-    """Returns a worked example with one picture for each title in `groups`, showing that title's trios."""
+    """Returns an example that shows why some sets of three cards on a grid are or are not Haps.
+
+    `groups` maps the title of each picture to the sets that it shows.
+    """
     text = lines(*(_in_words(grid, trio, escaped(look.design)) for trios in groups.values() for trio in trios))
     return Example(text, [partial(_draw, grid, trios, title, look, spoken()) for title, trios in groups.items()])
 
@@ -73,7 +76,7 @@ def short_example(deck: Deck, look: Look) -> Example:
 
 
 def full_example(deck: Deck, look: Look) -> Example:
-    """Returns an example with one picture of three Haps and one of three near misses."""
+    """Returns an example with a picture of three Haps, and one of three sets that each fail on one feature."""
     grid = example_grid(deck)
     groups = {tr("Example: three Haps"): grid.haps, tr("Example: three near misses"): tuple(near_misses(grid)[:3])}
     return example_of(grid, groups, look)

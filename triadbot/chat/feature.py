@@ -1,4 +1,7 @@
-"""Defines what a feature is given, and what it may add to the bot. Nothing below `features/` knows the features."""
+"""Defines `Parts`, which each feature is given, and `BotFeature`, through which a feature adds to the bot.
+
+Nothing below `features/` knows the features.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +38,7 @@ F = TypeVar("F", bound="BotFeature")
 
 @dataclass(frozen=True, slots=True)
 class Parts:
-    """The parts that features share. A feature or a cog takes the ones that it needs when it is built."""
+    """Holds the objects that features and cogs share, such as the database, the clock and the live games."""
 
     client: discord.Client
     db: Database
@@ -60,7 +63,7 @@ class Parts:
     features: list[BotFeature]
 
     def feature(self, kind: type[F]) -> F:
-        """Returns a feature that has been built already."""
+        """Returns the bot's feature of the class `kind`, which must have been built already."""
         return next(each for each in self.features if isinstance(each, kind))
 
 

@@ -52,9 +52,9 @@ class _Shard:
     probes: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     probed_at: deque[int] = field(default_factory=lambda: deque(maxlen=PROBES_A_MINUTE))
     doubted_at: int = 0
-    """This is when the shard was probed because it had gone quiet."""
+    """This is when the shard was first probed after going quiet. The wait for a reply is timed from here."""
     waiting: dict[asyncio.Event, tuple[int, int]] = field(default_factory=dict)
-    """Each of these events is set once its server has been heard up to its time."""
+    """This maps each waiter's signal to a server and a time. It is set once that server's earlier events arrive."""
 
     def note_heard(self, guild_id: int, at: int) -> None:
         for source in (guild_id, _WHOLE_SHARD):
@@ -64,7 +64,7 @@ class _Shard:
                 heard.set()
 
     async def wait_to_hear(self, source: int, since: int) -> None:
-        """Waits until a server has been heard up to the time `since`, but no longer than for a probe."""
+        """Waits up to `PROBE_SECONDS` for proof that all the server's events from before `since` have arrived."""
         if self.heard_to.get(source, 0) < since:
             self.waiting[heard := asyncio.Event()] = source, since
             try:
@@ -101,7 +101,7 @@ class GatewayCheck:
         self._shards[shard_id].up = False
 
     def server_lost(self, guild_id: int) -> None:
-        """Notes that Discord has an outage in a server."""
+        """Notes that a server has become unavailable because of an outage at Discord."""
         self._unavailable.add(guild_id)
 
     def server_back(self, guild_id: int) -> None:
@@ -188,7 +188,10 @@ class GatewayCheck:
             shard.probes[source] = self._tasks.start(self._ask_gateway(shard, guild_id, source), "Probing the gateway")
 
     async def _ask_gateway(self, shard: _Shard, guild_id: int, source: int) -> None:
-        """Sends a probe, which asks for the bot's own membership. A reply shows that all earlier events arrived."""
+        """Probes the gateway by asking it for the bot's own member record in a server.
+
+        When the reply comes, all earlier events count as having arrived.
+        """
         asked_at = self._clock.now()
         others = (each for each in self._client.guilds if not each.unavailable and self._shard_of(each.id) is shard)
         guild = self._client.get_guild(guild_id) or next(others, None)
@@ -202,7 +205,7 @@ class GatewayCheck:
 
 
 class ChannelEvents:
-    """Notes every message, edit and deletion from its raw JSON, before discord.py parses it."""
+    """Reads raw message events, to track each channel's newest message and to spare discord.py needless parsing."""
 
     def __init__(self, client: discord.Client, heard: Callable[[int, int], None]) -> None:
         """`heard` is called with the server's id and the time of each message and edit."""
@@ -215,7 +218,7 @@ class ChannelEvents:
         """Each listener is called with the channel and the id of every message that is deleted, singly or in bulk."""
 
     def newest(self, channel_id: int) -> int:
-        """Returns the id of the channel's newest public message, or 0 if none has been heard lately."""
+        """Returns the id of the channel's newest public message, or 0 if the bot remembers none."""
         return self._newest.get(channel_id, 0)
 
     def filters(self) -> dict[str, Callable[[Json], bool]]:

@@ -60,7 +60,7 @@ def place_of(raw: discord.Interaction) -> Place:
 
 
 class Interaction:
-    """A command, press or form. If it has had no response after two seconds, it asks Discord for more time."""
+    """Wraps a command, press or form for responding to it, and defers it after two seconds with no response."""
 
     def __init__(self, raw: discord.Interaction, tasks: Tasks, pictures: KeptPictures) -> None:
         self.raw, self.at, self.place = raw, time_of(raw.id), place_of(raw)
@@ -83,7 +83,7 @@ class Interaction:
     def attach(self) -> None:
         """Makes `Interaction.of(raw)` return this object until the running task ends.
 
-        If the link lasted longer, the two would keep each other in memory.
+        The link is then cleared, or this object and `raw` would keep each other in memory.
         """
         extras = self.raw.extras
         extras["interaction"] = self
@@ -97,7 +97,7 @@ class Interaction:
 
     @property
     def is_fresh(self) -> bool:
-        """Returns whether the first response is still to be made."""
+        """Returns whether the interaction is still waiting for its first response."""
         return not self._responded and not self._lock.locked()
 
     def is_usable_at(self, now: int) -> bool:
@@ -158,7 +158,10 @@ class Interaction:
                 await self._respond(self._response.send_modal(form))
 
     async def acknowledge(self) -> None:
-        """Responds as briefly as Discord allows, unless the interaction has had its response. It never raises."""
+        """Responds to a press with no visible change, or to a command or form with "Done."
+
+        It does nothing if the interaction has had its response, and it never raises.
+        """
         if self._responded and not self._thinking:
             return
         with if_possible():
@@ -168,7 +171,7 @@ class Interaction:
                 await self.say(tr("Done."))
 
     def drop(self) -> None:
-        """Gives up on responding, after Discord has refused the response."""
+        """Marks the interaction as responded to, so that nothing tries again after Discord has refused a response."""
         self._watchdog.cancel()
         self._responded, self._thinking = True, False
 
@@ -198,9 +201,9 @@ class Interaction:
         return message.id
 
     async def _replace_thinking(self, post: Post, public: bool) -> int:
-        """Replaces Discord's "thinking" message with the post.
+        """Replaces Discord's "thinking" message with the post, and returns the id of the post's message.
 
-        That message is private and stays so. A public post is therefore sent after it, and it is then removed.
+        The "thinking" message can't be made public, so a public post is sent separately and "thinking" is deleted.
         """
         original = await self.raw.edit_original_response(**(Post("…") if public else post).changes())
         self._thinking, self._original_id = False, original.id

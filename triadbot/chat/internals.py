@@ -46,7 +46,7 @@ def check(client: discord.Client) -> None:
 
 
 def prepare(client: discord.Client, api_url: str | None) -> None:
-    """Installs our route limits and the API's address. Call it before logging in.
+    """Makes discord.py use our `RouteLimit` class, and `api_url` if it is given. Call it before logging in.
 
     Both hold for the whole process, as discord.py keeps them in its classes.
     """
@@ -57,7 +57,7 @@ def prepare(client: discord.Client, api_url: str | None) -> None:
 
 
 def wrap_requests(client: discord.Client, around: Callable[[Request], Request]) -> None:
-    """Wraps `around` around every request that uses the bot's token.
+    """Replaces the function that makes each request with the bot's token by `around(function)`.
 
     Call it before logging in, since logging in creates the HTTP session and makes the first request.
     """
@@ -75,9 +75,9 @@ def wrap_requests(client: discord.Client, around: Callable[[Request], Request]) 
 
 
 async def use_the_apis_gateway(client: discord.Client) -> None:
-    """Makes discord.py use the gateway that the API names.
+    """Asks the API for its gateway's address, and makes discord.py always connect there.
 
-    Otherwise it goes to Discord's own whenever it is given a shard count, or identifies again.
+    Otherwise discord.py goes to Discord's real gateway whenever it is given a shard count, or identifies again.
     """
     _, url, _ = await client.http.get_bot_gateway()
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)

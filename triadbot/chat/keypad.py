@@ -1,4 +1,4 @@
-"""Turns presses of the keypad into calls. The third number makes the call, and a number pressed twice is dropped."""
+"""Turns presses of the keypad into calls. The third number calls a Hap, and pressing a number again unselects it."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ SHARED_PRESS_LASTS = 15 * SECOND
 
 
 class Keypads:
-    """Gives each game the kind of keypad that suits its players."""
+    """Gives each game its keypad handler: one for a run, one for a match, and one for a whole channel's game."""
 
     def __init__(self, games: Games, calls: CallTaker, boards: Boards) -> None:
         self._solo, self._shared = SoloKeypad(games, calls, boards), SharedKeypad(games, calls, boards)
@@ -37,7 +37,7 @@ class Keypads:
 
 @dataclass(frozen=True)
 class Keypad:
-    """The keypad of a match. The other two kinds add to it."""
+    """Handles presses on a match's keypad, and is the base class of `SoloKeypad` and `SharedKeypad`."""
 
     games: Games
     calls: CallTaker
@@ -81,7 +81,7 @@ class Keypad:
 
 
 class SoloKeypad(Keypad):
-    """The keypad of one player's game, which lights the keys that are down.
+    """Handles presses on a run's keypad, where the numbers pressed so far are highlighted.
 
     A press on an earlier grid's keypad shows the current board, since the old keypad may be the only message of the
     game that the player can still see.
@@ -113,7 +113,7 @@ class SoloKeypad(Keypad):
 
 
 class SharedKeypad(Keypad):
-    """The keypad of a whole channel's game, on which a press lapses after `SHARED_PRESS_LASTS`."""
+    """Handles presses in a whole channel's game, and clears a person's numbers if they pause for too long."""
 
     def _keys_of(self, game: LiveGame, interaction: Interaction) -> Keys:
         keys = super()._keys_of(game, interaction)

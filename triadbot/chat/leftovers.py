@@ -1,4 +1,4 @@
-"""Tidies what a public game leaves in its channel, so that it has one live board however much people talk.
+"""Deletes or shortens a public game's old messages, so that its channel has one live board however much people talk.
 
 The ids of a board's messages are stored, so an old board goes after a restart too. A message is changed through the
 token of an interaction where there is one, since that spends none of the bot's requests. Tidying runs in the
@@ -35,7 +35,7 @@ _MOST_REPLIES_REMOVED = 50
 class _Message:
     id: int
     token: Interaction | None = None
-    """An interaction that made or updated the message."""
+    """This is an interaction that made or updated the message, whose token can therefore edit or delete it."""
     post: Post | None = None
     """This is the content of an opening post, if it is known."""
 
@@ -70,9 +70,9 @@ class Leftovers:
         self._run(db, [])
 
     async def note_press(self, press: Interaction) -> None:
-        """Keeps the token of a press on the opening post, if the bot has no usable token for editing that post.
+        """Keeps a press on the opening post for editing that post later, if no earlier token can still do so.
 
-        Such a token can edit the post only if its first response is not a new message, so that response is made here.
+        It also acknowledges the press, since a token whose first response is a new message can't edit the post.
         """
         opening = self._opening
         if opening and press.pressed and press.pressed.id == opening.id and not self._token_for(opening):
@@ -88,13 +88,13 @@ class Leftovers:
         self._board = [each for each in self._board if each.id != message_id]
 
     def keep_board(self) -> None:
-        """Leaves the present board in the channel for good."""
+        """Forgets the present board's messages, so that they are never removed or shortened."""
         self._board = []
 
     def note_board(
         self, db: Database, ids: Sequence[int], token: Interaction | None, *, fold_to: str, begun: bool, over: bool
     ) -> None:
-        """Notes which messages are the board now, and tidies the rest.
+        """Notes that the messages `ids` are the board now, and cleans up the game's older messages in the background.
 
         The old board is removed, or is cut down to the text `fold_to` if there is any. Once a match has `begun`, its
         opening post loses its buttons. A board that shows a game as `over` stays for good.
@@ -163,7 +163,7 @@ class Leftovers:
             await self._sender.edit(self._place.channel_id, message.id, post, same_pictures=same_pictures)
 
     async def _close_opening(self, opening: _Message) -> None:
-        """Removes an opening post's buttons and every line of it that gives a time. The rules stay."""
+        """Removes an opening post's buttons and its lines with a Discord timestamp, such as the deadline for Ready."""
         if not (post := opening.post):
             with reaching_discord():
                 message = (opening.token and opening.token.raw.message) or await self._by_bot(opening).fetch()

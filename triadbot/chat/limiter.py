@@ -44,7 +44,7 @@ _SPARE_SECONDS = 0.01
 _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
 
 LONGEST_LIMIT_SECONDS = 600
-"""If Discord asks for a longer wait than this on a route, the next request ignores that, in case it is a mistake."""
+"""A wait that Discord demands on a route is remembered only up to this length, since a longer one may be a mistake."""
 
 # A request that would wait longer than this for its route raises, so that a game can pause and in the end give up.
 _longest_wait = ContextVar("longest wait", default=30.0)
@@ -127,7 +127,10 @@ class Limiter:
             raise
 
     def responded(self, slot: Slot) -> None:
-        """Frees the slot sooner if Discord's response shows that the request arrived earlier than was assumed."""
+        """Notes that a request has had its response, and brings forward the time when its slot is free if it can.
+
+        Until then the request is assumed to have taken a full second to reach Discord.
+        """
         now = _now()
         self._quickest_response = min(self._quickest_response, now - slot.taken_at)
         frees_at = now - self._quickest_response + self._hold + _SPARE_SECONDS
@@ -136,9 +139,9 @@ class Limiter:
             self._admit()
 
     def refused(self, slot: Slot | None) -> None:
-        """Counts a 401, 403 or 429, and holds the slot for longer, so that refusals stay too rare to bring a ban.
+        """Counts a 401, 403 or 429, and keeps the request's slot taken for longer, which slows the bot to avoid a ban.
 
-        An interaction's request had no slot, so its refusal takes one now.
+        Pass None for an interaction's request. It had no slot, so its refusal takes one now.
         """
         slot = slot or Slot(_now())
         self.refusals += 1
@@ -209,7 +212,7 @@ def check_wait(seconds: float) -> None:
 
 
 class RouteLimit:
-    """Replaces discord.py's own class for a route's limit.
+    """Makes requests wait for Discord's rate limit on one route, in place of discord.py's own class for that.
 
     With `max_ratelimit_timeout`, that class refuses requests which Discord would take. Without it, the request that
     uses up a limit does not return until the limit resets.

@@ -17,7 +17,7 @@ from triadbot.play.display import GoneError
 from triadbot.store.records import NO_SERVER, Place
 
 _WORTH_A_LIST = 5
-"""When more channels than this are still unknown, archived threads are listed and not fetched one by one."""
+"""With more channels than this left to fetch, the bot asks for a list of archived threads to save requests."""
 
 Person = discord.User | discord.Member
 
@@ -91,7 +91,10 @@ async def _channels_among(guild: discord.Guild, channel_ids: Iterable[int], most
 
 
 async def _archived_beside(thread: discord.Thread, wanted: set[int]) -> list[discord.Thread]:
-    """Returns the archived threads with the `wanted` ids that share their parent channel and privacy with `thread`."""
+    """Returns those of the `wanted` threads that are archived in the same channel as `thread`.
+
+    It finds private threads if `thread` is private, and otherwise public ones.
+    """
     parent, oldest, found = thread.parent, discord.utils.snowflake_time(min(wanted)), []
     if not parent or not parent.permissions_for(thread.guild.me).read_message_history:
         return []

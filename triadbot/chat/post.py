@@ -32,7 +32,7 @@ Drawing = Callable[[], Picture]
 _MESSAGES_REMEMBERED = 4096
 
 MakeEdit = Callable[[Sequence[discord.Attachment]], Awaitable[discord.Message]]
-"""A function that edits a message. It keeps the files that it is given, or uploads the pictures if given none."""
+"""This function edits a message, keeping the attachments that it is given. Given none, it uploads the pictures."""
 
 
 def route(*parts: object) -> str:
@@ -69,7 +69,7 @@ class Attachment:
 class Post:
     text: str
     drawings: Sequence[Drawing] = ()
-    """Several drawings are joined into one picture, since Discord's apps would crop them."""
+    """These functions draw the post's pictures, which are joined into one since Discord's apps would crop several."""
     buttons: Sequence[Sequence[Button]] = ()
     attachments: Sequence[Attachment] = ()
     notify: discord.AllowedMentions | None = None
@@ -115,7 +115,10 @@ class Post:
         return view
 
     def changes(self, keep: Sequence[discord.Attachment] = ()) -> dict[str, Any]:
-        """Returns the arguments for an edit by discord.py, which keeps the files in `keep` or uploads new ones."""
+        """Returns the arguments with which discord.py edits a message into this post.
+
+        The message keeps the attachments in `keep`. If there are none, the post's own are uploaded.
+        """
         return {"content": self.content, "view": self.view(), "attachments": keep or self.files()}
 
     def has_the_buttons_of(self, message: discord.Message) -> bool:
@@ -145,8 +148,8 @@ class Post:
 def one_to_a_message(post: Post, buttons: Sequence[Sequence[Button]] = ()) -> Post:
     """Splits a post into one message for each grid, so that each has a phone's full width and its own alt text.
 
-    The first message has the text. The last has the post's buttons, so that whoever finds those knows that all were
-    sent. The others have `buttons`.
+    It returns the last message, with the others in its `before`. The first has the text. The last has the post's
+    buttons, so finding those after a crash shows that all were sent. The others have `buttons`.
     """
     if len(post.drawings) < 2:
         return post

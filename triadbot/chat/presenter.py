@@ -28,7 +28,7 @@ class Keys:
     floor: int
     at: int
     lapsed: bool = False
-    """This is true if their earlier presses were dropped for being too long ago."""
+    """This is true if the person's pressed numbers were cleared because they paused for too long."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Scene:
     entries: Sequence[Entry] = ()
     """These entries of the log are new since the board last changed."""
     news: str = ""
-    """This holds the presenter's own lines for the new entries, and for the last few verdicts before them."""
+    """This is the text for the board that describes the new entries and the last few verdicts before them."""
     closes: int | None = None
     look: Look = PLAIN
     typing: bool = False
@@ -76,16 +76,16 @@ class Presenter(ABC, Generic[S]):
     """Words the messages of one format, and sends nothing. A post that notifies someone becomes a new message."""
 
     edits = True
-    """If true, the board is edited in place. Otherwise every change is a new message, and its news stays."""
+    """If true, the board is edited in place. Otherwise each change is a new message, and earlier news stays visible."""
     stays = False
-    """If true, the board moves below people's talk only when there is news, and is otherwise edited where it is."""
+    """If true, only news makes the board be posted again below people's talk. Any other change edits it in place."""
 
     def line(self, scene: Scene, state: S, entry: Entry) -> str | None:
         """Returns one entry of the log in words, or None if it is not worth showing."""
         return None
 
     def verdicts_to_keep(self, state: S, shown: Sequence[Entry], now: int) -> int:
-        """Returns how many of the verdicts `shown` on the board must stay there, however many new ones have come."""
+        """Returns how many of the verdicts `shown` on the board must stay on it when new verdicts are added."""
         return 0
 
     def shows_refusal(self, state: S, refusal: Refusal) -> bool:
@@ -93,7 +93,10 @@ class Presenter(ABC, Generic[S]):
         return False
 
     def unannounced(self, name: str, action: Action) -> str | None:
-        """Returns a message about a command's or form's action that does not change the board, or None for silence."""
+        """Returns the reply to a command or form whose action counted but left the board unchanged, or None.
+
+        An example is a Death Match's Gyul, while the bot has yet to settle who called first.
+        """
         return None
 
     def spoiler_notice(self, *, stays: bool) -> str | None:

@@ -1,7 +1,8 @@
 """Removes typed answers that others must not read.
 
-These are answers to a private game or to one that takes no typed calls, and a spectator's answers in a match. Outside a
-thread that the bot made for a match, a post is removed only if it can be nothing but an answer.
+These are answers to a private game, answers to a game that takes no typed calls, and a spectator's answers in a match.
+In a thread that the bot made for a match, a spectator's message goes if it names three cards. Any other message goes
+only if it is nothing but an answer.
 """
 
 from __future__ import annotations
@@ -31,7 +32,7 @@ class Spoilers:
         return may_remove_in(message.channel) and private not in self._refused
 
     def hide(self, private: LiveGame, message: discord.Message, text: str, *, is_call: bool) -> bool:
-        """Removes a public post that gives away Haps of a game that only its author may see, and says if it did."""
+        """Removes a message in which a player publicly types an answer to their private game, and says if it did."""
         is_answer = is_call or is_only_an_answer(text, private.state.deck.grid_size)
         if not is_answer or _is_older(message, private) or not self.can_hide(private, message):
             return False
@@ -39,7 +40,7 @@ class Spoilers:
         return True
 
     def check(self, message: discord.Message, *, is_call: bool = False) -> None:
-        """Removes a new or edited post that gives away Haps of a game in the post's channel.
+        """Removes a new or edited message that gives away Haps of a game in its channel, and tells its author why.
 
         `is_call` says that the post is a call in a game that its author is playing.
         """

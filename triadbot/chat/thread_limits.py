@@ -1,4 +1,4 @@
-"""Carries each channel's limit on new threads across a restart, so that the restarted bot draws no refusal.
+"""Stores how many more threads Discord lets the bot open in each channel, so that a restarted bot isn't refused.
 
 That limit lasts for minutes, while the others are over within seconds. A thread is counted before it is asked for,
 since the bot may be killed before Discord answers. Within one process, `RouteLimit` keeps the limit.
@@ -40,7 +40,10 @@ class ThreadLimits:
         self._used_up_until = {each.channel_id: each.resets_at for each in self._limits.values() if not each.remaining}
 
     def around(self, request: Request) -> Request:
-        """Returns `request` wrapped so that a request for a new thread is counted first."""
+        """Returns `request` wrapped so that opening a thread first takes one from the channel's stored limit.
+
+        If that limit was used up before the restart, the request waits for it to reset.
+        """
 
         async def counted(route: Route, **options: object) -> object:
             if (route.method, route.path) == _NEW_THREAD:

@@ -38,7 +38,7 @@ class Moment:
 
     @property
     def understood(self) -> str:
-        """Returns the time as text for a reply, both in each reader's own zone and in the zone that it was read in."""
+        """Returns the time as text for a reply, in each reader's own zone and in the zone that it was typed for."""
         when = f"{stamp(self.at, 'F')} ({stamp(self.at)})"
         if self.zone:
             clock = clock_time(self.at, self.zone)

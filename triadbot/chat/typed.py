@@ -90,9 +90,9 @@ class TypedCalls:
                     self._sender.notice(place.channel_id, caller.player, tr(NOT_RECORDED))
 
     def _language_at(self, place: Place, user_id: int) -> str:
-        """Returns the language for a reply to a typed message, which does not carry its author's language.
+        """Returns the language for a reply to a typed message, since Discord does not send its author's language.
 
-        That is the language of a game that is visible here, or else of the server or the person.
+        It is the language of a game that is visible here, or else the server's, or in a DM the person's.
         """
         for game in self._games.live.in_channel(place.channel_id):
             if not game.is_secret_in(place):
@@ -230,7 +230,7 @@ class HeldCall:
 
 
 class WhichGame:
-    """Holds a typed call that could be for either of two games, and asks its author which is meant.
+    """Asks whether a typed call is for its author's own game or the channel's newer one, and keeps it until then.
 
     Held calls stay in memory only, since a button's id would show a private game's answer to everyone.
     """

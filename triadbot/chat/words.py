@@ -93,7 +93,7 @@ def span(millis: float) -> str:
 
 
 def stamp(at: int, style: str = "R") -> str:
-    """Writes a time for each reader's app to show.
+    """Returns Discord's markup for the time `at`, which each reader's app shows in its own way.
 
     Style `R` counts down, and `t`, `T` and `f` use the reader's zone.
     """
@@ -164,7 +164,10 @@ def deck_line(choice: DeckChoice) -> str:
 
 
 def name_to_save(name: str) -> str:
-    """Tidies the name that a host gives to a deck or to house rules. Raises PlayerError if it can't be used."""
+    """Returns a host's name for a deck or house rules, with its spaces and Unicode normalised.
+
+    Raises PlayerError if it is too long, can't be printed, or has no letter or digit.
+    """
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not (len(name) <= LONGEST_SAVED_NAME and name.isprintable() and re.search(r"\w", name)):
         raise PlayerError(

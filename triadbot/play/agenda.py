@@ -1,4 +1,4 @@
-"""Runs the agenda. A sweep reads the items that are due and starts their handlers, and is safe to repeat."""
+"""Does the agenda's work on time. A sweep starts the handlers of the items that are due, and is safe to repeat."""
 
 from __future__ import annotations
 
@@ -55,7 +55,10 @@ class Agenda:
         self._handlers[kind] = handler
 
     def start(self, shards: Shards) -> None:
-        """Starts doing these shards' items, overdue ones first. Call it once the shards know their servers."""
+        """Starts running the agenda's items for these shards' servers, overdue ones first.
+
+        Call it once Discord has sent the shards their servers.
+        """
         self._ready = Shards(shards.count, (self._ready.ids or frozenset()) | (shards.ids or frozenset()))
         if not self._scheduler.running:
             self._scheduler.add_job(self.sweep, "interval", seconds=TICK // SECOND)
@@ -80,7 +83,7 @@ class Agenda:
         self._timer = due_at, asyncio.get_running_loop().call_later(seconds, self._wake, context=Context())
 
     async def sweep(self) -> None:
-        """Starts the items that are due. A kind is skipped while it has more items started than can run at once."""
+        """Starts the handler of each item that is due, skipping any kind that has over `AT_ONCE` items under way."""
         kinds = [kind for kind in self._handlers if len(self._in_hand[kind]) <= AT_ONCE]
         try:
             items, next_due = await self._db.read(

@@ -44,7 +44,7 @@ class Bars:
             raise _refusal()
 
     async def check_anywhere(self, guild_id: int, user_id: int) -> None:
-        """Works like `check`, but asks the database if another process serves the server."""
+        """Raises PlayerError if a person is barred from a server, even one that another process serves."""
         if self._served.serves(guild_id):
             self.check(guild_id, user_id)
         elif await self._db.read(people.is_barred, guild_id, user_id):

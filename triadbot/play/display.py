@@ -1,4 +1,4 @@
-"""Defines what live games need in order to be shown to players. `triadbot.chat` implements it."""
+"""Defines `Display`, through which the engine shows games to players. `triadbot.chat` implements it for Discord."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Reply(Protocol):
     """A command or a button press that still needs a response."""
 
     async def acknowledge(self) -> None:
-        """Responds as briefly as possible, unless a response has been given. It never raises."""
+        """Gives Discord the smallest response that it accepts, unless one has been given. It never raises."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class News:
     entries: Sequence[Entry]
     state: State
     lines: int
-    """The length of the log that leads to `state`."""
+    """This is how many lines the game's log had when the game reached `state`."""
     place: Place
     nonce: str
     """This is the same on every try, so that Discord posts a new message only once."""
@@ -49,7 +49,7 @@ class Delivery:
     at: int
     """Discord's timestamp on the message or the edit."""
     echoed: bool = False
-    """Whether the gateway will send the message back, as it does with what a whole channel sees."""
+    """Whether Discord will send the bot an event for this message or edit, as it does for public ones."""
     delayed: bool = False
     """Whether the delivery needed another try, or took over a second."""
 
@@ -59,7 +59,10 @@ class UndeliveredError(Exception):
 
 
 class GoneError(Exception):
-    """The channel is gone, or closed to the bot. The message says which, for the log and for `why_gone`."""
+    """Discord will never take the request, as when the channel is deleted or closed to the bot.
+
+    The error's text gives the reason, for the log and for `why_gone`.
+    """
 
 
 class OutOfReachError(Exception):
@@ -71,7 +74,7 @@ class Display(Protocol):
         """Brings the board up to date. Raises UndeliveredError, GoneError or OutOfReachError."""
 
     async def has_told(self, game: LiveGame, news: News) -> bool:
-        """Says whether this news went out just before a crash. Never raises."""
+        """Says whether the channel already shows this news, because it was sent just before a crash. Never raises."""
 
     def can_reach(self, game: LiveGame) -> bool: ...
 
@@ -79,7 +82,7 @@ class Display(Protocol):
         """Says whether the bot is connected, and has received everything that the players did before `until`."""
 
     def is_silent(self, game: LiveGame) -> bool:
-        """Says whether the game's connection has stopped delivering, although it has not closed."""
+        """Says whether Discord's connection for the game's server has stopped sending events, though still open."""
 
     def session(self, game: LiveGame) -> int:
         """Returns a number that changes whenever the bot may have missed a message from the game's players."""
@@ -96,6 +99,9 @@ class Gone(StrEnum):
 
 
 def why_gone(reason: str) -> str:
-    """Translates a stored reason. Discord's own words in brackets stay as they are, as does an unknown reason."""
+    """Returns the stored reason for a GoneError in the reader's language.
+
+    Discord's own words in brackets stay as they are, as does an unknown reason.
+    """
     cause, bracket, detail = reason.partition(" (")
     return tr(cause) + bracket + detail if cause in list(Gone) else reason

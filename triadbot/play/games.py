@@ -63,7 +63,7 @@ class Games:
 
     @property
     def failing(self) -> int:
-        """How many games in play have a message that Discord has not taken."""
+        """Returns how many games in play have a board that failed to send and has not been sent since."""
         return sum(not game.state.ending for game in self._outbox.failing)
 
     # Starting and finding games
@@ -71,7 +71,7 @@ class Games:
     async def start(
         self, record: Record, reply: Reply | None, *, look: Look = PLAIN, link: Link | None = None
     ) -> LiveGame:
-        """Stores a new game whose log holds its START, and announces it."""
+        """Stores a new game, queues its first message, and returns it. The record's log must hold its START action."""
         opening = Judgement(record.replay())
         opening.run_on(self._clock.now(), self._rng)
         record = replace(record, lines=record.lines + opening.lines)
@@ -132,7 +132,10 @@ class Games:
         return await self.act(game, Request([Action(kind, self._clock.now())]))
 
     async def abandon(self, game: LiveGame, gone: str | None = None) -> None:
-        """Ends a game that can't go on. If `gone` says why its channel is lost, nothing more is sent there."""
+        """Ends a game as abandoned, trying until that is stored.
+
+        `gone` is the reason why its channel can't be posted in, if so. Nothing more is then sent there.
+        """
         game.gone = game.gone or gone
         async for _ in Tries(longest_pause=30):
             with suppress(StoreError):
@@ -171,9 +174,9 @@ class Games:
             return judgement
 
     def _take_up(self, game: LiveGame, request: Request) -> Request:
-        """Returns a request that restarts the turn's clock, for a match whose players can be reached again.
+        """Marks a match's players as reachable again, and returns their request changed to restart the turn's clock.
 
-        The original request's calls are dropped, except Ready, since the players have not seen how the match stands.
+        The request's calls are dropped, except Ready, since the players have not seen how the match stands.
         """
         game.out_of_reach = False
         actions = [Action(Kind.AFRESH, self._clock.now()), *(a for a in request.actions if a.kind not in TIMED)]
@@ -251,7 +254,7 @@ class Games:
         self._tell(game, game.record.log)
 
     async def answer_key(self, game: LiveGame, press: Reply) -> None:
-        """Shows the pressed keys, in response to a press that does not complete a call.
+        """Responds to a press that does not complete a call, by showing the pressed keys on the board.
 
         Call it last in its task, since other tasks may wait for that task to end.
         """
@@ -262,7 +265,7 @@ class Games:
             await self._tell_next(game)
 
     def show_keys(self, game: LiveGame) -> None:
-        """Shows which keys are down, when that has changed without a press."""
+        """Updates the pressed keys on the board when they change without a press, as when old presses expire."""
         self._outbox.add(game, [], keys_only=True)
         self._start_telling(game)
 
@@ -318,7 +321,10 @@ class Games:
             game.deadline = self._timers.new_deadline(game)
 
     def _wait_for_players(self, game: LiveGame) -> bool:
-        """Stops the clock of a match whose players can't be reached, and says whether the game was such a match."""
+        """Pauses a match whose players can't be reached, and returns True. Returns False for any other game.
+
+        The match is abandoned if no player comes back within `OUT_OF_REACH_FOR`.
+        """
         if game.state.ending or not game.format.pace.has_turns:
             return False
         game.deadline, game.out_of_reach = None, True
@@ -326,7 +332,10 @@ class Games:
         return True
 
     async def _act_on_time(self, game: LiveGame, move: Action | None) -> None:
-        """Does what is due when a game's timer fires. `move` is the AI's move, if the timer was set for that."""
+        """Handles a game's timer by applying the action that is due, such as a time-out or the next deal.
+
+        `move` is the AI's move, if the timer was set for that.
+        """
         if game.out_of_reach:
             await self.abandon(game)
             return
@@ -354,7 +363,7 @@ class Games:
             self._tell(game, [])
 
     async def _act_or_wait(self, game: LiveGame, request: Request) -> None:
-        """Applies an action of the clock's, and leaves a timer running even if it could not be applied."""
+        """Applies a time-out or another automatic action, and sets a timer to try again if that fails."""
         deadline = game.deadline
         try:
             judgement = await self.act(game, request)
@@ -421,7 +430,7 @@ class Games:
 
 
 def _open_floor(game: LiveGame, at: int) -> None:
-    """Lets calls count from the time `at`, if they were waiting for the board that announces a grid or a turn."""
+    """Starts accepting calls made from the time `at`, if the game was waiting to show a new grid or turn."""
     if game.announcing:
         game.opens, game.announcing = at, False
 

@@ -1,4 +1,4 @@
-"""Judges a request against a game and its clock, without changing either."""
+"""Works out the verdicts and new state that a request would give a game, without changing or saving the game."""
 
 from __future__ import annotations
 
@@ -14,12 +14,15 @@ from triadbot.play.live import LiveGame
 from triadbot.store.records import Line, Place, Player, Record, Way
 
 TIMED = CALLS | {Kind.PRESS}
-"""The kinds of action that count only when they are made in time."""
+"""These kinds of action are refused if they are made before the turn starts or after it ends."""
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Something for a game to judge. Typed text, commands, the keypad, the AI and deadlines all make requests."""
+    """Holds the calls or actions that a game is asked to judge, and who made them.
+
+    Typed text, commands, the keypad, the AI and deadlines all make requests.
+    """
 
     actions: Sequence[Action] = ()
     player: Player | None = None
@@ -27,7 +30,10 @@ class Request:
     source_id: int | None = None
     """The id of the message or interaction. It makes an event that is delivered twice count once."""
     first_part: int = 0
-    """Actions from one message or interaction are numbered, and this request's actions start at this number."""
+    """The request's actions are numbered from this, and `source_id` with that number identifies a repeated event.
+
+    A message and its deletion have the same id, so the deletion starts at a different number.
+    """
     place: Place | None = None
     reply: Reply | None = None
     referee_id: int | None = None
@@ -36,7 +42,7 @@ class Request:
     wait: Wait | None = None
     """For a timer's request, what the game was waiting for when the timer was set."""
     calls: Sequence[Call] = ()
-    """The calls, which are judged after the actions. The game's state at that moment says what they mean."""
+    """These calls are judged after `actions`. The game's state at that moment turns them into actions."""
     at: int = 0
     """When the calls were made."""
     way: Way | None = None
@@ -73,7 +79,7 @@ class Judgement:
             self.news.append(entry)
 
     def run_on(self, now: int, rng: Random) -> None:
-        """Applies every automatic action that is due with no delay, so that it is saved and shown with its cause."""
+        """Applies each automatic action that follows with no delay, so that it is saved and shown with its cause."""
         while (wait := self.state.wait) and wait.millis == 0:
             action = self.state.due(now, rng)
             self.take(action, self.state.apply(action))
@@ -109,7 +115,7 @@ def judge(game: LiveGame, request: Request, now: int, rng: Random) -> Judgement:
 
 
 def _is_stale(game: LiveGame, request: Request) -> bool:
-    """Says whether a request comes from a timer that no longer holds, or from an event that was counted already."""
+    """Says whether to ignore a request, as its timer is out of date or its message or press was already judged."""
     if request.wait:
         # A call ahead of this request may have failed to be saved, and then the turn can only start afresh.
         is_unfair = game.deadline is not None and game.deadline.is_void and request.actions[0].kind is not Kind.AFRESH
@@ -118,7 +124,7 @@ def _is_stale(game: LiveGame, request: Request) -> bool:
 
 
 def _only_repeats(game: LiveGame, state: State, action: Action) -> bool:
-    """Says whether judging a repeated call would add nothing to the verdict that it already has."""
+    """Says whether a call that was repeated after a crash needs only its saved verdict shown, and no judging."""
     if action.kind is Kind.GYUL:
         # A Gyul that was wrong may be right by now, and in a match it has already cost its caller the turn.
         return not game.format.pace.has_turns and state.apply(action).verdict is Verdict.WRONG

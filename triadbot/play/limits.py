@@ -1,4 +1,4 @@
-"""Limits that keep one person or one server from crowding out the rest. All are far above real use."""
+"""Limits how much one person or server may ask of the bot. Every limit is far above real use."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ NOTICES_A_MINUTE = 20
 EXPORT_WINDOW = 10 * MINUTE
 GAMES_EXPORTED = 2000
 SMALLEST_EXPORT = 20
-"""An export of fewer games counts as this many."""
+"""An export costs at least this many games toward the person's limit, however few it holds."""
 
 TOO_MANY_GAMES = tr_later("That's more than {limit} new games in a minute. Wait a minute, then go on.")
 TOO_MANY_CALLS = tr_later("That's more than {limit} calls in a minute. Wait a minute, then go on.")
@@ -41,7 +41,7 @@ class _Window:
 
 
 class Allowance:
-    """Counts what each person does, in a window of time that opens with the first thing they do."""
+    """Limits how much each person may do in a period, which starts with the first thing that they do."""
 
     def __init__(self, clock: Clock, limit: int, refusal: str = "", *, window: int = MINUTE, least: int = 1) -> None:
         """Allows each person to spend `limit` in `window` milliseconds.
@@ -83,5 +83,5 @@ class Allowance:
 
 
 def export_allowance(clock: Clock) -> Allowance:
-    """Returns the allowance that all exports share. An export costs the number of games in it."""
+    """Returns the limit on how many games each person may export in a period, across all kinds of export."""
     return Allowance(clock, GAMES_EXPORTED, _TOO_MANY_EXPORTS, window=EXPORT_WINDOW, least=SMALLEST_EXPORT)

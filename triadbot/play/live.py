@@ -16,7 +16,7 @@ from triadbot.language import ENGLISH
 from triadbot.store.records import Line, Place, Record
 
 GRACE = SECOND
-"""A person's time-out is declared this late, so that a call made in time and still on its way counts."""
+"""The bot waits this long past a deadline before timing a person out, so that a call still on its way counts."""
 
 
 @dataclass(slots=True)
@@ -26,7 +26,7 @@ class Deadline:
     wait: Wait
     starts_again_if_delayed: bool
     since: int | None = None
-    """When the clock started. It is None until the message that starts it is delivered."""
+    """When the clock started. It is None while the clock waits for the board to be delivered."""
     session: int = 0
     """The value of `Display.session` when the clock started. If it has changed, a call may have been missed."""
     interrupted: bool = False
@@ -38,7 +38,7 @@ class Deadline:
 
     @property
     def is_void(self) -> bool:
-        """Whether the game waits for a person whom the bot may have failed, so that the wait must start again."""
+        """Whether a person's time limit no longer counts, because the bot could not receive, send or save during it."""
         return self.interrupted and self.wait.on_a_person
 
     def start(self, since: int, session: int) -> None:
@@ -91,9 +91,9 @@ class LiveGame:
     """The task that is delivering a change of the board just now."""
     delivered_at: int | None = None
     echo_due: int = 0
-    """The time of the board's last public change, which the gateway should report back to the bot."""
+    """When the public board last changed. Discord's event for that change shows that events are still arriving."""
     gone: str | None = None
-    """Why nothing more can be sent to the game's channel, once that is so."""
+    """The reason why the bot can no longer post in the game's channel, or None while it can."""
     out_of_reach: bool = False
     """Whether the bot has no way to send to this match's players. Its clock then stops until a press or a command."""
     untold_calls: set[tuple[int | None, tuple[Trio, ...]]] = field(default_factory=set)
@@ -104,7 +104,7 @@ class LiveGame:
     deleted: bool = False
     """Whether the game has been deleted along with its player's data."""
     look_asked: Look = PLAIN
-    """The look wanted by whoever opened a game for a whole channel, since they may have no seat in it yet."""
+    """The look that whoever opened or last asked for the board wanted. It counts even if they have no seat."""
     _summary: LogSummary = field(default_factory=LogSummary, init=False)
 
     @property
@@ -151,7 +151,7 @@ class LiveGame:
         return any(player.user_id == user_id for player in self.format.audience.owners(self.record.players))
 
     async def told(self) -> None:
-        """Waits until all the game's news has gone out, or been given up."""
+        """Waits until all the game's news is on the board, or the bot has given up sending it."""
         while self.teller:
             await asyncio.wait([self.teller])
 
@@ -181,7 +181,10 @@ class Index:
         return len(self._keys)
 
     def add(self, game: LiveGame, place: Place | None = None) -> None:
-        """Adds a game to the index as its newest entry. With `place`, the game is also listed under that place."""
+        """Lists a game as the newest in its channel, its server and its players' games.
+
+        With `place`, it is listed under that channel and server as well as any that it is already under.
+        """
         place = place or game.record.place
         keys = {("channel", place.channel_id), ("server", place.guild_id)}
         owners = game.format.audience.owners(game.record.players)

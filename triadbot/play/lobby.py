@@ -1,4 +1,4 @@
-"""Starts games of every format, within the limits."""
+"""Starts games of every format, and enforces the limits on how many a person or a server may have."""
 
 from __future__ import annotations
 
@@ -51,9 +51,10 @@ class Lobby:
             await self._games.start(record, reply, look=look)
 
     async def make_way(self, format_: AnyFormat, user_id: int, place: Place) -> None:
-        """Prepares for a person's new solo game, by abandoning any game of that format that they still have in play.
+        """Abandons any game of this format that a person still has in play, so that they can start a new solo game.
 
-        Raises PlayerError, and abandons nothing, if they are over a limit. Hold their `starting` lock.
+        Raises PlayerError, and abandons nothing, if they are over a limit. Call it with `self.starting` locked for
+        them.
         """
         self.new_games.spend(user_id)
         if not (last := self._games.live.of_person(user_id, format_)):

@@ -24,7 +24,7 @@ HARMLESS_OUTAGE = 10 * SECOND
 CHECK_EVERY = 2 * SECOND
 _CHECK_WHILE_CUT_OFF = SECOND // 2
 _CHECKS_IN_A_QUIET_SPELL = 20
-"""The pause between checks grows to the time since the last action divided by this, so an idle bot does little."""
+"""The pause between checks grows to the idle time divided by this, so that an idle bot makes few checks."""
 
 
 class Outages:
@@ -36,17 +36,17 @@ class Outages:
         tasks: Tasks,
         interrupt: Callable[[LiveGame], Awaitable[None]],
     ) -> None:
-        """`interrupt` stores in a run's log that there was an outage."""
+        """`interrupt` is called for a run that has been through an outage, and writes that in the run's log."""
         self._db, self._clock, self._display, self._tasks, self._interrupt = db, clock, display, tasks, interrupt
         self._shards = Shards()
         self._up_until: dict[LiveGame, int] = {}
-        """This maps each run that is still being timed to the time until which the bot counts as having been up."""
+        """This maps each run that is being timed to the time after which a gap in the checks counts as an outage."""
         self._last_action = self._next_check = 0
         self._timer: asyncio.TimerHandle | None = None
         self._is_checking = self._stopped = False
 
     async def recover(self, shards: Shards, games: Iterable[LiveGame]) -> None:
-        """Starts watching the timed runs that were in play at a restart."""
+        """Loads when the bot was last up before a restart, and resumes checking the timed runs for an outage."""
         self._shards = shards
         runs = [game for game in games if game.state.is_timed]
         noted = {shard: await self._db.read(once.note, _key(shard)) for shard in set(map(self._shard_of, runs))}
@@ -55,7 +55,10 @@ class Outages:
             self.watch(run)
 
     def watch(self, game: LiveGame) -> None:
-        """Starts or stops watching a game. Call it whenever a game begins or changes."""
+        """Includes a game in the checks for an outage of the bot if it is being timed, and otherwise leaves it out.
+
+        Call it whenever a game begins or changes.
+        """
         if not game.state.is_timed:
             self.forget(game)
             return
@@ -107,7 +110,10 @@ class Outages:
         return not is_connecting and not self._display.is_silent(run) and await self._display.has_heard(run, 0)
 
     async def _note_being_up(self) -> int:
-        """Stores that the bot is up until the next check, and returns the time of that check."""
+        """Stores the time of the next check as the time until which the bot counts as up, and returns that time.
+
+        Runs whose events are not arriving are left out, so that the gap counts as an outage for them.
+        """
         runs, now = list(self._up_until), self._clock.host_time()
         heard = [run for run in runs if await self._hears(run)]
         usual = max(CHECK_EVERY, (now - self._last_action) // _CHECKS_IN_A_QUIET_SPELL)

@@ -73,10 +73,9 @@ class Outbox:
         return game in self._untold
 
     def take(self, game: LiveGame) -> News:
-        """Removes and returns all of a game's waiting news.
+        """Removes all of a game's waiting news from the queue, and returns it as one change of the board.
 
-        The news will be the response to the latest waiting interaction, and any earlier interactions are only
-        acknowledged.
+        If several commands or presses are waiting, that change responds to the latest. The others are acknowledged.
         """
         untold = self._untold.pop(game)
         for reply in untold.replies[:-1]:
@@ -124,7 +123,7 @@ class Outbox:
         return found
 
     def note_told(self) -> None:
-        """Stores how much of each game has been told, so that a restart tells only the rest."""
+        """Stores how many lines of each game's log have reached its board, so that a restart sends only the rest."""
         if self._noting:
             self._noting.cancel()
         told, self._told, self._noting = self._told, {}, None
@@ -169,11 +168,14 @@ class Endings:
         self._listeners: list[tuple[Listener, Collection[AnyFormat] | None]] = []
 
     def listen(self, listener: Listener, formats: Collection[AnyFormat] | None = None) -> None:
-        """Adds a listener for the games of these formats. With no `formats`, it hears every game."""
+        """Adds a function to call when a game of one of these formats ends or is ruled on. None means every format."""
         self._listeners.append((listener, formats))
 
     async def announce(self, game: LiveGame) -> None:
-        """Calls the game's listeners, and returns once each has succeeded or has found its channel gone."""
+        """Calls the listeners for a game that has ended or been ruled on.
+
+        It retries each one until it succeeds or finds that its channel is gone.
+        """
         listeners = (each for each, formats in self._listeners if formats is None or game.format in formats)
         await asyncio.gather(*(_until_heard(each, game) for each in listeners))
 

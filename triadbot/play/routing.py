@@ -24,7 +24,7 @@ Moment = tuple[int, int]
 _NEVER = (0, 0)
 _LATE_GYUL = 5 * SECOND
 _REMEMBERED_SECONDS = 30
-"""A channel's game is remembered for this long after its end, since a call may arrive well after it was made."""
+"""A whole channel's game is remembered for this long after it ends, so that a late Gyul can be matched to it."""
 
 _ANY_HAP = ((1, 2, 3),)
 
@@ -38,7 +38,7 @@ class SpectatorError(PlayerError):
 
 
 def last_call(game: LiveGame, user_id: int) -> Moment:
-    """Returns when a person last acted in a game."""
+    """Returns the time and Discord id of a person's last action in a game, or (0, 0) if they have made none."""
     seat = game.record.seat_of(user_id)
     own = (line for line in reversed(game.record.lines) if seat is not None and line.entry.action.seat == seat)
     return next(((line.entry.action.at, line.source[0]) for line in own if line.source), _NEVER)
@@ -78,9 +78,9 @@ class CallRouter:
         return next(newer, None)
 
     def lost_the_race(self, game: LiveGame, place: Place, user_id: int, at: int) -> AnyFormat | None:
-        """Returns the format of a channel's game that has just ended, if a Gyul may have been meant for it.
+        """Returns the format of a channel's game that ended just before this Gyul, if the Gyul may be meant for it.
 
-        Such a Gyul must not fail the person's own solo game.
+        Otherwise it returns None. Such a late Gyul must not fail the person's own solo `game`.
         """
         if game.format.audience.has_rivals:
             return None
@@ -92,19 +92,22 @@ class CallRouter:
         return None
 
     def private_game(self, place: Place, user_id: int) -> LiveGame | None:
-        """Returns the person's private game, if what they type in this place could give it away."""
+        """Returns the person's private game in this channel, if others could read the answers that they type here."""
         own = self._games.live.own_in(place.channel_id, user_id)
         return next((game for game in own if game.is_secret_in(place)), None)
 
     async def reached_by_command(self, place: Place, user_id: int) -> LiveGame | None:
-        """Returns the game that a person's command is for: their game here, or else their private game from anywhere.
+        """Returns the game that a person's command is for: their game here, or else their private game anywhere.
 
-        That is safe, since others can't read a command.
+        A call by command is safe in any channel, since others can't read it.
         """
         return self.game_here(place, user_id) or await self._games.private_game_of(user_id)
 
     async def to_give_up(self, place: Place, user_id: int) -> LiveGame | None:
-        """Returns the person's own game that they most likely mean to give up."""
+        """Returns the game that a person's request to give up is for, or None.
+
+        It is their own game in this channel. From a DM, it may also be their private game elsewhere.
+        """
         if own := self._games.live.own_in(place.channel_id, user_id):
             game = self.game_here(place, user_id)
             return game if game in own else own[0]
@@ -162,7 +165,7 @@ def reading_in(game: LiveGame, user_id: int, text: str, at: int) -> Calls | Uncl
 
 
 def near_call_in(game: LiveGame, user_id: int, text: str, at: int, *, among_talk: bool) -> Calls | Unclear | None:
-    """Returns the call that a mistyped text probably meant, if its writer is playing and may make it just now."""
+    """Returns the call that a mistyped text probably meant, or None unless its writer may make that call now."""
     if game.record.seat_of(user_id) is None:
         return None
     meant = near_call(text, game.state.deck.grid_size, among_talk=among_talk)
@@ -170,7 +173,10 @@ def near_call_in(game: LiveGame, user_id: int, text: str, at: int, *, among_talk
 
 
 def is_bystanders_talk(game: LiveGame, user_id: int, text: str, reading: Calls | Unclear) -> bool:
-    """Says whether a text is only bare numbers or a stray "hap" from someone with no seat, and so likely talk."""
+    """Says whether to treat a text as talk because its writer has no seat and it is not clearly a call.
+
+    That is so for bare numbers, and for a stray "hap" in a sentence.
+    """
     if game.record.seat_of(user_id) is not None:
         return False
     return reading.bare or (isinstance(reading, Unclear) and not is_only_an_answer(text, game.state.deck.grid_size))

@@ -1,4 +1,4 @@
-"""The language, the time zone and the look of the cards that apply to a person or a server."""
+"""Looks up and stores the language, the time zone and the look of the cards for a person or a server."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ class Calendars:
         return self.zone(await self.db.read(people.zone_of_server, guild_id))
 
     async def zone_of_days(self, user_id: int, guild_id: int) -> tzinfo:
-        """Returns the zone in which days and weeks begin, which is the server's, or outside one the person's own."""
+        """Returns the time zone whose midnight starts each day and week: the server's, or outside one the person's."""
         return await (self.usual_zone(user_id, guild_id) if guild_id == NO_SERVER else self.server_zone(guild_id))
 
     async def usual_zone(self, user_id: int, guild_id: int) -> tzinfo:

@@ -1,4 +1,4 @@
-"""Provides the clock, background tasks, the urgency of requests, and locks by key."""
+"""Provides the bot's clock, its background tasks, the priority of its requests to Discord, and a lock for each key."""
 
 from __future__ import annotations
 
@@ -83,7 +83,7 @@ class Clock:
         return self.host_time() + self._skew
 
     def observe(self, stamp: int) -> None:
-        """Sets the clock by the timestamp of a message that Discord has only just taken.
+        """Sets the bot's clock to `stamp`, which is Discord's timestamp on a message that the bot has just sent.
 
         The stamp is a little old by now, so the clock runs slightly behind: time-outs come late, never early.
         """

@@ -27,7 +27,7 @@ class Timers:
         """When the bot last started. Time before that does not count toward ending an idle game."""
 
     def new_deadline(self, game: LiveGame) -> Deadline | None:
-        """Returns a deadline for what the game waits for.
+        """Cancels the game's timer, and returns a new time limit for what it now waits for, or None if nothing.
 
         Its clock starts at once, unless it must wait for the board to be delivered.
         """
@@ -55,13 +55,16 @@ class Timers:
             self.ring_in(game, since + deadline.wait.millis + GRACE * deadline.wait.on_a_person - self._clock.now())
 
     def interrupt(self, game: LiveGame) -> None:
-        """Stops the deadline from timing anyone out, as the bot can't receive or save, and checks again soon."""
+        """Marks the game's deadline so that it times nobody out, and sets the timer to check again in two seconds.
+
+        Call it when the bot can't receive calls or save them.
+        """
         if game.deadline:
             game.deadline.interrupted = True
             self.ring_in(game, LOOK_AGAIN)
 
     async def confirm(self, game: LiveGame, deadline: Deadline, move: Action | None) -> bool:
-        """Says whether a timer that has fired is still current, and the bot has received every call made before it."""
+        """Says whether to act on a timer that has fired: it was not replaced, and all earlier calls have arrived."""
         timer = self._timers[game]
         # A board that is on its way may give the turn a new start.
         if game.teller:
