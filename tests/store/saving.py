@@ -47,7 +47,7 @@ async def act(db, record, *actions, joining=()):
 
 
 async def run(db, user_id, millis, *, day=None, guild_id=SERVER):
-    """A solo run: solved in `millis`, or failed with None."""
+    """Stores a solo run that was solved in `millis`, or that failed if `millis` is None."""
     format_ = PRACTICE if day is None else DAILY
     record = await begin(db, format_, RunRules(), user_id, guild_id=guild_id, day=day, grids=(THREE_HAPS,))
     haps = [Action(Kind.HAP, NOON, 0, (hap,)) for hap in THREE_HAPS.haps] if millis else []
