@@ -54,10 +54,12 @@ class Table:
         return next(each for each in self.players if f"<@{each.id}>" in self.shown.content)
 
     async def begin(self) -> Self:
-        """Has both players press Ready."""
+        """Has both players press Ready, and waits for the first grid."""
         first, second = self.players
         await first.press(self.shown, "Ready").answer()
-        self.shown = await second.press(self.shown, "Ready").answer()
+        second.press(self.shown, "Ready")
+        # If the press had to be deferred, the board may come with the bot's own token.
+        self.shown = await self.channel.next_message(is_in_play)
         return self
 
     async def next_turn(self, within: float = PATIENCE) -> Message:
