@@ -9,9 +9,10 @@ import aiohttp
 import discord
 import pytest
 
+from tests.rig.forking import PATIENT_SECONDS
 from tests.rig.standin import StandIn
 from triadbot.app import assemble
-from triadbot.chat import internals, limiter
+from triadbot.chat import interaction, internals, limiter
 from triadbot.chat.failures import reaching_discord
 from triadbot.chat.post import Attachment, KeptPictures, Post
 from triadbot.features.matches.queries import MatchSettings
@@ -41,6 +42,7 @@ async def live(home, monkeypatch):
     monkeypatch.setattr(discord.http.Route, "BASE", discord.http.Route.BASE)
     socket = discord.gateway.DiscordWebSocket
     monkeypatch.setattr(socket, "DEFAULT_GATEWAY", socket.DEFAULT_GATEWAY)
+    monkeypatch.setattr(interaction, "DEFER_AFTER_SECONDS", PATIENT_SECONDS)
     async with StandIn() as standin:
         monkeypatch.setenv("TRIADBOT_API_URL", standin.api_url)
         monkeypatch.setenv("TRIADBOT_REQUESTS_A_SECOND", "50")

@@ -3,7 +3,7 @@ import pytest
 from triadbot.demo.actions import Actor
 from triadbot.demo.chat import Chat, History
 from triadbot.demo.commands import commands_in, read_command
-from triadbot.demo.furniture import GAMES, MATCHES
+from triadbot.demo.server import GAMES, MATCHES
 from triadbot.demo.suggestions import Suggester
 from triadbot.demo.view import View
 from triadbot.errors import PlayerError

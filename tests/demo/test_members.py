@@ -8,8 +8,8 @@ from tests.rig.process import BotProcess
 from tests.rig.standin import StandIn
 from triadbot.demo.actions import Actor
 from triadbot.demo.chat import Chat
-from triadbot.demo.furniture import GAMES, LOUNGE
 from triadbot.demo.members import LINES, Members, grid_from, trios_among
+from triadbot.demo.server import GAMES, LOUNGE
 from triadbot.game.calls import read_calls
 from triadbot.game.cards import Deck
 from triadbot.game.grid import SOLO_HAPS, deal, write_trio

@@ -2,8 +2,11 @@
 
 import csv
 import json
+import os
 import re
+import signal
 import sqlite3
+import time
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
@@ -13,10 +16,11 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from scripts.demo_page import BROWSER, DESKTOP, PHONE, Demo, Window, open_browser, open_window
+from scripts.demo_page import BROWSER, DESKTOP, PATIENCE, PHONE, Demo, Window, open_browser, open_window
+from tests.rig.forking import fork_of
 from tests.rig.playing import midday_zone
 from triadbot.art.grids import grid_picture
-from triadbot.demo.furniture import GAMES
+from triadbot.demo.server import GAMES
 from triadbot.game.cards import Deck
 from triadbot.game.grid import SOLO_HAPS, deal
 
@@ -36,16 +40,37 @@ IS_UNCOVERED = """(element) => {
 }"""
 
 
+class ForkedDemo(Demo):
+    """A demo that starts quickly, and whose replies a stall does not change. `test_process.py` starts a plain one."""
+
+    zone = midday_zone()
+
+    def start(self):
+        self.errors.touch()
+        printed = len(self.errors.read_text())
+        command = [str(Path(__file__).parents[2] / "bot.py"), "demo", "--no-browser"]
+        self._fork = fork_of(command, self.directory, {"TRIADBOT_TIMEZONE": self.zone}, self.errors)
+        self._fork.start()
+        while not (found := re.search(r"The demo is at (\S+)\n", self.errors.read_text()[printed:])):
+            assert self._fork.is_alive(), self.errors.read_text()
+            time.sleep(0.05)
+        self.url = found[1]
+
+    def stop(self):
+        os.kill(self._fork.pid, signal.SIGINT)
+        self._fork.join(PATIENCE / 1000)
+        self._fork.kill()
+        return self._fork.exitcode
+
+
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     home = tmp_path_factory.mktemp("demo")
     (home / "data").mkdir()
     with closing(sqlite3.connect(home / "data" / "demo.db")) as db:
         db.executescript(Path(__file__).with_name("first_demo.sql").read_text())
-    with pytest.MonkeyPatch.context() as environment:
-        environment.setenv("TRIADBOT_TIMEZONE", midday_zone())
-        with Demo(home) as demo:
-            yield demo
+    with ForkedDemo(home) as demo:
+        yield demo
 
 
 @pytest.fixture(scope="module")

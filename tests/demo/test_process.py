@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 
 from scripts.demo_page import Demo
-from triadbot.demo.furniture import DAILY, GAMES
+from triadbot.demo.server import DAILY, GAMES
 from triadbot.demo.site import listen
 from triadbot.errors import SetupError
 

@@ -1,4 +1,4 @@
-"""These tests run the unchanged `python bot.py` over real sockets.
+"""These tests run `python bot.py` over real sockets.
 
 Starting it is costly, so a module's tests share one process through `scene`, each in a server of its own. A test
 that needs other settings, or an empty database, takes `stage` and starts its own.
@@ -128,7 +128,7 @@ async def clear_away(scene):
         discord.remove_bot(server)
     if scene.bot.running:
         # A Daily goes on without its server, but sends nothing unless its player asks.
-        unclosed = "SELECT id FROM main.games WHERE closed_at IS NULL AND format != 'daily'"
+        unclosed = "SELECT id FROM main.games WHERE closed_at IS NULL AND guild_id AND format != 'daily'"
         await scene.until(lambda: not scene.stored(unclosed))
     scene.change("DELETE FROM agenda WHERE guild_id")
 

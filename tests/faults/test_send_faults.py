@@ -3,7 +3,7 @@ from itertools import product, takewhile
 
 import pytest
 
-from tests.rig.playing import next_board
+from tests.rig.playing import WatchedBot, next_board
 from tests.rig.reading import grid_in, haps_in, is_in_play, wrongs_in
 from triadbot.chat.interaction import DEFER_AFTER_SECONDS
 from triadbot.standin import Callback, Permission
@@ -109,7 +109,16 @@ async def test_an_interaction_that_has_expired_is_answered_in_the_channel(scene)
     assert "Practice" in (await scene.channel.next_message()).content
 
 
-async def test_a_command_stuck_behind_a_slow_send_is_still_acknowledged_in_time(scene):
+@pytest.fixture
+async def punctual(stage):
+    """Gives a scene whose bot defers a response as soon as it does on Discord."""
+    async with WatchedBot(stage.discord, patient=False) as stage.bot:
+        yield stage
+        assert " ERROR triadbot" not in stage.bot.log
+
+
+async def test_a_command_stuck_behind_a_slow_send_is_still_acknowledged_in_time(punctual):
+    scene = punctual
     first, second, *_ = haps_in(await scene.practice())
     with scene.discord.faults.delay(SEND, 60, times=None) as slow:
         scene.ann.say(scene.channel, first)
@@ -119,7 +128,8 @@ async def test_a_command_stuck_behind_a_slow_send_is_still_acknowledged_in_time(
     await next_board(scene.channel, lambda each: f"**{second}** is a Hap" in each.content)
 
 
-async def test_a_public_command_that_had_to_be_deferred_ends_as_one_public_message(scene):
+async def test_a_public_command_that_had_to_be_deferred_ends_as_one_public_message(punctual):
+    scene = punctual
     with scene.discord.faults.delay("POST /channels/*/threads", 60):
         command = scene.ann.run(scene.channel, "play")
         assert await command.acknowledged() is Callback.DEFERRED_MESSAGE

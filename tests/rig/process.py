@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from tests.rig.forking import Fork
+from tests.rig.forking import Fork, fork_of
 from tests.rig.standin import StandIn
 from triadbot.standin.waiting import PATIENCE
 
@@ -42,9 +42,13 @@ class BotProcess:
         env: Mapping[str, str] | None = None,
         autostart: bool = True,
         forked: bool = True,
+        patient: bool = True,
     ) -> None:
-        """With `forked=False` the bot gets a new interpreter, for tests of its start-up, exit or memory."""
-        self.forked = forked
+        """With `forked=False` the bot gets a new interpreter, for tests of its start-up, exit or memory.
+
+        Only a fork can be `patient`, which means that it is slow to defer a response: see `PATIENT_SECONDS`.
+        """
+        self.forked, self._patient = forked, patient
         self._standin = standin
         self._command = [str(script.resolve()), *arguments]
         self._autostart = autostart
@@ -111,7 +115,7 @@ class BotProcess:
         if self.running:
             raise RuntimeError("the bot is already running")
         if self.forked:
-            self._process = Fork(self._command, self.directory, self.env, self.log_file)
+            self._process = Fork(fork_of(self._command, self.directory, self.env, self.log_file, patient=self._patient))
             await self._process.start()
             return
         with self.log_file.open("ab") as log:
