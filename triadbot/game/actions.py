@@ -1,4 +1,4 @@
-"""What every format is made of: timed actions go in, and a new state and a verdict come out.
+"""The types that all formats share: the actions in a game's log, their verdicts, results and deadlines.
 
 Times are whole milliseconds since the Unix epoch. The values of these enums are stored, so they never change.
 """
@@ -36,7 +36,7 @@ class Kind(StrEnum):
     EDIT = "edit"
     DELETE = "delete"
     REMOVAL = "removal"
-    """A player's post was deleted, and their opponent may have done it."""
+    """A Death Match player's message was deleted, but it costs no round, since the opponent may have deleted it."""
     # A referee does these.
     PAUSE = "pause"
     RESUME = "resume"
@@ -47,19 +47,19 @@ class Kind(StrEnum):
     # The bot does these.
     START = "start"
     SHOWN = "shown"
-    """The grid has reached its player, so their time starts."""
+    """Discord has shown the grid to the player of a run, so their clock starts."""
     DEAL = "deal"
     TIMEOUT = "timeout"
     SETTLE = "settle"
     """The bot decides who called Gyul first in a Death Match."""
     AFRESH = "afresh"
-    """The game is taken up again after an outage or a delay, which usually restarts its clock."""
+    """The bot was cut off or late. A match gets its clock back, and a run is marked as interrupted."""
     EXTEND = "extend"
     ASK_BACK = "ask back"
-    """A pause has lasted too long, so the players are asked to be ready again."""
+    """A pause has lasted too long, so both players are asked to say "ready" again."""
     CLOSE = "close"
     UNSCHEDULE = "unschedule"
-    """The schedule that posted this hunt or puzzle was stopped, so the game now ends by its own time limit."""
+    """The channel's schedule of hunts or puzzles was stopped, so this one now ends by its own time limit."""
     ABANDON = "abandon"
 
 
@@ -75,7 +75,11 @@ class Action:
     trios: tuple[Trio, ...] = ()
     grids: tuple[Grid, ...] = ()
     number: int | None = None
-    """By kind: a puzzle grid's number, a post's id, the round to replay, or the milliseconds or points to add."""
+    """The number that some kinds of action need.
+
+    It is the grid's number for ANSWER, the message's id for EDIT, DELETE and REMOVAL, the round for REPLAY, the
+    milliseconds to add for EXTEND, and the points to add for ADJUST.
+    """
     reason: str = ""
     """A referee's own words on why they adjusted a score."""
 
@@ -88,7 +92,7 @@ class Verdict(StrEnum):
     """The Hap is right, but someone else in the hunt called it a moment earlier."""
     PASSED = "passed"
     HELD = "held"
-    """A Death Match list is not judged yet, because the race to call Gyul is still being settled."""
+    """A Death Match player's list of Haps is not judged yet, as the bot has still to decide who called Gyul first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +182,7 @@ class Find:
 
 
 class Start(Enum):
-    """Says when a wait begins, if that is not a fixed time: when the board announces the wait, or at once."""
+    """When a `Wait` with no fixed starting time begins: once the board has announced it, or at once."""
 
     ANNOUNCEMENT = auto()
     NOW = auto()
@@ -186,7 +190,7 @@ class Start(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """A deadline that falls `millis` after `since`.
+    """A game's next deadline, such as the end of a turn. It falls `millis` milliseconds after `since`.
 
     Its timer does nothing if the game has moved on to a different Wait.
     """
@@ -196,7 +200,7 @@ class Wait:
     turn: int = 0
     """A counter of the game's turns, which tells apart two waits that are otherwise equal."""
     on_a_person: bool = False
-    """Whether the game is waiting for a player to act. Such a wait never runs out while the bot is cut off."""
+    """Whether the deadline is for a player to act. Such a deadline never passes while the bot is cut off."""
 
 
 S_co = TypeVar("S_co", covariant=True)

@@ -1,4 +1,4 @@
-"""The AI opponent. It searches a grid as a person does, and never learns how many Haps the grid has.
+"""Chooses the AI opponent's moves. It searches a grid as a person does, without knowing how many Haps there are.
 
 The AI takes each pair of cards in turn and looks for the third. One pass over all the pairs is a sweep.
 
@@ -45,9 +45,9 @@ class Skill:
     pace: int
     """The milliseconds that the AI spends on an average pair of cards."""
     overlook: float
-    """The chance that one sweep misses a Hap, for each feature on which its cards differ."""
+    """The chance that one sweep misses a Hap is this, times the number of features on which the Hap's cards differ."""
     slip: float
-    """The chance that the AI takes a similar card for the third card of a Hap, when the grid lacks the right card."""
+    """The chance that the AI completes a pair with a wrong but similar card, when the right card is not on the grid."""
 
 
 SKILLS = {
@@ -67,17 +67,17 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class _Thought:
-    """Something that the AI notices during its search."""
+    """One event in the AI's search of a grid: it spots what it takes for a Hap, or it finishes a sweep."""
 
     after: int
-    """The milliseconds from the deal to this thought."""
+    """The milliseconds from when the grid was dealt to this event."""
     trio: Trio | None
     """The trio that the AI takes for a Hap. It is None when the AI has just finished a sweep of all the pairs."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Memory:
-    """What both players know from the calls made in this round."""
+    """What the AI remembers of this round: the trios that either player has called, and the wrong Gyuls."""
 
     called: frozenset[Trio]
     wrong_gyuls: int
@@ -155,7 +155,10 @@ def time_to_clear(grid: Grid, level: Level, rng: Random, *, wrong: int, early: i
 
 
 def _on_seeing(match: TurnMatch, trio: Trio, delay: int) -> Move:
-    """Returns the AI's move when it has spotted a trio: a Hap, a first key press, or a pass if only Gyul is allowed."""
+    """Returns the AI's move once it has spotted a trio, which is usually to call it as a Hap.
+
+    If the rules give time to name the cards, it first only says "hap". If it may only call Gyul, it passes.
+    """
     if match.owed is Owed.GYUL:
         return Move(delay, Kind.PASS)
     return Move(delay, Kind.PRESS) if match.rules.naming else Move(delay, Kind.HAP, (trio,))
@@ -173,7 +176,7 @@ def _recall(log: Sequence[Entry]) -> _Memory:
 
 
 def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thought]:
-    """Yields what the AI notices in the first `until` milliseconds of going over the grid's pairs.
+    """Yields each trio that the AI spots and each sweep that it finishes, in the first `until` milliseconds.
 
     With the same seed, a longer search begins exactly as a shorter one does.
     """
@@ -202,7 +205,7 @@ def _search(grid: Grid, skill: Skill, rng: Random, until: int) -> Iterator[_Thou
 
 
 def _look_alike(grid: Grid, wanted: Card, besides: tuple[int, int]) -> int | None:
-    """Returns the number of a card that differs from `wanted` in only one feature, if the grid has one."""
+    """Returns the number of a card that differs from `wanted` in only one feature, skipping those in `besides`."""
     for number, card in enumerate(grid.cards, 1):
         if number not in besides and sum(map(ne, card.features, wanted.features)) == 1:
             return number

@@ -1,4 +1,7 @@
-"""Reads a grid's alt text without knowing its deck, since the Haps depend only on which words are the same."""
+"""Finds the Haps in a grid's alt text, even if its shapes and colours are from a deck that the bot doesn't know.
+
+This works because the Haps depend only on which cards share a word.
+"""
 
 from __future__ import annotations
 
@@ -21,8 +24,8 @@ def grid_in_any_words(text: str, *, check_spelling: bool = True) -> Grid | None:
     """Reads nine cards such as `1: gold cat on black`, and returns a Classic grid that has the same Haps.
 
     Returns None if the text can be read in more than one way, or not at all. The Classic cards are chosen arbitrarily,
-    so only the grid's Haps mean anything. Text that the bot wrote needs no `check_spelling`, which can take a deck's
-    two similar names for a typing mistake.
+    so only the grid's Haps mean anything. With `check_spelling`, a word that looks like a typo also gives None. Turn
+    that off for text that the bot wrote, since a deck may have two similar names.
     """
     items = [" ".join(each.split()) for each in re.split(r"[;\n]", text.casefold()) if each.strip()]
     cards = [found for each in items if (found := _CARD.fullmatch(each))]

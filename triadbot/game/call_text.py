@@ -1,7 +1,7 @@
-"""Splits typed text into tokens, and recognises the sentences that say a player is ready.
+"""Splits typed text into tokens (numbers, words and emoji), and recognises sentences that say a player is ready.
 
-Markup and the look-alike signs of other keyboards are allowed for. Nothing here knows a grid. Every step takes time in
-proportion to the length of the text.
+Markdown is read as punctuation, and so are signs from other keyboards that look like it. Nothing here knows a grid.
+Every step takes time in proportion to the length of the text.
 """
 
 from __future__ import annotations
@@ -120,7 +120,7 @@ def without_quote_marks(text: str) -> str:
 
 
 def plain_word(typed: str) -> str:
-    """Returns a word in the form used for comparing: lower case, with plain characters and no apostrophes."""
+    """Returns a word in lower case, without apostrophes or fancy letter forms, so that it can be compared."""
     return unicodedata.normalize("NFKC", typed[:30]).casefold().replace("'", "").replace("’", "")
 
 
@@ -144,7 +144,10 @@ def scan(text: str) -> Iterator[Token]:
 
 
 def _read_piece(group: str | None, typed: str) -> tuple[TokenKind, str] | str:
-    """Returns a token's kind and text, or a string if the piece is only punctuation between tokens."""
+    """Classifies the text that the named `group` of `_PIECE` matched.
+
+    Returns a token's kind and text, or just the punctuation in ASCII if the text is no token.
+    """
     match group:
         case "nothing":
             return ""

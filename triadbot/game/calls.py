@@ -1,4 +1,4 @@
-"""Reads calls as people type them.
+"""Reads the calls in typed text, such as `hap 1 5 9` or `gyul`, and tells them apart from talk.
 
 A message is a call only if it holds nothing else, apart from emoji, Korean word endings and quoted lines. Text that can
 be read in two ways is never guessed at. No text makes these functions raise an exception.
@@ -46,7 +46,7 @@ class Unclear:
     cause: Cause
     bare: bool
     calls: tuple[Call, ...] = ()
-    """The calls that count in spite of the flaw, such as a Death Match's Gyul in front of an unreadable list."""
+    """The calls that were clear and still count, such as a Death Match's Gyul in front of an unreadable list."""
 
     @property
     def is_lone_hap(self) -> bool:
@@ -58,7 +58,7 @@ class Unreadable:
     """A part of a puzzle answer that could not be read, and the reason."""
 
     text: str
-    """The player's own text, clipped. Escape it before posting."""
+    """The text that the player typed, cut to 30 characters. Escape it before posting."""
     cause: Cause
 
 
@@ -94,7 +94,7 @@ def read_calls(text: str, grid_size: int, *, expected: bool = False) -> Calls | 
 
 
 def read_tokens(tokens: Sequence[Token], grid_size: int, *, expected: bool = False) -> Calls | Unclear | None:
-    """Reads calls as `read_calls` does, but from tokens. They must be only numbers, emoji and words such as "hap"."""
+    """Does what `read_calls` does, for text that is already split into tokens. None may be of the kind OTHER."""
     items = list(group(tokens))
     bare = all(token.kind in (TokenKind.NUMBER, TokenKind.EMOJI) for token in tokens)
     if not _is_well_formed(items):

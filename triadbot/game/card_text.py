@@ -1,4 +1,4 @@
-"""Reads one card from its words, which may be in any order.
+"""Turns a card's description, such as "red circle on black", into a Card. The words may be in any order.
 
 A label is the name of a feature, like "colour" in "colour: grey". A word with a label must be a value of that feature.
 """
@@ -27,7 +27,7 @@ _QUANTITIES = {"1": "one", "2": "two", "3": "three"}
 
 
 def _meanings(**words: str) -> dict[str, str]:
-    """Maps each keyword, and each of the space-separated synonyms given for it, to that keyword."""
+    """Builds a table of synonyms: `grey="gray"` gives `{"grey": "grey", "gray": "grey"}`."""
     return {word: meaning for meaning, others in words.items() for word in (meaning, *others.split())}
 
 
@@ -65,7 +65,10 @@ _NUMBERING = re.compile(r"\W*(?:card\W*)?(?P<number>\d{1,3})(?!\d|x\b)(?P<mark> 
 
 
 class Vocabulary:
-    """The words that cards are written in: those of the built-in decks, or those of one host's deck."""
+    """The words for shapes, colours and other values that are accepted when a card is read from text.
+
+    It holds either the words of the built-in decks, or those of one host's design.
+    """
 
     def __init__(
         self,
@@ -134,7 +137,10 @@ class CardText:
     number: int | None
     words: tuple[str, ...]
     labels: tuple[tuple[int, str], ...]
-    """For each word that the text labels with a feature, the word's index in `words` and that feature."""
+    """Which words the text ties to a feature, as pairs of an index into `words` and the feature's name.
+
+    For example, "colour: grey" ties "grey" to "colour".
+    """
     vocabulary: Vocabulary = field(repr=False)
 
     @property
@@ -144,12 +150,15 @@ class CardText:
 
     @property
     def is_whole(self) -> bool:
-        """Whether the text names a shape, and has at least as many words as a card has features."""
+        """Whether the text has enough words to be a whole card: one for each feature, including a shape."""
         return self.deck is not None and len(self.words) >= len(self.deck.features)
 
     @property
     def signs(self) -> int:
-        """Counts the clues that this text is a card: a number, a label, and each word for a value, even if misspelt."""
+        """How many clues suggest that this text is a card, and not a title or a remark.
+
+        A card's number is one clue, having labels is one, and so is each word such as "red", even if it is misspelt.
+        """
         # Titles have numbers too, so numbers count only once.
         words = [word for word in self.words[:12] if word not in _QUANTITIES.values()]
         has_number = self.number is not None or (bool(self.words) and self.words[0] in _QUANTITIES.values())
@@ -167,7 +176,7 @@ class CardText:
 
 
 def card_text(text: str, vocabulary: Vocabulary, line: int = 0, item: int | None = None) -> CardText:
-    """Splits lower-case text into a card's number, its words and their labels, without checking them."""
+    """Splits lower-case text such as "3: red circle on black" into a CardText. It need not be a valid card."""
     numbering = _NUMBERING.match(text)
     words, labels = _labelled_words(text[numbering.end() :] if numbering else text, vocabulary)
     found = CardText(line, item, int(numbering["number"]) if numbering else None, words, labels, vocabulary)
@@ -202,7 +211,10 @@ def _labelled_words(text: str, vocabulary: Vocabulary) -> tuple[tuple[str, ...],
 
 
 def _labels_the_word_before(feature: str, before: str | None, after: list[str], vocabulary: Vocabulary) -> bool:
-    """Whether a label follows its value, as in "grey background red moon" but not "moon background grey"."""
+    """Whether the label for `feature` belongs to the word before it, and not to the word after it.
+
+    It does in "grey background red moon", but not in "moon background grey".
+    """
     if before is None or (before in vocabulary.shapes) != (feature == "shape"):
         return False
     return not (
@@ -212,7 +224,7 @@ def _labels_the_word_before(feature: str, before: str | None, after: list[str], 
 
 @lru_cache(maxsize=1024)
 def _nearest(word: str, vocabulary: Vocabulary) -> str | None:
-    """Returns the known word that this word is, or is probably a misspelling of. Returns None if no word is close."""
+    """Returns the vocabulary's word that is spelt most like `word`, or None if no word is close."""
     if word in vocabulary.doubtful:
         return word
     return next(iter(get_close_matches(word[:30], vocabulary.values, n=1, cutoff=0.8)), None)

@@ -1,4 +1,4 @@
-"""Why a text could not be read, as data. `chat/causes.py` turns each cause into a sentence."""
+"""The reasons why a typed call, card, grid or code can't be read. `chat/causes.py` turns each into a sentence."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class Cause:
     """
     line: int | None = None
     item: int | None = None
-    """The position of the item at fault, when a line has several cards or a list has several codes."""
+    """Which card on the line, or which code in the list, is at fault, counted from 1, or None if there is only one."""
 
 
 class UnreadableError(ValueError):

@@ -19,14 +19,14 @@ _MISS_COSTS = 60 * SECOND
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """One player's finds and mistakes on one grid. Only `found` includes other players' Haps."""
+    """What one player found, missed and got wrong on one grid. `found` also holds the Haps that others found."""
 
     grid: Grid
     since: int | None
-    """When the grid was shown, or None where the time taken to find a Hap means nothing, as in a puzzle."""
+    """When the grid was shown. It is None if finds can't be timed, as in a puzzle or after an outage."""
     found: tuple[Find, ...]
     overlooked: tuple[Trio, ...]
-    """The Haps that the player had the chance to find, and that nobody found."""
+    """The Haps that the player missed: those that nobody called, or those left out of the player's own list."""
     wrong: tuple[Trio, ...]
     repeated: tuple[Trio, ...] = ()
     early_gyuls: int = 0
@@ -50,7 +50,7 @@ class Story:
 
 
 def deals(log: Sequence[Entry]) -> list[list[Entry]]:
-    """Splits a match's log into a list for each grid dealt, including rounds that a referee took back."""
+    """Splits a match's log into the lines of each round, including rounds that a referee had replayed."""
     cut: list[list[Entry]] = [[]]
     for entry in log:
         if entry.action.kind is Kind.DEAL:
@@ -86,7 +86,7 @@ def story_of_calls(
 
 @dataclass(frozen=True, slots=True)
 class HapKind:
-    """A kind of Hap, which is defined by the features on which its three cards differ."""
+    """A category of Haps: all those of one deck whose cards differ on the same features, such as colour only."""
 
     deck: Deck
     differing: tuple[str, ...]
@@ -148,7 +148,7 @@ class Advice(Enum):
     TIME_OUTS = auto()
     LONG_SEARCH = auto()
     METHOD = auto()
-    """The player made no mistake and has no timed search, so the tip is a general one."""
+    """The player has no mistake to mention and no timed find, so the tip is a general one on how to search."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,12 +159,15 @@ class Tip:
     feature: str = ""
     """The feature on which the player's wrong Haps most often failed."""
     hap: Trio | None = None
-    """An example of the kind of Hap that was overlooked, or the Hap that took longest to find."""
+    """The Hap that the tip shows: one of the kind that the player missed most, or their slowest find."""
     millis: int = 0
 
 
 def tip(story: Story, seat: int) -> Tip:
-    """Chooses advice on the mistake that the player made most often on one grid. A tie goes to the costlier mistake."""
+    """Returns a tip on the player's commonest mistake on one grid, or else on their slowest find.
+
+    An early Gyul counts as three mistakes and two time-outs count as one. A tie goes to the costlier mistake.
+    """
     splits = Counter(each.feature for trio in story.wrong for each in story.grid.spoilers(trio))
     feature, split = next(iter(splits.most_common()), ("", 0))
     kinds = [HapKind.of(story.grid, hap) for hap in story.overlooked]

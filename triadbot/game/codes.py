@@ -1,7 +1,7 @@
-"""Grid codes: a whole grid in a few characters, so that friends can race on it.
+"""Writes and reads grid codes. A code spells out a whole grid in a few characters, so that friends can play it too.
 
-A code is one number in base 32: the deck and the cards in order, then three check digits. People keep codes, so
-nothing about the encoding may ever change.
+A code is one number in base 32: the deck and the cards in order, then three check digits. People keep codes, so nothing
+about the encoding may ever change.
 """
 
 from __future__ import annotations
@@ -67,7 +67,7 @@ def read_codes(text: str) -> list[Grid]:
 
 
 def _split(text: str) -> list[str]:
-    """Cuts a list into its codes. A space may separate two codes, or the three parts of a single code."""
+    """Splits a typed list of grid codes into single codes. A space may be between two codes, or inside one."""
     codes: list[str] = []
     for part in re.split(r"[,;|/\n]", _LIST_WORDS.sub(",", text)):
         groups = 0

@@ -1,4 +1,4 @@
-"""The Daily's calendar, its streaks, and the line of squares that a player shares.
+"""Works out which Daily is open when, a player's streak, and the row of coloured squares that shares a result.
 
 A `day` is the number of a Daily, and a Daily is open until its date has ended in every time zone.
 """
@@ -15,7 +15,7 @@ from triadbot.game.actions import SECOND, Entry, Kind, Verdict
 from triadbot.game.formats.solo import Run
 
 LAST_ZONE = timezone(timedelta(hours=-12))
-"""The last time zone on Earth in which a date ends."""
+"""The time zone furthest behind UTC. A Daily closes at midnight there."""
 
 DAYS_FOR_A_FREEZE = 7
 MOST_FREEZES = 2
@@ -51,7 +51,7 @@ def closes(day: int) -> int:
 
 
 def week_of(day: int, back: int = 0) -> range:
-    """Returns the Dailies from Monday to Sunday of the week that holds `day`, or of the week `back` weeks before it."""
+    """Returns the numbers of the Dailies, Monday to Sunday, in the week of `day` or `back` weeks before it."""
     monday = day - date_of(day).weekday() - 7 * back
     return range(monday, monday + 7)
 
@@ -63,7 +63,10 @@ def month_of(day: int, back: int = 0) -> range:
 
 
 def days_of(period: Period, today: int, back: int = 0) -> range | None:
-    """Returns the Dailies of the period that is `back` periods before the present one, or None for all time."""
+    """Returns the numbers of the Dailies in this day, week or month, or in the one `back` periods earlier.
+
+    Returns None for `Period.ALL`.
+    """
     match period:
         case Period.TODAY:
             return range(today - back, today - back + 1)
@@ -77,11 +80,11 @@ def days_of(period: Period, today: int, back: int = 0) -> range | None:
 @dataclass(frozen=True, slots=True)
 class Streak:
     last_day: int = 0
-    """The number of the last Daily that this streak takes into account."""
+    """The number of the latest Daily, solved or missed, that has been counted so far."""
     length: int = 0
     best: int = 0
     freezes: int = 0
-    """How many missed days the streak can survive. Every seventh day of a streak earns one more freeze."""
+    """How many missed days the streak can survive. Every seventh day of a streak adds one, up to `MOST_FREEZES`."""
 
     def on(self, today: int) -> Streak:
         """Returns the streak as it stands on the day `today`.
@@ -109,11 +112,11 @@ class Streak:
 
 
 def streak_from(solved: Mapping[int, bool], freezes_after: int | None = None, excused: Collection[int] = ()) -> Streak:
-    """Works out a person's streak from `solved`, which says for each Daily that they finished whether they solved it.
+    """Works out a person's streak. `solved` maps the number of each Daily that they finished to whether they solved it.
 
-    The order in which they played does not matter. Freezes apply only after the day `freezes_after`, so a streak that
-    broke before freezes existed stays broken. An `excused` day that was not solved neither lengthens nor breaks the
-    streak.
+    The order in which they played does not matter. A freeze can cover a missed day only after the day `freezes_after`,
+    so a streak that broke before freezes existed stays broken. An `excused` day that was not solved neither lengthens
+    nor breaks the streak.
     """
     streak = Streak()
     for day in sorted({*solved, *excused}):
@@ -141,10 +144,10 @@ class Square(Enum):
 
 
 def squares(run: Run, log: Sequence[Entry]) -> list[Square]:
-    """Returns the line of squares that shows a run's pace and its wrong Haps, without giving the grid away.
+    """Returns the row of squares that a player shares, which shows how quick they were and when they called wrong Haps.
 
-    The line is the run from left to right, in three stretches: to the first Hap, to the last Hap, and to the Gyul. The
-    Haps between the first and the last are ignored, so the line does not show how many there are.
+    Time runs from left to right, in three parts: up to the first Hap, up to the last Hap, and up to the Gyul. The Haps
+    in between are ignored, so the row does not give away how many Haps the grid has.
     """
     whole = max(1, run.last_at - run.shown_at)
     # An unsolved run shows no pace, since that would give away that the grid has more Haps than were found.

@@ -1,7 +1,7 @@
-"""The calendar: local days, times of day and zones. It reads no clock.
+"""Converts between Unix time and the dates and times of day in a time zone. It reads no clock.
 
-An instant is Unix milliseconds, and a time of day is minutes after midnight. In every zone, each time of day falls
-due exactly once for each day, also when the clocks change.
+An instant is Unix milliseconds, and a time of day is minutes after midnight. Each time of day maps to exactly one
+instant on each date, even when daylight saving skips or repeats it.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ def day_of(at: int, zone: tzinfo) -> date:
 
 
 def moment(day: date, minute: int, zone: tzinfo) -> int:
-    """Returns the first instant of `day` at which the zone's clocks show `minute` minutes past midnight, or later.
+    """Returns the Unix milliseconds of `minute` minutes past midnight on `day`, in the time zone `zone`.
 
     If a clock change skips that time, this is the instant of the change. If the time comes twice, this is the first.
     """
@@ -48,7 +48,7 @@ def moment(day: date, minute: int, zone: tzinfo) -> int:
 
 
 def last_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
-    """Returns the day and the instant at which this time of day last came, up to and including `now`."""
+    """Returns the date and the Unix milliseconds at which it was last `minute` past midnight in `zone`, up to `now`."""
     # Clocks that go back over midnight show yesterday again after today has begun.
     day = day_of(now, zone) + _DAY
     while (due := moment(day, minute, zone)) > now:
@@ -57,7 +57,7 @@ def last_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
 
 
 def next_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
-    """Returns the day and the instant at which this time of day next comes after `now`."""
+    """Returns the date and the Unix milliseconds at which it is next `minute` past midnight in `zone`, after `now`."""
     day = last_due(minute, zone, now)[0] + _DAY
     return day, moment(day, minute, zone)
 

@@ -1,7 +1,7 @@
-"""A design is a host's own deck: other shapes, colours and backgrounds for the 27 cards.
+"""A design is a host's own shapes, colours and backgrounds, which are drawn in place of a 27-card deck's usual ones.
 
-The first shape stands for the first value of a 27-card deck's first feature, and so on. Rules and grid codes know a
-card only by those positions, so a design changes neither.
+The design's first shape replaces the deck's first shape, and so on. Rules and grid codes know a card only by those
+positions, so a design changes neither.
 """
 
 from __future__ import annotations
@@ -58,14 +58,17 @@ class Design:
 
 @dataclass(frozen=True, slots=True)
 class OwnDeck:
-    """A reference to a stored design. Its id keeps meaning the same design, even if the name is reused or deleted."""
+    """The id and name of a stored design. The id means the same design even after its name is reused or deleted."""
 
     id: int
     name: str
 
 
 def _letters_for(name: str) -> str:
-    """Returns the initials of a name's words and then all its letters, leaving out accents and other scripts."""
+    """Returns the letters that could mark a colour of this name, best first: "sea green" gives "SGSEAGREEN".
+
+    Accents are removed, and anything but A to Z is left out.
+    """
     capitals = unicodedata.normalize("NFKD", name).upper()
     initials = "".join(word[0] for word in capitals.split())
     return "".join(each for each in initials + capitals if each in ascii_uppercase)
@@ -79,4 +82,4 @@ FOURTH_SEASON = Design(
     (Colour("black", (16, 16, 16)), Colour("white", (252, 252, 252)), Colour("grey", (136, 136, 136))),
 )
 FOURTH_SEASON_DECK = OwnDeck(0, FOURTH_SEASON.name)
-"""The reference to the built-in design. It has the id 0, as stored designs are numbered from 1."""
+"""The id and name of the built-in `tv4` design. Its id is 0, as stored designs are numbered from 1."""

@@ -1,4 +1,7 @@
-"""The drill: two cards are drawn, and the player picks the third. A seed gives all its questions."""
+"""Makes the questions of a drill. Each shows two cards, and the player picks the card that completes their Hap.
+
+The same random seed always gives the same questions.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
-"""Signs that a solo run may have been cheated.
+"""Flags a solo run that was so fast that the player may have cheated.
 
-No public data says where skill ends, so these limits only draw an admin's attention. They never punish anyone.
+No public data says how fast an honest player can be, so a flag is only shown to admins. It never punishes anyone.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ class Evidence:
 
     @classmethod
     def of(cls, run: State, field: int, field_median: int | None) -> Evidence:
-        """Collects the figures of a solved run.
+        """Returns a solved run's total time, time to the first Hap and mistakes, beside how others did on its grid.
 
         `field` is how many other people solved the same grid, and `field_median` is their median time.
         """

@@ -1,4 +1,4 @@
-"""The grids that teach the game."""
+"""A fixed example grid for each deck, used to explain what is a Hap and what is not."""
 
 from __future__ import annotations
 

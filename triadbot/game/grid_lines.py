@@ -1,4 +1,4 @@
-"""Cuts the lines of a post or a spreadsheet into pieces of text that may each describe a card."""
+"""Splits a grid that is written in words, in a message or a spreadsheet, into one piece of text for each card."""
 
 from __future__ import annotations
 
@@ -35,14 +35,17 @@ _SEPARATORS = "\t;,|"
 
 @dataclass(frozen=True, slots=True)
 class _Header:
-    """The header row of a table of cards. The table has a column for each feature, or a card and a notes column."""
+    """The column names and separator of a table that has a card on each row.
+
+    The table either has a column for each feature, or describes the card in one column and has notes in another.
+    """
 
     separator: str
     names: list[str]
     vocabulary: Vocabulary
 
     def row(self, line: str) -> tuple[str, str] | None:
-        """Returns a row's card as text with its features labelled, and the name of its grid.
+        """Returns a row's card as text such as "shape: circle, colour: red", and its "grid" or "round" cell, if any.
 
         Other columns, such as notes, are left out. Returns None for a line that does not fit the table.
         """
@@ -63,7 +66,10 @@ class _Header:
 
 
 def card_texts(text: str, vocabulary: Vocabulary) -> Iterator[CardText | None]:
-    """Yields each card, title and remark in order, and None wherever a new grid may begin."""
+    """Yields a CardText for each card, title and remark in the text, in order.
+
+    It yields None where a new grid may begin, such as at a blank line.
+    """
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
     # Not `splitlines`, which also counts breaks that an editor does not.
     lines = re.split(r"\r\n|\r|\n", re.sub(" {3,}", "  ", _without_tags(plain)))
@@ -146,7 +152,10 @@ def _header(line: str, vocabulary: Vocabulary) -> _Header | None:
 
 
 def _on_line(line: str, number: int, vocabulary: Vocabulary) -> Iterator[CardText | None]:
-    """Yields the pieces of text on a line that is not part of a table, after a None if a caption starts a new grid."""
+    """Yields a CardText for each card on a line outside a table, or one for the whole line if it has fewer than two.
+
+    It first yields None if the line opens with a caption such as "Grid 2:", which starts a new grid.
+    """
     if (caption := _CAPTION.match(line)) and not card_text(caption[0], vocabulary).is_surely_card:
         line = line[caption.end() :]
         yield None

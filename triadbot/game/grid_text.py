@@ -1,4 +1,6 @@
-"""Reads grids from their cards in words: alt text, the output of `triadbot deal`, a host's post or a spreadsheet.
+"""Reads grids from text that describes each card, such as "1: red circle on black".
+
+The text may be alt text, the output of `triadbot deal`, a host's message or a spreadsheet.
 
 A card's number is its position in the list, so skipping a mistyped card would renumber the rest. A line that may be a
 card but can't be read is therefore an error. `read_grid` and `read_grids` raise UnreadableError, which names the line.
@@ -18,7 +20,7 @@ from triadbot.game.grid_lines import card_texts
 
 @dataclass(slots=True)
 class _Listing:
-    """The cards of one grid, with the titles and remarks around them."""
+    """The text of one grid's cards, with the titles and remarks that come before and after them."""
 
     before: list[CardText] = field(default_factory=list)
     cards: list[CardText] = field(default_factory=list)
@@ -32,7 +34,7 @@ class _Listing:
 
 
 def read_grid(text: str, vocabulary: Vocabulary = BUILT_IN_WORDS) -> Grid:
-    """Reads one grid of three or more different cards of one deck. It need not be full."""
+    """Reads one grid of three or more different cards of one deck. It may have fewer cards than a usual grid."""
     first, *others = _listings(text, vocabulary)
     if others and first.missing:
         raise _not_a_card(first.after[0])
@@ -45,7 +47,7 @@ def read_grid(text: str, vocabulary: Vocabulary = BUILT_IN_WORDS) -> Grid:
 
 
 def read_grids(text: str, vocabulary: Vocabulary = BUILT_IN_WORDS) -> list[Grid]:
-    """Reads one or more full grids, which are separated by blank lines or headings."""
+    """Reads grids that are separated by blank lines or headings. Each must have all of its 9 or 12 cards."""
     grids = []
     for listing in _listings(text, vocabulary):
         size = len(listing.cards) + listing.missing

@@ -63,7 +63,7 @@ _FILLER = re.compile(r"\b(?:on|at(?= \d| noon| mid)|the(?= *$| +\d|  )|this)\b|,
 
 
 def read_moment(text: str, now: int, zone_for: Callable[[str], tzinfo]) -> int:
-    """Returns the instant that the text means. Raises UnclearTimeError unless it is within a year after `now`.
+    """Returns the Unix milliseconds of a typed time. Raises UnclearTimeError if it is unclear, past or over a year off.
 
     `zone_for` looks up the time zone. It is passed the name of the zone in the text, or "" if the text names no zone.
     It is not called for a text such as "in 2 hours", which needs no zone.
@@ -133,7 +133,7 @@ def _by_the_calendar(words: str, now: int, zone_for: Callable[[str], tzinfo]) ->
 
 
 def _take(words: str, *patterns: re.Pattern[str]) -> tuple[re.Match[str] | None, str]:
-    """Returns the match of the first pattern that is found, and the words with that match cut out."""
+    """Searches `words` for each pattern in turn. Returns the first regex match, and `words` with that text removed."""
     for pattern in patterns:
         if found := pattern.search(words):
             return found, f"{words[: found.start()]} {words[found.end() :]}"

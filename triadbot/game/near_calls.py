@@ -114,11 +114,11 @@ def _is_aside(token: Token) -> bool:
 
 
 def _as_meant(token: Token) -> Token:
-    """Returns the token as the call word that it is a typo or synonym of, or unchanged if it is neither."""
+    """Treats a typo or synonym of a call word, such as "hpa", as that word. Any other token is returned unchanged."""
     return token if _is_aside(token) else replace(token, kind=_KIND_MEANT.get(token.word, token.kind))
 
 
 def _numbers_are_together(tokens: list[Token]) -> bool:
-    """Whether the card numbers stand side by side in threes or more, unlike in "1 hap in 5 or 9 tries"."""
+    """Whether every card number is in an unbroken row of three or more, unlike in "1 hap in 5 or 9 tries"."""
     shape = "".join("n" if token.is_card else " " for token in tokens if token.kind is not TokenKind.EMOJI)
     return all(len(numbers) >= 3 for numbers in shape.split())

@@ -1,4 +1,4 @@
-"""Works out from a typed text's punctuation which of its numbers belong together.
+"""Splits typed numbers into trios by their punctuation, so that `1-5-9, 2-4-6` is read as two trios.
 
 Nothing here knows a grid. Every step takes time in proportion to the length of the text.
 """
@@ -18,7 +18,10 @@ Group = Sequence[Token]
 
 
 def group(tokens: Sequence[Token]) -> Iterator[TokenKind | Group]:
-    """Yields a call's words and the groups of numbers between them, in order, without emoji or a list's numbering."""
+    """Yields the kind of each word such as "hap", and each group of numbers that looks like a trio, in typed order.
+
+    Emoji and a list's numbering, such as "1.", are left out.
+    """
     tokens = _without_emoji(tokens)
     labels = _list_labels(tokens)
     stretch: list[Token] = []
@@ -87,7 +90,10 @@ _GAPS = tuple(
 )
 _TOUCHING = 0
 _BREAK = len(_GAPS) - 2
-"""A gap of at least this strength always separates two groups, when a list does not divide neatly into trios."""
+"""The `_strength` of a semicolon or a bracket.
+
+When a list does not divide neatly into trios, it is always cut at gaps this strong or stronger.
+"""
 
 
 @lru_cache(maxsize=256)
@@ -100,7 +106,7 @@ def _strength(gap: str) -> int:
 class _Spaced:
     token: Token
     gap: int
-    """The strength of the gap in front of the token."""
+    """How clearly the punctuation in front of the token separates it from the one before, as `_strength` rates it."""
 
 
 def _groups(stretch: Sequence[Token]) -> Iterator[Group]:
@@ -110,9 +116,10 @@ def _groups(stretch: Sequence[Token]) -> Iterator[Group]:
 
 
 def _split(stretch: list[_Spaced]) -> Iterator[list[_Spaced]]:
-    """Cuts a sequence of numbers into trios, if its punctuation falls between the trios.
+    """Splits a sequence of numbers into the groups that the writer meant as trios.
 
-    Otherwise the numbers are cut at their punctuation, so that a mistake in one group leaves the others readable.
+    It counts in threes if the punctuation agrees with that. Otherwise it cuts at the punctuation, so that a mistake in
+    one group leaves the others readable.
     """
     trios = _in_threes(stretch)
     if trios and _punctuation_agrees(trios):
@@ -152,7 +159,7 @@ def _in_threes(stretch: list[_Spaced]) -> list[list[_Spaced]] | None:
 
 
 def _punctuation_agrees(trios: list[list[_Spaced]]) -> bool:
-    """Whether the punctuation separates the trios where counting in threes does. In `4 7, 2 5 12 6` it does not."""
+    """Whether the punctuation that was typed fits this division into trios. In `4 7, 2 5 12 6` it does not."""
     insides = [{each.gap for each in trio[1:]} for trio in trios]
     between = [trio[0].gap for trio in trios[1:]]
     if set(between).isdisjoint(gap for inside in insides for gap in inside):

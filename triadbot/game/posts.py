@@ -1,4 +1,4 @@
-"""Finds trios among the words of a longer message, to read a Death Match's lists and to detect spoilers."""
+"""Finds trios in a message that also has other words, to read a Death Match's list of Haps or to spot spoilers."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def read_post(text: str, grid_size: int, *, may_list: bool) -> Calls | Unclear |
 
 
 def is_only_an_answer(text: str, grid_size: int) -> bool:
-    """Whether a post is plainly just an answer: cards with the word Hap or Gyul, or two or more trios."""
+    """Whether a message holds only answers and no talk: card numbers with "hap" or "gyul", or two or more trios."""
     text, names_a_grid = _GRID_LABEL.subn("\n", own_words(text))
     text = _OTHER_LABEL.sub("\n", text)
     tokens = list(scan(text))
@@ -73,7 +73,7 @@ def is_only_an_answer(text: str, grid_size: int) -> bool:
 
 
 def holds_trio(text: str, grid_size: int) -> bool:
-    """Whether a post gives away three cards to a reader, even if they are quoted, struck out or asked about."""
+    """Whether a message names three of a grid's cards together, even in a quote, a question or struck-out text."""
     text = re.sub(r"~~|\?", " ", without_quote_marks(text))
     reading = read_calls(text, grid_size) or near_call(text, grid_size)
     if isinstance(reading, Calls) and not all(isinstance(call, Word) for call in reading.calls):
@@ -100,7 +100,7 @@ def _is_plainly_a_list(trios: Sequence[Group]) -> bool:
 
 
 def _opens_with_a_count(tokens: Sequence[Token]) -> bool:
-    """Whether the post's first number counts its Haps, as in "2 haps: …" and "Haps (2): …"."""
+    """Whether a message's first number says how many Haps follow, as in "2 haps: …" and "Haps (2): …"."""
     after = next((following for token, following in pairwise(tokens) if token.is_card), None)
     return after is not None and (after.kind is TokenKind.HAP or ":" in after.gap)
 
@@ -164,7 +164,7 @@ def _is_a_question(sentence: Sequence[Token]) -> bool:
 
 
 def _stretches(tokens: Sequence[Token]) -> Iterator[list[Group]]:
-    """Yields a list of the groups of numbers between each word and the next, leaving out times, dates and scores."""
+    """Yields the likely trios in each row of numbers that no word interrupts, leaving out times, dates and scores."""
     for is_numbers, stretch in groupby(tokens, lambda token: token.kind in (TokenKind.NUMBER, TokenKind.EMOJI)):
         if is_numbers:
             yield [each for each in groups_of(list(group(list(stretch)))) if not _is_other_figure(each)]

@@ -69,7 +69,7 @@ def tidy(text: str) -> str:
 
 
 def with_digits(words: str) -> str:
-    """Puts digits in place of the words for one to twelve."""
+    """Replaces the English and Korean words for one to twelve with digits, so "nine pm" becomes "9 pm"."""
 
     def digits(word: re.Match[str]) -> str:
         return str((*_ENGLISH_NUMBERS, *_KOREAN_HOURS).index(word[0].replace(" ", "")) % 12 + 1)
@@ -78,7 +78,7 @@ def with_digits(words: str) -> str:
 
 
 def read_timestamp(text: str) -> int | None:
-    """Returns the instant of a Discord timestamp such as `<t:1767225600>`, or None for any other text."""
+    """Returns the Unix milliseconds of a Discord timestamp such as `<t:1767225600>`, or None for any other text."""
     stamp = _TIMESTAMP.fullmatch(tidy(text))
     return int(stamp[1]) * 1000 if stamp else None
 

@@ -1,4 +1,4 @@
-"""Reading one group of typed numbers as a trio of a grid."""
+"""Turns typed numbers such as `1 5 9` or `159` into a trio of card numbers, or says why they are not one."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def read_trio(group: Group, grid_size: int) -> Trio | Cause:
 
 
 def is_figure(tokens: Sequence[Token]) -> bool:
-    """Whether the numbers look like a decimal, a sum in thousands, a time or a date, and so are not cards."""
+    """Whether the numbers look like a decimal, a time, a date or a number such as 1,500, and so are not cards."""
     return bool(_FIGURE.fullmatch(write_tokens(tokens)))
 
 
@@ -68,7 +68,7 @@ def _read_run(digits: str, grid_size: int) -> Trio | Cause:
 
 
 def _readings(digits: str, grid_size: int) -> dict[Trio, str]:
-    """Returns each trio that a run of digits could mean, with its numbers written in the order typed."""
+    """Maps each trio that unspaced digits could mean to how it is split, such as "1-12-3" and "11-2-3" for "1123"."""
     readings: dict[Trio, str] = {}
     if len(digits) <= 6:
         for left, right in combinations(range(1, len(digits)), 2):

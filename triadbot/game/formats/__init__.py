@@ -1,1 +1,1 @@
-"""One module for each format, what they share, and the registry."""
+"""The rules of each format (a kind of game, such as the hunt), the code that they share, and the list of them all."""

@@ -1,4 +1,4 @@
-"""The Death Match: a race to call Gyul, then chances to list every Hap of the grid."""
+"""The Death Match: players take turns trying to list every Hap of a grid, and whoever calls Gyul first goes first."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ class DeathMatch(MatchEngine):
     phase: Phase = Phase.PREPARATION
     gyuls: tuple[Action, ...] = ()
     held: tuple[Action, ...] = ()
-    """The lists that were posted before the race to call Gyul was settled, and are not judged yet."""
+    """The lists of Haps that players sent before the bot decided who called Gyul first. They are not judged yet."""
     race_interrupted: bool = False
     failed: int = 0
     """How many chances to list the Haps have failed in this round."""
@@ -172,7 +172,10 @@ class DeathMatch(MatchEngine):
         raise RefusedError(Refusal.NOT_IN_THIS_FORMAT)
 
     def _check_posts_count(self, at: int) -> None:
-        """Raises RefusedError unless a message edited or deleted at the time `at` affects the round in play."""
+        """Raises RefusedError if editing or deleting a message at the time `at` does not cost a player the round.
+
+        It costs nothing before the round in play was dealt, between rounds, or in a pause if the rules allow that.
+        """
         # Discord reports an old edit again when a message is pinned or gets a preview, so the edit's time is checked.
         if not self.in_round or at < self.round.dealt_at:
             raise RefusedError(Refusal.NO_ROUND)

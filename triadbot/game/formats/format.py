@@ -1,4 +1,4 @@
-"""Defines `Format`, which joins a kind of game's rules to the three policies that the rest of the bot consults."""
+"""Defines `Format`, which holds one kind of game: its rules, who sees it, how its clock runs and how it is ranked."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Format(Generic[R, S]):
     usual: R
     """The rules of a new game, unless its players choose others."""
     begin: Callable[[R, Action], S]
-    """Makes the first state from the START action, which holds the grids or the seat that starts."""
+    """Builds a new game's state from its rules and its START action, which holds the grids or who goes first."""
     _: KW_ONLY
     audience: Audience
     pace: Pace

@@ -1,4 +1,7 @@
-"""House rules: a named set of options that change a base format. The built-in sets are made in the same way."""
+"""House rules: a host's named changes to a match format, such as its rounds, turn length and points.
+
+The built-in `tv` and `tv4` rules are defined in the same way.
+"""
 
 from __future__ import annotations
 
@@ -58,10 +61,10 @@ class OptionError(ValueError):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class House:
-    """The options of `/rules save`. An option that is not given keeps the base's value."""
+    """One set of house rules, as given to `/rules save`. An option that is None keeps the value that `base` has."""
 
     base: str = "show"
-    """A format's key, or the name of a built-in set."""
+    """The rules to start from: a match format's key, such as "show", or built-in house rules, such as "tv"."""
     deck: DeckChoice | None = None
     rounds: int | None = None
     seconds: int | None = None

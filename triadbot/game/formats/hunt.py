@@ -1,4 +1,4 @@
-"""The open hunt: one grid, no turns, and a seat for everyone who calls."""
+"""The hunt: anyone in a channel may call Haps on one shared grid for points, with no turns."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ LONGEST_SCHEDULED = 49 * HOUR
 @dataclass(frozen=True, kw_only=True)
 class HuntRules(ScoredRules):
     quiet: int = 10 * MINUTE
-    """A hunt that is not scheduled closes after this long without a call."""
+    """A hunt closes after this long without a call, unless a channel's schedule posted it."""
     race: int = 5 * SECOND
-    """For this long after someone else has taken a Hap, calling it costs nothing."""
+    """For this long after one player finds a Hap, another player who calls it loses no points."""
     own_repeat_is_free: bool = False
     fewest_ranked: int = 2
     scheduled: bool = False
@@ -96,7 +96,7 @@ class Hunt(OneGrid):
         return replace(hunt, scores=tuple(scores))
 
     def _judge(self, action: Action, seat: int) -> tuple[Self, Verdict]:
-        """Returns the hunt after a call, and the call's verdict. The caller updates the scores."""
+        """Judges a Hap or a Gyul, and returns the new state and the verdict. It leaves the scores unchanged."""
         hunt = replace(self, last_at=max(self.last_at, action.at))
         if action.kind is Kind.GYUL:
             verdict = judge_gyul(self.grid, self.found)
@@ -111,7 +111,7 @@ class Hunt(OneGrid):
         return hunt, verdict
 
     def _won_a_race(self, find: Find, call: Action) -> bool:
-        """Whether a Hap was found so shortly before `call` that calling it again costs nothing."""
+        """Whether `find` came so shortly before `call`, which repeats that Hap, that the repeat costs no points."""
         return call.at - find.at <= self.rules.race and (find.seat != call.seat or self.rules.own_repeat_is_free)
 
     @property

@@ -1,4 +1,4 @@
-"""What every match is made of: two seats, rounds with breaks between them, and a result."""
+"""The rules and state that all two-player matches share: rounds, scores, pauses and the result."""
 
 from __future__ import annotations
 
@@ -39,15 +39,15 @@ class MatchRules(Rules):
     appeal: int = DAY
     """How long after the match ends a referee may still rule on it."""
     house: str | None = None
-    """The name of the house rules that these numbers came from."""
+    """The name of the house rules that the match is played under, or None for the format's own rules."""
     ready_lasts: int | None = 10 * MINUTE
     """A player's "ready" expires after this long, if their opponent has not said "ready" too."""
     asked_again_for: int = 5 * MINUTE
-    """The least time that a player is given to say "ready" again after their first has expired."""
+    """When a player's "ready" has expired, they get at least this long to say it again."""
     grace: int | None = None
     """How long a player has to say "ready" before they lose by walkover. It is None unless the match has a set time."""
     any_time: bool = False
-    """Whether the players choose when to meet, within `grace`. If both come but never together, it is a draw."""
+    """Whether the players may start at any time within `grace`. If both get ready but never at once, it is a draw."""
     may_call_off: bool = True
     """Whether a player may resign before the first grid without a rated loss.
 
@@ -70,11 +70,11 @@ class Phase(Enum):
     PREPARATION = auto()
     READY = auto()
     OPEN = auto()
-    """A Death Match's grid is up, and nobody has called Gyul."""
+    """A Death Match's grid is on show, and nobody has called Gyul yet."""
     RACE = auto()
     """Someone has called Gyul in a Death Match, and the bot waits briefly in case the other called it earlier."""
     TURN = auto()
-    """One player is on turn, or in a Death Match has the chance to list the Haps."""
+    """It is one player's turn to call, or in a Death Match to list the Haps."""
     BREAK = auto()
 
 
@@ -99,7 +99,7 @@ class Match(State):
     phase: Phase
     readiness: Readiness = field(default_factory=Readiness)
     countdown: Countdown = field(default_factory=Countdown)
-    """The clock that is running, either for getting ready or for the turn."""
+    """The time limit that applies now: for the players to get ready, or for the present turn."""
     grids: tuple[Grid, ...] = ()
     """All the grids that a host supplied, including those that have been dealt."""
     rounds: tuple[Round, ...] = ()
@@ -154,7 +154,7 @@ class Match(State):
 
     @property
     def round_to_replay(self) -> int:
-        """The number of the round that a referee's replay takes back: the last finished one, or else round 1.
+        """The number of the round that a referee can order to be played again: the last finished one, or else round 1.
 
         It is not the round in play, because the next round is dealt seconds after a disputed one.
         """
@@ -162,7 +162,7 @@ class Match(State):
 
     @property
     def by_post(self) -> bool:
-        """Whether turns are so long that each turn needs a new message to notify its player."""
+        """Whether turns last an hour or more, so that each turn needs a new message to notify its player."""
         return self.rules.clock >= LONG
 
     @property

@@ -1,4 +1,4 @@
-"""What can happen in any match: getting ready, walkovers, resigning and the referee's rulings."""
+"""Applies the actions that work alike in every match: getting ready, walkovers, resigning and referees' rulings."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from triadbot.game.grid import deal
 class MatchEngine(Match):
     @abstractmethod
     def _play(self, action: Action) -> Step[Self]:
-        """Applies an action that the rules shared by all matches have neither handled nor refused."""
+        """Applies an action that differs by format, such as a call. `apply` handles those that all matches share."""
 
     @abstractmethod
     def _restart_clock(self, at: int) -> Self:
@@ -25,7 +25,7 @@ class MatchEngine(Match):
 
     @abstractmethod
     def _due(self, at: int, rng: Random) -> Action:
-        """Returns the action that happens when the wait runs out. It is never called during a pause."""
+        """Returns the action to apply at the deadline, such as a time-out or a deal. It is never called in a pause."""
 
     def due(self, at: int, rng: Random) -> Action:
         if self.paused:
@@ -83,7 +83,10 @@ class MatchEngine(Match):
 
     @property
     def _time_to_come_back(self) -> int:
-        """How long players have to be ready after too long a pause. With turns of hours, it is at least a turn."""
+        """How long players get to say "ready" after a pause that lasted too long.
+
+        If turns last an hour or more, they get at least the length of a turn.
+        """
         return max(self.rules.grace or self.rules.grace_after_pause, self.rules.clock * self.by_post)
 
     def _come_back(self, seat: int, at: int, time: Countdown) -> Self:
@@ -103,7 +106,10 @@ class MatchEngine(Match):
         return self.countdown.is_long and self.phase in (Phase.READY, Phase.TURN)
 
     def _note(self, action: Action) -> Self:
-        """Records that a player is still present. Only a format that ends when both players fall silent needs this."""
+        """Returns the match with the time of a player's latest message recorded.
+
+        It does nothing here. Only a format that ends when both players fall silent overrides it.
+        """
         return self
 
     def _get_ready(self, seat: int, at: int) -> Self:
@@ -176,10 +182,10 @@ class MatchEngine(Match):
         return replace(self, countdown=countdown, turn=self.turn + 1)
 
     def _restart_wait(self, at: int, usual: int) -> Self:
-        """Restarts the countdown to get ready, whose full length is `usual`.
+        """Restarts the countdown for players to say "ready", after a pause or an outage. `usual` is its full length.
 
-        A countdown of hours is not restarted, but only given at least an hour more to run. Otherwise restarts could
-        lengthen it without end.
+        Players keep the time that they had left, if that is more. They are topped up to one hour at most, or repeated
+        restarts could lengthen a countdown of hours without end.
         """
         left = self.countdown.ends - (at if self.paused_at is None else self.paused_at)
         return self._count_down(Countdown(at, max(left, min(usual, LONG))))

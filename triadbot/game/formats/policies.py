@@ -1,6 +1,6 @@
-"""The three ways in which formats differ outside their rules: who sees a game, how its clock runs, and how it ranks.
+"""The three policies that each format picks: who sees a game, how its clock runs, and how it is ranked.
 
-The rest of the bot puts its questions to these policies, so a new format picks three and changes no other code.
+Other code asks these policies and never checks which format a game has, so a new format needs no change to that code.
 """
 
 from __future__ import annotations
@@ -22,11 +22,11 @@ class Audience:
     """Says who sees a game, and who may play in it."""
 
     seats: int | None
-    """How many seats are filled at the start. None means that anyone in the channel gets a seat by calling."""
+    """How many players a game has. None means that anyone in the channel can join by calling."""
     follows_player: bool = False
     """Whether only the player sees the game. Such a game has no channel, so they can continue it anywhere."""
     hides_calls: bool = False
-    """Whether calls must be kept out of sight, because other people play the same grid."""
+    """Whether the player's calls must be hidden from the channel, because other people play the same grid."""
 
     @property
     def has_rivals(self) -> bool:
@@ -41,14 +41,14 @@ class Audience:
         return seat is not None or self.seats_newcomers
 
     def owners(self, players: Sequence[T]) -> Sequence[T]:
-        """Returns the players whom the game belongs to. A game for a whole channel belongs to nobody."""
+        """Returns the player of a solo game, both players of a match, or nobody for a game open to a whole channel."""
         return players[: self.seats or 0]
 
     def opponent_of(self, seat: int) -> int | None:
         return 1 - seat if self.seats == 2 else None
 
     def seats_to_name(self, finders: Iterable[int]) -> list[int]:
-        """Returns the seats of the players whose names appear on a game's answers.
+        """Returns the seats of the players who are named on the picture of a grid's answers.
 
         These are both players of a match, the `finders` of Haps in a channel's game, and nobody in a solo game.
         """
@@ -70,7 +70,7 @@ WHOLE_CHANNEL = Audience(seats=None)
 
 
 class Pace:
-    """Says how a game's clock runs.
+    """The policy on a game's deadlines: whether they cost turns, and what an outage or a late board does to them.
 
     This base class is for games without turns, where people call when they like and a deadline only ends the game.
     """
@@ -80,23 +80,25 @@ class Pace:
     most_actions = 200
     """How many actions one person may take in a game. It is limited because loading a game replays its whole log."""
     leaving = Kind.ABANDON
-    """The action that ends the game when its player leaves for good."""
+    """The kind of action that ends the game when its player has their data deleted."""
 
     def understands(self, calls: Sequence[Call]) -> bool:
         """Says whether these calls mean anything in the game. Where nobody takes turns, "ready" and "pass" are talk."""
         return tuple(calls) not in ((Word.READY,), (Word.PASS,))
 
     def turn_of(self, turn: int, at: int) -> int:
-        """Returns a number that identifies the turn in which a call was made at the time `at`.
+        """Returns a key that is the same for all calls in one turn, so that a refusal is explained only once a turn.
 
-        In a game without turns, each call counts as a turn of its own.
+        `turn` is the game's turn counter. In a game without turns the key is `at`, the call's time, so every call
+        differs.
         """
         return at
 
     def counts_from(self, wait: Wait, since: int, up_since: int) -> int:
-        """Returns the time from which a wait is counted, given that it began at `since`.
+        """Returns when a wait's clock starts. That is `since`, unless the bot was offline then and a player is awaited.
 
-        `up_since` is when the bot came online. A player is not counted as idle for any time before that.
+        In a game without turns it then starts at `up_since`, when the bot came online, so an outage is not taken for
+        idling.
         """
         return max(since, up_since) if wait.on_a_person else since
 
@@ -112,7 +114,10 @@ class Pace:
         return 0
 
     def after_outage(self, now: int) -> Action | None:
-        """Returns the action that makes up for an outage of the bot, or None if the wait simply starts again."""
+        """Returns the action that gives a match its clock back after an outage.
+
+        Returns None for a game without turns, whose wait simply starts again.
+        """
         return None
 
 

@@ -1,4 +1,7 @@
-"""The puzzle: everyone lists the Haps of three grids, or of a host's grids. Nothing is judged before the reveal."""
+"""The puzzle: anyone in a channel privately lists the Haps of three grids, or of a host's grids.
+
+Nothing is judged until the puzzle closes and its answers are revealed.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +36,7 @@ from triadbot.game.formats.state import Hosting, Rules, State
 from triadbot.game.grid import Grid, Trio
 
 MOST_GRIDS = 5
-"""A Discord form has room for only five boxes, and each grid needs one."""
+"""The most grids in a puzzle. Each needs a text box, and a Discord form has room for only five."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +52,7 @@ class PuzzleRules(Rules):
     def hosted(self, hosting: Hosting, open_for: int | None = None, wrong: int | None = None) -> Self:
         """Returns the rules for a host's puzzle, which is unrated because the host chooses the grids and the penalty.
 
-        `open_for` is how long it takes answers, and `wrong` is the points lost for a wrong Hap.
+        `open_for` is the milliseconds for which the puzzle stays open, and `wrong` is the points lost for a wrong Hap.
         """
         wrong = self.wrong if wrong is None else wrong
         return replace(self, rated=False, hosting=hosting, open_for=open_for or self.open_for, wrong=wrong)

@@ -1,7 +1,7 @@
-"""Races and the rush. Both are built on `Series`: one person's private run over several grids, against one clock.
+"""The rules of races and the rush. Both use `Series`: one person's private run over several grids, with one time limit.
 
-The clock of a series runs only while a grid is shown. A race is stored as a game with no seats, which holds the grids
-and the rules. Each racer's run is a separate game.
+The clock of a series runs only while a grid is shown. A whole race is stored as a game with no players, which holds the
+grids and the rules. Each racer's run is a separate game.
 """
 
 from __future__ import annotations
@@ -50,13 +50,13 @@ TIME_FOR_A_GRID = 5 * MINUTE
 @dataclass(frozen=True, kw_only=True)
 class SeriesRules(Rules):
     limit: int
-    """How long the clock may run."""
+    """The time limit for the whole run, in milliseconds."""
     wrong: int = 10 * SECOND
-    """The penalty for a wrong or repeated Hap."""
+    """The milliseconds that a wrong or repeated Hap costs."""
     early: int
-    """The penalty for a Gyul while a Hap is left."""
+    """The milliseconds that a Gyul costs if a Hap is still left."""
     idle: int = 10 * MINUTE
-    """How long a player may do nothing before the run counts as left, whether or not its clock is running."""
+    """After this long without a call, the player counts as having walked away, whether or not the clock is running."""
 
     def penalty(self, kind: Kind) -> int:
         return self.early if kind is Kind.GYUL else self.wrong
@@ -64,18 +64,18 @@ class SeriesRules(Rules):
 
 @dataclass(frozen=True, slots=True)
 class Leg:
-    """One grid of a series, and what the player has done on it."""
+    """One grid of a rush or of a racer's run, with the player's calls, mistakes and time on it."""
 
     grid: Grid
     since: int
-    """When the grid was shown. Until it is shown, this is when the player reached it."""
+    """When the grid was last shown. While it is waiting to be shown, this is when that wait began."""
     shown: bool = False
     found: tuple[Find, ...] = ()
     calls: tuple[Entry, ...] = ()
     mistakes: int = 0
     penalties: int = 0
     taken: int = 0
-    """The milliseconds spent on this grid before `since`, without penalties. Once it is cleared, the whole time."""
+    """The milliseconds spent on this grid, without penalties. Until it is cleared, only time before `since` counts."""
 
     @property
     def millis(self) -> int:
@@ -93,7 +93,7 @@ class Series(State):
     stopped: bool = False
     """Whether an outage has stopped the clock, and the player has not seen the board since."""
     interrupted: bool = False
-    """Whether the bot was down at any time during the run."""
+    """Whether an outage has stopped the clock at any time during the run."""
 
     @classmethod
     def begin(cls, rules: SeriesRules, start: Action) -> Self:
@@ -102,7 +102,7 @@ class Series(State):
     @property
     @abstractmethod
     def used(self) -> int:
-        """How much of the time limit had been used when the clock last started."""
+        """The milliseconds of the time limit that are used up, not counting the time since this grid was last shown."""
 
     @property
     @abstractmethod
@@ -137,7 +137,7 @@ class Series(State):
 
     @property
     def legs(self) -> tuple[Leg, ...]:
-        """The grids that the player has reached."""
+        """The grids that the player has cleared, followed by the one in play."""
         return self.cleared if self.is_complete else (*self.cleared, self.leg)
 
     @property
@@ -154,7 +154,7 @@ class Series(State):
 
     @property
     def left(self) -> int:
-        """How much time was left when the clock last started. In a rush, later penalties are taken off too."""
+        """The milliseconds from when this grid was last shown until time is up. In a rush, each penalty shortens it."""
         return self.rules.limit - self.used
 
     @property
@@ -259,7 +259,7 @@ class RushRules(SeriesRules):
     hap: int = 1
     gyul: int = 3
     best: tuple[tuple[int, int], ...] | None = None
-    """How the score rose in the player's best earlier rush, as `Rush.scoring` gives it, or None if there was none."""
+    """The player's best earlier rush, as pairs of milliseconds used and score so far. It is None if there was none."""
 
     def best_after(self, millis: int) -> int:
         """Returns the score that the player had `millis` milliseconds into their best rush, counting penalties."""
@@ -297,7 +297,7 @@ class Rush(Series):
         return self.used + (max(0, self.last_at - self.leg.since) if self.leg.shown else 0)
 
     def scoring(self) -> tuple[tuple[int, int], ...]:
-        """Returns how the score rose: for each right call, the milliseconds used and the score so far.
+        """Returns a pair for each right call: the milliseconds used by then, with penalties, and the score so far.
 
         The times are right only for a rush that no outage interrupted.
         """
@@ -328,7 +328,7 @@ class RaceRunRules(SeriesRules):
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """How far a racer got."""
+    """One racer's results so far, by which the race ranks them: grids cleared, Haps, mistakes and time."""
 
     splits: tuple[int, ...] = ()
     """The time for each grid that they cleared, with its penalties."""
@@ -394,7 +394,7 @@ def shuffled(grid: Grid, rng: Random) -> Grid:
 class RaceRules(Rules):
     open_for: int = 15 * MINUTE
     opens_at: int | None = None
-    """When runs may begin, if that is not at once."""
+    """The time from which racers may start their runs, or None if they may start as soon as the race is posted."""
     wrong: int = RaceRunRules.wrong
     early: int = RaceRunRules.early
     title: str = ""
@@ -412,7 +412,7 @@ class RaceRules(Rules):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Race(State):
-    """The state of a whole race. It opens when its own wait runs out.
+    """The state of a whole race: its grids, and whether it has opened or closed. It opens itself at `opens`.
 
     Other code must close it, since the time to close depends on the racers' runs, which are separate games.
     """

@@ -1,4 +1,4 @@
-"""Who is ready for a match to begin, and the countdown that limits both getting ready and each turn."""
+"""Tracks which players of a match have said "ready", and defines the countdown for getting ready or taking a turn."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from triadbot.game.actions import HOUR, Refusal, RefusedError, Start, Wait
 
 LONG = HOUR
-"""A countdown of at least this length is long. Nobody watches it run, so a restart of the bot does not reset it."""
+"""A restart of the bot does not reset a countdown of this length or more, since nobody is watching it run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,10 @@ class Countdown:
     since: int = 0
     millis: int = 0
     from_a_call: bool = False
-    """Whether it starts at the player's own call. Otherwise it starts when the board is posted, unless it is long."""
+    """Whether the countdown runs from `since`, the time of the player's own call.
+
+    Otherwise it runs from when the board is posted. One of `LONG` or more always runs from `since`.
+    """
 
     @property
     def ends(self) -> int:
@@ -53,10 +56,10 @@ class Readiness:
     given: tuple[Ready, ...] = ()
     """Every "ready" that was said and not taken back, oldest first."""
     asked_again: Ready | None = None
-    """The seat that must say "ready" again because its first had expired, and the time when it was asked."""
+    """The player whose "ready" had expired when their opponent got ready, and when they were asked to say it again."""
 
     def give(self, seat: int, at: int, lasts: int | None) -> Readiness:
-        """Marks a seat as ready. An earlier "ready" that is more than `lasts` milliseconds old no longer counts."""
+        """Returns a copy in which `seat` is ready. A "ready" from over `lasts` milliseconds ago no longer counts."""
         latest = {each.seat: each.at for each in self.given}
         fresh = frozenset(each for each in self.seats if lasts is None or at - latest.get(each, at) <= lasts)
         if seat in fresh:
@@ -75,5 +78,5 @@ class Readiness:
         return Readiness(self.seats - {each.seat for each in self.given})
 
     def hours(self, seat: int) -> int:
-        """Counts the separate hours in which a seat said "ready"."""
+        """Counts the different hours of the clock in which a player said "ready", to tell who tried harder to meet."""
         return len({each.at // HOUR for each in self.given if each.seat == seat})

@@ -1,4 +1,4 @@
-"""Every format, by its key."""
+"""Lists every format. `FORMATS` finds one by its stored name, such as "hunt"."""
 
 from __future__ import annotations
 

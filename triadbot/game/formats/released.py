@@ -1,4 +1,7 @@
-"""The rules that earlier releases played by, but did not store. None of these values may ever change."""
+"""The values of the rules that are missing from games stored by earlier releases.
+
+None of them may ever change, or those games could replay to a different result.
+"""
 
 from __future__ import annotations
 

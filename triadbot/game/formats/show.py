@@ -1,4 +1,7 @@
-"""The show's two matches. Under show rules a right Hap keeps the turn, and in the Finale the turn always passes."""
+"""Defines the two match formats with turns, which come from the TV show.
+
+Under show rules a right Hap keeps the turn, and in the Finale the turn always passes.
+"""
 
 from dataclasses import replace
 

@@ -51,7 +51,7 @@ class Run(OneGrid):
     hint: tuple[int, ...] = ()
     """The numbers of the cards that hints have given away. They belong to the first Hap that is not yet found."""
     interrupted: bool = False
-    """Whether the bot was down for a part of the run. Such a run goes on, but gets no time."""
+    """Whether the bot was down for a part of the run. The run can still be solved, but is untimed and unranked."""
 
     @property
     def penalties(self) -> int:

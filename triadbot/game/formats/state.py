@@ -1,4 +1,4 @@
-"""A game's rules and its state, with all that the rest of the bot may ask of them.
+"""`Rules` and `State`, the base classes through which the rest of the bot plays a game of any format.
 
 Each format subclasses `State`. It writes the abstract methods, and overrides the others only where it differs.
 """
@@ -36,7 +36,7 @@ VERSION = 2
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The numbers that decide a game. They are stored with the game, so that its result never changes.
+    """A game's settings, such as its points and time limits. They are stored with it, so its result never changes.
 
     A new field needs a value in `released.py`, for the games that were stored without that field.
     """
@@ -63,7 +63,7 @@ class ScoredRules(Rules):
 
 @dataclass(frozen=True, slots=True)
 class Hosting:
-    """A host's settings for a game that a whole channel plays."""
+    """The title that a host gave a puzzle, and the role that is needed to take part."""
 
     title: str = ""
     role_id: int | None = None
@@ -82,7 +82,7 @@ class State(ABC):
     turn: int = 0
     """A counter that goes up whenever the game's clock starts again."""
     deals: int = 0
-    """How many grids have been dealt since the start. Each keypad carries it, so an outdated keypad can be refused."""
+    """A counter that goes up with each new grid. Each keypad carries it, so one for an old grid can be refused."""
 
     @property
     @abstractmethod
@@ -103,7 +103,7 @@ class State(ABC):
 
     @abstractmethod
     def due(self, at: int, rng: Random) -> Action:
-        """Returns the action that follows when `wait` runs out."""
+        """Returns the action to apply when the deadline in `wait` passes, such as a time-out or a new grid."""
 
     @abstractmethod
     def apply(self, action: Action) -> Step[Self]:
@@ -111,7 +111,7 @@ class State(ABC):
 
     @abstractmethod
     def results(self) -> tuple[Result, ...]:
-        """Returns a result for each seat."""
+        """Returns each player's outcome, score and time so far, in order of seat."""
 
     def after(self, actions: Iterable[Action]) -> Self:
         """Returns the state after all these actions.
@@ -168,7 +168,7 @@ class State(ABC):
 
     @property
     def is_timed(self) -> bool:
-        """Whether the result depends on the time taken. If so, an outage of the bot is logged as an AFRESH action."""
+        """Whether the player is being timed right now. If so, an outage is logged as an AFRESH action."""
         return False
 
     @property
@@ -198,12 +198,12 @@ class State(ABC):
 
     @property
     def hosting(self) -> Hosting | None:
-        """The host's settings, or None if no host set the game up. No new game may replace a host's game."""
+        """The title and role that a host set, or None if no host set the game up. No new game may replace a host's."""
         return None
 
     @property
     def scheduled(self) -> bool:
-        """Whether the game stays open until a schedule posts the next one."""
+        """Whether a channel's schedule posted this hunt or puzzle, which then stays open until the next is posted."""
         return False
 
 

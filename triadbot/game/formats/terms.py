@@ -32,7 +32,7 @@ EASY_SHOW_TURN = 20 * SECOND
 
 
 class Unrated(Enum):
-    """The reasons why a match may not count toward ratings."""
+    """The reasons that make a match unrated."""
 
     AI = auto()
     HOUSE_RULES = auto()
@@ -127,11 +127,11 @@ class Terms:
         return replace(self, rules=replace(self.rules, preparation=minutes * MINUTE))
 
     def with_grace(self, grace: int = GRACE) -> Terms:
-        """Returns these terms for a match at a set time, which a player loses if they are not ready within `grace`."""
+        """Returns these terms for a match at a set time. A player who is not ready within `grace` loses by walkover."""
         return replace(self, rules=replace(self.rules, grace=grace))
 
     def in_tournament(self, title: str, *, hours: int | None = None, knockout: bool = False) -> Terms:
-        """Returns these terms for a tournament's match, with a tournament's limits on waiting and on ties.
+        """Returns these terms as a tournament plays them, with limits on getting ready, pauses and failed chances.
 
         With `hours`, the players choose when to meet within that time, so a Death Match needs no time to prepare. In a
         `knockout`, a tie brings sudden-death rounds.

@@ -1,4 +1,4 @@
-"""Matches with turns. Show rules, the Finale and house rules based on them differ only in their numbers."""
+"""Plays the matches in which two players take turns to call: show rules, the Finale, and house rules based on them."""
 
 from __future__ import annotations
 
@@ -52,11 +52,11 @@ class TurnRules(MatchRules, ScoredRules):
     With 0, doing either does not commit the player to calling a Hap.
     """
     gyul_window: int = 0
-    """How long a player may still call Gyul after a right Hap that does not keep the turn."""
+    """How long a player gets to call Gyul after their right Hap, before the turn passes. With 0, they get no time."""
     extra_rounds: int = 1
     """The most extra rounds that are played to break a tie."""
     own_extra_rounds: int | None = None
-    """In a knockout, this is what `extra_rounds` was before the knockout's sudden death replaced it."""
+    """The `extra_rounds` that the match would have outside a knockout, kept for a rematch. Otherwise it is None."""
     ready: int = 5 * MINUTE
     idle_rounds: int = 2
     """The match is abandoned after this many rounds in a row in which no person acts."""
@@ -116,7 +116,7 @@ class TurnMatch(MatchEngine):
         return [Action(Kind.PRESS, at)] if self.rules.naming else []
 
     def calls_of(self, log: Sequence[Entry], seat: int) -> list[Entry]:
-        """Returns a player's calls. A time-out after a bare "hap" is listed as a wrong Hap with no cards."""
+        """Returns a player's calls. Saying "hap" and naming no cards in time is listed as a wrong Hap with no cards."""
         told = [
             replace(entry, action=replace(entry.action, kind=Kind.HAP))
             if entry.action.kind is Kind.TIMEOUT and entry.verdict is Verdict.WRONG

@@ -95,7 +95,7 @@ def unconfirmed(tournament: Tournament) -> list[Entrant]:
 
 
 def put_off(tournament: Tournament) -> Tournament:
-    """Returns the tournament to the sign-up stage, so that everyone checks in again before a new starting time."""
+    """Moves a postponed tournament back to sign-up, so that everyone must check in again before the new start."""
     entrants = (replace(each, status=Status.JOINED) if each.is_in else each for each in tournament.entrants)
     return replace(tournament, stage=Stage.SIGN_UP, entrants=tuple(entrants))
 
@@ -103,7 +103,8 @@ def put_off(tournament: Tournament) -> Tournament:
 def start(tournament: Tournament, rating_of: Mapping[int, float], at: int, *, by_hand: bool) -> Tournament:
     """Starts the tournament, and seeds the entrants by `rating_of`, which maps user ids to ratings.
 
-    `by_hand` says that a host started it, and not the clock. Otherwise those who failed to check in are left out.
+    `by_hand` means that a host started it. If it starts at its set time instead, anyone who did not check in is left
+    out, and it ends at once if too few remain.
     """
     _check_live(tournament)
     if tournament.stage not in BEFORE_THE_START:

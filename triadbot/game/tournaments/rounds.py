@@ -27,10 +27,7 @@ _NO_SHOWS = (PairingResult.WALKOVER, PairingResult.NOBODY_CAME)
 
 
 def advance(tournament: Tournament, at: int) -> Tournament:
-    """Moves the tournament on until a match must be played or the tournament ends.
-
-    It gives a result to each pairing that needs no game, and pairs a new round when the last is complete.
-    """
+    """Settles byes and walkovers and pairs new rounds, until a match has to be played or the tournament is over."""
     while tournament.stage is Stage.RUNNING:
         tournament = _settle_without_games(tournament)
         if tournament.pending:
@@ -45,7 +42,7 @@ def advance(tournament: Tournament, at: int) -> Tournament:
 
 
 def record(tournament: Tournament, now: Pairing) -> Tournament:
-    """Returns the tournament with `now` in place of the earlier version of that pairing.
+    """Returns the tournament with a pairing's result updated. `now` is the pairing as it now stands.
 
     The change may be a first result, a referee's correction, or the reopening of the match.
     """
@@ -79,7 +76,7 @@ def check_ruling(tournament: Tournament, game_id: int, at: int) -> None:
 
 
 def missed_matches(tournament: Tournament) -> dict[int, Pairing]:
-    """Returns the missed match of each player who was withdrawn from a Swiss for not coming, by seed."""
+    """Maps each seed who was withdrawn from a Swiss for not turning up to the pairing that they missed."""
     latest = {seed: pairing for pairing in tournament.pairings for seed in pairing.seeds}
     return {seed: each for seed, each in latest.items() if tournament.entrant(seed).status is Status.WITHDRAWN}
 
@@ -111,7 +108,10 @@ def _new_pairing(round_: int, number: int, pair: Pair) -> Pairing:
 
 
 def _settle_without_games(tournament: Tournament) -> Tournament:
-    """Gives a result to each pairing that lost a player before its match opened."""
+    """Settles each pairing whose match has not opened and whose players are not both still in the tournament.
+
+    A player who is still in wins by walkover.
+    """
     # A correction can reopen an earlier round, whose results must be carried up the bracket one at a time.
     for round_ in range(1, tournament.round):
         for pairing in [each for each in tournament.pending if each.round == round_]:
@@ -145,7 +145,7 @@ def _not_dropped(tournament: Tournament, pairing: Pairing) -> int | None:
 
 
 def _follow_no_shows(tournament: Tournament, before: Pairing, now: Pairing) -> Tournament:
-    """Withdraws each player who missed this Swiss match, or brings them back if a ruling has changed its result."""
+    """Withdraws from a Swiss each player who did not turn up for this match, or undoes that if a ruling changed it."""
     missed = missed_matches(tournament) if now.result not in _NO_SHOWS else {}
     for seed in now.seeds:
         if before.pending and now.result in _NO_SHOWS and seed != now.winner and tournament.entrant(seed).is_in:

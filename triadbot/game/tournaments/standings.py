@@ -1,4 +1,4 @@
-"""Who leads, and who is champion."""
+"""Ranks a tournament's entrants by points and tie-breaks, and finds its champion."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Standing:
 
 
 def standings(tournament: Tournament) -> list[Standing]:
-    """Ranks the entrants, best first. Someone who was dropped ranks last, but leaving makes no difference."""
+    """Ranks the entrants, best first. Those whom a host removed rank last, but those who left keep their rank."""
     rules = SYSTEMS[tournament.system]
     sheets = score_sheets(tournament, rules.bye_points)
     tie_breaks = rules.tie_breaks(sheets)

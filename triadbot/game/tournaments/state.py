@@ -96,7 +96,7 @@ class Entrant:
 class Pairing:
     round: int
     number: int
-    """The pairing's index in its round. In a knockout, pairings 0 and 1 lead to the next round's 0, and so on."""
+    """The pairing's index in its round. In a knockout, the winners of pairings 0 and 1 meet in the next round's 0."""
     first: int
     second: int | None
     result: PairingResult = PairingResult.PLAYING
@@ -104,11 +104,11 @@ class Pairing:
     favoured: int | None = None
     """The seed who advances in a knockout whatever the result, or None if the result decides.
 
-    This is the opponent of a dropped player. If the two players were never ready together, it is whichever of them said
-    "ready" in more separate hours.
+    It is set in two cases. If a host dropped one player, it is the other. If the two were never ready at the same time,
+    it is whichever of them said "ready" in more different hours.
     """
     dealt: bool = False
-    """Whether a grid was dealt in the pairing's match."""
+    """Whether play began in the pairing's match, which means that its first grid was dealt."""
     game_id: int | None = None
     void_game_id: int | None = None
     """The id of the voided knockout match that this pairing replays.
@@ -157,7 +157,7 @@ class Tournament:
 
     @property
     def still_in(self) -> list[int]:
-        """The seeds who have not left or been dropped."""
+        """The seeds who have not left, been withdrawn or been dropped. Knocked-out players are included."""
         return [seed for seed in self.seeds if self.entrant(seed).is_in]
 
     @property

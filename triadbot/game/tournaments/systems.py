@@ -20,7 +20,7 @@ BYE_POINTS = 1
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """How one round went for one entrant. If `result` is None, they were not paired in that round."""
+    """One entrant's result, opponent and points in one round. If `result` is None, they were not paired in it."""
 
     result: PairingResult | None = None
     opponent: int | None = None
@@ -111,7 +111,7 @@ def pair_league(tournament: Tournament) -> list[Pair]:
 
 
 def berger_round(entrants: int, round_: int) -> list[Pair]:
-    """Returns the pairs of one round of a league, by Berger's tables.
+    """Returns the pairs of one round of a league, in the standard round-robin order known as Berger's tables.
 
     All but the last seed sit in a circle, which turns half way each round. With an odd number of entrants, nobody holds
     the last seed, and whoever would meet it has a bye.
@@ -193,7 +193,7 @@ def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
 
 
 def _sat_out(sheet: list[Score]) -> bool:
-    """Whether a player has a round that was skipped or decided by a no-show.
+    """Whether a player had a round in which they were not paired, or in which either player did not turn up.
 
     Such a player is the last to get the bye, so that leaving and coming back never earns one.
     """
