@@ -1,4 +1,4 @@
-"""Follows the shards as they connect and drop, and servers and channels as they come and go."""
+"""Handles Discord's events for a shard that connects or drops, and for a server or channel that comes or goes."""
 
 from __future__ import annotations
 

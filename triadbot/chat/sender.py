@@ -81,7 +81,7 @@ class Sender:
         return message.id
 
     def note_sent(self, message: discord.Message, post: Post) -> None:
-        """Remembers a new message's pictures, and repeats a role's mention if Discord could not deliver it."""
+        """Remembers a new message's attachments for later edits, and repeats a role's mention that Discord dropped."""
         self.pictures.note(message)
         if message.flags.failed_to_mention_some_roles_in_thread and post.notify:
             self.tasks.start(self._mention_again(message, post.notify), f"A mention in thread {message.channel.id}")
@@ -141,7 +141,10 @@ class Sender:
                 then(False)
 
     async def _mention_again(self, message: discord.Message, notify: discord.AllowedMentions) -> None:
-        """Repeats a role's mention in the thread's parent channel, or else posts that the role was not notified."""
+        """Mentions a role in the thread's parent channel, since the role was too large to notify in the thread.
+
+        If the bot can't do that, it says in the thread that not everyone was notified.
+        """
         thread, nonce = self._client.get_channel(message.channel.id), f"mention {message.id}"
         roles = " ".join(f"<@&{each}>" for each in message.raw_role_mentions) or "@everyone"
         log.warning("Discord did not notify all of a role in thread %s, as the role is too large", message.channel.id)

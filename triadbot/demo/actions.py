@@ -23,7 +23,10 @@ class Actor:
     person: Person
 
     def do(self, action: Json) -> Interaction | None:
-        """Does the action, and returns the interaction that it began, if any. A refusal raises PlayerError."""
+        """Does what the page asks, such as a post or a press, and returns the interaction that this starts, if any.
+
+        Raises PlayerError if the action is refused.
+        """
         match action:
             case {"type": "send", "text": str(text)} if text.startswith("/"):
                 files = {name: b64decode(data) for name, data in action.get("files", {}).items()}

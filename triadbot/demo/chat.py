@@ -61,7 +61,7 @@ class Chat:
 
     @contextmanager
     def playing(self, person: Person) -> Iterator[None]:
-        """Notes that a visitor has this person's window open, until a while after the block ends."""
+        """Marks a person as a visitor's, during the block and a while after, so that the demo won't play them."""
         self._windows[person] += 1
         try:
             yield

@@ -1,4 +1,4 @@
-"""Reads `/command option:value` against whatever commands the bot has registered, as Discord's own box does."""
+"""Parses a typed `/command option:value` into one of the bot's registered commands, as Discord's message box does."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Command:
     """The name includes any subcommand, as in `setup room`."""
     entry: Json
     top: Json
-    """This is the top-level command's entry, which says who may use the command and where."""
+    """The JSON that the bot registered for the top-level command, which says who may use the command and where."""
 
     @property
     def options(self) -> dict[str, Json]:
@@ -68,7 +68,11 @@ def find_command(commands: list[Command], text: str) -> tuple[Command, str] | No
 
 
 def split_options(command: Command, text: str) -> dict[str, str]:
-    """Returns each option's text, in the order typed. Text before any name goes to the first option not named."""
+    """Splits the text after a command's name into the value typed for each option, by the option's name.
+
+    The options keep the order in which they were typed. Text before the first `name:` goes to the first option that is
+    not named.
+    """
     known = {name: option["name"] for option in command.options.values() for name in names_of(option)}
     starts = []
     for found in _OPTION_NAME.finditer(text):

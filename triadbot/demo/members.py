@@ -1,4 +1,4 @@
-"""The members whom no visitor is playing. They chat when asked to, and run in every race.
+"""Plays the demo's members whom no visitor is playing: they make small talk when that is on, and enter every race.
 
 They know only what Discord shows them, and act only as a person can, so the bot can't tell them from visitors.
 """
@@ -139,7 +139,7 @@ def trios_among(grid: Grid, *, flaws: int) -> list[tuple[str, ...]]:
 
 
 def grid_from(alt: str) -> Grid | None:
-    """Reads the grid from a picture's alt text, in any deck. Returns None if the words leave the Haps in doubt."""
+    """Reads a grid from a picture's alt text, in any deck. Returns None if the text is unreadable or ambiguous."""
     with suppress(UnreadableError):
         return grid_in_any_words(alt, check_spelling=False) or read_grid(alt)
     return None

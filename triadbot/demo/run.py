@@ -75,7 +75,7 @@ def _is_no_false_alarm(record: logging.LogRecord) -> bool:
 
 
 async def _run_bot(chat: Chat, bot: TriadBot, url: str, *, open_browser: bool) -> None:
-    """Gives out the page's address, and runs the bot from the time that the first window opens."""
+    """Prints the page's address, and opens it if `open_browser`. Starts the bot once the first window has connected."""
     print(f"The demo is at {url}\nIts games are kept in {bot.parts.db.name}. Ctrl-C stops it.", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

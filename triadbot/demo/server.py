@@ -1,4 +1,4 @@
-"""The demo's server: its channels, roles and people, and the settings that its host gives it once."""
+"""Builds the demo's simulated Discord server, with its channels, roles and people, and runs `/setup` in it once."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Describes for the page what one person can see. Ids are text, since JavaScript would round them."""
+"""Builds the JSON that tells the page what one person can see. Ids are text, since JavaScript would round them."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class View:
         self._shown: dict[int, Message] | None = None
 
     def news(self) -> Json:
-        """Returns all the people and channels, and the messages that have changed since the last call."""
+        """Returns an update for the page: all people and channels, and the messages changed since the last update."""
         chat, person, shown = self._chat, self._person, self._shown or {}
         channels = [channel for channel in chat.discord.channels.values() if channel.visible_to(person)]
         names = {each.id: each.name for each in channels}

@@ -1,4 +1,7 @@
-"""The three decks. Every feature has three values, and a deck holds each combination once."""
+"""Cards, and the Classic, Finale and Death Match decks.
+
+A feature, such as colour, has three values. A deck has one card for each combination of its features' values.
+"""
 
 from __future__ import annotations
 
@@ -75,11 +78,11 @@ class Card:
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The value of each feature, in the order of `Deck.features`."""
+        """The word for each of the card's features, such as `("circle", "red", "black")`."""
         return tuple(feature.values[value] for feature, value in zip(self.deck.features, self.features, strict=True))
 
     def words_in(self, design: Design | None) -> tuple[str, ...]:
-        """Returns the design's name for each of the card's values, or the usual words if there is no design."""
+        """Returns the card's `words` as a host's design names them, or the usual words if `design` is None."""
         if not design:
             return self.words
         return tuple(names[value] for names, value in zip(design.words, self.features, strict=True))
@@ -125,10 +128,10 @@ class DeckChoice:
         return f"{self.deck}+{self.own.id}" if self.own else self.deck.value
 
     def instead_of(self, usual: Deck) -> DeckChoice:
-        """Returns the choice to use in a format whose deck is normally `usual`.
+        """Returns this choice with its deck changed to `usual`, the format's own deck, if the choice is a design.
 
-        A design is applied to the usual deck if that deck has 27 cards, so that the game keeps the usual deck's grid
-        codes and rankings. Any other choice is returned unchanged.
+        The game then keeps that deck's grid codes and rankings. A choice with no design is returned unchanged, and so
+        is any choice if `usual` is the Death Match deck, which has no designs.
         """
         return replace(self, deck=usual) if self.own and usual is not Deck.DEATHMATCH else self
 
@@ -138,7 +141,7 @@ USUAL_CARDS = DeckChoice()
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """How cards are drawn. It never changes which cards they are."""
+    """The settings for drawing cards: colour-blind marks, and a host's design. They never change a grid's Haps."""
 
     marks: bool = False
     """Whether each colour has a letter and each background a pattern, for colour-blind players."""

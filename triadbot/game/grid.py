@@ -1,4 +1,4 @@
-"""Grids: different cards of one deck, numbered from 1, and the Haps among them."""
+"""A grid is a set of different cards from one deck, numbered from 1. This deals grids and finds their Haps."""
 
 from __future__ import annotations
 
@@ -29,15 +29,15 @@ def write_trio(trio: Trio) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """The values that three cards have for one feature."""
+    """What three cards show for one feature, such as red, red and blue for colour."""
 
     feature: str
     values: tuple[str, ...]
     indexes: tuple[int, ...] = field(default=(), compare=False)
-    """The position of each value among the feature's three."""
+    """Each of `values` as an index, 0 to 2, into the feature's possible values."""
 
     def words_in(self, design: Design | None) -> tuple[str, ...]:
-        """Returns the design's name for each value, or the usual words if there is no design."""
+        """Returns `values` as a host's design names them, or unchanged if `design` is None."""
         if not design:
             return self.values
         names = design.words[{"colour": 1, "background": 2}.get(self.feature, 0)]
@@ -74,7 +74,7 @@ class Grid:
         return self.cards[number - 1]
 
     def compare(self, trio: Trio) -> tuple[Comparison, ...]:
-        """Compares a trio's cards on every feature."""
+        """Returns the three cards' values for each feature, such as their three colours."""
         return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio))
 
     def spoilers(self, trio: Trio) -> tuple[Comparison, ...]:

@@ -50,7 +50,7 @@ class Interaction:
     callback_data: Json = field(default_factory=dict, repr=False)
     original_id: int | None = None
     owners: dict[str, str] = field(default_factory=dict)
-    """This maps each kind of install that applies here to its owner's id, as `authorizing_integration_owners` does."""
+    """Discord's `authorizing_integration_owners`: the id of the server or person that installed the bot, by kind."""
     files: tuple[Attachment, ...] = ()
     follow_ups: list[int] = field(default_factory=list)
 
@@ -67,7 +67,10 @@ class Interaction:
         return await self._acknowledged.until(lambda: self.callback, "the bot to acknowledge", within)
 
     async def answer(self, *, within: float = PATIENCE) -> Message:
-        """Waits for the next message sent or edited through this interaction, skipping "thinking" and a bare "…"."""
+        """Waits for the next message that the bot sends or edits in answer, and returns it.
+
+        It skips Discord's "thinking" placeholder, and any message that is only "…".
+        """
         message = await self.answers.take(lambda each: each.content != "…", within)
         # The message is marked as read in the channel too, so that `next_message` does not return it again.
         self.channel.posts.discard(message)
@@ -117,7 +120,10 @@ class Modal:
         return [label for label, _, _ in self.boxes()]
 
     def filled(self, values: dict[str, str]) -> Json:
-        """Returns the data to submit, given values by label or id. Other boxes keep what the bot put in them."""
+        """Returns the JSON of this form as submitted, with `values` typed into the boxes of those labels or ids.
+
+        The other boxes keep the text that the bot put in them.
+        """
         if unknown := values.keys() - self.labels - {box["custom_id"] for _, _, box in self.boxes()}:
             raise LookupError(f"no box {sorted(unknown)} among {self.labels}")
         components = []
@@ -152,7 +158,10 @@ def context_of(channel: Channel) -> Context:
 
 
 def install_owners(channel: Channel, user: User, bot: User, *, shares_a_server: bool) -> dict[str, str]:
-    """Maps each install that lets this person use the app here (the server's or their own) to its owner's id."""
+    """Returns who installed the bot so that this person can use it here: the server's id, the person's id, or both.
+
+    The keys are the kinds of install. The result is empty if the person can't use the bot here.
+    """
     found = {}
     if channel.server and bot in channel.server.members:
         found[str(Install.SERVER)] = str(channel.server.id)
@@ -183,7 +192,10 @@ def app_permissions(channel: Channel, bot: User) -> int:
 
 
 def forces_private(channel: Channel, user: User, bot: User) -> bool:
-    """Says whether Discord makes every answer to this person ephemeral."""
+    """Says whether Discord shows the bot's answers in this channel only to this person, whatever the bot asks for.
+
+    It does so in a server without the bot, if the person may not both post and use external apps there.
+    """
     if channel.server is None or bot in channel.server.members:
         return False
     return not channel.allows(user, Permission.USE_EXTERNAL_APPS | channel.permission_to_send)

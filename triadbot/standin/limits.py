@@ -1,4 +1,4 @@
-"""Rate limits, counted in fixed windows that open with their first request."""
+"""Simulates Discord's rate limits. Each allows some requests in a fixed period, which starts with the first request."""
 
 import math
 import time
@@ -39,7 +39,7 @@ class Window:
 
 
 class Admission(NamedTuple):
-    """A request is let through unless `retry_after` is set. Either way, its response gets these headers."""
+    """The rate limits' decision on one request: the headers for its response, and `retry_after` if it is refused."""
 
     headers: dict[str, str]
     retry_after: float | None = None

@@ -68,7 +68,7 @@ class Person(User):
         return interaction
 
     def autocomplete(self, channel: Channel, command: str, /, **options: OptionValue) -> Interaction:
-        """Begins a slash command, with the cursor in the last option given."""
+        """Asks the bot for autocomplete suggestions for the last option given, as if it were still being typed."""
         return self._command(InteractionType.AUTOCOMPLETE, channel, command, options, list(options)[-1])
 
     def press(self, message: Message, label: str) -> Interaction:

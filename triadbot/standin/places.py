@@ -207,11 +207,11 @@ class Channel:
 
     @property
     def permission_to_post(self) -> Permission:
-        """A person needs this to post here. Only a moderator can post in a locked thread."""
+        """Returns the permission that a person needs to post here, which is Manage Threads in a locked thread."""
         return Permission.MANAGE_THREADS if self.locked else self.permission_to_send
 
     def address(self) -> Json:
-        """Returns the fields by which an event says that it happened in this channel."""
+        """Returns the `channel_id` and, in a server, the `guild_id` that an event in this channel carries."""
         return {"channel_id": str(self.id)} | ({"guild_id": str(self.server.id)} if self.server else {})
 
     def payload(self) -> Json:
@@ -248,7 +248,7 @@ class Channel:
 
 
 class Upload(NamedTuple):
-    """A file on a person's device."""
+    """The name and bytes of a file that a simulated person attaches to a slash command."""
 
     filename: str
     data: bytes
@@ -265,7 +265,7 @@ class Attachment:
 
     @property
     def description(self) -> str | None:
-        """Gives the alt text under discord.py's name for it, so that tests read both kinds of message alike."""
+        """Returns the alt text. discord.py uses this name, so tests can read its attachments and ours alike."""
         return self.alt
 
     def payload(self) -> Json:
@@ -310,7 +310,7 @@ class Message:
     notifies: tuple[User | Role, ...] = ()
     """These people and roles are alerted by a mention. A silent message or an edit alerts nobody."""
     at: float = field(default_factory=time.perf_counter, init=False)
-    """This version reached the stand-in at this time, by `time.perf_counter`."""
+    """When the stand-in received this post or edit, by `time.perf_counter`."""
 
     def __repr__(self) -> str:
         return f"<Message by {self.author.name} in {self.channel}: {self.text!r}>"

@@ -1,6 +1,6 @@
-"""All that Discord holds: servers, roles, members, channels, messages, files and interactions.
+"""Holds the simulated Discord's state: servers, roles, members, channels, messages, files and interactions.
 
-Every change is made through `World`, so the bot hears of it on the gateway and each watcher is told.
+Every change is made through `World`, which sends it to the bot on the gateway and calls each of `World.watchers`.
 """
 
 import itertools
@@ -28,7 +28,7 @@ BELOW_BOT, AT_BOT, ABOVE_BOT = 1, 2, 3
 
 
 class Changed(StrEnum):
-    """The kinds of change that a watcher is told of."""
+    """The kinds of change to the simulated Discord that are reported to the callbacks in `World.watchers`."""
 
     POSTED = auto()
     EDITED = auto()
@@ -52,7 +52,7 @@ class Change(NamedTuple):
 
 
 class Expiring(Generic[T]):
-    """A table that forgets each entry after `lifetime` seconds, and the oldest entry when it is over `capacity`."""
+    """A mapping that forgets each entry after `lifetime` seconds, and its oldest entry when it is over `capacity`."""
 
     def __init__(self, lifetime: float, capacity: int | None = None) -> None:
         self.lifetime = lifetime

@@ -21,19 +21,19 @@ _FINISH = delete(agenda).where(_IS_UNCHANGED)
 _PUT_OFF = update(agenda).where(_IS_UNCHANGED)
 
 OVERDUE = 0
-"""An item with this due time is done at the next sweep."""
+"""A due time in the past, for an item that should run as soon as possible."""
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
     kind: str
     key: str
-    """The key names what the item is about. A kind has at most one item for each key."""
+    """Names what the item is about, such as a game. No two items have the same kind and key."""
     due_at: int
     guild_id: int = NO_SERVER
-    """The item is done by the process that serves this server."""
+    """The server that the item belongs to, which decides which of the bot's processes runs it."""
     user_id: int | None = None
-    """The item is deleted with this person's data."""
+    """The person that the item is about, if any. Deleting their data deletes the item too."""
 
 
 def put(db: Connection, item: Item) -> None:
@@ -42,7 +42,7 @@ def put(db: Connection, item: Item) -> None:
 
 
 def put_again(db: Connection, item: Item) -> None:
-    """Adds an item that is due now.
+    """Adds an item, or moves it to its new due time.
 
     If the same item is running just now, it will run once more afterwards. That works by changing its due time, so that
     `move_on` leaves it on the agenda.
@@ -82,7 +82,7 @@ def _note_due(db: Connection, due_at: int) -> None:
 
 
 def take_earliest_due(db: Connection) -> int | None:
-    """Returns the earliest time that was put on the agenda through this connection, and forgets it."""
+    """Returns the earliest due time stored through this connection since the last call, to wake the agenda then."""
     due_at: int | None = db.info.pop(_EARLIEST, None)
     return due_at
 
@@ -90,7 +90,10 @@ def take_earliest_due(db: Connection) -> int | None:
 def due(
     db: Connection, now: int, kinds: Collection[str], shards: Shards, most: int, without: Collection[int] = ()
 ) -> tuple[list[Item], int | None]:
-    """Returns the items that are due, oldest first, and the next later due time. `without` lists servers to skip."""
+    """Returns up to `most` items that are due, oldest first, and the time when the next item falls due after `now`.
+
+    Only items of these kinds and shards count. `without` lists servers to skip.
+    """
     due_items, next_time = _due_queries(tuple(kinds), shards, most, tuple(without))
     items = [Item(**row) for row in db.execute(due_items, {"now": now}).mappings()]
     return items, db.scalar(next_time, {"now": now})
@@ -100,7 +103,7 @@ def due(
 def _due_queries(
     kinds: tuple[str, ...], shards: Shards, most: int, without: tuple[int, ...]
 ) -> tuple[Select[Any], Select[Any]]:
-    """Builds the two queries of `due`. From one sweep to the next, usually only the time differs."""
+    """Builds the two queries of `due`. They are cached, since usually only `now` differs from one call to the next."""
     ours: list[ColumnElement[bool]] = [agenda.c.kind.in_(kinds)]
     if without:
         ours.append(agenda.c.guild_id.not_in(without))

@@ -27,7 +27,7 @@ _LOGS = select(actions).where(actions.c.game_id.in_(bindparam("ids"))).order_by(
 _LOADED_AT_ONCE = 500
 
 Link = Callable[[Connection, int], object]
-"""A query that is given a new game's id, in the transaction that creates the game."""
+"""An extra write that needs a new game's id. It runs in the same transaction that creates the game."""
 
 log = logging.getLogger(__name__)
 
@@ -94,18 +94,21 @@ def _add_seats(db: Connection, record: Record, players: Sequence[Player]) -> lis
 
 
 def note_told(db: Connection, told: Mapping[int, int]) -> None:
-    """Stores how many lines of each game's log have been told. The keys are the games' ids."""
+    """Stores how many lines of each game's log have been shown on its board. The keys are the games' ids."""
     db.execute(_CHANGE_GAME, [{"game_id": game_id, "told": lines} for game_id, lines in told.items()])
 
 
 def note_messages(db: Connection, game_id: int, board_ids: Collection[int], opening_id: int | None) -> None:
-    """Stores which messages show a game, so that they can be tidied after a restart."""
+    """Stores the message ids of a game's boards and opening post, to edit or delete them after a restart."""
     values = {"board_ids": " ".join(map(str, board_ids)) or None, "opening_id": opening_id}
     db.execute(_CHANGE_GAME, {"game_id": game_id, **values})
 
 
 def close(db: Connection, game_id: int, lines: int) -> None:
-    """Marks an ended game as needing no more work at a restart, unless its log has grown past `lines` lines."""
+    """Marks an ended game as closed, so that a restart won't load it and handle its ending again.
+
+    It does nothing if the game's log now has more than `lines` lines.
+    """
     added = exists().where(actions.c.game_id == game_id, actions.c.seq >= lines)
     db.execute(update(games).where(games.c.id == game_id, ~added).values(closed_at=games.c.ended_at))
 
@@ -120,7 +123,7 @@ def load_many(db: Connection, ids: Sequence[int]) -> list[Record]:
 
 
 def try_to_load(db: Connection, ids: Sequence[int]) -> tuple[list[Record], dict[int, str]]:
-    """Returns the games that can be read, and what is wrong with each of the others."""
+    """Loads games. Returns those that can be read, and by id the error text for each one whose rows are damaged."""
     found: dict[int, Record] = {}
     faults = {}
     for start in range(0, len(ids), _LOADED_AT_ONCE):
@@ -154,7 +157,7 @@ def _record(row: Row[Any], players: list[Player], log: Sequence[Row[Any]]) -> Re
 
 
 def unclosed(db: Connection, shards: Shards) -> list[Record]:
-    """Returns these shards' games that are in play, or whose ending is not fully dealt with, oldest first."""
+    """Returns the games that a restart must load, oldest first: those in play, and those ended but not yet closed."""
     return load_many(db, unclosed_ids(db, shards))
 
 
@@ -199,13 +202,13 @@ def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int, 
 
 
 def already_aside(db: Connection) -> dict[int, str]:
-    """Returns why each game that was set aside could not be read, by id."""
+    """Maps the id of each game that `set_aside` has ended to the error that made it unreadable."""
     rows = db.execute(select(games.c.id, games.c.set_aside).where(games.c.set_aside.is_not(None)).order_by(games.c.id))
     return {row.id: row.set_aside for row in rows}
 
 
 def raw_rows_of(db: Connection, game_id: int, user_id: int) -> Rows:
-    """Returns a person's raw rows in an unreadable game: the game's row joined to their seat, and their actions."""
+    """Returns a person's rows of an unreadable game, for their export: the game with their seat, and their actions."""
     seated = select(games, seats).join_from(games, seats).where(games.c.id == game_id, seats.c.user_id == user_id)
     game = dict(db.execute(seated).mappings().first() or {})
     columns = select(

@@ -10,11 +10,11 @@ from triadbot.store.tables import claims, insert_new, notes, upsert
 
 _KEY = "database id"
 BACKUP_FAILURE = "backup failure"
-"""This note says why the last daily backup failed, and is empty if it did not."""
+"""The key of the note that says why the last daily backup failed. The note is empty if it did not."""
 
 
 def claim(db: Connection, key: str, now: int) -> bool:
-    """Records that the work named by `key` is being done, and returns False if that was already recorded."""
+    """Marks once-only work, such as greeting a server, as begun. Returns False if `key` was marked already."""
     return insert_new(db, claims, {"key": key, "at": now})
 
 

@@ -1,4 +1,4 @@
-"""Stores people's names, who is excluded or barred, and the settings that people and servers have chosen."""
+"""Stores people's names, who is excluded from rankings or barred from play, and people's and servers' settings."""
 
 from __future__ import annotations
 
@@ -55,8 +55,8 @@ def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
 def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defaultdict[int, list[Player]]:
     """Returns each game's players in the order of their seats, by the game's id.
 
-    While a game for a whole channel is in play, `left_out` follows who is excluded or deleted now. It is fixed when the
-    game ends.
+    In a game for a whole channel, a player is `left_out` if they are excluded or have deleted their data. That can
+    change while the game is in play, and is fixed when it ends.
     """
     players, for_a_channel = defaultdict(list), keys_for(WHOLE_CHANNEL)
     for row in db.execute(_SEATED, {"ids": game_ids, "first_seat": first_seat}):
@@ -69,7 +69,7 @@ def seated(db: Connection, game_ids: Sequence[int], first_seat: int = 0) -> defa
 
 
 def unseat(db: Connection, *which: ColumnElement[bool]) -> None:
-    """Unlinks the people from the seats that match the conditions `which`.
+    """Makes the seats that match the conditions `which` anonymous, by removing their user ids.
 
     The ids of their messages go too, since each leads back to its author. So do referees' reasons, which may name them.
     """
@@ -94,7 +94,7 @@ def names_of(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[i
 
 
 def is_renamed(db: Connection, guild_id: int, player: Player) -> bool:
-    """Says whether a server keeps a name for this person that is no longer theirs."""
+    """Says whether the names stored for this person in a server differ from the player's present name or username."""
     kept = db.execute(_NAMES, {"guild_id": guild_id, "user_id": player.user_id})
     return any(name and (name, username) != (player.name, player.username) for name, username in kept)
 
@@ -110,7 +110,7 @@ def set_excluded(db: Connection, guild_id: int, player: Player, excluded: bool) 
 
 
 def excluded_from(db: Connection, guild_id: int) -> dict[int, str]:
-    """Returns the names of a server's excluded people by user id. The id stands in for a deleted name."""
+    """Maps the id of each person excluded from a server's rankings to their name, or to the id if that is deleted."""
     rows = db.execute(select(members).filter_by(guild_id=guild_id, excluded=True).order_by(members.c.name))
     return {row.user_id: row.name or str(row.user_id) for row in rows}
 

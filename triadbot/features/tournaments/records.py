@@ -135,7 +135,7 @@ _PAIRINGS = select(pairings).filter_by(tournament_id=bindparam("id")).order_by(p
 class PairingRecord:
     id: int
     channel_id: int | None = None
-    """The pairing's match is in this channel, or is about to open there."""
+    """The id of the thread or channel where the pairing's match is played, or is about to open."""
     message_id: int | None = None
 
 
@@ -153,11 +153,11 @@ class TournamentRecord:
     starts_at: int | None = None
     round_began_at: int = 0
     extension: int = 0
-    """This many milliseconds have been added to the round, or to the check-in."""
+    """The milliseconds added to this round's time to get ready or, before the start, to the check-in."""
     id: int = 0
     message_id: int | None = None
     announced: Mapping[str, str] = field(default_factory=dict)
-    """Maps the subject of each `Announcement` to the version that was last sent."""
+    """Maps the subject of each `Announcement` to the version that was last sent, so that none is sent twice."""
     pairings: Mapping[tuple[int, int], PairingRecord] = field(default_factory=dict)
 
     def match_terms(self, title: str) -> Terms:
@@ -170,7 +170,7 @@ class TournamentRecord:
         return (rules.preparation if isinstance(rules, DeathMatchRules) else 0) + (rules.grace or 0) + self.extension
 
     def extension_owed(self, match: Record) -> int:
-        """Returns the time that hosts have added to this round, and that this match has not been given yet."""
+        """Returns how many milliseconds of the round's extra time to get ready this match has not been given yet."""
         given = sum(entry.action.number or 0 for entry in match.log if entry.action.kind is Kind.EXTEND)
         return max(0, self.extension - given)
 
