@@ -88,7 +88,10 @@ class Trials:
         self._picture = await self._picture.drawn()
 
     def take_press(self, press: Interaction, command_id: int) -> bool:
-        """Hands a button press to the waiting trial. Returns False if this check is not waiting for that press."""
+        """Takes the press that `/setup check` asked for, and returns False if that press is not awaited.
+
+        `command_id` is the id of the command whose button was pressed.
+        """
         if is_awaited := command_id == self._command.raw.id and not self._press.done():
             self._press.set_result(press)
         return is_awaited
@@ -308,7 +311,7 @@ def _ruled_out(channel: Channel, held: Permissions) -> dict[Assumption, Finding]
 def _without(held: Permissions, for_games: Permissions, for_the_check: Permissions | None = None) -> Finding | None:
     """Returns a "not tried" finding if `held` lacks a permission that a trial needs, or else None.
 
-    Real games need `for_games` too. Only the check itself needs `for_the_check`.
+    The trial needs both sets. If games would work without what is lacking, the finding asks for it only for a minute.
     """
     needed = for_games | (for_the_check or for_games)
     if not (names := lacking(held, needed)):

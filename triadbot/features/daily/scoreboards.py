@@ -86,7 +86,10 @@ class Scoreboards:
         self._changing = Locks()
 
     async def date_of(self, schedule: Schedule, at: int, zone: tzinfo) -> str:
-        """Returns the number of the Daily at the time `at`, as text. It uses the server's zone, not the schedule's."""
+        """Returns the name under which the post for the time `at` is stored, which is that Daily's number as text.
+
+        The server's time zone decides which Daily that is, so `zone` is ignored.
+        """
         zone = await self._calendars.server_zone(schedule.guild_id)
         day, claims = day_at(at, zone), await self._db.read_long(queries.claims, schedule)
         # The first release stored a post under a date and not a number, so its Daily is worked out from its time.

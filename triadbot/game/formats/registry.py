@@ -19,5 +19,5 @@ MATCHES: tuple[AnyFormat, ...] = (SHOW, FINALE, DEATHMATCH)
 
 
 def keys_for(*audiences: Audience) -> list[str]:
-    """Returns the keys of the formats that have one of these audiences, for use in a query."""
+    """Returns the stored names of the formats with one of these audiences, such as every format for one player."""
     return [key for key, each in FORMATS.items() if each.audience in audiences]

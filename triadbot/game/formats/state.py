@@ -107,7 +107,7 @@ class State(ABC):
 
     @abstractmethod
     def apply(self, action: Action) -> Step[Self]:
-        """Returns the state that an action leads to. Raises RefusedError if the rules do not allow it now."""
+        """Returns the state after an action, with its verdict. Raises RefusedError if the rules forbid it now."""
 
     @abstractmethod
     def results(self) -> tuple[Result, ...]:

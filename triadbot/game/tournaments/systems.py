@@ -193,9 +193,9 @@ def _costs(order: list[int], sheets: Sheets) -> Iterator[tuple[int, int, int]]:
 
 
 def _sat_out(sheet: list[Score]) -> bool:
-    """Whether a player had a round in which they were not paired, or in which either player did not turn up.
+    """Whether a player has had a round without playing: they were absent, or they or their opponent did not turn up.
 
-    Such a player is the last to get the bye, so that leaving and coming back never earns one.
+    Such a player is the last to get the bye, since nobody should gain two rounds without playing, or gain by leaving.
     """
     return any(score.result in (None, PairingResult.WALKOVER, PairingResult.NOBODY_CAME) for score in sheet)
 
