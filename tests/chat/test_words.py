@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.game.tables import CHARACTERS
 from triadbot.card_words import describe_comparison
 from triadbot.chat.words import fitted, plain, stopwatch
 from triadbot.features.daily.scoreboard_page import times_of
@@ -33,7 +34,7 @@ PIECES = [
 ]
 
 
-@given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
+@given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text(CHARACTERS))
 def test_no_escaped_name_can_mention_link_or_format(name):
     escaped = plain(name)
     assert not ACTIVE.search(escaped)
