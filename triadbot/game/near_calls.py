@@ -119,6 +119,6 @@ def _as_meant(token: Token) -> Token:
 
 
 def _numbers_are_together(tokens: list[Token]) -> bool:
-    """Whether every card number is in an unbroken row of three or more, unlike in "1 hap in 5 or 9 tries"."""
+    """Whether the card numbers come three or more at a time with no word between, unlike in "1 hap in 5 or 9"."""
     shape = "".join("n" if token.is_card else " " for token in tokens if token.kind is not TokenKind.EMOJI)
     return all(len(numbers) >= 3 for numbers in shape.split())

@@ -189,7 +189,10 @@ def unreadable_in_play(db: Connection, shards: Shards, known: Collection[int] = 
 
 
 def set_aside(db: Connection, shards: Shards, known: Collection[int], now: int, hooks: Sequence[StorageHooks]) -> None:
-    """Ends each game in play that can't be read, with no result. Its log stays as it is."""
+    """Ends, with no result, each unfinished game whose stored rules or log can't be replayed. The log is kept.
+
+    `known` holds the ids of the games that did load, which are not tried again.
+    """
     for game_id, why in unreadable_in_play(db, shards, known).items():
         log.warning("Game %d can't be read, and is set aside: %s", game_id, why)
         ended = {"ended_at": func.coalesce(games.c.ended_at, now), "closed_at": now, "set_aside": why}

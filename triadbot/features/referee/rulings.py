@@ -216,9 +216,9 @@ class Refereeing:
         return sorted({*filter(None, last), *live}, key=lambda game: -game.id)
 
     async def _open_here(self, place: Place, command: str) -> list[LiveGame]:
-        """Returns the open games in this channel that `/referee close` or `/referee entries` could mean.
+        """Returns the unfinished games in this channel that `/referee close` or `/referee entries` could be about.
 
-        If none is open, `entries` means the newest puzzle or race. Raises PlayerError if there is no game to return.
+        `/referee entries` falls back on the newest finished puzzle or race. Raises PlayerError if there is none.
         """
         shared = await self._shared_here(place, command)
         if meant := [game for game in shared if not game.state.ending] or (shared[:1] if command == ENTRIES else []):
