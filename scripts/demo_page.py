@@ -16,7 +16,9 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 from triadbot.game.grid import write_trio
 from triadbot.game.grid_text import read_grid
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+# The headless shell comes first, since it takes far less CPU than a whole browser.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
 PATIENCE = 40_000
 PHONE, DESKTOP = (390, 720), (1280, 800)
 
