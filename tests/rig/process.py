@@ -43,12 +43,13 @@ class BotProcess:
         autostart: bool = True,
         forked: bool = True,
         patient: bool = True,
+        python: str = sys.executable,
     ) -> None:
-        """With `forked=False` the bot gets a new interpreter, for tests of its start-up, exit or memory.
+        """With `forked=False` the bot gets a new `python` interpreter, for tests of its start-up, exit or memory.
 
         Only a fork can be `patient`, which means that it is slow to defer a response: see `PATIENT_SECONDS`.
         """
-        self.forked, self._patient = forked, patient
+        self.forked, self._patient, self._python = forked, patient, python
         self._standin = standin
         self._command = [str(script.resolve()), *arguments]
         self._autostart = autostart
@@ -120,7 +121,7 @@ class BotProcess:
             return
         with self.log_file.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                sys.executable,
+                self._python,
                 *self._command,
                 cwd=self.directory,
                 env=self.env,
