@@ -17,14 +17,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.cli.test_data import SAMPLE, dump, files_in, refusal, run_sql
-from tests.rig.forking import Fork
+from tests.rig.forking import Fork, fork_of
 from tests.store.killing import migrate
 from triadbot.app import assemble
 from triadbot.cli.main import run_command
 from triadbot.errors import SetupError
 from triadbot.settings import load_settings
 from triadbot.store import backups as module
-from triadbot.store import upkeep
+from triadbot.store import once, upkeep
 from triadbot.store.backups import BackupError, Backups
 from triadbot.store.database import Database
 from triadbot.store.lock import sole_use_of
@@ -75,7 +75,8 @@ async def kills(home, tmp_path_factory, *work):
     for step in count(1):
         shutil.rmtree(home / "data")
         shutil.copytree(aside / "data", home / "data")
-        process = Fork([str(Path(__file__).with_name("killing.py")), str(step), *work], home, {}, aside / "log")
+        command = [str(Path(__file__).with_name("killing.py")), str(step), *work]
+        process = Fork(fork_of(command, home, {}, aside / "log"))
         await process.start()
         status = await process.wait()
         assert status in (0, -signal.SIGKILL), (aside / "log").read_text()
@@ -311,3 +312,24 @@ async def test_the_manuals_lines_back_up_and_restore_postgresql(database, home, 
     await run("pg_restore")
     await upkeep.copy(Database(postgres), Database("back.db"))
     assert dump("back.db") == dump(database)
+
+
+async def test_the_bot_can_start_and_write_during_a_backup_of_its_stopped_database(tmp_path, monkeypatch):
+    db, copy, loop = Database(str(tmp_path / "test.db")), tmp_path / "copy.db", asyncio.get_running_loop()
+    await db.open()
+    await db.close()
+    monkeypatch.setattr(module, "_PAGES_AT_ONCE", 20)
+    steps = count()
+
+    async def play():
+        await db.open()
+        await db.write(once.set_note, "step", str(next(steps)))
+
+    def after_each_step():
+        asyncio.run_coroutine_threadsafe(play(), loop).result()
+        # A copy that began again at every write would never end.
+        return next(steps) > 200
+
+    await asyncio.to_thread(module.copy_and_check, db.file, copy, 0, after_each_step)
+    await db.close()
+    assert module.id_of(copy) is not None

@@ -60,17 +60,19 @@ def copy_and_check(
 ) -> None:
     """Copies a database, including its write-ahead log, into an empty file, and checks the copy for damage.
 
-    Writes to the source go on meanwhile.
+    Writes to the source go on meanwhile, and a stopped bot may start.
     """
 
-    def stop_if_cancelled(*_progress: int) -> None:
+    def after_each_step(*_progress: int) -> None:
+        # Outside a transaction, each write to the source makes the copy start again. But a closed database has no
+        # log, and there a transaction would lock out a bot that is starting.
+        if not live.in_transaction and live.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
+            live.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
         if is_cancelled():
             raise sqlite3.OperationalError("interrupted")
 
     with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(empty)) as copy:
-        # Outside a transaction, each write to the source would make the copy start again.
-        live.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
-        live.backup(copy, pages=_PAGES_AT_ONCE, progress=stop_if_cancelled)
+        live.backup(copy, pages=_PAGES_AT_ONCE, progress=after_each_step)
         live.rollback()
         copy.executescript(f"PRAGMA journal_mode = DELETE; PRAGMA application_id = {application_id}")
         copy.set_progress_handler(is_cancelled, _STEPS_AT_ONCE)
