@@ -57,6 +57,15 @@ async def test_a_cancel_deletes_unused_tables_or_else_archives_them(club, may_de
     assert (open_tables(club), len(club.channel.threads)) == ([], 0 if may_delete else 2)
 
 
+async def test_an_unused_table_where_people_have_talked_is_archived_and_not_deleted(club):
+    event = await checked_in(club, 4)
+    table = club.channel.threads[0]
+    talk = await club.ann.send(table, "good luck, all")
+    await event.host("tournament cancel")
+    assert (open_tables(club), [each.id for each in club.channel.threads]) == ([], [table.id])
+    assert club.still_has(talk)
+
+
 async def test_tables_of_those_who_did_not_check_in_are_removed_at_the_start(club):
     event = await checked_in(club, 4)
     for player in (club.ann, club.bo):

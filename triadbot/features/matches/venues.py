@@ -213,12 +213,20 @@ async def admit(thread: discord.Thread, people: Sequence[discord.Member]) -> Non
 
 
 async def remove_thread(thread: discord.Thread) -> None:
-    """Deletes one of the bot's threads. Without Manage Threads, the bot can only archive it."""
+    """Deletes one of the bot's threads. It is only archived if it may hold posts, or without Manage Threads."""
     with reaching_discord():
-        if moderates_threads(thread):
+        if moderates_threads(thread) and await _is_empty(thread):
             await thread.delete()
         elif not thread.archived:
             await thread.edit(archived=True)
+
+
+async def _is_empty(thread: discord.Thread) -> bool:
+    """Says whether a thread surely has no posts, apart from Discord's notices and a forum post's first message."""
+    # Without the permission, Discord would answer with an empty history.
+    if bot_lacks(thread, discord.Permissions(read_message_history=True)):
+        return False
+    return all([each.is_system() or each.id == thread.id async for each in thread.history()])
 
 
 async def check_in_place(channel: Channel, sites: Sequence[Site], people: Sequence[discord.Member]) -> None:
