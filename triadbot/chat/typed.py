@@ -119,7 +119,9 @@ class TypedCalls:
     ) -> None:
         place, user_id, at = caller.place, caller.user_id, caller.at
         reading = reading_in(game, user_id, text, at)
-        near = None if reading else near_call_in(game, user_id, text, at, among_talk=not in_a_match_thread(message))
+        # The bot also makes forum posts for scheduled games, where people talk as in any channel.
+        among_talk = not (game.format.pace.has_turns and in_a_match_thread(message))
+        near = None if reading else near_call_in(game, user_id, text, at, among_talk=among_talk)
         if reading and is_bystanders_talk(game, user_id, text, reading):
             # Someone with a game of their own here expects their numbers to count.
             reading, near = None, reading if own else None
