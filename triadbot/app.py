@@ -21,6 +21,7 @@ from triadbot.cli.main import run_command
 from triadbot.features.backups import BackupsFeature
 from triadbot.features.check import CheckFeature
 from triadbot.features.daily import DailyFeature
+from triadbot.features.damaged_games import DamagedGamesFeature
 from triadbot.features.decks import DecksFeature
 from triadbot.features.hunts import HuntsFeature
 from triadbot.features.matches import MatchesFeature
@@ -68,6 +69,7 @@ FEATURES: tuple[type[BotFeature], ...] = (
     CheckFeature,
     PrivacyFeature,
     BackupsFeature,
+    DamagedGamesFeature,
 )
 STORAGE_HOOKS = tuple(feature.storage for feature in FEATURES)
 # This names the commands of features, which the engine does not know.

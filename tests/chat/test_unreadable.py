@@ -51,15 +51,20 @@ async def test_each_kind_of_damage_sets_aside_its_own_game_alone(club, home, cap
     assert [each["kind"] for each in games[0]["unreadable"]][-1] == "ready"
 
 
-async def test_its_players_get_their_rooms_and_their_daily_back(club, home):
+async def test_its_players_are_told_unless_it_is_private_and_get_their_rooms_and_their_daily_back(club, home):
     room = club.guild.create_text_channel("allies")
     await club.host.slash(club.channel, "setup room", channel=room)
-    old_board = (await club.match(format="deathmatch")).last
+    table = await club.match(format="deathmatch")
+    old_board = table.last
     await club.start(club.ann, "daily")
     assert club.ann.id in club.overwrites(room)
     damage(home, "UPDATE games SET numbers = 'null'")
+    before = len(club.posts())
     await club.restart()
 
+    assert table.last.content.startswith("Game 1 can't go on")
+    assert club.notified(table.last) == sorted([club.ann.id, club.bo.id])
+    assert len(club.posts()) == before
     assert club.ann.id not in club.overwrites(room)
     assert is_in_play((await club.start(club.ann, "daily")).response)
     assert (await club.ann.click(old_board, label="Gyul")).ephemeral
