@@ -16,6 +16,11 @@ async def test_a_refused_command_changes_nothing(club):
     await other_host.slash(channel, "referee puzzle")
     await club.host.slash(channel, "rules save", name="ours", rounds=2)
     await ann.slash(channel, "practice")
+    cards = {"shapes": "sun, heart, cloud", "colours": "red, blue, yellow", "backgrounds": "black, white, grey"}
+    assert "Saved" in said(await club.host.slash(channel, "deck save", name="ours", **cards))
+    await club.host.slash(channel, "setup matches", role=club.guild.create_role("Players"))
+    await club.host.slash(channel, "setup bar", player=club.cy)
+    await club.host.slash(channel, "rush")
     refused = [
         ("settings", {"colourblind": True, "language": "ko", "timezone": "Atlantis"}, "Atlantis"),
         ("settings", {"colourblind": True, "timezone": "Seoul", "remind": "teatime"}, "can't read"),
@@ -38,6 +43,13 @@ async def test_a_refused_command_changes_nothing(club):
         ("practice", {"code": "nonsense"}, "code"),
         ("answer", {"grid": 5, "cards": "123"}, "only 3 grids"),
         ("tournament create", {"name": "Cup", "at": "yesterday"}, "can't read"),
+        ("tournament create", {"name": "Cup", "deck": "ours", "at": "yesterday"}, "can't read"),
+        ("tournament create", {"name": "Cup", "deck": "ours", "system": "knockout", "rounds": 3}, "`rounds`"),
+        ("challenge", {"deck": "ours", "at": "in 40 days"}, "30 days"),
+        ("rush", {"deck": "theirs"}, "no `deck`"),
+        ("race", {"deck": "ours", "players": f"<@{ann.id}> <@{club.cy.id}>"}, "barred"),
+        ("referee race", {"deck": "ours", "players": f"<@{ann.id}>", "at": "soon"}, "can't read"),
+        ("deck save", {"name": "ours", **cards, "colours": "red, red, blue"}, "red"),
     ]
     await club.wait(10)
     before = await club.parts.db.read(every_row)
