@@ -20,9 +20,11 @@ from triadbot.chat.ids import Recent
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import unknown_button
 from triadbot.chat.presenter import Scene
+from triadbot.features.matches import plans
 from triadbot.features.matches.broadcast_page import broadcast_post, is_finished, round_post
 from triadbot.game.actions import SECOND
 from triadbot.game.formats.match import Match
+from triadbot.game.formats.races import Race
 from triadbot.game.grid import Grid
 from triadbot.language import speaking
 from triadbot.play.agenda import TRY_AGAIN_AFTER, Handler
@@ -150,7 +152,7 @@ class Broadcasts:
             raise unknown_button()
         scene = self._scene(game)
         scene = replace(scene, look=replace(scene.look, marks=True)) if wants_marks else scene
-        post = round_post(scene, match, number, self._secret_grids(game))
+        post = round_post(scene, match, number, await self._secret_grids(game, match))
         is_own_copy = interaction.pressed and interaction.pressed.is_private
         await (interaction.update(post) if is_own_copy else interaction.say(post))
 
@@ -161,7 +163,7 @@ class Broadcasts:
         if not row or not game or not isinstance(match := game.state, Match):
             return None
         with speaking(game.language):
-            post = broadcast_post(game, self._scene(game), match, self._secret_grids(game))
+            post = broadcast_post(game, self._scene(game), match, await self._secret_grids(game, match))
         drawn_from = post.drawings and ([each for each in match.rounds if each.over], game.record.players, game.look)
         text, picture = self._shown.pop(game, (None, None))
         try:
@@ -183,11 +185,17 @@ class Broadcasts:
     def _scene(self, game: LiveGame) -> Scene:
         return Scene(self._db, self._clock, game.record, game.record.place, look=game.look)
 
-    def _secret_grids(self, game: LiveGame) -> set[Grid]:
-        """Returns the grids that no audience may see, since a game in this server is using them or has yet to.
+    async def _secret_grids(self, game: LiveGame, match: Match) -> set[Grid]:
+        """Returns those of a match's grids that no audience may see, since this server is playing them or has yet to.
 
-        A host may give two games the same grid, so one game's finished round could spoil the other.
+        A host may give two games the same grid, so one game's finished round could spoil the other. Only the cards are
+        compared, since each racer has them in other places.
         """
-        states = [each.state for each in self._games.live.in_server(game.record.place.guild_id)]
-        to_come = (grid for state in states if isinstance(state, Match) for grid in state.grids[state.deals :])
-        return {*to_come, *(grid for state in states for grid in state.grids_in_play)}
+        guild_id = game.record.place.guild_id
+        unplayed = await self._db.read(plans.grids_of_appointments, guild_id)
+        for state in (each.state for each in self._games.live.in_server(guild_id)):
+            unplayed += state.grids_in_play
+            if isinstance(state, Match | Race):
+                unplayed += state.grids[state.deals :]
+        secret = {frozenset(grid.cards) for grid in unplayed}
+        return {each.grid for each in match.rounds if frozenset(each.grid.cards) in secret}

@@ -12,6 +12,7 @@ from triadbot.features.matches import queries
 from triadbot.features.matches.tables import plan_seats, plans
 from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.terms import Terms
+from triadbot.game.grid import Grid
 from triadbot.store import agenda, decks, people
 from triadbot.store.encoding import read_grids, read_rules, write_grids
 from triadbot.store.records import Place, Player
@@ -117,6 +118,12 @@ def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[P
     in_order = select(plans.c.id).where(*here).order_by(plans.c.venue_id != place.channel_id, plans.c.starts_at)
     ids = db.scalars(in_order.limit(25)).all()
     return [plan for plan_id in ids if (plan := load(db, plan_id))]
+
+
+def grids_of_appointments(db: Connection, guild_id: int) -> list[Grid]:
+    """Returns the grids that hosts have given to a server's matches that are still to open."""
+    stored = db.scalars(select(plans.c.terms).filter_by(guild_id=guild_id, lapses_at=None))
+    return [grid for terms in stored for grid in read_terms(terms).grids]
 
 
 def count_made_by(db: Connection, user_id: int, *, as_referee: bool) -> int:
