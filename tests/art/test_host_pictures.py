@@ -4,7 +4,7 @@ import zlib
 import pytest
 from PIL import Image, ImageStat
 
-from tests.art.samples import CLEAR, SAMPLES, arrow, cat, sample, saved, sheet
+from tests.art.samples import CLEAR, SAMPLES, arrow, cat, house, sample, saved, sheet
 from triadbot.art.fairness import shape_difference
 from triadbot.art.stencils import SIDE, area, outlined, stencil_of, tinted
 from triadbot.art.uploads import PictureError, prepare
@@ -44,6 +44,11 @@ def test_line_art_is_filled_and_keeps_its_inner_lines(name):
     around_the_door = stencil_of(sample(name)).crop((45, 100, 100, 115))
     assert around_the_door.getchannel("A").getextrema() == (255, 255)
     assert around_the_door.getchannel("L").getextrema()[0] < 50
+
+
+def test_a_picture_that_is_halved_to_save_memory_keeps_its_hairlines():
+    huge = Shape("huge", prepare(saved(house(scale=13, width=2).convert("1"))))
+    assert shape_difference(huge, sample("huge hairlines")) < 0.05
 
 
 def test_a_picture_is_turned_as_its_exif_says():

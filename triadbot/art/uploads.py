@@ -78,7 +78,10 @@ def _decode(file: bytes) -> Image.Image:
         if picture.mode == "I;16":
             # Converting would cut off 16-bit greys at 255.
             picture = picture.point(lambda level: level / 256)
-        return picture if picture.mode == "RGBA" else picture.convert("RGBA")
+        if picture.mode != "RGBA":
+            picture = picture.convert("RGBA")
+        # Trimming makes several copies, so the largest pictures are halved first.
+        return picture.reduce(2) if picture.width * picture.height > MOST_PIXELS // 4 else picture
     except Image.DecompressionBombError:
         raise PictureError(too_many) from None
     except (OSError, SyntaxError, ValueError):

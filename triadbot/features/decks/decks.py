@@ -37,7 +37,7 @@ class Decks:
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db = db
         self._pictures = Allowance(clock, PICTURES_A_MINUTE, _TOO_MANY_PICTURES)
-        # Preparing the largest picture takes about 300 MB, so only one is prepared at a time.
+        # Preparing the largest picture takes about 220 MB, or 420 MB for a WebP, so only one is prepared at a time.
         self._preparing = asyncio.Lock()
 
     async def save(
