@@ -51,6 +51,11 @@ def test_all_27_cards_differ_and_with_marks_even_if_their_colours_do_not(marks):
     assert len({tiles.card_tile(card, cut, look).tobytes() for card in Deck.CLASSIC.cards}) == 27
 
 
+def test_the_heaviest_marked_grid_of_the_fourth_season_is_within_27_kb():
+    heaviest = Grid.from_indexes(Deck.CLASSIC, [3, 2, 15, 12, 0, 8, 9, 5, 6])
+    assert len(grid_picture(heaviest, look=Look(True, FOURTH_SEASON)).png) <= 27_000
+
+
 def test_a_sheet_refuses_to_draw_one_deck_in_the_colours_of_another():
     looks = Look(design=FOURTH_SEASON), Look(design=design_of(*FOURTH_SEASON.shapes))
     with pytest.raises(ValueError, match="one palette"):

@@ -12,7 +12,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from triadbot.art.palette import blank, palette_of
+from triadbot.art.palette import COLOURS, blank, palette_of
 from triadbot.game.designs import Design
 
 ALT_LIMIT = 1024
@@ -35,7 +35,9 @@ def finish(canvas: Image.Image, alt: str, name: str, design: Design | None = Non
 def _write(canvas: Image.Image, palette: bytes, alt: str, name: str) -> Picture:
     image, png = canvas.copy(), BytesIO()
     image.putpalette(palette)
-    image.save(png, "PNG", compress_level=4)
+    # A design's outlined shapes make larger files. Harder compression takes a quarter off a grid, for about 2 ms.
+    has_a_design = len(palette) > 3 * len(COLOURS)
+    image.save(png, "PNG", compress_level=7 if has_a_design else 4)
     return Picture(png.getvalue(), _fit_alt(alt), name)
 
 
