@@ -15,7 +15,7 @@ from contextlib import closing
 import pytest
 import pytest_asyncio
 
-from tests.rig.playing import WatchedBot, open_match, set_table
+from tests.rig.playing import WatchedBot, open_match, set_table, until
 from tests.rig.standin import StandIn
 from triadbot.standin.waiting import PATIENCE
 
@@ -63,14 +63,7 @@ class Scene:
         kinds = self.kinds(channel)
         return kinds[kinds.index("deal") + 1 :]
 
-    async def until(self, condition, within=60):
-        """Checks the condition again and again, and returns its first true value."""
-        pause = 0.02
-        async with asyncio.timeout(within):
-            while not (found := condition()):
-                await asyncio.sleep(pause)
-                pause = min(1.3 * pause, 0.15)
-        return found
+    until = staticmethod(until)
 
     async def until_told(self, channel):
         """Waits until the bot has stored that Discord took a match's board. The turn's clock has started by then."""

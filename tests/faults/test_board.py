@@ -2,20 +2,13 @@
 
 import asyncio
 
-from tests.rig.playing import WatchedBot, next_board
+from tests.rig.playing import WatchedBot, next_board, until
 from tests.rig.reading import haps_in, is_in_play, wrongs_in
 from triadbot.standin import Overwrite, Permission
 
 
 def current(message):
     return message.channel.messages[message.id]
-
-
-async def until(condition, within=60):
-    async with asyncio.timeout(within):
-        while not (found := condition()):  # noqa: ASYNC110 - another process has no event to wait on
-            await asyncio.sleep(0.02)
-    return found
 
 
 async def call(person, board, trio):

@@ -1,7 +1,9 @@
 """Challenges, races and the rush where the bot is no member, and what a race costs in requests."""
 
+from tests.art.samples import cat, saved
 from tests.rig.reading import haps_in, is_in_play
 from triadbot.standin import Overwrite, Permission
+from triadbot.standin.places import Upload
 
 
 async def test_a_challenge_is_played_in_place_and_unrated_or_says_why_it_cannot_be(scene):
@@ -42,16 +44,23 @@ async def clear(person, board):
     return board
 
 
-async def test_a_racers_moves_spend_no_bot_token_request_and_a_crash_loses_none(scene):
+async def test_a_racers_moves_spend_no_bot_token_request_and_a_crash_loses_no_move_or_hosts_card(scene):
     channel, ann, bo = scene.channel, scene.ann, scene.bo
-    race = await ann.run(channel, "race", count=2, players=f"<@{bo.id}>").answer()
+    host = scene.discord.add_person("host", scene.server, permissions=Permission.ADMINISTRATOR)
+    words = {"shapes": "cat, sun, heart", "colours": "gold, red, blue", "backgrounds": "black, white, grey"}
+    await host.run(channel, "deck save", name="Ours", first=Upload("cat.png", saved(cat())), **words).answer()
+    race = await ann.run(channel, "race", count=2, deck="Ours", players=f"<@{bo.id}>").answer()
     boards = [await clear(each, await each.press(race, "Start").answer()) for each in (ann, bo)]
     await scene.until(lambda: channel.messages[race.id].content.count("1 of 2 cleared") == 2)
     assert scene.discord.traffic.count("* /channels/*") == 0
+    assert "Deleted" in (await host.run(channel, "deck delete", name="Ours").answer()).content
     await scene.bot.kill()
     await scene.bot.start()
     for person, board in zip((ann, bo), boards, strict=True):
-        assert "Finished in" in (await clear(person, await person.run(channel, "grid").answer())).content
+        again = await person.run(channel, "grid").answer()
+        assert again.attachments[0].data == board.attachments[0].data is not None
+        assert any(shape in again.attachments[0].description for shape in ("cat", "sun", "heart"))
+        assert "Finished in" in (await clear(person, again)).content
         assert board.ephemeral
     await scene.until(lambda: "results" in channel.messages[race.id].content)
     assert [each.id for each in channel.messages.values() if "🏁" in each.content] == [race.id]

@@ -143,15 +143,15 @@ async def test_a_public_command_that_had_to_be_deferred_ends_as_one_public_messa
 async def test_twenty_people_calling_at_once_are_judged_in_order_with_no_backlog(scene):
     wrongs = wrongs_in(await scene.ann.run(scene.channel, "hunt").answer())
     crowd = [scene.discord.add_person(f"p{number}", scene.server) for number in range(20)]
-    calls, posts = [], []
-    for person, wrong in zip(crowd, wrongs, strict=False):
-        calls.append(person.say(scene.channel, f"hap {wrong}"))
-        await asyncio.sleep(0.02)
+    with scene.discord.faults.delay("* /channels/*", 60, times=None):
+        calls = [person.say(scene.channel, f"hap {wrong}") for person, wrong in zip(crowd, wrongs, strict=False)]
+        await scene.until(lambda: scene.kinds().count("hap") == 20)
+    posts = []
     while not all(any(f"**{wrong}** is not a Hap" in post.content for post in posts) for wrong in wrongs[:20]):
         posts.append(await next_board(scene.channel))
     assert scene.stored("SELECT source_id FROM actions WHERE kind = 'hap' ORDER BY seq") == [(c.id,) for c in calls]
-    # A channel takes five messages in five seconds. The rest are all told as soon as it takes more.
-    assert len({post.id for post in posts}) <= 8
+    # The verdicts that piled up behind the first send go out together, in as few messages as hold them.
+    assert len({post.id for post in posts}) <= 4
 
 
 @pytest.mark.parametrize("loss", ["thread", "parent", "permission", "server"])

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Self
+from typing import Self, TypeVar
 
 import aiohttp
 
@@ -20,6 +20,18 @@ from triadbot.standin.commands import OptionValue
 from triadbot.standin.people import Person
 from triadbot.standin.places import Channel
 from triadbot.standin.waiting import PATIENCE
+
+T = TypeVar("T")
+
+
+async def until(condition: Callable[[], T | None], within: float = 60) -> T:
+    """Checks the condition again and again, less often as time goes by, and returns its first true value."""
+    pause = 0.02
+    async with asyncio.timeout(within):
+        while not (found := condition()):
+            await asyncio.sleep(pause)
+            pause = min(1.3 * pause, 0.15)
+    return found
 
 
 def shown_at(message: Message) -> int:
