@@ -79,7 +79,10 @@ async function attach(file) {
   if (Object.keys(files).length >= MOST_FILES) return setStatus({ problem: tr("A command takes three files at most.") });
   const reader = new FileReader();
   reader.readAsDataURL(file);
-  await new Promise((resolve) => (reader.onload = resolve));
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  if (reader.error) {
+    return setStatus({ problem: tr("Your browser could not read {name}. Check that it is still there, and choose it again.", file) });
+  }
   // A phone may give every picture the same name.
   let name = file.name;
   for (let copy = 2; Object.hasOwn(files, name); copy++) name = `${copy}-${file.name}`;
