@@ -28,6 +28,8 @@ function isInSight(element) {
 
 // Runs `redraw`, which returns the messages that it has added, and then scrolls. Says whether a keypad was held still.
 export function keepingPlace(redraw) {
+  // The browser alone would stop following the newest message when an older one grows.
+  const wasAtNewest = scroller.scrollTop > -1;
   const before = keypads();
   const inSight = before.filter(isInSight);
   const held = inSight.find((each) => each.matches(":hover, :focus-within")) ?? inSight.at(-1);
@@ -40,7 +42,7 @@ export function keepingPlace(redraw) {
   const isSuccessor = (each) => !before.includes(each) && gameOf(each) === game;
   const keypad = !isAnswered && keypads().findLast((each) => each === held || isSuccessor(each));
   if (keypad) holdStill(keypad);
-  else if (held || isAnswered) goToNewest();
+  else if (held || isAnswered || wasAtNewest) goToNewest();
   showNewest();
   return Boolean(keypad);
 }
