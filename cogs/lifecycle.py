@@ -1,4 +1,4 @@
-"""Handles Discord's events for a shard that connects or drops, and for a server or channel that comes or goes."""
+"""Follows the bot's own ups and downs: shards that connect or drop, servers and channels that come or go, outages."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import discord
 from discord.ext import commands
+from discord.ext.tasks import loop
 
 from triadbot.chat.bot import TriadBot
 from triadbot.chat.failures import if_possible
@@ -19,6 +20,7 @@ from triadbot.play.agenda import Agenda
 from triadbot.play.display import Gone
 from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
+from triadbot.play.outages import Outages
 from triadbot.play.settings import Languages
 from triadbot.play.tasks import Clock, Tasks
 
@@ -96,6 +98,34 @@ class LifecycleEvents(commands.Cog):
             self.tasks.start(self.games.abandon(game, why), f"Abandoning {game}")
 
 
+@dataclass(eq=False)
+class OutageChecks(commands.Cog):
+    """Keeps checking that the bot is up, for as long as any run is being timed."""
+
+    outages: Outages
+
+    async def cog_load(self) -> None:
+        self.outages.check_now = self._check_now
+        self._check_now()
+
+    async def cog_unload(self) -> None:
+        self.outages.check_now = lambda: None
+        self.checking.cancel()
+
+    @loop()
+    async def checking(self) -> None:
+        if seconds := await self.outages.check():
+            self.checking.change_interval(seconds=seconds)
+        else:
+            self.checking.stop()
+
+    def _check_now(self) -> None:
+        if self.checking.is_running():
+            self.checking.restart()
+        else:
+            self.checking.start()
+
+
 async def setup(bot: TriadBot) -> None:
     parts = bot.parts
     await bot.add_cogs(
@@ -109,5 +139,6 @@ async def setup(bot: TriadBot) -> None:
             parts.gateway,
             parts.sender,
             Memberships(parts.db, parts.clock),
-        )
+        ),
+        OutageChecks(parts.games.outages),
     )

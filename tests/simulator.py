@@ -80,7 +80,7 @@ def translating_once(kind):
     translate = kind.get_translated_payload
 
     async def get_translated_payload(command, tree, translator):
-        key = command.qualified_name, command.module
+        key = command.qualified_name, command.module, type(translator)
         if key not in TRANSLATED:
             TRANSLATED[key] = await translate(command, tree, translator)
         return dict(TRANSLATED[key])

@@ -107,6 +107,18 @@ class Harness:
     def _assemble(self):
         self.display, self.tasks, self.clock = NotingDisplay(), Tasks(), Clock(now, ZoneInfo("UTC"))
         self.games = Games(self.db, Index(), self.clock, self.display, self.tasks, Random(1))
+        self.games.outages.check_now, self._checking = self._check_now, None
+
+    def _check_now(self):
+        async def keep_checking():
+            began = now()
+            while seconds := await self.games.outages.check():
+                await asyncio.sleep(seconds - (now() - began) / 1000)
+                began = now()
+
+        if self._checking:
+            self._checking.cancel()
+        self._checking = self.tasks.start(keep_checking(), "Checking for outages")
 
     @property
     def kinds(self):
@@ -145,6 +157,7 @@ class Harness:
 
     async def recover(self):
         await self.games.recover(Shards())
+        self._check_now()
         self.games.resume(Shards())
         self.game = await self.games.fetch(self.game.id)
         await asyncio.sleep(0.001)

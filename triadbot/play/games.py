@@ -56,7 +56,7 @@ class Games:
         self._hooks = hooks
         self._timers = Timers(clock, display, tasks, self._act_on_time)
         self._outbox = Outbox(db, clock, display, tasks)
-        self._outages = Outages(db, clock, display, tasks, self._interrupt)
+        self.outages = Outages(db, clock, display, tasks, self._interrupt)
         # A game has one object for as long as anything refers to it, so that it never has two locks.
         self._known: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._recovered: list[tuple[LiveGame, list[Entry]]] = []
@@ -107,7 +107,7 @@ class Games:
         if not (game := self._known.get(record.id)):
             game = self._know(record)
             self._set_clock(game)
-            self._outages.watch(game)
+            self.outages.watch(game)
         return game
 
     def _know(self, record: Record) -> LiveGame:
@@ -123,7 +123,7 @@ class Games:
         if request.player and request.player.user_id and game.format.audience.seats_newcomers:
             # Such a game may be answered from a DM, where the server's bars are not otherwise checked.
             await self.bars.check_anywhere(game.record.place.guild_id, request.player.user_id)
-        if self._outages.has_interrupted(game):
+        if self.outages.has_interrupted(game):
             await self._interrupt(game)
         return await self._act(game, request)
 
@@ -207,7 +207,7 @@ class Games:
 
     def _become(self, game: LiveGame, state: State) -> None:
         before, game.state = game.state, state
-        self._outages.watch(game)
+        self.outages.watch(game)
         if state.deals != before.deals:
             game.untold_calls.clear()
         if state.ending and not before.ending:
@@ -221,7 +221,7 @@ class Games:
 
     def _retire(self, game: LiveGame) -> None:
         self.live.remove(game)
-        self._outages.forget(game)
+        self.outages.forget(game)
         self._timers.stop(game)
         game.deadline = None
         _open_floor(game, self._clock.now())
@@ -391,7 +391,7 @@ class Games:
             calls = (each.action for each in untold if each.action.kind in (Kind.HAP, Kind.GYUL))
             game.untold_calls = {(call.seat, call.trios) for call in calls}
             self._recovered.append((game, untold))
-        await self._outages.recover(shards, self.live)
+        await self.outages.recover(shards, self.live)
         readable = {game.id for game in self.live}
         await self._db.write(games.set_aside, shards, readable, self._clock.now(), self._hooks)
 
@@ -410,7 +410,6 @@ class Games:
     def stop(self) -> None:
         """Stops every clock at shutdown, so that none runs out while the last messages are sent."""
         self._timers.stop_all()
-        self._outages.stop()
         self._outbox.note_told()
 
     async def _resume(self, game: LiveGame, untold: list[Entry]) -> None:

@@ -42,8 +42,9 @@ class Outages:
         self._up_until: dict[LiveGame, int] = {}
         """This maps each run that is being timed to the time after which a gap in the checks counts as an outage."""
         self._last_action = self._next_check = 0
-        self._timer: asyncio.TimerHandle | None = None
-        self._is_checking = self._stopped = False
+        self._is_checking = False
+        self.check_now: Callable[[], None] = lambda: None
+        """Whoever calls `check` again and again sets this to a function that cuts their pause short."""
 
     async def recover(self, shards: Shards, games: Iterable[LiveGame]) -> None:
         """Loads when the bot was last up before a restart, and resumes checking the timed runs for an outage."""
@@ -65,8 +66,9 @@ class Outages:
         now = self._last_action = self._clock.host_time()
         is_first = not self._up_until
         self._up_until.setdefault(game, now + CHECK_EVERY)
-        if not self._is_checking and (is_first or not self._timer or self._next_check > now + CHECK_EVERY):
-            self._check_at(now)
+        if not self._is_checking and (is_first or self._next_check > now + CHECK_EVERY):
+            self._is_checking = True
+            self.check_now()
 
     def forget(self, game: LiveGame) -> None:
         self._up_until.pop(game, None)
@@ -75,42 +77,35 @@ class Outages:
         """Says whether a run has been through an outage that its log does not show yet."""
         return game in self._up_until and self._clock.host_time() - self._up_until[game] > HARMLESS_OUTAGE
 
-    def stop(self) -> None:
-        self._stopped = True
-        if self._timer:
-            self._timer.cancel()
+    async def check(self) -> float | None:
+        """Marks the runs that have been through an outage, and stores that the bot is up.
+
+        Returns the seconds from the start of this check to the next, or None if no run is being timed.
+        """
+        began, self._is_checking = self._clock.host_time(), True
+        # As a task of its own, a check that fails is logged and does not stop the later ones.
+        await asyncio.wait([self._tasks.start(self._check(), "Checking for an outage")])
+        self._is_checking = False
+        if not self._up_until:
+            return None
+        self._next_check = max(min(self._up_until.values()), self._clock.host_time() + _CHECK_WHILE_CUT_OFF)
+        return (self._next_check - began) / SECOND
+
+    async def _check(self) -> None:
+        with suppress(StoreError):
+            await asyncio.gather(*(self._interrupt(run) for run in self._up_until if self.has_interrupted(run)))
+            await self._note_being_up()
 
     def _shard_of(self, run: LiveGame) -> int:
         return self._shards.of(run.record.place.guild_id)
-
-    def _check_at(self, at: int) -> None:
-        if self._timer:
-            self._timer.cancel()
-        seconds, self._next_check = max(0, at - self._clock.host_time()) / SECOND, at
-        self._timer = None if self._stopped else asyncio.get_running_loop().call_later(seconds, self._start_check)
-
-    def _start_check(self) -> None:
-        self._timer, self._is_checking = None, True
-        self._tasks.start(self._check(), "Checking for an outage")
-
-    async def _check(self) -> None:
-        next_check = self._clock.host_time() + CHECK_EVERY
-        try:
-            with suppress(StoreError):
-                await asyncio.gather(*(self._interrupt(run) for run in self._up_until if self.has_interrupted(run)))
-                next_check = await self._note_being_up()
-        finally:
-            self._is_checking = False
-            if self._up_until:
-                self._check_at(next_check)
 
     async def _hears(self, run: LiveGame) -> bool:
         # With no session, the display assumes that a private game is another process's, but this one may be connecting.
         is_connecting = self._shards.serves(run.record.place.guild_id) and not self._display.session(run)
         return not is_connecting and not self._display.is_silent(run) and await self._display.has_heard(run, 0)
 
-    async def _note_being_up(self) -> int:
-        """Stores the time of the next check as the time until which the bot counts as up, and returns that time.
+    async def _note_being_up(self) -> None:
+        """Stores the time of the next check as the time until which the bot counts as up.
 
         Runs whose events are not arriving are left out, so that the gap counts as an outage for them.
         """
@@ -123,7 +118,6 @@ class Outages:
         for run in heard:
             if run in self._up_until and not self.has_interrupted(run):
                 self._up_until[run] = until
-        return until
 
 
 def _key(shard: int) -> str:

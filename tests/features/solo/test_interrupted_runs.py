@@ -2,9 +2,12 @@
 
 import re
 
+import simcord
+
 from tests.club import said
 from tests.features.daily.dailies import DAY, SCOREBOARD_WAIT, dailies, set_up
 from tests.rig.reading import haps_in
+from triadbot.app import create_bot
 
 
 async def solve_across_downtime(club, person, command, down_for=90 * 60):
@@ -54,3 +57,29 @@ async def test_after_downtime_a_hunt_shows_the_time_at_which_it_does_close(club)
     assert "has closed" not in club.last().content
     await club.wait(4)
     assert "has closed" in club.last().content
+
+
+class PatientEnv(simcord.Env):
+    """SimCord as it comes, except that a busy machine may take longer than its five seconds to start the bot."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"timeout": 50})
+
+
+async def test_a_program_that_drives_the_bot_with_simcord_does_not_wait_for_the_checks_for_an_outage(home):
+    env = PatientEnv(create_bot(), shard_count=1, settle_timeout=50)
+    await env.start()
+    try:
+        guild, counts = env.create_guild(), env.bot.parts.db.counts
+        channel, ann = guild.create_text_channel("general"), guild.add_member(env.create_user("Ann"))
+        shown = (await ann.slash(channel, "practice")).response
+        before = counts["writes"]
+        await env.settle()
+        assert counts["writes"] == before
+        await env.advance_time(15)
+        assert counts["writes"] >= before + 7
+        result = await ann.slash(channel, "hap", cards=" ".join([*haps_in(shown), "gyul"]))
+        assert "Solved in" in result.response.content
+    finally:
+        await env.shutdown()
+        await env.bot.parts.db.close()
