@@ -198,6 +198,18 @@ def test_three_pictures_go_with_one_command_and_become_a_deck_for_a_finale(windo
     expect(host.page.get_by_role("img", name=re.compile(r"^1: \w+ (tent|box|boot) on"))).to_be_visible()
 
 
+def test_a_file_that_is_gone_before_the_browser_reads_it_is_named(window, tmp_path):
+    host, file = window("Host"), tmp_path / "grids.txt"
+    file.write_text("1: red circle on black")
+    chooser = host.page.locator("#file")
+    chooser.evaluate("(input) => { input.later = input.onchange; input.onchange = null; }")
+    chooser.set_input_files(file)
+    file.unlink()
+    chooser.evaluate("(input) => input.later({ target: input })")
+    expect(host.status).to_contain_text("could not read grids.txt")
+    expect(host.page.locator("#held")).to_be_empty()
+
+
 def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     di = window("Di", place="")
     keys = di.page.keyboard
@@ -355,7 +367,17 @@ def test_two_windows_play_a_death_match_in_a_forum_post_and_keep_their_old_histo
 
 def test_one_person_holds_a_tournament_and_downloads_its_standings(window):
     host = window("Host")
-    for command in ("create name:Cup", "add Eli", "add Fay", "start"):
+    host.send("/tournament create name:Cup")
+    host.send("who is in?")
+    joiner = window("Eli", PHONE)
+    joiner.message("who is in?")
+    joiner.press("Join")
+    joiner.message("1 entrant")
+    # The post has grown by a line, and the log must still follow the newest message.
+    host.send("one more, and we start")
+    expect(joiner.message("one more, and we start")).to_be_in_viewport(ratio=0.9)
+    joiner.page.close()
+    for command in ("add Fay", "start"):
         host.send(f"/tournament {command}")
     host.go_to("Cup, table 1")
     with host.page.context.expect_page() as opened:
