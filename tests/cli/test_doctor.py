@@ -56,9 +56,10 @@ async def test_every_setting_in_the_portal_that_stops_the_bot_is_named_at_once(d
     assert all(words in line for words, line in zip(advice, await failures(), strict=True))
 
 
-async def test_the_bots_own_start_names_an_endpoint_url(discord):
+async def test_the_bots_own_start_names_its_version_and_an_endpoint_url(discord):
     discord.application.interactions_endpoint_url, discord.application.message_content = "https://example.invalid", True
     async with WatchedBot(discord) as bot:
+        assert f"Triad Hunt {__version__} starts" in bot.log.splitlines()[0]
         assert "Clear it on the General Information page" in bot.log
 
 
