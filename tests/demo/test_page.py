@@ -205,7 +205,7 @@ def test_a_file_that_is_gone_before_the_browser_reads_it_is_named(window, tmp_pa
     chooser.evaluate("(input) => { input.later = input.onchange; input.onchange = null; }")
     chooser.set_input_files(file)
     file.unlink()
-    chooser.evaluate("(input) => input.later({ target: input })")
+    chooser.evaluate("(input) => { input.later({ target: input }); }")
     expect(host.status).to_contain_text("could not read grids.txt")
     expect(host.page.locator("#held")).to_be_empty()
 
