@@ -145,7 +145,8 @@ class Board(ABC):
         If this fails and is called again, the messages that were already sent are skipped.
         """
         async with self._changing:
-            self.shown, post = None, replace(change.post, before=())
+            post = replace(change.post, before=(), same_buttons=self._has_the_buttons_of(game, news, change.post))
+            self.shown = None
             for number, earlier in enumerate(change.post.before):
                 if (nonce := f"{news.nonce}.before.{number}") not in self._sent_before:
                     part = BoardChange(as_silent(await earlier.drawn()), anew=True)
@@ -154,6 +155,13 @@ class Board(ABC):
             delivery = await self._send_one(game, news, replace(change, post=post))
             self.shown, self._ids_before, self._sent_before = post, list(self._sent_before.values()), {}
         return delivery
+
+    def _has_the_buttons_of(self, game: LiveGame, news: News, post: Post) -> bool:
+        """Says whether the news comes from a press on the board, and the board has this post's buttons already."""
+        # Another process may have changed a private board.
+        press = self._interaction(game, news) if self._is_public(game) else None
+        is_on_the_board = press and press.pressed and press.pressed.id == self.message_id
+        return bool(is_on_the_board and self.shown and self.shown.buttons == post.buttons and not post.before)
 
     async def recent(self, game: LiveGame, news: News, among: int = _LOOKED_THROUGH) -> list[discord.Message]:
         """Returns the bot's messages among the last `among` in the game's channel, newest first.

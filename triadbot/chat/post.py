@@ -79,6 +79,8 @@ class Post:
     """These messages are sent ahead of this one. See `one_to_a_message`."""
     upcoming: Sequence[Drawing] = ()
     """These drawings are likely to be on the next board, so they are drawn ahead of time."""
+    same_buttons: bool = False
+    """If true, the message has these buttons already, so an edit leaves them out and Discord keeps them."""
     language: str = field(default_factory=spoken)
     """The pictures' alt text is written in this language when they are drawn."""
 
@@ -119,7 +121,8 @@ class Post:
 
         The message keeps the attachments in `keep`. If there are none, the post's own are uploaded.
         """
-        return {"content": self.content, "view": self.view(), "attachments": keep or self.files()}
+        changes = {"content": self.content, "attachments": keep or self.files()}
+        return changes if self.same_buttons else {**changes, "view": self.view()}
 
     def has_the_buttons_of(self, message: discord.Message) -> bool:
         return [each.route for row in self.buttons for each in row] == [each.custom_id for each in buttons_of(message)]

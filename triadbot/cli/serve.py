@@ -84,7 +84,7 @@ def _shorten_garbage_collections() -> None:
     gc.freeze()
     # Nearly all garbage is discord.py's views, which live for one request. Collecting less often lets them die young,
     # so the long pause of a full collection can be rare.
-    gc.set_threshold(5000, 1, 200)
+    gc.set_threshold(2000, 1, 100)
 
 
 async def _serve(bot: TriadBot, token: str) -> _Stop:
