@@ -39,7 +39,7 @@ from triadbot.store.records import NO_SERVER, Player, Shards
 log = logging.getLogger(__name__)
 
 FINISHING_SECONDS = 1.5
-_NAMES_REMEMBERED = 8192
+_NAMES_REMEMBERED = 4096
 # A response's date has only whole seconds, so this machine's clock is better unless it is further off than this.
 _CLOSE_ENOUGH = 5 * SECOND
 
