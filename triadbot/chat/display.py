@@ -67,7 +67,8 @@ class DiscordDisplay:
                 raise OutOfReachError
             if news.keys_only:
                 return await self._change_keys(game, board, news)
-            board.notes += await self.before_board(game, news)
+            # If this is another try at the same news, its notes are there already.
+            board.notes += [note for note in await self.before_board(game, news) if note not in board.notes]
             return await self._change(game, board, news)
 
     async def has_told(self, game: LiveGame, news: News) -> bool:

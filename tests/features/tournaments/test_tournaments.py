@@ -1,9 +1,13 @@
+from unittest.mock import patch
+
 import discord
 import pytest
 
 from tests.club import labels_in, said
 from tests.features.tournaments.events import create
+from triadbot.chat.display import DiscordDisplay
 from triadbot.features.tournaments.matches import LAST_BOARD_SECONDS
+from triadbot.play.display import UndeliveredError
 
 GRACE = 5 * 60 + 2
 HOUR = 3600
@@ -264,3 +268,16 @@ async def test_a_match_in_a_forum_gets_the_tag_of_its_format(club):
     await club.host.slash(club.channel, "setup matches", forum=forum)
     event = await create(club, 3)
     assert club.env.backend.get_channel(event.table_of(club.bo).channel.id).applied_tags == [3]
+
+
+async def test_an_opening_post_that_a_crash_held_up_still_names_the_tournament_and_its_round(club):
+    event = await create(club, 2, start=False)
+    with patch.object(DiscordDisplay, "tell", side_effect=UndeliveredError):
+        await event.host("tournament start")
+        await club.restart()
+        (thread,) = club.channel.threads
+        assert thread.history() == []
+    await club.wait(60)
+    (opening,) = thread.history()
+    assert opening.content.startswith("## Cup, round 1\n## Show rules\n")
+    assert labels_in(opening) == [["Ready"]]
