@@ -76,7 +76,8 @@ class TournamentsFeature(BotFeature):
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         self._scores.note(game)
         # A match is stored without its title, so an opening post that a crash has delayed needs it from here.
-        is_late_opening = not news.reply and any(entry.action.kind is Kind.START for entry in news.entries)
+        has_start = any(entry.action.kind is Kind.START for entry in news.entries)
+        is_late_opening = has_start and news.state.is_waiting and not news.reply
         found = await self._db.read(queries.name_and_round, game.id) if is_late_opening else None
         return [f"## {plain(match_title(*found))}"] if found else []
 
