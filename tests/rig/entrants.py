@@ -2,6 +2,7 @@
 
 import asyncio
 import csv
+import re
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
@@ -23,7 +24,7 @@ class Entrants:
         self.host = discord.add_person("host", server, permissions=Permission.MANAGE_THREADS)
         self.people = [discord.add_person(f"{name}{number}", server) for number in range(count)]
         self.openings: dict[tuple[Channel, str], Message] = {}
-        """Each match's first post, by its thread and its heading."""
+        """Each match's first post, by its thread, and its round and players."""
         self._playing: dict[Channel, tuple[list[Person], Person]] = {}
         self._rng = Random(name)
         discord.listeners.append(self._note_opening)
@@ -79,11 +80,14 @@ class Entrants:
                 task.cancel()
 
     def _note_opening(self, message: Message) -> None:
-        key = message.channel, message.content.partition("\n")[0]
-        is_opening = message.channel.parent is self.channel and key[1].startswith(f"## {self.name}, round")
-        if is_opening and key not in self.openings:
+        heading = re.match(rf"## {self.name}, round \d+", message.content)
+        if message.channel.parent is not self.channel or not heading:
+            return
+        # A table can hold two matches of one round, if the first ends before the second has a table.
+        players = self.named_in(message)
+        key = message.channel, f"{heading[0]} {[each.name for each in players]}"
+        if key not in self.openings:
             self.openings[key] = message
-            players = self.named_in(message)
             self._playing[message.channel] = players, self._rng.choice(players)
 
     async def _play_at(self, thread: Channel) -> None:
