@@ -184,8 +184,7 @@ def test_a_list_past_the_limit_is_unclear_and_names_the_limit():
 
 @pytest.mark.parametrize("piece", ["9", "1 ", "1-2 ", "1. ", "159,", "²", "٣", "\ud800", "\u200b", "*", "😀", "a1 "])
 def test_the_longest_messages_get_a_short_answer(piece):
-    # A command's option can hold 6,000 characters, which is more than any message or form.
-    text = ("hap " + piece * 5000)[:6000]
+    text = "hap " + piece * 5000
     assert len(explain(read_calls(text, 12, expected=True).cause)) < 120
     assert len(read_entries(text, 12).unreadable) <= MAX_CALLS + 1
     assert not isinstance(read_post(text, 12, may_list=True), Calls)
