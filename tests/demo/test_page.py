@@ -33,6 +33,12 @@ PRESS_QUICKLY = """async (labels) => {
         await new Promise((resolve) => setTimeout(resolve, 50));
     }
 }"""
+# Types the text and presses the key before the demo can answer.
+TYPE_AND_PRESS = """(box, [text, key]) => {
+    box.value += text;
+    box.dispatchEvent(new Event("input"));
+    box.dispatchEvent(new KeyboardEvent("keydown", { key }));
+}"""
 IS_UNCOVERED = """(element) => {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const corners = [[left + 5, top + 5], [right - 5, top + 5], [left + 5, bottom - 5], [right - 5, bottom - 5]];
@@ -234,6 +240,19 @@ def test_a_run_is_played_by_keyboard_alone_after_a_refused_command(window):
     expect(di.button("Gyul")).to_be_focused()
     keys.press("Enter")
     di.message(re.compile("Di · .*no penalties.*Finale deck"))
+
+
+def test_a_key_pressed_before_the_next_suggestions_come_takes_the_one_in_sight_only_if_it_still_fits(window):
+    fay = window("Fay")
+    fay.box.fill("/practice d")
+    expect(fay.page.locator("#suggestions b")).to_have_text(["deck:"])
+    fay.box.evaluate(TYPE_AND_PRESS, ["e", "Tab"])
+    assert fay.box.input_value() == "/practice deck:"
+
+    fay.box.fill("/sta")
+    expect(fay.page.locator("#suggestions b").first).to_have_text("/stats")
+    fay.box.evaluate(TYPE_AND_PRESS, ["ts", "Enter"])
+    fay.message("used /stats")
 
 
 def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):

@@ -42,8 +42,15 @@ function write(text) {
 // Fits the box to its text, and asks for suggestions if that is a command.
 function afterTyping() {
   box.rows = Math.min(box.value.split("\n").length, 5);
-  if (box.value.startsWith("/") && !editing) send({ type: "suggest", channel: currentChannel()?.id, text: box.value });
-  else offer({ items: [] });
+  if (!box.value.startsWith("/") || editing) return offer({ items: [] });
+  // A key can be pressed before the demo answers, so the list keeps only the items that still fit.
+  offer({ ...offered, items: offered.items.filter(addsToTheText) });
+  send({ type: "suggest", channel: currentChannel()?.id, text: box.value });
+}
+
+function addsToTheText(item) {
+  const [whole, typed] = [item.text.trimEnd().toLowerCase(), box.value.toLowerCase()];
+  return whole.startsWith(typed) && whole !== typed;
 }
 
 function submit() {
@@ -115,10 +122,10 @@ function accept(item) {
   if (item.file) $("file").click();
 }
 
-// Handles a key press in the list of suggestions, and says whether it did. A list for older text ignores every key.
+// Handles a key press in the list of suggestions, and says whether it did.
 function handleListKey(key) {
-  const { items, text } = offered;
-  if (!items.length || text !== box.value) return false;
+  const { items } = offered;
+  if (!items.length) return false;
   if (key === "ArrowDown") choose((chosen + 1) % items.length);
   else if (key === "ArrowUp") choose((Math.max(chosen, 0) + items.length - 1) % items.length);
   else if (key === "Tab" || (key === "Enter" && chosen >= 0)) accept(items[Math.max(chosen, 0)]);
