@@ -266,6 +266,7 @@ def test_posts_stay_text_and_are_edited_deleted_and_marked_unread(window):
     expect(fay.channel("lounge")).not_to_contain_class("unread")
     expect(post.get_by_role("button")).to_have_count(0)
 
+    eli.message("hello @Fay")
     eli.box.press("ArrowUp")
     expect(eli.box).to_have_value(re.compile(r"\*\* @Fay$"))
     eli.send("goodbye")
