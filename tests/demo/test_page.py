@@ -148,7 +148,7 @@ def test_the_keypad_stays_still_while_the_others_chat_and_the_board_moves_below_
 
     ivy.press(hap[0])
     switch_the_chat()
-    expect(ivy.page.locator("#newest")).to_contain_text("evening, all")
+    expect(ivy.page.locator("#newest")).to_contain_text(re.compile("↓ (?!Triad Hunt)"))
     switch_the_chat()
     assert keypad.bounding_box() == place
     ivy.press(*hap.split("-")[1:])
