@@ -279,5 +279,5 @@ async def test_an_opening_post_that_a_crash_held_up_still_names_the_tournament_a
         assert thread.history() == []
     await club.wait(60)
     (opening,) = thread.history()
-    assert opening.content.startswith("## Cup, round 1\n## Show rules\n")
+    assert opening.content.startswith("## Cup, round 1 · Show rules\n")
     assert labels_in(opening) == [["Ready"]]

@@ -181,7 +181,7 @@ def ready_button() -> Button:
 def thread_name(fixture: Fixture) -> str:
     terms = fixture.terms
     first, second = (seat_name(terms.rules, fixture.players, seat) for seat in (0, 1))
-    match = terms.tournament or terms.rules.house or format_name(terms.format)
+    match = terms.rules.house or format_name(terms.format)
     return tr("{match}: {first} vs {second}", match=match, first=first, second=second)
 
 
@@ -199,7 +199,7 @@ def opening_post(fixture: Fixture, now: int) -> Post:
     look = Look(marks=any(player.colourblind for player in players), design=fixture.design)
     example = Example(what_a_hap_is(), []) if terms.alternates_calls else full_example(terms.deck, look)
     text = lines(
-        f"## {' · '.join(map(plain, filter(None, [terms.tournament, title(terms)])))}",
+        f"## {' · '.join(map(plain, filter(None, [terms.rules.title, title(terms)])))}",
         " · ".join(filter(None, [who, referee])),
         f"{rules_text(terms)}\n",
         _when(terms, fixture.starts_at) if fixture.starts_at else _how_to_start(terms, now),

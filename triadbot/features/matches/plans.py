@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, or_, select, update
@@ -138,7 +138,6 @@ def write_terms(terms: Terms) -> str:
 
 def read_terms(text: str) -> Terms:
     stored = json.loads(text)
-    format_, grids = FORMATS[stored.pop("format")], stored.pop("grids")
-    rules: Any = read_rules(format_, json.dumps(stored.pop("rules")))
-    terms = Terms(format_, rules, **stored)
-    return replace(terms, grids=read_grids(terms.deck, grids))
+    format_ = FORMATS[stored["format"]]
+    rules: Any = read_rules(format_, json.dumps(stored["rules"]))
+    return Terms(format_, rules, read_grids(rules.deck, stored["grids"]), stored["starter"], stored["without_bot"])

@@ -15,17 +15,15 @@ from triadbot.chat.feature import BotFeature, Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import lacking_in, seen_by
 from triadbot.chat.permissions import TO_REFEREE, check_user
-from triadbot.chat.words import plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.tournaments import export, queries, replies
 from triadbot.features.tournaments.match_threads import Tables
-from triadbot.features.tournaments.matches import TournamentMatches, match_title
+from triadbot.features.tournaments.matches import TournamentMatches
 from triadbot.features.tournaments.messages import SCORES, TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
 from triadbot.features.tournaments.queries import ListedTournament
 from triadbot.features.tournaments.replies import refusals_explained
-from triadbot.game.actions import Kind
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.registry import MATCHES
 from triadbot.language import tr
@@ -75,11 +73,7 @@ class TournamentsFeature(BotFeature):
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
         self._scores.note(game)
-        # A match is stored without its title, so an opening post that a crash has delayed needs it from here.
-        has_start = any(entry.action.kind is Kind.START for entry in news.entries)
-        is_late_opening = has_start and news.state.is_waiting and not news.reply
-        found = await self._db.read(queries.name_and_round, game.id) if is_late_opening else None
-        return [f"## {plain(match_title(*found))}"] if found else []
+        return []
 
     async def check_ruling(self, game: LiveGame) -> None:
         with refusals_explained():

@@ -202,12 +202,8 @@ class TournamentMatches:
             await self.games.act(game, Request([action]))
 
 
-def match_title(tournament: str, round_: int) -> str:
-    return tr("{tournament}, round {number}", tournament=tournament, number=round_)
-
-
 def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
-    terms = record.match_terms(match_title(record.name, pairing.round))
+    terms = record.match_terms(tr("{tournament}, round {number}", tournament=record.name, number=pairing.round))
     # A league's schedule lists each player first about equally often, so the first player starts.
     return replace(terms, starter=0) if record.state.system is System.LEAGUE else terms
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, Row, exists, select, update
+from sqlalchemy import Connection, exists, select, update
 
 from triadbot.features.matches.tables import ratings
 from triadbot.features.tournaments import records
@@ -46,12 +46,6 @@ def of_game(db: Connection, game_id: int) -> int | None:
     is_its_game = (pairings.c.game_id == game_id) | (pairings.c.void_game_id == game_id)
     found: int | None = db.scalar(select(pairings.c.tournament_id).where(is_its_game))
     return found
-
-
-def name_and_round(db: Connection, game_id: int) -> Row[str, int] | None:
-    """Returns the name of the tournament that a match belongs to, and the match's round."""
-    of_match = select(tournaments.c.name, pairings.c.round).join_from(pairings, tournaments)
-    return db.execute(of_match.where(pairings.c.game_id == game_id)).first()
 
 
 def entered_by(db: Connection, user_id: int) -> list[int]:

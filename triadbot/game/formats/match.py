@@ -40,6 +40,8 @@ class MatchRules(Rules):
     """How long after the match ends a referee may still rule on it."""
     house: str | None = None
     """The name of the house rules that the match is played under, or None for the format's own rules."""
+    title: str | None = None
+    """The match's title if it belongs to a tournament, such as "Winter Cup, round 2". It changes no result."""
     ready_lasts: int | None = 10 * MINUTE
     """A player's "ready" expires after this long, if their opponent has not said "ready" too."""
     asked_again_for: int = 5 * MINUTE

@@ -13,6 +13,7 @@ _MATCH = {
     "rest": 6_000,
     "appeal": 86_400_000,
     "house": None,
+    "title": None,
     "ready_lasts": None,
     "asked_again_for": 300_000,
     "grace": None,

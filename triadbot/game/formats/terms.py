@@ -62,8 +62,6 @@ class Terms:
     rules: TurnRules | DeathMatchRules
     grids: tuple[Grid, ...] = ()
     """The grids that a host supplied, which are dealt in order before any random one."""
-    tournament: str | None = None
-    """The match's title if it belongs to a tournament, such as "Winter Cup, round 2"."""
     starter: int | None = None
     """The seat that starts round 1. If it is None, the starter is chosen at random."""
     without_bot: bool = False
@@ -137,12 +135,12 @@ class Terms:
         `knockout`, a tie brings sudden-death rounds.
         """
         rules = replace(self.rules, grace=hours * HOUR if hours else TOURNAMENT_GRACE, any_time=bool(hours))
-        rules = replace(rules, longest_pause=DAY if hours else LONGEST_LIVE_PAUSE)
+        rules = replace(rules, title=title, longest_pause=DAY if hours else LONGEST_LIVE_PAUSE)
         if isinstance(rules, DeathMatchRules):
             rules = replace(rules, most_failed=MOST_FAILED_CHANCES, preparation=0 if hours else rules.preparation)
         elif knockout:
             rules = replace(rules, extra_rounds=SUDDEN_DEATH_ROUNDS, own_extra_rounds=rules.extra_rounds)
-        return replace(self, rules=rules, tournament=title)
+        return replace(self, rules=rules)
 
 
 def match_terms(
@@ -180,7 +178,8 @@ def rematch_terms(format_: AnyFormat, rules: TurnRules | DeathMatchRules, rng: R
     if isinstance(rules, TurnRules) and rules.own_extra_rounds is not None:
         rules = replace(rules, extra_rounds=rules.own_extra_rounds, own_extra_rounds=None)
     if rules.house:
-        terms = Terms(format_, replace(rules, grace=None, any_time=False, longest_pause=format_.usual.longest_pause))
+        rules = replace(rules, title=None, grace=None, any_time=False, longest_pause=format_.usual.longest_pause)
+        terms = Terms(format_, rules)
     elif isinstance(rules, DeathMatchRules):
         terms = match_terms(format_, seconds=seconds, prep=rules.preparation // MINUTE)
     else:
