@@ -50,7 +50,8 @@ def in_server(db: Connection, guild_id: int, since: int, most: int, formats: Seq
 def _listed(
     db: Connection, which: list[ColumnElement[bool]], most: int, formats: Sequence[AnyFormat]
 ) -> list[ListedGame]:
-    wanted = games.c.format.in_([each.key for each in formats])
+    # A game that was set aside may have unreadable rules or a missing seat, and can't be ruled on.
+    wanted = games.c.format.in_([each.key for each in formats]) & games.c.set_aside.is_(None)
     found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
     named = is_member(games.c.guild_id, seats.c.user_id)
     players = db.execute(
