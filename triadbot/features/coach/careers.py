@@ -13,7 +13,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from triadbot.features.daily import attempts
-from triadbot.features.daily.tables import daily_runs, daily_shares, daily_totals
+from triadbot.features.daily.standings import belongs_to, is_struck
+from triadbot.features.daily.tables import daily_runs, daily_totals
 from triadbot.features.matches.tables import rating_ledger, ratings
 from triadbot.features.races.queries import RUSH_STANDS, racers, rush_scores
 from triadbot.features.tournaments import queries
@@ -91,7 +92,7 @@ def career(db: Connection, user_id: int, guild_id: int, today: int, *, everywher
     for row in reversed(db.execute(ledger).all()):
         history.setdefault(FORMATS[row.format], []).append((row.at, Rating(row.mu).shown))
     times: dict[tuple[AnyFormat, Deck], list[tuple[int, int]]] = {}
-    runs = _finished(user_id, where).where(seats.c.ranked, seats.c.millis.is_not(None), ~_is_struck(guild_id))
+    runs = _finished(user_id, where).where(seats.c.ranked, seats.c.millis.is_not(None), ~_is_out_of_stats(guild_id))
     for row in reversed(db.execute(runs.limit(MOST_POINTS)).all()):
         times.setdefault((FORMATS[row.format], Deck(row.deck)), []).append((row.ended_at, row.millis))
     shares = everywhere or db.scalar(select(exists(select(daily_totals).filter_by(**mine))))
@@ -129,16 +130,12 @@ def _finished(user_id: int, guild_id: int | None) -> Select[Any]:
     columns = select(games.c.id, games.c.format, games.c.deck, games.c.ended_at, seats.c.millis)
     mine = columns.join_from(seats, games).where(seats.c.user_id == user_id, games.c.ended_at.is_not(None))
     if guild_id is not None:
-        shared = exists().where(
-            daily_shares.c.guild_id == guild_id, daily_shares.c.day == games.c.day, daily_shares.c.user_id == user_id
-        )
-        # Adding 0 makes the database search by the person's index, and not through all of the server's games.
-        played_here = games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)
-        mine = mine.where(played_here | (shared & (seats.c.outcome == Outcome.SOLVED.value)), ~_is_struck(guild_id))
+        is_public = games.c.day.is_(None) | (seats.c.outcome == Outcome.SOLVED.value)
+        mine = mine.where(belongs_to(guild_id), is_public, ~_is_out_of_stats(guild_id))
     return mine.order_by(seats.c.game_id.desc())
 
 
-def _is_struck(guild_id: int) -> ColumnElement[bool]:
+def _is_out_of_stats(guild_id: int) -> ColumnElement[bool]:
     """Returns an SQL condition that holds for a run which an admin has taken out of the rankings.
 
     A Daily that one server takes out still counts in the other servers.
@@ -150,7 +147,7 @@ def _is_struck(guild_id: int) -> ColumnElement[bool]:
 
 def _best_daily(db: Connection, user_id: int, guild_id: int) -> int | None:
     """Returns a person's best time in any Daily, leaving out runs that this server has struck."""
-    struck = exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == guild_id)
+    struck = is_struck(daily_runs.c.game_id, guild_id)
     best: int | None = db.scalar(select(func.min(daily_runs.c.millis)).where(daily_runs.c.user_id == user_id, ~struck))
     return best
 

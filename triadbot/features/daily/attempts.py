@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from typing import Any
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
 from triadbot.features.daily.tables import (
     dailies,
@@ -29,14 +30,6 @@ INTERRUPTED = daily_runs.c.millis.is_(None) & _SEAT_SOLVED
 """This SQL condition holds for an attempt that was solved, but has no time because the bot was down during it."""
 _SOLVED = daily_runs.c.millis.is_not(None) | _SEAT_SOLVED
 _IN_PLAY = daily_runs.c.millis.is_(None) & ~daily_runs.c.over
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    day: int
-    game_id: int | None
-    """This is None once the player's data has been deleted."""
-    over: bool
 
 
 def grid_of(db: Connection, day: int) -> Grid | None:
@@ -65,11 +58,13 @@ def show_in(db: Connection, record: Record, place: Place, player: Player) -> Non
         share(db, place.guild_id, record.day, player)
 
 
-def attempt(db: Connection, user_id: int, day: int) -> Attempt | None:
-    """Returns a person's unfinished attempt at any Daily, or else their attempt at the Daily `day`."""
+def attempt(db: Connection, user_id: int, day: int) -> Row[Any] | None:
+    """Returns a person's unfinished attempt at any Daily, or else their attempt at the Daily `day`.
+
+    The row's `game_id` is None once the person's data has been deleted.
+    """
     mine = select(daily_runs).filter_by(user_id=user_id).where(~daily_runs.c.over | (daily_runs.c.day == day))
-    row = db.execute(mine.order_by(daily_runs.c.over, daily_runs.c.day.desc()).limit(1)).first()
-    return Attempt(row.day, row.game_id, row.over) if row else None
+    return db.execute(mine.order_by(daily_runs.c.over, daily_runs.c.day.desc()).limit(1)).first()
 
 
 def is_newcomer(db: Connection, user_id: int) -> bool:

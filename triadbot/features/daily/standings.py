@@ -4,12 +4,29 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlalchemy import BigInteger, Connection, and_, case, cast, exists, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, and_, case, cast, exists, func, select
 
 from triadbot.features.daily import attempts
 from triadbot.features.daily.tables import dailies, daily_runs, daily_shares, skipped_dailies
 from triadbot.game.daily import Streak
-from triadbot.store.tables import is_member, members, strikes
+from triadbot.store.tables import games, is_member, members, seats, strikes
+
+
+def is_struck(game_id: ColumnElement[int], guild_id: ColumnElement[int] | int) -> ColumnElement[bool]:
+    """Returns the SQL condition that an admin has taken a run out of a server's rankings."""
+    return exists().where(strikes.c.game_id == game_id, strikes.c.guild_id == guild_id)
+
+
+def belongs_to(guild_id: int) -> ColumnElement[bool]:
+    """Returns the SQL condition that a seat's game was played in a server, or is a Daily that counts there."""
+    shared = exists().where(
+        daily_shares.c.guild_id == guild_id,
+        daily_shares.c.day == games.c.day,
+        daily_shares.c.user_id == seats.c.user_id,
+    )
+    # Adding 0 makes the database search by the person's index, and not through all of the server's games.
+    return (games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)) | shared
+
 
 _SHARES = daily_shares.join(members, is_member(daily_shares.c.guild_id, daily_shares.c.user_id) & ~members.c.excluded)
 _ATTEMPTS = _SHARES.join(
@@ -17,7 +34,7 @@ _ATTEMPTS = _SHARES.join(
     and_(
         daily_runs.c.user_id == daily_shares.c.user_id,
         daily_runs.c.day == daily_shares.c.day,
-        ~exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == daily_shares.c.guild_id),
+        ~is_struck(daily_runs.c.game_id, daily_shares.c.guild_id),
     ),
 )
 _TIMED = daily_shares.c.millis.is_not(None)
@@ -55,7 +72,7 @@ class DailyStanding:
 def standing(db: Connection, guild_id: int, day: int, user_id: int, millis: int | None) -> DailyStanding:
     slower = case((func.coalesce(daily_runs.c.millis > (millis or 0), True), 1))
     excluded = select(members.c.user_id).filter_by(guild_id=guild_id, excluded=True)
-    struck = exists().where(strikes.c.game_id == daily_runs.c.game_id, strikes.c.guild_id == guild_id)
+    struck = is_struck(daily_runs.c.game_id, guild_id)
     finished = (daily_runs.c.day == day, daily_runs.c.over, daily_runs.c.game_id.is_not(None), ~attempts.INTERRUPTED)
     someone_else = (daily_runs.c.user_id != user_id, daily_runs.c.user_id.not_in(excluded), ~struck)
     others, beaten = db.execute(select(func.count(), func.count(slower)).where(*finished, *someone_else)).one()
@@ -76,16 +93,16 @@ def counts_in(db: Connection, guild_id: int, day: int, user_id: int) -> bool:
 def best(db: Connection, guild_id: int, days: range) -> list[Ranked]:
     """Ranks a server's top players over those Dailies, by most solved (`detail`) and then least time (`value`)."""
     person, millis = (members.c.user_id, members.c.name), cast(func.sum(daily_shares.c.millis), BigInteger)
+    order = func.count().desc(), millis
     rows = db.execute(
-        select(*person, millis, func.count(), members.c.username)
+        select(func.rank().over(order_by=order), *person, millis, func.count(), members.c.username)
         .select_from(_SHARES)
         .where(daily_shares.c.guild_id == guild_id, _TIMED, daily_shares.c.day.between(days[0], days[-1]))
         .group_by(*person, members.c.username)
-        .order_by(func.count().desc(), millis, members.c.user_id)
+        .order_by(*order, members.c.user_id)
         .limit(PAGE)
-    ).all()
-    scores = [(total, solved) for _, _, total, solved, _ in rows]
-    return [Ranked(scores.index(score) + 1, *row) for score, row in zip(scores, rows, strict=True)]
+    )
+    return [Ranked(*row) for row in rows]
 
 
 def turnout(db: Connection, guild_id: int, day: int) -> tuple[int, int]:

@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     Column,
-    ColumnElement,
     Connection,
     Index,
     Select,
@@ -26,6 +25,7 @@ from sqlalchemy import (
 
 from triadbot.errors import PlayerError
 from triadbot.features.daily import attempts, scoreboard_queries
+from triadbot.features.daily.standings import belongs_to, is_struck
 from triadbot.features.daily.tables import daily_runs, daily_shares
 from triadbot.features.races import queries as races
 from triadbot.features.races.queries import racers, rush_scores
@@ -132,15 +132,8 @@ class RankedRun:
 
 def _ranked_runs(guild_id: int) -> Select[Any]:
     """Selects the ranked practice runs that were played in a server, and the ranked Dailies that count there."""
-    shared = exists().where(
-        daily_shares.c.guild_id == guild_id,
-        daily_shares.c.day == games.c.day,
-        daily_shares.c.user_id == seats.c.user_id,
-    )
-    # Adding 0 makes the database search by the person's index, and not through all of the server's games.
-    here = (games.c.day.is_(None) & (games.c.guild_id + 0 == guild_id)) | shared
     columns = select(seats.c.game_id, seats.c.user_id, games.c.format, games.c.deck, games.c.day, seats.c.millis)
-    return columns.join_from(seats, games).where(seats.c.ranked, seats.c.millis.is_not(None), here)
+    return columns.join_from(seats, games).where(seats.c.ranked, seats.c.millis.is_not(None), belongs_to(guild_id))
 
 
 def _ranked_series(guild_id: int) -> Select[Any]:
@@ -150,7 +143,7 @@ def _ranked_series(guild_id: int) -> Select[Any]:
     millis = case((racer.where(racers.c.counted), seats.c.millis)).label("millis")
     is_run = racer & seats.c.outcome.in_([Outcome.SOLVED.value, Outcome.FINISHED.value])
     columns = select(*seats.c["game_id", "user_id", "score"], *games.c["format", "deck", "day"], millis)
-    rows = columns.add_columns(_is_struck(guild_id).label("struck")).join_from(seats, games)
+    rows = columns.add_columns(is_struck(seats.c.game_id, guild_id).label("struck")).join_from(seats, games)
     return rows.where(games.c.guild_id + 0 == guild_id, is_rush | is_run)
 
 
@@ -160,18 +153,13 @@ def last_series(db: Connection, guild_id: int, user_id: int) -> list[RankedRun]:
     return [RankedRun(**row, name="") for row in db.execute(own.limit(_SERIES_INSPECTED)).mappings()]
 
 
-def _is_struck(guild_id: int) -> ColumnElement[bool]:
-    return exists().where(strikes.c.game_id == seats.c.game_id, strikes.c.guild_id == guild_id)
-
-
 def last_runs(db: Connection, guild_id: int, user_id: int) -> list[InspectedRun]:
     """Returns a person's latest ranked runs in a server, newest first, including any that were struck."""
-    mine = _ranked_runs(guild_id).add_columns(_is_struck(guild_id).label("struck")).where(seats.c.user_id == user_id)
-    struck = {
-        row.game_id: row.struck for row in db.execute(mine.order_by(seats.c.game_id.desc()).limit(RUNS_INSPECTED))
-    }
+    mine = _ranked_runs(guild_id).where(seats.c.user_id == user_id).order_by(seats.c.game_id.desc())
+    rows = db.execute(mine.add_columns(is_struck(seats.c.game_id, guild_id).label("struck")).limit(RUNS_INSPECTED))
+    struck = {row.game_id: bool(row.struck) for row in rows}
     records = load_many(db, list(struck))
-    return [InspectedRun(each, bool(struck[each.id]), *_field(db, each.day, user_id)) for each in records]
+    return [InspectedRun(each, struck[each.id], *_field(db, each.day, user_id)) for each in records]
 
 
 def _field(db: Connection, day: int | None, user_id: int) -> tuple[int, int | None]:
@@ -186,12 +174,11 @@ def _field(db: Connection, day: int | None, user_id: int) -> tuple[int, int | No
 
 
 def ranked_run(db: Connection, guild_id: int, game_id: int) -> RankedRun | None:
-    kinds = (each(guild_id).where(seats.c.game_id == game_id) for each in (_ranked_runs, _ranked_series))
-    if not (row := next((found for each in kinds for found in db.execute(each).mappings().all()), None)):
-        return None
-    return RankedRun(
-        **row, name=db.scalar(select(members.c.name).filter_by(guild_id=guild_id, user_id=row.user_id)) or ""
-    )
+    for runs in (_ranked_runs(guild_id), _ranked_series(guild_id)):
+        if row := db.execute(runs.where(seats.c.game_id == game_id)).mappings().first():
+            name = db.scalar(select(members.c.name).filter_by(guild_id=guild_id, user_id=row.user_id))
+            return RankedRun(**row, name=name or "")
+    return None
 
 
 def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
@@ -204,7 +191,7 @@ def strike(db: Connection, guild_id: int, run: RankedRun, check: Check) -> bool:
         races.strike(db, run.game_id, struck=struck)
     elif run.day is None:
         same = (seats.c.user_id == run.user_id, games.c.format == run.format, games.c.deck == run.deck)
-        standing = _ranked_runs(guild_id).where(*same, ~_is_struck(guild_id)).subquery()
+        standing = _ranked_runs(guild_id).where(*same, ~is_struck(seats.c.game_id, guild_id)).subquery()
         changes = {"best_millis": db.scalar(select(func.min(standing.c.millis))), "ranked": tallies.c.ranked + sign}
         db.execute(update(tallies).filter_by(**mine, format=run.format, deck=run.deck).values(changes))
     else:
