@@ -11,13 +11,10 @@ from datetime import UTC, datetime, time
 from sqlalchemy import Connection, delete, func, select, update
 
 from triadbot.game.actions import DAY, SECOND
-from triadbot.game.daily import closes, oldest_open
 from triadbot.game.formats.policies import ONE_PLAYER, ONE_PLAYER_IN_PRIVATE, ONE_PLAYER_ON_OWN_GRIDS, WHOLE_CHANNEL
 from triadbot.game.formats.registry import keys_for
 from triadbot.play.tasks import Clock
-from triadbot.store import agenda as rows
 from triadbot.store import deletions, people, thread_limits
-from triadbot.store.agenda import Item
 from triadbot.store.backups import DAYS_KEPT, BackupError
 from triadbot.store.database import Database
 from triadbot.store.deletions import Deletion
@@ -42,8 +39,6 @@ log = logging.getLogger(__name__)
 KEPT_AFTER_LEAVING = 30 * DAY
 _CLAIMS_KEPT = 7 * DAY
 _DELETED_AT_ONCE = 500
-
-TIDY = "tidy"
 
 
 def forget_person(db: Connection, user_id: int, now: int, hooks: Sequence[StorageHooks]) -> None:
@@ -76,7 +71,7 @@ def _open_games_with_a_penalty(db: Connection, user_id: int) -> list[int]:
     return [each.id for each in records if (each.replay().results()[each.seat_of(user_id) or 0].score or 0) < 0]
 
 
-def _next_server_expires(db: Connection) -> int | None:
+def next_server_expires(db: Connection) -> int | None:
     left_at: int | None = db.scalar(select(func.min(servers.c.left_at)))
     return None if left_at is None else left_at + KEPT_AFTER_LEAVING
 
@@ -159,24 +154,3 @@ class Deletions:
                     log.error("%s can't be written (%s). It is tried again within a day.", self._file, error)
                     return False
         return True
-
-
-class Tidying:
-    """Deletes expired data at start-up, when a Daily closes, and when a server's data expires."""
-
-    def __init__(self, db: Database, clock: Clock, hooks: Sequence[StorageHooks], deleted: Deletions) -> None:
-        self._db, self._clock, self._hooks, self._deleted = db, clock, hooks, deleted
-
-    async def start(self) -> None:
-        await self._db.write(rows.put, Item(TIDY, "", self._clock.now()))
-
-    async def tidy(self, _item: Item) -> int:
-        """Deletes all that has expired, and returns the time at which to do so again."""
-        now = self._clock.now()
-        while await self._db.write(drop_expired, now, self._hooks):
-            pass
-        await self._deleted.drop_expired()
-        await self._db.clear_log()
-        next_close = closes(oldest_open(now))
-        server_expires = await self._db.read(_next_server_expires)
-        return min(next_close, server_expires or next_close)
