@@ -21,7 +21,7 @@ from triadbot.features.decks import DecksFeature, deck_option
 from triadbot.features.decks.decks import Decks
 from triadbot.features.puzzles import PuzzlesFeature
 from triadbot.features.puzzles.answers import answer_form, receipt, which_puzzle
-from triadbot.features.puzzles.entering import Puzzles, check_entrant, no_puzzle, open_to
+from triadbot.features.puzzles.entering import Puzzles, no_puzzle
 from triadbot.features.puzzles.presenter import hosts_copy
 from triadbot.game.actions import HOUR, Ending, Refusal
 from triadbot.game.calls import read_entries
@@ -77,7 +77,7 @@ class PuzzleCommands(commands.Cog):
             await self._save(interaction, await self._entered(interaction, game), {grid: cards})
             return
         puzzles.searches.spend(interaction.user_id)
-        first, *others = await open_to(puzzles, interaction)
+        first, *others = await puzzles.open_to(interaction)
         if others:
             await interaction.say(which_puzzle([first, *others], grid, cards))
         else:
@@ -89,7 +89,7 @@ class PuzzleCommands(commands.Cog):
         # A form must open at once, so there is no time to ask Discord who may see another channel. A button in another
         # channel is only ever sent to someone who may enter.
         if game.record.place.channel_id == interaction.place.channel_id:
-            await check_entrant(self.puzzles, interaction, game.record)
+            await self.puzzles.check_entrant(interaction, game.record)
         await interaction.open_form(answer_form(game.record, puzzle, interaction.user_id))
 
     @on_route("answers")
@@ -104,7 +104,7 @@ class PuzzleCommands(commands.Cog):
             raise no_puzzle(interaction)
         if game.record.place.channel_id != interaction.place.channel_id:
             puzzles.searches.spend(interaction.user_id)
-        await check_entrant(puzzles, interaction, game.record)
+        await puzzles.check_entrant(interaction, game.record)
         return game
 
     async def _save(self, interaction: Interaction, found: LiveGame | None, texts: Mapping[int, str]) -> None:

@@ -74,9 +74,6 @@ class Puzzles:
             link = partial(queries.note_host, host=host, guild_id=place.guild_id)
             return await self._games.start(record, None, link=link)
 
-    async def is_host(self, game_id: int, user_id: int) -> bool:
-        return await self._db.read(queries.host_of, game_id) == user_id
-
     def open_in(self, place: Place) -> LiveGame | None:
         return next(iter(self._games.live.in_channel(place.channel_id, PUZZLE)), None)
 
@@ -89,9 +86,37 @@ class Puzzles:
             await self._games.refresh(game)
         return game
 
-    async def near(self, place: Place, user_id: int) -> list[Record]:
-        """Returns the open puzzles that a person is most likely answering: this server's, or in a DM any server's."""
-        return await self._db.read_long(queries.likeliest_open, place.guild_id, user_id, MOST_LOOKED_AT)
+    async def check_entrant(self, interaction: Interaction, record: Record) -> None:
+        """Raises PlayerError unless the person can see the puzzle, has any role that it needs, and is not its host."""
+        is_here = record.place.channel_id == interaction.place.channel_id
+        person = interaction.raw.user if is_here else await _onlooker(interaction, record)
+        if not person:
+            raise no_puzzle(interaction)
+        if not (hosting := hosting_of(record)):
+            return
+        if await self._db.read(queries.host_of, record.id) == person.id:
+            raise NotOpenError(tr("You set this puzzle and have seen its answers, so you can't enter it."))
+        if hosting.role_id and not (isinstance(person, discord.Member) and person.get_role(hosting.role_id)):
+            # Discord can show a role's name only in the role's own server.
+            if interaction.place.guild_id != record.place.guild_id:
+                raise NotOpenError(tr("That puzzle is only for holders of the role that its post names."))
+            raise NotOpenError(tr("This puzzle is only for holders of {role}.", role=f"<@&{hosting.role_id}>"))
+
+    async def open_to(self, interaction: Interaction) -> list[Record]:
+        """Returns the puzzles in other channels that the person may answer, or raises PlayerError to say why not."""
+        guild_id, user_id = interaction.place.guild_id, interaction.user_id
+        near = await self._db.read_long(queries.likeliest_open, guild_id, user_id, MOST_LOOKED_AT)
+        refusals = await asyncio.gather(*(self._refusal(interaction, record) for record in near))
+        if allowed := [record for record, refusal in zip(near, refusals, strict=True) if not refusal]:
+            return allowed
+        raise next((each for each in refusals if isinstance(each, NotOpenError)), no_puzzle(interaction))
+
+    async def _refusal(self, interaction: Interaction, record: Record) -> PlayerError | None:
+        try:
+            await self.check_entrant(interaction, record)
+        except PlayerError as refusal:
+            return refusal
+        return None
 
     async def hear_ending(self, game: LiveGame) -> None:
         if game.state.hosting:
@@ -108,40 +133,6 @@ def no_puzzle(interaction: Interaction) -> PlayerError:
             tr("I found no puzzle that is open to you. Press **Answer** on its post, or start one with `/puzzle`.")
         )
     return PlayerError(tr("I found no puzzle that is open to you in this server. Post one with `/puzzle`."))
-
-
-async def check_entrant(puzzles: Puzzles, interaction: Interaction, record: Record) -> None:
-    """Raises PlayerError unless the person can see the puzzle, has any role that it requires, and is not its host."""
-    is_here = record.place.channel_id == interaction.place.channel_id
-    person = interaction.raw.user if is_here else await _onlooker(interaction, record)
-    if not person:
-        raise no_puzzle(interaction)
-    if not (hosting := hosting_of(record)):
-        return
-    if await puzzles.is_host(record.id, person.id):
-        raise NotOpenError(tr("You set this puzzle and have seen its answers, so you can't enter it."))
-    if hosting.role_id and not (isinstance(person, discord.Member) and person.get_role(hosting.role_id)):
-        # Discord can show a role's name only in the role's own server.
-        if interaction.place.guild_id != record.place.guild_id:
-            raise NotOpenError(tr("That puzzle is only for holders of the role that its post names."))
-        raise NotOpenError(tr("This puzzle is only for holders of {role}.", role=f"<@&{hosting.role_id}>"))
-
-
-async def open_to(puzzles: Puzzles, interaction: Interaction) -> list[Record]:
-    """Returns the puzzles in other channels that the person may answer. With none, raises PlayerError to say why."""
-    near = await puzzles.near(interaction.place, interaction.user_id)
-    refusals = await asyncio.gather(*(_refusal(puzzles, interaction, record) for record in near))
-    if allowed := [record for record, refusal in zip(near, refusals, strict=True) if not refusal]:
-        return allowed
-    raise next((each for each in refusals if isinstance(each, NotOpenError)), no_puzzle(interaction))
-
-
-async def _refusal(puzzles: Puzzles, interaction: Interaction, record: Record) -> PlayerError | None:
-    try:
-        await check_entrant(puzzles, interaction, record)
-    except PlayerError as refusal:
-        return refusal
-    return None
 
 
 async def _onlooker(interaction: Interaction, record: Record) -> discord.Member | None:
