@@ -83,7 +83,8 @@ class Leftovers:
             except GoneError as error:
                 # A deleted channel has taken its messages and threads with it.
                 if code_of(error) != UNKNOWN_CHANNEL:
-                    left.append(tr("anything marked `{name}` in {channel}", name=self.name, channel=self._channel_link))
+                    where = f"<#{self.channel_id}>"
+                    left.append(tr("anything marked `{name}` in {channel}", name=self.name, channel=where))
             else:
                 left += [
                     each.jump_url if isinstance(each, discord.Message) else each.mention
@@ -95,10 +96,6 @@ class Leftovers:
             "⚠️ Discord won't let me remove what `/setup check` made. Please delete it: {things}",
             things=listed(list(dict.fromkeys(left))),
         )
-
-    @property
-    def _channel_link(self) -> str:
-        return f"<#{self.channel_id}>"
 
     async def _find(self, kind: Made) -> Sequence[Thing]:
         me = self.guild.me

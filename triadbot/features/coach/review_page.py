@@ -15,7 +15,6 @@ from triadbot.features.coach.coaching import Review
 from triadbot.game.actions import missed_haps
 from triadbot.game.cards import DeckChoice
 from triadbot.game.coach import Advice, HapKind, Story, tip
-from triadbot.game.designs import Design
 from triadbot.game.grid import write_trio
 from triadbot.language import tr, tr_as, tr_count
 
@@ -90,20 +89,8 @@ def review_page(review: Review, page: int) -> Post:
     shared = next(iter(stories.values()))
     grid, missed = shared.grid, missed_haps(shared.grid, shared.found)
 
-    def name(seat: int) -> str:
-        return seat_name(record.rules, record.players, seat)
-
     title = tr("Review: {format}", format=plain(game_name(record)))
-    sides = (
-        _side(
-            story,
-            seat,
-            None if seat == review.seat else plain(name(seat)),
-            _ROOM_FOR_FAULTS // len(stories),
-            record.design,
-        )
-        for seat, story in stories.items()
-    )
+    sides = (_side(review, story, seat) for seat, story in stories.items())
     text = lines(
         " · ".join(filter(None, [f"**{title}**", _where(shared, page, pages)])),
         *(sides if grid.haps else [tr("This grid has no Haps."), *sides]),
@@ -128,11 +115,10 @@ def _where(story: Story, page: int, pages: int) -> str | None:
     return tr("Grid {number} of {total}", number=page, total=pages)
 
 
-def _side(story: Story, seat: int, name: str | None, room: int, design: Design | None) -> str:
-    """Describes what one player found and got wrong. With no `name`, they are called "you".
-
-    The list of wrong Haps is cut to about `room` characters.
-    """
+def _side(review: Review, story: Story, seat: int) -> str:
+    """Describes what one player found and got wrong. The person who asked for the review is called "you"."""
+    record = review.record
+    name = None if seat == review.seat else plain(seat_name(record.rules, record.players, seat))
     found, haps = sum(find.seat == seat for find in story.found), len(story.grid.haps)
     if name:
         score = tr_count(
@@ -144,15 +130,14 @@ def _side(story: Story, seat: int, name: str | None, room: int, design: Design |
         )
     else:
         score = tr_count("You found {found} of {count} Hap.", "You found {found} of {count} Haps.", haps, found=found)
-    faults = [
-        f"❌ {write_trio(each)} ({why_not(story.grid, each, escaped(design))})" for each in dict.fromkeys(story.wrong)
-    ]
+    design = escaped(record.design)
+    faults = [f"❌ {write_trio(each)} ({why_not(story.grid, each, design)})" for each in dict.fromkeys(story.wrong)]
     left_off = story.overlooked if story.listed and story.is_round else ()
     early = tr_count("❌ {count} Gyul came too soon.", "❌ {count} Gyuls came too soon.", story.early_gyuls)
     return lines(
         score if haps or name else None,
         tr("Left off the first list: {haps}", haps=write_trios(left_off)) if left_off else None,
-        fitted(faults, room, tr("❌ And {count} more.", count="{}")),
+        fitted(faults, _ROOM_FOR_FAULTS // len(review.stories), tr("❌ And {count} more.", count="{}")),
         tr("❌ Already found: {haps}", haps=write_trios(dict.fromkeys(story.repeated))) if story.repeated else None,
         early if story.early_gyuls else None,
     )

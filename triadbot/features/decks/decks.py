@@ -87,7 +87,7 @@ class Decks:
     async def named(self, guild_id: int, name: str) -> Design:
         if design := await self.design_of(await self._db.read(stored.find, guild_id, name_key(name))):
             return design
-        raise _no_such_deck()
+        raise PlayerError(tr("This server has no deck of that name. `/deck show` lists its decks."))
 
     async def chosen(self, guild_id: int, option: str | None) -> DeckChoice | None:
         """Returns the deck that someone named in the option `deck`, or None if they left the option out.
@@ -185,7 +185,3 @@ def _no_room() -> PlayerError:
     return PlayerError(
         tr("This server has {most} decks, which is the limit. Delete one with `/deck delete`.", most=MOST_DECKS)
     )
-
-
-def _no_such_deck() -> PlayerError:
-    return PlayerError(tr("This server has no deck of that name. `/deck show` lists its decks."))

@@ -92,10 +92,8 @@ def lesson_page(course: Course, step: int, look: Look, verdict: str | None = Non
     if course is Course.WARM_UP:
         advice, first_button = tr("**Start** begins your one attempt at today's Daily, and its clock."), _start_button()
     else:
-        advice, first_button = (
-            tr("Try a short match against the easy AI, or practise with no opponent."),
-            first_match_button(),
-        )
+        advice = tr("Try a short match against the easy AI, or practise with no opponent.")
+        first_button = first_match_button()
     text = lines(
         tr("### ✅ Gyul! That's the whole game."),
         tr("In a game, press three numbers to call a Hap, and **Gyul** when none is left."),
@@ -109,14 +107,10 @@ def after_choice(course: Course, step: int, choice: str, look: Look) -> Post:
     """Returns the next step after a right choice. A wrong choice is explained, and its step is asked again."""
     if step == NEAR_MISS:
         comparison = next(each for each in _GRID.compare(_NEAR_MISS) if each.feature == choice.lower())
+        why = describe_comparison(comparison)
         if comparison.spoils:
-            return lesson_page(
-                course,
-                THIRD_CARD,
-                look,
-                tr("✅ Yes ({why}). One split spoils it.", why=describe_comparison(comparison)),
-            )
-        return lesson_page(course, step, look, tr("That one is fine ({why}).", why=describe_comparison(comparison)))
+            return lesson_page(course, THIRD_CARD, look, tr("✅ Yes ({why}). One split spoils it.", why=why))
+        return lesson_page(course, step, look, tr("That one is fine ({why}).", why=why))
     if step == THIRD_CARD:
         pair = _GRID.haps[1][:2]
         if int(choice) in pair:

@@ -128,10 +128,8 @@ class ServerSetup:
         schedules: list[Schedule],
         room_ids: list[int],
     ) -> str:
-        zone, excluded = (
-            await self._calendars.server_zone(guild.id),
-            await self._db.read(people.excluded_from, guild.id),
-        )
+        zone = await self._calendars.server_zone(guild.id)
+        excluded = await self._db.read(people.excluded_from, guild.id)
         more = tr("and {count} more", count="{}")
         rooms = fitted([f"<#{room}>" for room in room_ids], 200, more).replace("\n", " ")
         names = fitted([plain(name) for name in excluded.values()], 160, more).replace("\n", ", ")
