@@ -26,13 +26,12 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.limiter import Limiter, Pacing
 from triadbot.chat.monitor import Monitor
 from triadbot.chat.post import unknown_button
-from triadbot.chat.thread_limits import ThreadLimits
 from triadbot.errors import PlayerError
 from triadbot.game.actions import SECOND
 from triadbot.language import speak, tr
 from triadbot.play.display import GoneError, UndeliveredError
 from triadbot.settings import Settings
-from triadbot.store import once, people
+from triadbot.store import once, people, thread_limits
 from triadbot.store.engines import StoreError
 from triadbot.store.records import NO_SERVER, Player, Shards
 
@@ -76,8 +75,6 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
         self.limiter = Limiter(settings.requests_a_second, self.served.share)
         self._pacing = Pacing(self.limiter)
         self._pacing.trace.on_request_end.append(self._set_clock_at_login)
-        self._thread_limits = ThreadLimits(lambda: self.parts.db)
-        self._pacing.trace.on_request_end.append(self._thread_limits.note_response)
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -106,7 +103,7 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
 
     async def login(self, token: str) -> None:
         internals.prepare(self, self.settings.api_url)
-        internals.wrap_requests(self, lambda request: self._thread_limits.around(self._pacing.around(request)))
+        internals.wrap_requests(self, self._pacing.around)
         self._has_begun_login = True
         await super().login(token)
 
@@ -125,9 +122,10 @@ class TriadBot(commands.AutoShardedBot, commands.Bot):
             await internals.use_the_apis_gateway(self)
         await self.parts.db.open()
         self.parts.sender.database_id = await self.parts.db.write(once.database_id)
+        stored = await self.parts.db.read(thread_limits.load)
+        self._pacing.thread_limits = thread_limits.ThreadLimits(self.parts.db, stored)
         for feature in self.parts.features:
             await feature.prepare()
-        await self._thread_limits.load()
         await self.parts.languages.load()
         await self.parts.games.recover(self.served)
         for extension in resources.extensions():

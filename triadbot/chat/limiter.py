@@ -6,7 +6,8 @@ from when Discord received it, so Discord never counts too many, as long as none
 `RouteLimit` keeps the limit on one route in one channel or server, such as 50 new threads in five minutes.
 
 `Pacing` puts every request of discord.py's through the limiter, retries included. An interaction's request needs no
-slot, but Discord counts its refusal toward a ban all the same.
+slot, but Discord counts its refusal toward a ban all the same. It also stores the limit on new threads, and hands that
+to `RouteLimit` after a restart.
 """
 
 from __future__ import annotations
@@ -27,9 +28,12 @@ import aiohttp
 import discord
 import yarl
 
+from triadbot.chat.ids import host_time
 from triadbot.errors import PlayerError
+from triadbot.game.actions import SECOND
 from triadbot.language import tr
 from triadbot.play.tasks import Urgency, urgency
+from triadbot.store.thread_limits import ThreadLimit, ThreadLimits
 
 Request = Callable[..., Awaitable[Any]]
 
@@ -43,8 +47,10 @@ _SPARE_SECONDS = 0.01
 # Turns go first, but a queue of them that never empties must not stop all else.
 _FIRST_CHOICE = (*[Urgency.TURN] * 8, Urgency.REPLY, *[Urgency.TURN] * 9, Urgency.REPLY, Urgency.AGENDA)
 
-LONGEST_LIMIT_SECONDS = 600
-"""A wait that Discord demands on a route is remembered only up to this length, since a longer one may be a mistake."""
+# A wait that Discord demands on a route is remembered only up to this length, since a longer one may be a mistake.
+_LONGEST_LIMIT_SECONDS = 600
+# A limit that resets this soon is not stored, since it is over before the bot can restart.
+_BRIEF_SECONDS = 1.0
 
 # A request that would wait longer than this for its route raises, so that a game can pause and in the end give up.
 _longest_wait = ContextVar("longest wait", default=30.0)
@@ -205,7 +211,7 @@ def waiting_at_most(seconds: float) -> Iterator[None]:
         _longest_wait.reset(token)
 
 
-def check_wait(seconds: float) -> None:
+def _check_wait(seconds: float) -> None:
     """Raises `discord.RateLimited` if the running task may not wait this long for a limit."""
     if seconds > _longest_wait.get():
         raise discord.RateLimited(seconds)
@@ -235,14 +241,14 @@ class RouteLimit:
                 self._on_their_way += 1
                 return self
             if self.remaining == 0 and self._resets_at is not None:
-                check_wait(self._resets_at - now)
+                _check_wait(self._resets_at - now)
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(self._resets_at):
                     await self._responded.wait()
 
     async def __aexit__(self, _type: object, error: BaseException | None, _trace: object) -> None:
         self._on_their_way -= 1
-        if isinstance(error, discord.RateLimited) and error.retry_after <= LONGEST_LIMIT_SECONDS:
+        if isinstance(error, discord.RateLimited) and error.retry_after <= _LONGEST_LIMIT_SECONDS:
             self.remaining, self._resets_at = 0, _now() + error.retry_after
         self._responded.set()
         self._responded.clear()
@@ -271,6 +277,9 @@ class _Attempt:
 
 
 class Pacing:
+    thread_limits: ThreadLimits
+    """This is set once the database is open."""
+
     def __init__(self, limiter: Limiter) -> None:
         self._limiter = limiter
         self._blocked_until = -math.inf
@@ -298,6 +307,8 @@ class Pacing:
         self, _session: object, context: SimpleNamespace, request: aiohttp.TraceRequestStartParams
     ) -> None:
         request.headers.setdefault("User-Agent", _USER_AGENT)
+        if (channel_id := _channel_of_new_thread(request)) and not context.trace_request_ctx.sent:
+            await self._before_a_new_thread(channel_id)
         now = _now()
         if attempt := context.trace_request_ctx:
             if now < self._blocked_until:
@@ -313,6 +324,8 @@ class Pacing:
         self, _session: object, context: SimpleNamespace, request: aiohttp.TraceRequestEndParams
     ) -> None:
         attempt, response = context.trace_request_ctx, request.response
+        if (channel_id := _channel_of_new_thread(request)) and "X-RateLimit-Remaining" in response.headers:
+            await self._store_thread_limit(channel_id, response)
         if response.status not in _COUNT_TOWARD_A_BAN or not (attempt or _is_an_interactions(request.url)):
             return
         self._limiter.refused(attempt.slot if attempt else None)
@@ -320,10 +333,32 @@ class Pacing:
             return
         if response.content_type == "application/json":
             # discord.py would sleep through a wait of any length, for an interaction too.
-            check_wait(float((await response.json()).get("retry_after", 0)))
+            _check_wait(float((await response.json()).get("retry_after", 0)))
         elif (seconds := response.headers.get("Retry-After", "")).isdecimal():
             # This one is Cloudflare's, which refuses everything from the bot's address.
             self._blocked_until = _now() + min(int(seconds), _LONGEST_BLOCK_SECONDS)
+
+    async def _before_a_new_thread(self, channel_id: int) -> None:
+        # A limit that the last process used up is treated like the 429 that Discord would send. The route's
+        # `RouteLimit` holds the other requests meanwhile, and learns of a long wait from the error.
+        if (seconds := (self.thread_limits.used_up_until.get(channel_id, 0) - host_time()) / SECOND) > 0:
+            _check_wait(seconds)
+            await asyncio.sleep(seconds)
+        await self.thread_limits.count(channel_id, host_time())
+
+    async def _store_thread_limit(self, channel_id: int, response: aiohttp.ClientResponse) -> None:
+        now, remaining = host_time(), int(response.headers["X-RateLimit-Remaining"])
+        seconds = float(response.headers.get("X-RateLimit-Reset-After", 0))
+        if _BRIEF_SECONDS < seconds <= _LONGEST_LIMIT_SECONDS:
+            await self.thread_limits.note(ThreadLimit(channel_id, remaining, now + round(seconds * SECOND)), now)
+
+
+def _channel_of_new_thread(request: aiohttp.TraceRequestStartParams | aiohttp.TraceRequestEndParams) -> int | None:
+    """Returns the id of the channel in which a request opens a thread, or None for any other request."""
+    match request.method, request.url.parts[-3:]:
+        case "POST", ("channels", channel_id, "threads"):
+            return int(channel_id)
+    return None
 
 
 def _is_an_interactions(url: yarl.URL) -> bool:
