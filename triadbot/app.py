@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import sys
 from random import Random, SystemRandom
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
+
+from discord.ext import commands
 
 from triadbot.chat.boards import Boards
 from triadbot.chat.bot import TriadBot
@@ -46,9 +48,6 @@ from triadbot.play.settings import Calendars, Languages, Looks
 from triadbot.play.tasks import Clock, Tasks
 from triadbot.settings import Settings, load_settings
 from triadbot.store.database import Database
-
-if TYPE_CHECKING:
-    from discord.ext import commands
 
 __all__ = ["create_bot", "main"]
 
@@ -110,7 +109,7 @@ def _shared_parts(bot: TriadBot, rng: Random) -> Parts:
     db, clock, tasks = Database(settings.database, settings.backup_folder), Clock(host_time, settings.timezone), Tasks()
     languages = Languages(db, clock, tasks, bot.locale_of, shared=settings.shard_ids is not None)
     gateway, sender = GatewayCheck(bot, clock, tasks), Sender(bot, clock, tasks)
-    boards = Boards(bot, clock, languages, sender, gateway)
+    boards = Boards(bot, db, clock, languages, sender, gateway)
     display = DiscordDisplay(db, clock, boards, gateway, lambda: bot.settings.message_content, before_board)
     games = Games(db, Index(), clock, display, tasks, rng, STORAGE_HOOKS)
     agenda, router = Agenda(db, clock, tasks), CallRouter(games, TO_SPECTATORS)

@@ -49,6 +49,7 @@ class Boards:
     """Holds a `Board` for each live game. It is made on the first `boards[game]`, and is freed with the game."""
 
     client: discord.Client
+    db: Database
     clock: Clock
     languages: Languages
     sender: Sender
@@ -77,11 +78,14 @@ class Board(ABC):
     A board holds no reference to its game, so that both can be freed from memory.
     """
 
+    _is_public = False
+    """This is true if the board is an ordinary channel message, which the bot's own token can edit."""
+
     def __init__(self, boards: Boards, record: Record) -> None:
         self._client, self._clock, self._languages = boards.client, boards.clock, boards.languages
         self._sender, self._gateway = boards.sender, boards.gateway
         self.presenter = boards.presenters[record.format]
-        self.leftovers = Leftovers(record, boards.client, boards.clock, boards.sender)
+        self.leftovers = Leftovers(record, boards.client, boards.db, boards.clock, boards.sender)
         self.message_id: int | None = None
         self.is_opening = False
         """This is true while the message is a match's opening post, which lists the rules and never shows a grid."""
@@ -159,7 +163,7 @@ class Board(ABC):
     def _has_the_buttons_of(self, game: LiveGame, news: News, post: Post) -> bool:
         """Says whether the news comes from a press on the board, and the board has this post's buttons already."""
         # Another process may have changed a private board.
-        press = self._interaction(game, news) if self._is_public(game) else None
+        press = self._interaction(game, news) if self._is_public else None
         is_on_the_board = press and press.pressed and press.pressed.id == self.message_id
         return bool(is_on_the_board and self.shown and self.shown.buttons == post.buttons and not post.before)
 
@@ -185,9 +189,9 @@ class Board(ABC):
         Discord then sends the bot an event for the edit, which proves that the server's events are arriving.
         """
         async with self._changing:
-            if self._is_public(game) and self.message_id and self.shown:
+            if self._is_public and self.message_id and self.shown:
                 with suppress(GoneError, UndeliveredError), with_urgency(Urgency.TURN):
-                    await self._edit_in_place(game, game.record.place, self.message_id, self.shown, same_pictures=True)
+                    await self._edit_in_place(game.record.place, self.message_id, self.shown, same_pictures=True)
                     return True
         return False
 
@@ -203,7 +207,7 @@ class Board(ABC):
         """Notes a player's newest command or press, so that a private board can be shown where the player now is."""
 
     @abstractmethod
-    def tidy(self, db: Database, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+    def tidy(self, news: News, ids: Sequence[int], fold_to: str = "") -> None:
         """Removes a public game's old board, now that the messages `ids` show the game.
 
         If `fold_to` is given, the old board is edited down to that text instead.
@@ -218,8 +222,8 @@ class Board(ABC):
         """Sends a player a short reply to what they typed. The reply is private if the board is private."""
 
     @abstractmethod
-    def _is_public(self, game: LiveGame) -> bool:
-        """Returns whether the board is an ordinary channel message, which the bot's own token can edit."""
+    def _may_become_the_board(self, game: LiveGame, news: News, pressed_id: int) -> bool:
+        """Returns whether to show the news on the game's message that was pressed, and make that the board."""
 
     @abstractmethod
     def _place(self, game: LiveGame, news: News) -> Place:
@@ -250,9 +254,9 @@ class Board(ABC):
             # A board that is deleted, archived or too old takes no edit, and is posted again.
             with suppress(GoneError):
                 if (at := await self._edit(game, news, interaction, change)) is not None:
-                    return Delivery(at, self._is_public(game))
+                    return Delivery(at, self._is_public)
         self.message_id, self.is_opening = await self._post(game, news, change.post), False
-        return Delivery(time_of(self.message_id), self._is_public(game))
+        return Delivery(time_of(self.message_id), self._is_public)
 
     async def _show_keys(self, game: LiveGame, news: News, press: Interaction | None, change: BoardChange) -> Delivery:
         """Shows which keys are pressed, by editing the keypad's message where it is.
@@ -261,11 +265,11 @@ class Board(ABC):
         """
         if not press or not press.pressed:
             if not self.is_opening and (at := await self._edit(game, news, None, change)) is not None:
-                return Delivery(at, self._is_public(game))
+                return Delivery(at, self._is_public)
         elif press.pressed.id == self.message_id:
             await press.update(change.post, same_pictures=change.same_pictures)
             self._token = press
-        elif self._is_public(game) and self.message_id:
+        elif self._is_public and self.message_id:
             # The keypad that was pressed is on its way out, so the keys are shown on the one that has replaced it.
             await press.acknowledge()
             await self._edit(game, news, None, change)
@@ -281,23 +285,19 @@ class Board(ABC):
             pressed = press.pressed
             if not pressed or not (pressed.id == self.message_id or _is_a_keypad_of(game, pressed)):
                 return None
-            # The keypad that is pressed becomes the board after a restart, and in a game whose old boards stay.
-            is_board = pressed.id == (self.message_id or pressed.id) and not self._must_move(place, news, pressed.id)
-            if is_board or game.format.audience.follows_player:
+            if self._may_become_the_board(game, news, pressed.id):
                 at = await press.update(post, same_pictures=same_pictures and pressed.id == self.message_id)
                 self.message_id, self._token = pressed.id, press
                 return at
         if not self.message_id or self._must_move(place, news, self.message_id):
             return None
-        return await self._edit_in_place(game, place, self.message_id, post, same_pictures=same_pictures)
+        return await self._edit_in_place(place, self.message_id, post, same_pictures=same_pictures)
 
-    async def _edit_in_place(
-        self, game: LiveGame, place: Place, message_id: int, post: Post, *, same_pictures: bool
-    ) -> int | None:
+    async def _edit_in_place(self, place: Place, message_id: int, post: Post, *, same_pictures: bool) -> int | None:
         if token := self.token:
             with suppress(GoneError):
                 return await token.edit(message_id, post, same_pictures=same_pictures)
-        if not self._is_public(game):
+        if not self._is_public:
             return None
         return await self._sender.edit(place.channel_id, message_id, post, same_pictures=same_pictures)
 
@@ -310,14 +310,18 @@ class Board(ABC):
 class ChannelBoard(Board):
     """A board that everyone in the game's channel sees."""
 
+    def __init__(self, boards: Boards, record: Record) -> None:
+        super().__init__(boards, record)
+        self._is_public = not record.place.without_bot
+
     def follow(self, interaction: Interaction) -> None:
         pass
 
-    def tidy(self, db: Database, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+    def tidy(self, news: News, ids: Sequence[int], fold_to: str = "") -> None:
         if self._keeps_old_board(news):
             self.leftovers.keep_board()
         begun, over = not news.state.is_waiting, news.state.ending is not None
-        self.leftovers.note_board(db, ids, self.token, fold_to=fold_to, begun=begun, over=over)
+        self.leftovers.note_board(ids, self.token, fold_to=fold_to, begun=begun, over=over)
 
     def _keeps_old_board(self, news: News) -> bool:
         """Says whether to leave the previous board whole in a match's own thread, so the match can be read later.
@@ -339,8 +343,11 @@ class ChannelBoard(Board):
     async def notice(self, game: LiveGame, place: Place, to: Player, text: str) -> None:
         self._sender.notice(place.channel_id, to, text, self.leftovers.note_reply)
 
-    def _is_public(self, game: LiveGame) -> bool:
-        return not game.record.place.without_bot
+    def _may_become_the_board(self, game: LiveGame, news: News, pressed_id: int) -> bool:
+        # After a restart the board is not known, so any of the game's keypads will do.
+        return pressed_id == (self.message_id or pressed_id) and not self._must_move(
+            game.record.place, news, pressed_id
+        )
 
     def _place(self, game: LiveGame, news: News) -> Place:
         return game.record.place
@@ -355,7 +362,7 @@ class ChannelBoard(Board):
             return True
         # After a restart the channel's last message may still be the board, unless someone has just typed or pressed.
         is_prompted = self._interaction(game, news) or _was_typed(game, news)
-        if self.news is None and self._is_public(game) and not is_prompted:
+        if self.news is None and self._is_public and not is_prompted:
             last = next((each for each in await self.recent(game, news, among=1) if post.looks_like(each)), None)
             self.message_id = last.id if last else None
             if last:
@@ -427,7 +434,7 @@ class PrivateBoard(Board):
     def follow(self, interaction: Interaction) -> None:
         self._token = interaction
 
-    def tidy(self, db: Database, news: News, ids: Sequence[int], fold_to: str = "") -> None:
+    def tidy(self, news: News, ids: Sequence[int], fold_to: str = "") -> None:
         pass
 
     def note_deletion(self, message_id: int) -> bool:
@@ -440,8 +447,9 @@ class PrivateBoard(Board):
             with suppress(UndeliveredError, OutOfReachError):
                 await self._send_privately(game, place, Post(text))
 
-    def _is_public(self, game: LiveGame) -> bool:
-        return False
+    def _may_become_the_board(self, game: LiveGame, news: News, pressed_id: int) -> bool:
+        # Old private boards stay, and the player is looking at the one that they pressed.
+        return True
 
     def _place(self, game: LiveGame, news: News) -> Place:
         return news.place

@@ -85,7 +85,7 @@ class DiscordDisplay:
                 # The crash may have come before the old board went. That is removed only if this message is surely the
                 # whole new board, which a keypad's or a result's buttons show, since they name the game.
                 if post.buttons and not post.before and not news.state.is_waiting:
-                    board.tidy(self.db, news, [each.id])
+                    board.tidy(news, [each.id])
                 return True
         return False
 
@@ -113,7 +113,7 @@ class DiscordDisplay:
 
     def _note_opening(self, board: Board, post: Post) -> None:
         board.is_opening, board.shown = True, post
-        board.leftovers.note_opening(self.db, board.message_id or 0, board.token, post)
+        board.leftovers.note_opening(board.message_id or 0, board.token, post)
 
     async def _change(self, game: LiveGame, board: Board, news: News) -> Delivery:
         presenter, scene = board.presenter, await self._scene(game, board, news)
@@ -142,7 +142,7 @@ class DiscordDisplay:
             # A crash came before the opening post, so this message is that post.
             self._note_opening(board, shown)
         else:
-            board.tidy(self.db, news, board.message_ids, (board.news or "") if old_news_stays else "")
+            board.tidy(news, board.message_ids, (board.news or "") if old_news_stays else "")
         board.pictures, board.news, board.notes = post.drawings, told, []
         board.verdicts = [entry for entry in entries if entry.verdict]
         return delivery

@@ -16,6 +16,7 @@ import discord
 
 from triadbot.chat.failures import reaching_discord
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import is_bots_thread
 from triadbot.chat.post import Post
 from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines
@@ -46,9 +47,9 @@ class Leftovers:
     It holds no reference to the game, so that both can be freed from memory.
     """
 
-    def __init__(self, record: Record, client: discord.Client, clock: Clock, sender: Sender) -> None:
+    def __init__(self, record: Record, client: discord.Client, db: Database, clock: Clock, sender: Sender) -> None:
         self._game_id, self._place = record.id, record.place
-        self._client, self._clock, self._sender = client, clock, sender
+        self._client, self._db, self._clock, self._sender = client, db, clock, sender
         self._board = [_Message(each) for each in record.board_ids]
         self._opening = _Message(record.opening_id) if record.opening_id else None
         self._replies: list[_Message] = []
@@ -63,11 +64,11 @@ class Leftovers:
         if not self._place.guild_id:
             return False
         channel = self._client.get_channel(self._place.channel_id)
-        return not channel or (isinstance(channel, discord.Thread) and channel.owner_id == channel.guild.me.id)
+        return not channel or is_bots_thread(channel)
 
-    def note_opening(self, db: Database, message_id: int, token: Interaction | None, post: Post) -> None:
+    def note_opening(self, message_id: int, token: Interaction | None, post: Post) -> None:
         self._opening = _Message(message_id, token, post)
-        self._run(db, [])
+        self._run([])
 
     async def note_press(self, press: Interaction) -> None:
         """Keeps a press on the opening post for editing that post later, if no earlier token can still do so.
@@ -92,7 +93,7 @@ class Leftovers:
         self._board = []
 
     def note_board(
-        self, db: Database, ids: Sequence[int], token: Interaction | None, *, fold_to: str, begun: bool, over: bool
+        self, ids: Sequence[int], token: Interaction | None, *, fold_to: str, begun: bool, over: bool
     ) -> None:
         """Notes that the messages `ids` are the board now, and cleans up the game's older messages in the background.
 
@@ -109,31 +110,31 @@ class Leftovers:
         if self._opening and (begun or over):
             jobs.append(partial(self._close_opening, self._opening))
             self._opening = None
-        self._run(db, jobs)
+        self._run(jobs)
 
-    def _run(self, db: Database, jobs: Sequence[Callable[[], Awaitable[None]]]) -> None:
+    def _run(self, jobs: Sequence[Callable[[], Awaitable[None]]]) -> None:
         if jobs or self._to_store() != self._stored:
-            self._sender.tasks.start(self._tidy(db, jobs), f"Tidying game {self._game_id}")
+            self._sender.tasks.start(self._tidy(jobs), f"Tidying game {self._game_id}")
 
-    async def _tidy(self, db: Database, jobs: Sequence[Callable[[], Awaitable[None]]]) -> None:
-        await self._store(db)
+    async def _tidy(self, jobs: Sequence[Callable[[], Awaitable[None]]]) -> None:
+        await self._store()
         for job in jobs:
             async for _ in Tries(most=_MOST_TRIES):
                 with suppress(UndeliveredError), with_urgency(Urgency.AGENDA):
                     with suppress(GoneError):
                         await job()
                     break
-        await self._store(db)
+        await self._store()
 
     def _to_store(self) -> tuple[set[int], int | None]:
         return self._leaving | {each.id for each in self._board}, self._opening.id if self._opening else None
 
-    async def _store(self, db: Database) -> None:
+    async def _store(self) -> None:
         if (ids := self._to_store()) != self._stored:
             self._stored = ids
             # If this is lost and the bot restarts, an old board stays.
             with suppress(StoreError):
-                await db.write(games.note_messages, self._game_id, *ids)
+                await self._db.write(games.note_messages, self._game_id, *ids)
 
     def _token_for(self, message: _Message) -> Interaction | None:
         return message.token if message.token and message.token.is_usable_at(self._clock.now()) else None

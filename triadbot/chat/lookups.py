@@ -28,6 +28,11 @@ async def channel_in(guild: discord.Guild, channel_id: int) -> Channel:
         return guild.get_channel_or_thread(channel_id) or await guild.fetch_channel(channel_id)
 
 
+def is_bots_thread(channel: object) -> bool:
+    """Says whether a channel is a thread that the bot made, as it does for matches and for scheduled forum posts."""
+    return isinstance(channel, discord.Thread) and channel.owner_id == channel.guild.me.id
+
+
 async def was_deleted(guild: discord.Guild, channel_id: int) -> bool:
     try:
         await channel_in(guild, channel_id)

@@ -15,6 +15,7 @@ import discord
 from triadbot.chat.board_parts import typed_calls_do_not_count
 from triadbot.chat.boards import Boards
 from triadbot.chat.ids import player_of, time_of
+from triadbot.chat.lookups import is_bots_thread
 from triadbot.chat.permissions import may_remove_in
 from triadbot.chat.sender import Sender
 from triadbot.game.posts import holds_trio, is_only_an_answer
@@ -67,18 +68,13 @@ class Spoilers:
                 self._sender.notice(message.channel.id, player_of(message.author), why, board.leftovers.note_reply)
 
 
-def in_a_match_thread(message: discord.Message) -> bool:
-    """Returns whether the message is in a thread that the bot made. The bot makes threads for matches."""
-    return isinstance(thread := message.channel, discord.Thread) and thread.owner_id == thread.guild.me.id
-
-
 def _spoils(message: discord.Message, game: LiveGame, *, is_call: bool) -> bool:
     state, players = game.state, game.record.players
     if not state.grids_in_play or _is_older(message, game):
         return False
     between_people = game.format.pace.has_turns and all(player.user_id for player in players)
     is_spectator = between_people and game.record.seat_of(message.author.id) is None
-    if is_spectator and in_a_match_thread(message):
+    if is_spectator and is_bots_thread(message.channel):
         return holds_trio(message.content, state.deck.grid_size)
     is_secret = is_spectator or not state.takes_calls
     return is_secret and not is_call and is_only_an_answer(message.content, state.deck.grid_size)

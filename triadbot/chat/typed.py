@@ -19,9 +19,10 @@ from triadbot.chat.causes import explain
 from triadbot.chat.failures import if_possible
 from triadbot.chat.ids import Recent, SeenEvents, player_of, time_of
 from triadbot.chat.interaction import Interaction
+from triadbot.chat.lookups import is_bots_thread
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.sender import Sender
-from triadbot.chat.spoilers import Spoilers, in_a_match_thread
+from triadbot.chat.spoilers import Spoilers
 from triadbot.chat.words import format_name, lines, plain
 from triadbot.game.actions import Action, Kind, Refusal
 from triadbot.game.calls import Call, Calls, Unclear, Word, read_calls
@@ -120,7 +121,7 @@ class TypedCalls:
         place, user_id, at = caller.place, caller.user_id, caller.at
         reading = reading_in(game, user_id, text, at)
         # The bot also makes forum posts for scheduled games, where people talk as in any channel.
-        among_talk = not (game.format.pace.has_turns and in_a_match_thread(message))
+        among_talk = not (game.format.pace.has_turns and is_bots_thread(message.channel))
         near = None if reading else near_call_in(game, user_id, text, at, among_talk=among_talk)
         if reading and is_bystanders_talk(game, user_id, text, reading):
             # Someone with a game of their own here expects their numbers to count.
