@@ -58,7 +58,7 @@ class LifecycleEvents(commands.Cog):
         self.agenda.start(shard)
         present = {guild.id for guild in self.bot.guilds if shard.serves(guild.id)}
         for guild_id in await self.memberships.catch_up(shard, present):
-            self._abandon(self.games.live.in_server(guild_id), Gone.NOT_IN_THE_SERVER)
+            self._lose_channels(self.games.live.in_server(guild_id), Gone.NOT_IN_THE_SERVER)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -71,7 +71,7 @@ class LifecycleEvents(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.sender.note_left(guild)
-        self._abandon(self.games.live.in_server(guild.id), Gone.NOT_IN_THE_SERVER)
+        self._lose_channels(self.games.live.in_server(guild.id), Gone.NOT_IN_THE_SERVER)
         await self.memberships.left(guild.id)
 
     @commands.Cog.listener()
@@ -85,17 +85,16 @@ class LifecycleEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self._abandon(self.games.live.in_channel(event.thread_id), Gone.CHANNEL)
+        self._lose_channels(self.games.live.in_channel(event.thread_id), Gone.CHANNEL)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         for channel_id in (channel.id, *(each.id for each in channel.guild.threads if each.parent_id == channel.id)):
-            self._abandon(self.games.live.in_channel(channel_id), Gone.CHANNEL)
+            self._lose_channels(self.games.live.in_channel(channel_id), Gone.CHANNEL)
 
-    def _abandon(self, games: Iterable[LiveGame], why: str) -> None:
-        # A private game such as the Daily is not tied to a channel, so its player can go on with it elsewhere.
-        for game in (game for game in games if not game.format.audience.follows_player):
-            self.tasks.start(self.games.abandon(game, why), f"Abandoning {game}")
+    def _lose_channels(self, games: Iterable[LiveGame], why: str) -> None:
+        for game in games:
+            self.tasks.start(self.games.lose_channel(game, why), f"Abandoning {game}")
 
 
 @dataclass(eq=False)

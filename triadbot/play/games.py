@@ -131,12 +131,17 @@ class Games:
         """Applies an action that comes from the bot and not from a player, such as closing the game."""
         return await self.act(game, Request([Action(kind, self._clock.now())]))
 
-    async def abandon(self, game: LiveGame, gone: str | None = None) -> None:
-        """Ends a game as abandoned, trying until that is stored.
+    async def lose_channel(self, game: LiveGame, gone: str | None) -> None:
+        """Abandons a game that can't be shown in its channel. A private game goes on wherever its player asks for it.
 
-        `gone` is the reason why its channel can't be posted in, if so. Nothing more is then sent there.
+        `gone` is the reason why the channel is closed to the bot for good, if it is. Nothing more is then sent there.
         """
-        game.gone = game.gone or gone
+        if not game.format.audience.follows_player:
+            game.gone = game.gone or gone
+            await self.abandon(game)
+
+    async def abandon(self, game: LiveGame) -> None:
+        """Ends a game as abandoned, trying until that is stored."""
         async for _ in Tries(longest_pause=30):
             with suppress(StoreError):
                 await self.order(game, Kind.ABANDON)
@@ -296,10 +301,9 @@ class Games:
             self._wait_for_players(game)
         except (GoneError, UndeliveredError) as error:
             is_needed = news.entries or game.announcing or isinstance(error, GoneError)
-            # A private game can go on wherever its player asks for it.
-            if is_needed and not news.keys_only and not game.format.audience.follows_player:
+            if is_needed and not news.keys_only:
                 log.warning("Gave up on a message of %s: %s", game, error)
-                await self.abandon(game, str(error) if isinstance(error, GoneError) else None)
+                await self.lose_channel(game, str(error) if isinstance(error, GoneError) else None)
         else:
             game.echo_due = delivery.at if delivery.echoed else game.echo_due
             if news.keys_only:
