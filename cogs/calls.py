@@ -20,7 +20,7 @@ from triadbot.errors import PlayerError
 from triadbot.features.daily import DailyFeature
 from triadbot.features.daily.runs import DailyRuns
 from triadbot.features.matches import MatchesFeature
-from triadbot.features.matches.planning import Appointments, point_to_matches, resign_before_its_time
+from triadbot.features.matches.planning import Appointments
 from triadbot.game.actions import Action, Kind
 from triadbot.game.calls import Unclear, Word, read_calls
 from triadbot.game.cards import MARKED
@@ -77,12 +77,12 @@ class CallCommands(commands.Cog):
     async def resign(self, raw: discord.Interaction) -> None:
         interaction = Interaction.of(raw)
         here = self.games.live.own_in(interaction.place.channel_id, interaction.user_id)
-        if not here and await resign_before_its_time(self.appointments, interaction):
+        if not here and await self.appointments.resign(interaction):
             return
         # Someone who is in a match seldom means to give up a Daily left open here, and a Daily has only one attempt.
         matches = self.games.live.matches_of(interaction.user_id)
         if not here or (all(game.format is DAILY for game in here) and any(game.state.deals for game in matches)):
-            await point_to_matches(self.games.live, self.appointments, interaction)
+            await self.appointments.point_to_matches(interaction)
         if not (game := await self.router.to_give_up(interaction.place, interaction.user_id)):
             raise no_game()
         await self.calls.take_interaction(game, interaction, actions=[Action(Kind.RESIGN, interaction.at)])
@@ -140,7 +140,7 @@ class CallCommands(commands.Cog):
     async def _own_match(self, interaction: Interaction) -> LiveGame:
         game = self.router.game_here(interaction.place, interaction.user_id, ready=True)
         if not game or game.format not in MATCHES:
-            await point_to_matches(self.games.live, self.appointments, interaction)
+            await self.appointments.point_to_matches(interaction)
             raise PlayerError(tr("You have no match here that is waiting for you."))
         return game
 
@@ -178,7 +178,7 @@ class GridCommands(commands.Cog):
             watched = (each for each in here if not each.format.audience.follows_player)
             game = game or next(watched, None)
             if not game or (not game.format.audience.has_rivals and game.record.seat_of(interaction.user_id) is None):
-                await point_to_matches(self.games.live, self.appointments, interaction)
+                await self.appointments.point_to_matches(interaction)
             if not game:
                 raise no_game()
             await interaction.say(own_copy(game, MARKED if marks else await self.looks.wanted_by(interaction.user_id)))

@@ -55,15 +55,14 @@ class MatchesFeature(BotFeature):
     storage = _Storage()
 
     def __init__(self, parts: Parts) -> None:
-        db, clock, languages, sender = parts.db, parts.clock, parts.languages, parts.sender
-        venues = Venues(parts.client, db, clock, sender)
-        self._db = db
-        self.house_rules = HouseRules(db)
-        self.challenge_settings = invitations.ChallengeSettings(db)
-        self.matches = Matches(db, clock, parts.games, venues, sender, languages, parts.lobby.rng)
-        self.appointments = Appointments(db, clock, self.matches, venues, sender)
-        self.matchmaker = Matchmaker(db, parts.lobby, self.matches, self.appointments, sender, languages, parts.limiter)
-        self.edits = Edits(parts.games, clock, parts.typed.spoilers)
+        venues = Venues(parts)
+        self._db = parts.db
+        self.house_rules = HouseRules(parts.db)
+        self.challenge_settings = invitations.ChallengeSettings(parts.db)
+        self.matches = Matches(parts, venues)
+        self.appointments = Appointments(parts, self.matches, venues)
+        self.matchmaker = Matchmaker(parts, self.matches, venues, self.appointments)
+        self.edits = Edits(parts.games, parts.clock, parts.typed.spoilers)
         self.broadcasts = Broadcasts(parts)
         self.list_form = ListForm(parts.calls)
 

@@ -8,37 +8,33 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 import discord
 
 from triadbot.chat.failures import if_possible, reaching_discord
+from triadbot.chat.feature import Parts
 from triadbot.chat.ids import player_of
 from triadbot.chat.interaction import Interaction
-from triadbot.chat.limiter import Limiter
 from triadbot.chat.lookups import Person, check_can_join
 from triadbot.chat.permissions import check_can_play
 from triadbot.chat.post import Post
-from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches import invitations, plan_pages, plans
 from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.planning import Appointments, challenge_lasts, check_plan_count, edit_message
 from triadbot.features.matches.plans import Plan
-from triadbot.features.matches.venues import Asked
+from triadbot.features.matches.venues import Asked, Venues
 from triadbot.game.formats.deathmatch import DeathMatchRules
 from triadbot.game.formats.terms import Terms, against_the_ai, rematch_terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import speaking, tr
 from triadbot.play.display import GoneError
 from triadbot.play.live import LiveGame
-from triadbot.play.lobby import Lobby
-from triadbot.play.settings import Languages
 from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
-from triadbot.store.database import Database
 from triadbot.store.records import Place, Player
 
 Note = Callable[[], str]
@@ -52,27 +48,23 @@ def no_note() -> str:
     return ""
 
 
-@dataclass(frozen=True, slots=True)
 class Matchmaker:
-    db: Database
-    lobby: Lobby
-    matches: Matches
-    appointments: Appointments
-    sender: Sender
-    languages: Languages
-    limiter: Limiter
-    _answers: Locks = field(default_factory=Locks)
+    def __init__(self, parts: Parts, matches: Matches, venues: Venues, appointments: Appointments) -> None:
+        self._db, self._lobby, self._sender = parts.db, parts.lobby, parts.sender
+        self._languages, self._limiter = parts.languages, parts.limiter
+        self._matches, self._venues, self._appointments = matches, venues, appointments
+        self._answers = Locks()
 
     async def play_the_ai(self, interaction: Interaction, terms: Terms, level: str) -> None:
         if not terms.alternates_calls:
             raise PlayerError(tr("Those `rules` are for a Death Match, which the AI does not play."))
-        await self.open(interaction, against_the_ai(terms, level, self.lobby.rng), [interaction.raw.user])
+        await self.open(interaction, against_the_ai(terms, level, self._lobby.rng), [interaction.raw.user])
 
     async def rematch(self, interaction: Interaction, game: LiveGame | None) -> None:
         seat = game.record.seat_of(interaction.user_id) if game else None
         if not game or seat is None or not isinstance(rules := game.record.rules, TurnRules | DeathMatchRules):
             raise PlayerError(tr("Only that match's players can ask for a rematch. Start your own with `/challenge`."))
-        terms, opponent = rematch_terms(game.format, rules, self.lobby.rng), game.record.players[1 - seat]
+        terms, opponent = rematch_terms(game.format, rules, self._lobby.rng), game.record.players[1 - seat]
         if terms.level:
             await self.open(interaction, terms, [interaction.raw.user])
             return
@@ -89,18 +81,18 @@ class Matchmaker:
         place, players = interaction.place, [player_of(each) for each in people]
         referee = None if terms.level else interaction.player
         self._admit(interaction)
-        self.lobby.check_room(place.guild_id, [each.id for each in people])
-        with self.languages.in_channel(place.guild_id):
+        self._lobby.check_room(place.guild_id, [each.id for each in people])
+        with self._languages.in_channel(place.guild_id):
             # Others can read the options of a command whose reply is public.
             asked = Asked(interaction, people, opening_is_reply=not terms.grids, note=note())
-        fixture = await self.matches.fixture(terms, players, referee)
-        venue = await self.matches.venue(fixture, place, asked)
-        game = await self.matches.open(fixture, venue, asked=asked)
+        fixture = await self._matches.fixture(terms, players, referee)
+        venue = await self._venues.open(fixture, place, asked)
+        game = await self._matches.open(fixture, venue, asked=asked)
         word = partial(plan_pages.pointer_post, terms, game.record.players, venue.place.channel_id)
         if venue.private or (venue.place == place and terms.grids):
             await interaction.say(lines(word().text, note()))
         elif venue.place != place:
-            await self.matches.note_pointer(game, place.channel_id, await self._reply(interaction, terms, word, note))
+            await self._matches.note_pointer(game, place.channel_id, await self._reply(interaction, terms, word, note))
 
     async def appoint(
         self, interaction: Interaction, terms: Terms, people: Sequence[Person], starts_at: int, note: Note
@@ -109,9 +101,9 @@ class Matchmaker:
         self._admit(interaction, now=False)
         players = tuple(map(player_of, people))
         plan = replace(self._plan(interaction, terms, players, starts_at), referee=interaction.player)
-        plan = await self.appointments.make(plan, Asked(interaction, people))
+        plan = await self._appointments.make(plan, Asked(interaction, people))
         message_id = await self._reply(interaction, terms, partial(plan_pages.appointment_post, plan), note)
-        await self.db.write(plans.note_message, plan.id, message_id)
+        await self._db.write(plans.note_message, plan.id, message_id)
 
     async def challenge(
         self,
@@ -130,7 +122,7 @@ class Matchmaker:
             raise PlayerError(tr("A Death Match needs the bot in the server. Here, choose another `format`."))
         if place.without_bot and starts_at:
             raise PlayerError(tr("`at` needs the bot in the server: I can't post here later by myself."))
-        is_refused = await self.db.read(invitations.refuses, opponent.user_id or 0) if opponent else False
+        is_refused = await self._db.read(invitations.refuses, opponent.user_id or 0) if opponent else False
         if opponent and is_refused:
             raise PlayerError(
                 tr(
@@ -142,15 +134,15 @@ class Matchmaker:
         terms, players = replace(terms, without_bot=place.without_bot), (interaction.player, *filter(None, [opponent]))
         lapses_at = starts_at or interaction.at + challenge_lasts(terms, opponent)
         plan = replace(self._plan(interaction, terms, players, starts_at), lapses_at=lapses_at)
-        await check_plan_count(self.db, plan)
-        await self.db.write(plans.put, plan, lapses_at)
+        await check_plan_count(self._db, plan)
+        await self._db.write(plans.put, plan, lapses_at)
         word = partial(plan_pages.challenge_post, plan, await self._whom_to_notify(interaction, opponent))
         message_id = await self._reply(interaction, terms, word, note)
         if interaction.forced_private:
-            await self.db.write(plans.remove, plan.id)
+            await self._db.write(plans.remove, plan.id)
             await interaction.edit(message_id, plan_pages.cannot_be_seen())
         else:
-            await self.db.write(plans.note_message, plan.id, message_id)
+            await self._db.write(plans.note_message, plan.id, message_id)
 
     async def accept(self, interaction: Interaction, plan_id: int) -> None:
         async with self._answering(plan_id) as plan:
@@ -165,8 +157,8 @@ class Matchmaker:
                 await check_can_join(interaction, people[0])
             players = (player_of(people[0]) if people[1:] else plan.players[0], interaction.player)
             if not plan.starts_at:
-                self.limiter.check_not_busy()
-                self.lobby.check_room(plan.place.guild_id, [each.user_id or 0 for each in players])
+                self._limiter.check_not_busy()
+                self._lobby.check_room(plan.place.guild_id, [each.user_id or 0 for each in players])
             message_id = interaction.pressed.id if interaction.pressed else None
             was_open = len(plan.players) == 1
             plan = replace(plan, players=players, message_id=message_id, lapses_at=None)
@@ -175,11 +167,11 @@ class Matchmaker:
                 await self._make_way(plan, plan.place)
                 # Here the bot can post only by answering the press. Its first answer closes the challenge, and
                 # its second is the match's first post.
-                self.matches.check_seats(plan.place, players)
+                self._matches.check_seats(plan.place, players)
                 await interaction.update(_worded(plan_pages.challenge_accepted, plan))
             asked = Asked(interaction, people, opening_is_reply=plan.place.without_bot)
-            plan = await (self.appointments.make(plan, asked) if plan.starts_at else self._open_accepted(plan, asked))
-        await self.db.write(invitations.end_waits_between, plan.user_ids)
+            plan = await (self._appointments.make(plan, asked) if plan.starts_at else self._open_accepted(plan, asked))
+        await self._db.write(invitations.end_waits_between, plan.user_ids)
         if not plan.place.without_bot:
             await interaction.update(
                 _worded(plan_pages.appointment_post if plan.starts_at else plan_pages.challenge_accepted, plan)
@@ -187,7 +179,7 @@ class Matchmaker:
         # In every other case, the first post of the match or of its thread notifies both players.
         if was_open and plan.starts_at and plan.venue_id == plan.place.channel_id:
             with if_possible():
-                await self.sender.send(plan.venue_id, _worded(plan_pages.challenge_taken, plan), f"{plan.id}.taken")
+                await self._sender.send(plan.venue_id, _worded(plan_pages.challenge_taken, plan), f"{plan.id}.taken")
 
     async def decline(self, interaction: Interaction, plan_id: int) -> None:
         async with self._answering(plan_id) as plan:
@@ -204,16 +196,16 @@ class Matchmaker:
     async def lapse(self, item: Item) -> None:
         """Ends a challenge that nobody has answered in time."""
         async with self._answers[int(item.key)]:
-            if (plan := await self.db.read(plans.load, int(item.key))) and plan.lapses_at:
+            if (plan := await self._db.read(plans.load, int(item.key))) and plan.lapses_at:
                 await self._restart_wait(plan, plan.lapses_at)
-                await edit_message(self.sender, plan, _worded(plan_pages.challenge_lapsed, plan))
-                await self.db.write(plans.remove, plan.id)
+                await edit_message(self._sender, plan, _worded(plan_pages.challenge_lapsed, plan))
+                await self._db.write(plans.remove, plan.id)
 
     @asynccontextmanager
     async def _answering(self, plan_id: int) -> AsyncIterator[Plan]:
         """Yields a challenge, and makes other answers to it wait. Raises PlayerError if it is no longer open."""
         async with self._answers[plan_id]:
-            plan = await self.db.read(plans.load, plan_id)
+            plan = await self._db.read(plans.load, plan_id)
             if not plan or not plan.lapses_at or not plan.players[0].user_id:
                 raise PlayerError(tr("That challenge has already been answered, or has lapsed."))
             yield plan
@@ -224,23 +216,23 @@ class Matchmaker:
         Returns None if there is nobody to notify, or if they were notified too recently.
         """
         if opponent and opponent.user_id:
-            may = await self.db.write(invitations.claim_notice, interaction.user_id, opponent.user_id, interaction.at)
+            may = await self._db.write(invitations.claim_notice, interaction.user_id, opponent.user_id, interaction.at)
             return opponent.user_id if may else None
-        role_id = await self.db.write(invitations.claim_role, interaction.place.guild_id, interaction.at)
+        role_id = await self._db.write(invitations.claim_role, interaction.place.guild_id, interaction.at)
         return role_id if role_id and interaction.raw.guild and interaction.raw.guild.get_role(role_id) else None
 
     async def _restart_wait(self, plan: Plan, at: int) -> None:
         if len(plan.user_ids) == 2:
-            await self.db.write(invitations.restart_wait, plan.user_ids[0], plan.user_ids[1], at)
+            await self._db.write(invitations.restart_wait, plan.user_ids[0], plan.user_ids[1], at)
 
     async def _open_accepted(self, plan: Plan, asked: Asked) -> Plan:
-        fixture = await self.matches.fixture(plan.terms, plan.players)
-        venue = await self.matches.venue(fixture, plan.place, asked)
+        fixture = await self._matches.fixture(plan.terms, plan.players)
+        venue = await self._venues.open(fixture, plan.place, asked)
         await self._make_way(plan, venue.place)
         plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
         # A match in the challenge's own channel shows its result there, so the challenge need not show it too.
         use_up = partial(plans.use_up, plan=replace(plan, message_id=None) if venue.place == plan.place else plan)
-        await self.matches.open(fixture, venue, asked=asked, link=use_up)
+        await self._matches.open(fixture, venue, asked=asked, link=use_up)
         return plan
 
     async def _make_way(self, plan: Plan, place: Place) -> None:
@@ -248,11 +240,11 @@ class Matchmaker:
 
         A person can have only one match in a channel. Raises PlayerError if the person who accepted has one there.
         """
-        self.matches.check_seats(place, plan.players[1:])
-        await self.matches.end_match_with_the_ai(place, plan.user_ids[0])
+        self._matches.check_seats(place, plan.players[1:])
+        await self._matches.end_match_with_the_ai(place, plan.user_ids[0])
 
     def _plan(self, interaction: Interaction, terms: Terms, players: tuple[Player, ...], starts_at: int | None) -> Plan:
-        language = self.languages.of_channel(interaction.place.guild_id)
+        language = self._languages.of_channel(interaction.place.guild_id)
         return Plan(interaction.raw.id, terms, players, interaction.place, language, starts_at=starts_at)
 
     def _admit(self, interaction: Interaction, *, now: bool = True) -> None:
@@ -263,8 +255,8 @@ class Matchmaker:
         if not interaction.place.without_bot:
             check_can_play(interaction.raw)
             if now:
-                self.limiter.check_not_busy()
-        self.lobby.new_games.spend(interaction.user_id)
+                self._limiter.check_not_busy()
+        self._lobby.new_games.spend(interaction.user_id)
 
     async def _reply(self, interaction: Interaction, terms: Terms, word: Callable[[], Post], note: Note) -> int:
         """Posts the challenge, appointment or link to a match that `word` returns, and returns the message's id.
@@ -273,19 +265,19 @@ class Matchmaker:
         is sent separately, since others can read the options of a command whose reply is public.
         """
         channel_id, nonce = interaction.place.channel_id, str(interaction.raw.id)
-        with self.languages.in_channel(interaction.place.guild_id):
+        with self._languages.in_channel(interaction.place.guild_id):
             post = word()
             noted = replace(post, text=lines(post.text, note()))
         if terms.grids:
             await interaction.say(lines(word().text, note()))
-            return await self.sender.send(channel_id, post, nonce)
+            return await self._sender.send(channel_id, post, nonce)
         if interaction.place.without_bot or not interaction.is_fresh:
             return await interaction.say(noted, public=True)
-        return await self.sender.send(channel_id, noted, nonce, interaction)
+        return await self._sender.send(channel_id, noted, nonce, interaction)
 
     async def _drop(self, interaction: Interaction, plan: Plan, how: Callable[[Plan], Post]) -> None:
         if not await self._has_lapsed(interaction, plan):
-            await self.db.write(plans.remove, plan.id)
+            await self._db.write(plans.remove, plan.id)
             await interaction.update(_worded(how, plan))
 
     async def _has_lapsed(self, interaction: Interaction, plan: Plan) -> bool:
@@ -293,7 +285,7 @@ class Matchmaker:
         if interaction.at <= (plan.lapses_at or 0):
             return False
         await self._restart_wait(plan, plan.lapses_at or 0)
-        await self.db.write(plans.remove, plan.id)
+        await self._db.write(plans.remove, plan.id)
         await interaction.update(_worded(plan_pages.challenge_lapsed, plan))
         return True
 

@@ -1,7 +1,7 @@
 """Opens a match from its terms, whether it comes from a challenge, a referee, an appointment or a tournament.
 
-There are two steps: `venue` chooses a channel or makes a thread, and `open` starts the match there. A caller can store
-the thread's id between the steps, so that a crash does not lead to a second thread.
+There are two steps: `Venues.open` chooses a channel or makes a thread, and `Matches.open` starts the match there. A
+caller can store the thread's id between the steps, so that a crash does not lead to a second thread.
 """
 
 from __future__ import annotations
@@ -9,12 +9,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from random import Random
 
 from sqlalchemy import Connection
 
 from triadbot.chat.display import Opening
-from triadbot.chat.sender import Sender
+from triadbot.chat.feature import Parts
 from triadbot.chat.words import lines
 from triadbot.errors import PlayerError
 from triadbot.features.matches import broadcasts, queries
@@ -26,29 +25,17 @@ from triadbot.game.formats.terms import Terms
 from triadbot.game.formats.turns import TurnRules
 from triadbot.language import speaking, spoken, tr
 from triadbot.play.display import GoneError
-from triadbot.play.games import Games
 from triadbot.play.live import LiveGame
-from triadbot.play.settings import Languages
-from triadbot.play.tasks import Clock, Locks, Urgency, with_urgency
+from triadbot.play.tasks import Locks, Urgency, with_urgency
 from triadbot.store import decks, people
-from triadbot.store.database import Database
 from triadbot.store.games import Link
 from triadbot.store.records import Line, Place, Player, Record
 
 
 class Matches:
-    def __init__(
-        self,
-        db: Database,
-        clock: Clock,
-        games: Games,
-        venues: Venues,
-        sender: Sender,
-        languages: Languages,
-        rng: Random,
-    ) -> None:
-        self._db, self._clock, self._games, self._venues = db, clock, games, venues
-        self._sender, self._languages, self._rng = sender, languages, rng
+    def __init__(self, parts: Parts, venues: Venues) -> None:
+        self._db, self._clock, self._games, self._venues = parts.db, parts.clock, parts.games, venues
+        self._sender, self._languages, self._rng = parts.sender, parts.languages, parts.lobby.rng
         self._starting = Locks()
 
     async def fixture(self, terms: Terms, players: Sequence[Player], referee: Player | None = None) -> Fixture:
@@ -59,14 +46,6 @@ class Matches:
         seated = [*players, Player(None)] if terms.level else players
         design = await self._db.read(decks.design_of, own) if (own := terms.rules.own_deck) else None
         return Fixture(terms, await self._db.read(people.with_settings, seated), referee, design=design)
-
-    async def venue(self, fixture: Fixture, place: Place, asked: Asked | None = None) -> Venue:
-        """Returns where to play a match that was asked for in `place`, and makes a thread for it if it can.
-
-        It raises the same errors as `Venues.open`.
-        """
-        with self._languages.in_channel(place.guild_id):
-            return await self._venues.open(fixture, place, asked)
 
     async def open(
         self,

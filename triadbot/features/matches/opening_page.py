@@ -185,13 +185,18 @@ def thread_name(fixture: Fixture) -> str:
     return tr("{match}: {first} vs {second}", match=match, first=first, second=second)
 
 
+def both_players(terms: Terms, players: Sequence[Player], *, mentions: bool) -> list[str]:
+    """Returns the players' escaped names. With `mentions`, a person is mentioned instead."""
+    return [
+        f"<@{player.user_id}>" if mentions and player.user_id else plain(seat_name(terms.rules, players, seat))
+        for seat, player in enumerate(players)
+    ]
+
+
 def opening_post(fixture: Fixture, now: int) -> Post:
     """Returns a match's opening post. Before an appointment's time, it gives that time and has no Ready button."""
     terms, players = fixture.terms, fixture.players
-    first, second = (
-        f"<@{player.user_id}>" if player.user_id else plain(seat_name(terms.rules, players, seat))
-        for seat, player in enumerate(players)
-    )
+    first, second = both_players(terms, players, mentions=True)
     who = tr("{first} against {second}", first=first, second=second)
     referee = (
         tr("⚖️ opened by {name}", name=plain(fixture.referee.name)) if fixture.referee and fixture.referee.name else None

@@ -13,7 +13,7 @@ from discord import ButtonStyle
 from triadbot.chat.post import Button, Post, notifying, role_mention, route, with_role
 from triadbot.chat.words import figure, game_name, lines, plain, seat_name, stamp
 from triadbot.features.matches.invitations import ROLE_WAIT
-from triadbot.features.matches.opening_page import summary
+from triadbot.features.matches.opening_page import both_players, summary
 from triadbot.features.matches.plans import Plan
 from triadbot.features.matches.presenter import first_match_button
 from triadbot.game.actions import MINUTE, Ending
@@ -156,13 +156,13 @@ def standing_post(game: LiveGame) -> Post:
     """Returns a post with a match's result, or with a link to the match if a referee has reopened it."""
     record, match = game.record, game.state
     first, second = names = [plain(seat_name(record.rules, record.players, seat)) for seat in (0, 1)]
+    who = tr("{first} against {second}", first=first, second=second)
     details = [plain(game_name(record)), tr("Game {number}", number=record.id)]
     if not (isinstance(match, Match) and match.ending):
-        who = tr("{first} against {second}", first=first, second=second)
         return Post(lines(" · ".join([who, *details]), _match_is_in(record.place.channel_id)))
-    score = f"{first} **{' : '.join(map(figure, match.scores))}** {second}"
-    details = [score if match.deals else tr("{first} against {second}", first=first, second=second), *details]
-    return Post(lines(_outcome(match, names), " · ".join([*details, f"<#{record.place.channel_id}>"])))
+    if match.deals:
+        who = f"{first} **{' : '.join(map(figure, match.scores))}** {second}"
+    return Post(lines(_outcome(match, names), " · ".join([who, *details, f"<#{record.place.channel_id}>"])))
 
 
 def _outcome(match: Match, names: Sequence[str]) -> str:
@@ -179,10 +179,7 @@ def _outcome(match: Match, names: Sequence[str]) -> str:
 
 
 def _heading(terms: Terms, players: Sequence[Player], *, mentions: bool = False) -> str:
-    first, second = (
-        f"<@{player.user_id}>" if mentions and player.user_id else plain(seat_name(terms.rules, players, seat))
-        for seat, player in enumerate(players)
-    )
+    first, second = both_players(terms, players, mentions=mentions)
     return tr("{first} against {second}: {terms}", first=first, second=second, terms=summary(terms))
 
 

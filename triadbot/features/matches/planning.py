@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from triadbot.chat.failures import if_possible
+from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.post import Post
 from triadbot.chat.sender import Sender
@@ -26,8 +27,7 @@ from triadbot.game.formats.terms import Terms
 from triadbot.language import speaking, tr, tr_count
 from triadbot.play.display import GoneError
 from triadbot.play.limits import LimitError
-from triadbot.play.live import Index
-from triadbot.play.tasks import Clock, Locks
+from triadbot.play.tasks import Locks
 from triadbot.store.agenda import Item
 from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
@@ -77,8 +77,9 @@ async def edit_message(sender: Sender, plan: Plan, post: Post) -> None:
 
 
 class Appointments:
-    def __init__(self, db: Database, clock: Clock, matches: Matches, venues: Venues, sender: Sender) -> None:
-        self._db, self._clock, self._matches, self._venues, self._sender = db, clock, matches, venues, sender
+    def __init__(self, parts: Parts, matches: Matches, venues: Venues) -> None:
+        self._db, self._clock, self._live, self._sender = parts.db, parts.clock, parts.games.live, parts.sender
+        self._matches, self._venues = matches, venues
         self._locks = Locks()
 
     async def make(self, plan: Plan, asked: Asked) -> Plan:
@@ -87,7 +88,7 @@ class Appointments:
             await check_plan_count(self._db, plan)
         starts_at = plan.starts_at or 0
         fixture = replace(await self._matches.fixture(plan.terms, plan.players, plan.referee), starts_at=starts_at)
-        venue = await self._matches.venue(fixture, plan.place, asked)
+        venue = await self._venues.open(fixture, plan.place, asked)
         plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
         due_at = starts_at - REMINDER if starts_at - REMINDER > self._clock.now() else starts_at
         await self._db.write(plans.put, plan, due_at)
@@ -97,23 +98,45 @@ class Appointments:
                 await self._sender.send(venue.place.channel_id, post, f"{plan.id}.agreed")
         return plan
 
-    async def at(self, place: Place, user_id: int | None) -> list[Plan]:
-        """Returns up to 25 appointments: first those to be played in this channel, then others that were made in it.
-
-        With `user_id`, it returns only that player's appointments.
-        """
-        return await self._db.read(plans.appointments_at, place, user_id)
-
     async def waiting_in(self, place: Place, user_id: int | None) -> list[Plan]:
         """Returns the appointments that are to be played in this channel: all of them, or only one player's."""
-        return [plan for plan in await self.at(place, user_id) if plan.venue_id == place.channel_id]
+        found = await self._db.read(plans.appointments_at, place, user_id)
+        return [plan for plan in found if plan.venue_id == place.channel_id]
+
+    async def point_to_matches(self, interaction: Interaction) -> None:
+        """Tells someone who used a command in the wrong channel where their matches are, by raising PlayerError.
+
+        It lists their matches in this server, and their appointments that were made in this channel or are to be played
+        here. If they have neither, it does nothing.
+        """
+        place = interaction.place
+        if place.guild_id == NO_SERVER:
+            return
+        places = [game.record.place for game in self._live.matches_of(interaction.user_id)]
+        told = [
+            tr("Your match is in {thread}. Use this there.", thread=f"<#{each.channel_id}>")
+            for each in places
+            if each.guild_id == place.guild_id
+        ]
+        told += [
+            tr("Your match in {thread} starts {soon}.", thread=f"<#{plan.venue_id}>", soon=stamp(plan.starts_at or 0))
+            for plan in await self._db.read(plans.appointments_at, place, interaction.user_id)
+        ]
+        if told:
+            raise PlayerError(lines(*told[:_MOST_NAMED]))
+
+    async def resign(self, interaction: Interaction) -> bool:
+        """Calls off the caller's appointment in this channel, if they have exactly one. Returns whether it did."""
+        here = await self.waiting_in(interaction.place, interaction.user_id)
+        if len(here) == 1:
+            await self.call_off(interaction, here[0].id)
+        return len(here) == 1
 
     async def call_off(self, interaction: Interaction, plan_id: int) -> None:
         """Cancels an appointment at the request of one of its players or a host, and answers the request."""
         held = interaction.raw.permissions
         async with self._locks[plan_id]:
-            if not (plan := await self._db.read(plans.load, plan_id)):
-                raise PlayerError(tr("That match has begun, or was called off already."))
+            plan = await self._load(plan_id)
             if interaction.user_id not in plan.user_ids and not (held.manage_threads or held.administrator):
                 raise PlayerError(tr("Only its players and a host can call off a match."))
             await self._drop(plan, interaction.player)
@@ -122,9 +145,7 @@ class Appointments:
     async def adjust(self, plan_id: int, adjustment: Action, referee: Player, source_id: int) -> None:
         """Stores a referee's change to a player's score, for an appointment whose match has not opened yet."""
         async with self._locks[plan_id]:
-            if not (plan := await self._db.read(plans.load, plan_id)):
-                raise PlayerError(tr("That match has begun, or was called off already."))
-            await adjustments.keep_for(self._db, plan, adjustment, referee, source_id)
+            await adjustments.keep_for(self._db, await self._load(plan_id), adjustment, referee, source_id)
 
     async def remind_or_open(self, item: Item) -> int | None:
         """Reminds an appointment's players before its time, or opens its match once that time has come.
@@ -144,6 +165,11 @@ class Appointments:
                     return plan.starts_at
                 return await self._open(plan)
 
+    async def _load(self, plan_id: int) -> Plan:
+        if plan := await self._db.read(plans.load, plan_id):
+            return plan
+        raise PlayerError(tr("That match has begun, or was called off already."))
+
     async def _remind(self, plan: Plan) -> None:
         for channel_id in dict.fromkeys([plan.venue_id or 0, plan.place.channel_id]):
             with suppress(GoneError):
@@ -155,7 +181,7 @@ class Appointments:
         venue = Venue(Place(plan.place.guild_id, plan.venue_id or 0), plan.private)
         try:
             if not await self._venues.is_usable(venue, plan.players):
-                venue = await self._matches.venue(fixture, plan.place)
+                venue = await self._venues.open(fixture, plan.place)
                 plan = replace(plan, venue_id=venue.place.channel_id, private=venue.private)
             rulings = await self._db.read(adjustments.waiting_for, plan.id)
             await self._matches.open(
@@ -184,34 +210,3 @@ class Appointments:
             await edit_message(self._sender, plan, replace(post, notify=None))
         with if_possible():
             await self._sender.send(plan.venue_id or 0, post, f"{plan.id}.off")
-
-
-async def point_to_matches(live: Index, appointments: Appointments, interaction: Interaction) -> None:
-    """Tells someone who used a command in the wrong channel where their matches are, by raising PlayerError.
-
-    It lists their matches in this server, and their appointments that were made in this channel or are to be played
-    here. If they have neither, it does nothing.
-    """
-    place = interaction.place
-    if place.guild_id == NO_SERVER:
-        return
-    places = [game.record.place for game in live.matches_of(interaction.user_id)]
-    told = [
-        tr("Your match is in {thread}. Use this there.", thread=f"<#{each.channel_id}>")
-        for each in places
-        if each.guild_id == place.guild_id
-    ]
-    told += [
-        tr("Your match in {thread} starts {soon}.", thread=f"<#{plan.venue_id}>", soon=stamp(plan.starts_at or 0))
-        for plan in await appointments.at(place, interaction.user_id)
-    ]
-    if told:
-        raise PlayerError(lines(*told[:_MOST_NAMED]))
-
-
-async def resign_before_its_time(appointments: Appointments, interaction: Interaction) -> bool:
-    """Calls off the caller's appointment in this channel, if they have exactly one. Returns whether it did."""
-    here = await appointments.waiting_in(interaction.place, interaction.user_id)
-    if len(here) == 1:
-        await appointments.call_off(interaction, here[0].id)
-    return len(here) == 1

@@ -110,6 +110,10 @@ def load(db: Connection, plan_id: int) -> Plan | None:
 
 
 def appointments_at(db: Connection, place: Place, user_id: int | None) -> list[Plan]:
+    """Returns up to 25 appointments: first those to be played in this channel, then others that were made in it.
+
+    With `user_id`, it returns only that player's appointments.
+    """
     here: list[ColumnElement[bool]] = [plans.c.guild_id == place.guild_id, plans.c.lapses_at.is_(None)]
     here.append(or_(plans.c.channel_id == place.channel_id, plans.c.venue_id == place.channel_id))
     if user_id:

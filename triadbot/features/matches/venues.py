@@ -14,12 +14,19 @@ import discord
 
 from triadbot.chat.destinations import tags_for
 from triadbot.chat.failures import if_possible, reaching_discord
+from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.limiter import waiting_at_most
 from triadbot.chat.lookups import can_see
-from triadbot.chat.permissions import TO_OPEN_POSTS, TO_OPEN_PRIVATE_THREADS, TO_OPEN_THREADS, bot_lacks, lacking
+from triadbot.chat.permissions import (
+    TO_OPEN_POSTS,
+    TO_OPEN_PRIVATE_THREADS,
+    TO_OPEN_THREADS,
+    Channel,
+    bot_lacks,
+    lacking,
+)
 from triadbot.chat.post import Post
-from triadbot.chat.sender import Sender
 from triadbot.chat.words import format_name, plain
 from triadbot.errors import PlayerError
 from triadbot.features.matches import queries
@@ -28,8 +35,6 @@ from triadbot.features.matches.queries import MatchSettings
 from triadbot.game.formats.terms import Terms
 from triadbot.language import tr
 from triadbot.play.display import Gone, GoneError, UndeliveredError
-from triadbot.play.tasks import Clock
-from triadbot.store.database import Database
 from triadbot.store.records import NO_SERVER, Place, Player
 
 # A referee can still overrule a result for a day, and an archived thread takes no commands.
@@ -40,8 +45,6 @@ _TO_POST = discord.Permissions(view_channel=True, send_messages=True)
 _TO_MODERATE = discord.Permissions(manage_threads=True)
 # Discord repeats a thread's name in its notice of the thread, where a mention would count.
 _WITHOUT_MENTIONS = str.maketrans({"@": "\N{FULLWIDTH COMMERCIAL AT}", "<": "\N{FULLWIDTH LESS-THAN SIGN}"})
-
-Channel = discord.abc.GuildChannel | discord.Thread
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,12 +99,6 @@ class Site:
     private: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class MatchThread:
-    thread: discord.Thread
-    first_post_id: int | None = None
-
-
 async def member_in(guild: discord.Guild, user_id: int) -> discord.Member | None:
     """Fetches a member, or returns None if they have left. The cache is not used, since it misses changes of role."""
     with reaching_discord(), suppress(discord.NotFound):
@@ -116,7 +113,7 @@ async def open_venue(
     name: str,
     tag_names: Sequence[str],
     first_post: Post,
-) -> MatchThread | None:
+) -> discord.Thread | None:
     """Opens a thread or a forum post for a match, or returns None if the match is to be played in `channel`.
 
     A failed request is never repeated, since that could open a second thread. If Discord's limit on new threads has
@@ -126,10 +123,10 @@ async def open_venue(
     for site in sites:
         with suppress(GoneError, ThreadLimitError):
             invitable = not (site.private and moderates_threads(site.parent))
-            made = await make_thread(site, name, tag_names, first_post, invitable=invitable)
+            thread = await make_thread(site, name, tag_names, first_post, invitable=invitable)
             if site.private:
-                await admit(made.thread, people)
-            return made
+                await admit(thread, people)
+            return thread
     await check_in_place(channel, sites, people)
     return None
 
@@ -159,7 +156,7 @@ def tag_names_of(terms: Terms) -> list[str]:
 
 async def make_thread(
     site: Site, name: str, tag_names: Sequence[str], first_post: Post, *, invitable: bool = True
-) -> MatchThread:
+) -> discord.Thread:
     """Makes an empty thread, or a forum post that begins with `first_post`.
 
     If Discord's limit on new threads has been reached, it raises ThreadLimitError and does not wait.
@@ -169,16 +166,14 @@ async def make_thread(
         try:
             if isinstance(parent, discord.ForumChannel):
                 arguments, tags = (await first_post.drawn()).arguments(), tags_for(parent, *tag_names)
-                thread, starter = await parent.create_thread(
+                thread, _ = await parent.create_thread(
                     name=name, auto_archive_duration=ARCHIVE_AFTER_MINUTES, applied_tags=tags, **arguments
                 )
-                return MatchThread(thread, starter.id)
+                return thread
             public = discord.ChannelType.news_thread if parent.is_news() else discord.ChannelType.public_thread
             kind = discord.ChannelType.private_thread if site.private else public
-            return MatchThread(
-                await parent.create_thread(
-                    name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES, invitable=invitable
-                )
+            return await parent.create_thread(
+                name=name, type=kind, auto_archive_duration=ARCHIVE_AFTER_MINUTES, invitable=invitable
             )
         except discord.RateLimited as error:
             raise ThreadLimitError(error.retry_after) from error
@@ -278,14 +273,12 @@ def _suits(
     return not bot_lacks(parent, needed) and not any(lacking(parent.permissions_for(p), _TO_JOIN_IN) for p in people)
 
 
-@dataclass(frozen=True, slots=True)
 class Venues:
-    client: discord.Client
-    db: Database
-    clock: Clock
-    sender: Sender
+    def __init__(self, parts: Parts) -> None:
+        self._client, self._db, self._clock = parts.client, parts.db, parts.clock
+        self._sender, self._languages = parts.sender, parts.languages
 
-    async def open(self, fixture: Fixture, place: Place, asked: Asked | None) -> Venue:
+    async def open(self, fixture: Fixture, place: Place, asked: Asked | None = None) -> Venue:
         """Makes a thread or a forum post for a match and returns it, or returns `place` if the match is played there.
 
         Raises GoneError or NoVenueError if the match has nowhere to be played. Raises UndeliveredError or another
@@ -296,26 +289,24 @@ class Venues:
         channel = asked.interaction.raw.channel if asked else await self._channel(place.channel_id)
         if not isinstance(channel, Channel):
             raise GoneError(Gone.CHANNEL)
-        terms, at_hand = fixture.terms, asked.people if asked else ()
-        venue = await open_venue(
-            channel,
-            await self.db.read(queries.match_settings, place.guild_id),
-            await members_among(channel.guild, fixture.players, at_hand),
-            thread_name(fixture),
-            tag_names_of(terms),
-            opening_post(fixture, self.clock.now()),
-        )
-        if not venue:
-            return Venue(place)
-        thread = venue.thread
-        if venue.first_post_id and thread.slowmode_delay:
-            with if_possible():
-                await self.sender.send(thread.id, Post(slowmode_warning(thread.slowmode_delay, terms), silent=True))
-        return Venue(Place(place.guild_id, thread.id), thread.is_private(), venue.first_post_id, thread.slowmode_delay)
+        settings = await self._db.read(queries.match_settings, place.guild_id)
+        people = await members_among(channel.guild, fixture.players, asked.people if asked else ())
+        with self._languages.in_channel(place.guild_id):
+            terms, first_post = fixture.terms, opening_post(fixture, self._clock.now())
+            thread = await open_venue(channel, settings, people, thread_name(fixture), tag_names_of(terms), first_post)
+            if not thread:
+                return Venue(place)
+            # A forum post's first message has the id of the post itself.
+            first_post_id = thread.id if isinstance(thread.parent, discord.ForumChannel) else None
+            if first_post_id and thread.slowmode_delay:
+                warning = Post(slowmode_warning(thread.slowmode_delay, terms), silent=True)
+                with if_possible():
+                    await self._sender.send(thread.id, warning)
+        return Venue(Place(place.guild_id, thread.id), thread.is_private(), first_post_id, thread.slowmode_delay)
 
     def slowmode(self, venue: Venue) -> int:
         """Returns the seconds that Discord's slowmode makes a player wait between messages in the match's channel."""
-        return venue.slowmode_seconds or getattr(self.client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
+        return venue.slowmode_seconds or getattr(self._client.get_channel(venue.place.channel_id), "slowmode_delay", 0)
 
     async def is_usable(self, venue: Venue, players: Sequence[Player]) -> bool:
         """Returns False if the channel has been deleted or locked, or is closed to the bot or to a player."""
@@ -331,7 +322,7 @@ class Venues:
     async def _channel(self, channel_id: int) -> object:
         """Returns a channel from the cache, or else fetches it. The cache drops a thread once it is archived."""
         with reaching_discord():
-            return self.client.get_channel(channel_id) or await self.client.fetch_channel(channel_id)
+            return self._client.get_channel(channel_id) or await self._client.fetch_channel(channel_id)
 
 
 async def members_among(

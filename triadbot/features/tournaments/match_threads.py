@@ -234,14 +234,14 @@ class Tables:
         await self._db.write(_save, table)
         first_post = Post(tr("**{tournament}** has its matches here.", tournament=plain(record.name)))
         try:
-            made = await venues.make_thread(site, name, venues.tag_names_of(record.terms), first_post)
+            thread = await venues.make_thread(site, name, venues.tag_names_of(record.terms), first_post)
         except ThreadLimitError as error:
             comes_at = self._clock.now() + round(error.seconds * SECOND)
             await self._db.write(_save, replace(table, comes_at=comes_at))
             raise NoTableYetError(comes_at) from error
-        table = replace(table, thread_id=made.thread.id, pairing_id=pairing_id)
+        table = replace(table, thread_id=thread.id, pairing_id=pairing_id)
         await self._db.write(_save, table)
-        return table, made.thread
+        return table, thread
 
     async def _remove(self, table: MatchTable) -> None:
         """Removes an unused table. If members are playing a game of their own there, the thread is left to them."""
