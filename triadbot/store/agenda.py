@@ -37,7 +37,7 @@ class Item:
 
 
 def put(db: Connection, item: Item) -> None:
-    upsert(db, agenda, asdict(item), asdict(item))
+    upsert(db, agenda, asdict(item))
     _note_due(db, item.due_at)
 
 

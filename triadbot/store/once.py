@@ -32,7 +32,7 @@ def note(db: Connection, key: str) -> str | None:
 
 
 def set_note(db: Connection, key: str, value: str) -> None:
-    upsert(db, notes, {"key": key, "value": value}, {"value": value})
+    upsert(db, notes, {"key": key, "value": value})
 
 
 def database_id(db: Connection) -> str:

@@ -45,7 +45,7 @@ def is_colourblind(db: Connection, user_id: int) -> bool:
 
 
 def set_colourblind(db: Connection, user_id: int, colourblind: bool) -> None:
-    upsert(db, people, {"user_id": user_id, "colourblind": colourblind}, {"colourblind": colourblind})
+    upsert(db, people, {"user_id": user_id, "colourblind": colourblind})
 
 
 def with_settings(db: Connection, players: Sequence[Player]) -> list[Player]:
@@ -105,8 +105,7 @@ def rename(db: Connection, guild_id: int, player: Player) -> None:
 
 
 def set_excluded(db: Connection, guild_id: int, player: Player, excluded: bool) -> None:
-    changes = {"name": player.name, "excluded": excluded}
-    upsert(db, members, {"guild_id": guild_id, "user_id": player.user_id, **changes}, changes)
+    upsert(db, members, {"guild_id": guild_id, "user_id": player.user_id, "name": player.name, "excluded": excluded})
 
 
 def excluded_from(db: Connection, guild_id: int) -> dict[int, str]:
@@ -147,7 +146,7 @@ def choose_for_server(db: Connection, guild_id: int, language: str | None) -> No
 
 def _choose(db: Connection, table: Table, key: dict[str, int], language: str | None) -> None:
     if language:
-        upsert(db, table, {**key, "language": language}, {"language": language})
+        upsert(db, table, {**key, "language": language})
     else:
         db.execute(delete(table).filter_by(**key))
 
@@ -163,8 +162,8 @@ def zone_of_server(db: Connection, guild_id: int) -> str | None:
 
 
 def set_zone_of_person(db: Connection, user_id: int, zone: str) -> None:
-    upsert(db, time_zones, {"user_id": user_id, "zone": zone}, {"zone": zone})
+    upsert(db, time_zones, {"user_id": user_id, "zone": zone})
 
 
 def set_zone_of_server(db: Connection, guild_id: int, zone: str) -> None:
-    upsert(db, server_zones, {"guild_id": guild_id, "zone": zone}, {"zone": zone})
+    upsert(db, server_zones, {"guild_id": guild_id, "zone": zone})

@@ -83,10 +83,10 @@ def insert_new(db: Connection, table: Table, values: Values) -> bool:
     return db.execute(_insert(db, table).on_conflict_do_nothing(), values).rowcount == 1
 
 
-def upsert(db: Connection, table: Table, values: Values, changes: Values) -> None:
-    """Inserts a row, or makes `changes` to the one that has its key."""
-    statement = _insert(db, table).on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
-    db.execute(statement, values)
+def upsert(db: Connection, table: Table, values: Values, changes: Values | None = None) -> None:
+    """Inserts a row, or updates the one that has its key: with `changes` if they are given, or else with `values`."""
+    key = list(table.primary_key)
+    db.execute(_insert(db, table).on_conflict_do_update(index_elements=key, set_=changes or values), values)
 
 
 class LeftOut(StrEnum):

@@ -33,7 +33,7 @@ class ThreadLimit:
 
 
 def save(db: Connection, limit: ThreadLimit) -> None:
-    upsert(db, thread_limits, asdict(limit), asdict(limit))
+    upsert(db, thread_limits, asdict(limit))
 
 
 def load(db: Connection) -> list[ThreadLimit]:
