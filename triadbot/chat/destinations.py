@@ -33,9 +33,8 @@ class Sent:
 
 def why_not_postable(channel: Channel) -> str | None:
     """Returns a sentence that tells an admin why the bot can't post in the channel, or None if it can."""
-    needed = permissions.TO_POST_ON_SCHEDULE
+    needed = permissions.to_play_in(channel) | discord.Permissions(read_message_history=True)
     if isinstance(channel, discord.Thread):
-        needed = permissions.TO_PLAY_IN_A_THREAD | discord.Permissions(read_message_history=True)
         if channel.locked and permissions.bot_lacks(channel, discord.Permissions(manage_threads=True)):
             return tr("I can't post in {channel}: the thread is locked.", channel=channel.mention)
     elif isinstance(channel, discord.ForumChannel):
@@ -95,7 +94,7 @@ class Destinations:
         if chosen and not (self.client.get_guild(guild_id) and await self.problem(guild_id, chosen)):
             return chosen
         channel = self.client.get_channel(played_in or 0)
-        needed = permissions.TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else permissions.TO_PLAY
+        needed = permissions.to_play_in(channel)
         return None if isinstance(channel, Channel) and permissions.bot_lacks(channel, needed) else played_in
 
     async def send(self, place: Place, post: Post, name: str, tag: str, nonce: str) -> Sent:

@@ -63,10 +63,8 @@ class Monitor:
         await self._runner.cleanup()
 
     def collect(self) -> Iterator[Metric]:
-        live, by_format = (
-            GaugeMetricFamily("triadbot_live_games", "Games in play", labels=["format"]),
-            Counter(game.format for game in self._games.live),
-        )
+        live = GaugeMetricFamily("triadbot_live_games", "Games in play", labels=["format"])
+        by_format = Counter(game.format for game in self._games.live)
         for format_ in FORMATS.values():
             live.add_metric([format_.key], by_format[format_])
         yield live

@@ -51,6 +51,10 @@ _NAMES = {
 }
 
 
+def to_play_in(channel: object) -> Permissions:
+    return TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else TO_PLAY
+
+
 def lacking(held: Permissions, needed: Permissions) -> str:
     """Returns the names of the needed permissions that are not held, or an empty text if all are."""
     missing = [name for name, wanted in needed if wanted and not getattr(held, name)]
@@ -75,8 +79,7 @@ def check_can_play(raw: discord.Interaction) -> None:
 
     A command's own response needs no permission, but the game's later messages do.
     """
-    needed = TO_PLAY_IN_A_THREAD if isinstance(raw.channel, discord.Thread) else TO_PLAY
-    if place_of(raw).guild_id and (names := lacking(raw.app_permissions, needed)):
+    if place_of(raw).guild_id and (names := lacking(raw.app_permissions, to_play_in(raw.channel))):
         raise PlayerError(
             tr(
                 "I need {permissions} in this channel to run a game. Ask an admin, or try another channel.",

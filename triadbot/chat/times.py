@@ -109,10 +109,9 @@ def read_at(typed: str, zone_option: str | None, usual: tzinfo, now: int) -> Mom
 
 def zone_understood(zone: tzinfo, now: int) -> str:
     """Returns a zone's name and its present time for a reply, so that the person notices a wrong zone at once."""
-    local = datetime.fromtimestamp(now // 1000, zone)
     if isinstance(zone, timezone):
-        return tr("{zone} (no summer time), where it is now {time}", zone=zone, time=f"{local:%H:%M}")
-    return tr("{zone}, where it is now {time}", zone=zone, time=f"{local:%H:%M}")
+        return tr("{zone} (no summer time), where it is now {time}", zone=zone, time=clock_time(now, zone))
+    return tr("{zone}, where it is now {time}", zone=zone, time=clock_time(now, zone))
 
 
 async def zone_choices(raw: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -120,7 +119,7 @@ async def zone_choices(raw: discord.Interaction, typed: str) -> list[app_command
     choices = []
     # This runs in a thread because the first look-up loads the names.
     for key, name in await asyncio.to_thread(suggest_zones, typed):
-        clock = f"{datetime.fromtimestamp(time_of(raw.id) // 1000, zone_of(key)):%H:%M}"
+        clock = clock_time(time_of(raw.id), zone_of(key))
         other_name = "" if name.replace(" ", "_") in key else name
         choices.append(app_commands.Choice(name=" · ".join(filter(None, (other_name, key, clock))), value=key))
     return choices

@@ -216,7 +216,7 @@ class Index:
 
     def match_in(self, channel_id: int, user_id: int) -> LiveGame | None:
         """Returns the person's match in a channel. Nobody plays two in one channel."""
-        return next((game for game in self.matches_of(user_id) if ("channel", channel_id) in self._keys[game]), None)
+        return next((game for game in self.own_in(channel_id, user_id) if game.format.pace.has_turns), None)
 
     def own_in(self, channel_id: int, user_id: int) -> list[LiveGame]:
         return [game for game in self.of_person(user_id) if ("channel", channel_id) in self._keys[game]]
