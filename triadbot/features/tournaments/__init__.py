@@ -18,7 +18,6 @@ from triadbot.chat.permissions import TO_REFEREE, check_user
 from triadbot.errors import PlayerError
 from triadbot.features.matches import MatchesFeature
 from triadbot.features.tournaments import export, queries, replies
-from triadbot.features.tournaments.match_threads import Tables
 from triadbot.features.tournaments.matches import TournamentMatches
 from triadbot.features.tournaments.messages import SCORES, TournamentMessages
 from triadbot.features.tournaments.organiser import Changes, Organiser, Starts
@@ -49,22 +48,19 @@ class TournamentsFeature(BotFeature):
     storage = _Storage()
 
     def __init__(self, parts: Parts) -> None:
-        db, clock, games, languages = parts.db, parts.clock, parts.games, parts.languages
-        changes, matches = Changes(db, clock), parts.feature(MatchesFeature).matches
-        self._db = db
-        self.organiser = Organiser(db, clock, changes)
-        self.starts = Starts(db, clock, changes)
-        self.messages = TournamentMessages(parts.client, db, clock, games, languages, parts.sender)
-        self._scores = self.messages.live_scores(parts)
-        tables = Tables(parts.client, db, clock, games)
-        self._matches = TournamentMatches(db, clock, games, matches, languages, changes, self.messages, tables)
+        changes = Changes(parts.db, parts.clock)
+        self._db = parts.db
+        self.organiser = Organiser(parts.db, parts.clock, changes)
+        self.starts = Starts(parts.db, parts.clock, changes)
+        self.messages = TournamentMessages(parts)
+        self._matches = TournamentMatches(parts, parts.feature(MatchesFeature).matches, changes, self.messages)
 
     def agenda_handlers(self) -> Mapping[str, Handler]:
         return {
             queries.START: self.starts.by_the_clock,
             queries.MATCHES: self._matches.follow_pairings,
             queries.CALL_OFF: self._matches.call_off,
-            SCORES: self._scores.handle,
+            SCORES: self.messages.scores.handle,
             queries.MESSAGE: self.messages.refresh,
         }
 
@@ -72,7 +68,7 @@ class TournamentsFeature(BotFeature):
         return {self._matches.take_result: MATCHES}
 
     async def before_board(self, game: LiveGame, news: News) -> list[str]:
-        self._scores.note(game)
+        self.messages.scores.note(game)
         return []
 
     async def check_ruling(self, game: LiveGame) -> None:

@@ -10,7 +10,7 @@ A table is stored before its thread is asked for, so a thread that was made duri
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from itertools import count
@@ -19,28 +19,24 @@ import discord
 from sqlalchemy import Connection, delete, select
 
 from triadbot.chat.failures import reaching_discord
+from triadbot.chat.feature import Parts
 from triadbot.chat.ids import time_of
 from triadbot.chat.lookups import channel_in
-from triadbot.chat.post import Post, notifying
-from triadbot.chat.words import lines, plain, stamp
+from triadbot.chat.post import Post
+from triadbot.chat.words import plain
 from triadbot.features.matches import venues
 from triadbot.features.matches.queries import match_settings
 from triadbot.features.matches.venues import NoVenueError, Site, ThreadLimitError
-from triadbot.features.tournaments.messages import Announcement
 from triadbot.features.tournaments.records import TournamentRecord, tournament_tables
 from triadbot.game.actions import MINUTE, SECOND
 from triadbot.game.tournaments.entries import CHECK_IN
 from triadbot.game.tournaments.rounds import matches_ahead
-from triadbot.game.tournaments.state import BEFORE_THE_START, Pairing, Stage
+from triadbot.game.tournaments.state import BEFORE_THE_START, Pairing
 from triadbot.language import tr
 from triadbot.play.display import Gone, GoneError
-from triadbot.play.games import Games
-from triadbot.play.tasks import Clock, Locks
-from triadbot.store.database import Database
+from triadbot.play.tasks import Locks
 from triadbot.store.records import Player
 from triadbot.store.tables import upsert
-
-_MATCHES_A_NOTICE = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,22 +90,6 @@ def _forget(db: Connection, table: MatchTable) -> None:
     db.execute(delete(tournament_tables).filter_by(tournament_id=table.tournament_id, number=table.number))
 
 
-def waiting_notices(record: TournamentRecord, comes_at: Mapping[Pairing, int]) -> list[Announcement]:
-    """Returns announcements that tell players when their match will open, since Discord allows no thread for it yet."""
-    waiting, at, found = list(comes_at), max(comes_at.values()), []
-    what = tr(
-        "Discord limits new threads, so your match should open {wait}. I will notify you. No clock runs until then.",
-        wait=stamp(at),
-    )
-    for start in range(0, len(waiting), _MATCHES_A_NOTICE):
-        seeds = [seed for pairing in waiting[start : start + _MATCHES_A_NOTICE] for seed in pairing.seeds]
-        user_ids = [record.state.entrant(seed).user_id or 0 for seed in seeds]
-        text = lines(f"🏆 **{plain(record.name)}**", what, " ".join(f"<@{user_id}>" for user_id in user_ids))
-        version = f"{record.state.round} {at}"
-        found.append(Announcement(f"no table {start}", version, Post(text, notify=notifying(*user_ids))))
-    return found
-
-
 class Tables:
     """Makes a tournament's threads, gives them to pairings, and removes those that were never used.
 
@@ -117,8 +97,8 @@ class Tables:
     round's calls to `seat`.
     """
 
-    def __init__(self, client: discord.Client, db: Database, clock: Clock, games: Games) -> None:
-        self._client, self._db, self._clock, self._games = client, db, clock, games
+    def __init__(self, parts: Parts) -> None:
+        self._client, self._db, self._clock, self._games = parts.client, parts.db, parts.clock, parts.games
         self._locks = Locks()
 
     async def find_lost(self, record: TournamentRecord) -> None:
@@ -176,8 +156,9 @@ class Tables:
         try:
             # If Discord refuses, each match looks for another place when it opens.
             with suppress(GoneError):
-                while site and len(ready) < wanted:
-                    ready.append((await self._make(record, site))[0])
+                if site:
+                    for _ in range(wanted - len(ready)):
+                        await self._make(record, site)
         except NoTableYetError as error:
             return error.comes_at
         return starts_at - CHECK_IN if too_soon and starts_at else None
@@ -200,7 +181,7 @@ class Tables:
         while True:
             async with self._locks[record.id]:
                 if not (table := await self._free_table(record, pairing, site)):
-                    return (await self._make(record, site, pairing_id))[1]
+                    return await self._make(record, site, pairing_id)
                 await self._db.write(_save, replace(table, pairing_id=pairing_id))
             with suppress(GoneError), reaching_discord():
                 if not (thread := await self._thread_of(table)).locked:
@@ -221,9 +202,7 @@ class Tables:
     def _has_a_game(self, table: MatchTable) -> bool:
         return any(not game.state.ending for game in self._games.live.in_channel(table.thread_id or 0))
 
-    async def _make(
-        self, record: TournamentRecord, site: Site, pairing_id: int | None = None
-    ) -> tuple[MatchTable, discord.Thread]:
+    async def _make(self, record: TournamentRecord, site: Site, pairing_id: int | None = None) -> discord.Thread:
         tables, now = await self._db.read(_load, record.id), self._clock.now()
         if (comes_at := max((each.comes_at or 0 for each in tables if each.is_at(site)), default=0)) > now:
             raise NoTableYetError(comes_at)
@@ -239,9 +218,8 @@ class Tables:
             comes_at = self._clock.now() + round(error.seconds * SECOND)
             await self._db.write(_save, replace(table, comes_at=comes_at))
             raise NoTableYetError(comes_at) from error
-        table = replace(table, thread_id=thread.id, pairing_id=pairing_id)
-        await self._db.write(_save, table)
-        return table, thread
+        await self._db.write(_save, replace(table, thread_id=thread.id, pairing_id=pairing_id))
+        return thread
 
     async def _remove(self, table: MatchTable) -> None:
         """Removes an unused table. If members are playing a game of their own there, the thread is left to them."""
@@ -269,5 +247,4 @@ class Tables:
 
 
 def _pending_ids(record: TournamentRecord) -> set[int]:
-    pending = record.state.pending if record.state.stage is Stage.RUNNING else []
-    return {record.pairings[pairing.key].id for pairing in pending}
+    return {record.pairings[pairing.key].id for pairing in record.state.to_be_played}

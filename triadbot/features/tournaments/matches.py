@@ -9,15 +9,16 @@ from __future__ import annotations
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial, reduce
 
+from triadbot.chat.feature import Parts
 from triadbot.errors import PlayerError
 from triadbot.features.matches.opening import Matches
 from triadbot.features.matches.venues import NoVenueError, ShutOutError, Venue
 from triadbot.features.tournaments import queries, records
-from triadbot.features.tournaments.match_threads import NoTableYetError, Tables, waiting_notices
-from triadbot.features.tournaments.messages import TournamentMessages, held_up_notice
+from triadbot.features.tournaments.match_threads import NoTableYetError, Tables
+from triadbot.features.tournaments.messages import TournamentMessages, held_up_notice, waiting_notices
 from triadbot.features.tournaments.organiser import Changes
 from triadbot.features.tournaments.queries import NoLongerPairedError
 from triadbot.features.tournaments.records import TournamentRecord
@@ -25,16 +26,12 @@ from triadbot.game.actions import DAY, MINUTE, Action, Ending, Kind
 from triadbot.game.formats.match import SEATS, Match
 from triadbot.game.formats.terms import Terms
 from triadbot.game.tournaments import entries, rounds, systems
-from triadbot.game.tournaments.state import Pairing, PairingResult, Stage, System, Tournament, TournamentRefusedError
+from triadbot.game.tournaments.state import Pairing, PairingResult, System, Tournament, TournamentRefusedError
 from triadbot.language import tr
 from triadbot.play.display import GoneError
-from triadbot.play.games import Games
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
-from triadbot.play.settings import Languages
-from triadbot.play.tasks import Clock
 from triadbot.store.agenda import Item
-from triadbot.store.database import Database
 from triadbot.store.records import Player
 
 log = logging.getLogger(__name__)
@@ -54,21 +51,15 @@ _RESULTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
 class TournamentMatches:
-    db: Database
-    clock: Clock
-    games: Games
-    matches: Matches
-    languages: Languages
-    changes: Changes
-    messages: TournamentMessages
-    tables: Tables
-    _held_up_since: dict[int, dict[tuple[Pairing, str], int]] = field(default_factory=dict)
-    """When each pairing's match first failed to open, by tournament id and then by pairing and reason.
+    def __init__(self, parts: Parts, matches: Matches, changes: Changes, messages: TournamentMessages) -> None:
+        self._db, self._clock, self._games, self._languages = parts.db, parts.clock, parts.games, parts.languages
+        self._matches, self._changes, self._messages, self._tables = matches, changes, messages, Tables(parts)
+        self._held_up_since: dict[int, dict[tuple[Pairing, str], int]] = {}
+        """When each pairing's match first failed to open, by tournament id and then by pairing and reason.
 
-    It is kept only in memory, so that the bot's downtime never counts as waiting.
-    """
+        It is kept only in memory, so that the bot's downtime never counts as waiting.
+        """
 
     async def follow_pairings(self, item: Item) -> int | None:
         """Opens each pairing's match, ends those whose players have left, and makes the next round's threads.
@@ -76,58 +67,58 @@ class TournamentMatches:
         Returns when the agenda should call it again, or None.
         """
         # This empty change applies any walkovers that are due because an entrant has deleted their data.
-        await self.changes.to_state(int(item.key), lambda state: state)
-        record = await self.changes.load(int(item.key))
-        pending = record.state.pending if record.state.stage is Stage.RUNNING else []
+        await self._changes.to_state(int(item.key), lambda state: state)
+        record = await self._changes.load(int(item.key))
+        pending = record.state.to_be_played
         for pairing in pending:
             await self._follow(record, pairing)
-        with self.languages.in_channel(record.place.guild_id):
-            await self.tables.find_lost(record)
+        with self._languages.in_channel(record.place.guild_id):
+            await self._tables.find_lost(record)
             obstacles = await self._open_all(record, [pairing for pairing in pending if not pairing.game_id])
             waiting = {pairing: why.comes_at for pairing, why in obstacles.items() if isinstance(why, NoTableYetError)}
             held_up = {pairing: why for pairing, why in obstacles.items() if pairing not in waiting}
             await self._hold_up_all(record, held_up)
             if waiting:
-                await self.messages.announce(record.id, *waiting_notices(record, waiting))
-            tables_due_at = min(waiting.values()) if waiting else await self.tables.prepare(record)
-        return min(filter(None, [tables_due_at, self.clock.now() + MINUTE if held_up else None]), default=None)
+                await self._messages.announce(record.id, *waiting_notices(record, waiting))
+            tables_due_at = min(waiting.values()) if waiting else await self._tables.prepare(record)
+        return min(filter(None, [tables_due_at, self._clock.now() + MINUTE if held_up else None]), default=None)
 
     async def take_result(self, game: LiveGame) -> None:
         """Records a match's result in its tournament. It is called when the match ends, and after each later ruling."""
-        if tournament_id := await self.db.read(queries.of_game, game.id):
+        if tournament_id := await self._db.read(queries.of_game, game.id):
             # The result frees the table, and the next match there must not open above this one's last board.
             with suppress(TimeoutError):
                 async with asyncio.timeout(LAST_BOARD_SECONDS):
                     await game.told()
             games = [*await self._following(tournament_id, game), game]
-            await self.changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
+            await self._changes.to_state(tournament_id, lambda state: reduce(_take_in, games, state))
 
     async def check_ruling(self, game: LiveGame) -> None:
         """Raises TournamentRefusedError if it is too late to change a finished match's result in its tournament.
 
         One such case is a knockout in which the winner's next match has begun.
         """
-        if game.state.ending and (tournament_id := await self.db.read(queries.of_game, game.id)):
+        if game.state.ending and (tournament_id := await self._db.read(queries.of_game, game.id)):
             following = await self._following(tournament_id, game)
-            state = reduce(_take_in, following, (await self.changes.load(tournament_id)).state)
-            rounds.check_ruling(state, game.id, self.clock.now())
+            state = reduce(_take_in, following, (await self._changes.load(tournament_id)).state)
+            rounds.check_ruling(state, game.id, self._clock.now())
 
     async def _following(self, tournament_id: int, game: LiveGame) -> list[LiveGame]:
         """Returns a knockout's unfinished matches that a change to this result would affect: later ones, and a replay.
 
         The stored tournament does not say whether they have begun, so the games themselves are needed.
         """
-        state = (await self.changes.load(tournament_id)).state
+        state = (await self._changes.load(tournament_id)).state
         pairing = state.pairing_of_game(game.id)
         if not pairing or state.system is not System.KNOCKOUT:
             return []
         onward = (pairing, *systems.later_pairings(state, pairing))
-        found = [await self.games.fetch(each.game_id) for each in onward if each.pending and each.game_id]
+        found = [await self._games.fetch(each.game_id) for each in onward if each.pending and each.game_id]
         return [each for each in found if each and each is not game]
 
     async def call_off(self, item: Item) -> None:
-        if game := await self.games.fetch(int(item.key)):
-            await self.games.order(game, Kind.ABANDON)
+        if game := await self._games.fetch(int(item.key)):
+            await self._games.order(game, Kind.ABANDON)
 
     async def _open_all(self, record: TournamentRecord, pairings: list[Pairing]) -> dict[Pairing, Exception]:
         """Opens the pairings' matches all at once, and returns the error for each one that could not open."""
@@ -141,7 +132,7 @@ class TournamentMatches:
         return obstacles
 
     async def _hold_up_all(self, record: TournamentRecord, obstacles: dict[Pairing, Exception]) -> None:
-        now, before, since = self.clock.now(), self._held_up_since.pop(record.id, {}), {}
+        now, before, since = self._clock.now(), self._held_up_since.pop(record.id, {}), {}
         for pairing, error in obstacles.items():
             key = pairing, str(error)
             since[key] = before.get(key, now)
@@ -157,28 +148,28 @@ class TournamentMatches:
         """
         if isinstance(why, ShutOutError):
             if waited < record.time_to_come:
-                await self.messages.announce(record.id, held_up_notice(record, why))
+                await self._messages.announce(record.id, held_up_notice(record, why))
             else:
-                await self.changes.to_state(record.id, partial(_walkover, pairing, why.able_ids))
+                await self._changes.to_state(record.id, partial(_walkover, pairing, why.able_ids))
         elif isinstance(why, GoneError | NoVenueError) and waited >= GIVE_UP_AFTER:
             log.warning("Tournament %d is cancelled, since its matches have nowhere to open: %s", record.id, why)
             with suppress(TournamentRefusedError):
-                await self.changes.to_state(record.id, lambda state: entries.cancel(state, self.clock.now()))
+                await self._changes.to_state(record.id, lambda state: entries.cancel(state, self._clock.now()))
         elif isinstance(why, PlayerError):
-            await self.messages.announce(record.id, held_up_notice(record, why))
+            await self._messages.announce(record.id, held_up_notice(record, why))
 
     async def _open(self, record: TournamentRecord, pairing: Pairing) -> None:
-        self.messages.check_channel(record.place)
+        self._messages.check_channel(record.place)
         people = map(record.state.entrant, pairing.seeds)
         players = [Player(each.user_id, each.name, username=each.username) for each in people]
-        fixture, stored = await self.matches.fixture(_terms(record, pairing), players), record.pairings[pairing.key]
+        fixture, stored = await self._matches.fixture(_terms(record, pairing), players), record.pairings[pairing.key]
         if not (channel_id := stored.channel_id):
-            channel_id = await self.tables.seat(record, pairing, players)
-            await self.db.write(records.note_venue, stored.id, channel_id)
+            channel_id = await self._tables.seat(record, pairing, players)
+            await self._db.write(records.note_venue, stored.id, channel_id)
         venue = Venue(replace(record.place, channel_id=channel_id), first_post_id=stored.message_id)
-        link = partial(queries.link, pairing_id=stored.id, now=self.clock.now())
+        link = partial(queries.link, pairing_id=stored.id, now=self._clock.now())
         with suppress(NoLongerPairedError):
-            await self.matches.open(fixture, venue, link=link)
+            await self._matches.open(fixture, venue, link=link)
 
     async def _follow(self, record: TournamentRecord, pairing: Pairing) -> None:
         """Ends a pairing's match if a player has left the tournament, or gives the match any time that a host added.
@@ -186,10 +177,10 @@ class TournamentMatches:
         Once a grid has been dealt, a player who left plays the match out, but a player whom a host dropped loses it.
         """
         left = [seat for seat, seed in enumerate(pairing.seeds) if not record.state.entrant(seed).is_in]
-        game = await self.games.fetch(pairing.game_id) if pairing.game_id and (left or record.extension) else None
+        game = await self._games.fetch(pairing.game_id) if pairing.game_id and (left or record.extension) else None
         if not game or game.state.ending:
             return
-        now, action = self.clock.now(), None
+        now, action = self._clock.now(), None
         dropped = [seat for seat in left if record.state.is_dropped(pairing.seeds[seat])]
         if game.state.deals:
             if dropped:
@@ -199,7 +190,7 @@ class TournamentMatches:
         elif millis := record.extension_owed(game.record):
             action = Action(Kind.EXTEND, now, number=millis)
         if action:
-            await self.games.act(game, Request([action]))
+            await self._games.act(game, Request([action]))
 
 
 def _terms(record: TournamentRecord, pairing: Pairing) -> Terms:
@@ -213,7 +204,7 @@ def _walkover(pairing: Pairing, able_ids: list[int], state: Tournament) -> Tourn
 
     `able_ids` holds the player who can, and they win. If it is empty, both lose.
     """
-    if pairing not in state.pending or state.stage is not Stage.RUNNING:
+    if pairing not in state.to_be_played:
         return state
     winner = state.seed_of(able_ids[0]) if able_ids else None
     result = PairingResult.WALKOVER if winner else PairingResult.NOBODY_CAME

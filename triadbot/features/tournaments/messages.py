@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,7 +18,6 @@ from triadbot.chat.feature import Parts
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.permissions import TO_PLAY, bot_lacks
 from triadbot.chat.post import Button, Post, notifying, route
-from triadbot.chat.sender import Sender
 from triadbot.chat.words import lines, plain, stamp
 from triadbot.errors import PlayerError
 from triadbot.features.matches.broadcasts import EDIT_EVERY, LiveScores, is_rate_limited
@@ -36,12 +36,9 @@ from triadbot.game.tournaments.state import LIVE, Pairing, PairingResult, Stage,
 from triadbot.language import tr, tr_as
 from triadbot.play.agenda import TRY_AGAIN_AFTER
 from triadbot.play.display import GoneError
-from triadbot.play.games import Games
-from triadbot.play.settings import Languages
-from triadbot.play.tasks import Clock, Locks
+from triadbot.play.tasks import Locks
 from triadbot.store import tables
 from triadbot.store.agenda import Item
-from triadbot.store.database import Database
 from triadbot.store.records import Place
 
 log = logging.getLogger(__name__)
@@ -80,26 +77,47 @@ def held_up_notice(record: TournamentRecord, why: PlayerError) -> Announcement:
     """Returns the announcement that tells the host why a match can't open. Each reason is announced once a round."""
     what = tr("A match can't open yet. It opens once this is put right, or a host can `/tournament drop` a player.")
     limit = tr("Whoever still can't come in {time} loses by walkover.", time=exactly(record.time_to_come))
-    text = lines(_title(record), what, str(why), limit if isinstance(why, ShutOutError) else None)
-    post = _addressed(record.host_id, text)
+    post = _post(record, [record.host_id], what, str(why), limit if isinstance(why, ShutOutError) else None)
     # The reason may name a player, so only its checksum is stored.
     return Announcement(f"held up {crc32(str(why).encode())}", str(record.state.round), post)
 
 
-def _title(record: TournamentRecord) -> str:
-    return f"🏆 **{plain(record.name)}**"
+def waiting_notices(record: TournamentRecord, comes_at: Mapping[Pairing, int]) -> list[Announcement]:
+    """Returns announcements that tell players when their match will open, since Discord allows no thread for it yet."""
+    user_ids = [record.state.entrant(seed).user_id for pairing in comes_at for seed in pairing.seeds]
+    at = max(comes_at.values())
+    what = tr(
+        "Discord limits new threads, so your match should open {wait}. I will notify you. No clock runs until then.",
+        wait=stamp(at),
+    )
+    return [
+        Announcement(f"no table {start}", f"{record.state.round} {at}", _post(record, some, what))
+        for start, some in _in_groups(user_ids).items()
+    ]
+
+
+def _post(record: TournamentRecord, to: Sequence[int | None], *text: str | None) -> Post:
+    """Returns a post of `text` under the tournament's name, which mentions and notifies the people in `to`."""
+    user_ids = list(filter(None, to))
+    mentions = " ".join(f"<@{user_id}>" for user_id in user_ids)
+    notify = notifying(*user_ids) if user_ids else None
+    return Post(lines(f"🏆 **{plain(record.name)}**", *text, mentions), notify=notify)
+
+
+def _in_groups(user_ids: Sequence[int | None]) -> dict[int, Sequence[int | None]]:
+    """Splits people into groups that one message can mention. Each group's key is the index of its first person."""
+    starts = range(0, len(user_ids), _MENTIONS_A_MESSAGE)
+    return {start: user_ids[start : start + _MENTIONS_A_MESSAGE] for start in starts}
 
 
 def _check_in(record: TournamentRecord) -> list[Announcement]:
     waited_for = [each.user_id for each in entries.unconfirmed(record.state) if each.user_id]
     call = tr("It starts {wait}. Press **Check in**, or you will be left out.", wait=stamp(record.starts_at or 0))
-    found = []
-    for start in range(0, len(waited_for), _MENTIONS_A_MESSAGE):
-        some = waited_for[start : start + _MENTIONS_A_MESSAGE]
-        text = lines(_title(record), call, " ".join(f"<@{user_id}>" for user_id in some))
-        post = Post(text, buttons=[entry_buttons(record)[:1]], notify=notifying(*some))
-        found.append(Announcement(f"check-in {start}", str(record.starts_at), post))
-    return found
+    buttons = [entry_buttons(record)[:1]]
+    return [
+        Announcement(f"check-in {start}", str(record.starts_at), replace(_post(record, some, call), buttons=buttons))
+        for start, some in _in_groups(waited_for).items()
+    ]
 
 
 def _withdrawals(record: TournamentRecord) -> list[Announcement]:
@@ -115,12 +133,10 @@ def _withdrawals(record: TournamentRecord) -> list[Announcement]:
     if entries.takes_back_leavers(state):
         text = lines(text, tr("Press **Join** to be paired in the next round."))
         buttons = [entry_buttons(record)[:1]]
-    found = []
-    for pairing, user_ids in absent.items():
-        mentions = " ".join(f"<@{user_id}>" for user_id in user_ids)
-        post = Post(lines(_title(record), text, mentions), buttons=buttons, notify=notifying(*user_ids))
-        found.append(Announcement(f"missed {pairing.game_id or pairing.key}", "", post))
-    return found
+    return [
+        Announcement(f"missed {pairing.game_id or pairing.key}", "", replace(_post(record, to, text), buttons=buttons))
+        for pairing, to in absent.items()
+    ]
 
 
 def _never_together(record: TournamentRecord, pairing: Pairing, names: Names) -> Announcement:
@@ -137,24 +153,18 @@ def _never_together(record: TournamentRecord, pairing: Pairing, names: Names) ->
         )
     else:
         outcome = tr("It is a draw, unless a host uses `/referee award` within a day.")
-    post = _addressed(record.host_id, lines(_title(record), what, outcome))
-    return Announcement(f"game {pairing.game_id}", "", post)
+    return Announcement(f"game {pairing.game_id}", "", _post(record, [record.host_id], what, outcome))
 
 
 def _ending(record: TournamentRecord) -> Announcement:
     state, winner = record.state, champion(record.state)
     corrected = tr("A host's ruling has changed the result.") if "ending" in record.announced else None
-    text = lines(_title(record), corrected, ending_line(record))
-    post = _addressed(state.entrant(winner).user_id if winner else None, text)
+    post = _post(record, [state.entrant(winner).user_id] if winner else [], corrected, ending_line(record))
     if winner:
         post = replace(post, drawings=[partial(picture_of_champion, record)])
     if state.round:
         post = replace(post, buttons=[[Button(tr_as("button", "Results"), route("tournament-page", record.id))]])
     return Announcement("ending", f"{state.stage} {winner}", post)
-
-
-def _addressed(user_id: int | None, text: str) -> Post:
-    return Post(lines(text, f"<@{user_id}>"), notify=notifying(user_id)) if user_id else Post(text)
 
 
 def _stored_matches(db: Connection, tournament_id: int) -> dict[int, StoredMatch]:
@@ -178,11 +188,10 @@ class _Shown:
 
 
 class TournamentMessages:
-    def __init__(
-        self, client: discord.Client, db: Database, clock: Clock, games: Games, languages: Languages, sender: Sender
-    ) -> None:
-        self._client, self._db, self._clock, self._sender = client, db, clock, sender
-        self._games, self._languages = games, languages
+    def __init__(self, parts: Parts) -> None:
+        self._client, self._db, self._clock, self._sender = parts.client, parts.db, parts.clock, parts.sender
+        self._games, self._languages = parts.games, parts.languages
+        self.scores = LiveScores(parts, SCORES, queries.of_game, self._show_scores)
         self._locks = Locks()
         self._shown: dict[int, _Shown] = {}
 
@@ -212,9 +221,6 @@ class TournamentMessages:
                 return now + LOOK_AGAIN_AFTER if now - (record.state.ended_at or now) < DAY else None
         return look_again_at
 
-    def live_scores(self, parts: Parts) -> LiveScores:
-        return LiveScores(parts, SCORES, queries.of_game, self._show_scores)
-
     async def _show_scores(self, item: Item) -> int | None:
         async with self._locks[int(item.key)]:
             record = await self._db.read(records.load, int(item.key))
@@ -237,7 +243,7 @@ class TournamentMessages:
         pause can give a match more time.
         """
         found = {}
-        for pairing in record.state.pending if record.hours and record.state.stage is Stage.RUNNING else ():
+        for pairing in record.state.to_be_played if record.hours else ():
             game = await self._games.fetch(pairing.game_id) if pairing.game_id else None
             if not game or not isinstance(match := game.state, Match) or match.ending:
                 continue

@@ -164,6 +164,11 @@ class Tournament:
     def pending(self) -> list[Pairing]:
         return [pairing for pairing in self.pairings if pairing.pending]
 
+    @property
+    def to_be_played(self) -> list[Pairing]:
+        """The pairings that wait for a match's result. A cancelled tournament has none, though some stay pending."""
+        return self.pending if self.stage is Stage.RUNNING else []
+
     def entrant(self, seed: int) -> Entrant:
         return self.entrants[seed - 1]
 
