@@ -15,7 +15,6 @@ from triadbot.chat.interaction import Interaction
 from triadbot.chat.words import stamp
 from triadbot.errors import PlayerError
 from triadbot.features.races import queries
-from triadbot.features.races.queries import Racer
 from triadbot.game.actions import MINUTE, SECOND, Entry, Kind, Outcome, Verdict
 from triadbot.game.ai import Level, time_to_clear
 from triadbot.game.cards import DeckChoice
@@ -110,9 +109,6 @@ class Races:
         if game and isinstance(game.record.rules, RaceRunRules):
             game = await self._games.fetch(game.record.rules.race_id)
         return game if game and game.format is RACE else None
-
-    async def racers(self, race_id: int) -> list[Racer]:
-        return await self._db.read(queries.racers_of, race_id)
 
     async def has_entered(self, race_id: int, user_id: int) -> bool:
         return await self._db.read(queries.run_in, race_id, user_id) is not None
@@ -228,7 +224,7 @@ class Races:
         async with self._winding_up[game.id]:
             if not isinstance(race := game.state, Race) or not race.ending:
                 return
-            racers = await self.racers(game.id)
+            racers = await self._db.read(queries.racers_of, game.id)
             if race.has_results:
                 ending, due = Kind.CLOSE, [each for each in racers if each.outcome is Outcome.PLAYING]
             else:

@@ -146,6 +146,11 @@ def racers_of(db: Connection, race_id: int, user_id: int | None = None) -> list[
     return [_racer(row) for row in db.execute(rows.order_by(racers.c.id))]
 
 
+def listed_in(db: Connection, race_id: int) -> list[Racer]:
+    """Returns the people whom a race's message, results and log list, which is all who are not left out."""
+    return [each for each in racers_of(db, race_id) if not each.player.left_out]
+
+
 def _racer(row: Row[Any]) -> Racer:
     left_out = bool(row.excluded) or (row.user_id is None if row.counted is None else not row.counted)
     player = Player(row.user_id, row.name or "", username=row.username or "", left_out=left_out)
@@ -253,7 +258,7 @@ def settle(db: Connection, race_id: int, race: Race) -> None:
 
 
 def _rank(db: Connection, race_id: int, rules: RaceRules) -> None:
-    started = [each for each in racers_of(db, race_id) if each.run_id and not each.player.left_out]
+    started = [each for each in listed_in(db, race_id) if each.run_id]
     runs = {each.id: each.progress for each in started if not each.struck}
     has_rivals = len(started) >= rules.fewest_for_a_win
     places = [
@@ -266,7 +271,8 @@ def _rank(db: Connection, race_id: int, rules: RaceRules) -> None:
 
 def strike(db: Connection, run_id: int, *, struck: bool) -> None:
     """Removes a run from its race's standings, or puts it back if `struck` is False. Other games are left alone."""
-    if (race_id := race_of(db, run_id)) and (record := load(db, race_id)):
+    race_id = db.scalar(select(racers.c.game_id).filter_by(run_id=run_id))
+    if race_id and (record := load(db, race_id)):
         db.execute(update(racers).filter_by(run_id=run_id).values(struck=struck))
         if isinstance(race := record.replay(), Race) and race.ending:
             settle(db, race_id, race)
@@ -277,11 +283,6 @@ def update_races_of(db: Connection, user_id: int) -> None:
     """Schedules an edit of the message of each open race that a person is in, so that their name is removed."""
     for row in db.execute(select(racers).filter_by(user_id=user_id, counted=None)).all():
         agenda.put_again(db, Item(RACE_DUE, str(row.game_id), agenda.OVERDUE, row.guild_id))
-
-
-def race_of(db: Connection, run_id: int) -> int | None:
-    race_id: int | None = db.scalar(select(racers.c.game_id).filter_by(run_id=run_id))
-    return race_id
 
 
 def run_in(db: Connection, race_id: int, user_id: int) -> int | None:

@@ -38,7 +38,7 @@ class RacePresenter(Presenter[Race]):
     async def render(self, scene: Scene, state: Race) -> Post:
         if state.ending and not state.has_results:
             return no_result(race_name(state.rules), scene.record.id, state.ending)
-        racers = [each for each in await scene.db.read(queries.racers_of, scene.record.id) if not each.player.left_out]
+        racers = await scene.db.read(queries.listed_in, scene.record.id)
         if state.ending:
             return _results(scene, state, racers)
         return _open(scene, state, [await self._as_of_now(each) for each in racers])

@@ -14,7 +14,5 @@ class RefereeFeature(BotFeature):
     def __init__(self, parts: Parts) -> None:
         matches, puzzles = parts.feature(MatchesFeature), parts.feature(PuzzlesFeature).puzzles
         races = parts.feature(RacesFeature).races
-        self.refereeing = Refereeing(
-            parts.db, parts.games, matches.matches, matches.appointments, puzzles, races, parts.features
-        )
+        self.refereeing = Refereeing(parts, matches.matches, matches.appointments, puzzles, races)
         self.records = ServerRecords(parts.db, parts.clock, parts.exports)

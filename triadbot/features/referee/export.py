@@ -5,14 +5,14 @@ from __future__ import annotations
 import asyncio
 import json
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Select, and_, exists, or_, select
 
 from triadbot.features.daily.tables import daily_runs
-from triadbot.features.races.queries import racers_of
+from triadbot.features.races.queries import listed_in
 from triadbot.features.races.race_board import in_final_order, outcome_word
 from triadbot.game.actions import DAY, SECOND, Ending, Kind, Outcome
 from triadbot.game.daily import oldest_open
@@ -37,8 +37,10 @@ SeenAmong = Callable[[Iterable[int]], Awaitable[set[int]]]
 """A function that takes channel ids, and returns those that the person who asked for the export can see."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Played:
+    """One person's result in one game, which is one row of the export."""
+
     game_id: int
     format: str
     deck: str
@@ -101,20 +103,19 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
         .order_by(seats.c.game_id, seats.c.seat)
     )
     shared = select(games.c.id).where(games.c.id.in_(game_ids), games.c.format.in_([PUZZLE.key, RACE.key]))
-    played = _with_adjustments(db, [Played(*row) for row in db.execute(rows)])
-    ranked: dict[tuple[int, int | None], tuple[str, int | None]] = {}
+    played = [Played(*row) for row in db.execute(rows)]
+    by_person = {(each.game_id, each.user_id): each for each in played}
+    _add_adjustments(db, game_ids, by_person)
     for record in load_many(db, db.scalars(shared).all()):
         state = record.replay()
         if isinstance(state, Race):
             played += _racers(db, record, state)
         elif isinstance(state, Puzzle):
-            ranked |= _puzzle_ranks(record, state)
+            _add_puzzle_ranks(record, state, by_person)
     own_decks = _own_decks(db, game_ids)
-    played = [replace(each, deck=own_decks.get(each.game_id, each.deck)) for each in played]
-    return [
-        replace(each, title=found[0], rank=found[1]) if (found := ranked.get((each.game_id, each.user_id))) else each
-        for each in played
-    ]
+    for each in played:
+        each.deck = own_decks.get(each.game_id, each.deck)
+    return played
 
 
 def _own_decks(db: Connection, game_ids: Sequence[int]) -> dict[int, str]:
@@ -123,28 +124,24 @@ def _own_decks(db: Connection, game_ids: Sequence[int]) -> dict[int, str]:
     return {row.id: own["name"] for row in rules if (own := json.loads(row.numbers).get("own_deck"))}
 
 
-def _with_adjustments(db: Connection, played: Sequence[Played]) -> list[Played]:
+def _add_adjustments(db: Connection, game_ids: Sequence[int], by_person: Mapping[tuple[int, int], Played]) -> None:
     made = (
         select(actions.c.game_id, seats.c.user_id, actions.c.number, actions.c.reason)
         .join_from(actions, seats, and_(seats.c.game_id == actions.c.game_id, seats.c.seat == actions.c.seat))
-        .where(actions.c.game_id.in_({each.game_id for each in played}), actions.c.kind == Kind.ADJUST.value)
+        .where(actions.c.game_id.in_(game_ids), actions.c.kind == Kind.ADJUST.value)
         .order_by(actions.c.seq)
     )
-    by_person = {(each.game_id, each.user_id): each for each in played}
     for game_id, user_id, points, reason in db.execute(made):
         if each := by_person.get((game_id, user_id)):
-            reasons = "; ".join(filter(None, [each.reasons, reason]))
-            by_person[game_id, user_id] = replace(each, adjustment=(each.adjustment or 0) + points, reasons=reasons)
-    return list(by_person.values())
+            each.adjustment = (each.adjustment or 0) + points
+            each.reasons = "; ".join(filter(None, [each.reasons, reason]))
 
 
-def _puzzle_ranks(record: Record, puzzle: Puzzle) -> dict[tuple[int, int | None], tuple[str, int | None]]:
-    """Returns a puzzle's title and each entrant's rank in it, keyed by the game's id and the entrant's user id."""
-    title, has_ranks = puzzle.hosting.title if puzzle.hosting else "", puzzle.ending is Ending.PLAYED_OUT
-    return {
-        (record.id, record.players[each.seat].user_id): (title, each.rank if has_ranks else None)
-        for each in puzzle.standings(record.counted_seats)
-    }
+def _add_puzzle_ranks(record: Record, puzzle: Puzzle, by_person: Mapping[tuple[int, int], Played]) -> None:
+    for standing in puzzle.standings(record.counted_seats):
+        if each := by_person.get((record.id, record.players[standing.seat].user_id or 0)):
+            each.title = puzzle.hosting.title if puzzle.hosting else ""
+            each.rank = standing.rank if puzzle.ending is Ending.PLAYED_OUT else None
 
 
 def _racers(db: Connection, record: Record, race: Race) -> list[Played]:
@@ -161,8 +158,8 @@ def _racers(db: Connection, record: Record, race: Race) -> list[Played]:
             rank=each.rank,
             run_id=each.run_id,
         )
-        for each in in_final_order(racers_of(db, record.id))
-        if each.player.user_id and not each.player.left_out
+        for each in in_final_order(listed_in(db, record.id))
+        if each.player.user_id
     ]
 
 

@@ -24,10 +24,8 @@ from triadbot.spreadsheets import id_cell, time_cell
 from triadbot.store.records import Record
 
 
-def race_entries(record: Record, race: Race, everyone: Sequence[Racer]) -> Post:
-    racers = sorted(
-        (each for each in everyone if not each.player.left_out), key=lambda each: (not each.run_id, each.started_at)
-    )
+def race_entries(record: Record, race: Race, racers: Sequence[Racer]) -> Post:
+    racers = sorted(racers, key=lambda each: (not each.run_id, each.started_at))
     head = f"**{race_name(race.rules)}** · {tr('Game {number}', number=record.id)}"
     started = sum(each.run_id is not None for each in racers)
     total = tr_count("{count} person has started.", "{count} people have started.", started)
@@ -56,10 +54,10 @@ def _notes(racer: Racer) -> list[str]:
 
 
 def race_log(
-    record: Record, race: Race, everyone: Sequence[Racer], runs: Sequence[Record], referees: Mapping[int, str]
+    record: Record, race: Race, racers: Sequence[Racer], runs: Sequence[Record], referees: Mapping[int, str]
 ) -> Post:
     """Returns a race's log as a text file. `runs` holds the racers' own games, or nothing until there are results."""
-    racers, by_id = [each for each in everyone if not each.player.left_out], {run.id: run for run in runs}
+    by_id = {run.id: run for run in runs}
     text = [tr("Race, game {number}. Times are Discord's, in UTC.", number=record.id), race.rules.title]
     text += log_lines(record, record.lines, None, referees)
     for number, grid in enumerate(race.grids if race.has_results else (), 1):

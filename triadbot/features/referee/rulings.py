@@ -16,7 +16,7 @@ import discord
 from discord import ButtonStyle
 
 from triadbot.chat.calls import why_refused
-from triadbot.chat.feature import BotFeature
+from triadbot.chat.feature import Parts
 from triadbot.chat.ids import time_of
 from triadbot.chat.interaction import Interaction
 from triadbot.chat.lookups import lacking_in, seen_by, was_deleted
@@ -31,12 +31,13 @@ from triadbot.features.matches.plans import Plan
 from triadbot.features.puzzles.entering import Puzzles
 from triadbot.features.puzzles.presenter import puzzle_name
 from triadbot.features.races.organiser import Races
+from triadbot.features.races.queries import listed_in
 from triadbot.features.races.race_board import race_name
 from triadbot.features.referee import queries
 from triadbot.features.referee.logs import entries_of, log_page, puzzle_log
 from triadbot.features.referee.queries import ListedGame
 from triadbot.features.referee.race_logs import race_entries, race_log
-from triadbot.game.actions import DAY, Action, Kind, Refusal, RefusedError
+from triadbot.game.actions import DAY, Action, Kind, RefusedError
 from triadbot.game.days import day_of
 from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.hunt import HUNT
@@ -45,14 +46,12 @@ from triadbot.game.formats.puzzle import PUZZLE, Puzzle
 from triadbot.game.formats.races import RACE, Race
 from triadbot.game.formats.registry import MATCHES
 from triadbot.language import speaking, tr
-from triadbot.play.display import Reply, UndeliveredError
-from triadbot.play.games import Games
+from triadbot.play.display import UndeliveredError
 from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.store import people
-from triadbot.store.database import Database
 from triadbot.store.games import load_many
-from triadbot.store.records import NO_SERVER, Place, Player
+from triadbot.store.records import NO_SERVER, Place
 
 MOST_OFFERED = 25
 _OFFERED_FOR = 30 * DAY
@@ -75,17 +74,10 @@ _NOT_FOR_MATCHES = (ENTRIES, Kind.CLOSE)
 
 class Refereeing:
     def __init__(
-        self,
-        db: Database,
-        games: Games,
-        matches: Matches,
-        appointments: Appointments,
-        puzzles: Puzzles,
-        races: Races,
-        features: Sequence[BotFeature],
+        self, parts: Parts, matches: Matches, appointments: Appointments, puzzles: Puzzles, races: Races
     ) -> None:
-        self._db, self._games, self._matches, self._appointments = db, games, matches, appointments
-        self._puzzles, self._races, self._features = puzzles, races, features
+        self._db, self._games, self._features = parts.db, parts.games, parts.features
+        self._matches, self._appointments, self._puzzles, self._races = matches, appointments, puzzles, races
 
     async def take_command(
         self, interaction: Interaction, command: str, player_id: int | None, game_id: int | None, confirmed: int = 0
@@ -165,22 +157,6 @@ class Refereeing:
         with suppress(UndeliveredError):
             seen |= await seen_by(raw.user, (each.channel_id for each in fitting), _FETCHES_A_KEYSTROKE)
         return [each for each in fitting if each.channel_id in seen][:MOST_OFFERED]
-
-    async def rule(
-        self, game: LiveGame, ruling: Action, referee: Player, source_id: int, reply: Reply | None
-    ) -> Refusal | None:
-        """Makes a ruling on a game. Returns the reason if the game's rules refuse the ruling, and otherwise None.
-
-        Raises PlayerError if a feature forbids the ruling, as a tournament does once a result is final.
-        """
-        for feature in self._features:
-            await feature.check_ruling(game)
-        if _allows(game, ruling):
-            if ruling.kind is Kind.REPLAY and game.state.ending:
-                self._matches.check_seats(game.record.place, game.record.players)
-            await self._db.write(people.remember_name, game.record.place.guild_id, referee)
-        request = Request([ruling], source_id=source_id, reply=reply, referee_id=referee.user_id)
-        return (await self._games.act(game, request)).refusal
 
     async def _meant(self, interaction: Interaction, command: str, player_id: int | None) -> list[LiveGame]:
         """Returns the games that a referee may mean by a command with no game number, newest first.
@@ -279,11 +255,22 @@ class Refereeing:
         await self._rule_and_reply(interaction, game, Action(kind, interaction.at, winner, number=number))
 
     async def _rule_and_reply(self, interaction: Interaction, game: LiveGame, ruling: Action) -> None:
+        """Makes a ruling on a game, and replies.
+
+        Raises PlayerError if the game's rules refuse it, or if a feature does, as a tournament whose results are final.
+        """
+        for feature in self._features:
+            await feature.check_ruling(game)
+        if _allows(game, ruling):
+            if ruling.kind is Kind.REPLAY and game.state.ending:
+                self._matches.check_seats(game.record.place, game.record.players)
+            await self._db.write(people.remember_name, game.record.place.guild_id, interaction.player)
         # A ruling is shown on the game's board. That board can be the reply only to a command in the same channel.
         reply = interaction if interaction.place == game.record.place and not interaction.pressed else None
         # A race's results go on its own message, and may take longer than a response can wait.
         reply = None if game.format is RACE else reply
-        if refusal := await self.rule(game, ruling, interaction.player, interaction.raw.id, reply):
+        request = Request([ruling], source_id=interaction.raw.id, reply=reply, referee_id=interaction.user_id)
+        if refusal := (await self._games.act(game, request)).refusal:
             raise PlayerError(why_refused(refusal))
         if not reply:
             thread = f"<#{game.record.place.channel_id}>"
@@ -314,7 +301,7 @@ class Refereeing:
         elif isinstance(game.state, Puzzle):
             await interaction.say(puzzle_log(game.record, game.state, referees))
         elif isinstance(game.state, Race):
-            racers = await self._races.racers(game.id)
+            racers = await self._db.read(listed_in, game.id)
             run_ids = [each.run_id for each in racers if each.run_id and game.state.has_results]
             runs = await self._db.read_long(load_many, run_ids)
             await interaction.say(await asyncio.to_thread(race_log, game.record, game.state, racers, runs, referees))
@@ -323,7 +310,7 @@ class Refereeing:
         if isinstance(game.state, Puzzle):
             await interaction.say(entries_of(game.record, game.state))
         elif isinstance(game.state, Race):
-            await interaction.say(race_entries(game.record, game.state, await self._races.racers(game.id)))
+            await interaction.say(race_entries(game.record, game.state, await self._db.read(listed_in, game.id)))
 
     async def _fetch(self, ids: list[int]) -> list[LiveGame]:
         return [game for game_id in ids if (game := await self._games.fetch(game_id))]
