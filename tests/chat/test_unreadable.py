@@ -83,13 +83,17 @@ async def test_a_damaged_finished_game_spoils_no_export_stats_or_review(club, ho
     assert "Review" in said(await club.ann.slash(club.channel, "review"))
 
 
+@pytest.mark.parametrize("finished", [False, True])
 @pytest.mark.parametrize(
     "fault", ["UPDATE games SET numbers = '{' WHERE id = 1", "DELETE FROM seats WHERE game_id = 1 AND seat = 1"]
 )
-async def test_a_referee_can_still_find_the_other_games(club, home, fault):
+async def test_a_referee_can_still_find_the_other_games(club, home, fault, finished):
     damaged, _ = await club.match(), await club.match()
+    if finished:
+        await club.bo.slash(damaged.channel, "resign")
     damage(home, fault)
     await club.restart()
     offered = await club.host.autocomplete(club.channel, "referee log", "game", "")
     assert [int(each["value"]) for each in offered] == [2]
     assert "There is no match here" in said(await club.host.slash(damaged.channel, "referee void"))
+    assert (await club.host.slash(club.channel, "referee export")).response.attachments

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from sqlalchemy import Connection, Select, and_, exists, or_, select
 from triadbot.features.daily.tables import daily_runs
 from triadbot.features.races.queries import listed_in
 from triadbot.features.races.race_board import in_final_order, outcome_word
+from triadbot.features.referee.queries import rules_in
 from triadbot.game.actions import DAY, SECOND, Ending, Kind, Outcome
 from triadbot.game.daily import oldest_open
 from triadbot.game.formats.puzzle import PUZZLE, Puzzle
@@ -120,8 +120,8 @@ def people_in(db: Connection, game_ids: Sequence[int]) -> list[Played]:
 
 def _own_decks(db: Connection, game_ids: Sequence[int]) -> dict[int, str]:
     """Maps each of these games that was played on a host's deck to the name that the deck had then."""
-    rules = db.execute(select(games.c.id, games.c.numbers).where(games.c.id.in_(game_ids), games.c.set_aside.is_(None)))
-    return {row.id: own["name"] for row in rules if (own := json.loads(row.numbers).get("own_deck"))}
+    rows = db.execute(select(*games.c["id", "format", "numbers"]).where(games.c.id.in_(game_ids)))
+    return {row.id: rules.own_deck.name for row in rows if (rules := rules_in(row)) and rules.own_deck}
 
 
 def _add_adjustments(db: Connection, game_ids: Sequence[int], by_person: Mapping[tuple[int, int], Played]) -> None:

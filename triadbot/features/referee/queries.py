@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
 from triadbot.game.formats.format import AnyFormat
+from triadbot.game.formats.match import SEATS, MatchRules
 from triadbot.game.formats.registry import FORMATS, MATCHES
+from triadbot.game.formats.state import Rules
+from triadbot.store.encoding import read_rules
 from triadbot.store.records import Place
 from triadbot.store.tables import games, is_member, members, seats
 
@@ -47,10 +51,17 @@ def in_server(db: Connection, guild_id: int, since: int, most: int, formats: Seq
     return _listed(db, [games.c.guild_id == guild_id, games.c.started_at >= since], most, formats)
 
 
+def rules_in(game: Row[Any]) -> Rules | None:
+    """Reads the rules in a game's row, without loading its log. Returns None if the row is damaged."""
+    # A damaged row may raise any kind of error.
+    with suppress(Exception):
+        return read_rules(FORMATS[game.format], game.numbers)
+    return None
+
+
 def _listed(
     db: Connection, which: list[ColumnElement[bool]], most: int, formats: Sequence[AnyFormat]
 ) -> list[ListedGame]:
-    # A game that was set aside may have unreadable rules or a missing seat, and can't be ruled on.
     wanted = games.c.format.in_([each.key for each in formats]) & games.c.set_aside.is_(None)
     found = db.execute(select(games).where(*which, wanted).order_by(games.c.id.desc()).limit(most)).all()
     named = is_member(games.c.guild_id, seats.c.user_id)
@@ -63,8 +74,11 @@ def _listed(
     ).all()
     listed = []
     for row in found:
-        own = [each for each in players if each.game_id == row.id]
+        rules, own = rules_in(row), [each for each in players if each.game_id == row.id]
+        if not rules or (isinstance(rules, MatchRules) and len(own) != len(SEATS)):
+            # The game is damaged, so it can't be ruled on.
+            continue
         names, scores = tuple(each.name or "" for each in own), tuple(each.score for each in own)
-        house = json.loads(row.numbers).get("house")
+        house = rules.house if isinstance(rules, MatchRules) else None
         listed.append(ListedGame(row.id, FORMATS[row.format], names, scores, row.ended_at, house, row.channel_id))
     return listed
