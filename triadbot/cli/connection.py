@@ -13,9 +13,10 @@ import discord
 
 from triadbot.chat import internals
 from triadbot.errors import SetupError
+from triadbot.settings import Settings, missing_token
 
 PORTAL = "https://discord.com/developers/applications"
-HOW_TO_GET_A_TOKEN = "Run `triadbot init` to set the bot up, or `triadbot demo` to try the game without a token."
+_HOW_TO_GET_A_TOKEN = "Run `triadbot init` to set the bot up, or `triadbot demo` to try the game without a token."
 NO_INTENT = (
     "Discord does not grant the Message Content Intent, so the bot goes on without typed calls. Switch it on with "
     "`triadbot init` or on the Bot page of Discord's developer portal, and restart the bot, or set "
@@ -34,6 +35,12 @@ _LOOKALIKES = {
 # These are OpenSSL's numbers for why a certificate could not be verified.
 _NOT_VALID_AT_THIS_TIME = (9, 10)
 _UNKNOWN_AUTHORITY = (2, 18, 19, 20, 21)
+
+
+def required_token(settings: Settings) -> str:
+    if not settings.token:
+        raise SetupError(f"{missing_token()} {_HOW_TO_GET_A_TOKEN}")
+    return settings.token.get_secret_value()
 
 
 @asynccontextmanager

@@ -18,10 +18,10 @@ from triadbot.chat import permissions
 from triadbot.chat.commands import allows_user_install
 from triadbot.chat.gateway import is_granted
 from triadbot.chat.ids import host_time, time_of_response
-from triadbot.cli.connection import HOW_TO_GET_A_TOKEN, NO_INTENT, SET_THE_CLOCK, logged_in, obstacles
+from triadbot.cli.connection import NO_INTENT, SET_THE_CLOCK, logged_in, obstacles, required_token
 from triadbot.cli.data import check_backups
 from triadbot.errors import SetupError
-from triadbot.settings import Settings, load_settings, missing_token
+from triadbot.settings import Settings, load_settings
 from triadbot.store import games, upkeep
 from triadbot.store.database import Database
 from triadbot.store.engines import StoreError
@@ -113,10 +113,8 @@ async def _check_backups(settings: Settings) -> None:
 
 
 async def _check_discord(settings: Settings) -> None:
-    if not settings.token:
-        raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
     clock = _ClockCheck()
-    async with logged_in(settings.token.get_secret_value(), settings.api_url, clock.trace) as client:
+    async with logged_in(required_token(settings), settings.api_url, clock.trace) as client:
         application = await client.application_info()
     print(f"ok    Token: it belongs to {client.user}.")
     for label, wanted in (("the least permissions", permissions.LEAST), ("every feature", permissions.FULL)):

@@ -16,10 +16,10 @@ import discord
 
 from triadbot import __version__
 from triadbot.chat.bot import TriadBot
-from triadbot.cli.connection import HOW_TO_GET_A_TOKEN, NO_INTENT, explained, obstacles
+from triadbot.cli.connection import NO_INTENT, explained, obstacles, required_token
 from triadbot.errors import SetupError
 from triadbot.logs import start_logging
-from triadbot.settings import Settings, load_settings, missing_token
+from triadbot.settings import Settings, load_settings
 from triadbot.store.lock import serving, sole_use_of
 
 if sys.platform == "win32":
@@ -42,10 +42,9 @@ class _Stop(Enum):
 
 def run(args: Namespace) -> int:
     settings = load_settings()
-    if not settings.token:
-        raise SetupError(f"{missing_token()} {HOW_TO_GET_A_TOKEN}")
+    token = required_token(settings)
     start_logging(settings)
-    token, bot = settings.token.get_secret_value(), args.assemble(settings)
+    bot = args.assemble(settings)
     log.info("Triad Hunt %s starts, with the database %s", __version__, bot.parts.db.name)
     if _run_until_stopped(bot, token) is _Stop.INTENT_WITHDRAWN:
         log.warning(NO_INTENT)
