@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from PIL import Image
 
 from triadbot.art.layout import MARGIN, lay_panel
-from triadbot.art.palette import COLOURS, GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank, to_indexes
+from triadbot.art.palette import GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank, fill, to_indexes
 from triadbot.art.pen import Pen
 from triadbot.art.picture import Picture, finish
 from triadbot.art.text import Style, write
@@ -63,10 +63,9 @@ def _connect(canvas: Image.Image, depth: int, number: int) -> None:
     (left, top), (next_left, next_top) = _corner(depth, number), _corner(depth + 1, number // 2)
     start, end = top + _HEIGHT // 2, next_top + _HEIGHT // 2
     turn = (left + _WIDTH + next_left + (_WIDTH if depth else 0)) // 2
-    ink = COLOURS.index(MUTED)
-    canvas.paste(ink, (left + _WIDTH, start, turn + _LINE, start + _LINE))
-    canvas.paste(ink, (turn, min(start, end), turn + _LINE, max(start, end) + _LINE))
-    canvas.paste(ink, (turn, end, max(turn, next_left), end + _LINE))
+    fill(canvas, MUTED, left + _WIDTH, start, turn + _LINE, start + _LINE)
+    fill(canvas, MUTED, turn, min(start, end), turn + _LINE, max(start, end) + _LINE)
+    fill(canvas, MUTED, turn, end, max(turn, next_left), end + _LINE)
 
 
 def _lay_box(canvas: Image.Image, box: MatchBox, left: int, top: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from math import ceil, floor, isfinite, log10
+from math import ceil, floor, log10
 from statistics import median
 
 from PIL import Image
@@ -24,6 +24,7 @@ Reading = tuple[datetime, float]
 class Series:
     title: str
     points: tuple[Reading, ...]
+    """A series has at least one point."""
     unit: str = ""
     lower_is_better: bool = False
 
@@ -44,17 +45,16 @@ def chart_picture(series: Sequence[Series]) -> Picture:
 
     The message that carries the picture says what each numbered chart shows.
     """
-    series = [_tidy(each) for each in series] or [Series(tr("Games"), ())]
+    series = [_in_order(each) for each in series]
     canvas = blank((_WIDTH + 2 * MARGIN, len(series) * (_HEIGHT + _GAP) - _GAP + 2 * MARGIN))
     for place, each in enumerate(series):
         canvas.paste(_panel(each, place + 1), (MARGIN, MARGIN + place * (_HEIGHT + _GAP)))
     return finish(canvas, tr("Chart: {series}", series="; ".join(map(_describe, series))), "chart.png")
 
 
-def _tidy(series: Series) -> Series:
+def _in_order(series: Series) -> Series:
     # The sort is by time alone, so that results of one moment keep their order.
-    points = sorted((point for point in series.points if isfinite(point[1])), key=lambda point: point[0])
-    return replace(series, points=tuple(points))
+    return replace(series, points=tuple(sorted(series.points, key=lambda point: point[0])))
 
 
 def _best(series: Series) -> float:
@@ -71,8 +71,6 @@ def _date(moment: datetime) -> str:
 
 def _describe(series: Series) -> str:
     title, unit = shorten(series.title, 60), shorten(series.unit, 12)
-    if not series.points:
-        return tr("{title}, no results yet", title=title)
     (start, first), (end, last) = series.points[0], series.points[-1]
     if len(series.points) == 1:
         return tr("{title}, one result, {value} on {date}", title=title, value=_amount(first, unit), date=_date(start))
@@ -94,8 +92,6 @@ def _panel(series: Series, number: int) -> Image.Image:
     lay_panel(panel, 0, 0, _WIDTH, _HEIGHT)
     inner = _WIDTH - 2 * _PADDING
     write(panel, f"{number}. {series.title if can_draw(series.title) else ''}", _TITLE, _PADDING, 10, inner)
-    if not series.points:
-        return panel
 
     # The latest and the best value are each written in the colour of their dot.
     unit = series.unit if can_draw(series.unit) else ""

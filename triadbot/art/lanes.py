@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from PIL import Image
 
 from triadbot.art.layout import MARGIN, lay_panel
-from triadbot.art.palette import BLACK, BOARD, COLOURS, GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank
+from triadbot.art.palette import BLACK, BOARD, GOLD, MINT, MUTED, PANEL, WHITE, Ink, blank, fill
 from triadbot.art.picture import Picture, finish
 from triadbot.art.text import Style, drawn_names, write
 
@@ -63,18 +63,14 @@ def _lay_track(canvas: Image.Image, lane: Lane, grids: int, middle: int, height:
     left, top, bottom = MARGIN + _TRACK_LEFT, middle - height // 2, middle + height // 2
     for step in range(grids):
         start, end = left + step * _TRACK_WIDTH // grids, left + (step + 1) * _TRACK_WIDTH // grids - _STEP_GAP
-        _fill(canvas, _ink(lane, grids) if step < lane.cleared else BOARD, start, top, end, bottom)
+        fill(canvas, _ink(lane, grids) if step < lane.cleared else BOARD, start, top, end, bottom)
         if lane.running and step == lane.cleared:
-            _fill(canvas, WHITE, start, top, end, bottom)
-            _fill(canvas, BOARD, start + 3, top + 3, end - 3, bottom - 3)
+            fill(canvas, WHITE, start, top, end, bottom)
+            fill(canvas, BOARD, start + 3, top + 3, end - 3, bottom - 3)
     for row in range(height // _SQUARE):
         for column in range(2):
             x, y = left + _TRACK_WIDTH + column * _SQUARE, top + row * _SQUARE
-            _fill(canvas, BLACK if (row + column) % 2 else WHITE, x, y, x + _SQUARE, y + _SQUARE)
-
-
-def _fill(canvas: Image.Image, ink: Ink, left: int, top: int, right: int, bottom: int) -> None:
-    canvas.paste(COLOURS.index(ink), (left, top, right, bottom))
+            fill(canvas, BLACK if (row + column) % 2 else WHITE, x, y, x + _SQUARE, y + _SQUARE)
 
 
 def _write_facts(canvas: Image.Image, lane: Lane, name: str, grids: int, top: int) -> None:

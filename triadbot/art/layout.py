@@ -9,7 +9,7 @@ from math import ceil, sqrt
 from PIL import Image
 
 from triadbot.art.faces import Cut
-from triadbot.art.palette import BOARD, COLOURS, PANEL, WHITE, blank, to_indexes
+from triadbot.art.palette import BOARD, PANEL, WHITE, blank, fill, to_indexes
 from triadbot.art.pen import Pen
 from triadbot.art.text import Style, write
 from triadbot.art.tiles import Position, large_cut, lay_card
@@ -78,7 +78,7 @@ def write_label(canvas: Image.Image, label: str) -> None:
 
 
 def lay_panel(canvas: Image.Image, left: int, top: int, width: int, height: int) -> None:
-    canvas.paste(COLOURS.index(PANEL), (left, top, left + width, top + height))
+    fill(canvas, PANEL, left, top, left + width, top + height)
     for (across, down), corner in _corners().items():
         canvas.paste(corner, (left + across * (width - _CORNER), top + down * (height - _CORNER)))
 

@@ -154,8 +154,12 @@ def _indexed(image: Image.Image, reference: Image.Image, table: bytes) -> Image.
     return Image.frombytes("L", image.size, indexed.tobytes().translate(table))
 
 
-def blank(size: tuple[int, int], ink: Ink = BOARD) -> Image.Image:
-    return Image.new("L", size, COLOURS.index(ink))
+def blank(size: tuple[int, int]) -> Image.Image:
+    return Image.new("L", size, COLOURS.index(BOARD))
+
+
+def fill(canvas: Image.Image, ink: Ink, left: int, top: int, right: int, bottom: int) -> None:
+    canvas.paste(COLOURS.index(ink), (left, top, right, bottom))
 
 
 @cache

@@ -92,10 +92,10 @@ class Pen:
     def outline(self, path: Path, ink: Ink, width: float) -> None:
         self.line([*path, path[0]], ink, width)
 
-    def shape(self, path: Path, ink: Ink, edge: float = 3) -> None:
+    def shape(self, path: Path, ink: Ink) -> None:
         """Fills a path and gives it a dark edge, which sets it off from any background."""
         self.fill(path, ink)
-        self.outline(path, BLACK, edge)
+        self.outline(path, BLACK, 3)
 
     def letter(self, x: float, y: float, letter: str, size: float, ink: Ink) -> None:
         """Draws a bold capital letter, centred on a point."""

@@ -10,7 +10,7 @@ from itertools import product
 from PIL import Image
 
 from triadbot.art.layout import MARGIN, lay_panel
-from triadbot.art.palette import BOARD, COLOURS, CORAL, GOLD, MINT, MUTED, PANEL, WHITE, blank, to_indexes
+from triadbot.art.palette import BOARD, CORAL, GOLD, MINT, MUTED, PANEL, WHITE, blank, fill, to_indexes
 from triadbot.art.pen import Pen, turned
 from triadbot.art.picture import Picture, finish
 from triadbot.art.text import Style, drawn_names, text_width, write
@@ -105,7 +105,7 @@ def podium_picture(finishers: Sequence[Finisher], alt: str) -> Picture:
         # With only two on it, the podium is still in the middle.
         left += (_STEP_WIDTH + _STEP_GAP) // 2 if len(finishers) == 2 else 0
         lay_panel(canvas, left, top, _STEP_WIDTH, height)
-        canvas.paste(COLOURS.index(ink), (left, top, left + _STEP_WIDTH, top + 14))
+        fill(canvas, ink, left, top, left + _STEP_WIDTH, top + 14)
         write(canvas, name, style, left, top - style.height - 8, _STEP_WIDTH, align=0.5)
         rank_style = Style(height // 3, ink, PANEL, bold=True)
         write(canvas, str(finisher.rank), rank_style, left, top + 18, _STEP_WIDTH, align=0.5)
