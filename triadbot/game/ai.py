@@ -103,11 +103,11 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
         raise ValueError("No turn is running.")
     skill = SKILLS[level or Level(match.rules.level or "")]
     seed = f"{match.rules.ai_seed} {match.deals} {match.on_turn}"
+    memory = _recall(log)
     if match.owed is Owed.CARDS:
         # The AI has said "hap" and must name the cards. They are the first trio of its search that nobody has called.
-        called = _recall(log).called
         search = _search(match.round.grid, skill, Random(seed), until=turn_starts - match.round.dealt_at)
-        seen = next(thought.trio for thought in search if thought.trio and thought.trio not in called)
+        seen = next(thought.trio for thought in search if thought.trio and thought.trio not in memory.called)
         return Move(min(SPEAKING, wait.millis // 2), Kind.HAP, (seen,))
     mood = Random(f"{seed} {match.turn}")
     latest = max(SOONEST, wait.millis - SPARE)
@@ -116,7 +116,6 @@ def choose_move(match: TurnMatch, log: Sequence[Entry], turn_starts: int, *, lev
     lingers = match.first_turn or match.passes == match.rules.passes - 1
     gives_up = min(latest, mood.randint(*PATIENCE) + lingers * PATIENCE[0])
 
-    memory = _recall(log)
     # For each wrong Gyul by either player, the AI makes one more sweep before it calls Gyul.
     sweeps_owed = min(1 + memory.wrong_gyuls, MOST_SWEEPS)
     head_start = turn_starts - match.round.dealt_at

@@ -29,7 +29,7 @@ class Period(StrEnum):
 
 
 def date_of(day: int) -> date:
-    return date.fromordinal(day - days.daily_number(date.min) + 1)
+    return days.FIRST_DAILY + timedelta(days=day - 1)
 
 
 def day_at(at: int, zone: tzinfo) -> int:

@@ -12,7 +12,7 @@ from datetime import date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 _DAY = timedelta(days=1)
-_FIRST_DAILY = date(2026, 1, 1)
+FIRST_DAILY = date(2026, 1, 1)
 _OFFSET_KEY = re.compile(r"UTC([+-])(\d\d):(\d\d)")
 
 
@@ -63,4 +63,4 @@ def next_due(minute: int, zone: tzinfo, now: int) -> tuple[date, int]:
 
 
 def daily_number(day: date) -> int:
-    return (day - _FIRST_DAILY).days + 1
+    return (day - FIRST_DAILY).days + 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
 
-from triadbot.game.cards import Card, Deck, Feature, completing_card
+from triadbot.game.cards import Card, Deck, completing_card
 from triadbot.game.designs import Design
 
 Trio = tuple[int, int, int]
@@ -75,25 +75,19 @@ class Grid:
 
     def compare(self, trio: Trio) -> tuple[Comparison, ...]:
         """Returns the three cards' values for each feature, such as their three colours."""
-        return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio))
+        by_feature = zip(*(self.card(number).features for number in trio), strict=True)
+        return tuple(
+            Comparison(feature.name, tuple(feature.values[index] for index in indexes), indexes)
+            for feature, indexes in zip(self.deck.features, by_feature, strict=True)
+        )
 
     def spoilers(self, trio: Trio) -> tuple[Comparison, ...]:
         """Returns the features that keep a trio from being a Hap, because two cards match and the third differs."""
-        # Three values that are all the same or all different sum to 0 modulo 3.
-        return tuple(_compared(feature, *values) for feature, *values in self._by_feature(trio) if sum(values) % 3)
+        return tuple(each for each in self.compare(trio) if each.spoils)
 
     def lines(self, design: Design | None = None) -> list[str]:
         """Returns a numbered line in English for each card, as in alt text and in the output of `triadbot deal`."""
         return [f"{number}: {card.described(design)}" for number, card in enumerate(self.cards, 1)]
-
-    def _by_feature(self, trio: Trio) -> Iterable[tuple[Feature, int, int, int]]:
-        first, second, third = map(self.card, trio)
-        return zip(first.deck.features, first.features, second.features, third.features, strict=True)
-
-
-def _compared(feature: Feature, first: int, second: int, third: int) -> Comparison:
-    words = feature.values
-    return Comparison(feature.name, (words[first], words[second], words[third]), (first, second, third))
 
 
 def deal(deck: Deck, haps: range, rng: Random) -> Grid:
