@@ -173,8 +173,7 @@ class TurnMatch(MatchEngine):
             return self
         if action.kind is Kind.TIMEOUT:
             return replace(self, time_outs=self.time_outs + (self.owed is Owed.ANY_CALL))
-        is_noted = self.round.played and not self.time_outs
-        return self if is_noted else replace(self._with_round(played=True), time_outs=0)
+        return replace(self._with_round(played=True), time_outs=0)
 
     def _press(self, at: int) -> Step[Self]:
         if not self.rules.naming:
@@ -189,8 +188,8 @@ class TurnMatch(MatchEngine):
         points = add_points(self.round.points, self.on_turn, self.rules.points(action.kind, verdict))
         # A player who declines to call Gyul has just called a Hap, so their turn does not count as a pass.
         passes = self.passes + 1 if verdict is Verdict.PASSED and self.owed is Owed.ANY_CALL else 0
-        rounds = (*self.rounds[:-1], replace(self.round, found=found, points=points))
-        match = replace(self, rounds=rounds, passes=passes, first_turn=False, owed=Owed.ANY_CALL)
+        match = self._with_round(found=found, points=points)
+        match = replace(match, passes=passes, first_turn=False, owed=Owed.ANY_CALL)
         if match.time_outs == self.rules.most_time_outs:
             return Step(match._end(Ending.IDLE, at), verdict)
         if passes == self.rules.passes or (action.kind is Kind.GYUL and verdict is Verdict.RIGHT):
