@@ -14,9 +14,11 @@ from simcord.results import to_discord_message
 
 from tests.rig.reading import haps_in, is_in_play
 from tests.simulator import VirtualEnv
+from tests.store.saving import create_database
 from triadbot.app import assemble
+from triadbot.features.privacy import export
 from triadbot.settings import load_settings
-from triadbot.store.database import Database
+from triadbot.store.games import ids_of
 
 _DIALECTS, _COMPILED = {}, {}
 
@@ -157,7 +159,11 @@ class Club:
             return "\n".join(db.iterdump())
 
     async def games_of(self, person):
-        return (await self.export(person))["games"]
+        """Returns a person's games as `/mydata export` lists them, without the cost of the rest of the export."""
+        db = self.parts.db
+        with self.as_the_bot():
+            games = await export.games_of(db, person.id, await db.read(ids_of, person.id))
+        return json.loads(json.dumps(games))
 
     async def start(self, person, command, channel=None, **options):
         """Starts a game by its command. A newcomer to the Daily also presses Start."""
@@ -168,8 +174,7 @@ class Club:
         channel = channel or self.channel
         shown = (await self.start(person, command, channel, **options)).response
         await self.wait(seconds)
-        await person.slash(channel, "hap", cards=", ".join(haps_in(shown)))
-        return (await person.slash(channel, "gyul")).response
+        return (await person.slash(channel, "hap", cards=f"{', '.join(haps_in(shown))} gyul")).response
 
     async def match(self, first=None, second=None, *, ready=True, **options):
         first, second = first or self.ann, second or self.bo
@@ -181,6 +186,11 @@ class Club:
         if ready:
             await table.get_ready()
         return table
+
+    async def short_match(self, rounds=1, base="show", **options):
+        """Starts a match under house rules that change only its length. For a Death Match, that is the wins needed."""
+        await self.host.slash(self.channel, "rules save", name="short", base=base, rounds=rounds)
+        return await self.match(rules="short", **options)
 
 
 class Table:
@@ -250,21 +260,6 @@ class Table:
         await self.club.wait(1.01)
         if not self.is_over:
             await self.club.wait(6.01)
-
-
-_EMPTY_DATABASE = bytearray()
-
-
-async def create_database(file):
-    """Writes an empty database to `file`. The first call creates the tables, and later calls copy that database."""
-    if _EMPTY_DATABASE:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(_EMPTY_DATABASE)
-    else:
-        db = Database(str(file))
-        await db.open()
-        await db.close()
-        _EMPTY_DATABASE.extend(file.read_bytes())
 
 
 @asynccontextmanager

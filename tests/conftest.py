@@ -3,12 +3,15 @@ import logging
 import os
 import secrets
 import sys
+from contextlib import asynccontextmanager
 
 import pytest
+import pytest_asyncio
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 import triadbot.app  # noqa: F401 - A new database needs the tables of every feature.
+from tests.store.saving import create_database
 from triadbot.store.database import Database
 
 # Each bot loads its cogs anew, and without bytecode would compile them again.
@@ -116,29 +119,63 @@ async def club(home, caplog):
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
 
 
-@pytest.fixture
-async def postgres():
-    """Gives the URL of a new, empty PostgreSQL database."""
+@asynccontextmanager
+async def new_postgres(copy_of="template1"):
     server = os.environ.get("TEST_POSTGRES_URL")
     if not server:
         pytest.skip("TEST_POSTGRES_URL names no PostgreSQL; .ci/run starts one")
     import asyncpg
 
     name, admin = f"test_{secrets.token_hex(6)}", await asyncpg.connect(server)
-    await admin.execute(f"CREATE DATABASE {name}")
+    await admin.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
     yield f"{server.rpartition('/')[0]}/{name}"
     await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
     await admin.close()
 
 
+@pytest.fixture
+async def postgres():
+    """Gives the URL of a new PostgreSQL database with no tables."""
+    async with new_postgres() as url:
+        yield url
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def postgres_template():
+    async with new_postgres() as url:
+        database = Database(url)
+        await database.open()
+        await database.close()
+        yield url
+
+
+@pytest.fixture
+async def postgres_with_tables(postgres_template):
+    """Gives the URL of a new PostgreSQL database with empty tables. Copying them is quicker than creating them."""
+    async with new_postgres(copy_of=postgres_template) as url:
+        yield url
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def address(request, tmp_path):
+    """Gives the address of a database with no tables."""
     return str(tmp_path / "test.db") if request.param == "sqlite" else request.getfixturevalue("postgres")
 
 
 @pytest.fixture
-async def db(address):
-    database = Database(address)
+async def sqlite_with_tables(tmp_path):
+    await create_database(tmp_path / "test.db")
+    return str(tmp_path / "test.db")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db_address(request):
+    return request.getfixturevalue(f"{request.param}_with_tables")
+
+
+@pytest.fixture
+async def db(db_address):
+    database = Database(db_address)
     await database.open()
     yield database
     await database.close()

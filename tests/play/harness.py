@@ -1,10 +1,11 @@
 """The game loop alone: on a clock that jumps to each timer, with a database in memory and no Discord."""
 
 import asyncio
+from functools import cache
 from random import Random
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import create_engine
+from sqlalchemy import NullPool, create_engine
 
 from tests.game.tables import NOON, THREE_HAPS, trios
 from triadbot.game.actions import Action, Entry, Kind
@@ -46,10 +47,21 @@ def now():
     return NOON + round(asyncio.get_running_loop().time() * 1000)
 
 
+# With no pool, each connection has a new database of its own.
+_ENGINE = create_engine("sqlite://", poolclass=NullPool)
+
+
+@cache
+def _empty_tables():
+    with _ENGINE.connect() as db:
+        metadata.create_all(db)
+        return db.connection.driver_connection.serialize()
+
+
 class MemoryDatabase:
     def __init__(self):
-        self.connection, self.down = create_engine("sqlite://").connect(), False
-        metadata.create_all(self.connection)
+        self.connection, self.down = _ENGINE.connect(), False
+        self.connection.connection.driver_connection.deserialize(_empty_tables())
 
     async def read(self, query, *args):
         if self.down:
@@ -172,7 +184,6 @@ def on_a_fake_clock(test):
                 await test(play)
                 play.games.stop()
                 await play.tasks.finish(0)
-            play.db.connection.engine.dispose()
 
         with asyncio.Runner(loop_factory=JumpingLoop) as runner:
             runner.run(whole())

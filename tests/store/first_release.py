@@ -12,9 +12,7 @@ from simcord.backend.models import Message
 from simcord.builders import ChannelHandle
 from simcord.results import ResponseMessage
 
-from tests.club import Club, VirtualEnv, mentioned_in
-from triadbot.app import assemble
-from triadbot.settings import load_settings
+from tests.club import Club, VirtualEnv, mentioned_in, new_bot
 
 KEPT = Path(__file__).with_name("versions") / "af2febb"
 THEN = json.loads((KEPT / "games.json").read_text("utf-8"))
@@ -95,7 +93,7 @@ async def open_old_club(database):
     await env.start()
     try:
         club = OldClub(env)
-        await env.restart_bot(assemble(load_settings()))
+        await env.restart_bot(new_bot(1))
         await club.wait(0.01)
         yield club
     finally:

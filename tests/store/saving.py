@@ -15,6 +15,7 @@ from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY, PRACTICE, RunRules
 from triadbot.game.formats.terms import match_terms
 from triadbot.store import games
+from triadbot.store.database import Database
 from triadbot.store.records import Line, Place, Player, Record
 from triadbot.store.tables import metadata
 
@@ -74,3 +75,18 @@ async def ranking(db, board):
     return [
         (each.rank, each.user_id, each.value, each.detail) for each in (await db.read(leaderboards.page, board)).places
     ]
+
+
+_EMPTY_DATABASE = bytearray()
+
+
+async def create_database(file):
+    """Writes an empty database to `file`. The first call creates the tables, and later calls copy that database."""
+    if _EMPTY_DATABASE:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(_EMPTY_DATABASE)
+    else:
+        db = Database(str(file))
+        await db.open()
+        await db.close()
+        _EMPTY_DATABASE.extend(file.read_bytes())

@@ -67,7 +67,7 @@ async def test_one_bad_write_fails_alone_and_leaves_nothing(db):
     assert [await db.read(once.note, key) for key in ("a", "bad", "b")] == ["1", None, "2"]
 
 
-async def test_a_cancelled_caller_leaves_no_transaction_open(db, address):
+async def test_a_cancelled_caller_leaves_no_transaction_open(db, db_address):
     loop = asyncio.get_running_loop()
 
     def cancelled_midway(connection):
@@ -78,7 +78,7 @@ async def test_a_cancelled_caller_leaves_no_transaction_open(db, address):
     await asyncio.wait([writing])
     assert writing.cancelled()
     await db.write(once.set_note, "b", "2")
-    other = Database(address)
+    other = Database(db_address)
     await other.write(once.set_note, "c", "3")
     assert await other.read(once.note, "a") == "1"
     await other.close()
@@ -113,10 +113,10 @@ async def test_opening_a_new_database_twice_at_once_migrates_once(postgres):
     await asyncio.gather(*(db.close() for db in both))
 
 
-async def test_a_newer_releases_database_is_refused(db, address):
+async def test_a_newer_releases_database_is_refused(db, db_address):
     await db.write(lambda c: c.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'").close())
     with pytest.raises(SetupError, match="newer release"):
-        await Database(address).open()
+        await Database(db_address).open()
 
 
 @pytest.mark.parametrize("address", ["mysql://host/db", "sqlite:///data/triadbot.db"])

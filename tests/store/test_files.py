@@ -13,7 +13,7 @@ from triadbot.store.lock import sole_use_of
 
 
 @pytest.fixture
-def address(tmp_path):
+def db_address(tmp_path):
     before = os.umask(0o022)
     yield str(tmp_path / "data" / "test.db")
     os.umask(before)
@@ -29,8 +29,8 @@ async def test_only_its_owner_can_read_a_new_database(db):
 
 
 @pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o666, 0o600), (0o640, 0o640)])
-async def test_an_existing_database_is_closed_to_everyone_but_a_chosen_group(db, address, before, after):
-    again = Database(address)
+async def test_an_existing_database_is_closed_to_everyone_but_a_chosen_group(db, db_address, before, after):
+    again = Database(db_address)
     with sole_use_of(again):
         for file in db.file.parent.iterdir():
             file.chmod(before)

@@ -34,6 +34,11 @@ async def opened(monkeypatch):
 
 
 @pytest.fixture
+def postgres(postgres_with_tables):
+    return postgres_with_tables
+
+
+@pytest.fixture
 async def relay(postgres):
     async with relay_to(postgres) as relay:
         yield relay

@@ -19,7 +19,7 @@ async def test_no_text_of_a_message_is_stored(club):
 async def test_the_export_lists_games_oldest_first_with_their_calls(club):
     await club.solve(club.ann, seconds=3.5)
     await club.match()
-    run, match = await club.games_of(club.ann)
+    run, match = (await club.export(club.ann))["games"]
     assert (run["format"], run["outcome"], run["seconds"]) == ("practice", "solved", 3.5)
     assert run["calls"][-1] == {"call": "gyul", "cards": [], "at": "2026-01-01T00:00:03.500+00:00", "verdict": "right"}
     assert (match["format"], match["outcome"], match["rounds"]) == ("show", "playing", 1)
@@ -41,7 +41,7 @@ async def test_deleting_removes_a_person_and_leaves_their_opponents_whole(club):
     await club.delete_data(club.ann)
 
     assert not any(trace in club.everything_stored() for trace in (str(club.ann.id), "Ann", str(call.id)))
-    assert await club.games_of(club.ann) == []
+    assert (await club.export(club.ann))["games"] == []
     (game,) = await club.games_of(club.bo)
     assert (game["outcome"], game["score"], game["opponent_score"]) == ("won", 1, 0)
     assert "🥇 **Bo**" in said(await club.bo.slash(club.channel, "leaderboard", board="deathmatch"))
@@ -111,8 +111,8 @@ async def test_exports_are_limited_by_their_size_for_each_person(club, monkeypat
     for _ in range(2):
         await club.solve(club.ann, seconds=1)
     for _ in range(2):
-        assert len(await club.games_of(club.ann)) == 2
+        assert len((await club.export(club.ann))["games"]) == 2
     assert "export again <t:" in said(await club.ann.slash(club.channel, "mydata export"))
-    assert await club.games_of(club.bo) == []
+    assert (await club.export(club.bo))["games"] == []
     await club.wait(600)
-    assert len(await club.games_of(club.ann)) == 2
+    assert len((await club.export(club.ann))["games"]) == 2

@@ -9,7 +9,7 @@ import discord
 import pytest
 
 from tests.club import new_bot
-from tests.store.saving import ANN, BO, all_rows, beat, run
+from tests.store.saving import ANN, BO, all_rows, beat, create_database, run
 from triadbot.app import STORAGE_HOOKS, assemble
 from triadbot.cli.main import run_command
 from triadbot.errors import SetupError
@@ -58,6 +58,7 @@ class Bot:
 @pytest.fixture
 async def bot(home):
     bot = Bot()
+    await create_database(bot.file)
     await bot.start()
     yield bot
     await bot.db.close()

@@ -30,6 +30,16 @@ def rows_about(db: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
 
 
 async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Sequence[StorageHooks]) -> bytes:
+    games = await games_of(db, user_id, game_ids)
+    tables = await db.read_long(rows_about, user_id)
+    for each in hooks:
+        tables |= await db.read_long(each.export, user_id)
+    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(tables)}
+    return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
+
+
+async def games_of(db: Database, user_id: int, game_ids: Sequence[int]) -> list[dict[str, Any]]:
+    """Returns these games of a person as the export lists them."""
     games: list[dict[str, Any]] = []
     # Games are read in batches, so that a person with many games does not hold up other exports or `/stats`.
     for start in range(0, len(game_ids), _AT_ONCE):
@@ -37,11 +47,7 @@ async def as_json(db: Database, user_id: int, game_ids: Sequence[int], hooks: Se
         records = {record.id: record for record in await db.read_long(stored.load_many, some)}
         damaged = {each: await db.read(stored.raw_rows_of, each, user_id) for each in some if each not in records}
         games += await asyncio.to_thread(_games, records.values(), damaged.values(), user_id)
-    tables = await db.read_long(rows_about, user_id)
-    for each in hooks:
-        tables |= await db.read_long(each.export, user_id)
-    whole = {"user_id": str(user_id), "games": games, **_ids_as_text(tables)}
-    return await asyncio.to_thread(lambda: json.dumps(whole, ensure_ascii=False, indent=1).encode())
+    return games
 
 
 def _games(records: Iterable[Record], damaged: Iterable[stored.Rows], user_id: int) -> list[dict[str, Any]]:
