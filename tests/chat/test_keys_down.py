@@ -8,7 +8,6 @@ from tests.rig.reading import haps_in, is_in_play
 @pytest.mark.parametrize("restart", [False, True])
 @pytest.mark.parametrize("command", ["practice", "daily"])
 async def test_in_a_solo_run_gyul_with_keys_down_only_lifts_them(club, command, restart):
-    await club.solve(club.ann)
     board = (await club.start(club.ann, command)).response
     haps = haps_in(board)
 

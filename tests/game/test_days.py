@@ -54,11 +54,13 @@ def test_a_skipped_time_is_due_after_the_gap_and_a_repeated_one_the_first_time(n
 @pytest.mark.parametrize(("name", "day"), [change[:2] for change in CLOCK_CHANGES])
 def test_every_time_falls_due_once_a_day_while_the_clocks_change(name, day):
     zone = ZoneInfo(name)
-    for minute in [*range(0, 4 * 60, 30), 12 * 60, 23 * 60, 23 * 60 + 59]:
+    for minute in [*range(0, 4 * 60, 30), 12 * 60, 23 * 60, 23 * 60 + 30, 23 * 60 + 59]:
         sweeps = range(moment(day - DAY, minute, zone), moment(day + 2 * DAY, minute, zone), HOUR // 2)
         answers = [last_due(minute, zone, now) for now in sweeps]
         assert answers == sorted(answers)
-        assert [due_day for due_day, _ in sorted(set(answers))] == [day - DAY, day, day + DAY]
+        dues = sorted(set(answers))
+        assert [due_day for due_day, _ in dues] == [day - DAY, day, day + DAY]
+        assert [next_due(minute, zone, due) for _, due in dues[:-1]] == dues[1:]
 
 
 def test_a_time_is_due_from_its_very_millisecond():

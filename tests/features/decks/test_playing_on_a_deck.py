@@ -5,10 +5,13 @@ import pytest
 from tests.club import Table, said
 from tests.features.tournaments.events import create
 from tests.rig.reading import haps_in, wrongs_in
+from triadbot.chat.words import name_key
 from triadbot.features.decks import DecksFeature
+from triadbot.features.decks.options import read_design
 from triadbot.game.cards import Deck
 from triadbot.game.codes import grid_code
 from triadbot.game.examples import example_grid
+from triadbot.store import decks
 
 NAME = "Our *Cup*"
 OURS = {
@@ -16,12 +19,19 @@ OURS = {
     "colours": "_gold_ #ffd700, *ruby* #ff0000, @everyone #0000ff",
     "backgrounds": "black, white, grey",
 }
+OTHERS = OURS | {"shapes": "moon, star, square"}
 ON_OURS = re.compile(r"(\d: (_gold_|\*ruby\*|@everyone) (sun|heart|cloud) on \w+(; |$)){9}")
+
+
+async def store(club, words):
+    """Stores the deck as `/deck save` would, without the cost of judging and drawing it."""
+    design = read_design(NAME, **words, has_picture=[False] * 3)
+    assert await club.parts.db.write(decks.save, club.guild.id, name_key(NAME), design, 1)
 
 
 @pytest.fixture(autouse=True)
 async def saved(club):
-    assert "Saved" in said(await club.host.slash(club.channel, "deck save", name=NAME, **OURS))
+    await store(club, OURS)
 
 
 def is_on_ours(message):
@@ -29,8 +39,7 @@ def is_on_ours(message):
 
 
 async def save_over(club):
-    others = OURS | {"shapes": "moon, star, square"}
-    assert "Saved" in said(await club.host.slash(club.channel, "deck save", name=NAME, **others))
+    await store(club, OTHERS)
 
 
 @pytest.mark.parametrize("command", ["practice", "rush", "hunt", "puzzle"])
@@ -48,6 +57,7 @@ async def test_a_race_is_run_on_its_deck(club):
 
 
 async def test_verdicts_reviews_and_drills_keep_the_decks_words_as_text(club):
+    assert "Saved" in said(await club.host.slash(club.channel, "deck save", name=NAME, **OURS))
     shown = (await club.ann.slash(club.channel, "practice", deck=NAME)).response
     haps, cards = haps_in(shown), shown.attachments[0].description.split("; ")
     wrong = next(
@@ -74,7 +84,7 @@ async def test_a_challenge_keeps_its_deck_is_rated_and_is_logged_in_its_words(cl
     asked = await club.ann.slash(club.channel, "challenge", opponent=club.bo, format="finale", deck=NAME)
     assert r"Our \*Cup\* deck" in said(asked)
     assert "unrated" not in said(asked)
-    await save_over(club)
+    assert "Saved" in said(await club.host.slash(club.channel, "deck save", name=NAME, **OTHERS))
     await club.bo.click(asked.response, label="Accept")
     table = Table(club, club.channel.threads[0], club.ann, club.bo)
     await table.get_ready()

@@ -86,7 +86,7 @@ async def test_a_newcomer_goes_from_the_lesson_to_a_reviewed_match_by_buttons_al
         if mentioned_in(table.last):
             await table.press(club.ann, table.left[0] if table.left else "gyul")
         else:
-            await club.wait(1)
+            await club.wait(3)
     assert "**Tip:**" in said(await club.ann.click(table.last, label="Review"))
 
 

@@ -92,7 +92,9 @@ async def test_a_deleted_threads_game_is_told_only_to_an_administrator_and_can_s
 async def test_archived_threads_are_listed_and_not_fetched_one_by_one(club, private):
     await club.host.slash(club.channel, "setup matches", private=private)
     for _ in range(8):
-        await archive(club, await finished_match(club, club.channel))
+        await club.host.slash(club.channel, "referee start", first=club.ann, second=club.bo, format="show")
+        await club.host.slash(club.channel.threads[-1], "referee award", player=club.ann)
+        await archive(club, club.channel.threads[-1])
     before = len(club.env.http_requests)
     assert await exported(club, club.host) == list(range(1, 9))
     assert (

@@ -12,7 +12,7 @@ class Event:
 
     @property
     def message(self):
-        return next(each for each in self.club.posts() if each.id == self.message_id)
+        return next(each for each in self.club.newest_first() if each.id == self.message_id)
 
     @property
     def text(self):
