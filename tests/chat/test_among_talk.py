@@ -207,3 +207,15 @@ async def test_only_a_channel_with_a_game_has_its_messages_parsed(club):
     await club.ann.slash(club.channel, "practice")
     await club.ann.send(club.channel, "during")
     assert parsed == ["during"]
+
+
+async def test_an_everyday_phrase_is_talk_in_a_scheduled_hunts_post(club):
+    forum = club.guild.create_forum_channel("hunts")
+    await club.host.slash(club.channel, "setup schedule", time="9:00", channel=forum, post="hunt")
+    await club.wait(9 * 3600 + 1)
+    (post,) = forum.threads
+    await club.bo.send(post, f"hap {haps_in(club.last(post))[0]}")
+    shown = [each.content for each in club.posts(post)]
+    await club.bo.send(post, "no more")
+    assert [each.content for each in club.posts(post)] == shown
+    assert "Bo" in shown[-1]

@@ -5,6 +5,7 @@ import discord
 from tests.club import said
 from tests.rig.reading import haps_in, wrong_in
 from triadbot.chat.boards import ChannelBoard, PrivateBoard
+from triadbot.chat.ids import Recent, SeenEvents
 from triadbot.play import limits
 from triadbot.play.live import LiveGame
 
@@ -83,3 +84,15 @@ async def test_commands_and_presses_are_freed_after_their_games_with_no_garbage_
     assert [
         each for each in gc.get_objects() if type(each) is discord.Interaction and each.client is club.env.bot
     ] == []
+
+
+def test_only_the_keys_that_were_set_last_are_kept():
+    recent = Recent(2)
+    for number, key in enumerate("abac"):
+        recent[key] = number
+    assert recent == {"a": 2, "c": 3}
+
+
+def test_an_event_is_new_only_once():
+    seen = SeenEvents()
+    assert [seen.is_new(each) for each in (1, 2, 1)] == [True, True, False]

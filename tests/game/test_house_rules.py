@@ -10,9 +10,9 @@ from triadbot.game.actions import DAY, HOUR, SECOND, Action, Ending, Kind, Outco
 from triadbot.game.ai import Level, ai_action
 from triadbot.game.cards import Deck, DeckChoice
 from triadbot.game.formats.deathmatch import DEATHMATCH
-from triadbot.game.formats.house import RANGES, After, House, Misfit, OptionError, Tie
+from triadbot.game.formats.house import BUILT_IN, RANGES, After, House, Misfit, OptionError, Tie
 from triadbot.game.formats.show import SHOW
-from triadbot.game.formats.terms import Terms, Unfit, UnfitGridError, against_the_ai
+from triadbot.game.formats.terms import Terms, Unfit, UnfitGridError, against_the_ai, match_terms, rematch_terms
 from triadbot.game.grid import deal, trio_of
 
 
@@ -254,3 +254,17 @@ def test_under_tv4_the_ai_calls_hap_names_its_cards_and_takes_a_gyul_after_one()
         told += " ".join(f"{entry.action.kind}{entry.action.seat}" for entry in log)
     assert told.count("hap1") == told.count("press1 hap1") > 0
     assert "hap1 gyul1" in told
+
+
+@pytest.mark.parametrize("hours", [None, 24])
+@pytest.mark.parametrize("terms", [match_terms(DEATHMATCH), BUILT_IN["tv"].terms("tv")], ids=["deathmatch", "tv"])
+def test_a_rematch_drops_a_tournaments_times(terms, hours):
+    played = terms.in_tournament("Cup", hours=hours)
+    assert rematch_terms(terms.format, played.rules, Random(1)).rules == terms.rules
+
+
+@pytest.mark.parametrize("tie", Tie)
+def test_a_rematch_of_a_knockout_match_settles_a_tie_as_its_house_rules_say(tie):
+    terms = House(tie=tie).terms("Friday")
+    played = terms.in_tournament("Cup", knockout=True)
+    assert rematch_terms(terms.format, played.rules, Random(1)).rules == terms.rules

@@ -1,18 +1,22 @@
 from asyncio import create_task, sleep
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
-from tests.game.tables import THREE_HAPS
+from tests.game.tables import THREE_HAPS, trios
 from tests.play.harness import Press, now, on_a_fake_clock
 from triadbot.game.actions import DAY, HOUR, SECOND, Ending, Kind, Refusal, Verdict
 from triadbot.game.formats.hunt import HUNT
+from triadbot.game.formats.policies import Ranking
 from triadbot.game.formats.puzzle import PUZZLE
+from triadbot.game.formats.registry import FORMATS
 from triadbot.game.formats.show import SHOW
 from triadbot.game.formats.solo import DAILY
 from triadbot.play.display import GoneError, OutOfReachError, UndeliveredError
+from triadbot.play.judging import Request, judge
 from triadbot.store.engines import StoreError
-from triadbot.store.records import Shards
+from triadbot.store.records import Player, Shards
 
 
 @on_a_fake_clock
@@ -327,3 +331,50 @@ async def test_one_person_can_store_only_so_many_calls_in_a_game(play):
     refusals = [(await play.call(1, "1-2-4")).refusal for _ in range(200 + 1)]
     assert refusals == [None] * 200 + [Refusal.TOO_MANY_CALLS]
     assert (await play.call(0, "1-2-3")).refusal is None
+
+
+SPRINT = replace(DAILY, key="sprint", ranking=Ranking.POINTS)
+
+
+@on_a_fake_clock
+async def test_another_private_run_outlasts_its_channel_and_a_crash(play):
+    """A format that joins the policies in a new way needs no change to the engine."""
+    with patch.dict(FORMATS, sprint=SPRINT):
+        await play.run(SPRINT)
+        play.display.failures.append(GoneError("deleted"))
+        await play.call(0, "1-2-3")
+        await sleep(1)
+        await play.crash(60)
+        await play.recover()
+        assert await play.games.private_game_of(1) is play.game
+        assert play.kinds == ["start", "shown", "hap", "afresh"]
+
+
+class CountingLog(list):
+    read = 0
+
+    def __iter__(self):
+        self.read += len(self)
+        return super().__iter__()
+
+    def __getitem__(self, index):
+        found = super().__getitem__(index)
+        self.read += len(found) if isinstance(index, slice) else 1
+        return found
+
+
+@on_a_fake_clock
+async def test_judging_a_long_hunt_reads_each_line_once(play):
+    await play.start(HUNT, [], (THREE_HAPS,))
+    game, calls = play.game, 600
+    log = game.record.lines = CountingLog(game.record.lines)
+    for number in range(calls):
+        player = Player(1 + number % 20, "Ann")
+        request = Request(player=player, calls=trios("1-2-4"), at=now(), source_id=1 + number)
+        judgement = judge(game, request, now(), None)
+        log += judgement.lines
+        game.record.players += judgement.joining
+        game.state = judgement.state
+        assert not judge(game, request, now(), None).lines
+    assert len(log) == log.read == calls + 1
+    assert game.record.replay() == game.state

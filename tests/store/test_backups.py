@@ -1,4 +1,4 @@
-"""Automatic copies and `triadbot restore`, on files."""
+"""Automatic copies, copies made by hand, and `triadbot restore`, on files."""
 
 import asyncio
 import os
@@ -333,3 +333,27 @@ async def test_the_bot_can_start_and_write_during_a_backup_of_its_stopped_databa
     await asyncio.to_thread(module.copy_and_check, db.file, copy, 0, after_each_step)
     await db.close()
     assert module.id_of(copy) is not None
+
+
+async def test_a_plain_copy_beside_a_later_log_is_refused_untouched_and_opens_whole_without_it(tmp_path):
+    file, wal, copy = (tmp_path / name for name in ("test.db", "test.db-wal", "copy.db"))
+    db = Database(str(file))
+    await db.open()
+    await db.write(once.set_note, "key", "copied")
+    await db.close()
+    shutil.copy(file, copy)
+
+    await db.open()
+    await db.write(once.set_note, "key", "later")
+    left_by_a_crash = wal.read_bytes()
+    await db.close()
+    wal.write_bytes(left_by_a_crash)
+    shutil.copy(copy, file)
+
+    with pytest.raises(SetupError, match=r"Delete test\.db-wal"):
+        await db.open()
+    assert (file.read_bytes(), wal.read_bytes()) == (copy.read_bytes(), left_by_a_crash)
+    wal.unlink()
+    await db.open()
+    assert await db.read(once.note, "key") == "copied"
+    await db.close()

@@ -1,5 +1,6 @@
 """Whole tournaments, with random results, drops, late joins and corrections. `--full-size` tries every size."""
 
+import cProfile
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -7,6 +8,7 @@ from random import Random
 import pytest
 
 from tests.game.tournaments.fields import decide, started
+from tests.game.tournaments.large import WORK, large
 from triadbot.game.tournaments import entries, rounds, systems
 from triadbot.game.tournaments.standings import champion, standings
 from triadbot.game.tournaments.state import Entrant, PairingResult, Stage, System, TournamentRefusedError
@@ -87,3 +89,15 @@ def test_with_no_draws_a_full_swiss_pairs_only_equal_scores(count):
             assert points[pairing.first] == points[pairing.second]
             tournament = end_at_random(tournament, pairing, rng, [PairingResult.PLAYED])
     assert 2**tournament.round == count
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_a_field_eight_times_as_large_takes_about_eight_times_as_many_calls(name):
+    system, work = WORK[name]
+    calls = []
+    for count in (128, 1024):
+        record = large(system, count)
+        with cProfile.Profile() as profile:
+            work(record)
+        calls.append(sum(each.callcount for each in profile.getstats()))
+    assert calls[1] < 12 * calls[0]

@@ -2,6 +2,7 @@ import pytest
 
 from tests.art.samples import opened
 from triadbot.art.picture import sheet_picture
+from triadbot.art.standings import Finisher, TableRow, podium_picture, standings_picture
 from triadbot.chat.board_parts import solution
 from triadbot.game.cards import Deck
 from triadbot.game.examples import example_grid
@@ -25,3 +26,13 @@ def test_a_sheet_of_many_is_no_strip_and_its_alt_text_names_them_all(count):
     assert 0.5 < opened(sheet).width / opened(sheet).height < 1.5
     assert [line.partition(":")[0] for line in sheet.alt.splitlines()] == [f"Round {n + 1}" for n in range(count)]
     assert len(sheet.alt) <= 1024
+
+
+def test_a_table_of_sixteen_fits_a_phone():
+    rows = [TableRow(rank, f"Player {rank}", "3-0-1", "3") for rank in range(1, 17)]
+    assert opened(standings_picture(rows, "Standings")).size == (712, 839)
+
+
+def test_a_podium_has_one_size_however_many_stand_on_it():
+    finishers = [Finisher(rank, name, None, "7/7", "4:10") for rank, name in enumerate(("Ann", "Bo", "Cy"), 1)]
+    assert {opened(podium_picture(finishers[:count], "Podium")).size for count in (1, 2, 3)} == {(756, 448)}
