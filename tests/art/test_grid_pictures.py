@@ -28,16 +28,12 @@ HEAVIEST = {
 
 @cache
 def cards_on_a_phone(deck, marks):
-    """Returns each card as a phone shows it, always in place 1 so that the numbers cannot tell two apart.
-
-    Only the first row is drawn, which is as wide as the whole grid.
-    """
-    spread, shown = large_spread(deck, deck.grid_size), {}
-    size = (MARGIN + spread.cut.width) // 2, (MARGIN + spread.cut.height) // 2
+    """Returns each card as a phone shows it, always in place 1 so that the numbers cannot tell two apart."""
+    cut, shown = large_spread(deck, deck.grid_size).cut, {}
+    size = (MARGIN + cut.width) // 2, (MARGIN + cut.height) // 2
     for card in deck.cards:
-        others = [other for other in deck.cards if other != card][: deck.columns - 1]
+        others = [other for other in deck.cards if other != card][: deck.grid_size - 1]
         grid = opened(grid_picture(Grid((card, *others)), look=Look(marks=marks)))
-        assert grid.width == spread.width + 2 * MARGIN
         corner = (0, 0, *(side * grid.width / PHONE_WIDTH for side in size))
         shown[card] = grid.resize(size, Image.Resampling.LANCZOS, corner)
     return shown

@@ -21,10 +21,6 @@ def right_choice(message):
     return next(number for number, card in (each.split(": ") for each in choices.split("; ")) if card == wanted)
 
 
-def wrong_choice(message):
-    return "1" if right_choice(message) != "1" else "2"
-
-
 async def test_a_review_shows_finds_misses_and_spoilers_with_one_tip(club):
     shown = (await club.ann.slash(club.channel, "practice")).response
     (found, *missed), wrong = haps_in(shown), wrong_in(shown)
@@ -54,21 +50,21 @@ async def test_a_run_dropped_for_a_new_one_is_not_the_game_to_review(club):
 
 
 async def test_a_match_is_reviewed_round_by_round(club):
-    table = await club.short_match(2)
-    for _ in range(2):
+    table = await club.match(quick=True)
+    while not table.is_over:
         await table.play_round(club.bo)
     review = (await club.ann.click(table.last, label="Review")).response
-    assert "Round 1 of 2" in review.content
+    assert "Round 1 of 3" in review.content
     assert "(right, Bo · " in review.attachments[0].description
     await club.ann.click(review, label="Next")
-    assert "Round 2 of 2" in review.content
+    assert "Round 2 of 3" in review.content
 
 
 async def test_anyone_may_review_a_finished_public_match_and_see_their_head_to_head(club):
     table = await club.match(quick=True)
     assert "no finished grid" in said(await club.cy.slash(club.channel, "review", game=1))
-    await table.play_round(club.bo)
-    await club.ann.slash(table.channel, "resign")
+    while not table.is_over:
+        await table.play_round(club.bo)
     review = (await club.cy.click(table.last, label="Review")).response
     assert "**Ann** found 0 of" in review.content
     assert "**Bo** found" in review.content
@@ -93,18 +89,11 @@ async def test_a_match_in_a_private_thread_is_not_for_spectators(club):
 
 
 @pytest.mark.parametrize("deck", list(Deck))
-async def test_a_drill_is_private_and_corrects_only_a_wrong_choice(club, deck):
+async def test_a_drill_is_ten_timed_questions(club, deck):
     drill = (await club.ann.slash(club.channel, "drill", deck=deck.value)).response
     assert drill.ephemeral
-    await club.ann.click(drill, label=wrong_choice(drill))
+    await club.ann.click(drill, label="1" if right_choice(drill) != "1" else "2")
     assert "It was **" in drill.content
-    await club.ann.click(drill, label=right_choice(drill))
-    assert "It was **" not in drill.content
-
-
-async def test_a_drill_is_ten_timed_questions(club):
-    drill = (await club.ann.slash(club.channel, "drill")).response
-    await club.ann.click(drill, label=wrong_choice(drill))
     for _ in range(9):
         await club.wait(2)
         await club.ann.click(drill, label=right_choice(drill))

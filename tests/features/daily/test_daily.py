@@ -162,14 +162,13 @@ async def test_streaks_and_the_boards_follow_the_days(club):
         await club.solve(club.ann, "daily", seconds=10)
         if day != 3:
             await club.solve(club.bo, "daily", seconds=5)
-        await club.wait(DAY)
-    await club.restart()
+        await club.restart(down_for=DAY)
     assert "Nobody is ranked yet" in await board(club)
     assert "🥇 Bo · 1 solved" in await board(club, period="week")
     for period in ("month", "all"):
         assert "🥇 Ann · 5 solved · average 10.0 s\n🥈 Bo · 4 solved" in await board(club, period=period)
     assert "🥇 Ann · 5 days · best 5\n🥈 Bo · 2 days · best 2" in await board(club, board="streak")
-    await club.wait(DAY)
+    await club.restart(down_for=DAY)
     assert "Nobody is ranked yet" in await board(club, board="streak")
 
 

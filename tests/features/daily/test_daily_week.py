@@ -52,8 +52,7 @@ async def test_a_week_with_200_players_is_one_post_a_day_and_then_a_champion(clu
         assert "🥇 Bo · 1.2 s\n🥈 Ann · 20.0 s" in post.content
         assert "`10`" in post.content
         assert "**200 have played** · 22 did not solve it" in post.content
-        rest_of_the_day = DAY - (club.env.now() - began).total_seconds()
-        await (club.restart(down_for=rest_of_the_day) if day == 11 else club.wait(rest_of_the_day))
+        await club.restart(down_for=DAY - (club.env.now() - began).total_seconds())
 
     assert len(club.posts()) == requests(club, "POST", club.channel) == 8
     assert requests(club, "PATCH", club.channel) <= 7 * 4

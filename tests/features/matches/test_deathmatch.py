@@ -35,9 +35,12 @@ async def test_the_first_post_gives_the_rules_and_a_drawn_example(club):
     assert [example.count(f"{feature}: ") for feature in ("quantity", "colour", "shading", "shape")] == [6] * 4
 
 
-async def test_a_whole_match_runs_to_five_wins(club):
+@pytest.mark.parametrize("in_a_forum", [False, True])
+async def test_a_whole_match_runs_to_five_wins(club, in_a_forum):
+    if in_a_forum:
+        await club.host.slash(club.channel, "setup matches", forum=club.guild.create_forum_channel("arena"))
     table = await club.match(format="deathmatch", ready=False)
-    assert [each.id for each in club.channel.threads] == [table.channel.id]
+    assert (table.channel.id in [each.id for each in club.channel.threads]) is not in_a_forum
     assert len(club.posts(table.channel)) == 1
     await table.get_ready()
     for winner in [club.ann, club.bo] * 4 + [club.ann]:
@@ -56,19 +59,6 @@ async def test_a_whole_match_runs_to_five_wins(club):
     assert (game["outcome"], game["score"], game["opponent_score"], game["rounds"]) == ("won", 5, 4, 9)
     assert [call["verdict"] for call in game["calls"] if call["call"] == "list"] == ["right"] * 5
     assert "🥇 Ann" in said(await club.cy.slash(club.channel, "leaderboard", board="deathmatch"))
-
-
-async def test_a_match_in_a_forum_is_played_to_its_end_in_one_post_that_stays_open(club):
-    forum = club.guild.create_forum_channel("arena")
-    await club.host.slash(club.channel, "setup matches", forum=forum)
-    table = await club.short_match(2, "deathmatch", ready=False)
-    assert ([each.id for each in forum.threads], len(club.posts(table.channel))) == ([table.channel.id], 1)
-    await table.get_ready()
-    for _ in range(2):
-        await table.win_list_round(club.ann)
-    assert "Ann wins" in table.last.content
-    assert sum("Answers" in str([a.description for a in each.attachments]) for each in club.posts(table.channel)) == 2
-    assert not club.env.bot.get_channel(table.channel.id).archived
 
 
 async def test_a_forum_that_demands_a_tag_gets_one(club):

@@ -115,7 +115,8 @@ async def test_slowmode_gets_a_warning(club):
     assert "Slowmode here (15 s)" in (await club.match(ready=False)).last.content
 
 
-@pytest.mark.parametrize(("format_", "how"), [("show", "type"), ("finale", "press"), ("show", "command")])
+@pytest.mark.parametrize("how", ["type", "press", "command"])
+@pytest.mark.parametrize("format_", ["show", "finale"])
 async def test_a_whole_match_is_played_scored_and_rated(club, format_, how):
     table = await club.match(format=format_, quick=True)
     assert grid_in(table.last).deck == ("classic" if format_ == "show" else "finale")
@@ -131,15 +132,12 @@ async def test_a_whole_match_is_played_scored_and_rated(club, format_, how):
     assert board.index("Bo") < board.index("Ann")
 
 
-async def test_a_finale_has_ten_rounds_unless_it_is_quick(club):
-    assert "Round 1 of 10" in (await club.match(format="finale")).last.content
-
-
-async def test_without_the_message_content_intent_buttons_and_mentions_play_a_match(home, monkeypatch):
+@pytest.mark.parametrize(("format_", "rounds"), [("show", 5), ("finale", 10)])
+async def test_without_the_message_content_intent_buttons_and_mentions_play_a_match(home, monkeypatch, format_, rounds):
     monkeypatch.setenv("TRIADBOT_MESSAGE_CONTENT", "false")
     async with open_club() as club:
         assert not club.env.bot.intents.message_content
-        table = await club.short_match()
+        table = await club.match(format=format_)
         first = table.on_turn
         await first.send(table.channel, "pass")
         assert table.on_turn is first
@@ -147,7 +145,7 @@ async def test_without_the_message_content_intent_buttons_and_mentions_play_a_ma
         assert table.on_turn is not first
         await play_out(table, club.ann, table.press)
         (game,) = await club.games_of(club.ann)
-        assert (game["outcome"], game["rounds"]) == ("won", 1)
+        assert (game["outcome"], game["rounds"]) == ("won", rounds)
 
 
 async def test_each_move_is_one_message_that_tells_all_and_notifies_nobody(club):
@@ -240,7 +238,9 @@ async def test_five_passes_end_a_round_and_show_what_was_missed(club):
     assert mentioned_in(table.last) == []
 
 
-@pytest.mark.parametrize(("format_", "extra"), [("show", "won"), ("finale", "draw")])
+@pytest.mark.parametrize(
+    ("format_", "extra"), [("show", "won"), ("show", "draw"), ("finale", "won"), ("finale", "draw")]
+)
 async def test_a_tie_brings_one_more_round_and_then_a_draw(club, format_, extra):
     table = await club.match(format=format_, quick=True)
     for _ in range(3):

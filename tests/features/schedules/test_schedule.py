@@ -114,13 +114,17 @@ async def test_a_post_that_failed_before_a_crash_is_made_after_it(club, post):
 @pytest.mark.parametrize(
     ("zone", "change", "time"),
     [
+        ("America/New_York", "2026-03-08", "2:30"),
+        ("America/New_York", "2026-11-01", "1:30"),
         ("Europe/Berlin", "2026-03-29", "0:30"),
+        ("Europe/Berlin", "2026-10-25", "2:30"),
+        ("Australia/Sydney", "2026-04-05", "2:30"),
+        ("Australia/Sydney", "2026-10-04", "2:30"),
         ("America/Santiago", "2026-04-04", "23:30"),
         ("America/Santiago", "2026-09-06", "0:00"),
     ],
 )
 async def test_each_day_around_a_change_of_the_clocks_gets_one_post(club, zone, change, time):
-    """The time is just before a gap, repeated, and skipped. `game/test_days.py` has more zones and times."""
     local, day = ZoneInfo(zone), datetime.fromisoformat(change)
     start = (day - timedelta(hours=36)).replace(tzinfo=local)
     await club.restart(down_for=(start - club.env.now()).total_seconds())
