@@ -415,3 +415,45 @@ def test_one_person_holds_a_tournament_and_downloads_its_standings(window):
     assert download.value.suggested_filename == "standings.csv"
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert [row["name"] for row in rows] == ["Fay", "Eli"]
+
+
+def win_the_first_round(players, thread):
+    """Has whoever starts find every Hap, and returns the score that this makes and the Haps."""
+    for player in players.values():
+        player.go_to(thread)
+        player.press("Ready")
+    name = re.search(r"@(\w+), your turn", player.message("your turn").inner_text())[1]
+    haps = player.haps()
+    players[name].send(f"/hap {' '.join(haps)} gyul")
+    return re.compile(f"{len(haps) + 3} : 0|0 : {len(haps) + 3}"), haps
+
+
+def test_someone_who_is_not_playing_follows_a_private_match_and_a_tournament(window):
+    host, cy = window("Host"), window("Cy", PHONE)
+    players = {name: window(name) for name in ("Di", "Gus")}
+    host.send("/setup matches private:true")
+    host.message(re.compile(r"used /setup matches.*private thread"))
+    host.send("/rules save name:slow base:show rounds:2 seconds:300")
+    host.message(re.compile(r"used /rules save.*slow"))
+
+    host.send("/referee start first:Di second:Gus rules:slow")
+    score, haps = win_the_first_round(players, "Di vs Gus")
+    broadcast = cy.message("Round 2 is in play")
+    expect(broadcast).to_contain_text(score)
+    expect(broadcast).to_contain_text(", ".join(haps))
+    expect(broadcast.get_by_role("img", name="Answers to round 1")).to_be_visible()
+    players["Di"].message(re.compile("Round 2 of 2.*your turn", re.DOTALL))
+    expect(cy.page.get_by_alt_text(players["Di"].grid.get_attribute("alt"))).to_have_count(0)
+    expect(cy.channel("Di vs Gus")).not_to_be_attached()
+    players["Di"].send("/resign")
+    cy.message("Gus wins")
+
+    for command in ("create name:Open rules:slow", "add Di", "add Gus", "start"):
+        host.send(f"/tournament {command}")
+    score, _ = win_the_first_round(players, "Open, table 1")
+    expect(cy.message("used /tournament create")).to_contain_text(score)
+    expect(cy.channel("Open, table 1")).not_to_be_attached()
+    players["Gus"].send("/resign")
+    cy.message("Di is the champion")
+    host.send("/setup matches forum:#matches")
+    host.message(re.compile(r"used /setup matches.*#matches"))
