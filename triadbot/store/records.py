@@ -11,6 +11,8 @@ from triadbot.game.formats.format import AnyFormat
 from triadbot.game.formats.state import Rules, State
 
 NO_SERVER = 0
+LARGEST_ID = 2**63 - 1
+"""The database can't store or look up a larger id, so one that a person has typed is compared with this first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,12 +22,11 @@ from triadbot.chat.permissions import (
     TO_LOCK_ROOMS,
     TO_OPEN_PRIVATE_THREADS,
     TO_OPEN_THREADS,
-    TO_PLAY,
-    TO_PLAY_IN_A_THREAD,
     TO_REMOVE_THREADS,
     Channel,
     bot_lacks,
     lacking,
+    to_play_in,
 )
 from triadbot.chat.post import Button, Post, route
 from triadbot.chat.words import lines, stamp
@@ -290,7 +289,7 @@ class Trials:
 
 def _ruled_out(channel: Channel, held: Permissions) -> dict[Assumption, Finding]:
     """Returns a "not tried" finding for each trial that the bot can't run, or can't clean up after, in this channel."""
-    to_post = TO_FIND_AGAIN | (TO_PLAY_IN_A_THREAD if isinstance(channel, discord.Thread) else TO_PLAY)
+    to_post = TO_FIND_AGAIN | to_play_in(channel)
     findings = {
         Assumption.TYPED_MESSAGE: _without(held, _VIEW),
         Assumption.PICTURE_IN_CHANNEL: _without(held, to_post),

@@ -137,7 +137,7 @@ def _count_streak(db: Connection, user_id: int) -> None:
     excused = set(db.scalars(select(excused_dailies.c.day).filter_by(user_id=user_id)))
     streak = asdict(streak_from(solved, freezes_after, excused))
     streak["best"] = max(streak["best"], before.best if before else 0)
-    upsert(db, streaks, {"user_id": user_id, **streak}, streak)
+    upsert(db, streaks, {"user_id": user_id, **streak})
 
 
 def streak_of(db: Connection, user_id: int, today: int) -> Streak:

@@ -93,7 +93,7 @@ def amend(db: Connection, scoreboard: Scoreboard, /, **changes: int | str | None
 
 def save_shown(db: Connection, scoreboard: Scoreboard, now: int, *, new_podium: bool) -> None:
     """Stores what a scoreboard now shows. If its top three have changed, it queues a move of the champion's role."""
-    upsert(db, scoreboards, asdict(scoreboard), asdict(scoreboard))
+    upsert(db, scoreboards, asdict(scoreboard))
     if scoreboard.crowns and new_podium and settings_of(db, scoreboard.guild_id).role_id:
         outdate_champion(db, scoreboard.guild_id, now)
 

@@ -32,7 +32,7 @@ def save(db: Connection, guild_id: int, key: str, terms: Terms, most: int) -> bo
         return False
     decks.keep(db, terms.rules.own_deck)
     text = write_terms(terms)
-    upsert(db, house_rules, {"guild_id": guild_id, "key": key, "terms": text}, {"terms": text})
+    upsert(db, house_rules, {"guild_id": guild_id, "key": key, "terms": text})
     return True
 
 

@@ -56,8 +56,7 @@ def claim_notice(db: Connection, user_id: int, opponent_id: int, now: int) -> bo
 
 def restart_wait(db: Connection, user_id: int, opponent_id: int, at: int) -> None:
     """Stops a person from notifying this opponent until `PERSON_WAIT` after the time `at`."""
-    ends = {"ends_at": at + PERSON_WAIT}
-    upsert(db, challenge_waits, {"user_id": user_id, "opponent_id": opponent_id, **ends}, ends)
+    upsert(db, challenge_waits, {"user_id": user_id, "opponent_id": opponent_id, "ends_at": at + PERSON_WAIT})
 
 
 def end_waits_between(db: Connection, user_ids: list[int]) -> None:

@@ -33,4 +33,4 @@ def match_settings(db: Connection, guild_id: int) -> MatchSettings:
 
 
 def set_match_settings(db: Connection, guild_id: int, settings: MatchSettings) -> None:
-    upsert(db, servers, {"guild_id": guild_id, **asdict(settings)}, asdict(settings))
+    upsert(db, servers, {"guild_id": guild_id, **asdict(settings)})

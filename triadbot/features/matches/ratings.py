@@ -56,7 +56,7 @@ def rate_match(db: Connection, game: Record, users: Sequence[int | None], outcom
         who = {"game_id": game.id, "seat": seat, "user_id": users[seat], "outcome": outcomes[seat].value, "at": at}
         db.execute(insert(ledger), {**_ranking(game), **who, **_ledger_values(before, after)})
         if users[seat] is not None:
-            upsert(db, ratings, {**_ranking(game), "user_id": users[seat], **asdict(after)}, asdict(after))
+            upsert(db, ratings, {**_ranking(game), "user_id": users[seat], **asdict(after)})
 
 
 def retract(db: Connection, game: Record) -> None:

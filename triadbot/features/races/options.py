@@ -17,11 +17,10 @@ from triadbot.game.cards import Deck, DeckChoice
 from triadbot.game.formats.races import MOST_GRIDS, RACE
 from triadbot.game.grid import SOLO_HAPS, Grid, deal
 from triadbot.language import tr, tr_count
-from triadbot.store.records import Player
+from triadbot.store.records import LARGEST_ID, Player
 
 _MENTION = re.compile(r"<@!?([1-9][0-9]{0,18})>")
 _BETWEEN_MENTIONS = re.compile(r"[\s,;&+]+|\band\b")
-_LARGEST_ID = 2**63 - 1
 
 
 def named_players(raw: discord.Interaction, text: str | None) -> list[Player]:
@@ -30,7 +29,7 @@ def named_players(raw: discord.Interaction, text: str | None) -> list[Player]:
         return []
     user_ids = list(dict.fromkeys(map(int, _MENTION.findall(text))))
     rest = _BETWEEN_MENTIONS.sub(" ", _MENTION.sub(" ", text)).strip()
-    if rest or not user_ids or max(user_ids) > _LARGEST_ID:
+    if rest or not user_ids or max(user_ids) > LARGEST_ID:
         raise PlayerError(
             tr(
                 "`players` takes only mentions of people, and “{text}” is none. Type @ and pick each from the list.",

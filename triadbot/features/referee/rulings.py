@@ -51,12 +51,11 @@ from triadbot.play.judging import Request
 from triadbot.play.live import LiveGame
 from triadbot.store import people
 from triadbot.store.games import load_many
-from triadbot.store.records import NO_SERVER, Place
+from triadbot.store.records import LARGEST_ID, NO_SERVER, Place
 
 MOST_OFFERED = 25
 _OFFERED_FOR = 30 * DAY
 _LOOKED_AT = 200
-_LARGEST_ID = 2**63 - 1
 # Discord waits only three seconds for suggestions.
 _FETCHES_A_KEYSTROKE = 4
 
@@ -227,7 +226,7 @@ class Refereeing:
         raise PlayerError(tr("You can't referee a puzzle that you have entered."))
 
     async def _numbered(self, interaction: Interaction, command: str, game_id: int, player_id: int | None) -> LiveGame:
-        game = await self._games.fetch(game_id) if 0 < game_id <= _LARGEST_ID else None
+        game = await self._games.fetch(game_id) if 0 < game_id <= LARGEST_ID else None
         game = game and (await self._puzzle_or_race(game.id) or game)
         is_here = game and game.record.place.guild_id == interaction.place.guild_id
         if not game or not is_here or game.format not in _formats_for(command):

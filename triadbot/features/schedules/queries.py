@@ -90,7 +90,7 @@ def _item_key(guild_id: int, post: AnyFormat) -> str:
 
 
 def save(db: Connection, schedule: Schedule) -> None:
-    upsert(db, schedules, _values(schedule), _values(schedule))
+    upsert(db, schedules, _values(schedule))
     agenda.put(db, agenda.Item(POST, _item_key(schedule.guild_id, schedule.post), schedule.due_at, schedule.guild_id))
 
 

@@ -83,7 +83,7 @@ def _load(db: Connection, tournament_id: int) -> list[MatchTable]:
 
 
 def _save(db: Connection, table: MatchTable) -> None:
-    upsert(db, tournament_tables, asdict(table), asdict(table))
+    upsert(db, tournament_tables, asdict(table))
 
 
 def _forget(db: Connection, table: MatchTable) -> None:
