@@ -118,6 +118,20 @@ async def test_the_results_of_a_large_round_share_their_edits(club):
     assert event.text.count("by walkover") == 2
 
 
+async def test_a_restart_brings_no_early_edit_of_a_large_round(club):
+    event = await create(club, 18, system="swiss")
+    await club.wait(20)
+    for player in (club.ann, club.bo):
+        await player.slash(event.table_of(player).channel, "resign")
+        await club.wait(0.1)
+    edited_at = event.message.edited_at
+    await club.restart()
+    await club.wait(4)
+    assert (event.message.edited_at, event.text.count("by walkover")) == (edited_at, 1)
+    await club.wait(2)
+    assert event.text.count("by walkover") == 2
+
+
 def test_a_final_score_has_the_winner_first_and_explains_a_win_from_behind():
     state = started(System.SWISS, 2)
     record = record_of(

@@ -194,6 +194,7 @@ class TournamentMessages:
         self.scores = LiveScores(parts, SCORES, queries.of_game, self._show_scores)
         self._locks = Locks()
         self._shown: dict[int, _Shown] = {}
+        self._first_look_at: int | None = None
 
     async def post(self, record: TournamentRecord, interaction: Interaction) -> None:
         """Posts a new tournament's message, as the reply to the command that created it."""
@@ -287,9 +288,13 @@ class TournamentMessages:
     async def _show_when_allowed(self, record: TournamentRecord) -> int | None:
         """Updates the tournament's message. If it is too soon for another edit, returns when to try again instead."""
         shown, now = self._shown.get(record.id), self._clock.now()
+        self._first_look_at = self._first_look_at or now
+        # After a restart, the last edit may have been made at any time up to this process's first look.
+        allowed_at = (shown.at if shown else self._first_look_at) + EDIT_EVERY
+        is_new_round = shown and shown.state.round != record.state.round
         is_large = len(record.state.in_round(record.state.round)) > _MOST_MATCHES_SHOWN_AT_ONCE
-        if shown and is_large and shown.state.round == record.state.round and now < shown.at + EDIT_EVERY:
-            return shown.at + EDIT_EVERY
+        if is_large and not is_new_round and now < allowed_at:
+            return allowed_at
         try:
             await self._show(record)
         except GoneError as error:
