@@ -106,7 +106,9 @@ class Entrants:
             for player in players:
                 await player.run(board.channel, "ready").answer()
         elif is_in_play(board) and "Answer" in labels:
-            await winner.run(board.channel, "hap", cards=f"gyul {', '.join(haps_in(board))}").answer()
+            # A list for the last grid can land in the millisecond of the next one. It fails, and the chance passes.
+            player = next((each for each in players if f"<@{each.id}>, list every Hap" in board.content), winner)
+            await player.run(board.channel, "hap", cards=f"gyul {', '.join(haps_in(board))}").answer()
         elif is_in_play(board):
             (player,) = (each for each in players if f"<@{each.id}>" in board.content)
             found = board.content.partition("Found:")[2]
