@@ -187,11 +187,6 @@ class Club:
             await table.get_ready()
         return table
 
-    async def short_match(self, rounds=1, base="show", **options):
-        """Starts a match under house rules that change only its length. For a Death Match, that is the wins needed."""
-        await self.host.slash(self.channel, "rules save", name="short", base=base, rounds=rounds)
-        return await self.match(rules="short", **options)
-
 
 class Table:
     """Plays a match between two people from its newest message."""

@@ -97,6 +97,7 @@ async def test_a_drill_is_ten_timed_questions(club, deck):
     for _ in range(9):
         await club.wait(2)
         await club.ann.click(drill, label=right_choice(drill))
+        assert "It was **" not in drill.content
     assert "9 of 10 right in 18.0 s" in drill.content
 
 

@@ -37,10 +37,12 @@ async def test_the_first_post_gives_the_rules_and_a_drawn_example(club):
 
 @pytest.mark.parametrize("in_a_forum", [False, True])
 async def test_a_whole_match_runs_to_five_wins(club, in_a_forum):
+    parent = club.guild.create_forum_channel("arena") if in_a_forum else club.channel
     if in_a_forum:
-        await club.host.slash(club.channel, "setup matches", forum=club.guild.create_forum_channel("arena"))
+        await club.host.slash(club.channel, "setup matches", forum=parent)
     table = await club.match(format="deathmatch", ready=False)
     assert (table.channel.id in [each.id for each in club.channel.threads]) is not in_a_forum
+    assert [each.id for each in parent.threads] == [table.channel.id]
     assert len(club.posts(table.channel)) == 1
     await table.get_ready()
     for winner in [club.ann, club.bo] * 4 + [club.ann]:

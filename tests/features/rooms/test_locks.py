@@ -48,11 +48,12 @@ class TestRooms:
     @pytest.mark.parametrize("ending", ["win", "resign", "idle", "void", "crash", "deleted thread"])
     async def test_every_permission_is_put_back(self, club, room, ending):
         before = club.overwrites(room)
-        table = await (club.short_match(1, "deathmatch") if ending == "win" else club.match(format="deathmatch"))
+        table = await club.match(format="deathmatch")
         assert club.overwrites(room) != before
         match ending:
             case "win":
-                await table.win_list_round(club.ann)
+                for _ in range(5):
+                    await table.win_list_round(club.ann)
             case "resign":
                 await club.restart()
                 await club.bo.slash(table.channel, "resign")
